@@ -1,0 +1,41 @@
+// Brings a checkout up to date: installs the dependencies and bundles src/ into dist/, each only if stale.
+import { execSync } from 'node:child_process';
+import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+
+const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+// Every run needs these, and Node reads one bundle much faster than their many small files.
+const INLINED = ['commander', 'color-string', 'fast-string-width', 'earcut', '@exodus/bytes'];
+
+function install() {
+  const isStale = modified('node_modules/.package-lock.json') < modified('package-lock.json');
+  // `prepare` runs inside an install of npm's own.
+  const isInstalling = process.env.npm_lifecycle_event === 'prepare' && modified('node_modules/esbuild');
+  if (!isStale || isInstalling) return;
+  execSync('npm ci --include=dev --ignore-scripts --no-audit --no-fund', { stdio: ['ignore', 2, 2] });
+}
+
+async function bundle() {
+  const sources = readdirSync('src', { recursive: true }).map((name) => `src/${name}`);
+  const newest = Math.max(...[...sources, 'build.js', 'package-lock.json'].map(modified));
+  if (newest < modified('dist/cli.js')) return;
+
+  const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+  const { build } = await import('esbuild');
+  rmSync('dist', { recursive: true, force: true });
+  await build({
+    entryPoints: { cli: 'src/cli/main.ts' },
+    outdir: 'dist',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20.19',
+    external: Object.keys(dependencies).filter((name) => !INLINED.includes(name)),
+    // The CommonJS packages among the inlined ones call `require`.
+    banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
+  });
+}
+
+install();
+await bundle();

@@ -1,0 +1,25 @@
+import type { Scene } from '../scene/scene.ts';
+
+/** A fault in the input. Its message is one line with the place and the cause; `files` puts the file's name first. */
+export class InputError extends Error {}
+
+/** What a file turned out to hold. */
+export interface Model {
+  /** Such as `obj`. */
+  readonly format: string;
+  readonly scene: Scene;
+  /** What was repaired or left out: one line for each kind, with a count. */
+  readonly notes: string[];
+  /** Decodes the scene's textures in place, and notes those that fail. The scene can be drawn before that. */
+  loadTextures(): Promise<void>;
+}
+
+/** A reader's only way to the outside. */
+export interface ReadContext {
+  /** A file that the model names, or undefined if it is missing or out of bounds. */
+  readSideFile(name: string): Promise<Uint8Array | undefined>;
+  /** Awaited every few milliseconds of work with the share done, 0 to 1, so that a viewer stays responsive. */
+  progress(fraction: number): Promise<void>;
+}
+
+export type Reader = (bytes: Uint8Array, context: ReadContext) => Promise<Model>;

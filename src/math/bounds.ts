@@ -1,0 +1,31 @@
+import { add, scale, subtract, type Vec3 } from './vector.ts';
+
+/** An axis-aligned box. */
+export interface Bounds {
+  readonly min: Vec3;
+  readonly max: Vec3;
+}
+
+export const EMPTY_BOUNDS: Bounds = { min: [Infinity, Infinity, Infinity], max: [-Infinity, -Infinity, -Infinity] };
+
+export const centerOf = ({ min, max }: Bounds): Vec3 => scale(add(min, max), 0.5);
+
+export const sizeOf = ({ min, max }: Bounds): Vec3 => subtract(max, min);
+
+/** The smallest box around `around` and a flat array of points. */
+export function boundsOfPoints(points: Float32Array | Float64Array, around: Bounds = EMPTY_BOUNDS): Bounds {
+  let [minX, minY, minZ] = around.min;
+  let [maxX, maxY, maxZ] = around.max;
+  for (let i = 0; i < points.length; i += 3) {
+    const x = points[i];
+    const y = points[i + 1];
+    const z = points[i + 2];
+    if (x < minX) minX = x;
+    if (x > maxX) maxX = x;
+    if (y < minY) minY = y;
+    if (y > maxY) maxY = y;
+    if (z < minZ) minZ = z;
+    if (z > maxZ) maxZ = z;
+  }
+  return { min: [minX, minY, minZ], max: [maxX, maxY, maxZ] };
+}

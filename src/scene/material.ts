@@ -1,0 +1,51 @@
+import { BLACK, fromSrgb, type Rgb, WHITE } from '../image/color.ts';
+import type { TextureMap } from '../image/texture.ts';
+
+/** The one material model that every file format is mapped onto. */
+export interface Material {
+  readonly name: string;
+  /** The color of diffuse light. */
+  readonly bodyColor: Rgb;
+  /** The color of highlights. */
+  readonly surfaceColor: Rgb;
+  /** The share of light that is reflected at the surface, 0 to 1. */
+  readonly specularity: number;
+  /** The root mean square slope of the surface's microfacets. */
+  readonly roughness: number;
+  readonly emission: Rgb;
+  readonly opacity: number;
+  /** If set, 0 to 1, the surface color and specularity follow from it and from the body color, as in glTF. */
+  readonly metallic?: number;
+  /** How alpha, which is `opacity` times the body map's, is used: not at all, cut at `alphaCutoff`, or to blend. */
+  readonly alphaMode: 'opaque' | 'mask' | 'blend';
+  readonly alphaCutoff: number;
+
+  /** Multiplies the body color. */
+  readonly bodyMap?: TextureMap;
+  /** Multiplies the emission. */
+  readonly emissionMap?: TextureMap;
+  /** Blue multiplies `metallic`, and the square of green multiplies `roughness`. */
+  readonly metalRoughnessMap?: TextureMap;
+  /** Tangent-space normals, with green toward the top of the picture. */
+  readonly normalMap?: TextureMap;
+}
+
+/** For models that bring no material: a light, warm clay. */
+export const DEFAULT_MATERIAL: Material = {
+  name: '',
+  bodyColor: fromSrgb(0.85, 0.78, 0.68),
+  surfaceColor: WHITE,
+  specularity: 0.06,
+  roughness: 0.25,
+  emission: BLACK,
+  opacity: 1,
+  metallic: undefined,
+  alphaMode: 'opaque',
+  alphaCutoff: 0.5,
+  bodyMap: undefined,
+  emissionMap: undefined,
+  metalRoughnessMap: undefined,
+  normalMap: undefined,
+};
+
+export const createMaterial = (fields: Partial<Material>): Material => ({ ...DEFAULT_MATERIAL, ...fields });

@@ -1,0 +1,52 @@
+import { inOrder, type Matrix } from '../math/matrix.ts';
+import { type Axis, anglesOfRotation, rotationAbout, rotationOfAngles } from '../math/rotation.ts';
+import type { Vec3 } from '../math/vector.ts';
+import type { View } from './view.ts';
+
+/** Angles that bring each axis to +y. With z up, the front is the side that faces −y, as in CAD programs. */
+const UPRIGHT: Record<View['up'], Vec3> = {
+  y: [0, 0, 0],
+  z: [-90, 0, 0],
+  x: [0, 0, 90],
+  '-y': [0, 0, 180],
+  '-z': [90, 0, 0],
+  '-x': [0, 0, -90],
+};
+
+/** Where the eye stands: degrees around the upright model toward its +x side, and degrees above it. */
+const EYE_ANGLES: Record<View['view'], [around: number, above: number]> = {
+  iso: [35, 25],
+  front: [0, 0],
+  back: [180, 0],
+  left: [-90, 0],
+  right: [90, 0],
+  top: [0, 90],
+  bottom: [0, -90],
+};
+
+/** Turns the file's axes so that its up axis is +y. */
+export const uprightRotation = (up: View['up']): Matrix => rotationOfAngles(UPRIGHT[up]);
+
+/** Turns the upright model to a named view. */
+export function namedRotation(name: View['view']): Matrix {
+  const [around, above] = EYE_ANGLES[name];
+  return inOrder(rotationAbout('y', -around), rotationAbout('x', above));
+}
+
+/** From the file's axes to the screen's. */
+export const orientationOf = (view: View): Matrix =>
+  inOrder(uprightRotation(view.up), namedRotation(view.view), rotationOfAngles(view.rotate));
+
+// Turns are composed as matrices, so they never lock, and stored as angles, so they never drift from a rotation.
+
+/** The view's `rotate` after one more turn about a screen axis. */
+export const turnAboutScreen = (view: View, axis: Axis, degrees: number): Vec3 =>
+  anglesOfRotation(inOrder(rotationOfAngles(view.rotate), rotationAbout(axis, degrees)));
+
+/** The view's `rotate` after one more turn about the model's up axis, as on a turntable. */
+export function turnAboutUp(view: View, degrees: number): Vec3 {
+  const [around, above] = EYE_ANGLES[view.view];
+  const undoNamed = inOrder(rotationAbout('x', -above), rotationAbout('y', around));
+  const turned = inOrder(undoNamed, rotationAbout('y', degrees), namedRotation(view.view));
+  return anglesOfRotation(inOrder(turned, rotationOfAngles(view.rotate)));
+}

@@ -1,0 +1,53 @@
+import type { Mesh } from '../geometry/mesh.ts';
+import { identity, type Matrix } from '../math/matrix.ts';
+import type { Animated } from './keyframes.ts';
+import { DEFAULT_MATERIAL, type Material } from './material.ts';
+import type { TransformStep } from './transform.ts';
+import type { Light, View } from './view.ts';
+
+/** Nodes and meshes may be shared: each path from the root to a mesh is one instance of it. There are no cycles. */
+export interface SceneNode {
+  readonly name: string;
+  /** From this node's space to its parent's. */
+  readonly matrix: Matrix;
+  /** A transform with keyframes, which stands in place of `matrix`. */
+  readonly motion?: readonly TransformStep[];
+  readonly mesh?: Mesh;
+  /** What the mesh's parts are made of. */
+  readonly materials: readonly Material[];
+  readonly children: readonly SceneNode[];
+}
+
+export interface SceneLight {
+  readonly kind: Light['kind'];
+  /** In `scene` space a light turns with the model. In `screen` space it stays with the viewer, as a `Light` does. */
+  readonly space: 'scene' | 'screen';
+  readonly vector: Animated;
+  readonly color: Animated;
+}
+
+export interface Clip {
+  readonly name: string;
+  /** Seconds in one loop. */
+  readonly duration: number;
+}
+
+/** Plain data, which nothing changes once it is built. */
+export interface Scene {
+  readonly root: SceneNode;
+  /** If there are any, they replace the default rig. */
+  readonly lights: readonly SceneLight[];
+  readonly clips: readonly Clip[];
+  /** How the file asks to be seen: its up axis, and in scene files a camera. The user's options outrank it. */
+  readonly view: Partial<View>;
+}
+
+export function createNode(fields: Partial<SceneNode>): SceneNode {
+  const { name = '', matrix = identity(), motion, mesh, materials = [DEFAULT_MATERIAL], children = [] } = fields;
+  return { name, matrix, motion, mesh, materials, children };
+}
+
+export function createScene(root: SceneNode, fields: Partial<Omit<Scene, 'root'>> = {}): Scene {
+  const { lights = [], clips = [], view = {} } = fields;
+  return { root, lights, clips, view };
+}
