@@ -1,0 +1,17 @@
+import { fileURLToPath } from 'node:url';
+
+export interface Demo {
+  readonly name: string;
+  readonly path: string;
+}
+
+// This module runs from src/files in the tests, and from dist once it is bundled.
+const FOLDER = new URL(import.meta.url.endsWith('.ts') ? '../../models/' : '../models/', import.meta.url);
+
+const FILES = ['locomotive.obj', 'knot.obj', 'gear.obj', 'box.obj'];
+
+/** The bundled models, the default first. */
+export const DEMOS: readonly Demo[] = FILES.map((file) => ({
+  name: file.slice(0, file.lastIndexOf('.')),
+  path: fileURLToPath(new URL(file, FOLDER)),
+}));
