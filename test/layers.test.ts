@@ -15,7 +15,7 @@ const BELOW_VIEWER = [...Object.keys(CORE), 'files', 'terminal'];
 const MAY_IMPORT = {
   ...CORE,
   files: ['formats', 'scene', 'image'],
-  terminal: ['present'],
+  terminal: ['present', 'image'],
   viewer: BELOW_VIEWER,
   lessons: [...BELOW_VIEWER, 'viewer'],
   cli: [...BELOW_VIEWER, 'viewer', 'lessons'],

@@ -1,0 +1,28 @@
+import type { Rgb } from '../image/color.ts';
+import type { CellSize, DisplayName } from './displays.ts';
+
+export const COLOR_DEPTHS = ['truecolor', '256', '16', 'none'] as const;
+export type ColorDepth = (typeof COLOR_DEPTHS)[number];
+
+/** What is known of the terminal that will show the output. */
+export interface Capabilities {
+  readonly colors: ColorDepth;
+  /** False where only ASCII is safe. */
+  readonly unicode: boolean;
+  /** Undefined until the terminal has told. */
+  readonly background?: Rgb;
+  readonly cellSize: CellSize;
+  /** The displays that it is known to support, from the plainest to the sharpest. */
+  readonly displays: readonly DisplayName[];
+}
+
+/** The display to draw with, given what the user asked for, if anything, and the color depth in use. */
+export function chooseDisplay(
+  requested: DisplayName | 'auto' | undefined,
+  { unicode, displays }: Capabilities,
+  colors: ColorDepth,
+): DisplayName {
+  if (requested && requested !== 'auto') return requested;
+  if (colors === 'none' || !unicode) return 'ascii';
+  return requested === 'auto' ? displays[displays.length - 1] : 'half';
+}
