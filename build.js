@@ -24,7 +24,7 @@ async function bundle() {
   const { build } = await import('esbuild');
   rmSync('dist', { recursive: true, force: true });
   await build({
-    entryPoints: { cli: 'src/cli/main.ts' },
+    entryPoints: { cli: 'src/cli/main.ts', 'texture-worker': 'src/image/texture-worker.ts' },
     outdir: 'dist',
     bundle: true,
     splitting: true,

@@ -1,11 +1,14 @@
 import type { Image } from './image.ts';
 
-/** Pictures are decoded after the geometry is read. Until then, or if that fails, there are no levels. */
+/** Pictures are decoded after the geometry is read. Until then, or if that fails, there is one plain pixel or no level. */
 export interface Texture {
   readonly name: string;
   /** The mipmap: the whole picture, then each half the size of the last. */
   levels: Image[];
 }
+
+/** What the bytes mean: sRGB color, sRGB color whose alpha is used, or plain numbers. */
+export type TextureKind = 'color' | 'color-alpha' | 'data';
 
 export type Wrap = 'repeat' | 'clamp' | 'mirror';
 
@@ -16,4 +19,6 @@ export interface TextureMap {
   readonly wrapV: Wrap;
   /** Two rows of three, from a mesh's (u, v, 1) to the picture, whose top left is (0, 0) and bottom right (1, 1). */
   readonly uvTransform: readonly number[];
+  /** Whether enlarged pixels stay squares. If not set, they do in tiny pictures, which are palettes or pixel art. */
+  readonly isPixelated?: boolean;
 }

@@ -1,0 +1,86 @@
+import { linearToByte, type Rgb } from '../image/color.ts';
+import type { Texture, TextureKind } from '../image/texture.ts';
+import type { TextureDecoder } from '../image/texture-decoder.ts';
+
+/** An encoded picture, or a way to get it later, such as `() => context.readSideFile(name)`. */
+export type PictureSource = Uint8Array | undefined | (() => Promise<Uint8Array | undefined>);
+
+interface Picture {
+  readonly name: string;
+  readonly source: PictureSource;
+  readonly uses: Map<string, { texture: Texture; kind: TextureKind }>;
+}
+
+/** Shared evenly among a model's pictures: four of 4096² stay whole, and sixty are kept at 1024². */
+const PIXEL_BUDGET = 4 * 4096 * 4096;
+/** Each decoder holds a few hundred megabytes while it works on a large picture. */
+const DECODERS = 2;
+
+function plainTexture(name: string, kind: TextureKind, color: Rgb | undefined): Texture {
+  const bytes = color?.map((value) => (kind === 'data' ? Math.round(255 * value) : linearToByte(value)));
+  return { name, levels: bytes ? [{ width: 1, height: 1, data: Uint8Array.of(...bytes, 255) }] : [] };
+}
+
+/** Hands a reader its textures at once, and fills them in when the model's `loadTextures` is called. */
+export class TextureCollector {
+  private readonly pictures = new Map<unknown, Picture>();
+  private loading?: Promise<void>;
+
+  /**
+   * Pictures with the same bytes object, or else the same name, are decoded once.
+   *
+   * @param standIn the color that the texture has until it is decoded, and keeps if that fails
+   */
+  add(name: string, source: PictureSource, kind: TextureKind, standIn?: Rgb): Texture {
+    const identity = source instanceof Uint8Array ? source : name;
+    const picture: Picture = this.pictures.get(identity) ?? { name, source, uses: new Map() };
+    this.pictures.set(identity, picture);
+    const key = `${kind} ${standIn}`;
+    const use = picture.uses.get(key) ?? { texture: plainTexture(name, kind, standIn), kind };
+    picture.uses.set(key, use);
+    return use.texture;
+  }
+
+  /** Decodes all pictures, however often it is called, and adds one note for each kind of failure. */
+  load(notes: string[]): Promise<void> {
+    this.loading ??= this.pictures.size > 0 ? this.loadAll(notes) : Promise.resolve();
+    return this.loading;
+  }
+
+  private async loadAll(notes: string[]): Promise<void> {
+    const { TextureDecoder } = await import('../image/texture-decoder.ts');
+    const pictures = [...this.pictures.values()];
+    this.pictures.clear();
+    const faults: (string | undefined)[] = [];
+    const queue = pictures.entries();
+    const work = async (): Promise<void> => {
+      const decoder = new TextureDecoder();
+      for (const [i, picture] of queue) faults[i] = await loadPicture(picture, decoder, PIXEL_BUDGET / pictures.length);
+      decoder.close();
+    };
+    await Promise.all(Array.from({ length: DECODERS }, work));
+
+    for (const fault of new Set(faults.filter(Boolean))) {
+      const [first, ...others] = pictures.filter((_, i) => faults[i] === fault);
+      const subject = others.length > 0 ? `${others.length + 1} textures are` : '1 texture is';
+      notes.push(`${subject} ${fault}: ${first.name}${others.length > 0 ? ', …' : ''}`);
+    }
+  }
+}
+
+/** Returns what is wrong with the picture, if anything. */
+async function loadPicture(picture: Picture, decoder: TextureDecoder, maxPixels: number): Promise<string | undefined> {
+  const { ImageError } = await import('../image/image-header.ts');
+  const uses = [...picture.uses.values()];
+  const kinds = [...new Set(uses.map(({ kind }) => kind))];
+  try {
+    const bytes = typeof picture.source === 'function' ? await picture.source() : picture.source;
+    if (!bytes) return 'missing';
+    const mipmaps = await decoder.decode({ bytes, kinds, maxPixels });
+    if (!mipmaps) return 'damaged';
+    for (const { texture, kind } of uses) texture.levels = mipmaps[kinds.indexOf(kind)];
+    return undefined;
+  } catch (error) {
+    return error instanceof ImageError ? error.message : 'unreadable';
+  }
+}

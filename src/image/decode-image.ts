@@ -1,0 +1,64 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { inflateSync } from 'node:zlib';
+import type { Image } from './image.ts';
+import { type ImageHeader, readImageHeader } from './image-header.ts';
+
+/** A PNG's header, its last chunk, and those between that say what the pixels are. */
+const NEEDED_CHUNKS = ['IHDR', 'PLTE', 'tRNS', 'IDAT'];
+const PNG_END = Buffer.from('0000000049454e44ae426082', 'hex');
+const INTERLACE_BYTE = 28;
+
+/** pngjs refuses the padding that GLB writers leave after the end, and unpacks interlaced data without a bound. */
+async function decodePng(bytes: Uint8Array, { width, height }: ImageHeader): Promise<Image> {
+  const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const chunks: Buffer[] = [];
+  const packed: Buffer[] = [];
+  for (let at = 8, end = 0; at + 12 <= file.length; at = end) {
+    end = at + 12 + file.readUInt32BE(at);
+    const type = file.toString('latin1', at + 4, at + 8);
+    if (type === 'IEND') break;
+    if ((type === 'IHDR') !== (at === 8)) throw new Error('misplaced header');
+    if (NEEDED_CHUNKS.includes(type)) chunks.push(file.subarray(at, end));
+    if (type === 'IDAT') packed.push(file.subarray(at + 8, end - 4));
+  }
+  if (file[INTERLACE_BYTE]) inflateSync(Buffer.concat(packed), { maxOutputLength: 8 * (width + 1) * (height + 1) });
+  const { PNG } = await import('pngjs');
+  const { data } = PNG.sync.read(Buffer.concat([file.subarray(0, 8), ...chunks, PNG_END]), { checkCRC: false });
+  return { width, height, data };
+}
+
+interface WasmCodec {
+  init(module: unknown, options: object): Promise<void>;
+  default(bytes: Uint8Array): Promise<{ width: number; height: number; data: Uint8ClampedArray }>;
+}
+
+declare const WebAssembly: { compile(bytes: Uint8Array): Promise<unknown> };
+
+/** Left alone, the jSquash codecs `fetch` their code, which fails in Node, and print over the viewer's screen. */
+function wasmDecoder(load: () => Promise<unknown>, wasmFile: string): (bytes: Uint8Array) => Promise<Image> {
+  let ready: Promise<WasmCodec> | undefined;
+  async function start(): Promise<WasmCodec> {
+    const codec = (await load()) as WasmCodec;
+    const module = await WebAssembly.compile(readFileSync(createRequire(import.meta.url).resolve(wasmFile)));
+    await codec.init(module, { print() {}, printErr() {} });
+    return codec;
+  }
+  return async (bytes) => {
+    ready ??= start();
+    const { width, height, data } = await (await ready).default(bytes);
+    return { width, height, data: new Uint8Array(data.buffer, data.byteOffset, data.length) };
+  };
+}
+
+const DECODERS = {
+  png: decodePng,
+  jpeg: wasmDecoder(() => import('@jsquash/jpeg/decode.js'), '@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm'),
+  webp: wasmDecoder(() => import('@jsquash/webp/decode.js'), '@jsquash/webp/codec/dec/webp_dec.wasm'),
+};
+
+/** Decodes a PNG, JPEG or WebP file, or throws. */
+export function decodeImage(bytes: Uint8Array): Promise<Image> {
+  const header = readImageHeader(bytes);
+  return DECODERS[header.codec](bytes, header);
+}
