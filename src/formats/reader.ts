@@ -8,6 +8,8 @@ export interface Model {
   /** Such as `obj`. */
   readonly format: string;
   readonly scene: Scene;
+  /** What a length of 1 is, such as `millimeter`, if the file says. */
+  readonly units?: string;
   /** What was repaired or left out: one line for each kind, with a count. */
   readonly notes: string[];
   /** Decodes the scene's textures in place, and notes those that fail. The scene can be drawn before that. */

@@ -58,6 +58,9 @@ export interface Mesh {
   readonly surfaceColors?: Attribute;
   readonly specularities?: Attribute;
   readonly roughnesses?: Attribute;
+
+  /** In a pose of a skinned or morphed mesh: the undeformed one, which differs only in positions and normals. */
+  readonly rest?: Mesh;
 }
 
 const NONE = new Uint32Array(0);
@@ -88,5 +91,6 @@ export function createMesh(fields: Partial<Mesh> & Pick<Mesh, 'positions'>): Mes
     surfaceColors: fields.surfaceColors,
     specularities: fields.specularities,
     roughnesses: fields.roughnesses,
+    rest: fields.rest,
   };
 }

@@ -1,5 +1,6 @@
 import type { Mesh } from '../geometry/mesh.ts';
 import { identity, type Matrix, multiply } from '../math/matrix.ts';
+import { deformedMesh } from './deform.ts';
 import { DEFAULT_POSE, type Moment } from './keyframes.ts';
 import type { Scene, SceneNode } from './scene.ts';
 import { matrixOfSteps } from './transform.ts';
@@ -34,7 +35,8 @@ export function forEachInstance(scene: Scene, moment: Moment, visit: InstanceVis
     const world = multiply(worldAtDepth[depth - 1], localMatrix(node), worldAtDepth[depth]);
     if (node.mesh) {
       for (let axis = 0; axis < 3; axis++) fromOrigin[axis * 4 + 3] = node.mesh.origin[axis];
-      visit(node.mesh, multiply(world, fromOrigin, placed), node);
+      const mesh = node.deformation ? deformedMesh(node.mesh, node.deformation, moment) : node.mesh;
+      visit(mesh, multiply(world, fromOrigin, placed), node);
     }
     for (const child of node.children) walk(child, depth + 1);
   }

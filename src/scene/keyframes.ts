@@ -4,10 +4,10 @@ import { mix, smoothstep } from '../math/scalar.ts';
 export interface Track {
   /** Seconds, ascending. */
   readonly times: ArrayLike<number>;
-  /** The list at each time, one after another. */
+  /** The list at each time, one after another. With `cubic` each key has three: slope in, value and slope out. */
   readonly values: ArrayLike<number>;
-  /** `smooth` eases out of each key and into the next. */
-  readonly interpolation: 'step' | 'linear' | 'smooth';
+  /** `smooth` eases out of each key and into the next. `spherical` turns quaternions evenly, the short way round. */
+  readonly interpolation: 'step' | 'linear' | 'smooth' | 'spherical' | 'cubic';
 }
 
 /** A list of numbers that clips may change. */
@@ -40,16 +40,34 @@ function keyBefore(times: ArrayLike<number>, time: number): number {
   return low;
 }
 
+function slerp(from: readonly number[], to: readonly number[], amount: number): number[] {
+  const [fromLength, toLength] = [Math.hypot(...from) || 1, Math.hypot(...to) || 1];
+  const cosine = from.reduce((sum, value, i) => sum + value * to[i], 0) / (fromLength * toLength);
+  const angle = Math.acos(Math.min(Math.abs(cosine), 1));
+  const weight = (share: number): number => (angle < 1e-6 ? share : Math.sin(share * angle) / Math.sin(angle));
+  const fromWeight = weight(1 - amount) / fromLength;
+  const toWeight = ((cosine < 0 ? -1 : 1) * weight(amount)) / toLength;
+  return from.map((value, i) => fromWeight * value + toWeight * to[i]);
+}
+
 export function valueAt({ value, tracks }: Animated, { clip, time }: Moment): readonly number[] {
   const track = tracks?.[clip];
   if (!track) return value;
   const { times, values, interpolation } = track;
+  const list = (index: number): number[] => value.map((_, i) => values[index * value.length + i]);
+  const listOfKey = (key: number): number[] => list(interpolation === 'cubic' ? 3 * key + 1 : key);
   const key = keyBefore(times, time);
-  const from = key * value.length;
-  if (interpolation === 'step' || time <= times[key] || key === times.length - 1) {
-    return value.map((_, i) => values[from + i]);
-  }
-  const elapsed = (time - times[key]) / (times[key + 1] - times[key]);
-  const amount = interpolation === 'smooth' ? smoothstep(0, 1, elapsed) : elapsed;
-  return value.map((_, i) => mix(values[from + i], values[from + value.length + i], amount));
+  const from = listOfKey(key);
+  if (interpolation === 'step' || time <= times[key] || key === times.length - 1) return from;
+
+  const to = listOfKey(key + 1);
+  const span = times[key + 1] - times[key];
+  const t = (time - times[key]) / span;
+  if (interpolation === 'spherical') return slerp(from, to, t);
+  const amount = interpolation === 'linear' ? t : smoothstep(0, 1, t);
+  const mixed = from.map((start, i) => mix(start, to[i], amount));
+  if (interpolation !== 'cubic') return mixed;
+  // A Hermite spline (glTF 2.0, appendix C) is the smooth blend plus what the slopes at its ends add.
+  const [leaving, arriving] = [list(3 * key + 2), list(3 * key + 3)];
+  return mixed.map((level, i) => level + span * t * (1 - t) * ((1 - t) * leaving[i] - t * arriving[i]));
 }
