@@ -20,8 +20,18 @@ export interface Model {
 export interface ReadContext {
   /** A file that the model names, or undefined if it is missing or out of bounds. */
   readSideFile(name: string): Promise<Uint8Array | undefined>;
+  /** Another model, found as a side file is. Throws an InputError if it is missing, unreadable or includes itself. */
+  readModel(name: string): Promise<Model>;
   /** Awaited every few milliseconds of work with the share done, 0 to 1, so that a viewer stays responsive. */
   progress(fraction: number): Promise<void>;
 }
 
 export type Reader = (bytes: Uint8Array, context: ReadContext) => Promise<Model>;
+
+/** Such as `1 face` or `2,500 faces`, for notes and errors. */
+export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
+  `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${count === 1 ? noun : plural}`;
+
+/** Text from a file, without the characters that would steer a terminal or reorder its line. */
+export const printable = (text: string): string =>
+  text.replace(/[\t\n\r]+/g, ' ').replace(/[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, '');

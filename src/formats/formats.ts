@@ -1,0 +1,26 @@
+import type { Reader } from './reader.ts';
+
+/** What a format is told by. */
+export interface Sample {
+  readonly bytes: Uint8Array;
+  /** The start of the file, one character for each byte, after any byte order mark has been followed. */
+  readonly head: string;
+}
+
+export interface Format {
+  readonly name: string;
+  /** In lower case, with the dot. They count only when no format knows the content. */
+  readonly extensions: readonly string[];
+  matches?(sample: Sample): boolean;
+  load(): Promise<Reader>;
+}
+
+/** Tried in order, so formats with a signature come before those told by their look. */
+export const FORMATS: readonly Format[] = [
+  {
+    name: 'obj',
+    extensions: ['.obj'],
+    matches: ({ head }) => /^[ \t]*(v[nt]?[ \t]+[-+.\d]|mtllib[ \t])/m.test(head),
+    load: async () => (await import('./obj/obj.ts')).readObj,
+  },
+];

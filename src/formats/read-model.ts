@@ -1,0 +1,50 @@
+import type { Material } from '../scene/material.ts';
+import type { SceneNode } from '../scene/scene.ts';
+import { FORMATS, type Sample } from './formats.ts';
+import { checkSceneLimits } from './limits.ts';
+import { InputError, type Model, printable, type ReadContext } from './reader.ts';
+import { latin1, withoutByteOrderMark } from './text/encoding.ts';
+
+const HEAD_BYTES = 16_384;
+const FAINTEST_OPACITY = 0.1;
+
+async function sampleOf(bytes: Uint8Array): Promise<Sample> {
+  return { bytes, head: latin1(await withoutByteOrderMark(bytes.subarray(0, HEAD_BYTES))) };
+}
+
+/** The one door from bytes to a model that the rest of the program can trust. `extension` is in lower case. */
+export async function readModel(bytes: Uint8Array, extension: string, context: ReadContext): Promise<Model> {
+  if (bytes.length === 0) throw new InputError('the file is empty');
+  const sample = await sampleOf(bytes);
+  const format =
+    FORMATS.find(({ matches }) => matches?.(sample)) ??
+    FORMATS.find(({ extensions }) => extensions.includes(extension));
+  if (!format) throw new InputError('not a 3D model in a known format');
+  const read = await format.load();
+  return checkModel(await read(bytes, context));
+}
+
+function checkModel(model: Model): Model {
+  const { nodes, primitives } = checkSceneLimits(model.scene.root);
+  if (primitives === 0) throw new InputError(`no geometry: ${model.notes[0] ?? 'the file has nothing to draw'}`);
+
+  const materials = usedMaterials(nodes);
+  if (materials.every(isInvisible)) {
+    for (const material of materials) Object.assign(material, { opacity: 1, alphaMode: 'opaque' });
+    model.notes.push('every material is transparent: drawn opaque');
+  }
+
+  const cleanNotes = (): void => void model.notes.splice(0, Infinity, ...new Set(model.notes.map(printable)));
+  cleanNotes();
+  let textures: Promise<void> | undefined;
+  return { ...model, loadTextures: () => (textures ??= model.loadTextures().then(cleanNotes)) };
+}
+
+function usedMaterials(nodes: readonly SceneNode[]): Material[] {
+  const used = new Set<Material>();
+  for (const { mesh, materials } of nodes) for (const part of mesh?.parts ?? []) used.add(materials[part.material]);
+  return [...used];
+}
+
+const isInvisible = ({ alphaMode, opacity, alphaCutoff }: Material): boolean =>
+  alphaMode !== 'opaque' && opacity < (alphaMode === 'mask' ? alphaCutoff : FAINTEST_OPACITY);

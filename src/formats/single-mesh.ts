@@ -1,0 +1,44 @@
+import { assembleMesh } from '../geometry/assemble.ts';
+import { type MeshDraft, sequence } from '../geometry/draft.ts';
+import type { Mesh } from '../geometry/mesh.ts';
+import type { Material } from '../scene/material.ts';
+import { createNode, createScene } from '../scene/scene.ts';
+import type { View } from '../scene/view.ts';
+import { counted, type Model } from './reader.ts';
+
+export const CUT_OFF_NOTE = 'the file is cut off: showing what came before';
+
+/** Assembles a draft and notes what that repaired. A draft with nothing but positions is a point cloud. */
+export function meshOfDraft(draft: MeshDraft, notes: string[]): Mesh {
+  const isCloud = !draft.corners?.length && !draft.lines?.length && !draft.points?.length;
+  const { mesh, dropped } = assembleMesh(isCloud ? { ...draft, points: sequence(draft.positions.length / 3) } : draft);
+  if (dropped > 0) {
+    const what = counted(dropped, isCloud ? 'point' : draft.corners?.length ? 'face' : 'element');
+    notes.push(`left out ${what} with a coordinate that is not a number`);
+  }
+  const broken = mesh.normals && mesh.triangles.length > 0 ? countBrokenNormals(mesh.normals.values) : 0;
+  if (broken > 0) notes.push(`recomputed ${counted(broken, 'broken normal')}`);
+  return mesh;
+}
+
+function countBrokenNormals(normals: Float32Array): number {
+  let count = 0;
+  for (let i = 0; i < normals.length; i += 3) {
+    const size = Math.abs(normals[i]) + Math.abs(normals[i + 1]) + Math.abs(normals[i + 2]);
+    if (!(size > 0 && size < Infinity)) count++;
+  }
+  return count;
+}
+
+interface Extras {
+  readonly materials?: readonly Material[];
+  readonly up?: View['up'];
+  readonly loadTextures?: Model['loadTextures'];
+}
+
+/** The model of a format that holds one mesh and no hierarchy. */
+export function modelOfMesh(format: string, mesh: Mesh, notes: string[], extras: Extras = {}): Model {
+  const { materials, up, loadTextures = async () => {} } = extras;
+  const scene = createScene(createNode({ mesh, materials }), { view: up ? { up } : {} });
+  return { format, scene, notes, loadTextures };
+}

@@ -1,0 +1,216 @@
+import { InputError, type ReadContext } from '../reader.ts';
+import { latin1 } from './encoding.ts';
+
+const TAB = 9;
+const LINE_FEED = 10;
+const RETURN = 13;
+const SPACE = 32;
+const QUOTE = 34;
+const HASH = 35;
+const PLUS = 43;
+const COMMA = 44;
+const MINUS = 45;
+const POINT = 46;
+const ZERO = 48;
+const NINE = 57;
+const SEMICOLON = 59;
+const BACKSLASH = 92;
+const LOWER_E = 101;
+const LOWER_CASE_BIT = 32;
+
+/** The powers that a float64 holds exactly, so that one division rounds a number of up to 15 digits correctly. */
+const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
+const BYTES_BETWEEN_PAUSES = 1 << 18;
+const LONGEST_NAME = 4096;
+
+// Past the end of the text a byte reads as undefined. Every test here takes that for the end of a line.
+const isDigit = (byte: number): boolean => byte >= ZERO && byte <= NINE;
+const isLineEnd = (byte: number): boolean => byte === LINE_FEED || byte === RETURN || byte === undefined;
+const isSeparator = (byte: number): boolean =>
+  byte === SPACE || byte === TAB || byte === COMMA || byte === SEMICOLON || byte === QUOTE || byte === 0;
+
+/** Reads lines of words and numbers straight from bytes, making no strings. `#` starts a comment. */
+export class Scanner {
+  readonly bytes: Uint8Array;
+  /** The offset of the next byte. */
+  at: number;
+
+  constructor(bytes: Uint8Array, at = 0) {
+    // Buffers and plain arrays differ in shape, and the hot loops are fastest when they only ever see one.
+    this.bytes = new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.at = at;
+  }
+
+  /** Calls `readLines` until the text ends or it returns true, with pauses. It is to read lines that start before `end`. */
+  async inSlices(context: ReadContext, readLines: (end: number) => boolean | undefined): Promise<void> {
+    const { length } = this.bytes;
+    while (this.at < length && !readLines(Math.min(length, this.at + BYTES_BETWEEN_PAUSES))) {
+      await context.progress(Math.min(1, this.at / length));
+    }
+  }
+
+  /** Moves to the next word or number of this line, past a backslash that joins lines, and says if there is one. */
+  hasMore(): boolean {
+    const { bytes } = this;
+    for (; ; this.at++) {
+      const byte = bytes[this.at];
+      if (byte > COMMA && byte !== SEMICOLON && byte !== BACKSLASH) return true;
+      if (!isSeparator(byte) && !(byte === BACKSLASH && this.joinLines())) return !isLineEnd(byte) && byte !== HASH;
+    }
+  }
+
+  /** Moves to the first word or number from here on, past empty lines and comments, and says if there is one. */
+  findRecord(): boolean {
+    while (!this.hasMore()) {
+      this.nextLine();
+      if (this.at >= this.bytes.length) return false;
+    }
+    return true;
+  }
+
+  nextLine(): void {
+    const { bytes } = this;
+    let { at } = this;
+    while (!isLineEnd(bytes[at])) at++;
+    this.at = at + (bytes[at] === RETURN && bytes[at + 1] === LINE_FEED ? 2 : 1);
+  }
+
+  /** Moves to the next space or line end. */
+  skipWord(): void {
+    while (this.bytes[this.at] > SPACE) this.at++;
+  }
+
+  /** The next word of this line in lower case, or '' at its end. */
+  word(): string {
+    if (!this.hasMore()) return '';
+    const start = this.at++;
+    this.skipWord();
+    return latin1(this.bytes.subarray(start, Math.min(this.at, start + LONGEST_NAME))).toLowerCase();
+  }
+
+  /** The rest of the line, trimmed. A `#` inside a word, or in the first, belongs to the name. */
+  name(): Uint8Array {
+    const { bytes } = this;
+    this.hasMore();
+    const start = this.at;
+    let end = start;
+    for (; !isLineEnd(bytes[this.at]); this.at++) {
+      const startsComment = bytes[this.at] === HASH && end < this.at && !isDigit(bytes[this.at + 1]);
+      if (startsComment) break;
+      if (bytes[this.at] > SPACE) end = this.at + 1;
+    }
+    return bytes.subarray(start, Math.min(end, start + LONGEST_NAME));
+  }
+
+  /**
+   * Reads up to `most` numbers of this line into `out` from `offset`, and returns how many. A word that is no number,
+   * such as `nan` or `-1.#IND00`, reads as NaN.
+   */
+  numbers(out: Float64Array, offset: number, most: number): number {
+    const { bytes } = this;
+    const first = this.at;
+    let hasDecimalCommas: boolean | undefined;
+    let count = 0;
+    while (count < most && this.hasMore()) {
+      let { at } = this;
+      let byte = bytes[at];
+      const isNegative = byte === MINUS;
+      if (isNegative || byte === PLUS) byte = bytes[++at];
+      const start = at;
+      let digits = 0;
+      for (; byte >= ZERO && byte <= NINE; byte = bytes[++at]) digits = digits * 10 + (byte - ZERO);
+      let digitCount = at - start;
+      let decimals = 0;
+      if (byte === COMMA && isDigit(bytes[at + 1])) {
+        hasDecimalCommas ??= this.hasDecimalCommas(first);
+        if (hasDecimalCommas) byte = POINT;
+      }
+      if (byte === POINT) {
+        const point = at;
+        for (byte = bytes[++at]; byte >= ZERO && byte <= NINE; byte = bytes[++at]) digits = digits * 10 + (byte - ZERO);
+        decimals = at - point - 1;
+        digitCount += decimals;
+      }
+      this.at = at;
+      const isPlain = (byte <= SPACE || byte === COMMA) && digitCount > 0 && digitCount < POWERS_OF_TEN.length;
+      const size = isPlain ? digits / POWERS_OF_TEN[decimals] : this.finishNumber(start, digits, digitCount, decimals);
+      out[offset + count++] = isNegative ? -size : size;
+    }
+    return count;
+  }
+
+  /** Whether this line runs into the end of the text, so that a record missing something was cut off. */
+  isCutOff(): boolean {
+    let { at } = this;
+    while (!isLineEnd(this.bytes[at])) at++;
+    return at >= this.bytes.length;
+  }
+
+  /** An error that names the line around `at`. Lines are counted only now, to keep that out of the hot loops. */
+  error(message: string, at = this.at): InputError {
+    const { bytes } = this;
+    let line = 1;
+    for (let i = 0; i < Math.min(at, bytes.length); i++) {
+      if (bytes[i] === LINE_FEED || (bytes[i] === RETURN && bytes[i + 1] !== LINE_FEED)) line++;
+    }
+    return new InputError(`line ${line}: ${message}`);
+  }
+
+  /** The rarer endings of a number whose digits have been read: an exponent, very many digits, or junk. */
+  private finishNumber(start: number, digits: number, digitCount: number, decimals: number): number {
+    const { bytes } = this;
+    let power = -decimals;
+    if ((bytes[this.at] | LOWER_CASE_BIT) === LOWER_E) power += this.exponent();
+    const end = this.at;
+    if (bytes[end] === HASH && !/^#(in[df]|[qs]nan)/i.test(latin1(bytes.subarray(end, end + 5)))) {
+      if (digitCount === 0) return NaN;
+    } else if (bytes[end] !== BACKSLASH || end === start) {
+      while (!isSeparator(bytes[this.at]) && !isLineEnd(bytes[this.at])) this.at++;
+    }
+    if (digitCount === 0 || this.at > end || Number.isNaN(power)) return NaN;
+    if (digitCount < POWERS_OF_TEN.length && Math.abs(power) < POWERS_OF_TEN.length) {
+      return power < 0 ? digits / POWERS_OF_TEN[-power] : digits * POWERS_OF_TEN[power];
+    }
+    return end - start > LONGEST_NAME ? NaN : Number(latin1(bytes.subarray(start, end)).replace(',', '.'));
+  }
+
+  private exponent(): number {
+    const { bytes } = this;
+    const sign = bytes[++this.at];
+    if (sign === MINUS || sign === PLUS) this.at++;
+    let exponent = isDigit(bytes[this.at]) ? 0 : NaN;
+    while (isDigit(bytes[this.at])) exponent = exponent * 10 + (bytes[this.at++] - ZERO);
+    return sign === MINUS ? -exponent : exponent;
+  }
+
+  /** Commas between digits are decimal marks if something else parts the values, and no value has a second mark. */
+  private hasDecimalCommas(start: number): boolean {
+    const { bytes } = this;
+    let valueCount = 0;
+    let marks = 0;
+    let isInValue = false;
+    for (let at = start; !isLineEnd(bytes[at]) && bytes[at] !== HASH; at++) {
+      const byte = bytes[at];
+      const isMark = byte === POINT || (byte === COMMA && isDigit(bytes[at - 1]) && isDigit(bytes[at + 1]));
+      if (isMark && ++marks > 1) return false;
+      if (!isMark && isSeparator(byte)) {
+        isInValue = false;
+        marks = 0;
+      } else if (!isInValue) {
+        isInValue = true;
+        valueCount++;
+      }
+    }
+    return valueCount > 1;
+  }
+
+  /** At a backslash that ends its line, moves to the line break's last byte. */
+  private joinLines(): boolean {
+    const { bytes } = this;
+    let at = this.at + 1;
+    while (bytes[at] === SPACE || bytes[at] === TAB) at++;
+    if (!isLineEnd(bytes[at])) return false;
+    this.at = bytes[at] === RETURN && bytes[at + 1] === LINE_FEED ? at + 1 : at;
+    return true;
+  }
+}

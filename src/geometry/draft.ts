@@ -1,0 +1,45 @@
+import type { Attribute } from './mesh.ts';
+
+/** From here on, until the next run, primitives belong to this part. Parts with one name and material are merged. */
+export interface Run {
+  readonly name: string;
+  readonly material: number;
+  readonly smoothingGroup?: number;
+  readonly firstFace: number;
+  readonly firstLine: number;
+  readonly firstPoint: number;
+}
+
+/**
+ * A mesh as a file has it: polygons of any size, parts in any order, and positions that may be unused, not finite or
+ * far from the origin. Indices are in range. An attribute's `indices` run alongside `corners`.
+ */
+export interface MeshDraft {
+  readonly positions: Float32Array | Float64Array;
+  /** The position indices of all faces, one face after another. */
+  readonly corners?: Uint32Array;
+  /** How many corners each face has, three or more. Without it, all are triangles. */
+  readonly faceSizes?: Uint32Array;
+  readonly lines?: Uint32Array;
+  readonly points?: Uint32Array;
+  /** The first one starts at 0. Without them, there is one part with material 0. */
+  readonly runs?: readonly Run[];
+
+  readonly normals?: Attribute;
+  readonly uvs?: Attribute;
+  readonly bodyColors?: Attribute;
+}
+
+/** 0, 1, 2 and so on: the `points` of a point cloud, or the `corners` of triangles that share no positions. */
+export function sequence(length: number): Uint32Array {
+  const indices = new Uint32Array(length);
+  for (let i = 0; i < length; i++) indices[i] = i;
+  return indices;
+}
+
+/** The entries of `values` at each of `places`. */
+export function gather(values: Uint32Array, places: Uint32Array): Uint32Array {
+  const gathered = new Uint32Array(places.length);
+  for (let i = 0; i < places.length; i++) gathered[i] = values[places[i]];
+  return gathered;
+}
