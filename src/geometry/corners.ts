@@ -1,0 +1,53 @@
+// A corner is an index into a mesh's `triangles`. It also names the edge from there to the triangle's next corner.
+
+export const nextCorner = (corner: number): number => (corner % 3 === 2 ? corner - 2 : corner + 1);
+
+export const previousCorner = (corner: number): number => (corner % 3 === 0 ? corner + 2 : corner - 1);
+
+export const triangleOfCorner = (corner: number): number => (corner / 3) | 0;
+
+/** The members of group g are `members[starts[g]]` up to, but not including, `members[starts[g + 1]]`, ascending. */
+export interface Groups {
+  readonly starts: Uint32Array;
+  readonly members: Uint32Array;
+}
+
+/** A counting sort of the indices of `keys` by their key. Keys from `groupCount` up are left out. */
+export function groupByKey(keys: Uint32Array, groupCount: number): Groups {
+  const starts = new Uint32Array(groupCount + 1);
+  for (let i = 0; i < keys.length; i++) if (keys[i] < groupCount) starts[keys[i]]++;
+  for (let group = 0; group < groupCount; group++) starts[group + 1] += starts[group];
+  const members = new Uint32Array(starts[groupCount]);
+  for (let i = keys.length - 1; i >= 0; i--) if (keys[i] < groupCount) members[--starts[keys[i]]] = i;
+  return { starts, members };
+}
+
+/**
+ * For each edge, the next of the edges that join the same two vertices, in a ring. An open edge leads to itself, and
+ * the two sides of an ordinary edge to each other. Exactly one edge of a ring leads to one that is not after it.
+ */
+export function edgeRings(triangles: Uint32Array, sameVertex: Uint32Array): Uint32Array {
+  const lowerEnds = new Uint32Array(triangles.length);
+  for (let edge = 0; edge < triangles.length; edge++) {
+    lowerEnds[edge] = Math.min(sameVertex[triangles[edge]], sameVertex[triangles[nextCorner(edge)]]);
+  }
+  const { starts, members } = groupByKey(lowerEnds, sameVertex.length);
+
+  const rings = new Uint32Array(triangles.length);
+  const latestTo = new Int32Array(sameVertex.length).fill(-1);
+  for (let lower = 0; lower < sameVertex.length; lower++) {
+    for (let i = starts[lower]; i < starts[lower + 1]; i++) {
+      const edge = members[i];
+      const upper = sameVertex[triangles[edge]] + sameVertex[triangles[nextCorner(edge)]] - lower;
+      const latest = latestTo[upper];
+      if (latest >= 0 && lowerEnds[latest] === lower) {
+        rings[edge] = rings[latest];
+        rings[latest] = edge;
+      } else {
+        rings[edge] = edge;
+      }
+      latestTo[upper] = edge;
+    }
+  }
+  return rings;
+}

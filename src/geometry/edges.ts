@@ -1,0 +1,51 @@
+import { toRadians } from '../math/scalar.ts';
+import { edgeRings, nextCorner, previousCorner, triangleOfCorner } from './corners.ts';
+import { CREASE_DEGREES, cosineBetween, faceNormals } from './face-normals.ts';
+import { type Mesh, NO_VALUE } from './mesh.ts';
+import { firstAtSamePosition } from './weld.ts';
+
+/** The edges of a mesh's polygons, each once. */
+export interface Edges {
+  /** Two position indices each. */
+  readonly ends: Uint32Array;
+  /** The third vertex of the triangle on either side. The second is NO_VALUE at a crease or a border. */
+  readonly wings: Uint32Array;
+  /** The corner at which each edge starts. */
+  readonly corners: Uint32Array;
+  /** Where each part's edges start, and after that where the last one's end. */
+  readonly partStarts: Uint32Array;
+}
+
+export function polygonEdges(mesh: Mesh): Edges {
+  const { triangles, diagonals, parts } = mesh;
+  const sameVertex = firstAtSamePosition(mesh.positions);
+  const rings = edgeRings(triangles, sameVertex);
+  const isDiagonal = (edge: number): boolean => ((diagonals?.[triangleOfCorner(edge)] ?? 0) & (1 << (edge % 3))) !== 0;
+
+  const kept = new Uint32Array(triangles.length);
+  const partStarts = new Uint32Array(parts.length + 1);
+  let count = 0;
+  parts.forEach((part, index) => {
+    for (let edge = part.triangles.start * 3; edge < part.triangles.end * 3; edge++) {
+      if (rings[edge] <= edge && !(isDiagonal(edge) && isDiagonal(rings[edge]))) kept[count++] = edge;
+    }
+    partStarts[index + 1] = count;
+  });
+
+  const corners = kept.slice(0, count);
+  const ends = new Uint32Array(count * 2);
+  const wings = new Uint32Array(count * 2);
+  const faces = faceNormals(mesh);
+  const creaseCosine = Math.cos(toRadians(CREASE_DEGREES));
+  for (let i = 0; i < count; i++) {
+    const edge = corners[i];
+    const twin = rings[edge];
+    const winding = sameVertex[triangles[edge]] === sameVertex[triangles[twin]] ? -1 : 1;
+    const cosine = winding * cosineBetween(faces, triangleOfCorner(edge), triangleOfCorner(twin));
+    ends[i * 2] = triangles[edge];
+    ends[i * 2 + 1] = triangles[nextCorner(edge)];
+    wings[i * 2] = triangles[previousCorner(edge)];
+    wings[i * 2 + 1] = cosine < creaseCosine ? NO_VALUE : triangles[previousCorner(twin)];
+  }
+  return { ends, wings, corners, partStarts };
+}

@@ -1,0 +1,35 @@
+import type { Mesh } from './mesh.ts';
+
+/** Faces that meet at a sharper angle than this have a crease between them. */
+export const CREASE_DEGREES = 40;
+
+/** Four numbers for each triangle: its unit normal, from a cross product, and its area. All are 0 if it has no area. */
+export function faceNormals({ positions, triangles }: Mesh): Float32Array {
+  const faces = new Float32Array((triangles.length / 3) * 4);
+  for (let corner = 0, at = 0; corner < triangles.length; corner += 3, at += 4) {
+    const a = triangles[corner] * 3;
+    const b = triangles[corner + 1] * 3;
+    const c = triangles[corner + 2] * 3;
+    const ux = positions[b] - positions[a];
+    const uy = positions[b + 1] - positions[a + 1];
+    const uz = positions[b + 2] - positions[a + 2];
+    const vx = positions[c] - positions[a];
+    const vy = positions[c + 1] - positions[a + 1];
+    const vz = positions[c + 2] - positions[a + 2];
+    const x = uy * vz - uz * vy;
+    const y = uz * vx - ux * vz;
+    const z = ux * vy - uy * vx;
+    const length = Math.sqrt(x * x + y * y + z * z);
+    if (length === 0) continue;
+    const inverse = 1 / length;
+    faces[at] = x * inverse;
+    faces[at + 1] = y * inverse;
+    faces[at + 2] = z * inverse;
+    faces[at + 3] = length / 2;
+  }
+  return faces;
+}
+
+/** The cosine of the angle between the normals of two faces. */
+export const cosineBetween = (faces: Float32Array, a: number, b: number): number =>
+  faces[a * 4] * faces[b * 4] + faces[a * 4 + 1] * faces[b * 4 + 1] + faces[a * 4 + 2] * faces[b * 4 + 2];

@@ -1,0 +1,118 @@
+import { inOrder, type Matrix, translation } from '../../math/matrix.ts';
+import { rotationOfAngles } from '../../math/rotation.ts';
+import { namedRotation, orientationOf } from '../../scene/orientation.ts';
+import type { Scene } from '../../scene/scene.ts';
+import type { View } from '../../scene/view.ts';
+import { type Extent, extentOf } from './extent.ts';
+import { type Footprint, footprintOfTurn, footprintOfView } from './fit.ts';
+
+/** The pixels to draw into. */
+export interface Canvas {
+  readonly width: number;
+  readonly height: number;
+  /** A pixel's width over its height. */
+  readonly pixelAspect: number;
+}
+
+/**
+ * Maps view space onto a grid. View space has x right, y up and z toward the eye, in model radii, with the eye at
+ * (0, 0, e). With w = 1 − z / e, a point lands at center + scale × (x, y) / w. The grid's y runs down, and its cell
+ * (i, j) is sampled at (i + ½, j + ½). Depth is z / w: greater is nearer, and it is linear across the grid.
+ */
+export interface Lens {
+  readonly width: number;
+  readonly height: number;
+  readonly centerX: number;
+  readonly centerY: number;
+  readonly scaleX: number;
+  readonly scaleY: number;
+  /** 1 / e, and 0 for a parallel projection. */
+  readonly perspective: number;
+  /** Points with a smaller w are behind the near plane. */
+  readonly nearW: number;
+}
+
+export interface Camera {
+  readonly extent: Extent;
+  /** From the scene to view space. */
+  readonly toView: Matrix;
+  /** Onto the canvas's pixels. */
+  readonly lens: Lens;
+}
+
+/** The share of the canvas that a fitted model takes. */
+const FILL = 0.96;
+/** From any closer no lens could fit the model, so the eye moves in with the lens that it had here. */
+const CLOSEST_FITTING_EYE = 1.5;
+const NEAR_W = 0.01;
+
+export function createCamera(scene: Scene, view: View, canvas: Canvas): Camera {
+  const extent = extentOf(scene, view);
+  const orientation = orientationOf(view);
+  const fittingEye = Math.max(view.eye, CLOSEST_FITTING_EYE);
+  const perspective = view.ortho ? 0 : 1 / fittingEye;
+
+  let framing: Framing;
+  if (view.fit === 'view') {
+    framing = frame(footprintOfView(extent, orientation, perspective), view, canvas);
+  } else {
+    const level = namedRotation(view.view);
+    const tilted = inOrder(level, rotationOfAngles(view.rotate));
+    const [home, here] = [level, tilted].map((tilt) =>
+      frame(footprintOfTurn(extent, view.up, tilt, perspective), view, canvas),
+    );
+    // A tilted model may shrink to stay in the picture, but does not swell under the hand that turns it.
+    framing = { ...here, scale: Math.min(home.scale, here.scale) };
+  }
+
+  const scaleY = -framing.scale * view.zoom * (view.ortho ? 1 : fittingEye / view.eye);
+  const scaleX = -scaleY / canvas.pixelAspect;
+  return {
+    extent,
+    toView: inOrder(extent.toUnit, orientation, translation([view.pan[0], view.pan[1], 0])),
+    lens: {
+      width: canvas.width,
+      height: canvas.height,
+      centerX: canvas.width / 2 - framing.middleX * scaleX,
+      centerY: canvas.height / 2 - framing.middleY * scaleY,
+      scaleX,
+      scaleY,
+      perspective: view.ortho ? 0 : 1 / view.eye,
+      nearW: NEAR_W,
+    },
+  };
+}
+
+interface Framing {
+  /** Pixel heights to a model radius. */
+  readonly scale: number;
+  /** The point of the plane z = 0 that is in the middle of the canvas. */
+  readonly middleX: number;
+  readonly middleY: number;
+}
+
+/** The `iso` view centers the picture. The others center the model's bounds, so that they can be measured from. */
+function frame({ left, right, bottom, top }: Footprint, view: View, canvas: Canvas): Framing {
+  const middleX = view.view === 'iso' ? (left + right) / 2 : 0;
+  const middleY = view.view === 'iso' ? (bottom + top) / 2 : 0;
+  const halfWidth = Math.max(right - middleX, middleX - left);
+  const halfHeight = Math.max(top - middleY, middleY - bottom);
+  const fitted = (FILL / 2) * Math.min((canvas.width * canvas.pixelAspect) / halfWidth, canvas.height / halfHeight);
+  // A lone point, or a line seen end on, has no size to fit.
+  return { scale: Math.max(halfWidth, halfHeight) > 1e-9 ? fitted : canvas.height / 2, middleX, middleY };
+}
+
+/** The same picture on a grid that is `factor` times as fine. */
+export const refineLens = (lens: Lens, factor: number): Lens => ({
+  width: lens.width * factor,
+  height: lens.height * factor,
+  centerX: lens.centerX * factor,
+  centerY: lens.centerY * factor,
+  scaleX: lens.scaleX * factor,
+  scaleY: lens.scaleY * factor,
+  perspective: lens.perspective,
+  nearW: lens.nearW,
+});
+
+/** The z in view space that has this depth. */
+export const zOfDepth = (depth: number, perspective: number): number => depth / (1 + depth * perspective);

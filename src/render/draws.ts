@@ -1,0 +1,46 @@
+import type { Attribute, Mesh } from '../geometry/mesh.ts';
+import { shadingNormals } from '../geometry/normals.ts';
+import { identity, type Matrix, normalMatrix } from '../math/matrix.ts';
+import type { Material } from '../scene/material.ts';
+import { cached } from './cache.ts';
+
+const normalsOf = cached(shadingNormals);
+
+/** One part of one instance, as shading needs it to make sense of a triangle's id. */
+export class Draw {
+  readonly toView = identity();
+  readonly normalsToView = identity();
+  mesh: Mesh;
+  material: Material;
+  private knownNormals: Attribute | undefined = undefined;
+
+  constructor(mesh: Mesh, material: Material) {
+    this.mesh = mesh;
+    this.material = material;
+  }
+
+  /** Computed on first use, as some styles need none. */
+  get normals(): Attribute {
+    this.knownNormals ??= normalsOf(this.mesh);
+    return this.knownNormals;
+  }
+
+  set(mesh: Mesh, material: Material, toView: Matrix): void {
+    if (mesh !== this.mesh) this.knownNormals = undefined;
+    this.mesh = mesh;
+    this.material = material;
+    for (let i = 0; i < 12; i++) this.toView[i] = toView[i];
+    normalMatrix(toView, this.normalsToView);
+  }
+}
+
+/** The draws of a frame that reached a sample. Its objects are reused from frame to frame. */
+export class DrawList {
+  readonly draws: Draw[] = [];
+  count = 0;
+
+  add(mesh: Mesh, material: Material, toView: Matrix): void {
+    this.draws[this.count] ??= new Draw(mesh, material);
+    this.draws[this.count++].set(mesh, material, toView);
+  }
+}

@@ -1,0 +1,99 @@
+import { LINEAR_OF_BYTE, linearToByte } from '../../image/color.ts';
+import { zOfDepth } from '../camera/camera.ts';
+import { depthCue } from '../depth-cue.ts';
+import type { Film } from '../film.ts';
+import type { Frame } from '../frame.ts';
+import { Region } from '../raster/region.ts';
+import { NOTHING, type VisibilityBuffer } from '../raster/visibility.ts';
+
+/** The constant part of the polygon offset, in model radii: well above rounding, and far below any detail. */
+const CONSTANT_OFFSET = 2e-5;
+
+/** Ink is sRGB bytes and a strength from 1 to 127, packed as strength << 24 | red << 16 | green << 8 | blue. */
+export const packColor = (red: number, green: number, blue: number): number =>
+  (linearToByte(red) << 16) | (linearToByte(green) << 8) | linearToByte(blue);
+
+export const FULL_STRENGTH = 127;
+
+/** Lines and points: for each sample, the nearest of the strongest that no surface hides. */
+export class Ink {
+  colors = new Int32Array(0);
+  depths = new Float32Array(0);
+  width = 0;
+  height = 0;
+  /** Outside this there is no ink. */
+  readonly drawn = new Region();
+  private readonly surfaces: VisibilityBuffer;
+
+  constructor(surfaces: VisibilityBuffer) {
+    this.surfaces = surfaces;
+  }
+
+  clear(): void {
+    const { width, height } = this.surfaces;
+    if (this.colors.length < width * height) {
+      this.colors = new Int32Array(width * height);
+      this.depths = new Float32Array(width * height);
+    } else {
+      this.drawn.fill(this.colors, this.width, 0);
+    }
+    this.width = width;
+    this.height = height;
+    this.drawn.clear();
+  }
+
+  /**
+   * The second pass of the polygon offset method. A line on a face is at the face's depth only along its very middle.
+   * At a sample up to `reach` samples from there, the face may be nearer by its slope times that, so it is set back
+   * by as much, though never by more than its own depth from corner to corner.
+   */
+  put(sample: number, depth: number, color: number, reach: number): void {
+    const { surfaces, colors, depths } = this;
+    const id = surfaces.ids[sample];
+    if (id !== NOTHING) {
+      const { slopes } = surfaces;
+      const bySlope = (Math.abs(slopes[id * 3]) + Math.abs(slopes[id * 3 + 1])) * reach;
+      const offset = (bySlope < slopes[id * 3 + 2] ? bySlope : slopes[id * 3 + 2]) + CONSTANT_OFFSET;
+      if (depth < surfaces.depths[sample] - offset) return;
+    }
+    const stronger = (color >> 24) - (colors[sample] >> 24);
+    if (stronger > 0 || (stronger === 0 && depth > depths[sample])) {
+      colors[sample] = color;
+      depths[sample] = depth;
+    }
+  }
+
+  /** Lays the ink over what the film holds. */
+  print(film: Film, { samplesPerSide: side, sampleLens, view }: Frame, isDepthCued: boolean): void {
+    const { colors, depths, width } = this;
+    const { pixels } = film;
+    const region = this.drawn.inPixels(side);
+    film.exposed.include(region);
+    for (let row = region.top; row < region.bottom; row++) {
+      for (let column = region.left; column < region.right; column++) {
+        let red = 0;
+        let green = 0;
+        let blue = 0;
+        let covered = 0;
+        for (let y = row * side; y < (row + 1) * side; y++) {
+          for (let sample = y * width + column * side, end = sample + side; sample < end; sample++) {
+            const color = colors[sample];
+            if (color === 0) continue;
+            const share = (color >> 24) / (FULL_STRENGTH * side * side);
+            const cue = isDepthCued ? depthCue(zOfDepth(depths[sample], sampleLens.perspective), view.plain) : 1;
+            red += share * cue * LINEAR_OF_BYTE[(color >> 16) & 255];
+            green += share * cue * LINEAR_OF_BYTE[(color >> 8) & 255];
+            blue += share * cue * LINEAR_OF_BYTE[color & 255];
+            covered += share;
+          }
+        }
+        if (covered === 0) continue;
+        const at = ((row * width) / side + column) * 4;
+        pixels[at] = red + pixels[at] * (1 - covered);
+        pixels[at + 1] = green + pixels[at + 1] * (1 - covered);
+        pixels[at + 2] = blue + pixels[at + 2] * (1 - covered);
+        pixels[at + 3] = covered + pixels[at + 3] * (1 - covered);
+      }
+    }
+  }
+}

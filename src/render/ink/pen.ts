@@ -1,0 +1,68 @@
+import { type ProjectedVertices, SUBSAMPLES } from '../raster/vertices.ts';
+import { type Ink, packColor } from './ink.ts';
+
+/** Draws lines and points between projected vertices. */
+export class Pen {
+  /** In samples. */
+  width = 1;
+  /** From 1 to FULL_STRENGTH. */
+  strength = 1;
+  /** Linear red, green and blue at a line's start, then at its end. A point takes the first. */
+  readonly colors = new Float64Array(6);
+  private readonly ink: Ink;
+
+  constructor(ink: Ink) {
+    this.ink = ink;
+  }
+
+  /** Steps along the axis in which the line is longer, and marks `width` samples across it at each step. */
+  line({ points, depths }: ProjectedVertices, a: number, b: number): void {
+    const { ink, width, colors } = this;
+    const isSteep = Math.abs(points[b * 2 + 1] - points[a * 2 + 1]) > Math.abs(points[b * 2] - points[a * 2]);
+    const major = isSteep ? 1 : 0;
+    const from = points[a * 2 + major] / SUBSAMPLES;
+    const to = points[b * 2 + major] / SUBSAMPLES;
+    const first = Math.max(Math.ceil(from < to ? from : to) | 0, 0);
+    const end = Math.min(Math.ceil(from < to ? to : from) | 0, isSteep ? ink.height : ink.width);
+    if (first >= end) return;
+
+    const across = points[a * 2 + 1 - major] / SUBSAMPLES;
+    const drift = points[b * 2 + 1 - major] / SUBSAMPLES - across;
+    const acrossLimit = isSteep ? ink.width : ink.height;
+    const alongStride = isSteep ? ink.width : 1;
+    const acrossStride = isSteep ? 1 : ink.width;
+    const isOneColor = colors[0] === colors[3] && colors[1] === colors[4] && colors[2] === colors[5];
+    const reach = width / 2 + 0.5;
+    let color = 0;
+
+    for (let step = first; step < end; step++) {
+      const t = (step - from) / (to - from);
+      const depth = depths[a] + (depths[b] - depths[a]) * t;
+      if (step === first || !isOneColor) {
+        const red = colors[0] + (colors[3] - colors[0]) * t;
+        const green = colors[1] + (colors[4] - colors[1]) * t;
+        color = (this.strength << 24) | packColor(red, green, colors[2] + (colors[5] - colors[2]) * t);
+      }
+      const nearSide = Math.ceil(across + drift * t - width / 2) | 0;
+      for (let i = Math.max(nearSide, 0); i < Math.min(nearSide + width, acrossLimit); i++) {
+        ink.put(step * alongStride + i * acrossStride, depth, color, reach);
+      }
+    }
+  }
+
+  /** A disc, `width` samples across. */
+  point({ points, depths }: ProjectedVertices, vertex: number): void {
+    const { ink, width, colors } = this;
+    const color = (this.strength << 24) | packColor(colors[0], colors[1], colors[2]);
+    const left = (points[vertex * 2] - width * (SUBSAMPLES / 2) + SUBSAMPLES - 1) >> 8;
+    const top = (points[vertex * 2 + 1] - width * (SUBSAMPLES / 2) + SUBSAMPLES - 1) >> 8;
+    for (let y = Math.max(top, 0); y < Math.min(top + width, ink.height); y++) {
+      for (let x = Math.max(left, 0); x < Math.min(left + width, ink.width); x++) {
+        // Twice the distance from the middle, which keeps it whole.
+        const dx = 2 * (x - left) + 1 - width;
+        const dy = 2 * (y - top) + 1 - width;
+        if (dx * dx + dy * dy <= width * width) ink.put(y * ink.width + x, depths[vertex], color, width / 2 + 0.5);
+      }
+    }
+  }
+}

@@ -1,0 +1,47 @@
+import { grown } from '../cache.ts';
+import { Region } from './region.ts';
+
+/** The id of a sample that no triangle covers. */
+export const NOTHING = 0;
+
+/** For each sample, the depth of the nearest triangle, and an id that says which triangle that is. */
+export class VisibilityBuffer {
+  width = 0;
+  height = 0;
+  depths = new Float32Array(0);
+  ids = new Int32Array(0);
+  /** Outside this, the buffer is clear. */
+  readonly drawn = new Region();
+
+  /** A triangle gets the next id when it first wins a sample. */
+  nextId = NOTHING + 1;
+  /** By id: the index of the draw, and of the triangle in its mesh. */
+  sources = new Int32Array(2 * 1024);
+  /** By id: how depth changes from one sample to the next in x and in y, and from the farthest corner to the nearest. */
+  slopes = new Float32Array(3 * 1024);
+
+  clear(width: number, height: number): void {
+    if (this.depths.length < width * height) {
+      this.depths = new Float32Array(width * height).fill(-Infinity);
+      this.ids = new Int32Array(width * height);
+    } else {
+      this.drawn.fill(this.depths, this.width, -Infinity);
+      this.drawn.fill(this.ids, this.width, NOTHING);
+    }
+    this.width = width;
+    this.height = height;
+    this.drawn.clear();
+    this.nextId = NOTHING + 1;
+  }
+
+  /** Takes `nextId` for a triangle. */
+  addId(draw: number, triangle: number): void {
+    const id = this.nextId++;
+    if (id * 2 >= this.sources.length) {
+      this.sources = grown(this.sources, id * 2);
+      this.slopes = grown(this.slopes, id * 3);
+    }
+    this.sources[id * 2] = draw;
+    this.sources[id * 2 + 1] = triangle;
+  }
+}

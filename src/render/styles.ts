@@ -1,0 +1,23 @@
+import type { View } from '../scene/view.ts';
+import { type Shader, shadeDepth, shadeDepthCue, shadeLit, shadeNormals } from './shading/shaders.ts';
+
+/** A way to draw triangles. A model's own lines and points are drawn in every style. */
+export interface Style {
+  /** Colors the faces. `hide` draws only their depth, so that they hide what is behind them. Else they are left out. */
+  readonly faces?: Shader | 'hide';
+  /** What else of the triangles is drawn. */
+  readonly marks?: 'edges' | 'vertices';
+  /** Whether lines and points are brighter when nearer. */
+  readonly isDepthCued?: boolean;
+}
+
+export const STYLE_TABLE: Record<View['style'], Style> = {
+  solid: { faces: shadeLit },
+  edges: { faces: shadeLit, marks: 'edges' },
+  wire: { marks: 'edges', isDepthCued: true },
+  'hidden-line': { faces: 'hide', marks: 'edges', isDepthCued: true },
+  'depth-cue': { faces: shadeDepthCue, isDepthCued: true },
+  points: { marks: 'vertices', isDepthCued: true },
+  normals: { faces: shadeNormals },
+  depth: { faces: shadeDepth, isDepthCued: true },
+};
