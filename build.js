@@ -5,7 +5,16 @@ import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 // Every run needs these, and Node reads one bundle much faster than their many small files.
-const INLINED = ['commander', 'color-string', 'fast-string-width', 'earcut', '@exodus/bytes'];
+const INLINED = [
+  'commander',
+  'color-string',
+  'fast-string-width',
+  'earcut',
+  '@exodus/bytes',
+  '@gltf-transform/core',
+  '@gltf-transform/extensions',
+  'saxes',
+];
 
 function install() {
   const isStale = modified('node_modules/.package-lock.json') < modified('package-lock.json');

@@ -15,8 +15,24 @@ export interface Format {
   load(): Promise<Reader>;
 }
 
+const holds = (bytes: Uint8Array, text: string): boolean =>
+  Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).includes(text);
+
 /** Tried in order, so formats with a signature come before those told by their look. */
 export const FORMATS: readonly Format[] = [
+  {
+    name: 'gltf',
+    extensions: ['.gltf', '.glb', '.vrm'],
+    matches: ({ head, bytes }) =>
+      head.startsWith('glTF') || (/^\s*\{/.test(head) && (/"asset"\s*:/.test(head) || holds(bytes, '"accessors"'))),
+    load: async () => (await import('./gltf/read-gltf.ts')).readGltf,
+  },
+  {
+    name: '3mf',
+    extensions: ['.3mf'],
+    matches: ({ head, bytes }) => head.startsWith('PK\x03\x04') && holds(bytes, '.model'),
+    load: async () => (await import('./3mf/read-3mf.ts')).read3mf,
+  },
   {
     name: 'obj',
     extensions: ['.obj'],

@@ -1,0 +1,26 @@
+/** How a triangle's area is shared when one, two or three of its sides are split, last piece first. */
+const SHARES = [[], [1 / 2, 1 / 2], [1 / 4, 1 / 4, 1 / 2], [1 / 4, 1 / 4, 1 / 4, 1 / 4]];
+
+/**
+ * The filament, from 1, that covers most of a triangle painted in a slicer, or 0 for the object's own.
+ *
+ * The code is a tree of pieces in hex digits, read from the end. A digit's low two bits count the split sides. With
+ * none, the high two are the filament, and 3 there means that the following digits add to it, up to one below 15.
+ */
+export function paintedFilament(code: string): number {
+  let at = code.length;
+  const next = (): number => (at > 0 ? Number.parseInt(code[--at], 16) || 0 : 0);
+  const areas = new Map<number, number>();
+  const pieces = [1];
+  for (let area = pieces.pop(); area !== undefined && at > 0; area = pieces.pop()) {
+    const digit = next();
+    for (const share of SHARES[digit & 3]) pieces.push(area * share);
+    if (digit & 3) continue;
+    let filament = digit >> 2;
+    for (let more = filament === 3 ? 15 : 0; more === 15; filament += more) more = next();
+    areas.set(filament, (areas.get(filament) ?? 0) + area);
+  }
+  let [best, bestArea] = [0, 0];
+  for (const [filament, area] of areas) if (area > bestArea) [best, bestArea] = [filament, area];
+  return best;
+}

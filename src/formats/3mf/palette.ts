@@ -1,0 +1,145 @@
+import { Growable } from '../../geometry/growable.ts';
+import { LINEAR_OF_BYTE, type Rgb, WHITE } from '../../image/color.ts';
+import type { Wrap } from '../../image/texture.ts';
+import { mix } from '../../math/scalar.ts';
+import { vectorAt } from '../../math/vector.ts';
+import { createMaterial, DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
+import { TextureCollector } from '../textures.ts';
+import { parseNumber, RecordReader } from './records.ts';
+import type { Attributes } from './xml.ts';
+import type { Zip } from './zip.ts';
+
+const WRAPS: Record<string, Wrap> = { mirror: 'mirror', clamp: 'clamp', none: 'clamp' };
+/** 3MF's v runs up the picture. */
+const FLIP_V = [1, 0, 0, 0, -1, 1];
+
+/** A resource that triangles pick from: a run of the palette's colors or, with a material, of its uvs. */
+export interface Group {
+  readonly first: number;
+  count: number;
+  readonly material?: Material;
+  readonly names?: string[];
+}
+
+/** The colors and texture coordinates of a whole file, which all of its meshes share. */
+export class Palette {
+  readonly colors = new Growable(Float32Array);
+  readonly alphas = new Growable(Float32Array);
+  readonly uvs = new Growable(Float32Array);
+  readonly textures = new TextureCollector();
+
+  addColor(color: Rgb, alpha = 1): void {
+    for (const channel of color) this.colors.push(channel);
+    this.alphas.push(alpha);
+  }
+
+  /** From `#RRGGBB` or `#RRGGBBAA`. */
+  addHex(text = ''): void {
+    const bytes = Buffer.from(text.trim().replace('#', ''), 'hex');
+    const linear = vectorAt([...bytes].map((byte) => LINEAR_OF_BYTE[byte]));
+    this.addColor(bytes.length < 3 ? DEFAULT_MATERIAL.bodyColor : linear, (bytes[3] ?? 255) / 255);
+  }
+
+  colorAt = (index: number): Rgb => vectorAt(this.colors.values.subarray(3 * index, 3 * index + 3));
+}
+
+const words = (text = ''): string[] => text.trim().split(/\s+/);
+
+/** Reads the property resources of one model part: the core's base materials, and the materials extension. */
+export class GroupReader {
+  readonly groups = new Map<number, Group>();
+  readonly coordinates = new RecordReader(['u', 'v'], (record) => this.addUv(record[0], record[1]));
+  private readonly pictures = new Map<string | undefined, Attributes>();
+  private readonly palette: Palette;
+  private readonly zip: Zip;
+  private group: Group = { first: 0, count: 0 };
+  /** Of the group being read, if it mixes others. */
+  private recipe: { layers: (Group | undefined)[]; indices?: number[]; blends?: string[] } = { layers: [] };
+
+  constructor(palette: Palette, zip: Zip) {
+    this.palette = palette;
+    this.zip = zip;
+  }
+
+  open(name: string, attributes: Attributes): void {
+    const groupsAt = (ids?: string): (Group | undefined)[] => words(ids).map((id) => this.groups.get(Number(id)));
+    if (name === 'texture2d') this.pictures.set(attributes.id, attributes);
+    else if (name === 'basematerials' || name === 'colorgroup') this.begin(attributes);
+    else if (name === 'texture2dgroup') this.begin(attributes, this.texturedMaterial(attributes));
+    else if (name === 'tex2coord') this.coordinates.addParsed(attributes);
+    else if (name === 'composite') this.addComposite(words(attributes.values).map(parseNumber));
+    else if (name === 'multi') this.addLayered(words(attributes.pindices).map(Number));
+    else if (name === 'compositematerials') {
+      this.recipe = { layers: groupsAt(attributes.matid), indices: words(attributes.matindices).map(Number) };
+      this.begin(attributes);
+    } else if (name === 'multiproperties') {
+      this.recipe = { layers: groupsAt(attributes.pids), blends: words(attributes.blendmethods) };
+      this.begin(attributes, this.recipe.layers.find((layer) => layer?.material)?.material);
+    } else if ((name === 'base' || name === 'color') && !this.group.material) {
+      this.palette.addHex(attributes.displaycolor ?? attributes.color);
+      this.group.names?.push(attributes.name ?? '');
+      this.group.count++;
+    }
+  }
+
+  private begin({ id }: Attributes, material?: Material): void {
+    const first = material ? this.palette.uvs.length / 2 : this.palette.alphas.length;
+    this.group = { first, count: 0, material, names: [] };
+    this.groups.set(Number(id), this.group);
+  }
+
+  private addUv(u: number, v: number): void {
+    if (!this.group.material) return;
+    this.palette.uvs.push(u || 0);
+    this.palette.uvs.push(v || 0);
+    this.group.count++;
+  }
+
+  private addMixed(color: readonly number[]): void {
+    if (this.group.material) return;
+    this.palette.addColor(vectorAt(color));
+    this.group.count++;
+  }
+
+  private texturedMaterial({ texid }: Attributes): Material {
+    const { path = `texture ${texid}`, tilestyleu = '', tilestylev = '', filter } = this.pictures.get(texid) ?? {};
+    const texture = this.palette.textures.add(path, () => this.zip.read(path), 'color', DEFAULT_MATERIAL.bodyColor);
+    const [wrapU, wrapV] = [WRAPS[tilestyleu] ?? 'repeat', WRAPS[tilestylev] ?? 'repeat'];
+    const isPixelated = filter === 'nearest' || (filter === 'linear' ? false : undefined);
+    return createMaterial({ bodyColor: WHITE, bodyMap: { texture, wrapU, wrapV, uvTransform: FLIP_V, isPixelated } });
+  }
+
+  private addComposite(shares: number[]): void {
+    const { layers, indices = [] } = this.recipe;
+    const total = shares.reduce((sum, share) => sum + share, 0);
+    const color = [0, 0, 0];
+    for (const [i, share] of shares.entries()) {
+      const base = this.palette.colorAt(placeIn(layers[0], indices[i]) ?? NaN);
+      for (let k = 0; k < 3; k++) color[k] += (base[k] * share) / total;
+    }
+    this.addMixed(color.every((channel) => channel >= 0) ? color : DEFAULT_MATERIAL.bodyColor);
+  }
+
+  /** A material has one texture, so the lowest textured layer stands for all. Plain colors are blended. */
+  private addLayered(indices: number[]): void {
+    const { layers, blends = [] } = this.recipe;
+    const { uvs, alphas } = this.palette;
+    let color: readonly number[] = DEFAULT_MATERIAL.bodyColor;
+    // Further layers make no difference that can be seen, and a file could list millions.
+    for (const [i, layer] of layers.slice(0, 16).entries()) {
+      const place = placeIn(layer, indices[i] ?? 0);
+      if (layer?.material) {
+        this.addUv(uvs.values[2 * (place ?? NaN)], uvs.values[2 * (place ?? NaN) + 1]);
+        return;
+      }
+      if (place === undefined) continue;
+      const [above, alpha] = [this.palette.colorAt(place), i === 0 ? 1 : alphas.values[place]];
+      color = color.map((below, k) => (blends[i - 1] === 'multiply' ? below * above[k] : mix(below, above[k], alpha)));
+    }
+    this.addMixed(color);
+  }
+}
+
+/** Where in the palette an entry of a group is, if it exists. */
+export const placeIn = (group: Group | undefined, index: number): number | undefined =>
+  group && index >= 0 && index < group.count ? group.first + Math.floor(index) : undefined;

@@ -1,0 +1,141 @@
+import { createMaterial, DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
+import { createNode, createScene, type SceneNode } from '../../scene/scene.ts';
+import { MAX_DEPTH } from '../limits.ts';
+import { InputError, type Model, printable, type ReadContext } from '../reader.ts';
+import { remembered } from '../remembered.ts';
+import { Tally } from '../tally.ts';
+import { type ModelObject, type ModelPart, type Placement, readModelPart } from './model-part.ts';
+import { HELPER_NOTE, type ObjectMesh, objectMesh, type Surroundings } from './object-mesh.ts';
+import { type Group, Palette, placeIn } from './palette.ts';
+import { type Project, readProject } from './slicer.ts';
+import { parseXml } from './xml.ts';
+import { Zip, type ZipEntry } from './zip.ts';
+
+const isModel = ({ name }: ZipEntry): boolean => /\.model$/i.test(name);
+
+/** The root part first, then those that it leads to. */
+type Parts = ReadonlyMap<ZipEntry | undefined, ModelPart>;
+
+async function findRootEntry(zip: Zip): Promise<ZipEntry> {
+  const relationships = zip.find('_rels/.rels');
+  let root: ZipEntry | undefined;
+  if (relationships) {
+    await parseXml(zip, relationships, {
+      open(_, { Type, Target = '' }) {
+        if (Type?.endsWith('/3dmodel')) root ??= zip.find(Target);
+      },
+    });
+  }
+  root ??= zip.find('3D/3dmodel.model') ?? [...zip.entries.values()].find(isModel);
+  if (!root) throw new InputError('a ZIP archive, but not 3MF: it holds no model part');
+  return root;
+}
+
+async function readParts(zip: Zip, palette: Palette, context: ReadContext): Promise<Parts> {
+  const totalBytes = [...zip.entries.values()].filter(isModel).reduce((sum, { size }) => sum + size, 1);
+  let doneBytes = 0;
+  function pause(byteCount: number): Promise<void> {
+    doneBytes += byteCount;
+    return context.progress(Math.min(doneBytes / totalBytes, 1));
+  }
+
+  const parts = new Map<ZipEntry, ModelPart>();
+  const wanted = new Set([await findRootEntry(zip)]);
+  for (const entry of wanted) {
+    const part = await readModelPart(zip, entry, palette, pause);
+    parts.set(entry, part);
+    for (const { path } of [...part.build, ...[...part.objects.values()].flatMap((object) => object.components)]) {
+      const other = path ? zip.find(path) : entry;
+      if (!other) throw new InputError(`3MF refers to the part ${path}, which is not in the archive`);
+      wanted.add(other);
+    }
+  }
+  return parts;
+}
+
+/** One filament's color tells of the printer, not of the model, so they show only where several are used. */
+function filamentGroup(project: Project | undefined, parts: Parts, palette: Palette): Group | undefined {
+  const used = new Set<number>();
+  for (const object of project?.objects.values() ?? []) {
+    const volumes = [...object.components.values(), ...object.runs].filter((volume) => !volume.isHelper);
+    for (const volume of volumes.length > 0 ? volumes : [object]) used.add(volume.filament || object.filament || 1);
+  }
+  const objects = [...parts.values()].flatMap((part) => [...part.objects.values()]);
+  if (!project?.filaments.length || (used.size < 2 && !objects.some(({ mesh }) => mesh?.filaments.length)))
+    return undefined;
+  const group = { first: palette.alphas.length, count: project.filaments.length };
+  for (const color of project.filaments) palette.addHex(color);
+  return group;
+}
+
+function buildRoot(zip: Zip, parts: Parts, project: Project | undefined, surroundings: Surroundings): SceneNode {
+  const { palette, filaments, tally } = surroundings;
+  const [rootPart] = parts.values();
+  const meshes = new Map<ModelObject, ObjectMesh>();
+  const nodes = new Map<ModelObject, Map<number, SceneNode>>();
+  const materials = new Map<number, Material>();
+  const ancestors = new Set<ModelObject>();
+
+  function materialOf(filament: number): Material | undefined {
+    const place = placeIn(filaments, filament - 1);
+    if (place === undefined) return undefined;
+    const fields = { name: `filament ${filament}`, bodyColor: palette.colorAt(place) };
+    return remembered(materials, filament, () => createMaterial(fields));
+  }
+
+  function objectNode(object: ModelObject, part: ModelPart, inherited: number): SceneNode {
+    if (ancestors.has(object)) throw new InputError(`a cycle of components: 3MF object ${object.id} contains itself`);
+    if (ancestors.add(object).size > MAX_DEPTH) throw new InputError('too large: nested over 1,000 components deep');
+    const settings = part === rootPart ? project?.objects.get(object.id) : undefined;
+    const filament = settings?.filament || inherited;
+    const children = object.components.flatMap((component) => {
+      const volume = settings?.components.get(component.id);
+      if (volume?.isHelper) tally.add(HELPER_NOTE);
+      // Only a slicer's own objects hand a filament down, or nested objects would be built once for each.
+      return volume?.isHelper ? [] : [placedNode(component, part, volume?.filament || (settings ? filament : 1))];
+    });
+    ancestors.delete(object);
+
+    const name = printable(settings?.name ?? object.name);
+    const lists = object.mesh;
+    if (!lists) return createNode({ name, children });
+    const { mesh, own, textured } = remembered(meshes, object, () =>
+      objectMesh(object, lists, part, settings, surroundings),
+    );
+    const base = materialOf(filament) ?? own ?? DEFAULT_MATERIAL;
+    return createNode({
+      name,
+      children,
+      mesh: mesh.positions.length > 0 ? mesh : undefined,
+      materials: [base, ...textured],
+    });
+  }
+
+  function placedNode({ id, path, matrix }: Placement, from: ModelPart, filament: number): SceneNode {
+    const part = path ? parts.get(zip.find(path)) : from;
+    const object = part?.objects.get(id);
+    if (!part || !object) throw new InputError(`3MF refers to object ${id}, which does not exist`);
+    const key = placeIn(filaments, filament - 1) === undefined ? 1 : filament;
+    const byFilament = remembered(nodes, object, () => new Map<number, SceneNode>());
+    return createNode({ ...remembered(byFilament, key, () => objectNode(object, part, key)), matrix });
+  }
+
+  return createNode({ children: rootPart.build.map((item) => placedNode(item, rootPart, 1)) });
+}
+
+export async function read3mf(bytes: Uint8Array, context: ReadContext): Promise<Model> {
+  const zip = new Zip(bytes);
+  const [palette, tally] = [new Palette(), new Tally()];
+  const parts = await readParts(zip, palette, context);
+  const project = await readProject(zip);
+  const root = buildRoot(zip, parts, project, { palette, tally, filaments: filamentGroup(project, parts, palette) });
+
+  const notes = tally.notes();
+  if (!project) notes.push("the slicer's settings are damaged: shown without them");
+  const isSliced = [...zip.entries.keys()].some((name) => name.endsWith('.gcode'));
+  if (isSliced && root.children.length === 0) notes.unshift('this is a sliced plate, which holds only G-code');
+  const [{ units }] = parts.values();
+  const { textures } = palette;
+  const scene = createScene(root, { view: { up: 'z' } });
+  return { format: '3mf', scene, units: printable(units), notes, loadTextures: () => textures.load(notes) };
+}

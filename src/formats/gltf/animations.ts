@@ -1,0 +1,61 @@
+import type { GLTF } from '@gltf-transform/core';
+import type { Animated, Track } from '../../scene/keyframes.ts';
+import type { Clip } from '../../scene/scene.ts';
+import { remembered } from '../remembered.ts';
+import { nameOf } from './container.ts';
+import type { Source } from './source.ts';
+import { allFinite } from './topology.ts';
+
+type Path = GLTF.AnimationChannelTargetPath;
+
+const PATHS: readonly string[] = ['translation', 'rotation', 'scale', 'weights'] satisfies Path[];
+
+export interface Animations {
+  readonly clips: Clip[];
+  /** A property of a node, with `value` wherever no clip changes it. It has no `tracks` if none does. */
+  animated(node: number, path: Path, value: readonly number[]): Animated;
+}
+
+function readTrack({ accessors }: Source, sampler: GLTF.IAnimationSampler, path: Path): Track {
+  const even = path === 'rotation' ? 'spherical' : 'linear';
+  return {
+    times: accessors.floats(sampler.input),
+    values: accessors.floats(sampler.output),
+    interpolation: sampler.interpolation === 'STEP' ? 'step' : sampler.interpolation === 'CUBICSPLINE' ? 'cubic' : even,
+  };
+}
+
+export function readAnimations(source: Source): Animations {
+  const tracksOf = new Map<string, Map<number, Track>>();
+  const finiteness = new Map<unknown, boolean>();
+  const isUsable = (list: ArrayLike<number>): boolean =>
+    remembered(finiteness, list, () => list.length > 0 && allFinite(list as Float32Array));
+  const leaveOut = (): void => source.tally.add('left out {unsupported or damaged animation channel}');
+  const clips: Clip[] = [];
+
+  for (const animation of source.json.animations ?? []) {
+    let duration = -1;
+    for (const { sampler: index, target } of animation.channels ?? []) {
+      const sampler = animation.samplers?.[index];
+      const track = sampler && PATHS.includes(target?.path) && readTrack(source, sampler, target.path);
+      if (!track || !isUsable(track.times) || !isUsable(track.values)) {
+        leaveOut();
+        continue;
+      }
+      remembered(tracksOf, `${target.node} ${target.path}`, () => new Map()).set(clips.length, track);
+      duration = Math.max(duration, track.times[track.times.length - 1], 0);
+    }
+    if (duration >= 0) clips.push({ name: nameOf(animation), duration });
+  }
+
+  function animated(node: number, path: Path, value: readonly number[]): Animated {
+    const tracks: Track[] = [];
+    for (const [clip, track] of tracksOf.get(`${node} ${path}`) ?? []) {
+      const listsPerKey = track.interpolation === 'cubic' ? 3 : 1;
+      if (track.values.length >= track.times.length * listsPerKey * value.length) tracks[clip] = track;
+      else leaveOut();
+    }
+    return { value, tracks: tracks.length > 0 ? tracks : undefined };
+  }
+  return { clips, animated };
+}

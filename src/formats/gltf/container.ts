@@ -1,0 +1,98 @@
+import { unescape as decodeUri } from 'node:querystring';
+import type { GLTF } from '@gltf-transform/core';
+import { InputError, printable, type ReadContext } from '../reader.ts';
+import { withoutByteOrderMark } from '../text/encoding.ts';
+
+const BINARY_CHUNK = 0x004e4942;
+
+/** A glTF file's JSON, unchecked, and the bytes of each of its buffers. */
+export interface Container {
+  readonly json: GLTF.IGLTF;
+  readonly buffers: readonly Uint8Array[];
+}
+
+/** The entry of one of the file's lists that an index in the file names. */
+export function entry<T>(list: readonly T[] | undefined, index: unknown, what: string): T {
+  const found = Number.isInteger(index) ? list?.[index as number] : undefined;
+  if (!found) throw new InputError(`glTF refers to ${what} ${index}, which does not exist`);
+  return found;
+}
+
+/** The value if it is a list of finite numbers as long as `fallback`, and else that. */
+export const numbersOr = <T extends readonly number[]>(value: unknown, fallback: T): T =>
+  Array.isArray(value) && value.length === fallback.length && value.every(Number.isFinite)
+    ? (value as unknown as T)
+    : fallback;
+
+export const numberOr = (value: unknown, fallback: number): number => numbersOr([value], [fallback])[0];
+
+export const nameOf = ({ name }: { name?: unknown }): string => (typeof name === 'string' ? printable(name) : '');
+
+export const extensionOf = <T = object>(owner: GLTF.IProperty, name: string): T | undefined =>
+  owner.extensions?.[name] as T | undefined;
+
+function splitGlb(file: Buffer): { text: Uint8Array; binary?: Uint8Array } {
+  function chunkAt(start: number): Buffer {
+    const end = start + 8 + (start + 8 <= file.length ? file.readUInt32LE(start) : 0);
+    if (end > file.length) throw new InputError(`GLB is cut off: it promises ${end} bytes, and has ${file.length}`);
+    return file.subarray(start + 8, end);
+  }
+  const text = chunkAt(12);
+  const version = file.readUInt32LE(4);
+  if (version !== 2) throw new InputError(`GLB version ${version} is not supported, only 2`);
+  const next = 20 + text.length;
+  const hasBinary = next + 8 <= file.length && file.readUInt32LE(next + 4) === BINARY_CHUNK;
+  return { text, binary: hasBinary ? chunkAt(next) : undefined };
+}
+
+function parseJson(text: Uint8Array): GLTF.IGLTF {
+  let json: GLTF.IGLTF;
+  try {
+    // Some writers pad a GLB's text with zeros in place of spaces.
+    json = JSON.parse(new TextDecoder().decode(text.subarray(0, text.findLastIndex(Boolean) + 1)));
+  } catch (error) {
+    throw new InputError(`glTF is not valid JSON: ${(error as Error).message.replace(/\s+/g, ' ')}`);
+  }
+  const version = json?.asset?.version;
+  if (version === undefined) throw new InputError('not glTF: the JSON has no asset version');
+  if (!/^2\b/.test(version)) throw new InputError(`glTF version ${version} is not supported, only 2`);
+  return json;
+}
+
+export const isDataUri = (uri: string): boolean => /^data:/i.test(uri);
+
+/** The bytes of a data URI or a side file. Writers often leave names unescaped, so those are tried as they stand too. */
+export async function readUri(uri: string, context: ReadContext): Promise<Uint8Array | undefined> {
+  if (isDataUri(uri)) return Buffer.from(uri.slice(uri.indexOf(',') + 1), 'base64');
+  const name = decodeUri(uri);
+  return (await context.readSideFile(name)) ?? (name === uri ? undefined : context.readSideFile(uri));
+}
+
+export async function openContainer(bytes: Uint8Array, context: ReadContext): Promise<Container> {
+  const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const { text, binary } = file.toString('latin1', 0, 4) === 'glTF' ? splitGlb(file) : { text: file };
+  const json = parseJson(await withoutByteOrderMark(text));
+
+  const byUri = new Map<string | undefined, Uint8Array>([[undefined, binary ?? new Uint8Array(0)]]);
+  const buffers: Uint8Array[] = [];
+  for (const { uri } of json.buffers ?? []) {
+    const buffer = byUri.get(uri) ?? (await readUri(String(uri), context));
+    if (!buffer) throw new InputError(`glTF keeps its data in ${uri}, which is not beside it`);
+    byUri.set(uri, buffer);
+    buffers.push(buffer);
+  }
+  return { json, buffers };
+}
+
+export const isCount = (value: unknown): value is number => Number.isSafeInteger(value) && (value as number) >= 0;
+
+/** The bytes of a buffer view, or of the packed form of one. */
+export function viewBytes({ buffers }: Container, view: GLTF.IBufferView): Uint8Array {
+  const { buffer, byteOffset = 0, byteLength } = view;
+  const bytes = entry(buffers, buffer, 'buffer');
+  if (!isCount(byteOffset) || !isCount(byteLength) || byteOffset + byteLength > bytes.length) {
+    const promised = byteOffset + byteLength;
+    throw new InputError(`glTF buffer ${buffer} is cut off: ${promised} bytes are used, and it has ${bytes.length}`);
+  }
+  return bytes.subarray(byteOffset, byteOffset + byteLength);
+}

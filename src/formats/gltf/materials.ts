@@ -1,0 +1,152 @@
+import type { GLTF } from '@gltf-transform/core';
+import { BLACK, type Rgb, WHITE } from '../../image/color.ts';
+import type { Texture, TextureKind, TextureMap, Wrap } from '../../image/texture.ts';
+import { clamp } from '../../math/scalar.ts';
+import { createMaterial, DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
+import { entry, extensionOf, isDataUri, nameOf, numberOr, numbersOr, readUri, viewBytes } from './container.ts';
+import type { Source } from './source.ts';
+
+const NEAREST = 9728;
+const WRAPS: Record<number, Wrap> = { 33071: 'clamp', 33648: 'mirror' };
+/** In order of preference. The last two are not decoded, but give a note that names the cause. */
+const IMAGE_EXTENSIONS = ['EXT_texture_webp', 'KHR_texture_basisu', 'EXT_texture_avif'];
+/** Until its map is there, a surface is as rough as its factor says, and not metal. */
+const NOT_METAL: Rgb = [1, 1, 0];
+/** Clear glass still has to be seen. */
+const GLASS_OPACITY = 0.3;
+
+interface UvTransform {
+  offset?: number[];
+  rotation?: number;
+  scale?: number[];
+  texCoord?: number;
+}
+
+interface SpecularGlossiness {
+  diffuseFactor?: number[];
+  diffuseTexture?: GLTF.ITextureInfo;
+  specularFactor?: number[];
+  glossinessFactor?: number;
+  specularGlossinessTexture?: GLTF.ITextureInfo;
+}
+
+/** The attributes of the primitive that a material is for. */
+export interface MaterialUse {
+  readonly hasColors: boolean;
+  /** The one set of texture coordinates that the mesh keeps, if any. */
+  readonly uvSet?: number;
+}
+
+const fraction = (value: unknown, fallback: number): number => clamp(numberOr(value, fallback), 0, 1);
+
+const transformOf = (info: GLTF.ITextureInfo): UvTransform => extensionOf(info, 'KHR_texture_transform') ?? {};
+
+const uvSetOf = (info: GLTF.ITextureInfo): number => transformOf(info).texCoord ?? info.texCoord ?? 0;
+
+/** The older specular-glossiness model is recast: a dark body with a strong highlight is metal. */
+function metallicRoughness(material: GLTF.IMaterial): GLTF.IMaterialPbrMetallicRoughness {
+  const older = extensionOf<SpecularGlossiness>(material, 'KHR_materials_pbrSpecularGlossiness');
+  if (!older) return material.pbrMetallicRoughness ?? {};
+  const diffuse = numbersOr(older.diffuseFactor, [1, 1, 1, 1]);
+  const specular = numbersOr(older.specularFactor, [1, 1, 1]);
+  const isMetal = Math.max(...diffuse.slice(0, 3)) < 0.05 && Math.max(...specular) > 0.2;
+  return {
+    baseColorFactor: isMetal ? [...specular, diffuse[3]] : diffuse,
+    baseColorTexture: isMetal ? older.specularGlossinessTexture : older.diffuseTexture,
+    metallicFactor: isMetal ? 1 : 0,
+    roughnessFactor: 1 - fraction(older.glossinessFactor, 1) * (older.specularGlossinessTexture ? 0.5 : 1),
+  };
+}
+
+export function baseColorOf(material: GLTF.IMaterial): Rgb {
+  const [red, green, blue] = numbersOr(metallicRoughness(material).baseColorFactor, [1, 1, 1, 1]);
+  return [fraction(red, 1), fraction(green, 1), fraction(blue, 1)];
+}
+
+/** The set of texture coordinates that the most telling of a material's maps uses. */
+export function mainUvSet(material: GLTF.IMaterial): number {
+  const { baseColorTexture, metallicRoughnessTexture } = metallicRoughness(material);
+  const info = baseColorTexture ?? material.emissiveTexture ?? material.normalTexture ?? metallicRoughnessTexture;
+  return info ? uvSetOf(info) : 0;
+}
+
+function addTexture(source: Source, texture: GLTF.ITexture, kind: TextureKind, standIn?: Rgb): Texture {
+  const [webp, ...others] = IMAGE_EXTENSIONS.map((name) => extensionOf<GLTF.ITexture>(texture, name)?.source);
+  const index = webp ?? texture.source ?? others.find((other) => other !== undefined) ?? -1;
+  const { uri, bufferView } = source.json.images?.[index] ?? {};
+  async function read(): Promise<Uint8Array | undefined> {
+    if (bufferView !== undefined) return viewBytes(source, entry(source.json.bufferViews, bufferView, 'buffer view'));
+    return uri ? readUri(uri, source.context) : undefined;
+  }
+  const name = typeof uri === 'string' && !isDataUri(uri) ? uri : `image ${index}`;
+  return source.textures.add(name, read, kind, standIn);
+}
+
+function textureMap(source: Source, info: GLTF.ITextureInfo, kind: TextureKind, standIn?: Rgb): TextureMap {
+  const texture = source.json.textures?.[info.index] ?? {};
+  const { wrapS = 0, wrapT = 0, magFilter } = source.json.samplers?.[texture.sampler ?? -1] ?? {};
+  const { offset, rotation, scale } = transformOf(info);
+  const [[u, v], [scaleU, scaleV]] = [numbersOr(offset, [0, 0]), numbersOr(scale, [1, 1])];
+  const [cosine, sine] = [Math.cos(numberOr(rotation, 0)), Math.sin(numberOr(rotation, 0))];
+  return {
+    texture: addTexture(source, texture, kind, standIn),
+    wrapU: WRAPS[wrapS] ?? 'repeat',
+    wrapV: WRAPS[wrapT] ?? 'repeat',
+    uvTransform: [cosine * scaleU, sine * scaleV, u, -sine * scaleU, cosine * scaleV, v],
+    isPixelated: magFilter === NEAREST,
+  };
+}
+
+function alphaOf(material: GLTF.IMaterial): Pick<Material, 'opacity' | 'alphaMode' | 'alphaCutoff'> {
+  const alpha = fraction(metallicRoughness(material).baseColorFactor?.[3], 1);
+  const alphaMode = material.alphaMode === 'MASK' ? 'mask' : material.alphaMode === 'BLEND' ? 'blend' : 'opaque';
+  const alphaCutoff = numberOr(material.alphaCutoff, 0.5);
+  const glass = extensionOf<Record<string, unknown>>(material, 'KHR_materials_transmission');
+  const clearness = glass?.transmissionTexture ? 0 : fraction(glass?.transmissionFactor, 0);
+  const opacity = alphaMode === 'opaque' ? 1 : alpha;
+  if (clearness === 0 || alphaMode === 'mask') return { opacity, alphaMode, alphaCutoff };
+  return { opacity: opacity * (1 - clearness * (1 - GLASS_OPACITY)), alphaMode: 'blend', alphaCutoff };
+}
+
+function emissionOf(material: GLTF.IMaterial): Rgb {
+  const boost = extensionOf<{ emissiveStrength?: number }>(material, 'KHR_materials_emissive_strength');
+  const strength = Math.max(numberOr(boost?.emissiveStrength, 1), 0);
+  const [red, green, blue] = numbersOr(material.emissiveFactor, BLACK).map((value) => fraction(value, 0) * strength);
+  return [red, green, blue];
+}
+
+export function convertMaterial(source: Source, material: GLTF.IMaterial, { hasColors, uvSet }: MaterialUse): Material {
+  function mapOf(info: GLTF.ITextureInfo | undefined, kind: TextureKind, standIn?: Rgb): TextureMap | undefined {
+    if (info && uvSetOf(info) === uvSet) return textureMap(source, info, kind, standIn);
+    if (info) source.tally.add('left out {texture map} for want of texture coordinates');
+    return undefined;
+  }
+
+  const pbr = metallicRoughness(material);
+  const alpha = alphaOf(material);
+  const bodyColor = baseColorOf(material);
+  // A white base color is only there to let the texture through.
+  const standIn = !hasColors && bodyColor.every((value) => value === 1) ? DEFAULT_MATERIAL.bodyColor : WHITE;
+  const bodyMap = mapOf(pbr.baseColorTexture, alpha.alphaMode === 'opaque' ? 'color' : 'color-alpha', standIn);
+  const common = { name: nameOf(material), ...alpha, bodyMap };
+
+  if (extensionOf(material, 'KHR_materials_unlit')) {
+    // Vertex colors cannot glow, so they are lit, without highlights.
+    const glow = hasColors ? { bodyColor } : { bodyColor: BLACK, emission: bodyColor, emissionMap: bodyMap };
+    return createMaterial({ ...common, ...glow, specularity: 0 });
+  }
+
+  const emission = emissionOf(material);
+  const emissionMap = emission.some(Boolean) ? mapOf(material.emissiveTexture, 'color', BLACK) : undefined;
+  const metalRoughnessMap = mapOf(pbr.metallicRoughnessTexture, 'data', NOT_METAL);
+  return createMaterial({
+    ...common,
+    bodyColor,
+    emission: material.emissiveTexture && !emissionMap ? BLACK : emission,
+    emissionMap,
+    metallic: pbr.metallicRoughnessTexture && !metalRoughnessMap ? 0 : fraction(pbr.metallicFactor, 1),
+    roughness: fraction(pbr.roughnessFactor, 1) ** 2,
+    metalRoughnessMap,
+    normalMap: material.normalTexture?.scale === 0 ? undefined : mapOf(material.normalTexture, 'data'),
+  });
+}

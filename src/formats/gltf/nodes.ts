@@ -1,0 +1,93 @@
+import type { GLTF } from '@gltf-transform/core';
+import type { Matrix } from '../../math/matrix.ts';
+import { rotationOfQuaternion } from '../../math/rotation.ts';
+import type { Joint } from '../../scene/deform.ts';
+import { createNode, type SceneNode } from '../../scene/scene.ts';
+import { remembered } from '../remembered.ts';
+import type { Animations } from './animations.ts';
+import { entry, extensionOf, nameOf, numberOr } from './container.ts';
+import { primitiveReader } from './primitives.ts';
+import { readBones, readJoints } from './skeleton.ts';
+import type { Source } from './source.ts';
+
+/** About what a node and its matrix take in memory. */
+const NODE_BYTES = 400;
+
+/** The transforms of EXT_mesh_gpu_instancing, if the node has any. */
+function instanceMatrices({ accessors, spend }: Source, node: GLTF.INode): Matrix[] | undefined {
+  const attributes = extensionOf<{ attributes?: Record<string, number> }>(node, 'EXT_mesh_gpu_instancing')?.attributes;
+  const [moves, turns, scales] = ['TRANSLATION', 'ROTATION', 'SCALE'].map((name) =>
+    attributes?.[name] === undefined ? [] : accessors.floats(attributes[name]),
+  );
+  const length = Math.floor(Math.max(moves.length / 3, turns.length / 4, scales.length / 3));
+  if (length === 0) return undefined;
+  spend(length * NODE_BYTES);
+  return Array.from({ length }, (_, i) => {
+    const matrix = rotationOfQuaternion([0, 1, 2, 3].map((k) => turns[4 * i + k] ?? 0));
+    for (let row = 0; row < 3; row++) {
+      for (let column = 0; column < 3; column++) matrix[4 * row + column] *= scales[3 * i + column] ?? 1;
+      matrix[4 * row + 3] = moves[3 * i + row] ?? 0;
+    }
+    return matrix;
+  }).filter((matrix) => matrix.every(Number.isFinite));
+}
+
+/** The nodes of the scene that the file names, or else of the first that has any, or else all without a parent. */
+function rootIndices({ scene = 0, scenes = [], nodes = [] }: GLTF.IGLTF): number[] {
+  const chosen = [scenes[scene], ...scenes].find((candidate) => candidate?.nodes?.length > 0);
+  if (chosen) return chosen.nodes;
+  const children = new Set(nodes.flatMap((node) => node.children ?? []));
+  return [...nodes.keys()].filter((index) => !children.has(index));
+}
+
+export function readNodes(source: Source, animations: Animations): SceneNode {
+  const { json } = source;
+  const bones = readBones(source, animations);
+  const primitivesOf = primitiveReader(source);
+  const jointsOfSkin = new Map<GLTF.ISkin, Joint[]>();
+  const built = new Map<number, SceneNode>();
+  // Only its joints move a skinned mesh, not its own node or that node's parents, so it goes under the root.
+  const skinned: SceneNode[] = [];
+
+  function meshNodes(node: GLTF.INode, index: number): SceneNode[] {
+    if (node.mesh === undefined) return [];
+    const mesh = entry(json.meshes, node.mesh, 'mesh');
+    const rig = json.skins?.[node.skin ?? -1];
+    const joints = rig && remembered(jointsOfSkin, rig, () => readJoints(source, rig, bones));
+    return primitivesOf(node.mesh).map(({ targets, skinOn, ...shown }) => {
+      source.spend(NODE_BYTES + 8 * targets.length);
+      const weights = targets.map((_, i) => numberOr((node.weights ?? mesh.weights)?.[i], 0));
+      const morph =
+        targets.length > 0 ? { targets, weights: animations.animated(index, 'weights', weights) } : undefined;
+      const skin = joints && skinOn(joints);
+      return createNode({
+        name: nameOf(node) || nameOf(mesh),
+        ...shown,
+        deformation: (morph ?? skin) && { morph, skin },
+      });
+    });
+  }
+
+  function build(index: number): SceneNode {
+    const node = entry(json.nodes, index, 'node');
+    if (extensionOf<{ visible?: boolean }>(node, 'KHR_node_visibility')?.visible === false) return createNode({});
+    const shown = meshNodes(node, index);
+    for (const part of shown) if (part.deformation?.skin) skinned.push(part);
+    const rigid = shown.filter((part) => !part.deformation?.skin);
+    const copies = instanceMatrices(source, node)?.map((matrix) => createNode({ ...grouped(rigid), matrix }));
+    const { matrix, motion } = bones[index];
+    const own = copies ? { children: copies } : grouped(rigid);
+    const children = [...(own.children ?? []), ...(node.children ?? []).map(nodeAt)];
+    return createNode({ name: nameOf(node), ...own, matrix, motion, children });
+  }
+  const nodeAt = (index: number): SceneNode => remembered(built, index, () => build(index));
+
+  // A file may be a bare library of meshes.
+  const roots = json.nodes?.length
+    ? rootIndices(json).map(nodeAt)
+    : (json.meshes ?? []).flatMap((_, mesh) => meshNodes({ mesh }, -1));
+  return createNode({ children: [...roots, ...skinned] });
+}
+
+/** The fields of a node that shows these. Most often there is one, and it needs no node of its own. */
+const grouped = (parts: SceneNode[]): Partial<SceneNode> => (parts.length === 1 ? parts[0] : { children: parts });

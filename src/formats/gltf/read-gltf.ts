@@ -1,0 +1,53 @@
+import { createScene } from '../../scene/scene.ts';
+import { checkUnpackedSize } from '../limits.ts';
+import { InputError, type Model, type ReadContext } from '../reader.ts';
+import { Tally } from '../tally.ts';
+import { TextureCollector } from '../textures.ts';
+import { DRACO, KHR_MESHOPT, MESHOPT, readAccessors } from './accessors.ts';
+import { readAnimations } from './animations.ts';
+import { openContainer } from './container.ts';
+import { readNodes } from './nodes.ts';
+
+/** Extensions that we follow, or that only refine the shading, or whose pictures get a note of their own. */
+const UNDERSTOOD = [DRACO, MESHOPT, KHR_MESHOPT, 'KHR_mesh_quantization', 'EXT_mesh_gpu_instancing'];
+const ONLY_LOOKS = /^(KHR|EXT)_(materials_|texture_|lights_|node_visibility)/;
+
+async function read(bytes: Uint8Array, context: ReadContext): Promise<Model> {
+  const container = await openContainer(bytes, context);
+  const sideBuffers = new Set(container.buffers.filter(({ buffer }) => buffer !== bytes.buffer));
+  const packed = [...sideBuffers].reduce((sum, { length }) => sum + length, bytes.length);
+  let unpacked = 0;
+  function spend(count: number): void {
+    unpacked += count;
+    checkUnpackedSize(unpacked, packed);
+  }
+
+  await context.progress(0.1);
+  const accessors = await readAccessors(container, spend);
+  await context.progress(0.6);
+  const source = { ...container, accessors, spend, context, tally: new Tally(), textures: new TextureCollector() };
+  const animations = readAnimations(source);
+  const scene = createScene(readNodes(source, animations), { clips: animations.clips });
+
+  const notes = source.tally.notes();
+  const unknown = container.json.extensionsRequired?.filter(
+    (name) => !UNDERSTOOD.includes(name) && !ONLY_LOOKS.test(name),
+  );
+  if (unknown?.length) notes.push(`shown without ${unknown.join(', ')}, which the file requires`);
+  const { textures } = source;
+  const format = bytes[0] === 'g'.charCodeAt(0) ? 'glb' : 'gltf';
+  return { format, scene, units: 'meter', notes, loadTextures: () => textures.load(notes) };
+}
+
+/** Reads glTF 2.0, as JSON or as GLB. */
+export async function readGltf(bytes: Uint8Array, context: ReadContext): Promise<Model> {
+  try {
+    return await read(bytes, context);
+  } catch (error) {
+    // The libraries throw plain errors, and so does JSON whose values have the wrong types.
+    if (error instanceof InputError) throw error;
+    const cause =
+      error instanceof TypeError ? 'a value has the wrong type' : String((error as Error)?.message ?? error);
+    throw new InputError(`glTF is damaged: ${cause.replace(/\s+/g, ' ')}`, { cause: error });
+  }
+}
