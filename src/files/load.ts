@@ -80,6 +80,8 @@ class Load {
         const found = find(name);
         return found === undefined ? undefined : this.read(found, share(0, 0)).catch(() => undefined);
       },
+      convert: async (bytes, extension) =>
+        (await import('./assimp.ts')).convertWithAssimp(bytes, extension, this.options.signal),
       readModel: (name) => this.include(name, find(name), [...parents, resolve(path)]),
     };
     return readModel(bytes, extensionOf(path), context);

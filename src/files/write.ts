@@ -1,17 +1,8 @@
-import { rmSync } from 'node:fs';
-import {
-  access,
-  constants,
-  type FileHandle,
-  open,
-  readlink,
-  realpath,
-  rename,
-  stat,
-  writeFile,
-} from 'node:fs/promises';
+import { existsSync, rmSync } from 'node:fs';
+import { access, chmod, constants, readlink, realpath, rename, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { InputError } from '../formats/reader.ts';
+import { withCleanup } from './cleanup.ts';
 import { errorAt } from './errors.ts';
 
 type Data = Uint8Array | AsyncIterable<Uint8Array>;
@@ -32,7 +23,7 @@ export async function writeWhole(path: string, data: Data, inputs: readonly stri
       throw errorAt(path, new InputError('is an input, so it is not overwritten'));
     }
     if (existing) await access(path, constants.W_OK);
-    await replace(await linkTarget(path), data, existing && Number(existing.mode));
+    await replace(await linkTarget(path), data, existing && Number(existing.mode) & 0o777);
   } catch (error) {
     throw (error as NodeJS.ErrnoException).syscall ? errorAt(path, error) : error;
   }
@@ -49,30 +40,13 @@ async function linkTarget(path: string): Promise<string> {
   }
 }
 
-const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-
-/** Writes beside the target and renames, which is atomic. The draft goes even if the process is ended meanwhile. */
-async function replace(target: string, data: Data, mode: number | undefined): Promise<void> {
+/** Writes beside the target and renames, which is atomic. */
+function replace(target: string, data: Data, mode: number | undefined): Promise<void> {
   const draft = join(dirname(target), `.ttymesh-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
-  const removeDraft = (): void => rmSync(draft, { force: true });
-  const onSignal = (signal: NodeJS.Signals): void => {
-    if (process.listenerCount(signal) > 0) return;
-    removeDraft();
-    process.kill(process.pid, signal);
-  };
-  process.once('exit', removeDraft);
-  for (const signal of ENDING_SIGNALS) process.once(signal, onSignal);
-  let file: FileHandle | undefined;
-  try {
-    file = await open(draft, 'wx');
-    if (mode !== undefined) await file.chmod(mode & 0o777);
-    await writeFile(file, data);
-    await file.close();
+  async function write(): Promise<void> {
+    await writeFile(draft, data, { flag: 'wx', mode });
+    if (mode !== undefined) await chmod(draft, mode);
     await rename(draft, target);
-  } finally {
-    process.off('exit', removeDraft);
-    for (const signal of ENDING_SIGNALS) process.off(signal, onSignal);
-    await file?.close();
-    if (file) removeDraft();
   }
+  return withCleanup(write, () => existsSync(draft) && rmSync(draft));
 }

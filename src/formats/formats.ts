@@ -1,10 +1,13 @@
 import type { Reader } from './reader.ts';
+import { hasBinaryStlSize } from './stl/layout.ts';
+import { looksLikePoints } from './text/looks.ts';
 
 /** What a format is told by. */
 export interface Sample {
   readonly bytes: Uint8Array;
   /** The start of the file, one character for each byte, after any byte order mark has been followed. */
   readonly head: string;
+  readonly extension: string;
 }
 
 export interface Format {
@@ -17,6 +20,36 @@ export interface Format {
 
 const holds = (bytes: Uint8Array, text: string): boolean =>
   Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).includes(text);
+
+/** Formats that assimp converts, with their signatures. None of them can make it read a file from another folder. */
+const CONVERTED: Record<string, RegExp> = {
+  fbx: /^(Kaydara FBX Binary|; FBX )/,
+  dae: /<COLLADA\b/,
+  '3ds': /^MM.{4}\x02\x00\x0a\x00/s,
+  blend: /^BLENDER[-_]/,
+  dxf: /^ *0\r?\nSECTION\b/m,
+  ifc: /^ISO-10303-21;.*FILE_SCHEMA ?\( ?\( ?'IFC/s,
+  x3d: /<X3D\b/,
+  x: /^xof 03/,
+  lwo: /^FORM.{4}LWO/s,
+  lxo: /^FORM.{4}LXOB/s,
+  amf: /<amf\b/,
+  ac: /^AC3D/,
+  ase: /^\*3DSMAX_ASCIIEXPORT/,
+  b3d: /^BB3D/,
+  iqm: /^INTERQUAKEMODEL/,
+  md2: /^IDP2/,
+  ms3d: /^MS3D000000/,
+  pmx: /^PMX /,
+  smd: /^version 1\s+nodes\s/m,
+};
+
+const convertedFormat = ([name, signature]: [string, RegExp]): Format => ({
+  name,
+  extensions: [`.${name}`],
+  matches: ({ head }) => signature.test(head),
+  load: async () => (await import('./converted.ts')).convertedReader(name),
+});
 
 /** Tried in order, so formats with a signature come before those told by their look. */
 export const FORMATS: readonly Format[] = [
@@ -34,9 +67,38 @@ export const FORMATS: readonly Format[] = [
     load: async () => (await import('./3mf/read-3mf.ts')).read3mf,
   },
   {
+    name: 'ply',
+    extensions: ['.ply'],
+    matches: ({ head }) => /^\s*ply\s/i.test(head) && /^[ \t]*format\s/im.test(head),
+    load: async () => (await import('./ply/ply.ts')).readPly,
+  },
+  {
+    name: 'stl',
+    extensions: ['.stl'],
+    matches: ({ bytes, head }) => hasBinaryStlSize(bytes) || /\bouter\s+loop\s+vertex\s/i.test(head),
+    load: async () => (await import('./stl/stl.ts')).readStl,
+  },
+  {
+    name: 'off',
+    extensions: ['.off'],
+    // The keyword is optional, and without it the file looks like a table of points.
+    matches: ({ head, extension }) =>
+      (extension === '.off' ? /^\s*((ST)?C?N?4?n?OFF|\d)/i : /^\s*(ST)?C?N?4?n?OFF[\s\d]/).test(
+        head.replace(/#.*/g, ''),
+      ),
+    load: async () => (await import('./off.ts')).readOff,
+  },
+  {
     name: 'obj',
     extensions: ['.obj'],
     matches: ({ head }) => /^[ \t]*(v[nt]?[ \t]+[-+.\d]|mtllib[ \t])/m.test(head),
     load: async () => (await import('./obj/obj.ts')).readObj,
+  },
+  ...Object.entries(CONVERTED).map(convertedFormat),
+  {
+    name: 'xyz',
+    extensions: ['.xyz', '.xyzn', '.xyzrgb', '.pts'],
+    matches: ({ head }) => looksLikePoints(head),
+    load: async () => (await import('./xyz.ts')).readXyz,
   },
 ];

@@ -1,6 +1,6 @@
 import type { Material } from '../scene/material.ts';
 import type { SceneNode } from '../scene/scene.ts';
-import { FORMATS, type Sample } from './formats.ts';
+import { FORMATS, type Format, type Sample } from './formats.ts';
 import { checkSceneLimits } from './limits.ts';
 import { InputError, type Model, printable, type ReadContext } from './reader.ts';
 import { latin1, withoutByteOrderMark } from './text/encoding.ts';
@@ -8,20 +8,22 @@ import { latin1, withoutByteOrderMark } from './text/encoding.ts';
 const HEAD_BYTES = 16_384;
 const FAINTEST_OPACITY = 0.1;
 
-async function sampleOf(bytes: Uint8Array): Promise<Sample> {
-  return { bytes, head: latin1(await withoutByteOrderMark(bytes.subarray(0, HEAD_BYTES))) };
-}
-
 /** The one door from bytes to a model that the rest of the program can trust. `extension` is in lower case. */
 export async function readModel(bytes: Uint8Array, extension: string, context: ReadContext): Promise<Model> {
   if (bytes.length === 0) throw new InputError('the file is empty');
-  const sample = await sampleOf(bytes);
-  const format =
-    FORMATS.find(({ matches }) => matches?.(sample)) ??
-    FORMATS.find(({ extensions }) => extensions.includes(extension));
-  if (!format) throw new InputError('not a 3D model in a known format');
+  const head = latin1(await withoutByteOrderMark(bytes.subarray(0, HEAD_BYTES)));
+  const format = await formatOf({ bytes, head, extension });
   const read = await format.load();
   return checkModel(await read(bytes, context));
+}
+
+async function formatOf(sample: Sample): Promise<Format> {
+  const byContent = FORMATS.find(({ matches }) => matches?.(sample));
+  if (byContent) return byContent;
+  const lookalike = (await import('./not-a-model.ts')).describeLookalike(sample);
+  const byName = FORMATS.find(({ extensions }) => extensions.includes(sample.extension));
+  if (lookalike || !byName) throw new InputError(lookalike ?? 'not a 3D model in a known format');
+  return byName;
 }
 
 function checkModel(model: Model): Model {

@@ -22,6 +22,8 @@ export interface ReadContext {
   readSideFile(name: string): Promise<Uint8Array | undefined>;
   /** Another model, found as a side file is. Throws an InputError if it is missing, unreadable or includes itself. */
   readModel(name: string): Promise<Model>;
+  /** A model in a format that we do not read ourselves, as GLB. The extension has its dot. */
+  convert?(bytes: Uint8Array, extension: string): Promise<Uint8Array>;
   /** Awaited every few milliseconds of work with the share done, 0 to 1, so that a viewer stays responsive. */
   progress(fraction: number): Promise<void>;
 }

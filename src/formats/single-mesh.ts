@@ -8,10 +8,22 @@ import { counted, type Model } from './reader.ts';
 
 export const CUT_OFF_NOTE = 'the file is cut off: showing what came before';
 
+export const noSuchVertex = (index: number | string, count: number): string =>
+  `vertex ${index} does not exist: the file has ${counted(count, 'vertex', 'vertices')}`;
+
 /** Assembles a draft and notes what that repaired. A draft with nothing but positions is a point cloud. */
 export function meshOfDraft(draft: MeshDraft, notes: string[]): Mesh {
   const isCloud = !draft.corners?.length && !draft.lines?.length && !draft.points?.length;
-  const { mesh, dropped } = assembleMesh(isCloud ? { ...draft, points: sequence(draft.positions.length / 3) } : draft);
+  const points = isCloud ? sequence(draft.positions.length / 3) : draft.points;
+  // Some exporters fill the color fields with zeros when they have no colors.
+  const isBlack = draft.bodyColors?.values.every((channel) => channel === 0);
+  if (isBlack && draft.bodyColors?.values.length) notes.push('ignored colors that are all black');
+  const { mesh, dropped, shortFaces } = assembleMesh({
+    ...draft,
+    points,
+    bodyColors: isBlack ? undefined : draft.bodyColors,
+  });
+  if (shortFaces > 0) notes.push(`left out ${counted(shortFaces, 'face')} with under three corners`);
   if (dropped > 0) {
     const what = counted(dropped, isCloud ? 'point' : draft.corners?.length ? 'face' : 'element');
     notes.push(`left out ${what} with a coordinate that is not a number`);
@@ -30,15 +42,15 @@ function countBrokenNormals(normals: Float32Array): number {
   return count;
 }
 
-interface Extras {
+export interface Appearance {
   readonly materials?: readonly Material[];
   readonly up?: View['up'];
   readonly loadTextures?: Model['loadTextures'];
 }
 
 /** The model of a format that holds one mesh and no hierarchy. */
-export function modelOfMesh(format: string, mesh: Mesh, notes: string[], extras: Extras = {}): Model {
-  const { materials, up, loadTextures = async () => {} } = extras;
+export function modelOfMesh(format: string, mesh: Mesh, notes: string[], appearance: Appearance = {}): Model {
+  const { materials, up, loadTextures = async () => {} } = appearance;
   const scene = createScene(createNode({ mesh, materials }), { view: up ? { up } : {} });
   return { format, scene, notes, loadTextures };
 }

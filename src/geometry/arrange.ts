@@ -14,6 +14,8 @@ export interface Arrangement {
   readonly parts: Part[];
   /** How many faces, lines and points were left out for using a bad position. */
   readonly dropped: number;
+  /** How many faces were left out for having under three corners. */
+  readonly shortFaces: number;
 }
 
 /** A run, with where it ends. */
@@ -46,15 +48,27 @@ function spansByPart({ runs = [WHOLE], corners = NONE, faceSizes, lines = NONE, 
   return [...byPart.values()];
 }
 
+function countFaces({ corners = NONE, faceSizes }: MeshDraft) {
+  let mostTriangles = faceSizes ? 0 : corners.length / 3;
+  let hasPolygons = false;
+  let shortFaces = 0;
+  for (let face = 0; faceSizes && face < faceSizes.length; face++) {
+    const size = faceSizes[face];
+    if (size < 3) shortFaces++;
+    else mostTriangles += size - 2;
+    if (size > 3) hasPolygons = true;
+  }
+  return { mostTriangles, hasPolygons, shortFaces };
+}
+
 /** Triangulates the faces, groups all primitives by part, and leaves out those that touch a position marked bad. */
 export function arrange(draft: MeshDraft, isBad: Uint8Array | undefined): Arrangement {
   const { positions, corners = NONE, faceSizes, lines = NONE, points = NONE } = draft;
   const spanLists = spansByPart(draft);
-  const faceCount = faceSizes?.length ?? corners.length / 3;
-  const mostTriangles = corners.length - 2 * faceCount;
-  const hasPolygons = mostTriangles > faceCount;
+  const { mostTriangles, hasPolygons, shortFaces } = countFaces(draft);
   const isInOrder = spanLists.flat().every(({ run }, i, all) => i === 0 || run.firstFace >= all[i - 1].faceEnd);
-  const cornerPlaces = hasPolygons || isBad || !isInOrder ? new Uint32Array(mostTriangles * 3) : undefined;
+  const cornerPlaces =
+    hasPolygons || shortFaces > 0 || isBad || !isInOrder ? new Uint32Array(mostTriangles * 3) : undefined;
   const diagonals = hasPolygons ? new Uint8Array(mostTriangles) : undefined;
   const hasGroups = draft.runs?.some((run) => run.smoothingGroup !== undefined);
   const smoothingGroups = hasGroups ? new Uint32Array(mostTriangles) : undefined;
@@ -123,5 +137,6 @@ export function arrange(draft: MeshDraft, isBad: Uint8Array | undefined): Arrang
     points: keptPoints.view(),
     parts,
     dropped,
+    shortFaces,
   };
 }

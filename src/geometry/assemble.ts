@@ -5,10 +5,14 @@ import { findBadPositions, findUsedPositions, keepRows, narrowPositions } from '
 
 /**
  * Makes a mesh that keeps every promise of `Mesh`, and may share arrays with the draft. `dropped` counts the faces,
- * lines and points that were left out because they use a position that is not a number.
+ * lines and points that were left out because they use a position that is not a number, and `shortFaces` the
+ * faces with under three corners.
  */
-export function assembleMesh(draft: MeshDraft): { mesh: Mesh; dropped: number } {
-  const { cornerPlaces, dropped, lines, points, ...arranged } = arrange(draft, findBadPositions(draft.positions));
+export function assembleMesh(draft: MeshDraft): { mesh: Mesh; dropped: number; shortFaces: number } {
+  const { cornerPlaces, dropped, shortFaces, lines, points, ...arranged } = arrange(
+    draft,
+    findBadPositions(draft.positions),
+  );
   const byTriangle = (indices: Uint32Array): Uint32Array => (cornerPlaces ? gather(indices, cornerPlaces) : indices);
   const triangles = byTriangle(draft.corners ?? new Uint32Array(0));
 
@@ -32,7 +36,7 @@ export function assembleMesh(draft: MeshDraft): { mesh: Mesh; dropped: number } 
     uvs: carried(draft.uvs, 2),
     bodyColors: carried(draft.bodyColors, 3),
   });
-  return { mesh, dropped };
+  return { mesh, dropped, shortFaces };
 }
 
 function invert(rows: Uint32Array, count: number): Uint32Array {

@@ -18,7 +18,7 @@ export interface MeshDraft {
   readonly positions: Float32Array | Float64Array;
   /** The position indices of all faces, one face after another. */
   readonly corners?: Uint32Array;
-  /** How many corners each face has, three or more. Without it, all are triangles. */
+  /** How many corners each face has. Without it, all are triangles. Faces with under three are left out. */
   readonly faceSizes?: Uint32Array;
   readonly lines?: Uint32Array;
   readonly points?: Uint32Array;
@@ -42,4 +42,13 @@ export function gather(values: Uint32Array, places: Uint32Array): Uint32Array {
   const gathered = new Uint32Array(places.length);
   for (let i = 0; i < places.length; i++) gathered[i] = values[places[i]];
   return gathered;
+}
+
+/** Repeats each face's value for each of its corners. */
+export function perCorner(valueOfFace: Uint32Array, faceSizes: Uint32Array): Uint32Array {
+  const values = new Uint32Array(faceSizes.reduce((sum, size) => sum + size, 0));
+  for (let face = 0, at = 0; face < faceSizes.length; face++) {
+    for (let k = 0; k < faceSizes[face]; k++) values[at++] = valueOfFace[face];
+  }
+  return values;
 }

@@ -68,14 +68,21 @@ function highlightOf({ numbers }: MtlEntry): Partial<Material> {
   return { surfaceColor, specularity: 0.2 * largest, roughness: fromExponent };
 }
 
+/** Exporters leave the color out, or black, when a texture stands for it. */
+export function bodyColorOf({ numbers, maps }: MtlEntry): Rgb | undefined {
+  const diffuse = numbers.get('kd');
+  const isPlaceholder = maps.has('map_kd') && diffuse?.every((channel) => channel === 0);
+  return diffuse && !isPlaceholder ? fromSrgb(...channelsOf(diffuse, true)) : undefined;
+}
+
 /** The material without its textures. */
 export function materialOfEntry(entry: MtlEntry): Material {
   const { name, numbers } = entry;
-  const [diffuse, emitted] = [numbers.get('kd'), numbers.get('ke')];
+  const emitted = numbers.get('ke');
   const opacity = clamp(numbers.get('d')?.[0] ?? 1 - (numbers.get('tr')?.[0] ?? 0), 0, 1);
   return createMaterial({
     name,
-    bodyColor: diffuse ? fromSrgb(...channelsOf(diffuse, true)) : DEFAULT_MATERIAL.bodyColor,
+    bodyColor: bodyColorOf(entry) ?? DEFAULT_MATERIAL.bodyColor,
     emission: emitted ? fromSrgb(...channelsOf(emitted, false)) : DEFAULT_MATERIAL.emission,
     opacity,
     alphaMode: opacity < 1 ? 'blend' : 'opaque',

@@ -13,7 +13,6 @@ export async function readObj(bytes: Uint8Array, context: ReadContext): Promise<
 
   const notes: string[] = [];
   if (parser.wasCutOff) notes.push(CUT_OFF_NOTE);
-  if (parser.shortFaces > 0) notes.push(`left out ${counted(parser.shortFaces, 'face')} with under three corners`);
   if (parser.hasFreeForms) notes.push('left out free-form curves and surfaces');
 
   function attribute(name: string, values: Float32Array, width: number, list: Growable<Uint32Array>) {
@@ -42,7 +41,12 @@ export async function readObj(bytes: Uint8Array, context: ReadContext): Promise<
   if (parser.libraries.size === 0 && parser.materials.size === 1) return modelOfMesh('obj', mesh, notes);
   const { readMaterials } = await import('./materials.ts');
   const names = [...parser.materials.keys()];
-  return modelOfMesh('obj', mesh, notes, await readMaterials([...parser.libraries], names, context, notes));
+  return modelOfMesh(
+    'obj',
+    mesh,
+    notes,
+    await readMaterials([...parser.libraries], names, mesh.uvs !== undefined, context, notes),
+  );
 }
 
 function forgetOutOfRange(indices: Uint32Array, count: number): number {

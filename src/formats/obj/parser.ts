@@ -1,7 +1,7 @@
 import type { Run } from '../../geometry/draft.ts';
 import { Growable } from '../../geometry/growable.ts';
 import { NO_VALUE } from '../../geometry/mesh.ts';
-import { counted } from '../reader.ts';
+import { noSuchVertex } from '../single-mesh.ts';
 import { decodeName, latin1 } from '../text/encoding.ts';
 import { Scanner } from '../text/scanner.ts';
 
@@ -38,7 +38,6 @@ export class ObjParser extends Scanner {
   /** The index of each material, by the bytes of its name. */
   readonly materials = new Map([['', 0]]);
   readonly libraries = new Set<string>();
-  shortFaces = 0;
   hasFreeForms = false;
   wasCutOff = false;
 
@@ -67,8 +66,7 @@ export class ObjParser extends Scanner {
     const count = this.positions.length / 3;
     if (this.highestIndex < count) return;
     const word = new Scanner(this.bytes, this.highestIndexAt).word().split('/')[0].slice(0, 20);
-    const message = `vertex ${word} does not exist: the file has ${counted(count, 'vertex', 'vertices')}`;
-    throw this.error(message, this.highestIndexAt);
+    throw this.error(noSuchVertex(word, count), this.highestIndexAt);
   }
 
   private readRareRecord(keyword: string): void {
@@ -118,14 +116,13 @@ export class ObjParser extends Scanner {
       if (bytes[this.at] === SLASH) this.readOptionalIndex(this.normalIndices, this.normals.length / 3);
       corners.push(position);
     }
-    if (corners.length - start >= 3) this.faceSizes.push(corners.length - start);
-    else this.dropFace(start);
+    if (corners.length - start >= 3 || !this.isCutOff()) this.faceSizes.push(corners.length - start);
+    else this.dropCutOffFace(start);
   }
 
-  private dropFace(start: number): void {
+  private dropCutOffFace(start: number): void {
     for (const list of [this.corners, this.uvIndices, this.normalIndices]) list.length = Math.min(list.length, start);
-    if (this.isCutOff()) this.wasCutOff = true;
-    else this.shortFaces++;
+    this.wasCutOff = true;
   }
 
   private readLineOrPoints(isLine: boolean): void {

@@ -1,3 +1,4 @@
+import type { Growable } from '../../geometry/growable.ts';
 import { InputError, type ReadContext } from '../reader.ts';
 import { latin1 } from './encoding.ts';
 
@@ -137,6 +138,13 @@ export class Scanner {
       out[offset + count++] = isNegative ? -size : size;
     }
     return count;
+  }
+
+  /** Appends all the numbers of this line, and moves to the next. After an unfinished last line, `at` is past the end. */
+  appendLine(record: Growable<Float64Array>): void {
+    do record.length += this.numbers(record.reserve(64), record.length, 64);
+    while (this.hasMore());
+    this.nextLine();
   }
 
   /** Whether this line runs into the end of the text, so that a record missing something was cut off. */

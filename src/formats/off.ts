@@ -1,0 +1,142 @@
+import { perCorner } from '../geometry/draft.ts';
+import { Growable } from '../geometry/growable.ts';
+import { type Attribute, NO_VALUE } from '../geometry/mesh.ts';
+import { linearizeColors } from './colors.ts';
+import { checkPrimitiveCount } from './limits.ts';
+import { counted, InputError, type Model, type ReadContext } from './reader.ts';
+import { CUT_OFF_NOTE, meshOfDraft, modelOfMesh, noSuchVertex } from './single-mesh.ts';
+import { latin1, withoutByteOrderMark } from './text/encoding.ts';
+import { Scanner } from './text/scanner.ts';
+
+/** A vertex is x, y and z, and then what the letters before `OFF` announce: w (4), a normal (N), a color (C), s and t. */
+class OffParser extends Scanner {
+  readonly positions = new Growable(Float64Array, this.bytes.length / 16);
+  readonly corners = new Growable(Uint32Array, this.bytes.length / 8);
+  readonly faceSizes = new Growable(Uint32Array, this.bytes.length / 24);
+  readonly normals = new Growable(Float32Array);
+  readonly vertexColors = new Growable(Float32Array);
+  readonly faceColors = new Growable(Float32Array);
+  readonly colorOfFace = new Growable(Uint32Array);
+  readonly lines = new Growable(Uint32Array);
+  readonly points = new Growable(Uint32Array);
+  vertexCount = 0;
+  /** Vertices and faces. */
+  recordsLeft = 0;
+  hasUnevenVertices = false;
+
+  private readonly record = new Growable(Float64Array, 256);
+  private vertexWidth = 0;
+  private hasWeights = false;
+  private hasNormals = false;
+  private hasColors = false;
+
+  readHeader(): void {
+    this.findRecord();
+    const [keyword = '', prefix = ''] =
+      /^([stcn4]*)off/i.exec(latin1(this.bytes.subarray(this.at, this.at + 12))) ?? [];
+    this.at += keyword.length;
+    this.hasWeights = prefix.includes('4');
+    this.hasNormals = prefix.includes('N');
+    this.hasColors = /c/i.test(prefix) || keyword.length === 3;
+    const afterKeyword = this.at;
+    if (this.word() === 'binary') throw new InputError('binary OFF is not supported: save it as text');
+    this.at = afterKeyword;
+
+    const { record } = this;
+    const skipped = prefix.endsWith('n') ? 1 : 0;
+    while (record.length < skipped + 2 && this.findRecord()) this.appendLine(record);
+    const [vertexCount, faceCount] = record.view().subarray(skipped);
+    if (![vertexCount, faceCount].every((count) => Number.isInteger(count) && count >= 0)) {
+      throw this.error('expected the counts of vertices and faces', this.at - 1);
+    }
+    if (skipped && record.values[0] !== 3) throw new InputError('only OFF files of three dimensions are supported');
+    checkPrimitiveCount(Math.max(vertexCount, faceCount));
+    this.vertexCount = vertexCount;
+    this.recordsLeft = vertexCount + faceCount;
+  }
+
+  readRecords(end: number): boolean {
+    const { record } = this;
+    while (this.recordsLeft > 0 && this.at < end && this.findRecord()) {
+      record.length = 0;
+      this.appendLine(record);
+      const isVertex = this.positions.length < this.vertexCount * 3;
+      const leastLength = isVertex ? this.vertexWidth || 3 : record.values[0] + 1;
+      if (this.at > this.bytes.length && !(record.length >= leastLength)) return true;
+      if (isVertex) this.addVertex(record.values, record.length);
+      else this.addFace(record.values, record.length);
+      this.recordsLeft--;
+    }
+    return this.recordsLeft === 0;
+  }
+
+  private addVertex(values: Float64Array, count: number): void {
+    this.vertexWidth ||= count;
+    if (count !== this.vertexWidth) this.hasUnevenVertices = true;
+    if (count < 3) values[2] = NaN;
+    for (let k = 0; this.hasWeights && k < 3; k++) values[k] /= values[3];
+    let next = this.hasWeights ? 4 : 3;
+    for (let k = 0; this.hasNormals && k < 3; k++, next++) this.normals.push(next < count ? values[next] : NaN);
+    if (this.hasColors && count >= next + 3) {
+      this.vertexColors.padTo(this.positions.length, NaN);
+      for (let k = 0; k < 3; k++) this.vertexColors.push(values[next + k]);
+    }
+    this.positions.append(values, 3);
+  }
+
+  /** A size, that many indices, and perhaps a color. One or two indices make a point or a line. */
+  private addFace(values: Float64Array, count: number): void {
+    const size = values[0] | 0;
+    if (size !== values[0] || size < 0 || size >= count)
+      throw this.error('expected a count and that many vertex numbers', this.at - 1);
+    const list = size > 2 ? this.corners : size === 2 ? this.lines : this.points;
+    for (let k = 1; k <= size; k++) {
+      const index = values[k] | 0;
+      if (index !== values[k] || index < 0 || index >= this.vertexCount) {
+        throw this.error(noSuchVertex(values[k], this.vertexCount), this.at - 1);
+      }
+      list.push(index);
+    }
+    if (size < 3) return;
+    if (count >= size + 4) {
+      this.colorOfFace.padTo(this.faceSizes.length, NO_VALUE);
+      this.colorOfFace.push(this.faceColors.length / 3);
+      for (let k = 1; k <= 3; k++) this.faceColors.push(values[size + k]);
+    }
+    this.faceSizes.push(size);
+  }
+}
+
+function colorsOf({ vertexColors, faceColors, colorOfFace, faceSizes, positions }: OffParser): Attribute | undefined {
+  if (vertexColors.length > 0) {
+    vertexColors.padTo(positions.length, NaN);
+    return { values: linearizeColors(vertexColors.view()) };
+  }
+  if (faceColors.length === 0) return undefined;
+  colorOfFace.padTo(faceSizes.length, NO_VALUE);
+  return { values: linearizeColors(faceColors.view()), indices: perCorner(colorOfFace.view(), faceSizes.view()) };
+}
+
+export async function readOff(bytes: Uint8Array, context: ReadContext): Promise<Model> {
+  const parser = new OffParser(await withoutByteOrderMark(bytes));
+  parser.readHeader();
+  await parser.inSlices(context, (end) => parser.readRecords(end));
+  if (parser.recordsLeft > 0 && parser.hasUnevenVertices) {
+    throw new InputError(
+      `the header promises ${counted(parser.vertexCount, 'vertex', 'vertices')}, but the file has fewer`,
+    );
+  }
+  const notes = parser.recordsLeft > 0 ? [CUT_OFF_NOTE] : [];
+  if (parser.recordsLeft === 0 && parser.findRecord())
+    notes.push('ignored lines after the last one that the header counts');
+  const draft = {
+    positions: parser.positions.view(),
+    corners: parser.corners.view(),
+    faceSizes: parser.faceSizes.view(),
+    lines: parser.lines.view(),
+    points: parser.points.view(),
+    normals: parser.normals.length > 0 ? { values: parser.normals.view() } : undefined,
+    bodyColors: colorsOf(parser),
+  };
+  return modelOfMesh('off', meshOfDraft(draft, notes), notes);
+}

@@ -1,0 +1,110 @@
+import { counted, InputError, type ReadContext } from '../reader.ts';
+import { type Header, NOT_A_LIST, TYPE_BYTES } from './header.ts';
+import type { Column, Table } from './table.ts';
+
+const ROWS_BETWEEN_PAUSES = 8192;
+
+/** By the type codes of the header. */
+function numberAt(view: DataView, at: number, type: number, isLittleEndian: boolean): number {
+  if (type === 6) return view.getFloat32(at, isLittleEndian);
+  if (type === 4) return view.getInt32(at, isLittleEndian);
+  if (type === 1) return view.getUint8(at);
+  if (type === 5) return view.getUint32(at, isLittleEndian);
+  if (type === 7) return view.getFloat64(at, isLittleEndian);
+  if (type === 0) return view.getInt8(at);
+  if (type === 2) return view.getInt16(at, isLittleEndian);
+  if (type === 3) return view.getUint16(at, isLittleEndian);
+  return Number(view.getBigInt64(at, isLittleEndian));
+}
+
+const cutOff = ({ name, promisedRows }: Table): InputError =>
+  new InputError(
+    `cut off: the file ends within the ${counted(promisedRows, `${name} record`)} that its header promises`,
+  );
+
+/** Fills the tables, which are all of the header's elements in order. */
+export async function readBinaryBody(
+  bytes: Uint8Array,
+  header: Header,
+  tables: Table[],
+  context: ReadContext,
+): Promise<void> {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const isLittleEndian = header.encoding === 'binary_little_endian';
+  let at = header.end;
+  for (const table of tables) {
+    const { columns, rows } = table;
+    const hasLists = columns.some(({ lengthType }) => lengthType !== NOT_A_LIST);
+    const leastBytes = columns.reduce(
+      (sum, { type, lengthType }) => sum + TYPE_BYTES[lengthType === NOT_A_LIST ? type : lengthType],
+      0,
+    );
+    if (at + table.promisedRows * leastBytes > bytes.length) throw cutOff(table);
+    for (let first = 0; first < rows; first += ROWS_BETWEEN_PAUSES) {
+      const end = Math.min(rows, first + ROWS_BETWEEN_PAUSES);
+      if (hasLists) at = readRows(view, at, isLittleEndian, table, first, end);
+      else {
+        let offset = at;
+        for (const column of columns) {
+          readColumn(view, offset, leastBytes, isLittleEndian, column, first, end);
+          offset += TYPE_BYTES[column.type];
+        }
+        at += (end - first) * leastBytes;
+      }
+      await context.progress(at / bytes.length);
+    }
+  }
+}
+
+/** Rows of one size are read a column at a time, which costs nothing for the columns that are skipped. */
+function readColumn(
+  view: DataView,
+  at: number,
+  rowBytes: number,
+  isLittleEndian: boolean,
+  column: Column,
+  first: number,
+  end: number,
+): void {
+  const { values, stride, offset, type } = column;
+  if (!values) return;
+  for (let row = first; row < end; row++, at += rowBytes) {
+    values[row * stride + offset] = numberAt(view, at, type, isLittleEndian);
+  }
+}
+
+/** Returns the offset after the rows. */
+function readRows(
+  view: DataView,
+  at: number,
+  isLittleEndian: boolean,
+  table: Table,
+  first: number,
+  end: number,
+): number {
+  const { columns } = table;
+  const size = view.byteLength;
+  for (let row = first; row < end; row++) {
+    for (let c = 0; c < columns.length; c++) {
+      const { type, lengthType, values, stride, offset, items } = columns[c];
+      const leadingType = lengthType === NOT_A_LIST ? type : lengthType;
+      if (at + TYPE_BYTES[leadingType] > size) throw cutOff(table);
+      const value = numberAt(view, at, leadingType, isLittleEndian);
+      at += TYPE_BYTES[leadingType];
+      if (values) values[row * stride + offset] = value;
+      if (lengthType === NOT_A_LIST) continue;
+
+      const length = value | 0;
+      const itemBytes = TYPE_BYTES[type];
+      if (length !== value || length < 0 || at + length * itemBytes > size) throw cutOff(table);
+      if (items) {
+        const out = items.reserve(length);
+        const start = items.length;
+        for (let i = 0; i < length; i++) out[start + i] = numberAt(view, at + i * itemBytes, type, isLittleEndian);
+        items.length = start + length;
+      }
+      at += length * itemBytes;
+    }
+  }
+  return at;
+}

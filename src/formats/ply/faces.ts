@@ -1,0 +1,59 @@
+import { perCorner, type Run, sequence } from '../../geometry/draft.ts';
+import { Growable } from '../../geometry/growable.ts';
+import { type Attribute, NO_VALUE } from '../../geometry/mesh.ts';
+import type { List } from './table.ts';
+
+/** The triangles of strips, in which −1 starts a new strip and every other triangle is turned over. */
+export function trianglesOfStrips({ lengths, items }: List<Uint32Array>, rows: number): Uint32Array {
+  const indices = items.values;
+  const triangles = new Growable(Uint32Array, items.length * 3);
+  for (let row = 0, at = 0; row < rows; row++) {
+    for (let start = at, end = at + lengths[row]; at < end; at++) {
+      if (indices[at] === NO_VALUE) start = at + 1;
+      if (at - start < 2) continue;
+      const turn = (at - start) & 1;
+      const a = indices[at - 2 + turn];
+      const b = indices[at - 1 - turn];
+      // A repeated vertex only joins one strip to the next.
+      if (a === b || a === indices[at] || b === indices[at]) continue;
+      triangles.push(a);
+      triangles.push(b);
+      triangles.push(indices[at]);
+    }
+  }
+  return triangles.view();
+}
+
+/** A face whose list does not hold two numbers for each corner has no texture. */
+export function uvsOfFaces(
+  { lengths, items }: List<Float32Array>,
+  faceSizes: Uint32Array,
+  cornerCount: number,
+): Attribute {
+  const values = new Growable(Float32Array, items.length);
+  const indices = new Uint32Array(cornerCount).fill(NO_VALUE);
+  for (let face = 0, corner = 0, at = 0; face < faceSizes.length; corner += faceSizes[face], at += lengths[face++]) {
+    for (let k = 0; lengths[face] === 2 * faceSizes[face] && k < faceSizes[face]; k++) {
+      indices[corner + k] = values.length / 2;
+      values.push(items.values[at + 2 * k]);
+      values.push(items.values[at + 2 * k + 1]);
+    }
+  }
+  return { values: values.view(), indices };
+}
+
+export const colorsOfFaces = (values: Float32Array, faceSizes: Uint32Array): Attribute => ({
+  values,
+  indices: perCorner(sequence(faceSizes.length), faceSizes),
+});
+
+/** A run for each stretch of faces with one texture. Material `count` is for faces without any. */
+export function runsOfTextures(textureNumbers: Uint32Array, count: number): Run[] {
+  const runs: Run[] = [];
+  for (let face = 0; face < textureNumbers.length; face++) {
+    const material = Math.min(textureNumbers[face], count);
+    if (material !== runs.at(-1)?.material)
+      runs.push({ name: '', material, firstFace: face, firstLine: 0, firstPoint: 0 });
+  }
+  return runs;
+}

@@ -1,0 +1,87 @@
+import { decodeName } from '../text/encoding.ts';
+import { Scanner } from '../text/scanner.ts';
+
+/** A type's place in this list is its code. Each has two names. */
+const TYPE_NAMES = [
+  ['char', 'int8'],
+  ['uchar', 'uint8'],
+  ['short', 'int16'],
+  ['ushort', 'uint16'],
+  ['int', 'int32'],
+  ['uint', 'uint32'],
+  ['float', 'float32'],
+  ['double', 'float64'],
+  ['long', 'int64'],
+  ['ulong', 'uint64'],
+];
+export const TYPE_BYTES = Uint8Array.of(1, 1, 2, 2, 4, 4, 4, 8, 8, 8);
+export const UINT8 = 1;
+export const FLOAT32 = 6;
+export const NOT_A_LIST = -1;
+
+export interface Property {
+  readonly name: string;
+  readonly type: number;
+  /** The type of a list's length, or NOT_A_LIST. */
+  readonly lengthType: number;
+}
+
+export interface Element {
+  readonly name: string;
+  readonly count: number;
+  readonly properties: Property[];
+}
+
+export interface Header {
+  encoding: string;
+  readonly elements: Element[];
+  readonly textureFiles: string[];
+  /** The offset of the data. */
+  end: number;
+}
+
+const ENCODINGS = ['ascii', 'binary_little_endian', 'binary_big_endian'];
+const LINE_FEED = 10;
+const RETURN = 13;
+
+export function readHeader(bytes: Uint8Array): Header {
+  const scanner = new Scanner(bytes);
+  const header: Header = { encoding: '', elements: [], textureFiles: [], end: 0 };
+  for (; scanner.findRecord(); scanner.nextLine()) {
+    const lineStart = scanner.at;
+    const keyword = scanner.word();
+    if (keyword === 'format') header.encoding = scanner.word();
+    else if (keyword === 'element') header.elements.push(readElement(scanner));
+    else if (keyword === 'property') header.elements.at(-1)?.properties.push(readProperty(scanner));
+    else if (keyword === 'comment' && scanner.word() === 'texturefile')
+      header.textureFiles.push(decodeName(scanner.name()));
+    else if (keyword === 'end_header') {
+      if (!ENCODINGS.includes(header.encoding)) throw scanner.error('the PLY header names no known format');
+      scanner.nextLine();
+      // Where lines end in a bare return, a line feed after the last one is already data.
+      const tookData = bytes[lineStart - 1] === RETURN && bytes[scanner.at - 1] === LINE_FEED;
+      header.end = Math.min(bytes.length, scanner.at - (tookData ? 1 : 0));
+      return header;
+    }
+  }
+  throw scanner.error('the PLY header has no end_header');
+}
+
+function readElement(scanner: Scanner): Element {
+  const name = scanner.word();
+  const count = scanner.word();
+  if (!/^\+?\d{1,15}$/.test(count)) throw scanner.error(`expected the count of the ${name.slice(0, 40)} element`);
+  return { name, count: Number(count), properties: [] };
+}
+
+function readProperty(scanner: Scanner): Property {
+  function typeOf(word: string): number {
+    const type = TYPE_NAMES.findIndex((names) => names.includes(word));
+    if (type < 0) throw scanner.error(`unknown property type "${word.slice(0, 40)}"`);
+    return type;
+  }
+  const first = scanner.word();
+  const lengthType = first === 'list' ? typeOf(scanner.word()) : NOT_A_LIST;
+  const type = typeOf(first === 'list' ? scanner.word() : first);
+  return { name: scanner.word(), type, lengthType };
+}

@@ -1,0 +1,132 @@
+import type { MeshDraft } from '../../geometry/draft.ts';
+import type { Attribute } from '../../geometry/mesh.ts';
+import { linearizeColors } from '../colors.ts';
+import { checkPrimitiveCount } from '../limits.ts';
+import { InputError, type Model, type ReadContext } from '../reader.ts';
+import { meshOfDraft, modelOfMesh, noSuchVertex } from '../single-mesh.ts';
+import { withoutByteOrderMark } from '../text/encoding.ts';
+import { readBinaryBody } from './binary-body.ts';
+import { colorsOfFaces, runsOfTextures, trianglesOfStrips, uvsOfFaces } from './faces.ts';
+import { FLOAT32, type Header, readHeader, UINT8 } from './header.ts';
+import { Table } from './table.ts';
+import { errorAtRow, readTextBody } from './text-body.ts';
+
+const COLOR_NAMES = ['red green blue', 'diffuse_red diffuse_green diffuse_blue', 'r g b'];
+const INDEX_NAMES = ['vertex_indices', 'vertex_index'];
+/** The spherical harmonic of degree 0, 1 / (2√π), which scales a Gaussian splat's base color. */
+const HARMONIC_0 = 0.28209479177387814;
+
+/** Asks for a table's colors, and returns a function that gives them once the body is read. */
+function requestColors(table: Table): () => Float32Array | undefined {
+  const channels = table.tuples(Float32Array, ...COLOR_NAMES);
+  const splats = channels ? undefined : table.tuples(Float32Array, 'f_dc_0 f_dc_1 f_dc_2');
+  const isBytes = COLOR_NAMES.some((names) => table.typeOf(names.split(' ')[0]) === UINT8);
+  return () => {
+    if (splats)
+      return linearizeColors(
+        splats.subarray(0, table.rows * 3).map((value) => 0.5 + HARMONIC_0 * value),
+        1,
+      );
+    return channels && linearizeColors(channels.subarray(0, table.rows * 3), isBytes ? 255 : undefined);
+  };
+}
+
+/** As `requestColors`, for all that the vertices have. */
+function requestVertices(table: Table, isText: boolean): () => MeshDraft {
+  const isNarrow = !isText && ['x', 'y', 'z'].every((name) => table.typeOf(name) === FLOAT32);
+  const positions = table.tuples<Float32Array | Float64Array>(isNarrow ? Float32Array : Float64Array, 'x y z');
+  if (!positions) throw new InputError('no geometry: the PLY header has no vertices with x, y and z');
+  const isSplats = table.typeOf('f_dc_0') !== undefined;
+  const normals = isSplats ? undefined : table.tuples(Float32Array, 'nx ny nz', 'normal_x normal_y normal_z');
+  const uvs = table.tuples(Float32Array, 's t', 'u v', 'texture_u texture_v', 'texture_s texture_t');
+  const colors = requestColors(table);
+  const attribute = (values: Float32Array | undefined, width: number): Attribute | undefined =>
+    values && { values: values.subarray(0, table.rows * width) };
+  return () => ({
+    positions: positions.subarray(0, table.rows * 3),
+    normals: attribute(normals, 3),
+    uvs: attribute(uvs, 2),
+    bodyColors: attribute(colors(), 3),
+  });
+}
+
+function requestFaces(table: Table, textureCount: number): () => Partial<MeshDraft> {
+  const faces = table.list(Uint32Array, ...INDEX_NAMES);
+  const uvs = table.list(Float32Array, 'texcoord');
+  const textureNumbers = table.tuples(Uint32Array, 'texnumber');
+  const colors = requestColors(table);
+  return () => {
+    if (!faces || table.rows === 0) return {};
+    const faceSizes = faces.lengths.subarray(0, table.rows);
+    // A last row that was cut off may have left its corners.
+    const isWhole = table.rows === table.promisedRows;
+    const corners = faces.items.view().subarray(0, isWhole ? undefined : faceSizes.reduce((sum, size) => sum + size));
+    const faceColors = colors();
+    return {
+      corners,
+      faceSizes,
+      uvs: uvs && uvsOfFaces(uvs, faceSizes, corners.length),
+      bodyColors: faceColors && colorsOfFaces(faceColors, faceSizes),
+      runs: textureNumbers && runsOfTextures(textureNumbers.subarray(0, table.rows), textureCount),
+    };
+  };
+}
+
+function tablesOf(header: Header, bodyBytes: number): Table[] {
+  for (const { name, count } of header.elements) if (name === 'vertex' || name === 'face') checkPrimitiveCount(count);
+  const mostRows = (columns: number): number => Math.ceil(bodyBytes / (header.encoding === 'ascii' ? 2 : columns));
+  return header.elements.map((element) => new Table(element, mostRows(element.properties.length)));
+}
+
+export async function readPly(file: Uint8Array, context: ReadContext): Promise<Model> {
+  const bytes = await withoutByteOrderMark(file);
+  const header = readHeader(bytes);
+  const isText = header.encoding === 'ascii';
+  const tables = tablesOf(header, bytes.length - header.end);
+  const [vertexTable, faceTable, stripTable, edgeTable] = ['vertex', 'face', 'tristrips', 'edge'].map(
+    (name) => tables.find((table) => table.name === name) ?? new Table({ name, count: 0, properties: [] }, 0),
+  );
+  const getVertices = requestVertices(vertexTable, isText);
+  const getFaces = requestFaces(faceTable, header.textureFiles.length);
+  const strips = faceTable.rows > 0 ? undefined : stripTable.list(Uint32Array, ...INDEX_NAMES);
+  const edges = edgeTable.tuples(Uint32Array, 'vertex1 vertex2');
+
+  const notes: string[] = [];
+  if (isText) await readTextBody(bytes, header, tables, context, notes);
+  else await readBinaryBody(bytes, header, tables, context);
+
+  function checkIndices(table: Table, indices: Uint32Array | undefined, sizeOfRow: (row: number) => number): void {
+    const place = indices ? firstOutOfRange(indices, vertexTable.rows) : -1;
+    if (!indices || place < 0) return;
+    let row = 0;
+    for (let end = sizeOfRow(0); end <= place; end += sizeOfRow(row)) row++;
+    const message = noSuchVertex(indices[place] | 0, vertexTable.rows);
+    throw isText
+      ? errorAtRow(bytes, header, tables, table, row, message)
+      : new InputError(`${table.name} ${row}: ${message}`);
+  }
+
+  const vertices = getVertices();
+  const faces = strips ? { corners: trianglesOfStrips(strips, stripTable.rows) } : getFaces();
+  const lines = edges?.subarray(0, edgeTable.rows * 2);
+  checkIndices(strips ? stripTable : faceTable, faces.corners, (row) => faces.faceSizes?.[row] ?? Infinity);
+  checkIndices(edgeTable, lines, () => 2);
+
+  const uvs = faces.uvs ?? vertices.uvs;
+  const textured =
+    uvs && header.textureFiles.length > 0
+      ? await (await import('./textures.ts')).readTextures(header.textureFiles, context, notes)
+      : undefined;
+  // Beside a texture, colors are a placeholder or a coarse copy of it. So are vertex colors that never vary.
+  const prefersFaces = faces.bodyColors && !(vertices.bodyColors && varies(vertices.bodyColors.values));
+  const bodyColors = textured ? undefined : prefersFaces ? faces.bodyColors : vertices.bodyColors;
+  const draft = { ...vertices, ...faces, lines, uvs, bodyColors, runs: textured && faces.runs };
+  return modelOfMesh('ply', meshOfDraft(draft, notes), notes, textured);
+}
+
+function firstOutOfRange(indices: Uint32Array, count: number): number {
+  for (let i = 0; i < indices.length; i++) if (indices[i] >= count) return i;
+  return -1;
+}
+
+const varies = (colors: Float32Array): boolean => colors.some((channel, i) => channel !== colors[i % 3]);

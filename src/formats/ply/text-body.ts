@@ -1,0 +1,93 @@
+import { Growable } from '../../geometry/growable.ts';
+import { counted, InputError, type ReadContext } from '../reader.ts';
+import { CUT_OFF_NOTE } from '../single-mesh.ts';
+import { Scanner } from '../text/scanner.ts';
+import { type Header, NOT_A_LIST } from './header.ts';
+import type { Table } from './table.ts';
+
+/** A record is a line, though a long list may go on over several. */
+class RecordReader extends Scanner {
+  hasSpareValues = false;
+  private readonly record = new Growable(Float64Array, 256);
+
+  /** Reads rows from `row` on, as long as they start before `end`, and returns the next row. */
+  readRows(table: Table, row: number, end: number): number {
+    while (row < table.rows && this.at < end && this.findRecord() && this.readRow(table, row)) row++;
+    return row;
+  }
+
+  /** False if the text ends within the row. */
+  private readRow({ columns }: Table, row: number): boolean {
+    const { record } = this;
+    record.length = 0;
+    this.appendLine(record);
+    let next = 0;
+    for (let c = 0; c < columns.length; c++) {
+      const { lengthType, values, stride, offset, items } = columns[c];
+      if (next >= record.length && this.at > this.bytes.length) return false;
+      const value = next < record.length ? record.values[next] : NaN;
+      next++;
+      if (values) values[row * stride + offset] = value;
+      if (lengthType === NOT_A_LIST) continue;
+
+      const length = value | 0;
+      if (length !== value || length < 0) throw this.error('expected the length of a list', this.at - 1);
+      while (next + length > record.length) {
+        if (!this.findRecord()) return false;
+        this.appendLine(record);
+      }
+      if (items) {
+        const out = items.reserve(length);
+        // What is no number must not pass for vertex 0.
+        for (let i = 0; i < length; i++)
+          out[items.length + i] = Number.isNaN(record.values[next + i]) ? -1 : record.values[next + i];
+        items.length += length;
+      }
+      next += length;
+    }
+    if (next < record.length) this.hasSpareValues = true;
+    return true;
+  }
+}
+
+/** Fills the tables, which are all of the header's elements in order. */
+export async function readTextBody(
+  bytes: Uint8Array,
+  header: Header,
+  tables: Table[],
+  context: ReadContext,
+  notes: string[],
+): Promise<void> {
+  const reader = new RecordReader(bytes, header.end);
+  for (const table of tables) {
+    let row = 0;
+    await reader.inSlices(context, (end) => {
+      row = reader.readRows(table, row, end);
+      return row === table.rows;
+    });
+    table.rows = row;
+    if (row === table.promisedRows || table.columns.length === 0) continue;
+    // Rows of another length are those of the next element: it is the count that is wrong.
+    if (reader.hasSpareValues) {
+      throw new InputError(
+        `the header promises ${counted(table.promisedRows, `${table.name} record`)}, but the file has fewer`,
+      );
+    }
+    notes.push(CUT_OFF_NOTE);
+  }
+}
+
+/** The error, at the line of a row. The text is walked again, so that reading it need not keep count. */
+export function errorAtRow(
+  bytes: Uint8Array,
+  header: Header,
+  tables: Table[],
+  table: Table,
+  row: number,
+  message: string,
+): InputError {
+  const scanner = new Scanner(bytes, header.end);
+  const rowsBefore = tables.slice(0, tables.indexOf(table)).reduce((sum, { rows }) => sum + rows, row);
+  for (let i = 0; scanner.findRecord() && i < rowsBefore; i++) scanner.nextLine();
+  return scanner.error(message);
+}

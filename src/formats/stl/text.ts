@@ -1,0 +1,86 @@
+import { gather, type Run, sequence } from '../../geometry/draft.ts';
+import { Growable } from '../../geometry/growable.ts';
+import { createMesh, type Mesh } from '../../geometry/mesh.ts';
+import { WELD_BATCH, Welder } from '../../geometry/welder.ts';
+import type { ReadContext } from '../reader.ts';
+import { CUT_OFF_NOTE, meshOfDraft } from '../single-mesh.ts';
+import { decodeName } from '../text/encoding.ts';
+import { Scanner } from '../text/scanner.ts';
+
+const LOWER_CASE_BIT = 32;
+const HASH = 35;
+const P = 112;
+const S = 115;
+const V = 118;
+
+class StlParser extends Scanner {
+  readonly positions = new Growable(Float64Array, this.bytes.length / 16);
+  readonly faceSizes = new Growable(Uint32Array, this.bytes.length / 144);
+  readonly runs: Run[] = [{ name: '', material: 0, firstFace: 0, firstLine: 0, firstPoint: 0 }];
+  /** The vertices of the loop that is being read. */
+  openCorners = 0;
+
+  /** One letter tells each keyword that matters: only `vertex` has a v, `loop` a p, and `solid` an s. */
+  readUntil(end: number): undefined {
+    const { bytes } = this;
+    let { at } = this;
+    while (at < end) {
+      const letter = bytes[at++] | LOWER_CASE_BIT;
+      if (letter < P && letter !== HASH) continue;
+      this.at = at;
+      if (letter === V) this.readVertex();
+      else if (letter === P) this.closeLoop();
+      else if (letter === S) this.startSolid();
+      else if (letter === HASH && !(bytes[at - 2] > LOWER_CASE_BIT)) this.nextLine();
+      at = this.at;
+    }
+    this.at = at;
+  }
+
+  private readVertex(): void {
+    const { positions } = this;
+    this.skipWord();
+    const values = positions.reserve(3);
+    if (this.numbers(values, positions.length, 3) < 3) values[positions.length + 2] = NaN;
+    positions.length += 3;
+    this.openCorners++;
+  }
+
+  private closeLoop(): void {
+    if (this.openCorners > 0) this.faceSizes.push(this.openCorners);
+    this.openCorners = 0;
+  }
+
+  /** The name after `endsolid` starts a run too, which stays empty. */
+  private startSolid(): void {
+    this.at--;
+    if (this.word() !== 'solid') return;
+    const start = this.at;
+    const name = decodeName(this.name());
+    // A whole file may be on one line.
+    if (/\bfacet\s+normal\b/i.test(name)) this.at = start + Math.max(0, name.search(/\bfacet\s+normal\b/i));
+    else this.runs.push({ ...this.runs[0], name, firstFace: this.faceSizes.length });
+  }
+}
+
+export async function readTextStl(bytes: Uint8Array, context: ReadContext, notes: string[]): Promise<Mesh> {
+  const parser = new StlParser(bytes);
+  await parser.inSlices(context, (end) => parser.readUntil(end));
+  if (parser.openCorners > 0 || !/endsolid/i.test(decodeName(bytes.subarray(-1024)))) notes.push(CUT_OFF_NOTE);
+  parser.positions.length -= parser.openCorners * 3;
+
+  // Welding compares float32, so it comes after the origin has been taken off.
+  const positions = parser.positions.view();
+  const { faceSizes, runs } = parser;
+  const mesh = meshOfDraft(
+    { positions, corners: sequence(positions.length / 3), faceSizes: faceSizes.view(), runs },
+    notes,
+  );
+  const welder = new Welder(mesh.positions.length / 3);
+  for (let at = 0; at < mesh.positions.length; at += WELD_BATCH * 3) {
+    welder.add(mesh.positions.subarray(at, at + WELD_BATCH * 3));
+    await context.progress(1);
+  }
+  const welded = welder.finish();
+  return createMesh({ ...mesh, positions: welded.positions, triangles: gather(welded.corners, mesh.triangles) });
+}
