@@ -1,0 +1,82 @@
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import { PNG } from 'pngjs';
+import { describe, expect, test } from 'vitest';
+import { encodeApng } from '../../src/image/apng.ts';
+import { encodeGif } from '../../src/image/gif.ts';
+import { createImage } from '../../src/image/image.ts';
+import { choosePalette, Ditherer } from '../../src/image/palette.ts';
+import { encodePng } from '../../src/image/png.ts';
+import { folderWith } from '../support/command.ts';
+
+const [width, height, frameCount] = [130, 21, 5];
+const BACKGROUND = [16, 17, 20];
+
+/** A clay-colored ramp that stands still, above a patch that moves. */
+function draw(frame, backgroundAlpha = 255) {
+  const image = createImage(width, height);
+  for (let y = 0; y < height; y++) {
+    for (let x = 0; x < width; x++) {
+      const isPatch = y > 12 && Math.floor(x / 20) === frame;
+      const rest = isPatch ? [200, 10 * y, 3 * frame, 255] : [...BACKGROUND, backgroundAlpha];
+      image.data.set(y < 10 ? [100 + x, 80 + x, 50 + x, 255] : rest, (y * width + x) * 4);
+    }
+  }
+  return image;
+}
+
+const loop = { width, height, frameCount, framesPerSecond: 25, draw };
+
+test('a PNG decodes to the same pixels', () => {
+  const image = draw(1, 77);
+  expect(PNG.sync.read(Buffer.from(encodePng(image))).data.equals(image.data)).toBe(true);
+});
+
+test('a palette with room for every color holds them exactly', () => {
+  const palette = choosePalette(Uint32Array.of(0x010203, 0xff0000, 0x010203, 0x010204), 8);
+  expect(palette.map(String).sort()).toEqual(['1,2,3', '1,2,4', '255,0,0']);
+});
+
+test('a dithered patch has the mean of its color', () => {
+  const palette = [0, 100, 120].map((gray) => [gray, gray, gray]);
+  const ditherer = new Ditherer(palette);
+  const grays = Array.from({ length: 16 }, (_, i) => palette[ditherer.entryAt(i & 3, i >> 2, 105, 105, 105)][0]);
+  expect(grays.reduce((sum, gray) => sum + gray) / 16).toBe(105);
+});
+
+test('frames are drawn only as the file is taken', () => {
+  for (const encode of [encodeApng, encodeGif]) {
+    let drawn = 0;
+    const pieces = encode({ ...loop, frameCount: 10_000, draw: () => draw(drawn++ % 5) }, BACKGROUND);
+    pieces.next();
+    pieces.next();
+    expect(drawn).toBeLessThan(20);
+  }
+});
+
+describe.skipIf(spawnSync('ffmpeg', ['-version']).error)('as ffmpeg decodes it', () => {
+  function decode(name, pieces) {
+    const path = join(folderWith({ [name]: Buffer.concat([...pieces]) }), name);
+    // At 50 frames a second, a frame of the right length comes out exactly twice.
+    const args = ['-v', 'error', '-i', path, '-vf', 'fps=50', '-f', 'rawvideo', '-pix_fmt', 'rgba', '-'];
+    const { stdout } = spawnSync('ffmpeg', args);
+    const size = width * height * 4;
+    expect(stdout.length / size).toBe(2 * frameCount);
+    return Array.from({ length: frameCount }, (_, i) => stdout.subarray(2 * i * size, (2 * i + 1) * size));
+  }
+
+  test('an APNG is lossless, alpha included', () => {
+    const frames = decode('loop.apng', encodeApng({ ...loop, draw: (frame) => draw(frame, 0) }));
+    expect(frames.map((frame, i) => frame.equals(draw(i, 0).data))).toEqual(Array(frameCount).fill(true));
+  });
+
+  test('a GIF keeps a ramp without bands or flicker, and its background exactly', () => {
+    const frames = decode('loop.gif', encodeGif(loop, BACKGROUND));
+    for (const [i, frame] of frames.entries()) {
+      const errors = draw(i).data.map((value, at) => Math.abs(value - frame[at]));
+      expect(Math.max(...errors)).toBeLessThanOrEqual(3);
+      expect([...frame.subarray(-4)]).toEqual([...BACKGROUND, 255]);
+      expect(frame.subarray(0, width * 40).equals(frames[0].subarray(0, width * 40))).toBe(true);
+    }
+  });
+});
