@@ -1,0 +1,53 @@
+import type { Animation } from '../image/animation.ts';
+import { fromSrgb, linearToByte } from '../image/color.ts';
+import { Renderer } from '../render/renderer.ts';
+import { turnAboutUp } from '../scene/orientation.ts';
+import type { Scene } from '../scene/scene.ts';
+import { resolveView, type View } from '../scene/view.ts';
+import type { Choices, Size } from '../viewer/settings/options.ts';
+import type { Progress } from './progress.ts';
+
+const SIZE: Size = [480, 360];
+const FRAMES_PER_SECOND = 25;
+const SPIN_FRAMES = 100;
+/** A GIF's pixel is clear or opaque and nothing between, so smooth edges need a background. */
+const NEAR_BLACK = fromSrgb(16 / 255, 17 / 255, 20 / 255);
+
+/** One turn, or one run of the clip. The last frame is one step short of the first, so the loop has no seam. */
+function loopOf(scene: Scene, view: View, [width, height]: Size, frames: number | undefined): Animation {
+  const duration = scene.clips[view.clip]?.duration ?? 0;
+  const frameCount = frames ?? (duration > 0 ? Math.max(1, Math.round(duration * FRAMES_PER_SECOND)) : SPIN_FRAMES);
+  const viewAt = (share: number): View =>
+    duration > 0
+      ? { ...view, time: (view.time ?? 0) + share * duration }
+      : { ...view, rotate: turnAboutUp(view, share * 360) };
+  const renderer = new Renderer();
+  const draw = (frame: number) => renderer.render(scene, viewAt(frame / frameCount), { width, height, pixelAspect: 1 });
+  return { width, height, frameCount, framesPerSecond: FRAMES_PER_SECOND, draw };
+}
+
+interface LoopOptions {
+  readonly format: 'gif' | 'apng';
+  readonly frames?: number;
+  readonly progress: Progress;
+}
+
+export async function* paintLoop(
+  scene: Scene,
+  choices: Choices,
+  { format, frames, progress }: LoopOptions,
+): AsyncIterable<Uint8Array> {
+  const view = resolveView(scene, { fit: scene.view.fit ?? 'turn', ...choices });
+  const background = view.background ?? NEAR_BLACK;
+  const loop = loopOf(scene, format === 'gif' ? { ...view, background } : view, choices.size ?? SIZE, frames);
+  const [red, green, blue] = background.map(linearToByte);
+  const pieces =
+    format === 'gif'
+      ? (await import('../image/gif.ts')).encodeGif(loop, [red, green, blue])
+      : (await import('../image/apng.ts')).encodeApng(loop);
+  let done = 0;
+  for (const piece of pieces) {
+    progress.show(`Drawing ${loop.frameCount} frames`, Math.min(1, ++done / loop.frameCount));
+    yield piece;
+  }
+}

@@ -1,0 +1,125 @@
+import { Command, Option } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { DEMOS } from '../files/demos.ts';
+import type { Source } from '../viewer/settings/command.ts';
+import { type Kind, oneOf } from '../viewer/settings/kinds.ts';
+import { type Choices, DEFAULT_OPTIONS } from '../viewer/settings/options.ts';
+import type { Group, Setting } from '../viewer/settings/setting.ts';
+import { PICTURE_GROUPS, SETTINGS } from '../viewer/settings/table.ts';
+import { UsageError } from './errors.ts';
+import { FORMAT, FRAMES } from './output.ts';
+
+const EXAMPLES = `
+Examples:
+  ttymesh bunny.obj                      spin a model; ? lists the keys
+  ttymesh render bunny.obj -o bunny.png  save a picture
+  ttymesh render bunny.obj -o spin.gif   save one turn as an animation
+  ttymesh info bunny.obj                 count and measure`;
+
+const PATHS_HELP = 'models, scene files, folders, or - for standard input';
+const DEMO = oneOf(
+  'NAME',
+  DEMOS.map(({ name }) => name),
+);
+
+function valid<T>(value: T | null, name: string, expected: string, text: string): T {
+  if (value === null) throw new UsageError(`--${name} takes ${expected}, not '${text}'`);
+  return value;
+}
+
+/** An option of a command itself, which is no setting. */
+const commandOption = <T>(name: string, kind: Pick<Kind<T>, 'placeholder' | 'expected' | 'parse'>, help: string) =>
+  new Option(`--${name} <${kind.placeholder}>`, help).argParser((text) =>
+    valid(kind.parse(text), name, kind.expected, text),
+  );
+
+const demoOption = (): Option => commandOption('demo', DEMO, `a bundled model: ${DEMO.expected}`);
+
+/** Each use of the option adds to `choices` at once, which keeps lights of both kinds in their order. */
+function addSetting(command: Command, setting: Setting, choices: Choices): void {
+  const { name, field, placeholder, expected, help, byDefault } = setting;
+  const add = (option: Option, fixedText?: string): void => {
+    command.addOption(option).on(`option:${option.name()}`, (given: string) => {
+      const text = fixedText ?? given;
+      Object.assign(choices, valid(setting.parse(text, choices), name, expected, text));
+    });
+  };
+  if (placeholder) {
+    add(new Option(`--${name} <${placeholder}>`, byDefault ? `${help} (default: ${byDefault})` : help));
+  } else {
+    // A switch has both forms, as a scene file may have set it either way. Help shows the one that departs.
+    const isOn = DEFAULT_OPTIONS[field] === true;
+    add(new Option(`--${name}`, help).hideHelp(isOn), 'on');
+    add(new Option(`--no-${name}`, `without ${help}`).hideHelp(!isOn), 'off');
+  }
+}
+
+function addSettings(command: Command, groups: readonly Group[], choices: Choices): void {
+  for (const group of groups) {
+    command.optionsGroup(`${group}:`);
+    for (const setting of SETTINGS[group]) addSetting(command, setting, choices);
+  }
+  command.optionsGroup('Options:');
+}
+
+async function sourcesOf(paths: string[], demo: string | undefined): Promise<Source[]> {
+  if (demo && paths.length > 0) throw new UsageError('give either --demo or paths, not both');
+  if (demo) return DEMOS.filter(({ name }) => name === demo).map(({ path }) => ({ path, demo }));
+  if (paths.length === 0) throw new UsageError('give a path, or --demo NAME');
+  const { listModels } = await import('../files/list.ts');
+  return listModels(paths).map((path) => ({ path }));
+}
+
+/** All of the bundled models, from the one that was asked for. */
+function demosFrom(demo: string | undefined): Source[] {
+  const first = Math.max(
+    0,
+    DEMOS.findIndex(({ name }) => name === demo),
+  );
+  return [...DEMOS.slice(first), ...DEMOS.slice(0, first)].map(({ name, path }) => ({ path, demo: name }));
+}
+
+/** Each command's code is loaded only when it runs. */
+export function createProgram(): Command {
+  const choices: Choices = {};
+  const program = new Command('ttymesh')
+    .description('Shows 3D models in the terminal. With no path, it opens the bundled ones.')
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({ outputError: () => {} })
+    .argument('[paths...]', PATHS_HELP)
+    .addOption(demoOption())
+    .version(manifest.version)
+    .addHelpText('after', EXAMPLES)
+    .action(async (paths: string[], { demo }) => {
+      const sources = paths.length > 0 ? await sourcesOf(paths, demo) : demosFrom(demo);
+      return (await import('./render.ts')).render(paths.length > 0 ? sources : sources.slice(0, 1), choices, {});
+    });
+  addSettings(program, Object.keys(SETTINGS) as Group[], choices);
+
+  const render = program
+    .command('render')
+    .description('draw a still or an animation, as text or into a file')
+    .argument('[paths...]', PATHS_HELP)
+    .option('-o, --output <FILE>', 'where to write, with - for standard output; the extension picks the format')
+    .addOption(commandOption('format', FORMAT, FORMAT.expected))
+    .addOption(commandOption('frames', FRAMES, 'frames in a loop, played at 25 a second (default: 100, or the clip)'))
+    .addOption(demoOption())
+    .action(async (paths: string[], _, command: Command) => {
+      const { demo, ...request } = command.optsWithGlobals();
+      await (await import('./render.ts')).render(await sourcesOf(paths, demo), choices, request);
+    });
+  addSettings(render, PICTURE_GROUPS, choices);
+
+  program
+    .command('info')
+    .description('say what is in a file')
+    .argument('[paths...]', PATHS_HELP)
+    .option('--json', 'one object a file, one a line')
+    .addOption(demoOption())
+    .action(async (paths: string[], _, command: Command) => {
+      const { demo, json } = command.optsWithGlobals();
+      await (await import('./info.ts')).info(await sourcesOf(paths, demo), json === true);
+    });
+  return program;
+}

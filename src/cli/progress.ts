@@ -1,0 +1,50 @@
+import { basename } from 'node:path';
+import { type LoadedModel, loadModel } from '../files/load.ts';
+import type { Source } from '../viewer/settings/command.ts';
+import { reportError, UsageError } from './errors.ts';
+
+const QUIET_MS = 500;
+const CLEAR_LINE = '\r\x1b[K';
+
+/** One line on a terminal's standard error, for work that has gone on for a while. */
+export class Progress {
+  private readonly isWanted: boolean;
+  private shown = '';
+
+  constructor(isWanted: boolean) {
+    this.isWanted = isWanted;
+  }
+
+  show(task: string, fraction: number): void {
+    if (!this.isWanted || performance.now() < QUIET_MS || !process.stderr.isTTY || process.env.TERM === 'dumb') return;
+    const percent = ` ${Math.floor(fraction * 100)}%`;
+    const room = (process.stderr.columns || 80) - percent.length - 1;
+    const line = task.replace(/[^ -~]/g, '?').slice(0, room) + percent;
+    if (line !== this.shown) process.stderr.write(CLEAR_LINE + line);
+    this.shown = line;
+  }
+
+  clear(): void {
+    if (this.shown) process.stderr.write(CLEAR_LINE);
+    this.shown = '';
+  }
+}
+
+/** Loads each source in turn and hands it to `use`. One that fails is named, and the rest go on. */
+export async function forEachModel(
+  sources: readonly Source[],
+  progress: Progress,
+  use: (model: LoadedModel, source: Source) => Promise<void>,
+): Promise<void> {
+  for (const source of sources) {
+    const task = `Loading ${basename(source.path)}`;
+    try {
+      await use(await loadModel(source.path, { onProgress: (fraction) => progress.show(task, fraction) }), source);
+      progress.clear();
+    } catch (error) {
+      progress.clear();
+      if (error instanceof UsageError) throw error;
+      reportError(error);
+    }
+  }
+}
