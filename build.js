@@ -7,6 +7,7 @@ const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ??
 // Every run needs these, and Node reads one bundle much faster than their many small files.
 const INLINED = [
   'commander',
+  'gifenc',
   'color-string',
   'fast-string-width',
   'earcut',
