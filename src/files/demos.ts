@@ -8,7 +8,17 @@ export interface Demo {
 // This module runs from src/files in the tests, and from dist once it is bundled.
 const FOLDER = new URL(import.meta.url.endsWith('.ts') ? '../../models/' : '../models/', import.meta.url);
 
-const FILES = ['locomotive.obj', 'knot.obj', 'gear.obj', 'box.obj'];
+const FILES = [
+  'locomotive.obj',
+  'knot.obj',
+  'gear.obj',
+  'box.obj',
+  'triangles-1.yaml',
+  'triangles-2.yaml',
+  'triangles-3.yaml',
+  'metal-bar.yaml',
+  'figure.yaml',
+];
 
 /** The bundled models, the default first. */
 export const DEMOS: readonly Demo[] = FILES.map((file) => ({

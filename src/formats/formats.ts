@@ -96,6 +96,12 @@ export const FORMATS: readonly Format[] = [
   },
   ...Object.entries(CONVERTED).map(convertedFormat),
   {
+    name: 'scene',
+    extensions: ['.yaml', '.yml', '.json'],
+    matches: ({ head }) => /(^|[{,])[ \t]*["']?(version["']?: *1 *([,#}]|$)|scene["']?: *([[#]|$))/m.test(head),
+    load: async () => (await import('./scene-file/scene-file.ts')).readSceneFile,
+  },
+  {
     name: 'xyz',
     extensions: ['.xyz', '.xyzn', '.xyzrgb', '.pts'],
     matches: ({ head }) => looksLikePoints(head),

@@ -1,0 +1,64 @@
+# Raw ore on the left turns into polished metal on the right, by interpolation alone: every triangle of the surface runs
+# the bar's whole length. The left end is a square. The right end is an octagon, and looks round because the normal at
+# each of its corners is the average of the two faces that meet there.
+version: 1
+camera: { view: front, rotate: [14, -22, 8], eye: 6 }
+look: { illumination: cook-torrance, ambient: 0.12 }
+
+lights:
+  - position: { keyframes: { 0: [4, 2.5, 4], 2: [-0.5, 2.5, 4], 4: [4, 2.5, 4] }, interpolation: smooth }
+  - position: { keyframes: { 0: [0.5, -3, 4], 2: [5, -3, 4], 4: [0.5, -3, 4] }, interpolation: smooth }
+    color: "#ffe9d0"
+    intensity: 0.6
+
+define:
+  side:
+    - polygon:
+        - &ore {
+            position: [-3, 0.7, -0.7],
+            normal: [0, 1, 0],
+            bodyColor: "#a8482c",
+            surfaceColor: "#707070",
+            specularity: 0,
+            roughness: 0.8,
+          }
+        - { <<: *ore, position: [-3, 0.7, 0.7] }
+        - &metal {
+            position: [3, 0.7, 0.29],
+            normal: [0, 0.924, 0.383],
+            bodyColor: "#a0a4ac",
+            surfaceColor: "#a8c4f0",
+            specularity: 0.6,
+            roughness: 0.16,
+          }
+        - { <<: *metal, position: [3, 0.7, -0.29], normal: [0, 0.924, -0.383] }
+    - name: ore end
+      triangle:
+        - &ore-end { <<: *ore, position: [-3, 0, 0], normal: [-1, 0, 0] }
+        - { <<: *ore-end, position: [-3, 0.7, 0.7] }
+        - { <<: *ore-end, position: [-3, 0.7, -0.7] }
+    - name: metal end
+      polygon:
+        - &metal-end { <<: *metal, position: [3, 0, 0], normal: [1, 0, 0] }
+        - { <<: *metal-end, position: [3, 0.7, -0.29] }
+        - { <<: *metal-end, position: [3, 0.7, 0.29] }
+        - { <<: *metal-end, position: [3, 0.29, 0.7] }
+
+  # It starts as a point, on the sharp edge between two sides, and widens into a face of the octagon.
+  corner:
+    triangle:
+      - { <<: *ore, position: [-3, 0.7, 0.7], normal: [0, 0.707, 0.707] }
+      - { <<: *metal, position: [3, 0.29, 0.7], normal: [0, 0.383, 0.924] }
+      - *metal
+
+  quarter: [{ use: side }, { use: corner }]
+
+scene:
+  # After a quarter turn the bar is as it began, so the loop has no seam.
+  - transform:
+      - rotate: { keyframes: { 0: [0, 0, 0], 4: [90, 0, 0] } }
+    children:
+      - { use: quarter }
+      - { use: quarter, transform: [{ rotate: [90, 0, 0] }] }
+      - { use: quarter, transform: [{ rotate: [180, 0, 0] }] }
+      - { use: quarter, transform: [{ rotate: [270, 0, 0] }] }

@@ -1,0 +1,57 @@
+import { DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
+import { createNode, type SceneNode } from '../../scene/scene.ts';
+import type { MergedShapes } from './shapes.ts';
+
+/** A material on its way down the hierarchy. */
+export interface Coat {
+  readonly material: Material;
+  /** Whether it also covers the parts that have their own, as a material given to a model does. */
+  readonly coversAll: boolean;
+}
+
+/** What the nodes of a description say about materials, before that is handed down. */
+export interface Bequests {
+  readonly coats: Map<SceneNode, Coat>;
+  readonly shapes: Map<SceneNode, MergedShapes>;
+}
+
+function remembered<Key, Value>(memory: Map<Key, Value>, key: Key, make: () => Value): Value {
+  const value = memory.get(key) ?? make();
+  memory.set(key, value);
+  return value;
+}
+
+/**
+ * Gives each part that has the default material the nearest one above it. A shared node is copied once for each
+ * material that reaches it, and the copies share its mesh.
+ */
+export function handDownMaterials(root: SceneNode, { coats, shapes }: Bequests): SceneNode {
+  const [painters, coveringPainters] = [new Map<Material, Painter>(), new Map<Material, Painter>()];
+  type Painter = (node: SceneNode) => SceneNode;
+
+  const painterOf = (coat: Coat): Painter =>
+    remembered(coat.coversAll ? coveringPainters : painters, coat.material, () => createPainter(coat));
+
+  function createPainter({ material, coversAll }: Coat): Painter {
+    const nodes = new Map<SceneNode, SceneNode>();
+    // The many nodes of a model share one long list.
+    const lists = new Map<readonly Material[], Material[]>();
+    const paintList = (list: readonly Material[]): Material[] =>
+      remembered(lists, list, () => list.map((own) => (coversAll || own === DEFAULT_MATERIAL ? material : own)));
+    const paint: Painter = (node) =>
+      remembered(nodes, node, () =>
+        createNode({
+          ...node,
+          mesh: shapes.get(node)?.meshUnder(material) ?? node.mesh,
+          materials: node.mesh ? paintList(node.materials) : node.materials,
+          children: node.children.map((child) => {
+            const coat = coats.get(child);
+            return (coat ? painterOf(coat) : paint)(child);
+          }),
+        }),
+      );
+    return paint;
+  }
+
+  return painterOf({ material: DEFAULT_MATERIAL, coversAll: false })(root);
+}

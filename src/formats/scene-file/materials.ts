@@ -1,0 +1,35 @@
+import { createMaterial, type Material } from '../../scene/material.ts';
+import type { Field } from './field.ts';
+
+/** What a material and a vertex can both say. */
+export type Finish = Pick<Material, 'bodyColor' | 'surfaceColor' | 'specularity' | 'roughness'>;
+
+const color = (field: Field) => field.color();
+const share = (field: Field) => field.number(0, 1);
+
+export const FINISH_READERS = { bodyColor: color, surfaceColor: color, specularity: share, roughness: share };
+
+function readMaterial(field: Field, name: string): Material {
+  const readers = { ...FINISH_READERS, emission: color, opacity: share };
+  const given = field.record<Pick<Material, keyof typeof readers>>('a material', readers);
+  return createMaterial({ ...given, name, alphaMode: (given.opacity ?? 1) < 1 ? 'blend' : 'opaque' });
+}
+
+/** A scene's materials. Those that are written out alike are one, so that what they cover can be shared. */
+export class Materials {
+  private readonly named: Map<string, Material>;
+  private readonly unnamed = new Map<string, Material>();
+
+  constructor(declared?: Field) {
+    const entries = declared?.entries('a mapping from names to materials') ?? [];
+    this.named = new Map(entries.map(([name, field]) => [name, readMaterial(field, name)]));
+  }
+
+  read(field: Field): Material {
+    if (!field.isMapping) return field.lookUp('material', this.named);
+    const material = readMaterial(field, '');
+    const key = JSON.stringify(material);
+    if (!this.unnamed.has(key)) this.unnamed.set(key, material);
+    return this.unnamed.get(key) ?? material;
+  }
+}

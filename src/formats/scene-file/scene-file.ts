@@ -1,0 +1,56 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { InputError, type Model, type ReadContext, type Reader } from '../reader.ts';
+import { draftScene } from './draft.ts';
+import { type Field, FieldError } from './field.ts';
+import { YamlDocument } from './yaml.ts';
+
+export const readSceneFile: Reader = async (bytes, context) => {
+  const document = new YamlDocument(legacyHookDecode(bytes));
+  const has = (key: string): boolean => Object.hasOwn(document.data ?? {}, key);
+  // Other programs' files have a version too, but as text.
+  if (!has('scene') && typeof (document.data as { version?: unknown } | undefined)?.version !== 'number') {
+    throw new InputError('not a scene file: it has neither "version: 1" nor "scene"');
+  }
+  try {
+    const draft = draftScene(document.data);
+    if (!has('version')) throw new InputError('the version is missing: start the file with "version: 1"');
+    const models = new Map<string, Model>();
+    const scenes = [];
+    for (const source of draft.modelSources) {
+      const path = source.name('the path of a model');
+      const model = models.get(path) ?? (await readModelAt(source, path, context));
+      models.set(path, model);
+      scenes.push(model.scene);
+    }
+    return { format: 'scene', scene: draft.finish(scenes), ...gathered(models, draft.notes) };
+  } catch (error) {
+    if (!(error instanceof FieldError) || error.path.length === 0) throw error;
+    throw new InputError(`line ${document.lineOf(error.path)}: ${error.message}`);
+  }
+};
+
+async function readModelAt(source: Field, path: string, context: ReadContext): Promise<Model> {
+  try {
+    return await context.readModel(path);
+  } catch (error) {
+    if (error instanceof InputError) source.fail(error.message);
+    throw error;
+  }
+}
+
+/** The notes and textures of the models become the scene's. */
+function gathered(models: Map<string, Model>, ownNotes: readonly string[]): Pick<Model, 'notes' | 'loadTextures'> {
+  const allNotes = () => [
+    ...ownNotes,
+    ...[...models].flatMap(([path, model]) => model.notes.map((note) => `${path}: ${note}`)),
+  ];
+  const notes = allNotes();
+  return {
+    notes,
+    async loadTextures() {
+      const before = new Set(allNotes());
+      for (const model of models.values()) await model.loadTextures();
+      notes.push(...allNotes().filter((note) => !before.has(note)));
+    },
+  };
+}

@@ -1,0 +1,37 @@
+import type { Animated } from '../../scene/keyframes.ts';
+import type { Field } from './field.ts';
+
+const INTERPOLATIONS = ['linear', 'smooth', 'step'] as const;
+export const LONGEST_SECONDS = 1_000_000;
+
+/** Reads the values that may have keyframes. All of them belong to a scene's one clip. */
+export class Timeline {
+  /** The time of the last keyframe so far. */
+  end = 0;
+
+  read(field: Field, readValue: (field: Field) => readonly number[]): Animated {
+    // A shear is a mapping too, with keys such as xy.
+    const isKeyframed = field.isMapping && !Object.keys(field.value as object).every((key) => /^[a-z]{2}$/i.test(key));
+    if (!isKeyframed) return { value: readValue(field) };
+
+    const { keyframes, interpolation } = field.fields('keyframes', ['keyframes', 'interpolation']);
+    const keys = (keyframes?.entries('a mapping from times to values') ?? [])
+      .map(([time, key]) => ({ key, time: timeOf(time, key), value: readValue(key) }))
+      .sort((a, b) => a.time - b.time);
+    if (keys.length === 0) (keyframes ?? field).fail('needs at least one keyframe, such as keyframes: {0: …, 2: …}');
+    keys.find(({ time }, i) => time === keys[i - 1]?.time)?.key.fail('two keyframes have this time');
+
+    const times = keys.map(({ time }) => time);
+    this.end = Math.max(this.end, times[times.length - 1]);
+    const values = keys.flatMap(({ value }) => value);
+    const track = { times, values, interpolation: interpolation?.choice(INTERPOLATIONS) ?? 'linear' };
+    return { value: keys[0].value, tracks: [track] };
+  }
+}
+
+function timeOf(text: string, key: Field): number {
+  const seconds = text.trim() === '' ? Number.NaN : Number(text);
+  return seconds >= 0 && seconds <= LONGEST_SECONDS
+    ? seconds
+    : key.fail('a keyframe starts with its time in seconds, from 0');
+}
