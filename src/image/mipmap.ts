@@ -1,4 +1,5 @@
-import { LINEAR_OF_BYTE, linearToByte } from './color.ts';
+import { mix } from '../math/scalar.ts';
+import { LINEAR_OF_BYTE, linearToByte, type Rgb } from './color.ts';
 import { createImage, type Image } from './image.ts';
 import type { TextureKind } from './texture.ts';
 
@@ -53,10 +54,19 @@ function halve({ width, height, data }: Image, kind: TextureKind): Image {
   return half;
 }
 
+function laidOver({ width, height, data }: Image, backdrop: Rgb): Image {
+  const opaque = new Uint8Array(data.length).fill(255);
+  for (let at = 0; at < data.length; at += 4) {
+    for (let k = 0; k < 3; k++)
+      opaque[at + k] = linearToByte(mix(backdrop[k], LINEAR_OF_BYTE[data[at + k]], data[at + 3] / 255));
+  }
+  return { width, height, data: opaque };
+}
+
 /** The picture and its halves down to one pixel, without those that have more than `maxPixels`. */
 export function buildMipmap(image: Image, kind: TextureKind, maxPixels = Infinity): Image[] {
   const levels: Image[] = [];
-  for (let level = image; ; level = halve(level, kind)) {
+  for (let level = typeof kind === 'string' ? image : laidOver(image, kind); ; level = halve(level, kind)) {
     const pixels = level.width * level.height;
     if (pixels <= maxPixels || pixels === 1) levels.push(level);
     if (pixels === 1) return levels;

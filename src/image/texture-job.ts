@@ -14,5 +14,5 @@ export type Mipmaps = Image[][] | undefined;
 
 export async function runTextureJob({ bytes, kinds, maxPixels }: TextureJob): Promise<Mipmaps> {
   const image = await decodeImage(bytes).catch(() => undefined);
-  return image && kinds.map((kind) => buildMipmap(image, kind, maxPixels));
+  return image && kinds.map((kind) => buildMipmap(image, kind, maxPixels / kinds.length));
 }

@@ -1,3 +1,4 @@
+import type { Rgb } from './color.ts';
 import type { Image } from './image.ts';
 
 /** Pictures are decoded after the geometry is read. Until then, or if that fails, there is one plain pixel or no level. */
@@ -7,8 +8,8 @@ export interface Texture {
   levels: Image[];
 }
 
-/** What the bytes mean: sRGB color, sRGB color whose alpha is used, or plain numbers. */
-export type TextureKind = 'color' | 'color-alpha' | 'data';
+/** What the bytes mean: sRGB color, sRGB color whose alpha is used, plain numbers, or a decal on a plain color. */
+export type TextureKind = 'color' | 'color-alpha' | 'data' | Rgb;
 
 export type Wrap = 'repeat' | 'clamp' | 'mirror';
 

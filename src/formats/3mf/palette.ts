@@ -12,12 +12,17 @@ import type { Zip } from './zip.ts';
 const WRAPS: Record<string, Wrap> = { mirror: 'mirror', clamp: 'clamp', none: 'clamp' };
 /** 3MF's v runs up the picture. */
 const FLIP_V = [1, 0, 0, 0, -1, 1];
+/** Each costs a copy of its picture, or work for every entry, and a file could list millions. */
+const MOST_DECALS = 64;
+const MOST_LAYERS = 16;
 
 /** A resource that triangles pick from: a run of the palette's colors or, with a material, of its uvs. */
 export interface Group {
   readonly first: number;
   count: number;
-  readonly material?: Material;
+  material?: Material;
+  /** The `texture2d` that the material shows. */
+  readonly picture?: Attributes;
   readonly names?: string[];
 }
 
@@ -27,6 +32,7 @@ export class Palette {
   readonly alphas = new Growable(Float32Array);
   readonly uvs = new Growable(Float32Array);
   readonly textures = new TextureCollector();
+  decalCount = 0;
 
   addColor(color: Rgb, alpha = 1): void {
     for (const channel of color) this.colors.push(channel);
@@ -65,7 +71,7 @@ export class GroupReader {
     const groupsAt = (ids?: string): (Group | undefined)[] => words(ids).map((id) => this.groups.get(Number(id)));
     if (name === 'texture2d') this.pictures.set(attributes.id, attributes);
     else if (name === 'basematerials' || name === 'colorgroup') this.begin(attributes);
-    else if (name === 'texture2dgroup') this.begin(attributes, this.texturedMaterial(attributes));
+    else if (name === 'texture2dgroup') this.begin(attributes, this.pictures.get(attributes.texid) ?? {});
     else if (name === 'tex2coord') this.coordinates.addParsed(attributes);
     else if (name === 'composite') this.addComposite(words(attributes.values).map(parseNumber));
     else if (name === 'multi') this.addLayered(words(attributes.pindices).map(Number));
@@ -74,7 +80,7 @@ export class GroupReader {
       this.begin(attributes);
     } else if (name === 'multiproperties') {
       this.recipe = { layers: groupsAt(attributes.pids), blends: words(attributes.blendmethods) };
-      this.begin(attributes, this.recipe.layers.find((layer) => layer?.material)?.material);
+      this.begin(attributes, this.recipe.layers.find((layer) => layer?.picture)?.picture);
     } else if ((name === 'base' || name === 'color') && !this.group.material) {
       this.palette.addHex(attributes.displaycolor ?? attributes.color);
       this.group.names?.push(attributes.name ?? '');
@@ -82,9 +88,9 @@ export class GroupReader {
     }
   }
 
-  private begin({ id }: Attributes, material?: Material): void {
-    const first = material ? this.palette.uvs.length / 2 : this.palette.alphas.length;
-    this.group = { first, count: 0, material, names: [] };
+  private begin({ id }: Attributes, picture?: Attributes): void {
+    const first = picture ? this.palette.uvs.length / 2 : this.palette.alphas.length;
+    this.group = { first, count: 0, picture, material: picture && this.texturedMaterial(picture), names: [] };
     this.groups.set(Number(id), this.group);
   }
 
@@ -101,9 +107,10 @@ export class GroupReader {
     this.group.count++;
   }
 
-  private texturedMaterial({ texid }: Attributes): Material {
-    const { path = `texture ${texid}`, tilestyleu = '', tilestylev = '', filter } = this.pictures.get(texid) ?? {};
-    const texture = this.palette.textures.add(path, () => this.zip.read(path), 'color', DEFAULT_MATERIAL.bodyColor);
+  private texturedMaterial(picture: Attributes, backdrop?: Rgb): Material {
+    const { path = 'one without a path', tilestyleu = '', tilestylev = '', filter } = picture;
+    const standIn = backdrop ?? DEFAULT_MATERIAL.bodyColor;
+    const texture = this.palette.textures.add(path, () => this.zip.read(path), backdrop ?? 'color', standIn);
     const [wrapU, wrapV] = [WRAPS[tilestyleu] ?? 'repeat', WRAPS[tilestylev] ?? 'repeat'];
     const isPixelated = filter === 'nearest' || (filter === 'linear' ? false : undefined);
     return createMaterial({ bodyColor: WHITE, bodyMap: { texture, wrapU, wrapV, uvTransform: FLIP_V, isPixelated } });
@@ -120,15 +127,16 @@ export class GroupReader {
     this.addMixed(color.every((channel) => channel >= 0) ? color : DEFAULT_MATERIAL.bodyColor);
   }
 
-  /** A material has one texture, so the lowest textured layer stands for all. Plain colors are blended. */
+  /** A material has one texture, so the lowest textured layer is laid over the first entry's color, and is the last. */
   private addLayered(indices: number[]): void {
     const { layers, blends = [] } = this.recipe;
     const { uvs, alphas } = this.palette;
     let color: readonly number[] = DEFAULT_MATERIAL.bodyColor;
-    // Further layers make no difference that can be seen, and a file could list millions.
-    for (const [i, layer] of layers.slice(0, 16).entries()) {
+    for (const [i, layer] of layers.slice(0, MOST_LAYERS).entries()) {
       const place = placeIn(layer, indices[i] ?? 0);
-      if (layer?.material) {
+      if (layer?.picture) {
+        const isDecal = i > 0 && this.group.count === 0 && this.palette.decalCount++ < MOST_DECALS;
+        if (isDecal) this.group.material = this.texturedMaterial(layer.picture, vectorAt(color));
         this.addUv(uvs.values[2 * (place ?? NaN)], uvs.values[2 * (place ?? NaN) + 1]);
         return;
       }
