@@ -88,12 +88,13 @@ function buildRoot(zip: Zip, parts: Parts, project: Project | undefined, surroun
     if (ancestors.add(object).size > MAX_DEPTH) throw new InputError('too large: nested over 1,000 components deep');
     const settings = part === rootPart ? project?.objects.get(object.id) : undefined;
     const filament = settings?.filament || inherited;
-    const children = object.components.flatMap((component) => {
+    const children: SceneNode[] = [];
+    for (const component of object.components) {
       const volume = settings?.components.get(component.id);
       if (volume?.isHelper) tally.add(HELPER_NOTE);
       // Only a slicer's own objects hand a filament down, or nested objects would be built once for each.
-      return volume?.isHelper ? [] : [placedNode(component, part, volume?.filament || (settings ? filament : 1))];
-    });
+      else children.push(placedNode(component, part, volume?.filament || (settings ? filament : 1)));
+    }
     ancestors.delete(object);
 
     const name = printable(settings?.name ?? object.name);
@@ -117,7 +118,9 @@ function buildRoot(zip: Zip, parts: Parts, project: Project | undefined, surroun
     if (!part || !object) throw new InputError(`3MF refers to object ${id}, which does not exist`);
     const key = placeIn(filaments, filament - 1) === undefined ? 1 : filament;
     const byFilament = remembered(nodes, object, () => new Map<number, SceneNode>());
-    return createNode({ ...remembered(byFilament, key, () => objectNode(object, part, key)), matrix });
+    const node = byFilament.get(key) ?? objectNode(object, part, key);
+    byFilament.set(key, node);
+    return createNode({ ...node, matrix });
   }
 
   return createNode({ children: rootPart.build.map((item) => placedNode(item, rootPart, 1)) });

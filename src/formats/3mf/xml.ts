@@ -1,5 +1,6 @@
 import { StringDecoder } from 'node:string_decoder';
 import { SaxesParser } from 'saxes';
+import { MAX_DEPTH } from '../limits.ts';
 import { InputError } from '../reader.ts';
 import type { Zip, ZipEntry } from './zip.ts';
 
@@ -29,11 +30,14 @@ export async function parseXml(zip: Zip, entry: ZipEntry, handler: XmlHandler): 
   const parser = new SaxesParser({ position: false, xmlns: false });
   const decoder = new StringDecoder();
   let sawTagEnd = false;
+  let depth = 0;
   parser.on('opentag', ({ name, attributes }) => {
+    if (++depth > MAX_DEPTH) throw new InputError(`too large: ${entry.name} is nested over 1,000 elements deep`);
     handler.open(localName(name), attributes);
     sawTagEnd = true;
   });
   parser.on('closetag', ({ name }) => {
+    depth--;
     handler.close?.(localName(name), name);
     sawTagEnd = true;
   });

@@ -77,10 +77,16 @@ export function readNodes(source: Source, animations: Animations): SceneNode {
     const copies = instanceMatrices(source, node)?.map((matrix) => createNode({ ...grouped(rigid), matrix }));
     const { matrix, motion } = bones[index];
     const own = copies ? { children: copies } : grouped(rigid);
-    const children = [...(own.children ?? []), ...(node.children ?? []).map(nodeAt)];
+    const children = [...(own.children ?? [])];
+    for (const child of node.children ?? []) children.push(nodeAt(child));
     return createNode({ name: nameOf(node), ...own, matrix, motion, children });
   }
-  const nodeAt = (index: number): SceneNode => remembered(built, index, () => build(index));
+
+  function nodeAt(index: number): SceneNode {
+    const node = built.get(index) ?? build(index);
+    built.set(index, node);
+    return node;
+  }
 
   // A file may be a bare library of meshes.
   const roots = json.nodes?.length
