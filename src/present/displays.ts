@@ -1,7 +1,16 @@
+import type { Rgb } from '../image/color.ts';
+import type { Image } from '../image/image.ts';
+import type { ColorDepth } from './capabilities.ts';
+import type { Cells, Glyphs } from './cells.ts';
+import { half } from './displays/half.ts';
+import type { Pixels } from './pixels.ts';
+
 /** In screen pixels. */
 export interface CellSize {
   readonly width: number;
   readonly height: number;
+  /** Where the terminal cuts off a sixel image, if it does. */
+  readonly sixelLimit?: { readonly width: number; readonly height: number };
 }
 
 export const DEFAULT_CELL_SIZE: CellSize = { width: 8, height: 16 };
@@ -14,24 +23,69 @@ export interface PixelGrid {
   readonly pixelAspect: number;
 }
 
+/** Draws with characters. */
+export interface CellDisplay {
+  readonly glyphs: Glyphs;
+  /** Fills the first `rows` rows of `cells`, each as far as `columns`, with sRGB colors. */
+  fit(pixels: Pixels, cells: Cells, columns: number, rows: number, colors: ColorDepth): void;
+}
+
+export interface Placement {
+  readonly columns: number;
+  readonly rows: number;
+  readonly background: Rgb | undefined;
+  /** Only in the viewer, where each image takes the place of the last. */
+  readonly live?: {
+    readonly frameNumber: number;
+    /** Screen pixels to one of the image's, each way. */
+    readonly scale: number;
+  };
+}
+
+/** Draws with the terminal's real pixels. */
+export interface PixelDisplay {
+  /** The codes that show the image at the cursor. */
+  encode(image: Image, placement: Placement): string | Promise<string>;
+  /** Whether a new image lets the last one show through where it is transparent. */
+  readonly paintsOver?: boolean;
+  /** The codes that remove what clearing the screen does not. */
+  readonly cleanUp?: string;
+}
+
+export type Display = CellDisplay | PixelDisplay;
+
+interface Entry {
+  /** Pixels across and down a cell. Without it they are the screen's own. */
+  readonly perCell?: readonly [number, number];
+  readonly load: () => Display | Promise<Display>;
+}
+
 const DISPLAYS = {
-  half: { across: 1, down: 2 },
-  ascii: { across: 2, down: 4 },
-};
+  half: { perCell: [1, 2], load: () => half },
+  ascii: { perCell: [2, 4], load: async () => (await import('./displays/ascii.ts')).ascii },
+  braille: { perCell: [2, 4], load: async () => (await import('./displays/braille.ts')).braille },
+  quadrant: { perCell: [2, 2], load: async () => (await import('./displays/blocks.ts')).quadrant() },
+  sextant: { perCell: [2, 3], load: async () => (await import('./displays/blocks.ts')).sextant() },
+  octant: { perCell: [2, 4], load: async () => (await import('./displays/blocks.ts')).octant() },
+  kitty: { load: async () => (await import('./displays/kitty.ts')).kitty },
+  sixel: { load: async () => (await import('./displays/sixel.ts')).sixel },
+  iterm: { load: async () => (await import('./displays/iterm.ts')).iterm },
+} satisfies Record<string, Entry>;
 
 export type DisplayName = keyof typeof DISPLAYS;
 export const DISPLAY_NAMES = Object.keys(DISPLAYS) as DisplayName[];
 
-export function pixelGrid(
-  display: DisplayName,
-  columns: number,
-  rows: number,
-  cellSize = DEFAULT_CELL_SIZE,
-): PixelGrid {
-  const { across, down } = DISPLAYS[display];
+export const loadDisplay = (name: DisplayName): Display | Promise<Display> => DISPLAYS[name].load();
+
+export const hasRealPixels = (name: DisplayName): boolean => !('perCell' in DISPLAYS[name]);
+
+export function pixelGrid(name: DisplayName, columns: number, rows: number, cellSize = DEFAULT_CELL_SIZE): PixelGrid {
+  const entry: Entry = DISPLAYS[name];
+  const [across, down] = entry.perCell ?? [cellSize.width, cellSize.height];
+  const limit = name === 'sixel' ? cellSize.sixelLimit : undefined;
   return {
-    width: columns * across,
-    height: rows * down,
+    width: Math.min(columns * across, limit?.width ?? Infinity),
+    height: Math.min(rows * down, limit?.height ?? Infinity),
     pixelAspect: (cellSize.width * down) / (cellSize.height * across),
   };
 }

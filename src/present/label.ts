@@ -1,3 +1,4 @@
+import stringWidth from 'fast-string-width';
 import type { Rgb } from '../image/color.ts';
 
 /** One line of text over the picture. Without colors it has the terminal's own, which suit its theme. */
@@ -13,8 +14,22 @@ export interface Label {
   readonly inverse?: boolean;
 }
 
+const UNPRINTABLE = /[\0-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
+
 /** Without the characters that could command a terminal, break a line or reorder what follows. */
-export const printable = (text: string): string => text.replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, '');
+export const printable = (text: string): string => text.replace(UNPRINTABLE, '');
+
+/** Latin letters, punctuation, arrows and box drawing: one column each, with no look-up. */
+const ALL_NARROW = /^[ -~\xa0-\xac\xae-\u02ff\u2010-\u2027\u2190-\u21ff\u2500-\u25fc]*$/;
+
+/** What each column of a text holds: a character with its marks, or '' under the right half of a wide one. */
+export function toColumns(text: string): string[] {
+  if (ALL_NARROW.test(text)) return text.split('');
+  // Terminals disagree on the width of joined or restyled emoji, so each part stands alone.
+  const plain = printable(text).replace(/[\p{Cf}\p{Variation_Selector}\p{Emoji_Modifier}]/gu, '');
+  const characters = plain.normalize().match(/\P{M}[\p{Mn}\p{Me}]*|\p{Mc}/gu) ?? [];
+  return characters.flatMap((character) => (stringWidth(character) > 1 ? [character, ''] : [character]));
+}
 
 /** The columns that a label's text takes. */
-export declare function textWidth(text: string): number;
+export const textWidth = (text: string): number => toColumns(text).length;

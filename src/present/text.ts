@@ -1,8 +1,13 @@
 import type { Rgb } from '../image/color.ts';
 import type { Image } from '../image/image.ts';
 import type { ColorDepth } from './capabilities.ts';
-import type { DisplayName } from './displays.ts';
+import { BACKGROUND, CELL, type Cells, COVERED, createCells, FOREGROUND, isBlank } from './cells.ts';
+import { type DisplayName, loadDisplay } from './displays.ts';
+import { fitCells } from './fit.ts';
 import type { Label } from './label.ts';
+import { MAX_CELL_BYTES, Pen } from './pen.ts';
+import { clearUnder } from './pixel-screen.ts';
+import { cover, layOut, type Span } from './spans.ts';
 
 export interface TextOptions {
   readonly display: DisplayName;
@@ -15,4 +20,48 @@ export interface TextOptions {
 }
 
 /** An image of the size that `pixelGrid` gives, as `rows` lines that each end in a newline. */
-export declare function toText(image: Image, options: TextOptions): Promise<string>;
+export async function toText(image: Image, options: TextOptions): Promise<string> {
+  const { colors, columns, rows, terminalBackground: background } = options;
+  // Text without color holds no codes at all.
+  const labels = (options.labels ?? []).map((label) =>
+    colors === 'none' ? { column: label.column, row: label.row, text: label.text } : label,
+  );
+  const spans = layOut(labels, columns, rows, colors);
+  const display = await loadDisplay(options.display);
+  if ('encode' in display) {
+    const cleared = clearUnder(image, spans, image.width / columns, image.height / rows);
+    return withSpans(await display.encode(cleared, { columns, rows, background }), spans, rows);
+  }
+
+  const cells = createCells(columns, rows);
+  fitCells({ image, colors, columns, rows }, display, background, cells);
+  cover(cells, spans);
+  const pen = new Pen(display.glyphs);
+  for (let row = 0; row < rows; row++) writeLine(pen, cells, row, spans);
+  return pen.bytes.toString();
+}
+
+function writeLine(pen: Pen, { columns, data }: Cells, row: number, spans: readonly Span[]): void {
+  const start = row * columns * CELL;
+  let end = start + columns * CELL;
+  while (end > start && data[end - CELL] !== COVERED && isBlank(data, end - CELL)) end -= CELL;
+  for (let at = start, column = 0; at < end; at += CELL, column++) {
+    pen.reserve(MAX_CELL_BYTES);
+    if (data[at] !== COVERED) {
+      pen.draw(data[at], data[at + FOREGROUND], data[at + BACKGROUND]);
+      continue;
+    }
+    pen.reset();
+    pen.text(spans.find((span) => span.row === row && span.column === column)?.codes ?? '');
+  }
+  pen.reset();
+  pen.text('\n');
+}
+
+/** Text over real pixels needs the cursor moved back, so room is made first and its corner saved. */
+function withSpans(imageCodes: string, spans: readonly Span[], rows: number): string {
+  if (spans.length === 0) return `${imageCodes}\n`;
+  const move = (count: number, direction: string): string => (count ? `\x1b[${count}${direction}` : '');
+  const texts = spans.map(({ column, row, codes }) => `\x1b8${move(row, 'B')}${move(column, 'C')}${codes}`);
+  return `${'\n'.repeat(rows)}${move(rows, 'A')}\x1b7${imageCodes}${texts.join('')}\x1b8${move(rows - 1, 'B')}\n`;
+}

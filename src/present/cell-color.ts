@@ -1,0 +1,25 @@
+import { linearToByte, type Rgb } from '../image/color.ts';
+
+/**
+ * A color as a terminal takes it, in one integer: sRGB as 0xBBGGRR (a pixel's bytes, read little-endian),
+ * `INDEXED` plus a place in the terminal's palette, or one of the terminal's own two colors.
+ */
+export type CellColor = number;
+
+/** The terminal's own background. No code makes it a foreground. */
+export const CLEAR = -1;
+/** The terminal's own text color. No code makes it a background. */
+export const INK = -2;
+export const INDEXED = 1 << 24;
+
+export const redOf = (color: CellColor): number => color & 255;
+export const greenOf = (color: CellColor): number => (color >> 8) & 255;
+export const blueOf = (color: CellColor): number => (color >> 16) & 255;
+export const packColor = (red: number, green: number, blue: number): CellColor => red | (green << 8) | (blue << 16);
+
+export const toCellColor = ([red, green, blue]: Rgb): CellColor =>
+  packColor(linearToByte(red), linearToByte(green), linearToByte(blue));
+
+/** From 0 to 1, of an sRGB color. Weighing the encoded values comes close to how light it looks. */
+export const lightnessOf = (color: CellColor): number =>
+  (0.299 * redOf(color) + 0.587 * greenOf(color) + 0.114 * blueOf(color)) / 255;

@@ -1,0 +1,91 @@
+// DEC sixel graphics, from chapter 14 of the VT330/VT340 Programmer Reference Manual, volume 2.
+// An image is a stack of bands, six pixels high. Each band is drawn once for each of its colors.
+import { blueOf, type CellColor, CLEAR, greenOf, redOf } from '../cell-color.ts';
+import type { PixelDisplay } from '../displays.ts';
+import { Pixels } from '../pixels.ts';
+import { indexColors } from './median-cut.ts';
+
+const REGISTERS = 256;
+const BAND_HEIGHT = 6;
+/** The second parameter leaves the pixels that get no color as they are. */
+const START = '\x1bP0;1q';
+const END = '\x1b\\';
+
+const CHARACTERS = Array.from({ length: 64 }, (_, bits) => String.fromCharCode(63 + bits));
+
+const repeat = (bits: number, count: number): string =>
+  count > 3 ? `!${count}${CHARACTERS[bits]}` : CHARACTERS[bits].repeat(count);
+
+function defineRegister(color: CellColor, register: number): string {
+  const percents = [redOf(color), greenOf(color), blueOf(color)].map((byte) => Math.round(byte / 2.55));
+  return `#${register};2;${percents.join(';')}`;
+}
+
+/** Encodes bands. `scale` screen pixels each way show one pixel of the image. */
+class BandEncoder {
+  /** For each register, a row of six-bit columns. */
+  private readonly bits: Uint8Array;
+  /** For each register, where its part of that row starts and ends. */
+  private readonly starts = new Int32Array(REGISTERS);
+  private readonly ends = new Int32Array(REGISTERS);
+  private readonly width: number;
+  private readonly scale: number;
+
+  constructor(width: number, scale: number) {
+    this.bits = new Uint8Array(REGISTERS * width);
+    this.width = width;
+    this.scale = scale;
+  }
+
+  encode(registers: Int32Array, top: number, bottom: number): string {
+    const { bits, starts, ends, width } = this;
+    starts.fill(width);
+    ends.fill(0);
+    for (let y = top; y < bottom; y++) {
+      const row = Math.floor(y / this.scale) * width;
+      for (let x = 0; x < width; x++) {
+        const register = registers[row + x];
+        if (register === CLEAR) continue;
+        bits[register * width + x] |= 1 << (y - top);
+        if (x < starts[register]) starts[register] = x;
+        if (x >= ends[register]) ends[register] = x + 1;
+      }
+    }
+    const passes: string[] = [];
+    for (let register = 0; register < REGISTERS; register++) if (ends[register]) passes.push(this.takePass(register));
+    return passes.join('$');
+  }
+
+  private takePass(register: number): string {
+    const { bits, scale } = this;
+    const row = register * this.width;
+    const start = row + this.starts[register];
+    const end = row + this.ends[register];
+    let pass = `#${register}${repeat(0, (start - row) * scale)}`;
+    for (let at = start, next = start; at < end; at = next) {
+      while (next < end && bits[next] === bits[at]) next++;
+      pass += repeat(bits[at], (next - at) * scale);
+    }
+    bits.fill(0, start, end);
+    return pass;
+  }
+}
+
+export const sixel: PixelDisplay = {
+  encode(image, { background, live }) {
+    const pixels = new Pixels(image, background);
+    const registers = new Int32Array(image.width * image.height);
+    for (let i = 0; i < registers.length; i++) registers[i] = pixels.colorAt(i);
+    const palette = indexColors(registers, REGISTERS);
+
+    const scale = live?.scale ?? 1;
+    const height = image.height * scale;
+    const encoder = new BandEncoder(image.width, scale);
+    const bands: string[] = [];
+    for (let top = 0; top < height; top += BAND_HEIGHT) {
+      bands.push(encoder.encode(registers, top, Math.min(top + BAND_HEIGHT, height)));
+    }
+    return `${START}"1;1;${image.width * scale};${height}${palette.map(defineRegister).join('')}${bands.join('-')}${END}`;
+  },
+  paintsOver: true,
+};

@@ -1,0 +1,159 @@
+import { blueOf, type CellColor, CLEAR, greenOf, INDEXED, INK, redOf } from './cell-color.ts';
+import type { Glyphs } from './cells.ts';
+
+/** Up to four bytes, one a character, as one little-endian word, to be written with one store. */
+const wordOf = (text: string): number =>
+  text.charCodeAt(0) | (text.charCodeAt(1) << 8) | (text.charCodeAt(2) << 16) | (text.charCodeAt(3) << 24);
+const lengthOf = (word: number): number => 4 - (Math.clz32(word) >> 3);
+
+const CSI = wordOf('\x1b[');
+const SPACE = wordOf(' ');
+const RGB_FOLLOWS = wordOf('8;2;');
+const INDEX_FOLLOWS = wordOf('8;5;');
+const DIGIT_ZERO = 48;
+const [SET_COLORS, GO_TO, GO_RIGHT] = ['m', 'H', 'C'].map(wordOf);
+
+/** The tens digit of the codes for a layer's color, such as 31 or 49. */
+const FRONT = 3;
+const BACK = 4;
+const BRIGHT_TENS = 6;
+
+/** A number's digits and a semicolon. */
+const PARAMETERS = new Int32Array(256).map((_, value) => wordOf(`${value};`));
+
+/** More than a move, two colors and a glyph take. */
+export const MAX_CELL_BYTES = 64;
+
+/** Writes cells as codes into one reused buffer, and remembers the terminal's colors and cursor to leave codes out. */
+export class Pen {
+  length = 0;
+  foreground: CellColor = INK;
+  background: CellColor = CLEAR;
+  column = 0;
+  /** Negative while the cursor's place is unknown. */
+  row = -1;
+  private buffer = Buffer.alloc(0);
+  private view = new DataView(this.buffer.buffer);
+  private readonly glyphWords: Int32Array;
+  /** The shape that fills a cell, or 0 where the glyphs are not blocks. */
+  readonly fullShape: number;
+
+  constructor({ characters, areBlocks }: Glyphs) {
+    this.glyphWords = Int32Array.from(characters, (character) => wordOf(Buffer.from(character).toString('latin1')));
+    this.fullShape = areBlocks ? characters.length - 1 : 0;
+  }
+
+  /** What was written. It is valid until the pen writes again. */
+  get bytes(): Buffer {
+    return this.buffer.subarray(0, this.length);
+  }
+
+  /** Makes room. Only `text` does so by itself. */
+  reserve(count: number): void {
+    if (this.length + count <= this.buffer.length) return;
+    const larger = Buffer.allocUnsafeSlow(2 * (this.length + count));
+    larger.set(this.bytes);
+    this.buffer = larger;
+    this.view = new DataView(larger.buffer);
+  }
+
+  text(text: string): void {
+    this.reserve(3 * text.length);
+    this.length += this.buffer.write(text, this.length);
+  }
+
+  /** Returns to the terminal's own colors. */
+  reset(): void {
+    if (this.foreground !== INK || this.background !== CLEAR) this.text('\x1b[0m');
+    this.foreground = INK;
+    this.background = CLEAR;
+  }
+
+  /** Takes back all after `length`, a point where the colors were the terminal's own. */
+  rewind(length: number): void {
+    this.length = length;
+    this.foreground = INK;
+    this.background = CLEAR;
+    this.row = -1;
+  }
+
+  moveTo(column: number, row: number): void {
+    if (row === this.row && column === this.column) return;
+    let at = this.word(this.length, CSI);
+    if (row === this.row && column > this.column) {
+      at = column === this.column + 1 ? at + 1 : this.count(at, column - this.column);
+      this.finish(at, GO_RIGHT);
+    } else {
+      this.finish(this.count(this.count(at, row + 1), column + 1), GO_TO);
+    }
+    this.column = column;
+    this.row = row;
+  }
+
+  /** Draws a cell at the cursor, in the way that changes the fewest colors. */
+  draw(shape: number, foreground: CellColor, background: CellColor): void {
+    let glyph = SPACE;
+    if (foreground !== background) {
+      const swaps = this.fullShape !== 0 && this.prefersSwap(foreground, background);
+      this.setColors(swaps ? background : foreground, swaps ? foreground : background);
+      glyph = this.glyphWords[swaps ? shape ^ this.fullShape : shape];
+    } else if (foreground === INK || (foreground === this.foreground && this.canFillOver(background))) {
+      this.setColors(foreground, this.background);
+      glyph = this.glyphWords[this.fullShape];
+    } else {
+      this.setColors(this.foreground, background);
+    }
+    this.length = this.word(this.length, glyph);
+    this.column++;
+  }
+
+  setColors(foreground: CellColor, background: CellColor): void {
+    if (foreground === this.foreground && background === this.background) return;
+    let at = this.word(this.length, CSI);
+    if (foreground !== this.foreground) at = this.color(at, FRONT, foreground);
+    if (background !== this.background) at = this.color(at, BACK, background);
+    this.finish(at, SET_COLORS);
+    this.foreground = foreground;
+    this.background = background;
+  }
+
+  private prefersSwap(foreground: CellColor, background: CellColor): boolean {
+    if (foreground === CLEAR || background === INK) return true;
+    return (
+      background !== CLEAR && foreground !== INK && (foreground === this.background || background === this.foreground)
+    );
+  }
+
+  /** Some fonts' full block leaves a seam, which would show the terminal's background through the model. */
+  private canFillOver(color: CellColor): boolean {
+    return color !== this.background && this.background !== CLEAR;
+  }
+
+  private color(at: number, layer: number, color: CellColor): number {
+    if (color < 0) return this.word(at, PARAMETERS[10 * layer + 9]);
+    const index = color - INDEXED;
+    if (index >= 0 && index < 16) {
+      return this.word(at, PARAMETERS[10 * (index < 8 ? layer : layer + BRIGHT_TENS) + (index & 7)]);
+    }
+    this.view.setUint8(at, DIGIT_ZERO + layer);
+    this.view.setInt32(at + 1, index < 0 ? RGB_FOLLOWS : INDEX_FOLLOWS, true);
+    if (index >= 0) return this.word(at + 5, PARAMETERS[index]);
+    const afterRed = this.word(at + 5, PARAMETERS[redOf(color)]);
+    return this.word(this.word(afterRed, PARAMETERS[greenOf(color)]), PARAMETERS[blueOf(color)]);
+  }
+
+  private count(at: number, value: number): number {
+    return value < PARAMETERS.length ? this.word(at, PARAMETERS[value]) : at + this.buffer.write(`${value};`, at);
+  }
+
+  /** Ends a code by writing its letter over the last semicolon. */
+  private finish(at: number, letter: number): void {
+    this.view.setUint8(at - 1, letter);
+    this.length = at;
+  }
+
+  private word(at: number, word: number): number {
+    this.view.setInt32(at, word, true);
+    return at + lengthOf(word);
+  }
+}

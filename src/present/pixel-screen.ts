@@ -1,0 +1,117 @@
+import type { Rgb } from '../image/color.ts';
+import type { Image } from '../image/image.ts';
+import { clamp } from '../math/scalar.ts';
+import { toCellColor } from './cell-color.ts';
+import { type CellSize, type PixelDisplay, type PixelGrid, pixelGrid } from './displays.ts';
+import { BEGIN_FRAME, ERASE_SCREEN, FINISH_FRAME, type Frame, type Screen } from './screen.ts';
+import { layOut, type Span } from './spans.ts';
+
+/** The most pixels in a moving picture. */
+const MOVING_PIXELS = 160_000;
+const COARSEST_SCALE = 16;
+/** Real pixels are worth a lower frame rate than cells get. */
+const BUDGET_FACTOR = 2;
+
+/** A copy of the image that is transparent under the spans. A cell's size is in the image's pixels. */
+export function clearUnder(
+  image: Image,
+  spans: readonly Span[],
+  cellWidth: number,
+  cellHeight: number,
+  left = 0,
+): Image {
+  const data = Uint8Array.from(image.data);
+  for (const { column, row, width } of spans) {
+    const from = clamp(Math.floor((column - left) * cellWidth), 0, image.width);
+    const to = clamp(Math.ceil((column - left + width) * cellWidth), 0, image.width);
+    for (let y = Math.floor(row * cellHeight); y < (row + 1) * cellHeight; y++) {
+      data.fill(0, (y * image.width + from) * 4, (y * image.width + to) * 4);
+    }
+  }
+  return { ...image, data };
+}
+
+/** One screen pixel in `scale`, each way. */
+export const coarsen = ({ width, height, pixelAspect }: PixelGrid, scale: number): PixelGrid => ({
+  width: Math.max(Math.floor(width / scale), 1),
+  height: Math.max(Math.floor(height / scale), 1),
+  pixelAspect,
+});
+
+export const finestMovingScale = ({ width, height }: PixelGrid): number =>
+  Math.ceil(Math.sqrt((width * height) / MOVING_PIXELS));
+
+/** The rows that real pixels may take. An image on the last row would scroll the screen. */
+export const imageRows = (rows: number, screenRows: number): number => Math.max(Math.min(rows, screenRows - 1), 1);
+
+const moveTo = (column: number, row: number): string => `\x1b[${row + 1};${column + 1}H`;
+
+/** The screen of a display that draws with real pixels. Each frame is a whole image. */
+export class PixelScreen implements Screen {
+  readonly isExact = true;
+  /** The scale at which moving frames fit the link. */
+  linkScale = 1;
+  private readonly display: PixelDisplay;
+  private readonly columns: number;
+  private readonly rows: number;
+  private readonly cellSize: CellSize;
+  private spans: Span[] = [];
+  /** Which pixels the last image drew, at the scale that it had. */
+  private last: Image | undefined;
+  private frameNumber = 0;
+
+  constructor(display: PixelDisplay, columns: number, rows: number, cellSize: CellSize) {
+    this.display = display;
+    this.columns = columns;
+    this.rows = rows;
+    this.cellSize = cellSize;
+  }
+
+  async draw(frame: Frame, background: Rgb | undefined, budget: number): Promise<Uint8Array> {
+    const { cellSize } = this;
+    const { columns } = frame;
+    const rows = imageRows(frame.rows, this.rows);
+    const full = pixelGrid(frame.display, columns, rows, cellSize);
+    const scale = Math.max(Math.floor(full.width / frame.image.width), 1);
+    const left = Math.floor((columns - full.width / cellSize.width) / 2);
+    const spans = layOut(frame.labels, this.columns, this.rows, frame.colors);
+
+    const wiped = this.wipe(frame, background);
+    const image = clearUnder(wiped ?? frame.image, spans, cellSize.width / scale, cellSize.height / scale, left);
+    const mustErase = this.frameNumber === 0 || (this.display.paintsOver && !wiped);
+    const live = { frameNumber: this.frameNumber++, scale };
+    const codes = await this.display.encode(image, { columns, rows, background, live });
+
+    if (frame.isMoving) {
+      const fitting = scale * Math.sqrt(codes.length / (budget * BUDGET_FACTOR));
+      // The margin keeps the scale from hopping between two values.
+      if (fitting > scale || fitting < scale - 1.25) this.linkScale = clamp(Math.ceil(fitting), 1, COARSEST_SCALE);
+    }
+    const before = mustErase ? ERASE_SCREEN : this.blankSpansBesides(spans);
+    const after = spans.map((span) => moveTo(span.column, span.row) + span.codes).join('');
+    this.spans = spans;
+    return Buffer.from(BEGIN_FRAME + before + moveTo(left, 0) + codes + after + FINISH_FRAME);
+  }
+
+  private blankSpansBesides(spans: readonly Span[]): string {
+    const stays = (old: Span): boolean =>
+      spans.some(({ column, row, width }) => column === old.column && row === old.row && width >= old.width);
+    const gone = this.spans.filter((old) => !stays(old));
+    return gone.map(({ column, row, width }) => moveTo(column, row) + ' '.repeat(width)).join('');
+  }
+
+  /** The image with the background painted where only the last one drew. Erasing the screen instead would flicker. */
+  private wipe({ image, isMoving }: Frame, background: Rgb | undefined): Image | undefined {
+    const { last } = this;
+    if (!this.display.paintsOver || !background) return undefined;
+    this.last = { ...image, data: Uint8Array.from(image.data) };
+    if (!isMoving || last?.width !== image.width || last.height !== image.height) return undefined;
+    const data = Uint8Array.from(image.data);
+    const view = new DataView(data.buffer);
+    const paint = toCellColor(background) | (255 << 24);
+    for (let at = 0; at < data.length; at += 4) {
+      if (data[at + 3] === 0 && last.data[at + 3] !== 0) view.setInt32(at, paint, true);
+    }
+    return { ...image, data };
+  }
+}

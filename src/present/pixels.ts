@@ -1,0 +1,62 @@
+import { LINEAR_OF_BYTE, linearToByte, type Rgb } from '../image/color.ts';
+import type { Image } from '../image/image.ts';
+import { mix } from '../math/scalar.ts';
+import { blueOf, type CellColor, CLEAR, greenOf, lightnessOf, packColor, redOf, toCellColor } from './cell-color.ts';
+
+const MOSTLY_COVERED = 128;
+const FAINTEST_DETAIL = 48;
+const DARKEST_DETAIL = 0.04;
+
+/** An image as a terminal can show it, where each pixel is either opaque or `CLEAR`. */
+export class Pixels {
+  readonly width: number;
+  readonly isOnLight: boolean;
+  private readonly view: DataView;
+  private readonly background: Rgb | undefined;
+  private readonly backgroundColor: CellColor;
+
+  constructor({ width, data }: Image, background: Rgb | undefined, blends = true) {
+    this.width = width;
+    this.view = new DataView(data.buffer, data.byteOffset, data.byteLength);
+    this.background = blends ? background : undefined;
+    this.backgroundColor = background ? toCellColor(background) : CLEAR;
+    this.isOnLight = background !== undefined && lightnessOf(this.backgroundColor) > 0.5;
+  }
+
+  colorAt(index: number): CellColor {
+    const pixel = this.view.getInt32(index * 4, true);
+    const alpha = pixel >>> 24;
+    if (alpha === 0) return CLEAR;
+    if (alpha === 255) return pixel & 0xffffff;
+    return this.background ? this.blend(pixel, alpha / 255, this.background) : this.cutOutAt(index);
+  }
+
+  /** Without blending. Any blend would fringe on some background, so an edge pixel is all or nothing. */
+  cutOutAt(index: number): CellColor {
+    const pixel = this.view.getInt32(index * 4, true);
+    const alpha = pixel >>> 24;
+    const isKept = alpha >= MOSTLY_COVERED || (alpha >= FAINTEST_DETAIL && this.standsAlone(index, pixel));
+    return isKept ? pixel & 0xffffff : CLEAR;
+  }
+
+  /** A faint pixel that borders nothing solid is a thin wire or glass, and would be missed. Shadows would not. */
+  private standsAlone(index: number, pixel: number): boolean {
+    const { width } = this;
+    const bordersSolid =
+      this.isSolid(index - 1) || this.isSolid(index + 1) || this.isSolid(index - width) || this.isSolid(index + width);
+    return !bordersSolid && lightnessOf(pixel) > DARKEST_DETAIL;
+  }
+
+  private isSolid(index: number): boolean {
+    return index >= 0 && index * 4 < this.view.byteLength && this.view.getUint8(index * 4 + 3) >= MOSTLY_COVERED;
+  }
+
+  private blend(pixel: number, coverage: number, background: Rgb): CellColor {
+    const color = packColor(
+      linearToByte(mix(background[0], LINEAR_OF_BYTE[redOf(pixel)], coverage)),
+      linearToByte(mix(background[1], LINEAR_OF_BYTE[greenOf(pixel)], coverage)),
+      linearToByte(mix(background[2], LINEAR_OF_BYTE[blueOf(pixel)], coverage)),
+    );
+    return color === this.backgroundColor ? CLEAR : color;
+  }
+}

@@ -1,0 +1,182 @@
+// For slow links. As a video encoder does, it gives each cell the treatment with the least
+// squared error + price * bytes: leave it, draw it in colors that the pen has already, or pay for new ones.
+import { blueOf, type CellColor, greenOf, INDEXED, packColor, redOf } from './cell-color.ts';
+import { BACKGROUND, CELL, type Cells, COVERED, FOREGROUND, setCell } from './cells.ts';
+import { approach } from './differ.ts';
+import { nearestGray, srgbOf } from './palette.ts';
+import { MAX_CELL_BYTES, type Pen } from './pen.ts';
+
+/** Too much for any price to excuse, so the terminal's background is always exact and nothing leaves a trail. */
+const FORBIDDEN = 1e12;
+
+const GLYPH_BYTES = 3;
+const MOVE_BYTES = 2;
+// Less than their length, because the next cells often use a new color too.
+const RGB_BYTES = 12;
+const INDEXED_BYTES = 7;
+const LOOK_AHEAD = 4;
+const LIKENESS = 12;
+const GRAY_LIKENESS = 2;
+
+function distance(one: CellColor, other: CellColor): number {
+  if (one === other) return 0;
+  if (one < 0 || other < 0) return FORBIDDEN;
+  const a = srgbOf(one);
+  const b = srgbOf(other);
+  return (redOf(a) - redOf(b)) ** 2 + (greenOf(a) - greenOf(b)) ** 2 + (blueOf(a) - blueOf(b)) ** 2;
+}
+
+const BIT_COUNTS = new Uint8Array(256);
+for (let mask = 1; mask < 256; mask++) BIT_COUNTS[mask] = BIT_COUNTS[mask >> 1] + (mask & 1);
+
+class RoughDiffer {
+  private readonly pen: Pen;
+  private readonly wanted: Int32Array;
+  private readonly shown: Int32Array;
+  private readonly price: number;
+  // The cell in hand, and the best way to draw it so far.
+  private at = 0;
+  private cost = 0;
+  private foreground = 0;
+  private background = 0;
+
+  constructor(pen: Pen, wanted: Int32Array, shown: Int32Array, price: number) {
+    this.pen = pen;
+    this.wanted = wanted;
+    this.shown = shown;
+    this.price = price;
+  }
+
+  drawCell(at: number, column: number, row: number, rowEnd: number): void {
+    const { pen, shown, price } = this;
+    const shape = this.wanted[at];
+    if (shape === COVERED) {
+      shown[at] = COVERED;
+      return;
+    }
+    this.at = at;
+    const moveBytes = column === pen.column && row === pen.row ? 0 : MOVE_BYTES;
+    const costOfLeaving = this.error(shown[at], shown[at + FOREGROUND], shown[at + BACKGROUND]) - price * moveBytes;
+    if (costOfLeaving <= price) return;
+    this.cost = costOfLeaving;
+    if (pen.fullShape) this.considerBlocks(rowEnd);
+    else this.considerGlyph();
+    if (this.cost === costOfLeaving) return;
+    approach(pen, shown, at, column, row);
+    pen.draw(shape, this.foreground, this.background);
+    setCell(shown, at, shape, this.foreground, this.background);
+  }
+
+  private considerGlyph(): void {
+    const foreground = this.wanted[this.at + FOREGROUND];
+    const background = this.wanted[this.at + BACKGROUND];
+    this.consider(this.pen.foreground, background);
+    this.consider(this.cheapen(foreground), background);
+  }
+
+  private considerBlocks(rowEnd: number): void {
+    const { foreground: front, background: back } = this.pen;
+    this.consider(back, back);
+    this.consider(front, front);
+    this.consider(front, back);
+    this.consider(back, front);
+    if (this.cost <= this.price * INDEXED_BYTES) return;
+    const foreground = this.wanted[this.at + FOREGROUND];
+    const background = this.wanted[this.at + BACKGROUND];
+    const newFront = this.cheapen(this.aimAhead(foreground, rowEnd));
+    const newBack = this.cheapen(this.aimAhead(background, rowEnd));
+    this.consider(newFront, distance(background, back) < distance(background, front) ? back : front);
+    this.consider(distance(foreground, back) < distance(foreground, front) ? back : front, newBack);
+    this.consider(newFront, newBack);
+    const flat = this.cheapen(this.aimAhead(midway(foreground, background), rowEnd));
+    this.consider(flat, flat);
+  }
+
+  /** The mean of a color and those like it in the next cells, which can then use it for free. */
+  private aimAhead(color: CellColor, rowEnd: number): CellColor {
+    if (!isRgb(color)) return color;
+    const { wanted } = this;
+    const reach = this.price * LIKENESS;
+    let red = redOf(color);
+    let green = greenOf(color);
+    let blue = blueOf(color);
+    let count = 1;
+    const end = Math.min(rowEnd, this.at + (LOOK_AHEAD + 1) * CELL);
+    for (let at = this.at + CELL; at < end; at += CELL) {
+      const before = count;
+      for (let layer = FOREGROUND; layer <= BACKGROUND; layer++) {
+        const next = wanted[at + layer];
+        if (distance(color, next) > reach) continue;
+        red += redOf(next);
+        green += greenOf(next);
+        blue += blueOf(next);
+        count++;
+      }
+      if (count === before) break;
+    }
+    return packColor(red / count + 0.5, green / count + 0.5, blue / count + 0.5);
+  }
+
+  /** A gray of the palette has a shorter code. */
+  private cheapen(color: CellColor): CellColor {
+    if (!isRgb(color)) return color;
+    const gray = nearestGray(color);
+    return distance(color, gray) < this.price * GRAY_LIKENESS ? gray : color;
+  }
+
+  private consider(foreground: CellColor, background: CellColor): void {
+    const isFlat = foreground === background;
+    const bytes = isFlat
+      ? this.colorBytes(background) + (background === this.pen.foreground ? GLYPH_BYTES : 1)
+      : this.colorBytes(foreground) + this.colorBytes(background) + GLYPH_BYTES;
+    const cost = this.error(this.wanted[this.at], foreground, background) + this.price * bytes;
+    if (cost >= this.cost) return;
+    this.cost = cost;
+    this.foreground = foreground;
+    this.background = background;
+  }
+
+  private colorBytes(color: CellColor): number {
+    if (color === this.pen.foreground || color === this.pen.background) return 0;
+    return isRgb(color) ? RGB_BYTES : INDEXED_BYTES;
+  }
+
+  /** The mean squared error over the cell in hand, were it to look like this. */
+  private error(shape: number, foreground: CellColor, background: CellColor): number {
+    const { wanted, at } = this;
+    const all = this.pen.fullShape;
+    const want = wanted[at];
+    const front = wanted[at + FOREGROUND];
+    const back = wanted[at + BACKGROUND];
+    if (shape === COVERED) return FORBIDDEN;
+    if (all === 0) return shape === want ? distance(front, foreground) : FORBIDDEN;
+    let sum = BIT_COUNTS[want & shape] * distance(front, foreground);
+    sum += BIT_COUNTS[all ^ (want | shape)] * distance(back, background);
+    if (shape !== want) {
+      sum += BIT_COUNTS[want & ~shape] * distance(front, background);
+      sum += BIT_COUNTS[shape & ~want] * distance(back, foreground);
+    }
+    return sum / BIT_COUNTS[all];
+  }
+}
+
+const isRgb = (color: CellColor): boolean => color >= 0 && color < INDEXED;
+
+const midway = (a: CellColor, b: CellColor): CellColor =>
+  isRgb(a) && isRgb(b) ? (a & b) + (((a ^ b) & 0xfefefe) >> 1) : a;
+
+/** Brings `shown` near to the cells. `price` is the squared error in a cell that is worth one byte. */
+export function drawRoughly(pen: Pen, { columns, rows, data }: Cells, shown: Int32Array, price: number): void {
+  const differ = new RoughDiffer(pen, data, shown, price);
+  for (let row = 0, at = 0; row < rows; row++) {
+    pen.reserve(columns * MAX_CELL_BYTES);
+    const rowEnd = at + columns * CELL;
+    for (let column = 0; column < columns; column++, at += CELL) {
+      const isSame =
+        data[at + FOREGROUND] === shown[at + FOREGROUND] &&
+        data[at + BACKGROUND] === shown[at + BACKGROUND] &&
+        data[at] === shown[at];
+      if (!isSame) differ.drawCell(at, column, row, rowEnd);
+    }
+  }
+}

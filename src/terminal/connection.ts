@@ -1,0 +1,102 @@
+import type { ReadStream } from 'node:tty';
+import { ACKNOWLEDGE } from '../present/screen.ts';
+import { openKeyboard, readUntil, writeAll } from './device.ts';
+import { type Moment, Pacer } from './pacer.ts';
+import { Tokenizer } from './tokenizer.ts';
+
+const ACKNOWLEDGED = '\x1b[0n';
+
+const moment = (): Moment => ({ time: performance.now(), idle: performance.nodeTiming.idleTime });
+
+interface Listener {
+  onKey(sequence: string): void;
+  onReply(sequence: string): void;
+  /** Called after each piece of input. */
+  onInput(): void;
+  /** The terminal is gone, as when a connection drops. */
+  onLost(): void;
+}
+
+/** Both directions of the line to the terminal, with a count of the answers that are still to come. */
+export class Connection {
+  pacer = new Pacer();
+  private readonly listener: Listener;
+  private readonly keyboard: ReadStream | undefined;
+  private readonly tokenizer: Tokenizer;
+  private flushTimer: NodeJS.Timeout | undefined;
+  private isOpen = false;
+
+  constructor(listener: Listener) {
+    this.listener = listener;
+    this.tokenizer = new Tokenizer({
+      onKey: (sequence) => this.isOpen && listener.onKey(sequence),
+      onReply: (reply) => (reply === ACKNOWLEDGED ? this.pacer.acknowledged(moment()) : listener.onReply(reply)),
+    });
+    this.keyboard = openKeyboard((bytes) => this.receive(bytes));
+    const onLost = (): unknown => this.isOpen && listener.onLost();
+    this.keyboard?.on('end', onLost).on('error', onLost);
+  }
+
+  /** Without a keyboard, no reply can be read, so no question may be asked. */
+  get canListen(): boolean {
+    return this.keyboard !== undefined;
+  }
+
+  /** Input stops being echoed and held back by lines. */
+  open(): void {
+    this.keyboard?.setRawMode(false).setRawMode(true).resume();
+    this.isOpen = true;
+  }
+
+  write(output: Uint8Array | string): void {
+    if (!writeAll(output) && this.isOpen) this.listener.onLost();
+  }
+
+  /** A frame ends in a request for acknowledgement. */
+  sendFrame(bytes: Uint8Array): void {
+    if (this.pacer.wantsProbe(performance.now())) this.probe('');
+    this.pacer.sent(bytes.length, moment());
+    this.write(this.canListen ? bytes : bytes.subarray(0, -ACKNOWLEDGE.length));
+  }
+
+  /** Writes the last codes, and takes in every answer under way, or they would land at the shell's prompt. */
+  shut(codes: string): void {
+    if (!this.isOpen) return;
+    this.isOpen = false;
+    clearTimeout(this.flushTimer);
+    this.probe(codes);
+    const { pacer, tokenizer } = this;
+    const patience = this.canListen ? pacer.patience(performance.now()) : 0;
+    // The first answer shows that the rest will come too, so it earns them a longer wait.
+    const owed = pacer.unanswered;
+    const read = (bytes: Uint8Array): void => tokenizer.write(bytes);
+    readUntil(() => pacer.unanswered < owed, patience, read);
+    if (pacer.unanswered < owed) readUntil(() => pacer.unanswered === 0, pacer.patience(performance.now()), read);
+    this.pacer = new Pacer();
+    this.keyboard?.setRawMode(false).pause();
+  }
+
+  destroy(): void {
+    this.keyboard?.destroy();
+  }
+
+  private probe(codes: string): void {
+    this.pacer.sent(0, moment());
+    this.write(this.canListen ? codes + ACKNOWLEDGE : codes);
+  }
+
+  private receive(bytes: Uint8Array): void {
+    clearTimeout(this.flushTimer);
+    this.tokenizer.write(bytes);
+    if (!this.isOpen) return;
+    const wait = this.tokenizer.patienceMs;
+    this.flushTimer = wait ? this.flushAfter(wait) : undefined;
+    this.listener.onInput();
+  }
+
+  /** Timers run before input is read, so the rest of a sequence gets one more turn of the loop to show up. */
+  private flushAfter(wait: number): NodeJS.Timeout {
+    const timer = setTimeout(() => setImmediate(() => timer === this.flushTimer && this.tokenizer.flush()), wait);
+    return timer;
+  }
+}

@@ -1,0 +1,66 @@
+import { closeSync, constants, openSync, readSync, writeSync } from 'node:fs';
+import { isatty, ReadStream } from 'node:tty';
+
+const STDIN = 0;
+const STDOUT = 1;
+const CONTROLLING_TERMINAL = process.platform === 'win32' ? '\\\\.\\CONIN$' : '/dev/tty';
+
+const sleepOneMs = (): unknown => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+const wouldBlock = (error: unknown): boolean => (error as NodeJS.ErrnoException).code === 'EAGAIN';
+
+export interface Size {
+  readonly columns: number;
+  readonly rows: number;
+}
+
+/** A serial line or a bare pty reports a size of 0. */
+export const screenSize = (): Size => ({ columns: process.stdout.columns || 80, rows: process.stdout.rows || 24 });
+
+/** Writes past the stream, which costs less and is done on return. False means that the terminal is gone. */
+export function writeAll(output: Uint8Array | string): boolean {
+  const bytes = typeof output === 'string' ? Buffer.from(output) : output;
+  for (let at = 0; at < bytes.length; ) {
+    try {
+      at += writeSync(STDOUT, bytes, at);
+    } catch (error) {
+      if (!wouldBlock(error)) return false;
+      sleepOneMs();
+    }
+  }
+  return true;
+}
+
+/** The keyboard, also when standard input brings something else. Undefined if the process has none. */
+export function openKeyboard(onBytes: (bytes: Uint8Array) => void): ReadStream | undefined {
+  const buffer = Buffer.alloc(4096);
+  // Every frame is acknowledged, and `onread` spares each answer a new buffer and a trip through the stream.
+  const options = { onread: { buffer, callback: (length: number) => onBytes(buffer.subarray(0, length)) } };
+  try {
+    return new ReadStream(isatty(STDIN) ? STDIN : openSync(CONTROLLING_TERMINAL, 'r+'), options as object);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Reads without the event loop, which no longer turns when the process is ending. */
+export function readUntil(isDone: () => boolean, timeoutMs: number, onBytes: (bytes: Uint8Array) => void): void {
+  const deadline = performance.now() + timeoutMs;
+  const buffer = Buffer.alloc(4096);
+  let fd: number;
+  try {
+    fd = openSync('/dev/tty', constants.O_RDONLY | constants.O_NONBLOCK);
+  } catch {
+    return;
+  }
+  while (!isDone() && performance.now() < deadline) {
+    try {
+      const length = readSync(fd, buffer);
+      if (length === 0) break;
+      onBytes(buffer.subarray(0, length));
+    } catch (error) {
+      if (!wouldBlock(error)) break;
+      sleepOneMs();
+    }
+  }
+  closeSync(fd);
+}

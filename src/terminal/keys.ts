@@ -1,0 +1,62 @@
+// The one place that knows terminal-kit. It names keys and mouse reports, and gets only whole ones:
+// its parser loops forever on half a character.
+import { createRequire } from 'node:module';
+import { PassThrough, Writable } from 'node:stream';
+
+export type InputEvent =
+  /** A printable key is its character ('x', 'X', ' ', '?'); others are 'UP', 'SHIFT_TAB', 'ENTER', 'ESCAPE', 'CTRL_C'. */
+  | { readonly type: 'key'; readonly name: string }
+  /** Cells moved since the last event, right and down. */
+  | { readonly type: 'drag'; readonly columns: number; readonly rows: number }
+  /** 1 is away from the user, -1 toward. */
+  | { readonly type: 'wheel'; readonly steps: number };
+
+interface MouseReport {
+  readonly x: number;
+  readonly y: number;
+  /** The report's button number, with its modifier bits. */
+  readonly code: number;
+}
+
+interface TerminalKit {
+  createTerminal(options: object): {
+    grabInput(options: object): void;
+    on(event: 'key', listener: (name: string) => void): void;
+    on(event: 'mouse', listener: (name: string, report: MouseReport) => void): void;
+  };
+}
+
+/** terminal-kit gives sideways scrolling the names of the wheel. */
+const SIDEWAYS = 2;
+
+/** Loads terminal-kit, which takes some 50 ms, and returns the function that takes each sequence. */
+export function createKeyReader(onEvent: (event: InputEvent) => void): (sequence: string) => void {
+  const kit: TerminalKit = createRequire(import.meta.url)('terminal-kit');
+  const stdin = new PassThrough();
+  // Its own codes go nowhere, because the modes must be set before it loads and reset on any signal.
+  const stdout = new Writable({ write: (_chunk, _encoding, done) => done() });
+  const terminal = kit.createTerminal({
+    stdin,
+    stdout,
+    stderr: stdout,
+    isTTY: false,
+    generic: 'xterm',
+    appId: 'xterm-truecolor',
+  });
+  terminal.grabInput({});
+  terminal.on('key', (name) => onEvent({ type: 'key', name }));
+
+  let pointer: MouseReport | undefined;
+  terminal.on('mouse', (name, report) => {
+    if (name.startsWith('MOUSE_WHEEL')) {
+      if (!(report.code & SIDEWAYS)) onEvent({ type: 'wheel', steps: name === 'MOUSE_WHEEL_UP' ? 1 : -1 });
+    } else if (name === 'MOUSE_DRAG' || name === 'MOUSE_MOTION') {
+      // Motion is reported only while a button is down.
+      if (pointer) onEvent({ type: 'drag', columns: report.x - pointer.x, rows: report.y - pointer.y });
+      pointer = report;
+    } else if (name.includes('BUTTON')) {
+      pointer = name.endsWith('PRESSED') ? report : undefined;
+    }
+  });
+  return (sequence) => stdin.emit('data', Buffer.from(sequence));
+}
