@@ -22,7 +22,8 @@ function loopOf(scene: Scene, view: View, [width, height]: Size, frames: number 
       ? { ...view, time: (view.time ?? 0) + share * duration }
       : { ...view, rotate: turnAboutUp(view, share * 360) };
   const renderer = new Renderer();
-  const draw = (frame: number) => renderer.render(scene, viewAt(frame / frameCount), { width, height, pixelAspect: 1 });
+  const draw: Animation['draw'] = (frame, isDraft) =>
+    renderer.render(scene, viewAt(frame / frameCount), { width, height, pixelAspect: 1 }, { isMoving: isDraft });
   return { width, height, frameCount, framesPerSecond: FRAMES_PER_SECOND, draw };
 }
 

@@ -93,6 +93,7 @@ export function createProgram(): Command {
     .addHelpText('after', EXAMPLES)
     .action(async (paths: string[], { demo }) => {
       const sources = paths.length > 0 ? await sourcesOf(paths, demo) : demosFrom(demo);
+      if (process.stdout.isTTY) return (await import('./view.ts')).view(sources, choices);
       return (await import('./render.ts')).render(paths.length > 0 ? sources : sources.slice(0, 1), choices, {});
     });
   addSettings(program, Object.keys(SETTINGS) as Group[], choices);

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { type LoadedModel, loadModel } from '../files/load.ts';
+import { glyphsFor, shortened } from '../viewer/overlays/layout.ts';
 import type { Source } from '../viewer/settings/command.ts';
 import { reportError, UsageError } from './errors.ts';
 
@@ -19,7 +20,7 @@ export class Progress {
     if (!this.isWanted || performance.now() < QUIET_MS || !process.stderr.isTTY || process.env.TERM === 'dumb') return;
     const percent = ` ${Math.floor(fraction * 100)}%`;
     const room = (process.stderr.columns || 80) - percent.length - 1;
-    const line = task.replace(/[^ -~]/g, '?').slice(0, room) + percent;
+    const line = shortened(task, room, glyphsFor({ unicode: false })) + percent;
     if (line !== this.shown) process.stderr.write(CLEAR_LINE + line);
     this.shown = line;
   }

@@ -6,6 +6,6 @@ export interface Animation {
   readonly height: number;
   readonly frameCount: number;
   readonly framesPerSecond: number;
-  /** Frames may be asked for in any order, and again. The image may be overwritten by the next call. */
-  draw(frame: number): Image;
+  /** In any order, and again. A draft, which nobody will see, may be cheaper. The next call may reuse the image. */
+  draw(frame: number, isDraft?: boolean): Image;
 }

@@ -19,7 +19,7 @@ function loopPalette({ width, height, frameCount, draw }: Animation, background:
   const skipped = packed(Uint8Array.from(background), 0);
   let count = 0;
   for (let i = 0; i < frames; i++) {
-    const { data } = draw(Math.floor((i * frameCount) / frames));
+    const { data } = draw(Math.floor((i * frameCount) / frames), true);
     for (let at = (i % stride) * 4; at < data.length; at += stride * 4) {
       if (packed(data, at) !== skipped) samples[count++] = packed(data, at);
     }

@@ -7,9 +7,10 @@ import type { Light, View } from '../../scene/view.ts';
 import { by, cycle, type Direction, type Kind, numbers, parseNumbers, roundTo } from './kinds.ts';
 import type { Size } from './options.ts';
 
-const HUES = ['red', 'orange', 'gold', 'yellow', 'lime', 'seagreen', 'cyan', 'steelblue', 'blue', 'magenta', 'pink'];
-export const LIGHT_COLORS = ['white', 'wheat', ...HUES];
-const PAINTS = [...LIGHT_COLORS, 'silver', 'gray', 'black'];
+const HUES = ['bisque', 'red', 'orange', 'gold', 'lime', 'cyan', 'deepskyblue', 'blue', 'magenta', 'pink'];
+/** Each has a channel at full, as a light's strength is set apart from its color. */
+export const LIGHT_COLORS = ['white', ...HUES];
+const PAINTS = ['black', 'gray', 'silver', ...LIGHT_COLORS, 'brown', 'seagreen', 'steelblue', 'navy'];
 
 /** Rounded to the bytes that a hex code can say. */
 function parseExactColor(text: string): Rgb | null {

@@ -1,0 +1,16 @@
+import type { Source } from '../viewer/settings/command.ts';
+import type { Choices } from '../viewer/settings/options.ts';
+import { runViewer } from '../viewer/viewer.ts';
+import { reportError } from './errors.ts';
+import { print } from './output.ts';
+
+export async function view(sources: readonly Source[], choices: Choices): Promise<void> {
+  const { command, failures } = await runViewer(sources, choices).catch((error) => ({
+    command: undefined,
+    failures: [error],
+  }));
+  for (const failure of failures) reportError(failure);
+  if (command) await print(`${command}\n`);
+  // A load may still be under way, or waiting for standard input.
+  process.exit();
+}

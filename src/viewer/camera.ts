@@ -1,0 +1,42 @@
+import { transformDirection } from '../math/matrix.ts';
+import type { Axis } from '../math/rotation.ts';
+import { rotationOfAngles } from '../math/rotation.ts';
+import type { Vec3 } from '../math/vector.ts';
+import { namedRotation, turnAboutScreen, turnAboutUp } from '../scene/orientation.ts';
+import { roundTo } from './settings/kinds.ts';
+import { change, optionsOf, roundAngles, type State, stopSpin } from './state.ts';
+
+const turnTo = (state: State, rotate: Vec3): State => change(stopSpin(state), { rotate: roundAngles(rotate) });
+
+export const turn = (state: State, axis: Axis, degrees: number): State =>
+  turnTo(state, turnAboutScreen(optionsOf(state), axis, degrees));
+
+/** Moves the near side of the model, as on a turntable that tilts, so that an upright model stays upright. */
+export function orbit(state: State, degreesRight: number, degreesUp: number): State {
+  const view = optionsOf(state);
+  const up = transformDirection(rotationOfAngles(view.rotate), transformDirection(namedRotation(view.view), [0, 1, 0]));
+  // Upside down, the turntable must run backward to follow the hand.
+  const rotate = turnAboutUp(view, up[1] < -0.01 ? -degreesRight : degreesRight);
+  return turnTo(state, turnAboutScreen({ ...view, rotate }, 'x', -degreesUp));
+}
+
+const DEGREES_PER_PICTURE = 180;
+
+export function drag(state: State, columns: number, rows: number): State {
+  const { width, height } = state.screen.capabilities.cellSize;
+  const { size } = optionsOf(state);
+  const degreesPerPixel = DEGREES_PER_PICTURE / Math.min(size[0] * width, size[1] * height);
+  return orbit(state, columns * width * degreesPerPixel, -rows * height * degreesPerPixel);
+}
+
+const PAN_STEP = 0.1;
+
+/** Steps are the same on the screen at any zoom. */
+export function pan(state: State, stepsRight: number, stepsUp: number): State {
+  const {
+    pan: [x, y],
+    zoom,
+  } = optionsOf(state);
+  const step = Number((PAN_STEP / zoom).toPrecision(2));
+  return change(state, { pan: [roundTo(x + stepsRight * step, 6), roundTo(y + stepsUp * step, 6)] });
+}

@@ -1,0 +1,149 @@
+import { orbit, pan, turn } from './camera.ts';
+import { describeLight, moveLight, pickLight } from './lighting.ts';
+import { ROWS, type Row, resetFields } from './rows.ts';
+import { cycle, type Direction } from './settings/kinds.ts';
+import type { Options } from './settings/options.ts';
+import { change, optionsOf, pause, type State, sceneOf } from './state.ts';
+
+export type Action = (state: State) => State;
+
+/** A line of the help overlay, and the keys that it tells of. */
+export interface Binding {
+  readonly label: string;
+  readonly help: string;
+  readonly actions: Readonly<Record<string, Action>>;
+}
+
+const TURN_DEGREES = 15;
+const ORBIT_DEGREES = 10;
+const LIGHT_DEGREES = 15;
+
+/** For keys named in the order left, down, up, right. */
+function compass(names: string, move: (state: State, right: number, up: number) => State): Binding['actions'] {
+  const [left, down, up, right] = names.split(' ');
+  return {
+    [left]: (state) => move(state, -1, 0),
+    [down]: (state) => move(state, 0, -1),
+    [up]: (state) => move(state, 0, 1),
+    [right]: (state) => move(state, 1, 0),
+  };
+}
+
+const orbitStep = (state: State, right: number, up: number) => orbit(state, right * ORBIT_DEGREES, up * ORBIT_DEGREES);
+const withLightNotice = (state: State): State => ({ ...state, notice: describeLight(state) });
+
+function stepRow(state: State, row: Row, direction: Direction): State {
+  const changed = row.turn(state, direction);
+  return { ...changed, notice: `${row.label}: ${row.show(changed, optionsOf(changed))}` };
+}
+
+const [ZOOM] = ROWS.filter(({ label }) => label === 'zoom');
+export const zoom = (state: State, direction: Direction): State => stepRow(state, ZOOM, direction);
+
+function togglePlaying(state: State): State {
+  if (state.isPlaying) return pause(state);
+  const wouldStandStill = state.choices.spin === 0 && sceneOf(state).clips.length === 0;
+  return { ...(wouldStandStill ? change(state, { spin: undefined }) : state), isPlaying: true };
+}
+
+/** The picture goes back to how it began. What suits the terminal stays. */
+function reset(state: State): State {
+  const rows = ROWS.filter(({ group }) => group !== 'Display' && group !== 'Viewer');
+  return {
+    ...resetFields(
+      state,
+      rows.flatMap(({ fields }) => fields),
+    ),
+    pickedLight: undefined,
+  };
+}
+
+/** These were chosen for one file. The rest stays, so that files can be compared. */
+const PER_FILE: (keyof Options)[] = ['up', 'clip', 'time'];
+
+function nextSource(state: State, direction: Direction): State {
+  if (state.sources.length === 1) return { ...state, notice: 'this is the only file' };
+  const sourceIndex = cycle([...state.sources.keys()], state.sourceIndex, direction);
+  return { ...resetFields(state, PER_FILE), sourceIndex, file: { status: 'loading', fraction: 0 } };
+}
+
+const toggle = (state: State, overlay: State['overlay']): State => ({
+  ...state,
+  overlay: state.overlay === overlay ? undefined : overlay,
+});
+
+const quit = (state: State): State => ({ ...state, hasQuit: true });
+
+const settingBinding = (row: Row, [key, help]: NonNullable<Row['key']>): Binding => ({
+  label: key,
+  help,
+  actions: { [key]: (state) => stepRow(state, row, 1), [key.toUpperCase()]: (state) => stepRow(state, row, -1) },
+});
+
+/** Every key, under the headings of the help overlay. */
+export const KEYS: Readonly<Record<string, readonly Binding[]>> = {
+  Move: [
+    {
+      label: 'arrows, drag',
+      help: 'orbit (also h j k l)',
+      actions: { ...compass('LEFT DOWN UP RIGHT', orbitStep), ...compass('h j k l', orbitStep) },
+    },
+    {
+      label: 'x y z',
+      help: 'turn about that axis',
+      actions: Object.fromEntries(
+        (['x', 'y', 'z'] as const).flatMap((axis) => [
+          [axis, (state: State) => turn(state, axis, TURN_DEGREES)],
+          [axis.toUpperCase(), (state: State) => turn(state, axis, -TURN_DEGREES)],
+        ]),
+      ),
+    },
+    {
+      label: 'Shift-arrows',
+      help: 'pan (also H J K L)',
+      actions: { ...compass('SHIFT_LEFT SHIFT_DOWN SHIFT_UP SHIFT_RIGHT', pan), ...compass('H J K L', pan) },
+    },
+    {
+      label: '+ -, wheel',
+      help: 'zoom',
+      actions: { '+': (state) => zoom(state, 1), '=': (state) => zoom(state, 1), '-': (state) => zoom(state, -1) },
+    },
+    { label: 'space', help: 'spin or play, and stop', actions: { ' ': togglePlaying } },
+    { label: 'r', help: 'reset the view', actions: { r: reset } },
+  ],
+  Light: [
+    {
+      label: 'w a s d',
+      help: 'move the light',
+      actions: compass('a s w d', (state, right, up) =>
+        withLightNotice(moveLight(state, right * LIGHT_DEGREES, up * LIGHT_DEGREES)),
+      ),
+    },
+    {
+      label: 'e',
+      help: 'pick the next light',
+      actions: {
+        e: (state) => withLightNotice(pickLight(state, 1)),
+        E: (state) => withLightNotice(pickLight(state, -1)),
+      },
+    },
+  ],
+  Settings: [
+    { label: 'Tab', help: 'all settings, in a panel', actions: { TAB: (state) => toggle(state, 'panel') } },
+    ...ROWS.flatMap((row) => (row.key ? [settingBinding(row, row.key)] : [])),
+  ],
+  General: [
+    {
+      label: 'n p',
+      help: 'next, previous file',
+      actions: { n: (state) => nextSource(state, 1), p: (state) => nextSource(state, -1) },
+    },
+    { label: 'c', help: 'command for this view', actions: { c: (state) => toggle(pause(state), 'command') } },
+    { label: '?', help: 'these keys', actions: { '?': (state) => ({ ...toggle(state, 'help'), helpRow: 0 }) } },
+    {
+      label: 'q, Esc',
+      help: 'quit',
+      actions: { q: quit, CTRL_C: quit, ESCAPE: (state) => (state.overlay ? toggle(state, undefined) : quit(state)) },
+    },
+  ],
+};

@@ -1,0 +1,130 @@
+import type { Capabilities } from '../present/capabilities.ts';
+import { type Frame, openTerminal, type Terminal, type TerminalEvent } from '../terminal/terminal.ts';
+
+export interface Screen {
+  readonly columns: number;
+  readonly rows: number;
+  readonly capabilities: Capabilities;
+}
+
+export type LoopEvent =
+  | Extract<TerminalEvent, { type: 'key' | 'drag' | 'wheel' }>
+  | { readonly type: 'screen'; readonly screen: Screen }
+  /** Comes before every frame and every other event, with the seconds since the loop began. */
+  | { readonly type: 'tick'; readonly now: number };
+
+/** What the loop runs. It knows nothing of models, so anything that draws frames can be one. */
+export interface Program<State, Event> {
+  start(screen: Screen): State;
+  /** Pure. Returning the same state means that there is nothing new to draw. */
+  update(state: State, event: Event | LoopEvent): State;
+  /** Undefined leaves the screen as it is. */
+  draw(state: State, terminal: Terminal): Frame | undefined;
+  /** The least time between frames, in seconds. */
+  frameInterval(state: State): number;
+  /** When the picture next changes by itself, on the clock of `tick`. Infinity lets the process sleep. */
+  wakesAt(state: State): number;
+  isDone(state: State): boolean;
+  /** Starts the work that a state calls for, such as loading a file, which answers through `send`. */
+  react(state: State, send: (event: Event) => void): void;
+}
+
+/** A key shows within this many seconds, however few frames a second were asked for. */
+const LONGEST_INPUT_DELAY = 0.03;
+
+/** Takes the terminal, and draws the newest state whenever it can be shown. Resolves with the last state. */
+export function runLoop<State, Event>(program: Program<State, Event>): Promise<State> {
+  return new Promise((resolve, reject) => new Loop(program, resolve, reject));
+}
+
+class Loop<State, Event> {
+  private readonly program: Program<State, Event>;
+  private readonly resolve: (state: State) => void;
+  private readonly reject: (error: unknown) => void;
+  private readonly terminal: Terminal;
+  private readonly startedAt = performance.now();
+  private state: State;
+  private isStale = true;
+  private isOver = false;
+  /** When the last frame was due. */
+  private frameAt = -Infinity;
+  private timer?: NodeJS.Timeout;
+
+  constructor(program: Program<State, Event>, resolve: (state: State) => void, reject: (error: unknown) => void) {
+    this.program = program;
+    this.resolve = resolve;
+    this.reject = reject;
+    this.terminal = openTerminal((event) => {
+      if (event.type === 'ready') this.step(() => {});
+      else if (event.type === 'key' || event.type === 'drag' || event.type === 'wheel') this.send(event);
+      else this.send({ type: 'screen', screen: this.screen });
+    });
+    this.state = program.start(this.screen);
+    this.step(() => {});
+  }
+
+  private get screen(): Screen {
+    const { size, capabilities } = this.terminal;
+    return { columns: size.columns, rows: size.rows, capabilities };
+  }
+
+  private get now(): number {
+    return (performance.now() - this.startedAt) / 1000;
+  }
+
+  private tick(): void {
+    this.state = this.program.update(this.state, { type: 'tick', now: this.now });
+  }
+
+  private readonly send = (event: Event | LoopEvent): void =>
+    this.step(() => {
+      const wakesAt = this.program.wakesAt(this.state);
+      this.tick();
+      const before = this.state;
+      this.state = this.program.update(before, event);
+      this.isStale ||= this.state !== before || wakesAt < Infinity;
+    });
+
+  /** Does `work`, and then whatever the state calls for. An error ends the loop with the terminal restored. */
+  private step(work: () => void): void {
+    if (this.isOver) return;
+    try {
+      work();
+      this.program.react(this.state, this.send);
+      if (this.program.isDone(this.state)) this.end(() => this.resolve(this.state));
+      else this.schedule();
+    } catch (error) {
+      this.end(() => this.reject(error));
+    }
+  }
+
+  /** Frames wait for a timer, so that a burst of keys costs one frame. */
+  private schedule(): void {
+    clearTimeout(this.timer);
+    if (!this.terminal.isReady) return;
+    const interval = this.program.frameInterval(this.state);
+    const dueAt = this.isStale
+      ? this.frameAt + Math.min(interval, LONGEST_INPUT_DELAY)
+      : Math.max(this.frameAt + interval, this.program.wakesAt(this.state));
+    if (dueAt === Infinity) return;
+    const delay = Math.max(0, Math.ceil((dueAt - this.now) * 1000));
+    this.timer = setTimeout(() => this.step(() => this.draw(dueAt, interval)), delay);
+  }
+
+  private draw(dueAt: number, interval: number): void {
+    if (!this.terminal.isReady) return;
+    // Timers run a little late. Counting from when the frame was due keeps that from lowering the rate.
+    this.frameAt = this.now - dueAt < interval ? dueAt : this.now;
+    this.isStale = false;
+    this.tick();
+    const frame = this.program.draw(this.state, this.terminal);
+    if (frame) this.terminal.show(frame);
+    else this.frameAt = -Infinity;
+  }
+
+  private end(settle: () => void): void {
+    this.isOver = true;
+    clearTimeout(this.timer);
+    this.terminal.close().then(settle, this.reject);
+  }
+}

@@ -1,0 +1,35 @@
+import { type Label, textWidth } from '../../present/label.ts';
+import { freeRows, type State } from '../state.ts';
+import { DIM, glyphsFor, type Line, placeLine, startOf } from './layout.ts';
+
+const CONTINUED = ' \\';
+
+/** Broken between phrases with backslashes, so that the lines can be pasted into a shell as they are. */
+function commandLines(phrases: readonly string[], columns: number): string[] {
+  const lines = [phrases[0]];
+  for (const phrase of phrases.slice(1)) {
+    const last = lines.length - 1;
+    const fits = textWidth(`${lines[last]} ${phrase}${CONTINUED}`) <= columns;
+    lines[last] += fits ? ` ${phrase}` : CONTINUED;
+    if (!fits) lines.push(`  ${phrase}`);
+  }
+  return lines;
+}
+
+/** A long path is folded, never cut. */
+function folded(line: string, columns: number): string[] {
+  const start = startOf(line, columns) || line;
+  return start === line ? [line] : [start, ...folded(line.slice(start.length), columns)];
+}
+
+/** Without a border at the sides, which would be copied along. */
+export function commandLabels(state: State): Label[] {
+  const { columns, capabilities } = state.screen;
+  const text = commandLines(state.command ?? [], columns).flatMap((line) => folded(line, columns));
+  const lines: Line[] = [
+    [[glyphsFor(capabilities).across.repeat(columns), DIM]],
+    ...text.map((line): Line => [[line]]),
+  ];
+  const shown = lines.slice(-freeRows(state));
+  return shown.flatMap((line, i) => placeLine(line, 0, freeRows(state) - shown.length + i, columns));
+}

@@ -1,0 +1,103 @@
+import { basename } from 'node:path';
+import { type Label, textWidth } from '../../present/label.ts';
+import type { Terminal } from '../../terminal/terminal.ts';
+import type { Screen } from '../loop.ts';
+import { ROWS } from '../rows.ts';
+import type { Loading, State } from '../state.ts';
+import { counted } from '../words.ts';
+import {
+  BOLD,
+  centered,
+  DIM,
+  glyphsFor,
+  type Line,
+  lineWidth,
+  placeLine,
+  remembered,
+  shortened,
+  wrapped,
+} from './layout.ts';
+
+function countsOf(file: Loading): string {
+  if (file.status !== 'shown') return '';
+  const { triangles, lines, points } = file.contents;
+  const counts = Object.entries({ triangle: triangles, line: lines, point: points }).filter(([, count]) => count > 0);
+  return counts.map(([noun, count]) => counted(count, noun)).join(', ');
+}
+
+function notesOf(file: Loading): string {
+  if (file.status !== 'shown' || file.notes.length === 0) return '';
+  return file.notes.length > 1 ? `${file.notes.length} notes: ${file.notes.join('; ')}` : file.notes[0];
+}
+
+/** With less room than this, a message is not worth its place. */
+const MIN_MESSAGE_COLUMNS = 8;
+
+/** The name, a message and a hint. As the screen narrows, the hint shortens first, and the name goes last. */
+const build = remembered((screen: Screen, name: string, file: Loading, notice: string, stats: string): Label[] => {
+  const { columns, rows, capabilities } = screen;
+  const glyphs = glyphsFor(capabilities);
+  const message = notice || [countsOf(file), notesOf(file)].filter(Boolean).join(` ${glyphs.dot} `);
+  const meter: Line = stats ? [[`${stats}  `]] : [];
+  const hints: Line[] = [
+    [...meter, ['Tab', BOLD], [' settings  ', DIM], ['?', BOLD], [' help ', DIM]],
+    [...meter, ['?', BOLD], [' help ', DIM]],
+  ];
+  const spare = columns - textWidth(` ${name}  ${message}  `);
+  const hint = hints.find((line) => lineWidth(line) <= spare) ?? (columns >= 40 ? hints[1] : [['? ', BOLD]]);
+
+  const room = Math.max(0, columns - lineWidth(hint) - 1);
+  const title = shortened(
+    name && ` ${name}`,
+    Math.max(room >> 1, Math.min(room, 24), room - textWidth(message) - 2),
+    glyphs,
+  );
+  const rest = room - textWidth(title);
+  const text = rest > MIN_MESSAGE_COLUMNS ? shortened(`${name ? '  ' : ' '}${message}`, rest, glyphs) : '';
+  return [
+    ...placeLine([[title, BOLD], [text]], 0, rows - 1, Math.min(columns, room + 1)),
+    ...placeLine(hint, room + 1, rows - 1, columns - room - 1),
+  ];
+});
+
+function nameOf({ sources, sourceIndex }: State): string {
+  const { path, demo } = sources[sourceIndex];
+  const name = demo ?? (path === '-' ? 'standard input' : basename(path));
+  return sources.length > 1 ? `${sourceIndex + 1}/${sources.length} ${name}` : name;
+}
+
+function describeLink({ framesPerSecond, bytesPerSecond }: Terminal['link']): string {
+  const megabits = (bytesPerSecond * 8) / 1e6;
+  return `${Math.round(framesPerSecond)} fps ${megabits.toFixed(megabits < 10 ? 1 : 0)} Mbit/s`;
+}
+
+/** While an overlay is open, the whole line explains it. */
+function overlayHelp({ overlay, panelRow }: State): string | undefined {
+  if (overlay === 'command') return 'Shift-drag selects this command. It is printed again when you quit.';
+  return overlay === 'panel' ? ROWS[panelRow].help : undefined;
+}
+
+export function statusLabels(state: State, link: Terminal['link'] | undefined): Label[] {
+  const help = state.notice ? undefined : overlayHelp(state);
+  const name = help ? '' : nameOf(state);
+  return build(state.screen, name, state.file, help ?? state.notice ?? '', link ? describeLink(link) : '');
+}
+
+const BAR_COLUMNS = 30;
+
+/** In the picture's place: how far the file has loaded, or why it has not. */
+export function fileLabels({ file, screen }: State, columns: number, rows: number): Label[] {
+  if (file.status === 'shown') return [];
+  const [full, empty] = glyphsFor(screen.capabilities).bar;
+  const width = Math.max(1, Math.min(columns - 4, file.status === 'failed' ? 72 : BAR_COLUMNS));
+  const lines =
+    file.status === 'failed'
+      ? [...wrapped(file.message, width), '', 'n next file, p previous']
+      : [`Loading ${Math.floor(file.fraction * 100)}%`, full.repeat(file.fraction * width).padEnd(width, empty)];
+  return lines.map((text, i) => ({
+    column: centered(textWidth(text), columns),
+    row: centered(lines.length, rows) + i,
+    text,
+    dim: i === lines.length - 1,
+  }));
+}

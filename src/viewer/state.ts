@@ -1,0 +1,138 @@
+import type { Vec3 } from '../math/vector.ts';
+import { type ColorDepth, chooseDisplay } from '../present/capabilities.ts';
+import type { DisplayName } from '../present/displays.ts';
+import type { Contents } from '../scene/measure.ts';
+import { createNode, createScene, type Scene } from '../scene/scene.ts';
+import { resolveView } from '../scene/view.ts';
+import type { LoopEvent, Screen } from './loop.ts';
+import { renderCommand, type Source } from './settings/command.ts';
+import { type Context, roundTo } from './settings/kinds.ts';
+import { type Choices, DEFAULT_OPTIONS, type Options, type Size, withChanges } from './settings/options.ts';
+
+/** How far the current source has come. */
+export type Loading =
+  | { readonly status: 'loading'; readonly fraction: number }
+  | { readonly status: 'failed'; readonly message: string }
+  | { readonly status: 'shown'; readonly scene: Scene; readonly contents: Contents; readonly notes: readonly string[] };
+
+export type Event = LoopEvent | { readonly type: 'file'; readonly file: Loading };
+
+export interface State {
+  readonly screen: Screen;
+  readonly sources: readonly Source[];
+  readonly sourceIndex: number;
+  readonly file: Loading;
+
+  /** From the command line: what a reset goes back to. */
+  readonly given: Choices;
+  readonly choices: Choices;
+  /** Whether the model spins, or its clip plays. */
+  readonly isPlaying: boolean;
+  /** The light that the keys move. It is undefined, and has no marker, until a light is touched. */
+  readonly pickedLight?: number;
+
+  /** Seconds, by the loop's clock. */
+  readonly now: number;
+  /** Until then the user's hand counts as moving the picture. */
+  readonly restsAt: number;
+
+  readonly overlay?: 'help' | 'panel' | 'command';
+  readonly helpRow: number;
+  readonly panelRow: number;
+  /** What the last key did. It stays in the status line until the next one. */
+  readonly notice?: string;
+  /** The `render` command that was last on screen. */
+  readonly command?: readonly string[];
+  readonly hasQuit: boolean;
+}
+
+/** After a change by hand, frames may be cheap ones for this many seconds. */
+const SETTLING_TIME = 0.12;
+
+export const initialState = (screen: Screen, sources: readonly Source[], given: Choices): State => ({
+  screen,
+  sources,
+  sourceIndex: 0,
+  file: { status: 'loading', fraction: 0 },
+  given,
+  choices: given,
+  isPlaying: given.spin !== 0,
+  now: 0,
+  restsAt: 2 * SETTLING_TIME,
+  helpRow: 0,
+  panelRow: 0,
+  hasQuit: false,
+});
+
+const NO_SCENE = createScene(createNode({}));
+
+export const sceneOf = ({ file }: State): Scene => (file.status === 'shown' ? file.scene : NO_SCENE);
+
+export const contextOf = (state: State): Context => ({
+  scene: sceneOf(state),
+  capabilities: state.screen.capabilities,
+});
+
+export const PANEL_COLUMNS = 33;
+const MIN_PICTURE_COLUMNS = 24;
+
+/** The rows above the status line. A screen of one or two rows has none to spare for it. */
+export const freeRows = ({ screen: { rows }, choices }: State): number =>
+  (choices.hud ?? DEFAULT_OPTIONS.hud) && rows > 2 ? rows - 1 : rows;
+
+/** The picture makes way for the panel where there is room, so that each change can be seen. */
+function pictureSize(state: State): Size {
+  const { columns } = state.screen;
+  const makesWay = state.overlay === 'panel' && columns >= PANEL_COLUMNS + MIN_PICTURE_COLUMNS;
+  const [width, height] = state.choices.size ?? [Infinity, Infinity];
+  return [Math.min(width, makesWay ? columns - PANEL_COLUMNS : columns), Math.min(height, freeRows(state))];
+}
+
+export interface ViewerOptions extends Options {
+  readonly size: Size;
+  readonly display: DisplayName;
+  readonly colors: ColorDepth;
+}
+
+function resolveOptions(state: State, choices: Choices): ViewerOptions {
+  const { scene, capabilities } = contextOf(state);
+  const colors = choices.colors ?? capabilities.colors;
+  return {
+    ...DEFAULT_OPTIONS,
+    spin: scene.clips.length > 0 ? 0 : DEFAULT_OPTIONS.spin,
+    ...resolveView(scene, choices),
+    size: pictureSize(state),
+    display: chooseDisplay(choices.display, capabilities, colors),
+    colors,
+  };
+}
+
+/** Every setting, as it is drawn. */
+export const optionsOf = (state: State): ViewerOptions =>
+  resolveOptions(state, { fit: sceneOf(state).view.fit ?? 'turn', ...state.choices });
+
+/** The `render` command that draws the current picture. */
+export function commandOf(state: State): string[] {
+  const base = resolveOptions(state, { colors: state.choices.colors });
+  const byItself = { ...base, size: undefined, colors: state.screen.capabilities.colors };
+  return renderCommand(state.sources[state.sourceIndex], optionsOf(state), byItself);
+}
+
+export const change = (state: State, changes: Choices): State => ({
+  ...state,
+  choices: withChanges(state.choices, changes),
+  restsAt: state.now + SETTLING_TIME,
+});
+
+/** Angles that are short to print. They are kept so, which is why the printed command draws the same picture. */
+export const roundAngles = ([x, y, z]: Vec3): Vec3 => [roundTo(x, 2), roundTo(y, 2), roundTo(z, 2)];
+
+export function pause(state: State): State {
+  if (!state.isPlaying) return state;
+  const { rotate, time } = state.choices;
+  const rounded = { rotate: rotate && roundAngles(rotate), time: time && roundTo(time, 3) };
+  return { ...state, isPlaying: false, choices: withChanges(state.choices, rounded) };
+}
+
+/** A clip plays on while the model is turned by hand, but a spin would fight the hand. */
+export const stopSpin = (state: State): State => (optionsOf(state).spin === 0 ? state : pause(state));

@@ -1,0 +1,83 @@
+import { clamp } from '../math/scalar.ts';
+import { turnAboutUp } from '../scene/orientation.ts';
+import { drag } from './camera.ts';
+import { type Action, KEYS, zoom } from './keys.ts';
+import { lastHelpRow } from './overlays/help.ts';
+import { ROWS, resetFields } from './rows.ts';
+import { cycle, type Direction } from './settings/kinds.ts';
+import { commandOf, type Event, optionsOf, type State, sceneOf } from './state.ts';
+
+const ACTIONS = new Map(
+  Object.values(KEYS).flatMap((group) => group.flatMap(({ actions }) => Object.entries(actions))),
+);
+
+const movePanel = (state: State, direction: Direction): State => ({
+  ...state,
+  panelRow: cycle([...ROWS.keys()], state.panelRow, direction),
+});
+
+const scrollHelp = (state: State, direction: Direction): State => ({
+  ...state,
+  helpRow: clamp(state.helpRow + direction, 0, lastHelpRow(state)),
+});
+
+/** Each pair names the key that steps back, then the one that steps forward. */
+const bothWays = (pairs: string[], step: (state: State, direction: Direction) => State): [string, Action][] =>
+  pairs.flatMap((pair) => pair.split(' ').map((key, i): [string, Action] => [key, (state) => step(state, i ? 1 : -1)]));
+
+const resetRow: Action = (state) => resetFields(state, ROWS[state.panelRow].fields);
+
+/** An open overlay takes these keys, and leaves the rest to the viewer. */
+const OVERLAY_ACTIONS: Partial<Record<NonNullable<State['overlay']>, Map<string, Action>>> = {
+  help: new Map(bothWays(['UP DOWN', 'k j'], scrollHelp)),
+  panel: new Map([
+    ...bothWays(['UP DOWN', 'k j'], movePanel),
+    ...bothWays(['LEFT RIGHT', 'h l'], (state, direction) => ROWS[state.panelRow].turn(state, direction)),
+    ['ENTER', (state) => ROWS[state.panelRow].turn(state, 1)],
+    ['BACKSPACE', resetRow],
+    ['DELETE', resetRow],
+  ]),
+};
+
+function press(state: State, key: string): State {
+  const action = (state.overlay && OVERLAY_ACTIONS[state.overlay]?.get(key)) ?? ACTIONS.get(key);
+  return action ? action({ ...state, notice: undefined }) : state;
+}
+
+/** Whether the picture changes with time alone. */
+export const isAnimating = (state: State): boolean =>
+  state.isPlaying && state.file.status === 'shown' && (state.choices.spin !== 0 || sceneOf(state).clips.length > 0);
+
+/** Motion follows the clock, so that a slow link shows fewer frames of it and not a slower spin. */
+function tick(state: State, now: number): State {
+  if (!isAnimating(state)) return { ...state, now };
+  const elapsed = now - state.now;
+  const options = optionsOf(state);
+  const clip = sceneOf(state).clips[options.clip];
+  const choices = { ...state.choices };
+  if (options.spin !== 0) choices.rotate = turnAboutUp(options, options.spin * elapsed);
+  if (clip) choices.time = ((options.time ?? 0) + elapsed) % clip.duration || 0;
+  return { ...state, now, choices };
+}
+
+function respond(state: State, event: Event): State {
+  switch (event.type) {
+    case 'tick':
+      return tick(state, event.now);
+    case 'key':
+      return press(state, event.name);
+    case 'drag':
+      return drag(state, event.columns, event.rows);
+    case 'wheel':
+      return zoom(state, event.steps > 0 ? 1 : -1);
+    case 'screen':
+      return { ...state, screen: event.screen };
+    case 'file':
+      return { ...state, file: event.file };
+  }
+}
+
+export function update(state: State, event: Event): State {
+  const next = respond(state, event);
+  return next !== state && next.overlay === 'command' ? { ...next, command: commandOf(next) } : next;
+}
