@@ -1,7 +1,7 @@
 # A robot that walks and waves. Each limb is modeled hanging from its joint, at the origin, and carries the next limb
 # as a child, so a turn of the hip moves the shin and the foot too.
 version: 1
-camera: { view: front, rotate: [12, -32, 0] }
+camera: { view: front, rotate: [8, -35, 0] }
 
 materials:
   orange: { bodyColor: "#f2802a", specularity: 0.12, roughness: 0.2 }
@@ -41,7 +41,7 @@ define:
 
   bone:
     - { use: ball, material: blue, transform: [{ scale: 0.27 }] }
-    - { use: cube, material: steel, transform: [{ scale: [0.16, 0.4, 0.16] }, { translate: [0, -0.42, 0] }] }
+    - { use: cube, material: steel, transform: [{ scale: [0.14, 0.4, 0.14] }, { translate: [0, -0.42, 0] }] }
   shin:
     - { use: bone }
     - { use: cube, material: orange, transform: [{ scale: [0.26, 0.14, 0.42] }, { translate: [0, -0.88, 0.15] }] }
@@ -54,7 +54,7 @@ define:
     - { use: cube, material: slate, transform: [{ scale: [0.54, 0.28, 0.03] }, { translate: [0, 0.04, 0.5] }] }
     - { use: ball, material: lamp, transform: [{ scale: [0.15, 0.15, 0.06] }, { translate: [-0.26, 0.04, 0.53] }] }
     - { use: ball, material: lamp, transform: [{ scale: [0.15, 0.15, 0.06] }, { translate: [0.26, 0.04, 0.53] }] }
-    - { use: ball, material: blue, transform: [{ scale: [0.84, 0.24, 0.24] }] }
+    - { use: cube, material: blue, transform: [{ scale: [0.78, 0.18, 0.18] }] }
     - { use: half, material: orange, transform: [{ scale: 0.26 }, { translate: [0, 0.48, 0] }] }
 
 scene:

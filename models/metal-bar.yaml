@@ -2,14 +2,14 @@
 # the bar's whole length. The left end is a square. The right end is an octagon, and looks round because the normal at
 # each of its corners is the average of the two faces that meet there.
 version: 1
-camera: { view: front, rotate: [14, -22, 8], eye: 6 }
+camera: { view: front, rotate: [24, -10, 10], eye: 6 }
 look: { illumination: cook-torrance, ambient: 0.12 }
 
 lights:
-  - position: { keyframes: { 0: [4, 2.5, 4], 2: [-0.5, 2.5, 4], 4: [4, 2.5, 4] }, interpolation: smooth }
-  - position: { keyframes: { 0: [0.5, -3, 4], 2: [5, -3, 4], 4: [0.5, -3, 4] }, interpolation: smooth }
-    color: "#ffe9d0"
-    intensity: 0.6
+  - direction: { keyframes: { 0: [0.25, 1, 0.3], 2: [0.05, 1, 0.8], 4: [0.25, 1, 0.3] }, interpolation: smooth }
+  - direction: { keyframes: { 0: [0.1, -0.2, 1], 2: [0.35, -0.7, 1], 4: [0.1, -0.2, 1] }, interpolation: smooth }
+    color: "#dfe9ff"
+    intensity: 0.5
 
 define:
   side:
@@ -17,19 +17,19 @@ define:
         - &ore {
             position: [-3, 0.7, -0.7],
             normal: [0, 1, 0],
-            bodyColor: "#a8482c",
-            surfaceColor: "#707070",
+            bodyColor: "#a84a26",
+            surfaceColor: "#505050",
             specularity: 0,
-            roughness: 0.8,
+            roughness: 0.9,
           }
         - { <<: *ore, position: [-3, 0.7, 0.7] }
         - &metal {
             position: [3, 0.7, 0.29],
             normal: [0, 0.924, 0.383],
-            bodyColor: "#a0a4ac",
-            surfaceColor: "#a8c4f0",
-            specularity: 0.6,
-            roughness: 0.16,
+            bodyColor: "#8c929c",
+            surfaceColor: "#90b4f0",
+            specularity: 0.5,
+            roughness: 0.13,
           }
         - { <<: *metal, position: [3, 0.7, -0.29], normal: [0, 0.924, -0.383] }
     - name: ore end

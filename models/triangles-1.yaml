@@ -1,22 +1,23 @@
 # Three triangles that cut through each other, under Phong illumination with one light straight in front.
 version: 1
-camera: { view: front }
+camera: { view: front, eye: 3 }
 look: { illumination: phong, ambient: 0.1 }
 lights:
   - { direction: [0, 0, 1], space: screen }
 materials:
   green: { bodyColor: "#2fbf4a", specularity: 0 }
-  blue: { bodyColor: "#2f62ff", surfaceColor: white, specularity: 0.4, roughness: 0.15 }
+  blue: { bodyColor: "#2f62ff", surfaceColor: white, specularity: 0.45, roughness: 0.03 }
 scene:
+  # The turn slows where the blue triangle faces the viewer.
   - transform:
-      - rotate: { keyframes: { 0: [0, 0, 0], 12: [0, 360, 0] } }
+      - rotate: { keyframes: { 0: [0, 0, 0], 6: [0, 180, 0], 12: [0, 360, 0] }, interpolation: smooth }
     children:
       - name: top
         material: green
-        triangle: [[-1.5, 1.05, 0.55], [0.35, 0.25, -0.6], [1.5, 1.2, 0.1]]
+        triangle: [[-1.7, 1.25, -0.5], [-0.55, 0.4, 0.45], [1.5, 0.95, -0.15]]
       - name: bottom
         material: green
-        triangle: [[-1.3, -1.15, -0.6], [1.45, -1, -0.3], [0.7, -0.35, 0.7]]
+        triangle: [[-1.2, -1.3, -0.55], [1.5, -1.15, -0.3], [0.55, -0.45, 0.4]]
       - name: blue
         material: blue
-        triangle: [[-1.6, -0.75, 0], [1.6, -0.75, 0], [0, 1.35, 0]]
+        triangle: [[-1.6, -0.9, 0], [1.6, -0.9, 0], [0, 1.5, 0]]

@@ -68,7 +68,7 @@ function cowcatcher() {
     [side, y, -0.66],
     [1.72, y, -0.66],
   ];
-  const [bottom, top] = [outline(0.12, 2.02, 2.5), outline(DECK - 0.1, 1.78, 1.88)];
+  const [bottom, top] = [outline(0.12, 2.15, 2.5), outline(0.78, 1.73, 2.08)];
   return [bottom.toReversed(), ...loft([bottom, top]), top];
 }
 

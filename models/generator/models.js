@@ -38,21 +38,25 @@ function gear() {
         return [reach * Math.cos(angle), reach * Math.sin(angle), z];
       }),
     ).flat();
-  const front = [
-    [1.6, 0.3, 0.45],
-    [1.32, 0.3],
-    [1.24, 0.1],
-    [0.72, 0.1],
-    [0.66, 0.5],
-    [0.36, 0.5],
-  ];
-  const back = front.map(([radius, z, toothHeight]) => [radius, -z, toothHeight]).reverse();
+  const rim = [[1.6, 0.3, 0.45], [1.36, 0.3], [1.28, 0.1]];
+  const web = [rim.at(-1), [0.72, 0.16]];
+  const hub = [web.at(-1), [0.68, 0.42], [0.58, 0.52], [0.36, 0.52]];
+  const mirrored = (profile) => profile.map(([radius, z, toothHeight]) => [radius, -z, toothHeight]).reverse();
+  const swept = (...profiles) => profiles.flatMap((profile) => loft(profile.map(ring)));
   return {
     name: 'gear',
-    about: 'A spur gear, with normals.',
+    about: 'A spur gear, with normals and materials.',
     hasNormals: true,
-    materials: { brass: { color: [0.9, 0.68, 0.28], shine: [1, 0.85, 0.55], exponent: 25 } },
-    parts: [{ name: 'gear', material: 'brass', faces: loft([...back, ...front, back[0]].map(ring)) }],
+    materials: {
+      brass: { color: [0.95, 0.72, 0.28], shine: [1, 0.85, 0.55], exponent: 25 },
+      paint: { color: [0.16, 0.4, 0.7], shine: [0.5, 0.5, 0.5], exponent: 40 },
+      steel: { color: [0.75, 0.78, 0.83], shine: [1, 1, 1], exponent: 30 },
+    },
+    parts: [
+      { name: 'rim', material: 'brass', faces: swept([...mirrored(rim), ...rim]) },
+      { name: 'web', material: 'paint', faces: swept(web, mirrored(web)) },
+      { name: 'hub', material: 'steel', faces: swept([...hub, ...mirrored(hub)]) },
+    ],
   };
 }
 
