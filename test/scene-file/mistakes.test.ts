@@ -66,6 +66,8 @@ test.each([
   ['{"name": "app", "version": "0.1.0"}', /^not a scene file/],
   ['# nothing', /^not a scene file/],
   ['[1, 2]', /^not a scene file/],
+  ['```yaml\nversion: 1\n```', 'line 1: this is not YAML or JSON, at "```yaml"'],
+  ['version:\u00a01\nscene: []', /^line 1: a no-break space/],
 ])('%j', (text, message) => expect(read(text)).rejects.toThrow(message));
 
 test('cycles are refused', async () => {

@@ -9,7 +9,7 @@ import {
   YAMLException,
 } from 'js-yaml';
 import { InputError } from '../reader.ts';
-import type { Path } from './field.ts';
+import { type Path, quoted } from './field.ts';
 
 /** The parser recurses, and has stack for about 1,500 levels. A node takes two, and a few more for what it shows. */
 const MAX_NESTING = 1010;
@@ -17,6 +17,19 @@ const TOO_DEEP = 'over 500 nodes are written inside each other: go deeper with d
 const MAX_ALIASED_VALUES = 2_000_000;
 
 const isCollection = ({ type }: Event): boolean => type === EVENT_ID.MAPPING || type === EVENT_ID.SEQUENCE;
+
+const LINE_END = /\r\n?|\n/;
+
+/** The parser's reasons are terse, so the line itself is shown too. */
+function explain({ reason, mark }: YAMLException, source: string): string {
+  if (!mark) return reason;
+  if (reason.includes('maxDepth')) return `line ${mark.line + 1}: ${TOO_DEEP}`;
+  const lines = source.split(LINE_END, mark.line + 1);
+  const odd = lines.findIndex((line) => /(^ *|[:-])\u00a0/.test(line));
+  if (odd >= 0) return `line ${odd + 1}: a no-break space stands where YAML needs a plain one`;
+  const cause = reason.startsWith('end of the stream') ? 'this is not YAML or JSON' : reason;
+  return `line ${mark.line + 1}: ${cause}, at ${quoted(lines[lines.length - 1].trim())}`;
+}
 
 /** JSON is YAML too. */
 export class YamlDocument {
@@ -35,8 +48,7 @@ export class YamlDocument {
       this.data = first;
     } catch (error) {
       if (!(error instanceof YAMLException)) throw error;
-      const cause = /maxDepth/.test(error.reason) ? TOO_DEEP : error.reason;
-      throw new InputError(error.mark ? `line ${error.mark.line + 1}: ${cause}` : cause);
+      throw new InputError(explain(error, source));
     }
   }
 
@@ -50,7 +62,7 @@ export class YamlDocument {
       offset = Math.max(offset, this.offsetOf(found));
       at = typeof step === 'number' ? found : this.after(found);
     }
-    return this.source.slice(0, offset).split(/\r\n?|\n/).length;
+    return this.source.slice(0, offset).split(LINE_END).length;
   }
 
   /** The event of an item in a list, or of a key in a mapping. */
