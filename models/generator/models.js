@@ -38,7 +38,11 @@ function gear() {
         return [reach * Math.cos(angle), reach * Math.sin(angle), z];
       }),
     ).flat();
-  const rim = [[1.6, 0.3, 0.45], [1.36, 0.3], [1.28, 0.1]];
+  const rim = [
+    [1.6, 0.3, 0.45],
+    [1.36, 0.3],
+    [1.28, 0.1],
+  ];
   const web = [rim.at(-1), [0.72, 0.16]];
   const hub = [web.at(-1), [0.68, 0.42], [0.58, 0.52], [0.36, 0.52]];
   const mirrored = (profile) => profile.map(([radius, z, toothHeight]) => [radius, -z, toothHeight]).reverse();
