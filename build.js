@@ -1,5 +1,5 @@
 // Brings a checkout up to date: installs the dependencies and bundles src/ into dist/, each only if stale.
-import { execSync } from 'node:child_process';
+import { execFileSync, execSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 
 const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
@@ -33,8 +33,7 @@ async function bundle() {
   const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
   const { build } = await import('esbuild');
   rmSync('dist', { recursive: true, force: true });
-  await build({
-    entryPoints: { cli: 'src/cli/main.ts', 'texture-worker': 'src/image/texture-worker.ts' },
+  const options = {
     outdir: 'dist',
     bundle: true,
     splitting: true,
@@ -44,7 +43,13 @@ async function bundle() {
     external: Object.keys(dependencies).filter((name) => !INLINED.includes(name)),
     // The CommonJS packages among the inlined ones call `require`.
     banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
+  };
+  // The library is bundled apart, as sharing chunks with it would split the command into more files to load.
+  await build({ ...options, entryPoints: { index: 'src/index.ts' } });
+  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.library.json'], {
+    stdio: [0, 2, 2],
   });
+  await build({ ...options, entryPoints: { cli: 'src/cli/main.ts', 'texture-worker': 'src/image/texture-worker.ts' } });
 }
 
 install();

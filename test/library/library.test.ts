@@ -1,0 +1,84 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { linearToByte } from '../../src/image/color.ts';
+import { buildScene, InputError, loadModel, render, toText } from '../../src/index.ts';
+import { sceneContents } from '../../src/scene/measure.ts';
+import { instancesOf, read } from '../scene-file/support.ts';
+
+const square = {
+  polygon: [
+    [-1, -1, 0],
+    [1, -1, 0],
+    [1, 1, 0],
+    [-1, 1, 0],
+  ],
+};
+const scene = buildScene({ scene: [square] });
+const FLAT = { size: [9, 9], view: 'front', plain: true, illumination: 'lambert', bodyColor: 'white' };
+const centerOf = ({ data }) => [...data.subarray(40 * 4, 41 * 4)];
+
+test('lights are vectors or text, alone or in a list', () => {
+  const dim = linearToByte(0.6);
+  expect(centerOf(render(scene, { ...FLAT, light: [0, 4, 3] }))).toEqual([dim, dim, dim, 255]);
+  expect(centerOf(render(scene, { ...FLAT, light: ['0,4,3:red', '0,0,1:blue'] }))).toEqual([dim, 0, 255, 255]);
+  expect(centerOf(render(scene, { ...FLAT, pointLight: '0,0,1:lime', zoom: undefined }))).toEqual([0, 255, 0, 255]);
+});
+
+test('an image stays as it is when another is drawn', () => {
+  const first = render(scene, { ...FLAT, light: '0,0,1:red' });
+  render(scene, { ...FLAT, light: '0,0,1:blue' });
+  expect(centerOf(first)).toEqual([255, 0, 0, 255]);
+});
+
+test.each([
+  [{ bodyColour: 'red' }, TypeError, 'unknown option bodyColour; did you mean "bodyColor"?'],
+  [{ zoom: -1 }, RangeError, /^zoom takes a number from/],
+  [{ zoom: null }, RangeError, /^zoom takes/],
+  [{ rotate: [1, 2] }, RangeError, /^rotate takes 3 numbers/],
+  [{ size: [0.5, 10] }, RangeError, /^size takes/],
+  [{ size: [16_000, 10], display: 'ascii' }, RangeError, /pixels a side/],
+  [{ plain: 'no' }, RangeError, /true or false/],
+  [{ light: [0, 0, 0] }, RangeError, /^light takes a direction/],
+  [{ display: 'auto' }, RangeError, /asks no terminal/],
+  [{ clip: 1 }, RangeError, 'there is no clip 1'],
+])('%j is refused', (options, kind, message) => {
+  expect(() => render(scene, options)).toThrow(kind);
+  expect(() => render(scene, options)).toThrow(message);
+});
+
+test('mistakes in code are named', async () => {
+  const loading = loadModel('missing.obj');
+  expect(() => render(loading)).toThrow(/once awaited/);
+  await expect(loading).rejects.toThrow(InputError);
+  expect(() => buildScene({ scene: [{ model: 'a.obj' }] })).toThrow(
+    /^scene\[0\].model: expected a scene from loadModel/,
+  );
+  const loop = { children: [] };
+  loop.children.push(loop);
+  expect(() => buildScene({ scene: [loop] })).toThrow(/a cycle/);
+});
+
+test('a node object that is listed twice is two instances of one mesh, and its arrays are copied', async () => {
+  const positions = Float32Array.of(0, 0, 0, 1, 0, 0, 0, 1, 0);
+  const node = { mesh: { positions, triangles: Uint8Array.of(0, 1, 2) } };
+  const built = buildScene({ scene: [node, node, { model: await loadModel('models/box.obj') }] });
+  positions.fill(7);
+  const [first, second] = instancesOf(built);
+  expect(first.mesh).toBe(second.mesh);
+  expect([...first.mesh.positions]).toEqual([0, 0, 0, 1, 0, 0, 0, 1, 0]);
+  expect(sceneContents(built).triangles).toBe(12);
+});
+
+test('any image becomes text, whatever its height', async () => {
+  const lines = (await toText(render(scene, FLAT))).replace(/\x1b\[[\d;]*m/g, '').split('\n');
+  expect(lines).toHaveLength(5 + 1);
+  expect(Math.max(...lines.map((line) => line.length))).toBeLessThanOrEqual(9);
+  expect(await toText(render(scene, FLAT), { colors: 'none' })).toMatch(/^[ -~\n]*[!-~][ -~\n]*$/);
+});
+
+test('the examples of the scene format are read', async () => {
+  const examples = [...readFileSync('docs/scene-files.md', 'utf8').matchAll(/```yaml\n(.*?)```/gs)];
+  const files = { 'gear.obj': readFileSync('models/box.obj') };
+  const models = await Promise.all(examples.map(([, text]) => read(text, files)));
+  expect(models.map((model) => sceneContents(model.scene).triangles)).toEqual([14, 1, 10]);
+});
