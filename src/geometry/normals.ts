@@ -12,7 +12,7 @@ const GROUP_COSINE = Math.cos(toRadians(85));
 const MAX_NEIGHBORS = 48;
 
 /** A unit normal for every corner: the source's where it has a usable one, and else a computed one. */
-export function shadingNormals(mesh: Mesh): Attribute {
+export function shadingNormals(mesh: Mesh): Required<Attribute> {
   if (!mesh.normals) return computeNormals(mesh);
   const given = mesh.normals.indices ?? mesh.triangles;
   const values = mesh.normals.values.slice();

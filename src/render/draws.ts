@@ -12,7 +12,9 @@ export class Draw {
   readonly normalsToView = identity();
   mesh: Mesh;
   material: Material;
-  private knownNormals: Attribute | undefined = undefined;
+  /** Whether the material is the same all over: no textures, and no values at the vertices. */
+  isUniform = true;
+  private knownNormals: Required<Attribute> | undefined = undefined;
 
   constructor(mesh: Mesh, material: Material) {
     this.mesh = mesh;
@@ -20,7 +22,7 @@ export class Draw {
   }
 
   /** Computed on first use, as some styles need none. */
-  get normals(): Attribute {
+  get normals(): Required<Attribute> {
     this.knownNormals ??= normalsOf(this.mesh);
     return this.knownNormals;
   }
@@ -29,6 +31,13 @@ export class Draw {
     if (mesh !== this.mesh) this.knownNormals = undefined;
     this.mesh = mesh;
     this.material = material;
+    this.isUniform = !(
+      (mesh.uvs && (material.bodyMap || material.emissionMap || material.metalRoughnessMap || material.normalMap)) ||
+      mesh.bodyColors ||
+      mesh.surfaceColors ||
+      mesh.specularities ||
+      mesh.roughnesses
+    );
     for (let i = 0; i < 12; i++) this.toView[i] = toView[i];
     normalMatrix(toView, this.normalsToView);
   }

@@ -1,7 +1,7 @@
 import { linearToByte, type Rgb } from '../image/color.ts';
 import { createImage, type Image } from '../image/image.ts';
 import { Region } from './raster/region.ts';
-import type { Fragments } from './shading/fragments.ts';
+import { fragments } from './shading/fragments.ts';
 
 /** Adds up the light in each pixel, in linear color, and encodes it to sRGB at the end. */
 export class Film {
@@ -23,7 +23,8 @@ export class Film {
     this.exposed.clear();
   }
 
-  add({ count, pixel, coverage, alpha, color }: Fragments): void {
+  addFragments(): void {
+    const { count, pixel, coverage, alpha, color } = fragments;
     const { pixels } = this;
     let letThrough = this.letThrough;
     for (let i = 0; i < count; i++) {
@@ -41,24 +42,28 @@ export class Film {
 
   /** The image is reused by the next frame. */
   develop(background: Rgb | undefined): Image {
-    const { pixels, image, exposed } = this;
-    const { data, width } = image;
-    const [red, green, blue] = background ?? [0, 0, 0];
-    const empty = Uint8Array.of(linearToByte(red), linearToByte(green), linearToByte(blue), background ? 255 : 0);
-    new Uint32Array(data.buffer).fill(new Uint32Array(empty.buffer)[0]);
-
+    const { image, exposed } = this;
+    const behind = Float64Array.from(background ? [...background, 1] : [0, 0, 0, 0]);
+    const empty = Uint8Array.from(behind, linearToByte);
+    new Uint32Array(image.data.buffer).fill(new Uint32Array(empty.buffer)[0]);
     for (let y = exposed.top; y < exposed.bottom; y++) {
-      for (let at = (y * width + exposed.left) * 4; at < (y * width + exposed.right) * 4; at += 4) {
-        const covered = pixels[at + 3];
-        if (covered < 1 / 510) continue;
-        const behind = background ? 1 - covered : 0;
-        const scale = 1 / (covered + behind);
-        data[at] = linearToByte((pixels[at] + red * behind) * scale);
-        data[at + 1] = linearToByte((pixels[at + 1] + green * behind) * scale);
-        data[at + 2] = linearToByte((pixels[at + 2] + blue * behind) * scale);
-        data[at + 3] = (covered + behind) * 255 + 0.5;
-      }
+      this.developRun(y * image.width + exposed.left, y * image.width + exposed.right, behind);
     }
     return image;
+  }
+
+  private developRun(start: number, end: number, behind: Float64Array): void {
+    const { pixels } = this;
+    const { data } = this.image;
+    for (let at = start * 4; at < end * 4; at += 4) {
+      const covered = pixels[at + 3];
+      if (covered < 1 / 510) continue;
+      const rest = behind[3] * (1 - covered);
+      const scale = 1 / (covered + rest);
+      data[at] = linearToByte((pixels[at] + behind[0] * rest) * scale);
+      data[at + 1] = linearToByte((pixels[at + 1] + behind[1] * rest) * scale);
+      data[at + 2] = linearToByte((pixels[at + 2] + behind[2] * rest) * scale);
+      data[at + 3] = (covered + rest) * 255 + 0.5;
+    }
   }
 }

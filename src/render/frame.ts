@@ -1,20 +1,60 @@
-import type { Moment } from '../scene/keyframes.ts';
+import type { Rgb } from '../image/color.ts';
+import { add, normalize } from '../math/vector.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { Light, View } from '../scene/view.ts';
-import type { Camera, Lens } from './camera/camera.ts';
+import { type Camera, type Canvas, createCamera, type Lens, refineLens } from './camera/camera.ts';
+import { ambientColor } from './effects/environment.ts';
+import { lightsOf } from './lights.ts';
+
+export interface RenderOptions {
+  /** Allows a cheaper frame, for a view that is about to change again. */
+  readonly isMoving?: boolean;
+  /** 1 to 16. By default it follows from the size of the picture. */
+  readonly samplesPerSide?: number;
+}
 
 /** What is settled about a frame before anything is drawn. */
 export interface Frame {
-  readonly scene: Scene;
   readonly view: View;
-  readonly moment: Moment;
   readonly camera: Camera;
   /** In view space, with directions of unit length. */
   readonly lights: readonly Light[];
+  /** The same lights, as `addLights` reads them. */
+  readonly lightTable: Float64Array;
+  readonly ambient: Rgb;
   /** A pixel is a square of this many samples a side. */
   readonly samplesPerSide: number;
   /** The camera's lens, onto samples. */
   readonly sampleLens: Lens;
-  /** Whether a cheaper picture will do, as long as the eye cannot tell. */
   readonly isMoving: boolean;
+}
+
+export function createFrame(scene: Scene, view: View, canvas: Canvas, options: RenderOptions): Frame {
+  const { isMoving = false, samplesPerSide = view.plain ? 1 : samplesFor(canvas, isMoving) } = options;
+  const camera = createCamera(scene, view, canvas);
+  const lights = lightsOf(scene, view).map(({ kind, vector, color }) => ({
+    kind,
+    vector: kind === 'point' ? add(vector, [...view.pan, 0]) : normalize(vector),
+    color,
+  }));
+  return {
+    view,
+    camera,
+    lights,
+    lightTable: Float64Array.from(
+      lights.flatMap(({ kind, vector, color }) => [...vector, +(kind === 'point'), ...color]),
+    ),
+    ambient: ambientColor(view, lights),
+    samplesPerSide,
+    sampleLens: refineLens(camera.lens, samplesPerSide),
+    isMoving,
+  };
+}
+
+/** The fewer the pixels, the more each one matters. */
+function samplesFor({ width, height }: Canvas, isMoving: boolean): number {
+  const pixels = width * height;
+  if (pixels > 9e6 || Math.max(width, height) > 8000) return 1;
+  if (isMoving) return pixels > 6000 ? 2 : 3;
+  return pixels > 1e6 ? 2 : pixels > 1e5 ? 3 : 4;
 }

@@ -1,128 +1,120 @@
-import type { Mesh } from '../geometry/mesh.ts';
 import type { Image } from '../image/image.ts';
-import { identity, multiply } from '../math/matrix.ts';
-import { add, normalize } from '../math/vector.ts';
-import { forEachInstance, type InstanceVisitor, momentOf } from '../scene/instances.ts';
+import { momentOf } from '../scene/instances.ts';
 import type { Material } from '../scene/material.ts';
 import type { Scene } from '../scene/scene.ts';
-import type { Light, View } from '../scene/view.ts';
-import { type Canvas, createCamera, refineLens } from './camera/camera.ts';
+import type { View } from '../scene/view.ts';
+import type { Canvas } from './camera/camera.ts';
 import { DrawList } from './draws.ts';
+import { addOcclusion, occlusionReach } from './effects/occlusion.ts';
+import { Outliner } from './effects/outlines.ts';
+import { Relief } from './effects/relief.ts';
+import { ShadowMap } from './effects/shadows.ts';
+import { drawFaces, isSeeThrough } from './faces.ts';
 import { Film } from './film.ts';
-import type { Frame } from './frame.ts';
+import { createFrame, type Frame, type RenderOptions } from './frame.ts';
 import { Ink } from './ink/ink.ts';
 import { Marker } from './ink/marks.ts';
-import { lightsOf } from './lights.ts';
+import { InstanceList } from './instance-list.ts';
 import { Layers } from './raster/layers.ts';
 import { TriangleRasterizer } from './raster/triangles.ts';
 import { ProjectedVertices } from './raster/vertices.ts';
 import { VisibilityBuffer } from './raster/visibility.ts';
+import { facets, locate } from './shading/facets.ts';
 import { Gatherer } from './shading/gather.ts';
-import { locate } from './shading/locate.ts';
-import { STYLE_TABLE } from './styles.ts';
+import { forgetMaterials } from './shading/materials.ts';
+import type { Shader } from './shading/shaders.ts';
+import { STYLE_TABLE, type Style } from './styles.ts';
 
 export type { Canvas };
 
-export interface RenderOptions {
-  /** Allows a cheaper frame, for a view that is about to change again. */
-  readonly isMoving?: boolean;
-}
-
-const isSeeThrough = ({ alphaMode, opacity, bodyMap }: Material): boolean =>
-  alphaMode !== 'opaque' && (opacity < 1 || bodyMap !== undefined);
+const isOpaque = (material: Material): boolean => !isSeeThrough(material);
+const isAny = (): boolean => true;
 
 /** Draws scenes. It keeps its buffers from frame to frame, so use one for a whole animation. */
 export class Renderer {
+  private readonly instances = new InstanceList();
   private readonly vertices = new ProjectedVertices();
   private readonly visibility = new VisibilityBuffer();
   private readonly layers = new Layers();
   private readonly drawList = new DrawList();
-  private readonly gatherer = new Gatherer();
+  private readonly shadowMap = new ShadowMap();
+  private readonly relief = new Relief();
   private readonly ink = new Ink(this.visibility);
   private readonly film = new Film();
 
   /** The image is reused by the next call. */
-  render(scene: Scene, view: View, canvas: Canvas, { isMoving = false }: RenderOptions = {}): Image {
-    const { vertices, visibility, layers, drawList, film, ink } = this;
-    const camera = createCamera(scene, view, canvas);
-    const pixels = canvas.width * canvas.height;
-    const samplesPerSide = view.plain || pixels > 9e6 ? 1 : isMoving || pixels > 1e6 ? 2 : pixels > 1e5 ? 3 : 4;
-    const sampleLens = refineLens(camera.lens, samplesPerSide);
-    const lights = lightsOf(scene, view).map((light): Light => {
-      const vector = light.kind === 'point' ? add(light.vector, [...view.pan, 0]) : normalize(light.vector);
-      return { kind: light.kind, vector, color: light.color };
-    });
-    const frame: Frame = {
-      scene,
-      view,
-      moment: momentOf(scene, view),
-      camera,
-      lights,
-      samplesPerSide,
-      sampleLens,
-      isMoving,
-    };
+  render(scene: Scene, view: View, canvas: Canvas, options: RenderOptions = {}): Image {
+    const frame = createFrame(scene, view, canvas, options);
     const style = STYLE_TABLE[view.style];
+    const hasEffects = style.isLit === true && !view.plain;
+    this.instances.collect(scene, momentOf(scene, view));
+    this.visibility.clear(frame.sampleLens.width, frame.sampleLens.height);
+    this.film.clear(canvas.width, canvas.height);
 
-    visibility.clear(sampleLens.width, sampleLens.height);
-    film.clear(canvas.width, canvas.height);
+    const layers = style.faces && this.findVisibleFaces(frame, style);
+    if (style.faces && style.faces !== 'hide') {
+      const hasShadows = hasEffects && view.shadows && this.shadowMap.draw(frame, this.instances, this.vertices);
+      this.shade(frame, style.faces, layers, hasShadows ? this.shadowMap : undefined);
+    }
+    if (hasEffects) this.shadeRelief(frame);
+    this.drawMarks(frame, style);
+    return this.film.develop(view.background);
+  }
+
+  /** Opaque faces come first. Gives the see-through ones that are in front of them, if there are any. */
+  private findVisibleFaces({ camera, sampleLens: lens }: Frame, style: Style): Layers | undefined {
+    const { instances, vertices, drawList, layers } = this;
+    const rasterizer = new TriangleRasterizer(this.visibility, lens);
+    const pass = {
+      toView: camera.toView,
+      lens,
+      rasterizer,
+      takes: style.faces === 'hide' ? isAny : isOpaque,
+      drawList,
+    };
     drawList.count = 0;
-    const toView = identity();
-    const each = (wanted: (mesh: Mesh) => boolean, visit: InstanceVisitor): void =>
-      forEachInstance(scene, frame.moment, (mesh, matrix, node) => {
-        if (!wanted(mesh)) return;
-        vertices.project(
-          mesh.positions,
-          mesh.positions.length / 3,
-          multiply(camera.toView, matrix, toView),
-          sampleLens,
-        );
-        visit(mesh, toView, node);
-      });
+    if (!drawFaces(instances, vertices, pass)) return undefined;
+    layers.clear(lens.width, lens.height);
+    rasterizer.layers = layers;
+    drawFaces(instances, vertices, { ...pass, takes: isSeeThrough });
+    return layers;
+  }
 
-    const rasterizer = new TriangleRasterizer(visibility, sampleLens);
-    let hasLayers = false;
-    const drawFaces = (): void =>
-      each(
-        (mesh) => mesh.triangles.length > 0,
-        (mesh, toView, { materials }) => {
-          for (const part of mesh.parts) {
-            const material = materials[part.material];
-            const isLayer = style.faces !== 'hide' && isSeeThrough(material);
-            hasLayers ||= isLayer;
-            if (isLayer !== (rasterizer.layers !== undefined)) continue;
-            const before = visibility.nextId;
-            rasterizer.draw(mesh, part.triangles, toView, vertices, drawList.count);
-            if (visibility.nextId > before) drawList.add(mesh, material, toView);
-          }
-        },
-      );
-    if (style.faces) drawFaces();
-    if (hasLayers) {
-      layers.clear(sampleLens.width, sampleLens.height);
-      rasterizer.layers = layers;
-      drawFaces();
-    }
-    const shader = style.faces;
-    if (typeof shader === 'function') {
-      film.exposed.include(visibility.drawn.inPixels(samplesPerSide));
-      this.gatherer.gather(frame, visibility, rasterizer.layers, drawList.draws, (fragments) => {
-        locate(fragments, sampleLens.perspective);
-        shader(fragments, frame);
-        film.add(fragments);
-      });
-    }
+  private shade(frame: Frame, shader: Shader, layers: Layers | undefined, shadows: ShadowMap | undefined): void {
+    const { visibility, drawList, film } = this;
+    facets.count = 0;
+    forgetMaterials();
+    film.exposed.include(visibility.drawn.inPixels(frame.samplesPerSide));
+    new Gatherer(frame, visibility, layers, () => {
+      locate(frame, visibility, drawList.draws);
+      shader(frame, shadows);
+      film.addFragments();
+    }).gather();
+  }
 
+  private shadeRelief(frame: Frame): void {
+    const { relief, visibility } = this;
+    const { occlusion, outlines } = frame.view;
+    if (!occlusion && !outlines) return;
+    const margin = Math.ceil(occlusionReach(frame)) + 1;
+    relief.build(frame, visibility.depths, visibility.drawn, margin);
+    if (occlusion) addOcclusion(relief, frame);
+    if (outlines) new Outliner(relief, visibility, frame).addOutlines();
+    relief.apply(this.film, frame.camera.lens.width);
+  }
+
+  private drawMarks(frame: Frame, style: Style): void {
+    const { instances, vertices, ink } = this;
     let marker: Marker | undefined;
-    each(
-      (mesh) => style.marks !== undefined || mesh.lines.length + mesh.points.length > 0,
-      (mesh, toView, { materials }) => {
-        if (!marker) ink.clear();
-        marker ??= new Marker(frame, style, ink, vertices);
-        marker.draw(mesh, materials, toView);
-      },
-    );
-    if (marker) ink.print(film, frame, style.isDepthCued === true);
-    return film.develop(view.background);
+    for (let instance = 0; instance < instances.count; instance++) {
+      const mesh = instances.meshes[instance];
+      if (!style.marks && mesh.lines.length + mesh.points.length === 0) continue;
+      if (!marker) ink.clear();
+      marker ??= new Marker(frame, style, ink, vertices);
+      const toView = instances.matrixOf(instance, frame.camera.toView);
+      vertices.project(mesh.positions, mesh.positions.length / 3, toView, frame.sampleLens);
+      marker.draw(mesh, instances.materials[instance], toView);
+    }
+    if (marker) ink.print(this.film, frame, style.isDepthCued === true);
   }
 }

@@ -5,6 +5,8 @@ import { type Shader, shadeDepth, shadeDepthCue, shadeLit, shadeNormals } from '
 export interface Style {
   /** Colors the faces. `hide` draws only their depth, so that they hide what is behind them. Else they are left out. */
   readonly faces?: Shader | 'hide';
+  /** Whether shadows and the other effects of light apply. */
+  readonly isLit?: boolean;
   /** What else of the triangles is drawn. */
   readonly marks?: 'edges' | 'vertices';
   /** Whether lines and points are brighter when nearer. */
@@ -12,8 +14,8 @@ export interface Style {
 }
 
 export const STYLE_TABLE: Record<View['style'], Style> = {
-  solid: { faces: shadeLit },
-  edges: { faces: shadeLit, marks: 'edges' },
+  solid: { faces: shadeLit, isLit: true },
+  edges: { faces: shadeLit, isLit: true, marks: 'edges' },
   wire: { marks: 'edges', isDepthCued: true },
   'hidden-line': { faces: 'hide', marks: 'edges', isDepthCued: true },
   'depth-cue': { faces: shadeDepthCue, isDepthCued: true },

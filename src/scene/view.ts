@@ -51,6 +51,14 @@ export interface View {
   readonly background?: Rgb;
   /** The textbook pipeline alone: one sample at each pixel's center, and no effects. */
   readonly plain: boolean;
+  /** Cast by the main light. */
+  readonly shadows: boolean;
+  /** Ambient occlusion, which darkens hollows. */
+  readonly occlusion: boolean;
+  /** Lines along creases and steps in depth. */
+  readonly outlines: boolean;
+  /** A floor under the model, with its shadow. */
+  readonly ground: boolean;
 
   /** Which of the scene's clips plays. */
   readonly clip: number;
@@ -72,6 +80,10 @@ export const DEFAULT_VIEW: View = {
   illumination: 'cook-torrance',
   lights: [],
   plain: false,
+  shadows: true,
+  occlusion: true,
+  outlines: true,
+  ground: false,
   clip: 0,
 };
 

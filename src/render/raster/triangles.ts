@@ -3,7 +3,7 @@ import { determinant, type Matrix } from '../../math/matrix.ts';
 import type { Lens } from '../camera/camera.ts';
 import { Clipper } from './clip.ts';
 import type { Layers } from './layers.ts';
-import { type ProjectedVertices, SUBSAMPLES } from './vertices.ts';
+import { type ProjectedVertices, RUN_LENGTH, SUBSAMPLES } from './vertices.ts';
 import type { VisibilityBuffer } from './visibility.ts';
 
 /** Writes triangles' depths and ids into a visibility buffer. */
@@ -21,15 +21,22 @@ export class TriangleRasterizer {
     this.clipper = new Clipper(lens);
   }
 
-  /** `vertices` are the mesh's positions, projected with `toView`. */
-  draw(mesh: Mesh, { start, end }: Range, toView: Matrix, vertices: ProjectedVertices, drawIndex: number): void {
-    const { triangles } = mesh;
-    const { cells } = vertices;
+  /** `vertices` are the mesh's positions, projected with `toView`. Says whether any triangle won a sample. */
+  draw(mesh: Mesh, { start, end }: Range, toView: Matrix, vertices: ProjectedVertices, drawIndex: number): boolean {
+    const firstId = this.buffer.nextId;
     this.buffer.drawn.include(vertices.region);
     this.layers?.drawn.include(vertices.region);
     this.drawIndex = drawIndex;
     this.backSign = determinant(toView) < 0 ? -1 : 1;
+    for (let first = start; first < end; first += RUN_LENGTH) {
+      this.drawRun(mesh, first, Math.min(first + RUN_LENGTH, end), toView, vertices);
+    }
+    return this.buffer.nextId > firstId;
+  }
 
+  private drawRun(mesh: Mesh, start: number, end: number, toView: Matrix, vertices: ProjectedVertices): void {
+    const { triangles } = mesh;
+    const { cells } = vertices;
     for (let triangle = start; triangle < end; triangle++) {
       const a = triangles[triangle * 3];
       const b = triangles[triangle * 3 + 1];

@@ -9,6 +9,12 @@ export const GUARD_BAND = 65_000;
 /** The cell of a vertex that is behind the near plane or outside the guard band. */
 const NEEDS_CLIPPING = -1;
 
+/**
+ * Long loops are cut into calls of this many steps. The engine compiles a function well only after it has seen it
+ * return, and one that it had to compile in the middle of its first long call can stay ten times slower.
+ */
+export const RUN_LENGTH = 256;
+
 /** Vertices as they land on a lens's grid. */
 export class ProjectedVertices {
   /** x and y, in subsamples from the first sample. */
@@ -29,7 +35,14 @@ export class ProjectedVertices {
       this.depths = new Float32Array(count);
       this.cells = new Int32Array(count);
     }
-    const { points, depths, cells } = this;
+    this.region.set(lens.width, lens.height, 0, 0);
+    for (let start = 0; start < count; start += RUN_LENGTH) {
+      this.projectRun(positions, start, Math.min(start + RUN_LENGTH, count), toView, lens);
+    }
+  }
+
+  private projectRun(positions: Float32Array | Float64Array, start: number, end: number, m: Matrix, lens: Lens): void {
+    const { points, depths, cells, region } = this;
     const { width, height, perspective, nearW } = lens;
     const scaleX = lens.scaleX * SUBSAMPLES;
     const scaleY = lens.scaleY * SUBSAMPLES;
@@ -37,18 +50,14 @@ export class ProjectedVertices {
     const centerX = (lens.centerX - 0.5) * SUBSAMPLES + 0.5;
     const centerY = (lens.centerY - 0.5) * SUBSAMPLES + 0.5;
     const limit = GUARD_BAND * SUBSAMPLES;
-    const m = toView;
     // biome-ignore format: the matrix, laid out as one
     const m0 = m[0], m1 = m[1], m2 = m[2], m3 = m[3],
       m4 = m[4], m5 = m[5], m6 = m[6], m7 = m[7],
       m8 = m[8], m9 = m[9], m10 = m[10], m11 = m[11];
-    let left = width;
-    let top = height;
-    let right = 0;
-    let bottom = 0;
+    let { left, top, right, bottom } = region;
     let anyNeedsClipping = false;
 
-    for (let vertex = 0; vertex < count; vertex++) {
+    for (let vertex = start; vertex < end; vertex++) {
       const px = positions[vertex * 3];
       const py = positions[vertex * 3 + 1];
       const pz = positions[vertex * 3 + 2];
@@ -75,8 +84,8 @@ export class ProjectedVertices {
       if (row < top) top = row;
       if (row > bottom) bottom = row;
     }
-    if (anyNeedsClipping) this.region.set(0, 0, width, height);
-    else this.region.set(left, top, right, bottom);
+    if (anyNeedsClipping) region.set(0, 0, width, height);
+    else region.set(left, top, right, bottom);
   }
 }
 

@@ -1,76 +1,132 @@
-import type { Draw } from '../draws.ts';
 import type { Frame } from '../frame.ts';
 import { type Layers, NO_LAYER } from '../raster/layers.ts';
 import { NOTHING, type VisibilityBuffer } from '../raster/visibility.ts';
-import { BATCH_SIZE, Fragments } from './fragments.ts';
+import { BATCH_SIZE, fragments } from './fragments.ts';
+
+const MAX_SAMPLES = 256;
+/** In a moving picture, triangles count as one surface if their slopes differ by less than about 20 degrees. */
+const SAME_SURFACE_BEND = 0.35;
+
+// The triangles in the current pixel: their ids, their numbers of samples, and the sums of those samples' x and y.
+const ids = new Int32Array(MAX_SAMPLES);
+const counts = new Int32Array(MAX_SAMPLES);
+const sumsX = new Int32Array(MAX_SAMPLES);
+const sumsY = new Int32Array(MAX_SAMPLES);
 
 /** Turns samples into fragments, so that a triangle is shaded once in each pixel, however many samples it holds. */
 export class Gatherer {
-  private readonly fragments = new Fragments();
-  // The triangles in the current pixel: their ids, their numbers of samples, and the sums of those samples' x and y.
-  private readonly ids = new Int32Array(256);
-  private readonly counts = new Int32Array(256);
-  private readonly sumsX = new Int32Array(256);
-  private readonly sumsY = new Int32Array(256);
+  private readonly frame: Frame;
+  private readonly buffer: VisibilityBuffer;
+  private readonly layers: Layers | undefined;
+  private readonly shadeBatch: () => void;
 
-  gather(
-    frame: Frame,
-    buffer: VisibilityBuffer,
-    layers: Layers | undefined,
-    draws: readonly Draw[],
-    shade: (batch: Fragments) => void,
-  ): void {
-    const { fragments, ids, counts, sumsX, sumsY } = this;
-    const { samplesPerSide: side, sampleLens: lens } = frame;
-    const { sources } = buffer;
-    const pixels = buffer.drawn.inPixels(side);
-    const width = frame.camera.lens.width;
+  constructor(frame: Frame, buffer: VisibilityBuffer, layers: Layers | undefined, shadeBatch: () => void) {
+    this.frame = frame;
+    this.buffer = buffer;
+    this.layers = layers;
+    this.shadeBatch = shadeBatch;
+  }
 
-    /** `count` samples of a triangle, whose coordinates add up to `sumX` and `sumY`, make up `share` of them. */
-    const add = (pixel: number, id: number, count: number, sumX: number, sumY: number, share: number): void => {
-      const i = fragments.count++;
-      fragments.pixel[i] = pixel;
-      fragments.draw[i] = draws[sources[id * 2]];
-      fragments.triangle[i] = sources[id * 2 + 1];
-      fragments.sight[i * 2] = (sumX / count + 0.5 - lens.centerX) / lens.scaleX;
-      fragments.sight[i * 2 + 1] = (sumY / count + 0.5 - lens.centerY) / lens.scaleY;
-      fragments.coverage[i] = share / (side * side);
-      if (fragments.count === BATCH_SIZE) {
-        shade(fragments);
-        fragments.count = 0;
-      }
-    };
+  gather(): void {
+    const { left, top, right, bottom } = this.buffer.drawn.inPixels(this.frame.samplesPerSide);
+    fragments.count = 0;
+    for (let row = top; row < bottom; row++) this.gatherRow(row, left, right);
+    this.shadeBatch();
+  }
 
-    for (let row = pixels.top; row < pixels.bottom; row++) {
-      for (let column = pixels.left; column < pixels.right; column++) {
-        const pixel = row * width + column;
-        let found = 0;
-        for (let y = row * side; y < (row + 1) * side; y++) {
-          for (let x = column * side; x < (column + 1) * side; x++) {
-            const id = buffer.ids[y * lens.width + x];
-            const head = layers ? layers.heads[y * lens.width + x] : NO_LAYER;
-            if (layers && head !== NO_LAYER) {
-              for (let layer = head; layer !== NO_LAYER; layer = layers.behind[layer]) {
-                add(pixel, layers.ids[layer], 1, x, y, layer === head ? 1 : 0);
-              }
-              if (id !== NOTHING) add(pixel, id, 1, x, y, 0);
-            } else if (id !== NOTHING) {
-              let i = 0;
-              while (i < found && ids[i] !== id) i++;
-              if (i === found) {
-                ids[found++] = id;
-                counts[i] = sumsX[i] = sumsY[i] = 0;
-              }
-              counts[i]++;
-              sumsX[i] += x;
-              sumsY[i] += y;
-            }
-          }
-        }
-        for (let i = 0; i < found; i++) add(pixel, ids[i], counts[i], sumsX[i], sumsY[i], counts[i]);
+  private gatherRow(row: number, left: number, right: number): void {
+    const { frame, buffer, layers } = this;
+    const side = frame.samplesPerSide;
+    const rowStart = row * frame.camera.lens.width;
+    const isSimple = side === 1 || (side === 2 && frame.isMoving);
+    for (let column = left; column < right; column++) {
+      const first = row * side * buffer.width + column * side;
+      if (!isSimple || layers) {
+        this.gatherPixel(rowStart + column, column * side, row * side);
+      } else if (side === 2 && !this.isOneSurface(first)) {
+        this.gatherPixel(rowStart + column, column * side, row * side);
+      } else if (buffer.ids[first] !== NOTHING) {
+        const middle = side - 1;
+        this.add(
+          rowStart + column,
+          buffer.ids[first],
+          2,
+          column * side * 2 + middle,
+          row * side * 2 + middle,
+          side * side,
+        );
       }
     }
-    shade(fragments);
-    fragments.count = 0;
+  }
+
+  /** Whether the two by two samples from `first` are all empty, or all on one smooth surface of one material. */
+  private isOneSurface(first: number): boolean {
+    const { ids, depths, slopes, sources, width } = this.buffer;
+    const a = ids[first];
+    const b = ids[first + 1];
+    const c = ids[first + width];
+    const d = ids[first + width + 1];
+    if (((a ^ b) | (a ^ c) | (a ^ d)) === 0) return true;
+    if (a === NOTHING || b === NOTHING || c === NOTHING || d === NOTHING) return false;
+    const draw = sources[a * 2];
+    if (((draw ^ sources[b * 2]) | (draw ^ sources[c * 2]) | (draw ^ sources[d * 2])) !== 0) return false;
+
+    const slopeX = slopes[a * 3];
+    const slopeY = slopes[a * 3 + 1];
+    const step =
+      Math.abs(depths[first + 1] - depths[first] - slopeX) + Math.abs(depths[first + width] - depths[first] - slopeY);
+    const bend = Math.abs(slopes[d * 3] - slopeX) + Math.abs(slopes[d * 3 + 1] - slopeY);
+    const twist = Math.abs(depths[first + width + 1] - depths[first] - slopeX - slopeY);
+    const level = 1 / this.frame.sampleLens.scaleX;
+    return step + bend + twist < 2 * SAME_SURFACE_BEND * (level + Math.abs(slopeX) + Math.abs(slopeY));
+  }
+
+  private gatherPixel(pixel: number, left: number, top: number): void {
+    const { buffer, layers } = this;
+    const side = this.frame.samplesPerSide;
+    let found = 0;
+    for (let y = top; y < top + side; y++) {
+      for (let x = left; x < left + side; x++) {
+        const id = buffer.ids[y * buffer.width + x];
+        if (layers && layers.heads[y * buffer.width + x] !== NO_LAYER) {
+          this.addStack(pixel, x, y, layers);
+        } else if (id !== NOTHING) {
+          let i = 0;
+          while (i < found && ids[i] !== id) i++;
+          if (i === found) {
+            ids[found++] = id;
+            counts[i] = sumsX[i] = sumsY[i] = 0;
+          }
+          counts[i]++;
+          sumsX[i] += x;
+          sumsY[i] += y;
+        }
+      }
+    }
+    for (let i = 0; i < found; i++) this.add(pixel, ids[i], counts[i], sumsX[i], sumsY[i], counts[i]);
+  }
+
+  /** A sample's see-through layers from front to back, then the opaque triangle behind them. */
+  private addStack(pixel: number, x: number, y: number, { heads, ids, behind }: Layers): void {
+    const sample = y * this.buffer.width + x;
+    for (let layer = heads[sample]; layer !== NO_LAYER; layer = behind[layer]) {
+      this.add(pixel, ids[layer], 1, x, y, layer === heads[sample] ? 1 : 0);
+    }
+    if (this.buffer.ids[sample] !== NOTHING) this.add(pixel, this.buffer.ids[sample], 1, x, y, 0);
+  }
+
+  /** A fragment at the mean of `count` places whose x and y add up to `sumX` and `sumY`, that stands for `samples`. */
+  private add(pixel: number, id: number, count: number, sumX: number, sumY: number, samples: number): void {
+    const { sampleLens: lens, samplesPerSide: side } = this.frame;
+    const i = fragments.count++;
+    fragments.pixel[i] = pixel;
+    fragments.id[i] = id;
+    fragments.sight[i * 2] = (sumX + (0.5 - lens.centerX) * count) / (lens.scaleX * count);
+    fragments.sight[i * 2 + 1] = (sumY + (0.5 - lens.centerY) * count) / (lens.scaleY * count);
+    fragments.coverage[i] = samples / (side * side);
+    if (fragments.count === BATCH_SIZE) {
+      this.shadeBatch();
+      fragments.count = 0;
+    }
   }
 }

@@ -5,13 +5,26 @@
 export const MIN_ROUGHNESS = 0.02;
 
 /** The exponent that gives a Phong highlight about the size of a Cook-Torrance one. */
-export const phongExponent = (m: number): number => Math.max(1, (2 / (m * m) - 2) / 4);
+export const phongExponent = (mSquared: number): number => Math.max(1, (2 / mSquared - 2) / 4);
+
+/** Past this x, e^−x leaves nothing that eight bits could show of even the sharpest highlight. */
+export const DECAY_LIMIT = 20;
+const DECAY_STEPS = 32;
+const DECAY_TABLE = new Float64Array(DECAY_LIMIT * DECAY_STEPS).map((_, step) => Math.exp(-step / DECAY_STEPS));
+
+/** e^−x to seven digits, from a table and the start of its series, in a fraction of the time of `Math.exp`. */
+function decay(x: number): number {
+  if (!(x < DECAY_LIMIT)) return 0;
+  const step = (x * DECAY_STEPS) | 0;
+  const rest = x - step / DECAY_STEPS;
+  return DECAY_TABLE[step] * (1 - rest * (1 - rest * (1 / 2 - rest * (1 / 6))));
+}
 
 /** D, Beckmann's: how many microfacets face along H. */
-export function distribution(nDotH: number, m: number): number {
+export function distribution(nDotH: number, mSquared: number): number {
   const cosineSquared = nDotH * nDotH;
-  const spread = m * m * cosineSquared;
-  return Math.exp((cosineSquared - 1) / spread) / (Math.PI * spread * cosineSquared);
+  const spread = mSquared * cosineSquared;
+  return decay((1 - cosineSquared) / spread) / (Math.PI * spread * cosineSquared);
 }
 
 /** G: the share of those facets that others neither shadow nor hide. */

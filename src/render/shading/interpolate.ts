@@ -1,20 +1,57 @@
 import { type Attribute, NO_VALUE } from '../../geometry/mesh.ts';
-import type { Fragments } from './fragments.ts';
+import type { Frame } from '../frame.ts';
+import { facets } from './facets.ts';
+import { fragments } from './fragments.ts';
+
+/** Position, normal and the direction to the eye, at these weights of each fragment's corners. */
+export function interpolateGeometry(weights: Float64Array, { camera }: Frame): void {
+  const { count, facet, position, normal, toEye } = fragments;
+  const { positions, normals } = facets;
+  const { perspective } = camera.lens;
+  for (let i = 0, at = 0; i < count; i++, at += 3) {
+    const from = facet[i] * 9;
+    const a = weights[at];
+    const b = weights[at + 1];
+    const c = weights[at + 2];
+    const x = a * positions[from] + b * positions[from + 3] + c * positions[from + 6];
+    const y = a * positions[from + 1] + b * positions[from + 4] + c * positions[from + 7];
+    const z = a * positions[from + 2] + b * positions[from + 5] + c * positions[from + 8];
+    position[at] = x;
+    position[at + 1] = y;
+    position[at + 2] = z;
+    setUnit(
+      normal,
+      at,
+      a * normals[from] + b * normals[from + 3] + c * normals[from + 6],
+      a * normals[from + 1] + b * normals[from + 4] + c * normals[from + 7],
+      a * normals[from + 2] + b * normals[from + 5] + c * normals[from + 8],
+    );
+    // The way to the eye at (0, 0, e), divided by e, which leaves (0, 0, 1) for a parallel projection.
+    setUnit(toEye, at, -x * perspective, -y * perspective, 1 - z * perspective);
+  }
+}
+
+export function setUnit(vectors: Float64Array, at: number, x: number, y: number, z: number): void {
+  const inverse = 1 / Math.sqrt(x * x + y * y + z * z + 1e-100);
+  vectors[at] = x * inverse;
+  vectors[at + 1] = y * inverse;
+  vectors[at + 2] = z * inverse;
+}
 
 /** Blends the `size` numbers of an attribute at fragment i's corners into `out`. False if a corner has none. */
 export function blendCorners(
-  fragments: Fragments,
   i: number,
   weights: Float64Array,
-  { values, indices = fragments.draw[i].mesh.triangles }: Attribute,
+  attribute: Attribute,
   size: number,
   out: Float64Array,
   at: number,
 ): boolean {
-  const first = fragments.triangle[i] * 3;
-  const a = indices[first];
-  const b = indices[first + 1];
-  const c = indices[first + 2];
+  const facet = fragments.facet[i];
+  const { values, indices = facets.draw[facet].mesh.triangles } = attribute;
+  const a = indices[facets.triangle[facet] * 3];
+  const b = indices[facets.triangle[facet] * 3 + 1];
+  const c = indices[facets.triangle[facet] * 3 + 2];
   if (a === NO_VALUE || b === NO_VALUE || c === NO_VALUE) return false;
   for (let k = 0; k < size; k++) {
     out[at + k] =
@@ -23,51 +60,4 @@ export function blendCorners(
       weights[i * 3 + 2] * values[c * size + k];
   }
   return true;
-}
-
-export function interpolatePositions({ count, corners, position }: Fragments, weights: Float64Array): void {
-  for (let i = 0; i < count; i++) {
-    for (let k = 0, at = i * 9; k < 3; k++, at++) {
-      position[i * 3 + k] =
-        weights[i * 3] * corners[at] + weights[i * 3 + 1] * corners[at + 3] + weights[i * 3 + 2] * corners[at + 6];
-    }
-  }
-}
-
-/** Both sides of a face are lit: the normal is turned to the side that the eye sees. */
-export function interpolateNormals(fragments: Fragments, weights: Float64Array): void {
-  const { count, draw, normal, faceNormal } = fragments;
-  for (let i = 0, at = 0; i < count; i++, at += 3) {
-    blendCorners(fragments, i, weights, draw[i].normals, 3, normal, at);
-    const m = draw[i].normalsToView;
-    const x = m[0] * normal[at] + m[1] * normal[at + 1] + m[2] * normal[at + 2];
-    const y = m[4] * normal[at] + m[5] * normal[at + 1] + m[6] * normal[at + 2];
-    const z = m[8] * normal[at] + m[9] * normal[at + 1] + m[10] * normal[at + 2];
-    const length = Math.sqrt(x * x + y * y + z * z);
-    const side = x * faceNormal[at] + y * faceNormal[at + 1] + z * faceNormal[at + 2] < 0 ? -1 : 1;
-    const scale = side / length;
-    normal[at] = length > 0 ? x * scale : faceNormal[at];
-    normal[at + 1] = length > 0 ? y * scale : faceNormal[at + 1];
-    normal[at + 2] = length > 0 ? z * scale : faceNormal[at + 2];
-  }
-}
-
-/** Takes the material's values, or the vertices' where they have their own. The color starts as the material's glow. */
-export function interpolateMaterials(fragments: Fragments, weights: Float64Array): void {
-  const { count, draw, bodyColor, surfaceColor, specularity, roughness, alpha, color } = fragments;
-  for (let i = 0; i < count; i++) {
-    const { mesh, material } = draw[i];
-    for (let k = 0; k < 3; k++) {
-      bodyColor[i * 3 + k] = material.bodyColor[k];
-      surfaceColor[i * 3 + k] = material.surfaceColor[k];
-      color[i * 3 + k] = material.emission[k];
-    }
-    specularity[i] = material.specularity;
-    roughness[i] = material.roughness;
-    alpha[i] = material.opacity;
-    if (mesh.bodyColors) blendCorners(fragments, i, weights, mesh.bodyColors, 3, bodyColor, i * 3);
-    if (mesh.surfaceColors) blendCorners(fragments, i, weights, mesh.surfaceColors, 3, surfaceColor, i * 3);
-    if (mesh.specularities) blendCorners(fragments, i, weights, mesh.specularities, 1, specularity, i);
-    if (mesh.roughnesses) blendCorners(fragments, i, weights, mesh.roughnesses, 1, roughness, i);
-  }
 }

@@ -1,108 +1,98 @@
-import type { Light, View } from '../../scene/view.ts';
-import { BATCH_SIZE, type Fragments } from './fragments.ts';
-import { distribution, fresnel, geometry, MIN_ROUGHNESS, phongExponent } from './illumination.ts';
+import type { Frame } from '../frame.ts';
+import { facets } from './facets.ts';
+import { fragments } from './fragments.ts';
+import { DECAY_LIMIT, distribution, fresnel, geometry, phongExponent } from './illumination.ts';
 
-/** Past tan²α / m² of this, a highlight is far below what eight bits can show. */
-const HIGHLIGHT_REACH = 20;
+/** A highlight weaker than this is under half a step of eight-bit sRGB, even on black. */
+const FAINTEST_HIGHLIGHT = 5e-5;
+/** A highlight narrower than a pixel would sparkle, so roughness grows with the turn of the normal across one. */
+const ROUGHNESS_PER_SPREAD = 0.15;
 
-/** V for each fragment. */
-export const toEye = new Float64Array(BATCH_SIZE * 3);
-// For the current light: N·L, L·V, and the share of the light that arrives, which is 0 if the surface faces away.
-const nDotLs = new Float64Array(BATCH_SIZE);
-const lDotVs = new Float64Array(BATCH_SIZE);
-const nDotVs = new Float64Array(BATCH_SIZE);
-const arriving = new Float64Array(BATCH_SIZE);
+/** Seven numbers for each light: x, y and z, then 1 for a position or 0 for a direction, then red, green and blue. */
+export const LIGHT_STRIDE = 7;
 
-type Highlights = (fragments: Fragments, light: Light) => void;
-
-/** What each model adds to diffuse light. */
-const HIGHLIGHTS: Record<View['illumination'], Highlights | undefined> = {
-  lambert: undefined,
-  phong: addPhongHighlights,
-  'cook-torrance': addCookTorranceHighlights,
-};
-
-export function findEyeDirections({ count, position, normal, roughness }: Fragments, perspective: number): void {
-  for (let i = 0, at = 0; i < count; i++, at += 3) {
-    // The eye is at (0, 0, e). Dividing the way there by e leaves (0, 0, 1) for a parallel projection.
-    const x = -position[at] * perspective;
-    const y = -position[at + 1] * perspective;
-    const z = 1 - position[at + 2] * perspective;
-    const inverse = 1 / Math.sqrt(x * x + y * y + z * z);
-    toEye[at] = x * inverse;
-    toEye[at + 1] = y * inverse;
-    toEye[at + 2] = z * inverse;
-    nDotVs[i] = (normal[at] * x + normal[at + 1] * y + normal[at + 2] * z) * inverse;
-    if (roughness[i] < MIN_ROUGHNESS) roughness[i] = MIN_ROUGHNESS;
-  }
-}
-
-/** color += light × ((1 − s) body (N·L) + s highlight). `shares` is how much of the light reaches each fragment. */
-export function addLight(fragments: Fragments, light: Light, shares: Float64Array, model: View['illumination']): void {
-  const { count, position, normal, bodyColor, specularity, color } = fragments;
-  const highlights = HIGHLIGHTS[model];
-  const isPoint = light.kind === 'point';
-  const [lightX, lightY, lightZ] = light.vector;
-  const [red, green, blue] = light.color;
+/** color += the sum over the lights of light × ((1 − s) body (N·L) + s highlight). Lambert's model has no s. */
+export function addLights({ lightTable: lights, view }: Frame): void {
+  const { count, facet, position, normal, toEye, bodyColor, specularity, roughness, unshadowed, color } = fragments;
+  const isLambert = view.illumination === 'lambert';
+  const isPhong = view.illumination === 'phong';
+  const widening = view.plain ? 0 : ROUGHNESS_PER_SPREAD;
 
   for (let i = 0, at = 0; i < count; i++, at += 3) {
-    let x = lightX;
-    let y = lightY;
-    let z = lightZ;
-    if (isPoint) {
-      x -= position[at];
-      y -= position[at + 1];
-      z -= position[at + 2];
-      const inverse = 1 / Math.sqrt(x * x + y * y + z * z + 1e-300);
-      x *= inverse;
-      y *= inverse;
-      z *= inverse;
+    const nDotV = normal[at] * toEye[at] + normal[at + 1] * toEye[at + 1] + normal[at + 2] * toEye[at + 2];
+    const s = isLambert ? 0 : specularity[i];
+    const mSquared = roughness[i] * roughness[i] + widening * facets.normalSpread[facet[i]];
+    let red = 0;
+    let green = 0;
+    let blue = 0;
+
+    for (let light = 0; light < lights.length; light += LIGHT_STRIDE) {
+      let x = lights[light];
+      let y = lights[light + 1];
+      let z = lights[light + 2];
+      if (lights[light + 3] === 1) {
+        x -= position[at];
+        y -= position[at + 1];
+        z -= position[at + 2];
+        const inverse = 1 / Math.sqrt(x * x + y * y + z * z + 1e-100);
+        x *= inverse;
+        y *= inverse;
+        z *= inverse;
+      }
+      const nDotL = normal[at] * x + normal[at + 1] * y + normal[at + 2] * z;
+      if (nDotL <= 0) continue;
+      const arriving = light === 0 ? unshadowed[i] : 1;
+      red += arriving * nDotL * lights[light + 4];
+      green += arriving * nDotL * lights[light + 5];
+      blue += arriving * nDotL * lights[light + 6];
+      if (s * arriving === 0) continue;
+
+      const lDotV = toEye[at] * x + toEye[at + 1] * y + toEye[at + 2] * z;
+      const highlight = isPhong
+        ? phongHighlight(nDotL, nDotV, lDotV, mSquared)
+        : facetHighlight(nDotL, nDotV, lDotV, mSquared);
+      const strength = s * arriving * highlight;
+      if (strength < FAINTEST_HIGHLIGHT) continue;
+      reflection[0] = strength;
+      reflection[1] = lDotV;
+      addHighlight(at, lights, light, isPhong);
     }
-    const nDotL = normal[at] * x + normal[at + 1] * y + normal[at + 2] * z;
-    nDotLs[i] = nDotL;
-    lDotVs[i] = toEye[at] * x + toEye[at + 1] * y + toEye[at + 2] * z;
-    arriving[i] = nDotL > 0 ? shares[i] : 0;
-    const diffuse = arriving[i] * nDotL * (highlights ? 1 - specularity[i] : 1);
-    color[at] += red * diffuse * bodyColor[at];
-    color[at + 1] += green * diffuse * bodyColor[at + 1];
-    color[at + 2] += blue * diffuse * bodyColor[at + 2];
-  }
-  highlights?.(fragments, light);
-}
-
-/** highlight = surface max(0, R·V)^p, where R = 2 (N·L) N − L. */
-function addPhongHighlights({ count, surfaceColor, specularity, roughness, color }: Fragments, light: Light): void {
-  for (let i = 0; i < count; i++) {
-    const rDotV = 2 * nDotLs[i] * nDotVs[i] - lDotVs[i];
-    if (arriving[i] === 0 || rDotV <= 0 || specularity[i] === 0) continue;
-    const strength = arriving[i] * specularity[i] * Math.exp(Math.log(rDotV) * phongExponent(roughness[i]));
-    for (let k = 0; k < 3; k++) color[i * 3 + k] += light.color[k] * strength * surfaceColor[i * 3 + k];
+    color[at] += (1 - s) * red * bodyColor[at];
+    color[at + 1] += (1 - s) * green * bodyColor[at + 1];
+    color[at + 2] += (1 - s) * blue * bodyColor[at + 2];
   }
 }
 
-/** highlight = π Rs (N·L), where Rs = F D G / (4 (N·L) (N·V)). */
-function addCookTorranceHighlights(fragments: Fragments, light: Light): void {
-  const { count, surfaceColor, specularity, roughness, color } = fragments;
-  const [red, green, blue] = light.color;
-  for (let i = 0, at = 0; i < count; i++, at += 3) {
-    // With H = (L + V) / |L + V|, N·H and V·H follow from the dot products at hand.
-    const sum = nDotLs[i] + nDotVs[i];
-    const halfwaySquared = 2 + 2 * lDotVs[i];
-    const m = roughness[i];
-    const isInReach = halfwaySquared < sum * sum * (1 + HIGHLIGHT_REACH * m * m);
-    if (!isInReach || arriving[i] * specularity[i] * sum <= 0 || halfwaySquared <= 0) continue;
+/** max(0, R·V)^p, where R = 2 (N·L) N − L. */
+function phongHighlight(nDotL: number, nDotV: number, lDotV: number, mSquared: number): number {
+  const rDotV = 2 * nDotL * nDotV - lDotV;
+  return rDotV > 0 ? Math.exp(Math.log(rDotV) * phongExponent(mSquared)) : 0;
+}
 
-    const halfway = Math.sqrt(halfwaySquared);
-    const nDotH = sum / halfway;
-    const vDotH = halfway / 2;
-    // An interpolated normal can lean a little past the outline. G / (N·V) has a finite limit there.
-    const nDotV = nDotVs[i] > 1e-6 ? nDotVs[i] : 1e-6;
-    const facets = distribution(nDotH, m) * geometry(nDotH, nDotV, nDotLs[i], vDotH);
-    const strength = (arriving[i] * specularity[i] * Math.PI * facets) / (4 * nDotV);
-    const reflected = fresnel(vDotH, surfaceColor[at]);
-    const isGray = surfaceColor[at] === surfaceColor[at + 1] && surfaceColor[at] === surfaceColor[at + 2];
-    color[at] += red * strength * reflected;
-    color[at + 1] += green * strength * (isGray ? reflected : fresnel(vDotH, surfaceColor[at + 1]));
-    color[at + 2] += blue * strength * (isGray ? reflected : fresnel(vDotH, surfaceColor[at + 2]));
+/** π Rs (N·L) without its F, where Rs = F D G / (4 (N·L) (N·V)). */
+function facetHighlight(nDotL: number, nDotV: number, lDotV: number, mSquared: number): number {
+  // With H = (L + V) / |L + V|, both N·H and V·H follow from the dot products at hand.
+  const sum = nDotL + nDotV;
+  const halfwaySquared = 2 + 2 * lDotV;
+  if (sum <= 0 || halfwaySquared >= sum * sum * (1 + DECAY_LIMIT * mSquared)) return 0;
+  const halfway = Math.sqrt(halfwaySquared);
+  const nDotH = sum / halfway;
+  // An interpolated normal can lean a little past the outline. G / (N·V) has a finite limit there.
+  const facing = nDotV > 1e-6 ? nDotV : 1e-6;
+  return ((Math.PI / 4) * distribution(nDotH, mSquared) * geometry(nDotH, facing, nDotL, halfway / 2)) / facing;
+}
+
+/** A highlight's strength and L·V. As arguments of a call that is not inlined, each would be boxed on the heap. */
+const reflection = new Float64Array(2);
+
+/** A Phong highlight has the surface color, and a Cook-Torrance one the F of that color. */
+function addHighlight(at: number, lights: Float64Array, light: number, isPhong: boolean): void {
+  const { surfaceColor, color } = fragments;
+  const vDotH = Math.sqrt((1 + reflection[1]) / 2);
+  let reflected = 0;
+  for (let k = 0; k < 3; k++) {
+    const surface = surfaceColor[at + k];
+    if (k === 0 || surface !== surfaceColor[at + k - 1]) reflected = isPhong ? surface : fresnel(vDotH, surface);
+    color[at + k] += lights[light + 4 + k] * reflection[0] * reflected;
   }
 }

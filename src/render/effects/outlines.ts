@@ -1,0 +1,93 @@
+import { smoothstep } from '../../math/scalar.ts';
+import type { Frame } from '../frame.ts';
+import { NOTHING, type VisibilityBuffer } from '../raster/visibility.ts';
+import type { Relief } from './relief.ts';
+
+/** An outline is this many model radii wide, so that it looks alike at any size, but at least half a pixel. */
+const WIDTH = 1 / 130;
+// The cosines of the angles between faces from which a crease starts to show, and shows in full.
+const FAINT_CREASE = 0.85;
+const FULL_CREASE = 0.45;
+// How much of the light under it each kind of outline takes. A ridge catches light instead.
+const STEP_SHADE = 0.75;
+const VALLEY_SHADE = 0.7;
+const RIDGE_SHADE = -0.25;
+
+/** Finds creases and steps in depth between neighboring samples, and shades the pixels along them. */
+export class Outliner {
+  private readonly relief: Relief;
+  private readonly buffer: VisibilityBuffer;
+  private readonly side: number;
+  /** The size of a sample in model radii. */
+  private readonly spacingX: number;
+  private readonly spacingY: number;
+  /** In samples, and in model radii. */
+  private readonly width: number;
+  private readonly widthInRadii: number;
+
+  constructor(relief: Relief, buffer: VisibilityBuffer, { sampleLens, samplesPerSide, view }: Frame) {
+    this.relief = relief;
+    this.buffer = buffer;
+    this.side = samplesPerSide;
+    this.spacingX = 1 / sampleLens.scaleX;
+    this.spacingY = -1 / sampleLens.scaleY;
+    this.width = Math.max(WIDTH / this.spacingY / Math.max(view.zoom, 1), samplesPerSide / 2);
+    this.widthInRadii = this.width * this.spacingY;
+  }
+
+  addOutlines(): void {
+    const { left, top, right, bottom } = this.buffer.drawn;
+    for (let y = top; y < bottom - 1; y++) this.scanRow(y, left, right - 1);
+  }
+
+  private scanRow(y: number, left: number, right: number): void {
+    const { ids, width } = this.buffer;
+    for (let x = left, at = y * width + left; x < right; x++, at++) {
+      const id = ids[at];
+      if (id === NOTHING) continue;
+      if (ids[at + 1] !== id && this.mayPart(at, at + 1, 0)) this.outline(x, y, at, at + 1, 0);
+      if (ids[at + width] !== id && this.mayPart(at, at + width, 1)) this.outline(x, y, at, at + width, 1);
+    }
+  }
+
+  /** A quick test that nearly all pairs of samples on a smooth surface fail. `axis` is 0 for x, and 1 for y. */
+  private mayPart(first: number, second: number, axis: number): boolean {
+    const { ids, depths, slopes } = this.buffer;
+    const a = ids[first] * 3;
+    const b = ids[second] * 3;
+    const bend = Math.abs(slopes[a] - slopes[b]) + Math.abs(slopes[a + 1] - slopes[b + 1]);
+    const surprise = Math.abs(depths[second] - depths[first] - slopes[a + axis]);
+    const steepness = Math.abs(slopes[a]) + Math.abs(slopes[a + 1]);
+    return bend + surprise > 0.5 * (this.spacingY + steepness) && ids[second] !== NOTHING;
+  }
+
+  private outline(x: number, y: number, first: number, second: number, axis: number): void {
+    const { ids, depths, slopes } = this.buffer;
+    const a = ids[first] * 3;
+    const b = ids[second] * 3;
+    // Across an unbroken surface, depth changes by something between the two slopes.
+    const change = depths[second] - depths[first];
+    const bend = slopes[b + axis] - slopes[a + axis];
+    const gap = Math.abs(change - slopes[a + axis] - bend / 2) - Math.abs(bend) / 2;
+    const step = smoothstep(0.5, 3, gap / this.widthInRadii);
+
+    const ax = slopes[a] / this.spacingX;
+    const ay = slopes[a + 1] / this.spacingY;
+    const bx = slopes[b] / this.spacingX;
+    const by = slopes[b + 1] / this.spacingY;
+    const cosine = (ax * bx + ay * by + 1) / Math.sqrt((ax * ax + ay * ay + 1) * (bx * bx + by * by + 1));
+    const crease = (1 - step) * smoothstep(FAINT_CREASE, FULL_CREASE, cosine);
+    const shade = step * STEP_SHADE + crease * (bend > 0 ? VALLEY_SHADE : RIDGE_SHADE);
+    if (shade === 0) return;
+
+    // A crease's line straddles it. A step's lies on the far side, like a shadow.
+    const { side, width, relief } = this;
+    const start = (axis === 0 ? x : y) + 1 - width / 2 + (step * (change > 0 ? -width : width)) / 2;
+    const across = ((axis === 0 ? y : x) / side) | 0;
+    for (let pixel = Math.floor(start / side) | 0; pixel * side < start + width; pixel++) {
+      const overlap = Math.min(start + width, (pixel + 1) * side) - Math.max(start, pixel * side);
+      relief.dimming[axis === 0 ? relief.at(pixel, across) : relief.at(across, pixel)] +=
+        (shade * overlap) / (side * side);
+    }
+  }
+}

@@ -1,0 +1,44 @@
+import type { Matrix } from '../math/matrix.ts';
+import type { Material } from '../scene/material.ts';
+import type { Lens } from './camera/camera.ts';
+import type { DrawList } from './draws.ts';
+import type { InstanceList } from './instance-list.ts';
+import type { TriangleRasterizer } from './raster/triangles.ts';
+import type { ProjectedVertices } from './raster/vertices.ts';
+
+/** One run over all the triangles of a scene, from the eye or from a light. */
+export interface FacePass {
+  readonly toView: Matrix;
+  readonly lens: Lens;
+  readonly rasterizer: TriangleRasterizer;
+  readonly takes: (material: Material) => boolean;
+  /** Told of each part that shows, if the pass is to be shaded. */
+  readonly drawList?: DrawList;
+}
+
+export const isSeeThrough = ({ alphaMode, opacity, bodyMap }: Material): boolean =>
+  alphaMode !== 'opaque' && (opacity < 1 || bodyMap !== undefined);
+
+/** Says whether the pass left any parts out. */
+export function drawFaces(instances: InstanceList, vertices: ProjectedVertices, pass: FacePass): boolean {
+  const { lens, rasterizer, takes, drawList } = pass;
+  let hasLeftOut = false;
+  for (let instance = 0; instance < instances.count; instance++) {
+    const mesh = instances.meshes[instance];
+    const toView = instances.matrixOf(instance, pass.toView);
+    let isProjected = false;
+    for (const { triangles, material: index } of mesh.parts) {
+      if (triangles.start === triangles.end) continue;
+      const material = instances.materials[instance][index];
+      if (!takes(material)) {
+        hasLeftOut = true;
+        continue;
+      }
+      if (!isProjected) vertices.project(mesh.positions, mesh.positions.length / 3, toView, lens);
+      isProjected = true;
+      const shows = rasterizer.draw(mesh, triangles, toView, vertices, drawList?.count ?? 0);
+      if (shows) drawList?.add(mesh, material, toView);
+    }
+  }
+  return hasLeftOut;
+}

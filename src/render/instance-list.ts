@@ -1,0 +1,40 @@
+import type { Mesh } from '../geometry/mesh.ts';
+import { identity, type Matrix, multiply } from '../math/matrix.ts';
+import { forEachInstance } from '../scene/instances.ts';
+import type { Moment } from '../scene/keyframes.ts';
+import type { Material } from '../scene/material.ts';
+import type { Scene } from '../scene/scene.ts';
+import { grown } from './cache.ts';
+
+/** A scene's instances at one moment, laid flat for the several passes of a frame. */
+export class InstanceList {
+  count = 0;
+  readonly meshes: Mesh[] = [];
+  readonly materials: (readonly Material[])[] = [];
+  private matrices = new Float64Array(12);
+  private readonly placement = identity();
+  private readonly product = identity();
+  private scene: Scene | undefined = undefined;
+  private moment: Moment | undefined = undefined;
+
+  collect(scene: Scene, moment: Moment): void {
+    if (scene === this.scene && moment.clip === this.moment?.clip && moment.time === this.moment.time) return;
+    this.scene = scene;
+    this.moment = moment;
+    this.count = 0;
+    forEachInstance(scene, moment, (mesh, matrix, node) => {
+      const at = this.count * 12;
+      if (at === this.matrices.length) this.matrices = grown(this.matrices, at);
+      for (let k = 0; k < 12; k++) this.matrices[at + k] = matrix[k];
+      this.meshes[this.count] = mesh;
+      this.materials[this.count++] = node.materials;
+    });
+    this.meshes.length = this.materials.length = this.count;
+  }
+
+  /** From an instance's positions to the scene, and on by `then`. The matrix is reused by the next call. */
+  matrixOf(instance: number, then: Matrix): Matrix {
+    for (let k = 0; k < 12; k++) this.placement[k] = this.matrices[instance * 12 + k];
+    return multiply(then, this.placement, this.product);
+  }
+}
