@@ -8,9 +8,9 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit();
 });
 
-try {
-  await createProgram().parseAsync();
-} catch (error) {
-  if (!(error instanceof CommanderError)) reportError(error);
-  else if (error.exitCode !== 0) reportError(new UsageError(error.message.replace(/^error: /, '')));
-}
+createProgram()
+  .parseAsync()
+  .catch((error: unknown) => {
+    if (!(error instanceof CommanderError)) reportError(error);
+    else if (error.exitCode !== 0) reportError(new UsageError(error.message.replace(/^error: /, '')));
+  });

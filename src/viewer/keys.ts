@@ -111,6 +111,20 @@ export const KEYS: Readonly<Record<string, readonly Binding[]>> = {
     { label: 'space', help: 'spin or play, and stop', actions: { ' ': togglePlaying } },
     { label: 'r', help: 'reset the view', actions: { r: reset } },
   ],
+  General: [
+    {
+      label: 'n p',
+      help: 'next, previous file',
+      actions: { n: (state) => nextSource(state, 1), p: (state) => nextSource(state, -1) },
+    },
+    { label: 'c', help: 'command for this view', actions: { c: (state) => toggle(pause(state), 'command') } },
+    { label: '?', help: 'these keys', actions: { '?': (state) => ({ ...toggle(state, 'help'), helpRow: 0 }) } },
+    {
+      label: 'q, Esc',
+      help: 'quit',
+      actions: { q: quit, CTRL_C: quit, ESCAPE: (state) => (state.overlay ? toggle(state, undefined) : quit(state)) },
+    },
+  ],
   Light: [
     {
       label: 'w a s d',
@@ -131,19 +145,5 @@ export const KEYS: Readonly<Record<string, readonly Binding[]>> = {
   Settings: [
     { label: 'Tab', help: 'all settings, in a panel', actions: { TAB: (state) => toggle(state, 'panel') } },
     ...ROWS.flatMap((row) => (row.key ? [settingBinding(row, row.key)] : [])),
-  ],
-  General: [
-    {
-      label: 'n p',
-      help: 'next, previous file',
-      actions: { n: (state) => nextSource(state, 1), p: (state) => nextSource(state, -1) },
-    },
-    { label: 'c', help: 'command for this view', actions: { c: (state) => toggle(pause(state), 'command') } },
-    { label: '?', help: 'these keys', actions: { '?': (state) => ({ ...toggle(state, 'help'), helpRow: 0 }) } },
-    {
-      label: 'q, Esc',
-      help: 'quit',
-      actions: { q: quit, CTRL_C: quit, ESCAPE: (state) => (state.overlay ? toggle(state, undefined) : quit(state)) },
-    },
   ],
 };

@@ -125,6 +125,7 @@ class Loop<State, Event> {
   private end(settle: () => void): void {
     this.isOver = true;
     clearTimeout(this.timer);
-    this.terminal.close().then(settle, this.reject);
+    // Closing waits for the terminal's answers, and some may be in the very input that is being handed out now.
+    queueMicrotask(() => this.terminal.close().then(settle, this.reject));
   }
 }
