@@ -193,7 +193,9 @@ describe('slicer projects', () => {
     ['48883', 2],
     ['0482', 2],
     ['0003', 0],
-  ])('paint %s is mostly filament %i', (code, filament) => expect(paintedFilament(code)).toBe(filament));
+  ])('paint %s is mostly filament %i', (code, filament) =>
+    expect(paintedFilament(Buffer.from(code), 0, code.length)).toBe(filament),
+  );
 });
 
 describe('refusals', () => {

@@ -3,7 +3,7 @@ import { NO_VALUE } from '../../geometry/mesh.ts';
 import { identity, type Matrix } from '../../math/matrix.ts';
 import { InputError } from '../reader.ts';
 import { type Group, GroupReader, type Palette } from './palette.ts';
-import { PAINT, parseNumber, RecordReader } from './records.ts';
+import { PAINT, parseNumber, RECORD_LENGTH, RecordReader } from './records.ts';
 import { type Attributes, localName, parseXml } from './xml.ts';
 import type { Zip, ZipEntry } from './zip.ts';
 
@@ -25,25 +25,44 @@ export class MeshLists {
   /** The filament painted on each triangle, or 0. */
   readonly filaments = new Growable(Uint32Array);
 
-  addTriangle(record: Float64Array): void {
-    const triangle = this.corners.length / 3;
-    appendIndices(this.corners, record, 0, 3);
-    if (record[3] >= 0 || record[4] >= 0) {
-      this.properties.padTo(4 * triangle, NO_VALUE);
-      appendIndices(this.properties, record, 3, 4);
-    }
-    if (record[PAINT] > 0) {
-      this.filaments.padTo(triangle, 0);
-      this.filaments.push(record[PAINT]);
+  addVertices(records: Float64Array, end: number): void {
+    const values = this.positions.reserve((3 * end) / RECORD_LENGTH);
+    let to = this.positions.length;
+    for (let at = 0; at < end; at += RECORD_LENGTH) for (let k = 0; k < 3; k++) values[to++] = records[at + k];
+    this.positions.length = to;
+  }
+
+  addTriangles(records: Float64Array, end: number): void {
+    let triangle = this.corners.length / 3;
+    appendIndices(this.corners, records, 0, end, 3);
+    for (let at = 0; at < end; at += RECORD_LENGTH, triangle++) {
+      if (records[at + 3] >= 0 || records[at + 4] >= 0) {
+        this.properties.padTo(4 * triangle, NO_VALUE);
+        appendIndices(this.properties, records, at + 3, at + RECORD_LENGTH, 4);
+      }
+      if (records[at + PAINT] > 0) {
+        this.filaments.padTo(triangle, 0);
+        this.filaments.push(records[at + PAINT]);
+      }
     }
   }
 }
 
-function appendIndices(list: Growable<Uint32Array>, record: Float64Array, start: number, count: number): void {
-  const values = list.reserve(count);
-  for (let i = start; i < start + count; i++) {
-    values[list.length++] = record[i] >= 0 && record[i] < NO_VALUE ? record[i] : NO_VALUE;
+/** Appends `width` numbers of each record. */
+function appendIndices(
+  list: Growable<Uint32Array>,
+  records: Float64Array,
+  start: number,
+  end: number,
+  width: number,
+): void {
+  const values = list.reserve(width * Math.ceil((end - start) / RECORD_LENGTH));
+  let to = list.length;
+  for (let at = start; at < end; at += RECORD_LENGTH) {
+    for (let i = at; i < at + width; i++)
+      values[to++] = records[i] >= 0 && records[i] < NO_VALUE ? records[i] : NO_VALUE;
   }
+  list.length = to;
 }
 
 export interface ModelObject {
@@ -91,12 +110,15 @@ export async function readModelPart(
   let object: ModelObject | undefined;
   let mesh: MeshLists | undefined;
   const meshLists = new Map([
-    ['vertex', new RecordReader(['x', 'y', 'z'], (record) => mesh?.positions.append(record, 3))],
-    ['triangle', new RecordReader(['v1', 'v2', 'v3', 'pid', 'p1', 'p2', 'p3'], (record) => mesh?.addTriangle(record))],
-    ['beam', new RecordReader(['v1', 'v2'], (record) => mesh && appendIndices(mesh.beams, record, 0, 2))],
+    ['vertex', new RecordReader(['x', 'y', 'z'], (records, end) => mesh?.addVertices(records, end))],
+    [
+      'triangle',
+      new RecordReader(['v1', 'v2', 'v3', 'pid', 'p1', 'p2', 'p3'], (records, end) => mesh?.addTriangles(records, end)),
+    ],
+    ['beam', new RecordReader(['v1', 'v2'], (records, end) => mesh && appendIndices(mesh.beams, records, 0, end, 2))],
   ]);
   // The parser reads the first element of a list, and those like it that follow are taken from the bytes.
-  let list: { reader: RecordReader; opening: Uint8Array } | undefined;
+  let list: { reader: RecordReader; opening: Buffer } | undefined;
 
   function open(name: string, attributes: Attributes): void {
     if (mesh) meshLists.get(name)?.addParsed(attributes);

@@ -1,3 +1,5 @@
+const NINE = 57;
+
 /** How a triangle's area is shared when one, two or three of its sides are split, last piece first. */
 const SHARES = [[], [1 / 2, 1 / 2], [1 / 4, 1 / 4, 1 / 2], [1 / 4, 1 / 4, 1 / 4, 1 / 4]];
 
@@ -7,20 +9,23 @@ const SHARES = [[], [1 / 2, 1 / 2], [1 / 4, 1 / 4, 1 / 2], [1 / 4, 1 / 4, 1 / 4,
  * The code is a tree of pieces in hex digits, read from the end. A digit's low two bits count the split sides. With
  * none, the high two are the filament, and 3 there means that the following digits add to it, up to one below 15.
  */
-export function paintedFilament(code: string): number {
-  let at = code.length;
-  const next = (): number => (at > 0 ? Number.parseInt(code[--at], 16) || 0 : 0);
-  const areas = new Map<number, number>();
+export function paintedFilament(bytes: Uint8Array, start: number, end: number): number {
+  let at = end;
+  // The low four bits of a letter are nine short of its value.
+  const next = (): number => (at > start ? ((bytes[--at] & 15) + (bytes[at] > NINE ? 9 : 0)) & 15 : 0);
+  let areas: Map<number, number> | undefined;
   const pieces = [1];
-  for (let area = pieces.pop(); area !== undefined && at > 0; area = pieces.pop()) {
+  for (let area = pieces.pop(); area !== undefined && at > start; area = pieces.pop()) {
     const digit = next();
     for (const share of SHARES[digit & 3]) pieces.push(area * share);
     if (digit & 3) continue;
     let filament = digit >> 2;
     for (let more = filament === 3 ? 15 : 0; more === 15; filament += more) more = next();
+    if (area === 1) return filament;
+    areas ??= new Map();
     areas.set(filament, (areas.get(filament) ?? 0) + area);
   }
   let [best, bestArea] = [0, 0];
-  for (const [filament, area] of areas) if (area > bestArea) [best, bestArea] = [filament, area];
+  for (const [filament, area] of areas ?? []) if (area > bestArea) [best, bestArea] = [filament, area];
   return best;
 }

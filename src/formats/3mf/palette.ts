@@ -5,7 +5,7 @@ import { mix } from '../../math/scalar.ts';
 import { vectorAt } from '../../math/vector.ts';
 import { createMaterial, DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
 import { TextureCollector } from '../textures.ts';
-import { parseNumber, RecordReader } from './records.ts';
+import { parseNumber, RECORD_LENGTH, RecordReader } from './records.ts';
 import type { Attributes } from './xml.ts';
 import type { Zip } from './zip.ts';
 
@@ -54,7 +54,9 @@ const words = (text = ''): string[] => text.trim().split(/\s+/);
 /** Reads the property resources of one model part: the core's base materials, and the materials extension. */
 export class GroupReader {
   readonly groups = new Map<number, Group>();
-  readonly coordinates = new RecordReader(['u', 'v'], (record) => this.addUv(record[0], record[1]));
+  readonly coordinates = new RecordReader(['u', 'v'], (records, end) => {
+    for (let at = 0; at < end; at += RECORD_LENGTH) this.addUv(records[at], records[at + 1]);
+  });
   private readonly pictures = new Map<string | undefined, Attributes>();
   private readonly palette: Palette;
   private readonly zip: Zip;

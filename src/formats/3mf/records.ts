@@ -11,114 +11,142 @@ const NINE = 57;
 const TAG_START = 60;
 const EQUALS = 61;
 const TAG_END = 62;
-const POWERS_OF_TEN = [1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17];
+const LARGEST_EXACT_POWER = 1e22;
 /** A name of up to three bytes is compared as one number. */
 const SHORT_NAME = 3;
 
 /** Where Bambu Studio and OrcaSlicer, and PrusaSlicer, keep the filament that is painted on a triangle. */
-const PAINT_ATTRIBUTES = ['paint_color', 'slic3rpe:mmu_segmentation'];
-/** The place in a record of the painted filament. */
+const PAINT_NAMES = ['paint_color', 'slic3rpe:mmu_segmentation'];
+const PAINT_NAME_BYTES = PAINT_NAMES.map((name) => Buffer.from(name));
+
+/** A record is the number for each of a reader's names, then at PAINT the filament. NaN where absent. */
 export const PAINT = 7;
+export const RECORD_LENGTH = 8;
+const batch = new Float64Array(256 * RECORD_LENGTH);
+
+/** Gets records up to `end`, in an array that is reused. */
+type RecordSink = (records: Float64Array, end: number) => void;
 
 const keyOf = (name: string): number => [...name].reduce((key, letter) => (key << 8) | letter.charCodeAt(0), 0);
 
 /** Some writers follow their locale. */
 export const parseNumber = (text: string | undefined): number => (text?.trim() ? Number(text.replace(',', '.')) : NaN);
 
+function isAt(bytes: Buffer, at: number, word: Buffer): boolean {
+  for (let i = 0; i < word.length; i++) if (bytes[at + i] !== word[i]) return false;
+  return true;
+}
+
+/** Reads a quoted number into the batch, and returns the place after it, or −1. */
+function readNumber(bytes: Buffer, start: number, to: number): number {
+  const sign = bytes[start] === MINUS ? -1 : 1;
+  let at = start + (1 - sign) / 2;
+  let byte = bytes[at];
+  let digits = 0;
+  let divisor = 1;
+  const hasDigits = byte >= ZERO && byte <= NINE;
+  for (; byte >= ZERO && byte <= NINE; byte = bytes[++at]) digits = digits * 10 + (byte - ZERO);
+  if (byte === POINT) {
+    for (byte = bytes[++at]; byte >= ZERO && byte <= NINE; byte = bytes[++at], divisor *= 10)
+      digits = digits * 10 + (byte - ZERO);
+  }
+  if (byte !== QUOTE || !hasDigits || divisor > LARGEST_EXACT_POWER) return readRareNumber(bytes, start, to);
+  batch[to] = (sign * digits) / divisor;
+  return at + 1;
+}
+
+function closingQuote(bytes: Buffer, start: number): number {
+  let at = start;
+  while (bytes[at] !== QUOTE && bytes[at] !== TAG_START) at++;
+  return bytes[at] === QUOTE ? at : -1;
+}
+
+function readRareNumber(bytes: Buffer, start: number, to: number): number {
+  const close = closingQuote(bytes, start);
+  if (close < 0) return -1;
+  batch[to] = parseNumber(bytes.toString('latin1', start, close));
+  return Number.isNaN(batch[to]) ? -1 : close + 1;
+}
+
+function readOtherAttribute(bytes: Buffer, nameStart: number, nameEnd: number, record: number): number {
+  const close = closingQuote(bytes, nameEnd + 2);
+  if (close < 0) return -1;
+  for (const name of PAINT_NAME_BYTES) {
+    if (name.length !== nameEnd - nameStart || !isAt(bytes, nameStart, name)) continue;
+    batch[record + PAINT] = paintedFilament(bytes, nameEnd + 2, close);
+  }
+  return close + 1;
+}
+
+/** Reads attributes into a record, and returns the place after the element's `/>`, or −1. A `<` must lie ahead. */
+function readAttributes(bytes: Buffer, start: number, keys: Int32Array, record: number): number {
+  for (let at = start; at >= 0; ) {
+    let byte = bytes[at];
+    while (byte <= SPACE) byte = bytes[++at];
+    if (byte === SLASH) return bytes[at + 1] === TAG_END ? at + 2 : -1;
+
+    const nameStart = at;
+    let key = 0;
+    for (; byte > TAG_END || (byte > SPACE && byte < TAG_START); byte = bytes[++at]) key = ((key & 0xffff) << 8) | byte;
+    if (byte !== EQUALS || bytes[at + 1] !== QUOTE) return -1;
+    let slot = 0;
+    while (slot < keys.length && keys[slot] !== key) slot++;
+    const isNumber = slot < keys.length && at - nameStart <= SHORT_NAME;
+    at = isNumber ? readNumber(bytes, at + 2, record + slot) : readOtherAttribute(bytes, nameStart, at, record);
+  }
+  return -1;
+}
+
 /**
  * Reads a long list of empty elements with numbers for attributes, such as `<vertex x="1" y="2" z="3"/>`. These are
  * nearly all of a file, and reading them from the bytes is many times faster than an XML parser can be.
  */
 export class RecordReader {
-  /** The number for each of `names`, then at PAINT the filament. NaN where absent. */
-  private readonly record = new Float64Array(PAINT + 1);
   private readonly names: readonly string[];
   private readonly keys: Int32Array;
-  private readonly add: (record: Float64Array) => void;
+  private readonly sink: RecordSink;
+  /** The end of the last element that was read. */
+  private done = 0;
 
-  /** No name is longer than three letters. `add` gets each record, in an array that is reused. */
-  constructor(names: readonly string[], add: (record: Float64Array) => void) {
+  /** No name is longer than three letters. */
+  constructor(names: readonly string[], sink: RecordSink) {
     this.names = names;
     this.keys = Int32Array.from(names, keyOf);
-    this.add = add;
+    this.sink = sink;
   }
 
   /** The plain way, for an element that the XML parser has read. */
   addParsed(attributes: Attributes): void {
-    this.record.fill(NaN);
-    for (const [i, name] of this.names.entries()) this.record[i] = parseNumber(attributes[name]);
-    for (const name of PAINT_ATTRIBUTES) if (attributes[name]) this.record[PAINT] = paintedFilament(attributes[name]);
-    this.add(this.record);
+    batch.fill(NaN, 0, RECORD_LENGTH);
+    for (const [i, name] of this.names.entries()) batch[i] = parseNumber(attributes[name]);
+    const paint = PAINT_NAMES.map((name) => attributes[name]).find(Boolean);
+    if (paint) batch[PAINT] = paintedFilament(Buffer.from(paint, 'latin1'), 0, paint.length);
+    this.sink(batch, RECORD_LENGTH);
   }
 
   /** Reads elements that begin with `opening`, up to the first thing that is at all unusual, and returns its place. */
-  addFromBytes(bytes: Buffer, start: number, opening: Uint8Array): number {
-    // With a `>` known to lie ahead, most loops need no test for the end of the bytes.
-    const end = bytes.lastIndexOf(TAG_END);
-    for (let done = start; ; ) {
-      let at = done;
-      while (at < end && bytes[at] <= SPACE) at++;
-      if (at + opening.length >= end) return done;
-      for (let i = 0; i < opening.length; i++) if (bytes[at++] !== opening[i]) return done;
-      if (bytes[at] > SPACE) return done;
-      at = this.readAttributes(bytes, at, end);
-      if (at < 0) return done;
-      this.add(this.record);
-      done = at;
+  addFromBytes(bytes: Buffer, start: number, opening: Buffer): number {
+    // Every loop stops at a `<`, so none needs a test for the end of the bytes.
+    const end = bytes.lastIndexOf(TAG_START) - opening.length;
+    this.done = start;
+    for (let filled = batch.length; filled === batch.length; ) {
+      filled = this.fillBatch(bytes, end, opening);
+      this.sink(batch, filled);
     }
+    return this.done;
   }
 
-  /** Returns the place after the element's `/>`, or −1. */
-  private readAttributes(bytes: Buffer, start: number, end: number): number {
-    const { record, keys } = this;
-    for (let i = 0; i <= PAINT; i++) record[i] = NaN;
-    for (let at = start; ; ) {
-      let byte = bytes[at];
-      while (byte <= SPACE) byte = bytes[++at];
-      if (byte === SLASH) return bytes[at + 1] === TAG_END ? at + 2 : -1;
-
-      const nameStart = at;
-      let key = 0;
-      for (; byte > SPACE && byte !== EQUALS && byte !== TAG_END; byte = bytes[++at]) key = (key << 8) | byte;
-      if (byte !== EQUALS || bytes[at + 1] !== QUOTE) return -1;
-      let slot = at - nameStart > SHORT_NAME ? keys.length : 0;
-      while (slot < keys.length && keys[slot] !== key) slot++;
-      at = slot < keys.length ? this.readNumber(bytes, at + 2, slot) : this.readOther(bytes, nameStart, at);
-      if (at < 0 || at > end) return -1;
+  private fillBatch(bytes: Buffer, end: number, opening: Buffer): number {
+    let record = 0;
+    for (; record < batch.length && this.done < end; record += RECORD_LENGTH) {
+      let at = this.done;
+      while (bytes[at] <= SPACE) at++;
+      if (at >= end || !isAt(bytes, at, opening) || bytes[at + opening.length] > SPACE) break;
+      for (let i = 0; i < RECORD_LENGTH; i++) batch[record + i] = NaN;
+      at = readAttributes(bytes, at + opening.length, this.keys, record);
+      if (at < 0) break;
+      this.done = at;
     }
-  }
-
-  /** Returns the place after the closing quote, or −1. */
-  private readNumber(bytes: Buffer, start: number, slot: number): number {
-    const isNegative = bytes[start] === MINUS;
-    const first = isNegative ? start + 1 : start;
-    let at = first;
-    let byte = bytes[at];
-    let digits = 0;
-    for (; byte >= ZERO && byte <= NINE; byte = bytes[++at]) digits = digits * 10 + (byte - ZERO);
-    const hasDigits = at > first;
-    let decimals = 0;
-    if (byte === POINT) {
-      for (byte = bytes[++at]; byte >= ZERO && byte <= NINE; byte = bytes[++at], decimals++) {
-        digits = digits * 10 + (byte - ZERO);
-      }
-    }
-    if (byte === QUOTE && hasDigits && decimals < POWERS_OF_TEN.length) {
-      this.record[slot] = (isNegative ? -digits : digits) / POWERS_OF_TEN[decimals];
-      return at + 1;
-    }
-    const close = bytes.indexOf(QUOTE, at);
-    if (close >= 0) this.record[slot] = parseNumber(bytes.toString('latin1', start, close));
-    return close < 0 || Number.isNaN(this.record[slot]) ? -1 : close + 1;
-  }
-
-  private readOther(bytes: Buffer, nameStart: number, nameEnd: number): number {
-    let close = nameEnd + 2;
-    while (close < bytes.length && bytes[close] !== QUOTE && bytes[close] !== TAG_START) close++;
-    if (bytes[close] !== QUOTE) return -1;
-    if (close > nameEnd + 2 && PAINT_ATTRIBUTES.includes(bytes.toString('latin1', nameStart, nameEnd))) {
-      this.record[PAINT] = paintedFilament(bytes.toString('latin1', nameEnd + 2, close));
-    }
-    return close + 1;
+    return record;
   }
 }

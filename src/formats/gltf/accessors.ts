@@ -1,23 +1,26 @@
-import { Accessor, type GLTF, Logger, PlatformIO } from '@gltf-transform/core';
+import type { GLTF } from '@gltf-transform/core';
 import { InputError } from '../reader.ts';
-import { type Container, entry, extensionOf, isCount, viewBytes } from './container.ts';
+import { remembered } from '../remembered.ts';
+import { type Container, DRACO, entry, extensionOf, isCount, KHR_MESHOPT, MESHOPT, viewBytes } from './container.ts';
 
-export const DRACO = 'KHR_draco_mesh_compression';
-export const MESHOPT = 'EXT_meshopt_compression';
-/** The ratified name of the same layout, with newer bitstreams that the same decoder reads. */
-export const KHR_MESHOPT = 'KHR_meshopt_compression';
+const WIDTHS: Record<string, number> = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT4: 16 };
+/** By `componentType`: the array that holds it, and the value that stands for 1 when it is normalized. */
+const COMPONENTS: Record<number, { Array: ArrayType; one: number }> = {
+  5120: { Array: Int8Array, one: 127 },
+  5121: { Array: Uint8Array, one: 255 },
+  5122: { Array: Int16Array, one: 32_767 },
+  5123: { Array: Uint16Array, one: 65_535 },
+  5125: { Array: Uint32Array, one: 1 },
+  5126: { Array: Float32Array, one: 1 },
+};
+
+interface ArrayType {
+  new (buffer: ArrayBuffer, byteOffset: number, length: number): ArrayLike<number>;
+  readonly BYTES_PER_ELEMENT: number;
+}
 
 /** Called before bytes are allocated. It throws once the file has grown past the limit for unpacking. */
 export type Spend = (bytes: number) => void;
-
-/** Every buffer is handed over, so the library needs no way to files or the network. */
-class ClosedIO extends PlatformIO {
-  protected readURI(): never {
-    throw new Error('no resources can be fetched');
-  }
-  protected resolve = (): string => '';
-  protected dirname = (): string => '';
-}
 
 type PackedView = GLTF.IBufferView & { count: number; byteStride: number };
 
@@ -34,7 +37,8 @@ function checkedView(container: Container, view: GLTF.IBufferView, spend: Spend)
 /** The library allocates what an accessor claims, and reads past the end of a view. */
 function checkAccessor(accessor: GLTF.IAccessor, index: number, views: GLTF.IBufferView[], spend: Spend): void {
   function check({ bufferView, byteOffset = 0, count, type, componentType }: GLTF.IAccessor): void {
-    const size = Accessor.getElementSize(type) * Accessor.getComponentSize(componentType);
+    const size = WIDTHS[type] * COMPONENTS[componentType]?.Array?.BYTES_PER_ELEMENT;
+    if (!size) throw new InputError(`glTF accessor ${index} has an unknown type`);
     const view = bufferView === undefined ? undefined : entry(views, bufferView, 'buffer view');
     const stride = view?.byteStride ?? size;
     const isValid = isCount(count) && isCount(byteOffset) && isCount(stride);
@@ -50,75 +54,70 @@ function checkAccessor(accessor: GLTF.IAccessor, index: number, views: GLTF.IBuf
   check({ ...accessor, ...values, count });
 }
 
-/** The unpacked arrays of a file. */
-export class Accessors {
-  private readonly list: Accessor[];
-  private readonly floatsOf = new Map<Accessor, Float32Array>();
-
-  constructor(list: Accessor[]) {
-    this.list = list;
-  }
-
-  /** The numbers as they are stored. */
-  raw(index: number): ArrayLike<number> {
-    return entry(this.list, index, 'accessor').getArray() ?? [];
-  }
-
-  /** How many numbers make up one value. */
-  width(index: number): number {
-    return entry(this.list, index, 'accessor').getElementSize();
-  }
-
-  /** The numbers, with normalized integers brought into 0..1 or −1..1. The array is shared. */
-  floats(index: number): Float32Array {
-    const accessor = entry(this.list, index, 'accessor');
-    const array = this.raw(index);
-    if (array instanceof Float32Array) return array;
-    let floats = this.floatsOf.get(accessor);
-    if (floats) return floats;
-    floats = new Float32Array(array);
-    this.floatsOf.set(accessor, floats);
-    if (accessor.getNormalized()) {
-      const isSigned = array instanceof Int8Array || array instanceof Int16Array;
-      const largest = 2 ** (8 * accessor.getComponentSize() - (isSigned ? 1 : 0)) - 1;
-      for (let i = 0; i < floats.length; i++) floats[i] = Math.max(floats[i] / largest, -1);
-    }
-    return floats;
-  }
+/** The accessor's numbers where they lie in the file, if they need no unpacking. Most do not. */
+function arrayInPlace(
+  container: Container,
+  accessor: GLTF.IAccessor,
+  views: GLTF.IBufferView[],
+): ArrayLike<number> | undefined {
+  const { bufferView, byteOffset = 0, count, type, componentType, sparse } = accessor;
+  if (bufferView === undefined || sparse || count === 0 || extensionOf(views[bufferView], MESHOPT)) return undefined;
+  const { Array: Type } = COMPONENTS[componentType];
+  const size = WIDTHS[type] * Type.BYTES_PER_ELEMENT;
+  const bytes = viewBytes(container, views[bufferView]);
+  const start = bytes.byteOffset + byteOffset;
+  const isPlain = (views[bufferView].byteStride ?? size) === size && start % Type.BYTES_PER_ELEMENT === 0;
+  return isPlain ? new Type(bytes.buffer as ArrayBuffer, start, count * WIDTHS[type]) : undefined;
 }
 
-/**
- * Has glTF-Transform unpack the accessors: interleaved, sparse, Draco and meshopt. It is shown nothing else, as its
- * object graph is slow for many nodes, loses shear, and refuses a whole file for one unknown extension or lost image.
- */
+/** The arrays of a file, by the index of their accessor. They are shared, so nothing may change them. */
+export interface Accessors {
+  /** The numbers as they are stored. */
+  raw(index: number): ArrayLike<number>;
+  /** How many numbers make up one value. */
+  width(index: number): number;
+  /** The numbers, with normalized integers brought into 0..1 or −1..1. */
+  floats(index: number): Float32Array;
+}
+
+function toFloats(array: ArrayLike<number>, { normalized, componentType }: GLTF.IAccessor): Float32Array {
+  if (array instanceof Float32Array) return array;
+  const floats = new Float32Array(array);
+  const { one } = COMPONENTS[componentType];
+  if (normalized) for (let i = 0; i < floats.length; i++) floats[i] = Math.max(floats[i] / one, -1);
+  return floats;
+}
+
 export async function readAccessors(container: Container, spend: Spend): Promise<Accessors> {
-  const { json, buffers } = container;
+  const { accessors = [], bufferViews: views = [], meshes = [] } = container.json;
   // A stride of 0 meant "tightly packed" in glTF 1, and some converters keep it.
-  const bufferViews = (json.bufferViews ?? []).map((view) =>
+  const bufferViews = views.map((view) =>
     checkedView(container, { ...view, byteStride: view.byteStride || undefined }, spend),
   );
-  for (const [i, accessor] of (json.accessors ?? []).entries()) checkAccessor(accessor, i, bufferViews, spend);
-  const dracoPrimitives = (json.meshes ?? [])
+  for (const [i, accessor] of accessors.entries()) checkAccessor(accessor, i, bufferViews, spend);
+  const primitives = meshes
     .flatMap((mesh) => mesh.primitives ?? [])
     .filter((primitive) => extensionOf(primitive, DRACO))
     .map(({ attributes, indices, extensions }) => ({ attributes, indices, extensions }));
 
-  const io = new ClosedIO().setLogger(new Logger(Logger.Verbosity.SILENT));
-  const used: string[] = [];
-  if (dracoPrimitives.length > 0) used.push(await (await import('./compression.ts')).addDraco(io));
-  if (bufferViews.some((view) => extensionOf(view, MESHOPT))) {
-    used.push(await (await import('./compression.ts')).addMeshopt(io));
+  // Draco primitives name their accessors by index, so with those the whole list is unpacked.
+  const arrays = accessors.map((accessor) =>
+    primitives.length > 0 ? undefined : arrayInPlace(container, accessor, bufferViews),
+  );
+  const packed = accessors.filter((_, i) => !arrays[i]);
+  if (packed.length > 0) {
+    const { unpack } = await import('./unpack.ts');
+    const unpacked = (
+      await unpack({ buffers: container.buffers, bufferViews, accessors: packed, primitives })
+    ).values();
+    for (let i = 0; i < arrays.length; i++) arrays[i] ??= unpacked.next().value;
   }
-  const document = await io.readJSON({
-    json: {
-      asset: { version: '2.0' },
-      extensionsUsed: used,
-      buffers: buffers.map(({ length }, i) => ({ uri: `${i}.bin`, byteLength: length })),
-      bufferViews,
-      accessors: json.accessors,
-      meshes: [{ primitives: dracoPrimitives }],
-    },
-    resources: Object.fromEntries(buffers.map((bytes, i) => [`${i}.bin`, bytes as Uint8Array<ArrayBuffer>])),
-  });
-  return new Accessors(document.getRoot().listAccessors());
+
+  const floats = new Map<number, Float32Array>();
+  const raw = (index: number): ArrayLike<number> => entry(arrays, index, 'accessor');
+  return {
+    raw,
+    width: (index) => WIDTHS[entry(accessors, index, 'accessor').type],
+    floats: (index) => remembered(floats, index, () => toFloats(raw(index), accessors[index])),
+  };
 }

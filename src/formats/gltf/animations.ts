@@ -12,6 +12,8 @@ const PATHS: readonly string[] = ['translation', 'rotation', 'scale', 'weights']
 
 export interface Animations {
   readonly clips: Clip[];
+  /** Those whose transform some clip changes. */
+  readonly movedNodes: ReadonlySet<unknown>;
   /** A property of a node, with `value` wherever no clip changes it. It has no `tracks` if none does. */
   animated(node: number, path: Path, value: readonly number[]): Animated;
 }
@@ -32,6 +34,7 @@ export function readAnimations(source: Source): Animations {
     remembered(finiteness, list, () => list.length > 0 && allFinite(list as Float32Array));
   const leaveOut = (): void => source.tally.add('left out {unsupported or damaged animation channel}');
   const clips: Clip[] = [];
+  const movedNodes = new Set<unknown>();
 
   for (const animation of source.json.animations ?? []) {
     let duration = -1;
@@ -43,6 +46,7 @@ export function readAnimations(source: Source): Animations {
         continue;
       }
       remembered(tracksOf, `${target.node} ${target.path}`, () => new Map()).set(clips.length, track);
+      if (target.path !== 'weights') movedNodes.add(target.node);
       duration = Math.max(duration, track.times[track.times.length - 1], 0);
     }
     if (duration >= 0) clips.push({ name: nameOf(animation), duration });
@@ -57,5 +61,5 @@ export function readAnimations(source: Source): Animations {
     }
     return { value, tracks: tracks.length > 0 ? tracks : undefined };
   }
-  return { clips, animated };
+  return { clips, movedNodes, animated };
 }

@@ -3,6 +3,10 @@ import type { GLTF } from '@gltf-transform/core';
 import { InputError, printable, type ReadContext } from '../reader.ts';
 import { withoutByteOrderMark } from '../text/encoding.ts';
 
+export const DRACO = 'KHR_draco_mesh_compression';
+export const MESHOPT = 'EXT_meshopt_compression';
+/** The ratified name of the same layout, with newer bitstreams that the same decoder reads. */
+export const KHR_MESHOPT = 'KHR_meshopt_compression';
 const BINARY_CHUNK = 0x004e4942;
 
 /** A glTF file's JSON, unchecked, and the bytes of each of its buffers. */
@@ -12,7 +16,7 @@ export interface Container {
 }
 
 /** The entry of one of the file's lists that an index in the file names. */
-export function entry<T>(list: readonly T[] | undefined, index: unknown, what: string): T {
+export function entry<T>(list: readonly (T | undefined)[] | undefined, index: unknown, what: string): T {
   const found = Number.isInteger(index) ? list?.[index as number] : undefined;
   if (!found) throw new InputError(`glTF refers to ${what} ${index}, which does not exist`);
   return found;

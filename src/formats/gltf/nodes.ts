@@ -1,13 +1,12 @@
 import type { GLTF } from '@gltf-transform/core';
 import type { Matrix } from '../../math/matrix.ts';
-import { rotationOfQuaternion } from '../../math/rotation.ts';
 import type { Joint } from '../../scene/deform.ts';
 import { createNode, type SceneNode } from '../../scene/scene.ts';
 import { remembered } from '../remembered.ts';
 import type { Animations } from './animations.ts';
 import { entry, extensionOf, nameOf, numberOr } from './container.ts';
 import { primitiveReader } from './primitives.ts';
-import { readBones, readJoints } from './skeleton.ts';
+import { placement, readBones, readJoints } from './skeleton.ts';
 import type { Source } from './source.ts';
 
 /** About what a node and its matrix take in memory. */
@@ -16,20 +15,18 @@ const NODE_BYTES = 400;
 /** The transforms of EXT_mesh_gpu_instancing, if the node has any. */
 function instanceMatrices({ accessors, spend }: Source, node: GLTF.INode): Matrix[] | undefined {
   const attributes = extensionOf<{ attributes?: Record<string, number> }>(node, 'EXT_mesh_gpu_instancing')?.attributes;
+  if (!attributes) return undefined;
   const [moves, turns, scales] = ['TRANSLATION', 'ROTATION', 'SCALE'].map((name) =>
-    attributes?.[name] === undefined ? [] : accessors.floats(attributes[name]),
+    attributes[name] === undefined ? [] : accessors.floats(attributes[name]),
   );
   const length = Math.floor(Math.max(moves.length / 3, turns.length / 4, scales.length / 3));
   if (length === 0) return undefined;
   spend(length * NODE_BYTES);
-  return Array.from({ length }, (_, i) => {
-    const matrix = rotationOfQuaternion([0, 1, 2, 3].map((k) => turns[4 * i + k] ?? 0));
-    for (let row = 0; row < 3; row++) {
-      for (let column = 0; column < 3; column++) matrix[4 * row + column] *= scales[3 * i + column] ?? 1;
-      matrix[4 * row + 3] = moves[3 * i + row] ?? 0;
-    }
-    return matrix;
-  }).filter((matrix) => matrix.every(Number.isFinite));
+  const nth = (list: ArrayLike<number>, i: number, absent: number[]): number[] =>
+    absent.map((fallback, k) => list[i * absent.length + k] ?? fallback);
+  return Array.from({ length }, (_, i) =>
+    placement(nth(scales, i, [1, 1, 1]), nth(turns, i, [0, 0, 0, 1]), nth(moves, i, [0, 0, 0])),
+  ).filter((matrix) => matrix.every(Number.isFinite));
 }
 
 /** The nodes of the scene that the file names, or else of the first that has any, or else all without a parent. */

@@ -3,9 +3,9 @@ import { checkUnpackedSize } from '../limits.ts';
 import { InputError, type Model, type ReadContext } from '../reader.ts';
 import { Tally } from '../tally.ts';
 import { TextureCollector } from '../textures.ts';
-import { DRACO, KHR_MESHOPT, MESHOPT, readAccessors } from './accessors.ts';
+import { readAccessors } from './accessors.ts';
 import { readAnimations } from './animations.ts';
-import { openContainer } from './container.ts';
+import { DRACO, KHR_MESHOPT, MESHOPT, openContainer } from './container.ts';
 import { readNodes } from './nodes.ts';
 
 /** Extensions that we follow, or that only refine the shading, or whose pictures get a note of their own. */

@@ -1,8 +1,8 @@
 import type { GLTF } from '@gltf-transform/core';
 import { identity, type Matrix } from '../../math/matrix.ts';
+import { rotationOfQuaternion } from '../../math/rotation.ts';
 import type { Bone, Joint } from '../../scene/deform.ts';
-import { DEFAULT_POSE } from '../../scene/keyframes.ts';
-import { matrixOfSteps, type TransformStep } from '../../scene/transform.ts';
+import type { TransformStep } from '../../scene/transform.ts';
 import { MAX_DEPTH } from '../limits.ts';
 import { InputError } from '../reader.ts';
 import type { Animations } from './animations.ts';
@@ -15,16 +15,34 @@ const IDENTITY_COLUMNS = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 const matrixOfColumns = (columns: ArrayLike<number>, start = 0): Matrix =>
   new Float64Array(12).map((_, i) => columns[start + 4 * (i % 4) + (i >> 2)]);
 
-function localTransform(node: GLTF.INode, index: number, { animated }: Animations): Bone {
-  const steps: TransformStep[] = [
-    { kind: 'scale', ...animated(index, 'scale', numbersOr(node.scale, [1, 1, 1])) },
-    { kind: 'quaternion', ...animated(index, 'rotation', numbersOr(node.rotation, [0, 0, 0, 1])) },
-    { kind: 'translate', ...animated(index, 'translation', numbersOr(node.translation, [0, 0, 0])) },
+/** Scales, turns, then moves. Built in place, as a file may have a hundred thousand of these. */
+export function placement(
+  scale: readonly number[],
+  rotation: readonly number[] | undefined,
+  move: readonly number[],
+): Matrix {
+  const matrix = rotation ? rotationOfQuaternion(rotation) : identity();
+  for (let row = 0; row < 3; row++) {
+    for (let column = 0; column < 3; column++) matrix[4 * row + column] *= scale[column];
+    matrix[4 * row + 3] = move[row];
+  }
+  return matrix;
+}
+
+function localTransform(node: GLTF.INode, index: number, { animated, movedNodes }: Animations): Bone {
+  const scale = numbersOr(node.scale, [1, 1, 1]);
+  const rotation = numbersOr(node.rotation, [0, 0, 0, 1]);
+  const move = numbersOr(node.translation, [0, 0, 0]);
+  const matrix = node.matrix
+    ? matrixOfColumns(numbersOr(node.matrix, IDENTITY_COLUMNS))
+    : placement(scale, node.rotation && rotation, move);
+  if (!movedNodes.has(index)) return { matrix };
+  const motion: TransformStep[] = [
+    { kind: 'scale', ...animated(index, 'scale', scale) },
+    { kind: 'quaternion', ...animated(index, 'rotation', rotation) },
+    { kind: 'translate', ...animated(index, 'translation', move) },
   ];
-  const motion = steps.some((step) => step.tracks) ? steps : undefined;
-  if (node.matrix) return { matrix: matrixOfColumns(numbersOr(node.matrix, IDENTITY_COLUMNS)), motion };
-  const isPlaced = node.scale ?? node.rotation ?? node.translation;
-  return { matrix: isPlaced ? matrixOfSteps(steps, DEFAULT_POSE) : identity(), motion };
+  return { matrix, motion };
 }
 
 /** The transform and parent of every node. Refuses a cycle, and nodes nested too deep. */

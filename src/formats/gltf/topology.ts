@@ -54,9 +54,11 @@ function indexRange(indices: Uint32Array): [low: number, high: number] {
   return [low, high];
 }
 
+/** A 1 for each vertex from `low` on that is used. The last entry stands for all past `high`. */
 function markUsed(indices: Uint32Array, low: number, high: number): Uint8Array {
-  const isUsed = new Uint8Array(high - low + 1);
-  for (let i = 0; i < indices.length; i++) isUsed[indices[i] - low] = 1;
+  const past = high - low + 1;
+  const isUsed = new Uint8Array(past + 1);
+  for (let i = 0; i < indices.length; i++) isUsed[Math.min(indices[i] - low, past)] = 1;
   return isUsed;
 }
 
@@ -100,9 +102,13 @@ export function readTopology(source: Source, primitive: GLTF.IMeshPrimitive): To
   let indices = unrolled(listedVertices(source, primitive.indices, vertexCount), mode);
   if (indices.length === 0) return undefined;
 
-  const [low, high] = indexRange(indices);
-  if (high >= vertexCount) {
-    throw new InputError(`glTF accessor ${primitive.indices} has the index ${high}, but only ${vertexCount} vertices`);
+  const [low, high] = indices.length < vertexCount ? indexRange(indices) : [0, vertexCount - 1];
+  let isUsed = high < vertexCount ? markUsed(indices, low, high) : undefined;
+  if (!isUsed || isUsed.at(-1)) {
+    const [, highest] = indexRange(indices);
+    throw new InputError(
+      `glTF accessor ${primitive.indices} has the index ${highest}, but only ${vertexCount} vertices`,
+    );
   }
   source.spend(indices.byteLength);
   if (!allFinite(positions.subarray(3 * low, 3 * high + 3))) {
@@ -113,9 +119,9 @@ export function readTopology(source: Source, primitive: GLTF.IMeshPrimitive): To
     );
     if (good.length === 0) return undefined;
     indices = good;
+    isUsed = markUsed(good, low, high);
   }
-  const isUsed = markUsed(indices, low, high);
-  const usesAll = isUsed.length === vertexCount && !isUsed.includes(0);
+  const usesAll = isUsed.indexOf(0) === vertexCount;
   return { kind: KINDS[mode.size - 1], vertexCount, ...(usesAll ? { indices } : renumbered(indices, low, isUsed)) };
 }
 
