@@ -37,6 +37,8 @@ async function bundle() {
     outdir: 'dist',
     bundle: true,
     splitting: true,
+    // Bundling turns `const` into `var`, which the engine cannot fold. This inlines the constants of the hot loops.
+    minifySyntax: true,
     format: 'esm',
     platform: 'node',
     target: 'node20.19',

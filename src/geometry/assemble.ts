@@ -4,7 +4,7 @@ import { type Attribute, createMesh, type Mesh } from './mesh.ts';
 import { findBadPositions, findUsedPositions, keepRows, narrowPositions } from './positions.ts';
 
 /**
- * Makes a mesh that keeps every promise of `Mesh`, and may share arrays with the draft. `dropped` counts the faces,
+ * Makes a mesh that keeps every promise of `Mesh`, and takes over the draft's arrays. `dropped` counts the faces,
  * lines and points that were left out because they use a position that is not a number, and `shortFaces` the
  * faces with under three corners.
  */
@@ -19,7 +19,8 @@ export function assembleMesh(draft: MeshDraft): { mesh: Mesh; dropped: number; s
   const positionCount = draft.positions.length / 3;
   const used = findUsedPositions(positionCount, [triangles, lines, points]);
   const newIndexOf = used && invert(used, positionCount);
-  const renumbered = (indices: Uint32Array): Uint32Array => (newIndexOf ? gather(newIndexOf, indices) : indices);
+  const renumbered = (indices: Uint32Array): Uint32Array =>
+    newIndexOf ? gather(newIndexOf, indices, indices) : indices;
 
   function carried(attribute: Attribute | undefined, width: number): Attribute | undefined {
     if (attribute?.indices) return { values: attribute.values, indices: byTriangle(attribute.indices) };

@@ -37,9 +37,12 @@ export function sequence(length: number): Uint32Array {
   return indices;
 }
 
-/** The entries of `values` at each of `places`. */
-export function gather(values: Uint32Array, places: Uint32Array): Uint32Array {
-  const gathered = new Uint32Array(places.length);
+/** The entries of `values` at each of `places`. `gathered` may be `places` itself. */
+export function gather(
+  values: Uint32Array,
+  places: Uint32Array,
+  gathered: Uint32Array = new Uint32Array(places.length),
+): Uint32Array {
   for (let i = 0; i < places.length; i++) gathered[i] = values[places[i]];
   return gathered;
 }

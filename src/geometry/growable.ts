@@ -4,6 +4,8 @@ type Numbers = Float64Array | Float32Array | Uint32Array;
 export class Growable<T extends Numbers> {
   values: T;
   length = 0;
+  /** Kept apart from `values`, whose type varies, so that checking it is cheap. */
+  private capacity: number;
   private readonly Type: new (
     length: number,
   ) => T;
@@ -12,11 +14,12 @@ export class Growable<T extends Numbers> {
   constructor(Type: new (length: number) => T, capacity = 0) {
     this.Type = Type;
     this.values = new Type(Math.ceil(capacity));
+    this.capacity = this.values.length;
   }
 
   /** The storage, with room for `count` more. */
   reserve(count: number): T {
-    if (this.length + count > this.values.length) this.grow(count);
+    if (this.length + count > this.capacity) this.grow(count);
     return this.values;
   }
 
@@ -46,5 +49,6 @@ export class Growable<T extends Numbers> {
     const larger = new this.Type(Math.max(this.length + count, this.length * 2, 64));
     larger.set(this.view());
     this.values = larger;
+    this.capacity = larger.length;
   }
 }

@@ -32,13 +32,16 @@ function mark(isUsed: Uint8Array, indices: Uint32Array): void {
   for (let i = 0; i < indices.length; i++) isUsed[indices[i]] = 1;
 }
 
-/** Keeps these rows of a table that is `width` numbers wide. */
+/** Keeps these rows, in ascending order, of a table that is `width` numbers wide. It is compacted in place. */
 export function keepRows<T extends Positions>(values: T, width: number, rows: Uint32Array): T {
-  const kept = values.slice(0, rows.length * width) as T;
-  for (let row = 0; row < rows.length; row++) {
-    for (let k = 0; k < width; k++) kept[row * width + k] = values[rows[row] * width + k];
+  for (let row = 0, end = 0; row < rows.length; ) {
+    const first = rows[row];
+    let count = 1;
+    while (++row < rows.length && rows[row] === first + count) count++;
+    values.copyWithin(end, first * width, (first + count) * width);
+    end += count * width;
   }
-  return kept;
+  return values.subarray(0, rows.length * width) as T;
 }
 
 /** Narrows finite positions to float32. Those that lie far from zero for their size are measured from their center. */

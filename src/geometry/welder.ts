@@ -1,3 +1,4 @@
+import { gather } from './draft.ts';
 import { Growable } from './growable.ts';
 import { firstAtSamePosition } from './weld.ts';
 
@@ -32,8 +33,7 @@ export class Welder {
     const newIndices = firstAtSamePosition(positions);
     const end = keepFirsts(positions, newIndices, positions, 0);
     const corners = this.indices.view();
-    for (let i = 0; i < corners.length; i++) corners[i] = newIndices[corners[i]];
-    return { positions: positions.subarray(0, end), corners };
+    return { positions: positions.subarray(0, end), corners: gather(newIndices, corners, corners) };
   }
 }
 

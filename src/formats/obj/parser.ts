@@ -2,21 +2,12 @@ import type { Run } from '../../geometry/draft.ts';
 import { Growable } from '../../geometry/growable.ts';
 import { NO_VALUE } from '../../geometry/mesh.ts';
 import { noSuchVertex } from '../single-mesh.ts';
+import { LINE_FEED, LOWER_F, LOWER_N, LOWER_T, LOWER_V, MINUS, NINE, SLASH, SPACE, ZERO } from '../text/ascii.ts';
 import { decodeName, latin1 } from '../text/encoding.ts';
 import { Scanner } from '../text/scanner.ts';
 
-const SPACE = 32;
-const MINUS = 45;
-const SLASH = 47;
-const ZERO = 48;
-const NINE = 57;
-const F = 102;
-const N = 110;
-const T = 116;
-const V = 118;
-
-/** The index that follows any real one. It stands for an index that can point nowhere, such as 0. */
-const OUT_OF_RANGE = NO_VALUE - 1;
+/** Stored unsigned, this is past any real index, but is not NO_VALUE. */
+const OUT_OF_RANGE = -2;
 
 /** Gathers the records of an OBJ file into flat lists, as they come. */
 export class ObjParser extends Scanner {
@@ -42,6 +33,7 @@ export class ObjParser extends Scanner {
   wasCutOff = false;
 
   private readonly row = new Float64Array(8);
+  private vertexCount = 0;
   // A face may come before its vertices, so the highest index is checked at the end.
   private highestIndex = -1;
   private highestIndexAt = 0;
@@ -49,33 +41,32 @@ export class ObjParser extends Scanner {
   readLines(end: number): undefined {
     const { bytes } = this;
     while (this.at < end) {
-      if (this.hasMore()) {
-        const first = bytes[this.at];
-        const second = bytes[this.at + 1];
-        if (first === V && second <= SPACE) this.readVertex(1);
-        else if (first === F && second <= SPACE) this.readFace(1);
-        else if (first === V && second === N) this.readTuple(2, this.normals, 3);
-        else if (first === V && second === T) this.readTuple(2, this.uvs, 2);
-        else this.readRareRecord(this.word());
-      }
+      const first = bytes[this.at];
+      const second = bytes[this.at + 1];
+      if (first === LOWER_F && second === SPACE) this.readFace(1);
+      else if (first === LOWER_V && second === SPACE) this.readVertex(1);
+      else if (first === LOWER_V && second === LOWER_N) this.readTuple(2, this.normals, 3);
+      else if (first === LOWER_V && second === LOWER_T) this.readTuple(2, this.uvs, 2);
+      else this.readAnyRecord(this.word());
       this.nextLine();
     }
   }
 
   checkIndices(): void {
-    const count = this.positions.length / 3;
-    if (this.highestIndex < count) return;
+    if (this.highestIndex < this.vertexCount) return;
     const word = new Scanner(this.bytes, this.highestIndexAt).word().split('/')[0].slice(0, 20);
-    throw this.error(noSuchVertex(word, count), this.highestIndexAt);
+    throw this.error(noSuchVertex(word, this.vertexCount), this.highestIndexAt);
   }
 
-  private readRareRecord(keyword: string): void {
+  private readAnyRecord(keyword: string): void {
     if (keyword === 'usemtl') this.useMaterial(latin1(this.name()));
     else if (keyword === 'g' || keyword === 'o') this.startRun({ name: decodeName(this.name()) });
     else if (keyword === 's') this.startRun({ smoothingGroup: smoothingGroupOf(this.word()) });
     else if (keyword === 'mtllib') this.libraries.add(decodeName(this.name()));
     else if (keyword === 'l' || keyword === 'p') this.readLineOrPoints(keyword === 'l');
     else if (keyword === 'v') this.readVertex(0);
+    else if (keyword === 'vn') this.readTuple(0, this.normals, 3);
+    else if (keyword === 'vt') this.readTuple(0, this.uvs, 2);
     else if (keyword === 'f' || keyword === 'fo') this.readFace(0);
     else if (keyword === 'surf' || keyword === 'curv') this.hasFreeForms = true;
   }
@@ -93,6 +84,7 @@ export class ObjParser extends Scanner {
     }
     if (count < 3) values[start + 2] = NaN;
     positions.length += 3;
+    this.vertexCount++;
     if (count < 6) return;
     colors.padTo(start, NaN);
     for (let k = 3; k < 6; k++) colors.push(values[start + k]);
@@ -107,67 +99,81 @@ export class ObjParser extends Scanner {
 
   private readFace(keywordLength: number): void {
     this.at += keywordLength;
-    const { bytes, corners } = this;
+    const { corners, faceSizes } = this;
     const start = corners.length;
-    while (this.hasMore()) {
-      const position = this.readPositionIndex();
-      if (position === NO_VALUE) break;
-      if (bytes[this.at] === SLASH) this.readOptionalIndex(this.uvIndices, this.uvs.length / 2);
-      if (bytes[this.at] === SLASH) this.readOptionalIndex(this.normalIndices, this.normals.length / 3);
-      corners.push(position);
+    this.readCorners();
+    if (corners.length - start >= 3 || !this.isCutOff())
+      faceSizes.reserve(1)[faceSizes.length++] = corners.length - start;
+    else {
+      this.wasCutOff = true;
+      this.dropCornersFrom(start);
     }
-    if (corners.length - start >= 3 || !this.isCutOff()) this.faceSizes.push(corners.length - start);
-    else this.dropCutOffFace(start);
-  }
-
-  private dropCutOffFace(start: number): void {
-    for (const list of [this.corners, this.uvIndices, this.normalIndices]) list.length = Math.min(list.length, start);
-    this.wasCutOff = true;
   }
 
   private readLineOrPoints(isLine: boolean): void {
-    for (let previous = NO_VALUE; this.hasMore(); this.skipWord()) {
-      const position = this.readPositionIndex();
-      if (position === NO_VALUE) break;
-      if (!isLine) this.points.push(position);
-      else if (previous !== NO_VALUE) for (const end of [previous, position]) this.lines.push(end);
-      previous = position;
+    const start = this.corners.length;
+    this.readCorners();
+    const indices = this.corners.values;
+    for (let i = start + (isLine ? 1 : 0); i < this.corners.length; i++) {
+      if (isLine) this.lines.push(indices[i - 1]);
+      (isLine ? this.lines : this.points).push(indices[i]);
     }
+    this.dropCornersFrom(start);
   }
 
-  /** NO_VALUE only where the file is cut off. */
-  private readPositionIndex(): number {
-    const start = this.at;
-    const index = this.readIndex(this.positions.length / 3);
-    if (index <= this.highestIndex) return index;
-    if (index === NO_VALUE && this.at >= this.bytes.length) return NO_VALUE;
-    if (index === NO_VALUE) throw this.error('expected the number of a vertex');
-    this.highestIndex = index;
-    this.highestIndexAt = start;
-    return index;
+  private dropCornersFrom(start: number): void {
+    for (const list of [this.corners, this.uvIndices, this.normalIndices]) list.length = Math.min(list.length, start);
   }
 
-  private readOptionalIndex(indices: Growable<Uint32Array>, count: number): void {
-    this.at++;
-    const index = this.readIndex(count);
-    if (index === NO_VALUE) return;
-    indices.padTo(this.corners.length, NO_VALUE);
-    indices.push(index);
-  }
-
-  /** Indices count from 1, or back from the last of the `count` entries so far. NO_VALUE if there are no digits. */
-  private readIndex(count: number): number {
-    const { bytes } = this;
+  /** Appends the line's corners. Each is `position/uv/normal`, counted from 1, or back from the last one so far. */
+  private readCorners(): void {
+    const { bytes, corners } = this;
     let { at } = this;
-    const isRelative = bytes[at] === MINUS;
-    if (isRelative) at++;
-    const start = at;
-    let value = 0;
-    for (let byte = bytes[at]; byte >= ZERO && byte <= NINE; byte = bytes[++at]) value = value * 10 + (byte - ZERO);
+    for (let byte = bytes[at]; byte !== LINE_FEED; ) {
+      if (byte === SPACE) byte = bytes[++at];
+      if (!(byte >= ZERO && byte <= NINE)) {
+        this.at = at;
+        if (!this.hasMore()) return;
+        at = this.at;
+        byte = bytes[at];
+      }
+      for (let slot = 0; slot < 3; slot++) {
+        const start = at;
+        const isRelative = byte === MINUS;
+        if (isRelative) byte = bytes[++at];
+        let value = 0;
+        for (; byte >= ZERO && byte <= NINE; byte = bytes[++at]) value = value * 10 + (byte - ZERO);
+        if (slot > 0) {
+          if (at > start) this.addOptionalIndex(slot, isRelative ? -value : value);
+        } else {
+          const index = isRelative ? this.vertexCount - value : value - 1;
+          if (!(index >= 0 && index < this.vertexCount) && !this.checkLater(value === 0 ? -1 : index, start, at))
+            return;
+          corners.reserve(1)[corners.length++] = index;
+        }
+        if (byte !== SLASH) break;
+        byte = bytes[++at];
+      }
+    }
     this.at = at;
-    if (at === start) return NO_VALUE;
-    const index = isRelative ? count - value : value - 1;
-    return value > 0 && index >= 0 && index < OUT_OF_RANGE ? index : OUT_OF_RANGE;
+  }
+
+  /** Takes note of a position index that is not in range so far. False if the file is cut off within it. */
+  private checkLater(index: number, start: number, end: number): boolean {
+    this.at = end;
+    const hasDigits = this.bytes[end - 1] >= ZERO && end > start;
+    if (!hasDigits && end >= this.bytes.length) return false;
+    if (!hasDigits) throw this.error('expected the number of a vertex');
+    const needed = index < 0 ? Infinity : index;
+    if (needed > this.highestIndex) [this.highestIndex, this.highestIndexAt] = [needed, start];
+    return true;
+  }
+
+  private addOptionalIndex(slot: number, value: number): void {
+    const indices = slot === 1 ? this.uvIndices : this.normalIndices;
+    const index = value >= 0 ? value - 1 : value + (slot === 1 ? this.uvs.length / 2 : this.normals.length / 3);
+    if (indices.length + 1 < this.corners.length) indices.padTo(this.corners.length - 1, NO_VALUE);
+    indices.reserve(1)[indices.length++] = index >= 0 && index < 2 ** 31 ? index : OUT_OF_RANGE;
   }
 
   private useMaterial(name: string): void {

@@ -1,3 +1,4 @@
+import { LINE_FEED, RETURN } from '../text/ascii.ts';
 import { decodeName } from '../text/encoding.ts';
 import { Scanner } from '../text/scanner.ts';
 
@@ -41,8 +42,6 @@ export interface Header {
 }
 
 const ENCODINGS = ['ascii', 'binary_little_endian', 'binary_big_endian'];
-const LINE_FEED = 10;
-const RETURN = 13;
 
 export function readHeader(bytes: Uint8Array): Header {
   const scanner = new Scanner(bytes);

@@ -4,14 +4,9 @@ import { createMesh, type Mesh } from '../../geometry/mesh.ts';
 import { WELD_BATCH, Welder } from '../../geometry/welder.ts';
 import type { ReadContext } from '../reader.ts';
 import { CUT_OFF_NOTE, meshOfDraft } from '../single-mesh.ts';
+import { HASH, LOWER_CASE_BIT, LOWER_P, LOWER_S, LOWER_V, SPACE } from '../text/ascii.ts';
 import { decodeName } from '../text/encoding.ts';
 import { Scanner } from '../text/scanner.ts';
-
-const LOWER_CASE_BIT = 32;
-const HASH = 35;
-const P = 112;
-const S = 115;
-const V = 118;
 
 class StlParser extends Scanner {
   readonly positions = new Growable(Float64Array, this.bytes.length / 16);
@@ -26,12 +21,12 @@ class StlParser extends Scanner {
     let { at } = this;
     while (at < end) {
       const letter = bytes[at++] | LOWER_CASE_BIT;
-      if (letter < P && letter !== HASH) continue;
+      if (letter < LOWER_P && letter !== HASH) continue;
       this.at = at;
-      if (letter === V) this.readVertex();
-      else if (letter === P) this.closeLoop();
-      else if (letter === S) this.startSolid();
-      else if (letter === HASH && !(bytes[at - 2] > LOWER_CASE_BIT)) this.nextLine();
+      if (letter === LOWER_V) this.readVertex();
+      else if (letter === LOWER_P) this.closeLoop();
+      else if (letter === LOWER_S) this.startSolid();
+      else if (letter === HASH && !(bytes[at - 2] > SPACE)) this.nextLine();
       at = this.at;
     }
     this.at = at;
@@ -82,5 +77,9 @@ export async function readTextStl(bytes: Uint8Array, context: ReadContext, notes
     await context.progress(1);
   }
   const welded = welder.finish();
-  return createMesh({ ...mesh, positions: welded.positions, triangles: gather(welded.corners, mesh.triangles) });
+  return createMesh({
+    ...mesh,
+    positions: welded.positions,
+    triangles: gather(welded.corners, mesh.triangles, mesh.triangles),
+  });
 }

@@ -1,23 +1,24 @@
 import type { Growable } from '../../geometry/growable.ts';
 import { InputError, type ReadContext } from '../reader.ts';
+import {
+  BACKSLASH,
+  COMMA,
+  HASH,
+  LINE_FEED,
+  LOWER_CASE_BIT,
+  LOWER_E,
+  MINUS,
+  NINE,
+  PLUS,
+  POINT,
+  QUOTE,
+  RETURN,
+  SEMICOLON,
+  SPACE,
+  TAB,
+  ZERO,
+} from './ascii.ts';
 import { latin1 } from './encoding.ts';
-
-const TAB = 9;
-const LINE_FEED = 10;
-const RETURN = 13;
-const SPACE = 32;
-const QUOTE = 34;
-const HASH = 35;
-const PLUS = 43;
-const COMMA = 44;
-const MINUS = 45;
-const POINT = 46;
-const ZERO = 48;
-const NINE = 57;
-const SEMICOLON = 59;
-const BACKSLASH = 92;
-const LOWER_E = 101;
-const LOWER_CASE_BIT = 32;
 
 /** The powers that a float64 holds exactly, so that one division rounds a number of up to 15 digits correctly. */
 const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
@@ -56,6 +57,7 @@ export class Scanner {
     for (; ; this.at++) {
       const byte = bytes[this.at];
       if (byte > COMMA && byte !== SEMICOLON && byte !== BACKSLASH) return true;
+      if (byte === LINE_FEED || byte === RETURN) return false;
       if (!isSeparator(byte) && !(byte === BACKSLASH && this.joinLines())) return !isLineEnd(byte) && byte !== HASH;
     }
   }
@@ -72,13 +74,16 @@ export class Scanner {
   nextLine(): void {
     const { bytes } = this;
     let { at } = this;
-    while (!isLineEnd(bytes[at])) at++;
+    while (bytes[at] !== LINE_FEED && !isLineEnd(bytes[at])) at++;
     this.at = at + (bytes[at] === RETURN && bytes[at + 1] === LINE_FEED ? 2 : 1);
   }
 
   /** Moves to the next space or line end. */
   skipWord(): void {
-    while (this.bytes[this.at] > SPACE) this.at++;
+    const { bytes } = this;
+    let { at } = this;
+    while (bytes[at] > SPACE) at++;
+    this.at = at;
   }
 
   /** The next word of this line in lower case, or '' at its end. */
@@ -112,9 +117,17 @@ export class Scanner {
     const first = this.at;
     let hasDecimalCommas: boolean | undefined;
     let count = 0;
-    while (count < most && this.hasMore()) {
-      let { at } = this;
+    let at = first;
+    while (count < most) {
       let byte = bytes[at];
+      if (byte === LINE_FEED) break;
+      if (byte === SPACE) byte = bytes[++at];
+      if (!(byte >= MINUS && byte <= NINE)) {
+        this.at = at;
+        if (!this.hasMore()) return count;
+        at = this.at;
+        byte = bytes[at];
+      }
       const isNegative = byte === MINUS;
       if (isNegative || byte === PLUS) byte = bytes[++at];
       const start = at;
@@ -132,11 +145,17 @@ export class Scanner {
         decimals = at - point - 1;
         digitCount += decimals;
       }
-      this.at = at;
       const isPlain = (byte <= SPACE || byte === COMMA) && digitCount > 0 && digitCount < POWERS_OF_TEN.length;
-      const size = isPlain ? digits / POWERS_OF_TEN[decimals] : this.finishNumber(start, digits, digitCount, decimals);
-      out[offset + count++] = isNegative ? -size : size;
+      if (isPlain) out[offset + count] = decimals === 0 ? digits : digits / POWERS_OF_TEN[decimals];
+      else {
+        this.at = at;
+        out[offset + count] = this.finishNumber(start, digits, digitCount, decimals);
+        at = this.at;
+      }
+      if (isNegative) out[offset + count] *= -1;
+      count++;
     }
+    this.at = at;
     return count;
   }
 

@@ -1,0 +1,24 @@
+// The bundler writes these straight into the hot loops, but only while this file holds nothing else.
+export const TAB = 9;
+export const LINE_FEED = 10;
+export const RETURN = 13;
+export const SPACE = 32;
+export const QUOTE = 34;
+export const HASH = 35;
+export const PLUS = 43;
+export const COMMA = 44;
+export const MINUS = 45;
+export const POINT = 46;
+export const SLASH = 47;
+export const ZERO = 48;
+export const NINE = 57;
+export const SEMICOLON = 59;
+export const BACKSLASH = 92;
+export const LOWER_E = 101;
+export const LOWER_F = 102;
+export const LOWER_N = 110;
+export const LOWER_P = 112;
+export const LOWER_S = 115;
+export const LOWER_T = 116;
+export const LOWER_V = 118;
+export const LOWER_CASE_BIT = 32;

@@ -1,0 +1,109 @@
+// Load times of each format beside three.js's loaders and `assimp info`, each in a fresh process.
+// Usage: npm run bench:formats -- [--no-peers] [NAME...], where a name such as `stl` picks the files that contain it.
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { extname, join } from 'node:path';
+import { loadModel } from '../../src/files/load.ts';
+import { FORMATS } from '../../src/formats/formats.ts';
+import { torus, WRITERS } from '../support/mesh-files.ts';
+import { printRow, printTable, ratio } from './table.ts';
+
+const SIDES = [158, 500];
+const RUNS = 5;
+/** A run that is this slow is not repeated. */
+const LONG_RUN_MS = 1500;
+
+const THREE_LOADERS = {
+  '.obj': ['OBJLoader', 'OBJLoader'],
+  '.stl': ['STLLoader', 'STLLoader'],
+  '.ply': ['PLYLoader', 'PLYLoader'],
+  '.xyz': ['XYZLoader', 'XYZLoader'],
+  '.glb': ['GLTFLoader', 'GLTFLoader'],
+  '.3mf': ['3MFLoader', 'ThreeMFLoader'],
+};
+
+// On both sides, the code is imported before the clock starts.
+async function ourLoader(extension: string) {
+  await FORMATS.find(({ extensions }) => extensions.includes(extension))?.load();
+  return loadModel;
+}
+
+async function threeLoader(extension: string) {
+  const [file, name] = THREE_LOADERS[extension];
+  // Node has no DOMParser, which the 3MF loader needs.
+  if (extension === '.3mf') globalThis.DOMParser = (await import('linkedom')).DOMParser;
+  const specifier = `three/addons/loaders/${file}.js`;
+  const loader = new (await import(specifier))[name]();
+  return (path: string) => {
+    const bytes = readFileSync(path);
+    if (extension === '.glb') return loader.parseAsync(bytes.buffer, '');
+    return loader.parse(extension === '.obj' || extension === '.xyz' ? bytes.toString() : bytes.buffer);
+  };
+}
+
+async function loadOnce(who: string, path: string) {
+  const load = await (who === 'three' ? threeLoader : ourLoader)(extname(path));
+  const start = performance.now();
+  await load(path);
+  const ms = performance.now() - start;
+  // On Linux, maxRSS starts from that of the parent process.
+  const peak = process.platform === 'linux' && /VmHWM:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))?.[1];
+  console.log(JSON.stringify({ ms, megabytes: Number(peak || process.resourceUsage().maxRSS) / 1024 }));
+}
+
+function inNode(who: string, path: string) {
+  const { status, stdout } = spawnSync(process.execPath, [process.argv[1], '--load', who, path]);
+  return status === 0 ? JSON.parse(stdout.toString()) : undefined;
+}
+
+function inAssimp(...words: string[]) {
+  const start = performance.now();
+  const { status } = spawnSync('assimp', words, { stdio: 'ignore' });
+  return status === 0 ? { ms: performance.now() - start } : undefined;
+}
+
+/** The fastest run, which is the one least disturbed by other work. Undefined if it fails. */
+function fastest(run: () => { ms: number; megabytes?: number } | undefined) {
+  let best = run();
+  for (let i = 1; best && best.ms < LONG_RUN_MS && i < RUNS; i++) {
+    const next = run();
+    if (next && next.ms < best.ms) best = next;
+  }
+  return best;
+}
+
+function compare(folder: string, names: string[], withPeers: boolean) {
+  const assimpStart = fastest(() => inAssimp('version'))?.ms ?? 0;
+  const columns = ['File', 'Triangles', 'MB', 'ttymesh', 'Peak MB', 'three.js', 'assimp', 'Against the faster'];
+  printTable('Load time in ms, without the start of the program', ...columns);
+  const shapes = SIDES.map(torus);
+  for (const name of names) {
+    for (const shape of shapes) {
+      const [path, bytes] = [join(folder, name), WRITERS[name](shape)];
+      writeFileSync(path, bytes);
+      const ours = fastest(() => inNode('ttymesh', path));
+      if (!ours) throw new Error(`${name} did not load`);
+      const three = withPeers && extname(name) in THREE_LOADERS ? fastest(() => inNode('three', path))?.ms : undefined;
+      const assimpRun = withPeers ? fastest(() => inAssimp('info', path)) : undefined;
+      const assimp = assimpRun && assimpRun.ms - assimpStart;
+      const faster = Math.min(three ?? Infinity, assimp ?? Infinity);
+      const peers = [three ?? '–', assimp ?? '–', faster < Infinity ? ratio(ours.ms, faster) : '–'];
+      const size = name.endsWith('.xyz') ? `${shape.vertices.length} points` : shape.faces.length;
+      printRow(name, size, bytes.length / 1e6, ours.ms, ours.megabytes, ...peers);
+    }
+  }
+}
+
+const words = process.argv.slice(2);
+if (words[0] === '--load') await loadOnce(words[1], words[2]);
+else {
+  const filters = words.filter((word) => word !== '--no-peers');
+  const names = Object.keys(WRITERS).filter((name) => !filters.length || filters.some((word) => name.includes(word)));
+  const folder = mkdtempSync(join(tmpdir(), 'ttymesh-bench-'));
+  try {
+    compare(folder, names, !words.includes('--no-peers'));
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
