@@ -25,7 +25,7 @@ const holds = (bytes: Uint8Array, text: string): boolean =>
 const CONVERTED: Record<string, RegExp> = {
   fbx: /^(Kaydara FBX Binary|; FBX )/,
   dae: /<COLLADA\b/,
-  '3ds': /^MM.{4}\x02\x00\x0a\x00/s,
+  '3ds': /^MM.{4}(\x02\x00\x0a\x00|==)/s,
   blend: /^BLENDER[-_]/,
   dxf: /^ *0\r?\nSECTION\b/m,
   ifc: /^ISO-10303-21;.*FILE_SCHEMA ?\( ?\( ?'IFC/s,

@@ -27,22 +27,12 @@ export function parseMtl(bytes: Uint8Array): Map<string, MtlEntry> {
     } else if (/^(map_|bump$|norm$)/.test(keyword)) {
       entry?.maps.set(keyword, decodeName(scanner.name()));
     } else {
-      const values = readValues(scanner, row, keyword.startsWith('k'));
+      const values = [...row.subarray(0, scanner.numbers(row, 0, keyword.startsWith('k') ? 3 : 1))];
       if (values.length > 0 && values.every(Number.isFinite)) entry?.numbers.set(keyword, values);
     }
   }
   return entries;
 }
-
-function readValues(scanner: Scanner, row: Float64Array, isColor: boolean): number[] {
-  const values = [...row.subarray(0, scanner.numbers(row, 0, 3))];
-  // One value has nothing beside it to show that its comma is a decimal mark, as in `d 0,5`.
-  const isSplit = values.length === 2 && !isColor;
-  const [, decimal] = (isSplit && /\s(\d+,\d+)\s*$/.exec(lastBytes(scanner))) || [];
-  return decimal ? [Number(decimal.replace(',', '.'))] : values;
-}
-
-const lastBytes = ({ bytes, at }: Scanner): string => latin1(bytes.subarray(Math.max(0, at - 64), at));
 
 /** One number stands for a gray. Some exporters write bytes. */
 function channelsOf([red, green = red, blue = red]: number[], canBeBytes: boolean): Rgb {

@@ -11,25 +11,19 @@ import {
   NINE,
   PLUS,
   POINT,
-  QUOTE,
   RETURN,
   SEMICOLON,
   SPACE,
   TAB,
   ZERO,
 } from './ascii.ts';
+import { isDigit, isLineEnd, isSeparator, usesDecimalCommas } from './characters.ts';
 import { latin1 } from './encoding.ts';
 
 /** The powers that a float64 holds exactly, so that one division rounds a number of up to 15 digits correctly. */
 const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 const BYTES_BETWEEN_PAUSES = 1 << 18;
 const LONGEST_NAME = 4096;
-
-// Past the end of the text a byte reads as undefined. Every test here takes that for the end of a line.
-const isDigit = (byte: number): boolean => byte >= ZERO && byte <= NINE;
-const isLineEnd = (byte: number): boolean => byte === LINE_FEED || byte === RETURN || byte === undefined;
-const isSeparator = (byte: number): boolean =>
-  byte === SPACE || byte === TAB || byte === COMMA || byte === SEMICOLON || byte === QUOTE || byte === 0;
 
 /** Reads lines of words and numbers straight from bytes, making no strings. `#` starts a comment. */
 export class Scanner {
@@ -97,7 +91,8 @@ export class Scanner {
   /** The rest of the line, trimmed. A `#` inside a word, or in the first, belongs to the name. */
   name(): Uint8Array {
     const { bytes } = this;
-    this.hasMore();
+    while (bytes[this.at] === SPACE || bytes[this.at] === TAB || (bytes[this.at] === BACKSLASH && this.joinLines()))
+      this.at++;
     const start = this.at;
     let end = start;
     for (; !isLineEnd(bytes[this.at]); this.at++) {
@@ -136,7 +131,7 @@ export class Scanner {
       let digitCount = at - start;
       let decimals = 0;
       if (byte === COMMA && isDigit(bytes[at + 1])) {
-        hasDecimalCommas ??= this.hasDecimalCommas(first);
+        hasDecimalCommas ??= most === 1 || usesDecimalCommas(bytes, first);
         if (hasDecimalCommas) byte = POINT;
       }
       if (byte === POINT) {
@@ -208,27 +203,6 @@ export class Scanner {
     let exponent = isDigit(bytes[this.at]) ? 0 : NaN;
     while (isDigit(bytes[this.at])) exponent = exponent * 10 + (bytes[this.at++] - ZERO);
     return sign === MINUS ? -exponent : exponent;
-  }
-
-  /** Commas between digits are decimal marks if something else parts the values, and no value has a second mark. */
-  private hasDecimalCommas(start: number): boolean {
-    const { bytes } = this;
-    let valueCount = 0;
-    let marks = 0;
-    let isInValue = false;
-    for (let at = start; !isLineEnd(bytes[at]) && bytes[at] !== HASH; at++) {
-      const byte = bytes[at];
-      const isMark = byte === POINT || (byte === COMMA && isDigit(bytes[at - 1]) && isDigit(bytes[at + 1]));
-      if (isMark && ++marks > 1) return false;
-      if (!isMark && isSeparator(byte)) {
-        isInValue = false;
-        marks = 0;
-      } else if (!isInValue) {
-        isInValue = true;
-        valueCount++;
-      }
-    }
-    return valueCount > 1;
   }
 
   /** At a backslash that ends its line, moves to the line break's last byte. */
