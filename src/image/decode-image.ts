@@ -37,17 +37,24 @@ declare const WebAssembly: { compile(bytes: Uint8Array): Promise<unknown> };
 
 /** Left alone, the jSquash codecs `fetch` their code, which fails in Node, and print over the viewer's screen. */
 function wasmDecoder(load: () => Promise<unknown>, wasmFile: string): (bytes: Uint8Array) => Promise<Image> {
+  let compiled: Promise<unknown> | undefined;
   let ready: Promise<WasmCodec> | undefined;
   async function start(): Promise<WasmCodec> {
+    compiled ??= WebAssembly.compile(readFileSync(createRequire(import.meta.url).resolve(wasmFile)));
     const codec = (await load()) as WasmCodec;
-    const module = await WebAssembly.compile(readFileSync(createRequire(import.meta.url).resolve(wasmFile)));
-    await codec.init(module, { print() {}, printErr() {} });
+    await codec.init(await compiled, { print() {}, printErr() {} });
     return codec;
   }
   return async (bytes) => {
     ready ??= start();
-    const { width, height, data } = await (await ready).default(bytes);
-    return { width, height, data: new Uint8Array(data.buffer, data.byteOffset, data.length) };
+    try {
+      const { width, height, data } = await (await ready).default(bytes);
+      return { width, height, data: new Uint8Array(data.buffer, data.byteOffset, data.length) };
+    } catch (error) {
+      // A codec that gives up leaves its stack and heap as they were, and after enough of that fails on good files.
+      ready = undefined;
+      throw error;
+    }
   };
 }
 

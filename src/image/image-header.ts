@@ -19,6 +19,7 @@ function jpegSize(bytes: Buffer): [number, number] {
   for (let at = 2; ; ) {
     const marker = bytes.readUInt16BE(at);
     const isFrame = marker >> 4 === 0xffc && ![0xffc4, 0xffc8, 0xffcc].includes(marker);
+    if (isFrame && bytes[at + 9] === 4) throw new ImageError('in CMYK, which is not supported');
     if (isFrame) return [bytes.readUInt16BE(at + 7), bytes.readUInt16BE(at + 5)];
     at += marker > 0xff00 && marker < 0xffff ? 2 + bytes.readUInt16BE(at + 2) : 1;
   }
@@ -38,8 +39,8 @@ function codecAndSize(bytes: Buffer): [ImageHeader['codec'], number, number] {
     if (start.startsWith('\x89PNG')) return ['png', bytes.readUInt32BE(16), bytes.readUInt32BE(20)];
     if (start.startsWith('\xff\xd8')) return ['jpeg', ...jpegSize(bytes)];
     if (start.startsWith('RIFF') && start.endsWith('WEBP')) return ['webp', ...webpSize(bytes)];
-  } catch {
-    throw new ImageError('damaged');
+  } catch (error) {
+    throw error instanceof ImageError ? error : new ImageError('damaged');
   }
   throw new ImageError(start.startsWith('\xabKTX') ? 'in KTX2, which is not supported' : 'not PNG, JPEG or WebP');
 }

@@ -282,6 +282,14 @@ describe('refusals', () => {
     expect(placedPoints(await open(file))).toEqual(TRIANGLE);
   });
 
+  test('morph targets that multiply one accessor', () => {
+    const file = new GltfBuilder().show({
+      positions: new Float32Array(90_000),
+      targets: new Array(5000).fill({ POSITION: 0 }),
+    });
+    return expect(open(file)).rejects.toThrow(/200 times/);
+  });
+
   test('an index out of range', () => {
     const file = new GltfBuilder();
     return expect(open(file.show({ indices: file.accessor('SCALAR', Uint8Array.of(0, 1, 3)) }))).rejects.toThrow(

@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { Worker } from 'node:worker_threads';
 import { describe, expect, test } from 'vitest';
 import { TextureCollector } from '../../src/formats/textures.ts';
 import { decodeImage } from '../../src/image/decode-image.ts';
@@ -145,6 +147,20 @@ describe('decoding', async () => {
       'textures are not PNG, JPEG or WebP',
       'textures are damaged',
     ]);
+  });
+
+  test('damaged JPEGs do not spoil the next', async () => {
+    const cut = files.jpeg.subarray(0, files.jpeg.indexOf(Buffer.of(0xff, 0xda)));
+    for (let i = 0; i < 150; i++) await expect(decodeImage(cut)).rejects.toBeDefined();
+    expect((await decodeImage(files.jpeg)).width).toBe(32);
+  });
+
+  test('the bundled thread gives the same mipmap', async () => {
+    const worker = new Worker('./dist/texture-worker.js');
+    worker.postMessage({ bytes: png, kinds: ['color'], maxPixels: Infinity });
+    const [mipmaps] = await once(worker, 'message');
+    await worker.terminate();
+    expect(mipmaps).toEqual([buildMipmap(image, 'color')]);
   });
 
   test('each kind of failure is noted once', async () => {

@@ -52,7 +52,9 @@ export function readNodes(source: Source, animations: Animations): SceneNode {
     const rig = json.skins?.[node.skin ?? -1];
     const joints = rig && remembered(jointsOfSkin, rig, () => readJoints(source, rig, bones));
     return primitivesOf(node.mesh).map(({ targets, skinOn, ...shown }) => {
-      source.spend(NODE_BYTES + 8 * targets.length);
+      // Each posed node has its own copy of the positions, and adds every target to it.
+      const copies = joints || targets.length > 0 ? targets.length + 1 : 0;
+      source.spend(NODE_BYTES + copies * shown.mesh.positions.byteLength);
       const weights = targets.map((_, i) => numberOr((node.weights ?? mesh.weights)?.[i], 0));
       const morph =
         targets.length > 0 ? { targets, weights: animations.animated(index, 'weights', weights) } : undefined;
