@@ -45,7 +45,7 @@ export interface Placement {
 /** Draws with the terminal's real pixels. */
 export interface PixelDisplay {
   /** The codes that show the image at the cursor. */
-  encode(image: Image, placement: Placement): string | Promise<string>;
+  encode(image: Image, placement: Placement): string;
   /** Whether a new image lets the last one show through where it is transparent. */
   readonly paintsOver?: boolean;
   /** The codes that remove what clearing the screen does not. */

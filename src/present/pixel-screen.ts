@@ -67,7 +67,7 @@ export class PixelScreen implements Screen {
     this.cellSize = cellSize;
   }
 
-  async draw(frame: Frame, background: Rgb | undefined, budget: number): Promise<Uint8Array> {
+  draw(frame: Frame, background: Rgb | undefined, budget: number): Uint8Array {
     const { cellSize } = this;
     const { columns } = frame;
     const rows = imageRows(frame.rows, this.rows);
@@ -80,7 +80,7 @@ export class PixelScreen implements Screen {
     const image = clearUnder(wiped ?? frame.image, spans, cellSize.width / scale, cellSize.height / scale, left);
     const mustErase = this.frameNumber === 0 || (this.display.paintsOver && !wiped);
     const live = { frameNumber: this.frameNumber++, scale };
-    const codes = await this.display.encode(image, { columns, rows, background, live });
+    const codes = this.display.encode(image, { columns, rows, background, live });
 
     if (frame.isMoving) {
       const fitting = scale * Math.sqrt(codes.length / (budget * BUDGET_FACTOR));

@@ -30,7 +30,7 @@ export async function toText(image: Image, options: TextOptions): Promise<string
   const display = await loadDisplay(options.display);
   if ('encode' in display) {
     const cleared = clearUnder(image, spans, image.width / columns, image.height / rows);
-    return withSpans(await display.encode(cleared, { columns, rows, background }), spans, rows);
+    return withSpans(display.encode(cleared, { columns, rows, background }), spans, rows);
   }
 
   const cells = createCells(columns, rows);

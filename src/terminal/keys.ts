@@ -44,7 +44,8 @@ export function createKeyReader(onEvent: (event: InputEvent) => void): (sequence
     appId: 'xterm-truecolor',
   });
   terminal.grabInput({});
-  terminal.on('key', (name) => onEvent({ type: 'key', name }));
+  const names: string[] = [];
+  terminal.on('key', (name) => names.push(name));
 
   let pointer: MouseReport | undefined;
   terminal.on('mouse', (name, report) => {
@@ -58,5 +59,10 @@ export function createKeyReader(onEvent: (event: InputEvent) => void): (sequence
       pointer = name.endsWith('PRESSED') ? report : undefined;
     }
   });
-  return (sequence) => stdin.emit('data', Buffer.from(sequence));
+  return (sequence) => {
+    stdin.emit('data', Buffer.from(sequence));
+    // A sequence that it does not know comes out as Escape and then its letters.
+    const [name, ...more] = names.splice(0);
+    if (name && more.length === 0) onEvent({ type: 'key', name });
+  };
 }

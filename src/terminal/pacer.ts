@@ -33,6 +33,8 @@ const MAX_TRACKED = 256;
 export class Pacer {
   /** Bytes a millisecond. */
   private speed = Infinity;
+  /** The most since the round trip was measured. */
+  private peakSpeed = 0;
   private roundTrip = 0;
   private knowsRoundTrip = false;
   private readonly speeds: number[] = [];
@@ -73,6 +75,7 @@ export class Pacer {
     if (sent.bytes === 0 && busy < 10 + elapsed / 10) {
       this.roundTrip = elapsed;
       this.knowsRoundTrip = true;
+      this.peakSpeed = 0;
     }
     this.roundTrip = Math.min(this.roundTrip, elapsed);
     if (sent.bytes >= SMALLEST_SAMPLE && this.knowsRoundTrip) this.measureSpeed(sent, now);
@@ -111,5 +114,8 @@ export class Pacer {
     this.speeds.push(wasReadLate ? Math.max(speed, Math.min(1.1 * this.speed, FAST)) : speed);
     if (this.speeds.length > SPEED_SAMPLES) this.speeds.shift();
     this.speed = this.speeds.toSorted((a, b) => a - b)[(this.speeds.length - 1) >> 1];
+    this.peakSpeed = Math.max(this.peakSpeed, Math.min(this.speed, FAST));
+    // A longer round trip looks just like a slower wire, and only a bare request tells them apart.
+    if (this.speed < this.peakSpeed / 2) this.knowsRoundTrip = false;
   }
 }

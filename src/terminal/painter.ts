@@ -57,7 +57,7 @@ export class Painter {
     write: (codes: string) => void,
   ): Uint8Array | Promise<Uint8Array> {
     if (this.display && frame.display === this.name) return this.draw(this.display, frame, capabilities, budget);
-    const start = (display: Display): Uint8Array | Promise<Uint8Array> => {
+    const start = (display: Display): Uint8Array => {
       write(this.cleanUp);
       this.name = frame.display;
       this.display = display;
@@ -68,12 +68,7 @@ export class Painter {
     return display instanceof Promise ? display.then(start) : start(display);
   }
 
-  private draw(
-    display: Display,
-    frame: Frame,
-    capabilities: Capabilities,
-    budget: number,
-  ): Uint8Array | Promise<Uint8Array> {
+  private draw(display: Display, frame: Frame, capabilities: Capabilities, budget: number): Uint8Array {
     if (!this.screen) {
       const { columns, rows } = screenSize();
       this.screen =

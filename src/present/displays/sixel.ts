@@ -1,11 +1,12 @@
 // DEC sixel graphics, from chapter 14 of the VT330/VT340 Programmer Reference Manual, volume 2.
 // An image is a stack of bands, six pixels high. Each band is drawn once for each of its colors.
-import { blueOf, type CellColor, CLEAR, greenOf, redOf } from '../cell-color.ts';
+import { type Color, choosePalette, Ditherer } from '../../image/palette.ts';
+import { blueOf, CLEAR, greenOf, redOf } from '../cell-color.ts';
 import type { PixelDisplay } from '../displays.ts';
 import { Pixels } from '../pixels.ts';
-import { indexColors } from './median-cut.ts';
 
 const REGISTERS = 256;
+const MAX_SAMPLES = 20_000;
 const BAND_HEIGHT = 6;
 /** The second parameter leaves the pixels that get no color as they are. */
 const START = '\x1bP0;1q';
@@ -16,9 +17,29 @@ const CHARACTERS = Array.from({ length: 64 }, (_, bits) => String.fromCharCode(6
 const repeat = (bits: number, count: number): string =>
   count > 3 ? `!${count}${CHARACTERS[bits]}` : CHARACTERS[bits].repeat(count);
 
-function defineRegister(color: CellColor, register: number): string {
-  const percents = [redOf(color), greenOf(color), blueOf(color)].map((byte) => Math.round(byte / 2.55));
+function defineRegister(color: Color, register: number): string {
+  const percents = color.map((byte) => Math.round(byte / 2.55));
   return `#${register};2;${percents.join(';')}`;
+}
+
+/** Chooses a palette, and turns each of `colors` that is not clear into its register. */
+function indexColors(colors: Int32Array): Color[] {
+  const drawn = new Uint32Array(colors.length);
+  let count = 0;
+  for (let i = 0; i < colors.length; i++) {
+    const color = colors[i];
+    if (color !== CLEAR) drawn[count++] = (redOf(color) << 16) | (greenOf(color) << 8) | blueOf(color);
+  }
+  const stride = Math.ceil(count / MAX_SAMPLES) | 1;
+  const samples = new Uint32Array(Math.ceil(count / stride)).map((_, i) => drawn[i * stride]);
+  const palette = choosePalette(samples, REGISTERS);
+  const ditherer = new Ditherer(palette);
+  for (let i = 0; i < colors.length; i++) {
+    const color = colors[i];
+    // A dither would break up the runs that keep sixel short. At this place in its pattern it picks the nearest.
+    if (color !== CLEAR) colors[i] = ditherer.entryAt(0, 3, redOf(color), greenOf(color), blueOf(color));
+  }
+  return palette;
 }
 
 /** Encodes bands. `scale` screen pixels each way show one pixel of the image. */
@@ -76,7 +97,7 @@ export const sixel: PixelDisplay = {
     const pixels = new Pixels(image, background);
     const registers = new Int32Array(image.width * image.height);
     for (let i = 0; i < registers.length; i++) registers[i] = pixels.colorAt(i);
-    const palette = indexColors(registers, REGISTERS);
+    const palette = indexColors(registers);
 
     const scale = live?.scale ?? 1;
     const height = image.height * scale;
