@@ -23,13 +23,15 @@ export class Connection {
   private readonly listener: Listener;
   private readonly keyboard: ReadStream | undefined;
   private readonly tokenizer: Tokenizer;
+  /** They wait until the answers that came with them are counted, because a key may shut the line. */
+  private readonly keys: string[] = [];
   private flushTimer: NodeJS.Timeout | undefined;
   private isOpen = false;
 
   constructor(listener: Listener) {
     this.listener = listener;
     this.tokenizer = new Tokenizer({
-      onKey: (sequence) => this.isOpen && listener.onKey(sequence),
+      onKey: (sequence) => this.keys.push(sequence),
       onReply: (reply) => (reply === ACKNOWLEDGED ? this.pacer.acknowledged(moment()) : listener.onReply(reply)),
     });
     this.keyboard = openKeyboard((bytes) => this.receive(bytes));
@@ -73,6 +75,7 @@ export class Connection {
     readUntil(() => pacer.unanswered < owed, patience, read);
     if (pacer.unanswered < owed) readUntil(() => pacer.unanswered === 0, pacer.patience(performance.now()), read);
     this.pacer = new Pacer();
+    this.keys.length = 0;
     this.keyboard?.setRawMode(false).pause();
   }
 
@@ -91,12 +94,22 @@ export class Connection {
     if (!this.isOpen) return;
     const wait = this.tokenizer.patienceMs;
     this.flushTimer = wait ? this.flushAfter(wait) : undefined;
+    this.deliver();
+  }
+
+  private deliver(): void {
+    for (let key = this.keys.shift(); key; key = this.keys.shift()) this.listener.onKey(key);
     this.listener.onInput();
   }
 
   /** Timers run before input is read, so the rest of a sequence gets one more turn of the loop to show up. */
   private flushAfter(wait: number): NodeJS.Timeout {
-    const timer = setTimeout(() => setImmediate(() => timer === this.flushTimer && this.tokenizer.flush()), wait);
+    const flush = (): void => {
+      if (timer !== this.flushTimer) return;
+      this.tokenizer.flush();
+      this.deliver();
+    };
+    const timer = setTimeout(() => setImmediate(flush), wait);
     return timer;
   }
 }

@@ -2,6 +2,8 @@
 // have passed, and is acknowledged a round trip later. The pacer measures both, and offers the next frame just
 // before the wire runs dry. Times are in milliseconds.
 
+import { mix } from '../math/scalar.ts';
+
 /** A moment, and how long the program had by then spent waiting for input. */
 export interface Moment {
   readonly time: number;
@@ -21,6 +23,8 @@ const UNPACED_FRAME = 1000 / 30;
 const STALL = 3000;
 /** After a pause this long, the round trip is measured again. */
 const PAUSE = 1000;
+/** Measuring it in mid-motion empties the wire, so that is done no more often than this. */
+const PROBE_INTERVAL = 5000;
 const SPEED_SAMPLES = 9;
 /** Smaller frames pass too quickly to time. */
 const SMALLEST_SAMPLE = 1500;
@@ -37,6 +41,9 @@ export class Pacer {
   private peakSpeed = 0;
   private roundTrip = 0;
   private knowsRoundTrip = false;
+  private probedAt = 0;
+  /** How long the program works on a frame. */
+  private drawTime = 0;
   private readonly speeds: number[] = [];
   private readonly inFlight: Sent[] = [];
   private last: Sent | undefined;
@@ -60,6 +67,8 @@ export class Pacer {
   }
 
   sent(bytes: number, { time, idle }: Moment): void {
+    const { last } = this;
+    if (last?.bytes) this.drawTime = mix(this.drawTime, Math.min(time - last.time - (idle - last.idle), 40), 0.2);
     this.last = { bytes, time, idle };
     if (this.inFlight.length < MAX_TRACKED) this.inFlight.push(this.last);
     this.firstSentAt = Math.min(this.firstSentAt, time);
@@ -75,6 +84,7 @@ export class Pacer {
     if (sent.bytes === 0 && busy < 10 + elapsed / 10) {
       this.roundTrip = elapsed;
       this.knowsRoundTrip = true;
+      this.probedAt = now.time;
       this.peakSpeed = 0;
     }
     this.roundTrip = Math.min(this.roundTrip, elapsed);
@@ -94,8 +104,8 @@ export class Pacer {
     const isUntried = !this.knowsRoundTrip || (this.speeds.length === 0 && last.bytes >= SMALLEST_SAMPLE);
     const room = isUntried ? 1 : 2 + roundTrip / frameTime;
     if (inFlight.length >= room) return Math.max(this.wireFreeAt, last.time) + STALL;
-    // The lead covers drawing the frame, and jitter.
-    return this.wireFreeAt - (10 + roundTrip / 16);
+    const jitter = 5 + roundTrip / 16;
+    return this.wireFreeAt - this.drawTime - jitter;
   }
 
   /** The most bytes that a frame sent now should have. */
@@ -110,12 +120,12 @@ export class Pacer {
   private measureSpeed(sent: Sent, now: Moment): void {
     const onWire = now.time - Math.max(sent.time + this.roundTrip, this.answeredAt ?? 0);
     const speed = sent.bytes / Math.max(onWire, 0.01);
-    const wasReadLate = now.idle - (this.last?.idle ?? 0) < 0.05;
+    const wasReadLate = now.idle - (this.last?.idle ?? 0) < 1;
     this.speeds.push(wasReadLate ? Math.max(speed, Math.min(1.1 * this.speed, FAST)) : speed);
     if (this.speeds.length > SPEED_SAMPLES) this.speeds.shift();
     this.speed = this.speeds.toSorted((a, b) => a - b)[(this.speeds.length - 1) >> 1];
     this.peakSpeed = Math.max(this.peakSpeed, Math.min(this.speed, FAST));
     // A longer round trip looks just like a slower wire, and only a bare request tells them apart.
-    if (this.speed < this.peakSpeed / 2) this.knowsRoundTrip = false;
+    if (this.speed < 0.75 * this.peakSpeed && now.time - this.probedAt > PROBE_INTERVAL) this.knowsRoundTrip = false;
   }
 }
