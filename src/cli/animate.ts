@@ -3,8 +3,8 @@ import { fromSrgb, linearToByte } from '../image/color.ts';
 import { Renderer } from '../render/renderer.ts';
 import { turnAboutUp } from '../scene/orientation.ts';
 import type { Scene } from '../scene/scene.ts';
-import { resolveView, type View } from '../scene/view.ts';
-import type { Choices, Size } from '../viewer/settings/options.ts';
+import type { View } from '../scene/view.ts';
+import { type Choices, movingClip, type Size, steadyViewOf } from '../viewer/settings/options.ts';
 import type { Progress } from './progress.ts';
 
 const SIZE: Size = [480, 360];
@@ -15,7 +15,7 @@ const NEAR_BLACK = fromSrgb(16 / 255, 17 / 255, 20 / 255);
 
 /** One turn, or one run of the clip. The last frame is one step short of the first, so the loop has no seam. */
 function loopOf(scene: Scene, view: View, [width, height]: Size, frames: number | undefined): Animation {
-  const duration = scene.clips[view.clip]?.duration ?? 0;
+  const duration = movingClip(scene, view)?.duration ?? 0;
   const frameCount = frames ?? (duration > 0 ? Math.max(1, Math.round(duration * FRAMES_PER_SECOND)) : SPIN_FRAMES);
   const viewAt = (share: number): View =>
     duration > 0
@@ -38,7 +38,7 @@ export async function* paintLoop(
   choices: Choices,
   { format, frames, progress }: LoopOptions,
 ): AsyncIterable<Uint8Array> {
-  const view = resolveView(scene, { fit: scene.view.fit ?? 'turn', ...choices });
+  const view = steadyViewOf(scene, choices);
   const background = view.background ?? NEAR_BLACK;
   const loop = loopOf(scene, format === 'gif' ? { ...view, background } : view, choices.size ?? SIZE, frames);
   const [red, green, blue] = background.map(linearToByte);

@@ -35,6 +35,10 @@ const commandOption = <T>(name: string, kind: Pick<Kind<T>, 'placeholder' | 'exp
 
 const demoOption = (): Option => commandOption('demo', DEMO, `a bundled model: ${DEMO.expected}`);
 
+function refuseOutput(): never {
+  throw new UsageError('-o belongs to render, as in: ttymesh render PATH -o FILE');
+}
+
 /** Each use of the option adds to `choices` at once, which keeps lights of both kinds in their order. */
 function addSetting(command: Command, setting: Setting, choices: Choices): void {
   const { name, field, placeholder, expected, help, byDefault } = setting;
@@ -89,11 +93,14 @@ export function createProgram(): Command {
     .configureOutput({ outputError: () => {} })
     .argument('[paths...]', PATHS_HELP)
     .addOption(demoOption())
+    .addOption(new Option('-o, --output <FILE>').hideHelp().argParser(refuseOutput))
     .version(manifest.version)
+    .helpCommand(true)
     .addHelpText('after', EXAMPLES)
     .action(async (paths: string[], { demo }) => {
       const sources = paths.length > 0 ? await sourcesOf(paths, demo) : demosFrom(demo);
-      if (process.stdout.isTTY) return (await import('./view.ts')).view(sources, choices);
+      if (process.stdout.isTTY && process.env.TERM !== 'dumb')
+        return (await import('./view.ts')).view(sources, choices);
       return (await import('./render.ts')).render(paths.length > 0 ? sources : sources.slice(0, 1), choices, {});
     });
   addSettings(program, Object.keys(SETTINGS) as Group[], choices);

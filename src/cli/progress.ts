@@ -16,9 +16,9 @@ export class Progress {
     this.isWanted = isWanted;
   }
 
-  show(task: string, fraction: number): void {
+  show(task: string, fraction?: number): void {
     if (!this.isWanted || performance.now() < QUIET_MS || !process.stderr.isTTY || process.env.TERM === 'dumb') return;
-    const percent = ` ${Math.floor(fraction * 100)}%`;
+    const percent = fraction === undefined ? '' : ` ${Math.floor(fraction * 100)}%`;
     const room = (process.stderr.columns || 80) - percent.length - 1;
     const line = shortened(task, room, glyphsFor({ unicode: false })) + percent;
     if (line !== this.shown) process.stderr.write(CLEAR_LINE + line);

@@ -3,10 +3,8 @@ import { MAX_IMAGE_SIDE } from '../image/image.ts';
 import type { Capabilities } from '../present/capabilities.ts';
 import { Renderer } from '../render/renderer.ts';
 import type { Scene } from '../scene/scene.ts';
-import { resolveView } from '../scene/view.ts';
 import type { Source } from '../viewer/settings/command.ts';
-import type { Choices, Size } from '../viewer/settings/options.ts';
-import { counted } from '../viewer/words.ts';
+import { type Choices, clipProblem, type Size, viewOf } from '../viewer/settings/options.ts';
 import { UsageError } from './errors.ts';
 import { type Output, outputOf, print, type Request } from './output.ts';
 import { forEachModel, Progress } from './progress.ts';
@@ -44,7 +42,7 @@ async function textPainter(given: Choices, isForTerminal: boolean): Promise<Pain
   }
   const renderer = new Renderer();
   return async function* (scene, choices) {
-    const image = renderer.render(scene, resolveView(scene, choices), grid);
+    const image = renderer.render(scene, viewOf(scene, choices), grid);
     const terminalBackground = capabilities.background;
     yield Buffer.from(await toText(image, { display, colors, columns, rows, terminalBackground }));
   };
@@ -53,7 +51,7 @@ async function textPainter(given: Choices, isForTerminal: boolean): Promise<Pain
 async function* paintPng(scene: Scene, choices: Choices): AsyncIterable<Uint8Array> {
   const { encodePng } = await import('../image/png.ts');
   const [width, height] = choices.size ?? STILL_SIZE;
-  yield encodePng(new Renderer().render(scene, resolveView(scene, choices), { width, height, pixelAspect: 1 }));
+  yield encodePng(new Renderer().render(scene, viewOf(scene, choices), { width, height, pixelAspect: 1 }));
 }
 
 async function painterFor({ format, path, frames }: Output, given: Choices, progress: Progress): Promise<Painter> {
@@ -63,23 +61,17 @@ async function painterFor({ format, path, frames }: Output, given: Choices, prog
   return (scene, choices) => paintLoop(scene, choices, { format, frames, progress });
 }
 
-/** A clip that was asked for must exist, and is shown from its start unless a time was given. */
-function withClip(choices: Choices, { clips }: Scene, path: string): Choices {
-  if (choices.clip === undefined) return choices;
-  if (clips[choices.clip]) return { time: 0, ...choices };
-  throw new InputError(
-    `${path}: has ${counted(clips.length, 'animation clip')}, so there is no clip ${choices.clip + 1}`,
-  );
-}
-
 export async function render(sources: readonly Source[], choices: Choices, request: Request): Promise<void> {
   const output = outputOf(request, sources.length);
   // A file manager that reads the text from a pipe has the terminal to itself.
   const progress = new Progress(output.path !== undefined || output.format !== 'txt' || process.stdout.isTTY);
   const paint = await painterFor(output, choices, progress);
   await forEachModel(sources, progress, async (model, { path }) => {
+    const problem = clipProblem(model.scene, choices);
+    if (problem) throw new InputError(`${path}: ${problem}`);
     await model.loadTextures();
-    const pieces = paint(model.scene, withClip(choices, model.scene, path));
+    progress.show('Drawing');
+    const pieces = paint(model.scene, choices);
     if (output.path !== undefined) {
       return (await import('../files/write.ts')).writeWhole(output.path, pieces, model.sources);
     }

@@ -1,10 +1,13 @@
 import type { Source } from '../viewer/settings/command.ts';
 import type { Choices } from '../viewer/settings/options.ts';
 import { runViewer } from '../viewer/viewer.ts';
-import { reportError } from './errors.ts';
+import { reportError, UsageError } from './errors.ts';
 import { print } from './output.ts';
 
 export async function view(sources: readonly Source[], choices: Choices): Promise<void> {
+  if (sources.some(({ path }) => path === '-') && process.stdin.isTTY) {
+    throw new UsageError('- reads a model from a pipe, and standard input is the keyboard');
+  }
   const { command, failures } = await runViewer(sources, choices).catch((error) => ({
     command: undefined,
     failures: [error],

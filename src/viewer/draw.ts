@@ -8,8 +8,7 @@ import { markerLabels } from './overlays/marker.ts';
 import { panelLabels } from './overlays/panel.ts';
 import { fileLabels, statusLabels } from './overlays/status.ts';
 import { ROWS } from './rows.ts';
-import { freeRows, optionsOf, type State, type ViewerOptions } from './state.ts';
-import { isAnimating } from './update.ts';
+import { freeRows, isAnimating, optionsOf, type State, type ViewerOptions } from './state.ts';
 
 const OVERLAYS: Record<NonNullable<State['overlay']>, (state: State, options: ViewerOptions) => Label[]> = {
   help: helpLabels,

@@ -3,7 +3,7 @@ import { describeLight, moveLight, pickLight } from './lighting.ts';
 import { ROWS, type Row, resetFields } from './rows.ts';
 import { cycle, type Direction } from './settings/kinds.ts';
 import type { Options } from './settings/options.ts';
-import { change, optionsOf, pause, type State, sceneOf } from './state.ts';
+import { change, isAnimating, optionsOf, pause, type State } from './state.ts';
 
 export type Action = (state: State) => State;
 
@@ -42,8 +42,9 @@ export const zoom = (state: State, direction: Direction): State => stepRow(state
 
 function togglePlaying(state: State): State {
   if (state.isPlaying) return pause(state);
-  const wouldStandStill = state.choices.spin === 0 && sceneOf(state).clips.length === 0;
-  return { ...(wouldStandStill ? change(state, { spin: undefined }) : state), isPlaying: true };
+  const playing = { ...state, isPlaying: true };
+  // After `--spin 0` there may be nothing to play but the default spin.
+  return isAnimating(playing) ? playing : change(playing, { spin: state.choices.spin || undefined });
 }
 
 /** The picture goes back to how it began. What suits the terminal stays. */

@@ -3,11 +3,19 @@ import { type ColorDepth, chooseDisplay } from '../present/capabilities.ts';
 import type { DisplayName } from '../present/displays.ts';
 import type { Contents } from '../scene/measure.ts';
 import { createNode, createScene, type Scene } from '../scene/scene.ts';
-import { resolveView } from '../scene/view.ts';
 import type { LoopEvent, Screen } from './loop.ts';
 import { renderCommand, type Source } from './settings/command.ts';
 import { type Context, roundTo } from './settings/kinds.ts';
-import { type Choices, DEFAULT_OPTIONS, type Options, type Size, withChanges } from './settings/options.ts';
+import {
+  type Choices,
+  DEFAULT_OPTIONS,
+  movingClip,
+  type Options,
+  type Size,
+  steadyViewOf,
+  viewOf,
+  withChanges,
+} from './settings/options.ts';
 
 /** How far the current source has come. */
 export type Loading =
@@ -94,28 +102,36 @@ export interface ViewerOptions extends Options {
   readonly colors: ColorDepth;
 }
 
-function resolveOptions(state: State, choices: Choices): ViewerOptions {
+/** Every setting, as it is drawn. */
+export function optionsOf(state: State): ViewerOptions {
+  const { choices } = state;
   const { scene, capabilities } = contextOf(state);
+  const view = steadyViewOf(scene, choices);
   const colors = choices.colors ?? capabilities.colors;
   return {
     ...DEFAULT_OPTIONS,
-    spin: scene.clips.length > 0 ? 0 : DEFAULT_OPTIONS.spin,
-    ...resolveView(scene, choices),
+    ...view,
+    spin: choices.spin ?? (movingClip(scene, view) ? 0 : DEFAULT_OPTIONS.spin),
     size: pictureSize(state),
     display: chooseDisplay(choices.display, capabilities, colors),
     colors,
   };
 }
 
-/** Every setting, as it is drawn. */
-export const optionsOf = (state: State): ViewerOptions =>
-  resolveOptions(state, { fit: sceneOf(state).view.fit ?? 'turn', ...state.choices });
-
 /** The `render` command that draws the current picture. */
 export function commandOf(state: State): string[] {
-  const base = resolveOptions(state, { colors: state.choices.colors });
-  const byItself = { ...base, size: undefined, colors: state.screen.capabilities.colors };
-  return renderCommand(state.sources[state.sourceIndex], optionsOf(state), byItself);
+  const { scene, capabilities } = contextOf(state);
+  const options = optionsOf(state);
+  const display = chooseDisplay(undefined, capabilities, options.colors);
+  const base = { ...DEFAULT_OPTIONS, ...viewOf(scene, {}), display, colors: capabilities.colors };
+  return renderCommand(state.sources[state.sourceIndex], options, base);
+}
+
+/** Whether the picture changes with time alone. */
+export function isAnimating(state: State): boolean {
+  const { isPlaying, file, choices } = state;
+  if (!isPlaying || file.status !== 'shown') return false;
+  return choices.spin !== 0 || movingClip(file.scene, viewOf(file.scene, choices)) !== undefined;
 }
 
 export const change = (state: State, changes: Choices): State => ({

@@ -5,7 +5,8 @@ import { type Action, KEYS, zoom } from './keys.ts';
 import { lastHelpRow } from './overlays/help.ts';
 import { ROWS, resetFields } from './rows.ts';
 import { cycle, type Direction } from './settings/kinds.ts';
-import { commandOf, type Event, optionsOf, type State, sceneOf } from './state.ts';
+import { clipProblem, movingClip } from './settings/options.ts';
+import { commandOf, type Event, isAnimating, type Loading, optionsOf, type State, sceneOf } from './state.ts';
 
 const ACTIONS = new Map(
   Object.values(KEYS).flatMap((group) => group.flatMap(({ actions }) => Object.entries(actions))),
@@ -44,21 +45,20 @@ function press(state: State, key: string): State {
   return action ? action({ ...state, notice: undefined }) : state;
 }
 
-/** Whether the picture changes with time alone. */
-export const isAnimating = (state: State): boolean =>
-  state.isPlaying && state.file.status === 'shown' && (state.choices.spin !== 0 || sceneOf(state).clips.length > 0);
-
 /** Motion follows the clock, so that a slow link shows fewer frames of it and not a slower spin. */
 function tick(state: State, now: number): State {
   if (!isAnimating(state)) return { ...state, now };
   const elapsed = now - state.now;
   const options = optionsOf(state);
-  const clip = sceneOf(state).clips[options.clip];
+  const clip = movingClip(sceneOf(state), options);
   const choices = { ...state.choices };
   if (options.spin !== 0) choices.rotate = turnAboutUp(options, options.spin * elapsed);
-  if (clip) choices.time = ((options.time ?? 0) + elapsed) % clip.duration || 0;
+  if (clip) choices.time = ((options.time ?? 0) + elapsed) % clip.duration;
   return { ...state, now, choices };
 }
+
+const noticeFor = (file: Loading, { choices, notice }: State): string | undefined =>
+  (file.status === 'shown' && clipProblem(file.scene, choices)) || notice;
 
 function respond(state: State, event: Event): State {
   switch (event.type) {
@@ -73,7 +73,7 @@ function respond(state: State, event: Event): State {
     case 'screen':
       return { ...state, screen: event.screen };
     case 'file':
-      return { ...state, file: event.file };
+      return { ...state, file: event.file, notice: noticeFor(event.file, state) };
   }
 }
 

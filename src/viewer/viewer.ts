@@ -4,8 +4,8 @@ import { Loader } from './loader.ts';
 import { runLoop } from './loop.ts';
 import type { Source } from './settings/command.ts';
 import { type Choices, DEFAULT_OPTIONS } from './settings/options.ts';
-import { type Event, initialState, type State } from './state.ts';
-import { isAnimating, update } from './update.ts';
+import { type Event, initialState, isAnimating, type State } from './state.ts';
+import { update } from './update.ts';
 
 /** What is left to say once the terminal is given back. */
 export interface Outcome {

@@ -8,13 +8,13 @@ import { lightsOf } from '../../src/render/lights.ts';
 import { sceneContents } from '../../src/scene/measure.ts';
 import { orientationOf } from '../../src/scene/orientation.ts';
 import { createNode, createScene } from '../../src/scene/scene.ts';
-import { resolveView } from '../../src/scene/view.ts';
 import { labelsOf } from '../../src/viewer/draw.ts';
 import { KEYS } from '../../src/viewer/keys.ts';
 import { ROWS } from '../../src/viewer/rows.ts';
+import { viewOf } from '../../src/viewer/settings/options.ts';
 import { SETTINGS } from '../../src/viewer/settings/table.ts';
-import { initialState, optionsOf, sceneOf } from '../../src/viewer/state.ts';
-import { isAnimating, update } from '../../src/viewer/update.ts';
+import { initialState, isAnimating, optionsOf, sceneOf } from '../../src/viewer/state.ts';
+import { update } from '../../src/viewer/update.ts';
 
 const mesh = createMesh({ positions: Float32Array.of(0, 0, 0, 1, 0, 0, 0, 1, 1), triangles: Uint32Array.of(0, 1, 2) });
 const STILL = createScene(createNode({ mesh }), { view: { up: 'z' } });
@@ -106,6 +106,14 @@ test('a clip plays in place of the spin, through a turn by hand, until space', (
   expect(optionsOf(wait(press(played, 't'), 3))).toMatchObject({ clip: 1, time: 3 });
 });
 
+test('a clip that is missing, or only a pose, leaves the spin on', () => {
+  const posed = createScene(createNode({ mesh }), { clips: [{ name: 'pose', duration: 0 }] });
+  expect(optionsOf(open({}, { scene: posed })).spin).toBe(30);
+  const missing = open({ clip: 4 }, { scene: ANIMATED });
+  expect(optionsOf(missing).spin).toBe(30);
+  expect(textOf(missing)).toContain('no clip 5: the file has 2');
+});
+
 test('w a s d move only the picked light', () => {
   const front = open({ lights: [0, 1].map(() => ({ kind: 'point', vector: [0, 0, 2], color: [1, 1, 1] })) });
   const vectors = (state) => lights(state).map(({ vector }) => vector);
@@ -186,7 +194,7 @@ test('after anything at all, the command gives exactly the view on screen', () =
   const property = fc.property(fc.constantFrom(STILL, ANIMATED), anySteps, (scene, steps) => {
     const state = press({ ...after(steps, open({}, { scene })), overlay: undefined }, 'c');
     const { spin, fps, hud, stats, ...shown } = optionsOf(state);
-    const drawn = resolveView(scene, choicesOf(state.command));
+    const drawn = viewOf(scene, choicesOf(state.command));
     expect({ colors: 'truecolor', display: drawn.colors === 'none' ? 'ascii' : 'half', ...drawn }).toEqual(shown);
   });
   fc.assert(property, { seed: 1, numRuns: 300 });

@@ -16,10 +16,12 @@ function commandLines(phrases: readonly string[], columns: number): string[] {
   return lines;
 }
 
-/** A long path is folded, never cut. */
-function folded(line: string, columns: number): string[] {
-  const start = startOf(line, columns) || line;
-  return start === line ? [line] : [start, ...folded(line.slice(start.length), columns)];
+/** A long path is folded, never cut. A shell joins lines at a backslash, but only outside quotes. */
+function folded(line: string, columns: number, isQuoted = line.includes("'")): string[] {
+  const joint = isQuoted ? '' : '\\';
+  const start = startOf(line, columns - joint.length);
+  if (textWidth(line) <= columns || !start) return [line];
+  return [start + joint, ...folded(line.slice(start.length), columns, isQuoted)];
 }
 
 /** Without a border at the sides, which would be copied along. */

@@ -1,6 +1,7 @@
 import type { ColorDepth } from '../../present/capabilities.ts';
 import type { DisplayName } from '../../present/displays.ts';
-import { DEFAULT_VIEW, type View } from '../../scene/view.ts';
+import type { Clip, Scene } from '../../scene/scene.ts';
+import { DEFAULT_VIEW, resolveView, type View } from '../../scene/view.ts';
 
 export type Size = readonly [width: number, height: number];
 
@@ -29,4 +30,23 @@ export function withChanges(choices: Choices, changes: Choices): Choices {
     if (changes[field] === undefined) delete result[field];
   }
   return result;
+}
+
+/** A clip that was chosen is shown from its start, unless a time was chosen too. */
+export const viewOf = (scene: Scene, choices: Choices): View =>
+  resolveView(scene, choices.clip === undefined ? choices : { time: 0, ...choices });
+
+/** For a picture that moves, whose scale must hold through a turn. */
+export const steadyViewOf = (scene: Scene, choices: Choices): View =>
+  viewOf(scene, { fit: scene.view.fit ?? 'turn', ...choices });
+
+/** The clip that plays in place of the spin. One that is only a pose leaves the spin alone. */
+export function movingClip({ clips }: Scene, { clip }: View): Clip | undefined {
+  return clips[clip]?.duration > 0 ? clips[clip] : undefined;
+}
+
+/** Why the chosen clip cannot be shown, if it cannot. */
+export function clipProblem({ clips }: Scene, { clip }: Choices): string | undefined {
+  if (clip === undefined || clips[clip]) return undefined;
+  return `no clip ${clip + 1}: the file has ${clips.length || 'none'}`;
 }
