@@ -12,7 +12,10 @@ function checkSize(size: number): void {
 
 /** All the bytes of a file, a pipe or, for `-`, standard input. */
 export async function readBytes(path: string, progress: Progress, signal?: AbortSignal): Promise<Uint8Array> {
-  if (path === '-') return collect(process.stdin, checkSize, progress);
+  if (path === '-') {
+    const { addAbortSignal } = await import('node:stream');
+    return collect(signal ? addAbortSignal(signal, process.stdin) : process.stdin, checkSize, progress);
+  }
   const stats = statSync(path);
   if (stats.isDirectory()) throw new InputError('is a folder with no models in it');
   if (stats.isCharacterDevice() || stats.isBlockDevice()) throw new InputError('is a device, not a file');

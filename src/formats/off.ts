@@ -4,7 +4,7 @@ import { type Attribute, NO_VALUE } from '../geometry/mesh.ts';
 import { linearizeColors } from './colors.ts';
 import { checkPrimitiveCount } from './limits.ts';
 import { counted, InputError, type Model, type ReadContext } from './reader.ts';
-import { CUT_OFF_NOTE, meshOfDraft, modelOfMesh, noSuchVertex } from './single-mesh.ts';
+import { CUT_OFF_NOTE, meshOfDraft, modelOfMesh, noSuchVertex, SPARE_LINES_NOTE } from './single-mesh.ts';
 import { latin1, withoutByteOrderMark } from './text/encoding.ts';
 import { Scanner } from './text/scanner.ts';
 
@@ -127,8 +127,7 @@ export async function readOff(bytes: Uint8Array, context: ReadContext): Promise<
     );
   }
   const notes = parser.recordsLeft > 0 ? [CUT_OFF_NOTE] : [];
-  if (parser.recordsLeft === 0 && parser.findRecord())
-    notes.push('ignored lines after the last one that the header counts');
+  if (parser.recordsLeft === 0 && parser.findRecord()) notes.push(SPARE_LINES_NOTE);
   const draft = {
     positions: parser.positions.view(),
     corners: parser.corners.view(),

@@ -28,7 +28,8 @@ async function formatOf(sample: Sample): Promise<Format> {
 
 function checkModel(model: Model): Model {
   const { nodes, primitives } = checkSceneLimits(model.scene.root);
-  if (primitives === 0) throw new InputError(`no geometry: ${model.notes[0] ?? 'the file has nothing to draw'}`);
+  if (primitives === 0)
+    throw new InputError(`no geometry: ${model.notes[0]?.split(': ')[0] ?? 'the file has nothing to draw'}`);
 
   const materials = usedMaterials(nodes);
   if (materials.every(isInvisible)) {

@@ -4,15 +4,18 @@ import type { Mesh } from '../geometry/mesh.ts';
 import type { Material } from '../scene/material.ts';
 import { createNode, createScene } from '../scene/scene.ts';
 import type { View } from '../scene/view.ts';
+import { checkFaceSizes } from './limits.ts';
 import { counted, type Model } from './reader.ts';
 
 export const CUT_OFF_NOTE = 'the file is cut off: showing what came before';
+export const SPARE_LINES_NOTE = 'ignored lines after the last one that the header counts';
 
 export const noSuchVertex = (index: number | string, count: number): string =>
   `vertex ${index} does not exist: the file has ${counted(count, 'vertex', 'vertices')}`;
 
 /** Assembles a draft and notes what that repaired. A draft with nothing but positions is a point cloud. */
 export function meshOfDraft(draft: MeshDraft, notes: string[]): Mesh {
+  if (draft.faceSizes) checkFaceSizes(draft.faceSizes);
   const isCloud = !draft.corners?.length && !draft.lines?.length && !draft.points?.length;
   const points = isCloud ? sequence(draft.positions.length / 3) : draft.points;
   // Some exporters fill the color fields with zeros when they have no colors.

@@ -85,6 +85,7 @@ describe('PLY', () => {
       square(`element note 1\nproperty list int float a\n${FACE}property int flags\n`, '2 7 7\n4 0 1 2 3 9\n'),
     ],
     ['strips', square('element tristrips 1\nproperty list int int vertex_indices\n', '7 1 2 0 3 -1 0 1\n')],
+    ['a list that the rows leave out', square(`property list uchar int spare\n${FACE}`, '4 0 1 2 3\n')],
     ['faces before vertices', ply(`${FACE}element vertex 4\n${XYZ}`, `4 0 1 2 3\n${CORNERS}`)],
   ])('reads %s', async (_, content) => {
     expect(figuresOf(await read(content))).toMatchObject(WHOLE);
@@ -141,6 +142,7 @@ describe('PLY', () => {
       ply(`element vertex 90000000\n${XYZ}`, 'abc', 'binary_little_endian'),
       'the file ends within the 90,000,000 vertex records',
     ],
+    [square(FACE, '3 0 1 2\n').replace('2 0 0', '2'), 'line 11: expected 3 values, but found 1'],
     [ply(`element vertex 4000000000\n${XYZ}`, ''), 'too large'],
     [ply('element vertex 1\nproperty real x\n', ''), 'line 4: unknown property type "real"'],
   ])('refuses fault %#', async (content, message) => {
@@ -182,9 +184,10 @@ describe('XYZ', () => {
     'Survey of 2024\nX;Y;Z\n1,5;2;3\n4;5;6\n',
     '"id","Z (m)","X (m)","Y (m)"\n1,3,1.5,2\n2,6,4,5\n',
     '//X Y Z Intensity\n1.5 2 3 -70\n4 5 6 12\n',
+    'x,y,z,place\n1.5,2,3,"north gate"\n,,,\n4,5,6,well\n',
     '2\nwater\nO 1.5 2 3\nH 4 5 6\n',
   ])('reads %j', async (content) => {
-    const model = await read(content, '.xyz');
+    const model = await read(content);
     expect(figuresOf(model)).toMatchObject({ points: 2, min: [1.5, 2, 3], max: [4, 5, 6] });
     expect(model.notes).toEqual([]);
   });

@@ -44,6 +44,10 @@ test.each([
   await expect(read(content, '.obj')).rejects.toThrow(message);
 });
 
+test('refuses a face that would take minutes to split', async () => {
+  await expect(read(`${SQUARE}f${' 1 3 2 4'.repeat(50_000)}\n`)).rejects.toThrow('a face has over 20,000 corners');
+});
+
 test.each(['f 1 2', 'f 1 2 -', 'v 1 2'])('shows what came before a last line of %j', async (tail) => {
   const model = await read(CLEAN + tail);
   expect([figuresOf(model).triangles, model.notes]).toEqual([2, [expect.stringContaining('cut off')]]);
@@ -109,6 +113,7 @@ describe('MTL', () => {
       'Kd 1 0 0\nKs 0.5 0.5 0\nNs 6',
       { bodyColor: [1, 0, 0], surfaceColor: [1, 1, 0], specularity: 0.1, roughness: 0.5 },
     ],
+    ['Ks 1 1 1\nNs 0', { specularity: 0 }],
     ['Pm 1\nPr 0.5', { metallic: 1, specularity: 1, roughness: 0.25 }],
     ['d 1\nTr 1', { opacity: 1, alphaMode: 'opaque' }],
     ['Tr 0.25', { opacity: 0.75, alphaMode: 'blend' }],

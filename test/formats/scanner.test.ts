@@ -18,6 +18,7 @@ test.each([
   ['"0,5","1,5","2"', [0.5, 1.5, 2]],
   [' 1,2,3 ', [1, 2, 3]],
   ['1,2,3 # a remark', [1, 2, 3]],
+  ['1,500.5,1.500,5', [1, 500.5, 1.5, 5]],
   ['1, 2, 3', [1, 2, 3]],
   ['1,-2,3', [1, -2, 3]],
   ['1,-2,-3,4', [1, -2, -3, 4]],
@@ -36,6 +37,10 @@ test('agrees with Number exactly up to 15 digits, and within rounding beyond', (
     expect(Math.abs(numbersIn(word)[0] - Number(word))).toBeLessThanOrEqual(digits <= 15 ? 0 : Math.abs(value) * 1e-15);
   });
   fc.assert(property, { seed: 1, numRuns: 1000 });
+});
+
+test.each(['1,500.5 2 3', '1;-1.500,5;3', '"1,500.5",2,3'])('names the thousands separator in %j', (line) => {
+  expect(() => numbersIn(line)).toThrow(/^line 1: -?1.500.5 may be one number or two/);
 });
 
 test('counts lines whatever ends them', () => {

@@ -1,7 +1,7 @@
 import { DEFAULT_MATERIAL } from '../../scene/material.ts';
 import { counted, type ReadContext } from '../reader.ts';
 import type { Appearance } from '../single-mesh.ts';
-import { withoutByteOrderMark } from '../text/encoding.ts';
+import { latin1, withoutByteOrderMark } from '../text/encoding.ts';
 import { TextureCollector } from '../textures.ts';
 import { withMaps } from './maps.ts';
 import { type MtlEntry, materialOfEntry, parseMtl } from './mtl.ts';
@@ -39,10 +39,13 @@ export async function readMaterials(
 async function readLibraries(lines: readonly string[], context: ReadContext) {
   const entries = new Map<string, MtlEntry & { folder: string }>();
   const missing: string[] = [];
+  const parsed = new Set<string>();
 
   async function add(name: string): Promise<boolean> {
     const bytes = await context.readSideFile(name);
     if (!bytes) return false;
+    // Many names may lead to one file.
+    if (parsed.size === parsed.add(latin1(bytes)).size) return true;
     const folder = name.slice(0, Math.max(name.lastIndexOf('/'), name.lastIndexOf('\\')) + 1);
     for (const [key, entry] of parseMtl(await withoutByteOrderMark(bytes))) entries.set(key, { ...entry, folder });
     return true;

@@ -185,7 +185,8 @@ export class ObjParser extends Scanner {
     const [firstFace, firstLine, firstPoint] = [this.faceSizes.length, this.lines.length / 2, this.points.length];
     const last = this.runs[this.runs.length - 1];
     if (last.firstFace === firstFace && last.firstLine === firstLine && last.firstPoint === firstPoint) this.runs.pop();
-    this.runs.push({ ...last, ...change, firstFace, firstLine, firstPoint });
+    const { name = last.name, material = last.material, smoothingGroup = last.smoothingGroup } = change;
+    this.runs.push({ name, material, smoothingGroup, firstFace, firstLine, firstPoint });
   }
 }
 

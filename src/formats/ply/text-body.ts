@@ -1,6 +1,6 @@
 import { Growable } from '../../geometry/growable.ts';
 import { counted, InputError, type ReadContext } from '../reader.ts';
-import { CUT_OFF_NOTE } from '../single-mesh.ts';
+import { CUT_OFF_NOTE, SPARE_LINES_NOTE } from '../single-mesh.ts';
 import { Scanner } from '../text/scanner.ts';
 import { type Header, NOT_A_LIST } from './header.ts';
 import type { Table } from './table.ts';
@@ -21,18 +21,21 @@ class RecordReader extends Scanner {
     const { record } = this;
     record.length = 0;
     this.appendLine(record);
+    if (record.length * 2 < columns.length && this.at <= this.bytes.length) {
+      throw this.error(`expected ${counted(columns.length, 'value')}, but found ${record.length}`, this.at - 1);
+    }
     let next = 0;
     for (let c = 0; c < columns.length; c++) {
       const { lengthType, values, stride, offset, items } = columns[c];
       if (next >= record.length && this.at > this.bytes.length) return false;
-      const value = next < record.length ? record.values[next] : NaN;
+      const value = next < record.length ? record.values[next] : lengthType === NOT_A_LIST ? NaN : 0;
       next++;
       if (values) values[row * stride + offset] = value;
       if (lengthType === NOT_A_LIST) continue;
 
       const length = value | 0;
       if (length !== value || length < 0) throw this.error('expected the length of a list', this.at - 1);
-      while (next + length > record.length) {
+      while (length > 0 && next + length > record.length) {
         if (!this.findRecord()) return false;
         this.appendLine(record);
       }
@@ -75,6 +78,7 @@ export async function readTextBody(
     }
     notes.push(CUT_OFF_NOTE);
   }
+  if (reader.findRecord()) notes.push(SPARE_LINES_NOTE);
 }
 
 /** The error, at the line of a row. The text is walked again, so that reading it need not keep count. */

@@ -7,19 +7,19 @@ export const isSeparator = (byte: number): boolean =>
   byte === SPACE || byte === TAB || byte === COMMA || byte === SEMICOLON || byte === QUOTE || byte === 0;
 
 /**
- * Whether the commas between digits, in the line from `start`, are decimal marks. They are if something else parts
- * the values, no bare comma does, and no value would have two marks.
+ * What the commas between digits are, in the line from `start`. They can be decimal marks only if something else parts
+ * the values. They are `mixed` if it does, but a value would have two marks, or a comma is followed by a sign.
  */
-export function usesDecimalCommas(bytes: Uint8Array, start: number): boolean {
+export function roleOfCommas(bytes: Uint8Array, start: number): 'decimal' | 'separator' | 'mixed' {
   let valueCount = 0;
   let marks = 0;
   let isInValue = false;
+  let isMixed = false;
   for (let at = start; !isLineEnd(bytes[at]) && bytes[at] !== HASH; at++) {
     const byte = bytes[at];
     const isTight = byte === COMMA && isInValue && !isSeparator(bytes[at + 1]) && !isLineEnd(bytes[at + 1]);
-    if (isTight && !isDigit(bytes[at + 1])) return false;
     if (isTight || byte === POINT) marks++;
-    if (marks > 1) return false;
+    if (marks > 1 || (isTight && !isDigit(bytes[at + 1]))) isMixed = true;
     if (!isTight && isSeparator(byte)) {
       isInValue = false;
       marks = 0;
@@ -28,5 +28,9 @@ export function usesDecimalCommas(bytes: Uint8Array, start: number): boolean {
       valueCount++;
     }
   }
-  return valueCount > 1;
+  return valueCount < 2 ? 'separator' : isMixed ? 'mixed' : 'decimal';
 }
+
+/** The first number such as `1,500.25` or `1.500,25`, which could as well be two. */
+export const findGroupedNumber = (line: string): string | undefined =>
+  /(?<=^|[\s;"])[-+]?\d{1,3}((,\d{3})+\.|(\.\d{3})+,)\d+(?=$|[\s;"])/.exec(line)?.[0];

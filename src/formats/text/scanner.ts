@@ -17,13 +17,13 @@ import {
   TAB,
   ZERO,
 } from './ascii.ts';
-import { isDigit, isLineEnd, isSeparator, usesDecimalCommas } from './characters.ts';
+import { findGroupedNumber, isDigit, isLineEnd, isSeparator, roleOfCommas } from './characters.ts';
 import { latin1 } from './encoding.ts';
 
 /** The powers that a float64 holds exactly, so that one division rounds a number of up to 15 digits correctly. */
 const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 const BYTES_BETWEEN_PAUSES = 1 << 18;
-const LONGEST_NAME = 4096;
+const LONGEST_NAME = 1024;
 
 /** Reads lines of words and numbers straight from bytes, making no strings. `#` starts a comment. */
 export class Scanner {
@@ -95,17 +95,17 @@ export class Scanner {
       this.at++;
     const start = this.at;
     let end = start;
-    for (; !isLineEnd(bytes[this.at]); this.at++) {
+    for (; !isLineEnd(bytes[this.at]) && this.at < start + LONGEST_NAME; this.at++) {
       const startsComment = bytes[this.at] === HASH && end < this.at && !isDigit(bytes[this.at + 1]);
       if (startsComment) break;
       if (bytes[this.at] > SPACE) end = this.at + 1;
     }
-    return bytes.subarray(start, Math.min(end, start + LONGEST_NAME));
+    return bytes.subarray(start, end);
   }
 
   /**
    * Reads up to `most` numbers of this line into `out` from `offset`, and returns how many. A word that is no number,
-   * such as `nan` or `-1.#IND00`, reads as NaN.
+   * such as `nan` or `-1.#IND00`, reads as NaN. The digits are gathered as a whole number, and scaled once.
    */
   numbers(out: Float64Array, offset: number, most: number): number {
     const { bytes } = this;
@@ -131,7 +131,7 @@ export class Scanner {
       let digitCount = at - start;
       let decimals = 0;
       if (byte === COMMA && isDigit(bytes[at + 1])) {
-        hasDecimalCommas ??= most === 1 || usesDecimalCommas(bytes, first);
+        hasDecimalCommas ??= most === 1 || this.hasDecimalCommas(first);
         if (hasDecimalCommas) byte = POINT;
       }
       if (byte === POINT) {
@@ -139,6 +139,7 @@ export class Scanner {
         for (byte = bytes[++at]; byte >= ZERO && byte <= NINE; byte = bytes[++at]) digits = digits * 10 + (byte - ZERO);
         decimals = at - point - 1;
         digitCount += decimals;
+        if (byte === COMMA && decimals === 3) hasDecimalCommas ??= this.hasDecimalCommas(first);
       }
       const isPlain = (byte <= SPACE || byte === COMMA) && digitCount > 0 && digitCount < POWERS_OF_TEN.length;
       if (isPlain) out[offset + count] = decimals === 0 ? digits : digits / POWERS_OF_TEN[decimals];
@@ -156,8 +157,9 @@ export class Scanner {
 
   /** Appends all the numbers of this line, and moves to the next. After an unfinished last line, `at` is past the end. */
   appendLine(record: Growable<Float64Array>): void {
-    do record.length += this.numbers(record.reserve(64), record.length, 64);
-    while (this.hasMore());
+    for (let most = 64; this.hasMore(); most *= 2) {
+      record.length += this.numbers(record.reserve(most), record.length, most);
+    }
     this.nextLine();
   }
 
@@ -203,6 +205,14 @@ export class Scanner {
     let exponent = isDigit(bytes[this.at]) ? 0 : NaN;
     while (isDigit(bytes[this.at])) exponent = exponent * 10 + (bytes[this.at++] - ZERO);
     return sign === MINUS ? -exponent : exponent;
+  }
+
+  private hasDecimalCommas(start: number): boolean {
+    const role = roleOfCommas(this.bytes, start);
+    if (role !== 'mixed') return role === 'decimal';
+    const grouped = findGroupedNumber(latin1(this.bytes.subarray(start, start + 256)).split(/[\r\n#]/)[0]);
+    if (grouped) throw this.error(`${grouped} may be one number or two: save it without a thousands separator`, start);
+    return false;
   }
 
   /** At a backslash that ends its line, moves to the line break's last byte. */
