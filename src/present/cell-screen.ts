@@ -12,8 +12,6 @@ import { cover, layOut, type Span } from './spans.ts';
 // The range of the rough differ's price. Below it, frames are exact.
 const LOWEST_PRICE = 0.05;
 const HIGHEST_PRICE = 5000;
-/** A frame's size falls roughly with the cube root of the price. */
-const PRICE_EXPONENT = 3;
 /** A frame this far over its budget is encoded again. */
 const OVERRUN = 1.15;
 const MAX_ATTEMPTS = 5;
@@ -92,7 +90,8 @@ export class CellScreen implements Screen {
       else drawRoughly(pen, cells, shown, price);
 
       const load = (pen.length - start) / budget;
-      const next = (price || LOWEST_PRICE) * clamp(load ** PRICE_EXPONENT, 1 / 4, 64);
+      // A frame's size is about inverse to the price, except near the lowest, where it falls more slowly.
+      const next = price === 0 ? LOWEST_PRICE * load ** 3 : price * clamp(load, 1 / 4, 16) ** (load > OVERRUN ? 2 : 1);
       this.price = next < LOWEST_PRICE ? 0 : Math.min(next, HIGHEST_PRICE);
       if (load <= OVERRUN || attempt === MAX_ATTEMPTS || price === HIGHEST_PRICE || !this.saved) return;
       shown.set(this.saved);

@@ -20,7 +20,7 @@ export function clearUnder(
   cellHeight: number,
   left = 0,
 ): Image {
-  const data = Uint8Array.from(image.data);
+  const data = new Uint8Array(image.data);
   for (const { column, row, width } of spans) {
     const from = clamp(Math.floor((column - left) * cellWidth), 0, image.width);
     const to = clamp(Math.ceil((column - left + width) * cellWidth), 0, image.width);
@@ -104,9 +104,9 @@ export class PixelScreen implements Screen {
   private wipe({ image, isMoving }: Frame, background: Rgb | undefined): Image | undefined {
     const { last } = this;
     if (!this.display.paintsOver || !background) return undefined;
-    this.last = { ...image, data: Uint8Array.from(image.data) };
+    this.last = { ...image, data: new Uint8Array(image.data) };
     if (!isMoving || last?.width !== image.width || last.height !== image.height) return undefined;
-    const data = Uint8Array.from(image.data);
+    const data = new Uint8Array(image.data);
     const view = new DataView(data.buffer);
     const paint = toCellColor(background) | (255 << 24);
     for (let at = 0; at < data.length; at += 4) {

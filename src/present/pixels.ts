@@ -11,20 +11,21 @@ const DARKEST_DETAIL = 0.04;
 export class Pixels {
   readonly width: number;
   readonly isOnLight: boolean;
-  private readonly view: DataView;
+  private readonly words: Int32Array;
   private readonly background: Rgb | undefined;
   private readonly backgroundColor: CellColor;
 
   constructor({ width, data }: Image, background: Rgb | undefined, blends = true) {
     this.width = width;
-    this.view = new DataView(data.buffer, data.byteOffset, data.byteLength);
+    const aligned = data.byteOffset % 4 === 0 ? data : new Uint8Array(data);
+    this.words = new Int32Array(aligned.buffer, aligned.byteOffset, aligned.length / 4);
     this.background = blends ? background : undefined;
     this.backgroundColor = background ? toCellColor(background) : CLEAR;
     this.isOnLight = background !== undefined && lightnessOf(this.backgroundColor) > 0.5;
   }
 
   colorAt(index: number): CellColor {
-    const pixel = this.view.getInt32(index * 4, true);
+    const pixel = this.words[index];
     const alpha = pixel >>> 24;
     if (alpha === 0) return CLEAR;
     if (alpha === 255) return pixel & 0xffffff;
@@ -33,7 +34,7 @@ export class Pixels {
 
   /** Without blending. Any blend would fringe on some background, so an edge pixel is all or nothing. */
   cutOutAt(index: number): CellColor {
-    const pixel = this.view.getInt32(index * 4, true);
+    const pixel = this.words[index];
     const alpha = pixel >>> 24;
     const isKept = alpha >= MOSTLY_COVERED || (alpha >= FAINTEST_DETAIL && this.standsAlone(index, pixel));
     return isKept ? pixel & 0xffffff : CLEAR;
@@ -48,7 +49,7 @@ export class Pixels {
   }
 
   private isSolid(index: number): boolean {
-    return index >= 0 && index * 4 < this.view.byteLength && this.view.getUint8(index * 4 + 3) >= MOSTLY_COVERED;
+    return index >= 0 && index < this.words.length && this.words[index] >>> 24 >= MOSTLY_COVERED;
   }
 
   private blend(pixel: number, coverage: number, background: Rgb): CellColor {

@@ -1,6 +1,6 @@
 // For slow links. As a video encoder does, it gives each cell the treatment with the least
 // squared error + price * bytes: leave it, draw it in colors that the pen has already, or pay for new ones.
-import { blueOf, type CellColor, greenOf, INDEXED, packColor, redOf } from './cell-color.ts';
+import { blueOf, type CellColor, greenOf, INDEXED, redOf } from './cell-color.ts';
 import { BACKGROUND, CELL, type Cells, COVERED, FOREGROUND, setCell } from './cells.ts';
 import { approach } from './differ.ts';
 import { nearestGray, srgbOf } from './palette.ts';
@@ -10,13 +10,10 @@ import { MAX_CELL_BYTES, type Pen } from './pen.ts';
 const FORBIDDEN = 1e12;
 
 const GLYPH_BYTES = 3;
-const MOVE_BYTES = 2;
-// Less than their length, because the next cells often use a new color too.
+// Less than their length, because the next cells share in a move or a new color.
+const MOVE_BYTES = 1;
 const RGB_BYTES = 12;
 const INDEXED_BYTES = 7;
-const LOOK_AHEAD = 4;
-const LIKENESS = 12;
-const GRAY_LIKENESS = 2;
 
 function distance(one: CellColor, other: CellColor): number {
   if (one === other) return 0;
@@ -47,7 +44,7 @@ class RoughDiffer {
     this.price = price;
   }
 
-  drawCell(at: number, column: number, row: number, rowEnd: number): void {
+  drawCell(at: number, column: number, row: number): void {
     const { pen, shown, price } = this;
     const shape = this.wanted[at];
     if (shape === COVERED) {
@@ -59,7 +56,7 @@ class RoughDiffer {
     const costOfLeaving = this.error(shown[at], shown[at + FOREGROUND], shown[at + BACKGROUND]) - price * moveBytes;
     if (costOfLeaving <= price) return;
     this.cost = costOfLeaving;
-    if (pen.fullShape) this.considerBlocks(rowEnd);
+    if (pen.fullShape) this.considerBlocks();
     else this.considerGlyph();
     if (this.cost === costOfLeaving) return;
     approach(pen, shown, at, column, row);
@@ -74,7 +71,7 @@ class RoughDiffer {
     this.consider(this.cheapen(foreground), background);
   }
 
-  private considerBlocks(rowEnd: number): void {
+  private considerBlocks(): void {
     const { foreground: front, background: back } = this.pen;
     this.consider(back, back);
     this.consider(front, front);
@@ -83,45 +80,20 @@ class RoughDiffer {
     if (this.cost <= this.price * INDEXED_BYTES) return;
     const foreground = this.wanted[this.at + FOREGROUND];
     const background = this.wanted[this.at + BACKGROUND];
-    const newFront = this.cheapen(this.aimAhead(foreground, rowEnd));
-    const newBack = this.cheapen(this.aimAhead(background, rowEnd));
+    const newFront = this.cheapen(foreground);
+    const newBack = this.cheapen(background);
     this.consider(newFront, distance(background, back) < distance(background, front) ? back : front);
     this.consider(distance(foreground, back) < distance(foreground, front) ? back : front, newBack);
     this.consider(newFront, newBack);
-    const flat = this.cheapen(this.aimAhead(midway(foreground, background), rowEnd));
+    const flat = this.cheapen(midway(foreground, background));
     this.consider(flat, flat);
-  }
-
-  /** The mean of a color and those like it in the next cells, which can then use it for free. */
-  private aimAhead(color: CellColor, rowEnd: number): CellColor {
-    if (!isRgb(color)) return color;
-    const { wanted } = this;
-    const reach = this.price * LIKENESS;
-    let red = redOf(color);
-    let green = greenOf(color);
-    let blue = blueOf(color);
-    let count = 1;
-    const end = Math.min(rowEnd, this.at + (LOOK_AHEAD + 1) * CELL);
-    for (let at = this.at + CELL; at < end; at += CELL) {
-      const before = count;
-      for (let layer = FOREGROUND; layer <= BACKGROUND; layer++) {
-        const next = wanted[at + layer];
-        if (distance(color, next) > reach) continue;
-        red += redOf(next);
-        green += greenOf(next);
-        blue += blueOf(next);
-        count++;
-      }
-      if (count === before) break;
-    }
-    return packColor(red / count + 0.5, green / count + 0.5, blue / count + 0.5);
   }
 
   /** A gray of the palette has a shorter code. */
   private cheapen(color: CellColor): CellColor {
     if (!isRgb(color)) return color;
     const gray = nearestGray(color);
-    return distance(color, gray) < this.price * GRAY_LIKENESS ? gray : color;
+    return distance(color, gray) < this.price * (RGB_BYTES - INDEXED_BYTES) ? gray : color;
   }
 
   private consider(foreground: CellColor, background: CellColor): void {
@@ -170,13 +142,12 @@ export function drawRoughly(pen: Pen, { columns, rows, data }: Cells, shown: Int
   const differ = new RoughDiffer(pen, data, shown, price);
   for (let row = 0, at = 0; row < rows; row++) {
     pen.reserve(columns * MAX_CELL_BYTES);
-    const rowEnd = at + columns * CELL;
     for (let column = 0; column < columns; column++, at += CELL) {
       const isSame =
         data[at + FOREGROUND] === shown[at + FOREGROUND] &&
         data[at + BACKGROUND] === shown[at + BACKGROUND] &&
         data[at] === shown[at];
-      if (!isSame) differ.drawCell(at, column, row, rowEnd);
+      if (!isSame) differ.drawCell(at, column, row);
     }
   }
 }

@@ -55,7 +55,7 @@ test.each([2, 20, 80])('a fast link loses nothing when a frame takes %d ms to dr
 });
 
 test('it follows a link that slows down, and one that speeds up', () => {
-  const slowed = simulate((time) => [time < 4000 ? 50 : 2, 80]);
+  const slowed = simulate((time) => [time < 1000 ? 50 : 2, 80]);
   expect(rate(slowed)).toBeGreaterThanOrEqual(20);
   expect(worstLatency(slowed)).toBeLessThanOrEqual(250);
   expect(simulate((time) => [time < 4000 ? 2 : 50, 80]).at(0).bytes).toBe(EXACT_BYTES);
