@@ -29,9 +29,6 @@ export interface Program<State, Event> {
   react(state: State, send: (event: Event) => void): void;
 }
 
-/** A key shows within this many seconds, however few frames a second were asked for. */
-const LONGEST_INPUT_DELAY = 0.03;
-
 /** Takes the terminal, and draws the newest state whenever it can be shown. Resolves with the last state. */
 export function runLoop<State, Event>(program: Program<State, Event>): Promise<State> {
   return new Promise((resolve, reject) => new Loop(program, resolve, reject));
@@ -49,6 +46,7 @@ class Loop<State, Event> {
   /** When the last frame was due. */
   private frameAt = -Infinity;
   private timer?: NodeJS.Timeout;
+  private timerAt = Infinity;
 
   constructor(program: Program<State, Event>, resolve: (state: State) => void, reject: (error: unknown) => void) {
     this.program = program;
@@ -100,18 +98,18 @@ class Loop<State, Event> {
 
   /** Frames wait for a timer, so that a burst of keys costs one frame. */
   private schedule(): void {
-    clearTimeout(this.timer);
-    if (!this.terminal.isReady) return;
     const interval = this.program.frameInterval(this.state);
-    const dueAt = this.isStale
-      ? this.frameAt + Math.min(interval, LONGEST_INPUT_DELAY)
-      : Math.max(this.frameAt + interval, this.program.wakesAt(this.state));
-    if (dueAt === Infinity) return;
+    const dueAt = Math.max(this.frameAt + interval, this.isStale ? 0 : this.program.wakesAt(this.state));
+    // A timer that is soon enough stays. Set anew at every event, it would never run during a stream of them.
+    if (dueAt >= this.timerAt || !this.terminal.isReady) return;
+    clearTimeout(this.timer);
+    this.timerAt = dueAt;
     const delay = Math.max(0, Math.ceil((dueAt - this.now) * 1000));
     this.timer = setTimeout(() => this.step(() => this.draw(dueAt, interval)), delay);
   }
 
   private draw(dueAt: number, interval: number): void {
+    this.timerAt = Infinity;
     if (!this.terminal.isReady) return;
     // Timers run a little late. Counting from when the frame was due keeps that from lowering the rate.
     this.frameAt = this.now - dueAt < interval ? dueAt : this.now;
