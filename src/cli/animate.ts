@@ -5,11 +5,14 @@ import { turnAboutUp } from '../scene/orientation.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { View } from '../scene/view.ts';
 import { type Choices, movingClip, type Size, steadyViewOf } from '../viewer/settings/options.ts';
+import { UsageError } from './errors.ts';
 import type { Progress } from './progress.ts';
 
 const SIZE: Size = [480, 360];
 const FRAMES_PER_SECOND = 25;
 const SPIN_FRAMES = 100;
+/** Seconds. A file may claim any length, and would then fill the disk unasked. */
+const LONGEST_CLIP = 600;
 /** A GIF's pixel is clear or opaque and nothing between, so smooth edges need a background. */
 const NEAR_BLACK = fromSrgb(16 / 255, 17 / 255, 20 / 255);
 
@@ -17,6 +20,9 @@ const NEAR_BLACK = fromSrgb(16 / 255, 17 / 255, 20 / 255);
 function loopOf(scene: Scene, view: View, [width, height]: Size, frames: number | undefined): Animation {
   const duration = movingClip(scene, view)?.duration ?? 0;
   const frameCount = frames ?? (duration > 0 ? Math.max(1, Math.round(duration * FRAMES_PER_SECOND)) : SPIN_FRAMES);
+  if (frames === undefined && duration > LONGEST_CLIP) {
+    throw new UsageError(`the clip lasts over ${LONGEST_CLIP} seconds: say with --frames how many frames to draw`);
+  }
   const viewAt = (share: number): View =>
     duration > 0
       ? { ...view, time: (view.time ?? 0) + share * duration }

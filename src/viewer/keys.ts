@@ -8,7 +8,7 @@ import { change, isAnimating, optionsOf, pause, type State } from './state.ts';
 export type Action = (state: State) => State;
 
 /** A line of the help overlay, and the keys that it tells of. */
-export interface Binding {
+interface Binding {
   readonly label: string;
   readonly help: string;
   readonly actions: Readonly<Record<string, Action>>;

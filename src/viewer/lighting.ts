@@ -6,10 +6,8 @@ import { cycle, type Direction, roundTo } from './settings/kinds.ts';
 import { roundLightColor } from './settings/picture-kinds.ts';
 import { change, optionsOf, type State, sceneOf } from './state.ts';
 
-export const lightsIn = (state: State): readonly Light[] => lightsOf(sceneOf(state), optionsOf(state));
-
 export function pickedLight(state: State): { lights: readonly Light[]; index: number; light: Light } {
-  const lights = lightsIn(state);
+  const lights = lightsOf(sceneOf(state), optionsOf(state));
   const index = Math.min(state.pickedLight ?? 0, lights.length - 1);
   return { lights, index, light: lights[index] };
 }
@@ -27,7 +25,7 @@ export function anglesOf([x, y, z]: Vec3): [around: number, above: number] {
 /** Short of the poles, where left and right would mean nothing. */
 const HIGHEST = 80;
 
-export function roundVector(vector: Vec3): Vec3 {
+function roundVector(vector: Vec3): Vec3 {
   const decimals = clamp(3 - Math.round(Math.log10(length(vector) || 1)), 0, 100);
   return [roundTo(vector[0], decimals), roundTo(vector[1], decimals), roundTo(vector[2], decimals)];
 }

@@ -14,7 +14,7 @@ export type LoopEvent =
   | { readonly type: 'tick'; readonly now: number };
 
 /** What the loop runs. It knows nothing of models, so anything that draws frames can be one. */
-export interface Program<State, Event> {
+interface Program<State, Event> {
   start(screen: Screen): State;
   /** Pure. Returning the same state means that there is nothing new to draw. */
   update(state: State, event: Event | LoopEvent): State;

@@ -8,7 +8,7 @@ import { type Event, initialState, isAnimating, type State } from './state.ts';
 import { update } from './update.ts';
 
 /** What is left to say once the terminal is given back. */
-export interface Outcome {
+interface Outcome {
   /** The `render` command, if the user asked for it. */
   readonly command?: string;
   /** A message for each file that could not be opened. */

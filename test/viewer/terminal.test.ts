@@ -82,6 +82,14 @@ test('the printed command draws what was on screen, whatever the file is called'
   expect(again.pixels(PICTURE_ROWS).join()).toBe(before.join());
 });
 
+test('a drag orbits, and the wheel zooms', async () => {
+  const session = openViewer([...GEAR, '--spin', '0', '--view', 'front', '--size', '80x20']);
+  await shows(session, 'gear');
+  // The picture's height is half a turn, so five rows down are 45 degrees.
+  session.type('\x1b[<0;40;5M\x1b[<32;40;10M\x1b[<0;40;10m\x1b[<64;40;10Mc');
+  await shows(session, '--rotate 45,0,0 --zoom 1.15');
+});
+
 test('it follows resizes, down to one cell and back', async () => {
   const session = openViewer([...GEAR, '--spin', '0'], { columns: 50, rows: 10 });
   await shows(session, 'gear');

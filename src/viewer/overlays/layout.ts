@@ -60,7 +60,7 @@ export function placeLine(line: Line, column: number, row: number, width: number
   return used < width ? [...labels, { column: column + used, row, text: ' '.repeat(width - used) }] : labels;
 }
 
-export interface Box {
+interface Box {
   readonly column: number;
   readonly row: number;
   /** With the border, and the blank column inside it at each side. */

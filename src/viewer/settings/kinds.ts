@@ -11,7 +11,7 @@ export interface Context {
 }
 
 /** One row of the panel: a value, or a part of it, and what the arrows do to it. */
-export interface Dial<T> {
+interface Dial<T> {
   /** Such as the `x` of a rotation. */
   readonly part?: string;
   show(value: T, context: Context): string;
