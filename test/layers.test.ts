@@ -18,7 +18,8 @@ const MAY_IMPORT = {
   terminal: ['present', 'image'],
   viewer: BELOW_VIEWER,
   lessons: [...BELOW_VIEWER, 'viewer'],
-  cli: [...BELOW_VIEWER, 'viewer', 'lessons'],
+  // '..' is for the version in package.json.
+  cli: [...BELOW_VIEWER, 'viewer', 'lessons', '..'],
   'index.ts': [...BELOW_VIEWER, 'viewer', 'lessons'],
 };
 
