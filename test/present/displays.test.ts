@@ -63,7 +63,7 @@ test.each([
 
 test('braille keeps every dot of a line', async () => {
   const grid = pixelGrid('braille', COLUMNS, ROWS);
-  const image = imageOf(grid, (x, y) => (y === Math.floor(x * 0.6) ? [30, 90, 40, 255] : undefined));
+  const image = imageOf(grid, (x, y) => (y === Math.floor(x * 0.6) ? [30, 255, 40, 255] : undefined));
   const bitOfPixel = [0, 3, 1, 4, 2, 5, 6, 7];
   const maskOf = (character) =>
     character === ' '

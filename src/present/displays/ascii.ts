@@ -1,7 +1,7 @@
 import { CLEAR, INK, lightnessOf } from '../cell-color.ts';
 import { setCell } from '../cells.ts';
 import type { CellDisplay } from '../displays.ts';
-import { Patch } from './patch.ts';
+import { Patch, strengthen } from './patch.ts';
 
 /** For even surfaces, from the least ink to the most. */
 const RAMP = '.:-=+*#%@';
@@ -81,7 +81,13 @@ export const ascii: CellDisplay = {
   fit(pixels, cells, columns, rows, colors) {
     patch.visit(pixels, cells, columns, rows, (at) => {
       const shape = patch.drawn === ALL ? surfaceShape(pixels.isOnLight) : outlineOf(patch.drawn);
-      setCell(cells.data, at, shape, colors === 'none' ? INK : patch.mean(patch.drawn), CLEAR);
+      setCell(
+        cells.data,
+        at,
+        shape,
+        colors === 'none' ? INK : strengthen(patch.mean(patch.drawn), pixels.isOnLight),
+        CLEAR,
+      );
     });
   },
 };

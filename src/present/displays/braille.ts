@@ -2,7 +2,7 @@ import { CLEAR, INK, lightnessOf } from '../cell-color.ts';
 import { setCell } from '../cells.ts';
 import type { CellDisplay } from '../displays.ts';
 import { ditherThreshold } from '../dither.ts';
-import { Patch } from './patch.ts';
+import { Patch, strengthen } from './patch.ts';
 
 /** Braille's bit for each pixel, in reading order. */
 const DOTS = [0x01, 0x08, 0x02, 0x10, 0x04, 0x20, 0x40, 0x80];
@@ -31,11 +31,11 @@ export const braille: CellDisplay = {
   },
 
   fit(pixels, cells, columns, rows, colors) {
-    // Where color carries the shading, dots thin out only in the darks.
-    const gain = colors === 'none' ? 1 : 2;
+    // Where color carries the shading, dots thin out less.
+    const gain = colors === 'none' ? 1 : 1.3;
     patch.visit(pixels, cells, columns, rows, (at) => {
       const shape = patch.drawn === ALL ? stipple(pixels.isOnLight, gain) : patch.drawn;
-      const color = shape === 0 ? CLEAR : colors === 'none' ? INK : patch.mean(shape);
+      const color = shape === 0 ? CLEAR : colors === 'none' ? INK : strengthen(patch.mean(shape), pixels.isOnLight);
       setCell(cells.data, at, shape, color, CLEAR);
     });
   },

@@ -53,3 +53,12 @@ export class Patch {
     return packColor(red / count + 0.5, green / count + 0.5, blue / count + 0.5);
   }
 }
+
+/** Thin glyphs show little of their color and already show shade by density, so it moves away from the background. */
+export function strengthen(color: CellColor, isOnLight: boolean): CellColor {
+  const red = redOf(color);
+  const green = greenOf(color);
+  const blue = blueOf(color);
+  const gain = isOnLight ? 0.6 : Math.sqrt(255 / Math.max(red, green, blue, 1));
+  return packColor(red * gain, green * gain, blue * gain);
+}
