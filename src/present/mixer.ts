@@ -5,6 +5,7 @@ import { blueOf, type CellColor, greenOf, INDEXED, redOf } from './cell-color.ts
 // The chroma of pale and of vivid colors.
 const PALE = 0.035;
 const VIVID = 0.07;
+const SATURATION_WEIGHT = 1.5;
 // What the grain of a dither costs beside the error of its average. Cells are too large for colors to blend well.
 const LIGHTNESS_GRAIN = 0.05;
 const COLOR_GRAIN = 0.7;
@@ -61,13 +62,14 @@ export class Mixer {
     // On a pale color a wrong hue is a stain, and gray is the lesser evil. On a vivid one it is the other way round.
     const vividness = smoothstep(PALE, VIVID, chroma);
     const hueWeight = mix(4, 1.4, vividness);
-    const saturationWeight = mix(0.7, 1.5, vividness);
+    const fadingWeight = mix(0.7, SATURATION_WEIGHT, vividness);
     let nearest = this.first;
     let least = Infinity;
     for (let i = this.first; i < labs.length; i++) {
       const lab = labs[i];
       lightness[i] = lab[0] - targetLightness;
-      saturation[i] = saturationWeight * (lab[1] * cos + lab[2] * sin - lab[0] * chromaPerLightness);
+      const excess = lab[1] * cos + lab[2] * sin - lab[0] * chromaPerLightness;
+      saturation[i] = excess * (excess < 0 ? fadingWeight : SATURATION_WEIGHT);
       hue[i] = hueWeight * (lab[2] * cos - lab[1] * sin);
       const distance = lightness[i] ** 2 + saturation[i] ** 2 + hue[i] ** 2;
       if (distance >= least) continue;

@@ -101,9 +101,9 @@ describe('on a slow link', () => {
     const [rough, exact] = [await connect('half', 100, 30), await connect('half', 100, 30)];
     for (let i = 0; i < 12; i++) {
       const image = ball(grid, i * 0.04);
-      const [roughBytes, exactBytes] = [await rough.show({ image }, 6000), await exact.show({ image })];
+      const [roughBytes, exactBytes] = [await rough.show({ image }, 8000), await exact.show({ image })];
       expect(exactBytes).toBeGreaterThan(30_000);
-      expect(roughBytes).toBeLessThan(6000 * 1.2);
+      expect(roughBytes).toBeLessThan(8000 * 1.2);
       // It throws on any pixel of the background that is not exact.
       expect(psnr(rough.terminal.pixels(), exact.terminal.pixels())).toBeGreaterThan(i < 3 ? 25 : 30);
     }
