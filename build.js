@@ -20,7 +20,7 @@ const INLINED = [
 function install() {
   const isStale = modified('node_modules/.package-lock.json') < modified('package-lock.json');
   // `prepare` runs inside an install of npm's own.
-  const isInstalling = process.env.npm_lifecycle_event === 'prepare' && modified('node_modules/esbuild');
+  const isInstalling = process.env.npm_lifecycle_event === 'prepare' && modified('node_modules/rolldown');
   if (!isStale || isInstalling) return;
   execSync('npm ci --include=dev --ignore-scripts --no-audit --no-fund', { stdio: ['ignore', 2, 2] });
 }
@@ -31,27 +31,20 @@ async function bundle() {
   if (newest < modified('dist/cli.js')) return;
 
   const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
-  const { build } = await import('esbuild');
+  const { build } = await import('rolldown');
   rmSync('dist', { recursive: true, force: true });
+  const external = Object.keys(dependencies).filter((name) => !INLINED.includes(name));
   const options = {
-    outdir: 'dist',
-    bundle: true,
-    splitting: true,
-    // Bundling turns `const` into `var`, which the engine cannot fold. This inlines the constants of the hot loops.
-    minifySyntax: true,
-    format: 'esm',
     platform: 'node',
-    target: 'node20.19',
-    external: Object.keys(dependencies).filter((name) => !INLINED.includes(name)),
-    // The CommonJS packages among the inlined ones call `require`.
-    banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
+    external: (id) => external.some((name) => id === name || id.startsWith(`${name}/`)),
+    output: { dir: 'dist', format: 'esm', comments: { legal: true, jsdoc: false, annotation: false } },
   };
   // The library is bundled apart, as sharing chunks with it would split the command into more files to load.
-  await build({ ...options, entryPoints: { index: 'src/index.ts' } });
+  await build({ ...options, input: { index: 'src/index.ts' } });
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.library.json'], {
     stdio: [0, 2, 2],
   });
-  await build({ ...options, entryPoints: { cli: 'src/cli/main.ts', 'texture-worker': 'src/image/texture-worker.ts' } });
+  await build({ ...options, input: { cli: 'src/cli/main.ts', 'texture-worker': 'src/image/texture-worker.ts' } });
 }
 
 install();

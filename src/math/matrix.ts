@@ -46,6 +46,19 @@ export function transformPoint(m: Matrix, point: Vec3): Vec3 {
   return [x + m[3], y + m[7], z + m[11]];
 }
 
+/** How much the transform stretches the axis that it stretches most. */
+export const largestScale = (m: Matrix): number =>
+  Math.sqrt(
+    Math.max(
+      m[0] * m[0] + m[4] * m[4] + m[8] * m[8],
+      m[1] * m[1] + m[5] * m[5] + m[9] * m[9],
+      m[2] * m[2] + m[6] * m[6] + m[10] * m[10],
+    ),
+  );
+
+/** The direction that a rotation turns onto the x, y or z axis: 0, 1 or 2. */
+export const rowOf = (m: Matrix, row: number): Vec3 => [m[row * 4], m[row * 4 + 1], m[row * 4 + 2]];
+
 /** Negative for a transform that mirrors, and so reverses the winding of faces. */
 export const determinant = (m: Matrix): number =>
   m[0] * (m[5] * m[10] - m[6] * m[9]) - m[1] * (m[4] * m[10] - m[6] * m[8]) + m[2] * (m[4] * m[9] - m[5] * m[8]);

@@ -1,8 +1,8 @@
+import { cached } from '../geometry/cached.ts';
 import type { Attribute, Mesh } from '../geometry/mesh.ts';
 import { shadingNormals } from '../geometry/normals.ts';
 import { identity, type Matrix, normalMatrix } from '../math/matrix.ts';
 import type { Material } from '../scene/material.ts';
-import { cached } from './cache.ts';
 
 const normalsOf = cached(shadingNormals);
 

@@ -1,4 +1,4 @@
-import type { Rgb } from '../image/color.ts';
+import { luminance, type Rgb } from '../image/color.ts';
 import { add, normalize } from '../math/vector.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { Light, View } from '../scene/view.ts';
@@ -9,6 +9,8 @@ import { lightsOf } from './lights.ts';
 export interface RenderOptions {
   /** Allows a cheaper frame, for a view that is about to change again. */
   readonly isMoving?: boolean;
+  /** The color that a transparent picture will be shown on, if it is known. */
+  readonly backdrop?: Rgb;
   /** 1 to 16. By default it follows from the size of the picture. */
   readonly samplesPerSide?: number;
 }
@@ -27,10 +29,13 @@ export interface Frame {
   /** The camera's lens, onto samples. */
   readonly sampleLens: Lens;
   readonly isMoving: boolean;
+  /** What the model has to stand out from. */
+  readonly backdrop: 'dark' | 'light' | 'unknown';
 }
 
 export function createFrame(scene: Scene, view: View, canvas: Canvas, options: RenderOptions): Frame {
   const { isMoving = false, samplesPerSide = view.plain ? 1 : samplesFor(canvas, isMoving) } = options;
+  const behind = view.background ?? options.backdrop;
   const camera = createCamera(scene, view, canvas);
   const lights = lightsOf(scene, view).map(({ kind, vector, color }) => ({
     kind,
@@ -48,6 +53,7 @@ export function createFrame(scene: Scene, view: View, canvas: Canvas, options: R
     samplesPerSide,
     sampleLens: refineLens(camera.lens, samplesPerSide),
     isMoving,
+    backdrop: behind ? (luminance(...behind) > 0.3 ? 'light' : 'dark') : 'unknown',
   };
 }
 

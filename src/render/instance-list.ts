@@ -4,7 +4,7 @@ import { forEachInstance } from '../scene/instances.ts';
 import type { Moment } from '../scene/keyframes.ts';
 import type { Material } from '../scene/material.ts';
 import type { Scene } from '../scene/scene.ts';
-import { grown } from './cache.ts';
+import { grown } from './grown.ts';
 
 /** A scene's instances at one moment, laid flat for the several passes of a frame. */
 export class InstanceList {

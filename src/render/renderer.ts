@@ -5,6 +5,8 @@ import type { Scene } from '../scene/scene.ts';
 import type { View } from '../scene/view.ts';
 import type { Canvas } from './camera/camera.ts';
 import { DrawList } from './draws.ts';
+import { shadeCloud } from './effects/cloud-shading.ts';
+import { isSeenFromBelow, withGround } from './effects/ground.ts';
 import { addOcclusion, occlusionReach } from './effects/occlusion.ts';
 import { Outliner } from './effects/outlines.ts';
 import { Relief } from './effects/relief.ts';
@@ -44,10 +46,11 @@ export class Renderer {
 
   /** The image is reused by the next call. */
   render(scene: Scene, view: View, canvas: Canvas, options: RenderOptions = {}): Image {
-    const frame = createFrame(scene, view, canvas, options);
     const style = STYLE_TABLE[view.style];
     const hasEffects = style.isLit === true && !view.plain;
-    this.instances.collect(scene, momentOf(scene, view));
+    const staged = hasEffects && view.ground ? withGround(scene, view) : scene;
+    const frame = createFrame(staged, view, canvas, options);
+    this.instances.collect(staged !== scene && isSeenFromBelow(view) ? scene : staged, momentOf(scene, view));
     this.visibility.clear(frame.sampleLens.width, frame.sampleLens.height);
     this.film.clear(canvas.width, canvas.height);
 
@@ -97,24 +100,29 @@ export class Renderer {
     const { occlusion, outlines } = frame.view;
     if (!occlusion && !outlines) return;
     const margin = Math.ceil(occlusionReach(frame)) + 1;
-    relief.build(frame, visibility.depths, visibility.drawn, margin);
+    // A pixel on the outline has no depth of its own: the mean of a part of it would bend a flat face.
+    relief.build(frame, visibility.depths, visibility.drawn, margin, frame.samplesPerSide ** 2);
     if (occlusion) addOcclusion(relief, frame);
     if (outlines) new Outliner(relief, visibility, frame).addOutlines();
     relief.apply(this.film, frame.camera.lens.width);
   }
 
   private drawMarks(frame: Frame, style: Style): void {
-    const { instances, vertices, ink } = this;
+    const { instances, vertices, ink, film, relief } = this;
     let marker: Marker | undefined;
     for (let instance = 0; instance < instances.count; instance++) {
       const mesh = instances.meshes[instance];
       if (!style.marks && mesh.lines.length + mesh.points.length === 0) continue;
       if (!marker) ink.clear();
       marker ??= new Marker(frame, style, ink, vertices);
-      const toView = instances.matrixOf(instance, frame.camera.toView);
-      vertices.project(mesh.positions, mesh.positions.length / 3, toView, frame.sampleLens);
-      marker.draw(mesh, instances.materials[instance], toView);
+      marker.draw(mesh, instances.materials[instance], instances.matrixOf(instance, frame.camera.toView));
     }
-    if (marker) ink.print(this.film, frame, style.isDepthCued === true);
+    if (!marker) return;
+    ink.print(film, frame, style.isDepthCued === true);
+    if (!marker.hasCloud) return;
+    const reach = Math.ceil((0.7 * marker.points.widest) / frame.samplesPerSide);
+    relief.build(frame, ink.depths, ink.drawn, reach, 1);
+    shadeCloud(relief, frame, reach);
+    relief.apply(film, frame.camera.lens.width);
   }
 }

@@ -1,7 +1,7 @@
-import { inOrder, type Matrix } from '../math/matrix.ts';
+import { inOrder, type Matrix, rowOf } from '../math/matrix.ts';
 import { type Axis, anglesOfRotation, rotationAbout, rotationOfAngles } from '../math/rotation.ts';
 import type { Vec3 } from '../math/vector.ts';
-import type { View } from './view.ts';
+import type { EyeAngles, View } from './view.ts';
 
 /** Angles that bring each axis to +y. With z up, the front is the side that faces −y, as in CAD programs. */
 const UPRIGHT: Record<View['up'], Vec3> = {
@@ -13,9 +13,7 @@ const UPRIGHT: Record<View['up'], Vec3> = {
   '-x': [0, 0, -90],
 };
 
-/** Where the eye stands: degrees around the upright model toward its +x side, and degrees above it. */
-const EYE_ANGLES: Record<View['view'], [around: number, above: number]> = {
-  iso: [35, 25],
+const EYE_ANGLES: Record<Exclude<View['view'], 'iso'>, EyeAngles> = {
   front: [0, 0],
   back: [180, 0],
   left: [-90, 0],
@@ -27,15 +25,21 @@ const EYE_ANGLES: Record<View['view'], [around: number, above: number]> = {
 /** Turns the file's axes so that its up axis is +y. */
 export const uprightRotation = (up: View['up']): Matrix => rotationOfAngles(UPRIGHT[up]);
 
-/** Turns the upright model to a named view. */
-export function namedRotation(name: View['view']): Matrix {
-  const [around, above] = EYE_ANGLES[name];
-  return inOrder(rotationAbout('y', -around), rotationAbout('x', above));
-}
+/** In the file's axes. */
+export const upDirection = (up: View['up']): Vec3 => rowOf(uprightRotation(up), 1);
+
+const eyeAnglesOf = (view: View): EyeAngles => (view.view === 'iso' ? view.isoAngles : EYE_ANGLES[view.view]);
+
+/** Turns the upright model so that it is seen from these angles. */
+export const rotationOfEye = ([around, above]: EyeAngles): Matrix =>
+  inOrder(rotationAbout('y', -around), rotationAbout('x', above));
+
+/** Turns the upright model to the named view. */
+export const namedRotation = (view: View): Matrix => rotationOfEye(eyeAnglesOf(view));
 
 /** From the file's axes to the screen's. */
 export const orientationOf = (view: View): Matrix =>
-  inOrder(uprightRotation(view.up), namedRotation(view.view), rotationOfAngles(view.rotate));
+  inOrder(uprightRotation(view.up), namedRotation(view), rotationOfAngles(view.rotate));
 
 // Turns are composed as matrices, so they never lock, and stored as angles, so they never drift from a rotation.
 
@@ -45,8 +49,8 @@ export const turnAboutScreen = (view: View, axis: Axis, degrees: number): Vec3 =
 
 /** The view's `rotate` after one more turn about the model's up axis, as on a turntable. */
 export function turnAboutUp(view: View, degrees: number): Vec3 {
-  const [around, above] = EYE_ANGLES[view.view];
+  const [around, above] = eyeAnglesOf(view);
   const undoNamed = inOrder(rotationAbout('x', -above), rotationAbout('y', around));
-  const turned = inOrder(undoNamed, rotationAbout('y', degrees), namedRotation(view.view));
+  const turned = inOrder(undoNamed, rotationAbout('y', degrees), namedRotation(view));
   return anglesOfRotation(inOrder(turned, rotationOfAngles(view.rotate)));
 }

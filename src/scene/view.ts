@@ -1,5 +1,6 @@
 import type { Rgb } from '../image/color.ts';
 import type { Vec3 } from '../math/vector.ts';
+import { isoAnglesOf, USUAL_ISO_ANGLES } from './iso-view.ts';
 import type { Scene } from './scene.ts';
 
 export const VIEW_NAMES = ['iso', 'front', 'back', 'left', 'right', 'top', 'bottom'] as const;
@@ -8,6 +9,9 @@ export const FITS = ['turn', 'view'] as const;
 export const STYLES = ['solid', 'edges', 'wire', 'hidden-line', 'depth-cue', 'points', 'normals', 'depth'] as const;
 export const SHADINGS = ['flat', 'gouraud', 'phong'] as const;
 export const ILLUMINATIONS = ['lambert', 'phong', 'cook-torrance'] as const;
+
+/** Where the eye stands: degrees around the upright model toward its +x side, and degrees above it. */
+export type EyeAngles = readonly [around: number, above: number];
 
 /** A light in screen axes: x right, y up, z toward the viewer. */
 export interface Light {
@@ -21,6 +25,8 @@ export interface Light {
 export interface View {
   readonly view: (typeof VIEW_NAMES)[number];
   readonly up: (typeof UP_AXES)[number];
+  /** Where the `iso` view stands. It follows from the model's shape. */
+  readonly isoAngles: EyeAngles;
   /** Degrees about the screen's x, then y, then z, after `view`. */
   readonly rotate: Vec3;
   readonly zoom: number;
@@ -69,6 +75,7 @@ export interface View {
 export const DEFAULT_VIEW: View = {
   view: 'iso',
   up: 'y',
+  isoAngles: USUAL_ISO_ANGLES,
   rotate: [0, 0, 0],
   zoom: 1,
   pan: [0, 0],
@@ -88,8 +95,7 @@ export const DEFAULT_VIEW: View = {
 };
 
 /** The defaults, under what the file asks for, under what the user chose. */
-export const resolveView = (scene: Scene, chosen: Partial<View>): View => ({
-  ...DEFAULT_VIEW,
-  ...scene.view,
-  ...chosen,
-});
+export function resolveView(scene: Scene, chosen: Partial<View>): View {
+  const view = { ...DEFAULT_VIEW, ...scene.view, ...chosen };
+  return view.view === 'iso' ? Object.assign(view, { isoAngles: isoAnglesOf(scene, view.up) }) : view;
+}

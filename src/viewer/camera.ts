@@ -14,7 +14,7 @@ export const turn = (state: State, axis: Axis, degrees: number): State =>
 /** Moves the near side of the model, as on a turntable that tilts, so that an upright model stays upright. */
 export function orbit(state: State, degreesRight: number, degreesUp: number): State {
   const view = optionsOf(state);
-  const up = transformDirection(rotationOfAngles(view.rotate), transformDirection(namedRotation(view.view), [0, 1, 0]));
+  const up = transformDirection(rotationOfAngles(view.rotate), transformDirection(namedRotation(view), [0, 1, 0]));
   // Upside down, the turntable must run backward to follow the hand.
   const rotate = turnAboutUp(view, up[1] < -0.01 ? -degreesRight : degreesRight);
   return turnTo(state, turnAboutScreen({ ...view, rotate }, 'x', -degreesUp));

@@ -41,7 +41,7 @@ export function drawFrame(state: State, terminal: Terminal, renderer: Renderer):
   const grid = terminal.pixelGrid(display, columns, rows, isMoving);
   const image =
     file.status === 'shown'
-      ? renderer.render(file.scene, options, grid, { isMoving })
+      ? renderer.render(file.scene, options, grid, { isMoving, backdrop: state.screen.capabilities.background })
       : createImage(grid.width, grid.height);
   return { image, display, colors, columns, rows, labels: labelsOf(state, options, terminal.link), isMoving };
 }

@@ -56,7 +56,7 @@ export function createCamera(scene: Scene, view: View, canvas: Canvas): Camera {
   if (view.fit === 'view') {
     framing = frame(footprintOfView(extent, orientation, perspective), view, canvas);
   } else {
-    const level = namedRotation(view.view);
+    const level = namedRotation(view);
     const tilted = inOrder(level, rotationOfAngles(view.rotate));
     const [home, here] = [level, tilted].map((tilt) =>
       frame(footprintOfTurn(extent, view.up, tilt, perspective), view, canvas),

@@ -1,11 +1,12 @@
-import { type Bounds, centerOf } from '../../math/bounds.ts';
+import { cached } from '../../geometry/cached.ts';
+import { type Bounds, centerOf, sizeOf } from '../../math/bounds.ts';
 import { inOrder, type Matrix, scaling, translation } from '../../math/matrix.ts';
-import { scale } from '../../math/vector.ts';
+import { length, scale } from '../../math/vector.ts';
 import { DEFAULT_POSE, type Moment } from '../../scene/keyframes.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { View } from '../../scene/view.ts';
 import { forEachPointBatch, sceneBounds } from '../../scene/world-points.ts';
-import { cached } from '../cache.ts';
+import { boundsWithoutStrays } from './strays.ts';
 
 const MOMENTS_IN_A_CLIP = 24;
 
@@ -13,6 +14,7 @@ const MOMENTS_IN_A_CLIP = 24;
 export interface Extent {
   readonly scene: Scene;
   readonly moments: readonly Moment[];
+  /** Unless the view is plain, a few far specks are left out. They are then more than a radius from the center. */
   readonly bounds: Bounds;
   /** From the center of the bounds to the farthest vertex. */
   readonly radius: number;
@@ -20,13 +22,14 @@ export interface Extent {
   readonly toUnit: Matrix;
 }
 
-const extentsByClip = cached((_: Scene) => new Map<number, Extent>());
+const extentsByClip = cached((_: Scene) => new Map<string, Extent>());
 
-export function extentOf(scene: Scene, { clip, time }: View): Extent {
+export function extentOf(scene: Scene, { clip, time, plain }: View): Extent {
   const playing = time !== undefined && scene.clips[clip] ? clip : DEFAULT_POSE.clip;
   const known = extentsByClip(scene);
-  const extent = known.get(playing) ?? measure(scene, momentsOfClip(scene, playing));
-  known.set(playing, extent);
+  const key = `${playing} ${plain}`;
+  const extent = known.get(key) ?? measure(scene, momentsOfClip(scene, playing), plain);
+  known.set(key, extent);
   return extent;
 }
 
@@ -36,22 +39,24 @@ function momentsOfClip({ clips }: Scene, clip: number): Moment[] {
   return Array.from({ length: MOMENTS_IN_A_CLIP + 1 }, (_, i) => ({ clip, time: i * step }));
 }
 
-function measure(scene: Scene, moments: Moment[]): Extent {
-  const bounds = sceneBounds(scene, moments);
+function measure(scene: Scene, moments: Moment[], isPlain: boolean): Extent {
+  const whole = sceneBounds(scene, moments);
+  const bounds = (isPlain || moments.length > 1 ? undefined : boundsWithoutStrays(scene, whole)) ?? whole;
+  const limit = (length(sizeOf(bounds)) / 2) ** 2 * (1 + 1e-6);
   const centering = translation(scale(centerOf(bounds), -1));
   let squared = 0;
   forEachPointBatch(scene, moments, centering, (points) => {
-    squared = Math.max(squared, longestSquared(points));
+    squared = Math.max(squared, longestSquared(points, limit));
   });
   const radius = Math.sqrt(squared) || 1;
   return { scene, moments, bounds, radius, toUnit: inOrder(centering, scaling([1 / radius, 1 / radius, 1 / radius])) };
 }
 
-function longestSquared(points: Float64Array): number {
+function longestSquared(points: Float64Array, limit: number): number {
   let longest = 0;
   for (let i = 0; i < points.length; i += 3) {
     const squared = points[i] * points[i] + points[i + 1] * points[i + 1] + points[i + 2] * points[i + 2];
-    if (squared > longest) longest = squared;
+    if (squared > longest && squared <= limit) longest = squared;
   }
   return longest;
 }

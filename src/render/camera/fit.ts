@@ -1,9 +1,9 @@
+import { cached } from '../../geometry/cached.ts';
 import { inOrder, type Matrix, transformDirection } from '../../math/matrix.ts';
 import { cross, normalize, type Vec3 } from '../../math/vector.ts';
 import { uprightRotation } from '../../scene/orientation.ts';
 import type { View } from '../../scene/view.ts';
 import { forEachPointBatch } from '../../scene/world-points.ts';
-import { cached } from '../cache.ts';
 import type { Extent } from './extent.ts';
 
 /** The rectangle that a model's picture takes up on the plane z = 0, in model radii. */
@@ -16,6 +16,8 @@ export interface Footprint {
 
 const SLICES = 192;
 const POINTS_ON_A_RING = 48;
+/** A point with a larger squared distance from the center is a stray. */
+const FARTHEST = 1 + 1e-5;
 
 /** The latest results, as a viewer asks for the same one frame after frame. */
 const recentFootprints = cached((_: Extent) => new Map<string, Footprint>());
@@ -36,6 +38,7 @@ function footprint(extent: Extent, inputs: readonly (number | string)[], find: (
 function include(footprint: Footprint, points: Float64Array, perspective: number): void {
   let { left, right, bottom, top } = footprint;
   for (let i = 0; i < points.length; i += 3) {
+    if (points[i] * points[i] + points[i + 1] * points[i + 1] + points[i + 2] * points[i + 2] > FARTHEST) continue;
     const magnification = 1 / (1 - points[i + 2] * perspective);
     const x = points[i] * magnification;
     const y = points[i + 1] * magnification;
@@ -69,7 +72,7 @@ export function footprintOfTurn(extent: Extent, up: View['up'], tilt: Matrix, pe
 const ringsByUpAxis = cached((_: Extent) => new Map<View['up'], number[]>());
 
 /** A turning model sweeps out a stack of rings. Gives the height and radius of the widest in each slice. */
-function sweptRings(extent: Extent, up: View['up']): number[] {
+export function sweptRings(extent: Extent, up: View['up']): number[] {
   const known = ringsByUpAxis(extent).get(up);
   if (known) return known;
   const widest = new Float64Array((SLICES + 1) * 2).fill(-1);
@@ -86,7 +89,7 @@ function widen(widest: Float64Array, points: Float64Array): void {
   for (let i = 0; i < points.length; i += 3) {
     const at = (((points[i + 1] + 1) * (SLICES / 2)) | 0) * 2;
     const squared = points[i] * points[i] + points[i + 2] * points[i + 2];
-    if (squared > widest[at + 1]) {
+    if (squared + points[i + 1] * points[i + 1] <= FARTHEST && squared > widest[at + 1]) {
       widest[at] = points[i + 1];
       widest[at + 1] = squared;
     }

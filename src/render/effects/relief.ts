@@ -21,8 +21,8 @@ export class Relief {
     return (row + this.margin) * this.stride + column + this.margin;
   }
 
-  /** `sampleDepths` is −Infinity where there is no surface. */
-  build(frame: Frame, sampleDepths: Float32Array, samples: Region, margin: number): void {
+  /** `sampleDepths` is −Infinity where there is no surface. A pixel needs `fewestSamples` on one to have a depth. */
+  build(frame: Frame, sampleDepths: Float32Array, samples: Region, margin: number, fewestSamples: number): void {
     const { width, height } = frame.camera.lens;
     const stride = width + 2 * margin;
     const length = stride * (height + 2 * margin);
@@ -37,20 +37,29 @@ export class Relief {
     const { left, top, right, bottom } = samples.inPixels(frame.samplesPerSide);
     this.region.set(left, top, right, bottom);
     this.filled.set(left + margin, top + margin, right + margin, bottom + margin);
-    for (let row = top; row < bottom; row++) this.buildRow(row, sampleDepths, frame);
+    for (let row = top; row < bottom; row++) this.buildRow(row, sampleDepths, frame, fewestSamples);
   }
 
-  private buildRow(row: number, sampleDepths: Float32Array, { samplesPerSide: side, sampleLens }: Frame): void {
+  private buildRow(
+    row: number,
+    sampleDepths: Float32Array,
+    { samplesPerSide: side, sampleLens }: Frame,
+    fewestSamples: number,
+  ): void {
     const { depths, dimming } = this;
     const { left, right } = this.region;
     const { width } = sampleLens;
     for (let column = left, at = this.at(left, row); column < right; column++, at++) {
       let sum = 0;
+      let count = 0;
       for (let y = 0, first = row * side * width + column * side; y < side; y++, first += width) {
-        for (let x = 0; x < side; x++) sum += sampleDepths[first + x];
+        for (let x = 0; x < side; x++) {
+          if (sampleDepths[first + x] === -Infinity) continue;
+          sum += sampleDepths[first + x];
+          count++;
+        }
       }
-      // A pixel on the outline has no depth of its own: the mean of a part of it would bend a flat face.
-      depths[at] = sum > -Infinity ? sum / (side * side) : NO_SURFACE;
+      depths[at] = count >= fewestSamples ? sum / count : NO_SURFACE;
       dimming[at] = 0;
     }
   }

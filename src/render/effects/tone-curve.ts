@@ -1,17 +1,21 @@
+import type { Frame } from '../frame.ts';
 import { fragments } from '../shading/fragments.ts';
 
 /** Up to here light is left as it is, so that a model's own colors come through. */
 const KNEE = 0.55;
+/** On a light background the curve stops short of white, or a white model would melt into it. */
+const CEILING_ON_LIGHT = 0.8;
 
 /**
  * Bends bright light smoothly toward white, where the screen would cut it off, so white models keep their shading.
  * It comes before the samples are averaged, or one glaring sample would outweigh the rest of its pixel.
  */
-export function applyToneCurve(): void {
+export function applyToneCurve({ backdrop }: Frame): void {
   const { count, color } = fragments;
+  const headroom = (backdrop === 'light' ? CEILING_ON_LIGHT : 1) - KNEE;
   for (let at = 0; at < count * 3; at++) {
     // The excess over the knee, or 0, with no branch.
     const excess = (color[at] - KNEE + Math.abs(color[at] - KNEE)) / 2;
-    color[at] -= (excess * excess) / (excess + (1 - KNEE));
+    color[at] -= (excess * excess) / (excess + headroom);
   }
 }

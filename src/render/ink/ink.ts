@@ -33,9 +33,10 @@ export class Ink {
     const { width, height } = this.surfaces;
     if (this.colors.length < width * height) {
       this.colors = new Int32Array(width * height);
-      this.depths = new Float32Array(width * height);
+      this.depths = new Float32Array(width * height).fill(-Infinity);
     } else {
       this.drawn.fill(this.colors, this.width, 0);
+      this.drawn.fill(this.depths, this.width, -Infinity);
     }
     this.width = width;
     this.height = height;
@@ -64,11 +65,13 @@ export class Ink {
   }
 
   /** Lays the ink over what the film holds. */
-  print(film: Film, { samplesPerSide: side, sampleLens, view }: Frame, isDepthCued: boolean): void {
+  print(film: Film, { samplesPerSide: side, sampleLens, view, backdrop }: Frame, isDepthCued: boolean): void {
     const { colors, depths, width } = this;
     const { pixels } = film;
     const region = this.drawn.inPixels(side);
     film.exposed.include(region);
+    // On a light background, far lines pale instead: darker ones would stand out more.
+    const pales = backdrop === 'light' && !view.plain;
     for (let row = region.top; row < region.bottom; row++) {
       for (let column = region.left; column < region.right; column++) {
         let red = 0;
@@ -79,8 +82,9 @@ export class Ink {
           for (let sample = y * width + column * side, end = sample + side; sample < end; sample++) {
             const color = colors[sample];
             if (color === 0) continue;
-            const share = (color >> 24) / (FULL_STRENGTH * side * side);
-            const cue = isDepthCued ? depthCue(zOfDepth(depths[sample], sampleLens.perspective), view.plain) : 1;
+            const nearness = isDepthCued ? depthCue(zOfDepth(depths[sample], sampleLens.perspective), view.plain) : 1;
+            const share = ((color >> 24) * (pales ? 0.55 + 0.45 * nearness : 1)) / (FULL_STRENGTH * side * side);
+            const cue = pales ? 1 : nearness;
             red += share * cue * LINEAR_OF_BYTE[(color >> 16) & 255];
             green += share * cue * LINEAR_OF_BYTE[(color >> 8) & 255];
             blue += share * cue * LINEAR_OF_BYTE[color & 255];

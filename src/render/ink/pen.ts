@@ -5,9 +5,9 @@ import { type Ink, packColor } from './ink.ts';
 export class Pen {
   /** In samples. */
   width = 1;
-  /** From 1 to FULL_STRENGTH. */
+  /** Of lines, from 1 to FULL_STRENGTH. */
   strength = 1;
-  /** Linear red, green and blue at a line's start, then at its end. A point takes the first. */
+  /** Linear red, green and blue at a line's start, then at its end. */
   readonly colors = new Float64Array(6);
   private readonly ink: Ink;
 
@@ -51,9 +51,9 @@ export class Pen {
   }
 
   /** A disc, `width` samples across. */
-  point({ points, depths }: ProjectedVertices, vertex: number): void {
-    const { ink, width, colors } = this;
-    const color = (this.strength << 24) | packColor(colors[0], colors[1], colors[2]);
+  point({ points, depths, cells }: ProjectedVertices, vertex: number, color: number): void {
+    const { ink, width } = this;
+    if (cells[vertex] < 0) return;
     const left = (points[vertex * 2] - width * (SUBSAMPLES / 2) + SUBSAMPLES - 1) >> 8;
     const top = (points[vertex * 2 + 1] - width * (SUBSAMPLES / 2) + SUBSAMPLES - 1) >> 8;
     for (let y = Math.max(top, 0); y < Math.min(top + width, ink.height); y++) {

@@ -1,4 +1,4 @@
-import { grown } from '../cache.ts';
+import { grown } from '../grown.ts';
 import { Region } from './region.ts';
 
 /** The end of a sample's list. */

@@ -32,6 +32,17 @@ export class Region {
     );
   }
 
+  /** With a margin all around, as far as a grid of this size allows. */
+  widened(margin: number, width: number, height: number): Region {
+    const { left, top, right, bottom } = this;
+    return new Region().set(
+      Math.max(left - margin, 0),
+      Math.max(top - margin, 0),
+      Math.min(right + margin, width),
+      Math.min(bottom + margin, height),
+    );
+  }
+
   /** The pixels that this region of samples touches. */
   inPixels(samplesPerSide: number): Region {
     const first = (edge: number): number => (edge / samplesPerSide) | 0;

@@ -29,7 +29,7 @@ export const shadeLit: Shader = (frame, shadows) => {
   if (shading === 'phong') light(fragments.weights, frame);
   else if (shading === 'flat') lightElsewhere(AT_CENTER, frame);
   else blendCornerLight(frame);
-  if (!plain) applyToneCurve();
+  if (!plain) applyToneCurve(frame);
 };
 
 function light(weights: Float64Array, frame: Frame): void {

@@ -1,0 +1,40 @@
+import type { Mesh } from './mesh.ts';
+
+const PROBES = 32;
+const MAX_CANDIDATES = 4096;
+const NEIGHBORS = 4;
+const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
+
+/**
+ * The usual distance from a vertex to its fourth nearest neighbor, or Infinity if there are too few. It is measured in
+ * a sample, and scaled as for points on a surface, where four times as many are half as far apart.
+ */
+export function vertexSpacing({ positions }: Mesh): number {
+  const count = positions.length / 3;
+  if (count <= NEIGHBORS) return Infinity;
+  const stride = Math.max(1, count / MAX_CANDIDATES);
+  const sample = new Float32Array(Math.floor(count / stride) * 3);
+  for (let i = 0; i < sample.length / 3; i++) {
+    const vertex = Math.floor(stride * i + (stride - 1) * ((i * GOLDEN_RATIO) % 1));
+    for (let k = 0; k < 3; k++) sample[i * 3 + k] = positions[vertex * 3 + k];
+  }
+  const distances = Float64Array.from({ length: PROBES }, (_, probe) =>
+    distanceToNeighbor(sample, Math.floor(((probe + 0.5) * sample.length) / 3 / PROBES) * 3),
+  );
+  // Above the median, as gaps show more than overlaps do.
+  return distances.sort()[Math.floor(PROBES * 0.7)] / Math.sqrt(stride);
+}
+
+function distanceToNeighbor(points: Float32Array, from: number): number {
+  const nearest = new Float64Array(NEIGHBORS).fill(Infinity);
+  for (let at = 0; at < points.length; at += 3) {
+    const x = points[at] - points[from];
+    const y = points[at + 1] - points[from + 1];
+    const z = points[at + 2] - points[from + 2];
+    const squared = x * x + y * y + z * z;
+    if (squared === 0 || squared >= nearest[NEIGHBORS - 1]) continue;
+    nearest[NEIGHBORS - 1] = squared;
+    nearest.sort();
+  }
+  return Math.sqrt(nearest[NEIGHBORS - 1]);
+}

@@ -1,0 +1,58 @@
+import { cached } from '../../geometry/cached.ts';
+import { createMesh } from '../../geometry/mesh.ts';
+import { fromSrgb } from '../../image/color.ts';
+import { centerOf, sizeOf } from '../../math/bounds.ts';
+import { rowOf, transformDirection } from '../../math/matrix.ts';
+import { add, dot, scale } from '../../math/vector.ts';
+import { createMaterial } from '../../scene/material.ts';
+import { orientationOf, upDirection, uprightRotation } from '../../scene/orientation.ts';
+import { createNode, type Scene } from '../../scene/scene.ts';
+import type { View } from '../../scene/view.ts';
+import { type Extent, extentOf } from '../camera/extent.ts';
+import { sweptRings } from '../camera/fit.ts';
+
+const SIDES = 96;
+/** The plate's radius over that of the model's widest sweep, and its least in model radii. */
+const OVERHANG = 1.15;
+const SMALLEST_RADIUS = 0.6;
+/** In model radii below the lowest vertex, so that it does not cut a flat base. */
+const CLEARANCE = 0.004;
+/** Between black and white, to stand out from either. */
+const PLATE = createMaterial({ name: 'ground', bodyColor: fromSrgb(0.5, 0.52, 0.56), specularity: 0, roughness: 0.6 });
+
+const groundedByUpAxis = cached((_: Extent) => new Map<View['up'], Scene>());
+
+/**
+ * The scene on a round plate. As the plate is a mesh like any other, the model's shadow falls on it, and ambient
+ * occlusion darkens it where the two touch.
+ */
+export function withGround(scene: Scene, view: View): Scene {
+  const extent = extentOf(scene, view);
+  const known = groundedByUpAxis(extent);
+  const grounded = known.get(view.up) ?? addPlate(extent, view.up);
+  known.set(view.up, grounded);
+  return grounded;
+}
+
+/** From underneath, the plate would hide the model. */
+export const isSeenFromBelow = (view: View): boolean =>
+  transformDirection(orientationOf(view), upDirection(view.up))[2] < -0.1;
+
+function addPlate(extent: Extent, up: View['up']): Scene {
+  const { scene, bounds } = extent;
+  const [right, upward, forward] = [0, 1, 2].map((row) => rowOf(uprightRotation(up), row));
+  const widest = Math.max(...sweptRings(extent, up).filter((_, i) => i % 2 === 1));
+  const radius = extent.radius * Math.max(OVERHANG * widest, SMALLEST_RADIUS);
+  const drop = Math.abs(dot(sizeOf(bounds), upward)) / 2 + CLEARANCE * extent.radius;
+  const rim = Array.from({ length: SIDES }, (_, i) => {
+    const angle = (2 * Math.PI * i) / SIDES;
+    return add(scale(forward, radius * Math.cos(angle)), scale(right, radius * Math.sin(angle)));
+  });
+  const mesh = createMesh({
+    origin: add(centerOf(bounds), scale(upward, -drop)),
+    positions: Float32Array.from([...rim.flat(), 0, 0, 0]),
+    triangles: Uint32Array.from(rim.flatMap((_, i) => [SIDES, i, (i + 1) % SIDES])),
+    diagonals: new Uint8Array(SIDES).fill(0b101),
+  });
+  return { ...scene, root: createNode({ children: [scene.root, createNode({ mesh, materials: [PLATE] })] }) };
+}

@@ -1,0 +1,116 @@
+import { cached } from '../../geometry/cached.ts';
+import { nextCorner } from '../../geometry/corners.ts';
+import { type Edges, polygonEdges } from '../../geometry/edges.ts';
+import { type Mesh, NO_VALUE, type Range } from '../../geometry/mesh.ts';
+import type { Rgb } from '../../image/color.ts';
+import type { Matrix } from '../../math/matrix.ts';
+import { smoothstep } from '../../math/scalar.ts';
+import type { Frame } from '../frame.ts';
+import { Clipper } from '../raster/clip.ts';
+import { type ProjectedVertices, RUN_LENGTH, SUBSAMPLES } from '../raster/vertices.ts';
+import { FULL_STRENGTH } from './ink.ts';
+import type { Pen } from './pen.ts';
+
+const edgesOf = cached(polygonEdges);
+
+/** Edges that are this few pixels apart would run together, and are left out. From the second on they show in full. */
+export const FADED_SPACING = 1.2;
+const CLEAR_SPACING = 6;
+
+/** What lines are drawn with. */
+export interface Paint {
+  readonly color: Rgb;
+  readonly vertexColors: Mesh['bodyColors'];
+  /** Multiplies either. */
+  readonly shade: number;
+}
+
+/** Draws a mesh's own lines, and the edges of its polygons. */
+export class LineDrawer {
+  private readonly frame: Frame;
+  private readonly pen: Pen;
+  private readonly vertices: ProjectedVertices;
+  private readonly clipper: Clipper;
+
+  constructor(frame: Frame, pen: Pen, vertices: ProjectedVertices) {
+    this.frame = frame;
+    this.pen = pen;
+    this.vertices = vertices;
+    this.clipper = new Clipper(frame.sampleLens);
+  }
+
+  drawLines(mesh: Mesh, { start, end }: Range, toView: Matrix, paint: Paint): void {
+    const isColored = paint.vertexColors?.indices === undefined;
+    this.pen.width = this.frame.samplesPerSide;
+    this.pen.strength = FULL_STRENGTH;
+    for (let at = start * 2; at < end * 2; at += 2) {
+      this.dip(0, paint, isColored ? mesh.lines[at] : NO_VALUE);
+      this.dip(3, paint, isColored ? mesh.lines[at + 1] : NO_VALUE);
+      this.draw(mesh, mesh.lines, at, toView);
+    }
+  }
+
+  drawEdges(mesh: Mesh, partIndex: number, toView: Matrix, paint: Paint): void {
+    const edges = edgesOf(mesh.rest ?? mesh);
+    const end = edges.partStarts[partIndex + 1];
+    this.pen.width = this.frame.samplesPerSide;
+    for (let start = edges.partStarts[partIndex]; start < end; start += RUN_LENGTH) {
+      this.drawEdgeRun(mesh, edges, { start, end: Math.min(start + RUN_LENGTH, end) }, toView, paint);
+    }
+  }
+
+  private drawEdgeRun(mesh: Mesh, edges: Edges, { start, end }: Range, toView: Matrix, paint: Paint): void {
+    const { ends, corners } = edges;
+    const { cells } = this.vertices;
+    const colorIndices = paint.vertexColors?.indices ?? mesh.triangles;
+    for (let edge = start; edge < end; edge++) {
+      // Ends in one cell have no sample between them.
+      if (cells[ends[edge * 2]] === cells[ends[edge * 2 + 1]] && cells[ends[edge * 2]] >= 0) continue;
+      this.pen.strength = this.frame.view.plain ? FULL_STRENGTH : this.strengthOf(edges, edge);
+      if (this.pen.strength === 0) continue;
+      this.dip(0, paint, colorIndices[corners[edge]]);
+      this.dip(3, paint, colorIndices[nextCorner(corners[edge])]);
+      this.draw(mesh, ends, edge * 2, toView);
+    }
+  }
+
+  /** Creases and outlines carry the shape, and always show. Other edges fade as they crowd together. */
+  private strengthOf({ ends, wings }: Edges, edge: number): number {
+    const { points, cells } = this.vertices;
+    const a = ends[edge * 2];
+    const b = ends[edge * 2 + 1];
+    const one = wings[edge * 2];
+    const other = wings[edge * 2 + 1];
+    if (other === NO_VALUE || (cells[a] | cells[b] | cells[one] | cells[other]) < 0) return FULL_STRENGTH;
+
+    const pixel = SUBSAMPLES * this.frame.samplesPerSide;
+    const x = (points[b * 2] - points[a * 2]) / pixel;
+    const y = (points[b * 2 + 1] - points[a * 2 + 1]) / pixel;
+    const oneArea = x * (points[one * 2 + 1] - points[a * 2 + 1]) - y * (points[one * 2] - points[a * 2]);
+    const otherArea = x * (points[other * 2 + 1] - points[a * 2 + 1]) - y * (points[other * 2] - points[a * 2]);
+    // At an outline the surface folds back, and both triangles lie on one side of the edge.
+    if (oneArea * otherArea >= 0) return FULL_STRENGTH;
+    const spacing = Math.abs(oneArea - otherArea) / (2 * pixel * Math.sqrt(x * x + y * y));
+    return (FULL_STRENGTH * smoothstep(FADED_SPACING, CLEAR_SPACING, spacing) + 0.5) | 0;
+  }
+
+  /** Loads one of the pen's two colors. */
+  private dip(at: number, { color, vertexColors, shade }: Paint, index: number): void {
+    const values = index === NO_VALUE ? undefined : vertexColors?.values;
+    for (let k = 0; k < 3; k++) this.pen.colors[at + k] = shade * (values ? values[index * 3 + k] : color[k]);
+  }
+
+  private draw(mesh: Mesh, ends: Uint32Array, at: number, toView: Matrix): void {
+    const { vertices, clipper, pen } = this;
+    if ((vertices.cells[ends[at]] | vertices.cells[ends[at + 1]]) >= 0) {
+      pen.line(vertices, ends[at], ends[at + 1]);
+    } else if (clipper.clip(mesh.positions, ends, at, 2, toView) === 2) {
+      for (let k = 0; k < 3; k++) {
+        const change = pen.colors[k + 3] - pen.colors[k];
+        pen.colors[k + 3] = pen.colors[k] + change * clipper.along[1];
+        pen.colors[k] += change * clipper.along[0];
+      }
+      pen.line(clipper.vertices, 0, 1);
+    }
+  }
+}

@@ -1,0 +1,130 @@
+import { cached } from '../../geometry/cached.ts';
+import { type Mesh, NO_VALUE, type Range } from '../../geometry/mesh.ts';
+import { vertexSpacing } from '../../geometry/spacing.ts';
+import { sizeOf } from '../../math/bounds.ts';
+import { largestScale, type Matrix, transformDirection } from '../../math/matrix.ts';
+import { clamp, mix } from '../../math/scalar.ts';
+import { dot, type Vec3 } from '../../math/vector.ts';
+import { orientationOf, upDirection } from '../../scene/orientation.ts';
+import type { Frame } from '../frame.ts';
+import { type ProjectedVertices, RUN_LENGTH } from '../raster/vertices.ts';
+import { FULL_STRENGTH, packColor } from './ink.ts';
+import type { Paint } from './lines.ts';
+import type { Pen } from './pen.ts';
+
+const spacingOf = cached(vertexSpacing);
+
+/** A cloud's points are this many times their spacing across, which closes most gaps. */
+const OVERLAP = 1.3;
+/** In model radii: sparse points stay dots, and the vertices of a surface stay smaller still. */
+const WIDEST_POINT = 0.06;
+const WIDEST_VERTEX = 0.02;
+
+/** From low to high. None is so dark or so light that a background could swallow it. */
+const HEIGHT_COLORS: readonly Vec3[] = [
+  [0.1, 0.16, 0.75],
+  [0.03, 0.48, 0.68],
+  [0.14, 0.66, 0.2],
+  [0.85, 0.66, 0.05],
+  [0.9, 0.2, 0.07],
+];
+const HEIGHT_STEPS = 128;
+let heightRamp: Int32Array | undefined;
+
+function colorAtHeight(step: number): number {
+  const place = (step / HEIGHT_STEPS) * (HEIGHT_COLORS.length - 1);
+  const [below, above] = HEIGHT_COLORS.slice(Math.floor(place));
+  const [red, green, blue] = below.map((value, k) => mix(value, above[k], place % 1));
+  return packColor(red, green, blue);
+}
+
+/** Draws a mesh's own points, and the vertices of its triangles. */
+export class PointDrawer {
+  /** The width of the widest points so far, in samples. */
+  widest = 0;
+  private readonly frame: Frame;
+  private readonly pen: Pen;
+  private readonly vertices: ProjectedVertices;
+  /** Gives the step of the height colors from a position: three factors and a constant. */
+  private readonly toHeight = new Float64Array(4);
+
+  constructor(frame: Frame, pen: Pen, vertices: ProjectedVertices) {
+    this.frame = frame;
+    this.pen = pen;
+    this.vertices = vertices;
+  }
+
+  drawPoints(mesh: Mesh, range: Range, toView: Matrix, paint: Paint, isByHeight: boolean): void {
+    if (range.start === range.end) return;
+    this.setWidth(mesh, toView, OVERLAP, WIDEST_POINT);
+    if (isByHeight) this.setHeightScale(toView);
+    const colorIndices = paint.vertexColors?.indices ? undefined : mesh.points;
+    this.drawAll(mesh, mesh.points, range, colorIndices, isByHeight ? undefined : paint);
+  }
+
+  drawVertices(mesh: Mesh, { start, end }: Range, toView: Matrix, paint: Paint): void {
+    if (start === end) return;
+    this.setWidth(mesh, toView, 0.3, WIDEST_VERTEX);
+    const colorIndices = paint.vertexColors?.indices ?? mesh.triangles;
+    this.drawAll(mesh, mesh.triangles, { start: start * 3, end: end * 3 }, colorIndices, paint);
+  }
+
+  private setWidth(mesh: Mesh, toView: Matrix, perSpacing: number, widest: number): void {
+    const { view, sampleLens, samplesPerSide } = this.frame;
+    const radii = view.plain ? 0 : Math.min(perSpacing * spacingOf(mesh.rest ?? mesh) * largestScale(toView), widest);
+    const limit = Math.max(samplesPerSide, sampleLens.height / 16);
+    this.pen.width = Math.round(clamp(radii * -sampleLens.scaleY || 0, samplesPerSide, limit));
+    this.widest = Math.max(this.widest, this.pen.width);
+  }
+
+  private setHeightScale(m: Matrix): void {
+    const { view, camera } = this.frame;
+    const [x, y, z] = transformDirection(orientationOf(view), upDirection(view.up));
+    const height = Math.abs(dot(sizeOf(camera.extent.bounds), upDirection(view.up))) / camera.extent.radius;
+    const scale = height > 1e-6 ? HEIGHT_STEPS / height : 0;
+    for (let k = 0; k < 4; k++) this.toHeight[k] = scale * (x * m[k] + y * m[k + 4] + z * m[k + 8]);
+    this.toHeight[3] += HEIGHT_STEPS / 2 - scale * (x * view.pan[0] + y * view.pan[1]);
+  }
+
+  /** Without paint, points are colored by their height. */
+  private drawAll(mesh: Mesh, indices: Uint32Array, range: Range, colorIndices?: Uint32Array, paint?: Paint): void {
+    for (let start = range.start; start < range.end; start += RUN_LENGTH) {
+      const end = Math.min(start + RUN_LENGTH, range.end);
+      if (paint) this.drawPainted(indices, start, end, colorIndices, paint);
+      else this.drawByHeight(mesh.positions, indices, start, end);
+    }
+  }
+
+  private drawPainted(
+    indices: Uint32Array,
+    start: number,
+    end: number,
+    colorIndices: Uint32Array | undefined,
+    paint: Paint,
+  ): void {
+    const values = colorIndices && paint.vertexColors?.values;
+    const plain = packColor(paint.color[0], paint.color[1], paint.color[2]);
+    for (let at = start; at < end; at++) {
+      const index = values ? colorIndices[at] : NO_VALUE;
+      const color =
+        values && index !== NO_VALUE
+          ? packColor(values[index * 3], values[index * 3 + 1], values[index * 3 + 2])
+          : plain;
+      this.pen.point(this.vertices, indices[at], (FULL_STRENGTH << 24) | color);
+    }
+  }
+
+  private drawByHeight(positions: Float32Array, indices: Uint32Array, start: number, end: number): void {
+    const { toHeight } = this;
+    heightRamp ??= new Int32Array(HEIGHT_STEPS).map((_, step) => (FULL_STRENGTH << 24) | colorAtHeight(step));
+    for (let at = start; at < end; at++) {
+      const from = indices[at] * 3;
+      const step =
+        toHeight[0] * positions[from] +
+        toHeight[1] * positions[from + 1] +
+        toHeight[2] * positions[from + 2] +
+        toHeight[3];
+      this.pen.point(this.vertices, indices[at], heightRamp[clamp(step, 0, HEIGHT_STEPS - 1) | 0]);
+    }
+  }
+}

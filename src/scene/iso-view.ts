@@ -1,0 +1,49 @@
+import { cached } from '../geometry/cached.ts';
+import { inOrder, rowOf } from '../math/matrix.ts';
+import { dot, type Vec3 } from '../math/vector.ts';
+import { rotationOfEye, uprightRotation } from './orientation.ts';
+import { samplePoints } from './sample-points.ts';
+import type { Scene } from './scene.ts';
+import type { EyeAngles, View } from './view.ts';
+
+export const USUAL_ISO_ANGLES: EyeAngles = [35, 25];
+
+/** Three-quarter views from above, the most familiar first. */
+const CANDIDATES: readonly EyeAngles[] = [USUAL_ISO_ANGLES, [55, 25], [30, 45], [-35, 25], [-55, 25], [-30, 45]];
+/** The first view that shows this share of what the best one shows is good enough. */
+const GOOD_ENOUGH = 0.62;
+
+const knownAngles = cached((_: Scene) => new Map<View['up'], EyeAngles>());
+
+/** The usual three-quarter view, unless that would see a sheet from its edge or a rod from its end. */
+export function isoAnglesOf(scene: Scene, up: View['up']): EyeAngles {
+  const known = knownAngles(scene);
+  const angles = known.get(up) ?? chooseAngles(scene, up);
+  known.set(up, angles);
+  return angles;
+}
+
+function chooseAngles(scene: Scene, up: View['up']): EyeAngles {
+  const spread = covariance(samplePoints(scene));
+  const between = (a: Vec3, b: Vec3): number => dot(a, [dot(spread[0], b), dot(spread[1], b), dot(spread[2], b)]);
+  // A little thickness in every direction gives even a line an area.
+  const thickness = (spread[0][0] + spread[1][1] + spread[2][2]) / 1000;
+  const areas = CANDIDATES.map((angles) => {
+    const m = inOrder(uprightRotation(up), rotationOfEye(angles));
+    const [x, y] = [rowOf(m, 0), rowOf(m, 1)];
+    return Math.sqrt((between(x, x) + thickness) * (between(y, y) + thickness) - between(x, y) ** 2);
+  });
+  const enough = GOOD_ENOUGH * Math.max(...areas);
+  return CANDIDATES.find((_, i) => areas[i] >= enough) ?? USUAL_ISO_ANGLES;
+}
+
+/** Up to a factor. It describes the ellipsoid that is most like the points. */
+function covariance(points: readonly Vec3[]): Vec3[] {
+  const mean = [0, 0, 0];
+  const sums = [0, 0, 0, 0, 0, 0, 0, 0, 0];
+  for (const point of points) for (let k = 0; k < 3; k++) mean[k] += point[k] / points.length;
+  for (const point of points) {
+    for (let k = 0; k < 9; k++) sums[k] += (point[k % 3] - mean[k % 3]) * (point[(k / 3) | 0] - mean[(k / 3) | 0]);
+  }
+  return [0, 3, 6].map((row) => [sums[row], sums[row + 1], sums[row + 2]]);
+}
