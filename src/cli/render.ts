@@ -42,8 +42,8 @@ async function textPainter(given: Choices, isForTerminal: boolean): Promise<Pain
   }
   const renderer = new Renderer();
   return async function* (scene, choices) {
-    const image = renderer.render(scene, viewOf(scene, choices), grid);
     const terminalBackground = capabilities.background;
+    const image = renderer.render(scene, viewOf(scene, choices), grid, { backdrop: terminalBackground });
     yield Buffer.from(await toText(image, { display, colors, columns, rows, terminalBackground }));
   };
 }

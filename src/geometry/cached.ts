@@ -1,3 +1,9 @@
+/** The value under a key, made the first time that it is asked for. */
+export function remembered<Key, Value>(cache: Map<Key, Value>, key: Key, make: () => Value): Value {
+  if (!cache.has(key)) cache.set(key, make());
+  return cache.get(key) as Value;
+}
+
 /** Computes `derive(key)` once for each key, and lets go of the result with the key. */
 export function cached<Key extends object, Value>(derive: (key: Key) => Value): (key: Key) => Value {
   const values = new WeakMap<Key, Value>();

@@ -1,7 +1,7 @@
 import { cached } from '../geometry/cached.ts';
 import type { Attribute, Mesh } from '../geometry/mesh.ts';
 import { shadingNormals } from '../geometry/normals.ts';
-import { identity, type Matrix, normalMatrix } from '../math/matrix.ts';
+import { determinant, identity, type Matrix, normalMatrix } from '../math/matrix.ts';
 import type { Material } from '../scene/material.ts';
 
 const normalsOf = cached(shadingNormals);
@@ -14,6 +14,7 @@ export class Draw {
   material: Material;
   /** Whether the material is the same all over: no textures, and no values at the vertices. */
   isUniform = true;
+  isMirrored = false;
   private knownNormals: Required<Attribute> | undefined = undefined;
 
   constructor(mesh: Mesh, material: Material) {
@@ -39,6 +40,7 @@ export class Draw {
       mesh.roughnesses
     );
     for (let i = 0; i < 12; i++) this.toView[i] = toView[i];
+    this.isMirrored = determinant(toView) < 0;
     normalMatrix(toView, this.normalsToView);
   }
 }

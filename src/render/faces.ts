@@ -1,8 +1,10 @@
+import type { Mesh } from '../geometry/mesh.ts';
 import type { Matrix } from '../math/matrix.ts';
 import type { Material } from '../scene/material.ts';
-import type { Lens } from './camera/camera.ts';
+import { type Lens, zOfDepth } from './camera/camera.ts';
 import type { DrawList } from './draws.ts';
 import type { InstanceList } from './instance-list.ts';
+import type { Variation } from './options.ts';
 import type { TriangleRasterizer } from './raster/triangles.ts';
 import type { ProjectedVertices } from './raster/vertices.ts';
 
@@ -14,6 +16,7 @@ export interface FacePass {
   readonly takes: (material: Material) => boolean;
   /** Told of each part that shows, if the pass is to be shaded. */
   readonly drawList?: DrawList;
+  readonly depthOf?: Variation['depthOf'];
 }
 
 export const isSeeThrough = ({ alphaMode, opacity, bodyMap }: Material): boolean =>
@@ -21,7 +24,7 @@ export const isSeeThrough = ({ alphaMode, opacity, bodyMap }: Material): boolean
 
 /** Says whether the pass left any parts out. */
 export function drawFaces(instances: InstanceList, vertices: ProjectedVertices, pass: FacePass): boolean {
-  const { lens, rasterizer, takes, drawList } = pass;
+  const { rasterizer, takes, drawList } = pass;
   let hasLeftOut = false;
   for (let instance = 0; instance < instances.count; instance++) {
     const mesh = instances.meshes[instance];
@@ -34,11 +37,20 @@ export function drawFaces(instances: InstanceList, vertices: ProjectedVertices, 
         hasLeftOut = true;
         continue;
       }
-      if (!isProjected) vertices.project(mesh.positions, mesh.positions.length / 3, toView, lens);
+      if (!isProjected) project(mesh, toView, vertices, pass);
       isProjected = true;
       const shows = rasterizer.draw(mesh, triangles, toView, vertices, drawList?.count ?? 0);
       if (shows) drawList?.add(mesh, material, toView);
     }
   }
   return hasLeftOut;
+}
+
+function project(mesh: Mesh, toView: Matrix, vertices: ProjectedVertices, { lens, depthOf }: FacePass): void {
+  const count = mesh.positions.length / 3;
+  vertices.project(mesh.positions, count, toView, lens);
+  if (!depthOf) return;
+  const { depths } = vertices;
+  for (let vertex = 0; vertex < count; vertex++)
+    depths[vertex] = depthOf(zOfDepth(depths[vertex], lens.perspective), vertex);
 }

@@ -5,19 +5,12 @@ import type { Light, View } from '../scene/view.ts';
 import { type Camera, type Canvas, createCamera, type Lens, refineLens } from './camera/camera.ts';
 import { ambientColor } from './effects/environment.ts';
 import { lightsOf } from './lights.ts';
-
-export interface RenderOptions {
-  /** Allows a cheaper frame, for a view that is about to change again. */
-  readonly isMoving?: boolean;
-  /** The color that a transparent picture will be shown on, if it is known. */
-  readonly backdrop?: Rgb;
-  /** 1 to 16. By default it follows from the size of the picture. */
-  readonly samplesPerSide?: number;
-}
+import type { RenderOptions } from './options.ts';
 
 /** What is settled about a frame before anything is drawn. */
 export interface Frame {
   readonly view: View;
+  readonly options: RenderOptions;
   readonly camera: Camera;
   /** In view space, with directions of unit length. */
   readonly lights: readonly Light[];
@@ -36,7 +29,7 @@ export interface Frame {
 export function createFrame(scene: Scene, view: View, canvas: Canvas, options: RenderOptions): Frame {
   const { isMoving = false, samplesPerSide = view.plain ? 1 : samplesFor(canvas, isMoving) } = options;
   const behind = view.background ?? options.backdrop;
-  const camera = createCamera(scene, view, canvas);
+  const camera = createCamera(scene, view, canvas, options.variation?.nearW);
   const lights = lightsOf(scene, view).map(({ kind, vector, color }) => ({
     kind,
     vector: kind === 'point' ? add(vector, [...view.pan, 0]) : normalize(vector),
@@ -44,6 +37,7 @@ export function createFrame(scene: Scene, view: View, canvas: Canvas, options: R
   }));
   return {
     view,
+    options,
     camera,
     lights,
     lightTable: Float64Array.from(

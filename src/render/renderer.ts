@@ -13,10 +13,11 @@ import { Relief } from './effects/relief.ts';
 import { ShadowMap } from './effects/shadows.ts';
 import { drawFaces, isSeeThrough } from './faces.ts';
 import { Film } from './film.ts';
-import { createFrame, type Frame, type RenderOptions } from './frame.ts';
+import { createFrame, type Frame } from './frame.ts';
 import { Ink } from './ink/ink.ts';
 import { Marker } from './ink/marks.ts';
 import { InstanceList } from './instance-list.ts';
+import type { RenderOptions } from './options.ts';
 import { Layers } from './raster/layers.ts';
 import { TriangleRasterizer } from './raster/triangles.ts';
 import { ProjectedVertices } from './raster/vertices.ts';
@@ -46,11 +47,13 @@ export class Renderer {
 
   /** The image is reused by the next call. */
   render(scene: Scene, view: View, canvas: Canvas, options: RenderOptions = {}): Image {
-    const style = STYLE_TABLE[view.style];
+    const style = options.variation?.style ?? STYLE_TABLE[view.style];
     const hasEffects = style.isLit === true && !view.plain;
-    const staged = hasEffects && view.ground ? withGround(scene, view) : scene;
-    const frame = createFrame(staged, view, canvas, options);
-    this.instances.collect(staged !== scene && isSeenFromBelow(view) ? scene : staged, momentOf(scene, view));
+    const { framedBy = scene } = options;
+    const hasGround = hasEffects && view.ground;
+    const frame = createFrame(hasGround ? withGround(framedBy, framedBy, view) : framedBy, view, canvas, options);
+    const drawn = hasGround && !isSeenFromBelow(view) ? withGround(scene, framedBy, view) : scene;
+    this.instances.collect(drawn, momentOf(scene, view));
     this.visibility.clear(frame.sampleLens.width, frame.sampleLens.height);
     this.film.clear(canvas.width, canvas.height);
 
@@ -61,11 +64,17 @@ export class Renderer {
     }
     if (hasEffects) this.shadeRelief(frame);
     this.drawMarks(frame, style);
+    this.annotate(frame, style);
     return this.film.develop(view.background);
   }
 
+  /** What the last frame's z-buffer holds at a sample, or −Infinity. In a plain view, samples are pixels. */
+  depthAt(x: number, y: number): number {
+    return this.visibility.depths[y * this.visibility.width + x];
+  }
+
   /** Opaque faces come first. Gives the see-through ones that are in front of them, if there are any. */
-  private findVisibleFaces({ camera, sampleLens: lens }: Frame, style: Style): Layers | undefined {
+  private findVisibleFaces({ camera, sampleLens: lens, options }: Frame, style: Style): Layers | undefined {
     const { instances, vertices, drawList, layers } = this;
     const rasterizer = new TriangleRasterizer(this.visibility, lens);
     const pass = {
@@ -74,6 +83,7 @@ export class Renderer {
       rasterizer,
       takes: style.faces === 'hide' ? isAny : isOpaque,
       drawList,
+      depthOf: options.variation?.depthOf,
     };
     drawList.count = 0;
     if (!drawFaces(instances, vertices, pass)) return undefined;
@@ -113,7 +123,7 @@ export class Renderer {
     for (let instance = 0; instance < instances.count; instance++) {
       const mesh = instances.meshes[instance];
       if (!style.marks && mesh.lines.length + mesh.points.length === 0) continue;
-      if (!marker) ink.clear();
+      if (!marker) ink.clear(frame);
       marker ??= new Marker(frame, style, ink, vertices);
       marker.draw(mesh, instances.materials[instance], instances.matrixOf(instance, frame.camera.toView));
     }
@@ -124,5 +134,14 @@ export class Renderer {
     relief.build(frame, ink.depths, ink.drawn, reach, 1);
     shadeCloud(relief, frame, reach);
     relief.apply(film, frame.camera.lens.width);
+  }
+
+  private annotate(frame: Frame, style: Style): void {
+    const { annotations = [] } = frame.options;
+    if (annotations.length === 0) return;
+    this.ink.clear(frame);
+    const marker = new Marker(frame, style, this.ink, this.vertices);
+    for (const annotation of annotations) marker.annotate(annotation);
+    this.ink.print(this.film, frame, false);
   }
 }

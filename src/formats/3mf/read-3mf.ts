@@ -1,8 +1,8 @@
+import { remembered } from '../../geometry/cached.ts';
 import { createMaterial, DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
 import { createNode, createScene, type SceneNode } from '../../scene/scene.ts';
 import { MAX_DEPTH } from '../limits.ts';
 import { InputError, type Model, printable, type ReadContext } from '../reader.ts';
-import { remembered } from '../remembered.ts';
 import { Tally } from '../tally.ts';
 import { type ModelObject, type ModelPart, type Placement, readModelPart } from './model-part.ts';
 import { HELPER_NOTE, type ObjectMesh, objectMesh, type Surroundings } from './object-mesh.ts';

@@ -1,6 +1,6 @@
 import type { GLTF } from '@gltf-transform/core';
+import { remembered } from '../../geometry/cached.ts';
 import { InputError } from '../reader.ts';
-import { remembered } from '../remembered.ts';
 import { type Container, DRACO, entry, extensionOf, isCount, KHR_MESHOPT, MESHOPT, viewBytes } from './container.ts';
 
 const WIDTHS: Record<string, number> = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT4: 16 };

@@ -1,7 +1,7 @@
 import type { GLTF } from '@gltf-transform/core';
+import { remembered } from '../../geometry/cached.ts';
 import type { Animated, Track } from '../../scene/keyframes.ts';
 import type { Clip } from '../../scene/scene.ts';
-import { remembered } from '../remembered.ts';
 import { nameOf } from './container.ts';
 import type { Source } from './source.ts';
 import { allFinite } from './topology.ts';

@@ -1,8 +1,8 @@
 import type { GLTF } from '@gltf-transform/core';
+import { remembered } from '../../geometry/cached.ts';
 import type { Matrix } from '../../math/matrix.ts';
 import type { Joint } from '../../scene/deform.ts';
 import { createNode, type SceneNode } from '../../scene/scene.ts';
-import { remembered } from '../remembered.ts';
 import type { Animations } from './animations.ts';
 import { entry, extensionOf, nameOf, numberOr } from './container.ts';
 import { primitiveReader } from './primitives.ts';

@@ -1,9 +1,9 @@
 import type { GLTF } from '@gltf-transform/core';
+import { remembered } from '../../geometry/cached.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
 import { type Rgb, WHITE } from '../../image/color.ts';
 import type { Joint, Morph, Skin } from '../../scene/deform.ts';
 import { DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
-import { remembered } from '../remembered.ts';
 import { entry } from './container.ts';
 import { baseColorOf, convertMaterial, mainUvSet } from './materials.ts';
 import type { Source } from './source.ts';

@@ -1,5 +1,6 @@
-import { inOrder, type Matrix, translation } from '../../math/matrix.ts';
+import { inOrder, type Matrix, transformPoint, translation } from '../../math/matrix.ts';
 import { rotationOfAngles } from '../../math/rotation.ts';
+import type { Vec3 } from '../../math/vector.ts';
 import { namedRotation, orientationOf } from '../../scene/orientation.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { View } from '../../scene/view.ts';
@@ -46,7 +47,7 @@ const FILL = 0.96;
 const CLOSEST_FITTING_EYE = 1.5;
 const NEAR_W = 0.01;
 
-export function createCamera(scene: Scene, view: View, canvas: Canvas): Camera {
+export function createCamera(scene: Scene, view: View, canvas: Canvas, nearW = NEAR_W): Camera {
   const extent = extentOf(scene, view);
   const orientation = orientationOf(view);
   const fittingEye = Math.max(view.eye, CLOSEST_FITTING_EYE);
@@ -78,7 +79,7 @@ export function createCamera(scene: Scene, view: View, canvas: Canvas): Camera {
       scaleX,
       scaleY,
       perspective: view.ortho ? 0 : 1 / view.eye,
-      nearW: NEAR_W,
+      nearW,
     },
   };
 }
@@ -113,6 +114,13 @@ export const refineLens = (lens: Lens, factor: number): Lens => ({
   perspective: lens.perspective,
   nearW: lens.nearW,
 });
+
+/** Where a point of the scene lands on the canvas, in pixels, and its z in view space. */
+export function projectPoint({ toView, lens }: Camera, point: Vec3): Vec3 {
+  const [x, y, z] = transformPoint(toView, point);
+  const w = 1 - z * lens.perspective;
+  return [lens.centerX + (lens.scaleX * x) / w, lens.centerY + (lens.scaleY * y) / w, z];
+}
 
 /** The z in view space that has this depth. */
 export const zOfDepth = (depth: number, perspective: number): number => depth / (1 + depth * perspective);

@@ -1,4 +1,4 @@
-import { cached } from '../../geometry/cached.ts';
+import { cached, remembered } from '../../geometry/cached.ts';
 import { type Bounds, centerOf, sizeOf } from '../../math/bounds.ts';
 import { inOrder, type Matrix, scaling, translation } from '../../math/matrix.ts';
 import { length, scale } from '../../math/vector.ts';
@@ -26,11 +26,9 @@ const extentsByClip = cached((_: Scene) => new Map<string, Extent>());
 
 export function extentOf(scene: Scene, { clip, time, plain }: View): Extent {
   const playing = time !== undefined && scene.clips[clip] ? clip : DEFAULT_POSE.clip;
-  const known = extentsByClip(scene);
-  const key = `${playing} ${plain}`;
-  const extent = known.get(key) ?? measure(scene, momentsOfClip(scene, playing), plain);
-  known.set(key, extent);
-  return extent;
+  return remembered(extentsByClip(scene), `${playing} ${plain}`, () =>
+    measure(scene, momentsOfClip(scene, playing), plain),
+  );
 }
 
 function momentsOfClip({ clips }: Scene, clip: number): Moment[] {

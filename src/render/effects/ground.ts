@@ -1,4 +1,4 @@
-import { cached } from '../../geometry/cached.ts';
+import { cached, remembered } from '../../geometry/cached.ts';
 import { createMesh } from '../../geometry/mesh.ts';
 import { fromSrgb } from '../../image/color.ts';
 import { centerOf, sizeOf } from '../../math/bounds.ts';
@@ -6,7 +6,7 @@ import { rowOf, transformDirection } from '../../math/matrix.ts';
 import { add, dot, scale } from '../../math/vector.ts';
 import { createMaterial } from '../../scene/material.ts';
 import { orientationOf, upDirection, uprightRotation } from '../../scene/orientation.ts';
-import { createNode, type Scene } from '../../scene/scene.ts';
+import { createNode, type Scene, type SceneNode } from '../../scene/scene.ts';
 import type { View } from '../../scene/view.ts';
 import { type Extent, extentOf } from '../camera/extent.ts';
 import { sweptRings } from '../camera/fit.ts';
@@ -20,26 +20,27 @@ const CLEARANCE = 0.004;
 /** Between black and white, to stand out from either. */
 const PLATE = createMaterial({ name: 'ground', bodyColor: fromSrgb(0.5, 0.52, 0.56), specularity: 0, roughness: 0.6 });
 
-const groundedByUpAxis = cached((_: Extent) => new Map<View['up'], Scene>());
+const platesByUpAxis = cached((_: Extent) => new Map<View['up'], SceneNode>());
+const onPlate = cached((plate: SceneNode) =>
+  cached((scene: Scene): Scene => ({ ...scene, root: createNode({ children: [scene.root, plate] }) })),
+);
 
 /**
- * The scene on a round plate. As the plate is a mesh like any other, the model's shadow falls on it, and ambient
+ * The scene on a round plate that fits `framedBy`. As the plate is a mesh like any other, the model's shadow falls on it, and ambient
  * occlusion darkens it where the two touch.
  */
-export function withGround(scene: Scene, view: View): Scene {
-  const extent = extentOf(scene, view);
-  const known = groundedByUpAxis(extent);
-  const grounded = known.get(view.up) ?? addPlate(extent, view.up);
-  known.set(view.up, grounded);
-  return grounded;
+export function withGround(scene: Scene, framedBy: Scene, view: View): Scene {
+  const extent = extentOf(framedBy, view);
+  const plates = platesByUpAxis(extent);
+  return onPlate(remembered(plates, view.up, () => createPlate(extent, view.up)))(scene);
 }
 
 /** From underneath, the plate would hide the model. */
 export const isSeenFromBelow = (view: View): boolean =>
   transformDirection(orientationOf(view), upDirection(view.up))[2] < -0.1;
 
-function addPlate(extent: Extent, up: View['up']): Scene {
-  const { scene, bounds } = extent;
+function createPlate(extent: Extent, up: View['up']): SceneNode {
+  const { bounds } = extent;
   const [right, upward, forward] = [0, 1, 2].map((row) => rowOf(uprightRotation(up), row));
   const widest = Math.max(...sweptRings(extent, up).filter((_, i) => i % 2 === 1));
   const radius = extent.radius * Math.max(OVERHANG * widest, SMALLEST_RADIUS);
@@ -54,5 +55,5 @@ function addPlate(extent: Extent, up: View['up']): Scene {
     triangles: Uint32Array.from(rim.flatMap((_, i) => [SIDES, i, (i + 1) % SIDES])),
     diagonals: new Uint8Array(SIDES).fill(0b101),
   });
-  return { ...scene, root: createNode({ children: [scene.root, createNode({ mesh, materials: [PLATE] })] }) };
+  return createNode({ mesh, materials: [PLATE] });
 }

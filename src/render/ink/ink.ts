@@ -23,13 +23,21 @@ export class Ink {
   height = 0;
   /** Outside this there is no ink. */
   readonly drawn = new Region();
+  /** The strength of ink behind a surface, from 0 to FULL_STRENGTH. */
+  hiddenStrength = 0;
+  private slopeOffset = 1;
+  private constantOffset = CONSTANT_OFFSET;
   private readonly surfaces: VisibilityBuffer;
 
   constructor(surfaces: VisibilityBuffer) {
     this.surfaces = surfaces;
   }
 
-  clear(): void {
+  clear({ options }: Frame): void {
+    const offset = options.variation?.polygonOffset;
+    this.slopeOffset = offset === undefined ? 1 : 0;
+    this.constantOffset = offset ?? CONSTANT_OFFSET;
+    this.hiddenStrength = 0;
     const { width, height } = this.surfaces;
     if (this.colors.length < width * height) {
       this.colors = new Int32Array(width * height);
@@ -53,9 +61,12 @@ export class Ink {
     const id = surfaces.ids[sample];
     if (id !== NOTHING) {
       const { slopes } = surfaces;
-      const bySlope = (Math.abs(slopes[id * 3]) + Math.abs(slopes[id * 3 + 1])) * reach;
-      const offset = (bySlope < slopes[id * 3 + 2] ? bySlope : slopes[id * 3 + 2]) + CONSTANT_OFFSET;
-      if (depth < surfaces.depths[sample] - offset) return;
+      const bySlope = (Math.abs(slopes[id * 3]) + Math.abs(slopes[id * 3 + 1])) * reach * this.slopeOffset;
+      const offset = (bySlope < slopes[id * 3 + 2] ? bySlope : slopes[id * 3 + 2]) + this.constantOffset;
+      if (depth < surfaces.depths[sample] - offset) {
+        if (this.hiddenStrength === 0) return;
+        color = (this.hiddenStrength << 24) | (color & 0xffffff);
+      }
     }
     const stronger = (color >> 24) - (colors[sample] >> 24);
     if (stronger > 0 || (stronger === 0 && depth > depths[sample])) {

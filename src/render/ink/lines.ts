@@ -41,7 +41,6 @@ export class LineDrawer {
 
   drawLines(mesh: Mesh, { start, end }: Range, toView: Matrix, paint: Paint): void {
     const isColored = paint.vertexColors?.indices === undefined;
-    this.pen.width = this.frame.samplesPerSide;
     this.pen.strength = FULL_STRENGTH;
     for (let at = start * 2; at < end * 2; at += 2) {
       this.dip(0, paint, isColored ? mesh.lines[at] : NO_VALUE);
@@ -53,7 +52,6 @@ export class LineDrawer {
   drawEdges(mesh: Mesh, partIndex: number, toView: Matrix, paint: Paint): void {
     const edges = edgesOf(mesh.rest ?? mesh);
     const end = edges.partStarts[partIndex + 1];
-    this.pen.width = this.frame.samplesPerSide;
     for (let start = edges.partStarts[partIndex]; start < end; start += RUN_LENGTH) {
       this.drawEdgeRun(mesh, edges, { start, end: Math.min(start + RUN_LENGTH, end) }, toView, paint);
     }

@@ -1,13 +1,14 @@
 import type { Mesh } from '../../geometry/mesh.ts';
 import { luminance, type Rgb } from '../../image/color.ts';
-import type { Matrix } from '../../math/matrix.ts';
+import { type Matrix, multiply, translation } from '../../math/matrix.ts';
 import { clamp, mix } from '../../math/scalar.ts';
 import { scale } from '../../math/vector.ts';
 import { DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
 import type { Frame } from '../frame.ts';
+import type { Annotation } from '../options.ts';
 import type { ProjectedVertices } from '../raster/vertices.ts';
 import type { Style } from '../styles.ts';
-import type { Ink } from './ink.ts';
+import { FULL_STRENGTH, type Ink } from './ink.ts';
 import { LineDrawer, type Paint } from './lines.ts';
 import { Pen } from './pen.ts';
 import { PointDrawer } from './points.ts';
@@ -38,6 +39,7 @@ export class Marker {
   /** Whether there were points enough to be shaded as a surface. */
   hasCloud = false;
   readonly points: PointDrawer;
+  private readonly pen: Pen;
   private readonly lines: LineDrawer;
   private readonly frame: Frame;
   private readonly style: Style;
@@ -46,6 +48,7 @@ export class Marker {
 
   constructor(frame: Frame, style: Style, ink: Ink, vertices: ProjectedVertices) {
     const pen = new Pen(ink);
+    this.pen = pen;
     this.points = new PointDrawer(frame, pen, vertices);
     this.lines = new LineDrawer(frame, pen, vertices);
     this.frame = frame;
@@ -69,12 +72,25 @@ export class Marker {
         shade: 1,
       };
       const isUnpainted = (bodyColor ?? material.bodyColor) === DEFAULT_MATERIAL.bodyColor && !paint.vertexColors;
+      this.pen.width = frame.samplesPerSide;
       if (style.marks === 'edges')
         lines.drawEdges(mesh, index, toView, style.isLit ? { ...paint, shade: EDGE_SHADE } : paint);
-      if (style.marks === 'vertices') points.drawVertices(mesh, part.triangles, toView, paint);
       lines.drawLines(mesh, part.lines, toView, paint);
+      if (style.marks === 'vertices') points.drawVertices(mesh, part.triangles, toView, paint);
       points.drawPoints(mesh, part.points, toView, paint, isCloud && isUnpainted);
     });
     ink.drawn.include(vertices.region.widened(Math.max(points.widest, frame.samplesPerSide), ink.width, ink.height));
+  }
+
+  annotate({ mesh, color, width, showThrough }: Annotation): void {
+    const { frame, pen, vertices, ink } = this;
+    const toView = multiply(frame.camera.toView, translation(mesh.origin));
+    const paint = { color, vertexColors: mesh.bodyColors, shade: 1 };
+    pen.width = Math.max(1, Math.round(width * frame.samplesPerSide));
+    ink.hiddenStrength = Math.round(showThrough * FULL_STRENGTH);
+    vertices.project(mesh.positions, mesh.positions.length / 3, toView, frame.sampleLens);
+    this.lines.drawLines(mesh, { start: 0, end: mesh.lines.length / 2 }, toView, paint);
+    this.points.drawDots(mesh, { start: 0, end: mesh.points.length }, paint);
+    ink.drawn.include(vertices.region.widened(pen.width, ink.width, ink.height));
   }
 }

@@ -58,8 +58,12 @@ export class PointDrawer {
     if (range.start === range.end) return;
     this.setWidth(mesh, toView, OVERLAP, WIDEST_POINT);
     if (isByHeight) this.setHeightScale(toView);
-    const colorIndices = paint.vertexColors?.indices ? undefined : mesh.points;
-    this.drawAll(mesh, mesh.points, range, colorIndices, isByHeight ? undefined : paint);
+    this.drawDots(mesh, range, isByHeight ? undefined : paint);
+  }
+
+  /** At the pen's present width. */
+  drawDots(mesh: Mesh, range: Range, paint: Paint | undefined): void {
+    this.drawAll(mesh, mesh.points, range, paint?.vertexColors?.indices ? undefined : mesh.points, paint);
   }
 
   drawVertices(mesh: Mesh, { start, end }: Range, toView: Matrix, paint: Paint): void {

@@ -11,6 +11,8 @@ export const facets = {
   id: new Int32Array(CAPACITY),
   draw: [] as Draw[],
   triangle: new Int32Array(CAPACITY),
+  /** 1 if the eye sees the back of the face. */
+  isBack: new Uint8Array(CAPACITY),
   /** The three corners. */
   positions: new Float64Array(CAPACITY * 9),
   /** Their unit normals, turned to the side that the eye sees, as both sides of a face are lit. */
@@ -96,6 +98,7 @@ function setUpPlanes({ camera }: Frame, facet: number): void {
   const nz = (bx - ax) * (cy - ay) - (by - ay) * (cx - ax);
   const towardEye = nz * aw - (nx * ax + ny * ay) * perspective;
   const side = towardEye < 0 ? -1 : 1;
+  facets.isBack[facet] = +(towardEye < 0 !== facets.draw[facet].isMirrored);
 
   planes[at] = side * (by * cw - bw * cy);
   planes[at + 1] = side * (bw * cx - bx * cw);

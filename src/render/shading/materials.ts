@@ -31,6 +31,17 @@ export function findMaterials(weights: Float64Array, frame: Frame): void {
     held[i] = draw.isUniform ? draw.material : undefined;
     findMaterial(i, weights, draw, frame);
   }
+  if (frame.options.backFaceColor) paintBackFaces(frame.options.backFaceColor);
+}
+
+function paintBackFaces(color: Rgb): void {
+  const { count, facet, bodyColor, specularity } = fragments;
+  for (let i = 0; i < count; i++) {
+    if (!facets.isBack[facet[i]]) continue;
+    setColor(bodyColor, i, color);
+    specularity[i] = 0;
+    held[i] = undefined;
+  }
 }
 
 /** The material, then what the vertices say, then the textures, and last what the user asked for. */

@@ -29,6 +29,10 @@ export const SETTINGS: Readonly<Record<Group, readonly Setting[]>> = {
       byDefault: 'transparent, but near black in a GIF',
     }),
     setting('plain', SWITCH, { help: 'the textbook pipeline alone: one sample a pixel, no effects' }),
+    setting('shadows', SWITCH, { help: 'shadows cast by the main light' }),
+    setting('occlusion', SWITCH, { help: 'ambient occlusion, which darkens hollows' }),
+    setting('outlines', SWITCH, { help: 'lines along creases and steps in depth' }),
+    setting('ground', SWITCH, { help: 'a plate under the model, which takes its shadow' }),
   ],
   Light: [
     lightSetting('light', 'directional', {

@@ -1,0 +1,43 @@
+import type { Mesh } from '../geometry/mesh.ts';
+import type { Rgb } from '../image/color.ts';
+import type { Scene } from '../scene/scene.ts';
+import type { Style } from './styles.ts';
+
+/** What decides a picture besides the scene and the view. */
+export interface RenderOptions {
+  /** Allows a cheaper frame, for a view that is about to change again. */
+  readonly isMoving?: boolean;
+  /** The color that a transparent picture will be shown on, if it is known. */
+  readonly backdrop?: Rgb;
+  /** 1 to 16. By default it follows from the size of the picture. */
+  readonly samplesPerSide?: number;
+  /** The scene to center and fit in place of the drawn one, which must lie in its bounding sphere to get shadows. */
+  readonly framedBy?: Scene;
+  readonly annotations?: readonly Annotation[];
+  /** Replaces the body color wherever the back of a face shows. */
+  readonly backFaceColor?: Rgb;
+  readonly variation?: Variation;
+}
+
+/** Lines and points over the picture, in the scene's coordinates and in exactly their color. */
+export interface Annotation {
+  readonly mesh: Mesh;
+  /** Unless the mesh has body colors. */
+  readonly color: Rgb;
+  /** In pixels. */
+  readonly width: number;
+  /** How much shows where a surface is in front, from 0 to 1. */
+  readonly showThrough: number;
+}
+
+/** Departures from the right method, which lessons show beside it. None adds work to a loop that does not use it. */
+export interface Variation {
+  /** In place of the view's. */
+  readonly style?: Style;
+  /** What the z-buffer holds at a vertex, in place of z / w. It does not apply to triangles that are clipped. */
+  readonly depthOf?: (z: number, vertex: number) => number;
+  /** Points with a smaller w = 1 − z / e are cut away. */
+  readonly nearW?: number;
+  /** In model radii, in place of the polygon offset by slope. */
+  readonly polygonOffset?: number;
+}
