@@ -96,16 +96,18 @@ test('only what changed is sent', async () => {
 
 describe('on a slow link', () => {
   const grid = pixelGrid('half', 100, 30);
+  // The screen gives a color of the palette as its index. The ball has no color that small.
+  const withGrays = (color) => (color >= 232 && color < 256 ? 0x010101 * (8 + 10 * (color - 232)) : color);
 
   test('frames keep to the budget, stay close, and leave no trail', async () => {
     const [rough, exact] = [await connect('half', 100, 30), await connect('half', 100, 30)];
     for (let i = 0; i < 12; i++) {
       const image = ball(grid, i * 0.04);
-      const [roughBytes, exactBytes] = [await rough.show({ image }, 8000), await exact.show({ image })];
+      const [roughBytes, exactBytes] = [await rough.show({ image }, 6000), await exact.show({ image })];
       expect(exactBytes).toBeGreaterThan(30_000);
-      expect(roughBytes).toBeLessThan(8000 * 1.2);
+      expect(roughBytes).toBeLessThan(6000 * 1.2);
       // It throws on any pixel of the background that is not exact.
-      expect(psnr(rough.terminal.pixels(), exact.terminal.pixels())).toBeGreaterThan(i < 3 ? 25 : 30);
+      expect(psnr(rough.terminal.pixels().map(withGrays), exact.terminal.pixels())).toBeGreaterThan(30);
     }
   });
 
