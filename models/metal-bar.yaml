@@ -3,7 +3,7 @@
 # each of its corners is the average of the two faces that meet there.
 version: 1
 camera: { view: front, rotate: [24, -10, 10], eye: 6 }
-look: { illumination: cook-torrance, ambient: 0.12 }
+look: { illumination: cook-torrance, ambient: 0.06 }
 
 lights:
   - direction: { keyframes: { 0: [0.25, 1, 0.3], 2: [0.05, 1, 0.8], 4: [0.25, 1, 0.3] }, interpolation: smooth }

@@ -1,7 +1,7 @@
 # Three triangles that cut through each other, under Phong illumination with one light straight in front.
 version: 1
 camera: { view: front, eye: 3 }
-look: { illumination: phong, ambient: 0.1 }
+look: { illumination: phong, ambient: 0, shadows: false, occlusion: false, outlines: false }
 lights:
   - { direction: [0, 0, 1], space: screen }
 materials:

@@ -2,12 +2,12 @@
 # far from every vertex, so `--shading gouraud` misses it.
 version: 1
 camera: { view: front, eye: 3 }
-look: { illumination: phong, ambient: 0.2 }
+look: { illumination: phong, ambient: 0, shadows: false, occlusion: false, outlines: false }
 lights:
-  - { position: [0, 0, 1.1] }
+  - { position: [0, 0, 1.2], intensity: 1.8 }
 materials:
-  green: { bodyColor: "#2fbf4a", specularity: 0 }
-  blue: { bodyColor: "#2f62ff", surfaceColor: white, specularity: 0.6, roughness: 0.15 }
+  green: { bodyColor: "#38e058", specularity: 0 }
+  blue: { bodyColor: "#2f62ff", surfaceColor: white, specularity: 0.5, roughness: 0.15 }
 scene:
   # The turn slows where the blue triangle faces the viewer.
   - transform:

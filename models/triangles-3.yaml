@@ -2,7 +2,7 @@
 # neither is specular. The blue one runs from rough on the left to smooth on the right, which its highlight shows.
 version: 1
 camera: { view: front, eye: 3 }
-look: { illumination: cook-torrance, ambient: 0.1 }
+look: { illumination: cook-torrance, ambient: 0, shadows: false, occlusion: false, outlines: false }
 lights:
   - { direction: [0, 0, 1], space: screen }
 materials:

@@ -33,7 +33,9 @@ type ColorOption = 'background' | 'bodyColor' | 'surfaceColor';
 type LightOption = Vec3 | string;
 
 /** The options of `ttymesh render`, in camel case. Colors are CSS colors, and clips count from 1. */
-export type RenderOptions = Partial<Omit<View, ColorOption | 'lights' | 'keyLight'> & Record<ColorOption, string>> & {
+export type RenderOptions = Partial<
+  Omit<View, ColorOption | 'lights' | 'keyLight' | 'isoAngles'> & Record<ColorOption, string>
+> & {
   /** Pixels, 800 by 600 if not given. With a `display` it is cells, 80 by 24 if not given. */
   readonly size?: readonly [width: number, height: number];
   /** Draws the pixels that this display needs, for `toText`. */

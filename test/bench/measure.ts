@@ -9,7 +9,7 @@ export interface Viewer {
   readonly link?: Link;
 }
 
-export interface Rates {
+interface Rates {
   readonly framesPerSecond: number;
   readonly cpuMsPerFrame: number;
   readonly bytesPerFrame: number;

@@ -38,6 +38,7 @@ describe('a version 1 file keeps its meaning', async () => {
   test('camera and look', () => {
     expect(scene.view).toEqual({
       up: 'y',
+      ...{ shadows: false, occlusion: false, outlines: false, ground: true },
       ...{ view: 'front', rotate: [10, 20, 30], zoom: 1.5, pan: [0.1, -0.2], eye: 6, ortho: true, fit: 'turn' },
       ...{
         style: 'edges',

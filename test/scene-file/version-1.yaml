@@ -3,7 +3,19 @@ version: 1
 up: y
 duration: 4
 camera: { view: front, rotate: [10, 20, 30], zoom: 1.5, pan: [0.1, -0.2], eye: 6, ortho: true, fit: turn }
-look: { style: edges, shading: gouraud, illumination: phong, ambient: 0.25, background: black, plain: true }
+look:
+  {
+    style: edges,
+    shading: gouraud,
+    illumination: phong,
+    ambient: 0.25,
+    background: black,
+    plain: true,
+    shadows: false,
+    occlusion: false,
+    outlines: false,
+    ground: true,
+  }
 materials:
   glass: { bodyColor: "#ff0000", surfaceColor: lime, specularity: 0.5, roughness: 0.125, emission: blue, opacity: 0.75 }
 lights:

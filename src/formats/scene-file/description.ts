@@ -82,7 +82,9 @@ export type LightDescription = ({ readonly direction: Keyframed<Vec3> } | { read
 
 export type CameraDescription = Partial<Pick<View, 'view' | 'rotate' | 'zoom' | 'pan' | 'eye' | 'ortho' | 'fit'>>;
 
-export type LookDescription = Partial<Pick<View, 'style' | 'shading' | 'illumination' | 'ambient' | 'plain'>> & {
+type Switch = 'plain' | 'shadows' | 'occlusion' | 'outlines' | 'ground';
+
+export type LookDescription = Partial<Pick<View, 'style' | 'shading' | 'illumination' | 'ambient' | Switch>> & {
   readonly background?: string;
 };
 

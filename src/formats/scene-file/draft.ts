@@ -13,7 +13,7 @@ import { LONGEST_SECONDS, Timeline } from './timeline.ts';
 const KEYS = ['version', 'scene', 'define', 'materials', 'lights', 'up', 'camera', 'look', 'duration'] as const;
 
 /** A description that has been checked, and lacks only its models. */
-export interface SceneDraft {
+interface SceneDraft {
   /** The value of each `model` key. */
   readonly modelSources: readonly Field[];
   readonly notes: string[];

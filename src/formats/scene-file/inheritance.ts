@@ -3,7 +3,7 @@ import { createNode, type SceneNode } from '../../scene/scene.ts';
 import type { MergedShapes } from './shapes.ts';
 
 /** A material on its way down the hierarchy. */
-export interface Coat {
+interface Coat {
   readonly material: Material;
   /** Whether it also covers the parts that have their own, as a material given to a model does. */
   readonly coversAll: boolean;

@@ -16,7 +16,7 @@ const NODE_KEYS = [...CONTENTS, 'children', 'transform', 'material', 'name', 'up
 type NodeFields = Partial<Record<(typeof NODE_KEYS)[number], Field>>;
 
 /** The place of a model in the hierarchy, left empty until the whole description has proved sound. */
-export interface ModelSlot {
+interface ModelSlot {
   readonly source: Field;
   readonly up?: View['up'];
   readonly children: SceneNode[];

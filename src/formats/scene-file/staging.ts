@@ -27,6 +27,8 @@ export function readLight(field: Field, timeline: Timeline): SceneLight {
   };
 }
 
+const readSwitch = (field: Field): boolean => field.boolean();
+
 export const readCamera = (field: Field): Partial<View> =>
   field.record<Pick<View, keyof CameraDescription>>('a camera', {
     view: (view) => view.choice(VIEW_NAMES),
@@ -34,7 +36,7 @@ export const readCamera = (field: Field): Partial<View> =>
     zoom: (zoom) => zoom.number(0.001, 10_000),
     pan: (pan) => pan.numbers(2) as [number, number],
     eye: (eye) => eye.number(0.01, 1_000_000),
-    ortho: (ortho) => ortho.boolean(),
+    ortho: readSwitch,
     fit: (fit) => fit.choice(FITS),
   });
 
@@ -45,5 +47,9 @@ export const readLook = (field: Field): Partial<View> =>
     illumination: (illumination) => illumination.choice(ILLUMINATIONS),
     ambient: (ambient) => ambient.number(0, 1),
     background: (background) => background.color(),
-    plain: (plain) => plain.boolean(),
+    plain: readSwitch,
+    shadows: readSwitch,
+    occlusion: readSwitch,
+    outlines: readSwitch,
+    ground: readSwitch,
   });
