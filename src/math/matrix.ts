@@ -10,11 +10,21 @@ import type { Vec3 } from './vector.ts';
  */
 export type Matrix = Float64Array;
 
-export const matrixOfRows = (...rows: readonly (readonly number[])[]): Matrix => Float64Array.from(rows.flat());
+type Row = readonly number[];
 
-export const scaling = ([x, y, z]: Vec3): Matrix => Float64Array.of(x, 0, 0, 0, 0, y, 0, 0, 0, 0, z, 0);
+export function matrixOfRows(x: Row, y: Row, z: Row): Matrix {
+  const m = new Float64Array(12);
+  for (let k = 0; k < 4; k++) {
+    m[k] = x[k];
+    m[k + 4] = y[k];
+    m[k + 8] = z[k];
+  }
+  return m;
+}
 
-export const translation = ([x, y, z]: Vec3): Matrix => Float64Array.of(1, 0, 0, x, 0, 1, 0, y, 0, 0, 1, z);
+export const scaling = ([x, y, z]: Vec3): Matrix => matrixOfRows([x, 0, 0, 0], [0, y, 0, 0], [0, 0, z, 0]);
+
+export const translation = ([x, y, z]: Vec3): Matrix => matrixOfRows([1, 0, 0, x], [0, 1, 0, y], [0, 0, 1, z]);
 
 export const identity = (): Matrix => scaling([1, 1, 1]);
 
@@ -33,7 +43,8 @@ export function multiply(a: Matrix, b: Matrix, out: Matrix = new Float64Array(12
 }
 
 /** One matrix that applies all of these, first to last. */
-export const inOrder = (...steps: Matrix[]): Matrix => steps.reduce((done, step) => multiply(step, done), identity());
+export const inOrder = (...steps: Matrix[]): Matrix =>
+  steps.reduceRight((later, step) => multiply(later, step, later), identity());
 
 export const transformDirection = (m: Matrix, [x, y, z]: Vec3): Vec3 => [
   m[0] * x + m[1] * y + m[2] * z,

@@ -8,6 +8,8 @@ const WIDTH = 1 / 130;
 // The cosines of the angles between faces from which a crease starts to show, and shows in full.
 const FAINT_CREASE = 0.85;
 const FULL_CREASE = 0.45;
+/** The faintest crease changes the relief's slope by more than this. */
+const LEAST_BEND = 0.25;
 // How much of the light under it each kind of outline takes. A ridge catches light instead.
 const STEP_SHADE = 0.75;
 const VALLEY_SHADE = 0.7;
@@ -36,17 +38,34 @@ export class Outliner {
   }
 
   addOutlines(): void {
-    const { left, top, right, bottom } = this.buffer.drawn;
-    for (let y = top; y < bottom - 1; y++) this.scanRow(y, left, right - 1);
+    const { top, bottom } = this.relief.region;
+    for (let row = top; row < bottom; row++) this.scanRow(row);
   }
 
-  private scanRow(y: number, left: number, right: number): void {
-    const { ids, width } = this.buffer;
-    for (let x = left, at = y * width + left; x < right; x++, at++) {
-      const id = ids[at];
-      if (id === NOTHING) continue;
-      if (ids[at + 1] !== id && this.mayPart(at, at + 1, 0)) this.outline(x, y, at, at + 1, 0);
-      if (ids[at + width] !== id && this.mayPart(at, at + width, 1)) this.outline(x, y, at, at + width, 1);
+  /** Only pixels at which the relief bends are worth a look at their samples. */
+  private scanRow(row: number): void {
+    const { depths, stride, region } = this.relief;
+    const level = Math.min(this.spacingX, this.spacingY) * this.side;
+    for (let column = region.left, at = this.relief.at(column, row); column < region.right; column++, at++) {
+      const twice = 2 * depths[at];
+      const bend =
+        Math.abs(depths[at - 1] + depths[at + 1] - twice) + Math.abs(depths[at - stride] + depths[at + stride] - twice);
+      const steepness = Math.abs(depths[at + 1] - depths[at - 1]) + Math.abs(depths[at + stride] - depths[at - stride]);
+      if (bend > LEAST_BEND * (level + steepness / 2)) this.scanPixel(column, row);
+    }
+  }
+
+  private scanPixel(column: number, row: number): void {
+    const { side } = this;
+    const { ids, width, height } = this.buffer;
+    for (let y = row * side; y < (row + 1) * side && y < height - 1; y++) {
+      for (let x = column * side; x < (column + 1) * side && x < width - 1; x++) {
+        const at = y * width + x;
+        const id = ids[at];
+        if (id === NOTHING) continue;
+        if (ids[at + 1] !== id && this.mayPart(at, at + 1, 0)) this.outline(x, y, at, at + 1, 0);
+        if (ids[at + width] !== id && this.mayPart(at, at + width, 1)) this.outline(x, y, at, at + width, 1);
+      }
     }
   }
 

@@ -5,6 +5,8 @@ import { DECAY_LIMIT, distribution, fresnel, geometry, phongExponent } from './i
 
 /** A highlight weaker than this is under half a step of eight-bit sRGB, even on black. */
 const FAINTEST_HIGHLIGHT = 5e-5;
+/** Over ambient light, a highlight whose peak is 1 no longer shows once it has decayed by e to this power. */
+const VISIBLE_DECAY = 5;
 /** A highlight narrower than a pixel would sparkle, so roughness grows with the turn of the normal across one. */
 const ROUGHNESS_PER_SPREAD = 0.15;
 
@@ -22,6 +24,8 @@ export function addLights({ lightTable: lights, view }: Frame): void {
     const nDotV = normal[at] * toEye[at] + normal[at + 1] * toEye[at + 1] + normal[at + 2] * toEye[at + 2];
     const s = isLambert ? 0 : specularity[i];
     const mSquared = roughness[i] * roughness[i] + widening * facets.normalSpread[facet[i]];
+    // The brighter a highlight's peak, the farther out it shows.
+    const reach = view.plain ? DECAY_LIMIT : VISIBLE_DECAY + Math.LN2 * (32 - Math.clz32(s / mSquared));
     let red = 0;
     let green = 0;
     let blue = 0;
@@ -50,7 +54,7 @@ export function addLights({ lightTable: lights, view }: Frame): void {
       const lDotV = toEye[at] * x + toEye[at + 1] * y + toEye[at + 2] * z;
       const highlight = isPhong
         ? phongHighlight(nDotL, nDotV, lDotV, mSquared)
-        : facetHighlight(nDotL, nDotV, lDotV, mSquared);
+        : facetHighlight(nDotL, nDotV, lDotV, mSquared, reach * mSquared);
       const strength = s * arriving * highlight;
       if (strength < FAINTEST_HIGHLIGHT) continue;
       reflection[0] = strength;
@@ -69,12 +73,12 @@ function phongHighlight(nDotL: number, nDotV: number, lDotV: number, mSquared: n
   return rDotV > 0 ? Math.exp(Math.log(rDotV) * phongExponent(mSquared)) : 0;
 }
 
-/** π Rs (N·L) without its F, where Rs = F D G / (4 (N·L) (N·V)). */
-function facetHighlight(nDotL: number, nDotV: number, lDotV: number, mSquared: number): number {
+/** π Rs (N·L) without its F, where Rs = F D G / (4 (N·L) (N·V)). It is 0 where tan²α is past the limit. */
+function facetHighlight(nDotL: number, nDotV: number, lDotV: number, mSquared: number, tangentLimit: number): number {
   // With H = (L + V) / |L + V|, both N·H and V·H follow from the dot products at hand.
   const sum = nDotL + nDotV;
   const halfwaySquared = 2 + 2 * lDotV;
-  if (sum <= 0 || halfwaySquared >= sum * sum * (1 + DECAY_LIMIT * mSquared)) return 0;
+  if (sum <= 0 || halfwaySquared >= sum * sum * (1 + tangentLimit)) return 0;
   const halfway = Math.sqrt(halfwaySquared);
   const nDotH = sum / halfway;
   // An interpolated normal can lean a little past the outline. G / (N·V) has a finite limit there.
