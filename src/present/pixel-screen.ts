@@ -1,8 +1,9 @@
 import type { Rgb } from '../image/color.ts';
 import type { Image } from '../image/image.ts';
 import { clamp } from '../math/scalar.ts';
-import { toCellColor } from './cell-color.ts';
+import { CLEAR, toCellColor } from './cell-color.ts';
 import { type CellSize, type PixelDisplay, type PixelGrid, pixelGrid } from './displays.ts';
+import { Pixels } from './pixels.ts';
 import { BEGIN_FRAME, ERASE_SCREEN, FINISH_FRAME, type Frame, type Screen } from './screen.ts';
 import { layOut, type Span } from './spans.ts';
 
@@ -31,6 +32,18 @@ export function clearUnder(
   return { ...image, data };
 }
 
+/** A copy of the image, with the background's color where only the last one had drawn. */
+function paintOut(last: Image, image: Image, background: Rgb): Image {
+  const data = new Uint8Array(image.data);
+  const view = new DataView(data.buffer);
+  const pixels = new Pixels(image, background);
+  const paint = toCellColor(background) | (255 << 24);
+  for (let at = 0; at < data.length; at += 4) {
+    if (last.data[at + 3] !== 0 && pixels.colorAt(at / 4) === CLEAR) view.setInt32(at, paint, true);
+  }
+  return { ...image, data };
+}
+
 /** One screen pixel in `scale`, each way. */
 export const coarsen = ({ width, height, pixelAspect }: PixelGrid, scale: number): PixelGrid => ({
   width: Math.max(Math.floor(width / scale), 1),
@@ -46,7 +59,7 @@ export const imageRows = (rows: number, screenRows: number): number => Math.max(
 
 const moveTo = (column: number, row: number): string => `\x1b[${row + 1};${column + 1}H`;
 
-/** The screen of a display that draws with real pixels. Each frame is a whole image. */
+/** The screen of a display that draws with real pixels. Any change to the picture sends a whole image. */
 export class PixelScreen implements Screen {
   readonly isExact = true;
   /** The scale at which moving frames fit the link. */
@@ -56,7 +69,6 @@ export class PixelScreen implements Screen {
   private readonly rows: number;
   private readonly cellSize: CellSize;
   private spans: Span[] = [];
-  /** Which pixels the last image drew, at the scale that it had. */
   private last: Image | undefined;
   private frameNumber = 0;
 
@@ -68,29 +80,38 @@ export class PixelScreen implements Screen {
   }
 
   draw(frame: Frame, background: Rgb | undefined, budget: number): Uint8Array {
-    const { cellSize } = this;
+    const { cellSize, display, last } = this;
     const { columns } = frame;
     const rows = imageRows(frame.rows, this.rows);
     const full = pixelGrid(frame.display, columns, rows, cellSize);
     const scale = Math.max(Math.floor(full.width / frame.image.width), 1);
     const left = Math.floor((columns - full.width / cellSize.width) / 2);
     const spans = layOut(frame.labels, this.columns, this.rows, frame.colors);
+    const cutOut = (image: Image): Image =>
+      clearUnder(image, spans, cellSize.width / scale, cellSize.height / scale, left);
+    const image = cutOut(frame.image);
+    const previous = last?.width === image.width && last.height === image.height ? last : undefined;
 
-    const wiped = this.wipe(frame, background);
-    const image = clearUnder(wiped ?? frame.image, spans, cellSize.width / scale, cellSize.height / scale, left);
-    const mustErase = this.frameNumber === 0 || (this.display.paintsOver && !wiped);
-    const live = { frameNumber: this.frameNumber++, scale };
-    const codes = this.display.encode(image, { columns, rows, background, live });
-
-    if (frame.isMoving) {
-      const fitting = scale * Math.sqrt(codes.length / (budget * BUDGET_FACTOR));
-      // The margin keeps the scale from hopping between two values.
-      if (fitting > scale || fitting < scale - 1.25) this.linkScale = clamp(Math.ceil(fitting), 1, COARSEST_SCALE);
+    let codes = this.blankSpansBesides(spans);
+    if (!previous || Buffer.compare(previous.data, image.data) !== 0) {
+      // Erasing would flicker in motion, so there the last image is painted out instead.
+      const paintsOut = display.paintsOver && frame.isMoving && previous && background;
+      if (!last || (display.paintsOver && !paintsOut)) codes = ERASE_SCREEN;
+      const live = { frameNumber: this.frameNumber++, scale };
+      const painted = paintsOut ? cutOut(paintOut(previous, image, background)) : image;
+      codes += moveTo(left, 0) + display.encode(painted, { columns, rows, background, live });
+      if (frame.isMoving) this.fitLink(scale, codes.length / (budget * BUDGET_FACTOR));
     }
-    const before = mustErase ? ERASE_SCREEN : this.blankSpansBesides(spans);
-    const after = spans.map((span) => moveTo(span.column, span.row) + span.codes).join('');
+    this.last = image;
     this.spans = spans;
-    return Buffer.from(BEGIN_FRAME + before + moveTo(left, 0) + codes + after + FINISH_FRAME);
+    const labels = spans.map((span) => moveTo(span.column, span.row) + span.codes).join('');
+    return Buffer.from(BEGIN_FRAME + codes + labels + FINISH_FRAME);
+  }
+
+  private fitLink(scale: number, load: number): void {
+    const fitting = scale * Math.sqrt(load);
+    // The margin keeps the scale from hopping between two values.
+    if (fitting > scale || fitting < scale - 1.25) this.linkScale = clamp(Math.ceil(fitting), 1, COARSEST_SCALE);
   }
 
   private blankSpansBesides(spans: readonly Span[]): string {
@@ -98,20 +119,5 @@ export class PixelScreen implements Screen {
       spans.some(({ column, row, width }) => column === old.column && row === old.row && width >= old.width);
     const gone = this.spans.filter((old) => !stays(old));
     return gone.map(({ column, row, width }) => moveTo(column, row) + ' '.repeat(width)).join('');
-  }
-
-  /** The image with the background painted where only the last one drew. Erasing the screen instead would flicker. */
-  private wipe({ image, isMoving }: Frame, background: Rgb | undefined): Image | undefined {
-    const { last } = this;
-    if (!this.display.paintsOver || !background) return undefined;
-    this.last = { ...image, data: new Uint8Array(image.data) };
-    if (!isMoving || last?.width !== image.width || last.height !== image.height) return undefined;
-    const data = new Uint8Array(image.data);
-    const view = new DataView(data.buffer);
-    const paint = toCellColor(background) | (255 << 24);
-    for (let at = 0; at < data.length; at += 4) {
-      if (data[at + 3] === 0 && last.data[at + 3] !== 0) view.setInt32(at, paint, true);
-    }
-    return { ...image, data };
   }
 }

@@ -89,11 +89,11 @@ class RoughDiffer {
     this.consider(flat, flat);
   }
 
-  /** A gray of the palette has a shorter code. */
+  /** A gray of the palette has a shorter code. It must be close, because a lost tint shows as a blotch. */
   private cheapen(color: CellColor): CellColor {
     if (!isRgb(color)) return color;
     const gray = nearestGray(color);
-    return distance(color, gray) < this.price * (RGB_BYTES - INDEXED_BYTES) ? gray : color;
+    return distance(color, gray) < this.price ? gray : color;
   }
 
   private consider(foreground: CellColor, background: CellColor): void {

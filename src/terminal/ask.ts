@@ -23,7 +23,8 @@ export function ask(): Capabilities {
   const connection = new Connection({ onReply, onKey: ignore, onInput: ignore, onLost: ignore });
   if (connection.canListen) {
     connection.open();
-    connection.shut(codes);
+    // Going back and erasing wipes what a terminal printed of a question that it did not know.
+    connection.shut(`\x1b7${codes}\x1b8\x1b[K`);
   }
   connection.destroy();
   return survey.capabilities;

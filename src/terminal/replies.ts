@@ -2,6 +2,7 @@
 import { fromSrgb } from '../image/color.ts';
 import type { Capabilities } from '../present/capabilities.ts';
 import { type CellSize, type DisplayName, hasRealPixels } from '../present/displays.ts';
+import type { Size } from './device.ts';
 import { demandedColors, guessCapabilities, isMultiplexed } from './environment.ts';
 
 const ASK_BACKGROUND = '\x1b]11;?\x1b\\';
@@ -12,8 +13,6 @@ const ASK_NAME = '\x1b[>0q';
 const ASK_TRUECOLOR = '\x1b[48;2;1;2;3m\x1bP$qm\x1b\\\x1b[0m';
 const ASK_KITTY = '\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\';
 const ASK_FEATURES = '\x1b[c';
-/** Wipes what a terminal printed of a question that it did not know. */
-const WIPE_LINE = '\r\x1b[K';
 
 const SHARPNESS: readonly DisplayName[] = [
   'ascii',
@@ -41,12 +40,7 @@ export function questions(env: NodeJS.ProcessEnv): string {
   if (env.TERM === 'dumb' || env.TERM === 'linux') return '';
   // tmux takes kitty's question for a title, and screen hands the other to the terminal outside as text.
   const direct = isMultiplexed(env) ? '' : ASK_TRUECOLOR + ASK_KITTY + ASK_SIXEL_AREA;
-  return ASK_BACKGROUND + ASK_SIZES + ASK_NAME + direct + ASK_FEATURES + WIPE_LINE;
-}
-
-interface Size {
-  readonly columns: number;
-  readonly rows: number;
+  return ASK_BACKGROUND + ASK_SIZES + ASK_NAME + direct + ASK_FEATURES;
 }
 
 /** Gathers the terminal's replies into capabilities. */

@@ -36,7 +36,7 @@ export class Tokenizer {
 
   /** How long to wait for more before calling `flush`. Escape alone is also how every sequence starts. */
   get patienceMs(): number | undefined {
-    if (this.held === ESCAPE && !this.isPasting) return 50;
+    if (this.held === ESCAPE && !this.isPasting) return 100;
     return this.held || this.isPasting ? 1000 : undefined;
   }
 

@@ -114,7 +114,7 @@ describe('real pixels', () => {
 
   test('each kitty frame frees the one before it', async () => {
     const { show } = await live('kitty');
-    const [first, second] = [show({}), show({})].map((codes) => decodeKitty(codes).commands);
+    const [first, second] = [show({}), show({ image: ball(grid, 1) })].map((codes) => decodeKitty(codes).commands);
     expect(second.at(-1)).toMatchObject({ a: 'd', d: 'I', i: first[0].i });
     expect(second[0].i).not.toBe(first[0].i);
   });
@@ -149,6 +149,12 @@ describe('real pixels', () => {
     const shown = decodeKitty(codes);
     expect([87, 88, 103, 104].map((x) => colorAt(shown, x, 70) >= 0)).toEqual([true, false, false, true]);
     expect(show({})).toContain('\x1b[5;12H  ');
+  });
+
+  test('a change of labels alone sends no image', async () => {
+    const { show } = await live('sixel');
+    show({ labels: [{ column: 0, row: 8, text: 'one' }] });
+    expect(show({ labels: [{ column: 0, row: 8, text: 'two' }] })).toBe('\x1b[?2026h\x1b[9;1Htwo\x1b[?2026l\x1b[5n');
   });
 
   test('a slow link gets fewer pixels', async () => {
