@@ -3,7 +3,7 @@ import { clamp } from '../math/scalar.ts';
 import { DEFAULT_MATERIAL } from '../scene/material.ts';
 
 /** What stands for full brightness among colors whose file does not say: 1, 255 or 65,535. */
-export function colorRangeOf(channels: Float32Array): number {
+function colorRangeOf(channels: Float32Array): number {
   let largest = 0;
   for (let i = 0; i < channels.length; i++) if (channels[i] > largest) largest = channels[i];
   // Exporters overshoot 1 a little, and no picture in bytes is as dark as that.

@@ -13,6 +13,8 @@ const SIDES = [158, 500];
 const RUNS = 5;
 /** A run that is this slow is not repeated. */
 const LONG_RUN_MS = 1500;
+/** A peer that takes longer shows as a dash. three.js needs minutes for a large 3MF on Node's stand-in for the DOM. */
+const TIME_LIMIT_MS = 20_000;
 
 const THREE_LOADERS = {
   '.obj': ['OBJLoader', 'OBJLoader'],
@@ -53,7 +55,9 @@ async function loadOnce(who: string, path: string) {
 }
 
 function inNode(who: string, path: string) {
-  const { status, stdout } = spawnSync(process.execPath, [process.argv[1], '--load', who, path]);
+  const { status, stdout } = spawnSync(process.execPath, [process.argv[1], '--load', who, path], {
+    timeout: TIME_LIMIT_MS,
+  });
   return status === 0 ? JSON.parse(stdout.toString()) : undefined;
 }
 

@@ -6,7 +6,7 @@ import { gzipSync } from 'node:zlib';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { listModels } from '../../src/files/list.ts';
 import { loadModel } from '../../src/files/load.ts';
-import { folderWith } from '../support/command.ts';
+import { folderWith, ttymesh } from '../support/command.ts';
 import { figuresOf } from '../support/models.ts';
 
 const TRIANGLE = 'v 0 0 0\nv 2 0 0\nv 0 1 0\nf 1 2 3\n';
@@ -47,6 +47,15 @@ test('reads gzip under any name, and from a pipe', async () => {
   execFileSync('mkfifo', [at('pipe')]);
   const [model] = await Promise.all([loadModel(at('pipe')), writeFile(at('pipe'), gzipSync(TRIANGLE))]);
   expect(figuresOf(model).area).toBe(1);
+});
+
+test('reads standard input', () => {
+  const { stdout } = ttymesh(['info', '--json', '-'], { input: gzipSync(TRIANGLE) });
+  expect(JSON.parse(stdout)).toMatchObject({ format: 'obj', area: 1 });
+  expect(ttymesh(['info', '-'], { input: '' })).toMatchObject({
+    status: 1,
+    stderr: 'ttymesh: standard input: the file is empty\n',
+  });
 });
 
 test('refuses a gzip bomb', async () => {
