@@ -1,4 +1,4 @@
-// The bundler writes these straight into the hot loops, but only while this file holds nothing else.
+// The bytes that the text readers compare with.
 export const TAB = 9;
 export const LINE_FEED = 10;
 export const RETURN = 13;
