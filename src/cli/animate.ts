@@ -1,9 +1,8 @@
 import type { Animation } from '../image/animation.ts';
 import { fromSrgb, linearToByte } from '../image/color.ts';
-import { Renderer } from '../render/renderer.ts';
 import { turnAboutUp } from '../scene/orientation.ts';
-import type { Scene } from '../scene/scene.ts';
 import type { View } from '../scene/view.ts';
+import { type DrawPicture, pictureDrawer, type Subject } from '../viewer/picture.ts';
 import { type Choices, movingClip, type Size, steadyViewOf } from '../viewer/settings/options.ts';
 import { UsageError } from './errors.ts';
 import type { Progress } from './progress.ts';
@@ -17,8 +16,14 @@ const LONGEST_CLIP = 600;
 const NEAR_BLACK = fromSrgb(16 / 255, 17 / 255, 20 / 255);
 
 /** One turn, or one run of the clip. The last frame is one step short of the first, so the loop has no seam. */
-function loopOf(scene: Scene, view: View, [width, height]: Size, frames: number | undefined): Animation {
-  const duration = movingClip(scene, view)?.duration ?? 0;
+function loopOf(
+  drawPicture: DrawPicture,
+  subjects: readonly Subject[],
+  view: View,
+  [width, height]: Size,
+  frames: number | undefined,
+): Animation {
+  const duration = movingClip(subjects[0].scene, view)?.duration ?? 0;
   const frameCount = frames ?? (duration > 0 ? Math.max(1, Math.round(duration * FRAMES_PER_SECOND)) : SPIN_FRAMES);
   if (frames === undefined && duration > LONGEST_CLIP) {
     throw new UsageError(`the clip lasts over ${LONGEST_CLIP} seconds: say with --frames how many frames to draw`);
@@ -27,9 +32,8 @@ function loopOf(scene: Scene, view: View, [width, height]: Size, frames: number 
     duration > 0
       ? { ...view, time: (view.time ?? 0) + share * duration }
       : { ...view, rotate: turnAboutUp(view, share * 360) };
-  const renderer = new Renderer();
   const draw: Animation['draw'] = (frame, isDraft) =>
-    renderer.render(scene, viewAt(frame / frameCount), { width, height, pixelAspect: 1 }, { isMoving: isDraft });
+    drawPicture(subjects, viewAt(frame / frameCount), { width, height, pixelAspect: 1 }, { isMoving: isDraft }).image;
   return { width, height, frameCount, framesPerSecond: FRAMES_PER_SECOND, draw };
 }
 
@@ -40,13 +44,14 @@ interface LoopOptions {
 }
 
 export async function* paintLoop(
-  scene: Scene,
+  subjects: readonly Subject[],
   choices: Choices,
   { format, frames, progress }: LoopOptions,
 ): AsyncIterable<Uint8Array> {
-  const view = steadyViewOf(scene, choices);
+  const view = steadyViewOf(subjects[0].scene, choices);
   const background = view.background ?? NEAR_BLACK;
-  const loop = loopOf(scene, format === 'gif' ? { ...view, background } : view, choices.size ?? SIZE, frames);
+  const shown = format === 'gif' ? { ...view, background } : view;
+  const loop = loopOf(await pictureDrawer(choices), subjects, shown, choices.size ?? SIZE, frames);
   const [red, green, blue] = background.map(linearToByte);
   const pieces =
     format === 'gif'

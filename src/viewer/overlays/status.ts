@@ -1,8 +1,8 @@
-import { basename } from 'node:path';
 import { type Label, textWidth } from '../../present/label.ts';
 import type { Terminal } from '../../terminal/terminal.ts';
 import type { Screen } from '../loop.ts';
 import { ROWS } from '../rows.ts';
+import { nameOf } from '../settings/command.ts';
 import type { Loading, State } from '../state.ts';
 import { counted } from '../words.ts';
 import {
@@ -60,9 +60,8 @@ const build = remembered((screen: Screen, name: string, file: Loading, notice: s
   ];
 });
 
-function nameOf({ sources, sourceIndex }: State): string {
-  const { path, demo } = sources[sourceIndex];
-  const name = demo ?? (path === '-' ? 'standard input' : basename(path));
+function titleOf({ sources, sourceIndex }: State): string {
+  const name = nameOf(sources[sourceIndex]);
   return sources.length > 1 ? `${sourceIndex + 1}/${sources.length} ${name}` : name;
 }
 
@@ -79,7 +78,7 @@ function overlayHelp({ overlay, panelRow }: State): string | undefined {
 
 export function statusLabels(state: State, link: Terminal['link'] | undefined): Label[] {
   const help = state.notice ? undefined : overlayHelp(state);
-  const name = help ? '' : nameOf(state);
+  const name = help ? '' : titleOf(state);
   return build(state.screen, name, state.file, help ?? state.notice ?? '', link ? describeLink(link) : '');
 }
 

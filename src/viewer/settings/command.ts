@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { printable } from '../../present/label.ts';
 import type { Options } from './options.ts';
 import { PICTURE_GROUPS, SETTINGS } from './table.ts';
@@ -8,6 +9,8 @@ export interface Source {
   /** Its name, if it is one of the bundled models. */
   readonly demo?: string;
 }
+
+export const nameOf = ({ path, demo }: Source): string => demo ?? (path === '-' ? 'standard input' : basename(path));
 
 const escaped = (character: string): string =>
   [...new TextEncoder().encode(character)].map((byte) => `\\${byte.toString(8).padStart(3, '0')}`).join('');
