@@ -10,7 +10,7 @@ import { extentOf } from './camera/extent.ts';
 
 /** A photographer's three lights: the key from the upper left, a cool fill from the right, and a rim from behind. */
 const DEFAULT_RIG: readonly Light[] = [
-  { kind: 'directional', vector: [-0.52, 0.62, 0.58], color: WHITE },
+  { kind: 'directional', vector: [-0.58, 0.6, 0.55], color: WHITE },
   { kind: 'directional', vector: [0.9, -0.15, 0.4], color: [0.15, 0.17, 0.21] },
   { kind: 'directional', vector: [0.7, 0.45, -0.6], color: [0.36, 0.42, 0.52] },
 ];

@@ -113,7 +113,7 @@ export class Renderer {
     // A pixel on the outline has no depth of its own: the mean of a part of it would bend a flat face.
     relief.build(frame, visibility.depths, visibility.drawn, margin, frame.samplesPerSide ** 2);
     if (occlusion) addOcclusion(relief, frame);
-    if (outlines) new Outliner(relief, visibility, frame).addOutlines();
+    if (outlines) new Outliner(relief, visibility, this.drawList.draws, frame).addOutlines();
     relief.apply(this.film, frame.camera.lens.width);
   }
 

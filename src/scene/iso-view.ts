@@ -6,10 +6,10 @@ import { samplePoints } from './sample-points.ts';
 import type { Scene } from './scene.ts';
 import type { EyeAngles, View } from './view.ts';
 
-export const USUAL_ISO_ANGLES: EyeAngles = [35, 25];
+export const USUAL_ISO_ANGLES: EyeAngles = [35, 30];
 
 /** Three-quarter views from above, the most familiar first. */
-const CANDIDATES: readonly EyeAngles[] = [USUAL_ISO_ANGLES, [55, 25], [30, 45], [-35, 25], [-55, 25], [-30, 45]];
+const CANDIDATES: readonly EyeAngles[] = [USUAL_ISO_ANGLES, [55, 30], [30, 50], [-35, 30], [-55, 30], [-30, 50]];
 /** The first view that shows this share of what the best one shows is good enough. */
 const GOOD_ENOUGH = 0.62;
 

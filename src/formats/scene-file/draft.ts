@@ -25,7 +25,8 @@ interface SceneDraft {
 function rotationBetween(from: View['up'], to: View['up']): Matrix {
   const m = uprightRotation(to);
   // The inverse of a rotation is its transpose.
-  return inOrder(uprightRotation(from), matrixOfRows(...[0, 1, 2].map((i) => [m[i], m[4 + i], m[8 + i], 0])));
+  const [x, y, z] = [0, 1, 2].map((i) => [m[i], m[4 + i], m[8 + i], 0]);
+  return inOrder(uprightRotation(from), matrixOfRows(x, y, z));
 }
 
 /** This comes first, as the keys of a later version are no typing mistakes. */

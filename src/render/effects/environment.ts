@@ -6,10 +6,10 @@ import { fragments } from '../shading/fragments.ts';
 const DEFAULT_AMBIENT = 0.13;
 /** How much brighter the sky is than the average, and the ground darker. */
 const SKY_CONTRAST = 0.6;
-/** Reflections are brighter than the ambient light, as a studio's are, or metal would look dull. */
-const REFLECTION_GAIN = 3.2;
+/** Metal mirrors a brighter studio than the ambient light alone, or it would look dull. Paint would be washed out. */
+const METAL_GAIN = 2.6;
 /** Any surface mirrors more toward its outline, which sets a dark model off from a dark background. */
-const SHEEN = 0.7;
+const SHEEN = 1.6;
 
 /** Unless it is given, ambient light is the lights' own, scattered, and so has their color. */
 export function ambientColor(view: View, lights: readonly Light[]): Rgb {
@@ -36,9 +36,9 @@ export function addEnvironment({ ambient, view }: Frame): void {
     const mirrorX = 2 * nDotV * normal[at] - toEye[at];
     const height = 2 * nDotV * normal[at + 1] - toEye[at + 1] - 0.3 * mirrorX + 0.3;
     const surroundings = 1 + (0.85 * height) / (Math.abs(height) + 0.1 + 2 * roughness[i]);
-    const specular = s * REFLECTION_GAIN * surroundings;
+    const specular = s * (1 + METAL_GAIN * s * s) * surroundings;
     const slant = 1 - Math.abs(nDotV);
-    const sheen = gloss * slant * slant * slant;
+    const sheen = (gloss * slant * slant * slant) / (1 + 8 * (bodyColor[at] + bodyColor[at + 1] + bodyColor[at + 2]));
 
     color[at] = emission[at] + red * (diffuse * bodyColor[at] + specular * surfaceColor[at] + sheen);
     color[at + 1] = emission[at + 1] + green * (diffuse * bodyColor[at + 1] + specular * surfaceColor[at + 1] + sheen);

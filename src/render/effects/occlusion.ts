@@ -3,62 +3,100 @@ import { NO_SURFACE, type Relief } from './relief.ts';
 
 /** How far away, in model radii, something still keeps light from a point. */
 const REACH = 0.2;
-const STRENGTH = 1.3;
+const STRENGTH = 1.4;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
+
+/** Pairs of opposite points around a pixel: one set of `pairs` for each place in a square tile of pixels. */
+interface Pattern {
+  readonly tile: number;
+  readonly pairs: number;
+  /** In the relief's arrays. */
+  readonly offsets: Int32Array;
+  /** In model radii, as is `reach`. */
+  readonly distances: Float64Array;
+  readonly reach: number;
+}
 
 /** In pixels. It does not grow past a part of the picture, however far that is zoomed in. */
 export function occlusionReach({ camera: { lens } }: Frame): number {
   return Math.min(REACH * Math.max(lens.scaleX, -lens.scaleY), Math.max(lens.width, lens.height) / 6);
 }
 
-/** Ambient occlusion: darkens hollows, by how much the relief folds between pairs of opposite points around each pixel. */
+/** Ambient occlusion: darkens hollows, by how much the relief folds between the pairs of points around each pixel. */
 export function addOcclusion(relief: Relief, frame: Frame): void {
-  const { scaleX, scaleY } = frame.camera.lens;
-  const reach = occlusionReach(frame) / Math.max(scaleX, -scaleY);
-  const pairs = frame.isMoving ? 8 : 24;
-  const offsets = new Int32Array(pairs);
-  const distances = new Float64Array(pairs);
-  for (let pair = 0; pair < pairs; pair++) {
-    // A spiral spreads any number of pairs evenly over directions and distances.
-    const radius = (reach * (pair + 1)) / pairs;
-    const x = Math.round(radius * Math.cos((pair * GOLDEN_ANGLE) / 2) * scaleX);
-    const y = Math.round(radius * Math.sin((pair * GOLDEN_ANGLE) / 2) * scaleY);
-    offsets[pair] = y * relief.stride + x;
-    distances[pair] = Math.hypot(x / scaleX, y / scaleY) || 1;
-  }
+  const pattern = createPattern(frame, relief.stride);
   const { left, top, right, bottom } = relief.region;
-  for (let row = top; row < bottom; row++) {
-    occludeRun(relief, relief.at(left, row), relief.at(right, row), offsets, distances);
+  for (let row = top; row < bottom; row++) occludeRow(relief, row, pattern);
+  if (pattern.tile === 1) return;
+  const scratch = new Float32Array(Math.max(right - left, bottom - top));
+  for (let row = top; row < bottom; row++)
+    blur(relief.dimming, relief.at(left, row), right - left, 1, pattern.tile, scratch);
+  for (let column = left; column < right; column++) {
+    blur(relief.dimming, relief.at(column, top), bottom - top, relief.stride, pattern.tile, scratch);
   }
 }
 
-function occludeRun(
-  { depths, dimming }: Relief,
-  start: number,
-  end: number,
-  offsets: Int32Array,
-  distances: Float64Array,
-): void {
-  const scale = STRENGTH / (2 * offsets.length);
-  for (let at = start; at < end; at++) {
+/** A few pairs would leave bands in a large picture, so there the pixels of a tile take different ones and share. */
+function createPattern(frame: Frame, stride: number): Pattern {
+  const { scaleX, scaleY } = frame.camera.lens;
+  const pixels = occlusionReach(frame);
+  const reach = pixels / Math.max(scaleX, -scaleY);
+  const tile = pixels > 60 ? 5 : pixels > 24 ? 3 : 1;
+  const pairs = frame.isMoving ? 6 : tile > 1 ? 10 : 24;
+  const count = tile * tile * pairs;
+  const offsets = new Int32Array(count);
+  const distances = new Float64Array(count);
+  for (let i = 0; i < count; i++) {
+    // A spiral spreads any number of pairs evenly over directions and distances.
+    const radius = (reach * (i + 0.7)) / count;
+    const x = Math.round(radius * Math.cos((i * GOLDEN_ANGLE) / 2) * scaleX);
+    const y = Math.round(radius * Math.sin((i * GOLDEN_ANGLE) / 2) * scaleY);
+    const slot = (i % (tile * tile)) * pairs + Math.floor(i / (tile * tile));
+    offsets[slot] = y * stride + x;
+    distances[slot] = Math.hypot(x / scaleX, y / scaleY) || 1;
+  }
+  return { tile, pairs, offsets, distances, reach };
+}
+
+function occludeRow(relief: Relief, row: number, { tile, pairs, offsets, distances, reach }: Pattern): void {
+  const { depths, dimming, region } = relief;
+  const scale = STRENGTH / (2 * pairs);
+  const falloff = 1 / (4 * reach * reach);
+  for (let column = region.left, at = relief.at(column, row); column < region.right; column++, at++) {
     const depth = depths[at];
     if (depth === NO_SURFACE) continue;
+    const first = tile === 1 ? 0 : ((row % tile) * tile + (column % tile)) * pairs;
     let sum = 0;
-    for (let pair = 0; pair < offsets.length; pair++) {
-      const angle = fold(depths[at - offsets[pair]], depth, depths[at + offsets[pair]], distances[pair]);
-      // Twice the angle in a hollow and 0 on a ridge, with no branch.
-      sum += angle + Math.abs(angle);
+    for (let pair = first; pair < first + pairs; pair++) {
+      const before = depths[at - offsets[pair]];
+      const after = depths[at + offsets[pair]];
+      const distance = distances[pair];
+      // On any plane `fold` is 0. For a gentle one the quotient is its angle, and the last term makes it fall off for
+      // things far in front, which would otherwise leave a halo on the wall behind them.
+      const fold = before + after - 2 * depth;
+      const rise = (after - before) / 2;
+      const spread = distance * distance + rise * rise + fold * fold * (0.1 + fold * fold * falloff);
+      // Twice the fold in a hollow and 0 on a ridge, with no branch.
+      sum += ((fold + Math.abs(fold)) * distance) / spread;
     }
     dimming[at] += sum * scale;
   }
 }
 
-/**
- * How much a surface folds toward the eye between two depths `distance` to either side of `middle`: about the angle
- * of the fold in radians, negative on a ridge, and 0 on any plane. It falls off again at a tall step, so that a
- * far wall gets no halo from something in front of it.
- */
-function fold(before: number, middle: number, after: number, distance: number): number {
-  const rise = (after - before) / 2;
-  return ((before + after - 2 * middle) * distance) / (distance * distance + rise * rise);
+/** Replaces each of `count` values along a line by the mean of the `width` around it. */
+function blur(
+  values: Float32Array,
+  start: number,
+  count: number,
+  step: number,
+  width: number,
+  copy: Float32Array,
+): void {
+  for (let i = 0; i < count; i++) copy[i] = values[start + i * step];
+  const half = width >> 1;
+  for (let i = half; i < count - half; i++) {
+    let sum = 0;
+    for (let k = i - half; k <= i + half; k++) sum += copy[k];
+    values[start + i * step] = sum / width;
+  }
 }

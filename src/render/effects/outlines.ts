@@ -1,4 +1,5 @@
 import { smoothstep } from '../../math/scalar.ts';
+import type { Draw } from '../draws.ts';
 import type { Frame } from '../frame.ts';
 import { NOTHING, type VisibilityBuffer } from '../raster/visibility.ts';
 import type { Relief } from './relief.ts';
@@ -11,14 +12,16 @@ const FULL_CREASE = 0.45;
 /** The faintest crease changes the relief's slope by more than this. */
 const LEAST_BEND = 0.25;
 // How much of the light under it each kind of outline takes. A ridge catches light instead.
-const STEP_SHADE = 0.75;
-const VALLEY_SHADE = 0.7;
-const RIDGE_SHADE = -0.25;
+const STEP_SHADE = 0.95;
+const VALLEY_SHADE = 0.9;
+const RIDGE_SHADE = -0.55;
 
 /** Finds creases and steps in depth between neighboring samples, and shades the pixels along them. */
 export class Outliner {
   private readonly relief: Relief;
   private readonly buffer: VisibilityBuffer;
+  /** Undefined if the meshes' normals are not used. */
+  private readonly draws: readonly Draw[] | undefined;
   private readonly side: number;
   /** The size of a sample in model radii. */
   private readonly spacingX: number;
@@ -27,7 +30,13 @@ export class Outliner {
   private readonly width: number;
   private readonly widthInRadii: number;
 
-  constructor(relief: Relief, buffer: VisibilityBuffer, { sampleLens, samplesPerSide, view }: Frame) {
+  constructor(
+    relief: Relief,
+    buffer: VisibilityBuffer,
+    draws: readonly Draw[],
+    { sampleLens, samplesPerSide, view }: Frame,
+  ) {
+    this.draws = view.shading === 'flat' ? undefined : draws;
     this.relief = relief;
     this.buffer = buffer;
     this.side = samplesPerSide;
@@ -95,7 +104,8 @@ export class Outliner {
     const bx = slopes[b] / this.spacingX;
     const by = slopes[b + 1] / this.spacingY;
     const cosine = (ax * bx + ay * by + 1) / Math.sqrt((ax * ax + ay * ay + 1) * (bx * bx + by * by + 1));
-    const crease = (1 - step) * smoothstep(FAINT_CREASE, FULL_CREASE, cosine);
+    let crease = (1 - step) * smoothstep(FAINT_CREASE, FULL_CREASE, cosine);
+    if (crease > 0 && this.isSmoothedOver(ids[first], ids[second])) crease = 0;
     const shade = step * STEP_SHADE + crease * (bend > 0 ? VALLEY_SHADE : RIDGE_SHADE);
     if (shade === 0) return;
 
@@ -108,5 +118,20 @@ export class Outliner {
       relief.dimming[axis === 0 ? relief.at(pixel, across) : relief.at(across, pixel)] +=
         (shade * overlap) / (side * side);
     }
+  }
+
+  /** Triangles with a normal in common are meant to look like one curved surface, however they meet. */
+  private isSmoothedOver(one: number, other: number): boolean {
+    const { sources } = this.buffer;
+    if (!this.draws || sources[one * 2] !== sources[other * 2]) return false;
+    const { values, indices } = this.draws[sources[one * 2]].normals;
+    for (let i = 0; i < 3; i++) {
+      const a = indices[sources[one * 2 + 1] * 3 + i] * 3;
+      for (let j = 0; j < 3; j++) {
+        const b = indices[sources[other * 2 + 1] * 3 + j] * 3;
+        if (values[a] * values[b] + values[a + 1] * values[b + 1] + values[a + 2] * values[b + 2] > 0.999) return true;
+      }
+    }
+    return false;
   }
 }

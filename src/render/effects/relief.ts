@@ -4,6 +4,8 @@ import { Region } from '../raster/region.ts';
 
 /** The depth where there is no surface: far behind anything, and still a number to compute with. */
 export const NO_SURFACE = -1000;
+/** The negative dimming at which a pixel is brightest. */
+const MOST_BRIGHTENING = -0.5;
 
 /** The picture as a relief: each pixel's mean depth, and how much the effects dim it. */
 export class Relief {
@@ -73,7 +75,8 @@ export class Relief {
     const { dimming } = this;
     const { left, right } = this.region;
     for (let column = left, at = this.at(left, row); column < right; column++, at++) {
-      const kept = 1 / (1 + dimming[at] + dimming[at] * dimming[at]);
+      const amount = dimming[at] > MOST_BRIGHTENING ? dimming[at] : MOST_BRIGHTENING;
+      const kept = 1 / (1 + amount + amount * amount);
       const pixel = (row * width + column) * 4;
       pixels[pixel] *= kept;
       pixels[pixel + 1] *= kept;

@@ -2,7 +2,7 @@ import type { Frame } from '../frame.ts';
 import { fragments } from '../shading/fragments.ts';
 
 /** Up to here light is left as it is, so that a model's own colors come through. */
-const KNEE = 0.55;
+const KNEE = 0.62;
 /** On a light background the curve stops short of white, or a white model would melt into it. */
 const CEILING_ON_LIGHT = 0.8;
 

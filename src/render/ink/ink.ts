@@ -94,7 +94,7 @@ export class Ink {
             const color = colors[sample];
             if (color === 0) continue;
             const nearness = isDepthCued ? depthCue(zOfDepth(depths[sample], sampleLens.perspective), view.plain) : 1;
-            const share = ((color >> 24) * (pales ? 0.55 + 0.45 * nearness : 1)) / (FULL_STRENGTH * side * side);
+            const share = ((color >> 24) * (pales ? 0.72 + 0.28 * nearness : 1)) / (FULL_STRENGTH * side * side);
             const cue = pales ? 1 : nearness;
             red += share * cue * LINEAR_OF_BYTE[(color >> 16) & 255];
             green += share * cue * LINEAR_OF_BYTE[(color >> 8) & 255];
