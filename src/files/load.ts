@@ -37,6 +37,8 @@ export async function loadModel(path: string, options: LoadOptions = {}): Promis
   } catch (error) {
     options.signal?.throwIfAborted();
     throw errorAt(path === '-' ? 'standard input' : path, error);
+  } finally {
+    load.isOver = true;
   }
 }
 
@@ -50,6 +52,8 @@ function sideFilesOf(path: string): SideFiles[] {
 /** The reading of one model, with all that it includes. */
 class Load {
   readonly sources: string[] = [];
+  /** Textures are read after this, and are no part of the progress. */
+  isOver = false;
   private readonly options: LoadOptions;
   private readonly included = new Map<string, Promise<Model>>();
   private readonly seen = new Set<string>();
@@ -111,7 +115,7 @@ class Load {
   private async progress(fraction: number): Promise<void> {
     this.done = Math.max(this.done, fraction);
     if (Math.abs(Date.now() - this.lastPause) >= WORK_MS) {
-      this.options.onProgress?.(this.done);
+      if (!this.isOver) this.options.onProgress?.(this.done);
       await new Promise((resume) => setImmediate(resume));
       this.lastPause = Date.now();
     }

@@ -21,6 +21,8 @@ export interface PixelGrid {
   readonly height: number;
   /** A pixel's width over its height. */
   readonly pixelAspect: number;
+  /** Whether a cell has more pixels than the two colors that it can show. */
+  readonly sharesColors?: boolean;
 }
 
 /** Draws with characters. */
@@ -87,5 +89,6 @@ export function pixelGrid(name: DisplayName, columns: number, rows: number, cell
     width: Math.min(columns * across, limit?.width ?? Infinity),
     height: Math.min(rows * down, limit?.height ?? Infinity),
     pixelAspect: (cellSize.width * down) / (cellSize.height * across),
+    sharesColors: entry.perCell !== undefined && across * down > 2,
   };
 }

@@ -28,6 +28,10 @@ export class Film {
     const { pixels } = this;
     let letThrough = this.letThrough;
     for (let i = 0; i < count; i++) {
+      if (coverage[i] > 1) {
+        this.fillBlock(i);
+        continue;
+      }
       if (coverage[i] > 0) letThrough = coverage[i];
       const share = letThrough * alpha[i];
       letThrough -= share;
@@ -38,6 +42,18 @@ export class Film {
       pixels[at + 3] += share;
     }
     this.letThrough = letThrough;
+  }
+
+  private fillBlock(i: number): void {
+    const { pixel, color } = fragments;
+    const { pixels } = this;
+    for (let corner = 0; corner < 4; corner++) {
+      const at = (pixel[i] + (corner & 1) + (corner >> 1) * this.image.width) * 4;
+      pixels[at] = color[i * 3];
+      pixels[at + 1] = color[i * 3 + 1];
+      pixels[at + 2] = color[i * 3 + 2];
+      pixels[at + 3] = 1;
+    }
   }
 
   /** The image is reused by the next frame. */

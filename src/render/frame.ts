@@ -22,6 +22,8 @@ export interface Frame {
   /** The camera's lens, onto samples. */
   readonly sampleLens: Lens;
   readonly isMoving: boolean;
+  /** Whether two by two samples on one smooth surface are shaded as one, even if they are four pixels. */
+  readonly shadesInBlocks: boolean;
   /** What the model has to stand out from. */
   readonly backdrop: 'dark' | 'light' | 'unknown';
 }
@@ -47,14 +49,18 @@ export function createFrame(scene: Scene, view: View, canvas: Canvas, options: R
     samplesPerSide,
     sampleLens: refineLens(camera.lens, samplesPerSide),
     isMoving,
+    shadesInBlocks:
+      isMoving &&
+      (samplesPerSide === 2 || (samplesPerSide === 1 && canvas.sharesColors === true && canvas.width % 2 === 0)),
     backdrop: behind ? (luminance(...behind) > 0.3 ? 'light' : 'dark') : 'unknown',
   };
 }
 
 /** The fewer the pixels, the more each one matters. */
-function samplesFor({ width, height }: Canvas, isMoving: boolean): number {
+function samplesFor({ width, height, sharesColors }: Canvas, isMoving: boolean): number {
   const pixels = width * height;
   if (pixels > 9e6 || Math.max(width, height) > 8000) return 1;
-  if (isMoving) return pixels > 6000 ? 2 : 3;
+  if (isMoving) return sharesColors ? 1 : pixels > 6000 ? 2 : 3;
+  if (sharesColors) return 2;
   return pixels > 1e6 ? 2 : pixels > 1e5 ? 3 : 4;
 }

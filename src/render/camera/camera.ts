@@ -13,6 +13,8 @@ export interface Canvas {
   readonly height: number;
   /** A pixel's width over its height. */
   readonly pixelAspect: number;
+  /** Whether the pixels carry only shape, as the display has one or two colors for several of them. */
+  readonly sharesColors?: boolean;
 }
 
 /**

@@ -42,7 +42,7 @@ function createPattern(frame: Frame, stride: number): Pattern {
   const pixels = occlusionReach(frame);
   const reach = pixels / Math.max(scaleX, -scaleY);
   const tile = pixels > 60 ? 5 : pixels > 24 ? 3 : 1;
-  const pairs = frame.isMoving ? 6 : tile > 1 ? 10 : 24;
+  const pairs = frame.isMoving ? (frame.samplesPerSide === 1 ? 3 : 6) : tile > 1 ? 10 : 24;
   const count = tile * tile * pairs;
   const offsets = new Int32Array(count);
   const distances = new Float64Array(count);

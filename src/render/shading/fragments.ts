@@ -19,7 +19,10 @@ export const fragments = {
   id: new Int32Array(BATCH_SIZE),
   /** x and y of where the line of sight crosses the plane z = 0. */
   sight: numbers(2),
-  /** The share of the pixel. It is 0 for a fragment behind the one before it, which gets what that lets through. */
+  /**
+   * The share of the pixel, or 4 for the whole of two by two pixels. It is 0 for a fragment behind the one before it,
+   * which gets what that lets through.
+   */
   coverage: numbers(1),
 
   // Located on the triangle.

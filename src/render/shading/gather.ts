@@ -28,33 +28,43 @@ export class Gatherer {
   }
 
   gather(): void {
-    const { left, top, right, bottom } = this.buffer.drawn.inPixels(this.frame.samplesPerSide);
+    const { frame, buffer, layers } = this;
+    const side = frame.samplesPerSide;
+    const { left, top, right, bottom } = buffer.drawn.inPixels(side);
     fragments.count = 0;
-    for (let row = top; row < bottom; row++) this.gatherRow(row, left, right);
+    let row = top;
+    if (frame.shadesInBlocks && !layers) {
+      for (; row * side + 2 <= bottom * side; row += 2 / side)
+        this.gatherBlocks(row * side, (left * side) & ~1, right * side);
+    }
+    for (; row < bottom; row++) this.gatherRow(row, left, right);
     this.shadeBatch();
   }
 
   private gatherRow(row: number, left: number, right: number): void {
-    const { frame, buffer, layers } = this;
-    const side = frame.samplesPerSide;
-    const rowStart = row * frame.camera.lens.width;
-    const isSimple = side === 1 || (side === 2 && frame.isMoving);
-    for (let column = left; column < right; column++) {
-      const first = row * side * buffer.width + column * side;
-      if (!isSimple || layers) {
-        this.gatherPixel(rowStart + column, column * side, row * side);
-      } else if (side === 2 && !this.isOneSurface(first)) {
-        this.gatherPixel(rowStart + column, column * side, row * side);
-      } else if (buffer.ids[first] !== NOTHING) {
-        const middle = side - 1;
-        this.add(
-          rowStart + column,
-          buffer.ids[first],
-          2,
-          column * side * 2 + middle,
-          row * side * 2 + middle,
-          side * side,
-        );
+    const { ids, width } = this.buffer;
+    if (this.frame.samplesPerSide > 1 || this.layers) {
+      for (let column = left; column < right; column++) this.gatherPixel(column, row);
+      return;
+    }
+    for (let column = left, pixel = row * width + left; column < right; column++, pixel++) {
+      if (ids[pixel] !== NOTHING) this.add(pixel, ids[pixel], 1, column, row, 1);
+    }
+  }
+
+  /** Two rows of samples from `y`, in blocks of two by two. */
+  private gatherBlocks(y: number, left: number, right: number): void {
+    const { ids, width } = this.buffer;
+    const shift = this.frame.samplesPerSide - 1;
+    const rowStart = (y >> shift) * (width >> shift);
+    for (let x = left, first = y * width + left; x < right; x += 2, first += 2) {
+      if (this.isOneSurface(first)) {
+        if (ids[first] !== NOTHING) this.add(rowStart + (x >> shift), ids[first], 2, 2 * x + 1, 2 * y + 1, 4);
+      } else if (shift === 1) {
+        this.gatherPixel(x >> 1, y >> 1);
+      } else {
+        this.gatherRow(y, x, x + 2);
+        this.gatherRow(y + 1, x, x + 2);
       }
     }
   }
@@ -81,9 +91,12 @@ export class Gatherer {
     return step + bend + twist < 2 * SAME_SURFACE_BEND * (level + Math.abs(slopeX) + Math.abs(slopeY));
   }
 
-  private gatherPixel(pixel: number, left: number, top: number): void {
+  private gatherPixel(column: number, row: number): void {
     const { buffer, layers } = this;
     const side = this.frame.samplesPerSide;
+    const pixel = row * this.frame.camera.lens.width + column;
+    const left = column * side;
+    const top = row * side;
     let found = 0;
     for (let y = top; y < top + side; y++) {
       for (let x = left; x < left + side; x++) {
