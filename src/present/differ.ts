@@ -1,23 +1,40 @@
+import { type CellColor, CLEAR } from './cell-color.ts';
 import { BACKGROUND, CELL, type Cells, COVERED, FOREGROUND, setCell } from './cells.ts';
 import { MAX_CELL_BYTES, type Pen } from './pen.ts';
 
+const isFlat = (shown: Int32Array, at: number, color: CellColor): boolean =>
+  shown[at + FOREGROUND] === color && shown[at + BACKGROUND] === color && shown[at] !== COVERED;
+
 /** Moves to a cell. Over a short gap of cells in the pen's background, spaces are shorter than a code. */
-export function approach(pen: Pen, shown: Int32Array, at: number, column: number, row: number): void {
+function approach(pen: Pen, shown: Int32Array, at: number, column: number, row: number): void {
   const gap = column - pen.column;
   if (row === pen.row && gap > 0 && gap <= 3) {
     const color = pen.background;
     let from = at - gap * CELL;
-    while (
-      from < at &&
-      shown[from] !== COVERED &&
-      shown[from + FOREGROUND] === color &&
-      shown[from + BACKGROUND] === color
-    ) {
-      from += CELL;
-    }
+    while (from < at && isFlat(shown, from, color)) from += CELL;
     if (from === at) for (let i = 0; i < gap; i++) pen.draw(0, color, color);
   }
   pen.moveTo(column, row);
+}
+
+/** Some fonts' glyphs overhang their cell. Erasing the blank cells beside it too keeps slivers from staying behind. */
+function erase(pen: Pen, shown: Int32Array, at: number, column: number, row: number, columns: number): void {
+  const first = column > 0 && isFlat(shown, at - CELL, CLEAR) ? column - 1 : column;
+  const last = column + 1 < columns && isFlat(shown, at + CELL, CLEAR) ? column + 1 : column;
+  if (row !== pen.row || pen.column < first) pen.moveTo(first, row);
+  while (pen.column <= last) pen.draw(0, CLEAR, CLEAR);
+}
+
+/** Writes the cell that `shown` now has at `at`. */
+export function writeCell(pen: Pen, shown: Int32Array, at: number, column: number, row: number, columns: number): void {
+  const foreground = shown[at + FOREGROUND];
+  const background = shown[at + BACKGROUND];
+  if (foreground === CLEAR && background === CLEAR) {
+    erase(pen, shown, at, column, row, columns);
+    return;
+  }
+  if (column !== pen.column || row !== pen.row) approach(pen, shown, at, column, row);
+  pen.draw(shown[at], foreground, background);
 }
 
 /**
@@ -35,9 +52,7 @@ export function drawExactly(pen: Pen, { columns, rows, data }: Cells, shown: Int
       if (foreground === shown[at + FOREGROUND] && background === shown[at + BACKGROUND] && shape === shown[at])
         continue;
       setCell(shown, at, shape, foreground, background);
-      if (shape === COVERED) continue;
-      if (column !== pen.column || row !== pen.row) approach(pen, shown, at, column, row);
-      pen.draw(shape, foreground, background);
+      if (shape !== COVERED) writeCell(pen, shown, at, column, row, columns);
     }
   }
   return true;

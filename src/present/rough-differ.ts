@@ -2,7 +2,7 @@
 // squared error + price * bytes: leave it, draw it in colors that the pen has already, or pay for new ones.
 import { blueOf, type CellColor, greenOf, INDEXED, redOf } from './cell-color.ts';
 import { BACKGROUND, CELL, type Cells, COVERED, FOREGROUND, setCell } from './cells.ts';
-import { approach } from './differ.ts';
+import { writeCell } from './differ.ts';
 import { nearestGray, srgbOf } from './palette.ts';
 import { MAX_CELL_BYTES, type Pen } from './pen.ts';
 
@@ -44,7 +44,7 @@ class RoughDiffer {
     this.price = price;
   }
 
-  drawCell(at: number, column: number, row: number): void {
+  drawCell(at: number, column: number, row: number, columns: number): void {
     const { pen, shown, price } = this;
     const shape = this.wanted[at];
     if (shape === COVERED) {
@@ -59,9 +59,8 @@ class RoughDiffer {
     if (pen.fullShape) this.considerBlocks();
     else this.considerGlyph();
     if (this.cost === costOfLeaving) return;
-    approach(pen, shown, at, column, row);
-    pen.draw(shape, this.foreground, this.background);
     setCell(shown, at, shape, this.foreground, this.background);
+    writeCell(pen, shown, at, column, row, columns);
   }
 
   private considerGlyph(): void {
@@ -147,7 +146,7 @@ export function drawRoughly(pen: Pen, { columns, rows, data }: Cells, shown: Int
         data[at + FOREGROUND] === shown[at + FOREGROUND] &&
         data[at + BACKGROUND] === shown[at + BACKGROUND] &&
         data[at] === shown[at];
-      if (!isSame) differ.drawCell(at, column, row);
+      if (!isSame) differ.drawCell(at, column, row, columns);
     }
   }
 }

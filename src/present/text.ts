@@ -9,7 +9,7 @@ import { MAX_CELL_BYTES, Pen } from './pen.ts';
 import { clearUnder } from './pixel-screen.ts';
 import { cover, layOut, type Span } from './spans.ts';
 
-export interface TextOptions {
+interface TextOptions {
   readonly display: DisplayName;
   readonly colors: ColorDepth;
   readonly columns: number;

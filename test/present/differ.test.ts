@@ -94,6 +94,14 @@ test('only what changed is sent', async () => {
   expect(codes).toBe('\x1b[?2026h\x1b[1;20H\x1b[38;2;1;2;3m▀\x1b[0m\x1b[?2026l\x1b[5n');
 });
 
+test('erasing a cell also erases the blank ones beside it, where its glyph may have overhung', async () => {
+  const { ours, show } = await connect('half', 9, 1);
+  const frame = { colors: 'truecolor', columns: 9, rows: 1, labels: [] };
+  await show({ image: imageOf({ width: 9, height: 2 }, (x, y) => (x === 4 && y === 0 ? [9, 9, 9, 255] : undefined)) });
+  const codes = ours.draw({ ...frame, image: imageOf({ width: 9, height: 2 }, () => undefined) }, undefined, Infinity);
+  expect(Buffer.from(codes).toString()).toContain('\x1b[1;4H   \x1b');
+});
+
 describe('on a slow link', () => {
   const grid = pixelGrid('half', 100, 30);
   // The screen gives a color of the palette as its index. The ball has no color that small.
