@@ -5,6 +5,7 @@ import type { Frame, Terminal } from '../terminal/terminal.ts';
 import { commandLabels } from './overlays/command.ts';
 import { helpLabels } from './overlays/help.ts';
 import { markerLabels } from './overlays/marker.ts';
+import { matrixLabels } from './overlays/matrix.ts';
 import { panelLabels } from './overlays/panel.ts';
 import { fileLabels, statusLabels } from './overlays/status.ts';
 import { ROWS } from './rows.ts';
@@ -12,6 +13,7 @@ import { freeRows, isAnimating, optionsOf, type State, type ViewerOptions } from
 
 const OVERLAYS: Record<NonNullable<State['overlay']>, (state: State, options: ViewerOptions) => Label[]> = {
   help: helpLabels,
+  matrix: matrixLabels,
   panel: panelLabels,
   command: commandLabels,
 };

@@ -119,6 +119,7 @@ export const KEYS: Readonly<Record<string, readonly Binding[]>> = {
       actions: { n: (state) => nextSource(state, 1), p: (state) => nextSource(state, -1) },
     },
     { label: 'c', help: 'command for this view', actions: { c: (state) => toggle(pause(state), 'command') } },
+    { label: '#', help: 'matrix, light vector', actions: { '#': (state) => toggle(state, 'matrix') } },
     { label: '?', help: 'these keys', actions: { '?': (state) => ({ ...toggle(state, 'help'), helpRow: 0 }) } },
     {
       label: 'q, Esc',

@@ -44,7 +44,7 @@ export interface State {
   /** Until then the user's hand counts as moving the picture. */
   readonly restsAt: number;
 
-  readonly overlay?: 'help' | 'panel' | 'command';
+  readonly overlay?: 'help' | 'matrix' | 'panel' | 'command';
   readonly helpRow: number;
   readonly panelRow: number;
   /** What the last key did. It stays in the status line until the next one. */

@@ -5,6 +5,7 @@ import { freeRows, type State } from '../state.ts';
 import { BOLD, BORDER, centered, DIM, glyphsFor, type Line, lineWidth, placeBox, remembered } from './layout.ts';
 
 const GAP = 3;
+const TITLE = 'Keys (to learn how it draws: ttymesh lesson)';
 
 /** Groups one below another, with the keys in a column of their own. */
 function stack(headings: string[]): Line[] {
@@ -47,7 +48,7 @@ const build = remembered(({ columns, capabilities }: Screen, rows: number, scrol
   const width = Math.min(columns, widthOf(all) + BORDER.columns);
   const footer = hidden > 0 ? `${glyphs.arrows.slice(1, 3)} more` : 'a capital letter turns or steps back';
   const [column, row] = [centered(width, columns), centered(lines.length + BORDER.rows, rows)];
-  return placeBox({ column, row, width, title: 'Keys', footer, lines }, glyphs);
+  return placeBox({ column, row, width, title: TITLE, footer, lines }, glyphs);
 });
 
 export const helpLabels = (state: State): Label[] => build(state.screen, freeRows(state), state.helpRow);
