@@ -60,7 +60,11 @@ export class Outliner {
       const bend =
         Math.abs(depths[at - 1] + depths[at + 1] - twice) + Math.abs(depths[at - stride] + depths[at + stride] - twice);
       const steepness = Math.abs(depths[at + 1] - depths[at - 1]) + Math.abs(depths[at + stride] - depths[at - stride]);
-      if (bend > LEAST_BEND * (level + steepness / 2)) this.scanPixel(column, row);
+      // Halfway up a step the relief runs straight, but is steeper than it is over twice the distance.
+      const widerSteepness =
+        Math.abs(depths[at + 2] - depths[at - 2]) + Math.abs(depths[at + 2 * stride] - depths[at - 2 * stride]);
+      const step = steepness - widerSteepness / 2;
+      if (Math.max(bend, step) > LEAST_BEND * (level + steepness / 2)) this.scanPixel(column, row);
     }
   }
 
