@@ -4,6 +4,8 @@ import { Region } from '../raster/region.ts';
 
 /** The depth where there is no surface: far behind anything, and still a number to compute with. */
 export const NO_SURFACE = -1000;
+/** In model radii. A mean across a taller step would be a ledge in midair, which occludes the wall behind it. */
+const TALL_STEP = 0.5;
 /** The negative dimming at which a pixel is brightest. */
 const MOST_BRIGHTENING = -0.5;
 
@@ -62,6 +64,12 @@ export class Relief {
         }
       }
       depths[at] = count >= fewestSamples ? sum / count : NO_SURFACE;
+      const top = (row * width + column) * side;
+      const bottom = top + (side - 1) * width;
+      const range =
+        Math.abs(sampleDepths[top] - sampleDepths[bottom + side - 1]) +
+        Math.abs(sampleDepths[bottom] - sampleDepths[top + side - 1]);
+      if (range > TALL_STEP && count === side * side) depths[at] = sampleDepths[top];
       dimming[at] = 0;
     }
   }
