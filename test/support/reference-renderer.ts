@@ -151,6 +151,7 @@ export function referenceRenderer(scene, view, { centerX, centerY, scaleX, scale
   }
 
   return {
+    triangles,
     hitsAt,
     pixelAt(column, row) {
       const [hit] = hitsAt(column + 0.5, row + 0.5);
