@@ -21,8 +21,7 @@ export function vertexSpacing({ positions }: Mesh): number {
   const distances = Float64Array.from({ length: PROBES }, (_, probe) =>
     distanceToNeighbor(sample, Math.floor(((probe + 0.5) * sample.length) / 3 / PROBES) * 3),
   );
-  // Above the median, as gaps show more than overlaps do.
-  return distances.sort()[Math.floor(PROBES * 0.7)] / Math.sqrt(stride);
+  return distances.sort()[PROBES / 2] / Math.sqrt(stride);
 }
 
 function distanceToNeighbor(points: Float32Array, from: number): number {

@@ -2,6 +2,7 @@ import { smoothstep } from '../../math/scalar.ts';
 import type { Draw } from '../draws.ts';
 import type { Frame } from '../frame.ts';
 import { NOTHING, type VisibilityBuffer } from '../raster/visibility.ts';
+import { cornerNormals } from '../shading/facets.ts';
 import type { Relief } from './relief.ts';
 
 /** An outline is this many model radii wide, so that it looks alike at any size, but at least half a pixel. */
@@ -15,6 +16,9 @@ const LEAST_BEND = 0.25;
 const STEP_SHADE = 0.95;
 const VALLEY_SHADE = 0.9;
 const RIDGE_SHADE = -0.55;
+
+/** Those of two triangles' corners. */
+const normals = new Float64Array(18);
 
 /** Finds creases and steps in depth between neighboring samples, and shades the pixels along them. */
 export class Outliner {
@@ -126,14 +130,14 @@ export class Outliner {
 
   /** Triangles with a normal in common are meant to look like one curved surface, however they meet. */
   private isSmoothedOver(one: number, other: number): boolean {
-    const { sources } = this.buffer;
-    if (!this.draws || sources[one * 2] !== sources[other * 2]) return false;
-    const { values, indices } = this.draws[sources[one * 2]].normals;
-    for (let i = 0; i < 3; i++) {
-      const a = indices[sources[one * 2 + 1] * 3 + i] * 3;
-      for (let j = 0; j < 3; j++) {
-        const b = indices[sources[other * 2 + 1] * 3 + j] * 3;
-        if (values[a] * values[b] + values[a + 1] * values[b + 1] + values[a + 2] * values[b + 2] > 0.999) return true;
+    const { draws, buffer } = this;
+    if (!draws) return false;
+    cornerNormals(draws[buffer.sources[one * 2]], buffer.sources[one * 2 + 1], normals, 0);
+    cornerNormals(draws[buffer.sources[other * 2]], buffer.sources[other * 2 + 1], normals, 9);
+    for (let a = 0; a < 9; a += 3) {
+      for (let b = 9; b < 18; b += 3) {
+        if (normals[a] * normals[b] + normals[a + 1] * normals[b + 1] + normals[a + 2] * normals[b + 2] > 0.999)
+          return true;
       }
     }
     return false;

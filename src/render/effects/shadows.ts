@@ -1,5 +1,5 @@
 import { identity, inOrder, type Matrix, matrixOfRows, translation } from '../../math/matrix.ts';
-import { clamp } from '../../math/scalar.ts';
+import { clamp, smoothstep } from '../../math/scalar.ts';
 import { cross, length, normalize, subtract, type Vec3 } from '../../math/vector.ts';
 import type { Material } from '../../scene/material.ts';
 import type { Lens } from '../camera/camera.ts';
@@ -13,8 +13,10 @@ import { fragments } from '../shading/fragments.ts';
 
 /** From any closer, in model radii, a point light has parts of the model on all sides, which one map cannot hold. */
 const CLOSEST_POINT_LIGHT = 1.15;
+/** Shadows fade out from here in, so that they do not snap off as a light comes near. */
+const FADING_POINT_LIGHT = 1.4;
 /** How far a shadow's edge is blurred to either side, in model radii, unless a pixel is wider than that. */
-const SOFTNESS = 0.02;
+const SOFTNESS = 0.014;
 const MAX_MAP_SIZE = 1024;
 /** Light that bounces off its surroundings reaches into a shadow, and keeps the shape there readable. */
 const LIGHT_IN_SHADOW = 0.22;
@@ -29,6 +31,8 @@ export class ShadowMap {
   private lens = lensOfLight(1, 0);
   /** A lookup spans this many texels a side. */
   private taps = 2;
+  /** The share of the light that a full shadow takes. */
+  private darkness = 0;
 
   /** False if the light casts no shadows. */
   draw(frame: Frame, instances: InstanceList, vertices: ProjectedVertices): boolean {
@@ -36,6 +40,9 @@ export class ShadowMap {
     const center: Vec3 = [...frame.view.pan, 0];
     const toward = light.kind === 'point' ? subtract(light.vector, center) : light.vector;
     if (length(toward) < (light.kind === 'point' ? CLOSEST_POINT_LIGHT : 0.5)) return false;
+
+    const strength = light.kind === 'point' ? smoothstep(CLOSEST_POINT_LIGHT, FADING_POINT_LIGHT, length(toward)) : 1;
+    this.darkness = strength * (1 - LIGHT_IN_SHADOW);
 
     // A still has finer texels and reads more of them, which leaves its shadows just as soft.
     const softness = Math.max(SOFTNESS / Math.sqrt(Math.max(frame.view.zoom, 1)), 1 / -frame.camera.lens.scaleY);
@@ -57,7 +64,7 @@ export class ShadowMap {
   /** Finds the share of the main light at each fragment, from the depths around its place in the map. */
   findShadows(): void {
     const { count, position, normal, unshadowed } = fragments;
-    const { toLight: m, taps } = this;
+    const { toLight: m, taps, darkness } = this;
     const { width, centerX, scaleX, perspective } = this.lens;
     const { depths } = this.buffer;
     const reach = taps / 2;
@@ -90,7 +97,7 @@ export class ShadowMap {
         for (let column = 1; column < taps - 1; column++) inRow += +(depths[first + column] > depth);
         blocked += inRow * (row === 0 ? 1 - pastY : row === taps - 1 ? pastY : 1);
       }
-      unshadowed[i] = 1 - ((1 - LIGHT_IN_SHADOW) * blocked) / ((taps - 1) * (taps - 1));
+      unshadowed[i] = 1 - (darkness * blocked) / ((taps - 1) * (taps - 1));
     }
   }
 }

@@ -95,7 +95,7 @@ export class Ink {
             if (color === 0) continue;
             const nearness = isDepthCued ? depthCue(zOfDepth(depths[sample], sampleLens.perspective), view.plain) : 1;
             const share = ((color >> 24) * (pales ? 0.72 + 0.28 * nearness : 1)) / (FULL_STRENGTH * side * side);
-            const cue = pales ? 1 : nearness;
+            const cue = pales ? 1 : view.plain ? nearness : 0.15 + 0.85 * nearness;
             red += share * cue * LINEAR_OF_BYTE[(color >> 16) & 255];
             green += share * cue * LINEAR_OF_BYTE[(color >> 8) & 255];
             blue += share * cue * LINEAR_OF_BYTE[color & 255];

@@ -21,7 +21,7 @@ const SMALLEST_CLOUD = 32;
 /** The luminances at which a thin line can be read. */
 const LEGIBLE: Record<Frame['backdrop'], [least: number, most: number]> = {
   dark: [0.18, 1],
-  light: [0, 0.04],
+  light: [0, 0.06],
   unknown: [0.15, 0.42],
 };
 

@@ -15,7 +15,7 @@ import type { Pen } from './pen.ts';
 const spacingOf = cached(vertexSpacing);
 
 /** A cloud's points are this many times their spacing across, which closes most gaps. */
-const OVERLAP = 1.3;
+const OVERLAP = 1.45;
 /** In model radii: sparse points stay dots, and the vertices of a surface stay smaller still. */
 const WIDEST_POINT = 0.06;
 const WIDEST_VERTEX = 0.02;

@@ -120,35 +120,34 @@ function setUpPlanes({ camera }: Frame, facet: number): void {
 function setUpNormals({ view }: Frame, facet: number): void {
   const { normals } = facets;
   const at = facet * 9;
-  if (view.shading === 'flat') {
+  const isFlat = view.shading === 'flat';
+  if (isFlat || !cornerNormals(facets.draw[facet], facets.triangle[facet], normals, at)) {
     for (let k = 0; k < 9; k++) normals[at + k] = faceNormal[k % 3];
-    facets.normalSpread[facet] = 0;
-    return;
   }
-
-  const draw = facets.draw[facet];
-  const { values, indices } = draw.normals;
-  const m = draw.normalsToView;
-  let sumX = 0;
-  let sumY = 0;
-  let sumZ = 0;
-  for (let corner = 0, to = at; corner < 3; corner++, to += 3) {
-    const from = indices[facets.triangle[facet] * 3 + corner] * 3;
-    // The trace of the face's normal stands in for one that is zero.
-    const x = m[0] * values[from] + m[1] * values[from + 1] + m[2] * values[from + 2] + 1e-100 * faceNormal[0];
-    const y = m[4] * values[from] + m[5] * values[from + 1] + m[6] * values[from + 2] + 1e-100 * faceNormal[1];
-    const z = m[8] * values[from] + m[9] * values[from + 1] + m[10] * values[from + 2] + 1e-100 * faceNormal[2];
-    const inverse = 1 / Math.sqrt(x * x + y * y + z * z + 1e-250);
-    normals[to] = x * inverse;
-    normals[to + 1] = y * inverse;
-    normals[to + 2] = z * inverse;
-    sumX += x * inverse;
-    sumY += y * inverse;
-    sumZ += z * inverse;
-  }
+  const sumX = normals[at] + normals[at + 3] + normals[at + 6];
+  const sumY = normals[at + 1] + normals[at + 4] + normals[at + 7];
+  const sumZ = normals[at + 2] + normals[at + 5] + normals[at + 8];
   if (sumX * faceNormal[0] + sumY * faceNormal[1] + sumZ * faceNormal[2] < 0) {
     for (let k = 0; k < 9; k++) normals[at + k] = -normals[at + k];
   }
   // For unit vectors this is the sum of their squared distances from each other.
   facets.normalSpread[facet] *= 9 - (sumX * sumX + sumY * sumY + sumZ * sumZ);
+}
+
+/** Writes a triangle's three unit normals in view space. False if one of them has no direction. */
+export function cornerNormals(draw: Draw, triangle: number, out: Float64Array, at: number): boolean {
+  const { values, indices } = draw.normals;
+  const m = draw.normalsToView;
+  for (let corner = 0, to = at; corner < 3; corner++, to += 3) {
+    const from = indices[triangle * 3 + corner] * 3;
+    const x = m[0] * values[from] + m[1] * values[from + 1] + m[2] * values[from + 2];
+    const y = m[4] * values[from] + m[5] * values[from + 1] + m[6] * values[from + 2];
+    const z = m[8] * values[from] + m[9] * values[from + 1] + m[10] * values[from + 2];
+    const inverse = 1 / Math.sqrt(x * x + y * y + z * z);
+    if (!(inverse < Infinity)) return false;
+    out[to] = x * inverse;
+    out[to + 1] = y * inverse;
+    out[to + 2] = z * inverse;
+  }
+  return true;
 }
