@@ -44,7 +44,14 @@ async function bundle() {
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.library.json'], {
     stdio: [0, 2, 2],
   });
-  await build({ ...options, input: { cli: 'src/cli/main.ts', 'texture-worker': 'src/image/texture-worker.ts' } });
+  await build({
+    ...options,
+    input: {
+      cli: 'src/cli/main.ts',
+      'texture-worker': 'src/image/texture-worker.ts',
+      'detail-worker': 'src/render/detail/detail-worker.ts',
+    },
+  });
 }
 
 install();

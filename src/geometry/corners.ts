@@ -51,3 +51,28 @@ export function edgeRings(triangles: Uint32Array, sameVertex: Uint32Array): Uint
   }
   return rings;
 }
+
+/** The three entries of each of these triangles. */
+export function cornersOf(indices: Uint32Array, triangles: Uint32Array): Uint32Array {
+  const corners = new Uint32Array(triangles.length * 3);
+  for (let i = 0; i < triangles.length; i++) {
+    for (let k = 0; k < 3; k++) corners[i * 3 + k] = indices[triangles[i] * 3 + k];
+  }
+  return corners;
+}
+
+/** Numbers the vertices anew in the order of their first use, in place, and gives the old number of each. */
+export function renumber(corners: Uint32Array, vertexCount: number): Uint32Array {
+  const numbers = new Uint32Array(vertexCount);
+  const used = new Uint32Array(Math.min(vertexCount, corners.length));
+  let count = 0;
+  for (let corner = 0; corner < corners.length; corner++) {
+    const vertex = corners[corner];
+    if (numbers[vertex] === 0) {
+      used[count++] = vertex;
+      numbers[vertex] = count;
+    }
+    corners[corner] = numbers[vertex] - 1;
+  }
+  return used.subarray(0, count);
+}

@@ -55,3 +55,19 @@ export function perCorner(valueOfFace: Uint32Array, faceSizes: Uint32Array): Uin
   }
   return values;
 }
+
+/** Columns `first` to `first + count` of these rows of a table that is `width` wide. Rows past its end are zero. */
+export function pickRows(
+  table: Float32Array,
+  width: number,
+  rows: Uint32Array,
+  first = 0,
+  count = width,
+): Float32Array {
+  const picked = new Float32Array(rows.length * count);
+  for (let row = 0; row < rows.length; row++) {
+    const from = rows[row] * width + first;
+    if (from < table.length) for (let k = 0; k < count; k++) picked[row * count + k] = table[from + k];
+  }
+  return picked;
+}

@@ -16,18 +16,22 @@ export interface Edges {
   readonly partStarts: Uint32Array;
 }
 
-export function polygonEdges(mesh: Mesh): Edges {
+/** `creases` has a bit for each edge, as `diagonals` has. It says which are creases or borders, in place of angles. */
+export function polygonEdges(mesh: Mesh, creases?: Uint8Array): Edges {
   const { triangles, diagonals, parts } = mesh;
   const sameVertex = firstAtSamePosition(mesh.positions);
   const rings = edgeRings(triangles, sameVertex);
-  const isDiagonal = (edge: number): boolean => ((diagonals?.[triangleOfCorner(edge)] ?? 0) & (1 << (edge % 3))) !== 0;
+  const isLeftOut = (edge: number): boolean =>
+    creases
+      ? rings[edge] === edge && !hasBit(creases, edge)
+      : hasBit(diagonals, edge) && hasBit(diagonals, rings[edge]);
 
   const kept = new Uint32Array(triangles.length);
   const partStarts = new Uint32Array(parts.length + 1);
   let count = 0;
   parts.forEach((part, index) => {
     for (let edge = part.triangles.start * 3; edge < part.triangles.end * 3; edge++) {
-      if (rings[edge] <= edge && !(isDiagonal(edge) && isDiagonal(rings[edge]))) kept[count++] = edge;
+      if (rings[edge] <= edge && !isLeftOut(edge)) kept[count++] = edge;
     }
     partStarts[index + 1] = count;
   });
@@ -45,7 +49,11 @@ export function polygonEdges(mesh: Mesh): Edges {
     ends[i * 2] = triangles[edge];
     ends[i * 2 + 1] = triangles[nextCorner(edge)];
     wings[i * 2] = triangles[previousCorner(edge)];
-    wings[i * 2 + 1] = cosine < creaseCosine ? NO_VALUE : triangles[previousCorner(twin)];
+    const isCrease = creases ? hasBit(creases, edge) : cosine < creaseCosine;
+    wings[i * 2 + 1] = isCrease ? NO_VALUE : triangles[previousCorner(twin)];
   }
   return { ends, wings, corners, partStarts };
 }
+
+const hasBit = (bits: Uint8Array | undefined, edge: number): boolean =>
+  ((bits?.[triangleOfCorner(edge)] ?? 0) & (1 << (edge % 3))) !== 0;

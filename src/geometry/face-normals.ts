@@ -1,12 +1,18 @@
 import type { Mesh } from './mesh.ts';
+import { finish, inRuns } from './steps.ts';
 
 /** Faces that meet at a sharper angle than this have a crease between them. */
 export const CREASE_DEGREES = 40;
 
 /** Four numbers for each triangle: its unit normal, from a cross product, and its area. All are 0 if it has no area. */
-export function faceNormals({ positions, triangles }: Mesh): Float32Array {
-  const faces = new Float32Array((triangles.length / 3) * 4);
-  for (let corner = 0, at = 0; corner < triangles.length; corner += 3, at += 4) {
+export function faceNormals(mesh: Mesh): Float32Array {
+  const faces = new Float32Array((mesh.triangles.length / 3) * 4);
+  finish(inRuns(faces.length / 4, (start, end) => findFaceNormals(mesh, faces, start, end)));
+  return faces;
+}
+
+export function findFaceNormals({ positions, triangles }: Mesh, faces: Float32Array, start: number, end: number): void {
+  for (let corner = start * 3, at = start * 4; corner < end * 3; corner += 3, at += 4) {
     const a = triangles[corner] * 3;
     const b = triangles[corner + 1] * 3;
     const c = triangles[corner + 2] * 3;
@@ -27,7 +33,6 @@ export function faceNormals({ positions, triangles }: Mesh): Float32Array {
     faces[at + 2] = z * inverse;
     faces[at + 3] = length / 2;
   }
-  return faces;
 }
 
 /** The cosine of the angle between the normals of two faces. */

@@ -1,7 +1,10 @@
 import { toRadians } from '../math/scalar.ts';
 import { groupByKey, nextCorner, previousCorner, triangleOfCorner } from './corners.ts';
-import { CREASE_DEGREES, cosineBetween, faceNormals } from './face-normals.ts';
+import { gather } from './draft.ts';
+import { CREASE_DEGREES, cosineBetween, findFaceNormals } from './face-normals.ts';
+import { Growable } from './growable.ts';
 import { type Attribute, type Mesh, NO_VALUE } from './mesh.ts';
+import { finish, inRuns, type Steps } from './steps.ts';
 import { firstAtSamePosition } from './weld.ts';
 
 const CREASE_COSINE = Math.cos(toRadians(CREASE_DEGREES));
@@ -12,102 +15,125 @@ const GROUP_COSINE = Math.cos(toRadians(85));
 const MAX_NEIGHBORS = 48;
 
 /** A unit normal for every corner: the source's where it has a usable one, and else a computed one. */
-export function shadingNormals(mesh: Mesh): Required<Attribute> {
-  if (!mesh.normals) return computeNormals(mesh);
+export const shadingNormals = (mesh: Mesh): Required<Attribute> => finish(normalSteps(mesh));
+
+export function* normalSteps(mesh: Mesh): Steps<Required<Attribute>> {
+  if (!mesh.normals) return yield* computeNormals(mesh);
   const given = mesh.normals.indices ?? mesh.triangles;
   const values = mesh.normals.values.slice();
-  normalizeAll(values);
+  yield* normalizeAll(values);
   const isUsable = (index: number): boolean =>
     index !== NO_VALUE &&
     Math.abs(values[index * 3]) + Math.abs(values[index * 3 + 1]) + Math.abs(values[index * 3 + 2]) > 0;
-  if (given.every(isUsable)) return { values, indices: given };
+  let isSound = true;
+  yield* inRuns(given.length, (start, end) => {
+    for (let corner = start; corner < end; corner++) isSound &&= isUsable(given[corner]);
+  });
+  if (isSound) return { values, indices: given };
 
-  const computed = computeNormals(mesh);
+  const computed = yield* computeNormals(mesh);
   const both = new Float32Array(values.length + computed.values.length);
   both.set(values);
   both.set(computed.values, values.length);
-  const indices = given.map((index, corner) =>
-    isUsable(index) ? index : values.length / 3 + computed.indices[corner],
-  );
+  const { indices } = computed;
+  yield* inRuns(given.length, (start, end) => {
+    for (let at = start; at < end; at++)
+      indices[at] = isUsable(given[at]) ? given[at] : values.length / 3 + indices[at];
+  });
   return { values: both, indices };
 }
 
 /** Averages the normals of the faces around each vertex by area, leaving out those across a crease. */
-function computeNormals(mesh: Mesh): Required<Attribute> {
-  const faces = faceNormals(mesh);
-  const sameVertex = firstAtSamePosition(mesh.positions);
-  const indices = new Uint32Array(mesh.triangles.length);
-  for (let corner = 0; corner < indices.length; corner++) indices[corner] = sameVertex[mesh.triangles[corner]];
+function* computeNormals(mesh: Mesh): Steps<Required<Attribute>> {
+  const { positions, triangles, smoothingGroups } = mesh;
+  const count = triangles.length / 3;
+  const faces = new Float32Array(count * 4);
+  yield* inRuns(count, (start, end) => findFaceNormals(mesh, faces, start, end));
+  const sameVertex = firstAtSamePosition(positions);
+  yield;
 
   // Most vertices have no crease, and one normal serves all of their corners.
-  const averages = averageAroundVertices(indices, faces, sameVertex.length);
-  const isCreased = findCreasedVertices(indices, faces, averages, mesh.smoothingGroups);
+  const indices = new Uint32Array(triangles.length);
+  const averages = new Float32Array(positions.length);
+  yield* inRuns(count, (start, end) => {
+    for (let corner = start * 3; corner < end * 3; corner++) indices[corner] = sameVertex[triangles[corner]];
+    addToVertices(indices, faces, averages, start, end);
+  });
+  yield* normalizeAll(averages);
+  const isCreased = new Uint8Array(sameVertex.length);
+  yield* inRuns(count, (start, end) => markCreases(indices, faces, averages, smoothingGroups, isCreased, start, end));
   if (!isCreased.includes(1)) return { values: averages, indices };
-  return splitAtCreases(mesh, indices, faces, averages, isCreased);
+  return yield* splitAtCreases(mesh, indices, faces, averages, isCreased);
 }
 
-function averageAroundVertices(vertices: Uint32Array, faces: Float32Array, vertexCount: number): Float32Array {
-  const sums = new Float32Array(vertexCount * 3);
-  for (let corner = 0, face = 0; corner < vertices.length; face += 4) {
+function addToVertices(
+  vertices: Uint32Array,
+  faces: Float32Array,
+  sums: Float32Array,
+  start: number,
+  end: number,
+): void {
+  for (let triangle = start, face = start * 4; triangle < end; triangle++, face += 4) {
     const x = faces[face] * faces[face + 3];
     const y = faces[face + 1] * faces[face + 3];
     const z = faces[face + 2] * faces[face + 3];
-    for (const end = corner + 3; corner < end; corner++) {
-      const at = vertices[corner] * 3;
+    for (let k = 0; k < 3; k++) {
+      const at = vertices[triangle * 3 + k] * 3;
       sums[at] += x;
       sums[at + 1] += y;
       sums[at + 2] += z;
     }
   }
-  normalizeAll(sums);
-  return sums;
 }
 
 /** Faces that are all within half the crease angle of their average are within the whole angle of each other. */
-function findCreasedVertices(
+function markCreases(
   vertices: Uint32Array,
   faces: Float32Array,
   averages: Float32Array,
   groups: Uint32Array | undefined,
-): Uint8Array {
-  const isCreased = new Uint8Array(averages.length / 3);
-  for (let corner = 0, face = 0; corner < vertices.length; face += 4) {
-    const isGrouped = groups !== undefined && groups[face / 4] !== NO_VALUE;
-    for (const end = corner + 3; corner < end; corner++) {
+  isCreased: Uint8Array,
+  start: number,
+  end: number,
+): void {
+  for (let triangle = start, face = start * 4; triangle < end; triangle++, face += 4) {
+    const isGrouped = groups !== undefined && groups[triangle] !== NO_VALUE;
+    for (let corner = triangle * 3; corner < triangle * 3 + 3; corner++) {
       const at = vertices[corner] * 3;
       const cosine =
         faces[face] * averages[at] + faces[face + 1] * averages[at + 1] + faces[face + 2] * averages[at + 2];
       if (isGrouped || (cosine < HALF_CREASE_COSINE && faces[face + 3] > 0)) isCreased[vertices[corner]] = 1;
     }
   }
-  return isCreased;
 }
 
-/** Gives each corner at a creased vertex a normal of its own, after the shared ones. */
-function splitAtCreases(
+/** Gives each corner at a creased vertex a normal of its own, after the shared ones. `vertices` become the indices. */
+function* splitAtCreases(
   mesh: Mesh,
   vertices: Uint32Array,
   faces: Float32Array,
   averages: Float32Array,
   isCreased: Uint8Array,
-): Required<Attribute> {
-  const indices = new Uint32Array(vertices.length);
-  for (let corner = 0; corner < indices.length; corner++) {
-    indices[corner] = isCreased[vertices[corner]] ? vertices[corner] : NO_VALUE;
-  }
-  const { starts, members } = groupByKey(indices, isCreased.length);
+): Steps<Required<Attribute>> {
+  const creased = new Growable(Uint32Array);
+  yield* inRuns(vertices.length, (start, end) => {
+    for (let corner = start; corner < end; corner++) if (isCreased[vertices[corner]]) creased.push(corner);
+  });
+  const { starts, members } = groupByKey(gather(vertices, creased.view()), isCreased.length);
   const weights = new Float32Array(members.length);
-  for (let i = 0; i < members.length; i++) {
-    weights[i] = angleAt(mesh, members[i]) * faces[triangleOfCorner(members[i]) * 4 + 3];
-  }
+  yield* inRuns(members.length, (start, end) => {
+    for (let i = start; i < end; i++) {
+      members[i] = creased.values[members[i]];
+      weights[i] = angleAt(mesh, members[i]) * faces[triangleOfCorner(members[i]) * 4 + 3];
+    }
+  });
   const values = new Float32Array(averages.length + members.length * 3);
   values.set(averages);
-  indices.set(vertices);
 
   const groups = mesh.smoothingGroups;
   const leftFor = new Int32Array(isCreased.length).fill(-1);
   const cameFrom = new Int32Array(isCreased.length).fill(-1);
-  for (let vertex = 0; vertex < isCreased.length; vertex++) {
+  const split = (vertex: number): void => {
     const start = starts[vertex];
     const end = starts[vertex + 1];
     // Two faces that run along an edge in the same direction are wound against each other.
@@ -133,11 +159,14 @@ function splitAtCreases(
         const weight = cosine >= limit ? weights[j] : isMixed && -cosine >= limit ? -weights[j] : 0;
         for (let axis = 0; axis < 3; axis++) values[at + axis] += weight * faces[other * 4 + axis];
       }
-      indices[members[i]] = at / 3;
     }
-  }
-  normalizeAll(values.subarray(averages.length));
-  return { values, indices };
+  };
+  yield* inRuns(isCreased.length, (start, end) => {
+    for (let vertex = start; vertex < end; vertex++) if (isCreased[vertex]) split(vertex);
+  });
+  for (let i = 0; i < members.length; i++) vertices[members[i]] = averages.length / 3 + i;
+  yield* normalizeAll(values.subarray(averages.length));
+  return { values, indices: vertices };
 }
 
 /** Weighting by angle makes a normal the same however a polygon was split into triangles. */
@@ -159,8 +188,11 @@ function angleAt({ positions, triangles }: Mesh, corner: number): number {
 }
 
 /** Vectors that are zero or not finite become zero. */
-function normalizeAll(vectors: Float32Array): void {
-  for (let at = 0; at < vectors.length; at += 3) {
+const normalizeAll = (vectors: Float32Array): Steps =>
+  inRuns(vectors.length / 3, (start, end) => normalizeRun(vectors, start, end));
+
+function normalizeRun(vectors: Float32Array, start: number, end: number): void {
+  for (let at = start * 3; at < end * 3; at += 3) {
     const x = vectors[at];
     const y = vectors[at + 1];
     const z = vectors[at + 2];

@@ -1,3 +1,4 @@
+import { cross, length, subtract, vectorAt } from '../math/vector.ts';
 import type { Mesh } from './mesh.ts';
 
 const PROBES = 32;
@@ -36,4 +37,23 @@ function distanceToNeighbor(points: Float32Array, from: number): number {
     nearest.sort();
   }
   return Math.sqrt(nearest[NEIGHBORS - 1]);
+}
+
+/** How far apart a mesh's edges are: the width that nine tenths of a sample of its surface, by area, stays under. */
+export function edgeSpacing({ positions, triangles }: Mesh): number {
+  const count = triangles.length / 3;
+  const stride = Math.max(1, count / MAX_CANDIDATES);
+  const sample = Array.from({ length: Math.floor(count / stride) }, (_, i) => {
+    const triangle = Math.floor(stride * i + (stride - 1) * ((i * GOLDEN_RATIO) % 1));
+    const [a, b, c] = [0, 1, 2].map((k) => vectorAt(positions, triangles[triangle * 3 + k]));
+    const sides = [subtract(b, a), subtract(c, b), subtract(a, c)];
+    const area = length(cross(sides[0], sides[1])) / 2;
+    return { area, width: (2 * area) / Math.min(...sides.map(length)) || 0 };
+  }).sort((one, other) => other.width - one.width);
+  let rest = sample.reduce((sum, { area }) => sum + area, 0) / 10;
+  for (const { area, width } of sample) {
+    rest -= area;
+    if (rest <= 0) return width;
+  }
+  return 0;
 }

@@ -26,7 +26,7 @@ export function firstAtSamePosition(positions: Float32Array): Uint32Array {
 }
 
 /** Folds a float's bits into a hash. Negative zero counts as zero. */
-function mixBits(hash: number, bits: number): number {
+export function mixBits(hash: number, bits: number): number {
   const value = bits << 1 === 0 ? 0 : bits;
   return Math.imul(hash ^ (hash >>> 15) ^ value ^ (value >>> 17), 0x9e3779b1);
 }

@@ -1,10 +1,16 @@
-import { cached } from '../geometry/cached.ts';
 import type { Attribute, Mesh } from '../geometry/mesh.ts';
-import { shadingNormals } from '../geometry/normals.ts';
+import { normalSteps } from '../geometry/normals.ts';
+import { sparseNormals } from '../geometry/sparse-normals.ts';
+import type { Steps } from '../geometry/steps.ts';
 import { determinant, identity, type Matrix, normalMatrix } from '../math/matrix.ts';
 import type { Material } from '../scene/material.ts';
+import { NOTHING, type VisibilityBuffer } from './raster/visibility.ts';
 
-const normalsOf = cached(shadingNormals);
+/** From this many triangles on, normals for all would take seconds, and more memory than the mesh. */
+const SPARSE_SIZE = 4_000_000;
+
+const knownNormals = new WeakMap<Mesh, Required<Attribute>>();
+const NO_NORMALS = { values: new Float32Array(0), indices: new Uint32Array(0) };
 
 /** One part of one instance, as shading needs it to make sense of a triangle's id. */
 export class Draw {
@@ -15,21 +21,15 @@ export class Draw {
   /** Whether the material is the same all over: no textures, and no values at the vertices. */
   isUniform = true;
   isMirrored = false;
-  private knownNormals: Required<Attribute> | undefined = undefined;
+  /** Set by `findNormals`, as some styles need none. */
+  normals: Required<Attribute> = NO_NORMALS;
 
   constructor(mesh: Mesh, material: Material) {
     this.mesh = mesh;
     this.material = material;
   }
 
-  /** Computed on first use, as some styles need none. */
-  get normals(): Required<Attribute> {
-    this.knownNormals ??= normalsOf(this.mesh);
-    return this.knownNormals;
-  }
-
   set(mesh: Mesh, material: Material, toView: Matrix): void {
-    if (mesh !== this.mesh) this.knownNormals = undefined;
     this.mesh = mesh;
     this.material = material;
     this.isUniform = !(
@@ -53,5 +53,29 @@ export class DrawList {
   add(mesh: Mesh, material: Material, toView: Matrix): void {
     this.draws[this.count] ??= new Draw(mesh, material);
     this.draws[this.count++].set(mesh, material, toView);
+  }
+
+  /** Call once all triangles are in `buffer`. */
+  *findNormals(buffer: VisibilityBuffer): Steps {
+    const sparse = new Map<Mesh, Required<Attribute>>();
+    this.draws.length = this.count;
+    for (const draw of this.draws) {
+      const { mesh } = draw;
+      let normals = knownNormals.get(mesh) ?? sparse.get(mesh);
+      if (!normals) {
+        const isSparse = !mesh.normals && mesh.triangles.length / 3 >= SPARSE_SIZE;
+        normals = yield* isSparse ? sparseNormals(mesh, this.trianglesDrawn(mesh, buffer)) : normalSteps(mesh);
+        (isSparse ? sparse : knownNormals).set(mesh, normals);
+      }
+      draw.normals = normals;
+    }
+  }
+
+  private trianglesDrawn(mesh: Mesh, { nextId, sources }: VisibilityBuffer): number[] {
+    const triangles: number[] = [];
+    for (let id = NOTHING + 1; id < nextId; id++) {
+      if (this.draws[sources[id * 2]].mesh === mesh) triangles.push(sources[id * 2 + 1]);
+    }
+    return triangles;
   }
 }

@@ -1,4 +1,5 @@
 import type { Mesh } from '../geometry/mesh.ts';
+import { STEP_LENGTH, type Steps } from '../geometry/steps.ts';
 import type { Matrix } from '../math/matrix.ts';
 import type { Material } from '../scene/material.ts';
 import { type Lens, zOfDepth } from './camera/camera.ts';
@@ -23,9 +24,10 @@ export const isSeeThrough = ({ alphaMode, opacity, bodyMap }: Material): boolean
   alphaMode !== 'opaque' && (opacity < 1 || bodyMap !== undefined);
 
 /** Says whether the pass left any parts out. */
-export function drawFaces(instances: InstanceList, vertices: ProjectedVertices, pass: FacePass): boolean {
+export function* drawFaces(instances: InstanceList, vertices: ProjectedVertices, pass: FacePass): Steps<boolean> {
   const { rasterizer, takes, drawList } = pass;
   let hasLeftOut = false;
+  let sincePause = 0;
   for (let instance = 0; instance < instances.count; instance++) {
     const mesh = instances.meshes[instance];
     const toView = instances.matrixOf(instance, pass.toView);
@@ -39,7 +41,15 @@ export function drawFaces(instances: InstanceList, vertices: ProjectedVertices, 
       }
       if (!isProjected) project(mesh, toView, vertices, pass);
       isProjected = true;
-      const shows = rasterizer.draw(mesh, triangles, toView, vertices, drawList?.count ?? 0);
+      let shows = false;
+      for (let start = triangles.start; start < triangles.end; start += STEP_LENGTH) {
+        const end = Math.min(start + STEP_LENGTH, triangles.end);
+        shows = rasterizer.draw(mesh, { start, end }, toView, vertices, drawList?.count ?? 0) || shows;
+        sincePause += end - start;
+        if (sincePause < STEP_LENGTH) continue;
+        sincePause = 0;
+        yield;
+      }
       if (shows) drawList?.add(mesh, material, toView);
     }
   }

@@ -21,15 +21,31 @@ export class InstanceList {
     if (scene === this.scene && moment.clip === this.moment?.clip && moment.time === this.moment.time) return;
     this.scene = scene;
     this.moment = moment;
+    this.clear();
+    forEachInstance(scene, moment, (mesh, matrix, node) => this.push(mesh, node.materials, matrix, 0));
+    this.trim();
+  }
+
+  clear(): void {
     this.count = 0;
-    forEachInstance(scene, moment, (mesh, matrix, node) => {
-      const at = this.count * 12;
-      if (at === this.matrices.length) this.matrices = grown(this.matrices, at);
-      for (let k = 0; k < 12; k++) this.matrices[at + k] = matrix[k];
-      this.meshes[this.count] = mesh;
-      this.materials[this.count++] = node.materials;
-    });
+  }
+
+  /** Adds a mesh with the place and materials of an instance in another list. */
+  add(mesh: Mesh, from: InstanceList, instance: number): void {
+    this.push(mesh, from.materials[instance], from.matrices, instance * 12);
+  }
+
+  /** Lets go of the meshes of an earlier, longer list. */
+  trim(): void {
     this.meshes.length = this.materials.length = this.count;
+  }
+
+  private push(mesh: Mesh, materials: readonly Material[], matrices: Float64Array, from: number): void {
+    const at = this.count * 12;
+    if (at === this.matrices.length) this.matrices = grown(this.matrices, at);
+    for (let k = 0; k < 12; k++) this.matrices[at + k] = matrices[from + k];
+    this.meshes[this.count] = mesh;
+    this.materials[this.count++] = materials;
   }
 
   /** From an instance's positions to the scene, and on by `then`. The matrix is reused by the next call. */

@@ -1,9 +1,12 @@
+import { finish, type Steps } from '../geometry/steps.ts';
 import type { Image } from '../image/image.ts';
 import { momentOf } from '../scene/instances.ts';
 import type { Material } from '../scene/material.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { View } from '../scene/view.ts';
 import type { Canvas } from './camera/camera.ts';
+import type { Details } from './detail/details.ts';
+import { Selection } from './detail/select.ts';
 import { DrawList } from './draws.ts';
 import { shadeCloud } from './effects/cloud-shading.ts';
 import { isSeenFromBelow, withGround } from './effects/ground.ts';
@@ -45,26 +48,49 @@ export class Renderer {
   private readonly ink = new Ink(this.visibility);
   private readonly film = new Film();
 
+  private readonly details: Details | undefined;
+  private readonly selection: Selection;
+
+  /** With `details`, moving frames have levels of detail built in the background, and use them as they come. */
+  constructor(details?: Details) {
+    this.details = details;
+    this.selection = new Selection(details);
+  }
+
   /** The image is reused by the next call. */
   render(scene: Scene, view: View, canvas: Canvas, options: RenderOptions = {}): Image {
+    return finish(this.renderInSteps(scene, view, canvas, options));
+  }
+
+  /** The same in short steps. A frame may be dropped after any of them, and must be once another is begun. */
+  *renderInSteps(scene: Scene, view: View, canvas: Canvas, options: RenderOptions = {}): Steps<Image> {
+    const { selection } = this;
     const style = options.variation?.style ?? STYLE_TABLE[view.style];
     const hasEffects = style.isLit === true && !view.plain;
     const { framedBy = scene } = options;
     const hasGround = hasEffects && view.ground;
-    const frame = createFrame(hasGround ? withGround(framedBy, framedBy, view) : framedBy, view, canvas, options);
+    let frame = createFrame(hasGround ? withGround(framedBy, framedBy, view) : framedBy, view, canvas, options);
     const drawn = hasGround && !isSeenFromBelow(view) ? withGround(scene, framedBy, view) : scene;
     this.instances.collect(drawn, momentOf(scene, view));
+    const wantsShadows = hasEffects && view.shadows;
+    selection.choose(this.instances, frame, style, wantsShadows);
+    if (selection.isHurried) frame = { ...frame, view: { ...view, shading: 'flat' } };
     this.visibility.clear(frame.sampleLens.width, frame.sampleLens.height);
     this.film.clear(canvas.width, canvas.height);
 
-    const layers = style.faces && this.findVisibleFaces(frame, style);
+    const layers = style.faces && (yield* this.findVisibleFaces(frame, style));
     if (style.faces && style.faces !== 'hide') {
-      const hasShadows = hasEffects && view.shadows && this.shadowMap.draw(frame, this.instances, this.vertices);
+      const hasShadows =
+        wantsShadows && !selection.isHurried && (yield* this.shadowMap.draw(frame, selection.casters, this.vertices));
+      if (frame.view.shading !== 'flat') yield* this.drawList.findNormals(this.visibility);
       this.shade(frame, style.faces, layers, hasShadows ? this.shadowMap : undefined);
     }
+    yield;
     if (hasEffects) this.shadeRelief(frame);
-    this.drawMarks(frame, style);
+    yield;
+    yield* this.drawMarks(frame, style);
     this.annotate(frame, style);
+    void this.details?.build();
     return this.film.develop(view.background);
   }
 
@@ -74,8 +100,9 @@ export class Renderer {
   }
 
   /** Opaque faces come first. Gives the see-through ones that are in front of them, if there are any. */
-  private findVisibleFaces({ camera, sampleLens: lens, options }: Frame, style: Style): Layers | undefined {
-    const { instances, vertices, drawList, layers } = this;
+  private *findVisibleFaces({ camera, sampleLens: lens, options }: Frame, style: Style): Steps<Layers | undefined> {
+    const { vertices, drawList, layers } = this;
+    const instances = this.selection.seen;
     const rasterizer = new TriangleRasterizer(this.visibility, lens);
     const pass = {
       toView: camera.toView,
@@ -86,10 +113,10 @@ export class Renderer {
       depthOf: options.variation?.depthOf,
     };
     drawList.count = 0;
-    if (!drawFaces(instances, vertices, pass)) return undefined;
+    if (!(yield* drawFaces(instances, vertices, pass))) return undefined;
     layers.clear(lens.width, lens.height);
     rasterizer.layers = layers;
-    drawFaces(instances, vertices, { ...pass, takes: isSeeThrough });
+    yield* drawFaces(instances, vertices, { ...pass, takes: isSeeThrough });
     return layers;
   }
 
@@ -117,15 +144,16 @@ export class Renderer {
     relief.apply(this.film, frame.camera.lens.width);
   }
 
-  private drawMarks(frame: Frame, style: Style): void {
-    const { instances, vertices, ink, film, relief } = this;
+  private *drawMarks(frame: Frame, style: Style): Steps {
+    const { vertices, ink, film, relief } = this;
+    const instances = this.selection.seen;
     let marker: Marker | undefined;
     for (let instance = 0; instance < instances.count; instance++) {
       const mesh = instances.meshes[instance];
       if (!style.marks && mesh.lines.length + mesh.points.length === 0) continue;
       if (!marker) ink.clear(frame);
       marker ??= new Marker(frame, style, ink, vertices);
-      marker.draw(mesh, instances.materials[instance], instances.matrixOf(instance, frame.camera.toView));
+      yield* marker.draw(mesh, instances.materials[instance], instances.matrixOf(instance, frame.camera.toView));
     }
     if (!marker) return;
     ink.print(film, frame, style.isDepthCued === true);

@@ -1,3 +1,4 @@
+import type { Steps } from '../geometry/steps.ts';
 import { createImage } from '../image/image.ts';
 import type { Label } from '../present/label.ts';
 import type { Renderer } from '../render/renderer.ts';
@@ -31,7 +32,7 @@ export const labelsOf = (state: State, options: ViewerOptions, link: Terminal['l
   ...(freeRows(state) < state.screen.rows ? statusLabels(state, options.stats ? link : undefined) : []),
 ];
 
-export function drawFrame(state: State, terminal: Terminal, renderer: Renderer): Frame {
+export function* drawFrame(state: State, terminal: Terminal, renderer: Renderer): Steps<Frame> {
   const { file } = state;
   const options = optionsOf(state);
   const {
@@ -43,7 +44,10 @@ export function drawFrame(state: State, terminal: Terminal, renderer: Renderer):
   const grid = terminal.pixelGrid(display, columns, rows, isMoving);
   const image =
     file.status === 'shown'
-      ? renderer.render(file.scene, options, grid, { isMoving, backdrop: state.screen.capabilities.background })
+      ? yield* renderer.renderInSteps(file.scene, options, grid, {
+          isMoving,
+          backdrop: state.screen.capabilities.background,
+        })
       : createImage(grid.width, grid.height);
   return { image, display, colors, columns, rows, labels: labelsOf(state, options, terminal.link), isMoving };
 }

@@ -1,5 +1,9 @@
+import type { Steps } from '../geometry/steps.ts';
 import type { Capabilities } from '../present/capabilities.ts';
 import { type Frame, openTerminal, type Terminal, type TerminalEvent } from '../terminal/terminal.ts';
+
+/** The longest that drawing goes on before keys get their turn, in seconds. */
+const SLICE = 0.012;
 
 export interface Screen {
   readonly columns: number;
@@ -18,8 +22,8 @@ interface Program<State, Event> {
   start(screen: Screen): State;
   /** Pure. Returning the same state means that there is nothing new to draw. */
   update(state: State, event: Event | LoopEvent): State;
-  /** Undefined leaves the screen as it is. */
-  draw(state: State, terminal: Terminal): Frame | undefined;
+  /** Undefined leaves the screen as it is. Events come between steps, and one that outdates a still drops it. */
+  draw(state: State, terminal: Terminal): Frame | Steps<Frame> | undefined;
   /** The least time between frames, in seconds. */
   frameInterval(state: State): number;
   /** When the picture next changes by itself, on the clock of `tick`. Infinity lets the process sleep. */
@@ -47,6 +51,8 @@ class Loop<State, Event> {
   private frameAt = -Infinity;
   private timer?: NodeJS.Timeout;
   private timerAt = Infinity;
+  /** The frame that is under way. */
+  private drawing?: { readonly steps: Steps<Frame>; readonly isStill: boolean };
 
   constructor(program: Program<State, Event>, resolve: (state: State) => void, reject: (error: unknown) => void) {
     this.program = program;
@@ -55,7 +61,7 @@ class Loop<State, Event> {
     this.terminal = openTerminal((event) => {
       if (event.type === 'ready') this.step(() => {});
       else if (event.type === 'key' || event.type === 'drag' || event.type === 'wheel') this.send(event);
-      else this.send({ type: 'screen', screen: this.screen });
+      else this.changeScreen();
     });
     this.state = program.start(this.screen);
     this.step(() => {});
@@ -81,7 +87,15 @@ class Loop<State, Event> {
       const before = this.state;
       this.state = this.program.update(before, event);
       this.isStale ||= this.state !== before || wakesAt < Infinity;
+      // A moving frame is finished even so, or a held key would leave the screen without any.
+      if (this.isStale && this.drawing?.isStill) this.drawing = undefined;
     });
+
+  private changeScreen(): void {
+    this.isStale ||= this.drawing !== undefined;
+    this.drawing = undefined;
+    this.send({ type: 'screen', screen: this.screen });
+  }
 
   /** Does `work`, and then whatever the state calls for. An error ends the loop with the terminal restored. */
   private step(work: () => void): void {
@@ -101,7 +115,7 @@ class Loop<State, Event> {
     const interval = this.program.frameInterval(this.state);
     const dueAt = Math.max(this.frameAt + interval, this.isStale ? 0 : this.program.wakesAt(this.state));
     // A timer that is soon enough stays. Set anew at every event, it would never run during a stream of them.
-    if (dueAt >= this.timerAt || !this.terminal.isReady) return;
+    if (dueAt >= this.timerAt || this.drawing || !this.terminal.isReady) return;
     clearTimeout(this.timer);
     this.timerAt = dueAt;
     const delay = Math.max(0, Math.ceil((dueAt - this.now) * 1000));
@@ -116,8 +130,26 @@ class Loop<State, Event> {
     this.isStale = false;
     this.tick();
     const frame = this.program.draw(this.state, this.terminal);
-    if (frame) this.terminal.show(frame);
-    else this.frameAt = -Infinity;
+    if (!frame) this.frameAt = -Infinity;
+    else if (!('next' in frame)) this.terminal.show(frame);
+    else {
+      this.drawing = { steps: frame, isStill: this.program.wakesAt(this.state) === Infinity };
+      this.drawSlice(frame);
+    }
+  }
+
+  private drawSlice(steps: Steps<Frame>): void {
+    if (steps !== this.drawing?.steps) return;
+    const pausesAt = this.now + SLICE;
+    let step = steps.next();
+    while (!step.done && this.now < pausesAt) step = steps.next();
+    if (!step.done) {
+      setImmediate(() => this.step(() => this.drawSlice(steps)));
+      return;
+    }
+    this.drawing = undefined;
+    if (this.terminal.isReady) this.terminal.show(step.value);
+    else this.isStale = true;
   }
 
   private end(settle: () => void): void {

@@ -1,3 +1,4 @@
+import { Details } from '../render/detail/details.ts';
 import { Renderer } from '../render/renderer.ts';
 import { drawFrame } from './draw.ts';
 import { Loader } from './loader.ts';
@@ -22,7 +23,8 @@ function wakesAt(state: State): number {
 
 /** Shows `sources` until the user quits, or until it is clear that none of them opens. */
 export async function runViewer(sources: readonly Source[], given: Choices): Promise<Outcome> {
-  const renderer = new Renderer();
+  const details = new Details();
+  const renderer = new Renderer(details);
   const loader = new Loader();
   const pathCount = new Set(sources.map(({ path }) => path)).size;
   let openIndex: number | undefined;
@@ -42,8 +44,10 @@ export async function runViewer(sources: readonly Source[], given: Choices): Pro
     react({ sourceIndex }, send) {
       if (sourceIndex === openIndex) return;
       openIndex = sourceIndex;
+      details.cancel();
       void loader.open(sources[sourceIndex].path, (file) => send({ type: 'file', file }));
     },
   });
+  details.cancel();
   return { command: last.command?.join(' '), failures: [...loader.failures.values()] };
 }

@@ -1,3 +1,4 @@
+import type { Steps } from '../../geometry/steps.ts';
 import { identity, inOrder, type Matrix, matrixOfRows, translation } from '../../math/matrix.ts';
 import { clamp, smoothstep } from '../../math/scalar.ts';
 import { cross, length, normalize, subtract, type Vec3 } from '../../math/vector.ts';
@@ -35,7 +36,7 @@ export class ShadowMap {
   private darkness = 0;
 
   /** False if the light casts no shadows. */
-  draw(frame: Frame, instances: InstanceList, vertices: ProjectedVertices): boolean {
+  *draw(frame: Frame, instances: InstanceList, vertices: ProjectedVertices): Steps<boolean> {
     const [light] = frame.lights;
     const center: Vec3 = [...frame.view.pan, 0];
     const toward = light.kind === 'point' ? subtract(light.vector, center) : light.vector;
@@ -52,7 +53,7 @@ export class ShadowMap {
     this.toLight = inOrder(translation(subtract([0, 0, 0], center)), lookFrom(normalize(toward)));
 
     this.buffer.clear(this.lens.width, this.lens.height);
-    drawFaces(instances, vertices, {
+    yield* drawFaces(instances, vertices, {
       toView: inOrder(frame.camera.toView, this.toLight),
       lens: this.lens,
       rasterizer: new TriangleRasterizer(this.buffer, this.lens),

@@ -1,17 +1,15 @@
-import { cached } from '../../geometry/cached.ts';
 import { nextCorner } from '../../geometry/corners.ts';
-import { type Edges, polygonEdges } from '../../geometry/edges.ts';
+import type { Edges } from '../../geometry/edges.ts';
 import { type Mesh, NO_VALUE, type Range } from '../../geometry/mesh.ts';
 import type { Rgb } from '../../image/color.ts';
 import type { Matrix } from '../../math/matrix.ts';
 import { smoothstep } from '../../math/scalar.ts';
+import { standIns } from '../detail/levels.ts';
 import type { Frame } from '../frame.ts';
 import { Clipper } from '../raster/clip.ts';
 import { type ProjectedVertices, RUN_LENGTH, SUBSAMPLES } from '../raster/vertices.ts';
 import { FULL_STRENGTH } from './ink.ts';
 import type { Pen } from './pen.ts';
-
-const edgesOf = cached(polygonEdges);
 
 /** Edges that are this few pixels apart would run together, and are left out. From the second on they show in full. */
 export const FADED_SPACING = 1.2;
@@ -27,6 +25,8 @@ export interface Paint {
 
 /** Draws a mesh's own lines, and the edges of its polygons. */
 export class LineDrawer {
+  /** A level of detail has the creases and outlines of its mesh, but its other edges are its own. */
+  private isStandIn = false;
   private readonly frame: Frame;
   private readonly pen: Pen;
   private readonly vertices: ProjectedVertices;
@@ -49,10 +49,9 @@ export class LineDrawer {
     }
   }
 
-  drawEdges(mesh: Mesh, partIndex: number, toView: Matrix, paint: Paint): void {
-    const edges = edgesOf(mesh.rest ?? mesh);
-    const end = edges.partStarts[partIndex + 1];
-    for (let start = edges.partStarts[partIndex]; start < end; start += RUN_LENGTH) {
+  drawEdges(mesh: Mesh, edges: Edges, { start: first, end }: Range, toView: Matrix, paint: Paint): void {
+    this.isStandIn = standIns.has(mesh);
+    for (let start = first; start < end; start += RUN_LENGTH) {
       this.drawEdgeRun(mesh, edges, { start, end: Math.min(start + RUN_LENGTH, end) }, toView, paint);
     }
   }
@@ -79,7 +78,8 @@ export class LineDrawer {
     const b = ends[edge * 2 + 1];
     const one = wings[edge * 2];
     const other = wings[edge * 2 + 1];
-    if (other === NO_VALUE || (cells[a] | cells[b] | cells[one] | cells[other]) < 0) return FULL_STRENGTH;
+    if (other === NO_VALUE) return FULL_STRENGTH;
+    if ((cells[a] | cells[b] | cells[one] | cells[other]) < 0) return this.isStandIn ? 0 : FULL_STRENGTH;
 
     const pixel = SUBSAMPLES * this.frame.samplesPerSide;
     const x = (points[b * 2] - points[a * 2]) / pixel;
@@ -88,6 +88,7 @@ export class LineDrawer {
     const otherArea = x * (points[other * 2 + 1] - points[a * 2 + 1]) - y * (points[other * 2] - points[a * 2]);
     // At an outline the surface folds back, and both triangles lie on one side of the edge.
     if (oneArea * otherArea >= 0) return FULL_STRENGTH;
+    if (this.isStandIn) return 0;
     const spacing = Math.abs(oneArea - otherArea) / (2 * pixel * Math.sqrt(x * x + y * y));
     return (FULL_STRENGTH * smoothstep(FADED_SPACING, CLEAR_SPACING, spacing) + 0.5) | 0;
   }

@@ -1,9 +1,13 @@
-import type { Mesh } from '../../geometry/mesh.ts';
+import { cached } from '../../geometry/cached.ts';
+import { polygonEdges } from '../../geometry/edges.ts';
+import type { Mesh, Range } from '../../geometry/mesh.ts';
+import { STEP_LENGTH, type Steps } from '../../geometry/steps.ts';
 import { luminance, type Rgb } from '../../image/color.ts';
 import { type Matrix, multiply, translation } from '../../math/matrix.ts';
 import { clamp, mix } from '../../math/scalar.ts';
 import { scale } from '../../math/vector.ts';
 import { DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
+import { standIns } from '../detail/levels.ts';
 import type { Frame } from '../frame.ts';
 import type { Annotation } from '../options.ts';
 import type { ProjectedVertices } from '../raster/vertices.ts';
@@ -12,6 +16,8 @@ import { FULL_STRENGTH, type Ink } from './ink.ts';
 import { LineDrawer, type Paint } from './lines.ts';
 import { Pen } from './pen.ts';
 import { PointDrawer } from './points.ts';
+
+const edgesOf = cached((mesh: Mesh) => polygonEdges(mesh, standIns.get(mesh)?.creases));
 
 /** Over shaded faces, edges are their face's color darkened to this. */
 const EDGE_SHADE = 0.04;
@@ -39,6 +45,7 @@ export class Marker {
   /** Whether there were points enough to be shaded as a surface. */
   hasCloud = false;
   readonly points: PointDrawer;
+  private sincePause = 0;
   private readonly pen: Pen;
   private readonly lines: LineDrawer;
   private readonly frame: Frame;
@@ -57,14 +64,15 @@ export class Marker {
     this.vertices = vertices;
   }
 
-  draw(mesh: Mesh, materials: readonly Material[], toView: Matrix): void {
-    const { frame, style, points, lines, vertices, ink } = this;
+  *draw(mesh: Mesh, materials: readonly Material[], toView: Matrix): Steps {
+    const { frame, style, points, lines, vertices } = this;
     const { bodyColor, plain } = frame.view;
-    const isCloud = !plain && mesh.points.length >= SMALLEST_CLOUD;
+    const original = standIns.get(mesh)?.original ?? mesh;
+    const isCloud = !plain && original.points.length >= SMALLEST_CLOUD;
     this.hasCloud ||= isCloud || (!plain && style.marks === 'vertices');
     vertices.project(mesh.positions, mesh.positions.length / 3, toView, frame.sampleLens);
 
-    mesh.parts.forEach((part, index) => {
+    for (const [index, part] of mesh.parts.entries()) {
       const material = materials[part.material];
       const paint: Paint = {
         color: bodyColor ?? (plain ? material.bodyColor : legible(material.bodyColor, frame)),
@@ -73,13 +81,31 @@ export class Marker {
       };
       const isUnpainted = (bodyColor ?? material.bodyColor) === DEFAULT_MATERIAL.bodyColor && !paint.vertexColors;
       this.pen.width = frame.samplesPerSide;
-      if (style.marks === 'edges')
-        lines.drawEdges(mesh, index, toView, style.isLit ? { ...paint, shade: EDGE_SHADE } : paint);
-      lines.drawLines(mesh, part.lines, toView, paint);
-      if (style.marks === 'vertices') points.drawVertices(mesh, part.triangles, toView, paint);
-      points.drawPoints(mesh, part.points, toView, paint, isCloud && isUnpainted);
-    });
-    ink.drawn.include(vertices.region.widened(Math.max(points.widest, frame.samplesPerSide), ink.width, ink.height));
+      if (style.marks === 'edges' && part.triangles.start < part.triangles.end) {
+        const edgePaint = style.isLit ? { ...paint, shade: EDGE_SHADE } : paint;
+        const edges = edgesOf(mesh.rest ?? mesh);
+        const range = { start: edges.partStarts[index], end: edges.partStarts[index + 1] };
+        yield* this.inSteps(range, (run) => lines.drawEdges(mesh, edges, run, toView, edgePaint));
+      }
+      yield* this.inSteps(part.lines, (run) => lines.drawLines(mesh, run, toView, paint));
+      if (style.marks === 'vertices') {
+        yield* this.inSteps(part.triangles, (run) => points.drawVertices(mesh, run, toView, paint));
+      }
+      yield* this.inSteps(part.points, (run) => points.drawPoints(mesh, run, toView, paint, isCloud && isUnpainted));
+    }
+  }
+
+  private *inSteps({ start, end }: Range, draw: (run: Range) => void): Steps {
+    const { frame, points, vertices, ink } = this;
+    for (let first = start; first < end; first += STEP_LENGTH) {
+      const last = Math.min(first + STEP_LENGTH, end);
+      draw({ start: first, end: last });
+      ink.drawn.include(vertices.region.widened(Math.max(points.widest, frame.samplesPerSide), ink.width, ink.height));
+      this.sincePause += last - first;
+      if (this.sincePause < STEP_LENGTH) continue;
+      this.sincePause = 0;
+      yield;
+    }
   }
 
   annotate({ mesh, color, width, showThrough }: Annotation): void {

@@ -6,16 +6,23 @@ import { largestScale, type Matrix, transformDirection } from '../../math/matrix
 import { clamp, mix } from '../../math/scalar.ts';
 import { dot, type Vec3 } from '../../math/vector.ts';
 import { orientationOf, upDirection } from '../../scene/orientation.ts';
+import { standIns } from '../detail/levels.ts';
 import type { Frame } from '../frame.ts';
 import { type ProjectedVertices, RUN_LENGTH } from '../raster/vertices.ts';
 import { FULL_STRENGTH, packColor } from './ink.ts';
 import type { Paint } from './lines.ts';
 import type { Pen } from './pen.ts';
 
-const spacingOf = cached(vertexSpacing);
+const measuredSpacing = cached(vertexSpacing);
+
+function spacingOf(mesh: Mesh): number {
+  const standIn = standIns.get(mesh);
+  return standIn ? Math.max(measuredSpacing(standIn.original), standIn.error) : measuredSpacing(mesh.rest ?? mesh);
+}
 
 /** A cloud's points are this many times their spacing across, which closes most gaps. */
 const OVERLAP = 1.45;
+const VERTEX_SHARE = 0.3;
 /** In model radii: sparse points stay dots, and the vertices of a surface stay smaller still. */
 const WIDEST_POINT = 0.06;
 const WIDEST_VERTEX = 0.02;
@@ -56,7 +63,10 @@ export class PointDrawer {
 
   drawPoints(mesh: Mesh, range: Range, toView: Matrix, paint: Paint, isByHeight: boolean): void {
     if (range.start === range.end) return;
-    this.setWidth(mesh, toView, OVERLAP, WIDEST_POINT);
+    // A surface's vertices are a cloud in its levels of detail.
+    const areVertices = (standIns.get(mesh)?.original.triangles.length ?? 0) > 0;
+    if (areVertices) this.setWidth(mesh, toView, VERTEX_SHARE, WIDEST_VERTEX);
+    else this.setWidth(mesh, toView, OVERLAP, WIDEST_POINT);
     if (isByHeight) this.setHeightScale(toView);
     this.drawDots(mesh, range, isByHeight ? undefined : paint);
   }
@@ -68,14 +78,14 @@ export class PointDrawer {
 
   drawVertices(mesh: Mesh, { start, end }: Range, toView: Matrix, paint: Paint): void {
     if (start === end) return;
-    this.setWidth(mesh, toView, 0.3, WIDEST_VERTEX);
+    this.setWidth(mesh, toView, VERTEX_SHARE, WIDEST_VERTEX);
     const colorIndices = paint.vertexColors?.indices ?? mesh.triangles;
     this.drawAll(mesh, mesh.triangles, { start: start * 3, end: end * 3 }, colorIndices, paint);
   }
 
   private setWidth(mesh: Mesh, toView: Matrix, perSpacing: number, widest: number): void {
     const { view, sampleLens, samplesPerSide } = this.frame;
-    const radii = view.plain ? 0 : Math.min(perSpacing * spacingOf(mesh.rest ?? mesh) * largestScale(toView), widest);
+    const radii = view.plain ? 0 : Math.min(perSpacing * spacingOf(mesh) * largestScale(toView), widest);
     const limit = Math.max(samplesPerSide, sampleLens.height / 16);
     this.pen.width = Math.round(clamp(radii * -sampleLens.scaleY || 0, samplesPerSide, limit));
     this.widest = Math.max(this.widest, this.pen.width);

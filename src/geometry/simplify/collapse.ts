@@ -1,0 +1,72 @@
+import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
+import { compacted, isOnCut, KIND, type Layout, type Patch } from './patch.ts';
+
+/** `collapse` can be called once this has resolved. */
+export const simplifierReady = MeshoptSimplifier.ready;
+
+// meshoptimizer's flags for a vertex.
+const LOCKED = 1;
+const ON_SEAM = 2;
+
+/** What a change of 1 in an attribute, over a square, counts for against moving the surface by that square's side. */
+const WEIGHTS = { normals: 0.4, bodyColors: 1.5, surfaceColors: 0.3, specularities: 0.5, roughnesses: 0.5 };
+/** The same for sliding a texture by the allowed error. */
+const SLIDE_WEIGHT = 0.15;
+
+/**
+ * Collapses edges for as long as the error allows, by quadrics of position and attributes (Hoppe, 1999). The vertices
+ * that remain take the values that best fit all the surface they stand for, so fine bumps and speckles average out.
+ */
+export function collapse(patch: Patch, layout: Layout, error: number): Patch {
+  const { width, columns } = layout;
+  if (patch.triangles.length === 0) return patch;
+  const weights = new Array<number>(width).fill(0);
+  for (const { name, first, size } of columns) {
+    const weight = name === 'uvs' ? (SLIDE_WEIGHT * lengthPerUv(patch, width, first)) / error : WEIGHTS[name];
+    weights.fill(weight, first, first + size);
+  }
+  const triangles = patch.triangles.slice();
+  const moved = patch.rows.slice();
+  const rows = patch.rows.slice();
+  const [count] = MeshoptSimplifier.simplifyWithUpdate(
+    triangles,
+    moved,
+    width,
+    rows,
+    width,
+    weights,
+    vertexFlags(patch, layout),
+    0,
+    error,
+    ['ErrorAbsolute', 'Permissive'],
+  );
+  for (let at = 0; at < rows.length; at += width) for (let k = 0; k < 3; k++) rows[at + k] = moved[at + k];
+  return compacted({ ...patch, rows, triangles: triangles.slice(0, count) }, width);
+}
+
+/** Cuts between patches stay as they are, so that no cracks open. Seams of materials and textures stay seams. */
+function vertexFlags(patch: Patch, { width, columns }: Layout): Uint8Array {
+  const { rows } = patch;
+  const firsts = MeshoptSimplifier.generatePositionRemap(rows, width);
+  const uvs = columns.find(({ name }) => name === 'uvs');
+  const kept = uvs ? [KIND, uvs.first, uvs.first + 1] : [KIND];
+  const flags = new Uint8Array(firsts.length);
+  for (let vertex = 0; vertex < flags.length; vertex++) {
+    if (isOnCut(patch, width, vertex)) flags[vertex] = LOCKED;
+    for (const k of kept) if (rows[vertex * width + k] !== rows[firsts[vertex] * width + k]) flags[vertex] |= ON_SEAM;
+  }
+  return flags;
+}
+
+function lengthPerUv({ rows, triangles }: Patch, width: number, u: number): number {
+  let inSpace = 0;
+  let inTexture = 0;
+  for (let corner = 0; corner < triangles.length; corner += 3) {
+    const a = triangles[corner] * width;
+    const b = triangles[corner + 1] * width;
+    const across = Math.hypot(rows[a + u] - rows[b + u], rows[a + u + 1] - rows[b + u + 1]);
+    if (across > 0) inSpace += Math.hypot(rows[a] - rows[b], rows[a + 1] - rows[b + 1], rows[a + 2] - rows[b + 2]);
+    inTexture += across;
+  }
+  return inSpace / inTexture || 0;
+}

@@ -1,0 +1,80 @@
+import { toRadians } from '../../math/scalar.ts';
+import { remembered } from '../cached.ts';
+import { cornersOf, edgeRings, nextCorner, renumber, triangleOfCorner } from '../corners.ts';
+import { pickRows } from '../draft.ts';
+import { CREASE_DEGREES, cosineBetween, faceNormals } from '../face-normals.ts';
+import { createMesh, type Mesh } from '../mesh.ts';
+import { firstAtSamePosition } from '../weld.ts';
+import { isOnCut, KIND, KINDS_PER_MATERIAL, type Layout, type Patch, positionsOf } from './patch.ts';
+import { PIECE_SIZE, type Piece, sphereAround } from './pieces.ts';
+import { boxesOf, spatialOrder } from './spatial-order.ts';
+
+/** A piece, from the fields of a mesh that is all of one material. */
+export function createPiece(fields: Parameters<typeof createMesh>[0], material: number, creases?: Uint8Array): Piece {
+  const mesh = createMesh(fields);
+  return { mesh: { ...mesh, parts: [{ ...mesh.parts[0], material }] }, sphere: sphereAround(mesh.positions), creases };
+}
+
+/** Sorts items by a key, and otherwise keeps their order. */
+export function byKey(items: Uint32Array, keyOf: (item: number) => number): [number, Uint32Array][] {
+  const groups = new Map<number, number[]>();
+  const create = (): number[] => [];
+  for (const item of items) remembered(groups, keyOf(item), create).push(item);
+  return [...groups].sort(([a], [b]) => a - b).map(([key, group]) => [key, Uint32Array.from(group)]);
+}
+
+/** Cuts a patch by place and by kind. Neighbors end up close in memory, which also suits the processor's cache. */
+export function piecesOf(patch: Patch, layout: Layout, findsCreases: boolean): Piece[] {
+  const { rows, triangles } = patch;
+  const { width, columns } = layout;
+  const positions = positionsOf(patch, width);
+  const creases = findsCreases ? findCreases(patch, width, positions) : undefined;
+  const { items, codes } = spatialOrder(positions, triangles, 3);
+  const kindOf = (triangle: number): number => rows[triangles[triangle * 3] * width + KIND];
+
+  return boxesOf(codes, codes.length > 2 * PIECE_SIZE ? PIECE_SIZE : Infinity)
+    .flatMap(({ start, end }) => byKey(items.subarray(start, end), kindOf))
+    .map(([kind, chosen]) => {
+      const corners = cornersOf(triangles, chosen);
+      const used = renumber(corners, positions.length / 3);
+      const attributes = columns
+        .filter((_, column) => (kind & (1 << column)) === 0)
+        .map(({ name, first, size }) => {
+          const values = pickRows(rows, width, used, first, size);
+          // The best fit can overshoot.
+          return [name, { values: name === 'normals' || name === 'uvs' ? values : values.map(atLeastZero) }];
+        });
+      return createPiece(
+        { positions: pickRows(positions, 3, used), triangles: corners, ...Object.fromEntries(attributes) },
+        Math.floor(kind / KINDS_PER_MATERIAL),
+        creases && new Uint8Array(chosen.length).map((_, i) => creases[chosen[i]]),
+      );
+    });
+}
+
+const atLeastZero = (value: number): number => Math.max(value, 0);
+
+export const surfaceOf = (patch: Patch, width: number): Mesh =>
+  createMesh({ positions: positionsOf(patch, width), triangles: patch.triangles });
+
+/** Coarse triangles meet at sharp angles on a smooth surface too. At a true crease their normals differ as well. */
+function findCreases(patch: Patch, width: number, positions: Float32Array): Uint8Array {
+  const { triangles } = patch;
+  const rings = edgeRings(triangles, firstAtSamePosition(positions));
+  const faces = faceNormals(createMesh({ positions, triangles }));
+  const creaseCosine = Math.cos(toRadians(CREASE_DEGREES));
+  const creases = new Uint8Array(triangles.length / 3);
+  for (let edge = 0; edge < triangles.length; edge++) {
+    const twin = rings[edge];
+    const from = triangles[edge];
+    const to = triangles[nextCorner(edge)];
+    const isCrease =
+      twin === edge
+        ? !(isOnCut(patch, width, from) && isOnCut(patch, width, to))
+        : from !== triangles[nextCorner(twin)] &&
+          to !== triangles[twin] &&
+          cosineBetween(faces, triangleOfCorner(edge), triangleOfCorner(twin)) < creaseCosine;
+    if (isCrease) creases[triangleOfCorner(edge)] |= 1 << (edge % 3);
+  }
+  return creases;
+}

@@ -1,0 +1,34 @@
+import { boundsOfPoints, centerOf } from '../../math/bounds.ts';
+import type { Mesh } from '../mesh.ts';
+
+/** The center's x, y and z, and the radius. */
+export type Sphere = readonly [number, number, number, number];
+
+/** A compact bit of a level of detail, with one material, that is drawn or skipped as a whole. */
+export interface Piece {
+  readonly mesh: Mesh;
+  readonly sphere: Sphere;
+  /** For each triangle, bit k says that the edge from corner k stands for a crease or a border of the full mesh. */
+  readonly creases?: Uint8Array;
+}
+
+/** Levels are handed over a few pieces at a time, from the finest level to the coarsest. */
+export interface Delivery {
+  readonly pieces: Piece[];
+  /** How far the level strays from the full mesh, in the mesh's units. */
+  readonly error: number;
+  readonly endsLevel: boolean;
+}
+
+/** The most triangles or points in a piece. */
+export const PIECE_SIZE = 4096;
+
+export function sphereAround(positions: Float32Array): Sphere {
+  const [x, y, z] = centerOf(boundsOfPoints(positions));
+  let squared = 0;
+  for (let at = 0; at < positions.length; at += 3) {
+    const distance = (positions[at] - x) ** 2 + (positions[at + 1] - y) ** 2 + (positions[at + 2] - z) ** 2;
+    if (distance > squared) squared = distance;
+  }
+  return [x, y, z, Math.sqrt(squared)];
+}

@@ -1,0 +1,79 @@
+import { boundsOfPoints, sizeOf } from '../../math/bounds.ts';
+import { cornersOf, renumber } from '../corners.ts';
+import { gather, pickRows, sequence } from '../draft.ts';
+import { Growable } from '../growable.ts';
+import { createMesh, type Mesh } from '../mesh.ts';
+import { ATTRIBUTE_NAMES } from './patch.ts';
+
+// A sketch is a rough copy of a large mesh that takes one pass to make. It is shown until the true levels are built.
+
+const CELLS_PER_SIDE = 96;
+const SKETCH_POINTS = 100_000;
+
+/** Merges the vertices in each cell of a grid, and keeps the triangles that span three (Rossignac and Borrel, 1993). */
+export function sketchOfSurface(mesh: Mesh): Mesh {
+  const { cells, count } = cellsOf(mesh.positions);
+  const kept = new Growable(Uint32Array);
+  const parts = mesh.parts.map((part) => {
+    const start = kept.length;
+    for (let triangle = part.triangles.start; triangle < part.triangles.end; triangle++) {
+      const a = cells[mesh.triangles[triangle * 3]];
+      const b = cells[mesh.triangles[triangle * 3 + 1]];
+      const c = cells[mesh.triangles[triangle * 3 + 2]];
+      if (a !== b && b !== c && c !== a) kept.push(triangle);
+    }
+    return { ...part, triangles: { start, end: kept.length } };
+  });
+  const attributes = ATTRIBUTE_NAMES.map((name) => [
+    name,
+    mesh[name] && { values: mesh[name].values, indices: cornersOf(mesh[name].indices ?? mesh.triangles, kept.view()) },
+  ]);
+  return createMesh({
+    ...Object.fromEntries(attributes),
+    positions: meansOfCells(mesh.positions, cells, count),
+    triangles: gather(cells, cornersOf(mesh.triangles, kept.view())),
+    parts,
+  });
+}
+
+/** Numbers the cells that hold a vertex, and gives that of each vertex. */
+function cellsOf(positions: Float32Array): { cells: Uint32Array; count: number } {
+  const bounds = boundsOfPoints(positions);
+  const scale = (CELLS_PER_SIDE - 1) / Math.max(...sizeOf(bounds)) || 0;
+  const min = Float64Array.from(bounds.min);
+  const cells = new Uint32Array(positions.length / 3);
+  for (let vertex = 0; vertex < cells.length; vertex++) {
+    let cell = 0;
+    for (let k = 0; k < 3; k++) cell = cell * CELLS_PER_SIDE + (((positions[vertex * 3 + k] - min[k]) * scale) | 0);
+    cells[vertex] = cell;
+  }
+  return { cells, count: renumber(cells, CELLS_PER_SIDE ** 3).length };
+}
+
+function meansOfCells(positions: Float32Array, cells: Uint32Array, count: number): Float32Array {
+  const sums = new Float64Array(count * 3);
+  const counts = new Uint32Array(count);
+  for (let vertex = 0; vertex < cells.length; vertex++) {
+    for (let k = 0; k < 3; k++) sums[cells[vertex] * 3 + k] += positions[vertex * 3 + k];
+    counts[cells[vertex]]++;
+  }
+  return Float32Array.from(sums, (sum, at) => sum / counts[(at / 3) | 0]);
+}
+
+/** An even sample of the points. */
+export function sketchOfCloud({ positions, points, parts, bodyColors }: Mesh): Mesh {
+  const stride = points.length / SKETCH_POINTS;
+  const all = sequence(SKETCH_POINTS);
+  // The jitter keeps the sample from falling in step with a scanner's rows.
+  const vertices = all.map((i) => points[Math.floor((i + (Math.imul(i * i, 0x9e3779b1) >>> 0) / 2 ** 32) * stride)]);
+  const scaled = (index: number): number => Math.round(index / stride);
+  return createMesh({
+    positions: pickRows(positions, 3, vertices),
+    points: all,
+    bodyColors: bodyColors && !bodyColors.indices ? { values: pickRows(bodyColors.values, 3, vertices) } : undefined,
+    parts: parts.map((part) => ({
+      ...part,
+      points: { start: scaled(part.points.start), end: scaled(part.points.end) },
+    })),
+  });
+}

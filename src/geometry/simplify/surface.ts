@@ -1,0 +1,104 @@
+import { faceNormals } from '../face-normals.ts';
+import type { Mesh, Range } from '../mesh.ts';
+import { firstAtSamePosition } from '../weld.ts';
+import { collapse } from './collapse.ts';
+import { piecesOf, surfaceOf } from './cut.ts';
+import { joined, type Layout, layoutOf, type Patch, patchOf } from './patch.ts';
+import { type Delivery, PIECE_SIZE, sphereAround } from './pieces.ts';
+import { boxesOf, spatialOrder } from './spatial-order.ts';
+
+/** The most triangles that are simplified together. The simplifier's memory stays small, and in the cache. */
+const BLOCK_SIZE = 32_768;
+/** In radii of the mesh. Where less is needed, so little is on screen that the full mesh is cheap. */
+const FINEST_ERROR = 3e-4;
+/** From one level's error to the next. Large levels are far apart, as they take long to build and much memory. */
+const SMALL_STEP = Math.SQRT2;
+const LARGE_STEP = 3;
+/** A level is worth keeping if it has at most this share of the last one's triangles. */
+const WORTHWHILE_SHARE = 0.85;
+/** With less of its area left, a mesh is losing leaves, wires or crumbs: each too small to see, but not all together. */
+const LEAST_AREA_SHARE = 0.85;
+const FEWEST_TRIANGLES = 12;
+
+const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
+const countOf = (patches: Patch[]): number => sum(patches.map(({ triangles }) => triangles.length / 3));
+
+function areaOf(patch: Patch, { width }: Layout): number {
+  const faces = faceNormals(surfaceOf(patch, width));
+  let area = 0;
+  for (let at = 3; at < faces.length; at += 4) area += faces[at];
+  return area;
+}
+
+/** The levels of a mesh's triangles. That of a large mesh starts with all of them, cut into pieces. */
+export function* surfaceLevels(mesh: Mesh): Generator<Delivery> {
+  const layout = layoutOf(mesh);
+  const radius = sphereAround(mesh.positions)[3];
+  if (radius === 0) return;
+  let keptCount = mesh.triangles.length / 3;
+  let error = radius * Math.max(FINEST_ERROR, Math.min(4 / keptCount, 0.005));
+  let fullArea = 0;
+
+  let patches: Patch[] = [];
+  for (const [patch, isLast] of blocksOf(mesh, layout)) {
+    if (keptCount > 2 * PIECE_SIZE) yield { pieces: piecesOf(patch, layout, false), error: 0, endsLevel: isLast };
+    fullArea += areaOf(patch, layout);
+    patches.push(keptCount > BLOCK_SIZE ? collapse(patch, layout, error) : patch);
+  }
+
+  // Errors add up from copy to copy, so several levels are made from one source.
+  let source = patches;
+  while (error < radius && keptCount > FEWEST_TRIANGLES) {
+    const count = countOf(patches);
+    if (count <= WORTHWHILE_SHARE * keptCount) {
+      if (sum(patches.map((patch) => areaOf(patch, layout))) <= LEAST_AREA_SHARE * fullArea) return;
+      for (const patch of patches) {
+        yield { pieces: piecesOf(patch, layout, true), error, endsLevel: patch === patches.at(-1) };
+      }
+      keptCount = count;
+    } else {
+      yield { pieces: [], error, endsLevel: false };
+    }
+    if (count > BLOCK_SIZE || count * 3 < countOf(source)) source = patches;
+    source = joinSmall(source, layout);
+    error *= count > 4 * BLOCK_SIZE ? LARGE_STEP : SMALL_STEP;
+    patches = source.map((patch) => collapse(patch, layout, error));
+  }
+}
+
+function* blocksOf(mesh: Mesh, layout: Layout): Generator<[patch: Patch, isLast: boolean]> {
+  const { items, codes } = spatialOrder(mesh.positions, mesh.triangles, 3);
+  const blocks = boxesOf(codes, BLOCK_SIZE);
+  const spans = blocks.length > 1 ? blockSpans(mesh, items, blocks) : undefined;
+  for (const [block, { start, end }] of blocks.entries()) {
+    yield [patchOf(mesh, layout, items.subarray(start, end), block, spans), block === blocks.length - 1];
+  }
+}
+
+/** For each vertex, the first and the last block that has a corner at its position. */
+function blockSpans({ positions, triangles }: Mesh, items: Uint32Array, blocks: Range[]): Float32Array {
+  const sameVertex = firstAtSamePosition(positions);
+  const spans = new Float32Array(sameVertex.length * 2).fill(-1);
+  blocks.forEach(({ start, end }, block) => {
+    for (let i = start; i < end; i++) {
+      for (let k = 0; k < 3; k++) {
+        const at = sameVertex[triangles[items[i] * 3 + k]] * 2;
+        if (spans[at] < 0) spans[at] = block;
+        spans[at + 1] = block;
+      }
+    }
+  });
+  for (let at = 0; at < spans.length; at++) spans[at] = spans[sameVertex[at >> 1] * 2 + (at & 1)];
+  return spans;
+}
+
+/** Joining two patches frees the cut between them. */
+function joinSmall(patches: Patch[], { width }: Layout): Patch[] {
+  const larger: Patch[] = [];
+  for (const patch of patches) {
+    const last = larger.at(-1);
+    if (last && countOf([last, patch]) <= BLOCK_SIZE) larger[larger.length - 1] = joined(last, patch, width);
+    else larger.push(patch);
+  }
+  return larger;
+}

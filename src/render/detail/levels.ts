@@ -1,0 +1,66 @@
+import { sequence } from '../../geometry/draft.ts';
+import { createMesh, type Mesh } from '../../geometry/mesh.ts';
+import { PIECE_SIZE, type Piece } from '../../geometry/simplify/pieces.ts';
+import type { Progress } from '../../geometry/simplify/simplify.ts';
+
+/** A whole mesh at one level of detail. Its pieces fit together without cracks, which those of two levels would not. */
+export interface Level {
+  readonly error: number;
+  readonly isSketch: boolean;
+  readonly pieces: readonly Piece[];
+}
+
+/** What the mesh of a piece is drawn in place of. */
+interface StandIn {
+  readonly original: Mesh;
+  readonly error: number;
+  readonly creases?: Uint8Array;
+}
+
+export const standIns = new WeakMap<Mesh, StandIn>();
+
+/** The number of triangles or, without any, of points. */
+export const sizeOf = (mesh: Mesh): number => mesh.triangles.length / 3 || mesh.points.length;
+
+let allPoints: Uint32Array | undefined;
+
+/** One mesh's levels of detail, as far as they are built. */
+export class Levels {
+  /** From fine to coarse. */
+  list: Level[] = [];
+  private arrived: Piece[] = [];
+  private readonly original: Mesh;
+
+  constructor(original: Mesh) {
+    this.original = original;
+  }
+
+  /** The coarsest level that is good enough. */
+  within(error: number): Level | undefined {
+    for (let i = this.list.length - 1; i >= 0; i--) if (this.list[i].error <= error) return this.list[i];
+    return undefined;
+  }
+
+  receive({ delivery, isSketch }: Progress): void {
+    if (!delivery) {
+      this.list = this.list.filter((level) => !level.isSketch);
+      return;
+    }
+    const { pieces, error, endsLevel } = delivery;
+    for (const piece of pieces) this.arrived.push(this.adopt(piece, error));
+    if (!endsLevel) return;
+    // A sketch gives way as the true levels reach its own.
+    const others = this.list.filter((level) => isSketch || !level.isSketch || level.error > error);
+    this.list = [...others, { error, isSketch, pieces: this.arrived }].sort((a, b) => a.error - b.error);
+    this.arrived = [];
+  }
+
+  private adopt({ mesh: sent, sphere, creases }: Piece, error: number): Piece {
+    allPoints ??= sequence(PIECE_SIZE);
+    const points = allPoints.subarray(0, sent.triangles.length > 0 ? 0 : sent.positions.length / 3);
+    const [whole] = createMesh({ ...sent, points, parts: undefined }).parts;
+    const mesh = createMesh({ ...sent, points, parts: [{ ...whole, material: sent.parts[0].material }] });
+    standIns.set(mesh, { original: this.original, error, creases });
+    return { mesh, sphere };
+  }
+}

@@ -1,0 +1,134 @@
+import { cached } from '../../geometry/cached.ts';
+import { sequence } from '../../geometry/draft.ts';
+import { createMesh, type Mesh } from '../../geometry/mesh.ts';
+import { sphereAround } from '../../geometry/simplify/pieces.ts';
+import { edgeSpacing } from '../../geometry/spacing.ts';
+import { largestScale } from '../../math/matrix.ts';
+import type { Frame } from '../frame.ts';
+import { FADED_SPACING } from '../ink/lines.ts';
+import { InstanceList } from '../instance-list.ts';
+import type { Style } from '../styles.ts';
+import type { Details } from './details.ts';
+import { Frustum } from './frustum.ts';
+import { type Level, type Levels, sizeOf } from './levels.ts';
+
+/** How far a moving picture may stray from the full mesh, in pixels. */
+const SURFACE_ERROR = 0.45;
+/** A shadow is blurred, and its map is read a little off the surface, so that it needs less. */
+const SHADOW_ERROR = 1.5;
+/** A cloud keeps a point in each box of this side, in pixels, and fewer only if it fills a volume with too many. */
+const CLOUD_ERROR = 0.5;
+const MOST_POINTS = 150_000;
+
+/** Smaller meshes have no levels. */
+const FEWEST_TRIANGLES = 48;
+const FEWEST_POINTS = 4096;
+/** From this many triangles without levels, a moving frame does not wait for normals and shadows. */
+const HURRIED_SIZE = 200_000;
+
+const sphereOf = cached(({ positions }: Mesh) => sphereAround(positions));
+const edgeSpacingOf = cached(edgeSpacing);
+const pointCountOf = cached(({ pieces }: Level) => pieces.reduce((sum, { mesh }) => sum + mesh.points.length, 0));
+
+const NO_RANGE = { start: 0, end: 0 };
+
+const withoutTriangles = cached((mesh: Mesh) =>
+  createMesh({ ...mesh, triangles: undefined, parts: mesh.parts.map((part) => ({ ...part, triangles: NO_RANGE })) }),
+);
+
+/** The vertices of a mesh in one material, as a cloud. */
+const verticesOf = cached(({ positions, bodyColors, parts: [{ material }] }: Mesh) => {
+  const cloud = createMesh({ positions, points: sequence(positions.length / 3), bodyColors });
+  return createMesh({ ...cloud, parts: [{ ...cloud.parts[0], material }] });
+});
+
+/** Decides what is drawn of a scene: only what can show and, in a moving frame, only as finely as can be seen. */
+export class Selection {
+  /** What the eye sees, and what can cast a shadow on that. */
+  readonly seen = new InstanceList();
+  readonly casters = new InstanceList();
+  /** Whether much of the scene is still waiting for its levels. */
+  isHurried = false;
+  private readonly details: Details | undefined;
+
+  constructor(details: Details | undefined) {
+    this.details = details;
+  }
+
+  choose(instances: InstanceList, frame: Frame, style: Style, hasShadows: boolean): void {
+    const { seen, casters } = this;
+    const details = frame.isMoving && !frame.view.plain && !frame.options.variation ? this.details : undefined;
+    const frustum = new Frustum(frame);
+    // Only then is it worth a pass over the vertices to learn where a mesh lies.
+    const mayCull = details !== undefined || instances.count > 1;
+    let waitingSize = 0;
+    seen.clear();
+    casters.clear();
+
+    for (let instance = 0; instance < instances.count; instance++) {
+      const mesh = instances.meshes[instance];
+      if (!mayCull || mesh.rest) {
+        seen.add(mesh, instances, instance);
+        casters.add(mesh, instances, instance);
+        continue;
+      }
+      const toView = instances.matrixOf(instance, frame.camera.toView);
+      const scale = largestScale(toView);
+      frustum.place(toView);
+      const pixelsPerUnit = frustum.magnification(sphereOf(mesh)) * scale;
+      const levels = details && findLevels(details, mesh, style);
+      if (levels?.list.length === 0) waitingSize += mesh.triangles.length / 3;
+
+      const level = levels && levelToSee(levels, mesh, pixelsPerUnit, frame, style);
+      if (frustum.shows(sphereOf(mesh))) {
+        if (!level) seen.add(mesh, instances, instance);
+        else
+          for (const piece of level.pieces) if (frustum.shows(piece.sphere)) seen.add(piece.mesh, instances, instance);
+        if (level && mesh.triangles.length > 0 && mesh.lines.length + mesh.points.length > 0) {
+          seen.add(withoutTriangles(mesh), instances, instance);
+        }
+      }
+      if (!hasShadows || mesh.triangles.length === 0 || !frustum.isShadedBy(sphereOf(mesh))) continue;
+      const coarse = levels?.within(shadowError(frame) / scale);
+      if (!coarse) casters.add(mesh, instances, instance);
+      else
+        for (const piece of coarse.pieces)
+          if (frustum.isShadedBy(piece.sphere)) casters.add(piece.mesh, instances, instance);
+    }
+    seen.trim();
+    casters.trim();
+    this.isHurried = waitingSize >= HURRIED_SIZE;
+  }
+}
+
+/** In model radii. A shadow's edge is blurred over a pixel or, zoomed in, over more. */
+const shadowError = ({ camera, view }: Frame): number =>
+  (SHADOW_ERROR * Math.sqrt(Math.max(view.zoom, 1))) / -camera.lens.scaleY;
+
+function findLevels(details: Details, mesh: Mesh, style: Style): Levels | undefined {
+  if (mesh.triangles.length === 0) {
+    return mesh.lines.length === 0 && mesh.points.length >= FEWEST_POINTS ? details.levelsOf(mesh) : undefined;
+  }
+  if (style.marks !== 'vertices') return sizeOf(mesh) >= FEWEST_TRIANGLES ? details.levelsOf(mesh) : undefined;
+  const isCloud = mesh.parts.length === 1 && !mesh.bodyColors?.indices && mesh.positions.length >= 3 * FEWEST_POINTS;
+  return isCloud ? details.levelsOf(verticesOf(mesh), mesh) : undefined;
+}
+
+/** Undefined calls for the mesh itself. */
+function levelToSee(levels: Levels, mesh: Mesh, pixelsPerUnit: number, frame: Frame, style: Style): Level | undefined {
+  if (mesh.triangles.length === 0 || style.marks === 'vertices') {
+    const level = levels.within(CLOUD_ERROR / pixelsPerUnit);
+    // Zoomed in, most points are off screen.
+    const most = MOST_POINTS * Math.max(frame.view.zoom, 1) ** 2;
+    return level && levels.list.find((other) => other.error >= level.error && pointCountOf(other) <= most);
+  }
+  // Where the triangles themselves show, others can stand in only if those are too small to make out.
+  const isFaceted = frame.view.shading !== 'phong';
+  const showsTriangles = isFaceted || style.marks === 'edges' || (frame.options.annotations?.length ?? 0) > 0;
+  if (showsTriangles && edgeSpacingOf(mesh) * pixelsPerUnit > 1.5 * FADED_SPACING) {
+    return style.marks === 'edges' ? undefined : levels.within(0);
+  }
+  const level = levels.within((isFaceted ? SURFACE_ERROR / 2 : SURFACE_ERROR) / pixelsPerUnit);
+  // The finest level does not know its creases.
+  return style.marks === 'edges' && level?.error === 0 && !level.isSketch ? undefined : level;
+}
