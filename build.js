@@ -1,6 +1,7 @@
 // Brings a checkout up to date: installs the dependencies and bundles src/ into dist/, each only if stale.
 import { execFileSync, execSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 
 const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
@@ -16,6 +17,19 @@ const INLINED = [
   '@gltf-transform/extensions',
   'saxes',
 ];
+
+/** Bundles a font as text, with the license that must travel with it. */
+const fonts = {
+  name: 'fonts',
+  load(id) {
+    if (!id.endsWith('.bdf?raw')) return null;
+    const path = id.replace('?raw', '');
+    const license = readFileSync(join(dirname(path), 'LICENSE.txt'), 'utf8');
+    // A string with one wide character takes twice the memory, and the license repeats the copyright line.
+    const font = readFileSync(path, 'utf8').replace(/^(COPYRIGHT|STARTCHAR) .*\n/gm, '');
+    return { code: `/*!\n${license}*/\nexport default ${JSON.stringify(font)};`, moduleType: 'js' };
+  },
+};
 
 function install() {
   const isStale = modified('node_modules/.package-lock.json') < modified('package-lock.json');
@@ -36,6 +50,7 @@ async function bundle() {
   const external = Object.keys(dependencies).filter((name) => !INLINED.includes(name));
   const options = {
     platform: 'node',
+    plugins: [fonts],
     external: (id) => external.some((name) => id === name || id.startsWith(`${name}/`)),
     output: { dir: 'dist', format: 'esm', comments: { legal: true, jsdoc: false, annotation: false } },
   };

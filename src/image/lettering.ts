@@ -1,0 +1,82 @@
+// Text in pictures, set in the Galmuri bitmap font. The font is large, so load this module with `await import()`.
+/// <reference path="./font.d.ts" />
+import font from 'galmuri/dist/GalmuriMono11.bdf?raw';
+import { linearToByte, type Rgb } from './color.ts';
+import type { Image } from './image.ts';
+
+/** In pixels at scale 1. Latin, Greek and Cyrillic letters are this wide; arrows, most math and CJK twice that. */
+export const LETTER_WIDTH = 6;
+export const LINE_HEIGHT = 16;
+const BASELINE = 13;
+
+export interface Lettering {
+  readonly color: Rgb;
+  /** Fills the line behind the text. */
+  readonly background?: Rgb;
+  /** A rim of one font pixel around each letter, for a background that is not known. */
+  readonly halo?: Rgb;
+  /** A whole number. */
+  readonly scale?: number;
+}
+
+interface Glyph {
+  readonly advance: number;
+  /** From the top left of its place in the line. */
+  readonly dots: readonly (readonly [x: number, y: number])[];
+}
+
+const glyphs = new Map<string, Glyph | undefined>();
+
+/** Reads one entry of the font, which is in Adobe's Glyph Bitmap Distribution Format. */
+function readGlyph(character: string): Glyph | undefined {
+  const start = font.indexOf(`ENCODING ${character.codePointAt(0)}\n`);
+  if (start < 0) return undefined;
+  const [, , advance, box, , ...rows] = font.slice(start, font.indexOf('\nENDCHAR', start)).split('\n');
+  const [width, height, left, bottom] = box.split(' ').slice(1).map(Number);
+  const dots = rows.flatMap((hex, row) =>
+    Array.from({ length: width }, (_, x) => x)
+      .filter((x) => Number.parseInt(hex[x >> 2], 16) & (8 >> (x & 3)))
+      .map((x) => [left + x, BASELINE - bottom - height + row] as const),
+  );
+  return { advance: Number(advance.split(' ')[1]), dots };
+}
+
+/** A character that the font lacks is shown by its plain form, such as 2 for ₂, or else by a box. */
+function glyphsOf(text: string): Glyph[] {
+  return [...text.normalize().replace(/[\p{Mn}\p{Cc}\p{Cf}]/gu, '')].flatMap((character) => {
+    if (!glyphs.has(character)) {
+      glyphs.set(character, readGlyph(character) ?? readGlyph(character.normalize('NFKD')) ?? readGlyph('□'));
+    }
+    return glyphs.get(character) ?? [];
+  });
+}
+
+/** In pixels. */
+export const letteringWidth = (text: string, scale = 1): number =>
+  scale * glyphsOf(text).reduce((sum, { advance }) => sum + advance, 0);
+
+function fill({ width, height, data }: Image, x: number, y: number, across: number, down: number, color: Rgb): void {
+  const pixel = [...color.map(linearToByte), 255];
+  for (let row = Math.max(0, y); row < Math.min(height, y + down); row++) {
+    for (let column = Math.max(0, x); column < Math.min(width, x + across); column++) {
+      data.set(pixel, (row * width + column) * 4);
+    }
+  }
+}
+
+/** Paints one line with its top left corner at a whole pixel. What falls outside the image is lost. */
+export function paintText(image: Image, text: string, left: number, top: number, lettering: Lettering): void {
+  const { color, background, halo, scale = 1 } = lettering;
+  function paintDots(dotColor: Rgb, rim: number): void {
+    const side = (1 + 2 * rim) * scale;
+    let pen = 0;
+    for (const { advance, dots } of glyphsOf(text)) {
+      for (const [x, y] of dots)
+        fill(image, left + (pen + x - rim) * scale, top + (y - rim) * scale, side, side, dotColor);
+      pen += advance;
+    }
+  }
+  if (background) fill(image, left, top, letteringWidth(text, scale), LINE_HEIGHT * scale, background);
+  if (halo) paintDots(halo, 1);
+  paintDots(color, 0);
+}
