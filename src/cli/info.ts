@@ -1,71 +1,88 @@
-import type { Model } from '../formats/reader.ts';
-import { sizeOf } from '../math/bounds.ts';
-import type { Vec3 } from '../math/vector.ts';
-import { printable } from '../present/label.ts';
-import { sceneArea, sceneContents } from '../scene/measure.ts';
-import { sceneBounds } from '../scene/world-points.ts';
+import { printable, textWidth } from '../present/label.ts';
+import { type Facts, factsOf } from '../scene/facts.ts';
+import { defectPhrases, factRows, figure, sizeText, unitOf } from '../viewer/fact-rows.ts';
 import type { Source } from '../viewer/settings/command.ts';
-import { grouped } from '../viewer/words.ts';
+import { counted, grouped } from '../viewer/words.ts';
+import { reportError } from './errors.ts';
 import { print } from './output.ts';
 import { forEachModel, Progress } from './progress.ts';
 
-function factsOf(file: string, { format, scene, notes }: Model) {
-  const { hasNormals, hasTextureCoordinates, ...counts } = sceneContents(scene);
-  const bounds = sceneBounds(scene);
-  const clips = scene.clips.map(({ name, duration }) => ({ name, duration }));
-  const measures = { bounds, size: sizeOf(bounds), area: sceneArea(scene) };
-  return { file, format, ...counts, ...measures, hasNormals, hasTextureCoordinates, clips, notes };
+export interface InfoRequest {
+  readonly json?: boolean;
+  readonly check?: boolean;
+  readonly long?: boolean;
 }
 
-type Facts = ReturnType<typeof factsOf>;
-
-const DIGITS = 6;
-
-const figure = (value: number): string => String(Number(value.toPrecision(DIGITS)));
-
-/** To the same decimal place as the model's `extent`, however far from the origin the model lies. */
-function coordinates(point: Vec3, extent: number): string[] {
-  const decimals = DIGITS - 1 - Math.floor(Math.log10(extent));
-  return point.map((value) =>
-    decimals >= 0 && decimals <= 100 ? String(Number(value.toFixed(decimals))) : figure(value),
-  );
-}
-
-function asText(facts: Facts): string {
-  const { bounds, size } = facts;
-  const extent = Math.max(...size);
-  const [min, max] = [bounds.min, bounds.max].map((corner) => coordinates(corner, extent).join(', '));
-  const primitives = (['triangles', 'lines', 'points'] as const).filter((kind) => facts[kind] > 0);
-  const rows = [
-    ['format', facts.format],
-    ['vertices', grouped(facts.vertices)],
-    ...primitives.map((kind) => [kind, grouped(facts[kind])]),
-    ['size', coordinates(size, extent).join(' x ')],
-    ['bounds', `(${min}) to (${max})`],
-    ['area', figure(facts.area)],
-    ['normals', facts.hasNormals ? 'yes' : 'no'],
-    ['texture coordinates', facts.hasTextureCoordinates ? 'yes' : 'no'],
-    ...facts.clips.map(({ name, duration }, i) => [`clip ${i + 1}`, `${name} (${figure(duration)} s)`.trim()]),
-    ...facts.notes.map((note) => ['note', note]),
-  ];
+function asText(file: string, facts: Facts): string {
+  const rows = factRows(facts);
   const width = Math.max(...rows.map(([label]) => label.length));
-  const lines = [facts.file, ...rows.map(([label, value]) => `  ${label.padEnd(width)}  ${value}`)];
+  const lines = [file, ...rows.map(([label, value]) => `  ${label.padEnd(width)}  ${value}`)];
   return `${lines.map(printable).join('\n')}\n`;
 }
 
 /** JSON escapes the first 32 control characters by itself, but a terminal obeys more. */
-const asJson = (facts: Facts): string =>
-  JSON.stringify(facts).replace(/[^ -~]/g, (unit) =>
+const asJson = (file: string, facts: Facts): string =>
+  JSON.stringify({ file, ...facts }).replace(/[^ -~]/g, (unit) =>
     printable(unit) ? unit : `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 
-export async function info(sources: readonly Source[], isJson: boolean): Promise<void> {
+/** What fails a check. */
+const faultsOf = (facts: Facts): string[] => (facts.triangles > 0 ? defectPhrases(facts) : ['no surface']);
+
+const TABLE_DIGITS = 4;
+
+const COLUMNS: readonly { title: string; isNumber?: boolean; cell(facts: Facts, file: string): string }[] = [
+  { title: 'file', cell: (_, file) => file },
+  { title: 'triangles', isNumber: true, cell: ({ triangles }) => grouped(triangles) },
+  { title: 'size', cell: (facts) => sizeText(facts, TABLE_DIGITS) },
+  {
+    title: 'volume',
+    isNumber: true,
+    cell: (facts) => (facts.volume === null ? '-' : figure(facts.volume) + unitOf(facts, '^3')),
+  },
+  { title: 'bodies', isNumber: true, cell: ({ bodies }) => grouped(bodies) },
+  { title: 'watertight', cell: ({ watertight }) => (watertight ? 'yes' : 'no') },
+  {
+    title: 'defects',
+    cell: (facts) =>
+      [
+        faultsOf(facts).join(', ') || 'none',
+        ...(facts.notes.length > 0 ? [`see --long for ${counted(facts.notes.length, 'note')}`] : []),
+      ].join('; '),
+  },
+];
+
+function asTable(cells: readonly string[][]): string {
+  const rows = [COLUMNS.map(({ title }) => title), ...cells];
+  const widths = COLUMNS.map((_, i) => rows.reduce((widest, row) => Math.max(widest, textWidth(row[i])), 0));
+  function padded(cell: string, i: number): string {
+    const gap = ' '.repeat(widths[i] - textWidth(cell));
+    return COLUMNS[i].isNumber ? gap + cell : cell + gap;
+  }
+  return rows.map((row) => `${row.map(padded).join('  ').trimEnd()}\n`).join('');
+}
+
+export async function info(sources: readonly Source[], { json, check, long }: InfoRequest): Promise<void> {
   const progress = new Progress(true);
+  const table: string[][] = [];
+  const failed: string[] = [];
   let gap = '';
   await forEachModel(sources, progress, async (model, { path }) => {
-    const facts = factsOf(path, model);
+    const facts = factsOf(model);
+    if (check && faultsOf(facts).length > 0) {
+      failed.push(`${path}: ${faultsOf(facts).join(', ')}`);
+      // Set at once, as a closed pipe ends the run early.
+      process.exitCode = 1;
+    }
+    if (sources.length > 1 && !json && !long) {
+      table.push(COLUMNS.map(({ cell }) => printable(cell(facts, path))));
+      return;
+    }
     progress.clear();
-    await print(isJson ? `${asJson(facts)}\n` : gap + asText(facts));
+    await print(json ? `${asJson(path, facts)}\n` : gap + asText(path, facts));
     gap = '\n';
   });
+  if (table.length > 0) await print(asTable(table));
+  if (failed.length > 0)
+    reportError(sources.length > 1 ? `the check failed for ${failed.length} of ${sources.length} files` : failed[0]);
 }

@@ -124,10 +124,12 @@ export function createProgram(): Command {
     .description('say what is in a file')
     .argument('[paths...]', PATHS_HELP)
     .option('--json', 'one object a file, one a line')
+    .option('--check', 'exit with 1 if a model has a defect')
+    .option('--long', 'every fact of each file, in place of the table for several')
     .addOption(demoOption())
     .action(async (paths: string[], _, command: Command) => {
-      const { demo, json } = command.optsWithGlobals();
-      await (await import('./info.ts')).info(await sourcesOf(paths, demo), json === true);
+      const { demo, ...request } = command.optsWithGlobals();
+      await (await import('./info.ts')).info(await sourcesOf(paths, demo), request);
     });
   return program;
 }

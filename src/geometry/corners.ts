@@ -26,19 +26,17 @@ export function groupByKey(keys: Uint32Array, groupCount: number): Groups {
  * For each edge, the next of the edges that join the same two vertices, in a ring. An open edge leads to itself, and
  * the two sides of an ordinary edge to each other. Exactly one edge of a ring leads to one that is not after it.
  */
-export function edgeRings(triangles: Uint32Array, sameVertex: Uint32Array): Uint32Array {
-  const lowerEnds = new Uint32Array(triangles.length);
-  for (let edge = 0; edge < triangles.length; edge++) {
-    lowerEnds[edge] = Math.min(sameVertex[triangles[edge]], sameVertex[triangles[nextCorner(edge)]]);
-  }
-  const { starts, members } = groupByKey(lowerEnds, sameVertex.length);
+export function ringsOf(from: Uint32Array, to: Uint32Array, vertexCount: number): Uint32Array {
+  const lowerEnds = new Uint32Array(from.length);
+  for (let edge = 0; edge < from.length; edge++) lowerEnds[edge] = Math.min(from[edge], to[edge]);
+  const { starts, members } = groupByKey(lowerEnds, vertexCount);
 
-  const rings = new Uint32Array(triangles.length);
-  const latestTo = new Int32Array(sameVertex.length).fill(-1);
-  for (let lower = 0; lower < sameVertex.length; lower++) {
+  const rings = new Uint32Array(from.length);
+  const latestTo = new Int32Array(vertexCount).fill(-1);
+  for (let lower = 0; lower < vertexCount; lower++) {
     for (let i = starts[lower]; i < starts[lower + 1]; i++) {
       const edge = members[i];
-      const upper = sameVertex[triangles[edge]] + sameVertex[triangles[nextCorner(edge)]] - lower;
+      const upper = from[edge] + to[edge] - lower;
       const latest = latestTo[upper];
       if (latest >= 0 && lowerEnds[latest] === lower) {
         rings[edge] = rings[latest];
@@ -51,6 +49,21 @@ export function edgeRings(triangles: Uint32Array, sameVertex: Uint32Array): Uint
   }
   return rings;
 }
+
+/** The vertices at which each corner's edge starts and ends. */
+export function edgeEnds(triangles: Uint32Array, sameVertex: Uint32Array): [from: Uint32Array, to: Uint32Array] {
+  const from = new Uint32Array(triangles.length);
+  const to = new Uint32Array(triangles.length);
+  for (let corner = 0; corner < triangles.length; corner += 3) {
+    from[corner] = to[corner + 2] = sameVertex[triangles[corner]];
+    from[corner + 1] = to[corner] = sameVertex[triangles[corner + 1]];
+    from[corner + 2] = to[corner + 1] = sameVertex[triangles[corner + 2]];
+  }
+  return [from, to];
+}
+
+export const edgeRings = (triangles: Uint32Array, sameVertex: Uint32Array): Uint32Array =>
+  ringsOf(...edgeEnds(triangles, sameVertex), sameVertex.length);
 
 /** The three entries of each of these triangles. */
 export function cornersOf(indices: Uint32Array, triangles: Uint32Array): Uint32Array {

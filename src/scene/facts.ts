@@ -1,0 +1,70 @@
+import { remembered } from '../geometry/cached.ts';
+import type { Texture } from '../image/texture.ts';
+import { sizeOf } from '../math/bounds.ts';
+import { forEachInstance } from './instances.ts';
+import { DEFAULT_POSE } from './keyframes.ts';
+import type { Material } from './material.ts';
+import { sceneArea, sceneContents } from './measure.ts';
+import type { Scene, SceneNode } from './scene.ts';
+import { analyze } from './topology.ts';
+import { sceneBounds } from './world-points.ts';
+
+/** A scene, and what its file said besides. */
+export interface Described {
+  readonly format: string;
+  readonly scene: Scene;
+  readonly units?: string;
+  readonly notes: readonly string[];
+}
+
+/** The names in a scene. What has one name is one part, whatever its materials and however many its instances. */
+function inventoryOf(scene: Scene) {
+  const instances = new Map<SceneNode, number>();
+  forEachInstance(scene, DEFAULT_POSE, (_mesh, _matrix, node) => instances.set(node, (instances.get(node) ?? 0) + 1));
+  const parts = new Map<string, { name: string; triangles: number }>();
+  const materials = new Set<Material>();
+  for (const [node, count] of instances) {
+    for (const { name: own, material, triangles } of node.mesh?.parts ?? []) {
+      const name = own || node.name;
+      remembered(parts, name, () => ({ name, triangles: 0 })).triangles += count * (triangles.end - triangles.start);
+      materials.add(node.materials[material]);
+    }
+  }
+  const textures = new Set<Texture>();
+  for (const { bodyMap, emissionMap, metalRoughnessMap, normalMap } of materials) {
+    for (const map of [bodyMap, emissionMap, metalRoughnessMap, normalMap]) if (map) textures.add(map.texture);
+  }
+  const namesOf = (things: Set<{ name: string }>): string[] => [...new Set([...things].map(({ name }) => name))];
+  return {
+    parts: parts.size === 1 && parts.has('') ? [] : [...parts.values()],
+    materials: namesOf(materials).filter((name) => name !== ''),
+    textures: namesOf(textures),
+  };
+}
+
+/** All that is told about a model, as `info --json` prints it. Lengths are in the file's own units and axes. */
+export function factsOf({ format, scene, units, notes }: Described) {
+  const { hasNormals, hasTextureCoordinates, ...counts } = sceneContents(scene);
+  const { volume, bodies, watertight, insideOutBodies, defects } = analyze(scene);
+  const bounds = sceneBounds(scene);
+  return {
+    format,
+    ...counts,
+    units: units ?? null,
+    bounds,
+    size: sizeOf(bounds),
+    area: sceneArea(scene),
+    volume,
+    hasNormals,
+    hasTextureCoordinates,
+    bodies,
+    watertight,
+    insideOutBodies,
+    defects,
+    ...inventoryOf(scene),
+    clips: scene.clips.map(({ name, duration }) => ({ name, duration })),
+    notes,
+  };
+}
+
+export type Facts = ReturnType<typeof factsOf>;

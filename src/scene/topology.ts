@@ -1,0 +1,118 @@
+// How a scene's triangles hang together. Each mesh is surveyed by itself, and then the edges that are left open are
+// welded across the scene.
+import { cached } from '../geometry/cached.ts';
+import { nextCorner } from '../geometry/corners.ts';
+import { Growable } from '../geometry/growable.ts';
+import { centerOf } from '../math/bounds.ts';
+import type { Scene } from './scene.ts';
+import { enclosedVolume, measureBodies } from './topology/bodies.ts';
+import { type Seams, weldSeams } from './topology/seams.ts';
+import { addCorner, forEachSurface } from './topology/surfaces.ts';
+import { sceneBounds } from './world-points.ts';
+
+export interface Defects {
+  /** Loops of open edges. */
+  readonly holes: number;
+  /** With a face on one side only. */
+  readonly openEdges: number;
+  /** Where three or more faces meet. */
+  readonly nonManifoldEdges: number;
+  /** Between two faces that are wound against each other. */
+  readonly flippedEdges: number;
+  /** With no area. */
+  readonly degenerateTriangles: number;
+}
+
+/** In the scene's coordinates: six numbers for an edge, and nine for a face. */
+export interface DefectPlaces {
+  /** The edges around each hole, in order along its rim. Holes with more edges come first. */
+  readonly holes: readonly Float64Array[];
+  readonly nonManifoldEdges: Float64Array;
+  readonly flippedEdges: Float64Array;
+  /** The faces that are wound against most of their body's area. */
+  readonly flippedFaces: Float64Array;
+}
+
+export interface Topology {
+  /** Null unless the surface is watertight and has no flipped edges. */
+  readonly volume: number | null;
+  /** Sets of faces that are joined by edges. The wall of a cavity is one. */
+  readonly bodies: number;
+  /** Whether there are faces, and every edge has exactly two. */
+  readonly watertight: boolean;
+  /** Closed bodies whose faces all look inward, cavities aside. */
+  readonly insideOutBodies: number;
+  readonly defects: Defects;
+  /** Found on the first call. */
+  places(): DefectPlaces;
+}
+
+function countDefects(scene: Scene, seams: Seams): Defects {
+  const defects = {
+    holes: seams.holes.length,
+    openEdges: seams.holes.reduce((sum, rim) => sum + rim.length, 0),
+    nonManifoldEdges: seams.nonManifold.length,
+    flippedEdges: seams.flipped.length,
+    degenerateTriangles: 0,
+  };
+  forEachSurface(scene, ({ survey }) => {
+    defects.nonManifoldEdges += survey.nonManifold.length;
+    defects.flippedEdges += survey.flipped.length;
+    defects.degenerateTriangles += survey.degenerateCount;
+  });
+  return defects;
+}
+
+function locateDefects(scene: Scene, seams: Seams, sides: Float64Array, hasFlips: boolean): DefectPlaces {
+  function alongSeams(edges: Iterable<number>): Growable<Float64Array> {
+    const points = new Growable(Float64Array);
+    for (const edge of edges) points.append(seams.points.subarray(edge * 6), 6);
+    return points;
+  }
+  const found = { nonManifold: alongSeams(seams.nonManifold), flipped: alongSeams(seams.flipped) };
+  const faces = new Growable(Float64Array);
+  forEachSurface(scene, (surface) => {
+    for (const kind of ['nonManifold', 'flipped'] as const) {
+      for (const edge of surface.survey[kind]) {
+        addCorner(surface, edge, found[kind]);
+        addCorner(surface, nextCorner(edge), found[kind]);
+      }
+    }
+    const { groupOf, turns } = surface.survey.shells;
+    for (let triangle = 0; hasFlips && triangle < groupOf.length; triangle++) {
+      const shell = surface.firstShell + groupOf[triangle];
+      const body = seams.bodies.groupOf[shell];
+      const lesserSide = sides[body * 2] < sides[body * 2 + 1] ? 0 : 1;
+      if ((turns[triangle] ^ seams.bodies.turns[shell]) !== lesserSide) continue;
+      for (let k = 0; k < 3; k++) addCorner(surface, triangle * 3 + k, faces);
+    }
+  });
+  return {
+    holes: seams.holes.map((rim) => alongSeams(rim).view()).sort((a, b) => b.length - a.length),
+    nonManifoldEdges: found.nonManifold.view(),
+    flippedEdges: found.flipped.view(),
+    flippedFaces: faces.view(),
+  };
+}
+
+/** In the default pose, with every instance counted. */
+export const analyze = cached((scene: Scene): Topology => {
+  const bounds = sceneBounds(scene);
+  const seams = weldSeams(scene, bounds);
+  const defects = countDefects(scene, seams);
+  const measures = measureBodies(scene, seams, centerOf(bounds));
+  const { sides } = measures;
+  let bodies = 0;
+  for (let at = 0; at < sides.length; at += 2) if (sides[at] + sides[at + 1] > 0) bodies++;
+  const watertight = bodies > 0 && defects.openEdges === 0 && defects.nonManifoldEdges === 0;
+  const solid = watertight && defects.flippedEdges === 0 ? enclosedVolume(scene, seams.bodies, measures) : undefined;
+  let places: DefectPlaces | undefined;
+  return {
+    volume: solid?.volume ?? null,
+    bodies,
+    watertight,
+    insideOutBodies: solid?.insideOut ?? 0,
+    defects,
+    places: () => (places ??= locateDefects(scene, seams, sides, defects.flippedEdges > 0)),
+  };
+});

@@ -1,0 +1,101 @@
+// The edges that meshes leave open, welded within a tolerance across the whole scene. What is closed already takes no
+// part, so the tolerance cannot crush a fine detail, and closed bodies that touch stay apart.
+import { nextCorner, triangleOfCorner } from '../../geometry/corners.ts';
+import { Growable } from '../../geometry/growable.ts';
+import { NO_VALUE } from '../../geometry/mesh.ts';
+import { findRims } from '../../geometry/topology/holes.ts';
+import { matchEdges } from '../../geometry/topology/match.ts';
+import { type Grouping, Pieces } from '../../geometry/topology/pieces.ts';
+import { TOLERANCE } from '../../geometry/topology/survey.ts';
+import { firstNearby } from '../../geometry/topology/weld-near.ts';
+import { type Bounds, centerOf, sizeOf } from '../../math/bounds.ts';
+import { determinant, identity, largestScale } from '../../math/matrix.ts';
+import { length } from '../../math/vector.ts';
+import type { Scene } from '../scene.ts';
+import { addCorner, forEachSurface } from './surfaces.ts';
+
+/** The widest gap between neighboring float32 numbers, as a share of their size. */
+const FLOAT32_STEP = 2 ** -23;
+
+/** Edges are indices into `points`, which has both ends of each. */
+export interface Seams {
+  readonly points: Float64Array;
+  readonly holes: readonly (readonly number[])[];
+  readonly nonManifold: Uint32Array;
+  readonly flipped: Uint32Array;
+  /** The scene's shells, grouped by the seams between them. */
+  readonly bodies: Grouping;
+  /** The shells that were one triangle, and that welding left with no area. */
+  readonly crushed: readonly number[];
+}
+
+function gatherOpenEdges(scene: Scene) {
+  const points = new Growable(Float64Array);
+  const [shells, turns, faces, owners] = [0, 1, 2, 3].map(() => new Growable(Uint32Array));
+  const lastMatrix = identity();
+  let [owner, firstFace, rounding] = [0, 0, 0];
+  const shellCount = forEachSurface(scene, (surface) => {
+    const { mesh, matrix, survey, firstShell } = surface;
+    if (survey.open.length === 0) return;
+    // Meshes that follow each other in one place are one object, split by material.
+    if (matrix.some((value, i) => value !== lastMatrix[i])) owner++;
+    lastMatrix.set(matrix);
+    rounding = Math.max(rounding, FLOAT32_STEP * survey.reach * largestScale(matrix));
+    const isMirrored = determinant(matrix) < 0;
+    for (const edge of survey.open) {
+      const triangle = triangleOfCorner(edge);
+      addCorner(surface, isMirrored ? nextCorner(edge) : edge, points);
+      addCorner(surface, isMirrored ? edge : nextCorner(edge), points);
+      shells.push(firstShell + survey.shells.groupOf[triangle]);
+      turns.push(survey.shells.turns[triangle]);
+      faces.push(firstFace + triangle);
+      owners.push(owner);
+    }
+    firstFace += mesh.triangles.length / 3;
+  });
+  return {
+    points: points.view(),
+    shells: shells.view(),
+    turns: turns.view(),
+    faces: faces.view(),
+    owners: owners.view(),
+    shellCount,
+    rounding,
+  };
+}
+
+/**
+ * Leaves out edges that were welded to a point, and the two edges of a triangle that were welded to each other.
+ * Returns the first edge of each triangle that loses all three.
+ */
+function leaveOutCollapsed(from: Uint32Array, to: Uint32Array, faces: Uint32Array): number[] {
+  const lost: number[] = [];
+  for (let edge = 0; edge < from.length; edge++) {
+    for (let other = edge + 1; other < from.length && faces[other] === faces[edge]; other++) {
+      if (from[edge] === to[other] && to[edge] === from[other])
+        from[edge] = to[edge] = from[other] = to[other] = NO_VALUE;
+    }
+    if (from[edge] !== to[edge]) continue;
+    from[edge] = to[edge] = NO_VALUE;
+    if (edge >= 2 && faces[edge - 2] === faces[edge] && from[edge - 1] === NO_VALUE) lost.push(edge - 2);
+  }
+  return lost;
+}
+
+export function weldSeams(scene: Scene, bounds: Bounds): Seams {
+  const { points, shells, turns, faces, owners, shellCount, rounding } = gatherOpenEdges(scene);
+  const same = firstNearby(points, TOLERANCE * length(sizeOf(bounds)) + rounding, centerOf(bounds));
+  const [from, to] = [0, 1].map((end) => shells.map((_, edge) => same[edge * 2 + end]));
+  const crushed = leaveOutCollapsed(from, to, faces).map((edge) => shells[edge]);
+  const pieces = new Pieces(shellCount);
+  const { open, nonManifold, flipped } = matchEdges({
+    from,
+    to,
+    vertexCount: same.length,
+    ownerOf: (edge) => owners[edge],
+    join: (a, b, turn) => pieces.join(shells[a], shells[b], turn ^ turns[a] ^ turns[b]),
+  });
+  const ends = new Uint32Array(open.length * 2).map((_, end) => same[open[end >> 1] * 2 + (end & 1)]);
+  const holes = findRims(ends, same.length).map((rim) => rim.map((edge) => open[edge]));
+  return { points, holes, nonManifold, flipped, bodies: pieces.finish(), crushed };
+}
