@@ -5,19 +5,10 @@ import { counted, InputError } from './reader.ts';
 const MAX_PRIMITIVES = 100_000_000;
 export const MAX_DEPTH = 1000;
 const MAX_INSTANCES = 10_000_000;
-/** The time to split a concave polygon grows with the square of its corners. */
-const MAX_CORNERS = 20_000;
 export const MAX_UNPACKED_BYTES = 2 ** 32;
 
 export function checkPrimitiveCount(count: number): void {
   if (count > MAX_PRIMITIVES) throw new InputError('too large: over 100 million triangles, lines and points');
-}
-
-export function checkFaceSizes(faceSizes: Uint32Array): void {
-  for (let face = 0; face < faceSizes.length; face++) {
-    if (faceSizes[face] > MAX_CORNERS)
-      throw new InputError(`too large: a face has over ${counted(MAX_CORNERS, 'corner')}`);
-  }
 }
 
 /** Refuses a decompression bomb. Call it as data is unpacked, with the packed bytes that have been read for it. */

@@ -3,8 +3,9 @@ import { Growable } from '../geometry/growable.ts';
 import { type Attribute, NO_VALUE } from '../geometry/mesh.ts';
 import { linearizeColors } from './colors.ts';
 import { checkPrimitiveCount } from './limits.ts';
-import { counted, InputError, type Model, type ReadContext } from './reader.ts';
+import { counted, InputError, type Model, paced, type ReadContext } from './reader.ts';
 import { CUT_OFF_NOTE, meshOfDraft, modelOfMesh, noSuchVertex, SPARE_LINES_NOTE } from './single-mesh.ts';
+import { LINE_FEED } from './text/ascii.ts';
 import { latin1, withoutByteOrderMark } from './text/encoding.ts';
 import { Scanner } from './text/scanner.ts';
 
@@ -29,6 +30,8 @@ class OffParser extends Scanner {
   private hasWeights = false;
   private hasNormals = false;
   private hasColors = false;
+  /** If the file is binary, its numbers are big-endian int32 and float32. */
+  private binary?: DataView;
 
   readHeader(): void {
     this.findRecord();
@@ -39,12 +42,21 @@ class OffParser extends Scanner {
     this.hasNormals = prefix.includes('N');
     this.hasColors = /c/i.test(prefix) || keyword.length === 3;
     const afterKeyword = this.at;
-    if (this.word() === 'binary') throw new InputError('binary OFF is not supported: save it as text');
-    this.at = afterKeyword;
-
-    const { record } = this;
+    const isBinary = this.word() === 'binary';
+    const { record, bytes } = this;
     const skipped = prefix.endsWith('n') ? 1 : 0;
-    while (record.length < skipped + 2 && this.findRecord()) this.appendLine(record);
+    if (isBinary) {
+      // Only a line feed ends the line, as the next byte may look like a return.
+      this.at = bytes.indexOf(LINE_FEED, this.at) + 1 || bytes.length;
+      this.binary = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+      const extras = [this.hasWeights && 1, this.hasNormals && 3, /c/i.test(prefix) && 4, /st/i.test(prefix) && 2];
+      this.vertexWidth = extras.reduce<number>((sum, width) => sum + Number(width), 3);
+      this.hasColors = /c/i.test(prefix);
+      this.appendBinary(skipped + 3, 'getInt32');
+    } else {
+      this.at = afterKeyword;
+      while (record.length < skipped + 2 && this.findRecord()) this.appendLine(record);
+    }
     const [vertexCount, faceCount] = record.view().subarray(skipped);
     if (![vertexCount, faceCount].every((count) => Number.isInteger(count) && count >= 0)) {
       throw this.error('expected the counts of vertices and faces', this.at - 1);
@@ -56,6 +68,7 @@ class OffParser extends Scanner {
   }
 
   readRecords(end: number): boolean {
+    if (this.binary) return this.readBinaryRecords(end);
     const { record } = this;
     while (this.recordsLeft > 0 && this.at < end && this.findRecord()) {
       record.length = 0;
@@ -68,6 +81,36 @@ class OffParser extends Scanner {
       this.recordsLeft--;
     }
     return this.recordsLeft === 0;
+  }
+
+  /** A face has a count and its indices, and then a count and the numbers of its color. */
+  private readBinaryRecords(end: number): boolean {
+    const { record } = this;
+    // At the file's end this goes on, to fail if records are missing.
+    for (; this.recordsLeft > 0 && (this.at < end || this.at === this.bytes.length); this.recordsLeft--) {
+      record.length = 0;
+      if (this.positions.length < this.vertexCount * 3) {
+        this.appendBinary(this.vertexWidth, 'getFloat32');
+        this.addVertex(record.values, record.length);
+        continue;
+      }
+      this.appendBinary(1, 'getInt32');
+      this.appendBinary(record.values[0] + 1, 'getInt32');
+      this.appendBinary(record.values[--record.length], 'getFloat32');
+      this.addFace(record.values, record.length);
+    }
+    return this.recordsLeft === 0;
+  }
+
+  private appendBinary(count: number, read: 'getInt32' | 'getFloat32'): void {
+    if (!this.binary || count < 0 || this.at + 4 * count > this.bytes.length) {
+      throw this.error('cut off: the file is shorter than its counts promise');
+    }
+    for (let k = 0; k < count; k++, this.at += 4) this.record.push(this.binary[read](this.at));
+  }
+
+  override error(message: string, at = this.at): InputError {
+    return this.binary ? new InputError(`byte ${at}: ${message}`) : super.error(message, at);
   }
 
   private addVertex(values: Float64Array, count: number): void {
@@ -137,5 +180,5 @@ export async function readOff(bytes: Uint8Array, context: ReadContext): Promise<
     normals: parser.normals.length > 0 ? { values: parser.normals.view() } : undefined,
     bodyColors: colorsOf(parser),
   };
-  return modelOfMesh('off', meshOfDraft(draft, notes), notes);
+  return modelOfMesh('off', await paced(meshOfDraft(draft, notes), context), notes);
 }

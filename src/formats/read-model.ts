@@ -2,6 +2,7 @@ import type { Material } from '../scene/material.ts';
 import type { SceneNode } from '../scene/scene.ts';
 import { FORMATS, type Format, type Sample } from './formats.ts';
 import { checkSceneLimits } from './limits.ts';
+import { checkReach } from './reach.ts';
 import { InputError, type Model, printable, type ReadContext } from './reader.ts';
 import { latin1, withoutByteOrderMark } from './text/encoding.ts';
 
@@ -30,6 +31,8 @@ function checkModel(model: Model): Model {
   const { nodes, primitives } = checkSceneLimits(model.scene.root);
   if (primitives === 0)
     throw new InputError(`no geometry: ${model.notes[0]?.split(': ')[0] ?? 'the file has nothing to draw'}`);
+
+  if (nodes.length > 1) checkReach(model.scene);
 
   const materials = usedMaterials(nodes);
   if (materials.every(isInvisible)) {

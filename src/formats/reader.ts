@@ -1,3 +1,4 @@
+import type { Work } from '../geometry/work.ts';
 import type { Scene } from '../scene/scene.ts';
 
 /** A fault in the input. Its message is one line with the place and the cause; `files` puts the file's name first. */
@@ -29,6 +30,15 @@ export interface ReadContext {
 }
 
 export type Reader = (bytes: Uint8Array, context: ReadContext) => Promise<Model>;
+
+/** Does the work with its pauses. Meanwhile the share done stays at `fraction`. */
+export async function paced<Result>(work: Work<Result>, context: ReadContext, fraction = 1): Promise<Result> {
+  for (;;) {
+    const step = work.next();
+    if (step.done) return step.value;
+    await context.progress(fraction);
+  }
+}
 
 /** Such as `1 face` or `2,500 faces`, for notes and errors. */
 export const counted = (count: number, noun: string, plural = `${noun}s`): string =>

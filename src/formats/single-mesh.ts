@@ -1,11 +1,12 @@
 import { assembleMesh } from '../geometry/assemble.ts';
 import { type MeshDraft, sequence } from '../geometry/draft.ts';
 import type { Mesh } from '../geometry/mesh.ts';
+import { MOST_TANGLED_CORNERS } from '../geometry/triangulate.ts';
+import type { Work } from '../geometry/work.ts';
 import type { Material } from '../scene/material.ts';
 import { createNode, createScene } from '../scene/scene.ts';
 import type { View } from '../scene/view.ts';
-import { checkFaceSizes } from './limits.ts';
-import { counted, type Model } from './reader.ts';
+import { counted, InputError, type Model } from './reader.ts';
 
 export const CUT_OFF_NOTE = 'the file is cut off: showing what came before';
 export const SPARE_LINES_NOTE = 'ignored lines after the last one that the header counts';
@@ -14,18 +15,22 @@ export const noSuchVertex = (index: number | string, count: number): string =>
   `vertex ${index} does not exist: the file has ${counted(count, 'vertex', 'vertices')}`;
 
 /** Assembles a draft and notes what that repaired. A draft with nothing but positions is a point cloud. */
-export function meshOfDraft(draft: MeshDraft, notes: string[]): Mesh {
-  if (draft.faceSizes) checkFaceSizes(draft.faceSizes);
+export function* meshOfDraft(draft: MeshDraft, notes: string[]): Work<Mesh> {
   const isCloud = !draft.corners?.length && !draft.lines?.length && !draft.points?.length;
   const points = isCloud ? sequence(draft.positions.length / 3) : draft.points;
   // Some exporters fill the color fields with zeros when they have no colors.
   const isBlack = draft.bodyColors?.values.every((channel) => channel === 0);
   if (isBlack && draft.bodyColors?.values.length) notes.push('ignored colors that are all black');
-  const { mesh, dropped, shortFaces } = assembleMesh({
+  const { mesh, dropped, shortFaces, tangledFaces } = yield* assembleMesh({
     ...draft,
     points,
     bodyColors: isBlack ? undefined : draft.bodyColors,
   });
+  if (tangledFaces > 0) {
+    throw new InputError(
+      `too large: a face of over ${counted(MOST_TANGLED_CORNERS, 'corner')} crosses or touches itself`,
+    );
+  }
   if (shortFaces > 0) notes.push(`left out ${counted(shortFaces, 'face')} with under three corners`);
   if (dropped > 0) {
     const what = counted(dropped, isCloud ? 'point' : draft.corners?.length ? 'face' : 'element');

@@ -1,3 +1,4 @@
+import { remembered } from '../geometry/cached.ts';
 import { linearToByte, type Rgb } from '../image/color.ts';
 import type { Texture, TextureKind } from '../image/texture.ts';
 import type { TextureDecoder } from '../image/texture-decoder.ts';
@@ -21,9 +22,12 @@ function plainTexture(name: string, kind: TextureKind, color: Rgb | undefined): 
   return { name, levels: bytes ? [{ width: 1, height: 1, data: Uint8Array.of(...bytes, 255) }] : [] };
 }
 
+const ALL_WHITE: Texture = { name: '', levels: [{ width: 1, height: 1, data: new Uint8Array(4).fill(255) }] };
+
 /** Hands a reader its textures at once, and fills them in when the model's `loadTextures` is called. */
 export class TextureCollector {
   private readonly pictures = new Map<unknown, Picture>();
+  private readonly blends = new Map<Texture, Map<Texture, Texture>>();
   private loading?: Promise<void>;
 
   /**
@@ -39,6 +43,12 @@ export class TextureCollector {
     const use = picture.uses.get(key) ?? { texture: plainTexture(name, kind, standIn), kind };
     picture.uses.set(key, use);
     return use.texture;
+  }
+
+  /** A texture with the colors of one, or white, and the opacity of a `data` texture. */
+  withOpacity(opacity: Texture, colors: Texture = ALL_WHITE): Texture {
+    const byColors = remembered(this.blends, opacity, () => new Map<Texture, Texture>());
+    return remembered(byColors, colors, () => ({ ...colors }));
   }
 
   /** Decodes all pictures, however often it is called, and adds one note for each kind of failure. */
@@ -59,12 +69,24 @@ export class TextureCollector {
       decoder.close();
     };
     await Promise.all(Array.from({ length: DECODERS }, work));
+    await this.fillBlends();
 
     for (const fault of new Set(faults.filter(Boolean))) {
       const [first, ...others] = pictures.filter((_, i) => faults[i] === fault);
       const subject = others.length > 0 ? `${others.length + 1} textures are` : '1 texture is';
       notes.push(`${subject} ${fault}: ${first.name}${others.length > 0 ? ', …' : ''}`);
     }
+  }
+
+  private async fillBlends(): Promise<void> {
+    for (const [opacity, byColors] of this.blends) {
+      const { withOpacity } = await import('./opacity-map.ts');
+      for (const [colors, blend] of byColors) {
+        const { levels } = colors.levels.length > 0 ? colors : ALL_WHITE;
+        blend.levels = opacity.levels.length > 0 ? withOpacity(levels, opacity.levels) : levels;
+      }
+    }
+    this.blends.clear();
   }
 }
 

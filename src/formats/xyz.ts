@@ -1,6 +1,6 @@
 import { Growable } from '../geometry/growable.ts';
 import { linearizeColors } from './colors.ts';
-import { counted, InputError, type Model, type ReadContext } from './reader.ts';
+import { counted, InputError, type Model, paced, type ReadContext } from './reader.ts';
 import { CUT_OFF_NOTE, meshOfDraft, modelOfMesh } from './single-mesh.ts';
 import { latin1, withoutByteOrderMark } from './text/encoding.ts';
 import { Scanner } from './text/scanner.ts';
@@ -135,5 +135,5 @@ export async function readXyz(bytes: Uint8Array, context: ReadContext): Promise<
     normals: normals && { values: normals },
     bodyColors: colors && { values: linearizeColors(colors) },
   };
-  return modelOfMesh('xyz', meshOfDraft(draft, notes), notes, { up: 'z' });
+  return modelOfMesh('xyz', await paced(meshOfDraft(draft, notes), context), notes, { up: 'z' });
 }

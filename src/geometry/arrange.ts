@@ -2,6 +2,7 @@ import type { MeshDraft, Run } from './draft.ts';
 import { Growable } from './growable.ts';
 import { NO_VALUE, type Part } from './mesh.ts';
 import { diagonalsOf, triangulate } from './triangulate.ts';
+import { inStretches, type Work } from './work.ts';
 
 /** A draft's primitives as triangles, lines and points, part by part. */
 export interface Arrangement {
@@ -12,10 +13,17 @@ export interface Arrangement {
   readonly lines: Uint32Array;
   readonly points: Uint32Array;
   readonly parts: Part[];
-  /** How many faces, lines and points were left out for using a bad position. */
-  readonly dropped: number;
-  /** How many faces were left out for having under three corners. */
-  readonly shortFaces: number;
+  readonly faults: Faults;
+}
+
+/** Counts of what was wrong with a draft. */
+export interface Faults {
+  /** Faces, lines and points that were left out for using a position that is not a number. */
+  dropped: number;
+  /** Faces that were left out for having under three corners. */
+  shortFaces: number;
+  /** Faces that `triangulate` could not tile. */
+  tangledFaces: number;
 }
 
 /** A run, with where it ends. */
@@ -27,6 +35,8 @@ interface Span {
   readonly pointEnd: number;
 }
 
+/** Many short runs get a pause after every 2¹⁶ triangles. */
+const PAUSE_SHIFT = 16;
 const NONE = new Uint32Array(0);
 const WHOLE: Run = { name: '', material: 0, firstFace: 0, firstLine: 0, firstPoint: 0 };
 
@@ -48,24 +58,25 @@ function spansByPart({ runs = [WHOLE], corners = NONE, faceSizes, lines = NONE, 
   return [...byPart.values()];
 }
 
-function countFaces({ corners = NONE, faceSizes }: MeshDraft) {
-  let mostTriangles = faceSizes ? 0 : corners.length / 3;
-  let hasPolygons = false;
-  let shortFaces = 0;
-  for (let face = 0; faceSizes && face < faceSizes.length; face++) {
-    const size = faceSizes[face];
-    if (size < 3) shortFaces++;
-    else mostTriangles += size - 2;
-    if (size > 3) hasPolygons = true;
-  }
-  return { mostTriangles, hasPolygons, shortFaces };
+function* countFaces({ corners = NONE, faceSizes }: MeshDraft) {
+  const counts = { mostTriangles: faceSizes ? 0 : corners.length / 3, hasPolygons: false, shortFaces: 0 };
+  if (!faceSizes) return counts;
+  yield* inStretches(0, faceSizes.length, (from, to) => {
+    for (let face = from; face < to; face++) {
+      const size = faceSizes[face];
+      if (size < 3) counts.shortFaces++;
+      else counts.mostTriangles += size - 2;
+      if (size > 3) counts.hasPolygons = true;
+    }
+  });
+  return counts;
 }
 
 /** Triangulates the faces, groups all primitives by part, and leaves out those that touch a position marked bad. */
-export function arrange(draft: MeshDraft, isBad: Uint8Array | undefined): Arrangement {
+export function* arrange(draft: MeshDraft, isBad: Uint8Array | undefined): Work<Arrangement> {
   const { positions, corners = NONE, faceSizes, lines = NONE, points = NONE } = draft;
   const spanLists = spansByPart(draft);
-  const { mostTriangles, hasPolygons, shortFaces } = countFaces(draft);
+  const { mostTriangles, hasPolygons, shortFaces } = yield* countFaces(draft);
   const isInOrder = spanLists.flat().every(({ run }, i, all) => i === 0 || run.firstFace >= all[i - 1].faceEnd);
   const cornerPlaces =
     hasPolygons || shortFaces > 0 || isBad || !isInOrder ? new Uint32Array(mostTriangles * 3) : undefined;
@@ -75,59 +86,61 @@ export function arrange(draft: MeshDraft, isBad: Uint8Array | undefined): Arrang
   const keptLines = new Growable(Uint32Array, lines.length);
   const keptPoints = new Growable(Uint32Array, points.length);
   let triangleCount = 0;
-  let dropped = 0;
+  const faults = { dropped: 0, shortFaces, tangledFaces: 0 };
 
   function isDropped(indices: Uint32Array, start: number, size: number): boolean {
     for (let i = start; isBad && i < start + size; i++) {
       if (!isBad[indices[i]]) continue;
-      dropped++;
+      faults.dropped++;
       return true;
     }
     return false;
   }
 
-  function addFaces({ run, firstCorner, faceEnd }: Span, out: Uint32Array): void {
-    for (let face = run.firstFace, start = firstCorner; face < faceEnd; face++) {
-      const size = faceSizes ? faceSizes[face] : 3;
-      if (!isDropped(corners, start, size)) {
-        const end = triangulate(positions, corners, start, size, out, triangleCount * 3) / 3;
-        for (let i = triangleCount; diagonals && i < end; i++) diagonals[i] = diagonalsOf(out, i * 3, size);
-        triangleCount = end;
+  function addFaces({ run, firstCorner, faceEnd }: Span, out: Uint32Array): Work<void> {
+    let start = firstCorner;
+    return inStretches(run.firstFace, faceEnd, (from, to) => {
+      for (let face = from; face < to; face++) {
+        const size = faceSizes ? faceSizes[face] : 3;
+        if (!isDropped(corners, start, size) && size >= 3) {
+          if (!triangulate(positions, corners, start, size, out, triangleCount * 3)) faults.tangledFaces++;
+          const end = triangleCount + size - 2;
+          for (let i = triangleCount; diagonals && i < end; i++) diagonals[i] = diagonalsOf(out, i * 3, size);
+          triangleCount = end;
+        }
+        start += size;
       }
-      start += size;
-    }
+    });
   }
 
-  function addOthers(
-    indices: Uint32Array,
-    size: number,
-    start: number,
-    end: number,
-    kept: Growable<Uint32Array>,
-  ): void {
-    for (let at = start * size; at < end * size; at += size) {
-      if (!isDropped(indices, at, size)) for (let k = 0; k < size; k++) kept.push(indices[at + k]);
-    }
+  function addOthers(indices: Uint32Array, size: number, start: number, end: number, kept: Growable<Uint32Array>) {
+    return inStretches(start, end, (from, to) => {
+      for (let at = from * size; at < to * size; at += size) {
+        if (!isDropped(indices, at, size)) for (let k = 0; k < size; k++) kept.push(indices[at + k]);
+      }
+    });
   }
 
-  const parts = spanLists.map((spans): Part => {
+  const parts: Part[] = [];
+  for (const spans of spanLists) {
     const [firstTriangle, firstLine, firstPoint] = [triangleCount, keptLines.length / 2, keptPoints.length];
     for (const span of spans) {
       const before = triangleCount;
-      if (cornerPlaces) addFaces(span, cornerPlaces);
+      if (cornerPlaces) yield* addFaces(span, cornerPlaces);
       else triangleCount += span.faceEnd - span.run.firstFace;
       smoothingGroups?.fill(span.run.smoothingGroup ?? NO_VALUE, before, triangleCount);
-      addOthers(lines, 2, span.run.firstLine, span.lineEnd, keptLines);
-      addOthers(points, 1, span.run.firstPoint, span.pointEnd, keptPoints);
+      yield* addOthers(lines, 2, span.run.firstLine, span.lineEnd, keptLines);
+      yield* addOthers(points, 1, span.run.firstPoint, span.pointEnd, keptPoints);
+      if (triangleCount >> PAUSE_SHIFT > before >> PAUSE_SHIFT) yield;
     }
-    return {
+    parts.push({
       name: spans[0].run.name,
       material: spans[0].run.material,
       triangles: { start: firstTriangle, end: triangleCount },
       lines: { start: firstLine, end: keptLines.length / 2 },
       points: { start: firstPoint, end: keptPoints.length },
-    };
-  });
+    });
+  }
 
   return {
     cornerPlaces: cornerPlaces?.subarray(0, triangleCount * 3),
@@ -136,7 +149,6 @@ export function arrange(draft: MeshDraft, isBad: Uint8Array | undefined): Arrang
     lines: keptLines.view(),
     points: keptPoints.view(),
     parts,
-    dropped,
-    shortFaces,
+    faults,
   };
 }

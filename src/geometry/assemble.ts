@@ -1,43 +1,49 @@
-import { arrange } from './arrange.ts';
-import { gather, type MeshDraft } from './draft.ts';
+import { arrange, type Faults } from './arrange.ts';
+import type { MeshDraft } from './draft.ts';
 import { type Attribute, createMesh, type Mesh } from './mesh.ts';
 import { findBadPositions, findUsedPositions, keepRows, narrowPositions } from './positions.ts';
+import { inStretches, type Work } from './work.ts';
 
-/**
- * Makes a mesh that keeps every promise of `Mesh`, and takes over the draft's arrays. `dropped` counts the faces,
- * lines and points that were left out because they use a position that is not a number, and `shortFaces` the
- * faces with under three corners.
- */
-export function assembleMesh(draft: MeshDraft): { mesh: Mesh; dropped: number; shortFaces: number } {
-  const { cornerPlaces, dropped, shortFaces, lines, points, ...arranged } = arrange(
-    draft,
-    findBadPositions(draft.positions),
-  );
-  const byTriangle = (indices: Uint32Array): Uint32Array => (cornerPlaces ? gather(indices, cornerPlaces) : indices);
-  const triangles = byTriangle(draft.corners ?? new Uint32Array(0));
+/** Makes a mesh that keeps every promise of `Mesh`, and takes over the draft's arrays. */
+export function* assembleMesh(draft: MeshDraft): Work<{ mesh: Mesh } & Faults> {
+  const isBad = yield* findBadPositions(draft.positions);
+  const { cornerPlaces, faults, lines, points, ...arranged } = yield* arrange(draft, isBad);
+  function* byTriangle(indices: Uint32Array): Work<Uint32Array> {
+    return cornerPlaces ? yield* gather(indices, cornerPlaces, new Uint32Array(cornerPlaces.length)) : indices;
+  }
+  const triangles = yield* byTriangle(draft.corners ?? new Uint32Array(0));
 
   const positionCount = draft.positions.length / 3;
-  const used = findUsedPositions(positionCount, [triangles, lines, points]);
-  const newIndexOf = used && invert(used, positionCount);
-  const renumbered = (indices: Uint32Array): Uint32Array =>
-    newIndexOf ? gather(newIndexOf, indices, indices) : indices;
+  const used = yield* findUsedPositions(positionCount, [triangles, lines, points]);
+  if (used) {
+    const newIndexOf = invert(used, positionCount);
+    for (const indices of [triangles, lines, points]) yield* gather(newIndexOf, indices, indices);
+  }
 
-  function carried(attribute: Attribute | undefined, width: number): Attribute | undefined {
-    if (attribute?.indices) return { values: attribute.values, indices: byTriangle(attribute.indices) };
+  function* carried(attribute: Attribute | undefined, width: number): Work<Attribute | undefined> {
+    if (attribute?.indices) return { values: attribute.values, indices: yield* byTriangle(attribute.indices) };
     return attribute && used ? { values: keepRows(attribute.values, width, used) } : attribute;
   }
 
   const mesh = createMesh({
     ...arranged,
-    ...narrowPositions(used ? keepRows(draft.positions, 3, used) : draft.positions),
-    triangles: renumbered(triangles),
-    lines: renumbered(lines),
-    points: renumbered(points),
-    normals: carried(draft.normals, 3),
-    uvs: carried(draft.uvs, 2),
-    bodyColors: carried(draft.bodyColors, 3),
+    ...(yield* narrowPositions(used ? keepRows(draft.positions, 3, used) : draft.positions)),
+    triangles,
+    lines,
+    points,
+    normals: yield* carried(draft.normals, 3),
+    uvs: yield* carried(draft.uvs, 2),
+    bodyColors: yield* carried(draft.bodyColors, 3),
   });
-  return { mesh, dropped, shortFaces };
+  return { mesh, ...faults };
+}
+
+/** Puts the entries of `values` at each of `places` into `gathered`, which may be `places` itself. */
+function* gather(values: Uint32Array, places: Uint32Array, gathered: Uint32Array): Work<Uint32Array> {
+  yield* inStretches(0, places.length, (from, to) => {
+    for (let i = from; i < to; i++) gathered[i] = values[places[i]];
+  });
+  return gathered;
 }
 
 function invert(rows: Uint32Array, count: number): Uint32Array {

@@ -1,26 +1,34 @@
-import { boundsOfPoints, centerOf, sizeOf } from '../math/bounds.ts';
+import { boundsOfPoints, centerOf, EMPTY_BOUNDS, sizeOf } from '../math/bounds.ts';
 import type { Vec3 } from '../math/vector.ts';
+import { inStretches, type Work } from './work.ts';
 
 type Positions = Float32Array | Float64Array;
 
 // Leaves room to take an origin off, and to add lengths, within float32.
 const LARGEST_COORDINATE = 1e37;
 
+/** A model is far from zero if its center is this many diagonals away. */
+const FAR = 4;
+const SAMPLES = 16;
+
 /** A 1 for each position that is not a usable number, or undefined if all are. */
-export function findBadPositions(positions: Positions): Uint8Array | undefined {
+export function* findBadPositions(positions: Positions): Work<Uint8Array | undefined> {
   let isBad: Uint8Array | undefined;
-  for (let i = 0; i < positions.length; i++) {
-    if (Math.abs(positions[i]) < LARGEST_COORDINATE) continue;
-    isBad ??= new Uint8Array(positions.length / 3);
-    isBad[Math.floor(i / 3)] = 1;
-  }
+  yield* inStretches(0, positions.length, (from, to) => {
+    for (let i = from; i < to; i++) {
+      if (Math.abs(positions[i]) < LARGEST_COORDINATE) continue;
+      isBad ??= new Uint8Array(positions.length / 3);
+      isBad[Math.floor(i / 3)] = 1;
+    }
+  });
   return isBad;
 }
 
 /** The positions that some index list uses, in order, or undefined if that is all `count` of them. */
-export function findUsedPositions(count: number, indexLists: readonly Uint32Array[]): Uint32Array | undefined {
+export function* findUsedPositions(count: number, indexLists: readonly Uint32Array[]): Work<Uint32Array | undefined> {
   const isUsed = new Uint8Array(count);
-  for (const indices of indexLists) mark(isUsed, indices);
+  for (const indices of indexLists)
+    yield* inStretches(0, indices.length, (from, to) => mark(isUsed, indices, from, to));
   if (!isUsed.includes(0)) return undefined;
   const used = new Uint32Array(count);
   let usedCount = 0;
@@ -28,8 +36,8 @@ export function findUsedPositions(count: number, indexLists: readonly Uint32Arra
   return used.subarray(0, usedCount);
 }
 
-function mark(isUsed: Uint8Array, indices: Uint32Array): void {
-  for (let i = 0; i < indices.length; i++) isUsed[indices[i]] = 1;
+function mark(isUsed: Uint8Array, indices: Uint32Array, from: number, to: number): void {
+  for (let i = from; i < to; i++) isUsed[indices[i]] = 1;
 }
 
 /** Keeps these rows, in ascending order, of a table that is `width` numbers wide. It is compacted in place. */
@@ -44,14 +52,32 @@ export function keepRows<T extends Positions>(values: T, width: number, rows: Ui
   return values.subarray(0, rows.length * width) as T;
 }
 
-/** Narrows finite positions to float32. Those that lie far from zero for their size are measured from their center. */
-export function narrowPositions(wide: Positions): { origin: Vec3; positions: Float32Array } {
-  if (wide instanceof Float32Array) return { origin: [0, 0, 0], positions: wide };
-  const bounds = boundsOfPoints(wide);
+/** A few positions prove it for most models, as the center lies within half a diagonal of each. */
+function isSurelyNear(positions: Positions): boolean {
+  const rowOf = (sample: number): number => Math.floor((sample * positions.length) / 3 / SAMPLES);
+  const samples = new Float64Array(SAMPLES * 3).map((_, i) => positions[rowOf(Math.floor(i / 3)) * 3 + (i % 3)]);
+  return Math.hypot(...samples.subarray(0, 3)) <= (FAR - 0.5) * Math.hypot(...sizeOf(boundsOfPoints(samples)));
+}
+
+function* originOf(positions: Positions): Work<Vec3> {
+  if (isSurelyNear(positions)) return [0, 0, 0];
+  let bounds = EMPTY_BOUNDS;
+  yield* inStretches(0, positions.length, (from, to) => {
+    bounds = boundsOfPoints(positions.subarray(from, to), bounds);
+  });
   const center = centerOf(bounds);
-  const isFar = Math.hypot(...center) > 4 * Math.hypot(...sizeOf(bounds));
-  if (!isFar) return { origin: [0, 0, 0], positions: new Float32Array(wide) };
+  return Math.hypot(...center) > FAR * Math.hypot(...sizeOf(bounds)) ? center : [0, 0, 0];
+}
+
+/** Narrows finite positions to float32. Those that lie far from zero for their size are measured from their center. */
+export function* narrowPositions(wide: Positions): Work<{ origin: Vec3; positions: Float32Array }> {
+  if (wide instanceof Float32Array) return { origin: [0, 0, 0], positions: wide };
+  const origin = yield* originOf(wide);
   const positions = new Float32Array(wide.length);
-  for (let i = 0; i < wide.length; i++) positions[i] = wide[i] - center[i % 3];
-  return { origin: center, positions };
+  const isMoved = origin.some((value) => value !== 0);
+  yield* inStretches(0, wide.length, (from, to) => {
+    if (!isMoved) positions.set(wide.subarray(from, to), from);
+    else for (let i = from; i < to; i++) positions[i] = wide[i] - origin[i % 3];
+  });
+  return { origin, positions };
 }

@@ -1,14 +1,18 @@
 import earcut from 'earcut';
+import { doubleArea, sweep } from './sweep.ts';
 
 type Positions = Float32Array | Float64Array;
+
+/** Cutting off ears copes with polygons that cross themselves, but its time grows with the square of their corners. */
+export const MOST_TANGLED_CORNERS = 20_000;
 
 /** The polygon in its own plane, counterclockwise: x and y of each corner. Reused from one polygon to the next. */
 let outline = new Float64Array(64);
 
 /**
- * Splits the polygon whose position indices are the `size` entries of `corners` from `start`. Writes triples of places
- * in `corners` into `out` from `at`, wound as the polygon is, and returns where they end. There are `size` − 2
- * triangles, or fewer if some would have no area.
+ * Splits the polygon whose position indices are the `size` entries of `corners` from `start` into `size` − 2 triangles.
+ * Writes them into `out` from `at` as triples of places in `corners`, wound as the polygon is. Returns false if they
+ * overlap because the polygon crosses or touches itself and has over MOST_TANGLED_CORNERS.
  */
 export function triangulate(
   positions: Positions,
@@ -17,18 +21,21 @@ export function triangulate(
   size: number,
   out: Uint32Array,
   at: number,
-): number {
-  if (size > 3) {
-    flatten(positions, corners, start, size);
-    const ears = fanCovers(size) ? [] : earcut(outline.subarray(0, size * 2));
-    if (ears.length > 0) return writeEars(ears, start, out, at);
+): boolean {
+  if (size > 3) flatten(positions, corners, start, size);
+  if (size > 3 && !fanCovers(size)) {
+    const points = outline.subarray(0, size * 2);
+    const isLarge = size > MOST_TANGLED_CORNERS;
+    const triangles = completed(isLarge ? sweep(points) : earcut(points), size);
+    for (let i = 0; i < triangles.length; i++) out[at + i] = start + triangles[i];
+    return !isLarge || !overlap(triangles);
   }
   for (let corner = start + 2; corner < start + size; corner++) {
     out[at++] = start;
     out[at++] = corner - 1;
     out[at++] = corner;
   }
-  return at;
+  return true;
 }
 
 /** Bit k says that the edge from corner k of this triangle of `triangulate` to the next is no side of the polygon. */
@@ -74,23 +81,54 @@ function flatten(positions: Positions, corners: Uint32Array, start: number, size
   }
 }
 
-/** Twice the signed area of a triangle of `outline`. */
-const areaOf = (a: number, b: number, c: number): number =>
-  (outline[b * 2] - outline[a * 2]) * (outline[c * 2 + 1] - outline[a * 2 + 1]) -
-  (outline[b * 2 + 1] - outline[a * 2 + 1]) * (outline[c * 2] - outline[a * 2]);
-
-/** A fan from the first corner tiles the polygon if none of its triangles is turned over. */
+/** A fan from the first corner tiles the polygon if none of its triangles is flat or turned over. */
 function fanCovers(size: number): boolean {
-  for (let i = 2; i < size; i++) if (areaOf(0, i - 1, i) < 0) return false;
+  for (let i = 2; i < size; i++) if (doubleArea(outline, 0, i - 1, i) <= 0) return false;
   return true;
 }
 
-function writeEars(ears: number[], start: number, out: Uint32Array, at: number): number {
-  for (let i = 0; i < ears.length; i += 3) {
-    const isReversed = areaOf(ears[i], ears[i + 1], ears[i + 2]) < 0;
-    out[at++] = start + ears[i];
-    out[at++] = start + ears[i + (isReversed ? 2 : 1)];
-    out[at++] = start + ears[i + (isReversed ? 1 : 2)];
+/**
+ * Puts each triangle's corners in the polygon's order, and adds a triangle for each corner that was passed over as
+ * repeated or in line with its neighbors. Without those, a closed surface would have cracks.
+ */
+function completed(triangles: number[], size: number): number[] {
+  for (let at = 0; at < triangles.length; at += 3) {
+    const a = triangles[at];
+    const b = triangles[at + 1];
+    const c = triangles[at + 2];
+    triangles[at] = Math.min(a, b, c);
+    triangles[at + 2] = Math.max(a, b, c);
+    triangles[at + 1] = a + b + c - triangles[at] - triangles[at + 2];
   }
-  return at;
+  if (triangles.length === (size - 2) * 3) return triangles;
+
+  // The triangles are taken off the ring of corners from the outside in.
+  const following = Array.from({ length: size }, (_, i) => i + 1);
+  function join(first: number, last: number): void {
+    for (let corner = following[first]; corner < last; corner = following[corner]) {
+      triangles.push(first, corner, following[corner]);
+    }
+    following[first] = last;
+  }
+  const spanAt = (at: number): number => triangles[at + 2] - triangles[at];
+  for (const at of Array.from({ length: triangles.length / 3 }, (_, i) => i * 3).sort(
+    (a, b) => spanAt(a) - spanAt(b),
+  )) {
+    join(triangles[at], triangles[at + 1]);
+    join(triangles[at + 1], triangles[at + 2]);
+    following[triangles[at]] = triangles[at + 2];
+  }
+  join(0, size - 1);
+  return triangles;
+}
+
+/** Whether more of the triangles' area is turned over than rounded coordinates explain. */
+function overlap(triangles: readonly number[]): boolean {
+  let [front, back] = [0, 0];
+  for (let at = 0; at < triangles.length; at += 3) {
+    const area = doubleArea(outline, triangles[at], triangles[at + 1], triangles[at + 2]);
+    if (area > 0) front += area;
+    else back -= area;
+  }
+  return back > 1e-4 * front;
 }

@@ -26,9 +26,7 @@ async function dominantChannel(model) {
 test.each(entries)('$file', async ({ file, triangles, points, bounds, area, areaTolerance, color }) => {
   const model = await loadModel(join(folder, file));
   const found = figuresOf(model);
-  // Triangulation may drop triangles without area, which the area then shows.
-  expect(found.triangles).toBeLessThanOrEqual(triangles);
-  expect(found.triangles).toBeGreaterThanOrEqual(Math.floor(triangles * 0.97));
+  expect(found.triangles).toBe(triangles);
   if (points !== undefined) expect(found.points).toBe(points);
   if (area !== undefined) expect(Math.abs(found.area - area)).toBeLessThanOrEqual(area * areaTolerance + 1e-9);
   for (const end of bounds ? ['min', 'max'] : []) {

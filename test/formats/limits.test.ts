@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { checkSceneLimits } from '../../src/formats/limits.ts';
 import { createMesh } from '../../src/geometry/mesh.ts';
 import { createNode } from '../../src/scene/scene.ts';
+import { read } from '../support/models.ts';
 
 /** `levels` of nodes over a mesh, each holding the one below it `copies` times. */
 function tower(levels, copies, points = 1) {
@@ -25,4 +26,20 @@ test('refuses a cycle', () => {
   const children = [];
   children.push(createNode({ name: 'arm', children }));
   expect(() => checkSceneLimits(children[0])).toThrow('a cycle of nodes: arm contains itself');
+});
+
+const HUGE = Array(12).fill('{scale: 1e30}').join();
+const sceneWith = (steps) => read(`version: 1\nscene: [{point: [1, 1, 1], transform: [${steps}]}]`, '.yaml');
+
+test.each([
+  ['past infinity', HUGE],
+  ['to no number', `{rotate: [0, 0, 45]}, {scale: [1, -1, 1]}, ${HUGE}`],
+  ['only while they play', Array(3).fill('{scale: {keyframes: {0: 1, 1: 1e30, 2: 1}}}').join()],
+])('refuses transforms that overflow %s', async (_, steps) => {
+  await expect(sceneWith(steps)).rejects.toThrow('coordinates past 1e70');
+});
+
+test('judges a deep chain of transforms by where it ends', async () => {
+  const turns = `${'{transform: [{rotate: [45, 45, 0]}], children: ['.repeat(200)}{point: [1, 1, 1]}${']}'.repeat(200)}`;
+  expect((await read(`version: 1\nscene: [${turns}]`, '.yaml')).format).toBe('scene');
 });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { NO_VALUE } from '../../src/geometry/mesh.ts';
-import { binaryStl, WRITERS } from '../support/mesh-files.ts';
+import { binaryOff, binaryStl, WRITERS } from '../support/mesh-files.ts';
 import { figuresOf, meshOf, read } from '../support/models.ts';
 
 const SQUARE = {
@@ -160,6 +160,14 @@ describe('OFF', () => {
     'nOFF\n3\n4 1 0\n',
   ])('reads the header %j', async (header) => {
     expect(figuresOf(await read(`${header}${CORNERS}4 0 1 2 3\n`, '.off'))).toMatchObject(WHOLE);
+  });
+
+  test('reads the binary form, with colors by face or by vertex', async () => {
+    const byFace = binaryOff('OFF', [4, 2, 0, ...'000200210010', 3, 0, 1, 2, 0, 3, 0, 2, 3, 4, ...'0011']);
+    expect(figuresOf(await read(byFace))).toMatchObject(WHOLE);
+    expect(await colorsOf(byFace)).toEqual([undefined, BLUE]);
+    expect(await colorsOf(binaryOff('COFF', [3, 1, 0, ...'000100120010012101001', 3, 0, 1, 2, 0]))).toEqual([RED]);
+    await expect(read(byFace.subarray(0, -36))).rejects.toThrow('cut off');
   });
 
   test('reads normals and colors', async () => {

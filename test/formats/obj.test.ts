@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { NO_VALUE } from '../../src/geometry/mesh.ts';
 import { srgbToLinear, WHITE } from '../../src/image/color.ts';
+import { encodePng } from '../../src/image/png.ts';
 import { DEFAULT_MATERIAL } from '../../src/scene/material.ts';
 import { figuresOf, meshOf, read } from '../support/models.ts';
 
@@ -44,8 +45,12 @@ test.each([
   await expect(read(content, '.obj')).rejects.toThrow(message);
 });
 
-test('refuses a face that would take minutes to split', async () => {
-  await expect(read(`${SQUARE}f${' 1 3 2 4'.repeat(50_000)}\n`)).rejects.toThrow('a face has over 20,000 corners');
+test('keeps the triangles of a file that have no area', async () => {
+  expect(figuresOf(await read(`${SQUARE}f 1 1 1\nf 1 2 1\nf 1 2 2 3 4 1\n`))).toMatchObject({ triangles: 6, area: 3 });
+});
+
+test('refuses a huge face that crosses itself', async () => {
+  await expect(read(`${SQUARE}f${' 1 3 2 4'.repeat(6000)}\n`)).rejects.toThrow('a face of over 20,000 corners crosses');
 });
 
 test.each(['f 1 2', 'f 1 2 -', 'v 1 2'])('shows what came before a last line of %j', async (tail) => {
@@ -113,7 +118,7 @@ describe('MTL', () => {
       'Kd 1 0 0\nKs 0.5 0.5 0\nNs 6',
       { bodyColor: [1, 0, 0], surfaceColor: [1, 1, 0], specularity: 0.1, roughness: 0.5 },
     ],
-    ['Ks 1 1 1\nNs 0', { specularity: 0 }],
+    ['Ks 1 1 1\nNs 0', { specularity: 0.2, roughness: 1 }],
     ['Pm 1\nPr 0.5', { metallic: 1, specularity: 1, roughness: 0.25 }],
     ['d 1\nTr 1', { opacity: 1, alphaMode: 'opaque' }],
     ['Tr 0.25', { opacity: 0.75, alphaMode: 'blend' }],
@@ -132,6 +137,24 @@ describe('MTL', () => {
     ['bump height.png', { normalMap: undefined }],
   ])('%j', async (statements, expected) => {
     expect(await materialWith(statements)).toMatchObject(expected);
+  });
+
+  test.each([
+    ['map_Kd red.png\nmap_d gray.png', [255, 0, 0, 0, 255, 0, 0, 200]],
+    ['map_Kd red.png\nmap_d clear.png', [255, 0, 0, 255, 255, 0, 0, 10]],
+    ['map_d gray.png', [255, 255, 255, 0, 255, 255, 255, 200]],
+    ['map_Kd red.png\nmap_d missing.png', [255, 0, 0, 255]],
+  ])('takes opacity from a picture of its own: %j', async (statements, expected) => {
+    const row = (...bytes) => encodePng({ width: bytes.length / 4, height: 1, data: Uint8Array.from(bytes) });
+    const model = await read(`mtllib a.mtl\n${SQUARE}vt 0 0\nusemtl m\nf 1/1 2/1 3/1\n`, '.obj', {
+      'a.mtl': `newmtl m\n${statements}`,
+      'red.png': row(255, 0, 0, 255),
+      'gray.png': row(0, 0, 0, 255, 200, 200, 200, 255),
+      'clear.png': row(0, 0, 0, 255, 255, 255, 255, 10),
+    });
+    await model.loadTextures();
+    const { alphaMode, bodyMap } = model.scene.root.materials[1];
+    expect([alphaMode, [...bodyMap.texture.levels[0].data]]).toEqual(['mask', expected]);
   });
 
   test('a model that opacity would hide is drawn opaque', async () => {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { InputError } from '../../src/formats/reader.ts';
-import { binaryStl, torus, WRITERS } from './mesh-files.ts';
+import { binaryOff, binaryStl, torus, WRITERS } from './mesh-files.ts';
 import { assertSound, read } from './models.ts';
 
 const PYRAMID = {
@@ -50,6 +50,7 @@ export const SAMPLES: Record<string, Buffer> = {
   'rich.off': Buffer.from(
     'CNOFF 3 3 0\n0 0 0 0 0 1 1 0 0 1\n1 0 0 0 0 1 0 1 0 1\n0 1 0 0 0 1 0 0 1 1\n3 0 1 2\n2 0 1\n1 2\n',
   ),
+  'binary.off': binaryOff('OFF', [3, 1, 0, ...'000100010', 3, 0, 1, 2, 3, ...'100']),
   'faces.off': Buffer.from('OFF\n4 2 0\n0 0 0\n1 0 0\n1 1 0\n0 1 0\n3 0 1 2\n4 0 1 2 3 255 0 0\n'),
   'rich.xyz': Buffer.from('id;x;y;z;r;g;b\n1;0,5;0;0;255;0;0\n2;1,5;2;0;0;255;0\n3;0;1;7;0;0;255\n'),
   'normals.xyz': Buffer.from('0 0 0 9 255 0 0 0 0 -1\n1 2 3 9 0 255 0 .6 .8 0\n'),

@@ -66,6 +66,16 @@ function textStl({ vertices, faces }: Shape): Buffer {
   return text('solid shape', faces.map(facet), 'endsolid shape');
 }
 
+/** Each number that is written as a string, such as `'0.5'`, is a float. */
+export function binaryOff(keyword: string, numbers: (number | string)[]): Buffer {
+  const body = Buffer.alloc(4 * numbers.length);
+  for (const [i, value] of numbers.entries()) {
+    if (typeof value === 'string') body.writeFloatBE(Number(value), 4 * i);
+    else body.writeInt32BE(value, 4 * i);
+  }
+  return Buffer.concat([Buffer.from(`${keyword} BINARY\n`), body]);
+}
+
 function glb({ vertices, faces }: Shape): Buffer {
   const [positions, indices] = [bytesOf(Float32Array.from(vertices.flat())), bytesOf(Uint32Array.from(faces.flat()))];
   const extreme = (pick: typeof Math.min) => vertices.reduce((a, b) => a.map((value, k) => pick(value, b[k])));

@@ -1,6 +1,7 @@
 import { assembleMesh } from '../../geometry/assemble.ts';
 import type { MeshDraft, Run } from '../../geometry/draft.ts';
 import { type Mesh, NO_VALUE } from '../../geometry/mesh.ts';
+import { inStretches, type Work } from '../../geometry/work.ts';
 import { createMaterial, type Material } from '../../scene/material.ts';
 import { InputError, printable } from '../reader.ts';
 import type { Tally } from '../tally.ts';
@@ -60,12 +61,12 @@ function applyVolumes(lists: MeshLists, { runs }: ObjectSettings, tally: Tally):
 export const HELPER_NOTE = 'left out {modifier or negative volume}';
 
 /** Each corner's color or texture coordinate, and runs of triangles that share a texture. */
-function cornerProperties(
+function* cornerProperties(
   { pid, pindex }: ModelObject,
   lists: MeshLists,
   { groups }: ModelPart,
   { palette, filaments }: Surroundings,
-): Partial<MeshDraft> & { textured: Material[] } {
+): Work<Partial<MeshDraft> & { textured: Material[] }> {
   const { length } = lists.corners;
   const [properties, painted] = [lists.properties.view(), lists.filaments.view()];
   const runs: Run[] = [];
@@ -73,7 +74,7 @@ function cornerProperties(
   let colorIndices: Uint32Array | undefined;
   let uvIndices: Uint32Array | undefined;
 
-  for (let triangle = 0; 3 * triangle < length; triangle++) {
+  function add(triangle: number): void {
     const at = 4 * triangle;
     const isListed = at < properties.length && properties[at + 1] !== NO_VALUE;
     const isPainted = filaments !== undefined && triangle < painted.length && painted[triangle] > 0;
@@ -86,7 +87,7 @@ function cornerProperties(
     if (material !== runs.at(-1)?.material) {
       runs.push({ name: '', material, firstFace: triangle, firstLine: 0, firstPoint: 0 });
     }
-    if (first === undefined) continue;
+    if (first === undefined) return;
 
     if (textured) uvIndices ??= new Uint32Array(length).fill(NO_VALUE);
     else colorIndices ??= new Uint32Array(length).fill(NO_VALUE);
@@ -95,6 +96,9 @@ function cornerProperties(
       indices[3 * triangle + k] = (isListed && !isPainted ? placeIn(group, properties[at + 1 + k]) : first) ?? first;
     }
   }
+  yield* inStretches(0, length / 3, (from, to) => {
+    for (let triangle = from; triangle < to; triangle++) add(triangle);
+  });
   return {
     runs: runs.length > 0 ? runs : undefined,
     textured: [...numberOf.keys()],
@@ -103,22 +107,26 @@ function cornerProperties(
   };
 }
 
-export function objectMesh(
+export function* objectMesh(
   object: ModelObject,
   lists: MeshLists,
   part: ModelPart,
   settings: ObjectSettings | undefined,
   surroundings: Surroundings,
-): ObjectMesh {
+): Work<ObjectMesh> {
   const { palette, filaments, tally } = surroundings;
   if (settings) applyVolumes(lists, settings, tally);
   const [positions, corners, lines] = [lists.positions.view(), lists.corners.view(), lists.beams.view()];
-  for (const indices of [corners, lines]) checkIndices(object, indices, positions.length / 3);
+  for (const indices of [corners, lines]) {
+    yield* inStretches(0, indices.length, (from, to) =>
+      checkIndices(object, indices.subarray(from, to), positions.length / 3),
+    );
+  }
 
   const group = part.groups.get(object.pid);
   const isPlain = lists.properties.length === 0 && !(filaments && lists.filaments.length > 0) && !group?.material;
-  const { textured = [], ...properties } = isPlain ? {} : cornerProperties(object, lists, part, surroundings);
-  const { mesh, dropped } = assembleMesh({ positions, corners, lines, ...properties });
+  const { textured = [], ...properties } = isPlain ? {} : yield* cornerProperties(object, lists, part, surroundings);
+  const { mesh, dropped } = yield* assembleMesh({ positions, corners, lines, ...properties });
   tally.add('left out {face} with a coordinate that is not a number', dropped);
   tally.add('drew {lattice beam} without thickness', lines.length / 2);
 

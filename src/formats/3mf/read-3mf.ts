@@ -1,8 +1,9 @@
 import { remembered } from '../../geometry/cached.ts';
+import type { Work } from '../../geometry/work.ts';
 import { createMaterial, DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
 import { createNode, createScene, type SceneNode } from '../../scene/scene.ts';
 import { MAX_DEPTH } from '../limits.ts';
-import { InputError, type Model, printable, type ReadContext } from '../reader.ts';
+import { InputError, type Model, paced, printable, type ReadContext } from '../reader.ts';
 import { Tally } from '../tally.ts';
 import { type ModelObject, type ModelPart, type Placement, readModelPart } from './model-part.ts';
 import { HELPER_NOTE, type ObjectMesh, objectMesh, type Surroundings } from './object-mesh.ts';
@@ -68,7 +69,7 @@ function filamentGroup(project: Project | undefined, parts: Parts, palette: Pale
   return group;
 }
 
-function buildRoot(zip: Zip, parts: Parts, project: Project | undefined, surroundings: Surroundings): SceneNode {
+function* buildRoot(zip: Zip, parts: Parts, project: Project | undefined, surroundings: Surroundings): Work<SceneNode> {
   const { palette, filaments, tally } = surroundings;
   const [rootPart] = parts.values();
   const meshes = new Map<ModelObject, ObjectMesh>();
@@ -83,7 +84,7 @@ function buildRoot(zip: Zip, parts: Parts, project: Project | undefined, surroun
     return remembered(materials, filament, () => createMaterial(fields));
   }
 
-  function objectNode(object: ModelObject, part: ModelPart, inherited: number): SceneNode {
+  function* objectNode(object: ModelObject, part: ModelPart, inherited: number): Work<SceneNode> {
     if (ancestors.has(object)) throw new InputError(`a cycle of components: 3MF object ${object.id} contains itself`);
     if (ancestors.add(object).size > MAX_DEPTH) throw new InputError('too large: nested over 1,000 components deep');
     const settings = part === rootPart ? project?.objects.get(object.id) : undefined;
@@ -93,16 +94,17 @@ function buildRoot(zip: Zip, parts: Parts, project: Project | undefined, surroun
       const volume = settings?.components.get(component.id);
       if (volume?.isHelper) tally.add(HELPER_NOTE);
       // Only a slicer's own objects hand a filament down, or nested objects would be built once for each.
-      else children.push(placedNode(component, part, volume?.filament || (settings ? filament : 1)));
+      else children.push(yield* placedNode(component, part, volume?.filament || (settings ? filament : 1)));
     }
     ancestors.delete(object);
 
     const name = printable(settings?.name ?? object.name);
     const lists = object.mesh;
     if (!lists) return createNode({ name, children });
-    const { mesh, own, textured } = remembered(meshes, object, () =>
-      objectMesh(object, lists, part, settings, surroundings),
-    );
+    const made = meshes.get(object) ?? (yield* objectMesh(object, lists, part, settings, surroundings));
+    meshes.set(object, made);
+    yield;
+    const { mesh, own, textured } = made;
     const base = materialOf(filament) ?? own ?? DEFAULT_MATERIAL;
     return createNode({
       name,
@@ -112,18 +114,20 @@ function buildRoot(zip: Zip, parts: Parts, project: Project | undefined, surroun
     });
   }
 
-  function placedNode({ id, path, matrix }: Placement, from: ModelPart, filament: number): SceneNode {
+  function* placedNode({ id, path, matrix }: Placement, from: ModelPart, filament: number): Work<SceneNode> {
     const part = path ? parts.get(zip.find(path)) : from;
     const object = part?.objects.get(id);
     if (!part || !object) throw new InputError(`3MF refers to object ${id}, which does not exist`);
     const key = placeIn(filaments, filament - 1) === undefined ? 1 : filament;
     const byFilament = remembered(nodes, object, () => new Map<number, SceneNode>());
-    const node = byFilament.get(key) ?? objectNode(object, part, key);
+    const node = byFilament.get(key) ?? (yield* objectNode(object, part, key));
     byFilament.set(key, node);
     return createNode({ ...node, matrix });
   }
 
-  return createNode({ children: rootPart.build.map((item) => placedNode(item, rootPart, 1)) });
+  const children: SceneNode[] = [];
+  for (const item of rootPart.build) children.push(yield* placedNode(item, rootPart, 1));
+  return createNode({ children });
 }
 
 export async function read3mf(bytes: Uint8Array, context: ReadContext): Promise<Model> {
@@ -131,7 +135,8 @@ export async function read3mf(bytes: Uint8Array, context: ReadContext): Promise<
   const [palette, tally] = [new Palette(), new Tally()];
   const parts = await readParts(zip, palette, context);
   const project = await readProject(zip);
-  const root = buildRoot(zip, parts, project, { palette, tally, filaments: filamentGroup(project, parts, palette) });
+  const surroundings = { palette, tally, filaments: filamentGroup(project, parts, palette) };
+  const root = await paced(buildRoot(zip, parts, project, surroundings), context);
 
   const notes = tally.notes();
   if (!project) notes.push("the slicer's settings are damaged: shown without them");

@@ -1,12 +1,13 @@
 import type { GLTF } from '@gltf-transform/core';
 import { remembered } from '../../geometry/cached.ts';
+import type { Work } from '../../geometry/work.ts';
 import type { Matrix } from '../../math/matrix.ts';
 import type { Joint } from '../../scene/deform.ts';
 import { createNode, type SceneNode } from '../../scene/scene.ts';
 import type { Animations } from './animations.ts';
 import { entry, extensionOf, nameOf, numberOr } from './container.ts';
 import { primitiveReader } from './primitives.ts';
-import { placement, readBones, readJoints } from './skeleton.ts';
+import { NODES_PER_PAUSE, placement, readBones, readJoints } from './skeleton.ts';
 import type { Source } from './source.ts';
 
 /** About what a node and its matrix take in memory. */
@@ -37,12 +38,26 @@ function rootIndices({ scene = 0, scenes = [], nodes = [] }: GLTF.IGLTF): number
   return [...nodes.keys()].filter((index) => !children.has(index));
 }
 
-export function readNodes(source: Source, animations: Animations): SceneNode {
+const isHidden = (node: GLTF.INode): boolean =>
+  extensionOf<{ visible?: boolean }>(node, 'KHR_node_visibility')?.visible === false;
+
+/** Those of the nodes in `order`, which has parents first, that the roots lead to. */
+function reachable({ nodes = [] }: GLTF.IGLTF, roots: readonly number[], order: readonly number[]): number[] {
+  const isReached = new Uint8Array(nodes.length);
+  for (const root of roots) isReached[root] = 1;
+  for (const index of order) {
+    if (isReached[index] && !isHidden(nodes[index]))
+      for (const child of nodes[index].children ?? []) isReached[child] = 1;
+  }
+  return order.filter((index) => isReached[index]);
+}
+
+export function* readNodes(source: Source, animations: Animations): Work<SceneNode> {
   const { json } = source;
-  const bones = readBones(source, animations);
+  const { bones, order } = yield* readBones(source, animations);
   const primitivesOf = primitiveReader(source);
   const jointsOfSkin = new Map<GLTF.ISkin, Joint[]>();
-  const built = new Map<number, SceneNode>();
+  const built: SceneNode[] = new Array(order.length);
   // Only its joints move a skinned mesh, not its own node or that node's parents, so it goes under the root.
   const skinned: SceneNode[] = [];
 
@@ -69,29 +84,32 @@ export function readNodes(source: Source, animations: Animations): SceneNode {
 
   function build(index: number): SceneNode {
     const node = entry(json.nodes, index, 'node');
-    if (extensionOf<{ visible?: boolean }>(node, 'KHR_node_visibility')?.visible === false) return createNode({});
+    if (isHidden(node)) return createNode({});
     const shown = meshNodes(node, index);
-    for (const part of shown) if (part.deformation?.skin) skinned.push(part);
+    for (const part of shown.toReversed()) if (part.deformation?.skin) skinned.push(part);
     const rigid = shown.filter((part) => !part.deformation?.skin);
     const copies = instanceMatrices(source, node)?.map((matrix) => createNode({ ...grouped(rigid), matrix }));
     const { matrix, motion } = bones[index];
     const own = copies ? { children: copies } : grouped(rigid);
     const children = [...(own.children ?? [])];
-    for (const child of node.children ?? []) children.push(nodeAt(child));
+    for (const child of node.children ?? []) children.push(built[child]);
     return createNode({ name: nameOf(node), ...own, matrix, motion, children });
   }
 
-  function nodeAt(index: number): SceneNode {
-    const node = built.get(index) ?? build(index);
-    built.set(index, node);
-    return node;
-  }
-
   // A file may be a bare library of meshes.
-  const roots = json.nodes?.length
-    ? rootIndices(json).map(nodeAt)
-    : (json.meshes ?? []).flatMap((_, mesh) => meshNodes({ mesh }, -1));
-  return createNode({ children: [...roots, ...skinned] });
+  if (!json.nodes?.length)
+    return createNode({ children: (json.meshes ?? []).flatMap((_, mesh) => meshNodes({ mesh }, -1)) });
+  const roots = rootIndices(json);
+  const shown = reachable(json, roots, order);
+  for (const mesh of new Set(shown.map((index) => json.nodes?.[index].mesh))) {
+    if (mesh !== undefined) primitivesOf(mesh);
+    yield;
+  }
+  for (const [done, index] of shown.reverse().entries()) {
+    built[index] = build(index);
+    if (done % NODES_PER_PAUSE === 0) yield;
+  }
+  return createNode({ children: [...roots.map((index) => entry(built, index, 'node')), ...skinned.reverse()] });
 }
 
 /** The fields of a node that shows these. Most often there is one, and it needs no node of its own. */

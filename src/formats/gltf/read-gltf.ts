@@ -1,6 +1,6 @@
 import { createScene } from '../../scene/scene.ts';
 import { checkUnpackedSize } from '../limits.ts';
-import { InputError, type Model, type ReadContext } from '../reader.ts';
+import { InputError, type Model, paced, type ReadContext } from '../reader.ts';
 import { Tally } from '../tally.ts';
 import { TextureCollector } from '../textures.ts';
 import { readAccessors } from './accessors.ts';
@@ -27,7 +27,7 @@ async function read(bytes: Uint8Array, context: ReadContext): Promise<Model> {
   await context.progress(0.6);
   const source = { ...container, accessors, spend, context, tally: new Tally(), textures: new TextureCollector() };
   const animations = readAnimations(source);
-  const scene = createScene(readNodes(source, animations), { clips: animations.clips });
+  const scene = createScene(await paced(readNodes(source, animations), context, 0.6), { clips: animations.clips });
 
   const notes = source.tally.notes();
   const unknown = container.json.extensionsRequired?.filter(

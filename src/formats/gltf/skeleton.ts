@@ -1,4 +1,5 @@
 import type { GLTF } from '@gltf-transform/core';
+import type { Work } from '../../geometry/work.ts';
 import { identity, type Matrix } from '../../math/matrix.ts';
 import { rotationOfQuaternion } from '../../math/rotation.ts';
 import type { Bone, Joint } from '../../scene/deform.ts';
@@ -9,6 +10,7 @@ import type { Animations } from './animations.ts';
 import { entry, numbersOr } from './container.ts';
 import type { Source } from './source.ts';
 
+export const NODES_PER_PAUSE = 1024;
 const IDENTITY_COLUMNS = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 
 /** glTF lists four columns of four. */
@@ -45,8 +47,11 @@ function localTransform(node: GLTF.INode, index: number, { animated, movedNodes 
   return { matrix, motion };
 }
 
-/** The transform and parent of every node. Refuses a cycle, and nodes nested too deep. */
-export function readBones({ json: { nodes = [] } }: Source, animations: Animations): Bone[] {
+/** The transform and parent of every node, and their indices with parents first. Refuses a cycle, and nodes nested too deep. */
+export function* readBones(
+  { json: { nodes = [] } }: Source,
+  animations: Animations,
+): Work<{ bones: Bone[]; order: number[] }> {
   // A node comes after all its parents, so one that never comes lies on a cycle or below one.
   const parentsLeft = new Uint32Array(nodes.length);
   for (const child of nodes.flatMap((node) => node.children ?? [])) {
@@ -57,7 +62,8 @@ export function readBones({ json: { nodes = [] } }: Source, animations: Animatio
   const parents: (Bone | undefined)[] = new Array(nodes.length);
   const depths = new Uint32Array(nodes.length);
   const bones: Bone[] = new Array(nodes.length);
-  for (const index of queue) {
+  for (const [done, index] of queue.entries()) {
+    if (done % NODES_PER_PAUSE === 0) yield;
     if (depths[index] >= MAX_DEPTH) throw new InputError('too large: nested over 1,000 nodes deep');
     bones[index] = { parent: parents[index], ...localTransform(nodes[index], index, animations) };
     for (const child of nodes[index].children ?? []) {
@@ -68,7 +74,7 @@ export function readBones({ json: { nodes = [] } }: Source, animations: Animatio
     }
   }
   if (queue.length < nodes.length) throw new InputError('glTF nodes form a cycle');
-  return bones;
+  return { bones, order: queue };
 }
 
 export function readJoints({ accessors }: Source, skin: GLTF.ISkin, bones: readonly Bone[]): Joint[] {

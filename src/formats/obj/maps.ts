@@ -54,14 +54,22 @@ export function withMaps(
   const [body, glow, alpha, normal] = ['map_kd', 'map_ke', 'map_d', 'norm'].map((key) => parseMap(maps.get(key)));
   const bump = parseMap(maps.get('map_bump') ?? maps.get('bump'));
   const lacksColor = body && !bodyColorOf(entry);
-  const hasAlpha = body && alpha?.file === body.file;
+  const isOwnAlpha = alpha?.file === body?.file;
+  const colors = mapOf(
+    body,
+    alpha && isOwnAlpha ? 'color-alpha' : 'color',
+    lacksColor ? DEFAULT_MATERIAL.bodyColor : undefined,
+  );
+  const opacity = isOwnAlpha ? undefined : mapOf(alpha, 'data');
   return {
     ...material,
     bodyColor: lacksColor ? WHITE : material.bodyColor,
-    bodyMap: mapOf(body, hasAlpha ? 'color-alpha' : 'color', lacksColor ? DEFAULT_MATERIAL.bodyColor : undefined),
+    bodyMap: opacity
+      ? { ...(colors ?? opacity), texture: textures.withOpacity(opacity.texture, colors?.texture) }
+      : colors,
     emission: glow && isBlack(material.emission) ? WHITE : material.emission,
     emissionMap: mapOf(glow, 'color', BLACK),
     normalMap: mapOf(normal ?? (bump && NORMAL_MAP_NAME.test(bump.file) ? bump : undefined), 'data'),
-    alphaMode: hasAlpha && material.alphaMode === 'opaque' ? 'mask' : material.alphaMode,
+    alphaMode: alpha && material.alphaMode === 'opaque' ? 'mask' : material.alphaMode,
   };
 }

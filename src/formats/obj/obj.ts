@@ -1,7 +1,7 @@
 import type { Growable } from '../../geometry/growable.ts';
 import { type Attribute, NO_VALUE } from '../../geometry/mesh.ts';
 import { linearizeColors } from '../colors.ts';
-import { counted, type Model, type ReadContext } from '../reader.ts';
+import { counted, type Model, paced, type ReadContext } from '../reader.ts';
 import { CUT_OFF_NOTE, meshOfDraft, modelOfMesh } from '../single-mesh.ts';
 import { withoutByteOrderMark } from '../text/encoding.ts';
 import { ObjParser } from './parser.ts';
@@ -37,7 +37,7 @@ export async function readObj(bytes: Uint8Array, context: ReadContext): Promise<
     uvs: attribute('texture', parser.uvs.view(), 2, parser.uvIndices),
     bodyColors: vertexColors(parser),
   };
-  const mesh = meshOfDraft(draft, notes);
+  const mesh = await paced(meshOfDraft(draft, notes), context);
   if (parser.libraries.size === 0 && parser.materials.size === 1) return modelOfMesh('obj', mesh, notes);
   const { readMaterials } = await import('./materials.ts');
   const names = [...parser.materials.keys()];

@@ -2,7 +2,7 @@ import type { MeshDraft } from '../../geometry/draft.ts';
 import type { Attribute } from '../../geometry/mesh.ts';
 import { linearizeColors } from '../colors.ts';
 import { checkPrimitiveCount } from '../limits.ts';
-import { InputError, type Model, type ReadContext } from '../reader.ts';
+import { InputError, type Model, paced, type ReadContext } from '../reader.ts';
 import { meshOfDraft, modelOfMesh, noSuchVertex } from '../single-mesh.ts';
 import { withoutByteOrderMark } from '../text/encoding.ts';
 import { readBinaryBody } from './binary-body.ts';
@@ -121,7 +121,7 @@ export async function readPly(file: Uint8Array, context: ReadContext): Promise<M
   const prefersFaces = faces.bodyColors && !(vertices.bodyColors && varies(vertices.bodyColors.values));
   const bodyColors = textured ? undefined : prefersFaces ? faces.bodyColors : vertices.bodyColors;
   const draft = { ...vertices, ...faces, lines, uvs, bodyColors, runs: textured && faces.runs };
-  return modelOfMesh('ply', meshOfDraft(draft, notes), notes, textured);
+  return modelOfMesh('ply', await paced(meshOfDraft(draft, notes), context), notes, textured);
 }
 
 function firstOutOfRange(indices: Uint32Array, count: number): number {

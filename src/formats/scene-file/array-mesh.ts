@@ -1,4 +1,5 @@
 import type { Attribute, Mesh } from '../../geometry/mesh.ts';
+import { finished } from '../../geometry/work.ts';
 import { linearizeColors } from '../colors.ts';
 import { checkPrimitiveCount } from '../limits.ts';
 import { counted } from '../reader.ts';
@@ -64,5 +65,5 @@ export function readArrayMesh(field: Field, notes: string[]): Mesh {
     normals: perPosition(fields.normals, -LARGEST_NUMBER, LARGEST_NUMBER),
     bodyColors,
   };
-  return meshOfDraft(draft, notes);
+  return finished(meshOfDraft(draft, notes));
 }

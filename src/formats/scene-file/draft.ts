@@ -3,6 +3,7 @@ import { uprightRotation } from '../../scene/orientation.ts';
 import { createNode, createScene, type Scene } from '../../scene/scene.ts';
 import { UP_AXES, type View } from '../../scene/view.ts';
 import { checkSceneLimits } from '../limits.ts';
+import { checkReach } from '../reach.ts';
 import { Field } from './field.ts';
 import { handDownMaterials } from './inheritance.ts';
 import { Materials } from './materials.ts';
@@ -62,7 +63,9 @@ export function draftScene(description: unknown): SceneDraft {
     // Before materials are handed down, which may copy a node for each of its instances.
     checkSceneLimits(root);
     const clips = end > 0 ? [{ name: '', duration: chosenDuration ?? end }] : [];
-    return createScene(handDownMaterials(root, nodes.bequests), { lights, clips, view });
+    const scene = createScene(handDownMaterials(root, nodes.bequests), { lights, clips, view });
+    checkReach(scene);
+    return scene;
   }
 
   return { modelSources: nodes.slots.map(({ source }) => source), notes: nodes.notes, finish };

@@ -1,3 +1,4 @@
+import { fromSrgb, WHITE } from '../../image/color.ts';
 import { createMaterial, type Material } from '../../scene/material.ts';
 import type { Field } from './field.ts';
 
@@ -9,10 +10,18 @@ const share = (field: Field) => field.number(0, 1);
 
 export const FINISH_READERS = { bodyColor: color, surfaceColor: color, specularity: share, roughness: share };
 
+/** What a material leaves out. These are part of the format, and stay if the look of bare models is retuned. */
+const UNSTATED: Finish = {
+  bodyColor: fromSrgb(0.85, 0.78, 0.68),
+  surfaceColor: WHITE,
+  specularity: 0.06,
+  roughness: 0.25,
+};
+
 function readMaterial(field: Field, name: string): Material {
   const readers = { ...FINISH_READERS, emission: color, opacity: share };
   const given = field.record<Pick<Material, keyof typeof readers>>('a material', readers);
-  return createMaterial({ ...given, name, alphaMode: (given.opacity ?? 1) < 1 ? 'blend' : 'opaque' });
+  return createMaterial({ ...UNSTATED, ...given, name, alphaMode: (given.opacity ?? 1) < 1 ? 'blend' : 'opaque' });
 }
 
 /** A scene's materials. Those that are written out alike are one, so that what they cover can be shared. */

@@ -1,8 +1,9 @@
-import { assembleMesh } from '../../geometry/assemble.ts';
 import type { Run } from '../../geometry/draft.ts';
 import { type Attribute, createMesh, type Mesh } from '../../geometry/mesh.ts';
+import { finished } from '../../geometry/work.ts';
 import type { Vec3 } from '../../math/vector.ts';
 import { DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
+import { meshOfDraft } from '../single-mesh.ts';
 import type { Field } from './field.ts';
 import { FINISH_READERS, type Finish } from './materials.ts';
 
@@ -73,22 +74,15 @@ export class MergedShapes {
   private readonly sources: readonly { vertex: Vertex; material: Material }[];
 
   constructor(shapes: readonly Shape[]) {
-    const listed = shapes.flatMap(({ vertices, material }) => vertices.map((vertex) => ({ vertex, material })));
+    this.sources = shapes.flatMap(({ vertices, material }) => vertices.map((vertex) => ({ vertex, material })));
     const materials = new Map<Material, number>();
-    const positions = new Float64Array(listed.length * 3);
-    // Assembly drops a polygon's needless vertices. Their numbers ride through it in place of texture coordinates.
-    const numbers = new Float32Array(listed.length * 2);
-    for (const [i, { vertex }] of listed.entries()) {
-      positions.set(vertex.position, i * 3);
-      numbers[i * 2] = i;
-    }
-    const { mesh } = assembleMesh({ ...listPrimitives(shapes, materials), positions, uvs: { values: numbers } });
-    const kept = mesh.uvs?.values ?? numbers;
-    this.sources = Array.from({ length: kept.length / 2 }, (_, i) => listed[kept[i * 2]]);
+    const positions = new Float64Array(this.sources.length * 3);
+    for (const [i, { vertex }] of this.sources.entries()) positions.set(vertex.position, i * 3);
+    // Every position is finite and used, so all keep their places.
+    const mesh = finished(meshOfDraft({ ...listPrimitives(shapes, materials), positions }, []));
     this.materials = [...materials.keys()];
     this.mesh = createMesh({
       ...mesh,
-      uvs: undefined,
       normals: this.attribute('normal', ({ vertex }) => vertex.normal ?? [0, 0, 0]),
       ...this.finish(DEFAULT_MATERIAL),
     });

@@ -1,8 +1,9 @@
 import { type Attribute, type Mesh, NO_VALUE } from '../../geometry/mesh.ts';
-import { WELD_BATCH, Welder } from '../../geometry/welder.ts';
+import { weldCorners } from '../../geometry/welder.ts';
+import { inStretches, type Work } from '../../geometry/work.ts';
 import { linearizeColors } from '../colors.ts';
 import { checkPrimitiveCount } from '../limits.ts';
-import { counted, InputError, type ReadContext } from '../reader.ts';
+import { counted, InputError, paced, type ReadContext } from '../reader.ts';
 import { meshOfDraft } from '../single-mesh.ts';
 import { latin1 } from '../text/encoding.ts';
 import { FACET_BYTES, HEADER_BYTES, promisedFacets } from './layout.ts';
@@ -14,16 +15,10 @@ const FLAG = 0x8000;
 export async function readBinaryStl(bytes: Uint8Array, context: ReadContext, notes: string[]): Promise<Mesh> {
   const count = countFacets(bytes, notes);
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const words = new Uint16Array(count);
-  const welder = new Welder(count * 3);
-  const batch = new Float32Array(WELD_BATCH * 3);
-  for (let first = 0; first < count; first += WELD_BATCH / 3) {
-    const end = Math.min(count, first + WELD_BATCH / 3);
-    readFacets(view, first, end, batch, words);
-    welder.add(batch.subarray(0, (end - first) * 9));
-    await context.progress(end / count);
-  }
-  return meshOfDraft({ ...welder.finish(), bodyColors: facetColors(bytes, words) }, notes);
+  const soup = { view, triangleCount: count, firstByte: HEADER_BYTES + NORMAL_BYTES, bytesPerTriangle: FACET_BYTES };
+  const welded = await paced(weldCorners(soup), context, 0.3);
+  const words = await paced(readWords(view, count), context, 0.9);
+  return paced(meshOfDraft({ ...welded, bodyColors: words && facetColors(bytes, words) }, notes), context);
 }
 
 function countFacets(bytes: Uint8Array, notes: string[]): number {
@@ -43,17 +38,21 @@ function countFacets(bytes: Uint8Array, notes: string[]): number {
   return count;
 }
 
-function readFacets(view: DataView, first: number, end: number, corners: Float32Array, words: Uint16Array): void {
-  for (let facet = first, out = 0; facet < end; facet++) {
-    const start = HEADER_BYTES + facet * FACET_BYTES;
-    for (let at = start + NORMAL_BYTES; at < start + WORD_OFFSET; at += 4) {
-      const value = view.getFloat32(at, true);
-      // Infinity is as bad a coordinate as NaN, but it equals itself, as welding needs.
-      corners[out++] = Number.isNaN(value) ? Infinity : value;
+/** Each facet's word, or undefined if all are 0 and the header gives that no meaning. */
+function* readWords(view: DataView, count: number): Work<Uint16Array | undefined> {
+  const words = new Uint16Array(count);
+  let anyBits = 0;
+  yield* inStretches(0, count, (from, to) => {
+    for (let facet = from; facet < to; facet++) {
+      const word = view.getUint16(HEADER_BYTES + facet * FACET_BYTES + WORD_OFFSET, true);
+      if (word !== 0) words[facet] = word;
+      anyBits |= word;
     }
-    words[facet] = view.getUint16(start + WORD_OFFSET, true);
-  }
+  });
+  return anyBits !== 0 || headerColorPlace(new Uint8Array(view.buffer, view.byteOffset)) >= 0 ? words : undefined;
 }
+
+const headerColorPlace = (bytes: Uint8Array): number => latin1(bytes.subarray(0, 77)).indexOf('COLOR=');
 
 /**
  * A word may hold five bits a channel. Materialise Magics puts `COLOR=` and the model's color in the header, has red in
@@ -63,7 +62,7 @@ function readFacets(view: DataView, first: number, end: number, corners: Float32
 function facetColors(bytes: Uint8Array, words: Uint16Array): Attribute | undefined {
   const colorOfWord = usedWords(words);
   const used = [...colorOfWord.keys()];
-  const headerColorAt = latin1(bytes.subarray(0, 77)).indexOf('COLOR=');
+  const headerColorAt = headerColorPlace(bytes);
   const isMagics = headerColorAt >= 0;
   const isPadding = used.length === 1 && used[0] >> 8 === (used[0] & 255);
   const allFlagged = used.every((word) => word >= FLAG);

@@ -1,8 +1,8 @@
-import { gather, type Run, sequence } from '../../geometry/draft.ts';
+import { type Run, sequence } from '../../geometry/draft.ts';
 import { Growable } from '../../geometry/growable.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
-import { WELD_BATCH, Welder } from '../../geometry/welder.ts';
-import type { ReadContext } from '../reader.ts';
+import { type Soup, weldCorners } from '../../geometry/welder.ts';
+import { paced, type ReadContext } from '../reader.ts';
 import { CUT_OFF_NOTE, meshOfDraft } from '../single-mesh.ts';
 import { HASH, LOWER_CASE_BIT, LOWER_P, LOWER_S, LOWER_V, SPACE } from '../text/ascii.ts';
 import { decodeName } from '../text/encoding.ts';
@@ -67,19 +67,17 @@ export async function readTextStl(bytes: Uint8Array, context: ReadContext, notes
   // Welding compares float32, so it comes after the origin has been taken off.
   const positions = parser.positions.view();
   const { faceSizes, runs } = parser;
-  const mesh = meshOfDraft(
-    { positions, corners: sequence(positions.length / 3), faceSizes: faceSizes.view(), runs },
-    notes,
-  );
-  const welder = new Welder(mesh.positions.length / 3);
-  for (let at = 0; at < mesh.positions.length; at += WELD_BATCH * 3) {
-    welder.add(mesh.positions.subarray(at, at + WELD_BATCH * 3));
-    await context.progress(1);
-  }
-  const welded = welder.finish();
-  return createMesh({
-    ...mesh,
-    positions: welded.positions,
-    triangles: gather(welded.corners, mesh.triangles, mesh.triangles),
-  });
+  const draft = { positions, corners: sequence(positions.length / 3), faceSizes: faceSizes.view(), runs };
+  const mesh = await paced(meshOfDraft(draft, notes), context);
+  const welded = await paced(weldCorners(soupOf(mesh, mesh.triangles.buffer === draft.corners.buffer)), context);
+  return createMesh({ ...mesh, positions: welded.positions, triangles: welded.corners });
+}
+
+/** The positions are in the order of the triangles' corners, unless assembly had to make a new list of those. */
+function soupOf({ positions, triangles }: Mesh, isInOrder: boolean): Soup {
+  const listed = isInOrder
+    ? positions
+    : new Float32Array(triangles.length * 3).map((_, i) => positions[triangles[Math.floor(i / 3)] * 3 + (i % 3)]);
+  const view = new DataView(listed.buffer, listed.byteOffset, listed.byteLength);
+  return { view, triangleCount: triangles.length / 3, firstByte: 0, bytesPerTriangle: 36 };
 }
