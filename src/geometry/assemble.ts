@@ -1,5 +1,5 @@
 import { arrange, type Faults } from './arrange.ts';
-import type { MeshDraft } from './draft.ts';
+import { gather, type MeshDraft } from './draft.ts';
 import { type Attribute, createMesh, type Mesh } from './mesh.ts';
 import { findBadPositions, findUsedPositions, keepRows, narrowPositions } from './positions.ts';
 import { inStretches, type Work } from './work.ts';
@@ -9,7 +9,7 @@ export function* assembleMesh(draft: MeshDraft): Work<{ mesh: Mesh } & Faults> {
   const isBad = yield* findBadPositions(draft.positions);
   const { cornerPlaces, faults, lines, points, ...arranged } = yield* arrange(draft, isBad);
   function* byTriangle(indices: Uint32Array): Work<Uint32Array> {
-    return cornerPlaces ? yield* gather(indices, cornerPlaces, new Uint32Array(cornerPlaces.length)) : indices;
+    return cornerPlaces ? yield* gatherInto(indices, cornerPlaces, new Uint32Array(cornerPlaces.length)) : indices;
   }
   const triangles = yield* byTriangle(draft.corners ?? new Uint32Array(0));
 
@@ -17,7 +17,7 @@ export function* assembleMesh(draft: MeshDraft): Work<{ mesh: Mesh } & Faults> {
   const used = yield* findUsedPositions(positionCount, [triangles, lines, points]);
   if (used) {
     const newIndexOf = invert(used, positionCount);
-    for (const indices of [triangles, lines, points]) yield* gather(newIndexOf, indices, indices);
+    for (const indices of [triangles, lines, points]) yield* gatherInto(newIndexOf, indices, indices);
   }
 
   function* carried(attribute: Attribute | undefined, width: number): Work<Attribute | undefined> {
@@ -38,10 +38,10 @@ export function* assembleMesh(draft: MeshDraft): Work<{ mesh: Mesh } & Faults> {
   return { mesh, ...faults };
 }
 
-/** Puts the entries of `values` at each of `places` into `gathered`, which may be `places` itself. */
-function* gather(values: Uint32Array, places: Uint32Array, gathered: Uint32Array): Work<Uint32Array> {
+/** `gather`, with pauses. */
+function* gatherInto(values: Uint32Array, places: Uint32Array, gathered: Uint32Array): Work<Uint32Array> {
   yield* inStretches(0, places.length, (from, to) => {
-    for (let i = from; i < to; i++) gathered[i] = values[places[i]];
+    gather(values, places.subarray(from, to), gathered.subarray(from, to));
   });
   return gathered;
 }

@@ -37,6 +37,16 @@ export function sequence(length: number): Uint32Array {
   return indices;
 }
 
+/** The entries of `values` at each of `places`. `gathered` may be `places` itself. */
+export function gather(
+  values: Uint32Array,
+  places: Uint32Array,
+  gathered: Uint32Array = new Uint32Array(places.length),
+): Uint32Array {
+  for (let i = 0; i < places.length; i++) gathered[i] = values[places[i]];
+  return gathered;
+}
+
 /** Repeats each face's value for each of its corners. */
 export function perCorner(valueOfFace: Uint32Array, faceSizes: Uint32Array): Uint32Array {
   const values = new Uint32Array(faceSizes.reduce((sum, size) => sum + size, 0));
