@@ -1,6 +1,8 @@
-import { extname } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { extname, sep } from 'node:path';
 import { type Kind, oneOf } from '../viewer/settings/kinds.ts';
 import { UsageError } from './errors.ts';
+import type { Progress } from './progress.ts';
 
 const FORMATS = ['png', 'gif', 'apng', 'txt'] as const;
 export type Format = (typeof FORMATS)[number];
@@ -23,27 +25,59 @@ export interface Request {
 }
 
 export interface Output {
+  /** One picture, a contact sheet of several models, or a folder with a file for each. */
+  readonly kind: 'picture' | 'sheet' | 'folder';
   /** Undefined for standard output. */
   readonly path?: string;
   readonly format: Format;
   readonly frames?: number;
 }
 
+export const isAnimation = (format: Format): format is 'gif' | 'apng' => format === 'gif' || format === 'apng';
+
+const isFolder = (path: string): boolean =>
+  path.endsWith('/') || path.endsWith(sep) || (existsSync(path) && statSync(path).isDirectory());
+
 /** Refuses what cannot work before any model is loaded. */
-export function outputOf({ output = '-', format: named, frames }: Request, sourceCount: number): Output {
+export function outputOf(request: Request, sourceCount: number, isComparing = false): Output {
+  const { output = '-', frames } = request;
   const path = output === '-' ? undefined : output;
-  const format = named ?? (path === undefined ? 'txt' : FORMAT.parse(extname(path).slice(1)));
-  if (!format) throw new UsageError(`'${path}' names no format: end it in ${FORMAT.expected}, or give --format`);
-  if (frames && format !== 'gif' && format !== 'apng') throw new UsageError('--frames needs a gif or apng as output');
+  const kind = path && isFolder(path) ? 'folder' : sourceCount > 1 && !isComparing ? 'sheet' : 'picture';
+  const format =
+    request.format ?? (kind === 'folder' ? 'png' : path === undefined ? 'txt' : FORMAT.parse(extname(path).slice(1)));
+  if (!format) {
+    throw new UsageError(
+      `'${path}' names no format: end it in ${FORMAT.expected}, or in / for a folder, or give --format`,
+    );
+  }
+  if (frames && !isAnimation(format)) throw new UsageError('--frames needs a gif or apng as output');
   if (format !== 'txt' && path === undefined && process.stdout.isTTY) {
     throw new UsageError(`a terminal cannot show ${format} bytes: give -o FILE, or redirect the output`);
   }
-  if (sourceCount > 1 && (path !== undefined || format !== 'txt')) {
-    throw new UsageError(`one output file holds one model, and ${sourceCount} were given`);
+  if (isComparing && sourceCount !== 2) throw new UsageError(`--compare needs two models, not ${sourceCount}`);
+  if (isComparing && kind === 'folder') throw new UsageError('--compare makes one picture: give -o a file');
+  if (kind === 'sheet' && isAnimation(format)) {
+    throw new UsageError(
+      `an animation holds one model, and ${sourceCount} were given: for one each, give -o DIR/ --format ${format}`,
+    );
   }
-  return { path, format, frames };
+  return { kind, path, format, frames };
 }
 
 /** Resolves when the bytes are out, so that a slow reader holds up the writer and not memory. */
 export const print = (data: string | Uint8Array): Promise<void> =>
   new Promise((resolve) => process.stdout.write(data, (error) => error || resolve()));
+
+/** Sends the pieces of one file to their place, which may not be one of `inputs`. */
+export async function deliver(
+  { path }: Output,
+  pieces: AsyncIterable<Uint8Array> | Uint8Array,
+  inputs: readonly string[],
+  progress: Progress,
+): Promise<void> {
+  if (path !== undefined) return (await import('../files/write.ts')).writeWhole(path, pieces, inputs);
+  for await (const piece of pieces instanceof Uint8Array ? [pieces] : pieces) {
+    if (process.stdout.isTTY) progress.clear();
+    await print(piece);
+  }
+}

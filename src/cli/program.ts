@@ -107,9 +107,12 @@ export function createProgram(): Command {
 
   const render = program
     .command('render')
-    .description('draw a still or an animation, as text or into a file')
+    .description('draw a still, an animation or a sheet of several models, as text or into a file')
     .argument('[paths...]', PATHS_HELP)
-    .option('-o, --output <FILE>', 'where to write, with - for standard output; the extension picks the format')
+    .option(
+      '-o, --output <FILE>',
+      'where to write: the extension picks the format, DIR/ gets a file for each model, and - is standard output',
+    )
     .addOption(commandOption('format', FORMAT, FORMAT.expected))
     .addOption(commandOption('frames', FRAMES, 'frames in a loop, played at 25 a second (default: 100, or the clip)'))
     .addOption(demoOption())

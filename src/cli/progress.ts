@@ -11,6 +11,8 @@ const CLEAR_LINE = '\r\x1b[K';
 export class Progress {
   private readonly isWanted: boolean;
   private shown = '';
+  /** Goes before each task, such as `3/200 `. */
+  step = '';
 
   constructor(isWanted: boolean) {
     this.isWanted = isWanted;
@@ -20,7 +22,7 @@ export class Progress {
     if (!this.isWanted || performance.now() < QUIET_MS || !process.stderr.isTTY || process.env.TERM === 'dumb') return;
     const percent = fraction === undefined ? '' : ` ${Math.floor(fraction * 100)}%`;
     const room = (process.stderr.columns || 80) - percent.length - 1;
-    const line = shortened(task, room, glyphsFor({ unicode: false })) + percent;
+    const line = shortened(this.step + task, room, glyphsFor({ unicode: false })) + percent;
     if (line !== this.shown) process.stderr.write(CLEAR_LINE + line);
     this.shown = line;
   }
@@ -35,17 +37,22 @@ export class Progress {
 export async function forEachModel(
   sources: readonly Source[],
   progress: Progress,
-  use: (model: LoadedModel, source: Source) => Promise<void>,
+  use: (model: LoadedModel, source: Source, index: number) => Promise<void>,
+  afterEach?: (index: number) => Promise<void>,
 ): Promise<void> {
-  for (const source of sources) {
+  for (const [index, source] of sources.entries()) {
     const task = `Loading ${basename(source.path)}`;
+    if (sources.length > 1) progress.step = `${index + 1}/${sources.length} `;
+    progress.show(task);
     try {
-      await use(await loadModel(source.path, { onProgress: (fraction) => progress.show(task, fraction) }), source);
+      const model = await loadModel(source.path, { onProgress: (fraction) => progress.show(task, fraction) });
+      await use(model, source, index);
       progress.clear();
     } catch (error) {
       progress.clear();
       if (error instanceof UsageError) throw error;
       reportError(error);
     }
+    await afterEach?.(index);
   }
 }

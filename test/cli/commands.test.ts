@@ -108,7 +108,7 @@ test.each([
   ['--demo gear', 'not both'],
   ['-o out.jpg', 'names no format'],
   ['-o out.png --frames 3', 'gif or apng'],
-  ['b.obj -o out.png', 'one model'],
+  ['b.obj -o out.gif', 'one model'],
 ])('render a.obj %s is refused', async (args, words) => {
   const run = createProgram().parseAsync(['render', 'a.obj', ...args.split(' ')], { from: 'user' });
   await expect(run).rejects.toSatisfy((error) => error instanceof UsageError && error.message.includes(words));

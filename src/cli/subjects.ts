@@ -1,0 +1,16 @@
+import type { LoadedModel } from '../files/load.ts';
+import { InputError } from '../formats/reader.ts';
+import type { Subject } from '../viewer/picture.ts';
+import { nameOf, type Source } from '../viewer/settings/command.ts';
+import { type Choices, clipProblem } from '../viewer/settings/options.ts';
+
+/** Turns a model, and perhaps one to compare it with, into the pieces of a file. */
+export type Painter = (subjects: readonly Subject[]) => AsyncIterable<Uint8Array>;
+
+/** Makes a model ready to draw. */
+export async function subjectOf(model: LoadedModel, source: Source, choices: Choices): Promise<Subject & LoadedModel> {
+  const problem = clipProblem(model.scene, choices);
+  if (problem) throw new InputError(`${source.path}: ${problem}`);
+  await model.loadTextures();
+  return { ...model, name: nameOf(source) };
+}
