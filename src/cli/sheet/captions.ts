@@ -50,7 +50,7 @@ export function fittedNames(names: readonly string[], width: number, more: strin
     if (textWidth(head + short) <= width) return head + short;
     if (textWidth(short) < width) return more + endOf(head + short, width - 1);
     const last = endOf(short, Math.ceil((width - 1) / 2));
-    return startOf(short, width - 1 - textWidth(last)) + more + last;
+    return startOf((textWidth(head) < width / 4 ? head : more) + short, width - 1 - textWidth(last)) + more + last;
   });
 }
 
