@@ -1,4 +1,4 @@
-import type { Work } from '../geometry/work.ts';
+import type { Steps } from '../geometry/steps.ts';
 import type { Scene } from '../scene/scene.ts';
 
 /** A fault in the input. Its message is one line with the place and the cause; `files` puts the file's name first. */
@@ -31,10 +31,10 @@ export interface ReadContext {
 
 export type Reader = (bytes: Uint8Array, context: ReadContext) => Promise<Model>;
 
-/** Does the work with its pauses. Meanwhile the share done stays at `fraction`. */
-export async function paced<Result>(work: Work<Result>, context: ReadContext, fraction = 1): Promise<Result> {
+/** Takes the steps, with pauses. Meanwhile the share done stays at `fraction`. */
+export async function paced<Result>(steps: Steps<Result>, context: ReadContext, fraction = 1): Promise<Result> {
   for (;;) {
-    const step = work.next();
+    const step = steps.next();
     if (step.done) return step.value;
     await context.progress(fraction);
   }

@@ -1,8 +1,8 @@
 import { assembleMesh } from '../geometry/assemble.ts';
 import { type MeshDraft, sequence } from '../geometry/draft.ts';
 import type { Mesh } from '../geometry/mesh.ts';
+import type { Steps } from '../geometry/steps.ts';
 import { MOST_TANGLED_CORNERS } from '../geometry/triangulate.ts';
-import type { Work } from '../geometry/work.ts';
 import type { Material } from '../scene/material.ts';
 import { createNode, createScene } from '../scene/scene.ts';
 import type { View } from '../scene/view.ts';
@@ -15,7 +15,7 @@ export const noSuchVertex = (index: number | string, count: number): string =>
   `vertex ${index} does not exist: the file has ${counted(count, 'vertex', 'vertices')}`;
 
 /** Assembles a draft and notes what that repaired. A draft with nothing but positions is a point cloud. */
-export function* meshOfDraft(draft: MeshDraft, notes: string[]): Work<Mesh> {
+export function* meshOfDraft(draft: MeshDraft, notes: string[]): Steps<Mesh> {
   const isCloud = !draft.corners?.length && !draft.lines?.length && !draft.points?.length;
   const points = isCloud ? sequence(draft.positions.length / 3) : draft.points;
   // Some exporters fill the color fields with zeros when they have no colors.
@@ -24,6 +24,7 @@ export function* meshOfDraft(draft: MeshDraft, notes: string[]): Work<Mesh> {
   const { mesh, dropped, shortFaces, tangledFaces } = yield* assembleMesh({
     ...draft,
     points,
+    usesAllPositions: isCloud || draft.usesAllPositions,
     bodyColors: isBlack ? undefined : draft.bodyColors,
   });
   if (tangledFaces > 0) {

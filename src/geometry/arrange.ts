@@ -1,8 +1,8 @@
 import type { MeshDraft, Run } from './draft.ts';
 import { Growable } from './growable.ts';
 import { NO_VALUE, type Part } from './mesh.ts';
+import { inRuns, STEP_LENGTH, type Steps } from './steps.ts';
 import { diagonalsOf, triangulate } from './triangulate.ts';
-import { inStretches, type Work } from './work.ts';
 
 /** A draft's primitives as triangles, lines and points, part by part. */
 export interface Arrangement {
@@ -35,8 +35,6 @@ interface Span {
   readonly pointEnd: number;
 }
 
-/** Many short runs get a pause after every 2¹⁶ triangles. */
-const PAUSE_SHIFT = 16;
 const NONE = new Uint32Array(0);
 const WHOLE: Run = { name: '', material: 0, firstFace: 0, firstLine: 0, firstPoint: 0 };
 
@@ -61,7 +59,7 @@ function spansByPart({ runs = [WHOLE], corners = NONE, faceSizes, lines = NONE, 
 function* countFaces({ corners = NONE, faceSizes }: MeshDraft) {
   const counts = { mostTriangles: faceSizes ? 0 : corners.length / 3, hasPolygons: false, shortFaces: 0 };
   if (!faceSizes) return counts;
-  yield* inStretches(0, faceSizes.length, (from, to) => {
+  yield* inRuns(faceSizes.length, (from, to) => {
     for (let face = from; face < to; face++) {
       const size = faceSizes[face];
       if (size < 3) counts.shortFaces++;
@@ -73,7 +71,7 @@ function* countFaces({ corners = NONE, faceSizes }: MeshDraft) {
 }
 
 /** Triangulates the faces, groups all primitives by part, and leaves out those that touch a position marked bad. */
-export function* arrange(draft: MeshDraft, isBad: Uint8Array | undefined): Work<Arrangement> {
+export function* arrange(draft: MeshDraft, isBad: Uint8Array | undefined): Steps<Arrangement> {
   const { positions, corners = NONE, faceSizes, lines = NONE, points = NONE } = draft;
   const spanLists = spansByPart(draft);
   const { mostTriangles, hasPolygons, shortFaces } = yield* countFaces(draft);
@@ -97,10 +95,10 @@ export function* arrange(draft: MeshDraft, isBad: Uint8Array | undefined): Work<
     return false;
   }
 
-  function addFaces({ run, firstCorner, faceEnd }: Span, out: Uint32Array): Work<void> {
+  function addFaces({ run, firstCorner, faceEnd }: Span, out: Uint32Array): Steps {
     let start = firstCorner;
-    return inStretches(run.firstFace, faceEnd, (from, to) => {
-      for (let face = from; face < to; face++) {
+    return inRuns(faceEnd - run.firstFace, (from, to) => {
+      for (let face = run.firstFace + from; face < run.firstFace + to; face++) {
         const size = faceSizes ? faceSizes[face] : 3;
         if (!isDropped(corners, start, size) && size >= 3) {
           if (!triangulate(positions, corners, start, size, out, triangleCount * 3)) faults.tangledFaces++;
@@ -114,8 +112,8 @@ export function* arrange(draft: MeshDraft, isBad: Uint8Array | undefined): Work<
   }
 
   function addOthers(indices: Uint32Array, size: number, start: number, end: number, kept: Growable<Uint32Array>) {
-    return inStretches(start, end, (from, to) => {
-      for (let at = from * size; at < to * size; at += size) {
+    return inRuns(end - start, (from, to) => {
+      for (let at = (start + from) * size; at < (start + to) * size; at += size) {
         if (!isDropped(indices, at, size)) for (let k = 0; k < size; k++) kept.push(indices[at + k]);
       }
     });
@@ -131,7 +129,8 @@ export function* arrange(draft: MeshDraft, isBad: Uint8Array | undefined): Work<
       smoothingGroups?.fill(span.run.smoothingGroup ?? NO_VALUE, before, triangleCount);
       yield* addOthers(lines, 2, span.run.firstLine, span.lineEnd, keptLines);
       yield* addOthers(points, 1, span.run.firstPoint, span.pointEnd, keptPoints);
-      if (triangleCount >> PAUSE_SHIFT > before >> PAUSE_SHIFT) yield;
+      // Short runs have no pause of their own.
+      if (Math.floor(triangleCount / STEP_LENGTH) > Math.floor(before / STEP_LENGTH)) yield;
     }
     parts.push({
       name: spans[0].run.name,

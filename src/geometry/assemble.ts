@@ -1,26 +1,27 @@
 import { arrange, type Faults } from './arrange.ts';
-import { gather, type MeshDraft } from './draft.ts';
+import type { MeshDraft } from './draft.ts';
 import { type Attribute, createMesh, type Mesh } from './mesh.ts';
 import { findBadPositions, findUsedPositions, keepRows, narrowPositions } from './positions.ts';
-import { inStretches, type Work } from './work.ts';
+import { inRuns, type Steps } from './steps.ts';
 
 /** Makes a mesh that keeps every promise of `Mesh`, and takes over the draft's arrays. */
-export function* assembleMesh(draft: MeshDraft): Work<{ mesh: Mesh } & Faults> {
+export function* assembleMesh(draft: MeshDraft): Steps<{ mesh: Mesh } & Faults> {
   const isBad = yield* findBadPositions(draft.positions);
   const { cornerPlaces, faults, lines, points, ...arranged } = yield* arrange(draft, isBad);
-  function* byTriangle(indices: Uint32Array): Work<Uint32Array> {
+  function* byTriangle(indices: Uint32Array): Steps<Uint32Array> {
     return cornerPlaces ? yield* gatherInto(indices, cornerPlaces, new Uint32Array(cornerPlaces.length)) : indices;
   }
   const triangles = yield* byTriangle(draft.corners ?? new Uint32Array(0));
 
   const positionCount = draft.positions.length / 3;
-  const used = yield* findUsedPositions(positionCount, [triangles, lines, points]);
+  const usesAll = draft.usesAllPositions && faults.dropped + faults.shortFaces === 0;
+  const used = usesAll ? undefined : yield* findUsedPositions(positionCount, [triangles, lines, points]);
   if (used) {
     const newIndexOf = invert(used, positionCount);
     for (const indices of [triangles, lines, points]) yield* gatherInto(newIndexOf, indices, indices);
   }
 
-  function* carried(attribute: Attribute | undefined, width: number): Work<Attribute | undefined> {
+  function* carried(attribute: Attribute | undefined, width: number): Steps<Attribute | undefined> {
     if (attribute?.indices) return { values: attribute.values, indices: yield* byTriangle(attribute.indices) };
     return attribute && used ? { values: keepRows(attribute.values, width, used) } : attribute;
   }
@@ -39,9 +40,9 @@ export function* assembleMesh(draft: MeshDraft): Work<{ mesh: Mesh } & Faults> {
 }
 
 /** `gather`, with pauses. */
-function* gatherInto(values: Uint32Array, places: Uint32Array, gathered: Uint32Array): Work<Uint32Array> {
-  yield* inStretches(0, places.length, (from, to) => {
-    gather(values, places.subarray(from, to), gathered.subarray(from, to));
+function* gatherInto(values: Uint32Array, places: Uint32Array, gathered: Uint32Array): Steps<Uint32Array> {
+  yield* inRuns(places.length, (from, to) => {
+    for (let i = from; i < to; i++) gathered[i] = values[places[i]];
   });
   return gathered;
 }

@@ -16,6 +16,8 @@ export interface Run {
  */
 export interface MeshDraft {
   readonly positions: Float32Array | Float64Array;
+  /** Saves looking for unused positions. */
+  readonly usesAllPositions?: boolean;
   /** The position indices of all faces, one face after another. */
   readonly corners?: Uint32Array;
   /** How many corners each face has. Without it, all are triangles. Faces with under three are left out. */

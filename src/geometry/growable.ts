@@ -1,5 +1,8 @@
 type Numbers = Float64Array | Float32Array | Uint32Array;
 
+/** Up to this length, fewer copies matter more than the address space that lies unused. */
+const LARGE = 1 << 24;
+
 /** A typed array that grows at its end. Hot loops call `reserve`, write into what it returns, and set `length`. */
 export class Growable<T extends Numbers> {
   values: T;
@@ -46,7 +49,7 @@ export class Growable<T extends Numbers> {
   }
 
   private grow(count: number): void {
-    const larger = new this.Type(Math.max(this.length + count, this.length * 2, 64));
+    const larger = new this.Type(Math.max(this.length + count, this.length * (this.length < LARGE ? 4 : 2), 64));
     larger.set(this.view());
     this.values = larger;
     this.capacity = larger.length;

@@ -1,6 +1,6 @@
 import { boundsOfPoints, centerOf, EMPTY_BOUNDS, sizeOf } from '../math/bounds.ts';
 import type { Vec3 } from '../math/vector.ts';
-import { inStretches, type Work } from './work.ts';
+import { inRuns, type Steps } from './steps.ts';
 
 type Positions = Float32Array | Float64Array;
 
@@ -12,10 +12,10 @@ const FAR = 4;
 const SAMPLES = 16;
 
 /** A 1 for each position that is not a usable number, or undefined if all are. */
-export function* findBadPositions(positions: Positions): Work<Uint8Array | undefined> {
+export function* findBadPositions(positions: Positions): Steps<Uint8Array | undefined> {
   let isBad: Uint8Array | undefined;
-  yield* inStretches(0, positions.length, (from, to) => {
-    for (let i = from; i < to; i++) {
+  yield* inRuns(positions.length / 3, (from, to) => {
+    for (let i = from * 3; i < to * 3; i++) {
       if (Math.abs(positions[i]) < LARGEST_COORDINATE) continue;
       isBad ??= new Uint8Array(positions.length / 3);
       isBad[Math.floor(i / 3)] = 1;
@@ -25,10 +25,12 @@ export function* findBadPositions(positions: Positions): Work<Uint8Array | undef
 }
 
 /** The positions that some index list uses, in order, or undefined if that is all `count` of them. */
-export function* findUsedPositions(count: number, indexLists: readonly Uint32Array[]): Work<Uint32Array | undefined> {
+export function* findUsedPositions(count: number, indexLists: readonly Uint32Array[]): Steps<Uint32Array | undefined> {
   const isUsed = new Uint8Array(count);
   for (const indices of indexLists)
-    yield* inStretches(0, indices.length, (from, to) => mark(isUsed, indices, from, to));
+    yield* inRuns(Math.ceil(indices.length / 3), (from, to) =>
+      mark(isUsed, indices, from * 3, Math.min(to * 3, indices.length)),
+    );
   if (!isUsed.includes(0)) return undefined;
   const used = new Uint32Array(count);
   let usedCount = 0;
@@ -59,25 +61,24 @@ function isSurelyNear(positions: Positions): boolean {
   return Math.hypot(...samples.subarray(0, 3)) <= (FAR - 0.5) * Math.hypot(...sizeOf(boundsOfPoints(samples)));
 }
 
-function* originOf(positions: Positions): Work<Vec3> {
+function* originOf(positions: Positions): Steps<Vec3> {
   if (isSurelyNear(positions)) return [0, 0, 0];
   let bounds = EMPTY_BOUNDS;
-  yield* inStretches(0, positions.length, (from, to) => {
-    bounds = boundsOfPoints(positions.subarray(from, to), bounds);
+  yield* inRuns(positions.length / 3, (from, to) => {
+    bounds = boundsOfPoints(positions.subarray(from * 3, to * 3), bounds);
   });
   const center = centerOf(bounds);
   return Math.hypot(...center) > FAR * Math.hypot(...sizeOf(bounds)) ? center : [0, 0, 0];
 }
 
 /** Narrows finite positions to float32. Those that lie far from zero for their size are measured from their center. */
-export function* narrowPositions(wide: Positions): Work<{ origin: Vec3; positions: Float32Array }> {
+export function* narrowPositions(wide: Positions): Steps<{ origin: Vec3; positions: Float32Array }> {
   if (wide instanceof Float32Array) return { origin: [0, 0, 0], positions: wide };
   const origin = yield* originOf(wide);
+  if (origin.every((value) => value === 0)) return { origin, positions: new Float32Array(wide) };
   const positions = new Float32Array(wide.length);
-  const isMoved = origin.some((value) => value !== 0);
-  yield* inStretches(0, wide.length, (from, to) => {
-    if (!isMoved) positions.set(wide.subarray(from, to), from);
-    else for (let i = from; i < to; i++) positions[i] = wide[i] - origin[i % 3];
+  yield* inRuns(wide.length / 3, (from, to) => {
+    for (let i = from * 3; i < to * 3; i++) positions[i] = wide[i] - origin[i % 3];
   });
   return { origin, positions };
 }

@@ -1,4 +1,4 @@
-import { inStretches, type Work } from './work.ts';
+import { inRuns, type Steps } from './steps.ts';
 
 /** Where the corners of triangles lie among bytes. Each is three little-endian float32, right after the last. */
 export interface Soup {
@@ -7,8 +7,6 @@ export interface Soup {
   readonly firstByte: number;
   readonly bytesPerTriangle: number;
 }
-
-const NEGATIVE_ZERO = -0x8000_0000;
 
 /**
  * Turns a long list of corners into shared positions. They are compared as whole numbers, which is quicker than as
@@ -34,21 +32,28 @@ class Welder {
   }
 
   /** A chain starts with its latest vertex, which is the likeliest: faces that touch tend to be close in a file. */
-  add(firstCorner: number, endCorner: number): void {
+  add(firstTriangle: number, endTriangle: number): void {
     const { bits, corners, latest, earlier } = this;
     const { view, firstByte, bytesPerTriangle } = this.soup;
     const shift = Math.clz32(latest.length) + 1;
     let { vertexCount } = this;
-    let at = firstByte + (firstCorner / 3) * bytesPerTriangle;
-    for (let corner = firstCorner; corner < endCorner; at += bytesPerTriangle - 36) {
-      for (const end = corner + 3; corner < end; corner++, at += 12) {
-        const x = withoutNegativeZero(view.getInt32(at, true));
-        const y = withoutNegativeZero(view.getInt32(at + 4, true));
-        const z = withoutNegativeZero(view.getInt32(at + 8, true));
-        const bucket = (mixed(x, 0x2545f491) ^ mixed(y, 0x61c88647) ^ mixed(z, 0x27d4eb2f)) >>> shift;
-        let vertex = latest[bucket] - 1;
-        while (vertex >= 0 && (bits[vertex * 3] !== x || bits[vertex * 3 + 1] !== y || bits[vertex * 3 + 2] !== z)) {
-          vertex = earlier[vertex] - 1;
+    for (let triangle = firstTriangle, corner = triangle * 3; triangle < endTriangle; triangle++) {
+      for (let at = firstByte + triangle * bytesPerTriangle, end = at + 36; at < end; at += 12) {
+        let x = view.getInt32(at, true);
+        let y = view.getInt32(at + 4, true);
+        let z = view.getInt32(at + 8, true);
+        // Negative zero is zero.
+        if (x << 1 === 0) x = 0;
+        if (y << 1 === 0) y = 0;
+        if (z << 1 === 0) z = 0;
+        const bucket =
+          Math.imul(
+            x ^ (x >>> 15) ^ Math.imul(y ^ (y >>> 15), 0x2545f491) ^ Math.imul(z ^ (z >>> 15), 0x27d4eb2f),
+            0x61c88647,
+          ) >>> shift;
+        let vertex = -1;
+        for (let next = latest[bucket]; next > 0 && vertex < 0; next = earlier[next - 1]) {
+          if (((bits[next * 3 - 3] ^ x) | (bits[next * 3 - 2] ^ y) | (bits[next * 3 - 1] ^ z)) === 0) vertex = next - 1;
         }
         if (vertex < 0) {
           vertex = vertexCount++;
@@ -58,19 +63,16 @@ class Welder {
           earlier[vertex] = latest[bucket];
           latest[bucket] = vertexCount;
         }
-        corners[corner] = vertex;
+        corners[corner++] = vertex;
       }
     }
     this.vertexCount = vertexCount;
   }
 }
 
-const withoutNegativeZero = (bits: number): number => (bits === NEGATIVE_ZERO ? 0 : bits);
-const mixed = (bits: number, factor: number): number => Math.imul(bits ^ (bits >> 15), factor);
-
 /** The distinct positions, and which of them each corner has. */
-export function* weldCorners(soup: Soup): Work<{ positions: Float32Array; corners: Uint32Array }> {
+export function* weldCorners(soup: Soup): Steps<{ positions: Float32Array; corners: Uint32Array }> {
   const welder = new Welder(soup);
-  yield* inStretches(0, soup.triangleCount * 3, (from, to) => welder.add(from, to));
+  yield* inRuns(soup.triangleCount, (from, to) => welder.add(from, to));
   return { positions: new Float32Array(welder.bits.buffer, 0, welder.vertexCount * 3), corners: welder.corners };
 }

@@ -4,6 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { loadModel } from '../../src/files/load.ts';
 import { FORMATS } from '../../src/formats/formats.ts';
 import { torus, WRITERS } from '../support/mesh-files.ts';
@@ -11,6 +12,8 @@ import { printRow, printTable, ratio } from './table.ts';
 
 const SIDES = [158, 500];
 const RUNS = 5;
+/** Importing leaves the compiler's threads busy for a while. */
+const SETTLING_MS = 100;
 /** A run that is this slow is not repeated. */
 const LONG_RUN_MS = 1500;
 /** A peer that takes longer shows as a dash. three.js needs minutes for a large 3MF on Node's stand-in for the DOM. */
@@ -31,21 +34,26 @@ async function ourLoader(extension: string) {
   return loadModel;
 }
 
-async function threeLoader(extension: string) {
+/** three.js leaves an STL as loose triangles. With `welds`, it goes on to share their corners, as we do. */
+async function threeLoader(extension: string, welds: boolean) {
   const [file, name] = THREE_LOADERS[extension];
   // Node has no DOMParser, which the 3MF loader needs.
   if (extension === '.3mf') globalThis.DOMParser = (await import('linkedom')).DOMParser;
   const specifier = `three/addons/loaders/${file}.js`;
   const loader = new (await import(specifier))[name]();
+  const utilities = 'three/addons/utils/BufferGeometryUtils.js';
+  const mergeVertices = welds && (await import(utilities)).mergeVertices;
   return (path: string) => {
     const bytes = readFileSync(path);
     if (extension === '.glb') return loader.parseAsync(bytes.buffer, '');
+    if (welds) return mergeVertices(loader.parse(bytes.buffer).deleteAttribute('normal'));
     return loader.parse(extension === '.obj' || extension === '.xyz' ? bytes.toString() : bytes.buffer);
   };
 }
 
 async function loadOnce(who: string, path: string) {
-  const load = await (who === 'three' ? threeLoader : ourLoader)(extname(path));
+  const load = await (who === 'ttymesh' ? ourLoader(extname(path)) : threeLoader(extname(path), who === 'welding'));
+  await setTimeout(SETTLING_MS);
   const start = performance.now();
   await load(path);
   const ms = performance.now() - start;
@@ -79,7 +87,17 @@ function fastest(run: () => { ms: number; megabytes?: number } | undefined) {
 
 function compare(folder: string, names: string[], withPeers: boolean) {
   const assimpStart = fastest(() => inAssimp('version'))?.ms ?? 0;
-  const columns = ['File', 'Triangles', 'MB', 'ttymesh', 'Peak MB', 'three.js', 'assimp', 'Against the faster'];
+  const columns = [
+    'File',
+    'Triangles',
+    'MB',
+    'ttymesh',
+    'Peak MB',
+    'three.js',
+    'three.js, welded',
+    'assimp',
+    'Against the faster',
+  ];
   printTable('Load time in ms, without the start of the program', ...columns);
   const shapes = SIDES.map(torus);
   for (const name of names) {
@@ -89,10 +107,11 @@ function compare(folder: string, names: string[], withPeers: boolean) {
       const ours = fastest(() => inNode('ttymesh', path));
       if (!ours) throw new Error(`${name} did not load`);
       const three = withPeers && extname(name) in THREE_LOADERS ? fastest(() => inNode('three', path))?.ms : undefined;
+      const welded = withPeers && extname(name) === '.stl' ? fastest(() => inNode('welding', path))?.ms : undefined;
       const assimpRun = withPeers ? fastest(() => inAssimp('info', path)) : undefined;
       const assimp = assimpRun && assimpRun.ms - assimpStart;
       const faster = Math.min(three ?? Infinity, assimp ?? Infinity);
-      const peers = [three ?? '–', assimp ?? '–', faster < Infinity ? ratio(ours.ms, faster) : '–'];
+      const peers = [three ?? '–', welded ?? '–', assimp ?? '–', faster < Infinity ? ratio(ours.ms, faster) : '–'];
       const size = name.endsWith('.xyz') ? `${shape.vertices.length} points` : shape.faces.length;
       printRow(name, size, bytes.length / 1e6, ours.ms, ours.megabytes, ...peers);
     }

@@ -45,6 +45,27 @@ test.each([
   await expect(read(content, '.obj')).rejects.toThrow(message);
 });
 
+test('plain triangles, which have a shortcut, read as they do with a space at the end', async () => {
+  const faces = [
+    'f 1 2 3',
+    'f 1 3 4',
+    'f 1 2 3 4',
+    'g a',
+    'f 4 3 2',
+    'f 1 2 5',
+    'f 1 2',
+    'f -1 2 3',
+    'f 1  2 3',
+    'f 1 2 3/1',
+    'f 2 3 4',
+  ];
+  const withEnds = (end) =>
+    meshOf(`${SQUARE}vt 0 0\n${`${faces.join(end)}${end}`.repeat(2)}${`f 1 2 4${end}`.repeat(300)}v 1 1 1\n`);
+  const expected = await withEnds(' \n');
+  expect(expected.triangles.length).toBe(3 * 320);
+  for (const end of ['\n', '\r\n', '\r']) expect(await withEnds(end)).toEqual(expected);
+});
+
 test('keeps the triangles of a file that have no area', async () => {
   expect(figuresOf(await read(`${SQUARE}f 1 1 1\nf 1 2 1\nf 1 2 2 3 4 1\n`))).toMatchObject({ triangles: 6, area: 3 });
 });

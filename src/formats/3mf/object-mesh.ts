@@ -1,7 +1,7 @@
 import { assembleMesh } from '../../geometry/assemble.ts';
 import type { MeshDraft, Run } from '../../geometry/draft.ts';
 import { type Mesh, NO_VALUE } from '../../geometry/mesh.ts';
-import { inStretches, type Work } from '../../geometry/work.ts';
+import { inRuns, type Steps } from '../../geometry/steps.ts';
 import { createMaterial, type Material } from '../../scene/material.ts';
 import { InputError, printable } from '../reader.ts';
 import type { Tally } from '../tally.ts';
@@ -25,8 +25,8 @@ export interface ObjectMesh {
   readonly textured: Material[];
 }
 
-function checkIndices({ id }: ModelObject, indices: Uint32Array, vertexCount: number): void {
-  for (let i = 0; i < indices.length; i++) {
+function checkIndices({ id }: ModelObject, indices: Uint32Array, vertexCount: number, from: number, to: number): void {
+  for (let i = from; i < to; i++) {
     if (indices[i] < vertexCount) continue;
     const index = indices[i] === NO_VALUE ? 'a missing or invalid vertex index' : `the vertex index ${indices[i]}`;
     throw new InputError(`3MF object ${id} has ${index}, and ${vertexCount} vertices`);
@@ -66,7 +66,7 @@ function* cornerProperties(
   lists: MeshLists,
   { groups }: ModelPart,
   { palette, filaments }: Surroundings,
-): Work<Partial<MeshDraft> & { textured: Material[] }> {
+): Steps<Partial<MeshDraft> & { textured: Material[] }> {
   const { length } = lists.corners;
   const [properties, painted] = [lists.properties.view(), lists.filaments.view()];
   const runs: Run[] = [];
@@ -96,7 +96,7 @@ function* cornerProperties(
       indices[3 * triangle + k] = (isListed && !isPainted ? placeIn(group, properties[at + 1 + k]) : first) ?? first;
     }
   }
-  yield* inStretches(0, length / 3, (from, to) => {
+  yield* inRuns(length / 3, (from, to) => {
     for (let triangle = from; triangle < to; triangle++) add(triangle);
   });
   return {
@@ -113,14 +113,12 @@ export function* objectMesh(
   part: ModelPart,
   settings: ObjectSettings | undefined,
   surroundings: Surroundings,
-): Work<ObjectMesh> {
+): Steps<ObjectMesh> {
   const { palette, filaments, tally } = surroundings;
   if (settings) applyVolumes(lists, settings, tally);
   const [positions, corners, lines] = [lists.positions.view(), lists.corners.view(), lists.beams.view()];
   for (const indices of [corners, lines]) {
-    yield* inStretches(0, indices.length, (from, to) =>
-      checkIndices(object, indices.subarray(from, to), positions.length / 3),
-    );
+    yield* inRuns(indices.length, (from, to) => checkIndices(object, indices, positions.length / 3, from, to));
   }
 
   const group = part.groups.get(object.pid);

@@ -1,5 +1,5 @@
 import { remembered } from '../../geometry/cached.ts';
-import type { Work } from '../../geometry/work.ts';
+import type { Steps } from '../../geometry/steps.ts';
 import { createMaterial, DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
 import { createNode, createScene, type SceneNode } from '../../scene/scene.ts';
 import { MAX_DEPTH } from '../limits.ts';
@@ -69,7 +69,12 @@ function filamentGroup(project: Project | undefined, parts: Parts, palette: Pale
   return group;
 }
 
-function* buildRoot(zip: Zip, parts: Parts, project: Project | undefined, surroundings: Surroundings): Work<SceneNode> {
+function* buildRoot(
+  zip: Zip,
+  parts: Parts,
+  project: Project | undefined,
+  surroundings: Surroundings,
+): Steps<SceneNode> {
   const { palette, filaments, tally } = surroundings;
   const [rootPart] = parts.values();
   const meshes = new Map<ModelObject, ObjectMesh>();
@@ -84,7 +89,7 @@ function* buildRoot(zip: Zip, parts: Parts, project: Project | undefined, surrou
     return remembered(materials, filament, () => createMaterial(fields));
   }
 
-  function* objectNode(object: ModelObject, part: ModelPart, inherited: number): Work<SceneNode> {
+  function* objectNode(object: ModelObject, part: ModelPart, inherited: number): Steps<SceneNode> {
     if (ancestors.has(object)) throw new InputError(`a cycle of components: 3MF object ${object.id} contains itself`);
     if (ancestors.add(object).size > MAX_DEPTH) throw new InputError('too large: nested over 1,000 components deep');
     const settings = part === rootPart ? project?.objects.get(object.id) : undefined;
@@ -114,7 +119,7 @@ function* buildRoot(zip: Zip, parts: Parts, project: Project | undefined, surrou
     });
   }
 
-  function* placedNode({ id, path, matrix }: Placement, from: ModelPart, filament: number): Work<SceneNode> {
+  function* placedNode({ id, path, matrix }: Placement, from: ModelPart, filament: number): Steps<SceneNode> {
     const part = path ? parts.get(zip.find(path)) : from;
     const object = part?.objects.get(id);
     if (!part || !object) throw new InputError(`3MF refers to object ${id}, which does not exist`);

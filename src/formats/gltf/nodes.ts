@@ -1,6 +1,6 @@
 import type { GLTF } from '@gltf-transform/core';
 import { remembered } from '../../geometry/cached.ts';
-import type { Work } from '../../geometry/work.ts';
+import type { Steps } from '../../geometry/steps.ts';
 import type { Matrix } from '../../math/matrix.ts';
 import type { Joint } from '../../scene/deform.ts';
 import { createNode, type SceneNode } from '../../scene/scene.ts';
@@ -52,7 +52,7 @@ function reachable({ nodes = [] }: GLTF.IGLTF, roots: readonly number[], order: 
   return order.filter((index) => isReached[index]);
 }
 
-export function* readNodes(source: Source, animations: Animations): Work<SceneNode> {
+export function* readNodes(source: Source, animations: Animations): Steps<SceneNode> {
   const { json } = source;
   const { bones, order } = yield* readBones(source, animations);
   const primitivesOf = primitiveReader(source);

@@ -1,5 +1,5 @@
 import type { GLTF } from '@gltf-transform/core';
-import type { Work } from '../../geometry/work.ts';
+import type { Steps } from '../../geometry/steps.ts';
 import { identity, type Matrix } from '../../math/matrix.ts';
 import { rotationOfQuaternion } from '../../math/rotation.ts';
 import type { Bone, Joint } from '../../scene/deform.ts';
@@ -51,7 +51,7 @@ function localTransform(node: GLTF.INode, index: number, { animated, movedNodes 
 export function* readBones(
   { json: { nodes = [] } }: Source,
   animations: Animations,
-): Work<{ bones: Bone[]; order: number[] }> {
+): Steps<{ bones: Bone[]; order: number[] }> {
   // A node comes after all its parents, so one that never comes lies on a cycle or below one.
   const parentsLeft = new Uint32Array(nodes.length);
   for (const child of nodes.flatMap((node) => node.children ?? [])) {

@@ -1,5 +1,6 @@
 import type { GLTF } from '@gltf-transform/core';
 import { sequence } from '../../geometry/draft.ts';
+import { finish, inRuns } from '../../geometry/steps.ts';
 import { InputError } from '../reader.ts';
 import type { Source } from './source.ts';
 
@@ -56,16 +57,22 @@ function indexRange(indices: Uint32Array): [low: number, high: number] {
 
 /** A 1 for each vertex from `low` on that is used. The last entry stands for all past `high`. */
 function markUsed(indices: Uint32Array, low: number, high: number): Uint8Array {
-  const past = high - low + 1;
-  const isUsed = new Uint8Array(past + 1);
-  for (let i = 0; i < indices.length; i++) isUsed[Math.min(indices[i] - low, past)] = 1;
+  const isUsed = new Uint8Array(high - low + 2);
+  finish(inRuns(indices.length, (from, to) => mark(isUsed, indices, low, from, to)));
   return isUsed;
 }
 
-export function allFinite(values: Float32Array): boolean {
-  for (let i = 0; i < values.length; i++) if (!Number.isFinite(values[i])) return false;
-  return true;
+function mark(isUsed: Uint8Array, indices: Uint32Array, low: number, from: number, to: number): void {
+  const past = isUsed.length - 1;
+  for (let i = from; i < to; i++) {
+    const place = indices[i] - low;
+    isUsed[place < past ? place : past] = 1;
+  }
 }
+
+/** Three searches in the engine's own code are over before a loop of ours has been compiled. */
+export const allFinite = (values: Float32Array): boolean =>
+  !values.includes(NaN) && !values.includes(Infinity) && !values.includes(-Infinity);
 
 function withoutBadPositions(indices: Uint32Array, size: number, positions: Float32Array): Uint32Array {
   const isBad = (vertex: number): boolean =>

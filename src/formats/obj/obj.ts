@@ -24,12 +24,14 @@ export async function readObj(bytes: Uint8Array, context: ReadContext): Promise<
     return values.length > 0 ? { values, indices } : undefined;
   }
 
+  const { faceSizes } = parser;
+  if (faceSizes.length > 0) faceSizes.padTo(parser.faceCount, 3);
   const normals = parser.normals.view();
   const isCloudWithNormals = parser.corners.length === 0 && normals.length === parser.positions.length;
   const draft = {
     positions: parser.positions.view(),
     corners: parser.corners.view(),
-    faceSizes: parser.faceSizes.view(),
+    faceSizes: faceSizes.length > 0 ? faceSizes.view() : undefined,
     lines: parser.lines.view(),
     points: parser.points.view(),
     runs: parser.runs,

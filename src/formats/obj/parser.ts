@@ -2,18 +2,32 @@ import type { Run } from '../../geometry/draft.ts';
 import { Growable } from '../../geometry/growable.ts';
 import { NO_VALUE } from '../../geometry/mesh.ts';
 import { noSuchVertex } from '../single-mesh.ts';
-import { LINE_FEED, LOWER_F, LOWER_N, LOWER_T, LOWER_V, MINUS, NINE, SLASH, SPACE, ZERO } from '../text/ascii.ts';
+import {
+  LINE_FEED,
+  LOWER_F,
+  LOWER_N,
+  LOWER_T,
+  LOWER_V,
+  MINUS,
+  NINE,
+  RETURN,
+  SLASH,
+  SPACE,
+  ZERO,
+} from '../text/ascii.ts';
 import { decodeName, latin1 } from '../text/encoding.ts';
 import { Scanner } from '../text/scanner.ts';
 
 /** Stored unsigned, this is past any real index, but is not NO_VALUE. */
 const OUT_OF_RANGE = -2;
+const PLAIN_CORNERS = 3 * 128;
 
 /** Gathers the records of an OBJ file into flat lists, as they come. */
 export class ObjParser extends Scanner {
   // The capacities fit a typical file, which then needs no copying.
   readonly positions = new Growable(Float64Array, this.bytes.length / 16);
   readonly corners = new Growable(Uint32Array, this.bytes.length / 8);
+  /** Stops at the last face that is no triangle. */
   readonly faceSizes = new Growable(Uint32Array, this.bytes.length / 24);
   /** NaN for a vertex that has none. */
   readonly colors = new Growable(Float32Array);
@@ -29,6 +43,7 @@ export class ObjParser extends Scanner {
   /** The index of each material, by the bytes of its name. */
   readonly materials = new Map([['', 0]]);
   readonly libraries = new Set<string>();
+  faceCount = 0;
   hasFreeForms = false;
   wasCutOff = false;
 
@@ -43,8 +58,10 @@ export class ObjParser extends Scanner {
     while (this.at < end) {
       const first = bytes[this.at];
       const second = bytes[this.at + 1];
-      if (first === LOWER_F && second === SPACE) this.readFace(1);
-      else if (first === LOWER_V && second === SPACE) this.readVertex(1);
+      if (first === LOWER_F && second === SPACE) {
+        if (this.readPlainTriangles(end)) continue;
+        this.readFace(1);
+      } else if (first === LOWER_V && second === SPACE) this.readVertex(1);
       else if (first === LOWER_V && second === LOWER_N) this.readTuple(2, this.normals, 3);
       else if (first === LOWER_V && second === LOWER_T) this.readTuple(2, this.uvs, 2);
       else this.readAnyRecord(this.word());
@@ -102,12 +119,45 @@ export class ObjParser extends Scanner {
     const { corners, faceSizes } = this;
     const start = corners.length;
     this.readCorners();
-    if (corners.length - start >= 3 || !this.isCutOff())
-      faceSizes.reserve(1)[faceSizes.length++] = corners.length - start;
-    else {
+    const size = corners.length - start;
+    if (size < 3 && this.isCutOff()) {
       this.wasCutOff = true;
       this.dropCornersFrom(start);
+      return;
     }
+    if (size !== 3) {
+      faceSizes.padTo(this.faceCount, 3);
+      faceSizes.push(size);
+    }
+    this.faceCount++;
+  }
+
+  /** Reads lines just like `f 1 2 3`, which are most of a scan, up to the first that differs. Says if there were any. */
+  private readPlainTriangles(end: number): boolean {
+    const { bytes, corners, vertexCount } = this;
+    const values = corners.reserve(PLAIN_CORNERS);
+    const first = corners.length;
+    let lineStart = this.at;
+    let length = first;
+    while (length < first + PLAIN_CORNERS && lineStart < end && bytes[lineStart] === LOWER_F) {
+      let at = lineStart + 1;
+      let byte = bytes[at];
+      let count = 0;
+      for (; count < 3 && byte === SPACE; count++) {
+        let value = 0;
+        for (byte = bytes[++at]; byte >= ZERO && byte <= NINE; byte = bytes[++at]) value = value * 10 + (byte - ZERO);
+        if (value === 0 || value > vertexCount) break;
+        values[length + count] = value - 1;
+      }
+      if (byte === RETURN) byte = bytes[++at];
+      if (count < 3 || byte !== LINE_FEED) break;
+      lineStart = at + 1;
+      length += 3;
+    }
+    this.at = lineStart;
+    corners.length = length;
+    this.faceCount += (length - first) / 3;
+    return length > first;
   }
 
   private readLineOrPoints(isLine: boolean): void {
@@ -182,7 +232,7 @@ export class ObjParser extends Scanner {
   }
 
   private startRun(change: Partial<Run>): void {
-    const [firstFace, firstLine, firstPoint] = [this.faceSizes.length, this.lines.length / 2, this.points.length];
+    const [firstFace, firstLine, firstPoint] = [this.faceCount, this.lines.length / 2, this.points.length];
     const last = this.runs[this.runs.length - 1];
     if (last.firstFace === firstFace && last.firstLine === firstLine && last.firstPoint === firstPoint) this.runs.pop();
     const { name = last.name, material = last.material, smoothingGroup = last.smoothingGroup } = change;

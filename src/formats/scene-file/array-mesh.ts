@@ -1,5 +1,5 @@
 import type { Attribute, Mesh } from '../../geometry/mesh.ts';
-import { finished } from '../../geometry/work.ts';
+import { finish } from '../../geometry/steps.ts';
 import { linearizeColors } from '../colors.ts';
 import { checkPrimitiveCount } from '../limits.ts';
 import { counted } from '../reader.ts';
@@ -65,5 +65,5 @@ export function readArrayMesh(field: Field, notes: string[]): Mesh {
     normals: perPosition(fields.normals, -LARGEST_NUMBER, LARGEST_NUMBER),
     bodyColors,
   };
-  return finished(meshOfDraft(draft, notes));
+  return finish(meshOfDraft(draft, notes));
 }

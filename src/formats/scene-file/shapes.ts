@@ -1,6 +1,6 @@
 import type { Run } from '../../geometry/draft.ts';
 import { type Attribute, createMesh, type Mesh } from '../../geometry/mesh.ts';
-import { finished } from '../../geometry/work.ts';
+import { finish } from '../../geometry/steps.ts';
 import type { Vec3 } from '../../math/vector.ts';
 import { DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
 import { meshOfDraft } from '../single-mesh.ts';
@@ -79,7 +79,7 @@ export class MergedShapes {
     const positions = new Float64Array(this.sources.length * 3);
     for (const [i, { vertex }] of this.sources.entries()) positions.set(vertex.position, i * 3);
     // Every position is finite and used, so all keep their places.
-    const mesh = finished(meshOfDraft({ ...listPrimitives(shapes, materials), positions }, []));
+    const mesh = finish(meshOfDraft({ ...listPrimitives(shapes, materials), positions }, []));
     this.materials = [...materials.keys()];
     this.mesh = createMesh({
       ...mesh,

@@ -1,6 +1,6 @@
 import { type Attribute, type Mesh, NO_VALUE } from '../../geometry/mesh.ts';
+import { inRuns, type Steps } from '../../geometry/steps.ts';
 import { weldCorners } from '../../geometry/welder.ts';
-import { inStretches, type Work } from '../../geometry/work.ts';
 import { linearizeColors } from '../colors.ts';
 import { checkPrimitiveCount } from '../limits.ts';
 import { counted, InputError, paced, type ReadContext } from '../reader.ts';
@@ -18,7 +18,8 @@ export async function readBinaryStl(bytes: Uint8Array, context: ReadContext, not
   const soup = { view, triangleCount: count, firstByte: HEADER_BYTES + NORMAL_BYTES, bytesPerTriangle: FACET_BYTES };
   const welded = await paced(weldCorners(soup), context, 0.3);
   const words = await paced(readWords(view, count), context, 0.9);
-  return paced(meshOfDraft({ ...welded, bodyColors: words && facetColors(bytes, words) }, notes), context);
+  const draft = { ...welded, usesAllPositions: true, bodyColors: words && facetColors(bytes, words) };
+  return paced(meshOfDraft(draft, notes), context);
 }
 
 function countFacets(bytes: Uint8Array, notes: string[]): number {
@@ -39,10 +40,10 @@ function countFacets(bytes: Uint8Array, notes: string[]): number {
 }
 
 /** Each facet's word, or undefined if all are 0 and the header gives that no meaning. */
-function* readWords(view: DataView, count: number): Work<Uint16Array | undefined> {
+function* readWords(view: DataView, count: number): Steps<Uint16Array | undefined> {
   const words = new Uint16Array(count);
   let anyBits = 0;
-  yield* inStretches(0, count, (from, to) => {
+  yield* inRuns(count, (from, to) => {
     for (let facet = from; facet < to; facet++) {
       const word = view.getUint16(HEADER_BYTES + facet * FACET_BYTES + WORD_OFFSET, true);
       if (word !== 0) words[facet] = word;

@@ -14,6 +14,7 @@ class StlParser extends Scanner {
   readonly runs: Run[] = [{ name: '', material: 0, firstFace: 0, firstLine: 0, firstPoint: 0 }];
   /** The vertices of the loop that is being read. */
   openCorners = 0;
+  hasOnlyTriangles = true;
 
   /** One letter tells each keyword that matters: only `vertex` has a v, `loop` a p, and `solid` an s. */
   readUntil(end: number): undefined {
@@ -42,7 +43,9 @@ class StlParser extends Scanner {
   }
 
   private closeLoop(): void {
-    if (this.openCorners > 0) this.faceSizes.push(this.openCorners);
+    if (this.openCorners === 0) return;
+    if (this.openCorners !== 3) this.hasOnlyTriangles = false;
+    this.faceSizes.push(this.openCorners);
     this.openCorners = 0;
   }
 
@@ -67,7 +70,13 @@ export async function readTextStl(bytes: Uint8Array, context: ReadContext, notes
   // Welding compares float32, so it comes after the origin has been taken off.
   const positions = parser.positions.view();
   const { faceSizes, runs } = parser;
-  const draft = { positions, corners: sequence(positions.length / 3), faceSizes: faceSizes.view(), runs };
+  const draft = {
+    positions,
+    corners: sequence(positions.length / 3),
+    faceSizes: parser.hasOnlyTriangles ? undefined : faceSizes.view(),
+    runs,
+    usesAllPositions: true,
+  };
   const mesh = await paced(meshOfDraft(draft, notes), context);
   const welded = await paced(weldCorners(soupOf(mesh, mesh.triangles.buffer === draft.corners.buffer)), context);
   return createMesh({ ...mesh, positions: welded.positions, triangles: welded.corners });
