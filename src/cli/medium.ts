@@ -8,6 +8,8 @@ import type { Output } from './output.ts';
 
 const STILL_SIZE: Size = [800, 600];
 const PIPE_SIZE: Size = [80, 24];
+/** Past this, packing a PNG a little less tightly saves a noticeable wait. */
+const MANY_PIXELS = 4e6;
 
 /** What a still picture becomes: text, whose sizes are in cells, or a PNG file, whose sizes are in pixels. */
 export interface Medium {
@@ -57,7 +59,8 @@ async function textMedium(given: Choices, isForTerminal: boolean): Promise<Mediu
 const pngMedium = ({ size = STILL_SIZE }: Choices): Medium => ({
   size,
   gridOf: ([width, height]) => ({ width, height, pixelAspect: 1 }),
-  encode: async ({ image }) => (await import('../image/png.ts')).encodePng(image),
+  encode: async ({ image }) =>
+    (await import('../image/png.ts')).encodePng(image, image.width * image.height > MANY_PIXELS ? 3 : 6),
 });
 
 export const mediumFor = async ({ format, path }: Output, given: Choices): Promise<Medium> =>

@@ -1,4 +1,5 @@
 // A corner is an index into a mesh's `triangles`. It also names the edge from there to the triangle's next corner.
+import { finish, inRuns } from './steps.ts';
 
 export const nextCorner = (corner: number): number => (corner % 3 === 2 ? corner - 2 : corner + 1);
 
@@ -27,26 +28,31 @@ export function groupByKey(keys: Uint32Array, groupCount: number): Groups {
  * the two sides of an ordinary edge to each other. Exactly one edge of a ring leads to one that is not after it.
  */
 export function ringsOf(from: Uint32Array, to: Uint32Array, vertexCount: number): Uint32Array {
-  const lowerEnds = new Uint32Array(from.length);
-  for (let edge = 0; edge < from.length; edge++) lowerEnds[edge] = Math.min(from[edge], to[edge]);
-  const { starts, members } = groupByKey(lowerEnds, vertexCount);
-
+  // Until an edge is linked, its entry holds its lower end.
   const rings = new Uint32Array(from.length);
+  finish(
+    inRuns(from.length, (start, end) => {
+      for (let edge = start; edge < end; edge++) rings[edge] = Math.min(from[edge], to[edge]);
+    }),
+  );
+  const { starts, members } = groupByKey(rings, vertexCount);
+
+  // For each upper end, the place in `members` of the latest edge to it.
   const latestTo = new Int32Array(vertexCount).fill(-1);
-  for (let lower = 0; lower < vertexCount; lower++) {
-    for (let i = starts[lower]; i < starts[lower + 1]; i++) {
-      const edge = members[i];
-      const upper = from[edge] + to[edge] - lower;
-      const latest = latestTo[upper];
-      if (latest >= 0 && lowerEnds[latest] === lower) {
-        rings[edge] = rings[latest];
-        rings[latest] = edge;
-      } else {
-        rings[edge] = edge;
+  finish(
+    inRuns(vertexCount, (start, end) => {
+      for (let lower = start; lower < end; lower++) {
+        for (let i = starts[lower]; i < starts[lower + 1]; i++) {
+          const edge = members[i];
+          const upper = Math.max(from[edge], to[edge]);
+          const latest = latestTo[upper] < starts[lower] ? edge : members[latestTo[upper]];
+          rings[edge] = rings[latest];
+          rings[latest] = edge;
+          latestTo[upper] = i;
+        }
       }
-      latestTo[upper] = edge;
-    }
-  }
+    }),
+  );
   return rings;
 }
 

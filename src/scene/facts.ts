@@ -7,7 +7,6 @@ import type { Material } from './material.ts';
 import { sceneArea, sceneContents } from './measure.ts';
 import type { Scene, SceneNode } from './scene.ts';
 import { analyze } from './topology.ts';
-import { sceneBounds } from './world-points.ts';
 
 /** A scene, and what its file said besides. */
 export interface Described {
@@ -45,8 +44,7 @@ function inventoryOf(scene: Scene) {
 /** All that is told about a model, as `info --json` prints it. Lengths are in the file's own units and axes. */
 export function factsOf({ format, scene, units, notes }: Described) {
   const { hasNormals, hasTextureCoordinates, ...counts } = sceneContents(scene);
-  const { volume, bodies, watertight, insideOutBodies, defects } = analyze(scene);
-  const bounds = sceneBounds(scene);
+  const { bounds, volume, bodies, watertight, insideOutBodies, defects } = analyze(scene);
   return {
     format,
     ...counts,

@@ -3,7 +3,7 @@
 import { cached } from '../geometry/cached.ts';
 import { nextCorner } from '../geometry/corners.ts';
 import { Growable } from '../geometry/growable.ts';
-import { centerOf } from '../math/bounds.ts';
+import { type Bounds, centerOf } from '../math/bounds.ts';
 import type { Scene } from './scene.ts';
 import { enclosedVolume, measureBodies } from './topology/bodies.ts';
 import { type Seams, weldSeams } from './topology/seams.ts';
@@ -34,6 +34,7 @@ export interface DefectPlaces {
 }
 
 export interface Topology {
+  readonly bounds: Bounds;
   /** Null unless the surface is watertight and has no flipped edges. */
   readonly volume: number | null;
   /** Sets of faces that are joined by edges. The wall of a cavity is one. */
@@ -108,6 +109,7 @@ export const analyze = cached((scene: Scene): Topology => {
   const solid = watertight && defects.flippedEdges === 0 ? enclosedVolume(scene, seams.bodies, measures) : undefined;
   let places: DefectPlaces | undefined;
   return {
+    bounds,
     volume: solid?.volume ?? null,
     bodies,
     watertight,

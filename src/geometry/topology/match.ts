@@ -2,6 +2,7 @@ import { remembered } from '../cached.ts';
 import { ringsOf } from '../corners.ts';
 import { Growable } from '../growable.ts';
 import { NO_VALUE } from '../mesh.ts';
+import { finish, inRuns } from '../steps.ts';
 
 /** The edges of some faces, each in the direction that its face is wound. */
 export interface FaceEdges {
@@ -36,13 +37,17 @@ export function matchEdges({ from, to, vertexCount, ownerOf, join }: FaceEdges):
     join(a, b, turn);
   }
 
-  for (let edge = 0; edge < from.length; edge++) {
-    const next = rings[edge];
-    if (next > edge || from[edge] === NO_VALUE) continue;
-    if (next === edge) open.push(edge);
-    else if (rings[next] === edge) pair(next, edge);
-    else crowded.push(edge);
-  }
+  finish(
+    inRuns(from.length, (start, end) => {
+      for (let edge = start; edge < end; edge++) {
+        const next = rings[edge];
+        if (next > edge || from[edge] === NO_VALUE) continue;
+        if (next === edge) open.push(edge);
+        else if (rings[next] === edge) pair(next, edge);
+        else crowded.push(edge);
+      }
+    }),
+  );
 
   // These come last, as they say nothing sure about winding.
   for (const last of crowded.view()) {

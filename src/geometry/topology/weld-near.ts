@@ -1,4 +1,5 @@
 import type { Vec3 } from '../../math/vector.ts';
+import { mixBits } from '../weld.ts';
 
 /** Cells are this many tolerances wide, so that few points are near enough to a border to look across it. */
 const CELL_TOLERANCES = 16;
@@ -15,7 +16,7 @@ export function firstNearby(points: Float64Array, tolerance: number, center: Vec
 
   const cellOf = (point: number, axis: number, offset: number): number =>
     Math.round((points[point * 3 + axis] - center[axis] + offset) * cellsPerUnit) | 0;
-  const slotOf = (x: number, y: number, z: number): number => mix(mix(mix(0, x), y), z) >>> shift;
+  const slotOf = (x: number, y: number, z: number): number => mixBits(mixBits(mixBits(0, x), y), z) >>> shift;
   const isNear = (a: number, b: number): boolean =>
     Math.abs(points[a * 3] - points[b * 3]) <= tolerance &&
     Math.abs(points[a * 3 + 1] - points[b * 3 + 1]) <= tolerance &&
@@ -40,5 +41,3 @@ export function firstNearby(points: Float64Array, tolerance: number, center: Vec
   for (let point = 0; point < count; point++) first[point] = find(point);
   return first;
 }
-
-const mix = (hash: number, value: number): number => Math.imul(hash ^ (hash >>> 15) ^ value, 0x9e3779b1);
