@@ -14,6 +14,7 @@ Examples:
   ttymesh bunny.obj                      spin a model; ? lists the keys
   ttymesh render bunny.obj -o bunny.png  save a picture
   ttymesh render bunny.obj -o spin.gif   save one turn as an animation
+  ttymesh lesson rotation                learn how it is drawn
   ttymesh info bunny.obj                 count and measure`;
 
 const PATHS_HELP = 'models, scene files, folders, or - for standard input';
@@ -83,6 +84,28 @@ function demosFrom(demo: string | undefined): Source[] {
   return [...DEMOS.slice(first), ...DEMOS.slice(0, first)].map(({ name, path }) => ({ path, demo: name }));
 }
 
+/** A lesson decides the rest of its picture itself. */
+const LESSON_SETTINGS = ['display', 'colors', 'size', 'background', 'fps'];
+
+function addLessonCommand(program: Command, choices: Choices): void {
+  const lesson = program
+    .command('lesson')
+    .description('learn how a 3D picture is made; with no name, choose from a menu')
+    .argument('[name]', 'a lesson from --list')
+    .argument('[file]', 'your own model, for the steps where any will do')
+    .option('--list', 'print the lessons, one a line')
+    .addOption(
+      commandOption('step', { ...FRAMES, expected: 'a whole number from 1' }, 'the step to start at, or to save'),
+    )
+    .option('-o, --output <FILE>', 'save the step as a slide; the extension picks the format')
+    .addOption(commandOption('format', FORMAT, FORMAT.expected))
+    .addOption(commandOption('frames', FRAMES, 'frames in a loop, played at 25 a second (default: 200)'))
+    .action(async (name, file, request) => (await import('./lesson.ts')).lesson(name, file, choices, request));
+  for (const setting of Object.values(SETTINGS).flat()) {
+    if (LESSON_SETTINGS.includes(setting.name)) addSetting(lesson, setting, choices);
+  }
+}
+
 /** Each command's code is loaded only when it runs. */
 export function createProgram(): Command {
   const choices: Choices = {};
@@ -134,5 +157,6 @@ export function createProgram(): Command {
       const { demo, ...request } = command.optsWithGlobals();
       await (await import('./info.ts')).info(await sourcesOf(paths, demo), request);
     });
+  addLessonCommand(program, choices);
   return program;
 }

@@ -41,11 +41,37 @@ function readGlyph(character: string): Glyph | undefined {
   return { advance: Number(advance.split(' ')[1]), dots };
 }
 
+/** Signs of formulas that the font draws two letters wide, or lacks. Each is a top row, then rows of six bits in hex. */
+const NARROW_SIGNS: Readonly<Record<string, readonly [top: number, rows: string]>> = {
+  '−': [7, '3e'],
+  '≤': [4, '06 18 20 18 06 00 3e'],
+  '⁴': [1, '04 0c 14 24 3e 04'],
+  '→': [5, '08 04 3e 04 08'],
+  '│': [1, '08 08 08 08 08 08 08 08 08 08 08 08 08 08'],
+  '├': [1, '08 08 08 08 08 08 0f 08 08 08 08 08 08 08'],
+  '└': [1, '08 08 08 08 08 08 0f'],
+  '█': [3, '3f 3f 3f 3f 3f 3f 3f 3f 3f 3f'],
+};
+
+function narrowGlyph(character: string): Glyph | undefined {
+  if (!Object.hasOwn(NARROW_SIGNS, character)) return undefined;
+  const [top, rows] = NARROW_SIGNS[character];
+  const dots = rows
+    .split(' ')
+    .flatMap((hex, row) =>
+      [0, 1, 2, 3, 4, 5].filter((x) => Number.parseInt(hex, 16) & (32 >> x)).map((x) => [x, top + row] as const),
+    );
+  return { advance: LETTER_WIDTH, dots };
+}
+
 /** A character that the font lacks is shown by its plain form, such as 2 for ₂, or else by a box. */
 function glyphsOf(text: string): Glyph[] {
   return [...text.normalize().replace(/[\p{Mn}\p{Cc}\p{Cf}]/gu, '')].flatMap((character) => {
     if (!glyphs.has(character)) {
-      glyphs.set(character, readGlyph(character) ?? readGlyph(character.normalize('NFKD')) ?? readGlyph('□'));
+      glyphs.set(
+        character,
+        narrowGlyph(character) ?? readGlyph(character) ?? readGlyph(character.normalize('NFKD')) ?? readGlyph('□'),
+      );
     }
     return glyphs.get(character) ?? [];
   });

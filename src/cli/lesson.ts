@@ -1,0 +1,110 @@
+import type { Animation } from '../image/animation.ts';
+import { linearToByte } from '../image/color.ts';
+import { PERIOD } from '../lessons/lesson.ts';
+import { listing } from '../lessons/menu.ts';
+import { displayOf, PagePainter } from '../lessons/page.ts';
+import { type Course, canPlay, openStep, type State, stepOf } from '../lessons/state.ts';
+import { LESSONS } from '../lessons/table.ts';
+import { guessCapabilities } from '../terminal/environment.ts';
+import type { Screen } from '../viewer/loop.ts';
+import type { Choices, Size } from '../viewer/settings/options.ts';
+import { UsageError } from './errors.ts';
+import { mediumFor } from './medium.ts';
+import { deliver, isAnimation, type Output, outputOf, print, type Request } from './output.ts';
+import { forEachModel, Progress } from './progress.ts';
+
+interface LessonRequest extends Request {
+  readonly list?: boolean;
+  /** From 1. */
+  readonly step?: number;
+}
+
+type Opener = (screen: Screen) => State;
+
+const LOOP_SIZE: Size = [480, 360];
+const FRAMES_PER_SECOND = 25;
+
+async function* paintText(open: Opener, output: Output, given: Choices): AsyncIterable<Uint8Array> {
+  const capabilities = guessCapabilities();
+  const display = displayOf(open({ columns: 1, rows: 1, capabilities }));
+  const { size, backdrop, gridOf, encode } = await mediumFor(output, { ...given, display });
+  const state = open({ columns: size[0], rows: size[1], capabilities: { ...capabilities, background: backdrop } });
+  yield encode(new PagePainter().paint(state, gridOf(size), { isMoving: false, hasKeys: false }), size);
+}
+
+async function* paintStill(open: Opener, output: Output, given: Choices): AsyncIterable<Uint8Array> {
+  const [{ SlidePainter }, { size, encode }] = await Promise.all([
+    import('../lessons/slide.ts'),
+    mediumFor(output, given),
+  ]);
+  const slides = new SlidePainter(size, given.background);
+  yield encode({ image: slides.paint(open(slides.screen), false), labels: [] }, size);
+}
+
+/** One period of all that moves by itself. */
+async function* paintLoop(open: Opener, output: Output, given: Choices, progress: Progress): AsyncIterable<Uint8Array> {
+  const [width, height] = given.size ?? LOOP_SIZE;
+  const slides = new (await import('../lessons/slide.ts')).SlidePainter([width, height], given.background);
+  const first = open(slides.screen);
+  const frameCount = output.frames ?? (canPlay(stepOf(first)) ? PERIOD * FRAMES_PER_SECOND : 1);
+  const draw: Animation['draw'] = (frame) =>
+    slides.paint({ ...first, time: first.time + (PERIOD * frame) / frameCount }, true);
+  const loop = { width, height, frameCount, framesPerSecond: FRAMES_PER_SECOND, draw };
+  const [red, green, blue] = slides.paper.map(linearToByte);
+  const pieces =
+    output.format === 'gif'
+      ? (await import('../image/gif.ts')).encodeGif(loop, [red, green, blue])
+      : (await import('../image/apng.ts')).encodeApng(loop);
+  let done = 0;
+  for (const piece of pieces) {
+    progress.show(`Drawing ${frameCount} frames`, Math.min(1, ++done / frameCount));
+    yield piece;
+  }
+}
+
+function findLesson(name: string, step: number, path: string | undefined): number {
+  const index = LESSONS.findIndex((lesson) => lesson.name === name.toLowerCase());
+  if (index < 0) throw new UsageError(`no lesson '${name}': choose ${LESSONS.map((each) => each.name).join(', ')}`);
+  const { steps } = LESSONS[index];
+  if (step > steps.length) throw new UsageError(`--step takes 1 to ${steps.length} in ${name}, not ${step}`);
+  if (path !== undefined && !steps.some(({ model }) => model)) {
+    const others = LESSONS.filter((lesson) => lesson.steps.some(({ model }) => model)).map((each) => each.name);
+    throw new UsageError(`${name} needs its own models; these lessons take a file: ${others.join(', ')}`);
+  }
+  return index;
+}
+
+export async function lesson(
+  name: string | undefined,
+  path: string | undefined,
+  given: Choices,
+  request: LessonRequest,
+): Promise<void> {
+  const isSaving = request.output !== undefined || request.format !== undefined || request.frames !== undefined;
+  const isLive = !isSaving && process.stdout.isTTY && process.env.TERM !== 'dumb';
+  if (!name && (isSaving || request.step)) throw new UsageError('name a lesson: ttymesh lesson --list shows them');
+  if (request.list || (!name && !isLive)) return print(LESSONS.map((each) => `${listing(each)}\n`).join(''));
+  if (path === '-' && process.stdin.isTTY)
+    throw new UsageError('- reads a model from a pipe, and standard input is the keyboard');
+
+  const { step = 1 } = request;
+  const index = name ? findLesson(name, step, path) : undefined;
+  const output = outputOf(request, 1);
+  if (output.kind === 'folder') throw new UsageError('a step makes one picture: give -o a file');
+  const progress = new Progress(output.path !== undefined || output.format !== 'txt' || process.stdout.isTTY);
+
+  async function teach(course: Course, inputs: readonly string[]): Promise<void> {
+    progress.clear();
+    if (isLive) return (await import('../lessons/player.ts')).runLessons(course, index, step - 1);
+    const paint = output.format === 'txt' ? paintText : isAnimation(output.format) ? paintLoop : paintStill;
+    const open: Opener = (screen) => openStep(course, index ?? 0, step - 1, screen);
+    await deliver(output, paint(open, output, given, progress), inputs, progress);
+    progress.clear();
+  }
+
+  if (path === undefined) return teach({ lessons: LESSONS, given }, []);
+  await forEachModel([{ path }], progress, async (model) => {
+    await model.loadTextures();
+    await teach({ lessons: LESSONS, given, model: model.scene }, model.sources);
+  });
+}

@@ -1,0 +1,179 @@
+import { WHITE } from '../../image/color.ts';
+import type { Bounds } from '../../math/bounds.ts';
+import { pointInBox, pointInSphere, type Sphere, segmentEntersBox } from '../../math/inside.ts';
+import { add, length, scale, subtract, type Vec3 } from '../../math/vector.ts';
+import type { SceneNode } from '../../scene/scene.ts';
+import type { Line, Span } from '../../viewer/overlays/layout.ts';
+import { math, percent, tinted, whole } from '../kit/formula.ts';
+import { AMBER, BLUE, dots, GRAY, GREEN, line, type Mark, RED, tag } from '../kit/marks.ts';
+import { ball, block, sceneOf } from '../kit/shapes.ts';
+import { seenFrom } from '../kit/stage.ts';
+import { type Dial, type Lesson, type Pane, PERIOD, type Situation, step } from '../lesson.ts';
+
+/** Seconds from one shot to the next, unless the learner fires sooner. */
+const RELOAD = PERIOD / 2;
+const MUZZLE_X = -0.85;
+const END_X = 1.1;
+
+interface Game {
+  readonly framesPerSecond: number;
+  /** Along x, in each frame. */
+  readonly stride: number;
+  readonly aim: number;
+  centerAt(time: number): Vec3;
+  /** How far along a frame's move the bullet hits, if it does. Both ends are measured from the target's center. */
+  test(from: Vec3, to: Vec3): number | undefined;
+}
+
+interface Shot {
+  /** Where the bullet was in each frame so far. A hit ends it. */
+  readonly trail: readonly Vec3[];
+  readonly bullet: Vec3;
+  /** The target's, which stops when it is hit. */
+  readonly center: Vec3;
+  /** The test's last answer. */
+  readonly hit?: number;
+}
+
+/** Plays the current shot from its start, frame by frame as a game would. */
+function shoot({ time, triggeredAt }: Situation<never>, { framesPerSecond, stride, aim, centerAt, test }: Game): Shot {
+  const age = (time - triggeredAt) % RELOAD;
+  const centerIn = (frame: number): Vec3 => centerAt(time - age + frame / framesPerSecond);
+  const trail: Vec3[] = [[MUZZLE_X, aim, 0]];
+  for (let frame = 1; frame <= age * framesPerSecond && MUZZLE_X + frame * stride < END_X; frame++) {
+    const [from, to] = [trail[frame - 1], add(trail[0], [frame * stride, 0, 0])];
+    const hit = test(subtract(from, centerIn(frame - 1)), subtract(to, centerIn(frame)));
+    trail.push(to);
+    if (hit === undefined) continue;
+    return { trail, bullet: add(from, scale(subtract(to, from), hit)), center: centerIn(frame - 1 + hit), hit };
+  }
+  return { trail, bullet: trail[trail.length - 1], center: centerAt(time) };
+}
+
+function range({ trail, bullet, hit }: Shot, target: SceneNode, marks: Mark[]): Pane {
+  const [, aim] = trail[0];
+  const gun = block(GRAY, [0.12, 0.06, 0.06], [MUZZLE_X - 0.12, aim, 0]);
+  const news = hit === undefined ? [] : [tag(RED, 'HIT', [bullet[0] - 0.3, aim + 0.3, 0])];
+  return { scene: sceneOf(target, gun), marks: [...marks, dots(WHITE, add(bullet, [0, 0, 0.01])), ...news] };
+}
+
+const colorOf = ({ hit }: Shot) => (hit === undefined ? BLUE : RED);
+const answer = (isTrue: boolean): Span => (isTrue ? tinted(GREEN, 'yes') : tinted(RED, 'no'));
+const boundsOf = (half: Vec3): Bounds => ({ min: scale(half, -1), max: half });
+
+const AIM: Dial = { keys: ['DOWN', 'UP'], label: 'aim', range: [-0.8, 0.8], step: 0.1, start: 0 };
+const GALLERY = {
+  view: { rotate: seenFrom(-12, 10), ortho: true },
+  aspect: 1.12,
+  camera: 'fixed',
+  trigger: { key: 'f', label: 'fire' },
+} as const;
+
+/** The first shot hits, and the second misses. */
+const bobbing = (time: number): Vec3 => [0.5, 0.3 + 0.36 * Math.cos((2 * Math.PI * (time + 2.5)) / PERIOD), 0];
+
+/** A slow bullet, and a test of its position alone. */
+function shootSlowly(situation: Situation<'aim'>, isInside: (point: Vec3) => boolean): Shot {
+  const test = (_: Vec3, to: Vec3) => (isInside(to) ? 1 : undefined);
+  return shoot(situation, { framesPerSecond: 25, stride: 0.036, aim: situation.dials.aim, centerAt: bobbing, test });
+}
+
+const pathOf = ({ trail, bullet }: Shot): Mark => line(scale(AMBER, 0.5), trail[0], bullet);
+
+const HALF: Vec3 = [0.33, 0.33, 0.33];
+
+const box = step({
+  ...GALLERY,
+  title: 'Inside a box',
+  text: 'A box along the axes is three ranges, one for each of x, y and z. A point is inside when it lies in all three, ends included. A bullet that was outside in the last frame and is inside in this one has hit.',
+  dials: { aim: AIM },
+  startTime: 0.8,
+  show(situation) {
+    const shot = shootSlowly(situation, (point) => pointInBox(point, boundsOf(HALF)));
+    const { bullet, center } = shot;
+    const [min, max] = [subtract(center, HALF), add(center, HALF)];
+    const tests = [...'xyz'].map((name, k): Line => {
+      const isWithin = min[k] <= bullet[k] && bullet[k] <= max[k];
+      return math`${name}: ${min[k]} ≤${tinted(AMBER, bullet[k])} ≤${max[k]}   ${answer(isWithin)}`;
+    });
+    return {
+      panes: [range(shot, block(colorOf(shot), HALF, center), [pathOf(shot)])],
+      formula: [
+        math`    min ≤ bullet ≤ max`,
+        [],
+        ...tests,
+        [],
+        math`inside all three: ${answer(shot.hit !== undefined)}`,
+      ],
+    };
+  },
+});
+
+const SPHERE: Sphere = { center: [0, 0, 0], radius: 0.38 };
+
+const sphere = step({
+  ...GALLERY,
+  title: 'Inside a sphere',
+  text: 'A point is inside a sphere when it is no farther from the center than the radius. Comparing the squares gives the same answer with no square root. The green line is that distance.',
+  dials: { aim: AIM },
+  startTime: 0.7,
+  show(situation) {
+    const shot = shootSlowly(situation, (point) => pointInSphere(point, SPHERE));
+    const d = subtract(shot.bullet, shot.center);
+    const marks = [pathOf(shot), line(GREEN, shot.bullet, shot.center)];
+    const formula = [
+      math`d = bullet − center`,
+      math`  = ${tinted(GREEN, d)}`,
+      [],
+      math`dx² + dy² + dz² =${tinted(GREEN, length(d) ** 2)}`,
+      math`radius²         =${SPHERE.radius ** 2}`,
+      [],
+      math`d·d ≤ radius²: ${answer(shot.hit !== undefined)}`,
+    ];
+    return { panes: [range(shot, ball(colorOf(shot), SPHERE.radius, shot.center), marks)], formula };
+  },
+});
+
+const WALL: Vec3 = [0.1, 0.55, 0.3];
+
+const swept = step({
+  ...GALLERY,
+  title: 'A bullet that is too fast',
+  text: 'A game sees the bullet only once a frame, at the dots. A fast one is before the wall in one frame and past it in the next, and never inside. The swept test asks if the whole line between two frames touches the wall.',
+  dials: { stride: { keys: 's', label: 'speed', range: [0.15, 0.95], step: 0.1, start: 0.55 } },
+  startTime: 2.2,
+  show(situation) {
+    const { stride } = situation.dials;
+    const centerAt = (time: number): Vec3 => [0.52, 0.2 * Math.sin((2 * Math.PI * time) / PERIOD), 0];
+    const pane = (test: Game['test'], isSwept: boolean, rest: Partial<Pane>): Pane => {
+      const shot = shoot(situation, { framesPerSecond: 1.1 / stride, stride, aim: 0, centerAt, test });
+      const seen = shot.hit === undefined ? shot.trail : shot.trail.slice(0, -1);
+      const marks = [dots(AMBER, ...seen), ...(isSwept ? [pathOf(shot)] : [])];
+      const frame = whole(shot.trail.length - 1);
+      const found = isSwept && shot.hit !== undefined ? math`, ${percent(shot.hit)} along` : [];
+      const numbers = [
+        [...math`frame ${frame}: ${isSwept ? 'touches' : 'inside'}? ${answer(shot.hit !== undefined)}`, ...found],
+      ];
+      return { ...range(shot, block(colorOf(shot), WALL, shot.center), marks), numbers, ...rest };
+    };
+    const bounds = boundsOf(WALL);
+    return {
+      panes: [
+        pane((_, to) => (pointInBox(to, bounds) ? 1 : undefined), false, {
+          caption: 'test the point',
+          verdict: 'wrong',
+        }),
+        pane((from, to) => segmentEntersBox(from, to, bounds), true, { caption: 'test the line', verdict: 'right' }),
+      ],
+      formula: [
+        math`the bullet moves${tinted(AMBER, stride)} in a frame, and the wall is${tinted(BLUE, 2 * WALL[0])} thick`,
+      ],
+    };
+  },
+});
+
+export const collision: Lesson = {
+  name: 'collision',
+  summary: 'Shooting at a box and a sphere; bullets that pass through',
+  steps: [box, sphere, swept],
+};

@@ -1,0 +1,133 @@
+import { cached } from '../../geometry/cached.ts';
+import { faceNormals } from '../../geometry/face-normals.ts';
+import { createMesh } from '../../geometry/mesh.ts';
+import { BLACK, WHITE } from '../../image/color.ts';
+import { normalMatrix, transformDirection } from '../../math/matrix.ts';
+import { rotationAbout } from '../../math/rotation.ts';
+import { dot, type Vec3 } from '../../math/vector.ts';
+import { forEachInstance } from '../../scene/instances.ts';
+import { DEFAULT_POSE } from '../../scene/keyframes.ts';
+import type { Scene, SceneNode } from '../../scene/scene.ts';
+import { BOLD } from '../../viewer/overlays/layout.ts';
+import { choice } from '../dials.ts';
+import { math, tinted, whole } from '../kit/formula.ts';
+import { AMBER } from '../kit/marks.ts';
+import { HOUSE, part, sceneOf } from '../kit/shapes.ts';
+import { fromScreen, seenFrom } from '../kit/stage.ts';
+import { type Lesson, type Pane, step } from '../lesson.ts';
+
+const COTTAGE = sceneOf(part(HOUSE, WHITE));
+const VIEW = {
+  rotate: seenFrom(35, 18),
+  ortho: true,
+  plain: true,
+  bodyColor: WHITE,
+  zoom: 1.08,
+  style: 'hidden-line',
+} as const;
+const TO_EYE: Vec3 = [0, 0, 1];
+
+const normalsOf = cached(faceNormals);
+
+/** The triangles that face the light, and how many that keeps or drops against what the eye sees. */
+function facingLight(model: Scene, toLight: Vec3, toEye: Vec3): { scene: Scene; extra: number; missing: number } {
+  const parts: SceneNode[] = [];
+  let [extra, missing] = [0, 0];
+  forEachInstance(model, DEFAULT_POSE, (mesh, matrix) => {
+    const [normals, turn] = [normalsOf(mesh), normalMatrix(matrix)];
+    const kept: number[] = [];
+    for (let i = 0; i < normals.length / 4; i++) {
+      const normal = transformDirection(turn, [normals[i * 4], normals[i * 4 + 1], normals[i * 4 + 2]]);
+      const [isLit, isSeen] = [dot(normal, toLight) > 0, dot(normal, toEye) > 0];
+      if (isLit) kept.push(i);
+      if (isLit && !isSeen) extra++;
+      if (isSeen && !isLit) missing++;
+    }
+    const triangles = new Uint32Array(3 * kept.length).map(
+      (_, at) => mesh.triangles[3 * kept[(at / 3) | 0] + (at % 3)],
+    );
+    const diagonals = Uint8Array.from(kept, (i) => mesh.diagonals?.[i] ?? 0);
+    parts.push(part(createMesh({ positions: mesh.positions, triangles, diagonals }), WHITE, matrix.slice()));
+  });
+  return { scene: sceneOf(...parts), extra, missing };
+}
+
+/** Lines of one strength, as a depth cue would hint at what these steps are about. */
+const lines = (rest: Partial<Pane> & Pick<Pane, 'scene'>, isHidden: boolean, polygonOffset?: number): Pane => ({
+  // With one sample a pixel, each that fails the test is a gap and not just a shade darker.
+  options: {
+    samplesPerSide: 1,
+    variation: { style: { faces: isHidden ? 'hide' : undefined, marks: 'edges' }, polygonOffset },
+  },
+  ...rest,
+});
+
+const byLight = step({
+  title: 'Hiding lines by the light',
+  text: 'A shortcut for hiding the back of a wireframe is to drop the faces that are turned from the light. That works while the light is at the eye, (0, 0, 1). As it moves away, faces in front vanish and faces behind show through.',
+  model: COTTAGE,
+  view: VIEW,
+  display: 'quadrant',
+  dials: { angle: { keys: ['a', 'd'], label: 'light', range: [-75, 75], step: 15, start: -60, plays: 'swing' } },
+  show({ dials: { angle }, model, view }) {
+    const l = transformDirection(rotationAbout('y', angle), TO_EYE);
+    const { scene, extra, missing } = facingLight(model, fromScreen(view, l), fromScreen(view, TO_EYE));
+    return {
+      panes: [
+        lines({ caption: 'keep faces with N·L > 0', verdict: 'wrong', scene }, false),
+        lines({ caption: 'test depth', verdict: 'right', scene: model }, true),
+      ],
+      formula: [
+        math`L = ${tinted(AMBER, l)}    front triangles lost: ${whole(missing)}    back ones kept: ${whole(extra)}`,
+      ],
+    };
+  },
+});
+
+const twoPasses = step({
+  title: 'Two passes',
+  text: 'First draw the model solid, but write only its depth and no color. Then draw every edge, a little nearer the eye, through the usual depth test. The unseen solid hides the lines behind it, wherever the light is.',
+  model: COTTAGE,
+  view: VIEW,
+  display: 'quadrant',
+  camera: 'spin',
+  dials: { isOn: choice('t', 'pass 1 off, on', 2, 1) },
+  show({ dials: { isOn }, model }) {
+    const depth = { style: 'depth', background: BLACK } as const;
+    return {
+      panes: [
+        lines({ caption: 'Every edge', scene: model }, false),
+        { caption: isOn ? 'Pass 1: depth only' : 'Pass 1 left out', scene: isOn ? model : sceneOf(), view: depth },
+        lines({ caption: 'Pass 2: edges that pass', scene: model }, isOn === 1),
+      ],
+      formula: [math`draw a pixel of an edge if  z + offset > ${isOn ? 'buffer[x, y]' : '−infinity'}`],
+    };
+  },
+});
+
+const offset = step({
+  title: 'How much nearer?',
+  text: "An edge lies on its faces, so with no offset it loses the depth test at many of its pixels. With too much, hidden edges poke through. The right offset is the face's slope across a line's width, and a tiny constant.",
+  model: COTTAGE,
+  view: VIEW,
+  display: 'quadrant',
+  camera: 'sway',
+  dials: {
+    small: { keys: 's', label: 'left offset', range: [-0.02, 0.06], step: 0.01, start: 0 },
+    large: { keys: 'o', label: 'right offset', range: [0.1, 2], step: 0.1, start: 1.1 },
+  },
+  show: ({ dials: { small, large }, model }) => ({
+    panes: [
+      lines({ caption: 'Too small: gaps', scene: model, numbers: [math`offset =${small}`] }, true, small),
+      lines({ caption: 'Just enough', scene: model, numbers: [math`offset = ${['by slope', BOLD]}`] }, true),
+      lines({ caption: 'Too large: leaks', scene: model, numbers: [math`offset =${large}`] }, true, large),
+    ],
+    formula: [math`draw a pixel of an edge if  z + offset > buffer[x, y], in model radii`],
+  }),
+});
+
+export const hiddenLines: Lesson = {
+  name: 'hidden-lines',
+  summary: 'A wireframe without its back: two passes and an offset',
+  steps: [byLight, twoPasses, offset],
+};

@@ -1,0 +1,55 @@
+import { LINEAR_OF_BYTE, type Rgb } from '../../image/color.ts';
+import type { Vec3 } from '../../math/vector.ts';
+import { createCamera, projectPoint, zOfDepth } from '../../render/camera/camera.ts';
+import { Renderer } from '../../render/renderer.ts';
+import type { View } from '../../scene/view.ts';
+import type { Pane } from '../lesson.ts';
+import { UNIT_BALL } from './stage.ts';
+
+const SIDE = 65;
+const CANVAS = { width: SIDE, height: SIDE, pixelAspect: 1 };
+
+let renderer: Renderer | undefined;
+
+/** What the renderer made of a pane. Numbers on screen are read from it, so they cannot disagree with the picture. */
+export interface Reading {
+  /** The z of each pixel's nearest surface, or −Infinity. */
+  readonly zs: readonly number[];
+  /** The index of the pixel that a point of the scene lands on. */
+  pixelOf(point: Vec3): number;
+  /** Linear, and at most 1. */
+  colorOf(pixel: number): Rgb;
+}
+
+/** Draws a pane small, with one sample a pixel. The middle pixel lies exactly on the line of sight. */
+export function read({ scene, view: own, options }: Pane, stepView: View): Reading {
+  const view: View = { ...stepView, ...own, zoom: 1, pan: [0, 0] };
+  const camera = createCamera(UNIT_BALL, view, CANVAS);
+  renderer ??= new Renderer();
+  const data = renderer
+    .render(scene, view, CANVAS, { framedBy: UNIT_BALL, ...options, samplesPerSide: 1 })
+    .data.slice();
+  const zs: number[] = [];
+  for (let pixel = 0; pixel < SIDE * SIDE; pixel++) {
+    const depth = renderer.depthAt(pixel % SIDE, Math.floor(pixel / SIDE));
+    zs.push(depth === -Infinity || options?.variation?.depthOf ? depth : zOfDepth(depth, camera.lens.perspective));
+  }
+  return {
+    zs,
+    pixelOf(point) {
+      const [x, y] = projectPoint(camera, point);
+      return Math.floor(y) * SIDE + Math.floor(x);
+    },
+    colorOf: (pixel) => [
+      LINEAR_OF_BYTE[data[pixel * 4]],
+      LINEAR_OF_BYTE[data[pixel * 4 + 1]],
+      LINEAR_OF_BYTE[data[pixel * 4 + 2]],
+    ],
+  };
+}
+
+/** How many times larger a pane's camera draws things at a z in screen axes than at z = 0. */
+export function magnification(view: View, z: number): number {
+  const camera = createCamera(UNIT_BALL, { ...view, rotate: [0, 0, 0], pan: [0, 0] }, CANVAS);
+  return (projectPoint(camera, [1, 0, z])[0] - camera.lens.centerX) / camera.lens.scaleX;
+}

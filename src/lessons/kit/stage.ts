@@ -1,0 +1,74 @@
+import { DEMOS } from '../../files/demos.ts';
+import { loadModel } from '../../files/load.ts';
+import { cached } from '../../geometry/cached.ts';
+import { fromSrgb, type Rgb, WHITE } from '../../image/color.ts';
+import { inOrder, rowOf, transformPoint } from '../../math/matrix.ts';
+import { anglesOfRotation } from '../../math/rotation.ts';
+import { add, normalize, scale, type Vec3, vectorAt } from '../../math/vector.ts';
+import { extentOf } from '../../render/camera/extent.ts';
+import { lightsOf } from '../../render/lights.ts';
+import { DEFAULT_POSE } from '../../scene/keyframes.ts';
+import { orientationOf, rotationOfEye, uprightRotation } from '../../scene/orientation.ts';
+import type { Scene } from '../../scene/scene.ts';
+import { DEFAULT_VIEW, type Light, type View } from '../../scene/view.ts';
+import { forEachPointBatch } from '../../scene/world-points.ts';
+import { ball, moved, sceneOf } from './shapes.ts';
+
+/** Behind the pictures in any theme. Black and white things both stand out from it. */
+export const STAGE = fromSrgb(0.17, 0.19, 0.24);
+export const CLAY = fromSrgb(0.9, 0.84, 0.76);
+
+/** What the camera frames. As no turn changes its outline, the scale holds still. */
+export const UNIT_BALL = sceneOf(ball(WHITE));
+
+/** What every step starts from. Effects are off, as they would add to what the formulas say. */
+export const BASE_VIEW: Partial<View> = {
+  view: 'front',
+  eye: 5,
+  background: STAGE,
+  shadows: false,
+  occlusion: false,
+  outlines: false,
+};
+
+/** A view's `rotate`, for an eye some degrees around toward +x, and some above. */
+export const seenFrom = (around: number, above: number): Vec3 => anglesOfRotation(rotationOfEye([around, above]));
+
+/** One light, from a direction in screen axes. */
+export const lightFrom = (vector: Vec3, color: Rgb = WHITE): Light[] => [{ kind: 'directional', vector, color }];
+
+/** L: the unit vector toward the main light, in screen axes. */
+export const towardLight = (view: View): Vec3 => normalize(lightsOf(UNIT_BALL, view)[0].vector);
+
+/** Takes a point or direction in screen axes back to the scene's. */
+export function fromScreen(view: View, point: Vec3): Vec3 {
+  const turn = orientationOf(view);
+  return [0, 1, 2].map((axis) => scale(rowOf(turn, axis), point[axis])).reduce(add);
+}
+
+export const toScreen = (view: View, point: Vec3): Vec3 => transformPoint(orientationOf(view), point);
+
+export const inUnitBall = cached((scene: Scene): Scene => {
+  const upright = uprightRotation(scene.view.up ?? 'y');
+  return moved(scene, inOrder(extentOf(scene, DEFAULT_VIEW).toUnit, upright));
+});
+
+const DIRECTIONS = [-1, 0, 1].flatMap((x) => [-1, 0, 1].flatMap((y) => [-1, 0, 1].map((z): Vec3 => [x, y, z])));
+
+/** A few vertices that stick out, each the farthest in some direction. They are easy to follow by eye. */
+export const cornersOf = cached((scene: Scene): Vec3[] => {
+  const found = DIRECTIONS.filter((way) => way.some(Boolean)).map((way) => ({ way, reach: -Infinity, at: way }));
+  forEachPointBatch(scene, [DEFAULT_POSE], uprightRotation('y'), (points) => {
+    for (const best of found) {
+      const [x, y, z] = best.way;
+      for (let i = 0; i < points.length; i += 3) {
+        const reach = x * points[i] + y * points[i + 1] + z * points[i + 2];
+        if (reach > best.reach) Object.assign(best, { reach, at: vectorAt(points, i / 3) });
+      }
+    }
+  });
+  return [...new Map(found.map(({ at }) => [at.join(), at])).values()].reverse();
+});
+
+export const bundled = async (demo: string): Promise<Scene> =>
+  (await loadModel(DEMOS.filter(({ name }) => name === demo)[0].path)).scene;

@@ -1,0 +1,115 @@
+import { clamp } from '../math/scalar.ts';
+import type { Label } from '../present/label.ts';
+import type { Screen } from '../viewer/loop.ts';
+import { centered, type Line, lineWidth, placeLine, remembered, wrapped } from '../viewer/overlays/layout.ts';
+import type { Exhibit } from './lesson.ts';
+import { type State, stepOf } from './state.ts';
+import { captionLine, hintLines, inAscii, MOVING_ON, stepHints, titleLine } from './wording.ts';
+
+/** In cells. */
+export interface Area {
+  readonly column: number;
+  readonly row: number;
+  readonly columns: number;
+  readonly rows: number;
+}
+
+export interface Layout {
+  readonly labels: Label[];
+  /** One for each pane. */
+  readonly areas: Area[];
+}
+
+/** Longer lines are hard to read. */
+const WIDEST_TEXT = 100;
+/** The room for a formula beside a lone picture. It is fixed, so that the picture holds still as numbers change. */
+const SIDE_COLUMNS = 40;
+
+const FEWEST_PICTURE_ROWS = 4;
+
+const spelled = (line: Line, { capabilities }: Screen): Line =>
+  capabilities.unicode ? line : line.map(([text, style]) => [inAscii(text), style]);
+
+const widthOf = (lines: readonly Line[]): number => Math.max(0, ...lines.map(lineWidth));
+
+/** Lines one below another. */
+export const placeLines = (lines: readonly Line[], column: number, row: number, screen: Screen): Label[] =>
+  lines.map((line) => spelled(line, screen)).flatMap((line, i) => placeLine(line, column, row + i, lineWidth(line)));
+
+/** Wrapping is slow enough to show in a frame, and the text seldom changes. */
+const paragraph = remembered((text: string, width: number, unicode: boolean): Line[] =>
+  wrapped(unicode ? text : inAscii(text), width).map((line) => [[line]]),
+);
+
+/** From the top: the title, the pictures under their captions, the formula, the sentences and the keys. */
+export function layOutStep(state: State, exhibit: Exhibit, hasKeys: boolean): Layout {
+  const { screen } = state.viewer;
+  const { columns, rows } = screen;
+  const width = clamp(columns - 2, 1, WIDEST_TEXT);
+  const left = centered(width, columns);
+  const air: Line[] = rows >= 30 ? [[]] : [];
+
+  const title = titleLine(state);
+  const [movingOn] = hintLines(MOVING_ON, Infinity);
+  const fitsOnTop = lineWidth(title) + 2 + lineWidth(movingOn) <= width;
+  const keys = hasKeys ? hintLines([...stepHints(state), ...(fitsOnTop ? [] : MOVING_ON)], width) : [];
+  const text = paragraph(stepOf(state).text, width, screen.capabilities.unicode);
+  const isBeside = exhibit.panes.length === 1 && width >= SIDE_COLUMNS + 24 && exhibit.formula.length > 3;
+  // In the middle, a formula stands apart from the sentences.
+  const indent = ' '.repeat(centered(widthOf(exhibit.formula.map((line) => spelled(line, screen))), width));
+  const formula = isBeside ? [] : exhibit.formula.map((line): Line => [[indent], ...line]);
+  const below = [...air, ...formula, ...(formula.length > 0 ? air : []), ...text, ...air, ...keys];
+
+  const top = 1 + air.length;
+  const room = { column: left, row: top, columns: width, rows: rows - top - below.length };
+  // Pictures may be wider than text, as long as they stay near it.
+  const stage = isBeside || columns <= WIDEST_TEXT ? room : { ...room, ...widened(columns, room.rows, exhibit) };
+  const pictures = layOutPanes(exhibit, isBeside ? { ...room, columns: width - SIDE_COLUMNS - 2 } : stage, screen);
+  if (pictures.areas[0].rows < FEWEST_PICTURE_ROWS || width < 38) return tooSmall(screen);
+
+  const besideRow = top + centered(exhibit.formula.length, room.rows);
+  return {
+    areas: pictures.areas,
+    labels: [
+      ...placeLines([title], left, 0, screen),
+      ...(hasKeys && fitsOnTop ? placeLines([movingOn], left + width - lineWidth(movingOn), 0, screen) : []),
+      ...pictures.labels,
+      ...(isBeside ? placeLines(exhibit.formula, left + width - SIDE_COLUMNS, besideRow, screen) : []),
+      ...placeLines(below, left, rows - below.length, screen),
+    ],
+  };
+}
+
+function widened(screenColumns: number, rows: number, { panes }: Exhibit): Pick<Area, 'column' | 'columns'> {
+  const columns = clamp(
+    Math.round(2.2 * rows) * panes.length,
+    Math.min(WIDEST_TEXT, screenColumns - 2),
+    screenColumns - 2,
+  );
+  return { column: centered(columns, screenColumns), columns };
+}
+
+function layOutPanes({ panes }: Exhibit, room: Area, screen: Screen): Layout {
+  const captionRows = panes.some(({ caption }) => caption) ? 1 : 0;
+  const numberRows = Math.max(...panes.map(({ numbers = [] }) => numbers.length));
+  const columns = Math.floor((room.columns + 1) / panes.length) - 1;
+  const rows = room.rows - captionRows - numberRows;
+  const areas = panes.map((_, i) => ({
+    column: room.column + i * (columns + 1),
+    row: room.row + captionRows,
+    columns,
+    rows,
+  }));
+  const inMiddle = (lines: readonly Line[], { column }: Area, row: number): Label[] =>
+    placeLines(lines, column + centered(widthOf(lines), columns), row, screen);
+  const labels = panes.flatMap((pane, i) => [
+    ...inMiddle([captionLine(pane)], areas[i], room.row),
+    ...inMiddle(pane.numbers ?? [], areas[i], areas[i].row + rows),
+  ]);
+  return { areas, labels };
+}
+
+function tooSmall(screen: Screen): Layout {
+  const lines = wrapped('Lessons need more room: 80x24 holds all of them. q quits.', screen.columns);
+  return { areas: [], labels: lines.map((text, row) => ({ column: 0, row, text })) };
+}

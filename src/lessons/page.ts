@@ -1,0 +1,96 @@
+import { paste } from '../image/compose.ts';
+import { createImage, type Image } from '../image/image.ts';
+import { clamp } from '../math/scalar.ts';
+import type { DisplayName } from '../present/displays.ts';
+import { type Label, textWidth } from '../present/label.ts';
+import { type Canvas, createCamera, projectPoint } from '../render/camera/camera.ts';
+import { Renderer } from '../render/renderer.ts';
+import type { View } from '../scene/view.ts';
+import { optionsOf } from '../viewer/state.ts';
+import { annotationsOf } from './kit/marks.ts';
+import { UNIT_BALL } from './kit/stage.ts';
+import { type Area, layOutStep, placeLines } from './layout.ts';
+import type { Pane } from './lesson.ts';
+import { menuLabels } from './menu.ts';
+import { type State, situationOf, stepOf } from './state.ts';
+
+/** A whole screen. */
+export interface Page {
+  /** The next page reuses it. */
+  readonly image: Image;
+  readonly labels: readonly Label[];
+}
+
+interface PageOptions {
+  readonly isMoving: boolean;
+  /** A saved step has no keys to press. */
+  readonly hasKeys: boolean;
+}
+
+export function displayOf(state: State): DisplayName {
+  const { display } = optionsOf(state.viewer);
+  return display === 'half' && !state.course.given.display ? (stepOf(state).display ?? display) : display;
+}
+
+/** Lines are a pixel wide up to this many pixels of height, and grow with the picture from there. */
+const THIN_LINE_HEIGHT = 110;
+
+/** Draws steps. Each pane goes through the one renderer, and is pasted into its place. */
+export class PagePainter {
+  private readonly renderer = new Renderer();
+  private image = createImage(0, 0);
+
+  /** `grid` covers all cells of the state's screen. */
+  paint(state: State, grid: Canvas, { isMoving, hasKeys }: PageOptions): Page {
+    if (this.image.width === grid.width && this.image.height === grid.height) this.image.data.fill(0);
+    else this.image = createImage(grid.width, grid.height);
+    if (state.showsMenu) return { image: this.image, labels: menuLabels(state) };
+
+    const situation = situationOf(state);
+    // Displays that draw with thin glyphs would fill the stage with them.
+    const isBare = ['ascii', 'braille'].includes(displayOf(state)) && !state.course.given.background;
+    const exhibit = stepOf(state).show(situation);
+    const { labels, areas } = layOutStep(state, exhibit, hasKeys);
+    const tags = areas.flatMap((area, i) => {
+      const pane = exhibit.panes[i];
+      const view = { ...situation.view, ...pane.view, ...(isBare && { background: undefined }) };
+      return this.paintPane(state, pane, view, area, grid.pixelAspect, isMoving);
+    });
+    return { image: this.image, labels: [...tags, ...labels] };
+  }
+
+  /** Gives the labels of the pane's marks. */
+  private paintPane(state: State, pane: Pane, own: View, area: Area, pixelAspect: number, isMoving: boolean): Label[] {
+    const { screen } = state.viewer;
+    const [across, down] = [this.image.width / screen.columns, this.image.height / screen.rows];
+    const width = Math.max(1, Math.round(area.columns * across));
+    const height = Math.max(1, Math.round(area.rows * down));
+    const canvas = { width, height, pixelAspect };
+    const shape = (width * pixelAspect) / height;
+    const view = { ...own, zoom: (own.zoom * Math.min(1, shape / (stepOf(state).aspect ?? 1))) / Math.min(1, shape) };
+
+    const { marks = [] } = pane;
+    const options = {
+      framedBy: UNIT_BALL,
+      // Several samples smooth the edges, and leave the light in a plain view as its formula has it.
+      samplesPerSide: width * height < (isMoving ? 3000 : 1e5) ? 3 : 2,
+      backdrop: screen.capabilities.background,
+      annotations: annotationsOf(marks, Math.max(1, height / THIN_LINE_HEIGHT)),
+      isMoving,
+      ...pane.options,
+    };
+    const picture = this.renderer.render(pane.scene, view, canvas, options);
+    paste(this.image, picture, Math.round(area.column * across), Math.round(area.row * down));
+
+    const camera = createCamera(options.framedBy, view, canvas);
+    return marks.flatMap(({ tag, color }) => {
+      if (!tag) return [];
+      const [x, y] = projectPoint(camera, tag.at);
+      if (!(x > -width && x < 2 * width && y > -height && y < 2 * height)) return [];
+      const length = textWidth(tag.text);
+      const column = area.column + clamp(Math.round(x / across - length / 2), 0, area.columns - length);
+      const row = area.row + clamp(Math.floor(y / down), 0, area.rows - 1);
+      return placeLines([[[tag.text, { color, background: view.background, bold: true }]]], column, row, screen);
+    });
+  }
+}

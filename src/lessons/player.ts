@@ -1,0 +1,31 @@
+import { runLoop } from '../viewer/loop.ts';
+import { DEFAULT_OPTIONS } from '../viewer/settings/options.ts';
+import { optionsOf } from '../viewer/state.ts';
+import { displayOf, PagePainter } from './page.ts';
+import { type Course, isAnimating, openStep, type State } from './state.ts';
+import { update } from './update.ts';
+
+const isMoving = (state: State): boolean => isAnimating(state) || state.viewer.now < state.viewer.restsAt;
+
+/** Teaches until the user quits. Without a lesson it starts at the menu. */
+export async function runLessons(course: Course, lessonIndex: number | undefined, stepIndex: number): Promise<void> {
+  const painter = new PagePainter();
+  await runLoop<State, never>({
+    start: (screen) => ({
+      ...openStep(course, lessonIndex ?? 0, stepIndex, screen),
+      showsMenu: lessonIndex === undefined,
+    }),
+    update,
+    draw(state, terminal) {
+      const { columns, rows } = state.viewer.screen;
+      const display = displayOf(state);
+      const grid = terminal.pixelGrid(display, columns, rows, isMoving(state));
+      const page = painter.paint(state, grid, { isMoving: isMoving(state), hasKeys: true });
+      return { ...page, display, colors: optionsOf(state.viewer).colors, columns, rows, isMoving: isMoving(state) };
+    },
+    frameInterval: () => 1 / (course.given.fps ?? DEFAULT_OPTIONS.fps),
+    wakesAt: (state) => (isAnimating(state) ? state.viewer.now : isMoving(state) ? state.viewer.restsAt : Infinity),
+    isDone: ({ hasQuit }) => hasQuit,
+    react() {},
+  });
+}
