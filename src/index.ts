@@ -4,15 +4,21 @@ import { loadModel as loadFile } from './files/load.ts';
 import type { SceneDescription } from './formats/scene-file/description.ts';
 import { draftScene } from './formats/scene-file/draft.ts';
 import { type Field, hint } from './formats/scene-file/field.ts';
+import { finish } from './geometry/steps.ts';
 import { createImage, type Image, MAX_IMAGE_SIDE } from './image/image.ts';
+import * as font from './image/lettering.ts';
 import { encodePng } from './image/png.ts';
 import type { Vec3 } from './math/vector.ts';
 import type { ColorDepth } from './present/capabilities.ts';
 import { type DisplayName, pixelGrid } from './present/displays.ts';
-import { Renderer } from './render/renderer.ts';
+import type { Label } from './present/label.ts';
+import type { Described } from './scene/facts.ts';
 import type { Scene } from './scene/scene.ts';
-import { resolveView, type View } from './scene/view.ts';
-import type { Choices } from './viewer/settings/options.ts';
+import type { View } from './scene/view.ts';
+import { inspectingDrawer } from './viewer/inspect/inspector.ts';
+import { plainDrawer } from './viewer/plain.ts';
+import { type Inspection, isInspecting } from './viewer/settings/inspection.ts';
+import { type Choices, viewOf } from './viewer/settings/options.ts';
 import { PICTURE_GROUPS, SETTINGS } from './viewer/settings/table.ts';
 
 export { InputError } from './formats/reader.ts';
@@ -24,6 +30,8 @@ export type { Image, Scene, Vec3 };
 export interface Model extends Scene {
   /** Such as `obj`. */
   readonly format: string;
+  /** Such as `millimeter`, if the file says. */
+  readonly units?: string;
   /** What was repaired or left out. */
   readonly notes: readonly string[];
 }
@@ -32,22 +40,38 @@ type ColorOption = 'background' | 'bodyColor' | 'surfaceColor';
 /** A vector, or text as on the command line, which may add a color: `'-1,2,3:gold'`. */
 type LightOption = Vec3 | string;
 
+/** Names, or numbers from 1. */
+type PartsOption = string | number | readonly (string | number)[];
+
 /** The options of `ttymesh render`, in camel case. Colors are CSS colors, and clips count from 1. */
 export type RenderOptions = Partial<
   Omit<View, ColorOption | 'lights' | 'keyLight' | 'isoAngles'> & Record<ColorOption, string>
-> & {
-  /** Pixels, 800 by 600 if not given. With a `display` it is cells, 80 by 24 if not given. */
-  readonly size?: readonly [width: number, height: number];
-  /** Draws the pixels that this display needs, for `toText`. */
-  readonly display?: DisplayName;
-  readonly light?: LightOption | readonly LightOption[];
-  readonly pointLight?: LightOption | readonly LightOption[];
-  readonly keyLight?: LightOption;
-};
+> &
+  Partial<Pick<Inspection, 'defects' | 'box' | 'scaleBar' | 'axes' | 'facts' | 'parts'>> & {
+    /** Pixels, 800 by 600 if not given. With a `display` it is cells, 80 by 24 if not given. */
+    readonly size?: readonly [width: number, height: number];
+    /** Draws the pixels that this display needs, for `toText`. */
+    readonly display?: DisplayName;
+    readonly light?: LightOption | readonly LightOption[];
+    readonly pointLight?: LightOption | readonly LightOption[];
+    readonly keyLight?: LightOption;
+    readonly center?: Vec3;
+    /** As on the command line, such as `'z=12.5'`. */
+    readonly section?: string;
+    /** Such as `'lid=gold'`. */
+    readonly paint?: string | readonly string[];
+    readonly hide?: PartsOption;
+    readonly only?: PartsOption;
+    readonly views?: 1 | 4;
+    /** A second scene, to draw beside the first. */
+    readonly compare?: Scene;
+  };
 
 export interface Picture extends Image {
   /** The display that it was drawn for, if any. */
   readonly display?: DisplayName;
+  /** With a display, the words that `toText` lays over the pixels. Without one they are in the image. */
+  readonly labels?: readonly Label[];
 }
 
 /**
@@ -57,7 +81,8 @@ export interface Picture extends Image {
 export async function loadModel(path: string | URL): Promise<Model> {
   const model = await loadFile(typeof path === 'string' ? path : fileURLToPath(path));
   await model.loadTextures();
-  return { ...model.scene, format: model.format, notes: model.notes };
+  const { scene, format, units, notes }: Described = model;
+  return { ...scene, format, units, notes };
 }
 
 const isScene = (value: unknown): value is Scene => (value as Partial<Scene> | undefined)?.root !== undefined;
@@ -86,7 +111,8 @@ function parseOptions(options: object, isAllowed: (name: string) => boolean): Ch
     if (value === undefined) continue;
     const isSwitch = setting.placeholder === undefined;
     if (isSwitch && typeof value !== 'boolean') throw new RangeError(`${name} takes true or false, not ${value}`);
-    const isList = setting.field === 'lights' && Array.isArray(value) && typeof value[0] !== 'number';
+    const isLights = setting.field === 'lights' && typeof value?.[0] !== 'number';
+    const isList = Array.isArray(value) && (isLights || ['paint', 'hide', 'only'].includes(name));
     for (const each of isList ? value : [value]) {
       const text = isSwitch ? (each ? 'on' : 'off') : [each].flat().join(name === 'size' ? 'x' : ',');
       const parsed = setting.parse(text, choices);
@@ -100,11 +126,13 @@ function parseOptions(options: object, isAllowed: (name: string) => boolean): Ch
 
 /**
  * Draws a scene into a new image.
- * @throws TypeError for an unknown option, and RangeError for a wrong value
+ * @throws TypeError for an unknown option, RangeError for a wrong value, and InputError for a part that is not there
  */
 export function render(scene: Scene, options: RenderOptions = {}): Picture {
   if (!isScene(scene)) throw new TypeError('render takes a scene from buildScene or, once awaited, from loadModel');
-  const choices = parseOptions(options, (name) => name !== 'colors');
+  const { compare } = options;
+  if (compare !== undefined && !isScene(compare)) throw new RangeError('compare takes a second scene');
+  const choices = parseOptions({ ...options, compare: compare && true }, (name) => name !== 'colors');
   const display = choices.display as DisplayName | undefined;
   const [width, height] = choices.size ?? (display ? [80, 24] : [800, 600]);
   const canvas = display ? pixelGrid(display, width, height) : { width, height, pixelAspect: 1 };
@@ -113,8 +141,15 @@ export function render(scene: Scene, options: RenderOptions = {}): Picture {
   }
   if (choices.clip !== undefined && !scene.clips[choices.clip])
     throw new RangeError(`there is no clip ${options.clip}`);
-  const view = resolveView(scene, choices.clip === undefined ? choices : { time: 0, ...choices });
-  return { ...new Renderer().render(scene, view, canvas), display };
+  const subjects = (compare ? [scene, compare] : [scene]).map((each, i) => ({
+    ...(each as Partial<Model>),
+    scene: each,
+    name: `model ${i + 1}`,
+  }));
+  const cells = display && { columns: width, rows: height, unicode: display !== 'ascii' };
+  const draw = isInspecting(choices) ? inspectingDrawer({ font }) : plainDrawer();
+  const { image, labels } = finish(draw(subjects, viewOf(scene, choices), { ...canvas, cells }));
+  return { ...image, display, labels };
 }
 
 /** The image, with transparent pixels added at its right and bottom. */
@@ -133,7 +168,13 @@ export async function toText(picture: Picture, options: { readonly colors?: Colo
   const cell = pixelGrid(display, 1, 1);
   const [columns, rows] = [Math.ceil(picture.width / cell.width), Math.ceil(picture.height / cell.height)];
   const { toText: imageToText } = await import('./present/text.ts');
-  return imageToText(padded(picture, columns * cell.width, rows * cell.height), { display, colors, columns, rows });
+  return imageToText(padded(picture, columns * cell.width, rows * cell.height), {
+    display,
+    colors,
+    columns,
+    rows,
+    labels: picture.labels,
+  });
 }
 
 /** The bytes of a PNG file. */

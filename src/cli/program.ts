@@ -5,9 +5,9 @@ import type { Source } from '../viewer/settings/command.ts';
 import { type Kind, oneOf } from '../viewer/settings/kinds.ts';
 import { type Choices, DEFAULT_OPTIONS } from '../viewer/settings/options.ts';
 import type { Group, Setting } from '../viewer/settings/setting.ts';
-import { PICTURE_GROUPS, SETTINGS } from '../viewer/settings/table.ts';
+import { PICTURE_GROUPS, SETTINGS, WATCH } from '../viewer/settings/table.ts';
 import { UsageError } from './errors.ts';
-import { FORMAT, FRAMES } from './output.ts';
+import { FORMAT, FRAMES, type Request } from './output.ts';
 
 const EXAMPLES = `
 Examples:
@@ -106,6 +106,11 @@ function addLessonCommand(program: Command, choices: Choices): void {
   }
 }
 
+async function draw(sources: Source[], choices: Choices, request: Request, paths: string[]): Promise<void> {
+  if (choices.watch) return (await import('./watch.ts')).renderOnChange(sources, choices, request, paths);
+  return (await import('./render.ts')).render(sources, choices, request);
+}
+
 /** Each command's code is loaded only when it runs. */
 export function createProgram(): Command {
   const choices: Choices = {};
@@ -123,8 +128,8 @@ export function createProgram(): Command {
     .action(async (paths: string[], { demo }) => {
       const sources = paths.length > 0 ? await sourcesOf(paths, demo) : demosFrom(demo);
       if (process.stdout.isTTY && process.env.TERM !== 'dumb')
-        return (await import('./view.ts')).view(sources, choices);
-      return (await import('./render.ts')).render(paths.length > 0 ? sources : sources.slice(0, 1), choices, {});
+        return (await import('./view.ts')).view(sources, choices, paths);
+      return draw(paths.length > 0 ? sources : sources.slice(0, 1), choices, {}, paths);
     });
   addSettings(program, Object.keys(SETTINGS) as Group[], choices);
 
@@ -141,8 +146,9 @@ export function createProgram(): Command {
     .addOption(demoOption())
     .action(async (paths: string[], _, command: Command) => {
       const { demo, ...request } = command.optsWithGlobals();
-      await (await import('./render.ts')).render(await sourcesOf(paths, demo), choices, request);
+      await draw(await sourcesOf(paths, demo), choices, request, paths);
     });
+  addSetting(render, WATCH, choices);
   addSettings(render, PICTURE_GROUPS, choices);
 
   program

@@ -45,7 +45,10 @@ export async function forEachModel(
     if (sources.length > 1) progress.step = `${index + 1}/${sources.length} `;
     progress.show(task);
     try {
-      const model = await loadModel(source.path, { onProgress: (fraction) => progress.show(task, fraction) });
+      const model = await loadModel(source.path, {
+        onProgress: (fraction) => progress.show(task, fraction),
+        onFile: source.watch?.onFile,
+      });
       await use(model, source, index);
       progress.clear();
     } catch (error) {

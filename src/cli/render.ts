@@ -14,7 +14,7 @@ async function painterFor(output: Output, choices: Choices, progress: Progress):
   }
   const [{ size, backdrop, gridOf, encode }, draw] = await Promise.all([
     mediumFor(output, choices),
-    pictureDrawer(choices),
+    pictureDrawer(choices, { isText: format === 'txt' }),
   ]);
   return async function* (subjects) {
     yield encode(draw(subjects, viewOf(subjects[0].scene, choices), gridOf(size), { backdrop }), size);
@@ -22,7 +22,7 @@ async function painterFor(output: Output, choices: Choices, progress: Progress):
 }
 
 export async function render(sources: readonly Source[], choices: Choices, request: Request): Promise<void> {
-  const output = outputOf(request, sources.length, 'compare' in choices && choices.compare === true);
+  const output = outputOf(request, sources.length, choices.compare);
   // A file manager that reads the text from a pipe has the terminal to itself.
   const progress = new Progress(output.path !== undefined || output.format !== 'txt' || process.stdout.isTTY);
   if (output.kind === 'sheet')

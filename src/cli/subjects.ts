@@ -1,5 +1,6 @@
 import type { LoadedModel } from '../files/load.ts';
 import { InputError } from '../formats/reader.ts';
+import { CUT_OFF_NOTE } from '../formats/single-mesh.ts';
 import type { Subject } from '../viewer/picture.ts';
 import { nameOf, type Source } from '../viewer/settings/command.ts';
 import { type Choices, clipProblem } from '../viewer/settings/options.ts';
@@ -11,6 +12,8 @@ export type Painter = (subjects: readonly Subject[]) => AsyncIterable<Uint8Array
 export async function subjectOf(model: LoadedModel, source: Source, choices: Choices): Promise<Subject & LoadedModel> {
   const problem = clipProblem(model.scene, choices);
   if (problem) throw new InputError(`${source.path}: ${problem}`);
+  if (source.watch?.isRedraw && model.notes.includes(CUT_OFF_NOTE))
+    throw new InputError(`${source.path}: the file is cut off`);
   await model.loadTextures();
   return { ...model, name: nameOf(source) };
 }

@@ -10,6 +10,8 @@ import { SideFiles } from './side-files.ts';
 export interface LoadOptions {
   /** Told the share done, 0 to 1, about every 15 ms. */
   onProgress?(fraction: number): void;
+  /** Told of each file just before it is read, and of where a side file that is missing would be. */
+  onFile?(path: string): void;
   /** Stops the load, which then rejects with the signal's reason. */
   signal?: AbortSignal;
 }
@@ -75,7 +77,9 @@ class Load {
     let folders: SideFiles[] | undefined;
     const find = (name: string): string | undefined => {
       folders ??= sideFilesOf(path);
-      return folders.reduce<string | undefined>((found, folder) => found ?? folder.find(name), undefined);
+      const found = folders.reduce<string | undefined>((first, folder) => first ?? folder.find(name), undefined);
+      if (!found) this.options.onFile?.(resolve(dirname(path), ...name.split(/[\\/]/).filter((part) => part !== '..')));
+      return found;
     };
     const context: ReadContext = {
       progress: share(READING_SHARE, 1),
@@ -108,6 +112,7 @@ class Load {
     const source = path === '-' ? '/dev/stdin' : resolve(path);
     if (!this.seen.has(source)) this.sources.push(source);
     this.seen.add(source);
+    this.options.onFile?.(source);
     return readBytes(path, progress, this.options.signal);
   }
 

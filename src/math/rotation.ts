@@ -40,3 +40,20 @@ export function rotationOfQuaternion([x, y, z, w]: readonly number[]): Matrix {
     [k * (x * z - y * w), k * (y * z + x * w), 1 - k * (x * x + y * y), 0],
   );
 }
+
+/** Of unit length, and with w ≥ 0, which is the shorter way around. */
+export function quaternionOfRotation(m: Matrix): number[] {
+  // Each row is the quaternion times one of its own numbers. The largest of those loses the least to rounding.
+  const rows = [
+    [1 + m[0] - m[5] - m[10], m[1] + m[4], m[2] + m[8], m[9] - m[6]],
+    [m[1] + m[4], 1 - m[0] + m[5] - m[10], m[6] + m[9], m[2] - m[8]],
+    [m[2] + m[8], m[6] + m[9], 1 - m[0] - m[5] + m[10], m[4] - m[1]],
+    [m[9] - m[6], m[2] - m[8], m[4] - m[1], 1 + m[0] + m[5] + m[10]],
+  ];
+  const squares = rows.map((row, i) => row[i]);
+  const best = rows[squares.indexOf(Math.max(...squares))];
+  return best.map((value) => (best[3] < 0 ? -value : value) / Math.hypot(...best));
+}
+
+export const inverseRotation = (m: Matrix): Matrix =>
+  matrixOfRows([m[0], m[4], m[8], 0], [m[1], m[5], m[9], 0], [m[2], m[6], m[10], 0]);

@@ -12,3 +12,9 @@ export function smoothstep(low: number, high: number, value: number): number {
 export const toRadians = (degrees: number): number => (degrees * Math.PI) / 180;
 
 export const toDegrees = (radians: number): number => (radians * 180) / Math.PI;
+
+/** The largest of 1, 2 and 5 times a power of ten that is at most `limit`. */
+export function roundStep(limit: number): number {
+  const [digits, exponent] = limit.toExponential(9).split('e').map(Number);
+  return Number(`${digits >= 5 ? 5 : digits >= 2 ? 2 : 1}e${exponent}`);
+}

@@ -6,8 +6,8 @@ import { PassThrough, Writable } from 'node:stream';
 export type InputEvent =
   /** A printable key is its character ('x', 'X', ' ', '?'); others are 'UP', 'SHIFT_TAB', 'ENTER', 'ESCAPE', 'CTRL_C'. */
   | { readonly type: 'key'; readonly name: string }
-  /** Cells moved since the last event, right and down. */
-  | { readonly type: 'drag'; readonly columns: number; readonly rows: number }
+  /** Cells moved since the last event, right and down. It is secondary with a modifier, or another button than the left. */
+  | { readonly type: 'drag'; readonly columns: number; readonly rows: number; readonly isSecondary?: boolean }
   /** 1 is away from the user, -1 toward. */
   | { readonly type: 'wheel'; readonly steps: number };
 
@@ -28,6 +28,8 @@ interface TerminalKit {
 
 /** terminal-kit gives sideways scrolling the names of the wheel. */
 const SIDEWAYS = 2;
+/** The bits of a report's code for the middle and right buttons, Shift, Alt and Ctrl. */
+const SECONDARY = 0b11111;
 
 /** Loads terminal-kit, which takes some 50 ms, and returns the function that takes each sequence. */
 export function createKeyReader(onEvent: (event: InputEvent) => void): (sequence: string) => void {
@@ -53,7 +55,8 @@ export function createKeyReader(onEvent: (event: InputEvent) => void): (sequence
       if (!(report.code & SIDEWAYS)) onEvent({ type: 'wheel', steps: name === 'MOUSE_WHEEL_UP' ? 1 : -1 });
     } else if (name === 'MOUSE_DRAG' || name === 'MOUSE_MOTION') {
       // Motion is reported only while a button is down.
-      if (pointer) onEvent({ type: 'drag', columns: report.x - pointer.x, rows: report.y - pointer.y });
+      const isSecondary = (report.code & SECONDARY) !== 0 || undefined;
+      if (pointer) onEvent({ type: 'drag', columns: report.x - pointer.x, rows: report.y - pointer.y, isSecondary });
       pointer = report;
     } else if (name.includes('BUTTON')) {
       pointer = name.endsWith('PRESSED') ? report : undefined;

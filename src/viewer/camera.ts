@@ -1,10 +1,12 @@
 import { transformDirection } from '../math/matrix.ts';
 import type { Axis } from '../math/rotation.ts';
 import { rotationOfAngles } from '../math/rotation.ts';
+import { clamp } from '../math/scalar.ts';
 import type { Vec3 } from '../math/vector.ts';
 import { namedRotation, turnAboutScreen, turnAboutUp } from '../scene/orientation.ts';
+import { cameraOf } from './aim.ts';
 import { roundTo } from './settings/kinds.ts';
-import { change, optionsOf, roundAngles, type State, stopSpin } from './state.ts';
+import { canvasOf, change, optionsOf, roundAngles, type State, sceneOf, stopSpin } from './state.ts';
 
 const turnTo = (state: State, rotate: Vec3): State => change(stopSpin(state), { rotate: roundAngles(rotate) });
 
@@ -39,4 +41,14 @@ export function pan(state: State, stepsRight: number, stepsUp: number): State {
   } = optionsOf(state);
   const step = Number((PAN_STEP / zoom).toPrecision(2));
   return change(state, { pan: [roundTo(x + stepsRight * step, 6), roundTo(y + stepsUp * step, 6)] });
+}
+
+/** The model follows the pointer. */
+export function dragPan(state: State, columns: number, rows: number): State {
+  if (state.file.status !== 'shown') return state;
+  const options = optionsOf(state);
+  const { scaleX, scaleY } = cameraOf(sceneOf(state), options, canvasOf(state)).lens;
+  const [x, y] = options.pan;
+  const decimals = clamp(Math.ceil(Math.log10(scaleX)) + 2, 0, 12);
+  return change(state, { pan: [roundTo(x + columns / scaleX, decimals), roundTo(y + rows / scaleY, decimals)] });
 }

@@ -1,21 +1,25 @@
 import type { Steps } from '../geometry/steps.ts';
 import { createImage } from '../image/image.ts';
 import type { Label } from '../present/label.ts';
-import type { Renderer } from '../render/renderer.ts';
 import type { Frame, Terminal } from '../terminal/terminal.ts';
+import { glided } from './glide.ts';
 import { commandLabels } from './overlays/command.ts';
 import { helpLabels } from './overlays/help.ts';
 import { markerLabels } from './overlays/marker.ts';
 import { matrixLabels } from './overlays/matrix.ts';
 import { panelLabels } from './overlays/panel.ts';
 import { fileLabels, statusLabels } from './overlays/status.ts';
+import type { DrawInSteps, Subject } from './picture.ts';
 import { ROWS } from './rows.ts';
-import { freeRows, isAnimating, optionsOf, type State, type ViewerOptions } from './state.ts';
+import { nameOf } from './settings/command.ts';
+import { isInspecting } from './settings/inspection.ts';
+import { freeRows, isMovingBySelf, optionsOf, type State, shownFile, type ViewerOptions } from './state.ts';
 
 const OVERLAYS: Record<NonNullable<State['overlay']>, (state: State, options: ViewerOptions) => Label[]> = {
   help: helpLabels,
   matrix: matrixLabels,
   panel: panelLabels,
+  parts: (state) => state.inspector?.partListLabels(state) ?? [],
   command: commandLabels,
 };
 
@@ -32,22 +36,34 @@ export const labelsOf = (state: State, options: ViewerOptions, link: Terminal['l
   ...(freeRows(state) < state.screen.rows ? statusLabels(state, options.stats ? link : undefined) : []),
 ];
 
-export function* drawFrame(state: State, terminal: Terminal, renderer: Renderer): Steps<Frame> {
-  const { file } = state;
-  const options = optionsOf(state);
-  const {
-    display,
-    colors,
-    size: [columns, rows],
-  } = options;
-  const isMoving = isAnimating(state) || state.now < state.restsAt;
-  const grid = terminal.pixelGrid(display, columns, rows, isMoving);
-  const image =
-    file.status === 'shown'
-      ? yield* renderer.renderInSteps(file.scene, options, grid, {
-          isMoving,
-          backdrop: state.screen.capabilities.background,
-        })
-      : createImage(grid.width, grid.height);
-  return { image, display, colors, columns, rows, labels: labelsOf(state, options, terminal.link), isMoving };
+export const needsInspector = ({ choices, overlay, waitingKeys, now, axesUntil }: State): boolean =>
+  isInspecting(choices) || overlay === 'parts' || waitingKeys !== undefined || now < axesUntil;
+
+function subjectsOf({ reference, sources, sourceIndex, file }: State): Subject[] {
+  const current = { source: sources[sourceIndex], file };
+  return (reference ? [reference, current] : [current]).flatMap(({ source, file }) =>
+    file.status === 'shown' ? { ...file, name: nameOf(source) } : [],
+  );
+}
+
+/** The settings, but for what passes: the lag of a glide, and the axes that show after a turn. */
+function momentaryOptions(state: State): ViewerOptions {
+  const options = glided(optionsOf(state), state.glide, state.now);
+  return state.now < state.axesUntil ? { ...options, axes: true } : options;
+}
+
+export function* drawFrame(state: State, terminal: Terminal, drawPicture: DrawInSteps): Steps<Frame> {
+  const options = momentaryOptions(state);
+  const { display, colors, size } = options;
+  const [columns, rows] = size;
+  const { background: backdrop, unicode } = state.screen.capabilities;
+  const isMoving = isMovingBySelf(state) || state.now < state.restsAt;
+  const grid = { ...terminal.pixelGrid(display, columns, rows, isMoving), cells: { columns, rows, unicode } };
+  const pickedPart = state.overlay === 'parts' ? state.partRow : undefined;
+  const picture =
+    shownFile(state).status === 'shown'
+      ? yield* drawPicture(subjectsOf(state), options, grid, { isMoving, backdrop, isLenient: true, pickedPart })
+      : { image: createImage(grid.width, grid.height), labels: [] };
+  const labels = [...picture.labels, ...labelsOf(state, options, terminal.link)];
+  return { image: picture.image, display, colors, columns, rows, labels, isMoving };
 }

@@ -20,7 +20,7 @@ function coordinates(point: Vec3, extent: number, digits = DIGITS): string[] {
 }
 
 /** What follows a length or, with a power, an area or a volume. */
-export const unitOf = ({ units }: Facts, power = ''): string =>
+export const unitOf = ({ units }: { readonly units?: string | null }, power = ''): string =>
   units ? ` ${SYMBOLS.get(units) ?? units}${power}` : '';
 
 export const sizeText = (facts: Facts, digits = DIGITS): string =>

@@ -1,14 +1,15 @@
 import { orbit, pan, turn } from './camera.ts';
+import { nextSource } from './files.ts';
+import { INSPECT_KEYS } from './inspect-keys.ts';
 import { describeLight, moveLight, pickLight } from './lighting.ts';
 import { ROWS, type Row, resetFields } from './rows.ts';
-import { cycle, type Direction } from './settings/kinds.ts';
-import type { Options } from './settings/options.ts';
-import { change, isAnimating, optionsOf, pause, type State } from './state.ts';
+import type { Direction } from './settings/kinds.ts';
+import { change, isAnimating, optionsOf, pause, type State, toggleOverlay } from './state.ts';
 
 export type Action = (state: State) => State;
 
 /** A line of the help overlay, and the keys that it tells of. */
-interface Binding {
+export interface Binding {
   readonly label: string;
   readonly help: string;
   readonly actions: Readonly<Record<string, Action>>;
@@ -47,36 +48,23 @@ function togglePlaying(state: State): State {
   return isAnimating(playing) ? playing : change(playing, { spin: state.choices.spin || undefined });
 }
 
-/** The picture goes back to how it began. What suits the terminal stays. */
+/** The picture goes back to how it began. What suits the terminal stays, and so does what is being inspected. */
 function reset(state: State): State {
-  const rows = ROWS.filter(({ group }) => group !== 'Display' && group !== 'Viewer');
+  const rows = ROWS.filter(({ group }) => !['Inspection', 'Display', 'Viewer'].includes(group));
   return {
     ...resetFields(
       state,
       rows.flatMap(({ fields }) => fields),
     ),
     pickedLight: undefined,
+    defectIndex: undefined,
   };
 }
-
-/** These were chosen for one file. The rest stays, so that files can be compared. */
-const PER_FILE: (keyof Options)[] = ['up', 'clip', 'time'];
-
-function nextSource(state: State, direction: Direction): State {
-  if (state.sources.length === 1) return { ...state, notice: 'this is the only file' };
-  const sourceIndex = cycle([...state.sources.keys()], state.sourceIndex, direction);
-  return { ...resetFields(state, PER_FILE), sourceIndex, file: { status: 'loading', fraction: 0 } };
-}
-
-const toggle = (state: State, overlay: State['overlay']): State => ({
-  ...state,
-  overlay: state.overlay === overlay ? undefined : overlay,
-});
 
 const quit = (state: State): State => ({ ...state, hasQuit: true });
 
 const settingBinding = (row: Row, [key, help]: NonNullable<Row['key']>): Binding => ({
-  label: key,
+  label: `${key} ${key.toUpperCase()}`,
   help,
   actions: { [key]: (state) => stepRow(state, row, 1), [key.toUpperCase()]: (state) => stepRow(state, row, -1) },
 });
@@ -86,11 +74,11 @@ export const KEYS: Readonly<Record<string, readonly Binding[]>> = {
   Move: [
     {
       label: 'arrows, drag',
-      help: 'orbit (also h j k l)',
+      help: 'orbit (h j k l)',
       actions: { ...compass('LEFT DOWN UP RIGHT', orbitStep), ...compass('h j k l', orbitStep) },
     },
     {
-      label: 'x y z',
+      label: 'x y z X Y Z',
       help: 'turn about that axis',
       actions: Object.fromEntries(
         (['x', 'y', 'z'] as const).flatMap((axis) => [
@@ -101,7 +89,7 @@ export const KEYS: Readonly<Record<string, readonly Binding[]>> = {
     },
     {
       label: 'Shift-arrows',
-      help: 'pan (also H J K L)',
+      help: 'pan (H J K L, right drag)',
       actions: { ...compass('SHIFT_LEFT SHIFT_DOWN SHIFT_UP SHIFT_RIGHT', pan), ...compass('H J K L', pan) },
     },
     {
@@ -111,23 +99,6 @@ export const KEYS: Readonly<Record<string, readonly Binding[]>> = {
     },
     { label: 'space', help: 'spin or play, and stop', actions: { ' ': togglePlaying } },
     { label: 'r', help: 'reset the view', actions: { r: reset } },
-  ],
-  General: [
-    {
-      label: 'n p',
-      help: 'next, previous file',
-      actions: { n: (state) => nextSource(state, 1), p: (state) => nextSource(state, -1) },
-    },
-    { label: 'c', help: 'command for this view', actions: { c: (state) => toggle(pause(state), 'command') } },
-    { label: '#', help: 'matrix, light vector', actions: { '#': (state) => toggle(state, 'matrix') } },
-    { label: '?', help: 'these keys', actions: { '?': (state) => ({ ...toggle(state, 'help'), helpRow: 0 }) } },
-    {
-      label: 'q, Esc',
-      help: 'quit',
-      actions: { q: quit, CTRL_C: quit, ESCAPE: (state) => (state.overlay ? toggle(state, undefined) : quit(state)) },
-    },
-  ],
-  Light: [
     {
       label: 'w a s d',
       help: 'move the light',
@@ -136,7 +107,7 @@ export const KEYS: Readonly<Record<string, readonly Binding[]>> = {
       ),
     },
     {
-      label: 'e',
+      label: 'e E',
       help: 'pick the next light',
       actions: {
         e: (state) => withLightNotice(pickLight(state, 1)),
@@ -145,7 +116,31 @@ export const KEYS: Readonly<Record<string, readonly Binding[]>> = {
     },
   ],
   Settings: [
-    { label: 'Tab', help: 'all settings, in a panel', actions: { TAB: (state) => toggle(state, 'panel') } },
+    { label: 'Tab', help: 'all settings, in a panel', actions: { TAB: (state) => toggleOverlay(state, 'panel') } },
     ...ROWS.flatMap((row) => (row.key ? [settingBinding(row, row.key)] : [])),
+  ],
+  Inspect: INSPECT_KEYS,
+  General: [
+    {
+      label: 'n p',
+      help: 'next, previous file',
+      actions: { n: (state) => nextSource(state, 1), p: (state) => nextSource(state, -1) },
+    },
+    {
+      label: 'c',
+      help: 'command for this view',
+      actions: { c: (state) => toggleOverlay({ ...pause(state), axesUntil: 0 }, 'command') },
+    },
+    { label: '#', help: 'matrix, light vector', actions: { '#': (state) => toggleOverlay(state, 'matrix') } },
+    { label: '?', help: 'these keys', actions: { '?': (state) => ({ ...toggleOverlay(state, 'help'), helpRow: 0 }) } },
+    {
+      label: 'q, Esc',
+      help: 'quit',
+      actions: {
+        q: quit,
+        CTRL_C: quit,
+        ESCAPE: (state) => (state.overlay ? toggleOverlay(state, undefined) : quit(state)),
+      },
+    },
   ],
 };

@@ -1,48 +1,48 @@
-import { loadModel } from '../files/load.ts';
-import type { Model } from '../formats/reader.ts';
+import type { Described } from '../scene/facts.ts';
 import { sceneContents } from '../scene/measure.ts';
+import { isStream, type Load, type Shelf } from './shelf.ts';
 import type { Loading } from './state.ts';
 import { messageOf } from './words.ts';
 
 /** The steps in which progress is told. Each costs a frame. */
 const PROGRESS_STEPS = 30;
 
-/** A pipe can be read only once. */
-const isStream = (path: string): boolean => path === '-' || path.startsWith('/dev/');
-
-/** Loads the viewer's files, one at a time, and tells how each is doing. */
+/** Follows one of the viewer's files at a time, and tells how it is doing. */
 export class Loader {
-  /** The message of each path whose last load failed. */
-  readonly failures = new Map<string, string>();
-  private readonly streams = new Map<string, Promise<Model>>();
-  private current = new AbortController();
+  path?: string;
+  private readonly shelf: Shelf;
+  private readonly tell: (file: Loading) => void;
+  private load?: Load;
+  private watching?: AbortController;
   private finishing?: () => Promise<void>;
 
+  constructor(shelf: Shelf, tell: (file: Loading) => void) {
+    this.shelf = shelf;
+    this.tell = tell;
+  }
+
   /** Gives up the last file, about which nothing more is told. */
-  async open(path: string, tell: (file: Loading) => void): Promise<void> {
-    this.current.abort();
-    this.current = new AbortController();
+  open(path: string | undefined): void {
+    this.path = path;
     this.finishing = undefined;
-    const { signal } = this.current;
-    const fail = (error: unknown): void => {
+    this.watch(false);
+    this.load = path === undefined ? undefined : this.shelf.take(path);
+    if (path !== undefined && this.load) void this.follow(path, this.load);
+  }
+
+  /** While on, the file is opened again whenever it changes, or one that it uses. */
+  watch(isOn: boolean): void {
+    const { path, load } = this;
+    if (isOn === (this.watching !== undefined)) return;
+    this.watching?.abort();
+    this.watching = isOn ? new AbortController() : undefined;
+    if (!this.watching || !load || path === undefined || isStream(path)) return;
+    const { signal } = this.watching;
+    void load.files.changed(signal).then(() => {
       if (signal.aborted) return;
-      this.failures.set(path, messageOf(error));
-      tell({ status: 'failed', message: messageOf(error) });
-    };
-    try {
-      const model = await this.read(path, signal, (fraction) => tell({ status: 'loading', fraction }));
-      const { scene } = model;
-      const contents = sceneContents(scene);
-      const show = (): void => {
-        if (!signal.aborted) tell({ status: 'shown', scene, contents, notes: [...model.notes] });
-      };
-      signal.throwIfAborted();
-      this.failures.delete(path);
-      this.finishing = () => model.loadTextures().then(show, fail);
-      show();
-    } catch (error) {
-      fail(error);
-    }
+      this.open(path);
+      this.watch(true);
+    });
   }
 
   /** Call when the model has been drawn: textures wait for that, so that its shape shows sooner. */
@@ -51,16 +51,31 @@ export class Loader {
     this.finishing = undefined;
   }
 
-  private read(path: string, signal: AbortSignal, progress: (fraction: number) => void): Promise<Model> {
-    let told = 0;
-    const onProgress = (fraction: number): void => {
-      if (signal.aborted || fraction < told + 1 / PROGRESS_STEPS) return;
-      told = fraction;
-      progress(fraction);
+  private async follow(path: string, load: Load): Promise<void> {
+    const { failures } = this.shelf;
+    const tell = (file: Loading): void => {
+      if (load !== this.load) return;
+      if (file.status === 'failed') failures.set(path, file.message);
+      if (file.status === 'shown') failures.delete(path);
+      this.tell(file);
     };
-    if (!isStream(path)) return loadModel(path, { onProgress, signal });
-    const model = this.streams.get(path) ?? loadModel(path, { onProgress });
-    this.streams.set(path, model);
-    return model;
+    const fail = (error: unknown): void => tell({ status: 'failed', message: messageOf(error) });
+    let told = 0;
+    load.onProgress = (fraction) => {
+      if (fraction < told + 1 / PROGRESS_STEPS) return;
+      told = fraction;
+      tell({ status: 'loading', fraction });
+    };
+    try {
+      const model = await load.model;
+      if (load !== this.load) return;
+      const { scene, format, units }: Described = model;
+      const contents = sceneContents(scene);
+      const show = (): void => tell({ status: 'shown', scene, format, units, contents, notes: [...model.notes] });
+      this.finishing = () => model.loadTextures().then(show, fail);
+      show();
+    } catch (error) {
+      fail(error);
+    }
   }
 }

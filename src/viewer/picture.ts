@@ -1,15 +1,20 @@
+import { finish, type Steps } from '../geometry/steps.ts';
 import type { Image } from '../image/image.ts';
 import type { Label } from '../present/label.ts';
 import type { RenderOptions } from '../render/options.ts';
-import { type Canvas, Renderer } from '../render/renderer.ts';
+import type { Canvas } from '../render/renderer.ts';
 import type { Scene } from '../scene/scene.ts';
-import type { View } from '../scene/view.ts';
+import { plainDrawer } from './plain.ts';
+import { isInspecting, type Shot } from './settings/inspection.ts';
 import type { Choices } from './settings/options.ts';
 
 /** A model to draw, and what to call it. */
 export interface Subject {
   readonly name: string;
   readonly scene: Scene;
+  readonly format?: string;
+  readonly units?: string;
+  readonly notes?: readonly string[];
 }
 
 export interface Grid extends Canvas {
@@ -23,19 +28,29 @@ export interface Picture {
   readonly labels: readonly Label[];
 }
 
-/** `view` is resolved for the first subject. A second one is compared with it. */
-export type DrawPicture = (
+export interface DrawOptions extends Pick<RenderOptions, 'isMoving' | 'backdrop'> {
+  /** A part that the model does not have is then told of in the picture, and is no error. */
+  readonly isLenient?: boolean;
+  /** The part of the last subject that gets a box around it, from 0. */
+  readonly pickedPart?: number;
+}
+
+/** `shot` is resolved for the first subject. A second one is compared with it. */
+export type DrawInSteps = (
   subjects: readonly Subject[],
-  view: View,
+  shot: Shot,
   grid: Grid,
-  options?: Pick<RenderOptions, 'isMoving' | 'backdrop'>,
-) => Picture;
+  options?: DrawOptions,
+) => Steps<Picture>;
+export type DrawPicture = (...inputs: Parameters<DrawInSteps>) => Picture;
+
+async function loadInspector(isText: boolean): Promise<DrawInSteps> {
+  const { inspectingDrawer } = await import('./inspect/inspector.ts');
+  return inspectingDrawer({ font: isText ? undefined : await import('../image/lettering.ts') });
+}
 
 /** The one way from models to a picture, for the viewer and `render` alike. It loads only the code that `choices` need. */
-export async function pictureDrawer(_choices: Choices): Promise<DrawPicture> {
-  const renderer = new Renderer();
-  return (subjects, view, grid, options) => ({
-    image: renderer.render(subjects[0].scene, view, grid, options),
-    labels: [],
-  });
+export async function pictureDrawer(choices: Choices, { isText = false } = {}): Promise<DrawPicture> {
+  const draw = isInspecting(choices) ? await loadInspector(isText) : plainDrawer();
+  return (...inputs) => finish(draw(...inputs));
 }

@@ -1,11 +1,13 @@
 import type { Vec3 } from '../math/vector.ts';
 import { type ColorDepth, chooseDisplay } from '../present/capabilities.ts';
 import type { DisplayName } from '../present/displays.ts';
+import type { Canvas } from '../render/renderer.ts';
 import type { Contents } from '../scene/measure.ts';
 import { createNode, createScene, type Scene } from '../scene/scene.ts';
+import type { Glide } from './glide.ts';
 import type { LoopEvent, Screen } from './loop.ts';
 import { renderCommand, type Source } from './settings/command.ts';
-import { type Context, roundTo } from './settings/kinds.ts';
+import { type Context, cycle, type Direction, roundTo } from './settings/kinds.ts';
 import {
   type Choices,
   DEFAULT_OPTIONS,
@@ -21,15 +23,37 @@ import {
 export type Loading =
   | { readonly status: 'loading'; readonly fraction: number }
   | { readonly status: 'failed'; readonly message: string }
-  | { readonly status: 'shown'; readonly scene: Scene; readonly contents: Contents; readonly notes: readonly string[] };
+  | {
+      readonly status: 'shown';
+      readonly scene: Scene;
+      readonly format: string;
+      readonly units?: string;
+      readonly contents: Contents;
+      readonly notes: readonly string[];
+      /** What is wrong with a watched file now. The model is then the last good one. */
+      readonly problem?: string;
+    };
 
-export type Event = LoopEvent | { readonly type: 'file'; readonly file: Loading };
+/** The code behind the inspection settings, which is loaded when it is first needed. */
+export type Inspector = typeof import('./inspect/inspector.ts');
+
+export type Event =
+  | LoopEvent
+  | { readonly type: 'file'; readonly file: Loading }
+  | { readonly type: 'reference'; readonly file: Loading }
+  /** A watched folder has changed. */
+  | { readonly type: 'sources'; readonly sources: readonly Source[]; readonly newest?: string }
+  | { readonly type: 'inspector'; readonly inspector: Inspector };
 
 export interface State {
   readonly screen: Screen;
   readonly sources: readonly Source[];
   readonly sourceIndex: number;
   readonly file: Loading;
+  /** The way that the user last went through the files. */
+  readonly heading: Direction;
+  /** What the current file is compared with. */
+  readonly reference?: { readonly source: Source; readonly file: Loading };
 
   /** From the command line: what a reset goes back to. */
   readonly given: Choices;
@@ -43,10 +67,20 @@ export interface State {
   readonly now: number;
   /** Until then the user's hand counts as moving the picture. */
   readonly restsAt: number;
+  readonly glide?: Glide;
+  /** The axes show for a while after a turn by hand. */
+  readonly axesUntil: number;
 
-  readonly overlay?: 'help' | 'matrix' | 'panel' | 'command';
+  readonly inspector?: Inspector;
+  /** Keys that came before the inspector did. */
+  readonly waitingKeys?: readonly string[];
+  /** The defect that was last flown to. */
+  readonly defectIndex?: number;
+
+  readonly overlay?: 'help' | 'matrix' | 'panel' | 'parts' | 'command';
   readonly helpRow: number;
   readonly panelRow: number;
+  readonly partRow: number;
   /** What the last key did. It stays in the status line until the next one. */
   readonly notice?: string;
   /** The `render` command that was last on screen. */
@@ -57,24 +91,60 @@ export interface State {
 /** After a change by hand, frames may be cheap ones for this many seconds. */
 const SETTLING_TIME = 0.12;
 
-export const initialState = (screen: Screen, sources: readonly Source[], given: Choices): State => ({
+export const NOT_LOADED: Loading = { status: 'loading', fraction: 0 };
+
+export const initialState = (
+  screen: Screen,
+  sources: readonly Source[],
+  given: Choices,
+  firstPath?: string,
+): State => ({
   screen,
   sources,
-  sourceIndex: 0,
-  file: { status: 'loading', fraction: 0 },
+  sourceIndex: Math.max(
+    given.compare ? 1 : 0,
+    sources.findIndex(({ path }) => path === firstPath),
+  ),
+  file: NOT_LOADED,
+  heading: 1,
+  reference: given.compare ? { source: sources[0], file: NOT_LOADED } : undefined,
   given,
   choices: given,
   isPlaying: given.spin !== 0,
   now: 0,
   restsAt: 2 * SETTLING_TIME,
+  axesUntil: 0,
   helpRow: 0,
+  partRow: 0,
   panelRow: 0,
   hasQuit: false,
 });
 
 const NO_SCENE = createScene(createNode({}));
 
-export const sceneOf = ({ file }: State): Scene => (file.status === 'shown' ? file.scene : NO_SCENE);
+export const currentScene = ({ file }: State): Scene => (file.status === 'shown' ? file.scene : NO_SCENE);
+
+/** The scene that the view is resolved for. In a comparison that is the one at the left. */
+export function sceneOf({ file, reference }: State): Scene {
+  const first = reference?.file ?? file;
+  return first.status === 'shown' ? first.scene : NO_SCENE;
+}
+
+/** The current file, unless the picture still waits for the one that it is compared with. */
+export const shownFile = ({ file, reference }: State): Loading =>
+  reference && reference.file.status !== 'shown' ? reference.file : file;
+
+/** The file after or before the current one. None is compared with itself. */
+export function nextIndex({ sources, sourceIndex, reference }: State, direction: Direction): number {
+  const indices = [...sources.keys()];
+  const next = cycle(indices, sourceIndex, direction);
+  return sources[next].path === reference?.source.path ? cycle(indices, next, direction) : next;
+}
+
+export const toggleOverlay = (state: State, overlay: State['overlay']): State => ({
+  ...state,
+  overlay: state.overlay === overlay ? undefined : overlay,
+});
 
 export const contextOf = (state: State): Context => ({
   scene: sceneOf(state),
@@ -91,9 +161,17 @@ export const freeRows = ({ screen: { rows }, choices }: State): number =>
 /** The picture makes way for the panel where there is room, so that each change can be seen. */
 function pictureSize(state: State): Size {
   const { columns } = state.screen;
-  const makesWay = state.overlay === 'panel' && columns >= PANEL_COLUMNS + MIN_PICTURE_COLUMNS;
+  const hasPanel = state.overlay === 'panel' || state.overlay === 'parts';
+  const makesWay = hasPanel && columns >= PANEL_COLUMNS + MIN_PICTURE_COLUMNS;
   const [width, height] = state.choices.size ?? [Infinity, Infinity];
   return [Math.min(width, makesWay ? columns - PANEL_COLUMNS : columns), Math.min(height, freeRows(state))];
+}
+
+/** The picture's shape, with cells for pixels. */
+export function canvasOf(state: State): Canvas {
+  const [width, height] = pictureSize(state);
+  const { cellSize } = state.screen.capabilities;
+  return { width, height, pixelAspect: cellSize.width / cellSize.height };
 }
 
 export interface ViewerOptions extends Options {
@@ -124,7 +202,8 @@ export function commandOf(state: State): string[] {
   const options = optionsOf(state);
   const display = chooseDisplay(undefined, capabilities, options.colors);
   const base = { ...DEFAULT_OPTIONS, ...viewOf(scene, {}), display, colors: capabilities.colors };
-  return renderCommand(state.sources[state.sourceIndex], options, base);
+  const source = state.sources[state.sourceIndex];
+  return renderCommand(state.reference ? [state.reference.source, source] : [source], options, base);
 }
 
 /** Whether the picture changes with time alone. */
@@ -133,6 +212,8 @@ export function isAnimating(state: State): boolean {
   if (!isPlaying || file.status !== 'shown') return false;
   return choices.spin !== 0 || movingClip(file.scene, viewOf(file.scene, choices)) !== undefined;
 }
+
+export const isMovingBySelf = (state: State): boolean => state.now < (state.glide?.endsAt ?? 0) || isAnimating(state);
 
 export const change = (state: State, changes: Choices): State => ({
   ...state,

@@ -1,12 +1,14 @@
 import { clamp } from '../math/scalar.ts';
 import { turnAboutUp } from '../scene/orientation.ts';
-import { drag } from './camera.ts';
+import { drag, dragPan } from './camera.ts';
+import { afterLoad, withReference, withSources } from './files.ts';
+import { GLIDING_FIELDS, glideBetween, glided } from './glide.ts';
 import { type Action, KEYS, zoom } from './keys.ts';
 import { lastHelpRow } from './overlays/help.ts';
 import { ROWS, resetFields } from './rows.ts';
 import { cycle, type Direction } from './settings/kinds.ts';
 import { clipProblem, movingClip } from './settings/options.ts';
-import { commandOf, type Event, isAnimating, type Loading, optionsOf, type State, sceneOf } from './state.ts';
+import { canvasOf, commandOf, type Event, isAnimating, type Loading, optionsOf, type State, sceneOf } from './state.ts';
 
 const ACTIONS = new Map(
   Object.values(KEYS).flatMap((group) => group.flatMap(({ actions }) => Object.entries(actions))),
@@ -41,8 +43,35 @@ const OVERLAY_ACTIONS: Partial<Record<NonNullable<State['overlay']>, Map<string,
 };
 
 function press(state: State, key: string): State {
-  const action = (state.overlay && OVERLAY_ACTIONS[state.overlay]?.get(key)) ?? ACTIONS.get(key);
-  return action ? action({ ...state, notice: undefined }) : state;
+  if (state.waitingKeys) return { ...state, waitingKeys: [...state.waitingKeys, key] };
+  const { overlay, inspector } = state;
+  const overlayActions = overlay === 'parts' ? inspector?.PART_ACTIONS : overlay && OVERLAY_ACTIONS[overlay];
+  const action = overlayActions?.get(key) ?? ACTIONS.get(key);
+  return action ? eased(state, withReference(action({ ...state, notice: undefined }))) : state;
+}
+
+const AXES_SECONDS = 1.5;
+
+/** For a while after the model has been turned by hand. */
+const withAxes = (state: State): State =>
+  optionsOf(state).hud ? { ...state, axesUntil: state.now + AXES_SECONDS } : state;
+
+/** The picture glides from where it is to where a key has sent it. */
+function eased(before: State, after: State): State {
+  const scene = sceneOf(after);
+  if (after.file.status !== 'shown' || after.file !== before.file || scene !== sceneOf(before))
+    return { ...after, glide: undefined };
+  const isMoved = GLIDING_FIELDS.some((field) => before.choices[field] !== after.choices[field]);
+  if (!isMoved) return after;
+  const glide = glideBetween(
+    scene,
+    glided(optionsOf(before), before.glide, before.now),
+    optionsOf(after),
+    canvasOf(after),
+    after.now,
+  );
+  const isTurned = glide && glide.turn[3] < 1 - 1e-6;
+  return { ...(isTurned ? withAxes(after) : after), glide };
 }
 
 /** Motion follows the clock, so that a slow link shows fewer frames of it and not a slower spin. */
@@ -67,13 +96,26 @@ function respond(state: State, event: Event): State {
     case 'key':
       return press(state, event.name);
     case 'drag':
-      return drag(state, event.columns, event.rows);
+      if (event.isSecondary) return dragPan(state, event.columns, event.rows);
+      return withAxes(drag(state, event.columns, event.rows));
     case 'wheel':
-      return zoom(state, event.steps > 0 ? 1 : -1);
+      return eased(state, zoom(state, event.steps > 0 ? 1 : -1));
     case 'screen':
       return { ...state, screen: event.screen };
     case 'file':
-      return { ...state, file: event.file, notice: noticeFor(event.file, state) };
+      return { ...state, file: afterLoad(state, state.file, event.file), notice: noticeFor(event.file, state) };
+    case 'reference': {
+      const { reference } = state;
+      return { ...state, reference: reference && { ...reference, file: afterLoad(state, reference.file, event.file) } };
+    }
+    case 'sources':
+      return withSources(state, event.sources, event.newest);
+    case 'inspector':
+      return (state.waitingKeys ?? []).reduce<State>(press, {
+        ...state,
+        inspector: event.inspector,
+        waitingKeys: undefined,
+      });
   }
 }
 

@@ -1,11 +1,13 @@
 import { Details } from '../render/detail/details.ts';
 import { Renderer } from '../render/renderer.ts';
-import { drawFrame } from './draw.ts';
-import { Loader } from './loader.ts';
+import { drawFrame, needsInspector } from './draw.ts';
 import { runLoop } from './loop.ts';
+import type { DrawInSteps } from './picture.ts';
+import { plainDrawer } from './plain.ts';
 import type { Source } from './settings/command.ts';
 import { type Choices, DEFAULT_OPTIONS } from './settings/options.ts';
-import { type Event, initialState, isAnimating, type State } from './state.ts';
+import { currentScene, type Event, initialState, isMovingBySelf, type State, shownFile } from './state.ts';
+import { firstPath, Supplier } from './supplier.ts';
 import { update } from './update.ts';
 
 /** What is left to say once the terminal is given back. */
@@ -17,37 +19,64 @@ interface Outcome {
 }
 
 function wakesAt(state: State): number {
-  if (isAnimating(state)) return state.now;
-  return state.now < state.restsAt ? state.restsAt : Infinity;
+  if (isMovingBySelf(state)) return state.now;
+  if (state.now < state.restsAt) return state.restsAt;
+  return state.now < state.axesUntil ? state.axesUntil : Infinity;
 }
 
-/** Shows `sources` until the user quits, or until it is clear that none of them opens. */
-export async function runViewer(sources: readonly Source[], given: Choices): Promise<Outcome> {
-  const details = new Details();
-  const renderer = new Renderer(details);
-  const loader = new Loader();
+/** Whether levels of detail may be under way for meshes that are no longer drawn. */
+const dropsMeshes = (before: State, after: State): boolean =>
+  currentScene(before) !== currentScene(after) || before.choices.section !== after.choices.section;
+
+/** Shows `sources`, which `paths` led to, until the user quits or it is clear that none of them opens. */
+export async function runViewer(
+  sources: readonly Source[],
+  given: Choices,
+  paths: readonly string[],
+): Promise<Outcome> {
   const pathCount = new Set(sources.map(({ path }) => path)).size;
-  let openIndex: number | undefined;
+  const first = given.watch
+    ? firstPath(
+        paths,
+        sources.map(({ path }) => path),
+      )
+    : undefined;
+  const details = new Details();
+  const drawPlain = plainDrawer(new Renderer(details));
+  let drawInspected: DrawInSteps | undefined;
+  let before: State | undefined;
+  let supplier: Supplier | undefined;
+  let hasAskedForInspector = false;
 
   const last = await runLoop<State, Event>({
-    start: (screen) => initialState(screen, sources, given),
+    start: (screen) => initialState(screen, sources, given, first),
     update,
     draw(state, terminal) {
+      const { status } = shownFile(state);
       // A file that loads in a blink gets no progress bar, which would only flicker.
-      if (state.file.status === 'loading' && state.now < state.restsAt) return undefined;
-      if (state.file.status === 'shown') loader.finish();
-      return drawFrame(state, terminal, renderer);
+      if (status === 'loading' && state.now < state.restsAt) return undefined;
+      const drawPicture = needsInspector(state) ? drawInspected : drawPlain;
+      if (!drawPicture) return undefined;
+      if (status !== 'loading') supplier?.finish();
+      return drawFrame(state, terminal, drawPicture);
     },
     frameInterval: ({ choices }) => 1 / (choices.fps ?? DEFAULT_OPTIONS.fps),
     wakesAt,
-    isDone: ({ hasQuit }) => hasQuit || loader.failures.size === pathCount,
-    react({ sourceIndex }, send) {
-      if (sourceIndex === openIndex) return;
-      openIndex = sourceIndex;
-      details.cancel();
-      void loader.open(sources[sourceIndex].path, (file) => send({ type: 'file', file }));
+    isDone: ({ hasQuit, choices }) => hasQuit || (!choices.watch && supplier?.failures.size === pathCount),
+    react(state, send) {
+      if (before && dropsMeshes(before, state)) details.cancel();
+      before = state;
+      supplier ??= new Supplier(paths, send);
+      supplier.supply(state);
+      if (hasAskedForInspector || !needsInspector(state)) return;
+      hasAskedForInspector = true;
+      void import('./inspect/inspector.ts').then((inspector) => {
+        drawInspected = inspector.inspectingDrawer({ details });
+        send({ type: 'inspector', inspector });
+      });
     },
   });
   details.cancel();
-  return { command: last.command?.join(' '), failures: [...loader.failures.values()] };
+  const failures = last.sources.flatMap(({ path }) => supplier?.failures.get(path) ?? []);
+  return { command: last.command?.join(' '), failures: [...new Set(failures)] };
 }

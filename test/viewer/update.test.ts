@@ -9,8 +9,10 @@ import { sceneContents } from '../../src/scene/measure.ts';
 import { orientationOf } from '../../src/scene/orientation.ts';
 import { createNode, createScene } from '../../src/scene/scene.ts';
 import { labelsOf } from '../../src/viewer/draw.ts';
+import * as inspector from '../../src/viewer/inspect/inspector.ts';
 import { KEYS } from '../../src/viewer/keys.ts';
 import { ROWS } from '../../src/viewer/rows.ts';
+import { NO_INSPECTION } from '../../src/viewer/settings/inspection.ts';
 import { viewOf } from '../../src/viewer/settings/options.ts';
 import { SETTINGS } from '../../src/viewer/settings/table.ts';
 import { initialState, isAnimating, optionsOf, sceneOf } from '../../src/viewer/state.ts';
@@ -32,7 +34,10 @@ function open(
     paths.map((path) => ({ path })),
     given,
   );
-  return update(state, { type: 'file', file: { status: 'shown', scene, contents: sceneContents(scene), notes } });
+  return update(
+    { ...state, inspector },
+    { type: 'file', file: { status: 'shown', scene, contents: sceneContents(scene), notes } },
+  );
 }
 
 const press = (state, ...names) => names.reduce((last, name) => update(last, { type: 'key', name }), state);
@@ -193,9 +198,14 @@ function choicesOf(phrases) {
 test('after anything at all, the command gives exactly the view on screen', () => {
   const property = fc.property(fc.constantFrom(STILL, ANIMATED), anySteps, (scene, steps) => {
     const state = press({ ...after(steps, open({}, { scene })), overlay: undefined }, 'c');
-    const { spin, fps, hud, stats, ...shown } = optionsOf(state);
+    const { spin, fps, hud, stats, watch, ...shown } = optionsOf(state);
     const drawn = viewOf(scene, choicesOf(state.command));
-    expect({ colors: 'truecolor', display: drawn.colors === 'none' ? 'ascii' : 'half', ...drawn }).toEqual(shown);
+    expect({
+      ...NO_INSPECTION,
+      colors: 'truecolor',
+      display: drawn.colors === 'none' ? 'ascii' : 'half',
+      ...drawn,
+    }).toEqual(shown);
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
 });

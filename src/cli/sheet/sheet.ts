@@ -99,7 +99,10 @@ export async function renderSheet(
   output: Output,
   progress: Progress,
 ): Promise<void> {
-  const [medium, draw] = await Promise.all([mediumFor(output, choices), pictureDrawer(choices)]);
+  const [medium, draw] = await Promise.all([
+    mediumFor(output, choices),
+    pictureDrawer(choices, { isText: output.format === 'txt' }),
+  ]);
   const { cells } = medium.gridOf(medium.size);
   const layout = layoutFor(sources.length, cells !== undefined, medium, choices.size);
   const pen = cells

@@ -46,7 +46,7 @@ const build = remembered(({ columns, capabilities }: Screen, rows: number, scrol
   const first = Math.min(scroll, hidden);
   const lines = all.slice(first, first + all.length - hidden);
   const width = Math.min(columns, widthOf(all) + BORDER.columns);
-  const footer = hidden > 0 ? `${glyphs.arrows.slice(1, 3)} more` : 'a capital letter turns or steps back';
+  const footer = hidden > 0 ? `${glyphs.arrows.slice(1, 3)} more, Esc closes` : 'Esc closes';
   const [column, row] = [centered(width, columns), centered(lines.length + BORDER.rows, rows)];
   return placeBox({ column, row, width, title: TITLE, footer, lines }, glyphs);
 });

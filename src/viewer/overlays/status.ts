@@ -3,13 +3,14 @@ import type { Terminal } from '../../terminal/terminal.ts';
 import type { Screen } from '../loop.ts';
 import { ROWS } from '../rows.ts';
 import { nameOf } from '../settings/command.ts';
-import type { Loading, State } from '../state.ts';
+import { type Loading, type State, shownFile } from '../state.ts';
 import { counted } from '../words.ts';
 import {
   BOLD,
   centered,
   DIM,
   glyphsFor,
+  INVERSE,
   type Line,
   lineWidth,
   placeLine,
@@ -60,9 +61,9 @@ const build = remembered((screen: Screen, name: string, file: Loading, notice: s
   ];
 });
 
-function titleOf({ sources, sourceIndex }: State): string {
+function titleOf({ sources, sourceIndex, choices }: State): string {
   const name = nameOf(sources[sourceIndex]);
-  return sources.length > 1 ? `${sourceIndex + 1}/${sources.length} ${name}` : name;
+  return `${sources.length > 1 ? `${sourceIndex + 1}/${sources.length} ` : ''}${name}${choices.watch ? ' (watching)' : ''}`;
 }
 
 function describeLink({ framesPerSecond, bytesPerSecond }: Terminal['link']): string {
@@ -73,6 +74,7 @@ function describeLink({ framesPerSecond, bytesPerSecond }: Terminal['link']): st
 /** While an overlay is open, the whole line explains it. */
 function overlayHelp({ overlay, panelRow }: State): string | undefined {
   if (overlay === 'command') return 'Shift-drag selects this command. It is printed again when you quit.';
+  if (overlay === 'parts') return 'space hides, Enter shows alone, left and right color, a colors all';
   return overlay === 'panel' ? ROWS[panelRow].help : undefined;
 }
 
@@ -82,16 +84,33 @@ export function statusLabels(state: State, link: Terminal['link'] | undefined): 
   return build(state.screen, name, state.file, help ?? state.notice ?? '', link ? describeLink(link) : '');
 }
 
+/** A band above the status line, while a watched file is broken. */
+function problemLabels({ file, reference }: State, columns: number, rows: number): Label[] {
+  const problem =
+    (file.status === 'shown' && file.problem) || (reference?.file.status === 'shown' && reference.file.problem);
+  if (!problem) return [];
+  const lines = wrapped(`${problem}; showing the last good model`, Math.max(1, columns - 2)).slice(
+    0,
+    Math.ceil(rows / 4),
+  );
+  return lines.flatMap((line, i) =>
+    placeLine([[` ${line}`.padEnd(columns), INVERSE]], 0, rows - lines.length + i, columns),
+  );
+}
+
 const BAR_COLUMNS = 30;
 
 /** In the picture's place: how far the file has loaded, or why it has not. */
-export function fileLabels({ file, screen }: State, columns: number, rows: number): Label[] {
-  if (file.status === 'shown') return [];
+export function fileLabels(state: State, columns: number, rows: number): Label[] {
+  const { screen, sources, choices } = state;
+  const file = shownFile(state);
+  if (file.status === 'shown') return problemLabels(state, columns, rows);
+  const advice = choices.watch ? 'waiting for a change' : sources.length > 1 ? 'n next file, p previous' : '';
   const [full, empty] = glyphsFor(screen.capabilities).bar;
   const width = Math.max(1, Math.min(columns - 4, file.status === 'failed' ? 72 : BAR_COLUMNS));
   const lines =
     file.status === 'failed'
-      ? [...wrapped(file.message, width), '', 'n next file, p previous']
+      ? [...wrapped(file.message, width), '', advice]
       : [`Loading ${Math.floor(file.fraction * 100)}%`, full.repeat(file.fraction * width).padEnd(width, empty)];
   return lines.map((text, i) => ({
     column: centered(textWidth(text), columns),

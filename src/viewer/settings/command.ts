@@ -8,6 +8,8 @@ export interface Source {
   readonly path: string;
   /** Its name, if it is one of the bundled models. */
   readonly demo?: string;
+  /** While `render` watches it: who is told of the files that it uses, and whether it has been drawn before. */
+  readonly watch?: { onFile(path: string): void; readonly isRedraw: boolean };
 }
 
 export const nameOf = ({ path, demo }: Source): string => demo ?? (path === '-' ? 'standard input' : basename(path));
@@ -29,9 +31,12 @@ function sourceWords({ path, demo }: Source): string[] {
 }
 
 /** The command that draws `options`, where it would draw `base` by itself. A line may break between the phrases. */
-export function renderCommand(source: Source, options: Options, base: Options): string[] {
+export function renderCommand(sources: readonly Source[], options: Options, base: Options): string[] {
   const settings = PICTURE_GROUPS.flatMap((group) => SETTINGS[group]);
-  const words = [...sourceWords(source), ...settings.flatMap((setting) => setting.words(options, base))];
+  const words = [
+    ...(sources.length > 1 ? sources.flatMap(({ path }) => sourceWords({ path })) : sourceWords(sources[0])),
+    ...settings.flatMap((setting) => setting.words(options, base)),
+  ];
   const phrases = ['ttymesh render'];
   for (const word of words) {
     const isValue = !word.startsWith('--') && phrases.length > 1;

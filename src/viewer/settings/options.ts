@@ -3,10 +3,12 @@ import type { DisplayName } from '../../present/displays.ts';
 import type { Clip, Scene } from '../../scene/scene.ts';
 import { DEFAULT_VIEW, resolveView, type View } from '../../scene/view.ts';
 
+import { type Inspection, NO_INSPECTION, type Shot } from './inspection.ts';
+
 export type Size = readonly [width: number, height: number];
 
 /** The view, and the settings that say how it is shown. */
-export interface Options extends View {
+export interface Options extends View, Inspection, Pick<Shot, 'center'> {
   /** Cells for text, pixels for image files. */
   readonly size?: Size;
   readonly display?: DisplayName | 'auto';
@@ -16,12 +18,21 @@ export interface Options extends View {
   readonly fps: number;
   readonly hud: boolean;
   readonly stats: boolean;
+  readonly watch: boolean;
 }
 
 /** What the user chose. The file and the defaults decide the rest. */
 export type Choices = Partial<Options>;
 
-export const DEFAULT_OPTIONS: Options = { ...DEFAULT_VIEW, spin: 30, fps: 60, hud: true, stats: false };
+export const DEFAULT_OPTIONS: Options = {
+  ...DEFAULT_VIEW,
+  ...NO_INSPECTION,
+  spin: 30,
+  fps: 60,
+  hud: true,
+  stats: false,
+  watch: false,
+};
 
 /** Adds `changes` to `choices`. A change to undefined takes that choice back. */
 export function withChanges(choices: Choices, changes: Choices): Choices {
@@ -33,11 +44,11 @@ export function withChanges(choices: Choices, changes: Choices): Choices {
 }
 
 /** A clip that was chosen is shown from its start, unless a time was chosen too. */
-export const viewOf = (scene: Scene, choices: Choices): View =>
+export const viewOf = (scene: Scene, choices: Choices): Shot =>
   resolveView(scene, choices.clip === undefined ? choices : { time: 0, ...choices });
 
 /** For a picture that moves, whose scale must hold through a turn. */
-export const steadyViewOf = (scene: Scene, choices: Choices): View =>
+export const steadyViewOf = (scene: Scene, choices: Choices): Shot =>
   viewOf(scene, { fit: scene.view.fit ?? 'turn', ...choices });
 
 /** The clip that plays in place of the spin. One that is only a pose leaves the spin alone. */

@@ -4,7 +4,7 @@ import type { Context, Direction, Kind } from './kinds.ts';
 import { type Choices, DEFAULT_OPTIONS, type Options } from './options.ts';
 import { light } from './picture-kinds.ts';
 
-export type Group = 'Camera' | 'Drawing' | 'Light' | 'Material' | 'Animation' | 'Display' | 'Viewer';
+export type Group = 'Camera' | 'Drawing' | 'Light' | 'Material' | 'Inspection' | 'Animation' | 'Display' | 'Viewer';
 
 /** A row of the panel. */
 export interface Control {
@@ -66,6 +66,27 @@ export function setting<Field extends keyof Options>(
       if (textOf(options) === textOf(base)) return [];
       return placeholder ? [`--${name}`, format(options[field])] : [options[field] ? `--${name}` : `--no-${name}`];
     },
+  };
+}
+
+/** An option that adds to a list each time it is given. The part list changes these, so they have no row in the panel. */
+export function listSetting<Field extends 'paint' | 'hide' | 'only'>(
+  field: Field,
+  { placeholder, expected, parse, format }: Kind<NonNullable<Options[Field]>[number]>,
+  about: About,
+): Setting {
+  return {
+    name: field,
+    field,
+    placeholder,
+    expected,
+    ...about,
+    controls: [],
+    parse(text, choices) {
+      const item = parse(text);
+      return item === null ? null : { [field]: [...(choices[field] ?? []), item] };
+    },
+    words: (options) => (options[field] ?? []).flatMap((item) => [`--${field}`, format(item)]),
   };
 }
 

@@ -3,15 +3,20 @@ import { COLOR_DEPTHS } from '../../present/capabilities.ts';
 import { DISPLAY_NAMES } from '../../present/displays.ts';
 import { DEFAULT_MATERIAL } from '../../scene/material.ts';
 import { FITS, ILLUMINATIONS, SHADINGS, STYLES, UP_AXES, VIEW_NAMES, type View } from '../../scene/view.ts';
+import { CENTER, CUT, PAINT, PARTS } from './inspection-kinds.ts';
 import { by, byRatio, number, numbers, oneOf, optional, SWITCH } from './kinds.ts';
 import { CLIP, color, light, SIZE } from './picture-kinds.ts';
-import { type Group, lightSetting, type Setting, setting } from './setting.ts';
+import { type Group, lightSetting, listSetting, type Setting, setting } from './setting.ts';
 
 const VIEW = oneOf('NAME', VIEW_NAMES);
 const STYLE = oneOf('NAME', STYLES);
 const DISPLAY = oneOf('NAME', [...DISPLAY_NAMES, 'auto'], ({ capabilities }) => capabilities.displays);
 const COLORS = oneOf('DEPTH', COLOR_DEPTHS);
 const SHARE = number('0..1', 0, 1, by(0.05));
+
+export const WATCH = setting('watch', SWITCH, {
+  help: 'draw again when the file or one that it uses changes; in a folder, follow the newest',
+});
 
 /** Every option of the viewer and `render`. An entry here is in `--help`, the panel and the command for a view. */
 export const SETTINGS: Readonly<Record<Group, readonly Setting[]>> = {
@@ -66,12 +71,27 @@ export const SETTINGS: Readonly<Record<Group, readonly Setting[]>> = {
       help: 'shift right and up, in model radii',
       byDefault: '',
     }),
+    setting('center', CENTER, { help: "the point to look at and turn about, in the file's coordinates" }),
     setting('eye', number('D', 0.01, 1_000_000, byRatio(10)), { help: "the eye's distance, in model radii" }),
     setting('ortho', SWITCH, { help: 'parallel projection, without perspective', key: ['o', 'parallel projection'] }),
     setting('fit', oneOf('HOW', FITS), {
       help: 'as large as fits through a whole turn, or in this one view',
       byDefault: 'view for stills, else turn',
     }),
+  ],
+  Inspection: [
+    setting('defects', SWITCH, { help: 'mark open, non-manifold and flipped edges, and back faces' }),
+    setting('section', CUT, { help: "cut across x, y or z, at a position in the file's units or in %" }),
+    setting('box', SWITCH, { help: 'the bounding box, with its dimensions' }),
+    setting('scaleBar', SWITCH, { help: "a bar of a round length, in the file's units" }),
+    setting('axes', SWITCH, { help: "the directions of the file's x, y and z, in a corner" }),
+    setting('facts', SWITCH, { help: 'what info says, beside the model' }),
+    setting('parts', SWITCH, { help: 'list the parts, and give each a color of its own' }),
+    listSetting('paint', PAINT, { help: 'color parts, by name or by number; may be repeated' }),
+    listSetting('hide', PARTS, { help: 'leave out parts: a name, or numbers such as 2,4-6' }),
+    listSetting('only', PARTS, { help: 'show these parts alone' }),
+    setting('views', oneOf('N', ['1', '4']), { help: '4 shows top, front and side with the view' }),
+    setting('compare', SWITCH, { help: 'two models side by side at one scale, with what differs' }),
   ],
   Animation: [
     setting('clip', CLIP, { help: "which of the file's animations plays", key: ['t', 'next animation clip'] }),
@@ -96,7 +116,8 @@ export const SETTINGS: Readonly<Record<Group, readonly Setting[]>> = {
         help: 'frames a second, at most',
       },
     ),
-    setting('hud', SWITCH, { help: 'the status line and the light marker' }),
+    WATCH,
+    setting('hud', SWITCH, { help: 'the status line, the light marker, and the axes during a turn' }),
     setting('stats', SWITCH, {
       help: 'frames a second and bandwidth, in the status line',
       key: ['f', 'frame rate, bandwidth'],

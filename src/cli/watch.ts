@@ -1,0 +1,58 @@
+// `render --watch`: draws again after every change, until it is interrupted.
+import { hasFolder, ModelList, newestOf, UsedFiles } from '../files/watch.ts';
+import { printable } from '../present/label.ts';
+import type { Source } from '../viewer/settings/command.ts';
+import type { Choices } from '../viewer/settings/options.ts';
+import { reportError, UsageError } from './errors.ts';
+import { outputOf, type Request } from './output.ts';
+import { render } from './render.ts';
+
+/** `paths` are as they were given, and led to `sources`. */
+export async function renderOnChange(
+  sources: readonly Source[],
+  choices: Choices,
+  request: Request,
+  paths: readonly string[],
+): Promise<void> {
+  if (paths.includes('-')) throw new UsageError('--watch needs a file, and standard input is none');
+  const list = hasFolder(paths) ? new ModelList(paths) : undefined;
+  // One picture follows a folder's newest model. A folder of pictures has them all.
+  const follows = list && !choices.compare && outputOf(request, 1).kind !== 'folder';
+  let newest = list && newestOf(list.models);
+
+  for (let isRedraw = false; ; isRedraw = true) {
+    const files = new UsedFiles();
+    const current: readonly Source[] = list
+      ? (follows && newest ? [newest] : list.models).map((path) => ({ path }))
+      : sources;
+    const watched = current.map((source) => ({ ...source, watch: { onFile: files.add, isRedraw } }));
+    await drawOnce(watched, choices, request, isRedraw);
+
+    const wait = new AbortController();
+    const change = await Promise.race([list?.changed(wait.signal), usedFileChange(files, wait.signal)].filter(Boolean));
+    wait.abort();
+    if (list) newest = change?.saved ?? list.models.find((path) => path === newest) ?? newestOf(list.models);
+  }
+}
+
+async function usedFileChange(files: UsedFiles, signal: AbortSignal): Promise<undefined> {
+  await files.changed(signal);
+}
+
+/** A failure leaves the last picture where it is. Only a command that is wrong from the start ends the watch. */
+async function drawOnce(
+  sources: readonly Source[],
+  choices: Choices,
+  request: Request,
+  isRedraw: boolean,
+): Promise<void> {
+  process.exitCode = 0;
+  await render(sources, choices, request).catch((error) => {
+    if (error instanceof UsageError && !isRedraw) throw error;
+    reportError(error);
+  });
+  const { output = '-' } = request;
+  if (process.exitCode === 0 && output !== '-' && process.stderr.isTTY) {
+    process.stderr.write(`${new Date().toTimeString().slice(0, 8)} wrote ${printable(output)}; watching for changes\n`);
+  }
+}

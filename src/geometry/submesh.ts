@@ -1,0 +1,128 @@
+import { type Attribute, createMesh, type Mesh, NO_VALUE, type Part, type Range } from './mesh.ts';
+import { finish, inRuns } from './steps.ts';
+
+/** A new vertex, `share` of the way between two positions. On a triangle's edge it also lies between two corners. */
+export interface Split {
+  readonly from: number;
+  readonly to: number;
+  readonly fromCorner: number;
+  readonly toCorner: number;
+  readonly share: number;
+}
+
+/** Primitives made of a mesh's own. Numbers past its last corner or position stand for the splits, in their order. */
+interface Selection {
+  readonly corners: Uint32Array;
+  readonly lines: Uint32Array;
+  readonly points: Uint32Array;
+  readonly parts: readonly Part[];
+  readonly splits: readonly Split[];
+  readonly diagonals?: Uint8Array;
+  readonly smoothingGroups?: Uint32Array;
+}
+
+/** The selected primitives with all their attributes. Positions that none of them uses are still there. */
+export function submesh(mesh: Mesh, { corners, splits, ...primitives }: Selection): Mesh {
+  const carry = (attribute: Attribute | undefined, width: number): Attribute | undefined =>
+    attribute && {
+      values: withSplits(attribute, width, splits),
+      indices: attribute.indices && indicesAt(corners, attribute.indices, attribute.values.length / width, splits),
+    };
+  return createMesh({
+    ...primitives,
+    origin: mesh.origin,
+    positions: withSplits({ values: mesh.positions }, 3, splits),
+    triangles: indicesAt(corners, mesh.triangles, mesh.positions.length / 3, splits),
+    normals: carry(mesh.normals, 3),
+    uvs: carry(mesh.uvs, 2),
+    bodyColors: carry(mesh.bodyColors, 3),
+    surfaceColors: carry(mesh.surfaceColors, 3),
+    specularities: carry(mesh.specularities, 1),
+    roughnesses: carry(mesh.roughnesses, 1),
+  });
+}
+
+function withSplits({ values, indices }: Attribute, width: number, splits: readonly Split[]): Float32Array {
+  if (splits.length === 0) return values;
+  const all = new Float32Array(values.length + splits.length * width);
+  all.set(values);
+  splits.forEach(({ from, to, fromCorner, toCorner, share }, i) => {
+    const a = indices ? indices[fromCorner] : from;
+    const b = indices ? indices[toCorner] : to;
+    if (a === NO_VALUE || b === NO_VALUE) return;
+    for (let k = 0; k < width; k++) {
+      all[values.length + i * width + k] = values[a * width + k] * (1 - share) + values[b * width + k] * share;
+    }
+  });
+  return all;
+}
+
+function indicesAt(
+  corners: Uint32Array,
+  indices: Uint32Array,
+  valueCount: number,
+  splits: readonly Split[],
+): Uint32Array {
+  const ofSplits = Uint32Array.from(splits, ({ fromCorner, toCorner }, i) =>
+    indices[fromCorner] === NO_VALUE || indices[toCorner] === NO_VALUE ? NO_VALUE : valueCount + i,
+  );
+  const picked = new Uint32Array(corners.length);
+  const count = indices.length;
+  finish(
+    inRuns(corners.length, (start, end) => {
+      for (let i = start; i < end; i++)
+        picked[i] = corners[i] < count ? indices[corners[i]] : ofSplits[corners[i] - count];
+    }),
+  );
+  return picked;
+}
+
+/** A mesh of some of another's parts. */
+export function withParts(mesh: Mesh, parts: readonly Part[]): Mesh {
+  const [triangles, lines, points] = (['triangles', 'lines', 'points'] as const).map((kind) =>
+    closedUp(parts.map((part) => part[kind])),
+  );
+  const corners = triangles.slots(3);
+  const faces = triangles.slots(1);
+  const { diagonals, smoothingGroups } = mesh;
+  const selected = submesh(mesh, {
+    corners,
+    lines: lines.slots(2).map((slot) => mesh.lines[slot]),
+    points: points.slots(1).map((slot) => mesh.points[slot]),
+    parts: parts.map((part, i) => ({
+      ...part,
+      triangles: triangles.ranges[i],
+      lines: lines.ranges[i],
+      points: points.ranges[i],
+    })),
+    splits: [],
+    diagonals: diagonals && Uint8Array.from(faces, (face) => diagonals[face]),
+    smoothingGroups: smoothingGroups && faces.map((face) => smoothingGroups[face]),
+  });
+  return { ...selected, positions: withUnusedMoved(selected) };
+}
+
+/** The ranges moved end to end, and the old place of each slot when a primitive has `width` of them. */
+function closedUp(old: readonly Range[]) {
+  let count = 0;
+  const ranges = old.map(({ start, end }): Range => {
+    count += end - start;
+    return { start: count - (end - start), end: count };
+  });
+  function slots(width: number): Uint32Array {
+    const places = new Uint32Array(count * width);
+    ranges.forEach(({ start, end }, i) => {
+      for (let at = start * width; at < end * width; at++) places[at] = at + (old[i].start - start) * width;
+    });
+    return places;
+  }
+  return { ranges, slots };
+}
+
+/** Moved onto a used one, a position counts in no bounds, and every index that a skin or an attribute has stays right. */
+function withUnusedMoved({ positions, triangles, lines, points }: Mesh): Float32Array {
+  const isUsed = new Uint8Array(positions.length / 3);
+  for (const indices of [triangles, lines, points]) for (let i = 0; i < indices.length; i++) isUsed[indices[i]] = 1;
+  const used = isUsed.indexOf(1) * 3;
+  return positions.map((value, at) => (isUsed[(at / 3) | 0] ? value : positions[used + (at % 3)]));
+}

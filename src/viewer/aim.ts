@@ -1,0 +1,29 @@
+import { transformPoint } from '../math/matrix.ts';
+import { type Camera, type Canvas, createCamera, type Lens } from '../render/camera/camera.ts';
+import { withGround } from '../render/effects/ground.ts';
+import { STYLE_TABLE } from '../render/styles.ts';
+import type { Scene } from '../scene/scene.ts';
+import type { View } from '../scene/view.ts';
+import type { Shot } from './settings/inspection.ts';
+
+/** The camera that the renderer will use, which fits the ground too. */
+export function cameraOf(framedBy: Scene, view: View, canvas: Canvas): Camera {
+  const hasGround = view.ground && !view.plain && STYLE_TABLE[view.style].isLit;
+  return createCamera(hasGround ? withGround(framedBy, framedBy, view) : framedBy, view, canvas);
+}
+
+/** The point of the plane z = 0, in view space, that is in the middle of the canvas. */
+export const middleOf = (lens: Lens): [x: number, y: number] => [
+  (lens.width / 2 - lens.centerX) / lens.scaleX,
+  (lens.height / 2 - lens.centerY) / lens.scaleY,
+];
+
+/** The view that the renderer needs: `center` becomes the pan that brings that point to the middle. */
+export function aimed(framedBy: Scene, shot: Shot, canvas: Canvas): View {
+  if (!shot.center) return shot;
+  const { toView, lens } = cameraOf(framedBy, { ...shot, pan: [0, 0] }, canvas);
+  const [x, y, z] = transformPoint(toView, shot.center);
+  const [middleX, middleY] = middleOf(lens);
+  const w = 1 - z * lens.perspective;
+  return { ...shot, pan: [shot.pan[0] + middleX * w - x, shot.pan[1] + middleY * w - y] };
+}

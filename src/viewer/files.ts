@@ -1,0 +1,54 @@
+// How the state follows the files: which is shown, which it is compared with, and what a reload does.
+import { CUT_OFF_NOTE } from '../formats/single-mesh.ts';
+import { resetFields } from './rows.ts';
+import type { Source } from './settings/command.ts';
+import type { Direction } from './settings/kinds.ts';
+import type { Options } from './settings/options.ts';
+import { change, type Loading, NOT_LOADED, nextIndex, type State } from './state.ts';
+
+/** These were chosen for one file. The rest stays, so that files can be compared. */
+const PER_FILE: (keyof Options)[] = ['up', 'clip', 'time', 'paint', 'hide', 'only'];
+
+export function nextSource(state: State, direction: Direction): State {
+  const sourceIndex = nextIndex(state, direction);
+  if (state.sources[sourceIndex].path === state.sources[state.sourceIndex].path) {
+    return { ...state, sourceIndex, notice: `this is the only ${state.reference ? 'other ' : ''}file` };
+  }
+  // A flight to a defect was for one file too.
+  const flown: (keyof Options)[] = state.defectIndex === undefined ? [] : ['center', 'zoom', 'pan'];
+  return {
+    ...resetFields(state, state.reference ? [] : [...PER_FILE, ...flown]),
+    sourceIndex,
+    heading: direction,
+    file: NOT_LOADED,
+    defectIndex: undefined,
+    partRow: 0,
+  };
+}
+
+/** When comparing begins, the file on screen stays at the left, and the next one joins it. */
+export function withReference(state: State): State {
+  const { choices, reference, sources, sourceIndex, file } = state;
+  if (!choices.compare) return reference ? { ...state, reference: undefined } : state;
+  if (reference) return state;
+  if (sources.length < 2)
+    return { ...change(state, { compare: undefined }), notice: 'there is no other file to compare with' };
+  return nextSource({ ...state, reference: { source: sources[sourceIndex], file } }, 1);
+}
+
+/** While watching, the last good model stays on screen until there is a better one. */
+export function afterLoad({ choices }: State, old: Loading, file: Loading): Loading {
+  if (!choices.watch || old.status !== 'shown') return file;
+  if (file.status === 'loading') return old;
+  if (file.status === 'failed') return { ...old, problem: file.message };
+  const isHalfWritten = file.notes.includes(CUT_OFF_NOTE) && !old.notes.includes(CUT_OFF_NOTE);
+  return isHalfWritten ? { ...old, problem: 'the file is cut off' } : file;
+}
+
+/** A watched folder has changed. */
+export function withSources(state: State, sources: readonly Source[], newest: string | undefined): State {
+  const followed = newest === state.reference?.source.path ? undefined : newest;
+  const wanted = followed ?? state.sources[state.sourceIndex].path;
+  const index = sources.findIndex(({ path }) => path === wanted);
+  return { ...state, sources, sourceIndex: index < 0 ? Math.min(state.sourceIndex, sources.length - 1) : index };
+}

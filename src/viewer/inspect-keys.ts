@@ -1,0 +1,83 @@
+import { transformDirection } from '../math/matrix.ts';
+import { vectorAt } from '../math/vector.ts';
+import { orientationOf } from '../scene/orientation.ts';
+import type { Action, Binding } from './keys.ts';
+import { type Cut, nearSide } from './settings/inspection.ts';
+import { AXES, middleCut, slideCut } from './settings/inspection-kinds.ts';
+import { cycle, type Direction } from './settings/kinds.ts';
+import { change, type Inspector, optionsOf, type State, sceneOf, stopSpin, toggleOverlay } from './state.ts';
+
+/** For a key whose code is loaded on first use. Until then it waits, and so do the keys after it. */
+const onceLoaded =
+  (key: string, action: (state: State, inspector: Inspector) => State): Action =>
+  (state) =>
+    state.inspector ? action(state, state.inspector) : { ...state, waitingKeys: [key] };
+
+const flip =
+  (field: 'defects' | 'axes' | 'facts' | 'compare'): Action =>
+  (state) =>
+    change(state, { [field]: !state.choices[field] });
+
+/** The cut faces the eye, and stays so, as the spin stops. */
+function cutAcross(spinning: State, axis: Cut['axis'] | undefined): State {
+  if (!axis) return change(spinning, { section: undefined });
+  const state = stopSpin(spinning);
+  const options = optionsOf(state);
+  const [, , toward] = transformDirection(orientationOf(options), vectorAt(AXES.map((each) => +(each === axis))));
+  const side = Math.abs(toward) < 1e-6 ? undefined : toward > 0 ? '+' : '-';
+  const section: Cut = { ...middleCut(axis), side: side === nearSide(options, axis) ? undefined : side };
+  return { ...change(state, { section }), notice: '[ ] slide the cut, \\ shows the other half' };
+}
+
+function slide(state: State, direction: Direction): State {
+  const { section } = state.choices;
+  return section ? change(state, { section: slideCut(section, direction, sceneOf(state)) }) : cutAcross(state, 'x');
+}
+
+function flipCut(state: State): State {
+  const { section } = state.choices;
+  if (!section) return cutAcross(state, 'x');
+  const side = section.side ?? nearSide(optionsOf(state), section.axis);
+  return change(state, { section: { ...section, side: side === '+' ? '-' : '+' } });
+}
+
+function toggleRulers(state: State): State {
+  const isOn = !(state.choices.box || state.choices.scaleBar);
+  return change(state, { box: isOn, scaleBar: isOn });
+}
+
+export const INSPECT_KEYS: readonly Binding[] = [
+  { label: 'i', help: 'facts and figures', actions: { i: flip('facts') } },
+  { label: 'D', help: 'defects', actions: { D: flip('defects') } },
+  {
+    label: '. ,',
+    help: 'fly to next, last defect',
+    actions: {
+      '.': onceLoaded('.', (state, { flyToDefect }) => flyToDefect(state, 1)),
+      ',': onceLoaded(',', (state, { flyToDefect }) => flyToDefect(state, -1)),
+    },
+  },
+  {
+    label: 'S',
+    help: 'section: x, y, z, none',
+    actions: { S: (state) => cutAcross(state, cycle([undefined, ...AXES], state.choices.section?.axis, 1)) },
+  },
+  {
+    label: '[ ] \\',
+    help: 'slide the cut, other half',
+    actions: { '[': (state) => slide(state, -1), ']': (state) => slide(state, 1), '\\': flipCut },
+  },
+  { label: 'R', help: 'rulers: box, scale bar', actions: { R: toggleRulers } },
+  { label: 'A', help: 'axes', actions: { A: flip('axes') } },
+  {
+    label: 'P',
+    help: 'parts: color, hide, alone',
+    actions: { P: onceLoaded('P', (state) => toggleOverlay(state, 'parts')) },
+  },
+  {
+    label: '4',
+    help: 'four views',
+    actions: { 4: (state) => change(state, { views: state.choices.views === '4' ? '1' : '4' }) },
+  },
+  { label: 'C', help: 'compare with next file', actions: { C: flip('compare') } },
+];

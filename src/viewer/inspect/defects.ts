@@ -1,0 +1,129 @@
+import { cached, remembered } from '../../geometry/cached.ts';
+import { sequence } from '../../geometry/draft.ts';
+import { createMesh, type Mesh } from '../../geometry/mesh.ts';
+import { Pieces } from '../../geometry/topology/pieces.ts';
+import { firstAtSamePosition } from '../../geometry/weld.ts';
+import { fromSrgb, type Rgb } from '../../image/color.ts';
+import { boundsOfPoints, centerOf, sizeOf } from '../../math/bounds.ts';
+import { translation } from '../../math/matrix.ts';
+import { length, type Vec3, vectorAt } from '../../math/vector.ts';
+import type { Annotation } from '../../render/options.ts';
+import type { Scene } from '../../scene/scene.ts';
+import { heightsOf, type Plane } from '../../scene/section.ts';
+import { analyze } from '../../scene/topology.ts';
+import type { Line } from '../overlays/layout.ts';
+import { counted } from '../words.ts';
+import { swatch } from './page.ts';
+
+const KINDS = {
+  open: { noun: 'open edge', color: fromSrgb(1, 0.1, 0.1) },
+  nonManifold: { noun: 'non-manifold edge', color: fromSrgb(0.85, 0.1, 1) },
+  flipped: { noun: 'flipped edge', color: fromSrgb(1, 0.62, 0) },
+};
+export const BACK_FACE_COLOR = fromSrgb(0.25, 0.45, 0.95);
+
+/** How much of a mark shows through what is in front of it. */
+const SHOW_THROUGH = 0.4;
+
+/** One hole, or faulty edges that hang together. */
+export interface Site {
+  readonly kind: keyof typeof KINDS;
+  /** Six numbers each, in the scene's coordinates. */
+  readonly edges: Float64Array;
+  readonly center: Vec3;
+  readonly radius: number;
+}
+
+function siteOf(kind: Site['kind'], edges: Float64Array): Site {
+  const bounds = boundsOfPoints(edges);
+  return { kind, edges, center: centerOf(bounds), radius: length(sizeOf(bounds)) / 2 };
+}
+
+/** In float32, about the first point. */
+function meshOf(points: Float64Array, kind: 'lines' | 'points'): Mesh {
+  const origin = points.length > 0 ? vectorAt(points) : undefined;
+  const positions = new Float32Array(points.length);
+  for (let i = 0; i < points.length; i++) positions[i] = points[i] - points[i % 3];
+  return createMesh({ origin, positions, [kind]: sequence(points.length / 3) });
+}
+
+function connectedRuns(edges: Float64Array): Float64Array[] {
+  const same = firstAtSamePosition(meshOf(edges, 'lines').positions);
+  const pieces = new Pieces(edges.length / 6);
+  for (let end = 0; end < same.length; end++) pieces.join(end >> 1, same[end] >> 1, 0);
+  const runs = new Map<number, number[]>();
+  pieces.finish().groupOf.forEach((group, edge) => {
+    remembered(runs, group, () => []).push(...edges.subarray(edge * 6, edge * 6 + 6));
+  });
+  return [...runs.values()].map((run) => Float64Array.from(run));
+}
+
+/** Holes first, and the larger of each kind before the smaller. */
+export const sitesOf = cached((scene: Scene): Site[] => {
+  const { holes, nonManifoldEdges, flippedEdges } = analyze(scene).places();
+  const largestFirst = (kind: Site['kind'], runs: readonly Float64Array[]): Site[] =>
+    runs.map((run) => siteOf(kind, run)).sort((a, b) => b.radius - a.radius);
+  return [
+    ...largestFirst('open', holes),
+    ...largestFirst('nonManifold', connectedRuns(nonManifoldEdges)),
+    ...largestFirst('flipped', connectedRuns(flippedEdges)),
+  ];
+});
+
+export function describeSite({ kind, edges }: Site): string {
+  const count = counted(edges.length / 6, KINDS[kind].noun);
+  return kind === 'open' ? `a hole of ${count}` : count;
+}
+
+function joined(runs: readonly Float64Array[]): Float64Array {
+  const all = new Float64Array(runs.reduce((sum, run) => sum + run.length, 0));
+  let filled = 0;
+  for (const run of runs) {
+    all.set(run, filled);
+    filled += run.length;
+  }
+  return all;
+}
+
+/** Each site also gets a dot on its edges, so that one far smaller than a pixel shows. */
+const marksOf = cached((scene: Scene): { mesh: Mesh; color: Rgb }[] =>
+  Object.entries(KINDS).flatMap(([kind, { color }]) => {
+    const runs = sitesOf(scene).flatMap((site) => (site.kind === kind ? site.edges : []));
+    const [lines, dots] = [joined(runs), joined(runs.map((run) => run.subarray(0, 3)))];
+    return runs.length > 0 ? [meshOf(lines, 'lines'), meshOf(dots, 'points')].map((mesh) => ({ mesh, color })) : [];
+  }),
+);
+
+const keptBy = cached((plane: Plane) =>
+  cached((mesh: Mesh): Mesh => {
+    const { heights } = heightsOf(mesh, translation(mesh.origin), plane);
+    const lines = mesh.lines.filter((_, i, ends) => heights[ends[i]] + heights[ends[i ^ 1]] <= 0);
+    return createMesh({ ...mesh, lines, points: mesh.points.filter((point) => heights[point] <= 0), parts: undefined });
+  }),
+);
+
+/** What a section has cut away is not marked. */
+export const defectMarks = (scene: Scene, strokeWidth: number, plane: Plane | undefined): Annotation[] =>
+  marksOf(scene).map(({ mesh, color }) => ({
+    mesh: plane ? keptBy(plane)(mesh) : mesh,
+    color,
+    width: strokeWidth * (mesh.points.length > 0 ? 2.25 : 1.25),
+    showThrough: SHOW_THROUGH,
+  }));
+
+export function defectLegend(scene: Scene): Line[] {
+  const { defects, insideOutBodies, bodies } = analyze(scene);
+  const marked = ({ noun, color }: (typeof KINDS)[Site['kind']], count: number): Line[] =>
+    count > 0 ? [[...swatch(color), [counted(count, noun)]]] : [];
+  const told = (isSo: unknown, text: string): Line[] => (isSo ? [[[`   ${text}`]]] : []);
+  const lines = [
+    ...marked(KINDS.open, defects.openEdges),
+    ...told(defects.holes, `in ${counted(defects.holes, 'hole')}`),
+    ...marked(KINDS.nonManifold, defects.nonManifoldEdges),
+    ...marked(KINDS.flipped, defects.flippedEdges),
+  ];
+  if (lines.length + insideOutBodies > 0) lines.push([...swatch(BACK_FACE_COLOR), ['back faces']]);
+  lines.push(...told(insideOutBodies, bodies > 1 ? `${insideOutBodies} of ${bodies} bodies inside out` : 'inside out'));
+  if (defects.degenerateTriangles > 0) lines.push([[counted(defects.degenerateTriangles, 'degenerate triangle')]]);
+  return lines.length > 0 ? lines : [[[bodies > 0 ? 'no defects' : 'no surface']]];
+}

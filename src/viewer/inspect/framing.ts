@@ -1,0 +1,34 @@
+// What the camera fits when that is more than one model.
+import { cached } from '../../geometry/cached.ts';
+import { type Bounds, centerOf } from '../../math/bounds.ts';
+import { translation } from '../../math/matrix.ts';
+import { scale, subtract, type Vec3 } from '../../math/vector.ts';
+import { createNode, type Scene, type SceneNode } from '../../scene/scene.ts';
+import { sceneBounds } from '../../scene/world-points.ts';
+import { boxMesh } from './rulers.ts';
+
+const beside = (scene: Scene, node: SceneNode): Scene => ({
+  ...scene,
+  root: createNode({ children: [scene.root, node] }),
+});
+const boundsOf = cached((scene: Scene) => sceneBounds(scene));
+
+export const withBox = cached((scene: Scene) => beside(scene, createNode({ mesh: boxMesh(boundsOf(scene)) })));
+
+const overlap = (a: Bounds, b: Bounds): boolean =>
+  a.min.every((low, axis) => low <= b.max[axis] && b.min[axis] <= a.max[axis]);
+
+/** Two versions of a model keep their places, so that a shift shows. Two that lie apart are brought to one center. */
+function shiftBetween(a: Scene, b: Scene): Vec3 {
+  return overlap(boundsOf(a), boundsOf(b)) ? [0, 0, 0] : subtract(centerOf(boundsOf(a)), centerOf(boundsOf(b)));
+}
+
+/** For each of two scenes, both together. They differ by no more than a shift, so they give one camera and one scale. */
+export const together = cached((a: Scene) =>
+  cached((b: Scene): Scene[] => {
+    const shift = shiftBetween(a, b);
+    const moved = ({ root }: Scene, by: Vec3) => createNode({ matrix: translation(by), children: [root] });
+    const both = beside(a, moved(b, shift));
+    return [both, shift.some(Boolean) ? { ...both, root: moved(both, scale(shift, -1)) } : both];
+  }),
+);

@@ -1,0 +1,103 @@
+// The viewer's list of parts, which sets --hide, --only, --paint and --parts.
+import { clamp } from '../../math/scalar.ts';
+import type { Label } from '../../present/label.ts';
+import { partsOf } from '../../scene/parts.ts';
+import type { Action } from '../keys.ts';
+import { BORDER, glyphsFor, INVERSE, type Line, placeBox } from '../overlays/layout.ts';
+import type { PartChoice } from '../settings/inspection.ts';
+import { cycle, type Direction } from '../settings/kinds.ts';
+import { colorName, nextColor } from '../settings/picture-kinds.ts';
+import { change, currentScene, freeRows, PANEL_COLUMNS, type State } from '../state.ts';
+import { chosenParts, looksOf, partLine } from './looks.ts';
+
+const PAINTS = ['own', 'red', 'orange', 'gold', 'seagreen', 'deepskyblue', 'blue', 'magenta', 'white', 'gray'];
+
+const partsIn = (state: State) => partsOf(currentScene(state));
+/** A file that is watched may lose parts. */
+const pickedIn = (state: State): number => clamp(state.partRow, 0, Math.max(0, partsIn(state).length - 1));
+
+const placesOf = (state: State, choices: readonly PartChoice[] = []): number[] =>
+  choices.flatMap((choice) => chosenParts(partsIn(state), choice));
+
+const choiceOf = (places: readonly number[]): PartChoice[] | undefined =>
+  places.length > 0
+    ? [
+        [...new Set(places)]
+          .sort((a, b) => a - b)
+          .map((place) => place + 1)
+          .join(','),
+      ]
+    : undefined;
+
+const toggled = (places: readonly number[], place: number): number[] =>
+  places.includes(place) ? places.filter((other) => other !== place) : [...places, place];
+
+/** While some parts are alone, others join them or leave. */
+function toggleHidden(state: State): State {
+  const field = state.choices.only ? 'only' : 'hide';
+  return change(state, { [field]: choiceOf(toggled(placesOf(state, state.choices[field]), pickedIn(state))) });
+}
+
+function toggleAlone(state: State): State {
+  const picked = pickedIn(state);
+  const wasAlone = placesOf(state, state.choices.only).join() === String(picked);
+  const hide = choiceOf(placesOf(state, state.choices.hide).filter((place) => place !== picked));
+  return change(state, { only: wasAlone ? undefined : choiceOf([picked]), hide });
+}
+
+/** A part that is alone gives way to the next, so that they can be looked through. */
+function move(state: State, direction: Direction): State {
+  const moved = { ...state, partRow: cycle([...partsIn(state).keys()], pickedIn(state), direction) ?? 0 };
+  return placesOf(state, state.choices.only).join() === String(pickedIn(state))
+    ? change(moved, { only: choiceOf([moved.partRow]) })
+    : moved;
+}
+
+function repaint(state: State, direction: Direction): State {
+  const picked = pickedIn(state);
+  const { paint = [] } = state.choices;
+  const old = paint.findLast(({ parts }) => placesOf(state, [parts]).includes(picked));
+  const color = nextColor(PAINTS, old ? colorName(old.color) : 'own', direction);
+  const others = paint.flatMap(({ parts, color }) => {
+    const places = placesOf(state, [parts]);
+    return (choiceOf(places.filter((place) => place !== picked)) ?? []).map((parts) => ({ parts, color }));
+  });
+  const all = color ? [...others, { parts: String(picked + 1), color }] : others;
+  return change(state, { paint: all.length > 0 ? all : undefined });
+}
+
+const STEPS = [
+  ['UP k', 'DOWN j', move],
+  ['LEFT h', 'RIGHT l', repaint],
+] as const;
+const showAll: Action = (state) => change(state, { paint: undefined, hide: undefined, only: undefined, parts: false });
+
+export const PART_ACTIONS = new Map<string, Action>([
+  ...STEPS.flatMap(([back, forward, step]) =>
+    [back, forward].flatMap((keys, i) =>
+      keys.split(' ').map((key): [string, Action] => [key, (state) => step(state, i ? 1 : -1)]),
+    ),
+  ),
+  [' ', toggleHidden],
+  ['ENTER', toggleAlone],
+  ['a', (state) => change(state, { parts: !state.choices.parts })],
+  ['BACKSPACE', showAll],
+  ['DELETE', showAll],
+]);
+
+export function partListLabels(state: State): Label[] {
+  const { columns, capabilities } = state.screen;
+  const glyphs = glyphsFor(capabilities);
+  const scene = currentScene(state);
+  const { looks } = looksOf(scene, state.choices);
+  const picked = pickedIn(state);
+  const width = Math.min(PANEL_COLUMNS, columns);
+  const count = Math.min(Math.max(1, freeRows(state) - BORDER.rows), looks.length);
+  const first = clamp(picked - (count >> 1), 0, looks.length - count);
+  const lines = Array.from({ length: count }, (_, i): Line => {
+    const line = partLine(scene, looks, first + i, width - BORDER.columns, glyphs);
+    return first + i === picked ? line.with(-1, [line[line.length - 1][0], INVERSE]) : line;
+  });
+  const title = `Part ${Math.min(picked + 1, looks.length)} of ${looks.length}`;
+  return placeBox({ column: columns - width, row: 0, width, title, footer: 'Bksp resets, Esc closes', lines }, glyphs);
+}

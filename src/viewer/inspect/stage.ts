@@ -1,0 +1,109 @@
+import { cached } from '../../geometry/cached.ts';
+import { fromSrgb, type Rgb } from '../../image/color.ts';
+import type { Bounds } from '../../math/bounds.ts';
+import { mix } from '../../math/scalar.ts';
+import { scale } from '../../math/vector.ts';
+import { extentOf } from '../../render/camera/extent.ts';
+import { momentOf } from '../../scene/instances.ts';
+import { DEFAULT_POSE, type Moment } from '../../scene/keyframes.ts';
+import { createMaterial, type Material } from '../../scene/material.ts';
+import { type Look, PAINT, partsOf, withLooks } from '../../scene/parts.ts';
+import type { Scene } from '../../scene/scene.ts';
+import { type Plane, type Section, sectionOf } from '../../scene/section.ts';
+import { sceneBounds } from '../../scene/world-points.ts';
+import { remembered } from '../overlays/layout.ts';
+import { type Cut, nearSide, type PartChoice, type Shot } from '../settings/inspection.ts';
+import { AXES } from '../settings/inspection-kinds.ts';
+import { looksOf } from './looks.ts';
+
+export const CAP_COLOR = fromSrgb(0.1, 0.66, 0.62);
+
+/** A cap glows a little, so that it shows on the dark side too. */
+const capIn = (color: Rgb): Material =>
+  createMaterial({ bodyColor: scale(color, 0.6), emission: scale(color, 0.25), specularity: 0 });
+const CAP = capIn(CAP_COLOR);
+const paintedCap = cached(({ bodyColor }: Material) => capIn(scale(bodyColor, 0.6)));
+const capMaterial = (material: Material): Material => (material.name === PAINT ? paintedCap(material) : CAP);
+
+/** A model as the inspection settings leave it. */
+export interface Staged {
+  /** With its parts hidden and painted, and cut. */
+  readonly drawn: Scene;
+  /** Uncut, and with only the parts that show. */
+  readonly visible: Scene;
+  /** What the camera fits. Hiding a part does not move it, but parts that are alone fill the picture. */
+  readonly framed: Scene;
+  readonly moment: Moment;
+  readonly looks?: readonly Look[];
+  readonly unknownPart?: PartChoice;
+  readonly cut?: Section & { readonly plane: Plane };
+}
+
+function planeOf({ axis: name, side, position, isPercent }: Cut, { min, max }: Bounds, shot: Shot): Plane {
+  const axis = AXES.indexOf(name);
+  const sign = (side ?? nearSide(shot, name)) === '+' ? 1 : -1;
+  return { axis, sign, position: isPercent ? mix(min[axis], max[axis], position / 100) : position };
+}
+
+/** Derives scenes from one model. They stay the same objects from frame to frame, as the renderer's caches need. */
+export class Stage {
+  private readonly restyle = remembered(
+    (scene: Scene, parts: Shot['parts'], paint: Shot['paint'], hide: Shot['hide'], only: Shot['only']) => {
+      const { looks, unknown } = looksOf(scene, { parts, paint, hide, only });
+      return { looks, unknown, scene: withLooks(scene, looks) };
+    },
+  );
+
+  private readonly cut = remembered(
+    (scene: Scene, bounds: Bounds, clip: number, time: number, axis: number, sign: Plane['sign'], position: number) => {
+      const plane = { axis, sign, position };
+      return { ...sectionOf(scene, { clip, time }, plane, bounds, capMaterial), plane };
+    },
+  );
+
+  private readonly measure = remembered((scene: Scene, clip: number, time: number) =>
+    sceneBounds(scene, [{ clip, time }]),
+  );
+
+  private readonly alone = remembered((scene: Scene, picked: number) =>
+    withLooks(
+      scene,
+      partsOf(scene).map((_, i) => ({ isHidden: i !== picked })),
+    ),
+  );
+  private readonly measurePart = remembered((scene: Scene, clip: number, time: number) =>
+    sceneBounds(scene, [{ clip, time }]),
+  );
+
+  /** `sectioned` is the scene that a section's percent is of. */
+  set(scene: Scene, shot: Shot, sectioned?: Scene): Staged {
+    const { parts, paint, hide, only, section } = shot;
+    const styled = parts || paint || hide || only ? this.restyle(scene, parts, paint, hide, only) : undefined;
+    const visible = styled && (hide || only) ? styled.scene : scene;
+    const framed = only && styled?.looks.some(({ isHidden }) => !isHidden) ? visible : scene;
+    const moment = scene.clips.length > 0 ? momentOf(scene, shot) : DEFAULT_POSE;
+    const staged = {
+      drawn: styled?.scene ?? scene,
+      visible,
+      framed,
+      moment,
+      looks: styled?.looks,
+      unknownPart: styled?.unknown,
+    };
+    if (!section) return staged;
+    const { axis, sign, position } = planeOf(section, extentOf(sectioned ?? framed, shot).bounds, shot);
+    const cut = this.cut(staged.drawn, extentOf(framed, shot).bounds, moment.clip, moment.time, axis, sign, position);
+    return { ...staged, drawn: cut.scene, cut };
+  }
+
+  /** Undefined if nothing shows. */
+  boundsOf({ visible, moment }: Staged): Bounds | undefined {
+    return unlessEmpty(this.measure(visible, moment.clip, moment.time));
+  }
+
+  boundsOfPart(scene: Scene, { moment }: Staged, picked: number): Bounds | undefined {
+    return unlessEmpty(this.measurePart(this.alone(scene, picked), moment.clip, moment.time));
+  }
+}
+
+const unlessEmpty = (bounds: Bounds): Bounds | undefined => (bounds.min[0] <= bounds.max[0] ? bounds : undefined);

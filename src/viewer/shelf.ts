@@ -1,0 +1,67 @@
+import { statSync } from 'node:fs';
+import { loadModel } from '../files/load.ts';
+import { UsedFiles } from '../files/watch.ts';
+import type { Model } from '../formats/reader.ts';
+
+/** A load that is under way or over. */
+export interface Load {
+  readonly model: Promise<Model>;
+  readonly files: UsedFiles;
+  /** Whoever waits for it is told the share done. */
+  onProgress?(fraction: number): void;
+}
+
+/** A larger file is not loaded ahead, as two such models might not fit in memory. */
+const LARGEST_AHEAD_BYTES = 1 << 28;
+
+/** A pipe can be read only once. */
+export const isStream = (path: string): boolean =>
+  path === '-' || /^\/(dev\/(stdin$|fd\/)|proc\/)/.test(path) || statOf(path)?.isFIFO() === true;
+
+function statOf(path: string) {
+  try {
+    return statSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Keeps the few models that the viewer shows or may show next. */
+export class Shelf {
+  /** The message of each path whose last showing failed. */
+  readonly failures = new Map<string, string>();
+  private readonly loads = new Map<string, Load & { readonly stop: AbortController; isOver: boolean }>();
+
+  /** It starts anew if a file has changed since it was read. */
+  take(path: string): Load {
+    const known = this.loads.get(path);
+    if (known && (isStream(path) || !known.files.hasChanged)) return known;
+    known?.stop.abort();
+    const [stop, files] = [new AbortController(), new UsedFiles()];
+    const onProgress = (fraction: number): void => this.loads.get(path)?.onProgress?.(fraction);
+    const load = {
+      model: loadModel(path, { onProgress, onFile: files.add, signal: stop.signal }),
+      files,
+      stop,
+      isOver: false,
+    };
+    // A failure is for whoever shows the file.
+    void load.model.catch(() => {}).then(() => Object.assign(load, { isOver: true }));
+    this.loads.set(path, load);
+    return load;
+  }
+
+  loadAhead(path: string): void {
+    if (!isStream(path) && (statOf(path)?.size ?? 0) < LARGEST_AHEAD_BYTES) this.take(path);
+  }
+
+  /** Lets go of all others. `spare` stays only if it costs no more work. */
+  keepOnly(paths: readonly (string | undefined)[], spare: string | undefined): void {
+    for (const [path, { stop, isOver }] of this.loads) {
+      const isSpare = path === spare && isOver && (statOf(path)?.size ?? 0) < LARGEST_AHEAD_BYTES;
+      if (paths.includes(path) || isSpare || isStream(path)) continue;
+      stop.abort();
+      this.loads.delete(path);
+    }
+  }
+}

@@ -1,0 +1,69 @@
+import { hasFolder, ModelList, newestOf } from '../files/watch.ts';
+import { Loader } from './loader.ts';
+import { Shelf } from './shelf.ts';
+import { type Event, nextIndex, type State } from './state.ts';
+
+/** Brings the viewer the files that its state calls for: the current one, the one it is compared with, and the next. */
+export class Supplier {
+  private readonly shelf = new Shelf();
+  private readonly current: Loader;
+  private readonly reference: Loader;
+  private readonly send: (event: Event) => void;
+  /** As they were given, if there is a folder among them. */
+  private readonly paths?: readonly string[];
+  private listing?: AbortController;
+  private ahead?: string;
+
+  constructor(paths: readonly string[], send: (event: Event) => void) {
+    this.paths = hasFolder(paths) ? paths : undefined;
+    this.send = send;
+    this.current = new Loader(this.shelf, (file) => send({ type: 'file', file }));
+    this.reference = new Loader(this.shelf, (file) => send({ type: 'reference', file }));
+  }
+
+  get failures(): ReadonlyMap<string, string> {
+    return this.shelf.failures;
+  }
+
+  supply(state: State): void {
+    const { current, reference } = this;
+    const { path } = state.sources[state.sourceIndex];
+    const referencePath = state.reference?.source.path;
+    if (referencePath !== reference.path) reference.open(referencePath);
+    if (path !== current.path) {
+      this.ahead = state.sources[nextIndex(state, state.heading)].path;
+      this.shelf.keepOnly([path, referencePath, this.ahead], current.path);
+      current.open(path);
+    }
+    const isWatching = state.choices.watch === true;
+    current.watch(isWatching);
+    reference.watch(isWatching);
+    this.watchFolders(isWatching);
+  }
+
+  /** Call when the model has been drawn, which nothing should hold up. */
+  finish(): void {
+    const { ahead } = this;
+    this.current.finish();
+    this.reference.finish();
+    if (ahead !== undefined && ahead !== this.current.path) setImmediate(() => this.shelf.loadAhead(ahead));
+    this.ahead = undefined;
+  }
+
+  private watchFolders(isOn: boolean): void {
+    if (!this.paths || isOn === (this.listing !== undefined)) return;
+    this.listing?.abort();
+    this.listing = isOn ? new AbortController() : undefined;
+    if (this.listing) void this.followList(new ModelList(this.paths), this.listing.signal);
+  }
+
+  private async followList(list: ModelList, signal: AbortSignal): Promise<void> {
+    for (let change = await list.changed(signal); change; change = await list.changed(signal)) {
+      this.send({ type: 'sources', sources: list.models.map((path) => ({ path })), newest: change.saved });
+    }
+  }
+}
+
+/** A folder that is watched opens at its newest file. */
+export const firstPath = (paths: readonly string[], models: readonly string[]): string | undefined =>
+  hasFolder(paths) ? newestOf(models) : undefined;
