@@ -26,7 +26,7 @@ export type Loading =
   | {
       readonly status: 'shown';
       readonly scene: Scene;
-      readonly format: string;
+      readonly format?: string;
       readonly units?: string;
       readonly contents: Contents;
       readonly notes: readonly string[];

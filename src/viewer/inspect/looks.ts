@@ -53,7 +53,8 @@ export function partLine(scene: Scene, looks: readonly Look[], index: number, wi
   const { name, material } = parts[index];
   const { isHidden, color = material.bodyColor } = looks[index];
   const isAmbiguous =
-    [-1, 1].some((step) => parts[index + step]?.name === name) && material.name && material.name !== name;
+    [-1, 1].some((step) => parts[index + step]?.name === name && parts[index + step].material !== material) &&
+    material.name;
   const number = String(index + 1).padStart(String(parts.length).length);
   const text = shortened(
     `${number} ${name || 'unnamed'}${isAmbiguous ? ` (${material.name})` : ''}`,

@@ -13,7 +13,12 @@ export interface Pane {
 /** As on a third-angle drawing: the top above the front, and the right side beside it. The free corner has the view. */
 const DRAWING = ['top', undefined, 'front', 'right'] as const;
 
-export function panesOf(page: Page, area: Area, shot: Shot, framedBy: Scene): Pane[] {
+/** A box leaves a row above and below for its dimensions. */
+const withRoom = (shot: Shot, rows: number): Shot =>
+  shot.box ? { ...shot, zoom: shot.zoom * Math.max(0.75, 1 - 2 / rows) } : shot;
+
+export function panesOf(page: Page, area: Area, given: Shot, framedBy: Scene): Pane[] {
+  const shot = withRoom(given, given.views === '4' ? area.rows / 2 : area.rows);
   if (shot.views !== '4') return [{ area, shot }];
   const rows = Math.max(1, area.rows >> 1);
   const areas = [0, area.rows - rows].flatMap((row) => across({ ...area, row: area.row + row, rows }, 2));

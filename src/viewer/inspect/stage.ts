@@ -2,7 +2,7 @@ import { cached } from '../../geometry/cached.ts';
 import { fromSrgb, type Rgb } from '../../image/color.ts';
 import type { Bounds } from '../../math/bounds.ts';
 import { mix } from '../../math/scalar.ts';
-import { scale } from '../../math/vector.ts';
+import { add, scale } from '../../math/vector.ts';
 import { extentOf } from '../../render/camera/extent.ts';
 import { momentOf } from '../../scene/instances.ts';
 import { DEFAULT_POSE, type Moment } from '../../scene/keyframes.ts';
@@ -22,7 +22,8 @@ export const CAP_COLOR = fromSrgb(0.1, 0.66, 0.62);
 const capIn = (color: Rgb): Material =>
   createMaterial({ bodyColor: scale(color, 0.6), emission: scale(color, 0.25), specularity: 0 });
 const CAP = capIn(CAP_COLOR);
-const paintedCap = cached(({ bodyColor }: Material) => capIn(scale(bodyColor, 0.6)));
+/** Paler than its part. */
+const paintedCap = cached(({ bodyColor }: Material) => capIn(add(scale(bodyColor, 0.9), [0.22, 0.22, 0.22])));
 const capMaterial = (material: Material): Material => (material.name === PAINT ? paintedCap(material) : CAP);
 
 /** A model as the inspection settings leave it. */
