@@ -14,6 +14,7 @@ export class InstanceList {
   private matrices = new Float64Array(12);
   private readonly placement = identity();
   private readonly product = identity();
+  private source: InstanceList = this;
   private scene: Scene | undefined = undefined;
   private moment: Moment | undefined = undefined;
 
@@ -21,18 +22,19 @@ export class InstanceList {
     if (scene === this.scene && moment.clip === this.moment?.clip && moment.time === this.moment.time) return;
     this.scene = scene;
     this.moment = moment;
-    this.clear();
+    this.count = 0;
     forEachInstance(scene, moment, (mesh, matrix, node) => this.push(mesh, node.materials, matrix, 0));
     this.trim();
   }
 
-  clear(): void {
+  /** Starts a list of meshes that are placed like instances of `source`. */
+  clear(source: InstanceList): void {
+    this.source = source;
     this.count = 0;
   }
 
-  /** Adds a mesh with the place and materials of an instance in another list. */
-  add(mesh: Mesh, from: InstanceList, instance: number): void {
-    this.push(mesh, from.materials[instance], from.matrices, instance * 12);
+  add(mesh: Mesh, instance: number): void {
+    this.push(mesh, this.source.materials[instance], this.source.matrices, instance * 12);
   }
 
   /** Lets go of the meshes of an earlier, longer list. */

@@ -86,7 +86,7 @@ export class Renderer {
       this.shade(frame, style.faces, layers, hasShadows ? this.shadowMap : undefined);
     }
     yield;
-    if (hasEffects) this.shadeRelief(frame);
+    if (hasEffects && !selection.isHurried) this.shadeRelief(frame);
     yield;
     yield* this.drawMarks(frame, style);
     this.annotate(frame, style);

@@ -1,60 +1,90 @@
-import { gather, pickRows } from '../draft.ts';
+import { gather, pickRows, sequence } from '../draft.ts';
 import type { Mesh } from '../mesh.ts';
+import { vertexSpacing } from '../spacing.ts';
 import { byKey, createPiece } from './cut.ts';
 import { materialAt } from './patch.ts';
 import { type Delivery, PIECE_SIZE, type Piece } from './pieces.ts';
-import { boxesOf, CODE_BITS, type SpatialOrder, spatialOrder } from './spatial-order.ts';
+import { boxesOf, type SpatialOrder, spatialOrder } from './spatial-order.ts';
 
 const FEWEST_POINTS = 256;
 /** A level is worth keeping if it has at most this share of the last one's points. */
-const WORTHWHILE_SHARE = 0.7;
+const WORTHWHILE_SHARE = 0.75;
+/** From one level's cube to the next. Large levels are far apart, as they take long to build and much memory. */
+const SMALL_STEP = 1.25;
+const LARGE_STEP = 2;
+const LARGE_COUNT = 600_000;
 const PIECES_IN_A_DELIVERY = 16;
 
-/** The levels of a point cloud: all points, then one from each box of ever coarser grids. The error is a box's side. */
+interface Cloud {
+  readonly positions: Float32Array;
+  readonly colors: Float32Array | undefined;
+  /** For each point: its position and color, one of the mesh's points that it stands for, and how many in all. */
+  readonly vertices: Uint32Array;
+  readonly sources?: Uint32Array;
+  readonly weights?: Uint32Array;
+}
+
+/** The levels of a point cloud: all points, then the mean of those in each cube of a grid. The error is a cube's side. */
 export function* cloudLevels(mesh: Mesh): Generator<Delivery> {
-  let order = spatialOrder(mesh.positions, mesh.points, 1);
-  yield* deliver(mesh, order, 0);
-  for (let shift = 0; shift < CODE_BITS && order.items.length > FEWEST_POINTS; shift++) {
-    const count = countBoxes(order.codes, shift);
-    if (count > WORTHWHILE_SHARE * order.items.length) continue;
-    order = onePerBox(order, shift, count);
-    yield* deliver(mesh, order, order.cellSize * 2 ** (shift / 3));
+  const { positions, bodyColors, points: vertices } = mesh;
+  let source: Cloud = { positions, colors: bodyColors?.indices ? undefined : bodyColors?.values, vertices };
+  const spacing = vertexSpacing(mesh);
+  let order = spatialOrder(positions, vertices, 1, spacing < Infinity ? spacing : 0);
+  yield* deliver(mesh, source, order, 0);
+
+  const made: { cloud: Cloud; side: number }[] = [];
+  for (let keptCount = vertices.length; ; ) {
+    const cloud = merged(source, order);
+    const count = cloud.vertices.length;
+    if (count <= WORTHWHILE_SHARE * keptCount) {
+      yield* deliver(mesh, cloud, spatialOrder(cloud.positions, cloud.vertices, 1), order.cellSize);
+      keptCount = count;
+    }
+    if (count <= FEWEST_POINTS) return;
+    made.push({ cloud, side: order.cellSize });
+    const side = order.cellSize * (count > LARGE_COUNT ? LARGE_STEP : SMALL_STEP);
+    // Two grids of nearly one size would beat against each other, and leave gaps.
+    while (made.length > 0 && made[0].side * 2 <= side) [{ cloud: source }] = made.splice(0, 1);
+    order = spatialOrder(source.positions, source.vertices, 1, side);
   }
 }
 
-function countBoxes(codes: Uint32Array, shift: number): number {
-  let count = 1;
-  for (let i = 1; i < codes.length; i++) count += +(codes[i] >> shift !== codes[i - 1] >> shift);
-  return count;
-}
-
-function onePerBox({ items, codes, cellSize }: SpatialOrder, shift: number, count: number): SpatialOrder {
-  const kept = new Uint32Array(count);
-  for (let box = 0, start = 0, end = 0; box < count; box++, start = end) {
-    while (end < codes.length && codes[end] >> shift === codes[start] >> shift) end++;
-    // Always taking the first would shift the cloud toward one corner.
-    kept[box] = start + ((Math.imul(box, 0x9e3779b1) >>> 8) % (end - start));
+function merged(cloud: Cloud, { items, codes }: SpatialOrder): Cloud {
+  let count = 0;
+  for (let i = 0; i < codes.length; i++) count += +(i === 0 || codes[i] !== codes[i - 1]);
+  const positions = new Float32Array(count * 3);
+  const colors = cloud.colors && new Float32Array(count * 3);
+  const sources = new Uint32Array(count);
+  const weights = new Uint32Array(count);
+  for (let i = 0, cube = -1; i < codes.length; i++) {
+    if (i === 0 || codes[i] !== codes[i - 1]) sources[++cube] = cloud.sources?.[items[i]] ?? items[i];
+    const weight = cloud.weights?.[items[i]] ?? 1;
+    weights[cube] += weight;
+    const share = weight / weights[cube];
+    for (let from = cloud.vertices[items[i]] * 3, to = cube * 3; to < cube * 3 + 3; from++, to++) {
+      positions[to] += (cloud.positions[from] - positions[to]) * share;
+      if (colors && cloud.colors) colors[to] += (cloud.colors[from] - colors[to]) * share;
+    }
   }
-  return { items: gather(items, kept), codes: gather(codes, kept), cellSize };
+  return { positions, colors, vertices: sequence(count), sources, weights };
 }
 
-function* deliver(mesh: Mesh, { items, codes }: SpatialOrder, error: number): Generator<Delivery> {
+function* deliver(mesh: Mesh, cloud: Cloud, { items, codes }: SpatialOrder, error: number): Generator<Delivery> {
   const boxes = boxesOf(codes, PIECE_SIZE);
   while (boxes.length > 0) {
-    const pieces = boxes
-      .splice(0, PIECES_IN_A_DELIVERY)
-      .flatMap((box) => cut(mesh, items.subarray(box.start, box.end)));
+    const some = boxes.splice(0, PIECES_IN_A_DELIVERY);
+    const pieces = some.flatMap(({ start, end }) => cut(mesh, cloud, items.subarray(start, end)));
     yield { pieces, error, endsLevel: boxes.length === 0 };
   }
 }
 
-function cut({ positions, points, parts, bodyColors }: Mesh, items: Uint32Array): Piece[] {
-  const groups: [number, Uint32Array][] =
-    parts.length > 1 ? byKey(items, (item) => materialAt(parts, 'points', item)) : [[parts[0].material, items]];
+function cut({ parts }: Mesh, { positions, colors, vertices, sources }: Cloud, items: Uint32Array): Piece[] {
+  const materialOf = (item: number): number => materialAt(parts, 'points', sources?.[item] ?? item);
+  const groups: [number, Uint32Array][] = parts.length > 1 ? byKey(items, materialOf) : [[parts[0].material, items]];
   return groups.map(([material, chosen]) => {
-    const vertices = gather(points, chosen);
-    const colors = bodyColors && !bodyColors.indices ? { values: pickRows(bodyColors.values, 3, vertices) } : undefined;
+    const rows = gather(vertices, chosen);
+    const bodyColors = colors && { values: pickRows(colors, 3, rows) };
     // A piece's points are all of its positions, which is left for the receiver to fill in.
-    return createPiece({ positions: pickRows(positions, 3, vertices), bodyColors: colors }, material);
+    return createPiece({ positions: pickRows(positions, 3, rows), bodyColors }, material);
   });
 }

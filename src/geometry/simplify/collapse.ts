@@ -13,6 +13,16 @@ const WEIGHTS = { normals: 0.4, bodyColors: 1.5, surfaceColors: 0.3, speculariti
 /** The same for sliding a texture by the allowed error. */
 const SLIDE_WEIGHT = 0.15;
 
+/** A larger jump in an attribute is a seam. Creases need no such help, as moving them changes the shape. */
+const SEAM_GAPS = {
+  normals: Infinity,
+  uvs: 0,
+  bodyColors: 0.1,
+  surfaceColors: 0.3,
+  specularities: 0.3,
+  roughnesses: 0.3,
+};
+
 /**
  * Collapses edges for as long as the error allows, by quadrics of position and attributes (Hoppe, 1999). The vertices
  * that remain take the values that best fit all the surface they stand for, so fine bumps and speckles average out.
@@ -44,16 +54,20 @@ export function collapse(patch: Patch, layout: Layout, error: number): Patch {
   return compacted({ ...patch, rows, triangles: triangles.slice(0, count) }, width);
 }
 
-/** Cuts between patches stay as they are, so that no cracks open. Seams of materials and textures stay seams. */
+/** Cuts between patches stay as they are, so that no cracks open. Seams of materials, textures and colors stay seams. */
 function vertexFlags(patch: Patch, { width, columns }: Layout): Uint8Array {
   const { rows } = patch;
   const firsts = MeshoptSimplifier.generatePositionRemap(rows, width);
-  const uvs = columns.find(({ name }) => name === 'uvs');
-  const kept = uvs ? [KIND, uvs.first, uvs.first + 1] : [KIND];
+  const gaps = new Float64Array(width).fill(Infinity);
+  gaps[KIND] = 0;
+  for (const { name, first, size } of columns) gaps.fill(SEAM_GAPS[name], first, first + size);
   const flags = new Uint8Array(firsts.length);
   for (let vertex = 0; vertex < flags.length; vertex++) {
     if (isOnCut(patch, width, vertex)) flags[vertex] = LOCKED;
-    for (const k of kept) if (rows[vertex * width + k] !== rows[firsts[vertex] * width + k]) flags[vertex] |= ON_SEAM;
+    if (firsts[vertex] === vertex) continue;
+    for (let k = KIND; k < width; k++) {
+      if (Math.abs(rows[vertex * width + k] - rows[firsts[vertex] * width + k]) > gaps[k]) flags[vertex] |= ON_SEAM;
+    }
   }
   return flags;
 }

@@ -2,7 +2,7 @@ import { boundsOfPoints, sizeOf } from '../../math/bounds.ts';
 import { sequence } from '../draft.ts';
 import type { Range } from '../mesh.ts';
 
-export const CODE_BITS = 30;
+const CODE_BITS = 30;
 const CELLS_PER_SIDE = 1 << (CODE_BITS / 3);
 const DIGIT_BITS = 10;
 
@@ -23,10 +23,15 @@ function spread(bits: number): number {
 }
 
 /** Item i lies at the position that `vertices[i * stride]` names. */
-export function spatialOrder(positions: Float32Array, vertices: Uint32Array, stride: number): SpatialOrder {
+export function spatialOrder(
+  positions: Float32Array,
+  vertices: Uint32Array,
+  stride: number,
+  leastCellSize = 0,
+): SpatialOrder {
   const bounds = boundsOfPoints(positions);
   const [x, y, z] = bounds.min;
-  const cellSize = Math.max(...sizeOf(bounds)) / (CELLS_PER_SIDE - 1) || 1;
+  const cellSize = Math.max(Math.max(...sizeOf(bounds)) / (CELLS_PER_SIDE - 1), leastCellSize) || 1;
   const codes = new Uint32Array(vertices.length / stride);
   for (let item = 0; item < codes.length; item++) {
     const at = vertices[item * stride] * 3;

@@ -8,7 +8,7 @@ import { type Delivery, PIECE_SIZE, sphereAround } from './pieces.ts';
 import { boxesOf, spatialOrder } from './spatial-order.ts';
 
 /** The most triangles that are simplified together. The simplifier's memory stays small, and in the cache. */
-const BLOCK_SIZE = 32_768;
+const BLOCK_SIZE = 16_384;
 /** In radii of the mesh. Where less is needed, so little is on screen that the full mesh is cheap. */
 const FINEST_ERROR = 3e-4;
 /** From one level's error to the next. Large levels are far apart, as they take long to build and much memory. */
@@ -56,13 +56,15 @@ export function* surfaceLevels(mesh: Mesh): Generator<Delivery> {
         yield { pieces: piecesOf(patch, layout, true), error, endsLevel: patch === patches.at(-1) };
       }
       keptCount = count;
-    } else {
+    }
+    if (patches.length > 1 || count * 3 < countOf(source)) source = patches;
+    source = joinSmall(source, layout);
+    error *= count > 8 * BLOCK_SIZE ? LARGE_STEP : SMALL_STEP;
+    patches = [];
+    for (const patch of source) {
+      patches.push(collapse(patch, layout, error));
       yield { pieces: [], error, endsLevel: false };
     }
-    if (count > BLOCK_SIZE || count * 3 < countOf(source)) source = patches;
-    source = joinSmall(source, layout);
-    error *= count > 4 * BLOCK_SIZE ? LARGE_STEP : SMALL_STEP;
-    patches = source.map((patch) => collapse(patch, layout, error));
   }
 }
 

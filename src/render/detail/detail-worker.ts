@@ -1,15 +1,20 @@
+import { getHeapStatistics, setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { parentPort, workerData } from 'node:worker_threads';
 import { createMesh } from '../../geometry/mesh.ts';
 import { simplify } from '../../geometry/simplify/simplify.ts';
 
+/** Left alone, the engine lets over 100 MB of dead arrays pile up, and the system's allocator then keeps that memory. */
+const MOST_GARBAGE = 8e6;
+setFlagsFromString('--expose-gc');
+const collectGarbage: () => void = runInNewContext('gc');
+setFlagsFromString('--no-expose-gc');
+
+let inUse = 0;
 for await (const progress of simplify(workerData.map(createMesh))) {
-  const arrays = (progress.delivery?.pieces ?? []).flatMap(({ mesh }) => [
-    mesh.positions,
-    mesh.triangles,
-    mesh.normals?.values,
-    mesh.bodyColors?.values,
-  ]);
-  // Handing memory over takes longer than copying a little.
-  const large = arrays.flatMap((array) => (array && array.length > 1024 ? [array.buffer as ArrayBuffer] : []));
-  parentPort?.postMessage(progress, large);
+  // Pieces are copied out. Handed over, they would lie all through this thread's heap and keep it from being freed.
+  parentPort?.postMessage(progress);
+  if (getHeapStatistics().external_memory < inUse + MOST_GARBAGE) continue;
+  collectGarbage();
+  inUse = getHeapStatistics().external_memory;
 }

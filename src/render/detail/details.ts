@@ -1,5 +1,9 @@
 import type { Mesh } from '../../geometry/mesh.ts';
-import { Levels } from './levels.ts';
+import type { Progress } from '../../geometry/simplify/simplify.ts';
+import { Levels, sizeOf } from './levels.ts';
+
+/** A smaller mesh must last into a second frame to get levels, as it may be made anew for each. */
+const URGENT_SIZE = 200_000;
 
 /**
  * The levels of detail of every mesh that is asked about. Give one to a `Renderer`, or to several, and its moving
@@ -7,25 +11,28 @@ import { Levels } from './levels.ts';
  */
 export class Details {
   private readonly known = new WeakMap<Mesh, Levels>();
-  private readonly unfinished = new Set<Mesh>();
+  private readonly firstFrames = new WeakMap<Mesh, number>();
+  private frame = 0;
   private waiting: Mesh[] = [];
+  private begun: Mesh[] = [];
   private building?: Promise<void>;
   private current = new AbortController();
 
-  /** A new mesh has none yet, and waits for `build`. Its levels stand in for `original`. */
-  levelsOf(mesh: Mesh, original = mesh): Levels {
-    let levels = this.known.get(mesh);
-    if (!levels) {
-      levels = new Levels(original);
-      this.known.set(mesh, levels);
-      this.unfinished.add(mesh);
-      this.waiting.push(mesh);
-    }
+  /** The levels of `mesh` so far, which stand in for `original`. */
+  levelsOf(mesh: Mesh, original = mesh): Levels | undefined {
+    const known = this.known.get(mesh);
+    if (known) return known;
+    if (!this.firstFrames.has(mesh)) this.firstFrames.set(mesh, this.frame);
+    if (this.firstFrames.get(mesh) === this.frame && sizeOf(mesh) < URGENT_SIZE) return undefined;
+    const levels = new Levels(original);
+    this.known.set(mesh, levels);
+    this.waiting.push(mesh);
     return levels;
   }
 
-  /** Starts on the meshes that wait. Resolves when none is left, and never rejects. */
+  /** Ends a frame, and starts on the meshes that wait. Resolves when none is left, and never rejects. */
   build(): Promise<void> | undefined {
+    this.frame++;
     if (this.waiting.length > 0) this.building ??= this.buildAll();
     return this.building;
   }
@@ -34,23 +41,21 @@ export class Details {
   cancel(): void {
     this.current.abort();
     this.current = new AbortController();
-    for (const mesh of this.unfinished) this.known.delete(mesh);
-    this.unfinished.clear();
+    for (const mesh of [...this.begun, ...this.waiting]) if (!this.known.get(mesh)?.isFinished) this.known.delete(mesh);
+    this.begun = [];
     this.waiting = [];
   }
 
   private async buildAll(): Promise<void> {
     const { buildLevels } = await import('./builder.ts');
     while (this.waiting.length > 0) {
-      const meshes = this.waiting.splice(0);
-      const { signal } = this.current;
-      const tell: Parameters<typeof buildLevels>[1] = (progress) => {
-        if (signal.aborted) return;
-        this.known.get(meshes[progress.index])?.receive(progress);
-        if (!progress.delivery) this.unfinished.delete(meshes[progress.index]);
-      };
+      this.begun = this.waiting.splice(0);
+      const levels = this.begun.map((mesh) => this.known.get(mesh) as Levels);
+      const tell = (progress: Progress): void => levels[progress.index].receive(progress);
       // Without its levels, as when memory runs out, a mesh is only slower to draw.
-      await buildLevels(meshes, tell, signal).catch(() => {});
+      await buildLevels(this.begun, tell, this.current.signal).catch(() => {});
+      for (const each of levels) each.finish();
+      this.begun = [];
     }
     this.building = undefined;
   }

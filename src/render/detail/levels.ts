@@ -28,6 +28,7 @@ let allPoints: Uint32Array | undefined;
 export class Levels {
   /** From fine to coarse. */
   list: Level[] = [];
+  isFinished = false;
   private arrived: Piece[] = [];
   private readonly original: Mesh;
 
@@ -43,7 +44,7 @@ export class Levels {
 
   receive({ delivery, isSketch }: Progress): void {
     if (!delivery) {
-      this.list = this.list.filter((level) => !level.isSketch);
+      this.finish();
       return;
     }
     const { pieces, error, endsLevel } = delivery;
@@ -53,6 +54,11 @@ export class Levels {
     const others = this.list.filter((level) => isSketch || !level.isSketch || level.error > error);
     this.list = [...others, { error, isSketch, pieces: this.arrived }].sort((a, b) => a.error - b.error);
     this.arrived = [];
+  }
+
+  finish(): void {
+    this.isFinished = true;
+    this.list = this.list.filter((level) => !level.isSketch);
   }
 
   private adopt({ mesh: sent, sphere, creases }: Piece, error: number): Piece {

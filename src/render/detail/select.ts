@@ -15,7 +15,7 @@ import { type Level, type Levels, sizeOf } from './levels.ts';
 /** How far a moving picture may stray from the full mesh, in pixels. */
 const SURFACE_ERROR = 0.45;
 /** A shadow is blurred, and its map is read a little off the surface, so that it needs less. */
-const SHADOW_ERROR = 1.5;
+const SHADOW_ERROR = 1.2;
 /** A cloud keeps a point in each box of this side, in pixels, and fewer only if it fills a volume with too many. */
 const CLOUD_ERROR = 0.5;
 const MOST_POINTS = 150_000;
@@ -59,45 +59,50 @@ export class Selection {
     const { seen, casters } = this;
     const details = frame.isMoving && !frame.view.plain && !frame.options.variation ? this.details : undefined;
     const frustum = new Frustum(frame);
-    // Only then is it worth a pass over the vertices to learn where a mesh lies.
-    const mayCull = details !== undefined || instances.count > 1;
     let waitingSize = 0;
-    seen.clear();
-    casters.clear();
+    seen.clear(instances);
+    casters.clear(instances);
 
     for (let instance = 0; instance < instances.count; instance++) {
       const mesh = instances.meshes[instance];
-      if (!mayCull || mesh.rest) {
-        seen.add(mesh, instances, instance);
-        casters.add(mesh, instances, instance);
+      const levels = details && !mesh.rest ? findLevels(details, mesh, style) : undefined;
+      const hasLevels = levels !== undefined && levels.list.length > 0;
+      if (levels && !hasLevels && !levels.isFinished) waitingSize += mesh.triangles.length / 3;
+      // Learning where a mesh lies takes a pass over its vertices, which does not pay for a pose or a lone mesh.
+      if (mesh.rest || (instances.count === 1 && !hasLevels)) {
+        seen.add(mesh, instance);
+        casters.add(mesh, instance);
         continue;
       }
       const toView = instances.matrixOf(instance, frame.camera.toView);
       const scale = largestScale(toView);
+      const sphere = sphereOf(mesh);
       frustum.place(toView);
-      const pixelsPerUnit = frustum.magnification(sphereOf(mesh)) * scale;
-      const levels = details && findLevels(details, mesh, style);
-      if (levels?.list.length === 0) waitingSize += mesh.triangles.length / 3;
-
-      const level = levels && levelToSee(levels, mesh, pixelsPerUnit, frame, style);
-      if (frustum.shows(sphereOf(mesh))) {
-        if (!level) seen.add(mesh, instances, instance);
-        else
-          for (const piece of level.pieces) if (frustum.shows(piece.sphere)) seen.add(piece.mesh, instances, instance);
-        if (level && mesh.triangles.length > 0 && mesh.lines.length + mesh.points.length > 0) {
-          seen.add(withoutTriangles(mesh), instances, instance);
-        }
+      if (frustum.shows(sphere)) {
+        const level = levels && levelToSee(levels, mesh, frustum.magnification(sphere) * scale, frame, style);
+        this.addSeen(mesh, instance, level, frustum);
       }
-      if (!hasShadows || mesh.triangles.length === 0 || !frustum.isShadedBy(sphereOf(mesh))) continue;
-      const coarse = levels?.within(shadowError(frame) / scale);
-      if (!coarse) casters.add(mesh, instances, instance);
-      else
-        for (const piece of coarse.pieces)
-          if (frustum.isShadedBy(piece.sphere)) casters.add(piece.mesh, instances, instance);
+      if (hasShadows && mesh.triangles.length > 0 && frustum.isShadedBy(sphere)) {
+        this.addCaster(mesh, instance, levels?.within(shadowError(frame) / scale), frustum);
+      }
     }
     seen.trim();
     casters.trim();
     this.isHurried = waitingSize >= HURRIED_SIZE;
+  }
+
+  private addSeen(mesh: Mesh, instance: number, level: Level | undefined, frustum: Frustum): void {
+    if (!level) this.seen.add(mesh, instance);
+    else if (mesh.triangles.length > 0 && mesh.lines.length + mesh.points.length > 0) {
+      this.seen.add(withoutTriangles(mesh), instance);
+    }
+    for (const piece of level?.pieces ?? []) if (frustum.shows(piece.sphere)) this.seen.add(piece.mesh, instance);
+  }
+
+  private addCaster(mesh: Mesh, instance: number, level: Level | undefined, frustum: Frustum): void {
+    if (!level) this.casters.add(mesh, instance);
+    for (const piece of level?.pieces ?? [])
+      if (frustum.isShadedBy(piece.sphere)) this.casters.add(piece.mesh, instance);
   }
 }
 
@@ -128,7 +133,9 @@ function levelToSee(levels: Levels, mesh: Mesh, pixelsPerUnit: number, frame: Fr
   if (showsTriangles && edgeSpacingOf(mesh) * pixelsPerUnit > 1.5 * FADED_SPACING) {
     return style.marks === 'edges' ? undefined : levels.within(0);
   }
-  const level = levels.within((isFaceted ? SURFACE_ERROR / 2 : SURFACE_ERROR) / pixelsPerUnit);
+  // A border between two colors shows a shift more than shading does.
+  const isStark = isFaceted || mesh.bodyColors !== undefined || mesh.parts.length > 1;
+  const level = levels.within((isStark ? SURFACE_ERROR / 2 : SURFACE_ERROR) / pixelsPerUnit);
   // The finest level does not know its creases.
   return style.marks === 'edges' && level?.error === 0 && !level.isSketch ? undefined : level;
 }

@@ -13,11 +13,16 @@ import { FULL_STRENGTH, packColor } from './ink.ts';
 import type { Paint } from './lines.ts';
 import type { Pen } from './pen.ts';
 
+/** The points of a level of detail lie in the cubes of a grid, and look up to this many sides apart. */
+const LEVEL_SPACING = 1.5;
+
 const measuredSpacing = cached(vertexSpacing);
 
 function spacingOf(mesh: Mesh): number {
   const standIn = standIns.get(mesh);
-  return standIn ? Math.max(measuredSpacing(standIn.original), standIn.error) : measuredSpacing(mesh.rest ?? mesh);
+  return standIn
+    ? Math.max(measuredSpacing(standIn.original), LEVEL_SPACING * standIn.error)
+    : measuredSpacing(mesh.rest ?? mesh);
 }
 
 /** A cloud's points are this many times their spacing across, which closes most gaps. */
