@@ -24,20 +24,27 @@ interface Cloud {
   readonly weights?: Uint32Array;
 }
 
-/** The levels of a point cloud: all points, then the mean of those in each cube of a grid. The error is a cube's side. */
+const cloudOf = ({ positions, bodyColors, points }: Mesh): Cloud => ({
+  positions,
+  colors: bodyColors?.indices ? undefined : bodyColors?.values,
+  vertices: points,
+});
+
+/** All of a mesh's points, cut into pieces. */
+export const wholeCloud = (mesh: Mesh): Generator<Delivery> => deliver(mesh, cloudOf(mesh), 0);
+
+/** Each level has the mean of the points in each cube of a grid. Its error is a cube's side. */
 export function* cloudLevels(mesh: Mesh): Generator<Delivery> {
-  const { positions, bodyColors, points: vertices } = mesh;
-  let source: Cloud = { positions, colors: bodyColors?.indices ? undefined : bodyColors?.values, vertices };
+  let source = cloudOf(mesh);
   const spacing = vertexSpacing(mesh);
-  let order = spatialOrder(positions, vertices, 1, spacing < Infinity ? spacing : 0);
-  yield* deliver(mesh, source, order, 0);
+  let order = spatialOrder(mesh.positions, mesh.points, 1, spacing < Infinity ? spacing : 0);
 
   const made: { cloud: Cloud; side: number }[] = [];
-  for (let keptCount = vertices.length; ; ) {
+  for (let keptCount = mesh.points.length; ; ) {
     const cloud = merged(source, order);
     const count = cloud.vertices.length;
     if (count <= WORTHWHILE_SHARE * keptCount) {
-      yield* deliver(mesh, cloud, spatialOrder(cloud.positions, cloud.vertices, 1), order.cellSize);
+      yield* deliver(mesh, cloud, order.cellSize);
       keptCount = count;
     }
     if (count <= FEWEST_POINTS) return;
@@ -69,7 +76,8 @@ function merged(cloud: Cloud, { items, codes }: SpatialOrder): Cloud {
   return { positions, colors, vertices: sequence(count), sources, weights };
 }
 
-function* deliver(mesh: Mesh, cloud: Cloud, { items, codes }: SpatialOrder, error: number): Generator<Delivery> {
+function* deliver(mesh: Mesh, cloud: Cloud, error: number): Generator<Delivery> {
+  const { items, codes } = spatialOrder(cloud.positions, cloud.vertices, 1);
   const boxes = boxesOf(codes, PIECE_SIZE);
   while (boxes.length > 0) {
     const some = boxes.splice(0, PIECES_IN_A_DELIVERY);

@@ -32,3 +32,6 @@ export function sphereAround(positions: Float32Array): Sphere {
   }
   return [x, y, z, Math.sqrt(squared)];
 }
+
+/** The number of triangles or, without any, of points. */
+export const sizeOf = (mesh: Mesh): number => mesh.triangles.length / 3 || mesh.points.length;

@@ -1,34 +1,44 @@
 import type { Mesh } from '../mesh.ts';
-import { cloudLevels } from './cloud.ts';
+import { cloudLevels, wholeCloud } from './cloud.ts';
 import { simplifierReady } from './collapse.ts';
-import type { Delivery } from './pieces.ts';
+import { type Delivery, sizeOf } from './pieces.ts';
 import { sketchOfCloud, sketchOfSurface } from './sketch.ts';
-import { surfaceLevels } from './surface.ts';
+import { surfaceLevels, wholeSurface } from './surface.ts';
 
 /** From this many triangles or points, the true levels take long enough to be worth a sketch. */
 const SKETCHED_SIZE = 300_000;
 
-/** News of one of several meshes. Without a delivery, it says that the mesh has all of its levels. */
+/** A job is about a mesh's triangles or, if it has none, its points. */
+export interface Job {
+  readonly mesh: Mesh;
+  /** Asks for one level that leaves nothing out, in place of the simpler ones. */
+  readonly isWhole: boolean;
+}
+
+/** News of one of several jobs. Without a delivery, it says that the job is done. */
 export interface Progress {
   readonly index: number;
   readonly isSketch: boolean;
   readonly delivery?: Delivery;
 }
 
-/** Builds levels of detail in short steps: those of a mesh's triangles or, if it has none, of its points. */
-export async function* simplify(meshes: readonly Mesh[]): AsyncGenerator<Progress> {
+const SURFACE = { sketch: sketchOfSurface, whole: wholeSurface, levels: surfaceLevels };
+const CLOUD = { sketch: sketchOfCloud, whole: wholeCloud, levels: cloudLevels };
+const waysOf = (mesh: Mesh): typeof SURFACE => (mesh.triangles.length > 0 ? SURFACE : CLOUD);
+
+/** Builds levels of detail in short steps. */
+export async function* simplify(jobs: readonly Job[]): AsyncGenerator<Progress> {
   await simplifierReady;
-  const levelsOf = (mesh: Mesh): Generator<Delivery> =>
-    (mesh.points.length > 0 && mesh.triangles.length === 0 ? cloudLevels : surfaceLevels)(mesh);
-  for (const [index, mesh] of meshes.entries()) {
-    const size = mesh.triangles.length / 3 || mesh.points.length;
-    if (size < SKETCHED_SIZE) continue;
-    const sketch = mesh.triangles.length > 0 ? sketchOfSurface(mesh) : sketchOfCloud(mesh);
-    if (sketch.triangles.length / 3 > size / 2) continue;
-    for (const delivery of levelsOf(sketch)) yield { index, isSketch: true, delivery };
+  for (const [index, { mesh, isWhole }] of jobs.entries()) {
+    if (isWhole || sizeOf(mesh) < SKETCHED_SIZE) continue;
+    const { sketch, whole, levels } = waysOf(mesh);
+    const rough = sketch(mesh);
+    if (rough.triangles.length === 0 ? mesh.triangles.length > 0 : sizeOf(rough) > sizeOf(mesh) / 2) continue;
+    for (const make of [whole, levels]) for (const delivery of make(rough)) yield { index, isSketch: true, delivery };
   }
-  for (const [index, mesh] of meshes.entries()) {
-    for (const delivery of levelsOf(mesh)) yield { index, isSketch: false, delivery };
+  for (const [index, { mesh, isWhole }] of jobs.entries()) {
+    const { whole, levels } = waysOf(mesh);
+    for (const delivery of (isWhole ? whole : levels)(mesh)) yield { index, isSketch: false, delivery };
     yield { index, isSketch: false };
   }
 }

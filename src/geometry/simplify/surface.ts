@@ -1,16 +1,18 @@
+import { clamp } from '../../math/scalar.ts';
 import { faceNormals } from '../face-normals.ts';
-import type { Mesh, Range } from '../mesh.ts';
+import type { Mesh } from '../mesh.ts';
 import { firstAtSamePosition } from '../weld.ts';
 import { collapse } from './collapse.ts';
 import { piecesOf, surfaceOf } from './cut.ts';
 import { joined, type Layout, layoutOf, type Patch, patchOf } from './patch.ts';
-import { type Delivery, PIECE_SIZE, sphereAround } from './pieces.ts';
+import { type Delivery, sphereAround } from './pieces.ts';
 import { boxesOf, spatialOrder } from './spatial-order.ts';
 
 /** The most triangles that are simplified together. The simplifier's memory stays small, and in the cache. */
 const BLOCK_SIZE = 16_384;
 /** In radii of the mesh. Where less is needed, so little is on screen that the full mesh is cheap. */
 const FINEST_ERROR = 3e-4;
+const COARSEST_FIRST_ERROR = 0.005;
 /** From one level's error to the next. Large levels are far apart, as they take long to build and much memory. */
 const SMALL_STEP = Math.SQRT2;
 const LARGE_STEP = 3;
@@ -19,6 +21,15 @@ const WORTHWHILE_SHARE = 0.85;
 /** With less of its area left, a mesh is losing leaves, wires or crumbs: each too small to see, but not all together. */
 const LEAST_AREA_SHARE = 0.85;
 const FEWEST_TRIANGLES = 12;
+
+/** Lets keys be read, and garbage be collected. */
+const PAUSE: Delivery = { pieces: [], error: 0, endsLevel: false };
+
+interface Measures {
+  readonly count: number;
+  readonly area: number;
+  readonly radius: number;
+}
 
 const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
 const countOf = (patches: Patch[]): number => sum(patches.map(({ triangles }) => triangles.length / 3));
@@ -30,22 +41,42 @@ function areaOf(patch: Patch, { width }: Layout): number {
   return area;
 }
 
-/** The levels of a mesh's triangles. That of a large mesh starts with all of them, cut into pieces. */
+/** All of a mesh's triangles, cut into pieces. */
+export function* wholeSurface(mesh: Mesh): Generator<Delivery> {
+  const layout = layoutOf(mesh);
+  const blocks = blocksOf(mesh);
+  for (const triangles of blocks) {
+    const pieces = piecesOf(patchOf(mesh, layout, triangles, 0), layout, false);
+    yield { pieces, error: 0, endsLevel: triangles === blocks.at(-1) };
+  }
+}
+
+/** Ever simpler copies of a mesh's triangles. */
 export function* surfaceLevels(mesh: Mesh): Generator<Delivery> {
   const layout = layoutOf(mesh);
   const radius = sphereAround(mesh.positions)[3];
   if (radius === 0) return;
-  let keptCount = mesh.triangles.length / 3;
-  let error = radius * Math.max(FINEST_ERROR, Math.min(4 / keptCount, 0.005));
-  let fullArea = 0;
+  const count = mesh.triangles.length / 3;
+  const error = radius * clamp(4 / count, FINEST_ERROR, COARSEST_FIRST_ERROR);
+  const blocks = blocksOf(mesh);
+  yield PAUSE;
+  const spans = blocks.length > 1 ? blockSpans(mesh, blocks) : undefined;
 
-  let patches: Patch[] = [];
-  for (const [patch, isLast] of blocksOf(mesh, layout)) {
-    if (keptCount > 2 * PIECE_SIZE) yield { pieces: piecesOf(patch, layout, false), error: 0, endsLevel: isLast };
-    fullArea += areaOf(patch, layout);
-    patches.push(keptCount > BLOCK_SIZE ? collapse(patch, layout, error) : patch);
+  let area = 0;
+  const patches: Patch[] = [];
+  for (const [block, triangles] of blocks.entries()) {
+    yield PAUSE;
+    const patch = patchOf(mesh, layout, triangles, block, spans);
+    area += areaOf(patch, layout);
+    patches.push(spans ? collapse(patch, layout, error) : patch);
   }
+  yield* coarserLevels(patches, layout, { count, area, radius }, error);
+}
 
+/** `patches` are within `error` of the full mesh. */
+function* coarserLevels(patches: Patch[], layout: Layout, full: Measures, error: number): Generator<Delivery> {
+  const { radius, area: fullArea } = full;
+  let keptCount = full.count;
   // Errors add up from copy to copy, so several levels are made from one source.
   let source = patches;
   while (error < radius && keptCount > FEWEST_TRIANGLES) {
@@ -63,26 +94,23 @@ export function* surfaceLevels(mesh: Mesh): Generator<Delivery> {
     patches = [];
     for (const patch of source) {
       patches.push(collapse(patch, layout, error));
-      yield { pieces: [], error, endsLevel: false };
+      yield PAUSE;
     }
   }
 }
 
-function* blocksOf(mesh: Mesh, layout: Layout): Generator<[patch: Patch, isLast: boolean]> {
-  const { items, codes } = spatialOrder(mesh.positions, mesh.triangles, 3);
-  const blocks = boxesOf(codes, BLOCK_SIZE);
-  const spans = blocks.length > 1 ? blockSpans(mesh, items, blocks) : undefined;
-  for (const [block, { start, end }] of blocks.entries()) {
-    yield [patchOf(mesh, layout, items.subarray(start, end), block, spans), block === blocks.length - 1];
-  }
+/** The triangles of each block. */
+function blocksOf({ positions, triangles }: Mesh): Uint32Array[] {
+  const { items, codes } = spatialOrder(positions, triangles, 3);
+  return boxesOf(codes, BLOCK_SIZE).map(({ start, end }) => items.subarray(start, end));
 }
 
 /** For each vertex, the first and the last block that has a corner at its position. */
-function blockSpans({ positions, triangles }: Mesh, items: Uint32Array, blocks: Range[]): Float32Array {
+function blockSpans({ positions, triangles }: Mesh, blocks: Uint32Array[]): Float32Array {
   const sameVertex = firstAtSamePosition(positions);
   const spans = new Float32Array(sameVertex.length * 2).fill(-1);
-  blocks.forEach(({ start, end }, block) => {
-    for (let i = start; i < end; i++) {
+  blocks.forEach((items, block) => {
+    for (let i = 0; i < items.length; i++) {
       for (let k = 0; k < 3; k++) {
         const at = sameVertex[triangles[items[i] * 3 + k]] * 2;
         if (spans[at] < 0) spans[at] = block;

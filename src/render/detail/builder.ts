@@ -1,7 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
-import type { Mesh } from '../../geometry/mesh.ts';
-import type { Progress } from '../../geometry/simplify/simplify.ts';
-import { sizeOf } from './levels.ts';
+import { sizeOf } from '../../geometry/simplify/pieces.ts';
+import type { Job, Progress } from '../../geometry/simplify/simplify.ts';
 
 /** Up to this many triangles or points in all, each step is about as short as a frame, and no thread is started. */
 const MOST_IN_PROCESS = 10_000;
@@ -11,27 +10,29 @@ const COPY_LENGTH = 1 << 21;
 type Listener = (progress: Progress) => void;
 
 /** Builds levels of detail in the background, without keeping the process alive. */
-export async function buildLevels(meshes: readonly Mesh[], tell: Listener, signal: AbortSignal): Promise<void> {
-  if (meshes.reduce((sum, mesh) => sum + sizeOf(mesh), 0) > MOST_IN_PROCESS) {
+export async function buildLevels(jobs: readonly Job[], tell: Listener, signal: AbortSignal): Promise<void> {
+  if (jobs.reduce((sum, { mesh }) => sum + sizeOf(mesh), 0) > MOST_IN_PROCESS) {
     try {
-      return await buildInThread(meshes, tell, signal);
+      return await buildInThread(jobs, tell, signal);
     } catch (error) {
       // The thread's script exists only in our own bundle, not in the sources or in another program's bundle.
       if (!String((error as { code?: unknown }).code).endsWith('MODULE_NOT_FOUND')) throw error;
     }
   }
   const { simplify } = await import('../../geometry/simplify/simplify.ts');
-  for await (const progress of simplify(meshes)) {
+  for await (const progress of simplify(jobs)) {
     tell(progress);
     await setImmediate(undefined, { signal });
   }
 }
 
 /** The thread is given its own copy of the meshes, so that all of its memory is freed the moment that it ends. */
-async function buildInThread(meshes: readonly Mesh[], tell: Listener, signal: AbortSignal): Promise<void> {
+async function buildInThread(jobs: readonly Job[], tell: Listener, signal: AbortSignal): Promise<void> {
   const { Worker } = await import('node:worker_threads');
   const copier = new Copier(signal);
-  const workerData = await copier.copy(meshes.map((mesh) => ({ ...mesh, lines: undefined, diagonals: undefined })));
+  const workerData = await copier.copy(
+    jobs.map(({ mesh, isWhole }) => ({ mesh: { ...mesh, lines: undefined, diagonals: undefined }, isWhole })),
+  );
   signal.throwIfAborted();
   const worker = new Worker(new URL('./detail-worker.js', import.meta.url), {
     workerData,

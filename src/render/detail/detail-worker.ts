@@ -2,16 +2,17 @@ import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { parentPort, workerData } from 'node:worker_threads';
 import { createMesh } from '../../geometry/mesh.ts';
-import { simplify } from '../../geometry/simplify/simplify.ts';
+import { type Job, simplify } from '../../geometry/simplify/simplify.ts';
 
 /** Left alone, the engine lets over 100 MB of dead arrays pile up, and the system's allocator then keeps that memory. */
-const MOST_GARBAGE = 8e6;
+const MOST_GARBAGE = 4e6;
 setFlagsFromString('--expose-gc');
 const collectGarbage: () => void = runInNewContext('gc');
 setFlagsFromString('--no-expose-gc');
 
+const jobs = (workerData as Job[]).map((job) => ({ ...job, mesh: createMesh(job.mesh) }));
 let inUse = 0;
-for await (const progress of simplify(workerData.map(createMesh))) {
+for await (const progress of simplify(jobs)) {
   // Pieces are copied out. Handed over, they would lie all through this thread's heap and keep it from being freed.
   parentPort?.postMessage(progress);
   if (getHeapStatistics().external_memory < inUse + MOST_GARBAGE) continue;

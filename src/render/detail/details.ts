@@ -1,6 +1,7 @@
 import type { Mesh } from '../../geometry/mesh.ts';
-import type { Progress } from '../../geometry/simplify/simplify.ts';
-import { Levels, sizeOf } from './levels.ts';
+import { sizeOf } from '../../geometry/simplify/pieces.ts';
+import type { Job, Progress } from '../../geometry/simplify/simplify.ts';
+import { Levels } from './levels.ts';
 
 /** A smaller mesh must last into a second frame to get levels, as it may be made anew for each. */
 const URGENT_SIZE = 200_000;
@@ -13,8 +14,8 @@ export class Details {
   private readonly known = new WeakMap<Mesh, Levels>();
   private readonly firstFrames = new WeakMap<Mesh, number>();
   private frame = 0;
-  private waiting: Mesh[] = [];
-  private begun: Mesh[] = [];
+  private waiting: Job[] = [];
+  private begun: Job[] = [];
   private building?: Promise<void>;
   private current = new AbortController();
 
@@ -24,10 +25,16 @@ export class Details {
     if (known) return known;
     if (!this.firstFrames.has(mesh)) this.firstFrames.set(mesh, this.frame);
     if (this.firstFrames.get(mesh) === this.frame && sizeOf(mesh) < URGENT_SIZE) return undefined;
-    const levels = new Levels(original);
+    const levels = new Levels(mesh, original);
     this.known.set(mesh, levels);
-    this.waiting.push(mesh);
+    this.waiting.push({ mesh, isWhole: false });
     return levels;
+  }
+
+  /** Has the full mesh cut into pieces too. That takes more memory than all other levels, and only a close look needs it. */
+  askForWhole(levels: Levels): void {
+    if (!levels.hasAskedForWhole) this.waiting.push({ mesh: levels.mesh, isWhole: true });
+    levels.hasAskedForWhole = true;
   }
 
   /** Ends a frame, and starts on the meshes that wait. Resolves when none is left, and never rejects. */
@@ -37,11 +44,11 @@ export class Details {
     return this.building;
   }
 
-  /** Stops all building. What was unfinished starts over if it is asked about again. */
+  /** Stops all building. What was under way starts over if it is asked about again. */
   cancel(): void {
     this.current.abort();
     this.current = new AbortController();
-    for (const mesh of [...this.begun, ...this.waiting]) if (!this.known.get(mesh)?.isFinished) this.known.delete(mesh);
+    for (const { mesh } of [...this.begun, ...this.waiting]) this.known.delete(mesh);
     this.begun = [];
     this.waiting = [];
   }
@@ -50,7 +57,7 @@ export class Details {
     const { buildLevels } = await import('./builder.ts');
     while (this.waiting.length > 0) {
       this.begun = this.waiting.splice(0);
-      const levels = this.begun.map((mesh) => this.known.get(mesh) as Levels);
+      const levels = this.begun.map(({ mesh }) => this.known.get(mesh) as Levels);
       const tell = (progress: Progress): void => levels[progress.index].receive(progress);
       // Without its levels, as when memory runs out, a mesh is only slower to draw.
       await buildLevels(this.begun, tell, this.current.signal).catch(() => {});

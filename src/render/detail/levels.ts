@@ -19,9 +19,6 @@ interface StandIn {
 
 export const standIns = new WeakMap<Mesh, StandIn>();
 
-/** The number of triangles or, without any, of points. */
-export const sizeOf = (mesh: Mesh): number => mesh.triangles.length / 3 || mesh.points.length;
-
 let allPoints: Uint32Array | undefined;
 
 /** One mesh's levels of detail, as far as they are built. */
@@ -29,10 +26,15 @@ export class Levels {
   /** From fine to coarse. */
   list: Level[] = [];
   isFinished = false;
-  private arrived: Piece[] = [];
+  /** Whether the level that leaves nothing out has been asked for. */
+  hasAskedForWhole = false;
+  /** What is simplified, and what the levels are drawn in place of. */
+  readonly mesh: Mesh;
   private readonly original: Mesh;
+  private arrived: Piece[] = [];
 
-  constructor(original: Mesh) {
+  constructor(mesh: Mesh, original: Mesh) {
+    this.mesh = mesh;
     this.original = original;
   }
 

@@ -1,7 +1,7 @@
 import { cached } from '../../geometry/cached.ts';
 import { sequence } from '../../geometry/draft.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
-import { sphereAround } from '../../geometry/simplify/pieces.ts';
+import { PIECE_SIZE, sizeOf, sphereAround } from '../../geometry/simplify/pieces.ts';
 import { edgeSpacing } from '../../geometry/spacing.ts';
 import { largestScale } from '../../math/matrix.ts';
 import type { Frame } from '../frame.ts';
@@ -10,7 +10,7 @@ import { InstanceList } from '../instance-list.ts';
 import type { Style } from '../styles.ts';
 import type { Details } from './details.ts';
 import { Frustum } from './frustum.ts';
-import { type Level, type Levels, sizeOf } from './levels.ts';
+import type { Level, Levels } from './levels.ts';
 
 /** How far a moving picture may stray from the full mesh, in pixels. */
 const SURFACE_ERROR = 0.45;
@@ -69,7 +69,7 @@ export class Selection {
       const hasLevels = levels !== undefined && levels.list.length > 0;
       if (levels && !hasLevels && !levels.isFinished) waitingSize += mesh.triangles.length / 3;
       // Learning where a mesh lies takes a pass over its vertices, which does not pay for a pose or a lone mesh.
-      if (mesh.rest || (instances.count === 1 && !hasLevels)) {
+      if (mesh.rest || (instances.count === 1 && !hasLevels && !levels?.isFinished)) {
         seen.add(mesh, instance);
         casters.add(mesh, instance);
         continue;
@@ -79,7 +79,8 @@ export class Selection {
       const sphere = sphereOf(mesh);
       frustum.place(toView);
       if (frustum.shows(sphere)) {
-        const level = levels && levelToSee(levels, mesh, frustum.magnification(sphere) * scale, frame, style);
+        const pixelsPerUnit = frustum.magnification(sphere) * scale;
+        const level = levels && this.levelWithin(levels, allowedError(mesh, pixelsPerUnit, frame, style), frame, style);
         this.addSeen(mesh, instance, level, frustum);
       }
       if (hasShadows && mesh.triangles.length > 0 && frustum.isShadedBy(sphere)) {
@@ -89,6 +90,25 @@ export class Selection {
     seen.trim();
     casters.trim();
     this.isHurried = waitingSize >= HURRIED_SIZE;
+  }
+
+  /** Undefined calls for the mesh itself. */
+  private levelWithin(levels: Levels, error: number, { view }: Frame, style: Style): Level | undefined {
+    const { mesh, list } = levels;
+    const isCloud = mesh.triangles.length === 0;
+    const level = levels.within(error);
+    if (isCloud) {
+      // Zoomed in, most points are off screen.
+      const most = MOST_POINTS * Math.max(view.zoom, 1) ** 2;
+      if ((level ? pointCountOf(level) : sizeOf(mesh)) > most) return list.find((each) => pointCountOf(each) <= most);
+    } else if (style.marks === 'edges') {
+      // Only simplified levels know their creases.
+      return level?.error === 0 && !(level.isSketch && error > 0) ? undefined : level;
+    }
+    if (level) return level;
+    if (levels.isFinished && (isCloud || sizeOf(mesh) > 2 * PIECE_SIZE)) this.details?.askForWhole(levels);
+    // Until that is there, a picture that is a little off is better than a stall.
+    return sizeOf(mesh) >= HURRIED_SIZE ? list[0] : undefined;
   }
 
   private addSeen(mesh: Mesh, instance: number, level: Level | undefined, frustum: Frustum): void {
@@ -108,7 +128,7 @@ export class Selection {
 
 /** In model radii. A shadow's edge is blurred over a pixel or, zoomed in, over more. */
 const shadowError = ({ camera, view }: Frame): number =>
-  (SHADOW_ERROR * Math.sqrt(Math.max(view.zoom, 1))) / -camera.lens.scaleY;
+  (SHADOW_ERROR * Math.max(view.zoom, 1) ** 0.25) / -camera.lens.scaleY;
 
 function findLevels(details: Details, mesh: Mesh, style: Style): Levels | undefined {
   if (mesh.triangles.length === 0) {
@@ -119,23 +139,14 @@ function findLevels(details: Details, mesh: Mesh, style: Style): Levels | undefi
   return isCloud ? details.levelsOf(verticesOf(mesh), mesh) : undefined;
 }
 
-/** Undefined calls for the mesh itself. */
-function levelToSee(levels: Levels, mesh: Mesh, pixelsPerUnit: number, frame: Frame, style: Style): Level | undefined {
-  if (mesh.triangles.length === 0 || style.marks === 'vertices') {
-    const level = levels.within(CLOUD_ERROR / pixelsPerUnit);
-    // Zoomed in, most points are off screen.
-    const most = MOST_POINTS * Math.max(frame.view.zoom, 1) ** 2;
-    return level && levels.list.find((other) => other.error >= level.error && pointCountOf(other) <= most);
-  }
+/** In the mesh's units. */
+function allowedError(mesh: Mesh, pixelsPerUnit: number, { view, options }: Frame, style: Style): number {
+  if (mesh.triangles.length === 0 || style.marks === 'vertices') return CLOUD_ERROR / pixelsPerUnit;
   // Where the triangles themselves show, others can stand in only if those are too small to make out.
-  const isFaceted = frame.view.shading !== 'phong';
-  const showsTriangles = isFaceted || style.marks === 'edges' || (frame.options.annotations?.length ?? 0) > 0;
-  if (showsTriangles && edgeSpacingOf(mesh) * pixelsPerUnit > 1.5 * FADED_SPACING) {
-    return style.marks === 'edges' ? undefined : levels.within(0);
-  }
+  const isFaceted = view.shading !== 'phong';
+  const showsTriangles = isFaceted || style.marks === 'edges' || (options.annotations?.length ?? 0) > 0;
+  if (showsTriangles && edgeSpacingOf(mesh) * pixelsPerUnit > 1.5 * FADED_SPACING) return 0;
   // A border between two colors shows a shift more than shading does.
   const isStark = isFaceted || mesh.bodyColors !== undefined || mesh.parts.length > 1;
-  const level = levels.within((isStark ? SURFACE_ERROR / 2 : SURFACE_ERROR) / pixelsPerUnit);
-  // The finest level does not know its creases.
-  return style.marks === 'edges' && level?.error === 0 && !level.isSketch ? undefined : level;
+  return (isStark ? SURFACE_ERROR / 2 : SURFACE_ERROR) / pixelsPerUnit;
 }
