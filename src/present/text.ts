@@ -1,6 +1,7 @@
 import type { Rgb } from '../image/color.ts';
 import type { Image } from '../image/image.ts';
 import type { ColorDepth } from './capabilities.ts';
+import { type CellColor, CLEAR, INK } from './cell-color.ts';
 import { BACKGROUND, CELL, type Cells, COVERED, createCells, FOREGROUND, isBlank } from './cells.ts';
 import { type DisplayName, loadDisplay } from './displays.ts';
 import { fitCells } from './fit.ts';
@@ -42,12 +43,16 @@ export async function toText(image: Image, options: TextOptions): Promise<string
 }
 
 function writeLine(pen: Pen, { columns, data }: Cells, row: number, spans: readonly Span[]): void {
+  const needs = (at: number, color: CellColor): boolean =>
+    data[at + FOREGROUND] === color || data[at + BACKGROUND] === color;
   const start = row * columns * CELL;
   let end = start + columns * CELL;
   while (end > start && data[end - CELL] !== COVERED && isBlank(data, end - CELL)) end -= CELL;
   for (let at = start, column = 0; at < end; at += CELL, column++) {
     pen.reserve(MAX_CELL_BYTES);
     if (data[at] !== COVERED) {
+      // lf knows the reset, but not the codes that restore one of the terminal's own colors.
+      if ((needs(at, CLEAR) && pen.background !== CLEAR) || (needs(at, INK) && pen.foreground !== INK)) pen.reset();
       pen.draw(data[at], data[at + FOREGROUND], data[at + BACKGROUND]);
       continue;
     }

@@ -138,3 +138,9 @@ test('shortened names keep what tells them apart', () => {
   for (const name of fittedNames(['模型模型模型模型.obj', 'b\x1b[2J.stl'], 6, '…'))
     expect(textWidth(name)).toBeLessThanOrEqual(6);
 });
+
+test("text for a previewer returns to the terminal's colors only by a reset, as lf needs", () => {
+  const { stdout } = ttymesh(['render', '--demo', 'knot', '--size', '40x16']);
+  const codes = stdout.replace(/[34]8;2(;\d+){3}/g, 'color').match(/(?<=\x1b\[)[^m]*/g);
+  expect(new Set(codes)).toEqual(new Set(['0', 'color', 'color;color']));
+});
