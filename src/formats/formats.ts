@@ -91,7 +91,9 @@ export const FORMATS: readonly Format[] = [
   {
     name: 'obj',
     extensions: ['.obj'],
-    matches: ({ head }) => /^[ \t]*(v[nt]?[ \t]+[-+.\d]|mtllib[ \t])/m.test(head),
+    // In a table of points, a capital V may label an atom of vanadium.
+    matches: ({ head, extension }) =>
+      /^[ \t]*(v[nt]?[ \t]+[-+.\d]|mtllib[ \t])/m.test(extension === '.obj' ? head.toLowerCase() : head),
     load: async () => (await import('./obj/obj.ts')).readObj,
   },
   ...Object.entries(CONVERTED).map(convertedFormat),

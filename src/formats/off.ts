@@ -1,7 +1,6 @@
 import { perCorner } from '../geometry/draft.ts';
 import { Growable } from '../geometry/growable.ts';
 import { type Attribute, NO_VALUE } from '../geometry/mesh.ts';
-import { linearizeColors } from './colors.ts';
 import { checkPrimitiveCount } from './limits.ts';
 import { counted, InputError, type Model, paced, type ReadContext } from './reader.ts';
 import { CUT_OFF_NOTE, meshOfDraft, modelOfMesh, noSuchVertex, SPARE_LINES_NOTE } from './single-mesh.ts';
@@ -153,11 +152,11 @@ class OffParser extends Scanner {
 function colorsOf({ vertexColors, faceColors, colorOfFace, faceSizes, positions }: OffParser): Attribute | undefined {
   if (vertexColors.length > 0) {
     vertexColors.padTo(positions.length, NaN);
-    return { values: linearizeColors(vertexColors.view()) };
+    return { values: vertexColors.view() };
   }
   if (faceColors.length === 0) return undefined;
   colorOfFace.padTo(faceSizes.length, NO_VALUE);
-  return { values: linearizeColors(faceColors.view()), indices: perCorner(colorOfFace.view(), faceSizes.view()) };
+  return { values: faceColors.view(), indices: perCorner(colorOfFace.view(), faceSizes.view()) };
 }
 
 export async function readOff(bytes: Uint8Array, context: ReadContext): Promise<Model> {

@@ -6,6 +6,7 @@ import { MOST_TANGLED_CORNERS } from '../geometry/triangulate.ts';
 import type { Material } from '../scene/material.ts';
 import { createNode, createScene } from '../scene/scene.ts';
 import type { View } from '../scene/view.ts';
+import { type FileColors, linearizeColors } from './colors.ts';
 import { counted, InputError, type Model } from './reader.ts';
 
 export const CUT_OFF_NOTE = 'the file is cut off: showing what came before';
@@ -14,18 +15,24 @@ export const SPARE_LINES_NOTE = 'ignored lines after the last one that the heade
 export const noSuchVertex = (index: number | string, count: number): string =>
   `vertex ${index} does not exist: the file has ${counted(count, 'vertex', 'vertices')}`;
 
+export interface FileDraft extends MeshDraft {
+  readonly bodyColors?: FileColors;
+}
+
 /** Assembles a draft and notes what that repaired. A draft with nothing but positions is a point cloud. */
-export function* meshOfDraft(draft: MeshDraft, notes: string[]): Steps<Mesh> {
+export function* meshOfDraft(draft: FileDraft, notes: string[]): Steps<Mesh> {
   const isCloud = !draft.corners?.length && !draft.lines?.length && !draft.points?.length;
   const points = isCloud ? sequence(draft.positions.length / 3) : draft.points;
+  const colors = draft.bodyColors;
+  if (colors) yield* linearizeColors(colors);
   // Some exporters fill the color fields with zeros when they have no colors.
-  const isBlack = draft.bodyColors?.values.every((channel) => channel === 0);
-  if (isBlack && draft.bodyColors?.values.length) notes.push('ignored colors that are all black');
+  const isBlack = colors?.values.every((channel) => channel === 0);
+  if (isBlack && colors?.values.length) notes.push('ignored colors that are all black');
   const { mesh, dropped, shortFaces, tangledFaces } = yield* assembleMesh({
     ...draft,
     points,
     usesAllPositions: isCloud || draft.usesAllPositions,
-    bodyColors: isBlack ? undefined : draft.bodyColors,
+    bodyColors: colors && !isBlack ? { values: colors.values, indices: colors.indices } : undefined,
   });
   if (tangledFaces > 0) {
     throw new InputError(

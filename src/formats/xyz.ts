@@ -1,5 +1,5 @@
 import { Growable } from '../geometry/growable.ts';
-import { linearizeColors } from './colors.ts';
+import { inRuns, type Steps } from '../geometry/steps.ts';
 import { counted, InputError, type Model, paced, type ReadContext } from './reader.ts';
 import { CUT_OFF_NOTE, meshOfDraft, modelOfMesh } from './single-mesh.ts';
 import { latin1, withoutByteOrderMark } from './text/encoding.ts';
@@ -89,12 +89,17 @@ function columnsOf(headings: readonly string[], group: keyof typeof HEADINGS): n
   return columns.every((column) => column >= 0 && column < MOST_COLUMNS) ? columns : undefined;
 }
 
-function tripleAt({ cells, width }: XyzParser, columns: readonly number[] | undefined): Float32Array | undefined {
+function* tripleAt(
+  { cells, width }: XyzParser,
+  columns: readonly number[] | undefined,
+): Steps<Float32Array | undefined> {
   if (!columns || columns.some((column) => column >= width)) return undefined;
   const triples = new Float32Array((cells.length / width) * 3);
-  for (let row = 0; row < triples.length / 3; row++) {
-    for (let k = 0; k < 3; k++) triples[row * 3 + k] = cells.values[row * width + columns[k]];
-  }
+  yield* inRuns(triples.length / 3, (from, to) => {
+    for (let row = from; row < to; row++) {
+      for (let k = 0; k < 3; k++) triples[row * 3 + k] = cells.values[row * width + columns[k]];
+    }
+  });
   return triples;
 }
 
@@ -107,18 +112,27 @@ function areNormals(triples: Float32Array): boolean {
   return unitCount > 0.3 * triples.length && triples.some((value) => value !== 0 && value !== 1);
 }
 
-const areColors = (triples: Float32Array): boolean =>
-  !triples.some((value) => value < 0 || value > 65_535 || (value > 1 && !Number.isInteger(value)));
+function areColors(triples: Float32Array): boolean {
+  for (let i = 0; i < triples.length; i++) {
+    const value = triples[i];
+    if (value < 0 || value > 65_535 || (value > 1 && !Number.isInteger(value))) return false;
+  }
+  return true;
+}
 
 /** Without a header, the triples after z are told by their values. A spare column is an intensity, or a last alpha. */
-function colorsAndNormals(parser: XyzParser): (Float32Array | undefined)[] {
+function* colorsAndNormals(parser: XyzParser): Steps<(Float32Array | undefined)[]> {
   const { width, cells, headings, positionColumns } = parser;
   if (headings.length >= width)
-    return [tripleAt(parser, parser.namedColumns('color')), tripleAt(parser, parser.namedColumns('normal'))];
+    return [
+      yield* tripleAt(parser, parser.namedColumns('color')),
+      yield* tripleAt(parser, parser.namedColumns('normal')),
+    ];
   const first = Math.max(...positionColumns) + 1;
   const endsInAlpha = width - first === 4 && cells.view().every((value, i) => i % width !== width - 1 || value === 255);
   const start = first + ((width - first) % 3 === 1 && !endsInAlpha ? 1 : 0);
-  const triples = [start, start + 3].map((column) => tripleAt(parser, [column, column + 1, column + 2]));
+  const triples: (Float32Array | undefined)[] = [];
+  for (const column of [start, start + 3]) triples.push(yield* tripleAt(parser, [column, column + 1, column + 2]));
   const normals = triples.find((values) => values && areNormals(values));
   return [triples.find((values) => values && values !== normals && areColors(values)), normals];
 }
@@ -129,11 +143,11 @@ export async function readXyz(bytes: Uint8Array, context: ReadContext): Promise<
   await parser.inSlices(context, (end) => parser.readRows(end));
   const notes = parser.wasCutOff ? [CUT_OFF_NOTE] : [];
   if (parser.skippedLines > 0) notes.push(`left out ${counted(parser.skippedLines, 'line')} with values missing`);
-  const [colors, normals] = colorsAndNormals(parser);
+  const [colors, normals] = await paced(colorsAndNormals(parser), context);
   const draft = {
     positions: parser.positions.view(),
     normals: normals && { values: normals },
-    bodyColors: colors && { values: linearizeColors(colors) },
+    bodyColors: colors && { values: colors },
   };
   return modelOfMesh('xyz', await paced(meshOfDraft(draft, notes), context), notes, { up: 'z' });
 }

@@ -10,6 +10,7 @@ const CLEAN = `${SQUARE}f 1 2 3 4\n`;
 
 test.each(
   Object.entries({
+    'indices written as floats': `${SQUARE}f +1 2.0 3. 4.000000\n`,
     CRLF: CLEAN.replaceAll('\n', '\r\n'),
     'bare CR': CLEAN.replaceAll('\n', '\r'),
     'tabs and indents': CLEAN.replaceAll(' ', '\t').replaceAll('\n', ' \n  '),
@@ -38,6 +39,7 @@ test.each([
   [`${SQUARE}\nf 0 1 2\n`, 'line 6: vertex 0 does not exist'],
   [`${SQUARE}f -5/1 1 2\n`, 'line 5: vertex -5 does not exist'],
   [`${SQUARE}l 1 4294967297\n`, 'line 5: vertex 4294967297 does not exist'],
+  [`${SQUARE}f 1 2.05 3\n`, 'line 5: expected the number of a vertex'],
   [`${SQUARE}f 1 two 3\n`, 'line 5: expected the number of a vertex'],
   ['# nothing\n', 'no geometry'],
   ['v nan 0 0\n', 'no geometry: left out 1 point'],
@@ -64,6 +66,10 @@ test('plain triangles, which have a shortcut, read as they do with a space at th
   const expected = await withEnds(' \n');
   expect(expected.triangles.length).toBe(3 * 320);
   for (const end of ['\n', '\r\n', '\r']) expect(await withEnds(end)).toEqual(expected);
+});
+
+test('reads keywords in upper case', async () => {
+  expect(figuresOf(await read(CLEAN.toUpperCase(), '.obj'))).toMatchObject({ triangles: 2, area: 3 });
 });
 
 test('keeps the triangles of a file that have no area', async () => {
@@ -139,7 +145,7 @@ describe('MTL', () => {
       'Kd 1 0 0\nKs 0.5 0.5 0\nNs 6',
       { bodyColor: [1, 0, 0], surfaceColor: [1, 1, 0], specularity: 0.1, roughness: 0.5 },
     ],
-    ['Ks 1 1 1\nNs 0', { specularity: 0.2, roughness: 1 }],
+    ['Ks 1 1 1\nNs 0', { specularity: 0 }],
     ['Pm 1\nPr 0.5', { metallic: 1, specularity: 1, roughness: 0.25 }],
     ['d 1\nTr 1', { opacity: 1, alphaMode: 'opaque' }],
     ['Tr 0.25', { opacity: 0.75, alphaMode: 'blend' }],

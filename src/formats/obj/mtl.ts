@@ -49,6 +49,8 @@ function highlightOf({ numbers }: MtlEntry): Partial<Material> {
     return { metallic: share, specularity: 0.04 + 0.96 * share, roughness: slope };
   }
   const specular = numbers.get('ks');
+  // An exponent of 0, which scanning programs write, is no highlight but a haze that turns the colors gray.
+  if (exponent === 0) return { specularity: 0, roughness: fromExponent };
   if (!specular) return { roughness: fromExponent };
   const [red, green, blue] = channelsOf(specular, true);
   const largest = Math.max(red, green, blue);

@@ -1,6 +1,5 @@
 import type { Growable } from '../../geometry/growable.ts';
 import { type Attribute, NO_VALUE } from '../../geometry/mesh.ts';
-import { linearizeColors } from '../colors.ts';
 import { counted, type Model, paced, type ReadContext } from '../reader.ts';
 import { CUT_OFF_NOTE, meshOfDraft, modelOfMesh } from '../single-mesh.ts';
 import { withoutByteOrderMark } from '../text/encoding.ts';
@@ -68,5 +67,5 @@ function vertexColors({ colors, positions, corners }: ObjParser): Attribute | un
   const values = colors.view();
   const hasGaps = corners.length > 0 && values.includes(NaN);
   const indices = hasGaps ? corners.view().map((at) => (Number.isNaN(values[at * 3]) ? NO_VALUE : at)) : undefined;
-  return { values: linearizeColors(values), indices };
+  return { values, indices };
 }

@@ -10,11 +10,14 @@ import {
   LOWER_V,
   MINUS,
   NINE,
+  PLUS,
+  POINT,
   RETURN,
   SLASH,
   SPACE,
   ZERO,
 } from '../text/ascii.ts';
+import { isDigit } from '../text/characters.ts';
 import { decodeName, latin1 } from '../text/encoding.ts';
 import { Scanner } from '../text/scanner.ts';
 
@@ -190,9 +193,14 @@ export class ObjParser extends Scanner {
       for (let slot = 0; slot < 3; slot++) {
         const start = at;
         const isRelative = byte === MINUS;
-        if (isRelative) byte = bytes[++at];
+        if (isRelative || byte === PLUS) byte = bytes[++at];
         let value = 0;
         for (; byte >= ZERO && byte <= NINE; byte = bytes[++at]) value = value * 10 + (byte - ZERO);
+        if (byte === POINT) {
+          do byte = bytes[++at];
+          while (byte === ZERO);
+          if (byte > ZERO && byte <= NINE) throw this.error('expected the number of a vertex');
+        }
         if (slot > 0) {
           if (at > start) this.addOptionalIndex(slot, isRelative ? -value : value);
         } else {
@@ -211,7 +219,7 @@ export class ObjParser extends Scanner {
   /** Takes note of a position index that is not in range so far. False if the file is cut off within it. */
   private checkLater(index: number, start: number, end: number): boolean {
     this.at = end;
-    const hasDigits = this.bytes[end - 1] >= ZERO && end > start;
+    const hasDigits = this.bytes.subarray(start, end).some(isDigit);
     if (!hasDigits && end >= this.bytes.length) return false;
     if (!hasDigits) throw this.error('expected the number of a vertex');
     const needed = index < 0 ? Infinity : index;

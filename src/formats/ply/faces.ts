@@ -1,6 +1,7 @@
 import { perCorner, type Run, sequence } from '../../geometry/draft.ts';
 import { Growable } from '../../geometry/growable.ts';
 import { type Attribute, NO_VALUE } from '../../geometry/mesh.ts';
+import type { FileColors } from '../colors.ts';
 import type { List } from './table.ts';
 
 /** The triangles of strips, in which −1 starts a new strip and every other triangle is turned over. */
@@ -42,8 +43,8 @@ export function uvsOfFaces(
   return { values: values.view(), indices };
 }
 
-export const colorsOfFaces = (values: Float32Array, faceSizes: Uint32Array): Attribute => ({
-  values,
+export const colorsOfFaces = (colors: FileColors, faceSizes: Uint32Array): FileColors => ({
+  ...colors,
   indices: perCorner(sequence(faceSizes.length), faceSizes),
 });
 

@@ -1,9 +1,8 @@
-import type { MeshDraft } from '../../geometry/draft.ts';
 import type { Attribute } from '../../geometry/mesh.ts';
-import { linearizeColors } from '../colors.ts';
+import type { FileColors } from '../colors.ts';
 import { checkPrimitiveCount } from '../limits.ts';
 import { InputError, type Model, paced, type ReadContext } from '../reader.ts';
-import { meshOfDraft, modelOfMesh, noSuchVertex } from '../single-mesh.ts';
+import { type FileDraft, meshOfDraft, modelOfMesh, noSuchVertex } from '../single-mesh.ts';
 import { withoutByteOrderMark } from '../text/encoding.ts';
 import { readBinaryBody } from './binary-body.ts';
 import { colorsOfFaces, runsOfTextures, trianglesOfStrips, uvsOfFaces } from './faces.ts';
@@ -17,22 +16,20 @@ const INDEX_NAMES = ['vertex_indices', 'vertex_index'];
 const HARMONIC_0 = 0.28209479177387814;
 
 /** Asks for a table's colors, and returns a function that gives them once the body is read. */
-function requestColors(table: Table): () => Float32Array | undefined {
+function requestColors(table: Table): () => FileColors | undefined {
   const channels = table.tuples(Float32Array, ...COLOR_NAMES);
   const splats = channels ? undefined : table.tuples(Float32Array, 'f_dc_0 f_dc_1 f_dc_2');
   const isBytes = COLOR_NAMES.some((names) => table.typeOf(names.split(' ')[0]) === UINT8);
   return () => {
-    if (splats)
-      return linearizeColors(
-        splats.subarray(0, table.rows * 3).map((value) => 0.5 + HARMONIC_0 * value),
-        1,
-      );
-    return channels && linearizeColors(channels.subarray(0, table.rows * 3), isBytes ? 255 : undefined);
+    if (!splats) return channels && { values: channels.subarray(0, table.rows * 3), range: isBytes ? 255 : undefined };
+    const values = splats.subarray(0, table.rows * 3);
+    for (let i = 0; i < values.length; i++) values[i] = 0.5 + HARMONIC_0 * values[i];
+    return { values, range: 1 };
   };
 }
 
 /** As `requestColors`, for all that the vertices have. */
-function requestVertices(table: Table, isText: boolean): () => MeshDraft {
+function requestVertices(table: Table, isText: boolean): () => FileDraft {
   const isNarrow = !isText && ['x', 'y', 'z'].every((name) => table.typeOf(name) === FLOAT32);
   const positions = table.tuples<Float32Array | Float64Array>(isNarrow ? Float32Array : Float64Array, 'x y z');
   if (!positions) throw new InputError('no geometry: the PLY header has no vertices with x, y and z');
@@ -46,11 +43,11 @@ function requestVertices(table: Table, isText: boolean): () => MeshDraft {
     positions: positions.subarray(0, table.rows * 3),
     normals: attribute(normals, 3),
     uvs: attribute(uvs, 2),
-    bodyColors: attribute(colors(), 3),
+    bodyColors: colors(),
   });
 }
 
-function requestFaces(table: Table, textureCount: number): () => Partial<MeshDraft> {
+function requestFaces(table: Table, textureCount: number): () => Partial<FileDraft> {
   const faces = table.list(Uint32Array, ...INDEX_NAMES);
   const uvs = table.list(Float32Array, 'texcoord');
   const textureNumbers = table.tuples(Uint32Array, 'texnumber');

@@ -1,6 +1,5 @@
 import type { Attribute, Mesh } from '../../geometry/mesh.ts';
 import { finish } from '../../geometry/steps.ts';
-import { linearizeColors } from '../colors.ts';
 import { checkPrimitiveCount } from '../limits.ts';
 import { counted } from '../reader.ts';
 import { meshOfDraft } from '../single-mesh.ts';
@@ -56,14 +55,13 @@ export function readArrayMesh(field: Field, notes: string[]): Mesh {
   }
 
   const bodyColors = perPosition(fields.bodyColors, 0, 1);
-  if (bodyColors) linearizeColors(bodyColors.values, 1);
   const draft = {
     positions,
     corners: readIndices(fields.triangles, 3, count),
     lines: readIndices(fields.lines, 2, count),
     points: readIndices(fields.points, 1, count),
     normals: perPosition(fields.normals, -LARGEST_NUMBER, LARGEST_NUMBER),
-    bodyColors,
+    bodyColors: bodyColors && { ...bodyColors, range: 1 },
   };
   return finish(meshOfDraft(draft, notes));
 }

@@ -1,7 +1,7 @@
-import { type Attribute, type Mesh, NO_VALUE } from '../../geometry/mesh.ts';
+import { type Mesh, NO_VALUE } from '../../geometry/mesh.ts';
 import { inRuns, type Steps } from '../../geometry/steps.ts';
 import { weldCorners } from '../../geometry/welder.ts';
-import { linearizeColors } from '../colors.ts';
+import type { FileColors } from '../colors.ts';
 import { checkPrimitiveCount } from '../limits.ts';
 import { counted, InputError, paced, type ReadContext } from '../reader.ts';
 import { meshOfDraft } from '../single-mesh.ts';
@@ -10,6 +10,7 @@ import { FACET_BYTES, HEADER_BYTES, promisedFacets } from './layout.ts';
 
 const NORMAL_BYTES = 12;
 const WORD_OFFSET = 48;
+const WORD_COUNT = 0x10000;
 const FLAG = 0x8000;
 
 export async function readBinaryStl(bytes: Uint8Array, context: ReadContext, notes: string[]): Promise<Mesh> {
@@ -60,9 +61,8 @@ const headerColorPlace = (bytes: Uint8Array): number => latin1(bytes.subarray(0,
  * the low bits, and sets the top bit for "no color of its own". VisCAM has blue there, and sets the bit for "a color".
  * Other programs leave anything in the word.
  */
-function facetColors(bytes: Uint8Array, words: Uint16Array): Attribute | undefined {
-  const colorOfWord = usedWords(words);
-  const used = [...colorOfWord.keys()];
+function facetColors(bytes: Uint8Array, words: Uint16Array): FileColors | undefined {
+  const used = usedWords(words);
   const headerColorAt = headerColorPlace(bytes);
   const isMagics = headerColorAt >= 0;
   const isPadding = used.length === 1 && used[0] >> 8 === (used[0] & 255);
@@ -70,23 +70,28 @@ function facetColors(bytes: Uint8Array, words: Uint16Array): Attribute | undefin
   if (!isMagics && (isPadding || used.some((word) => word > 0 && word < FLAG))) return undefined;
 
   const channels: number[] = [];
+  const colorOfWord = new Uint32Array(WORD_COUNT);
   for (const word of used) {
     // MeshLab writes the header of Magics, but flags each color.
     const hasOwn = isMagics ? !isPadding && (word < FLAG || (allFlagged && used.length > 1)) : word >= FLAG;
     const [low, middle, high] = [0, 5, 10].map((shift) => (((word >> shift) & 31) * 255) / 31);
-    colorOfWord.set(word, hasOwn || isMagics ? channels.length / 3 : NO_VALUE);
+    colorOfWord[word] = hasOwn || isMagics ? channels.length / 3 : NO_VALUE;
     if (hasOwn) channels.push(isMagics ? low : high, middle, isMagics ? high : low);
     else if (isMagics) channels.push(...bytes.subarray(headerColorAt + 6, headerColorAt + 9));
   }
   const indices = new Uint32Array(words.length * 3);
   for (let i = 0; i < words.length; i++) {
-    indices[i * 3] = indices[i * 3 + 1] = indices[i * 3 + 2] = colorOfWord.get(words[i]) ?? NO_VALUE;
+    indices[i * 3] = indices[i * 3 + 1] = indices[i * 3 + 2] = colorOfWord[words[i]];
   }
-  return { values: linearizeColors(Float32Array.from(channels), 255), indices };
+  return { values: Float32Array.from(channels), range: 255, indices };
 }
 
-function usedWords(words: Uint16Array): Map<number, number> {
-  const used = new Map<number, number>();
-  for (let i = 0; i < words.length; i++) if (i === 0 || words[i] !== words[i - 1]) used.set(words[i], 0);
+function usedWords(words: Uint16Array): number[] {
+  const isUsed = new Uint8Array(WORD_COUNT);
+  const used: number[] = [];
+  for (let i = 0; i < words.length; i++) {
+    if (!isUsed[words[i]]) used.push(words[i]);
+    isUsed[words[i]] = 1;
+  }
   return used;
 }
