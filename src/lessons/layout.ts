@@ -25,6 +25,8 @@ const WIDEST_TEXT = 100;
 /** The room for a formula beside a lone picture. It is fixed, so that the picture holds still as numbers change. */
 const SIDE_COLUMNS = 40;
 
+/** The shape of a picture that is a little wider than high. */
+const COLUMNS_PER_ROW = 2.4;
 const FEWEST_PICTURE_ROWS = 4;
 
 const spelled = (line: Line, { capabilities }: Screen): Line =>
@@ -61,32 +63,26 @@ export function layOutStep(state: State, exhibit: Exhibit, hasKeys: boolean): La
   const below = [...air, ...formula, ...(formula.length > 0 ? air : []), ...text, ...air, ...keys];
 
   const top = 1 + air.length;
-  const room = { column: left, row: top, columns: width, rows: rows - top - below.length };
-  // Pictures may be wider than text, as long as they stay near it.
-  const stage = isBeside || columns <= WIDEST_TEXT ? room : { ...room, ...widened(columns, room.rows, exhibit) };
-  const pictures = layOutPanes(exhibit, isBeside ? { ...room, columns: width - SIDE_COLUMNS - 2 } : stage, screen);
+  const stageRows = rows - top - below.length;
+  const aside = isBeside ? SIDE_COLUMNS + 2 : 0;
+  // Pictures may be wider than the text, while they have the height to use it.
+  const wanted = Math.round(COLUMNS_PER_ROW * stageRows) * exhibit.panes.length + aside;
+  const stageColumns = clamp(wanted, width, Math.max(width, columns - 2));
+  const stage = { column: centered(stageColumns, columns), row: top, columns: stageColumns - aside, rows: stageRows };
+  const pictures = layOutPanes(exhibit, stage, screen);
   if (pictures.areas[0].rows < FEWEST_PICTURE_ROWS || width < 38) return tooSmall(screen);
 
-  const besideRow = top + centered(exhibit.formula.length, room.rows);
+  const besideRow = top + centered(exhibit.formula.length, stageRows);
   return {
     areas: pictures.areas,
     labels: [
       ...placeLines([title], left, 0, screen),
       ...(hasKeys && fitsOnTop ? placeLines([movingOn], left + width - lineWidth(movingOn), 0, screen) : []),
       ...pictures.labels,
-      ...(isBeside ? placeLines(exhibit.formula, left + width - SIDE_COLUMNS, besideRow, screen) : []),
+      ...(isBeside ? placeLines(exhibit.formula, stage.column + stageColumns - SIDE_COLUMNS, besideRow, screen) : []),
       ...placeLines(below, left, rows - below.length, screen),
     ],
   };
-}
-
-function widened(screenColumns: number, rows: number, { panes }: Exhibit): Pick<Area, 'column' | 'columns'> {
-  const columns = clamp(
-    Math.round(2.2 * rows) * panes.length,
-    Math.min(WIDEST_TEXT, screenColumns - 2),
-    screenColumns - 2,
-  );
-  return { column: centered(columns, screenColumns), columns };
 }
 
 function layOutPanes({ panes }: Exhibit, room: Area, screen: Screen): Layout {

@@ -1,6 +1,8 @@
+import { luminance } from '../image/color.ts';
 import { paste } from '../image/compose.ts';
 import { createImage, type Image } from '../image/image.ts';
 import { clamp } from '../math/scalar.ts';
+import { scale } from '../math/vector.ts';
 import type { DisplayName } from '../present/displays.ts';
 import { type Label, textWidth } from '../present/label.ts';
 import { type Canvas, createCamera, projectPoint } from '../render/camera/camera.ts';
@@ -35,6 +37,9 @@ export function displayOf(state: State): DisplayName {
 /** Lines are a pixel wide up to this many pixels of height, and grow with the picture from there. */
 const THIN_LINE_HEIGHT = 110;
 
+/** Colors that suit the stage are too pale for words on a light page. */
+const darkened = (label: Label): Label => (label.color ? { ...label, color: scale(label.color, 0.5) } : label);
+
 /** Draws steps. Each pane goes through the one renderer, and is pasted into its place. */
 export class PagePainter {
   private readonly renderer = new Renderer();
@@ -56,7 +61,9 @@ export class PagePainter {
       const view = { ...situation.view, ...pane.view, ...(isBare && { background: undefined }) };
       return this.paintPane(state, pane, view, area, grid.pixelAspect, isMoving);
     });
-    return { image: this.image, labels: [...tags, ...labels] };
+    const { background } = state.viewer.screen.capabilities;
+    const isOnLight = background !== undefined && luminance(...background) > 0.3;
+    return { image: this.image, labels: [...tags, ...(isOnLight ? labels.map(darkened) : labels)] };
   }
 
   /** Gives the labels of the pane's marks. */

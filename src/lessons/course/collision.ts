@@ -140,11 +140,11 @@ const swept = step({
   ...GALLERY,
   title: 'A bullet that is too fast',
   text: 'A game sees the bullet only once a frame, at the dots. A fast one is before the wall in one frame and past it in the next, and never inside. The swept test asks if the whole line between two frames touches the wall.',
-  dials: { stride: { keys: 's', label: 'speed', range: [0.15, 0.95], step: 0.1, start: 0.55 } },
+  dials: { stride: { keys: 's', label: 'speed', range: [0.1, 0.9], step: 0.1, start: 0.6 } },
   startTime: 2.2,
   show(situation) {
     const { stride } = situation.dials;
-    const centerAt = (time: number): Vec3 => [0.52, 0.2 * Math.sin((2 * Math.PI * time) / PERIOD), 0];
+    const centerAt = (time: number): Vec3 => [0.65, 0.2 * Math.sin((2 * Math.PI * time) / PERIOD), 0];
     const pane = (test: Game['test'], isSwept: boolean, rest: Partial<Pane>): Pane => {
       const shot = shoot(situation, { framesPerSecond: 1.1 / stride, stride, aim: 0, centerAt, test });
       const seen = shot.hit === undefined ? shot.trail : shot.trail.slice(0, -1);

@@ -88,7 +88,7 @@ const shadowing = step({
 });
 
 const reflectance = step({
-  title: 'F: how much a facet reflects',
+  title: 'F: what a facet reflects',
   text: 'Head on, a mirror facet sends back only the share F0 of the light: 4% for plastic, and far more for metal. At a glancing angle everything becomes a perfect mirror. That is why the rim is bright, and why a wet road glares.',
   view: VIEW,
   aspect: 1.25,

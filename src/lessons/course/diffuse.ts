@@ -85,7 +85,7 @@ const BOX = inUnitBall(await bundled('box'));
 const openBox = step({
   title: 'The open box',
   text: 'This box has no front, so we see the backs of its walls. Their normals point outward, away from us, and light the side that we cannot see. Where the eye sees the back of a face, flip its normal.',
-  view: { ...LAMBERT, ambient: 0.04, bodyColor: CLAY, rotate: seenFrom(22, 18), lights: lightFrom([0.75, 0.5, 0.433]) },
+  view: { ...LAMBERT, ambient: 0.04, bodyColor: CLAY, rotate: seenFrom(22, 18), lights: lightFrom([0.5, 0.26, 0.83]) },
   camera: 'sway',
   movesLight: true,
   show({ view }) {

@@ -2,6 +2,7 @@ import { createMesh } from '../../geometry/mesh.ts';
 import type { Rgb } from '../../image/color.ts';
 import { identity, inOrder, type Matrix, multiply, scaling, transformPoint, translation } from '../../math/matrix.ts';
 import { rotationAbout } from '../../math/rotation.ts';
+import { toDegrees } from '../../math/scalar.ts';
 import { scale, type Vec3 } from '../../math/vector.ts';
 import { forEachInstance } from '../../scene/instances.ts';
 import { DEFAULT_POSE } from '../../scene/keyframes.ts';
@@ -73,7 +74,7 @@ const tree = step({
     const build = (joint: Joint, parent: Matrix): SceneNode => {
       const local = inOrder(rotationAbout('z', angleOf(joint)), translation(joint.pivot));
       const world = multiply(parent, local);
-      worldAngles.set(joint, (Math.atan2(world[4], world[0]) * 180) / Math.PI);
+      worldAngles.set(joint, toDegrees(Math.atan2(world[4], world[0])));
       const shape = block(colors.get(joint) ?? CLAY, joint.half, joint.center);
       return group(local, shape, ...joint.children.map((child) => build(child, world)));
     };
@@ -151,7 +152,7 @@ const COPIES = [AMBER, BLUE, GREEN, PINK].map((color, i) => ({ color, angle: 90 
 const copies = step({
   title: 'One part, used four times',
   text: 'Only one side and one corner of this bar were ever modeled. Four nodes point at that same quarter, each with its own turn about x. Change the quarter, and all four copies change.',
-  view: { rotate: seenFrom(62, 20), eye: 8, zoom: 1.2 },
+  view: { rotate: seenFrom(72, 14), eye: 8, zoom: 1.35 },
   dials: {
     count: { keys: 'c', label: 'copies', range: [1, 4], step: 1, start: 4, isWhole: true, wraps: true },
     gap: { keys: 'g', label: 'gap', range: [0, 0.8], step: 0.1, start: 0.5, plays: 'swing' },

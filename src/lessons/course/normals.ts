@@ -52,7 +52,7 @@ const crossProduct = step({
 const averaging = step({
   title: 'Averaging at a vertex',
   text: 'With one normal to a face, a curve shows its facets. Give each vertex the average of the faces around it, and the same mesh looks round. Faces that meet at over 40° are taken for a real crease, and stay apart.',
-  view: { ...MATTE, rotate: seenFrom(0, 45), ortho: true, lights: lightFrom([-0.7, 0.5, 0.5]) },
+  view: { ...MATTE, rotate: seenFrom(0, 45), ortho: true, lights: lightFrom([-0.48, -0.26, 0.84]) },
   aspect: 1.25,
   display: 'quadrant',
   movesLight: true,

@@ -137,7 +137,7 @@ const centering = step({
 
 const gimbalLock = step({
   title: 'Gimbal lock',
-  text: 'Three angles can set any direction, but at y = −90° the x axis lies along z. Both angles then make the same roll, and one way to turn is lost. Raise y to part them. The viewer avoids this: each key turns the matrix that it has.',
+  text: 'Three angles can set any direction, but at y = −90° the x axis lies along z. Two angles then make the same roll, and one way to turn is lost until y moves. The viewer never locks, as each key turns the matrix that it already has.',
   model: AIRPLANE,
   view: { rotate: seenFrom(50, 20), zoom: 0.85 },
   aspect: 1.2,

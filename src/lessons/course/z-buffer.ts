@@ -53,7 +53,7 @@ const lastWins = step({
   aspect: 1.15,
   camera: 'sway',
   show({ view }) {
-    const point = fromScreen(view, [0, -0.15, 0]);
+    const point = fromScreen(view, [-0.2, 0, 0]);
     const zs = depthsAt(view, point);
     const [last, nearest] = [zs.findLastIndex(Number.isFinite), zs.indexOf(Math.max(...zs))];
     const pane = (winner: number, rest: Partial<Pane>): Pane => {

@@ -1,6 +1,7 @@
 import { createMesh } from '../../geometry/mesh.ts';
 import { fromSrgb, type Rgb } from '../../image/color.ts';
-import { add, cross, length, normalize, scale, subtract, type Vec3 } from '../../math/vector.ts';
+import { toDegrees } from '../../math/scalar.ts';
+import { add, cross, dot, length, normalize, scale, subtract, type Vec3 } from '../../math/vector.ts';
 import type { Annotation } from '../../render/options.ts';
 
 // Each of these can be read on black, on white and on the stage.
@@ -55,8 +56,7 @@ export function orbitOf(color: Rgb, point: Vec3, axis: Vec3): Mark {
 }
 
 /** The angle between two vectors, in degrees. */
-export const degreesBetween = (a: Vec3, b: Vec3): number =>
-  (Math.atan2(length(cross(a, b)), a[0] * b[0] + a[1] * b[1] + a[2] * b[2]) * 180) / Math.PI;
+export const degreesBetween = (a: Vec3, b: Vec3): number => toDegrees(Math.atan2(length(cross(a, b)), dot(a, b)));
 
 const DOT_WIDTH = 2.5;
 

@@ -1,0 +1,180 @@
+import { describe, expect, test } from 'vitest';
+import { LINEAR_OF_BYTE, linearToByte } from '../../src/image/color.ts';
+import { terms } from '../../src/lessons/course/cook-torrance.ts';
+import { STAGE } from '../../src/lessons/kit/stage.ts';
+import { open, picturesOf, wordsOf } from './support.ts';
+
+const words = (name, number, held, time) => wordsOf(open(name, number, { held, time }));
+const pictures = (name, number, held, time) => picturesOf(open(name, number, { held, time }));
+
+const count = ({ pixels }, holds) => pixels.filter(holds).length;
+const difference = (one, other) =>
+  count(one, (pixel, i) => pixel.some((byte, k) => Math.abs(byte - other.pixels[i][k]) > 24));
+const isStage = (pixel) => pixel.join() === STAGE.map(linearToByte).join();
+const isBlack = (pixel) => Math.max(...pixel) < 10;
+const isWhite = (pixel) => Math.min(...pixel) > 225;
+const isBlue = ([red, , blue]) => blue > 240 && red < 90;
+const isRed = ([red, green]) => red > 2 * green && red > 80;
+
+describe('the numbers are those of the course', () => {
+  test('rotation matrices', () => {
+    expect(words('rotation', 1)).toMatch(/0\.87 -0\.50 0\.00 \]\n.* 0\.50 0\.87 0\.00 \]\n.* 0\.00 0\.00 1\.00/);
+    expect(words('rotation', 2)).toMatch(/0\.87 0\.00 0\.50 \]\n.* 0\.00 1\.00 0\.00 \]\n.*-0\.50 0\.00 0\.87/);
+    expect(words('rotation', 3)).toMatch(/1\.00 0\.00 0\.00 \]\n.* 0\.00 0\.87 -0\.50 \]\n.* 0\.00 0\.50 0\.87/);
+  });
+
+  test.each([1, 2, 3])('the vertex in step %i follows the written formula', (number) => {
+    const sums = [
+      ...words('rotation', number, { angle: 105 }).matchAll(/=(.{5}) ×(.{5}) ([−+])(.{5}) ×(.{5}) =(.{5})/g),
+    ];
+    expect(sums).toHaveLength(2);
+    for (const [, a, b, sign, c, d, result] of sums) {
+      expect(Math.abs(a * b + (sign === '+' ? 1 : -1) * c * d - result)).toBeLessThan(0.02);
+    }
+  });
+
+  test('e / (e − z)', () => {
+    expect(words('projection', 1, { eye: 5 })).toContain('near × 1.25 far × 0.83');
+    expect(words('projection', 3, { z: 1 })).toContain('( 2.00 − 1.00) = 2.00');
+  });
+
+  test('the middle of a ramp from z = 3 to −5 is at 1.67, and not at −1', () => {
+    expect(words('z-buffer', 4)).toMatch(/z =-1\.00.*z = 1\.67/);
+  });
+
+  test('N·L is the brightness of the pixel', () => {
+    const [, shown] = words('diffuse', 1, { around: 0, above: 0 }).match(/max\(0, N·L\) = (\S+)/);
+    expect(shown).toBe('0.43');
+    const [ball] = pictures('diffuse', 1, { around: 80, above: -80 });
+    expect(LINEAR_OF_BYTE[ball.at(0.5, 0.5)[0]]).toBeCloseTo(0.43, 1);
+  });
+
+  test.each([
+    [0, 0, 11.111111, 1, 0.04, 0.035368],
+    [60, -20, 3.270093, 1, 0.045734, 0.02533],
+    [80, 0, 0.012917, 0.347296, 0.045734, 0.00009402],
+    [80, -80, 11.111111, 1, 0.387704, 11.36862],
+  ])('D, G, F and Rs with L at %i° and V at %i°', (light, eye, ...expected) => {
+    const { D, G, F, Rs } = terms(light, eye, 0.3, 0.04);
+    for (const [i, value] of [Math.PI * D, G, F, Rs].entries()) expect(value / expected[i]).toBeCloseTo(1, 3);
+  });
+
+  test('the steps show those terms', () => {
+    expect(words('cook-torrance', 1)).toContain('cos⁴α) = 1.04');
+    expect(words('cook-torrance', 2)).toContain('V·H) = 0.35');
+    expect(words('cook-torrance', 3)).toContain('0.04) = 0.39');
+  });
+
+  test('a stretch of 2 puts a naive normal off by 36.9°', () => {
+    expect(words('normals', 4, { k: 0, stretch: 2 })).toMatch(/off by 36\.9°.*off by 0\.0°/);
+  });
+
+  test("a joint's world angle is its parent's and its own, and others stay", () => {
+    expect(words('hierarchy', 1, { turn: 30 })).toMatch(/left arm 80° 80°\n.*forearm 35° 115°\n.*right arm -50° -50°/);
+  });
+
+  test('faces are averaged below the crease angle only', () => {
+    expect(words('normals', 2, { count: 5 })).toContain('36°: averaged');
+    expect(words('normals', 2, { count: 4 })).toContain('45°: a crease');
+  });
+});
+
+describe('each wrong method fails as its text says', () => {
+  test('two turns in the other order end elsewhere', () => {
+    expect(difference(...pictures('rotation', 4))).toBeGreaterThan(200);
+    expect(difference(...pictures('rotation', 4, { progress: 0 }))).toBe(0);
+  });
+
+  test('a model that is not centered moves away', () => {
+    expect(words('rotation', 5, { angle: 90 })).toMatch(/\( 0\.00, 0\.00,-0\.90\).*\( 0\.00, 0\.00, 0\.00\)/);
+  });
+
+  test('in gimbal lock two angles make the same turn', () => {
+    expect(difference(...pictures('rotation', 6))).toBeLessThan(20);
+    expect(difference(...pictures('rotation', 6, { y: 0 }))).toBeGreaterThan(200);
+  });
+
+  test('the near plane opens the model', () => {
+    const [cut, whole] = [0.3, 1.1].map((z) => count(pictures('projection', 3, { z })[0], isRed));
+    expect([cut > 200, whole]).toEqual([true, 0]);
+  });
+
+  test('only a depth cue dims far edges', () => {
+    const [alike, cued] = pictures('depth-cue', 1);
+    expect(count(cued, isWhite)).toBeLessThan(count(alike, isWhite) / 3);
+  });
+
+  test('without a depth test the last triangle covers the others', () => {
+    const [last, nearest] = pictures('z-buffer', 1);
+    expect(count(last, isBlue)).toBeGreaterThan(1.2 * count(nearest, isBlue));
+    expect(count(nearest, (pixel, i) => isBlue(pixel) && !isBlue(last.pixels[i]))).toBe(0);
+  });
+
+  test('with z blended on the screen, the wall hides a part of the ramp that is in front of it', () => {
+    const [linear, correct] = pictures('z-buffer', 4);
+    expect([isRed(linear.at(0.5, 0.4)), isBlue(correct.at(0.5, 0.4))]).toEqual([true, true]);
+  });
+
+  test('faces in the background color are holes', () => {
+    const [holed, whole] = pictures('diffuse', 2);
+    expect(count(holed, isStage)).toBeGreaterThan(count(whole, isStage) + 300);
+  });
+
+  test('the inside of a box that is lit on one side is dark', () => {
+    const [oneSide, both] = pictures('diffuse', 3).map((picture) => picture.at(0.45, 0.55)[0]);
+    expect(oneSide).toBeLessThan(both / 2);
+  });
+
+  test('green under red is black', () => {
+    const [white, red] = pictures('light-color', 2);
+    expect([white.at(0.66, 0.3)[1] > 200, red.at(0.66, 0.3)]).toEqual([true, [0, 0, 0]]);
+    expect(words('light-color', 2)).toContain('= ( 0.00, 0.00, 0.00)');
+  });
+
+  test('hiding lines by the light works only with the light at the eye', () => {
+    expect(difference(...pictures('hidden-lines', 1, { angle: 0 }))).toBeLessThan(15);
+    expect(difference(...pictures('hidden-lines', 1))).toBeGreaterThan(60);
+    expect(words('hidden-lines', 1, { angle: 0 })).toContain('lost: 0 back ones kept: 0');
+  });
+
+  test('too small an offset loses lines, and too large a one adds some', () => {
+    const [small, right, large] = pictures('hidden-lines', 3).map((picture) => count(picture, isWhite));
+    expect(small).toBeLessThan(0.8 * right);
+    expect(large).toBeGreaterThan(1.15 * right);
+  });
+
+  test('vertices miss a highlight between them', () => {
+    const [gouraud, phong] = pictures('shading', 2).map((picture) => count(picture, isWhite));
+    expect([gouraud, phong > 10]).toEqual([0, true]);
+  });
+
+  test("at a glancing angle only Cook-Torrance's highlight flares", () => {
+    const [phong, cookTorrance] = pictures('cook-torrance', 5).map((picture) => count(picture, isWhite));
+    expect([phong, cookTorrance > 100]).toEqual([0, true]);
+  });
+
+  test('local × parent takes the forearm off the elbow', () => {
+    const [wrong, right, elbow] = words('hierarchy', 2).match(/(?<=at )\(.*?\)/g);
+    expect([wrong === elbow, right === elbow]).toEqual([false, true]);
+  });
+
+  test('zero normals leave black holes, and mended ones none', () => {
+    const [zero, mended] = pictures('normals', 3).map((picture) => count(picture, isBlack));
+    expect([zero > 100, mended]).toEqual([true, 0]);
+  });
+
+  test('naive normals light a sheared ball wrongly', () => {
+    expect(difference(...pictures('normals', 4))).toBeGreaterThan(200);
+    expect(difference(...pictures('normals', 4, { k: 0 }))).toBe(0);
+  });
+
+  test.each([1, 2])('a slow bullet hits in step %i, unless it is aimed past', (number) => {
+    expect(words('collision', number, {}, 3)).toMatch(/(three|radius²): yes/);
+    expect(words('collision', number, { aim: -0.8 }, 3)).toMatch(/(three|radius²): no/);
+  });
+
+  test('a fast bullet passes the point test, and not the swept one', () => {
+    expect(words('collision', 3, {}, 3)).toMatch(/inside\? no.*touches\? yes/);
+    expect(words('collision', 3, { stride: 0.1 }, 3)).toMatch(/inside\? yes.*touches\? yes/);
+  });
+});

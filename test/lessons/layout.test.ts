@@ -1,0 +1,101 @@
+import { expect, test } from 'vitest';
+import { letteringWidth } from '../../src/image/lettering.ts';
+import { keysOf } from '../../src/lessons/dials.ts';
+import { bundled } from '../../src/lessons/kit/stage.ts';
+import { PERIOD } from '../../src/lessons/lesson.ts';
+import { isAnimating, situationOf } from '../../src/lessons/state.ts';
+import { update } from '../../src/lessons/update.ts';
+import { SPELLINGS } from '../../src/lessons/wording.ts';
+import { layoutOf, open, picturesOf, press, STEPS, wordsOf } from './support.ts';
+
+/** As the step opens, later on, and with each dial at each end. */
+const situationsOf = ({ dials = {} }) => [
+  {},
+  { time: 2.9 },
+  ...Object.entries(dials).flatMap(([name, { range }]) => range.map((value) => ({ held: { [name]: value } }))),
+];
+
+/** Words that leave the screen or lie on other words or a picture, and numbers that are none. */
+function faultsOf(state) {
+  const { columns, rows } = state.viewer.screen;
+  const { labels, areas } = layoutOf(state);
+  const taken = new Uint8Array(columns * rows);
+  for (const area of areas) {
+    for (let row = area.row; row < area.row + area.rows; row++) {
+      taken.fill(1, row * columns + area.column, row * columns + area.column + area.columns);
+    }
+  }
+  const faults = labels.filter(({ column, row, text }) => {
+    const start = row * columns + column;
+    const overlaps = taken.subarray(start, start + text.length).includes(1);
+    taken.fill(1, start, start + text.length);
+    return overlaps || column + text.length > columns || row >= rows || /NaN|Infinity|undefined/.test(text);
+  });
+  return [...faults.map(({ text }) => text), ...(areas[0]?.rows >= 12 ? [] : ['too little room for the picture'])];
+}
+
+test.each(STEPS)('$name $number fits, with its words and keys', ({ name, number, step }) => {
+  for (const screen of [{}, { unicode: false }]) {
+    for (const situation of situationsOf(step))
+      expect(faultsOf(open(name, number, { ...screen, ...situation }))).toEqual([]);
+  }
+  expect(faultsOf(open(name, number, { columns: 160, rows: 48 }))).toEqual([]);
+  const words = wordsOf(open(name, number)).replaceAll('\n', ' ');
+  for (const part of [
+    step.text,
+    'n next p back m menu q quit',
+    ...Object.values(step.dials ?? {}).map(({ label }) => label),
+  ]) {
+    expect(words).toContain(part);
+  }
+  expect(step.text.match(/[.?]( |$)/g).length).toBeLessThanOrEqual(3);
+  expect([...words].filter((sign) => sign > '~' && !(sign in SPELLINGS))).toEqual([]);
+  // Slides have no keys, and so no arrows but the one in a formula.
+  const lettered = words.replace(/[←↑↓]/g, '');
+  expect(letteringWidth(lettered)).toBe(6 * lettered.length);
+});
+
+test.each(STEPS)('$name $number answers each of its keys, and loops without a seam', ({ name, number, step }) => {
+  const state = open(name, number);
+  const dials = Object.entries(step.dials ?? {});
+  const keys = [...dials.flatMap(([, dial]) => keysOf(dial)), ...'npmqr ', ...(step.movesLight ? 'wasd' : '')];
+  expect(new Set(keys).size).toBe(keys.length);
+  for (const [dialName, dial] of dials) {
+    const values = keysOf(dial).map((key) => situationOf(press(state, key)).dials[dialName]);
+    expect(values).not.toEqual([dial.start, dial.start]);
+  }
+  const later = (seconds) => wordsOf({ ...state, time: state.time + seconds });
+  expect(later(PERIOD + 0.31)).toBe(later(0.31));
+});
+
+test('a touched dial stops on a round value while the rest plays on, and space lets it go', () => {
+  const playing = update(open('rotation', 1), { type: 'tick', now: 0.5 });
+  expect(situationOf(playing).dials.angle).toBeCloseTo(30 + (0.5 * 360) / PERIOD);
+  const held = press(playing, 'z');
+  expect([situationOf(held).dials.angle, isAnimating(held)]).toEqual([60, false]);
+  expect(isAnimating(press(held, ' '))).toBe(true);
+  expect(isAnimating(press(open('projection', 2), 'e'))).toBe(true);
+});
+
+test('the hand takes a spinning camera from where it is', () => {
+  const spun = update(open('depth-cue', 1), { type: 'tick', now: 1 });
+  const [before, after] = [spun, press(spun, 'LEFT', 'RIGHT')].map((state) => situationOf(state).view.rotate);
+  for (const axis of [0, 1, 2]) expect(after[axis]).toBeCloseTo(before[axis], 1);
+  expect(isAnimating(press(spun, 'LEFT'))).toBe(false);
+});
+
+test('a small terminal is told what it needs', () => {
+  expect(wordsOf(open('rotation', 1, { columns: 30, rows: 8 }))).toContain('80x24');
+  expect(picturesOf(open('rotation', 1, { columns: 1, rows: 1 }))).toEqual([]);
+});
+
+test("the teacher's model takes the place of a step's own", async () => {
+  const model = await bundled('gear');
+  for (const { name, number } of STEPS.filter(({ step }) => step.model)) {
+    const [own, taught] = [undefined, model].map((each) =>
+      picturesOf(open(name, number, { model: each }))[0].pixels.join(),
+    );
+    expect(taught === own, `${name} ${number}`).toBe(false);
+    expect(faultsOf(open(name, number, { model }))).toEqual([]);
+  }
+});
