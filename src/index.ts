@@ -18,7 +18,7 @@ import type { View } from './scene/view.ts';
 import { inspectingDrawer } from './viewer/inspect/inspector.ts';
 import { plainDrawer } from './viewer/plain.ts';
 import { type Inspection, isInspecting } from './viewer/settings/inspection.ts';
-import { type Choices, viewOf } from './viewer/settings/options.ts';
+import { type Choices, choiceProblem, viewOf } from './viewer/settings/options.ts';
 import { PICTURE_GROUPS, SETTINGS } from './viewer/settings/table.ts';
 
 export { InputError } from './formats/reader.ts';
@@ -55,6 +55,8 @@ export type RenderOptions = Partial<
     readonly light?: LightOption | readonly LightOption[];
     readonly pointLight?: LightOption | readonly LightOption[];
     readonly keyLight?: LightOption;
+    /** Such as `'2=-1,2,3:gold'`. */
+    readonly moveLight?: string | readonly string[];
     readonly center?: Vec3;
     /** As on the command line, such as `'z=12.5'`. */
     readonly section?: string;
@@ -112,7 +114,7 @@ function parseOptions(options: object, isAllowed: (name: string) => boolean): Ch
     const isSwitch = setting.placeholder === undefined;
     if (isSwitch && typeof value !== 'boolean') throw new RangeError(`${name} takes true or false, not ${value}`);
     const isLights = setting.field === 'lights' && typeof value?.[0] !== 'number';
-    const isList = Array.isArray(value) && (isLights || ['paint', 'hide', 'only'].includes(name));
+    const isList = Array.isArray(value) && (isLights || ['paint', 'hide', 'only', 'moveLight'].includes(name));
     for (const each of isList ? value : [value]) {
       const text = isSwitch ? (each ? 'on' : 'off') : [each].flat().join(name === 'size' ? 'x' : ',');
       const parsed = setting.parse(text, choices);
@@ -139,8 +141,8 @@ export function render(scene: Scene, options: RenderOptions = {}): Picture {
   if (Math.max(canvas.width, canvas.height) > MAX_IMAGE_SIDE) {
     throw new RangeError(`size ${width}x${height} needs over ${MAX_IMAGE_SIDE} pixels a side`);
   }
-  if (choices.clip !== undefined && !scene.clips[choices.clip])
-    throw new RangeError(`there is no clip ${options.clip}`);
+  const problem = choiceProblem(scene, choices);
+  if (problem) throw new RangeError(`there is ${problem}`);
   const subjects = (compare ? [scene, compare] : [scene]).map((each, i) => ({
     ...(each as Partial<Model>),
     scene: each,

@@ -3,14 +3,14 @@ import { InputError } from '../formats/reader.ts';
 import { CUT_OFF_NOTE } from '../formats/single-mesh.ts';
 import type { Subject } from '../viewer/picture.ts';
 import { nameOf, type Source } from '../viewer/settings/command.ts';
-import { type Choices, clipProblem } from '../viewer/settings/options.ts';
+import { type Choices, choiceProblem } from '../viewer/settings/options.ts';
 
 /** Turns a model, and perhaps one to compare it with, into the pieces of a file. */
 export type Painter = (subjects: readonly Subject[]) => AsyncIterable<Uint8Array>;
 
 /** Makes a model ready to draw. */
 export async function subjectOf(model: LoadedModel, source: Source, choices: Choices): Promise<Subject & LoadedModel> {
-  const problem = clipProblem(model.scene, choices);
+  const problem = choiceProblem(model.scene, choices);
   if (problem) throw new InputError(`${source.path}: ${problem}`);
   if (source.watch?.isRedraw && model.notes.includes(CUT_OFF_NOTE))
     throw new InputError(`${source.path}: the file is cut off`);

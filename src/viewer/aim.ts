@@ -1,9 +1,10 @@
 import { transformPoint } from '../math/matrix.ts';
 import { type Camera, type Canvas, createCamera, type Lens } from '../render/camera/camera.ts';
 import { withGround } from '../render/effects/ground.ts';
+import { lightsOf } from '../render/lights.ts';
 import { STYLE_TABLE } from '../render/styles.ts';
 import type { Scene } from '../scene/scene.ts';
-import type { View } from '../scene/view.ts';
+import type { Light, View } from '../scene/view.ts';
 import type { Shot } from './settings/inspection.ts';
 
 /** The camera that the renderer will use, which fits the ground too. */
@@ -18,8 +19,16 @@ export const middleOf = (lens: Lens): [x: number, y: number] => [
   (lens.height / 2 - lens.centerY) / lens.scaleY,
 ];
 
-/** The view that the renderer needs: `center` becomes the pan that brings that point to the middle. */
-export function aimed(framedBy: Scene, shot: Shot, canvas: Canvas): View {
+/** The lights in effect, with those that were moved. */
+export const lightsIn = (scene: Scene, shot: Shot): Light[] =>
+  lightsOf(scene, shot).map((light, i) => {
+    const { vector = light.vector, color = light.color } = shot.moveLight?.findLast(({ index }) => index === i) ?? {};
+    return { kind: light.kind, vector, color };
+  });
+
+/** The view that the renderer needs: lights are moved, and `center` becomes the pan that brings it to the middle. */
+export function aimed(framedBy: Scene, given: Shot, canvas: Canvas): View {
+  const shot = given.moveLight ? { ...given, lights: lightsIn(framedBy, given), keyLight: undefined } : given;
   if (!shot.center) return shot;
   const { toView, lens } = cameraOf(framedBy, { ...shot, pan: [0, 0] }, canvas);
   const [x, y, z] = transformPoint(toView, shot.center);

@@ -14,7 +14,7 @@ const onceLoaded =
     state.inspector ? action(state, state.inspector) : { ...state, waitingKeys: [key] };
 
 const flip =
-  (field: 'defects' | 'axes' | 'facts' | 'compare'): Action =>
+  (field: 'axes' | 'facts' | 'compare'): Action =>
   (state) =>
     change(state, { [field]: !state.choices[field] });
 
@@ -41,6 +41,11 @@ function flipCut(state: State): State {
   return change(state, { section: { ...section, side: side === '+' ? '-' : '+' } });
 }
 
+function toggleDefects(state: State): State {
+  const defects = !state.choices.defects;
+  return { ...change(state, { defects }), notice: defects ? 'a period flies to the next defect' : undefined };
+}
+
 function toggleRulers(state: State): State {
   const isOn = !(state.choices.box || state.choices.scaleBar);
   return change(state, { box: isOn, scaleBar: isOn });
@@ -48,10 +53,10 @@ function toggleRulers(state: State): State {
 
 export const INSPECT_KEYS: readonly Binding[] = [
   { label: 'i', help: 'facts and figures', actions: { i: flip('facts') } },
-  { label: 'D', help: 'defects', actions: { D: flip('defects') } },
+  { label: 'D', help: 'defects', actions: { D: toggleDefects } },
   {
     label: '. ,',
-    help: 'fly to next, last defect',
+    help: 'next, previous defect',
     actions: {
       '.': onceLoaded('.', (state, { flyToDefect }) => flyToDefect(state, 1)),
       ',': onceLoaded(',', (state, { flyToDefect }) => flyToDefect(state, -1)),

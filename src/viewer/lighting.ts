@@ -1,13 +1,13 @@
 import { clamp, toDegrees, toRadians } from '../math/scalar.ts';
 import { length, scale, type Vec3 } from '../math/vector.ts';
-import { lightsOf } from '../render/lights.ts';
 import type { Light } from '../scene/view.ts';
+import { lightsIn } from './aim.ts';
 import { cycle, type Direction, roundTo } from './settings/kinds.ts';
 import { roundLightColor } from './settings/picture-kinds.ts';
 import { change, optionsOf, type State, sceneOf } from './state.ts';
 
 export function pickedLight(state: State): { lights: readonly Light[]; index: number; light: Light } {
-  const lights = lightsOf(sceneOf(state), optionsOf(state));
+  const lights = lightsIn(sceneOf(state), optionsOf(state));
   const index = Math.min(state.pickedLight ?? 0, lights.length - 1);
   return { lights, index, light: lights[index] };
 }
@@ -37,16 +37,20 @@ export function setLights(state: State, lights: readonly Light[], picked: number
     vector: roundVector(vector),
     color: roundLightColor(color),
   }));
-  return { ...change(state, { lights: rounded, keyLight: undefined }), pickedLight: picked };
+  return { ...change(state, { lights: rounded, keyLight: undefined, moveLight: undefined }), pickedLight: picked };
 }
 
-/** Changes the picked light. While that is the main one, the others stay the rig's or the scene's. */
+/** Changes the picked light. The others stay the rig's or the scene's, and so go on moving if they did. */
 export function changeLight(state: State, changes: Partial<Light>): State {
   const { lights, index, light } = pickedLight(state);
   const changed = { ...light, ...changes };
-  if (index > 0 || changes.kind || state.choices.lights) return setLights(state, lights.with(index, changed), index);
-  const color = changes.color ? roundLightColor(changes.color) : optionsOf(state).keyLight?.color;
-  return { ...change(state, { keyLight: { vector: roundVector(changed.vector), color } }), pickedLight: 0 };
+  if (changes.kind || state.choices.lights) return setLights(state, lights.with(index, changed), index);
+  const { keyLight, moveLight: moves = [] } = optionsOf(state);
+  const last = moves.findLast((move) => move.index === index);
+  const color = changes.color ? roundLightColor(changes.color) : (last ?? (index === 0 ? keyLight : undefined))?.color;
+  const placed = { vector: roundVector(changed.vector), color };
+  const moveLight = [...moves.filter((move) => move.index !== index), { ...placed, index }];
+  return { ...change(state, index > 0 || last ? { moveLight } : { keyLight: placed }), pickedLight: index };
 }
 
 export function moveLight(state: State, degreesRight: number, degreesUp: number): State {

@@ -51,7 +51,7 @@ const tintName = (state: State): string => colorName(splitLightColor(lightOf(sta
 const NEW_LIGHT: Light = { kind: 'directional', vector: [1, 0, 1], color: scale(WHITE, 0.5) };
 const POINT_DISTANCE = 2;
 
-/** `--light`, `--point-light` and `--key-light`, as one light at a time. */
+/** `--light`, `--point-light`, `--key-light` and `--move-light`, as one light at a time. */
 const LIGHT_ROWS: Omit<Row, 'group' | 'fields'>[] = [
   {
     label: 'lights',
@@ -123,7 +123,9 @@ const LIGHT_ROWS: Omit<Row, 'group' | 'fields'>[] = [
 ];
 
 export const ROWS: readonly Row[] = (Object.keys(SETTINGS) as Group[]).flatMap((group) => [
-  ...(group === 'Light' ? LIGHT_ROWS.map((row): Row => ({ ...row, group, fields: ['lights', 'keyLight'] })) : []),
+  ...(group === 'Light'
+    ? LIGHT_ROWS.map((row): Row => ({ ...row, group, fields: ['lights', 'keyLight', 'moveLight'] }))
+    : []),
   ...SETTINGS[group].flatMap((setting) => rowsOf(group, setting)),
 ]);
 

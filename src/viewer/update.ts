@@ -7,8 +7,18 @@ import { type Action, KEYS, zoom } from './keys.ts';
 import { lastHelpRow } from './overlays/help.ts';
 import { ROWS, resetFields } from './rows.ts';
 import { cycle, type Direction } from './settings/kinds.ts';
-import { clipProblem, movingClip } from './settings/options.ts';
-import { canvasOf, commandOf, type Event, isAnimating, type Loading, optionsOf, type State, sceneOf } from './state.ts';
+import { choiceProblem, movingClip } from './settings/options.ts';
+import {
+  canvasOf,
+  commandOf,
+  currentScene,
+  type Event,
+  isAnimating,
+  type Loading,
+  optionsOf,
+  type State,
+  sceneOf,
+} from './state.ts';
 
 const ACTIONS = new Map(
   Object.values(KEYS).flatMap((group) => group.flatMap(({ actions }) => Object.entries(actions))),
@@ -86,8 +96,11 @@ function tick(state: State, now: number): State {
   return { ...state, now, choices };
 }
 
-const noticeFor = (file: Loading, { choices, notice }: State): string | undefined =>
-  (file.status === 'shown' && clipProblem(file.scene, choices)) || notice;
+/** A new model takes the status line back, to show its counts. */
+function noticeFor(file: Loading, state: State): string | undefined {
+  const isNew = file.status === 'shown' && file.scene !== currentScene(state);
+  return isNew ? choiceProblem(file.scene, state.choices) : state.notice;
+}
 
 function respond(state: State, event: Event): State {
   switch (event.type) {

@@ -4,7 +4,7 @@ import { textWidth } from '../../present/label.ts';
 import { type Facts, factsOf } from '../../scene/facts.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { defectPhrases, factRows, figure, sizeText, unitOf } from '../fact-rows.ts';
-import { BOLD, DIM, type Line, wrapped } from '../overlays/layout.ts';
+import { BOLD, DIM, type Glyphs, type Line, shortened, wrapped } from '../overlays/layout.ts';
 import type { Subject } from '../picture.ts';
 import { grouped } from '../words.ts';
 import { measure } from './rulers.ts';
@@ -70,7 +70,7 @@ function changeOf(from: number | null | undefined, to: number | null | undefined
 }
 
 /** For each of two models, a line for every figure in which they differ. */
-export function differenceLines(subjects: readonly Subject[]): Line[][] {
+export function differenceLines(subjects: readonly Subject[], columns: number, glyphs: Glyphs): Line[][] {
   const [a, b] = subjects.map(factsAbout);
   const differing = FIGURES.filter(({ text }) => text(a) !== text(b));
   if (differing.length === 0) return [[[['the same in every figure', DIM]]], []];
@@ -79,7 +79,7 @@ export function differenceLines(subjects: readonly Subject[]): Line[][] {
     differing.map(
       ({ label, text, value }): Line => [
         [label.padEnd(labelWidth), DIM],
-        [text(facts)],
+        [shortened(text(facts), columns - labelWidth, glyphs)],
         [facts === b ? changeOf(value?.(a), value?.(b)) : '', BOLD],
       ],
     ),

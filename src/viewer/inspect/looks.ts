@@ -14,11 +14,19 @@ const GOLDEN_ANGLE = 137.5;
 const colorOfPart = (index: number): Rgb =>
   parseColor(`hsl(${(25 + index * GOLDEN_ANGLE) % 360}, 62%, ${58 - (index % 3) * 6}%)`) ?? WHITE;
 
+/** The parts of that name or, if there are none, those of a material of that name. */
+function placesNamed(parts: readonly ScenePart[], word: string): number[] {
+  const matching = (things: readonly { name: string }[]): number[] =>
+    things.flatMap(({ name }, i) => (name.toLowerCase() === word.toLowerCase() ? i : []));
+  const own = matching(parts);
+  return own.length > 0 ? own : matching(parts.map(({ material }) => material));
+}
+
 /** The places in `parts` that a choice stands for, or none if any of it stands for nothing. A number is never a name. */
 export function chosenParts(parts: readonly ScenePart[], choice: PartChoice): number[] {
   function placesOf(word: string): number[] {
     const [, first, last = first] = /^(\d+)(?:-(\d+))?$/.exec(word) ?? [];
-    if (first === undefined) return [...parts.keys()].filter((i) => parts[i].name.toLowerCase() === word.toLowerCase());
+    if (first === undefined) return placesNamed(parts, word);
     const isInRange = +first >= 1 && +last <= parts.length;
     return isInRange ? Array.from({ length: Math.max(0, +last - +first + 1) }, (_, i) => +first - 1 + i) : [];
   }
@@ -57,7 +65,7 @@ export function partLine(scene: Scene, looks: readonly Look[], index: number, wi
     material.name;
   const number = String(index + 1).padStart(String(parts.length).length);
   const text = shortened(
-    `${number} ${name || 'unnamed'}${isAmbiguous ? ` (${material.name})` : ''}`,
+    `${number} ${isAmbiguous ? `${material.name} of ` : ''}${name || 'unnamed'}`,
     width - 3,
     glyphs,
   );

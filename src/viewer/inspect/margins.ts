@@ -53,10 +53,11 @@ export function besideSidebar(
 /** Two models get half each, under their names and over the figures in which they differ. */
 export function shareOut(page: Page, area: Area, subjects: readonly Subject[]): Area[] {
   if (subjects.length === 1) return [area];
-  const differences = differenceLines(subjects);
+  const halves = across(area, 2);
+  const differences = differenceLines(subjects, halves[0].columns, page.glyphs);
   const header = area.rows > 4 ? 1 : 0;
   const footer = Math.min(differences[0].length, Math.floor(area.rows / 3.5));
-  return across(area, 2).map((half, i) => {
+  return halves.map((half, i) => {
     if (header) page.write(half, [[shortened(subjects[i].name, half.columns, page.glyphs), BOLD]], 0, 0);
     writeLines(page, { ...half, row: half.row + half.rows - footer, rows: footer }, differences[i]);
     return { ...half, row: half.row + header, rows: half.rows - header - footer };

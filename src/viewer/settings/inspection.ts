@@ -43,10 +43,14 @@ export interface Inspection {
   readonly compare: boolean;
 }
 
+export type MovedLight = NonNullable<View['keyLight']> & { readonly index: number };
+
 /** All that decides a picture of some models. */
 export interface Shot extends View, Partial<Inspection> {
   /** The point, in the file's coordinates, that stays in the middle as the view turns. */
   readonly center?: Vec3;
+  /** As `keyLight`, for any of the lights in effect, counted from 0. The others go on as the scene has them. */
+  readonly moveLight?: readonly MovedLight[];
 }
 
 export const NO_INSPECTION: Inspection = {

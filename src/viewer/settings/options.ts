@@ -1,5 +1,6 @@
 import type { ColorDepth } from '../../present/capabilities.ts';
 import type { DisplayName } from '../../present/displays.ts';
+import { lightsOf } from '../../render/lights.ts';
 import type { Clip, Scene } from '../../scene/scene.ts';
 import { DEFAULT_VIEW, resolveView, type View } from '../../scene/view.ts';
 
@@ -8,7 +9,7 @@ import { type Inspection, NO_INSPECTION, type Shot } from './inspection.ts';
 export type Size = readonly [width: number, height: number];
 
 /** The view, and the settings that say how it is shown. */
-export interface Options extends View, Inspection, Pick<Shot, 'center'> {
+export interface Options extends View, Inspection, Pick<Shot, 'center' | 'moveLight'> {
   /** Cells for text, pixels for image files. */
   readonly size?: Size;
   readonly display?: DisplayName | 'auto';
@@ -56,8 +57,13 @@ export function movingClip({ clips }: Scene, { clip }: View): Clip | undefined {
   return clips[clip]?.duration > 0 ? clips[clip] : undefined;
 }
 
-/** Why the chosen clip cannot be shown, if it cannot. */
-export function clipProblem({ clips }: Scene, { clip }: Choices): string | undefined {
-  if (clip === undefined || clips[clip]) return undefined;
-  return `no clip ${clip + 1}: the file has ${clips.length || 'none'}`;
+/** Why the chosen clip or light cannot be shown, if it cannot. */
+export function choiceProblem(scene: Scene, choices: Choices): string | undefined {
+  const { clip, moveLight } = choices;
+  if (clip !== undefined && !scene.clips[clip])
+    return `no clip ${clip + 1}: the file has ${scene.clips.length || 'none'}`;
+  if (!moveLight) return undefined;
+  const count = lightsOf(scene, viewOf(scene, choices)).length;
+  const missing = moveLight.find(({ index }) => index >= count);
+  return missing && `no light ${missing.index + 1}: the last is ${count}`;
 }

@@ -4,6 +4,7 @@ import { MAX_IMAGE_SIDE } from '../../image/image.ts';
 import { clamp } from '../../math/scalar.ts';
 import { scale, vectorAt } from '../../math/vector.ts';
 import type { Light, View } from '../../scene/view.ts';
+import type { MovedLight } from './inspection.ts';
 import { by, cycle, type Direction, type Kind, numbers, parseNumbers, roundTo } from './kinds.ts';
 import type { Size } from './options.ts';
 
@@ -81,6 +82,20 @@ export function light(kind: Light['kind']): Kind<LightText> {
     dials: [],
   };
 }
+
+const PLACED = light('directional');
+
+export const MOVED_LIGHT: Kind<MovedLight> = {
+  placeholder: `N=${PLACED.placeholder}`,
+  expected: "a light's number from 1, its place and perhaps a color, such as 2=-1,2,3:gold",
+  parse(text) {
+    const [, number, place = ''] = /^([1-9]\d{0,5})=(.*)$/.exec(text) ?? [];
+    const placed = PLACED.parse(place);
+    return placed && { ...placed, index: Number(number) - 1 };
+  },
+  format: (moved) => `${moved.index + 1}=${PLACED.format(moved)}`,
+  dials: [],
+};
 
 export const SIZE: Kind<Size> = {
   ...numbers<Size>(['width', 'height'], (value, direction) => clamp(by(2)(value, direction), 1, MAX_IMAGE_SIDE)),

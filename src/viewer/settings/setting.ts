@@ -69,14 +69,14 @@ export function setting<Field extends keyof Options>(
   };
 }
 
-/** An option that adds to a list each time it is given. The part list changes these, so they have no row in the panel. */
-export function listSetting<Field extends 'paint' | 'hide' | 'only'>(
+/** An option that adds to a list each time it is given. It has no row of its own in the panel. */
+export function listSetting<Field extends 'paint' | 'hide' | 'only' | 'moveLight'>(
   field: Field,
   { placeholder, expected, parse, format }: Kind<NonNullable<Options[Field]>[number]>,
   about: About,
 ): Setting {
   return {
-    name: field,
+    name: dashed(field),
     field,
     placeholder,
     expected,
@@ -86,7 +86,7 @@ export function listSetting<Field extends 'paint' | 'hide' | 'only'>(
       const item = parse(text);
       return item === null ? null : { [field]: [...(choices[field] ?? []), item] };
     },
-    words: (options) => (options[field] ?? []).flatMap((item) => [`--${field}`, format(item)]),
+    words: (options) => (options[field] ?? []).flatMap((item) => [`--${dashed(field)}`, format(item)]),
   };
 }
 

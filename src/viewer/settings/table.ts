@@ -5,7 +5,7 @@ import { DEFAULT_MATERIAL } from '../../scene/material.ts';
 import { FITS, ILLUMINATIONS, SHADINGS, STYLES, UP_AXES, VIEW_NAMES, type View } from '../../scene/view.ts';
 import { CENTER, CUT, PAINT, PARTS } from './inspection-kinds.ts';
 import { by, byRatio, number, numbers, oneOf, optional, SWITCH } from './kinds.ts';
-import { CLIP, color, light, SIZE } from './picture-kinds.ts';
+import { CLIP, color, light, MOVED_LIGHT, SIZE } from './picture-kinds.ts';
 import { type Group, lightSetting, listSetting, type Setting, setting } from './setting.ts';
 
 const VIEW = oneOf('NAME', VIEW_NAMES);
@@ -45,6 +45,7 @@ export const SETTINGS: Readonly<Record<Group, readonly Setting[]>> = {
     }),
     lightSetting('point-light', 'point', { help: 'as --light, at a position in model radii' }),
     setting('keyLight', light('directional'), { help: 'move the main light, and keep the rest' }),
+    listSetting('moveLight', MOVED_LIGHT, { help: 'the same for any light, by its number; may be repeated' }),
     setting('ambient', optional(SHARE, 'default', 0.1), { help: 'light that comes from all sides' }),
   ],
   Material: [
