@@ -68,6 +68,8 @@ export async function info(sources: readonly Source[], { json, check, long }: In
   const failed: string[] = [];
   let gap = '';
   await forEachModel(sources, progress, async (model, { path }) => {
+    // Only this tells of textures that are missing or damaged.
+    await model.loadTextures();
     const facts = factsOf(model);
     if (check && faultsOf(facts).length > 0) {
       failed.push(`${path}: ${faultsOf(facts).join(', ')}`);

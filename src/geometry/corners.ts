@@ -28,27 +28,28 @@ export function groupByKey(keys: Uint32Array, groupCount: number): Groups {
  * the two sides of an ordinary edge to each other. Exactly one edge of a ring leads to one that is not after it.
  */
 export function ringsOf(from: Uint32Array, to: Uint32Array, vertexCount: number): Uint32Array {
-  // Until an edge is linked, its entry holds its lower end.
+  // Until an edge is linked, its entry holds its upper end. Vertices tend to be numbered as faces first use them, so
+  // that end follows the order of the edges, and memory is visited nearly in sequence.
   const rings = new Uint32Array(from.length);
   finish(
     inRuns(from.length, (start, end) => {
-      for (let edge = start; edge < end; edge++) rings[edge] = Math.min(from[edge], to[edge]);
+      for (let edge = start; edge < end; edge++) rings[edge] = Math.max(from[edge], to[edge]);
     }),
   );
   const { starts, members } = groupByKey(rings, vertexCount);
 
-  // For each upper end, the place in `members` of the latest edge to it.
+  // For each lower end, the place in `members` of the latest edge to it.
   const latestTo = new Int32Array(vertexCount).fill(-1);
   finish(
     inRuns(vertexCount, (start, end) => {
-      for (let lower = start; lower < end; lower++) {
-        for (let i = starts[lower]; i < starts[lower + 1]; i++) {
+      for (let upper = start; upper < end; upper++) {
+        for (let i = starts[upper]; i < starts[upper + 1]; i++) {
           const edge = members[i];
-          const upper = Math.max(from[edge], to[edge]);
-          const latest = latestTo[upper] < starts[lower] ? edge : members[latestTo[upper]];
+          const lower = Math.min(from[edge], to[edge]);
+          const latest = latestTo[lower] < starts[upper] ? edge : members[latestTo[lower]];
           rings[edge] = rings[latest];
           rings[latest] = edge;
-          latestTo[upper] = i;
+          latestTo[lower] = i;
         }
       }
     }),

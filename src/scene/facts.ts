@@ -5,6 +5,7 @@ import { forEachInstance } from './instances.ts';
 import { DEFAULT_POSE } from './keyframes.ts';
 import type { Material } from './material.ts';
 import { sceneArea, sceneContents } from './measure.ts';
+import { partsOf } from './parts.ts';
 import type { Scene, SceneNode } from './scene.ts';
 import { analyze } from './topology.ts';
 
@@ -22,12 +23,10 @@ function inventoryOf(scene: Scene) {
   forEachInstance(scene, DEFAULT_POSE, (_mesh, _matrix, node) => instances.set(node, (instances.get(node) ?? 0) + 1));
   const parts = new Map<string, { name: string; triangles: number }>();
   const materials = new Set<Material>();
-  for (const [node, count] of instances) {
-    for (const { name: own, material, triangles } of node.mesh?.parts ?? []) {
-      const name = own || node.name;
-      remembered(parts, name, () => ({ name, triangles: 0 })).triangles += count * (triangles.end - triangles.start);
-      materials.add(node.materials[material]);
-    }
+  for (const { name, material, node, part } of partsOf(scene)) {
+    const count = (instances.get(node) ?? 0) * (part.triangles.end - part.triangles.start);
+    remembered(parts, name, () => ({ name, triangles: 0 })).triangles += count;
+    materials.add(material);
   }
   const textures = new Set<Texture>();
   for (const { bodyMap, emissionMap, metalRoughnessMap, normalMap } of materials) {

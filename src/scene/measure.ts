@@ -1,4 +1,5 @@
 import type { Mesh } from '../geometry/mesh.ts';
+import { triangleCross } from '../geometry/triangle-cross.ts';
 import { type Matrix, normalMatrix } from '../math/matrix.ts';
 import { forEachInstance } from './instances.ts';
 import { DEFAULT_POSE } from './keyframes.ts';
@@ -29,24 +30,13 @@ export function sceneContents(scene: Scene): Contents {
 }
 
 /** The cofactors of a transform take a triangle's cross product to that of the transformed triangle. */
-function meshArea({ positions, triangles }: Mesh, cofactors: Matrix): number {
+function meshArea(mesh: Mesh, cofactors: Matrix, cross: Float64Array): number {
   let doubleArea = 0;
-  for (let corner = 0; corner < triangles.length; corner += 3) {
-    const a = triangles[corner] * 3;
-    const b = triangles[corner + 1] * 3;
-    const c = triangles[corner + 2] * 3;
-    const ux = positions[b] - positions[a];
-    const uy = positions[b + 1] - positions[a + 1];
-    const uz = positions[b + 2] - positions[a + 2];
-    const vx = positions[c] - positions[a];
-    const vy = positions[c + 1] - positions[a + 1];
-    const vz = positions[c + 2] - positions[a + 2];
-    const crossX = uy * vz - uz * vy;
-    const crossY = uz * vx - ux * vz;
-    const crossZ = ux * vy - uy * vx;
-    const x = cofactors[0] * crossX + cofactors[1] * crossY + cofactors[2] * crossZ;
-    const y = cofactors[4] * crossX + cofactors[5] * crossY + cofactors[6] * crossZ;
-    const z = cofactors[8] * crossX + cofactors[9] * crossY + cofactors[10] * crossZ;
+  for (let triangle = 0; triangle < mesh.triangles.length / 3; triangle++) {
+    triangleCross(mesh, triangle, cross);
+    const x = cofactors[0] * cross[0] + cofactors[1] * cross[1] + cofactors[2] * cross[2];
+    const y = cofactors[4] * cross[0] + cofactors[5] * cross[1] + cofactors[6] * cross[2];
+    const z = cofactors[8] * cross[0] + cofactors[9] * cross[1] + cofactors[10] * cross[2];
     doubleArea += Math.sqrt(x * x + y * y + z * z);
   }
   return doubleArea / 2;
@@ -55,9 +45,10 @@ function meshArea({ positions, triangles }: Mesh, cofactors: Matrix): number {
 /** The area of all triangles, in the file's own units. */
 export function sceneArea(scene: Scene): number {
   const cofactors = new Float64Array(12);
+  const cross = new Float64Array(4);
   let area = 0;
   forEachInstance(scene, DEFAULT_POSE, (mesh, matrix) => {
-    area += meshArea(mesh, normalMatrix(matrix, cofactors));
+    area += meshArea(mesh, normalMatrix(matrix, cofactors), cross);
   });
   return area;
 }

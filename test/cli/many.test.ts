@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
@@ -51,7 +51,10 @@ test('info lists parts, materials and textures', () => {
     ],
     materials: ['wood'],
     textures: ['oak.png'],
+    notes: [],
   });
+  rmSync(join(cwd, 'oak.png'));
+  expect(ttymesh(['info', 'a.obj'], { cwd }).stdout).toMatch(/note +.*oak.png/);
 });
 
 test('a text sheet has its size, and a tile for each file, good or bad', () => {

@@ -1,10 +1,4 @@
-// A contact sheet: several models in labeled tiles. Only one model is in memory at a time.
-import { linearToByte, type Rgb } from '../../image/color.ts';
-import { paste } from '../../image/compose.ts';
-import { createImage, type Image } from '../../image/image.ts';
-import type { Label } from '../../present/label.ts';
-import { shortened } from '../../viewer/overlays/layout.ts';
-import { type Grid, type Picture, pictureDrawer } from '../../viewer/picture.ts';
+import { type Picture, pictureDrawer } from '../../viewer/picture.ts';
 import type { Source } from '../../viewer/settings/command.ts';
 import { type Choices, type Size, viewOf } from '../../viewer/settings/options.ts';
 import { grouped } from '../../viewer/words.ts';
@@ -13,80 +7,13 @@ import { relativeNames } from '../names.ts';
 import { deliver, type Output } from '../output.ts';
 import { forEachModel, type Progress } from '../progress.ts';
 import { subjectOf } from '../subjects.ts';
-import { type Caption, fittedNames, type Pen, pixelPen, textPen, verdictOf } from './captions.ts';
+import { type Caption, fittedNames, pixelPen, textPen, verdictOf } from './captions.ts';
 import { fitted, flowing, growing, type Layout, PIXEL_MEASURES, TEXT_MEASURES } from './layout.ts';
+import { Tiles } from './tiles.ts';
 
 /** A tile's width for each step in the size of its letters. */
 const PIXELS_PER_SCALE = 190;
-/** A tile with room for this many lines of text gives a second one to its caption. */
-const ROOMY_LINES = 7;
 const FAILED: Caption = { text: 'failed', isWarning: true };
-
-interface Page {
-  readonly size: Size;
-  readonly image: Image;
-  readonly labels: Label[];
-}
-
-/** Puts tiles in their places. Text has a page for each row of tiles, so that it shows as it is drawn. */
-class Sheet {
-  readonly hasVerdicts: boolean;
-  /** Of the picture in a tile. */
-  readonly grid: Grid;
-  /** Letters in a line of a caption. */
-  readonly room: number;
-  private readonly medium: Medium;
-  private readonly layout: Layout;
-  private readonly pen: Pen;
-  private readonly background?: Rgb;
-  private readonly rowsPerPage: number;
-  private readonly inner: Size;
-  private placed = 0;
-  private page?: Page;
-
-  constructor(medium: Medium, layout: Layout, pen: Pen, background?: Rgb) {
-    [this.medium, this.layout, this.pen, this.background] = [medium, layout, pen, background];
-    const [[width, height], [letterWidth, lineHeight]] = [layout.tile, pen.letter];
-    this.hasVerdicts = height >= ROOMY_LINES * lineHeight;
-    this.inner = [Math.max(1, width - letterWidth), Math.max(1, height - (this.hasVerdicts ? 2 : 1) * lineHeight)];
-    this.grid = medium.gridOf(this.inner);
-    this.room = Math.floor(this.inner[0] / letterWidth);
-    this.rowsPerPage = this.grid.cells ? 1 : layout.down;
-  }
-
-  /** Fills the next tile. Returns a page's bytes once it is full. */
-  add(picture: Picture | undefined, captions: readonly Caption[]): Promise<Uint8Array> | undefined {
-    const { across, tile } = this.layout;
-    const page = this.page ?? this.blankPage();
-    const left = (this.placed % across) * tile[0] + Math.floor((tile[0] - this.inner[0]) / 2);
-    const top = (Math.floor(this.placed / across) % this.rowsPerPage) * tile[1];
-    if (picture) {
-      const [x, y] = [(left * page.image.width) / page.size[0], (top * page.image.height) / page.size[1]];
-      paste(page.image, picture.image, Math.round(x), Math.round(y));
-      for (const label of picture.labels)
-        page.labels.push({ ...label, column: left + label.column, row: top + label.row });
-    }
-    // Where there is no room for a second line, it stands in place of a missing picture.
-    const lineTops = [this.inner[1], this.hasVerdicts ? this.inner[1] + this.pen.letter[1] : this.inner[1] >> 1];
-    captions.forEach(({ text, isWarning }, line) => {
-      const fitting = shortened(text, this.room, this.pen.glyphs);
-      this.pen.write(page, { text: fitting, isWarning }, left, top + lineTops[line], this.inner[0]);
-    });
-    const isFull = ++this.placed % (across * this.rowsPerPage) === 0;
-    this.page = isFull ? undefined : page;
-    return isFull ? this.medium.encode(page, page.size) : undefined;
-  }
-
-  private blankPage(): Page {
-    const { size: whole, across, down, tile } = this.layout;
-    const row = this.placed / across;
-    const size: Size = [whole[0], row + this.rowsPerPage < down ? tile[1] : whole[1] - row * tile[1]];
-    const { width, height } = this.medium.gridOf(size);
-    const image = createImage(width, height);
-    if (this.background) Buffer.from(image.data.buffer).fill(Buffer.of(...this.background.map(linearToByte), 255));
-    return { size, image, labels: [] };
-  }
-}
 
 function layoutFor(count: number, isText: boolean, medium: Medium, given: Size | undefined): Layout {
   if (given) return fitted(count, given, isText ? TEXT_MEASURES : PIXEL_MEASURES);
@@ -108,19 +35,19 @@ export async function renderSheet(
   const pen = cells
     ? textPen(cells)
     : await pixelPen(Math.max(1, Math.floor(Math.min(...layout.tile) / PIXELS_PER_SCALE + 0.5)));
-  const sheet = new Sheet(medium, layout, pen, choices.background);
+  const tiles = new Tiles(medium, layout, pen, choices.background);
   const places = layout.across * layout.down;
   const shown = sources.length > places ? sources.slice(0, places - 1) : sources;
   const names = fittedNames(
     relativeNames(sources).map((parts) => parts.join('/')),
-    sheet.room,
+    tiles.room,
     pen.glyphs.more,
   );
 
   const inputs = new Set(sources.map(({ path }) => path));
   const pages: Uint8Array[] = [];
   async function add(picture: Picture | undefined, captions: readonly Caption[]): Promise<void> {
-    const page = await sheet.add(picture, captions);
+    const page = await tiles.add(picture, captions);
     if (page && output.path === undefined) await deliver(output, page, [], progress);
     else if (page) pages.push(page);
   }
@@ -132,8 +59,8 @@ export async function renderSheet(
     async (model, source, index) => {
       const subject = await subjectOf(model, source, choices);
       for (const path of model.sources) inputs.add(path);
-      const picture = draw([subject], viewOf(model.scene, choices), sheet.grid, { backdrop: medium.backdrop });
-      await add(picture, [{ text: names[index] }, ...(sheet.hasVerdicts ? [verdictOf(model.scene)] : [])]);
+      const picture = draw([subject], viewOf(model.scene, choices), tiles.grid, { backdrop: medium.backdrop });
+      await add(picture, [{ text: names[index] }, ...(tiles.hasVerdicts ? [verdictOf(model.scene)] : [])]);
       lastDrawn = index;
     },
     async (index) => {

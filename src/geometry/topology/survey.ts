@@ -3,6 +3,7 @@ import { length, type Vec3 } from '../../math/vector.ts';
 import { cached, remembered } from '../cached.ts';
 import { edgeEnds, triangleOfCorner } from '../corners.ts';
 import { type Mesh, NO_VALUE } from '../mesh.ts';
+import { triangleCross } from '../triangle-cross.ts';
 import { firstAtSamePosition } from '../weld.ts';
 import { type Mismatches, matchEdges } from './match.ts';
 import { type Grouping, Pieces } from './pieces.ts';
@@ -51,40 +52,28 @@ function objectsOfTriangles({ parts, triangles }: Mesh): Uint32Array {
   return objects;
 }
 
-/** Adds a triangle to its shell's sums. Returns false, and adds no area, if it is thinner than `tolerance`. */
-function addTriangle(
-  mesh: Mesh,
-  triangle: number,
-  center: Vec3,
-  tolerance: number,
-  shells: Grouping,
-  sums: Float64Array,
-): boolean {
+/** Triangles that are thinner than `tolerance` are counted, and add no area. */
+function sumShells(mesh: Mesh, { count, groupOf, turns }: Grouping, center: Vec3, tolerance: number) {
   const { positions, triangles } = mesh;
-  const a = triangles[triangle * 3] * 3;
-  const b = triangles[triangle * 3 + 1] * 3;
-  const c = triangles[triangle * 3 + 2] * 3;
-  const ux = positions[b] - positions[a];
-  const uy = positions[b + 1] - positions[a + 1];
-  const uz = positions[b + 2] - positions[a + 2];
-  const vx = positions[c] - positions[a];
-  const vy = positions[c + 1] - positions[a + 1];
-  const vz = positions[c + 2] - positions[a + 2];
-  const x = uy * vz - uz * vy;
-  const y = uz * vx - ux * vz;
-  const z = ux * vy - uy * vx;
-  const at = shells.groupOf[triangle] * SUMS_PER_SHELL;
-  sums[at + VOLUME] +=
-    (positions[a] - center[0]) * x + (positions[a + 1] - center[1]) * y + (positions[a + 2] - center[2]) * z;
-  sums[at + VECTOR_AREA] += x;
-  sums[at + VECTOR_AREA + 1] += y;
-  sums[at + VECTOR_AREA + 2] += z;
-  const doubleArea = Math.sqrt(x * x + y * y + z * z);
-  const third = (ux - vx) ** 2 + (uy - vy) ** 2 + (uz - vz) ** 2;
-  const longest = Math.sqrt(Math.max(ux * ux + uy * uy + uz * uz, vx * vx + vy * vy + vz * vz, third));
-  if (doubleArea <= tolerance * longest) return false;
-  sums[at + AREAS + shells.turns[triangle]] += doubleArea;
-  return true;
+  const sums = new Float64Array(count * SUMS_PER_SHELL);
+  const cross = new Float64Array(4);
+  let degenerateCount = 0;
+
+  function add(triangle: number): void {
+    triangleCross(mesh, triangle, cross);
+    const at = groupOf[triangle] * SUMS_PER_SHELL;
+    const corner = triangles[triangle * 3] * 3;
+    for (let axis = 0; axis < 3; axis++) {
+      sums[at + VOLUME] += (positions[corner + axis] - center[axis]) * cross[axis];
+      sums[at + VECTOR_AREA + axis] += cross[axis];
+    }
+    const doubleArea = Math.sqrt(cross[0] * cross[0] + cross[1] * cross[1] + cross[2] * cross[2]);
+    if (doubleArea <= tolerance * Math.sqrt(cross[3])) degenerateCount++;
+    else sums[at + AREAS + turns[triangle]] += doubleArea;
+  }
+
+  for (let triangle = 0; triangle < groupOf.length; triangle++) add(triangle);
+  return { sums, degenerateCount };
 }
 
 export const surveyOf = cached((mesh: Mesh): Survey => {
@@ -104,12 +93,7 @@ export const surveyOf = cached((mesh: Mesh): Survey => {
 
   const bounds = boundsOfPoints(mesh.positions);
   const center = centerOf(bounds);
-  const tolerance = TOLERANCE * length(sizeOf(bounds));
-  const sums = new Float64Array(shells.count * SUMS_PER_SHELL);
-  let degenerateCount = 0;
-  for (let triangle = 0; triangle < triangleCount; triangle++) {
-    if (!addTriangle(mesh, triangle, center, tolerance, shells, sums)) degenerateCount++;
-  }
+  const { sums, degenerateCount } = sumShells(mesh, shells, center, TOLERANCE * length(sizeOf(bounds)));
   const reach = Math.max(...[...bounds.min, ...bounds.max].map(Math.abs));
   return { ...mismatches, shells, sums, center, reach, degenerateCount };
 });
