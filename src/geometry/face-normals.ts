@@ -7,12 +7,19 @@ export const CREASE_DEGREES = 40;
 /** Four numbers for each triangle: its unit normal, from a cross product, and its area. All are 0 if it has no area. */
 export function faceNormals(mesh: Mesh): Float32Array {
   const faces = new Float32Array((mesh.triangles.length / 3) * 4);
-  finish(inRuns(faces.length / 4, (start, end) => findFaceNormals(mesh, faces, start, end)));
+  finish(inRuns(faces.length / 4, (start, end) => findFaceNormals(mesh, start, end, faces, start * 4)));
   return faces;
 }
 
-export function findFaceNormals({ positions, triangles }: Mesh, faces: Float32Array, start: number, end: number): void {
-  for (let corner = start * 3, at = start * 4; corner < end * 3; corner += 3, at += 4) {
+/** Those of the triangles from `start` to `end`, written from `at`. */
+export function findFaceNormals(
+  { positions, triangles }: Mesh,
+  start: number,
+  end: number,
+  faces: Float32Array,
+  at: number,
+): void {
+  for (let corner = start * 3; corner < end * 3; corner += 3, at += 4) {
     const a = triangles[corner] * 3;
     const b = triangles[corner + 1] * 3;
     const c = triangles[corner + 2] * 3;
@@ -26,8 +33,7 @@ export function findFaceNormals({ positions, triangles }: Mesh, faces: Float32Ar
     const y = uz * vx - ux * vz;
     const z = ux * vy - uy * vx;
     const length = Math.sqrt(x * x + y * y + z * z);
-    if (length === 0) continue;
-    const inverse = 1 / length;
+    const inverse = length === 0 ? 0 : 1 / length;
     faces[at] = x * inverse;
     faces[at + 1] = y * inverse;
     faces[at + 2] = z * inverse;

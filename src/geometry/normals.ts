@@ -4,7 +4,7 @@ import { gather } from './draft.ts';
 import { CREASE_DEGREES, cosineBetween, findFaceNormals } from './face-normals.ts';
 import { Growable } from './growable.ts';
 import { type Attribute, type Mesh, NO_VALUE } from './mesh.ts';
-import { finish, inRuns, type Steps } from './steps.ts';
+import { finish, inRuns, RUN_LENGTH, type Steps } from './steps.ts';
 import { firstAtSamePosition } from './weld.ts';
 
 const CREASE_COSINE = Math.cos(toRadians(CREASE_DEGREES));
@@ -47,8 +47,8 @@ export function* normalSteps(mesh: Mesh): Steps<Required<Attribute>> {
 function* computeNormals(mesh: Mesh): Steps<Required<Attribute>> {
   const { positions, triangles, smoothingGroups } = mesh;
   const count = triangles.length / 3;
-  const faces = new Float32Array(count * 4);
-  yield* inRuns(count, (start, end) => findFaceNormals(mesh, faces, start, end));
+  // The normals of one run of faces. Finding them twice costs little, and keeping all would take as much as the mesh.
+  const faces = new Float32Array(RUN_LENGTH * 4);
   const sameVertex = firstAtSamePosition(positions);
   yield;
 
@@ -57,13 +57,17 @@ function* computeNormals(mesh: Mesh): Steps<Required<Attribute>> {
   const averages = new Float32Array(positions.length);
   yield* inRuns(count, (start, end) => {
     for (let corner = start * 3; corner < end * 3; corner++) indices[corner] = sameVertex[triangles[corner]];
+    findFaceNormals(mesh, start, end, faces, 0);
     addToVertices(indices, faces, averages, start, end);
   });
   yield* normalizeAll(averages);
   const isCreased = new Uint8Array(sameVertex.length);
-  yield* inRuns(count, (start, end) => markCreases(indices, faces, averages, smoothingGroups, isCreased, start, end));
+  yield* inRuns(count, (start, end) => {
+    findFaceNormals(mesh, start, end, faces, 0);
+    markCreases(indices, faces, averages, smoothingGroups, isCreased, start, end);
+  });
   if (!isCreased.includes(1)) return { values: averages, indices };
-  return yield* splitAtCreases(mesh, indices, faces, averages, isCreased);
+  return yield* splitAtCreases(mesh, indices, averages, isCreased);
 }
 
 function addToVertices(
@@ -73,7 +77,7 @@ function addToVertices(
   start: number,
   end: number,
 ): void {
-  for (let triangle = start, face = start * 4; triangle < end; triangle++, face += 4) {
+  for (let triangle = start, face = 0; triangle < end; triangle++, face += 4) {
     const x = faces[face] * faces[face + 3];
     const y = faces[face + 1] * faces[face + 3];
     const z = faces[face + 2] * faces[face + 3];
@@ -96,7 +100,7 @@ function markCreases(
   start: number,
   end: number,
 ): void {
-  for (let triangle = start, face = start * 4; triangle < end; triangle++, face += 4) {
+  for (let triangle = start, face = 0; triangle < end; triangle++, face += 4) {
     const isGrouped = groups !== undefined && groups[triangle] !== NO_VALUE;
     for (let corner = triangle * 3; corner < triangle * 3 + 3; corner++) {
       const at = vertices[corner] * 3;
@@ -111,7 +115,6 @@ function markCreases(
 function* splitAtCreases(
   mesh: Mesh,
   vertices: Uint32Array,
-  faces: Float32Array,
   averages: Float32Array,
   isCreased: Uint8Array,
 ): Steps<Required<Attribute>> {
@@ -120,11 +123,15 @@ function* splitAtCreases(
     for (let corner = start; corner < end; corner++) if (isCreased[vertices[corner]]) creased.push(corner);
   });
   const { starts, members } = groupByKey(gather(vertices, creased.view()), isCreased.length);
+  // Only the faces at creases are filled in, and the rest takes no memory.
+  const faces = new Float32Array((vertices.length / 3) * 4);
   const weights = new Float32Array(members.length);
   yield* inRuns(members.length, (start, end) => {
     for (let i = start; i < end; i++) {
       members[i] = creased.values[members[i]];
-      weights[i] = angleAt(mesh, members[i]) * faces[triangleOfCorner(members[i]) * 4 + 3];
+      const face = triangleOfCorner(members[i]);
+      findFaceNormals(mesh, face, face + 1, faces, face * 4);
+      weights[i] = angleAt(mesh, members[i]) * faces[face * 4 + 3];
     }
   });
   const values = new Float32Array(averages.length + members.length * 3);

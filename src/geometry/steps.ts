@@ -3,8 +3,12 @@ export type Steps<Result = void> = Generator<void, Result, void>;
 
 /** About how many vertices or triangles make a step, which then takes a few milliseconds. */
 export const STEP_LENGTH = 1 << 15;
-/** The engine compiles a loop well only after it has seen its function return, so the calls are kept short. */
-const RUN_LENGTH = 256;
+
+/**
+ * Long loops are cut into calls of this many steps. The engine compiles a function well only after it has seen it
+ * return, and one that it had to compile in the middle of its first long call can stay ten times slower.
+ */
+export const RUN_LENGTH = 256;
 
 export function finish<Result>(steps: Steps<Result>): Result {
   for (;;) {

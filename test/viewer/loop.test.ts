@@ -78,3 +78,40 @@ test('an error gives the terminal back before it is reported', async () => {
   await expect(done).rejects.toThrow('broken');
   expect(fake.terminal.close).toHaveBeenCalledOnce();
 });
+
+/** Like `run`, but a frame takes ten steps of 10 ms each. */
+const runSlowly = () =>
+  runLoop({
+    start: () => '',
+    update: (keys, event) => keys + (event.name ?? ''),
+    *draw(keys) {
+      for (let step = 0; step < 10; step++) {
+        spent += 10;
+        yield;
+      }
+      return { keys };
+    },
+    frameInterval: () => 1 / 60,
+    wakesAt: (keys) => (keys.length % 2 ? 0 : Infinity),
+    isDone: () => false,
+    react() {},
+  });
+let spent = 0;
+
+test.each([
+  ['a still is dropped', 'ab', 'cd', ['abcd']],
+  ['a moving frame is finished', 'a', 'b', ['a', 'ab']],
+])('when a key comes between two slices, %s', (_, before, during, shown) => {
+  const now = performance.now.bind(performance);
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => now() + spent);
+  runSlowly();
+  type(before);
+  const started = spent;
+  vi.advanceTimersToNextTimer();
+  expect(spent - started).toBeGreaterThan(0);
+  expect(frames()).toEqual([]);
+  type(during);
+  vi.runAllTimers();
+  expect(frames()).toEqual(shown);
+  clock.mockRestore();
+});

@@ -3,7 +3,7 @@ import { sizeOf } from '../../geometry/simplify/pieces.ts';
 import type { Job, Progress } from '../../geometry/simplify/simplify.ts';
 import { Levels } from './levels.ts';
 
-/** A smaller mesh must last into a second frame to get levels, as it may be made anew for each. */
+/** A smaller mesh gets levels only when it is drawn a second time, as it may be made anew for each frame. */
 const URGENT_SIZE = 200_000;
 
 /**
@@ -12,8 +12,7 @@ const URGENT_SIZE = 200_000;
  */
 export class Details {
   private readonly known = new WeakMap<Mesh, Levels>();
-  private readonly firstFrames = new WeakMap<Mesh, number>();
-  private frame = 0;
+  private readonly askedOnce = new WeakSet<Mesh>();
   private waiting: Job[] = [];
   private begun: Job[] = [];
   private building?: Promise<void>;
@@ -23,8 +22,10 @@ export class Details {
   levelsOf(mesh: Mesh, original = mesh): Levels | undefined {
     const known = this.known.get(mesh);
     if (known) return known;
-    if (!this.firstFrames.has(mesh)) this.firstFrames.set(mesh, this.frame);
-    if (this.firstFrames.get(mesh) === this.frame && sizeOf(mesh) < URGENT_SIZE) return undefined;
+    if (sizeOf(mesh) < URGENT_SIZE && !this.askedOnce.has(mesh)) {
+      this.askedOnce.add(mesh);
+      return undefined;
+    }
     const levels = new Levels(mesh, original);
     this.known.set(mesh, levels);
     this.waiting.push({ mesh, isWhole: false });
@@ -37,9 +38,8 @@ export class Details {
     levels.hasAskedForWhole = true;
   }
 
-  /** Ends a frame, and starts on the meshes that wait. Resolves when none is left, and never rejects. */
+  /** Starts on the meshes that wait. Resolves when none is left, and never rejects. */
   build(): Promise<void> | undefined {
-    this.frame++;
     if (this.waiting.length > 0) this.building ??= this.buildAll();
     return this.building;
   }

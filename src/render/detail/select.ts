@@ -13,11 +13,11 @@ import { Frustum } from './frustum.ts';
 import type { Level, Levels } from './levels.ts';
 
 /** How far a moving picture may stray from the full mesh, in pixels. */
-const SURFACE_ERROR = 0.45;
+const SURFACE_ERROR = 0.42;
 /** A shadow is blurred, and its map is read a little off the surface, so that it needs less. */
 const SHADOW_ERROR = 1.2;
 /** A cloud keeps a point in each box of this side, in pixels, and fewer only if it fills a volume with too many. */
-const CLOUD_ERROR = 0.5;
+const CLOUD_ERROR = 0.42;
 const MOST_POINTS = 150_000;
 
 /** Smaller meshes have no levels. */

@@ -1,6 +1,7 @@
 import { cached } from '../../geometry/cached.ts';
 import { type Mesh, NO_VALUE, type Range } from '../../geometry/mesh.ts';
 import { vertexSpacing } from '../../geometry/spacing.ts';
+import { RUN_LENGTH } from '../../geometry/steps.ts';
 import { sizeOf } from '../../math/bounds.ts';
 import { largestScale, type Matrix, transformDirection } from '../../math/matrix.ts';
 import { clamp, mix } from '../../math/scalar.ts';
@@ -8,7 +9,7 @@ import { dot, type Vec3 } from '../../math/vector.ts';
 import { orientationOf, upDirection } from '../../scene/orientation.ts';
 import { standIns } from '../detail/levels.ts';
 import type { Frame } from '../frame.ts';
-import { type ProjectedVertices, RUN_LENGTH } from '../raster/vertices.ts';
+import type { ProjectedVertices } from '../raster/vertices.ts';
 import { FULL_STRENGTH, packColor } from './ink.ts';
 import type { Paint } from './lines.ts';
 import type { Pen } from './pen.ts';

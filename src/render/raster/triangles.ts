@@ -1,9 +1,10 @@
 import type { Mesh, Range } from '../../geometry/mesh.ts';
+import { RUN_LENGTH } from '../../geometry/steps.ts';
 import { determinant, type Matrix } from '../../math/matrix.ts';
 import type { Lens } from '../camera/camera.ts';
 import { Clipper } from './clip.ts';
 import type { Layers } from './layers.ts';
-import { type ProjectedVertices, RUN_LENGTH, SUBSAMPLES } from './vertices.ts';
+import { type ProjectedVertices, SUBSAMPLES } from './vertices.ts';
 import type { VisibilityBuffer } from './visibility.ts';
 
 /** Writes triangles' depths and ids into a visibility buffer. */

@@ -1,3 +1,4 @@
+import { RUN_LENGTH } from '../../geometry/steps.ts';
 import type { Matrix } from '../../math/matrix.ts';
 import type { Lens } from '../camera/camera.ts';
 import { Region } from './region.ts';
@@ -8,12 +9,6 @@ export const SUBSAMPLES = 256;
 export const GUARD_BAND = 65_000;
 /** The cell of a vertex that is behind the near plane or outside the guard band. */
 const NEEDS_CLIPPING = -1;
-
-/**
- * Long loops are cut into calls of this many steps. The engine compiles a function well only after it has seen it
- * return, and one that it had to compile in the middle of its first long call can stay ten times slower.
- */
-export const RUN_LENGTH = 256;
 
 /** Vertices as they land on a lens's grid. */
 export class ProjectedVertices {

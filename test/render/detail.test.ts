@@ -1,0 +1,202 @@
+import { describe, expect, test } from 'vitest';
+import { edgeRings } from '../../src/geometry/corners.ts';
+import { createMesh } from '../../src/geometry/mesh.ts';
+import { shadingNormals } from '../../src/geometry/normals.ts';
+import { sketchOfCloud, sketchOfSurface } from '../../src/geometry/simplify/sketch.ts';
+import { sparseNormals } from '../../src/geometry/sparse-normals.ts';
+import { finish } from '../../src/geometry/steps.ts';
+import { firstAtSamePosition } from '../../src/geometry/weld.ts';
+import { translation } from '../../src/math/matrix.ts';
+import { Details } from '../../src/render/detail/details.ts';
+import { Renderer } from '../../src/render/renderer.ts';
+import { createMaterial } from '../../src/scene/material.ts';
+import { createNode } from '../../src/scene/scene.ts';
+import { resolveView } from '../../src/scene/view.ts';
+import {
+  attribute,
+  BLACK,
+  BLUE,
+  box,
+  dots,
+  GREEN,
+  glowing,
+  grid,
+  node,
+  polygons,
+  RED,
+  range,
+  sceneOf,
+  seeded,
+  sphere,
+  square,
+} from './support.ts';
+
+const CANVAS = { width: 120, height: 60, pixelAspect: 1 };
+const MOVING = { isMoving: true };
+
+const bumpy = (rings) =>
+  sphere(rings).map((face) => face.map(([x, y, z]) => [x, y, z].map((k) => k * (1 + 0.1 * Math.sin(5 * x + 3 * y)))));
+/** Unwelded, and large enough to be simplified in several blocks. */
+const BALL = polygons(bumpy(72));
+const details = new Details();
+
+function psnr(one, other) {
+  const squares = one.reduce((sum, value, i) => (i % 4 === 3 ? sum : sum + (value - other[i]) ** 2), 0);
+  return 10 * Math.log10(255 ** 2 / (squares / (one.length * 0.75)));
+}
+
+/** A moving frame once all the levels that it asks for are built, and the same at full detail. */
+async function compare(scene, chosen = {}) {
+  const view = resolveView(scene, { background: BLACK, ...chosen });
+  const renderer = new Renderer(details);
+  for (let round = 0; round < 3; round++) {
+    renderer.render(scene, view, CANVAS, MOVING);
+    await details.build();
+  }
+  const { data } = renderer.render(scene, view, CANVAS, MOVING);
+  const { data: full } = new Renderer().render(scene, view, CANVAS, MOVING);
+  const drawn = renderer.selection.seen.meshes.reduce((sum, m) => sum + m.triangles.length / 3 + m.points.length, 0);
+  return { data, full, drawn, decibels: psnr(data, full), renderer, view };
+}
+
+describe('a moving frame', () => {
+  test.each([{}, { ground: true }, { zoom: 3 }, { ortho: true, rotate: [40, 100, 0] }])(
+    'is within 35 dB of the full one, from a fraction of the triangles: %o',
+    async (chosen) => {
+      const { drawn, decibels } = await compare(sceneOf(node(BALL)), chosen);
+      expect(drawn).toBeLessThan(BALL.triangles.length / 3 / 3);
+      expect(decibels).toBeGreaterThan(35);
+    },
+  );
+
+  test('draws only the pieces on screen when zoomed in', async () => {
+    const { drawn, decibels } = await compare(sceneOf(node(BALL)), { zoom: 200 });
+    expect(drawn).toBeLessThan(BALL.triangles.length / 3);
+    expect(decibels).toBeGreaterThan(45);
+  });
+
+  test('keeps the colors of parts and faces, and the material where a face has none', async () => {
+    const faces = grid(48, 48, (x, y) => [x, y, 0]);
+    const { parts, triangles } = polygons(faces);
+    const half = triangles.length / 6;
+    const mesh = polygons(faces, {
+      parts: [0, 1].map((i) => ({ ...parts[0], material: i, triangles: { start: i * half, end: (i + 1) * half } })),
+      bodyColors: {
+        ...attribute([GREEN, [1, 1, 0]]),
+        indices: triangles.map((_, corner) => [0, 1, 0xffff_ffff][Math.floor(((corner / 6) % 48) / 16)]),
+      },
+    });
+    const materials = [RED, BLUE].map((bodyColor) => createMaterial({ bodyColor }));
+    const { drawn, decibels } = await compare(sceneOf(createNode({ mesh, materials })));
+    expect(drawn).toBeLessThan(100);
+    expect(decibels).toBeGreaterThan(35);
+  });
+
+  test('keeps a swarm of crumbs, though each is too small to see', async () => {
+    const random = seeded(1);
+    const crumbs = range(300).flatMap(() => box([0.008, 0.008, 0.008], [random(-1, 1), random(-1, 1), random(-1, 1)]));
+    const { data, full } = await compare(sceneOf(node(crumbs, glowing(RED))));
+    const lit = (pixels) => pixels.filter((value, i) => i % 4 === 0 && value > 0).length;
+    expect(lit(data)).toBeGreaterThan(0.8 * lit(full));
+  });
+
+  test('has the outline of a dense wire model, and no edges of its own', async () => {
+    const { data, drawn } = await compare(sceneOf(node(BALL)), { style: 'wire', zoom: 0.8, view: 'front' });
+    const row = range(CANVAS.width).map((x) => data[(30 * CANVAS.width + x) * 4]);
+    expect(drawn).toBeLessThan(BALL.triangles.length / 3 / 3);
+    expect(Math.max(...row.slice(45, 75))).toBe(0);
+    expect(Math.min(Math.max(...row.slice(0, 45)), Math.max(...row.slice(75)))).toBeGreaterThan(50);
+  });
+
+  test('has the true edges where they can be made out', async () => {
+    const { data, full } = await compare(sceneOf(node(BALL)), { style: 'wire', zoom: 4 });
+    expect(data).toEqual(full);
+  });
+
+  test('thins a cloud without opening holes', async () => {
+    const random = seeded(2);
+    const cloud = dots(range(60_000).map(() => [random(-1, 1), random(-1, 1), 0]));
+    const { data, drawn } = await compare(sceneOf(node(cloud)), { view: 'front', background: undefined, zoom: 0.7 });
+    expect(drawn).toBeLessThan(20_000);
+    const alphas = range(900).map((i) => data[((15 + Math.floor(i / 30)) * CANVAS.width + 45 + (i % 30)) * 4 + 3]);
+    expect(Math.min(...alphas)).toBe(255);
+  });
+});
+
+test('every level of a closed surface is closed', async () => {
+  await compare(sceneOf(node(BALL)));
+  const { list } = details.levelsOf(BALL);
+  expect(list.length).toBeGreaterThan(8);
+  for (const { pieces } of list.filter(({ error }) => error > 0)) {
+    const corners = pieces.flatMap(({ mesh }) =>
+      [...mesh.triangles].flatMap((vertex) => [...mesh.positions.subarray(vertex * 3, vertex * 3 + 3)]),
+    );
+    const triangles = Uint32Array.from(range(corners.length / 3));
+    const rings = edgeRings(triangles, firstAtSamePosition(Float32Array.from(corners)));
+    expect(rings.filter((twin, edge) => twin === edge)).toHaveLength(0);
+  }
+});
+
+test('stills and plain frames are exact, also after a frame that was dropped halfway', async () => {
+  const scene = sceneOf(node(BALL), node(BALL, {}, translation([2, 0, 0])));
+  const { renderer, view } = await compare(scene);
+  for (const [chosen, options] of [[{}], [{ style: 'edges' }], [{ plain: true }, MOVING]]) {
+    const exact = new Renderer().render(scene, { ...view, ...chosen }, CANVAS, options).data;
+    for (const steps of [1, 4]) {
+      const dropped = renderer.renderInSteps(scene, { ...view, ...chosen, rotate: [50, 0, 0] }, CANVAS);
+      for (let i = 0; i < steps; i++) dropped.next();
+      expect(renderer.render(scene, { ...view, ...chosen }, CANVAS, options).data).toEqual(exact);
+    }
+  }
+});
+
+test('what is off screen still casts its shadow', () => {
+  const [floor, blocker] = [square(2), square(0.3, 1, -1.5)];
+  const chosen = { view: 'front', zoom: 6, lights: [{ kind: 'directional', vector: [-1.5, 0, 1], color: [1, 1, 1] }] };
+  const draw = (scene, more) => new Renderer().render(scene, resolveView(scene, { ...chosen, ...more }), CANVAS).data;
+  const apart = draw(sceneOf(node([floor]), node([blocker])));
+  expect(apart).toEqual(draw(sceneOf(node([floor, blocker]))));
+  expect(apart).not.toEqual(draw(sceneOf(node([floor, blocker])), { shadows: false }));
+});
+
+test('cancelled levels are built anew when they are next asked for', async () => {
+  const [own, mesh] = [new Details(), polygons(sphere(12))];
+  own.levelsOf(mesh);
+  const first = own.levelsOf(mesh);
+  const building = own.build();
+  own.cancel();
+  await building;
+  expect(first.list).toEqual([]);
+  const second = own.levelsOf(mesh);
+  await own.build();
+  expect(second.list.length).toBeGreaterThan(2);
+});
+
+test('sparse normals equal the full ones where they are wanted', () => {
+  const mesh = polygons([...bumpy(12), ...box()]);
+  const wanted = range(mesh.triangles.length / 3).filter((triangle) => triangle % 53 === 0 || triangle > 580);
+  const atWanted = ({ values, indices }) =>
+    wanted.flatMap((triangle) => range(9).map((k) => values[indices[triangle * 3 + Math.floor(k / 3)] * 3 + (k % 3)]));
+  expect(atWanted(finish(sparseNormals(mesh, wanted)))).toEqual(atWanted(shadingNormals(mesh)));
+});
+
+test('sketches are smaller than their meshes, and look like them', () => {
+  const random = seeded(3);
+  const positions = new Float32Array(600_000).map((_, i) => (i % 3 === 2 ? 0 : random()));
+  const cloud = createMesh({ positions, points: new Uint32Array(200_000).map((_, i) => i) });
+  const sheet = polygons(grid(150, 150, (x, y) => [x, y, 20 * Math.sin(x / 30)]));
+  for (const [mesh, sketch] of [
+    [sheet, sketchOfSurface(sheet)],
+    [cloud, sketchOfCloud(cloud)],
+  ]) {
+    const framedBy = sceneOf(node(mesh));
+    const view = resolveView(framedBy, { background: BLACK });
+    const [one, other] = [mesh, sketch].map(
+      (shape) => new Renderer().render(sceneOf(node(shape)), view, CANVAS, { framedBy }).data,
+    );
+    expect(sketch.triangles.length + sketch.points.length).toBeLessThan(
+      0.6 * (mesh.triangles.length + mesh.points.length),
+    );
+    expect(psnr(one, other)).toBeGreaterThan(28);
+  }
+});
