@@ -83,7 +83,7 @@ export class Renderer {
       const hasShadows =
         wantsShadows && !selection.isHurried && (yield* this.shadowMap.draw(frame, selection.casters, this.vertices));
       if (frame.view.shading !== 'flat') yield* this.drawList.findNormals(this.visibility);
-      this.shade(frame, style.faces, layers, hasShadows ? this.shadowMap : undefined);
+      yield* this.shade(frame, style.faces, layers, hasShadows ? this.shadowMap : undefined);
     }
     yield;
     if (hasEffects && !selection.isHurried) this.shadeRelief(frame);
@@ -120,16 +120,21 @@ export class Renderer {
     return layers;
   }
 
-  private shade(frame: Frame, shader: Shader, layers: Layers | undefined, shadows: ShadowMap | undefined): void {
+  private *shade(frame: Frame, shader: Shader, layers: Layers | undefined, shadows: ShadowMap | undefined): Steps {
     const { visibility, drawList, film } = this;
-    facets.count = 0;
-    forgetMaterials();
     film.exposed.include(visibility.drawn.inPixels(frame.samplesPerSide));
-    new Gatherer(frame, visibility, layers, () => {
+    const steps = new Gatherer(frame, visibility, layers, () => {
       locate(frame, visibility, drawList.draws);
       shader(frame, shadows);
       film.addFragments();
     }).gather();
+    for (;;) {
+      // All renderers share these stores, and another may have drawn since the last step.
+      facets.count = 0;
+      forgetMaterials();
+      if (steps.next().done) return;
+      yield;
+    }
   }
 
   private shadeRelief(frame: Frame): void {

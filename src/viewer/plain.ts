@@ -1,10 +1,26 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Image } from '../image/image.ts';
 import { Renderer } from '../render/renderer.ts';
 import { aimed } from './aim.ts';
-import type { DrawInSteps } from './picture.ts';
+import type { DrawInSteps, Subject } from './picture.ts';
+
+/** A screen may erase the pixels under its labels. */
+const copyOf = (image: Image): Image => ({ ...image, data: image.data.slice() });
 
 /** Draws the model alone, as is right unless `isInspecting`. */
 export function plainDrawer(renderer = new Renderer()): DrawInSteps {
-  return function* ([{ scene }], shot, grid, options) {
-    return { image: yield* renderer.renderInSteps(scene, aimed(scene, shot, grid), grid, options), labels: [] };
+  // A still of a huge model takes a second or two, which opening the help should not.
+  let still: { subject: Subject; settings: unknown; image: Image } | undefined;
+  return function* ([subject], shot, grid, options) {
+    const { scene, notes } = subject;
+    const settings = [shot, grid, options];
+    // Textures arrive within the same scene, but always with a new list of notes.
+    const isSame = notes && still?.subject.notes === notes && still.subject.scene === scene;
+    if (still && isSame && isDeepStrictEqual(still.settings, settings))
+      return { image: copyOf(still.image), labels: [] };
+    still = undefined;
+    const image = yield* renderer.renderInSteps(scene, aimed(scene, shot, grid), grid, options);
+    if (options?.isMoving === false) still = { subject, settings, image: copyOf(image) };
+    return { image, labels: [] };
   };
 }

@@ -7,7 +7,7 @@ import { createMesh, type Mesh } from '../mesh.ts';
 import { firstAtSamePosition } from '../weld.ts';
 import { isOnCut, KIND, KINDS_PER_MATERIAL, type Layout, type Patch, positionsOf } from './patch.ts';
 import { PIECE_SIZE, type Piece, sphereAround } from './pieces.ts';
-import { boxesOf, spatialOrder } from './spatial-order.ts';
+import { trianglesByPlace } from './spatial-order.ts';
 
 /** A piece, from the fields of a mesh that is all of one material. */
 export function createPiece(fields: Parameters<typeof createMesh>[0], material: number, creases?: Uint8Array): Piece {
@@ -23,17 +23,16 @@ export function byKey(items: Uint32Array, keyOf: (item: number) => number): [num
   return [...groups].sort(([a], [b]) => a - b).map(([key, group]) => [key, Uint32Array.from(group)]);
 }
 
-/** Cuts a patch by place and by kind. Neighbors end up close in memory, which also suits the processor's cache. */
+/** Cuts a patch by place and by kind. */
 export function piecesOf(patch: Patch, layout: Layout, findsCreases: boolean): Piece[] {
   const { rows, triangles } = patch;
   const { width, columns } = layout;
   const positions = positionsOf(patch, width);
   const creases = findsCreases ? findCreases(patch, width, positions) : undefined;
-  const { items, codes } = spatialOrder(positions, triangles, 3);
   const kindOf = (triangle: number): number => rows[triangles[triangle * 3] * width + KIND];
 
-  return boxesOf(codes, codes.length > 2 * PIECE_SIZE ? PIECE_SIZE : Infinity)
-    .flatMap(({ start, end }) => byKey(items.subarray(start, end), kindOf))
+  return trianglesByPlace(positions, triangles, triangles.length > 6 * PIECE_SIZE ? PIECE_SIZE : Infinity)
+    .flatMap((some) => byKey(some, kindOf))
     .map(([kind, chosen]) => {
       const corners = cornersOf(triangles, chosen);
       const used = renumber(corners, positions.length / 3);

@@ -71,3 +71,10 @@ export function boxesOf(codes: Uint32Array, most: number, start = 0, end = codes
   while (differing !== 0 && (codes[middle] & bit) === 0) middle++;
   return [...boxesOf(codes, most, start, middle), ...boxesOf(codes, most, middle, end)];
 }
+
+/** The numbers of the triangles, in compact groups of at most `most`. */
+export function trianglesByPlace(positions: Float32Array, triangles: Uint32Array, most: number): Uint32Array[] {
+  if (triangles.length <= 3 * most) return [sequence(triangles.length / 3)];
+  const { items, codes } = spatialOrder(positions, triangles, 3);
+  return boxesOf(codes, most).map(({ start, end }) => items.subarray(start, end));
+}

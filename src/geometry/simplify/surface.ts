@@ -6,7 +6,7 @@ import { collapse } from './collapse.ts';
 import { piecesOf, surfaceOf } from './cut.ts';
 import { joined, type Layout, layoutOf, type Patch, patchOf } from './patch.ts';
 import { type Delivery, sphereAround } from './pieces.ts';
-import { boxesOf, spatialOrder } from './spatial-order.ts';
+import { trianglesByPlace } from './spatial-order.ts';
 
 /** The most triangles that are simplified together. The simplifier's memory stays small, and in the cache. */
 const BLOCK_SIZE = 16_384;
@@ -16,6 +16,9 @@ const COARSEST_FIRST_ERROR = 0.005;
 /** From one level's error to the next. Large levels are far apart, as they take long to build and much memory. */
 const SMALL_STEP = Math.SQRT2;
 const LARGE_STEP = 3;
+/** So are tiny ones, of which a scene may have thousands. */
+const TINY_STEP = 2;
+const FEW_TRIANGLES = 500;
 /** A level is worth keeping if it has at most this share of the last one's triangles. */
 const WORTHWHILE_SHARE = 0.85;
 /** With less of its area left, a mesh is losing leaves, wires or crumbs: each too small to see, but not all together. */
@@ -44,7 +47,7 @@ function areaOf(patch: Patch, { width }: Layout): number {
 /** All of a mesh's triangles, cut into pieces. */
 export function* wholeSurface(mesh: Mesh): Generator<Delivery> {
   const layout = layoutOf(mesh);
-  const blocks = blocksOf(mesh);
+  const blocks = trianglesByPlace(mesh.positions, mesh.triangles, BLOCK_SIZE);
   for (const triangles of blocks) {
     const pieces = piecesOf(patchOf(mesh, layout, triangles, 0), layout, false);
     yield { pieces, error: 0, endsLevel: triangles === blocks.at(-1) };
@@ -58,7 +61,7 @@ export function* surfaceLevels(mesh: Mesh): Generator<Delivery> {
   if (radius === 0) return;
   const count = mesh.triangles.length / 3;
   const error = radius * clamp(4 / count, FINEST_ERROR, COARSEST_FIRST_ERROR);
-  const blocks = blocksOf(mesh);
+  const blocks = trianglesByPlace(mesh.positions, mesh.triangles, BLOCK_SIZE);
   yield PAUSE;
   const spans = blocks.length > 1 ? blockSpans(mesh, blocks) : undefined;
 
@@ -90,19 +93,13 @@ function* coarserLevels(patches: Patch[], layout: Layout, full: Measures, error:
     }
     if (patches.length > 1 || count * 3 < countOf(source)) source = patches;
     source = joinSmall(source, layout);
-    error *= count > 8 * BLOCK_SIZE ? LARGE_STEP : SMALL_STEP;
+    error *= count > 8 * BLOCK_SIZE ? LARGE_STEP : count > FEW_TRIANGLES ? SMALL_STEP : TINY_STEP;
     patches = [];
     for (const patch of source) {
       patches.push(collapse(patch, layout, error));
       yield PAUSE;
     }
   }
-}
-
-/** The triangles of each block. */
-function blocksOf({ positions, triangles }: Mesh): Uint32Array[] {
-  const { items, codes } = spatialOrder(positions, triangles, 3);
-  return boxesOf(codes, BLOCK_SIZE).map(({ start, end }) => items.subarray(start, end));
 }
 
 /** For each vertex, the first and the last block that has a corner at its position. */

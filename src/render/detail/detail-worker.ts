@@ -14,7 +14,7 @@ const jobs = (workerData as Job[]).map((job) => ({ ...job, mesh: createMesh(job.
 let inUse = 0;
 for await (const progress of simplify(jobs)) {
   // Pieces are copied out. Handed over, they would lie all through this thread's heap and keep it from being freed.
-  parentPort?.postMessage(progress);
+  if (progress.delivery?.pieces.length !== 0 || progress.delivery.endsLevel) parentPort?.postMessage(progress);
   if (getHeapStatistics().external_memory < inUse + MOST_GARBAGE) continue;
   collectGarbage();
   inUse = getHeapStatistics().external_memory;

@@ -30,6 +30,11 @@ const sphereOf = cached(({ positions }: Mesh) => sphereAround(positions));
 const edgeSpacingOf = cached(edgeSpacing);
 const pointCountOf = cached(({ pieces }: Level) => pieces.reduce((sum, { mesh }) => sum + mesh.points.length, 0));
 
+const isMulticolored = cached(
+  ({ bodyColors, parts }: Mesh) =>
+    bodyColors !== undefined || parts.some(({ material }) => material !== parts[0].material),
+);
+
 const NO_RANGE = { start: 0, end: 0 };
 
 const withoutTriangles = cached((mesh: Mesh) =>
@@ -147,6 +152,6 @@ function allowedError(mesh: Mesh, pixelsPerUnit: number, { view, options }: Fram
   const showsTriangles = isFaceted || style.marks === 'edges' || (options.annotations?.length ?? 0) > 0;
   if (showsTriangles && edgeSpacingOf(mesh) * pixelsPerUnit > 1.5 * FADED_SPACING) return 0;
   // A border between two colors shows a shift more than shading does.
-  const isStark = isFaceted || mesh.bodyColors !== undefined || mesh.parts.length > 1;
+  const isStark = isFaceted || isMulticolored(mesh);
   return (isStark ? SURFACE_ERROR / 2 : SURFACE_ERROR) / pixelsPerUnit;
 }

@@ -1,3 +1,4 @@
+import { STEP_LENGTH, type Steps } from '../../geometry/steps.ts';
 import type { Frame } from '../frame.ts';
 import { type Layers, NO_LAYER } from '../raster/layers.ts';
 import { NOTHING, type VisibilityBuffer } from '../raster/visibility.ts';
@@ -27,7 +28,8 @@ export class Gatherer {
     this.shadeBatch = shadeBatch;
   }
 
-  gather(): void {
+  /** No fragments are left waiting between two steps. */
+  *gather(): Steps {
     const { frame, buffer, layers } = this;
     const side = frame.samplesPerSide;
     const { left, top, right, bottom } = buffer.drawn.inPixels(side);
@@ -37,7 +39,13 @@ export class Gatherer {
       for (; row * side + 2 <= bottom * side; row += 2 / side)
         this.gatherBlocks(row * side, (left * side) & ~1, right * side);
     }
-    for (; row < bottom; row++) this.gatherRow(row, left, right);
+    for (const rowsInAStep = Math.ceil(STEP_LENGTH / (right - left)); row < bottom; row++) {
+      this.gatherRow(row, left, right);
+      if ((row + 1 - top) % rowsInAStep !== 0) continue;
+      this.shadeBatch();
+      yield;
+      fragments.count = 0;
+    }
     this.shadeBatch();
   }
 
