@@ -85,7 +85,7 @@ function demosFrom(demo: string | undefined): Source[] {
 }
 
 /** A lesson decides the rest of its picture itself. */
-const LESSON_SETTINGS = ['display', 'colors', 'size', 'background', 'fps'];
+const LESSON_SETTINGS = ['display', 'colors', 'size', 'fps'];
 
 function addLessonCommand(program: Command, choices: Choices): void {
   const lesson = program
@@ -103,6 +103,8 @@ function addLessonCommand(program: Command, choices: Choices): void {
     .action(async (name, file, request) => (await import('./lesson.ts')).lesson(name, file, choices, request));
   for (const setting of Object.values(SETTINGS).flat()) {
     if (LESSON_SETTINGS.includes(setting.name)) addSetting(lesson, setting, choices);
+    if (setting.name === 'background')
+      addSetting(lesson, { ...setting, help: 'the color of a slide', byDefault: 'near black' }, choices);
   }
 }
 

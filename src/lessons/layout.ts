@@ -49,7 +49,9 @@ export function layOutStep(state: State, exhibit: Exhibit, hasKeys: boolean): La
   const { columns, rows } = screen;
   const width = clamp(columns - 2, 1, WIDEST_TEXT);
   const left = centered(width, columns);
-  const air: Line[] = rows >= 30 ? [[]] : [];
+  // A saved step has no keys to make room for, and gets a margin instead.
+  const margin = !hasKeys && rows > 24 ? 1 : 0;
+  const air: Line[] = rows >= 30 || margin > 0 ? [[]] : [];
 
   const title = titleLine(state);
   const [movingOn] = hintLines(MOVING_ON, Infinity);
@@ -62,7 +64,7 @@ export function layOutStep(state: State, exhibit: Exhibit, hasKeys: boolean): La
   const formula = isBeside ? [] : exhibit.formula.map((line): Line => [[indent], ...line]);
   const below = [...air, ...formula, ...(formula.length > 0 ? air : []), ...text, ...air, ...keys];
 
-  const top = 1 + air.length;
+  const top = margin + 1 + air.length;
   const stageRows = rows - top - below.length;
   const aside = isBeside ? SIDE_COLUMNS + 2 : 0;
   // Pictures may be wider than the text, while they have the height to use it.
@@ -70,13 +72,13 @@ export function layOutStep(state: State, exhibit: Exhibit, hasKeys: boolean): La
   const stageColumns = clamp(wanted, width, Math.max(width, columns - 2));
   const stage = { column: centered(stageColumns, columns), row: top, columns: stageColumns - aside, rows: stageRows };
   const pictures = layOutPanes(exhibit, stage, screen);
-  if (pictures.areas[0].rows < FEWEST_PICTURE_ROWS || width < 38) return tooSmall(screen);
+  if (pictures.areas[0].rows < FEWEST_PICTURE_ROWS || width < 38) return tooSmall(screen, hasKeys);
 
   const besideRow = top + centered(exhibit.formula.length, stageRows);
   return {
     areas: pictures.areas,
     labels: [
-      ...placeLines([title], left, 0, screen),
+      ...placeLines([title], left, margin, screen),
       ...(hasKeys && fitsOnTop ? placeLines([movingOn], left + width - lineWidth(movingOn), 0, screen) : []),
       ...pictures.labels,
       ...(isBeside ? placeLines(exhibit.formula, stage.column + stageColumns - SIDE_COLUMNS, besideRow, screen) : []),
@@ -105,7 +107,7 @@ function layOutPanes({ panes }: Exhibit, room: Area, screen: Screen): Layout {
   return { areas, labels };
 }
 
-function tooSmall(screen: Screen): Layout {
-  const lines = wrapped('Lessons need more room: 80x24 holds all of them. q quits.', screen.columns);
+function tooSmall(screen: Screen, hasKeys: boolean): Layout {
+  const lines = wrapped(`This step needs more room: 80x24 will do.${hasKeys ? ' q quits.' : ''}`, screen.columns);
   return { areas: [], labels: lines.map((text, row) => ({ column: 0, row, text })) };
 }

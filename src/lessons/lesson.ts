@@ -75,6 +75,8 @@ export interface Step<Name extends string = string> {
   readonly aspect?: number;
   /** For drawings of thin lines, which need finer pixels. The user's choice outranks it. */
   readonly display?: DisplayName;
+  /** For wireframes, whose lines are one pixel wide: large pictures get large pixels. */
+  readonly isCoarse?: boolean;
   /** How the view moves until it is turned by hand. A `fixed` one cannot be turned. */
   readonly camera?: 'spin' | 'sway' | 'fixed';
   /** Whether the viewer's keys move the light. */

@@ -14,6 +14,7 @@ import { UNIT_BALL } from './kit/stage.ts';
 import { type Area, layOutStep, placeLines } from './layout.ts';
 import type { Pane } from './lesson.ts';
 import { menuLabels } from './menu.ts';
+import { enlarged } from './resize.ts';
 import { type State, situationOf, stepOf } from './state.ts';
 
 /** A whole screen. */
@@ -27,6 +28,8 @@ interface PageOptions {
   readonly isMoving: boolean;
   /** A saved step has no keys to press. */
   readonly hasKeys: boolean;
+  /** How many of the screen's rows the grid covers, if not all. */
+  readonly rows?: number;
 }
 
 export function displayOf(state: State): DisplayName {
@@ -37,6 +40,9 @@ export function displayOf(state: State): DisplayName {
 /** Lines are a pixel wide up to this many pixels of height, and grow with the picture from there. */
 const THIN_LINE_HEIGHT = 110;
 
+/** The most pixels on the shorter side of a coarse picture. */
+const COARSE_SIDE = 130;
+
 /** Colors that suit the stage are too pale for words on a light page. */
 const darkened = (label: Label): Label => (label.color ? { ...label, color: scale(label.color, 0.5) } : label);
 
@@ -45,21 +51,21 @@ export class PagePainter {
   private readonly renderer = new Renderer();
   private image = createImage(0, 0);
 
-  /** `grid` covers all cells of the state's screen. */
-  paint(state: State, grid: Canvas, { isMoving, hasKeys }: PageOptions): Page {
+  /** `grid` covers the cells of the state's screen. */
+  paint(state: State, grid: Canvas, options: PageOptions): Page {
     if (this.image.width === grid.width && this.image.height === grid.height) this.image.data.fill(0);
     else this.image = createImage(grid.width, grid.height);
     if (state.showsMenu) return { image: this.image, labels: menuLabels(state) };
 
     const situation = situationOf(state);
     // Displays that draw with thin glyphs would fill the stage with them.
-    const isBare = ['ascii', 'braille'].includes(displayOf(state)) && !state.course.given.background;
+    const isBare = ['ascii', 'braille'].includes(displayOf(state));
     const exhibit = stepOf(state).show(situation);
-    const { labels, areas } = layOutStep(state, exhibit, hasKeys);
+    const { labels, areas } = layOutStep(state, exhibit, options.hasKeys);
     const tags = areas.flatMap((area, i) => {
       const pane = exhibit.panes[i];
       const view = { ...situation.view, ...pane.view, ...(isBare && { background: undefined }) };
-      return this.paintPane(state, pane, view, area, grid.pixelAspect, isMoving);
+      return this.paintPane(state, pane, view, area, grid.pixelAspect, options);
     });
     const { background } = state.viewer.screen.capabilities;
     const isOnLight = background !== undefined && luminance(...background) > 0.3;
@@ -67,9 +73,10 @@ export class PagePainter {
   }
 
   /** Gives the labels of the pane's marks. */
-  private paintPane(state: State, pane: Pane, own: View, area: Area, pixelAspect: number, isMoving: boolean): Label[] {
+  private paintPane(state: State, pane: Pane, own: View, area: Area, pixelAspect: number, page: PageOptions): Label[] {
     const { screen } = state.viewer;
-    const [across, down] = [this.image.width / screen.columns, this.image.height / screen.rows];
+    const { isMoving, rows = screen.rows } = page;
+    const [across, down] = [this.image.width / screen.columns, this.image.height / rows];
     const width = Math.max(1, Math.round(area.columns * across));
     const height = Math.max(1, Math.round(area.rows * down));
     const canvas = { width, height, pixelAspect };
@@ -86,7 +93,10 @@ export class PagePainter {
       isMoving,
       ...pane.options,
     };
-    const picture = this.renderer.render(pane.scene, view, canvas, options);
+    const factor = stepOf(state).isCoarse ? Math.ceil(Math.min(width, height) / COARSE_SIDE) : 1;
+    const drawn = { width: Math.ceil(width / factor), height: Math.ceil(height / factor), pixelAspect };
+    const small = this.renderer.render(pane.scene, view, drawn, options);
+    const picture = factor > 1 ? enlarged(small, factor, width, height) : small;
     paste(this.image, picture, Math.round(area.column * across), Math.round(area.row * down));
 
     const camera = createCamera(options.framedBy, view, canvas);

@@ -17,10 +17,12 @@ export async function runLessons(course: Course, lessonIndex: number | undefined
     }),
     update,
     draw(state, terminal) {
-      const { columns, rows } = state.viewer.screen;
+      const { columns } = state.viewer.screen;
+      // The last row holds only keys, and an image that reached it could scroll the screen.
+      const rows = Math.max(1, state.viewer.screen.rows - 1);
       const display = displayOf(state);
       const grid = terminal.pixelGrid(display, columns, rows, isMoving(state));
-      const page = painter.paint(state, grid, { isMoving: isMoving(state), hasKeys: true });
+      const page = painter.paint(state, grid, { isMoving: isMoving(state), hasKeys: true, rows });
       return { ...page, display, colors: optionsOf(state.viewer).colors, columns, rows, isMoving: isMoving(state) };
     },
     frameInterval: () => 1 / (course.given.fps ?? DEFAULT_OPTIONS.fps),

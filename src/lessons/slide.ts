@@ -1,11 +1,12 @@
-import { BLACK, fromSrgb, LINEAR_OF_BYTE, linearToByte, luminance, type Rgb, WHITE } from '../image/color.ts';
-import { createImage, type Image } from '../image/image.ts';
+import { BLACK, fromSrgb, linearToByte, luminance, type Rgb, WHITE } from '../image/color.ts';
+import type { Image } from '../image/image.ts';
 import { LETTER_WIDTH, paintText } from '../image/lettering.ts';
 import { mix } from '../math/scalar.ts';
 import type { Label } from '../present/label.ts';
 import type { Screen } from '../viewer/loop.ts';
 import type { Size } from '../viewer/settings/options.ts';
 import { PagePainter } from './page.ts';
+import { shrunk } from './resize.ts';
 import type { State } from './state.ts';
 
 /** Closer than the font's own lines, so that a slide of 4 to 3 holds a whole step. */
@@ -48,7 +49,7 @@ export class SlidePainter {
     const paper = [...this.paper.map(linearToByte), 255];
     for (let at = 0; at < image.data.length; at += 4) if (image.data[at + 3] === 0) image.data.set(paper, at);
     for (const label of labels) this.letter(image, label);
-    return width === this.size[0] ? image : shrunk(image, this.size);
+    return width === this.size[0] ? image : shrunk(image, ...this.size);
   }
 
   private letter(image: Image, { column, row, text, color, background, bold, dim, inverse }: Label): void {
@@ -66,29 +67,4 @@ export class SlidePainter {
     const lettering = inverse ? { color: paper, background: own } : { color: own, halo: background };
     paintText(image, text, left, top, { ...lettering, scale });
   }
-}
-
-/** Each pixel is the mean light of the area that it covers in an opaque image. */
-function shrunk(source: Image, [width, height]: Size): Image {
-  const target = createImage(width, height);
-  const [across, down] = [source.width / width, source.height / height];
-  const overlap = (cell: number, start: number, length: number): number =>
-    Math.min(cell + 1, start + length) - Math.max(cell, start);
-  const shrinkRow = (row: number): void => {
-    for (let column = 0; column < width; column++) {
-      let [red, green, blue] = [0, 0, 0];
-      for (let y = Math.floor(row * down); y < Math.min((row + 1) * down, source.height); y++) {
-        for (let x = Math.floor(column * across); x < Math.min((column + 1) * across, source.width); x++) {
-          const share = (overlap(x, column * across, across) * overlap(y, row * down, down)) / (across * down);
-          const from = (y * source.width + x) * 4;
-          red += share * LINEAR_OF_BYTE[source.data[from]];
-          green += share * LINEAR_OF_BYTE[source.data[from + 1]];
-          blue += share * LINEAR_OF_BYTE[source.data[from + 2]];
-        }
-      }
-      target.data.set([linearToByte(red), linearToByte(green), linearToByte(blue), 255], (row * width + column) * 4);
-    }
-  };
-  for (let row = 0; row < height; row++) shrinkRow(row);
-  return target;
 }

@@ -7,13 +7,13 @@ import type { Screen } from '../viewer/loop.ts';
 import type { Choices } from '../viewer/settings/options.ts';
 import { initialState, optionsOf, type State as ViewerState } from '../viewer/state.ts';
 import { playedValue } from './dials.ts';
-import { BASE_VIEW, inUnitBall, UNIT_BALL } from './kit/stage.ts';
+import { BASE_VIEW, inUnitBall, STAGE, UNIT_BALL } from './kit/stage.ts';
 import { type Lesson, PERIOD, type Situation, type Step } from './lesson.ts';
 
 /** What holds for a whole run. */
 export interface Course {
   readonly lessons: readonly Lesson[];
-  /** The user's options, which outrank a step's own. */
+  /** The user's options. Their background is a slide's page, as the pictures need their stage. */
   readonly given: Choices;
   /** The teacher's. */
   readonly model?: Scene;
@@ -42,7 +42,7 @@ export const stepOf = ({ course, lessonIndex, stepIndex }: State): Step => cours
 export function openStep(course: Course, lessonIndex: number, stepIndex: number, screen: Screen, now = 0): State {
   const { view, startTime = 0 } = course.lessons[lessonIndex].steps[stepIndex];
   const viewer: ViewerState = {
-    ...initialState(screen, [], { ...BASE_VIEW, ...view, ...course.given, spin: 0 }),
+    ...initialState(screen, [], { ...BASE_VIEW, ...view, ...course.given, background: STAGE, spin: 0 }),
     file: { status: 'shown', scene: UNIT_BALL, contents: sceneContents(UNIT_BALL), notes: [] },
     now,
   };

@@ -40,7 +40,7 @@ const VERDICTS: Record<NonNullable<Pane['verdict']>, Span> = {
 export const captionLine = ({ caption = '', verdict }: Pane): Line =>
   verdict ? [VERDICTS[verdict], [caption, BOLD]] : [[caption, BOLD]];
 
-export type Hint = readonly [keys: string, does: string];
+type Hint = readonly [keys: string, does: string];
 
 const ARROWS: Readonly<Record<string, string>> = { LEFT: '←', RIGHT: '→', UP: '↑', DOWN: '↓' };
 

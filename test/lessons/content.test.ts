@@ -134,7 +134,7 @@ describe('each wrong method fails as its text says', () => {
   test('hiding lines by the light works only with the light at the eye', () => {
     expect(difference(...pictures('hidden-lines', 1, { angle: 0 }))).toBeLessThan(15);
     expect(difference(...pictures('hidden-lines', 1))).toBeGreaterThan(60);
-    expect(words('hidden-lines', 1, { angle: 0 })).toContain('lost: 0 back ones kept: 0');
+    expect(words('hidden-lines', 1, { angle: 0 })).toContain('0 front lost, 0 back kept');
   });
 
   test('too small an offset loses lines, and too large a one adds some', () => {

@@ -24,6 +24,7 @@ const wireframe = step({
   model: sceneOf(part(CUBE, WHITE)),
   view: { rotate: seenFrom(25, 20), ortho: true, plain: true, style: 'wire', bodyColor: WHITE },
   display: 'quadrant',
+  isCoarse: true,
   camera: 'spin',
   show: ({ model, view }) => ({
     panes: [

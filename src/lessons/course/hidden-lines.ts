@@ -4,7 +4,7 @@ import { createMesh } from '../../geometry/mesh.ts';
 import { BLACK, WHITE } from '../../image/color.ts';
 import { normalMatrix, transformDirection } from '../../math/matrix.ts';
 import { rotationAbout } from '../../math/rotation.ts';
-import { dot, type Vec3 } from '../../math/vector.ts';
+import type { Vec3 } from '../../math/vector.ts';
 import { forEachInstance } from '../../scene/instances.ts';
 import { DEFAULT_POSE } from '../../scene/keyframes.ts';
 import type { Scene, SceneNode } from '../../scene/scene.ts';
@@ -13,14 +13,14 @@ import { choice } from '../dials.ts';
 import { math, tinted, whole } from '../kit/formula.ts';
 import { AMBER } from '../kit/marks.ts';
 import { HOUSE, part, sceneOf } from '../kit/shapes.ts';
-import { fromScreen, seenFrom } from '../kit/stage.ts';
+import { fromScreen, seenFrom, transformBack } from '../kit/stage.ts';
 import { type Lesson, type Pane, step } from '../lesson.ts';
 
 const COTTAGE = sceneOf(part(HOUSE, WHITE));
 const VIEW = {
   rotate: seenFrom(35, 18),
   ortho: true,
-  plain: true,
+
   bodyColor: WHITE,
   zoom: 1.08,
   style: 'hidden-line',
@@ -35,18 +35,23 @@ function facingLight(model: Scene, toLight: Vec3, toEye: Vec3): { scene: Scene; 
   let [extra, missing] = [0, 0];
   forEachInstance(model, DEFAULT_POSE, (mesh, matrix) => {
     const [normals, turn] = [normalsOf(mesh), normalMatrix(matrix)];
-    const kept: number[] = [];
-    for (let i = 0; i < normals.length / 4; i++) {
-      const normal = transformDirection(turn, [normals[i * 4], normals[i * 4 + 1], normals[i * 4 + 2]]);
-      const [isLit, isSeen] = [dot(normal, toLight) > 0, dot(normal, toEye) > 0];
-      if (isLit) kept.push(i);
-      if (isLit && !isSeen) extra++;
-      if (isSeen && !isLit) missing++;
+    // Turning the two directions back is cheaper than turning every normal.
+    const [light, eye] = [toLight, toEye].map((way) => transformBack(turn, way));
+    const faces = (i: number, way: Vec3): boolean =>
+      normals[i * 4] * way[0] + normals[i * 4 + 1] * way[1] + normals[i * 4 + 2] * way[2] > 0;
+    const count = normals.length / 4;
+    const [corners, splits] = [new Uint32Array(3 * count), new Uint8Array(count)];
+    let kept = 0;
+    for (let i = 0; i < count; i++) {
+      if (!faces(i, light)) {
+        if (faces(i, eye)) missing++;
+        continue;
+      }
+      if (!faces(i, eye)) extra++;
+      for (let k = 0; k < 3; k++) corners[3 * kept + k] = mesh.triangles[3 * i + k];
+      splits[kept++] = mesh.diagonals?.[i] ?? 0;
     }
-    const triangles = new Uint32Array(3 * kept.length).map(
-      (_, at) => mesh.triangles[3 * kept[(at / 3) | 0] + (at % 3)],
-    );
-    const diagonals = Uint8Array.from(kept, (i) => mesh.diagonals?.[i] ?? 0);
+    const [triangles, diagonals] = [corners.subarray(0, 3 * kept), splits.subarray(0, kept)];
     parts.push(part(createMesh({ positions: mesh.positions, triangles, diagonals }), WHITE, matrix.slice()));
   });
   return { scene: sceneOf(...parts), extra, missing };
@@ -68,6 +73,7 @@ const byLight = step({
   model: COTTAGE,
   view: VIEW,
   display: 'quadrant',
+  isCoarse: true,
   dials: { angle: { keys: ['a', 'd'], label: 'light', range: [-75, 75], step: 15, start: -60, plays: 'swing' } },
   show({ dials: { angle }, model, view }) {
     const l = transformDirection(rotationAbout('y', angle), TO_EYE);
@@ -77,9 +83,7 @@ const byLight = step({
         lines({ caption: 'keep faces with N·L > 0', verdict: 'wrong', scene }, false),
         lines({ caption: 'test depth', verdict: 'right', scene: model }, true),
       ],
-      formula: [
-        math`L = ${tinted(AMBER, l)}    front triangles lost: ${whole(missing)}    back ones kept: ${whole(extra)}`,
-      ],
+      formula: [math`L = ${tinted(AMBER, l)}    triangles: ${whole(missing)} front lost, ${whole(extra)} back kept`],
     };
   },
 });
@@ -90,6 +94,7 @@ const twoPasses = step({
   model: COTTAGE,
   view: VIEW,
   display: 'quadrant',
+  isCoarse: true,
   camera: 'spin',
   dials: { isOn: choice('t', 'pass 1 off, on', 2, 1) },
   show({ dials: { isOn }, model }) {
@@ -111,6 +116,7 @@ const offset = step({
   model: COTTAGE,
   view: VIEW,
   display: 'quadrant',
+  isCoarse: true,
   camera: 'sway',
   dials: {
     small: { keys: 's', label: 'left offset', range: [-0.02, 0.06], step: 0.01, start: 0 },

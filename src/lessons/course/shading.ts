@@ -98,7 +98,7 @@ const missedHighlight = step({
 
 const realModel = step({
   title: 'On a real model',
-  text: 'When triangles are as small as pixels, the three ways nearly agree. Zoom in until the triangles show, and facets and ragged highlights come back. Phong costs the same for each pixel however fine the mesh is.',
+  text: 'When triangles are as small as pixels, the three ways nearly agree. Zoom in, and flat shows its facets and Gouraud its ragged highlights. Phong costs the same for each pixel however fine the mesh is.',
   model: await bundled('knot'),
   view: { ...SHINY_BLUE, rotate: seenFrom(10, 15) },
   camera: 'sway',

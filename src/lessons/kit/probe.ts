@@ -12,7 +12,7 @@ const CANVAS = { width: SIDE, height: SIDE, pixelAspect: 1 };
 let renderer: Renderer | undefined;
 
 /** What the renderer made of a pane. Numbers on screen are read from it, so they cannot disagree with the picture. */
-export interface Reading {
+interface Reading {
   /** The z of each pixel's nearest surface, or −Infinity. */
   readonly zs: readonly number[];
   /** The index of the pixel that a point of the scene lands on. */

@@ -1,15 +1,14 @@
 import type { Rgb } from '../../image/color.ts';
-import { type Vec3, vectorAt } from '../../math/vector.ts';
+import type { Vec3 } from '../../math/vector.ts';
 import type { RenderOptions } from '../../render/options.ts';
 import { facets } from '../../render/shading/facets.ts';
 import { fragments } from '../../render/shading/fragments.ts';
 import { type Shader, shadeLit } from '../../render/shading/shaders.ts';
 
-/** What the renderer knows of a visible point once it has lit it. Vectors are in screen axes. */
+/** What the renderer knows of a visible point once it has lit it. Vectors are in screen axes. It is reused. */
 export interface Surface {
   /** Turned to the side that the eye sees. */
   readonly normal: Vec3;
-  readonly toEye: Vec3;
   readonly bodyColor: Rgb;
   readonly isBack: boolean;
   readonly triangle: number;
@@ -17,17 +16,19 @@ export interface Surface {
 
 /** Lights a pane as usual, and then lets `recolor` replace the color of any point. */
 export function repainted(recolor: (surface: Surface) => Rgb | undefined): RenderOptions {
+  const triple = (): [number, number, number] => [0, 0, 0];
+  const surface = { normal: triple(), bodyColor: triple(), isBack: false, triangle: 0 };
   const faces: Shader = (frame) => {
     shadeLit(frame);
-    const { count, facet, normal, toEye, bodyColor, color } = fragments;
+    const { count, facet, normal, bodyColor, color } = fragments;
     for (let i = 0; i < count; i++) {
-      const replaced = recolor({
-        normal: vectorAt(normal, i),
-        toEye: vectorAt(toEye, i),
-        bodyColor: vectorAt(bodyColor, i),
-        isBack: facets.isBack[facet[i]] === 1,
-        triangle: facets.triangle[facet[i]],
-      });
+      for (let k = 0; k < 3; k++) {
+        surface.normal[k] = normal[i * 3 + k];
+        surface.bodyColor[k] = bodyColor[i * 3 + k];
+      }
+      surface.isBack = facets.isBack[facet[i]] === 1;
+      surface.triangle = facets.triangle[facet[i]];
+      const replaced = recolor(surface);
       if (replaced) for (let k = 0; k < 3; k++) color[i * 3 + k] = replaced[k];
     }
   };

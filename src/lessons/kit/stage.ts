@@ -2,7 +2,7 @@ import { DEMOS } from '../../files/demos.ts';
 import { loadModel } from '../../files/load.ts';
 import { cached } from '../../geometry/cached.ts';
 import { fromSrgb, type Rgb, WHITE } from '../../image/color.ts';
-import { inOrder, rowOf, transformPoint } from '../../math/matrix.ts';
+import { identity, inOrder, type Matrix, rowOf, transformPoint } from '../../math/matrix.ts';
 import { anglesOfRotation } from '../../math/rotation.ts';
 import { add, normalize, scale, type Vec3, vectorAt } from '../../math/vector.ts';
 import { extentOf } from '../../render/camera/extent.ts';
@@ -25,7 +25,7 @@ export const UNIT_BALL = sceneOf(ball(WHITE));
 export const BASE_VIEW: Partial<View> = {
   view: 'front',
   eye: 5,
-  background: STAGE,
+
   shadows: false,
   occlusion: false,
   outlines: false,
@@ -40,11 +40,12 @@ export const lightFrom = (vector: Vec3, color: Rgb = WHITE): Light[] => [{ kind:
 /** L: the unit vector toward the main light, in screen axes. */
 export const towardLight = (view: View): Vec3 => normalize(lightsOf(UNIT_BALL, view)[0].vector);
 
+/** Applies the transpose, which undoes a rotation. */
+export const transformBack = (matrix: Matrix, vector: Vec3): Vec3 =>
+  [0, 1, 2].map((axis) => scale(rowOf(matrix, axis), vector[axis])).reduce(add);
+
 /** Takes a point or direction in screen axes back to the scene's. */
-export function fromScreen(view: View, point: Vec3): Vec3 {
-  const turn = orientationOf(view);
-  return [0, 1, 2].map((axis) => scale(rowOf(turn, axis), point[axis])).reduce(add);
-}
+export const fromScreen = (view: View, point: Vec3): Vec3 => transformBack(orientationOf(view), point);
 
 export const toScreen = (view: View, point: Vec3): Vec3 => transformPoint(orientationOf(view), point);
 
@@ -58,7 +59,7 @@ const DIRECTIONS = [-1, 0, 1].flatMap((x) => [-1, 0, 1].flatMap((y) => [-1, 0, 1
 /** A few vertices that stick out, each the farthest in some direction. They are easy to follow by eye. */
 export const cornersOf = cached((scene: Scene): Vec3[] => {
   const found = DIRECTIONS.filter((way) => way.some(Boolean)).map((way) => ({ way, reach: -Infinity, at: way }));
-  forEachPointBatch(scene, [DEFAULT_POSE], uprightRotation('y'), (points) => {
+  forEachPointBatch(scene, [DEFAULT_POSE], identity(), (points) => {
     for (const best of found) {
       const [x, y, z] = best.way;
       for (let i = 0; i < points.length; i += 3) {
