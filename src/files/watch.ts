@@ -1,6 +1,6 @@
 // Files are polled. That sees a save by rename, a link that is moved, a folder that is made again, and a writer on
 // another machine of a network file system, each of which a system's own notices miss.
-import { statSync } from 'node:fs';
+import { type Stats, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { listModels } from './list.ts';
 
@@ -9,7 +9,8 @@ const POLL_MS = 40;
 /** Polling takes at most one part in this many of the time, however many files there are. */
 const IDLE_RATIO = 30;
 
-function statsOf(path: string) {
+/** Undefined for a file that is missing or out of reach. */
+export function statsOf(path: string): Stats | undefined {
   try {
     return statSync(path);
   } catch {

@@ -89,9 +89,10 @@ export const KEYS: Readonly<Record<string, readonly Binding[]>> = {
     },
     {
       label: 'Shift-arrows',
-      help: 'pan (H J K L, right drag)',
+      help: 'pan (H J K L)',
       actions: { ...compass('SHIFT_LEFT SHIFT_DOWN SHIFT_UP SHIFT_RIGHT', pan), ...compass('H J K L', pan) },
     },
+    { label: 'right drag', help: 'pan', actions: {} },
     {
       label: '+ -, wheel',
       help: 'zoom',

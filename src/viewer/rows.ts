@@ -122,11 +122,22 @@ const LIGHT_ROWS: Omit<Row, 'group' | 'fields'>[] = [
   },
 ];
 
+/** `--paint`, `--hide` and `--only` need the names of the parts, and so have a list of their own. */
+const PART_LIST_ROW: Row = {
+  group: 'Inspection',
+  label: 'part list',
+  help: 'opens the list in which parts are colored, hidden or shown alone',
+  fields: ['paint', 'hide', 'only'],
+  show: (_, { paint, hide, only }) => (paint || hide || only ? 'changed' : 'open'),
+  turn: (state) => ({ ...state, overlay: 'parts' }),
+};
+
 export const ROWS: readonly Row[] = (Object.keys(SETTINGS) as Group[]).flatMap((group) => [
   ...(group === 'Light'
     ? LIGHT_ROWS.map((row): Row => ({ ...row, group, fields: ['lights', 'keyLight', 'moveLight'] }))
     : []),
   ...SETTINGS[group].flatMap((setting) => rowsOf(group, setting)),
+  ...(group === 'Inspection' ? [PART_LIST_ROW] : []),
 ]);
 
 /** Back to what the command line gave. */

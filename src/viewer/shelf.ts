@@ -1,6 +1,5 @@
-import { statSync } from 'node:fs';
 import { loadModel } from '../files/load.ts';
-import { UsedFiles } from '../files/watch.ts';
+import { statsOf, UsedFiles } from '../files/watch.ts';
 import type { Model } from '../formats/reader.ts';
 
 /** A load that is under way or over. */
@@ -16,15 +15,7 @@ const LARGEST_AHEAD_BYTES = 1 << 28;
 
 /** A pipe can be read only once. */
 export const isStream = (path: string): boolean =>
-  path === '-' || /^\/(dev\/(stdin$|fd\/)|proc\/)/.test(path) || statOf(path)?.isFIFO() === true;
-
-function statOf(path: string) {
-  try {
-    return statSync(path);
-  } catch {
-    return undefined;
-  }
-}
+  path === '-' || /^\/(dev\/(stdin$|fd\/)|proc\/)/.test(path) || statsOf(path)?.isFIFO() === true;
 
 /** Keeps the few models that the viewer shows or may show next. */
 export class Shelf {
@@ -52,13 +43,13 @@ export class Shelf {
   }
 
   loadAhead(path: string): void {
-    if (!isStream(path) && (statOf(path)?.size ?? 0) < LARGEST_AHEAD_BYTES) this.take(path);
+    if (!isStream(path) && (statsOf(path)?.size ?? 0) < LARGEST_AHEAD_BYTES) this.take(path);
   }
 
   /** Lets go of all others. `spare` stays only if it costs no more work. */
   keepOnly(paths: readonly (string | undefined)[], spare: string | undefined): void {
     for (const [path, { stop, isOver }] of this.loads) {
-      const isSpare = path === spare && isOver && (statOf(path)?.size ?? 0) < LARGEST_AHEAD_BYTES;
+      const isSpare = path === spare && isOver && (statsOf(path)?.size ?? 0) < LARGEST_AHEAD_BYTES;
       if (paths.includes(path) || isSpare || isStream(path)) continue;
       stop.abort();
       this.loads.delete(path);

@@ -3,7 +3,7 @@ import { type ColorDepth, chooseDisplay } from '../present/capabilities.ts';
 import type { DisplayName } from '../present/displays.ts';
 import type { Canvas } from '../render/renderer.ts';
 import type { Contents } from '../scene/measure.ts';
-import { createNode, createScene, type Scene } from '../scene/scene.ts';
+import { type Clip, createNode, createScene, type Scene } from '../scene/scene.ts';
 import type { Glide } from './glide.ts';
 import type { LoopEvent, Screen } from './loop.ts';
 import { renderCommand, type Source } from './settings/command.ts';
@@ -180,6 +180,9 @@ export interface ViewerOptions extends Options {
   readonly colors: ColorDepth;
 }
 
+/** A clip plays in place of the default spin. */
+export const spinOf = ({ spin }: Choices, clip: Clip | undefined): number => spin ?? (clip ? 0 : DEFAULT_OPTIONS.spin);
+
 /** Every setting, as it is drawn. */
 export function optionsOf(state: State): ViewerOptions {
   const { choices } = state;
@@ -189,7 +192,7 @@ export function optionsOf(state: State): ViewerOptions {
   return {
     ...DEFAULT_OPTIONS,
     ...view,
-    spin: choices.spin ?? (movingClip(scene, view) ? 0 : DEFAULT_OPTIONS.spin),
+    spin: spinOf(choices, movingClip(scene, view)),
     size: pictureSize(state),
     display: chooseDisplay(choices.display, capabilities, colors),
     colors,

@@ -7,7 +7,7 @@ import { type Action, KEYS, zoom } from './keys.ts';
 import { lastHelpRow } from './overlays/help.ts';
 import { ROWS, resetFields } from './rows.ts';
 import { cycle, type Direction } from './settings/kinds.ts';
-import { choiceProblem, movingClip } from './settings/options.ts';
+import { choiceProblem, movingClip, viewOf } from './settings/options.ts';
 import {
   canvasOf,
   commandOf,
@@ -18,6 +18,7 @@ import {
   optionsOf,
   type State,
   sceneOf,
+  spinOf,
 } from './state.ts';
 
 const ACTIONS = new Map(
@@ -88,11 +89,12 @@ function eased(before: State, after: State): State {
 function tick(state: State, now: number): State {
   if (!isAnimating(state)) return { ...state, now };
   const elapsed = now - state.now;
-  const options = optionsOf(state);
-  const clip = movingClip(sceneOf(state), options);
+  const view = viewOf(sceneOf(state), state.choices);
+  const clip = movingClip(sceneOf(state), view);
+  const spin = spinOf(state.choices, clip);
   const choices = { ...state.choices };
-  if (options.spin !== 0) choices.rotate = turnAboutUp(options, options.spin * elapsed);
-  if (clip) choices.time = ((options.time ?? 0) + elapsed) % clip.duration;
+  if (spin !== 0) choices.rotate = turnAboutUp(view, spin * elapsed);
+  if (clip) choices.time = ((view.time ?? 0) + elapsed) % clip.duration;
   return { ...state, now, choices };
 }
 

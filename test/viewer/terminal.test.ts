@@ -82,12 +82,14 @@ test('the printed command draws what was on screen, whatever the file is called'
   expect(again.pixels(PICTURE_ROWS).join()).toBe(before.join());
 });
 
-test('a drag orbits, and the wheel zooms', async () => {
+test('a drag orbits, the wheel zooms, and a right drag pans', async () => {
   const session = openViewer([...GEAR, '--spin', '0', '--view', 'front', '--size', '80x20']);
   await shows(session, 'gear');
   // The picture's height is half a turn, so five rows down are 45 degrees.
   session.type('\x1b[<0;40;5M\x1b[<32;40;10M\x1b[<0;40;10m\x1b[<64;40;10Mc');
   await shows(session, '--rotate 45,0,0 --zoom 1.15');
+  session.type('\x1b[<2;40;5M\x1b[<34;45;5M\x1b[<2;45;5m');
+  await session.until(() => expect(session.text()).toMatch(/45,0,0 --zoom 1.15[\s\\]+--pan 0\.\d+,0 /));
 });
 
 test('it follows resizes, down to one cell and back', async () => {

@@ -8,7 +8,7 @@ import { finish, inRuns } from '../steps.ts';
 import { type Split, submesh } from '../submesh.ts';
 
 /** Where a triangle meets the plane. Seen from the side that is cut away, the solid is on the left. */
-export interface Crossing {
+interface Crossing {
   readonly from: Vec3;
   readonly to: Vec3;
   readonly part: Part;

@@ -21,7 +21,7 @@ import { AXES } from '../settings/inspection-kinds.ts';
 import { BACK_FACE_COLOR, defectLegend, defectMarks } from './defects.ts';
 import { together, withBox } from './framing.ts';
 import { besideSidebar, shareOut } from './margins.ts';
-import { type Area, type Font, Page, swatch } from './page.ts';
+import { type Area, type Font, MIDDLE_INK, Page, swatch } from './page.ts';
 import { type Pane, panesOf } from './panes.ts';
 import { boxMesh, dimensionsOf, drawAxes, drawScaleBar, labelBox, measure } from './rulers.ts';
 import { CAP_COLOR, Stage, type Staged } from './stage.ts';
@@ -95,13 +95,9 @@ function exhibitsOf(
   });
 }
 
-function marksOf(
-  { strokeWidth: width, ink }: Page,
-  { visible, cut, box, pickedBox }: Exhibit,
-  shot: Shot,
-): Annotation[] {
+function marksOf({ strokeWidth: width }: Page, { visible, cut, box, pickedBox }: Exhibit, shot: Shot): Annotation[] {
   return [
-    ...(box ? [{ mesh: boxMesh(box), color: ink, width: Math.max(0.5, width - 0.5), showThrough: 0 }] : []),
+    ...(box ? [{ mesh: boxMesh(box), color: MIDDLE_INK, width: Math.max(1, width - 0.5), showThrough: 0 }] : []),
     ...(pickedBox ? [{ mesh: boxMesh(pickedBox), color: PICKED_COLOR, width, showThrough: 0.4 }] : []),
     ...(cut?.openCuts.lines.length ? [{ mesh: cut.openCuts, color: CAP_COLOR, width, showThrough: 0 }] : []),
     ...(shot.defects ? defectMarks(visible, width, cut?.plane) : []),
@@ -144,7 +140,7 @@ function legendOf(
     const place = `${AXES[axis]} = ${measure(position, Math.max(...sizeOf(bounds)))}${unitOf(subject)}`;
     lines.push([...swatch(CAP_COLOR), [isOutside ? `${place}, outside the model` : place]]);
   }
-  if (box) lines.push([[dimensionsOf(box).join(' x ') + unitOf(subject)]]);
+  if (box && shot.views !== '4') lines.push([[dimensionsOf(box).join(' x ') + unitOf(subject)]]);
   if (unknownPart !== undefined)
     lines.push([[shortened(`no part '${unknownPart}'`, area.columns, page.glyphs), INVERSE]]);
   return lines;

@@ -43,11 +43,12 @@ export function besideSidebar(
     .slice(0, Math.min(partCount, area.rows))
     .map((_, i) => partLine(subject.scene, looks, i, columns - 1, page.glyphs));
   const lines = [...facts, ...(facts.length > 0 && partCount > 0 ? [[]] : []), ...parts];
-  writeLines(page, { ...area, columns }, lines, lines.length - parts.length + partCount);
   const used = Math.max(0, ...lines.map(lineWidth)) + 1;
-  return area.columns - used >= NARROWEST_PICTURE
-    ? { ...area, column: area.column + used, columns: area.columns - used }
-    : area;
+  const makesRoom = area.columns - used >= NARROWEST_PICTURE;
+  // Over the picture, the lines are padded into one block.
+  const block = makesRoom ? lines : lines.map((line): Line => [...line, [' '.repeat(used - lineWidth(line))]]);
+  writeLines(page, { ...area, columns }, block, lines.length - parts.length + partCount);
+  return makesRoom ? { ...area, column: area.column + used, columns: area.columns - used } : area;
 }
 
 /** Two models get half each, under their names and over the figures in which they differ. */

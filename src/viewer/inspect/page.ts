@@ -22,7 +22,8 @@ export type Pixel = readonly [x: number, y: number];
 const LETTERED_SIZE = [560, 420];
 const DARK_INK = fromSrgb(0.3, 0.31, 0.34);
 const LIGHT_INK = fromSrgb(0.72, 0.74, 0.78);
-const MIDDLE_INK = fromSrgb(0.5, 0.52, 0.56);
+/** It shows on black and on white, and is quiet on both. */
+export const MIDDLE_INK = fromSrgb(0.5, 0.52, 0.56);
 
 /** A picture being put together: pixels, and over them a grid of text, which is a terminal's or is lettered in. */
 export class Page {
