@@ -11,10 +11,10 @@ import { torus, WRITERS } from '../support/mesh-files.ts';
 import { printRow, printTable, ratio } from './table.ts';
 
 const SIDES = [158, 500];
-const RUNS = 5;
+const RUNS = 9;
 /** Importing leaves the compiler's threads busy for a while. */
 const SETTLING_MS = 100;
-/** A run that is this slow is not repeated. */
+/** A run that is this slow is repeated only once. */
 const LONG_RUN_MS = 1500;
 /** A peer that takes longer shows as a dash. three.js needs minutes for a large 3MF on Node's stand-in for the DOM. */
 const TIME_LIMIT_MS = 20_000;
@@ -75,18 +75,26 @@ function inAssimp(...words: string[]) {
   return status === 0 ? { ms: performance.now() - start } : undefined;
 }
 
-/** The fastest run, which is the one least disturbed by other work. Undefined if it fails. */
-function fastest(run: () => { ms: number; megabytes?: number } | undefined) {
-  let best = run();
-  for (let i = 1; best && best.ms < LONG_RUN_MS && i < RUNS; i++) {
-    const next = run();
-    if (next && next.ms < best.ms) best = next;
+type Run = () => { ms: number; megabytes?: number } | undefined;
+
+/**
+ * The fastest run of each, which is the one least disturbed by other work, or undefined if it fails. They take turns,
+ * so that a busy spell slows all alike.
+ */
+function fastest(...runs: (Run | false)[]) {
+  const best = runs.map((run) => (run ? run() : undefined));
+  for (let round = 1; round < RUNS; round++) {
+    for (const [i, run] of runs.entries()) {
+      const soFar = best[i];
+      const next = run && soFar && (round === 1 || soFar.ms < LONG_RUN_MS) && run();
+      if (next && next.ms < soFar.ms) best[i] = next;
+    }
   }
   return best;
 }
 
 function compare(folder: string, names: string[], withPeers: boolean) {
-  const assimpStart = fastest(() => inAssimp('version'))?.ms ?? 0;
+  const assimpStart = fastest(() => inAssimp('version'))[0]?.ms ?? 0;
   const columns = [
     'File',
     'Triangles',
@@ -104,11 +112,14 @@ function compare(folder: string, names: string[], withPeers: boolean) {
     for (const shape of shapes) {
       const [path, bytes] = [join(folder, name), WRITERS[name](shape)];
       writeFileSync(path, bytes);
-      const ours = fastest(() => inNode('ttymesh', path));
+      const [ours, threeRun, weldedRun, assimpRun] = fastest(
+        () => inNode('ttymesh', path),
+        withPeers && extname(name) in THREE_LOADERS && (() => inNode('three', path)),
+        withPeers && extname(name) === '.stl' && (() => inNode('welding', path)),
+        withPeers && (() => inAssimp('info', path)),
+      );
       if (!ours) throw new Error(`${name} did not load`);
-      const three = withPeers && extname(name) in THREE_LOADERS ? fastest(() => inNode('three', path))?.ms : undefined;
-      const welded = withPeers && extname(name) === '.stl' ? fastest(() => inNode('welding', path))?.ms : undefined;
-      const assimpRun = withPeers ? fastest(() => inAssimp('info', path)) : undefined;
+      const [three, welded] = [threeRun?.ms, weldedRun?.ms];
       const assimp = assimpRun && assimpRun.ms - assimpStart;
       const faster = Math.min(three ?? Infinity, assimp ?? Infinity);
       const peers = [three ?? '–', welded ?? '–', assimp ?? '–', faster < Infinity ? ratio(ours.ms, faster) : '–'];
