@@ -58,7 +58,7 @@ export function layOutStep(state: State, exhibit: Exhibit, hasKeys: boolean): La
   const fitsOnTop = lineWidth(title) + 2 + lineWidth(movingOn) <= width;
   const keys = hasKeys ? hintLines([...stepHints(state), ...(fitsOnTop ? [] : MOVING_ON)], width) : [];
   const text = paragraph(stepOf(state).text, width, screen.capabilities.unicode);
-  const isBeside = exhibit.panes.length === 1 && width >= SIDE_COLUMNS + 24 && exhibit.formula.length > 3;
+  const isBeside = exhibit.panes.length === 1 && width >= SIDE_COLUMNS + 16 && exhibit.formula.length > 3;
   // In the middle, a formula stands apart from the sentences.
   const indent = ' '.repeat(centered(widthOf(exhibit.formula.map((line) => spelled(line, screen))), width));
   const formula = isBeside ? [] : exhibit.formula.map((line): Line => [[indent], ...line]);
@@ -72,19 +72,17 @@ export function layOutStep(state: State, exhibit: Exhibit, hasKeys: boolean): La
   const stageColumns = clamp(wanted, width, Math.max(width, columns - 2));
   const stage = { column: centered(stageColumns, columns), row: top, columns: stageColumns - aside, rows: stageRows };
   const pictures = layOutPanes(exhibit, stage, screen);
-  if (pictures.areas[0].rows < FEWEST_PICTURE_ROWS || width < 38) return tooSmall(screen, hasKeys);
-
   const besideRow = top + centered(exhibit.formula.length, stageRows);
-  return {
-    areas: pictures.areas,
-    labels: [
-      ...placeLines([title], left, margin, screen),
-      ...(hasKeys && fitsOnTop ? placeLines([movingOn], left + width - lineWidth(movingOn), 0, screen) : []),
-      ...pictures.labels,
-      ...(isBeside ? placeLines(exhibit.formula, stage.column + stageColumns - SIDE_COLUMNS, besideRow, screen) : []),
-      ...placeLines(below, left, rows - below.length, screen),
-    ],
-  };
+  const labels = [
+    ...placeLines([title], left, margin, screen),
+    ...(hasKeys && fitsOnTop ? placeLines([movingOn], left + width - lineWidth(movingOn), 0, screen) : []),
+    ...pictures.labels,
+    ...(isBeside ? placeLines(exhibit.formula, stage.column + stageColumns - SIDE_COLUMNS, besideRow, screen) : []),
+    ...placeLines(below, left, rows - below.length, screen),
+  ];
+  const isCut = labels.some(({ column, text }) => column + text.length > columns);
+  const isCramped = pictures.areas[0].rows < FEWEST_PICTURE_ROWS || (isBeside && exhibit.formula.length > stageRows);
+  return isCut || isCramped ? tooSmall(screen, hasKeys) : { areas: pictures.areas, labels };
 }
 
 function layOutPanes({ panes }: Exhibit, room: Area, screen: Screen): Layout {

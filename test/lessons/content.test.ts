@@ -62,7 +62,7 @@ describe('the numbers are those of the course', () => {
   test('the steps show those terms', () => {
     expect(words('cook-torrance', 1)).toContain('cos⁴α) = 1.04');
     expect(words('cook-torrance', 2)).toContain('V·H) = 0.35');
-    expect(words('cook-torrance', 3)).toContain('0.04) = 0.39');
+    expect(words('cook-torrance', 3)).toContain('cos 80°: F = 0.39');
   });
 
   test('a stretch of 2 puts a naive normal off by 36.9°', () => {

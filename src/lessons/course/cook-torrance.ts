@@ -105,7 +105,10 @@ const reflectance = step({
         termBall('F alone, for facets along N', ({ normal }) => fresnel(Math.max(0, normal[2]), f0), angle),
         plot('F against the angle from V to H', valueAt, 1, angle),
       ],
-      formula: [math`F = Fresnel(V·H, F0) = Fresnel(cos${degrees(angle)},${f0}) =${tinted(PINK, valueAt(angle))}`],
+      formula: [
+        math`F = ((g − c) / (g + c))² (1 + ((c (g + c) − 1) / (c (g − c) + 1))²) / 2`,
+        math`g² = n² + c² − 1, with n from F0 =${f0} and c = cos${degrees(angle)}: F =${tinted(PINK, valueAt(angle))}`,
+      ],
     };
   },
 });

@@ -103,7 +103,7 @@ const realModel = step({
   view: { ...SHINY_BLUE, rotate: seenFrom(10, 15) },
   camera: 'sway',
   movesLight: true,
-  dials: { zoom: { keys: ['-', '+'], label: 'zoom', range: [1, 7], step: 0.5, start: 1, plays: 'swing' } },
+  dials: { zoom: { keys: ['-', '+'], label: 'zoom', range: [1, 4], step: 0.5, start: 1, plays: 'swing' } },
   show: ({ dials: { zoom }, model, view }) => ({
     panes: SHADINGS.map((shading) => ({ ...shaded(model, shading), view: { shading, zoom } })),
     formula: [

@@ -19,7 +19,13 @@ function spanOf(term: Term): Span {
 
 /** A line of a formula. Its numbers and vectors are bold, and a number brings a blank or a minus sign before it. */
 export const math = (words: TemplateStringsArray, ...terms: Term[]): Line =>
-  words.flatMap((text, i): Line => (i < terms.length ? [[text], spanOf(terms[i])] : [[text]]));
+  words.flatMap((text, i): Line => {
+    const term = terms[i];
+    if (term === undefined) return [[text]];
+    // Adding a negative number is written as subtracting, and the other way around.
+    if (typeof term !== 'number' || term >= 0 || !/[+−]$/.test(text)) return [[text], spanOf(term)];
+    return [[text.slice(0, -1) + (text.endsWith('+') ? '−' : '+')], spanOf(-term)];
+  });
 
 /** In the color of the thing in the picture that it stands for. */
 export const tinted = (color: Rgb, term: Term): Span => [spanOf(term)[0], { color, bold: true }];
