@@ -1,4 +1,4 @@
-import { type CellColor, CLEAR } from './cell-color.ts';
+import { type CellColor, INK } from './cell-color.ts';
 import { BACKGROUND, CELL, type Cells, COVERED, FOREGROUND, setCell } from './cells.ts';
 import { MAX_CELL_BYTES, type Pen } from './pen.ts';
 
@@ -17,20 +17,21 @@ function approach(pen: Pen, shown: Int32Array, at: number, column: number, row: 
   pen.moveTo(column, row);
 }
 
-/** Some fonts' glyphs overhang their cell. Erasing the blank cells beside it too keeps slivers from staying behind. */
-function erase(pen: Pen, shown: Int32Array, at: number, column: number, row: number, columns: number): void {
-  const first = column > 0 && isFlat(shown, at - CELL, CLEAR) ? column - 1 : column;
-  const last = column + 1 < columns && isFlat(shown, at + CELL, CLEAR) ? column + 1 : column;
-  if (row !== pen.row || pen.column < first) pen.moveTo(first, row);
-  while (pen.column <= last) pen.draw(0, CLEAR, CLEAR);
+/** Some fonts' glyphs overhang their cell. Redrawing the like cells beside a flat one too keeps slivers from staying behind. */
+function writeFlat(pen: Pen, shown: Int32Array, at: number, column: number, row: number, columns: number): void {
+  const color = shown[at + BACKGROUND];
+  const first = column > 0 && isFlat(shown, at - CELL, color) ? column - 1 : column;
+  const last = column + 1 < columns && isFlat(shown, at + CELL, color) ? column + 1 : column;
+  if (row !== pen.row || pen.column < first || pen.column > column) pen.moveTo(first, row);
+  while (pen.column <= last) pen.draw(0, color, color);
 }
 
 /** Writes the cell that `shown` now has at `at`. */
 export function writeCell(pen: Pen, shown: Int32Array, at: number, column: number, row: number, columns: number): void {
   const foreground = shown[at + FOREGROUND];
   const background = shown[at + BACKGROUND];
-  if (foreground === CLEAR && background === CLEAR) {
-    erase(pen, shown, at, column, row, columns);
+  if (foreground === background && foreground !== INK) {
+    writeFlat(pen, shown, at, column, row, columns);
     return;
   }
   if (column !== pen.column || row !== pen.row) approach(pen, shown, at, column, row);

@@ -21,6 +21,15 @@ const BRIGHT_TENS = 6;
 /** A number's digits and a semicolon. */
 const PARAMETERS = new Int32Array(256).map((_, value) => wordOf(`${value};`));
 
+const TOP_LEFT = 1;
+const UNSEEN_DIFFERENCE = 16;
+
+/** In some fonts a block stops short of the bottom of its cell, and the seam shows the background. Like colors hide it. */
+const hidesSeam = (a: CellColor, b: CellColor): boolean =>
+  (a | b) >>> 24 === 0 &&
+  Math.abs(redOf(a) - redOf(b)) + Math.abs(greenOf(a) - greenOf(b)) + Math.abs(blueOf(a) - blueOf(b)) <
+    3 * UNSEEN_DIFFERENCE;
+
 /** More than a move, two colors and a glyph take. */
 export const MAX_CELL_BYTES = 64;
 
@@ -94,10 +103,10 @@ export class Pen {
   draw(shape: number, foreground: CellColor, background: CellColor): void {
     let glyph = SPACE;
     if (foreground !== background) {
-      const swaps = this.fullShape !== 0 && this.prefersSwap(foreground, background);
+      const swaps = this.fullShape !== 0 && this.prefersSwap(shape, foreground, background);
       this.setColors(swaps ? background : foreground, swaps ? foreground : background);
       glyph = this.glyphWords[swaps ? shape ^ this.fullShape : shape];
-    } else if (foreground === INK || (foreground === this.foreground && this.canFillOver(background))) {
+    } else if (foreground === INK) {
       this.setColors(foreground, this.background);
       glyph = this.glyphWords[this.fullShape];
     } else {
@@ -117,16 +126,11 @@ export class Pen {
     this.background = background;
   }
 
-  private prefersSwap(foreground: CellColor, background: CellColor): boolean {
+  private prefersSwap(shape: number, foreground: CellColor, background: CellColor): boolean {
     if (foreground === CLEAR || background === INK) return true;
-    return (
-      background !== CLEAR && foreground !== INK && (foreground === this.background || background === this.foreground)
-    );
-  }
-
-  /** Some fonts' full block leaves a seam, which would show the terminal's background through the model. */
-  private canFillOver(color: CellColor): boolean {
-    return color !== this.background && this.background !== CLEAR;
+    if (background === CLEAR || foreground === INK) return false;
+    if (!hidesSeam(foreground, background)) return (shape & TOP_LEFT) === 0;
+    return foreground === this.background || background === this.foreground;
   }
 
   private color(at: number, layer: number, color: CellColor): number {
