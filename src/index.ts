@@ -16,7 +16,7 @@ import type { Described } from './scene/facts.ts';
 import type { Scene } from './scene/scene.ts';
 import type { View } from './scene/view.ts';
 import { inspectingDrawer } from './viewer/inspect/inspector.ts';
-import { plainDrawer } from './viewer/plain.ts';
+import { modelDrawer } from './viewer/model-drawer.ts';
 import { type Inspection, isInspecting } from './viewer/settings/inspection.ts';
 import { type Choices, choiceProblem, viewOf } from './viewer/settings/options.ts';
 import { PICTURE_GROUPS, SETTINGS } from './viewer/settings/table.ts';
@@ -149,7 +149,7 @@ export function render(scene: Scene, options: RenderOptions = {}): Picture {
     name: `model ${i + 1}`,
   }));
   const cells = display && { columns: width, rows: height, unicode: display !== 'ascii' };
-  const draw = isInspecting(choices) ? inspectingDrawer({ font }) : plainDrawer();
+  const draw = isInspecting(choices) ? inspectingDrawer({ font }) : modelDrawer();
   const { image, labels } = finish(draw(subjects, viewOf(scene, choices), { ...canvas, cells }));
   return { ...image, display, labels };
 }

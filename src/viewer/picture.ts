@@ -4,7 +4,7 @@ import type { Label } from '../present/label.ts';
 import type { RenderOptions } from '../render/options.ts';
 import type { Canvas } from '../render/renderer.ts';
 import type { Scene } from '../scene/scene.ts';
-import { plainDrawer } from './plain.ts';
+import { modelDrawer } from './model-drawer.ts';
 import { isInspecting, type Shot } from './settings/inspection.ts';
 import type { Choices } from './settings/options.ts';
 
@@ -51,6 +51,6 @@ async function loadInspector(isText: boolean): Promise<DrawInSteps> {
 
 /** The one way from models to a picture, for the viewer and `render` alike. It loads only the code that `choices` need. */
 export async function pictureDrawer(choices: Choices, { isText = false } = {}): Promise<DrawPicture> {
-  const draw = isInspecting(choices) ? await loadInspector(isText) : plainDrawer();
+  const draw = isInspecting(choices) ? await loadInspector(isText) : modelDrawer();
   return (...inputs) => finish(draw(...inputs));
 }

@@ -1,11 +1,11 @@
 import { clamp } from '../math/scalar.ts';
 import { turnAboutUp } from '../scene/orientation.ts';
-import { drag, dragPan } from './camera.ts';
-import { afterLoad, withReference, withSources } from './files.ts';
+import { drag, dragPan } from './controls/camera.ts';
+import { type Action, KEYS, zoom } from './controls/keys.ts';
+import { ROWS, resetFields } from './controls/rows.ts';
+import { afterLoad, withReference, withSources } from './files/follow.ts';
 import { GLIDING_FIELDS, glideBetween, glided } from './glide.ts';
-import { type Action, KEYS, zoom } from './keys.ts';
 import { lastHelpRow } from './overlays/help.ts';
-import { ROWS, resetFields } from './rows.ts';
 import { cycle, type Direction } from './settings/kinds.ts';
 import { choiceProblem, movingClip, viewOf } from './settings/options.ts';
 import {

@@ -1,13 +1,13 @@
 import { Details } from '../render/detail/details.ts';
 import { Renderer } from '../render/renderer.ts';
 import { drawFrame, needsInspector } from './draw.ts';
+import { firstPath, Supplier } from './files/supplier.ts';
 import { runLoop } from './loop.ts';
+import { modelDrawer } from './model-drawer.ts';
 import type { DrawInSteps } from './picture.ts';
-import { plainDrawer } from './plain.ts';
 import type { Source } from './settings/command.ts';
 import { type Choices, DEFAULT_OPTIONS } from './settings/options.ts';
 import { currentScene, type Event, initialState, isMovingBySelf, type State, shownFile } from './state.ts';
-import { firstPath, Supplier } from './supplier.ts';
 import { update } from './update.ts';
 
 /** What is left to say once the terminal is given back. */
@@ -42,7 +42,7 @@ export async function runViewer(
       )
     : undefined;
   const details = new Details();
-  const drawPlain = plainDrawer(new Renderer(details));
+  const drawModel = modelDrawer(new Renderer(details));
   let drawInspected: DrawInSteps | undefined;
   let before: State | undefined;
   let supplier: Supplier | undefined;
@@ -55,7 +55,7 @@ export async function runViewer(
       const { status } = shownFile(state);
       // A file that loads in a blink gets no progress bar, which would only flicker.
       if (status === 'loading' && state.now < state.restsAt) return undefined;
-      const drawPicture = needsInspector(state) ? drawInspected : drawPlain;
+      const drawPicture = needsInspector(state) ? drawInspected : drawModel;
       if (!drawPicture) return undefined;
       if (status !== 'loading') supplier?.finish();
       return drawFrame(state, terminal, drawPicture);

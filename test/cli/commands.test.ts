@@ -7,7 +7,7 @@ import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { UsageError } from '../../src/cli/errors.ts';
 import { createProgram } from '../../src/cli/program.ts';
-import { KEYS } from '../../src/viewer/keys.ts';
+import { KEYS } from '../../src/viewer/controls/keys.ts';
 import { shellQuote } from '../../src/viewer/settings/command.ts';
 import { SETTINGS } from '../../src/viewer/settings/table.ts';
 import { COMMAND, folderWith, ttymesh } from '../support/command.ts';

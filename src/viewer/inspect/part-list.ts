@@ -2,7 +2,7 @@
 import { clamp } from '../../math/scalar.ts';
 import type { Label } from '../../present/label.ts';
 import { partsOf } from '../../scene/parts.ts';
-import type { Action } from '../keys.ts';
+import type { Action } from '../controls/keys.ts';
 import { BORDER, glyphsFor, INVERSE, type Line, placeBox } from '../overlays/layout.ts';
 import type { PartChoice } from '../settings/inspection.ts';
 import { cycle, type Direction } from '../settings/kinds.ts';

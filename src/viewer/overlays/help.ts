@@ -1,5 +1,5 @@
 import type { Label } from '../../present/label.ts';
-import { KEYS } from '../keys.ts';
+import { KEYS } from '../controls/keys.ts';
 import type { Screen } from '../loop.ts';
 import { freeRows, type State } from '../state.ts';
 import { BOLD, BORDER, centered, DIM, glyphsFor, type Line, lineWidth, placeBox, remembered } from './layout.ts';

@@ -2,7 +2,7 @@ import { BLACK, fromSrgb, luminance, WHITE } from '../../image/color.ts';
 import { clamp, mix } from '../../math/scalar.ts';
 import { length, scale } from '../../math/vector.ts';
 import type { Label } from '../../present/label.ts';
-import { pickedLight } from '../lighting.ts';
+import { pickedLight } from '../controls/lighting.ts';
 import type { Size } from '../settings/options.ts';
 import type { State } from '../state.ts';
 import { glyphsFor } from './layout.ts';

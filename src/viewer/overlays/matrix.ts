@@ -3,7 +3,7 @@ import { normalize } from '../../math/vector.ts';
 import type { Label } from '../../present/label.ts';
 import { orientationOf } from '../../scene/orientation.ts';
 import type { View } from '../../scene/view.ts';
-import { pickedLight } from '../lighting.ts';
+import { pickedLight } from '../controls/lighting.ts';
 import type { State } from '../state.ts';
 import { BORDER, DIM, glyphsFor, type Line, lineWidth, placeBox } from './layout.ts';
 

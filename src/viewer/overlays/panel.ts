@@ -1,7 +1,7 @@
 import { clamp } from '../../math/scalar.ts';
 import type { Label } from '../../present/label.ts';
+import { ROWS } from '../controls/rows.ts';
 import type { Screen } from '../loop.ts';
-import { ROWS } from '../rows.ts';
 import type { Options } from '../settings/options.ts';
 import { freeRows, PANEL_COLUMNS, type State } from '../state.ts';
 import { BOLD, BORDER, glyphsFor, INVERSE, type Line, placeBox, remembered, shortened } from './layout.ts';

@@ -8,7 +8,7 @@ import type { DrawInSteps, Subject } from './picture.ts';
 const copyOf = (image: Image): Image => ({ ...image, data: image.data.slice() });
 
 /** Draws the model alone, as is right unless `isInspecting`. */
-export function plainDrawer(renderer = new Renderer()): DrawInSteps {
+export function modelDrawer(renderer = new Renderer()): DrawInSteps {
   // A still of a huge model takes a second or two, which opening the help should not.
   let still: { subject: Subject; settings: unknown; image: Image } | undefined;
   return function* ([subject], shot, grid, options) {

@@ -1,14 +1,14 @@
-import { WHITE } from '../image/color.ts';
-import { clamp } from '../math/scalar.ts';
-import { length, normalize, scale } from '../math/vector.ts';
-import type { Light } from '../scene/view.ts';
+import { WHITE } from '../../image/color.ts';
+import { clamp } from '../../math/scalar.ts';
+import { length, normalize, scale } from '../../math/vector.ts';
+import type { Light } from '../../scene/view.ts';
+import { by, byRatio, type Direction, roundTo } from '../settings/kinds.ts';
+import type { Options } from '../settings/options.ts';
+import { colorName, LIGHT_COLORS, nextColor, splitLightColor } from '../settings/picture-kinds.ts';
+import type { Group, Setting } from '../settings/setting.ts';
+import { SETTINGS } from '../settings/table.ts';
+import { change, contextOf, optionsOf, pause, type State, stopSpin } from '../state.ts';
 import { anglesOf, changeLight, moveLight, pickedLight, pickLight, setLights } from './lighting.ts';
-import { by, byRatio, type Direction, roundTo } from './settings/kinds.ts';
-import type { Options } from './settings/options.ts';
-import { colorName, LIGHT_COLORS, nextColor, splitLightColor } from './settings/picture-kinds.ts';
-import type { Group, Setting } from './settings/setting.ts';
-import { SETTINGS } from './settings/table.ts';
-import { change, contextOf, optionsOf, pause, type State, stopSpin } from './state.ts';
 
 /** A line of the settings panel. Keys that change a setting go through its row too. */
 export interface Row {

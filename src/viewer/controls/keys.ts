@@ -1,10 +1,10 @@
+import { nextSource } from '../files/follow.ts';
+import type { Direction } from '../settings/kinds.ts';
+import { change, isAnimating, optionsOf, pause, type State, toggleOverlay } from '../state.ts';
 import { orbit, pan, turn } from './camera.ts';
-import { nextSource } from './files.ts';
 import { INSPECT_KEYS } from './inspect-keys.ts';
 import { describeLight, moveLight, pickLight } from './lighting.ts';
 import { ROWS, type Row, resetFields } from './rows.ts';
-import type { Direction } from './settings/kinds.ts';
-import { change, isAnimating, optionsOf, pause, type State, toggleOverlay } from './state.ts';
 
 export type Action = (state: State) => State;
 

@@ -1,6 +1,6 @@
-import { loadModel } from '../files/load.ts';
-import { statsOf, UsedFiles } from '../files/watch.ts';
-import type { Model } from '../formats/reader.ts';
+import { loadModel } from '../../files/load.ts';
+import { statsOf, UsedFiles } from '../../files/watch.ts';
+import type { Model } from '../../formats/reader.ts';
 
 /** A load that is under way or over. */
 export interface Load {

@@ -1,12 +1,12 @@
-import { transformDirection } from '../math/matrix.ts';
-import type { Axis } from '../math/rotation.ts';
-import { rotationOfAngles } from '../math/rotation.ts';
-import { clamp } from '../math/scalar.ts';
-import type { Vec3 } from '../math/vector.ts';
-import { namedRotation, turnAboutScreen, turnAboutUp } from '../scene/orientation.ts';
-import { cameraOf } from './aim.ts';
-import { roundTo } from './settings/kinds.ts';
-import { canvasOf, change, optionsOf, roundAngles, type State, sceneOf, stopSpin } from './state.ts';
+import { transformDirection } from '../../math/matrix.ts';
+import type { Axis } from '../../math/rotation.ts';
+import { rotationOfAngles } from '../../math/rotation.ts';
+import { clamp } from '../../math/scalar.ts';
+import type { Vec3 } from '../../math/vector.ts';
+import { namedRotation, turnAboutScreen, turnAboutUp } from '../../scene/orientation.ts';
+import { cameraOf } from '../aim.ts';
+import { roundTo } from '../settings/kinds.ts';
+import { canvasOf, change, optionsOf, roundAngles, type State, sceneOf, stopSpin } from '../state.ts';
 
 const turnTo = (state: State, rotate: Vec3): State => change(stopSpin(state), { rotate: roundAngles(rotate) });
 

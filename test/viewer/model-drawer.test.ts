@@ -1,14 +1,14 @@
 import { expect, test, vi } from 'vitest';
 import { finish } from '../../src/geometry/steps.ts';
 import { Renderer } from '../../src/render/renderer.ts';
-import { plainDrawer } from '../../src/viewer/plain.ts';
+import { modelDrawer } from '../../src/viewer/model-drawer.ts';
 import { DEFAULT_OPTIONS } from '../../src/viewer/settings/options.ts';
 import { box, node, sceneOf } from '../render/support.ts';
 
 test('a still is drawn again only when the view, the grid or the file has changed', () => {
   const renderer = new Renderer();
   const renders = vi.spyOn(renderer, 'renderInSteps');
-  const drawPicture = plainDrawer(renderer);
+  const drawPicture = modelDrawer(renderer);
   const subject = { name: 'box', scene: sceneOf(node(box())), notes: [] };
   const draw = ({ zoom = 1, width = 20, notes = subject.notes } = {}) => {
     const grid = { width, height: 20, pixelAspect: 1 };
