@@ -1,7 +1,7 @@
 // Brings a checkout up to date: installs the dependencies and bundles src/ into dist/, each only if stale.
 import { execFileSync, execSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { fontPlugin } from './font-plugin.js';
 
 const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
@@ -18,19 +18,6 @@ const INLINED = [
   'saxes',
 ];
 
-/** Bundles a font as text, with the license that must travel with it. */
-const fonts = {
-  name: 'fonts',
-  load(id) {
-    if (!id.endsWith('.bdf?raw')) return null;
-    const path = id.replace('?raw', '');
-    const license = readFileSync(join(dirname(path), 'LICENSE.txt'), 'utf8');
-    // A string with one wide character takes twice the memory, and the license repeats the copyright line.
-    const font = readFileSync(path, 'utf8').replace(/^(COPYRIGHT|STARTCHAR) .*\n/gm, '');
-    return { code: `/*!\n${license}*/\nexport default ${JSON.stringify(font)};`, moduleType: 'js' };
-  },
-};
-
 function install() {
   const isStale = modified('node_modules/.package-lock.json') < modified('package-lock.json');
   // `prepare` runs inside an install of npm's own.
@@ -41,7 +28,7 @@ function install() {
 
 async function bundle() {
   const sources = readdirSync('src', { recursive: true }).map((name) => `src/${name}`);
-  const newest = Math.max(...[...sources, 'build.js', 'package-lock.json'].map(modified));
+  const newest = Math.max(...[...sources, 'build.js', 'font-plugin.js', 'package-lock.json'].map(modified));
   if (newest < modified('dist/cli.js')) return;
 
   const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -50,7 +37,7 @@ async function bundle() {
   const external = Object.keys(dependencies).filter((name) => !INLINED.includes(name));
   const options = {
     platform: 'node',
-    plugins: [fonts],
+    plugins: [fontPlugin],
     external: (id) => external.some((name) => id === name || id.startsWith(`${name}/`)),
     output: { dir: 'dist', format: 'esm', comments: { legal: true, jsdoc: false, annotation: false } },
   };

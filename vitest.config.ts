@@ -1,5 +1,7 @@
 import { defineConfig } from 'vitest/config';
+import { fontPlugin } from './font-plugin.js';
 
 export default defineConfig({
+  plugins: [fontPlugin],
   test: { include: ['test/**/*.test.ts'], testTimeout: 30_000 },
 });

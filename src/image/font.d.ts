@@ -1,5 +1,8 @@
-/** The file's text, which the bundler puts in place of the import. */
-declare module '*.bdf?raw' {
+/**
+ * A bitmap font, as font-plugin.js cuts it down. Each glyph is a line between newlines: its code point, its advance,
+ * its left edge and its top above the baseline, then its rows in hex, all between spaces.
+ */
+declare module '*.bdf?subset' {
   const text: string;
   export default text;
 }

@@ -1,10 +1,10 @@
-// Text in pictures, set in the Galmuri bitmap font. The font is large, so load this module with `await import()`.
+// Text in pictures, set in the Galmuri bitmap font. It has the Latin, Greek and Cyrillic alphabets and symbols.
 /// <reference path="./font.d.ts" />
-import font from 'galmuri/dist/GalmuriMono11.bdf?raw';
+import font from 'galmuri/dist/GalmuriMono11.bdf?subset';
 import { linearToByte, type Rgb } from './color.ts';
 import type { Image } from './image.ts';
 
-/** In pixels at scale 1. Latin, Greek and Cyrillic letters are this wide; arrows, most math and CJK twice that. */
+/** In pixels at scale 1. Latin, Greek and Cyrillic letters are this wide; arrows and most math twice that. */
 export const LETTER_WIDTH = 6;
 export const LINE_HEIGHT = 16;
 const BASELINE = 13;
@@ -27,18 +27,19 @@ interface Glyph {
 
 const glyphs = new Map<string, Glyph | undefined>();
 
-/** Reads one entry of the font, which is in Adobe's Glyph Bitmap Distribution Format. */
-function readGlyph(character: string): Glyph | undefined {
-  const start = font.indexOf(`ENCODING ${character.codePointAt(0)}\n`);
-  if (start < 0) return undefined;
-  const [, , advance, box, , ...rows] = font.slice(start, font.indexOf('\nENDCHAR', start)).split('\n');
-  const [width, height, left, bottom] = box.split(' ').slice(1).map(Number);
-  const dots = rows.flatMap((hex, row) =>
-    Array.from({ length: width }, (_, x) => x)
+/** Rows of hex digits, whose highest bit is at the left. */
+const dotsOf = (left: number, top: number, rows: readonly string[]): Glyph['dots'] =>
+  rows.flatMap((hex, row) =>
+    Array.from({ length: hex.length * 4 }, (_, x) => x)
       .filter((x) => Number.parseInt(hex[x >> 2], 16) & (8 >> (x & 3)))
-      .map((x) => [left + x, BASELINE - bottom - height + row] as const),
+      .map((x) => [left + x, top + row] as const),
   );
-  return { advance: Number(advance.split(' ')[1]), dots };
+
+function readGlyph(character: string): Glyph | undefined {
+  const start = font.indexOf(`\n${character.codePointAt(0)} `);
+  if (start < 0) return undefined;
+  const [, advance, left, ascent, ...rows] = font.slice(start + 1, font.indexOf('\n', start + 1)).split(' ');
+  return { advance: Number(advance), dots: dotsOf(Number(left), BASELINE - Number(ascent), rows) };
 }
 
 /** Signs of formulas that the font draws two letters wide, or lacks. Each is a top row, then rows of six bits in hex. */
@@ -56,12 +57,7 @@ const NARROW_SIGNS: Readonly<Record<string, readonly [top: number, rows: string]
 function narrowGlyph(character: string): Glyph | undefined {
   if (!Object.hasOwn(NARROW_SIGNS, character)) return undefined;
   const [top, rows] = NARROW_SIGNS[character];
-  const dots = rows
-    .split(' ')
-    .flatMap((hex, row) =>
-      [0, 1, 2, 3, 4, 5].filter((x) => Number.parseInt(hex, 16) & (32 >> x)).map((x) => [x, top + row] as const),
-    );
-  return { advance: LETTER_WIDTH, dots };
+  return { advance: LETTER_WIDTH, dots: dotsOf(-2, top, rows.split(' ')) };
 }
 
 /** A character that the font lacks is shown by its plain form, such as 2 for ₂, or else by a box. */

@@ -20,7 +20,7 @@ test('an L is a stem on the left and a foot to the right', () => {
 });
 
 test('letters, Greek, math, arrows and other scripts each have their own shape', () => {
-  const characters = [...'aAgé_θπ×≤√→←Ж日한□'];
+  const characters = [...'aAgé_θπ×≤√→←Ж□'];
   expect(new Set(characters.map((character) => painted(character).join())).size).toBe(characters.length);
   expect(letteringWidth('gear.obj')).toBe(8 * LETTER_WIDTH);
 });
@@ -28,7 +28,7 @@ test('letters, Greek, math, arrows and other scripts each have their own shape',
 test('what the font lacks is shown by its plain form or a box', () => {
   expect(painted('ᵀ')).toEqual(painted('T'));
   expect(painted('e\u0301\x1b')).toEqual(painted('é'));
-  expect(painted('🦆')).toEqual(painted('□'));
+  expect(painted('🦆日한')).toEqual(painted('□□□'));
 });
 
 test('a scale repeats each pixel, and the image clips the text', () => {
