@@ -1,7 +1,10 @@
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
 import { describe, expect, test } from 'vitest';
 import { edgeRings } from '../../src/geometry/corners.ts';
 import { createMesh } from '../../src/geometry/mesh.ts';
 import { shadingNormals } from '../../src/geometry/normals.ts';
+import { simplify } from '../../src/geometry/simplify/simplify.ts';
 import { sketchOfCloud, sketchOfSurface } from '../../src/geometry/simplify/sketch.ts';
 import { sparseNormals } from '../../src/geometry/sparse-normals.ts';
 import { finish } from '../../src/geometry/steps.ts';
@@ -199,4 +202,15 @@ test('sketches are smaller than their meshes, and look like them', () => {
     );
     expect(psnr(one, other)).toBeGreaterThan(28);
   }
+});
+
+test('the thread builds the same levels as the process itself, and then ends', async () => {
+  const jobs = [{ mesh: polygons(bumpy(12)), isWhole: false }];
+  const [here, there] = [[], []];
+  const worker = new Worker('./dist/detail-worker.js', { workerData: jobs }).on('message', (news) => there.push(news));
+  const ended = once(worker, 'exit');
+  for await (const news of simplify(jobs)) if (news.delivery?.pieces.length !== 0) here.push(news);
+  expect(await ended).toEqual([0]);
+  expect(here.length).toBeGreaterThan(3);
+  expect(there).toEqual(here);
 });
