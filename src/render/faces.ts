@@ -3,6 +3,7 @@ import { STEP_LENGTH, type Steps } from '../geometry/steps.ts';
 import type { Matrix } from '../math/matrix.ts';
 import type { Material } from '../scene/material.ts';
 import { type Lens, zOfDepth } from './camera/camera.ts';
+import { isHidden, nearestFirst } from './detail/crowd.ts';
 import type { DrawList } from './draws.ts';
 import type { InstanceList } from './instance-list.ts';
 import type { Variation } from './options.ts';
@@ -28,9 +29,12 @@ export function* drawFaces(instances: InstanceList, vertices: ProjectedVertices,
   const { rasterizer, takes, drawList } = pass;
   let hasLeftOut = false;
   let sincePause = 0;
-  for (let instance = 0; instance < instances.count; instance++) {
+  const order = instances.isCrowd ? nearestFirst(instances, pass.toView) : undefined;
+  for (let i = 0; i < instances.count; i++) {
+    const instance = order ? order[i] : i;
     const mesh = instances.meshes[instance];
     const toView = instances.matrixOf(instance, pass.toView);
+    if (order && isHidden(mesh, toView, pass.lens, rasterizer.buffer)) continue;
     let isProjected = false;
     for (const { triangles, material: index } of mesh.parts) {
       if (triangles.start === triangles.end) continue;

@@ -9,6 +9,8 @@ import { grown } from './grown.ts';
 /** A scene's instances at one moment, laid flat for the several passes of a frame. */
 export class InstanceList {
   count = 0;
+  /** Whether there are so many that it pays to look for hidden ones, and their order does not matter. */
+  isCrowd = false;
   readonly meshes: Mesh[] = [];
   readonly materials: (readonly Material[])[] = [];
   private matrices = new Float64Array(12);

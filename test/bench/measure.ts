@@ -7,6 +7,8 @@ export interface Viewer {
   readonly command: readonly string[];
   readonly marksFrames: boolean;
   readonly link?: Link;
+  /** For a model so large that its background work is slow to begin. */
+  readonly warmUpMs?: number;
 }
 
 interface Rates {
@@ -17,7 +19,7 @@ interface Rates {
 }
 
 const WARM_UP_MS = 1500;
-const LONGEST_WARM_UP_MS = 15_000;
+const LONGEST_WARM_UP_MS = 60_000;
 const POLL_MS = 250;
 
 async function inTerminal<Result>(viewer: Viewer, use: (terminal: Terminal) => Promise<Result>): Promise<Result> {
@@ -30,9 +32,9 @@ async function inTerminal<Result>(viewer: Viewer, use: (terminal: Terminal) => P
 }
 
 /** Waits out the work of loading, until the background threads together use under a tenth of a core. */
-async function settle(terminal: Terminal): Promise<void> {
+async function settle(terminal: Terminal, warmUpMs: number): Promise<void> {
   const deadline = (await terminal.frame()).ms + LONGEST_WARM_UP_MS;
-  await sleep(WARM_UP_MS - POLL_MS);
+  await sleep(warmUpMs - POLL_MS);
   for (let isBusy = true; isBusy && terminal.now() < deadline; ) {
     const before = terminal.usage.cpuMs().background;
     await sleep(POLL_MS);
@@ -40,8 +42,8 @@ async function settle(terminal: Terminal): Promise<void> {
   }
 }
 
-async function ratesOver(terminal: Terminal, seconds: number): Promise<Rates> {
-  await settle(terminal);
+async function ratesOver(terminal: Terminal, seconds: number, warmUpMs = WARM_UP_MS): Promise<Rates> {
+  await settle(terminal, warmUpMs);
   const first = await terminal.frame();
   const cpuBefore = terminal.usage.cpuMs().all;
   // These readings catch the threads that do not live to the end.
@@ -60,7 +62,7 @@ async function ratesOver(terminal: Terminal, seconds: number): Promise<Rates> {
 }
 
 export const measureSpin = (viewer: Viewer, seconds: number): Promise<Rates> =>
-  inTerminal(viewer, (terminal) => ratesOver(terminal, seconds));
+  inTerminal(viewer, (terminal) => ratesOver(terminal, seconds, viewer.warmUpMs));
 
 /** A status line or a progress bar is no picture, and is much shorter than one. */
 const PICTURE_BYTES = 1000;

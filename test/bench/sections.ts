@@ -5,7 +5,7 @@ import { ILLUMINATIONS, SHADINGS, STYLES } from '../../src/scene/view.ts';
 import { isOnPath, median, run, TTYMESH } from './commands.ts';
 import { type Link, LOCAL } from './link.ts';
 import { firstFrameMs, measureResponse, measureSpin, type Viewer } from './measure.ts';
-import { type Sample, writeInstances } from './samples.ts';
+import { type Sample, writeHugeRing, writeInstances } from './samples.ts';
 import { printRow, printTable, ratio } from './table.ts';
 import { COLUMNS, ROWS } from './terminal.ts';
 
@@ -109,6 +109,19 @@ const compareOptions =
     }
   };
 
+async function large({ folder, seconds }: Setting): Promise<void> {
+  printTable('Huge models', 'Model', 'First frame, ms', ...RATE_COLUMNS, 'Peak bytes per triangle or point');
+  for (const sample of [writeHugeRing(folder, 2110, 'triangles'), writeHugeRing(folder, 2237, 'points')]) {
+    const firstMs = await firstFrameMs(ours(sample), 1);
+    const { framesPerSecond, cpuMsPerFrame, bytesPerFrame, peakMegabytes } = await measureSpin(
+      { ...ours(sample), warmUpMs: 5000 },
+      seconds,
+    );
+    const bytesEach = (peakMegabytes * 1e6) / sample.count;
+    printRow(sample.name, firstMs, framesPerSecond, cpuMsPerFrame, bytesPerFrame / 1000, bytesEach);
+  }
+}
+
 async function instances({ folder, seconds }: Setting): Promise<void> {
   const sample = writeInstances(folder);
   printTable('Instances', 'Scene', ...RATE_COLUMNS, 'Peak MB');
@@ -158,6 +171,7 @@ export const SECTIONS: Record<string, (setting: Setting) => Promise<void>> = {
     DISPLAY_NAMES.map((display) => `--display ${display}`),
   ),
   instances,
+  large,
   animation,
   frames,
   links,

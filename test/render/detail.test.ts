@@ -103,6 +103,14 @@ describe('a moving frame', () => {
     expect(lit(data)).toBeGreaterThan(0.8 * lit(full));
   });
 
+  test('of a crowd, drawn from near to far, looks the same', async () => {
+    const [cube, random] = [polygons(box()), seeded(4)];
+    const crowd = range(400).map(() => node(cube, {}, translation([random(0, 9), random(0, 9), random(0, 9)])));
+    const { data, full, renderer } = await compare(sceneOf(...crowd));
+    expect(renderer.selection.seen.isCrowd).toBe(true);
+    expect(psnr(data, full)).toBeGreaterThan(50);
+  });
+
   test('has the outline of a dense wire model, and no edges of its own', async () => {
     const { data, drawn } = await compare(sceneOf(node(BALL)), { style: 'wire', zoom: 0.8, view: 'front' });
     const row = range(CANVAS.width).map((x) => data[(30 * CANVAS.width + x) * 4]);

@@ -16,8 +16,8 @@ export interface Patch {
 /** Triangles of one kind have one material and lack the same attributes. */
 export const KIND = 3;
 /** The first and last of the blocks that touch this position. */
-export const FIRST_BLOCK = 4;
-export const LAST_BLOCK = 5;
+const FIRST_BLOCK = 4;
+const LAST_BLOCK = 5;
 
 const SIZES = { normals: 3, bodyColors: 3, uvs: 2, surfaceColors: 3, specularities: 1, roughnesses: 1 };
 export const ATTRIBUTE_NAMES = Object.keys(SIZES) as (keyof typeof SIZES)[];

@@ -1,4 +1,5 @@
 import { boundsOfPoints, centerOf } from '../../math/bounds.ts';
+import { cached } from '../cached.ts';
 import type { Mesh } from '../mesh.ts';
 
 /** The center's x, y and z, and the radius. */
@@ -35,3 +36,5 @@ export function sphereAround(positions: Float32Array): Sphere {
 
 /** The number of triangles or, without any, of points. */
 export const sizeOf = (mesh: Mesh): number => mesh.triangles.length / 3 || mesh.points.length;
+
+export const sphereOf = cached(({ positions }: Mesh) => sphereAround(positions));

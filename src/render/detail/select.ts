@@ -1,7 +1,7 @@
 import { cached } from '../../geometry/cached.ts';
 import { sequence } from '../../geometry/draft.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
-import { PIECE_SIZE, sizeOf, sphereAround } from '../../geometry/simplify/pieces.ts';
+import { PIECE_SIZE, sizeOf, sphereOf } from '../../geometry/simplify/pieces.ts';
 import { edgeSpacing } from '../../geometry/spacing.ts';
 import { largestScale } from '../../math/matrix.ts';
 import type { Frame } from '../frame.ts';
@@ -16,7 +16,9 @@ import type { Level, Levels } from './levels.ts';
 const SURFACE_ERROR = 0.42;
 /** A shadow is blurred, and its map is read a little off the surface, so that it needs less. */
 const SHADOW_ERROR = 1.2;
-/** A cloud keeps a point in each box of this side, in pixels, and fewer only if it fills a volume with too many. */
+/** In model radii: half a texel of the largest shadow map. */
+const LEAST_SHADOW_ERROR = 0.001;
+/** A cloud keeps a point in each cube of this side, in pixels, unless that makes too many to keep moving. */
 const CLOUD_ERROR = 0.42;
 const MOST_POINTS = 150_000;
 
@@ -25,8 +27,8 @@ const FEWEST_TRIANGLES = 48;
 const FEWEST_POINTS = 4096;
 /** From this many triangles without levels, a moving frame does not wait for normals and shadows. */
 const HURRIED_SIZE = 200_000;
+const SMALLEST_CROWD = 200;
 
-const sphereOf = cached(({ positions }: Mesh) => sphereAround(positions));
 const edgeSpacingOf = cached(edgeSpacing);
 const pointCountOf = cached(({ pieces }: Level) => pieces.reduce((sum, { mesh }) => sum + mesh.points.length, 0));
 
@@ -94,6 +96,7 @@ export class Selection {
     }
     seen.trim();
     casters.trim();
+    seen.isCrowd = casters.isCrowd = details !== undefined && seen.count >= SMALLEST_CROWD;
     this.isHurried = waitingSize >= HURRIED_SIZE;
   }
 
@@ -133,7 +136,7 @@ export class Selection {
 
 /** In model radii. A shadow's edge is blurred over a pixel or, zoomed in, over more. */
 const shadowError = ({ camera, view }: Frame): number =>
-  (SHADOW_ERROR * Math.max(view.zoom, 1) ** 0.25) / -camera.lens.scaleY;
+  Math.max((SHADOW_ERROR * Math.max(view.zoom, 1) ** 0.25) / -camera.lens.scaleY, LEAST_SHADOW_ERROR);
 
 function findLevels(details: Details, mesh: Mesh, style: Style): Levels | undefined {
   if (mesh.triangles.length === 0) {

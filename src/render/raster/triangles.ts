@@ -11,7 +11,7 @@ import type { VisibilityBuffer } from './visibility.ts';
 export class TriangleRasterizer {
   /** While this is set, triangles are added to it and hide nothing. */
   layers: Layers | undefined = undefined;
-  private readonly buffer: VisibilityBuffer;
+  readonly buffer: VisibilityBuffer;
   private readonly clipper: Clipper;
   private drawIndex = 0;
   /** The sign of the area on the grid of a face that shows its back. */
