@@ -1,6 +1,6 @@
 // Brings a checkout up to date: installs the dependencies and bundles src/ into dist/, each only if stale.
 import { execFileSync, execSync } from 'node:child_process';
-import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { fontPlugin } from './font-plugin.js';
 
 const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
@@ -54,6 +54,7 @@ async function bundle() {
       'detail-worker': 'src/render/detail/detail-worker.ts',
     },
   });
+  writeFileSync('dist/ttymesh.1', execFileSync(process.execPath, ['dist/cli.js', 'man']));
 }
 
 install();

@@ -8,10 +8,11 @@ import { LESSONS } from '../lessons/table.ts';
 import { guessCapabilities } from '../terminal/environment.ts';
 import type { Screen } from '../viewer/loop.ts';
 import type { Choices, Size } from '../viewer/settings/options.ts';
-import { UsageError } from './errors.ts';
+import { UsageError, WrongWord } from './errors.ts';
 import { mediumFor } from './medium.ts';
-import { deliver, isAnimation, type Output, outputOf, print, type Request } from './output.ts';
-import { forEachModel, Progress } from './progress.ts';
+import { deliver, isAnimation, isInteractive, type Output, outputOf, print, type Request } from './output.ts';
+import { forEachModel, type Progress, progressFor } from './progress.ts';
+import { checkStandardInput } from './sources.ts';
 
 interface LessonRequest extends Request {
   readonly list?: boolean;
@@ -63,8 +64,9 @@ async function* paintLoop(open: Opener, output: Output, given: Choices, progress
 }
 
 function findLesson(name: string, step: number, path: string | undefined): number {
-  const index = LESSONS.findIndex((lesson) => lesson.name === name.toLowerCase());
-  if (index < 0) throw new UsageError(`no lesson '${name}': choose ${LESSONS.map((each) => each.name).join(', ')}`);
+  const names = LESSONS.map((each) => each.name);
+  const index = names.indexOf(name.toLowerCase());
+  if (index < 0) throw new WrongWord(`'${name}' is not in ttymesh lesson --list`, name, names);
   const { steps } = LESSONS[index];
   if (step > steps.length) throw new UsageError(`--step takes 1 to ${steps.length} in ${name}, not ${step}`);
   if (path !== undefined && !steps.some(({ model }) => model)) {
@@ -81,17 +83,21 @@ export async function lesson(
   request: LessonRequest,
 ): Promise<void> {
   const isSaving = request.output !== undefined || request.format !== undefined || request.frames !== undefined;
-  const isLive = !isSaving && process.stdout.isTTY && process.env.TERM !== 'dumb';
+  const isLive = !isSaving && isInteractive();
+  if (request.list && (name || isSaving || request.step))
+    throw new UsageError('--list takes no lesson, step or output');
   if (!name && (isSaving || request.step)) throw new UsageError('name a lesson: ttymesh lesson --list shows them');
   if (request.list || (!name && !isLive)) return print(LESSONS.map((each) => `${listing(each)}\n`).join(''));
-  if (path === '-' && process.stdin.isTTY)
-    throw new UsageError('- reads a model from a pipe, and standard input is the keyboard');
+  checkStandardInput(path === undefined ? [] : [path]);
 
   const { step = 1 } = request;
   const index = name ? findLesson(name, step, path) : undefined;
-  const output = outputOf(request, 1);
+  const output = outputOf(request, 1, given);
   if (output.kind === 'folder') throw new UsageError('a step makes one picture: give -o a file');
-  const progress = new Progress(output.path !== undefined || output.format !== 'txt' || process.stdout.isTTY);
+  if (given.background && output.format === 'txt')
+    throw new UsageError('--background is for a slide: give -o FILE.png');
+  if (given.fps && isSaving) throw new UsageError('--fps is for a live lesson; a saved loop plays at 25 a second');
+  const progress = progressFor(output);
 
   async function teach(course: Course, inputs: readonly string[]): Promise<void> {
     progress.clear();

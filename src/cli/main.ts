@@ -1,6 +1,5 @@
-import { CommanderError } from 'commander';
-import { reportError, UsageError } from './errors.ts';
-import { createProgram } from './program.ts';
+import { reportError } from './errors.ts';
+import { run } from './program.ts';
 
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   // A reader that has seen enough, such as `head`, is no failure.
@@ -8,9 +7,4 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit();
 });
 
-createProgram()
-  .parseAsync()
-  .catch((error: unknown) => {
-    if (!(error instanceof CommanderError)) reportError(error);
-    else if (error.exitCode !== 0) reportError(new UsageError(error.message.replace(/^error: /, '')));
-  });
+run(process.argv.slice(2)).catch(reportError);

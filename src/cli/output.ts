@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { extname, sep } from 'node:path';
-import { type Kind, oneOf } from '../viewer/settings/kinds.ts';
+import { oneOf } from '../viewer/settings/kinds.ts';
+import type { Choices } from '../viewer/settings/options.ts';
 import { UsageError } from './errors.ts';
 import type { Progress } from './progress.ts';
 
@@ -8,14 +9,6 @@ const FORMATS = ['png', 'gif', 'apng', 'txt'] as const;
 export type Format = (typeof FORMATS)[number];
 
 export const FORMAT = oneOf('NAME', FORMATS);
-
-export const FRAMES: Kind<number> = {
-  placeholder: 'N',
-  expected: 'a whole number from 1 to 999999',
-  parse: (text) => (/^[1-9]\d{0,5}$/.test(text) ? Number(text) : null),
-  format: String,
-  dials: [],
-};
 
 /** The options that `render` has beyond the settings. */
 export interface Request {
@@ -35,11 +28,15 @@ export interface Output {
 
 export const isAnimation = (format: Format): format is 'gif' | 'apng' => format === 'gif' || format === 'apng';
 
+/** Whether standard output can hold a full-screen program. */
+export const isInteractive = (): boolean => process.stdout.isTTY && process.env.TERM !== 'dumb';
+
 const isFolder = (path: string): boolean =>
   path.endsWith('/') || path.endsWith(sep) || (existsSync(path) && statSync(path).isDirectory());
 
 /** Refuses what cannot work before any model is loaded. */
-export function outputOf(request: Request, sourceCount: number, isComparing = false): Output {
+export function outputOf(request: Request, sourceCount: number, choices: Choices): Output {
+  const { compare: isComparing, display, colors } = choices;
   const { output = '-', frames } = request;
   const path = output === '-' ? undefined : output;
   const kind = path && isFolder(path) ? 'folder' : sourceCount > 1 && !isComparing ? 'sheet' : 'picture';
@@ -50,7 +47,11 @@ export function outputOf(request: Request, sourceCount: number, isComparing = fa
       `'${path}' names no format: end it in ${FORMAT.expected}, or in / for a folder, or give --format`,
     );
   }
-  if (frames && !isAnimation(format)) throw new UsageError('--frames needs a gif or apng as output');
+  if (frames && !isAnimation(format))
+    throw new UsageError(`--frames is for a gif or apng, and the output is ${format}`);
+  if (format !== 'txt' && (display || (colors && colors !== 'truecolor'))) {
+    throw new UsageError(`--${display ? 'display' : 'colors'} is for text, and the output is ${format}`);
+  }
   if (format !== 'txt' && path === undefined && process.stdout.isTTY) {
     throw new UsageError(`a terminal cannot show ${format} bytes: give -o FILE, or redirect the output`);
   }

@@ -3,6 +3,7 @@ import { type LoadedModel, loadModel } from '../files/load.ts';
 import { glyphsFor, shortened } from '../viewer/overlays/layout.ts';
 import type { Source } from '../viewer/settings/command.ts';
 import { reportError, UsageError } from './errors.ts';
+import type { Output } from './output.ts';
 
 const QUIET_MS = 500;
 const CLEAR_LINE = '\r\x1b[K';
@@ -32,6 +33,10 @@ export class Progress {
     this.shown = '';
   }
 }
+
+/** A file manager that reads text from a pipe has the terminal to itself. */
+export const progressFor = ({ path, format }: Output): Progress =>
+  new Progress(path !== undefined || format !== 'txt' || process.stdout.isTTY);
 
 /** Loads each source in turn and hands it to `use`. One that fails is named, and the rest go on. */
 export async function forEachModel(

@@ -3,7 +3,7 @@ import type { Source } from '../viewer/settings/command.ts';
 import { type Choices, viewOf } from '../viewer/settings/options.ts';
 import { mediumFor } from './medium.ts';
 import { deliver, isAnimation, type Output, outputOf, type Request } from './output.ts';
-import { forEachModel, Progress } from './progress.ts';
+import { forEachModel, type Progress, progressFor } from './progress.ts';
 import { type Painter, subjectOf } from './subjects.ts';
 
 async function painterFor(output: Output, choices: Choices, progress: Progress): Promise<Painter> {
@@ -22,9 +22,8 @@ async function painterFor(output: Output, choices: Choices, progress: Progress):
 }
 
 export async function render(sources: readonly Source[], choices: Choices, request: Request): Promise<void> {
-  const output = outputOf(request, sources.length, choices.compare);
-  // A file manager that reads the text from a pipe has the terminal to itself.
-  const progress = new Progress(output.path !== undefined || output.format !== 'txt' || process.stdout.isTTY);
+  const output = outputOf(request, sources.length, choices);
+  const progress = progressFor(output);
   if (output.kind === 'sheet')
     return (await import('./sheet/sheet.ts')).renderSheet(sources, choices, output, progress);
   const paint = await painterFor(output, choices, progress);

@@ -6,9 +6,6 @@ import { print } from './output.ts';
 
 export async function view(sources: readonly Source[], choices: Choices, paths: readonly string[]): Promise<void> {
   if (choices.compare && sources.length < 2) throw new UsageError('--compare needs two models');
-  if (sources.some(({ path }) => path === '-') && process.stdin.isTTY) {
-    throw new UsageError('- reads a model from a pipe, and standard input is the keyboard');
-  }
   const { command, failures } = await runViewer(sources, choices, paths).catch((error) => ({
     command: undefined,
     failures: [error],

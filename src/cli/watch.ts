@@ -14,10 +14,9 @@ export async function renderOnChange(
   request: Request,
   paths: readonly string[],
 ): Promise<void> {
-  if (paths.includes('-')) throw new UsageError('--watch needs a file, and standard input is none');
   const list = hasFolder(paths) ? new ModelList(paths) : undefined;
   // One picture follows a folder's newest model. A folder of pictures has them all.
-  const follows = list && !choices.compare && outputOf(request, 1).kind !== 'folder';
+  const follows = list && !choices.compare && outputOf(request, 1, choices).kind !== 'folder';
   let newest = list && newestOf(list.models);
 
   for (let isRedraw = false; ; isRedraw = true) {

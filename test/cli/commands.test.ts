@@ -6,10 +6,8 @@ import { stripVTControlCharacters } from 'node:util';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { UsageError } from '../../src/cli/errors.ts';
-import { createProgram } from '../../src/cli/program.ts';
-import { KEYS } from '../../src/viewer/controls/keys.ts';
+import { run } from '../../src/cli/program.ts';
 import { shellQuote } from '../../src/viewer/settings/command.ts';
-import { SETTINGS } from '../../src/viewer/settings/table.ts';
 import { COMMAND, folderWith, ttymesh } from '../support/command.ts';
 
 const OBLONG = 'v 1 0 0\nv 4 0 0\nv 4 2 0\nv 1 2 0\nf 1 2 3 4\n';
@@ -88,7 +86,7 @@ test('wrong usage is one line, with status 2', () => {
   expect(ttymesh(['--zom', '2'])).toMatchObject({
     status: 2,
     stdout: '',
-    stderr: "ttymesh: unknown option '--zom' (Did you mean --zoom?)\n",
+    stderr: "ttymesh: unknown option '--zom'; did you mean --zoom?\n",
   });
 });
 
@@ -110,8 +108,9 @@ test.each([
   ['-o out.png --frames 3', 'gif or apng'],
   ['b.obj -o out.gif', 'one model'],
 ])('render a.obj %s is refused', async (args, words) => {
-  const run = createProgram().parseAsync(['render', 'a.obj', ...args.split(' ')], { from: 'user' });
-  await expect(run).rejects.toSatisfy((error) => error instanceof UsageError && error.message.includes(words));
+  await expect(run(['render', 'a.obj', ...args.split(' ')])).rejects.toSatisfy(
+    (error) => error instanceof UsageError && error.message.includes(words),
+  );
 });
 
 test('a quoted word reaches a command unchanged, and holds no control character', () => {
@@ -119,12 +118,4 @@ test('a quoted word reaches a command unchanged, and holds no control character'
   const quoted = words.map(shellQuote).join(' ');
   expect(quoted).not.toMatch(/[\p{Cc}\u202e]/u);
   expect(String(spawnSync('bash', ['-c', `printf '%s\\0' ${quoted}`]).stdout).split('\0')).toEqual([...words, '']);
-});
-
-test('the manual has every option and key', () => {
-  const manual = readFileSync('docs/usage.md', 'utf8');
-  const options = Object.values(SETTINGS).flatMap((group) => group.map(({ name }) => name));
-  const letters = Object.values(KEYS).flatMap((group) => group.flatMap(({ label }) => label.match(/\b[a-z]\b/g) ?? []));
-  expect(options.filter((name) => !new RegExp(`\`--(no-)?${name}[ \`]`).test(manual))).toEqual([]);
-  expect(letters.filter((letter) => !manual.includes(`\`${letter}\``))).toEqual([]);
 });

@@ -6,7 +6,7 @@ import { by, byRatio, type Direction, roundTo } from '../settings/kinds.ts';
 import type { Options } from '../settings/options.ts';
 import { colorName, LIGHT_COLORS, nextColor, splitLightColor } from '../settings/picture-kinds.ts';
 import type { Group, Setting } from '../settings/setting.ts';
-import { SETTINGS } from '../settings/table.ts';
+import { GROUPS, SETTINGS } from '../settings/table.ts';
 import { change, contextOf, optionsOf, pause, type State, stopSpin } from '../state.ts';
 import { anglesOf, changeLight, moveLight, pickedLight, pickLight, setLights } from './lighting.ts';
 
@@ -132,7 +132,7 @@ const PART_LIST_ROW: Row = {
   turn: (state) => ({ ...state, overlay: 'parts' }),
 };
 
-export const ROWS: readonly Row[] = (Object.keys(SETTINGS) as Group[]).flatMap((group) => [
+export const ROWS: readonly Row[] = GROUPS.flatMap((group) => [
   ...(group === 'Light'
     ? LIGHT_ROWS.map((row): Row => ({ ...row, group, fields: ['lights', 'keyLight', 'moveLight'] }))
     : []),

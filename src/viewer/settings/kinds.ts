@@ -24,6 +24,8 @@ export interface Kind<T> {
   readonly placeholder?: string;
   /** Completes "--name takes ...". */
   readonly expected: string;
+  /** Its words, or some common ones, for completions and suggestions. */
+  readonly names?: readonly string[];
   /** Null for text that is no such value. */
   parse(text: string): T | null;
   format(value: T): string;
@@ -54,6 +56,14 @@ export const SWITCH: Kind<boolean> = {
   dials: [{ show: (value) => SWITCH.format(value), turn: (value) => !value }],
 };
 
+export const COUNT: Kind<number> = {
+  placeholder: 'N',
+  expected: 'a whole number from 1 to 999999',
+  parse: (text) => (/^[1-9]\d{0,5}$/.test(text) ? Number(text) : null),
+  format: String,
+  dials: [],
+};
+
 /** `offered` narrows the names that the arrows go through. */
 export function oneOf<T extends string>(
   placeholder: string,
@@ -62,6 +72,7 @@ export function oneOf<T extends string>(
 ): Kind<T> {
   return {
     placeholder,
+    names,
     expected: `${names.slice(0, -1).join(', ')} or ${names.at(-1)}`,
     parse: (text) => names.find((name) => name === text.toLowerCase()) ?? null,
     format: String,

@@ -35,6 +35,7 @@ export function color(unset: string): Kind<Rgb | undefined> {
   const format = (value: Rgb | undefined) => (value ? colorName(value) : unset);
   return {
     placeholder: 'COLOR',
+    names: [unset, ...PAINTS],
     expected: "an opaque CSS color, such as gold or '#ff8000'",
     parse: (text) => (text === unset ? undefined : parseExactColor(text)),
     format,

@@ -22,7 +22,7 @@ interface About {
 }
 
 /** One option, as the command line, the panel, the keys and the command for a view all see it. */
-export interface Setting extends About, Pick<Kind<unknown>, 'placeholder' | 'expected'> {
+export interface Setting extends About, Pick<Kind<unknown>, 'placeholder' | 'expected' | 'names'> {
   /** The option, without its dashes. */
   readonly name: string;
   readonly field: keyof Options;
@@ -42,7 +42,7 @@ export function setting<Field extends keyof Options>(
   about: About,
 ): Setting {
   // The viewer fills in a field that may be absent before the panel shows it, unless its kind allows for that.
-  const { placeholder, expected, parse, format, dials } = kind as Kind<Options[Field]>;
+  const { placeholder, expected, names, parse, format, dials } = kind as Kind<Options[Field]>;
   const name = dashed(field);
   const standard = DEFAULT_OPTIONS[field];
   const textOf = (options: Options) => (options[field] === undefined ? undefined : format(options[field]));
@@ -51,6 +51,7 @@ export function setting<Field extends keyof Options>(
     field,
     placeholder,
     expected,
+    names,
     byDefault: placeholder && standard !== undefined ? format(standard) : '',
     ...about,
     controls: dials.map(({ part, show, turn }) => ({

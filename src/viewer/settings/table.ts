@@ -14,26 +14,21 @@ const DISPLAY = oneOf('NAME', [...DISPLAY_NAMES, 'auto'], ({ capabilities }) => 
 const COLORS = oneOf('DEPTH', COLOR_DEPTHS);
 const SHARE = number('0..1', 0, 1, by(0.05));
 
-export const WATCH = setting('watch', SWITCH, {
-  help: 'draw again when the file or one that it uses changes; in a folder, follow the newest',
-});
-
 /** Every option of the viewer and `render`. An entry here is in `--help`, the panel and the command for a view. */
 export const SETTINGS: Readonly<Record<Group, readonly Setting[]>> = {
   Drawing: [
     setting('style', STYLE, { help: STYLE.expected, key: ['m', 'next style'] }),
     setting('shading', oneOf('NAME', SHADINGS), {
-      help: 'light each face (flat), vertex (gouraud) or pixel (phong)',
+      help: 'flat, gouraud or phong: per face, vertex or pixel',
       key: ['g', 'next shading'],
     }),
     setting('illumination', oneOf('NAME', ILLUMINATIONS), {
-      help: 'the formula for light: lambert, phong or cook-torrance',
+      help: 'lambert, phong or cook-torrance',
     }),
     setting('background', color('transparent'), {
-      help: 'the color around the model',
-      byDefault: 'transparent, but near black in a GIF',
+      help: 'behind the model',
     }),
-    setting('plain', SWITCH, { help: 'the textbook pipeline alone: one sample a pixel, no effects' }),
+    setting('plain', SWITCH, { help: 'the textbook pipeline: one sample a pixel, no effects' }),
     setting('shadows', SWITCH, { help: 'shadows cast by the main light' }),
     setting('occlusion', SWITCH, { help: 'ambient occlusion, which darkens hollows' }),
     setting('outlines', SWITCH, { help: 'lines along creases and steps in depth' }),
@@ -41,11 +36,11 @@ export const SETTINGS: Readonly<Record<Group, readonly Setting[]>> = {
   ],
   Light: [
     lightSetting('light', 'directional', {
-      help: 'a light from that direction, in place of the default lights; may be repeated',
+      help: 'each adds a light, in place of the default ones',
     }),
     lightSetting('point-light', 'point', { help: 'as --light, at a position in model radii' }),
     setting('keyLight', light('directional'), { help: 'move the main light, and keep the rest' }),
-    listSetting('moveLight', MOVED_LIGHT, { help: 'the same for any light, by its number; may be repeated' }),
+    listSetting('moveLight', MOVED_LIGHT, { help: 'the same for any light, by its number' }),
     setting('ambient', optional(SHARE, 'default', 0.1), { help: 'light that comes from all sides' }),
   ],
   Material: [
@@ -59,7 +54,7 @@ export const SETTINGS: Readonly<Record<Group, readonly Setting[]>> = {
   Camera: [
     setting('view', VIEW, { help: VIEW.expected, key: ['v', 'next named view'] }),
     setting('up', oneOf('AXIS', UP_AXES), {
-      help: "the file's axis that points up: x, y, z, -x, -y or -z",
+      help: 'x, y, z, -x, -y or -z',
       byDefault: 'by format',
       key: ['u', 'next up axis'],
     }),
@@ -72,30 +67,30 @@ export const SETTINGS: Readonly<Record<Group, readonly Setting[]>> = {
       help: 'shift right and up, in model radii',
       byDefault: '',
     }),
-    setting('center', CENTER, { help: "the point to look at and turn about, in the file's coordinates" }),
-    setting('eye', number('D', 0.01, 1_000_000, byRatio(10)), { help: "the eye's distance, in model radii" }),
+    setting('center', CENTER, { help: "the point to turn about, in the file's coordinates" }),
+    setting('eye', number('D', 0.01, 1_000_000, byRatio(10)), { help: "the eye's distance in model radii" }),
     setting('ortho', SWITCH, { help: 'parallel projection, without perspective', key: ['o', 'parallel projection'] }),
     setting('fit', oneOf('HOW', FITS), {
-      help: 'as large as fits through a whole turn, or in this one view',
+      help: 'as large as fits in a whole turn, or in this view',
       byDefault: 'view for stills, else turn',
     }),
   ],
   Inspection: [
-    setting('defects', SWITCH, { help: 'mark open, non-manifold and flipped edges, and back faces' }),
-    setting('section', CUT, { help: "cut across x, y or z, at a position in the file's units or in %" }),
+    setting('defects', SWITCH, { help: 'mark holes, non-manifold edges and flipped faces' }),
+    setting('section', CUT, { help: 'cut the model open, as in z, z=12.5 or -y=25%' }),
     setting('box', SWITCH, { help: 'the bounding box, with its dimensions' }),
     setting('scaleBar', SWITCH, { help: "a bar of a round length, in the file's units" }),
-    setting('axes', SWITCH, { help: "the directions of the file's x, y and z, in a corner" }),
+    setting('axes', SWITCH, { help: "the file's x, y and z directions, in a corner" }),
     setting('facts', SWITCH, { help: 'what info says, beside the model' }),
     setting('parts', SWITCH, { help: 'list the parts, and give each a color of its own' }),
-    listSetting('paint', PAINT, { help: 'color parts, by name or by number; may be repeated' }),
+    listSetting('paint', PAINT, { help: 'color parts, by name or by number' }),
     listSetting('hide', PARTS, { help: 'leave out parts: a name, or numbers such as 2,4-6' }),
     listSetting('only', PARTS, { help: 'show these parts alone' }),
-    setting('views', oneOf('N', ['1', '4']), { help: '4 shows top, front and side with the view' }),
-    setting('compare', SWITCH, { help: 'two models side by side at one scale, with what differs' }),
+    setting('views', oneOf('N', ['1', '4']), { help: '4 adds the top, front and side views', byDefault: '' }),
+    setting('compare', SWITCH, { help: 'two models side by side, with what differs' }),
   ],
   Animation: [
-    setting('clip', CLIP, { help: "which of the file's animations plays", key: ['t', 'next animation clip'] }),
+    setting('clip', CLIP, { help: 'which animation of the file plays', key: ['t', 'next animation clip'] }),
     setting('time', optional(number('SECONDS', 0, 1_000_000, by(0.04)), 'unposed', 0), {
       help: 'the moment of the clip to show, or to start from',
     }),
@@ -117,8 +112,8 @@ export const SETTINGS: Readonly<Record<Group, readonly Setting[]>> = {
         help: 'frames a second, at most',
       },
     ),
-    WATCH,
-    setting('hud', SWITCH, { help: 'the status line, the light marker, and the axes during a turn' }),
+    setting('watch', SWITCH, { help: 'draw again when a file changes, or a folder gains one' }),
+    setting('hud', SWITCH, { help: 'the status line, light marker and turning axes' }),
     setting('stats', SWITCH, {
       help: 'frames a second and bandwidth, in the status line',
       key: ['f', 'frame rate, bandwidth'],
@@ -126,5 +121,12 @@ export const SETTINGS: Readonly<Record<Group, readonly Setting[]>> = {
   ],
 };
 
+export const GROUPS = Object.keys(SETTINGS) as Group[];
+
 /** The groups that decide a picture, which `render` shares with the viewer. */
-export const PICTURE_GROUPS = (Object.keys(SETTINGS) as Group[]).filter((group) => group !== 'Viewer');
+export const PICTURE_GROUPS = GROUPS.filter((group) => group !== 'Viewer');
+
+export const settingNamed = (name: string): Setting =>
+  Object.values(SETTINGS)
+    .flat()
+    .filter((each) => each.name === name)[0];

@@ -1,0 +1,27 @@
+// From the paths of a command line to the models that they name.
+import { DEMOS } from '../files/demos.ts';
+import { listModels } from '../files/list.ts';
+import type { Source } from '../viewer/settings/command.ts';
+import { UsageError } from './errors.ts';
+
+/** All of the bundled models, from the one that was asked for. */
+export function demosFrom(demo = DEMOS[0].name): Source[] {
+  const first = DEMOS.findIndex(({ name }) => name === demo);
+  return [...DEMOS.slice(first), ...DEMOS.slice(0, first)].map(({ name, path }) => ({ path, demo: name }));
+}
+
+/** Standard input can be read once, and only from a pipe or a file. */
+export function checkStandardInput(paths: readonly string[], isWatching = false): void {
+  if (!paths.includes('-')) return;
+  if (process.stdin.isTTY) throw new UsageError('- reads a model from a pipe, and standard input is the keyboard');
+  if (paths.indexOf('-') < paths.lastIndexOf('-')) throw new UsageError('- is standard input, which holds one model');
+  if (isWatching) throw new UsageError('--watch needs a file, and standard input is none');
+}
+
+export function sourcesOf(paths: readonly string[], demo: string | undefined, isWatching = false): Source[] {
+  if (demo && paths.length > 0) throw new UsageError('give either --demo or paths, not both');
+  if (demo) return demosFrom(demo).slice(0, 1);
+  if (paths.length === 0) throw new UsageError('give a path, or --demo NAME');
+  checkStandardInput(paths, isWatching);
+  return listModels(paths).map((path) => ({ path }));
+}
