@@ -66,7 +66,7 @@ async function* paintLoop(open: Opener, output: Output, given: Choices, progress
 function findLesson(name: string, step: number, path: string | undefined): number {
   const names = LESSONS.map((each) => each.name);
   const index = names.indexOf(name.toLowerCase());
-  if (index < 0) throw new WrongWord(`'${name}' is not in ttymesh lesson --list`, name, names);
+  if (index < 0) throw new WrongWord(`no lesson '${name}': choose ${names.join(', ')}`, name, names);
   const { steps } = LESSONS[index];
   if (step > steps.length) throw new UsageError(`--step takes 1 to ${steps.length} in ${name}, not ${step}`);
   if (path !== undefined && !steps.some(({ model }) => model)) {

@@ -16,7 +16,7 @@ function nearest(typed: string, known: readonly string[]): string | undefined {
   // Two letters that change places count as two slips, which is too many for a short word.
   const swapped = known.find((name) => sorted(name) === sorted(word) && distance(name, word) <= 2);
   if (slips <= 1 && word.length > 1) return best;
-  return longer ?? swapped ?? (slips <= word.length / 3 ? best : undefined);
+  return longer ?? swapped ?? (slips <= word.length / 3 || word.slice(0, 5) === best.slice(0, 5) ? best : undefined);
 }
 
 const withGuess = (message: string, guess: string | undefined): UsageError =>
