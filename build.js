@@ -11,11 +11,25 @@ const INLINED = [
   'gifenc',
   'color-string',
   'fast-string-width',
+  'fastest-levenshtein',
   'earcut',
   '@exodus/bytes',
   '@gltf-transform/core',
   '@gltf-transform/extensions',
   'saxes',
+];
+
+/**
+ * Node spends as long on opening a small chunk as on parsing a large one, so what always runs together is one chunk.
+ * A chunk takes the modules that it names and all that they import, unless an earlier one has them.
+ */
+const CHUNKS = [
+  { name: 'start', tags: ['$initial'] },
+  { name: 'meshes', test: /(formats.(single-mesh|textures|text.scanner)|scene.measure|cli.progress)\.ts$/ },
+  { name: 'drawing', test: /(viewer.picture|settings.command|present.(text|displays.half)|terminal.environment)\.ts$/ },
+  { name: 'still', test: /cli.render\.ts$/ },
+  { name: 'terminal', test: /terminal.query\.ts$/ },
+  { name: 'viewer', test: /viewer.viewer\.ts$/ },
 ];
 
 function install() {
@@ -41,15 +55,16 @@ async function bundle() {
     external: (id) => external.some((name) => id === name || id.startsWith(`${name}/`)),
     output: { dir: 'dist', format: 'esm', comments: { legal: true, jsdoc: false, annotation: false } },
   };
-  // The library is bundled apart, as sharing chunks with it would split the command into more files to load.
-  await build({ ...options, input: { index: 'src/index.ts' } });
+  const chunked = (groups) => ({ ...options, output: { ...options.output, codeSplitting: { groups } } });
+  // The library, the command and the workers are bundled apart, as sharing chunks would split each into more files.
+  await build({ ...chunked(CHUNKS.slice(0, 1)), input: { index: 'src/index.ts' } });
+  await build({ ...chunked(CHUNKS), input: { cli: 'src/cli/main.ts' } });
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.library.json'], {
     stdio: [0, 2, 2],
   });
   await build({
     ...options,
     input: {
-      cli: 'src/cli/main.ts',
       'texture-worker': 'src/image/texture-worker.ts',
       'detail-worker': 'src/render/detail/detail-worker.ts',
     },
