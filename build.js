@@ -26,7 +26,7 @@ const INLINED = [
 const CHUNKS = [
   { name: 'start', tags: ['$initial'] },
   { name: 'meshes', test: /(formats.(single-mesh|textures|text.scanner)|scene.measure|cli.progress)\.ts$/ },
-  { name: 'drawing', test: /(viewer.picture|settings.command|present.(text|displays.half)|terminal.environment)\.ts$/ },
+  { name: 'drawing', test: /(viewer.picture|viewer.source|present.(text|displays.half)|terminal.environment)\.ts$/ },
   { name: 'still', test: /cli.render\.ts$/ },
   { name: 'terminal', test: /terminal.query\.ts$/ },
   { name: 'viewer', test: /viewer.viewer\.ts$/ },

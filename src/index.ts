@@ -3,28 +3,28 @@ import { fileURLToPath } from 'node:url';
 import { loadModel as loadFile } from './files/load.ts';
 import type { SceneDescription } from './formats/scene-file/description.ts';
 import { draftScene } from './formats/scene-file/draft.ts';
-import { type Field, hint } from './formats/scene-file/field.ts';
+import type { Field } from './formats/scene-file/field.ts';
 import { finish } from './geometry/steps.ts';
+import { paste } from './image/compose.ts';
 import { createImage, type Image, MAX_IMAGE_SIDE } from './image/image.ts';
 import * as font from './image/lettering.ts';
 import { encodePng } from './image/png.ts';
+import { parseOptions, type RenderOptions } from './library/options.ts';
 import type { Vec3 } from './math/vector.ts';
 import type { ColorDepth } from './present/capabilities.ts';
 import { type DisplayName, pixelGrid } from './present/displays.ts';
 import type { Label } from './present/label.ts';
 import type { Described } from './scene/facts.ts';
 import type { Scene } from './scene/scene.ts';
-import type { View } from './scene/view.ts';
 import { inspectingDrawer } from './viewer/inspect/inspector.ts';
 import { modelDrawer } from './viewer/model-drawer.ts';
-import { type Inspection, isInspecting } from './viewer/settings/inspection.ts';
-import { type Choices, choiceProblem, viewOf } from './viewer/settings/options.ts';
-import { PICTURE_GROUPS, SETTINGS } from './viewer/settings/table.ts';
+import { isInspecting } from './viewer/settings/inspection.ts';
+import { choiceProblem, viewOf } from './viewer/settings/options.ts';
 
 export { InputError } from './formats/reader.ts';
 export type * from './formats/scene-file/description.ts';
 export { pointInBox, pointInSphere, segmentEntersBox, segmentEntersSphere } from './math/inside.ts';
-export type { Image, Scene, Vec3 };
+export type { Image, RenderOptions, Scene, Vec3 };
 
 /** A scene that came from a file. */
 export interface Model extends Scene {
@@ -35,39 +35,6 @@ export interface Model extends Scene {
   /** What was repaired or left out. */
   readonly notes: readonly string[];
 }
-
-type ColorOption = 'background' | 'bodyColor' | 'surfaceColor';
-/** A vector, or text as on the command line, which may add a color: `'-1,2,3:gold'`. */
-type LightOption = Vec3 | string;
-
-/** Names, or numbers from 1. */
-type PartsOption = string | number | readonly (string | number)[];
-
-/** The options of `ttymesh render`, in camel case. Colors are CSS colors, and clips count from 1. */
-export type RenderOptions = Partial<
-  Omit<View, ColorOption | 'lights' | 'keyLight' | 'isoAngles'> & Record<ColorOption, string>
-> &
-  Partial<Pick<Inspection, 'defects' | 'box' | 'scaleBar' | 'axes' | 'facts' | 'parts'>> & {
-    /** Pixels, 800 by 600 if not given. With a `display` it is cells, 80 by 24 if not given. */
-    readonly size?: readonly [width: number, height: number];
-    /** Draws the pixels that this display needs, for `toText`. */
-    readonly display?: DisplayName;
-    readonly light?: LightOption | readonly LightOption[];
-    readonly pointLight?: LightOption | readonly LightOption[];
-    readonly keyLight?: LightOption;
-    /** Such as `'2=-1,2,3:gold'`. */
-    readonly moveLight?: string | readonly string[];
-    readonly center?: Vec3;
-    /** As on the command line, such as `'z=12.5'`. */
-    readonly section?: string;
-    /** Such as `'lid=gold'`. */
-    readonly paint?: string | readonly string[];
-    readonly hide?: PartsOption;
-    readonly only?: PartsOption;
-    readonly views?: 1 | 4;
-    /** A second scene, to draw beside the first. */
-    readonly compare?: Scene;
-  };
 
 export interface Picture extends Image {
   /** The display that it was drawn for, if any. */
@@ -100,32 +67,6 @@ export function buildScene(description: SceneDescription): Scene {
   return draft.finish(draft.modelSources.map(sceneAt));
 }
 
-const camelCase = (name: string): string => name.replace(/-./g, (dashed) => dashed[1].toUpperCase());
-
-/** Spells each value as the command line would, so that both accept exactly the same. */
-function parseOptions(options: object, isAllowed: (name: string) => boolean): Choices {
-  const settings = PICTURE_GROUPS.flatMap((group) => SETTINGS[group]).filter(({ name }) => isAllowed(name));
-  const names = settings.map(({ name }) => camelCase(name));
-  const choices: Choices = {};
-  for (const [name, value] of Object.entries(options)) {
-    const setting = settings[names.indexOf(name)];
-    if (!setting) throw new TypeError(`unknown option ${name}; ${hint(name, names)}`);
-    if (value === undefined) continue;
-    const isSwitch = setting.placeholder === undefined;
-    if (isSwitch && typeof value !== 'boolean') throw new RangeError(`${name} takes true or false, not ${value}`);
-    const isLights = setting.field === 'lights' && typeof value?.[0] !== 'number';
-    const isList = Array.isArray(value) && (isLights || ['paint', 'hide', 'only', 'moveLight'].includes(name));
-    for (const each of isList ? value : [value]) {
-      const text = isSwitch ? (each ? 'on' : 'off') : [each].flat().join(name === 'size' ? 'x' : ',');
-      const parsed = setting.parse(text, choices);
-      if (!parsed) throw new RangeError(`${name} takes ${setting.expected}, not ${text}`);
-      Object.assign(choices, parsed);
-    }
-  }
-  if (choices.display === 'auto') throw new RangeError('display cannot be auto, as the library asks no terminal');
-  return choices;
-}
-
 /**
  * Draws a scene into a new image.
  * @throws TypeError for an unknown option, RangeError for a wrong value, and InputError for a part that is not there
@@ -154,29 +95,16 @@ export function render(scene: Scene, options: RenderOptions = {}): Picture {
   return { ...image, display, labels };
 }
 
-/** The image, with transparent pixels added at its right and bottom. */
-function padded(image: Image, width: number, height: number): Image {
-  const larger = createImage(width, height);
-  const stride = image.width * 4;
-  for (let y = 0; y < image.height; y++)
-    larger.data.set(image.data.subarray(y * stride, (y + 1) * stride), y * width * 4);
-  return larger;
-}
-
 /** Lines for a terminal, in the picture's display. Any other image is drawn in half blocks or, with no colors, in ASCII. */
 export async function toText(picture: Picture, options: { readonly colors?: ColorDepth } = {}): Promise<string> {
   const { colors = 'truecolor' } = parseOptions(options, (name) => name === 'colors');
   const display = picture.display ?? (colors === 'none' ? 'ascii' : 'half');
   const cell = pixelGrid(display, 1, 1);
   const [columns, rows] = [Math.ceil(picture.width / cell.width), Math.ceil(picture.height / cell.height)];
-  const { toText: imageToText } = await import('./present/text.ts');
-  return imageToText(padded(picture, columns * cell.width, rows * cell.height), {
-    display,
-    colors,
-    columns,
-    rows,
-    labels: picture.labels,
-  });
+  // Transparent pixels fill up the last cells.
+  const padded = createImage(columns * cell.width, rows * cell.height);
+  paste(padded, picture, 0, 0);
+  return (await import('./present/text.ts')).toText(padded, { display, colors, columns, rows, labels: picture.labels });
 }
 
 /** The bytes of a PNG file. */

@@ -20,7 +20,8 @@ const MAY_IMPORT = {
   lessons: [...BELOW_VIEWER, 'viewer'],
   // '..' is for the version in package.json.
   cli: [...BELOW_VIEWER, 'viewer', 'lessons', '..'],
-  'index.ts': [...BELOW_VIEWER, 'viewer', 'lessons'],
+  library: [...BELOW_VIEWER, 'viewer'],
+  'index.ts': [...BELOW_VIEWER, 'viewer', 'library'],
 };
 
 const sources = readdirSync('src', { recursive: true, encoding: 'utf8' })

@@ -1,13 +1,13 @@
 import { printable, textWidth } from '../present/label.ts';
 import { type Facts, factsOf } from '../scene/facts.ts';
 import { defectPhrases, factRows, figure, sizeText, unitOf } from '../viewer/fact-rows.ts';
-import type { Source } from '../viewer/settings/command.ts';
+import type { Source } from '../viewer/source.ts';
 import { counted, grouped } from '../viewer/words.ts';
 import { reportError } from './errors.ts';
 import { print } from './output.ts';
 import { forEachModel, Progress } from './progress.ts';
 
-export interface InfoRequest {
+interface InfoRequest {
   readonly json?: boolean;
   readonly check?: boolean;
   readonly long?: boolean;

@@ -96,6 +96,7 @@ export async function lesson(
   if (output.kind === 'folder') throw new UsageError('a step makes one picture: give -o a file');
   if (given.background && output.format === 'txt')
     throw new UsageError('--background is for a slide: give -o FILE.png');
+  if ('background' in given && !given.background) throw new UsageError('a slide needs an opaque --background');
   if (given.fps && isSaving) throw new UsageError('--fps is for a live lesson; a saved loop plays at 25 a second');
   const progress = progressFor(output);
 

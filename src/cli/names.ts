@@ -1,5 +1,5 @@
 import { resolve, sep } from 'node:path';
-import { nameOf, type Source } from '../viewer/settings/command.ts';
+import { nameOf, type Source } from '../viewer/source.ts';
 
 /** How many items all of the lists have in common at their start. At least one of each is left over. */
 export function sharedStart(lists: readonly (readonly string[])[]): number {

@@ -52,6 +52,9 @@ export function outputOf(request: Request, sourceCount: number, choices: Choices
   if (format !== 'txt' && (display || (colors && colors !== 'truecolor'))) {
     throw new UsageError(`--${display ? 'display' : 'colors'} is for text, and the output is ${format}`);
   }
+  if (format === 'gif' && 'background' in choices && !choices.background) {
+    throw new UsageError('a gif needs an opaque --background; an apng can be transparent');
+  }
   if (format !== 'txt' && path === undefined && process.stdout.isTTY) {
     throw new UsageError(`a terminal cannot show ${format} bytes: give -o FILE, or redirect the output`);
   }

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { type LoadedModel, loadModel } from '../files/load.ts';
 import { glyphsFor, shortened } from '../viewer/overlays/layout.ts';
-import type { Source } from '../viewer/settings/command.ts';
+import type { Source } from '../viewer/source.ts';
 import { reportError, UsageError } from './errors.ts';
 import type { Output } from './output.ts';
 

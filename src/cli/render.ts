@@ -1,6 +1,6 @@
 import { pictureDrawer, type Subject } from '../viewer/picture.ts';
-import type { Source } from '../viewer/settings/command.ts';
 import { type Choices, viewOf } from '../viewer/settings/options.ts';
+import type { Source } from '../viewer/source.ts';
 import { mediumFor } from './medium.ts';
 import { deliver, isAnimation, type Output, outputOf, type Request } from './output.ts';
 import { forEachModel, type Progress, progressFor } from './progress.ts';

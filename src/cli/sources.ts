@@ -1,7 +1,7 @@
 // From the paths of a command line to the models that they name.
 import { DEMOS } from '../files/demos.ts';
 import { listModels } from '../files/list.ts';
-import type { Source } from '../viewer/settings/command.ts';
+import type { Source } from '../viewer/source.ts';
 import { UsageError } from './errors.ts';
 
 /** All of the bundled models, from the one that was asked for. */
@@ -22,6 +22,7 @@ export function sourcesOf(paths: readonly string[], demo: string | undefined, is
   if (demo && paths.length > 0) throw new UsageError('give either --demo or paths, not both');
   if (demo) return demosFrom(demo).slice(0, 1);
   if (paths.length === 0) throw new UsageError('give a path, or --demo NAME');
+  if (paths.includes('')) throw new UsageError('a path is empty');
   checkStandardInput(paths, isWatching);
   return listModels(paths).map((path) => ({ path }));
 }

@@ -2,8 +2,8 @@ import type { LoadedModel } from '../files/load.ts';
 import { InputError } from '../formats/reader.ts';
 import { CUT_OFF_NOTE } from '../formats/single-mesh.ts';
 import type { Subject } from '../viewer/picture.ts';
-import { nameOf, type Source } from '../viewer/settings/command.ts';
 import { type Choices, choiceProblem } from '../viewer/settings/options.ts';
+import { nameOf, type Source } from '../viewer/source.ts';
 
 /** Turns a model, and perhaps one to compare it with, into the pieces of a file. */
 export type Painter = (subjects: readonly Subject[]) => AsyncIterable<Uint8Array>;

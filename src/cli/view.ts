@@ -1,5 +1,5 @@
-import type { Source } from '../viewer/settings/command.ts';
 import type { Choices } from '../viewer/settings/options.ts';
+import type { Source } from '../viewer/source.ts';
 import { runViewer } from '../viewer/viewer.ts';
 import { reportError, UsageError } from './errors.ts';
 import { print } from './output.ts';

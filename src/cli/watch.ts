@@ -1,8 +1,8 @@
 // `render --watch`: draws again after every change, until it is interrupted.
 import { hasFolder, ModelList, newestOf, UsedFiles } from '../files/watch.ts';
 import { printable } from '../present/label.ts';
-import type { Source } from '../viewer/settings/command.ts';
 import type { Choices } from '../viewer/settings/options.ts';
+import type { Source } from '../viewer/source.ts';
 import { reportError, UsageError } from './errors.ts';
 import { outputOf, type Request } from './output.ts';
 import { render } from './render.ts';

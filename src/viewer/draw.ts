@@ -11,8 +11,8 @@ import { matrixLabels } from './overlays/matrix.ts';
 import { panelLabels } from './overlays/panel.ts';
 import { fileLabels, statusLabels } from './overlays/status.ts';
 import type { DrawInSteps, Subject } from './picture.ts';
-import { nameOf } from './settings/command.ts';
 import { isInspecting } from './settings/inspection.ts';
+import { nameOf } from './source.ts';
 import { freeRows, isMovingBySelf, optionsOf, type State, shownFile, type ViewerOptions } from './state.ts';
 
 const OVERLAYS: Record<NonNullable<State['overlay']>, (state: State, options: ViewerOptions) => Label[]> = {

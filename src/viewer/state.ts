@@ -6,7 +6,7 @@ import type { Contents } from '../scene/measure.ts';
 import { type Clip, createNode, createScene, type Scene } from '../scene/scene.ts';
 import type { Glide } from './glide.ts';
 import type { LoopEvent, Screen } from './loop.ts';
-import { renderCommand, type Source } from './settings/command.ts';
+import { renderCommand } from './settings/command.ts';
 import { type Context, cycle, type Direction, roundTo } from './settings/kinds.ts';
 import {
   type Choices,
@@ -18,6 +18,7 @@ import {
   viewOf,
   withChanges,
 } from './settings/options.ts';
+import type { Source } from './source.ts';
 
 /** How far the current source has come. */
 export type Loading =
@@ -152,19 +153,29 @@ export const contextOf = (state: State): Context => ({
 });
 
 export const PANEL_COLUMNS = 33;
+const MIN_PANEL_ROWS = 5;
 const MIN_PICTURE_COLUMNS = 24;
 
 /** The rows above the status line. A screen of one or two rows has none to spare for it. */
 export const freeRows = ({ screen: { rows }, choices }: State): number =>
   (choices.hud ?? DEFAULT_OPTIONS.hud) && rows > 2 ? rows - 1 : rows;
 
-/** The picture makes way for the panel where there is room, so that each change can be seen. */
+const hasRoomBeside = ({ screen }: State): boolean => screen.columns >= PANEL_COLUMNS + MIN_PICTURE_COLUMNS;
+
+/** The settings panel stands beside the picture or, on a narrow screen, below it. */
+export const panelRows = (state: State): number =>
+  hasRoomBeside(state) ? freeRows(state) : Math.min(freeRows(state), Math.max(MIN_PANEL_ROWS, freeRows(state) >> 1));
+
+/** The picture makes way for the panel, so that each change can be seen. */
 function pictureSize(state: State): Size {
-  const { columns } = state.screen;
-  const hasPanel = state.overlay === 'panel' || state.overlay === 'parts';
-  const makesWay = hasPanel && columns >= PANEL_COLUMNS + MIN_PICTURE_COLUMNS;
-  const [width, height] = state.choices.size ?? [Infinity, Infinity];
-  return [Math.min(width, makesWay ? columns - PANEL_COLUMNS : columns), Math.min(height, freeRows(state))];
+  const { overlay, screen, choices } = state;
+  const isBeside = hasRoomBeside(state) && (overlay === 'panel' || overlay === 'parts');
+  const isAbove = !hasRoomBeside(state) && overlay === 'panel';
+  const [width, height] = choices.size ?? [Infinity, Infinity];
+  return [
+    Math.min(width, screen.columns - (isBeside ? PANEL_COLUMNS : 0)),
+    Math.min(height, Math.max(1, freeRows(state) - (isAbove ? panelRows(state) : 0))),
+  ];
 }
 
 /** The picture's shape, with cells for pixels. */

@@ -1,12 +1,13 @@
+import { hasFolder, newestOf } from '../files/watch.ts';
 import { Details } from '../render/detail/details.ts';
 import { Renderer } from '../render/renderer.ts';
 import { drawFrame, needsInspector } from './draw.ts';
-import { firstPath, Supplier } from './files/supplier.ts';
+import { Supplier } from './files/supplier.ts';
 import { runLoop } from './loop.ts';
 import { modelDrawer } from './model-drawer.ts';
 import type { DrawInSteps } from './picture.ts';
-import type { Source } from './settings/command.ts';
 import { type Choices, DEFAULT_OPTIONS } from './settings/options.ts';
+import type { Source } from './source.ts';
 import { currentScene, type Event, initialState, isMovingBySelf, type State, shownFile } from './state.ts';
 import { update } from './update.ts';
 
@@ -34,13 +35,9 @@ export async function runViewer(
   given: Choices,
   paths: readonly string[],
 ): Promise<Outcome> {
-  const pathCount = new Set(sources.map(({ path }) => path)).size;
-  const first = given.watch
-    ? firstPath(
-        paths,
-        sources.map(({ path }) => path),
-      )
-    : undefined;
+  const models = sources.map(({ path }) => path);
+  const pathCount = new Set(models).size;
+  const first = given.watch && hasFolder(paths) ? newestOf(models) : undefined;
   const details = new Details();
   const drawModel = modelDrawer(new Renderer(details));
   let drawInspected: DrawInSteps | undefined;

@@ -107,6 +107,11 @@ test.each([
   ['-o out.jpg', 'names no format'],
   ['-o out.png --frames 3', 'gif or apng'],
   ['b.obj -o out.gif', 'one model'],
+  ['-o out.png --display braille', '--display is for text'],
+  ['-o out.gif --colors 16', '--colors is for text'],
+  ['-o out.gif --background transparent', 'opaque'],
+  ['- -', 'holds one model'],
+  ['- --watch', 'needs a file'],
 ])('render a.obj %s is refused', async (args, words) => {
   await expect(run(['render', 'a.obj', ...args.split(' ')])).rejects.toSatisfy(
     (error) => error instanceof UsageError && error.message.includes(words),

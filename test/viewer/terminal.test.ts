@@ -133,3 +133,13 @@ test('keys work while the model is still coming on standard input', async () => 
   session.type('q');
   expect((await session.exited).exitCode).toBe(0);
 });
+
+test('on a narrow screen the panel stands below the picture, which stays whole', async () => {
+  const session = openViewer([...GEAR, '--spin', '0'], { columns: 40, rows: 12 });
+  await shows(session, 'gear');
+  session.type('\t');
+  await shows(session, 'Settings');
+  const screen = new Screen(40, 7);
+  await screen.write(ttymesh(['render', ...GEAR, '--fit', 'turn', '--size', '40x6']).stdout.replaceAll('\n', '\r\n'));
+  await showsPicture(session, screen.pixels(6), 6);
+});

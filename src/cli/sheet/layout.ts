@@ -9,7 +9,7 @@ export interface Layout {
   readonly tile: Size;
 }
 
-export interface Measures {
+interface Measures {
   /** Below this nothing can be made out, and models are left off a sheet of a given size. */
   readonly smallest: Size;
   /** Below this a sheet whose size is free grows instead. */

@@ -1,6 +1,6 @@
 import { type Picture, pictureDrawer } from '../../viewer/picture.ts';
-import type { Source } from '../../viewer/settings/command.ts';
 import { type Choices, type Size, viewOf } from '../../viewer/settings/options.ts';
+import type { Source } from '../../viewer/source.ts';
 import { grouped } from '../../viewer/words.ts';
 import { type Medium, mediumFor } from '../medium.ts';
 import { relativeNames } from '../names.ts';

@@ -1,4 +1,4 @@
-import { hasFolder, ModelList, newestOf } from '../../files/watch.ts';
+import { hasFolder, ModelList } from '../../files/watch.ts';
 import { type Event, nextIndex, type State } from '../state.ts';
 import { Loader } from './loader.ts';
 import { Shelf } from './shelf.ts';
@@ -63,7 +63,3 @@ export class Supplier {
     }
   }
 }
-
-/** A folder that is watched opens at its newest file. */
-export const firstPath = (paths: readonly string[], models: readonly string[]): string | undefined =>
-  hasFolder(paths) ? newestOf(models) : undefined;

@@ -11,8 +11,7 @@ import { BORDER, DIM, glyphsFor, type Line, lineWidth, placeBox } from './layout
 export const fixed = (value: number, decimals = 2): string => value.toFixed(decimals).replace(/^-(?=[0.]+$)/, '');
 
 /** Numbers that keep their places as they change. */
-export const inColumns = (values: readonly number[]): string =>
-  values.map((value) => fixed(value).padStart(5)).join(' ');
+const inColumns = (values: readonly number[]): string => values.map((value) => fixed(value).padStart(5)).join(' ');
 
 /** The three rows of a matrix, without its translation. */
 export const matrixRows = (matrix: Matrix): string[] => [0, 1, 2].map((row) => `[${inColumns(rowOf(matrix, row))} ]`);

@@ -3,7 +3,7 @@ import type { Label } from '../../present/label.ts';
 import { ROWS } from '../controls/rows.ts';
 import type { Screen } from '../loop.ts';
 import type { Options } from '../settings/options.ts';
-import { freeRows, PANEL_COLUMNS, type State } from '../state.ts';
+import { freeRows, PANEL_COLUMNS, panelRows, type State } from '../state.ts';
 import { BOLD, BORDER, glyphsFor, INVERSE, type Line, placeBox, remembered, shortened } from './layout.ts';
 
 const LABEL_COLUMNS = 15;
@@ -18,26 +18,29 @@ function visibleEntries(rows: number, selected: number): (string | number)[] {
   return ENTRIES.slice(first, first + count);
 }
 
-const build = remembered(({ columns, capabilities }: Screen, rows: number, selected: number, ...values: string[]) => {
-  const glyphs = glyphsFor(capabilities);
-  const width = Math.min(PANEL_COLUMNS, columns);
-  const inside = width - BORDER.columns;
-  const labelWidth = Math.min(LABEL_COLUMNS, Math.ceil(inside / 2));
-  const entries = visibleEntries(rows, selected);
-  const lines = entries.map((entry, i): Line => {
-    if (typeof entry === 'string') return [[entry, BOLD]];
-    const label = shortened(` ${ROWS[entry].label}`, labelWidth, glyphs).padEnd(labelWidth);
-    const text = label + shortened(values[i], inside - labelWidth, glyphs);
-    return [entry === selected ? [text.padEnd(inside), INVERSE] : [text]];
-  });
-  const [left, down, up, right] = glyphs.arrows;
-  const more = (entries[0] === ENTRIES[0] ? '' : up) + (entries.at(-1) === ENTRIES.at(-1) ? '' : down);
-  const footer = `${left}${right} change, Bksp resets`;
-  return placeBox({ column: columns - width, row: 0, width, title: `Settings ${more}`.trim(), footer, lines }, glyphs);
-});
+const build = remembered(
+  ({ columns, capabilities }: Screen, row: number, rows: number, selected: number, ...values: string[]) => {
+    const glyphs = glyphsFor(capabilities);
+    const width = row > 0 ? columns : Math.min(PANEL_COLUMNS, columns);
+    const inside = width - BORDER.columns;
+    const labelWidth = Math.min(LABEL_COLUMNS, Math.ceil(inside / 2));
+    const entries = visibleEntries(rows, selected);
+    const lines = entries.map((entry, i): Line => {
+      if (typeof entry === 'string') return [[entry, BOLD]];
+      const label = shortened(` ${ROWS[entry].label}`, labelWidth, glyphs).padEnd(labelWidth);
+      const text = label + shortened(values[i], inside - labelWidth, glyphs);
+      return [entry === selected ? [text.padEnd(inside), INVERSE] : [text]];
+    });
+    const [left, down, up, right] = glyphs.arrows;
+    const more = (entries[0] === ENTRIES[0] ? '' : up) + (entries.at(-1) === ENTRIES.at(-1) ? '' : down);
+    const footer = `${left}${right} change, Bksp resets`;
+    return placeBox({ column: columns - width, row, width, title: `Settings ${more}`.trim(), footer, lines }, glyphs);
+  },
+);
 
 export function panelLabels(state: State, options: Options): Label[] {
-  const entries = visibleEntries(freeRows(state), state.panelRow);
+  const rows = panelRows(state);
+  const entries = visibleEntries(rows, state.panelRow);
   const values = entries.map((entry) => (typeof entry === 'number' ? ROWS[entry].show(state, options) : ''));
-  return build(state.screen, freeRows(state), state.panelRow, ...values);
+  return build(state.screen, freeRows(state) - rows, rows, state.panelRow, ...values);
 }

@@ -1,18 +1,7 @@
-import { basename } from 'node:path';
 import { printable } from '../../present/label.ts';
+import type { Source } from '../source.ts';
 import type { Options } from './options.ts';
 import { PICTURE_GROUPS, SETTINGS } from './table.ts';
-
-/** A model to open. */
-export interface Source {
-  readonly path: string;
-  /** Its name, if it is one of the bundled models. */
-  readonly demo?: string;
-  /** While `render` watches it: who is told of the files that it uses, and whether it has been drawn before. */
-  readonly watch?: { onFile(path: string): void; readonly isRedraw: boolean };
-}
-
-export const nameOf = ({ path, demo }: Source): string => demo ?? (path === '-' ? 'standard input' : basename(path));
 
 const escaped = (character: string): string =>
   [...new TextEncoder().encode(character)].map((byte) => `\\${byte.toString(8).padStart(3, '0')}`).join('');

@@ -19,7 +19,7 @@ export const SETTINGS: Readonly<Record<Group, readonly Setting[]>> = {
   Drawing: [
     setting('style', STYLE, { help: STYLE.expected, key: ['m', 'next style'] }),
     setting('shading', oneOf('NAME', SHADINGS), {
-      help: 'flat, gouraud or phong: per face, vertex or pixel',
+      help: 'light per face (flat), vertex (gouraud), pixel (phong)',
       key: ['g', 'next shading'],
     }),
     setting('illumination', oneOf('NAME', ILLUMINATIONS), {

@@ -1,0 +1,12 @@
+import { basename } from 'node:path';
+
+/** A model to open. */
+export interface Source {
+  readonly path: string;
+  /** Its name, if it is one of the bundled models. */
+  readonly demo?: string;
+  /** While `render` watches it: who is told of the files that it uses, and whether it has been drawn before. */
+  readonly watch?: { onFile(path: string): void; readonly isRedraw: boolean };
+}
+
+export const nameOf = ({ path, demo }: Source): string => demo ?? (path === '-' ? 'standard input' : basename(path));
