@@ -70,6 +70,10 @@ export const largestScale = (m: Matrix): number =>
 /** The direction that a rotation turns onto the x, y or z axis: 0, 1 or 2. */
 export const rowOf = (m: Matrix, row: number): Vec3 => [m[row * 4], m[row * 4 + 1], m[row * 4 + 2]];
 
+/** The inverse of a rotation. */
+export const transposed = (m: Matrix): Matrix =>
+  matrixOfRows([m[0], m[4], m[8], 0], [m[1], m[5], m[9], 0], [m[2], m[6], m[10], 0]);
+
 /** Negative for a transform that mirrors, and so reverses the winding of faces. */
 export const determinant = (m: Matrix): number =>
   m[0] * (m[5] * m[10] - m[6] * m[9]) - m[1] * (m[4] * m[10] - m[6] * m[8]) + m[2] * (m[4] * m[9] - m[5] * m[8]);

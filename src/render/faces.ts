@@ -1,5 +1,7 @@
+import { cached } from '../geometry/cached.ts';
 import type { Mesh } from '../geometry/mesh.ts';
 import { STEP_LENGTH, type Steps } from '../geometry/steps.ts';
+import type { Image } from '../image/image.ts';
 import type { Matrix } from '../math/matrix.ts';
 import type { Material } from '../scene/material.ts';
 import { type Lens, zOfDepth } from './camera/camera.ts';
@@ -21,8 +23,17 @@ export interface FacePass {
   readonly depthOf?: Variation['depthOf'];
 }
 
-export const isSeeThrough = ({ alphaMode, opacity, bodyMap }: Material): boolean =>
-  alphaMode !== 'opaque' && (opacity < 1 || bodyMap !== undefined);
+const hasAlpha = cached(({ data }: Image): boolean => {
+  for (let at = 3; at < data.length; at += 4) if (data[at] < 255) return true;
+  return false;
+});
+
+/** Exporters often mark as see-through what is not, and that would cost it its shadows. */
+export function isSeeThrough({ alphaMode, opacity, bodyMap }: Material): boolean {
+  if (alphaMode === 'opaque') return false;
+  const picture = bodyMap?.texture.levels[0];
+  return opacity < 1 || (picture !== undefined && hasAlpha(picture));
+}
 
 /** Says whether the pass left any parts out. */
 export function* drawFaces(instances: InstanceList, vertices: ProjectedVertices, pass: FacePass): Steps<boolean> {

@@ -11,10 +11,12 @@ export class InstanceList {
   count = 0;
   /** Whether there are so many that it pays to look for hidden ones, and their order does not matter. */
   isCrowd = false;
+  /** Another object each time that `collect` finds the instances changed. */
+  placement: object = {};
   readonly meshes: Mesh[] = [];
   readonly materials: (readonly Material[])[] = [];
   private matrices = new Float64Array(12);
-  private readonly placement = identity();
+  private readonly toScene = identity();
   private readonly product = identity();
   private source: InstanceList = this;
   private scene: Scene | undefined = undefined;
@@ -22,6 +24,7 @@ export class InstanceList {
 
   collect(scene: Scene, moment: Moment): void {
     if (scene === this.scene && moment.clip === this.moment?.clip && moment.time === this.moment.time) return;
+    this.placement = {};
     this.scene = scene;
     this.moment = moment;
     this.count = 0;
@@ -54,7 +57,7 @@ export class InstanceList {
 
   /** From an instance's positions to the scene, and on by `then`. The matrix is reused by the next call. */
   matrixOf(instance: number, then: Matrix): Matrix {
-    for (let k = 0; k < 12; k++) this.placement[k] = this.matrices[instance * 12 + k];
-    return multiply(then, this.placement, this.product);
+    for (let k = 0; k < 12; k++) this.toScene[k] = this.matrices[instance * 12 + k];
+    return multiply(then, this.toScene, this.product);
   }
 }

@@ -73,7 +73,9 @@ export class Renderer {
     const drawn = hasGround && !isSeenFromBelow(view) ? withGround(scene, framedBy, view) : scene;
     this.instances.collect(drawn, momentOf(scene, view));
     const wantsShadows = hasEffects && view.shadows;
-    selection.choose(this.instances, frame, style, wantsShadows);
+    const { placement } = this.instances;
+    const keepsShadows = wantsShadows && this.details !== undefined && this.shadowMap.keep(frame, placement);
+    selection.choose(this.instances, frame, style, wantsShadows && !keepsShadows);
     if (selection.isHurried) frame = { ...frame, view: { ...view, shading: 'flat' } };
     this.visibility.clear(frame.sampleLens.width, frame.sampleLens.height);
     this.film.clear(canvas.width, canvas.height);
@@ -81,7 +83,10 @@ export class Renderer {
     const layers = style.faces && (yield* this.findVisibleFaces(frame, style));
     if (style.faces && style.faces !== 'hide') {
       const hasShadows =
-        wantsShadows && !selection.isHurried && (yield* this.shadowMap.draw(frame, selection.casters, this.vertices));
+        keepsShadows ||
+        (wantsShadows &&
+          !selection.isHurried &&
+          (yield* this.shadowMap.draw(frame, selection.casters, placement, this.vertices)));
       if (frame.view.shading !== 'flat') yield* this.drawList.findNormals(this.visibility);
       yield* this.shade(frame, style.faces, layers, hasShadows ? this.shadowMap : undefined);
     }

@@ -1,4 +1,4 @@
-import { inOrder, type Matrix, rowOf } from '../math/matrix.ts';
+import { inOrder, type Matrix, rowOf, transposed } from '../math/matrix.ts';
 import { type Axis, anglesOfRotation, rotationAbout, rotationOfAngles } from '../math/rotation.ts';
 import type { Vec3 } from '../math/vector.ts';
 import type { EyeAngles, View } from './view.ts';
@@ -49,8 +49,7 @@ export const turnAboutScreen = (view: View, axis: Axis, degrees: number): Vec3 =
 
 /** The view's `rotate` after one more turn about the model's up axis, as on a turntable. */
 export function turnAboutUp(view: View, degrees: number): Vec3 {
-  const [around, above] = eyeAnglesOf(view);
-  const undoNamed = inOrder(rotationAbout('x', -above), rotationAbout('y', around));
-  const turned = inOrder(undoNamed, rotationAbout('y', degrees), namedRotation(view));
+  const named = namedRotation(view);
+  const turned = inOrder(transposed(named), rotationAbout('y', degrees), named);
   return anglesOfRotation(inOrder(turned, rotationOfAngles(view.rotate)));
 }

@@ -1,4 +1,4 @@
-import { inOrder, type Matrix, matrixOfRows } from '../../math/matrix.ts';
+import { inOrder, type Matrix, transposed } from '../../math/matrix.ts';
 import { uprightRotation } from '../../scene/orientation.ts';
 import { createNode, createScene, type Scene } from '../../scene/scene.ts';
 import { UP_AXES, type View } from '../../scene/view.ts';
@@ -24,10 +24,7 @@ interface SceneDraft {
 
 /** Turns a model whose up axis is `from` to stand in a scene whose up axis is `to`. */
 function rotationBetween(from: View['up'], to: View['up']): Matrix {
-  const m = uprightRotation(to);
-  // The inverse of a rotation is its transpose.
-  const [x, y, z] = [0, 1, 2].map((i) => [m[i], m[4 + i], m[8 + i], 0]);
-  return inOrder(uprightRotation(from), matrixOfRows(x, y, z));
+  return inOrder(uprightRotation(from), transposed(uprightRotation(to)));
 }
 
 /** This comes first, as the keys of a later version are no typing mistakes. */

@@ -106,6 +106,7 @@ export class Outliner {
     const bend = slopes[b + axis] - slopes[a + axis];
     const gap = Math.abs(change - slopes[a + axis] - bend / 2) - Math.abs(bend) / 2;
     const step = smoothstep(0.5, 3, gap / this.widthInRadii);
+    if (step === 0 && this.sharesNormal(ids[first], ids[second])) return;
 
     const ax = slopes[a] / this.spacingX;
     const ay = slopes[a + 1] / this.spacingY;
@@ -113,7 +114,7 @@ export class Outliner {
     const by = slopes[b + 1] / this.spacingY;
     const cosine = (ax * bx + ay * by + 1) / Math.sqrt((ax * ax + ay * ay + 1) * (bx * bx + by * by + 1));
     let crease = (1 - step) * smoothstep(FAINT_CREASE, FULL_CREASE, cosine);
-    if (crease > 0 && this.isSmoothedOver(ids[first], ids[second])) crease = 0;
+    if (crease > 0 && step === 0 && this.isSmoothedOver(ids[first], ids[second])) crease = 0;
     const shade = step * STEP_SHADE + crease * (bend > 0 ? VALLEY_SHADE : RIDGE_SHADE);
     if (shade === 0) return;
 
@@ -139,6 +140,19 @@ export class Outliner {
         if (normals[a] * normals[b] + normals[a + 1] * normals[b + 1] + normals[a + 2] * normals[b + 2] > 0.999)
           return true;
       }
+    }
+    return false;
+  }
+
+  /** Most often it is the very same one, which takes no arithmetic to see. */
+  private sharesNormal(one: number, other: number): boolean {
+    const { sources } = this.buffer;
+    if (!this.draws || sources[one * 2] !== sources[other * 2]) return false;
+    const { indices } = this.draws[sources[one * 2]].normals;
+    const first = sources[other * 2 + 1] * 3;
+    for (let corner = sources[one * 2 + 1] * 3, end = corner + 3; corner < end; corner++) {
+      const index = indices[corner];
+      if (index === indices[first] || index === indices[first + 1] || index === indices[first + 2]) return true;
     }
     return false;
   }

@@ -1,8 +1,10 @@
 import type { Steps } from '../../geometry/steps.ts';
-import { identity, inOrder, type Matrix, matrixOfRows, translation } from '../../math/matrix.ts';
+import { identity, inOrder, type Matrix, matrixOfRows, rowOf, translation, transposed } from '../../math/matrix.ts';
 import { clamp, smoothstep } from '../../math/scalar.ts';
-import { cross, length, normalize, subtract, type Vec3 } from '../../math/vector.ts';
+import { add, cross, length, normalize, subtract, type Vec3 } from '../../math/vector.ts';
 import type { Material } from '../../scene/material.ts';
+import { orientationOf } from '../../scene/orientation.ts';
+import type { View } from '../../scene/view.ts';
 import type { Lens } from '../camera/camera.ts';
 import { drawFaces, isSeeThrough } from '../faces.ts';
 import type { Frame } from '../frame.ts';
@@ -19,6 +21,8 @@ const FADING_POINT_LIGHT = 1.4;
 /** How far a shadow's edge is blurred to either side, in model radii, unless a pixel is wider than that. */
 const SOFTNESS = 0.014;
 const MAX_MAP_SIZE = 1024;
+/** In texels, for lookups at the rim of the model's sphere. */
+const MARGIN = 8;
 /** Light that bounces off its surroundings reaches into a shadow, and keeps the shape there readable. */
 const LIGHT_IN_SHADOW = 0.22;
 
@@ -35,22 +39,36 @@ export class ShadowMap {
   /** The share of the light that a full shadow takes. */
   private darkness = 0;
 
-  /** False if the light casts no shadows. */
-  *draw(frame: Frame, instances: InstanceList, vertices: ProjectedVertices): Steps<boolean> {
-    const [light] = frame.lights;
-    const center: Vec3 = [...frame.view.pan, 0];
-    const toward = light.kind === 'point' ? subtract(light.vector, center) : light.vector;
-    if (length(toward) < (light.kind === 'point' ? CLOSEST_POINT_LIGHT : 0.5)) return false;
+  /** What the last moving frame drew the map of, and the turn from the scene's axes to the light's. */
+  private drawn?: { readonly placement: object; readonly view: View; readonly turn: Matrix } = undefined;
 
-    const strength = light.kind === 'point' ? smoothstep(CLOSEST_POINT_LIGHT, FADING_POINT_LIGHT, length(toward)) : 1;
-    this.darkness = strength * (1 - LIGHT_IN_SHADOW);
+  /**
+   * A moving frame keeps the last one's map until the model has turned against the light by enough to move a shadow by
+   * a texel. Says whether it did.
+   */
+  keep(frame: Frame, placement: object): boolean {
+    const { drawn, lens } = this;
+    const { view } = frame;
+    const aim = aimOf(frame);
+    if (!drawn || !aim || !frame.isMoving || placement !== drawn.placement) return false;
+    const isSameLens = Math.abs(aim.size / (lens.width - 2 * MARGIN) - 1) < 0.1 && aim.perspective === lens.perspective;
+    if (!isSameLens || view.zoom !== drawn.view.zoom || view.pan !== drawn.view.pan) return false;
+    const turn = inOrder(transposed(orientationOf(view)), drawn.turn);
+    if (length(subtract(rowOf(turn, 2), aim.direction)) * lens.scaleX > 1) return false;
+    this.toLight = inOrder(aim.centering, turn);
+    return true;
+  }
 
-    // A still has finer texels and reads more of them, which leaves its shadows just as soft.
-    const softness = Math.max(SOFTNESS / Math.sqrt(Math.max(frame.view.zoom, 1)), 1 / -frame.camera.lens.scaleY);
-    this.taps = frame.isMoving ? 2 : 4;
-    const size = clamp(Math.ceil(this.taps / softness), 16, MAX_MAP_SIZE);
-    this.lens = lensOfLight(size, light.kind === 'point' ? 1 / length(toward) : 0);
-    this.toLight = inOrder(translation(subtract([0, 0, 0], center)), lookFrom(normalize(toward)));
+  /** False if the light casts no shadows. `placement` stands for where the instances are. */
+  *draw(frame: Frame, instances: InstanceList, placement: object, vertices: ProjectedVertices): Steps<boolean> {
+    const aim = aimOf(frame);
+    this.drawn = undefined;
+    if (!aim) return false;
+    const look = lookFrom(aim.direction);
+    this.darkness = aim.strength * (1 - LIGHT_IN_SHADOW);
+    this.taps = aim.taps;
+    this.lens = lensOfLight(aim.size, aim.perspective);
+    this.toLight = inOrder(aim.centering, look);
 
     this.buffer.clear(this.lens.width, this.lens.height);
     yield* drawFaces(instances, vertices, {
@@ -59,6 +77,7 @@ export class ShadowMap {
       rasterizer: new TriangleRasterizer(this.buffer, this.lens),
       takes: castsShadow,
     });
+    if (frame.isMoving) this.drawn = { placement, view: frame.view, turn: inOrder(orientationOf(frame.view), look) };
     return true;
   }
 
@@ -103,16 +122,46 @@ export class ShadowMap {
   }
 }
 
+/** How the map looks at the model. */
+interface Aim {
+  /** From the model's center toward the light. */
+  readonly direction: Vec3;
+  readonly centering: Matrix;
+  readonly perspective: number;
+  readonly size: number;
+  readonly taps: number;
+  readonly strength: number;
+}
+
+function aimOf({ lights: [light], view, camera, isMoving }: Frame): Aim | undefined {
+  const isPoint = light.kind === 'point';
+  const back: Vec3 = [-view.pan[0], -view.pan[1], 0];
+  const toward = isPoint ? add(light.vector, back) : light.vector;
+  const distance = length(toward);
+  if (distance < (isPoint ? CLOSEST_POINT_LIGHT : 0.5)) return undefined;
+  // A still has finer texels and reads more of them, which leaves its shadows just as soft.
+  const taps = isMoving ? 2 : 4;
+  const softness = Math.max(SOFTNESS / Math.sqrt(Math.max(view.zoom, 1)), 1 / -camera.lens.scaleY);
+  return {
+    direction: normalize(toward),
+    centering: translation(back),
+    perspective: isPoint ? 1 / distance : 0,
+    size: clamp(Math.ceil(taps / softness), 16, MAX_MAP_SIZE),
+    taps,
+    strength: isPoint ? smoothstep(CLOSEST_POINT_LIGHT, FADING_POINT_LIGHT, distance) : 1,
+  };
+}
+
 /** Turns `direction` onto the z axis. */
 function lookFrom(direction: Vec3): Matrix {
   const right = normalize(cross(Math.abs(direction[1]) < 0.99 ? [0, 1, 0] : [1, 0, 0], direction));
   return matrixOfRows([...right, 0], [...cross(direction, right), 0], [...direction, 0]);
 }
 
-/** A lens that fits the model's bounding sphere in `size` texels, with a margin for lookups at its rim. */
+/** A lens that fits the model's bounding sphere in `size` texels. */
 function lensOfLight(size: number, perspective: number): Lens {
   const scale = (size / 2) * Math.sqrt(1 - perspective * perspective);
-  const width = size + 16;
+  const width = size + 2 * MARGIN;
   return {
     width,
     height: width,
