@@ -2,14 +2,17 @@
 # the bar's whole length. The left end is a square. The right end is an octagon, and looks round because the normal at
 # each of its corners is the average of the two faces that meet there.
 version: 1
-camera: { view: front, rotate: [24, -10, 10], eye: 6 }
+camera: { view: front, rotate: [18, -33, 6], eye: 6 }
 look: { illumination: cook-torrance, ambient: 0.06 }
 
 lights:
-  - direction: { keyframes: { 0: [0.25, 1, 0.3], 2: [0.05, 1, 0.8], 4: [0.25, 1, 0.3] }, interpolation: smooth }
-  - direction: { keyframes: { 0: [0.1, -0.2, 1], 2: [0.35, -0.7, 1], 4: [0.1, -0.2, 1] }, interpolation: smooth }
+  - direction: { keyframes: { 0: [-0.45, 1, 0.3], 2: [-0.45, 0.8, 0.8], 4: [-0.45, 1, 0.3] }, interpolation: smooth }
+  - direction: { keyframes: { 0: [-0.4, -0.2, 1], 2: [-0.4, -0.6, 0.8], 4: [-0.4, -0.2, 1] }, interpolation: smooth }
     color: "#dfe9ff"
     intensity: 0.5
+  # For the octagon, which faces away from the other two.
+  - direction: [1, 0.1, 0]
+    color: "#dfe9ff"
 
 define:
   side:
@@ -17,7 +20,7 @@ define:
         - &ore {
             position: [-3, 0.7, -0.7],
             normal: [0, 1, 0],
-            bodyColor: "#a84a26",
+            bodyColor: "#96431f",
             surfaceColor: "#505050",
             specularity: 0,
             roughness: 0.9,
