@@ -56,7 +56,13 @@ export function stepHints(state: State): Hint[] {
   if (step.movesLight) hints.push(['w a s d', 'light']);
   if (step.camera !== 'fixed') hints.push(['arrows', 'turn']);
   if (canPlay(step)) hints.push(['space', isAnimating(state) ? 'stop' : 'play']);
-  return [...hints, ['r', 'reset']];
+  return [...hints, ['r', 'reset'], ...modelHint(state)];
+}
+
+/** Tells a teacher where the file has gone, in a step that needs its own model. */
+function modelHint(state: State): Hint[] {
+  const index = state.course.lessons[state.lessonIndex].steps.findIndex(({ model }) => model);
+  return state.course.model && !stepOf(state).model && index >= 0 ? [['Your model', `is in step ${index + 1}`]] : [];
 }
 
 export const MOVING_ON: readonly Hint[] = [

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { LINEAR_OF_BYTE, linearToByte } from '../../src/image/color.ts';
 import { terms } from '../../src/lessons/course/cook-torrance.ts';
+import { math } from '../../src/lessons/kit/formula.ts';
 import { STAGE } from '../../src/lessons/kit/stage.ts';
 import { open, picturesOf, wordsOf } from './support.ts';
 
@@ -16,6 +17,11 @@ const isWhite = (pixel) => Math.min(...pixel) > 225;
 const isBlue = ([red, , blue]) => blue > 240 && red < 90;
 const isRed = ([red, green]) => red > 2 * green && red > 80;
 
+test('negative numbers are written as by hand', () => {
+  const line = math`${-1} × ${-2} + ${-3} − ${-4} + ${-0.001} = ${[1, -2, 3]}`;
+  expect(line.map(([text]) => text).join('')).toBe('-1.00 × (-2.00) − 3.00 + 4.00 + 0.00 = (1.00, -2.00, 3.00)');
+});
+
 describe('the numbers are those of the course', () => {
   test('rotation matrices', () => {
     expect(words('rotation', 1)).toMatch(/0\.87 -0\.50 0\.00 \]\n.* 0\.50 0\.87 0\.00 \]\n.* 0\.00 0\.00 1\.00/);
@@ -25,7 +31,9 @@ describe('the numbers are those of the course', () => {
 
   test.each([1, 2, 3])('the vertex in step %i follows the written formula', (number) => {
     const sums = [
-      ...words('rotation', number, { angle: 105 }).matchAll(/=(.{5}) ×(.{5}) ([−+])(.{5}) ×(.{5}) =(.{5})/g),
+      ...words('rotation', number, { angle: 105 })
+        .replace(/[()]/g, '')
+        .matchAll(/= (\S+) × (\S+) ([−+]) (\S+) × (\S+)\n = (\S+)/g),
     ];
     expect(sums).toHaveLength(2);
     for (const [, a, b, sign, c, d, result] of sums) {
@@ -34,12 +42,12 @@ describe('the numbers are those of the course', () => {
   });
 
   test('e / (e − z)', () => {
-    expect(words('projection', 1, { eye: 5 })).toContain('near × 1.25 far × 0.83');
-    expect(words('projection', 3, { z: 1 })).toContain('( 2.00 − 1.00) = 2.00');
+    expect(words('projection', 1, { eye: 5 })).toContain('near 1.25, far 0.83');
+    expect(words('projection', 3, { z: 1 })).toContain('(2.00 − 1.00) = 2.00');
   });
 
   test('the middle of a ramp from z = 3 to −5 is at 1.67, and not at −1', () => {
-    expect(words('z-buffer', 4)).toMatch(/z =-1\.00.*z = 1\.67/);
+    expect(words('z-buffer', 4)).toMatch(/z = -1\.00.*z = 1\.67/);
   });
 
   test('N·L is the brightness of the pixel', () => {
@@ -86,7 +94,7 @@ describe('each wrong method fails as its text says', () => {
   });
 
   test('a model that is not centered moves away', () => {
-    expect(words('rotation', 5, { angle: 90 })).toMatch(/\( 0\.00, 0\.00,-0\.90\).*\( 0\.00, 0\.00, 0\.00\)/);
+    expect(words('rotation', 5, { angle: 90 })).toMatch(/\(0\.00, 0\.00, -0\.90\).*\(0\.00, 0\.00, 0\.00\)/);
   });
 
   test('in gimbal lock two angles make the same turn', () => {
@@ -110,6 +118,12 @@ describe('each wrong method fails as its text says', () => {
     expect(count(nearest, (pixel, i) => isBlue(pixel) && !isBlue(last.pixels[i]))).toBe(0);
   });
 
+  test('painted in the order of its file, a model keeps its outline and shows its inside', () => {
+    const [last, nearest] = pictures('z-buffer', 5);
+    expect(count(last, (pixel, i) => isStage(pixel) !== isStage(nearest.pixels[i]))).toBeLessThan(10);
+    expect([count(last, isRed) > 200, count(nearest, isRed)]).toEqual([true, 0]);
+  });
+
   test('with z blended on the screen, the wall hides a part of the ramp that is in front of it', () => {
     const [linear, correct] = pictures('z-buffer', 4);
     expect([isRed(linear.at(0.5, 0.4)), isBlue(correct.at(0.5, 0.4))]).toEqual([true, true]);
@@ -128,13 +142,13 @@ describe('each wrong method fails as its text says', () => {
   test('green under red is black', () => {
     const [white, red] = pictures('light-color', 2);
     expect([white.at(0.66, 0.3)[1] > 200, red.at(0.66, 0.3)]).toEqual([true, [0, 0, 0]]);
-    expect(words('light-color', 2)).toContain('= ( 0.00, 0.00, 0.00)');
+    expect(words('light-color', 2)).toContain('= (0.00, 0.00, 0.00)');
   });
 
   test('hiding lines by the light works only with the light at the eye', () => {
     expect(difference(...pictures('hidden-lines', 1, { angle: 0 }))).toBeLessThan(15);
     expect(difference(...pictures('hidden-lines', 1))).toBeGreaterThan(60);
-    expect(words('hidden-lines', 1, { angle: 0 })).toContain('0 front lost, 0 back kept');
+    expect(words('hidden-lines', 1, { angle: 0 })).toContain('0 lost in front, 0 kept behind');
   });
 
   test('too small an offset loses lines, and too large a one adds some', () => {

@@ -6,6 +6,7 @@ import { PERIOD } from '../../src/lessons/lesson.ts';
 import { isAnimating, situationOf } from '../../src/lessons/state.ts';
 import { update } from '../../src/lessons/update.ts';
 import { SPELLINGS } from '../../src/lessons/wording.ts';
+import { wrapped } from '../../src/viewer/overlays/layout.ts';
 import { layoutOf, open, picturesOf, press, STEPS, wordsOf } from './support.ts';
 
 /** As the step opens, later on, and with each dial at each end. */
@@ -48,6 +49,8 @@ test.each(STEPS)('$name $number fits, with its words and keys', ({ name, number,
   ]) {
     expect(words).toContain(part);
   }
+  expect(words).not.toMatch(/[=×≤,:]-?\d|\( /);
+  expect(wrapped(step.text, 78).length).toBeLessThanOrEqual(3);
   expect(step.text.match(/[.?]( |$)/g).length).toBeLessThanOrEqual(3);
   expect([...words].filter((sign) => sign > '~' && !(sign in SPELLINGS))).toEqual([]);
   // Slides have no keys, and so no arrows but the one in a formula.
@@ -89,13 +92,24 @@ test('a small terminal is told what it needs', () => {
   expect(picturesOf(open('rotation', 1, { columns: 1, rows: 1 }))).toEqual([]);
 });
 
+test("a step with its own model says where the teacher's is", async () => {
+  const model = await bundled('gear');
+  expect(wordsOf(open('z-buffer', 1, { model }))).toContain('Your model is in step 5');
+  for (const state of [open('z-buffer', 1), open('z-buffer', 5, { model }), open('collision', 1, { model })]) {
+    expect(wordsOf(state)).not.toContain('Your model');
+  }
+  for (const { name, number } of STEPS)
+    expect(faultsOf(open(name, number, { model })), `${name} ${number}`).toEqual([]);
+});
+
 test("the teacher's model takes the place of a step's own", async () => {
   const model = await bundled('gear');
   for (const { name, number } of STEPS.filter(({ step }) => step.model)) {
     const [own, taught] = [undefined, model].map((each) =>
-      picturesOf(open(name, number, { model: each }))[0].pixels.join(),
+      picturesOf(open(name, number, { model: each }))
+        .map(({ pixels }) => pixels)
+        .join(),
     );
     expect(taught === own, `${name} ${number}`).toBe(false);
-    expect(faultsOf(open(name, number, { model }))).toEqual([]);
   }
 });

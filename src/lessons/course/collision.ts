@@ -4,7 +4,7 @@ import { pointInBox, pointInSphere, type Sphere, segmentEntersBox } from '../../
 import { add, length, scale, subtract, type Vec3 } from '../../math/vector.ts';
 import type { SceneNode } from '../../scene/scene.ts';
 import type { Line, Span } from '../../viewer/overlays/layout.ts';
-import { math, percent, tinted, whole } from '../kit/formula.ts';
+import { aligned, math, percent, tinted, whole } from '../kit/formula.ts';
 import { AMBER, BLUE, dots, GRAY, GREEN, line, type Mark, RED, tag } from '../kit/marks.ts';
 import { ball, block, sceneOf } from '../kit/shapes.ts';
 import { seenFrom } from '../kit/stage.ts';
@@ -94,12 +94,12 @@ const box = step({
     const [min, max] = [subtract(center, HALF), add(center, HALF)];
     const tests = [...'xyz'].map((name, k): Line => {
       const isWithin = min[k] <= bullet[k] && bullet[k] <= max[k];
-      return math`${name}: ${min[k]} ≤${tinted(AMBER, bullet[k])} ≤${max[k]}   ${answer(isWithin)}`;
+      return math`${name}: ${aligned(min[k])} ≤ ${tinted(AMBER, aligned(bullet[k]))} ≤ ${aligned(max[k])}   ${answer(isWithin)}`;
     });
     return {
       panes: [range(shot, block(colorOf(shot), HALF, center), [pathOf(shot)])],
       formula: [
-        math`    min ≤ bullet ≤ max`,
+        math`     min ≤ point ≤   max`,
         [],
         ...tests,
         [],
@@ -125,10 +125,10 @@ const sphere = step({
       math`d = bullet − center`,
       math`  = ${tinted(GREEN, d)}`,
       [],
-      math`dx² + dy² + dz² =${tinted(GREEN, length(d) ** 2)}`,
-      math`radius²         =${SPHERE.radius ** 2}`,
+      math`dx² + dy² + dz² = ${tinted(GREEN, length(d) ** 2)}`,
+      math`radius²         = ${SPHERE.radius ** 2}`,
       [],
-      math`d·d ≤ radius²: ${answer(shot.hit !== undefined)}`,
+      math`no more than radius²: ${answer(shot.hit !== undefined)}`,
     ];
     return { panes: [range(shot, ball(colorOf(shot), SPHERE.radius, shot.center), marks)], formula };
   },
@@ -166,7 +166,7 @@ const swept = step({
         pane((from, to) => segmentEntersBox(from, to, bounds), true, { caption: 'test the line', verdict: 'right' }),
       ],
       formula: [
-        math`the bullet moves${tinted(AMBER, stride)} in a frame, and the wall is${tinted(BLUE, 2 * WALL[0])} thick`,
+        math`the bullet moves ${tinted(AMBER, stride)} in a frame, and the wall is ${tinted(BLUE, 2 * WALL[0])} thick`,
       ],
     };
   },

@@ -4,8 +4,7 @@ import { add, dot, normalize, scale, type Vec3 } from '../../math/vector.ts';
 import { distribution, fresnel, geometry, phongExponent } from '../../render/shading/illumination.ts';
 import { forEachInstance } from '../../scene/instances.ts';
 import { DEFAULT_POSE } from '../../scene/keyframes.ts';
-import { BOLD } from '../../viewer/overlays/layout.ts';
-import { degrees, math, signed, tinted } from '../kit/formula.ts';
+import { degrees, math, tinted, whole } from '../kit/formula.ts';
 import { AMBER, arrow, BLUE, dots, GRAY, line, PINK, samples } from '../kit/marks.ts';
 import { diagram, plot } from '../kit/plot.ts';
 import { repainted, type Surface } from '../kit/shaders.ts';
@@ -58,7 +57,7 @@ const facets = step({
         plot('D against α, the angle from N to H', valueAt, 8, alpha),
       ],
       formula: [
-        math`D = exp(−tan²α / m²) / (π m² cos⁴α) =${tinted(PINK, valueAt(alpha))}    m =${m}    α =${degrees(alpha)}`,
+        math`D = exp(−tan²α / m²) / (π m² cos⁴α) = ${tinted(PINK, valueAt(alpha))}    m = ${m}    α = ${degrees(alpha)}`,
       ],
     };
   },
@@ -66,7 +65,7 @@ const facets = step({
 
 const shadowing = step({
   title: 'G: facets in the way',
-  text: 'At a low angle the tiny mirrors shade each other from the light, and hide each other from the eye. G is the share that is left. It is 1 over most of the ball, and falls to 0 where light or eye only grazes the surface.',
+  text: 'At a low angle the tiny mirrors shade each other from the light, and hide each other from the eye. G is the share that is left. It is 1 while both are high, and falls to 0 where light or eye only grazes the surface.',
   view: VIEW,
   aspect: 1.25,
   display: 'quadrant',
@@ -81,7 +80,7 @@ const shadowing = step({
     return {
       panes: [termBall('G alone', shareAt, 0), plot('G at the dot, as the light sinks', valueAt, 1, angle)],
       formula: [
-        math`G = min(1, 2 (N·H)(N·V) / V·H, 2 (N·H)(N·L) / V·H) =${tinted(PINK, valueAt(angle))}    light at${degrees(angle)}`,
+        math`G = min(1, 2 (N·H)(N·V) / V·H, 2 (N·H)(N·L) / V·H) = ${tinted(PINK, valueAt(angle))}    light at ${degrees(angle)}`,
       ],
     };
   },
@@ -89,7 +88,7 @@ const shadowing = step({
 
 const reflectance = step({
   title: 'F: what a facet reflects',
-  text: 'Head on, a mirror facet sends back only the share F0 of the light: 4% for plastic, and far more for metal. At a glancing angle everything becomes a perfect mirror. That is why the rim is bright, and why a wet road glares.',
+  text: 'Head on, a mirror facet sends back only the share F0 of the light: 4% for plastic, and far more for metal. At a glancing angle it sends back nearly all. That is why the rim is bright, and why a wet road glares.',
   view: VIEW,
   aspect: 1.25,
   display: 'quadrant',
@@ -107,7 +106,7 @@ const reflectance = step({
       ],
       formula: [
         math`F = ((g − c) / (g + c))² (1 + ((c (g + c) − 1) / (c (g − c) + 1))²) / 2`,
-        math`g² = n² + c² − 1, with n from F0 =${f0} and c = cos${degrees(angle)}: F =${tinted(PINK, valueAt(angle))}`,
+        math`g² = n² + c² − 1, with n from F0 = ${f0} and c = cos ${degrees(angle)}: F = ${tinted(PINK, valueAt(angle))}`,
       ],
     };
   },
@@ -123,6 +122,7 @@ const METAL = {
 const lobe = step({
   title: 'The lobe',
   text: 'Together, D, G and F say how much light leaves in each direction, drawn here as a distance from the point. A smooth surface sends a long, thin beam along the mirror direction. A rough one sends a short, wide one.',
+  model: UNIT_BALL,
   view: { ...VIEW, ...METAL },
   aspect: 1.25,
   display: 'quadrant',
@@ -131,7 +131,7 @@ const lobe = step({
     m: { ...ROUGHNESS, range: [0.1, 0.5], start: 0.15, plays: 'swing' },
     angle: { keys: ['d', 'a'], label: 'light', range: [0, 60], step: 5, start: 40 },
   },
-  show({ dials: { m, angle } }) {
+  show({ dials: { m, angle }, model }) {
     const foot: Vec3 = [-0.1, -0.8, 0];
     const way = (tilt: number): Vec3 => [Math.sin(toRadians(tilt)), cosine(tilt), 0];
     const termsAt = (eye: number) => terms(-angle, eye, m, METAL.surfaceColor[0]);
@@ -146,15 +146,15 @@ const lobe = step({
     ];
     const { D, G, F, Rs } = termsAt(angle);
     const lit: Pane = {
-      caption: 'A ball of it',
-      scene: UNIT_BALL,
+      caption: 'How that looks',
+      scene: model,
       view: { roughness: m, lights: lightFrom(toward(-angle)) },
     };
     return {
       panes: [diagram('Light that leaves (square root)', marks), lit],
       formula: [
-        math`m =${m}    along the mirror direction, Rs = F D G / (4 (N·L)(N·V))`,
-        math`            =${F} ×${D} ×${G} / (4 ×${cosine(angle)} ×${cosine(angle)}) =${tinted(PINK, Rs)}`,
+        math`Rs = F D G / (4 (N·L)(N·V))    along the mirror direction, with m = ${m}`,
+        math`   = ${F} × ${D} × ${G} / (4 × ${cosine(angle)} × ${cosine(angle)}) = ${tinted(PINK, Rs)}`,
       ],
     };
   },
@@ -185,10 +185,10 @@ const besidePhong = step({
     const peak = Math.PI * terms(-angle, angle, m, surface).Rs * cosine(angle);
     return {
       panes: [
-        pane('Phong', 'phong', [math`surface (R·V)^${[phongExponent(m * m).toFixed(0), BOLD]} =${surface}`]),
-        pane('Cook-Torrance', 'cook-torrance', [math`π Rs (N·L) =${peak}`]),
+        pane('Phong', 'phong', [math`surface (R·V)^${whole(phongExponent(m * m))} = ${surface}`]),
+        pane('Cook-Torrance', 'cook-torrance', [math`π Rs (N·L) = ${peak}`]),
       ],
-      formula: [math`in the middle of each picture, with sun and eye${degrees(angle)} from N, and m =${m}`],
+      formula: [math`in the middle of each picture, with sun and eye ${degrees(angle)} from N, and m = ${m}`],
     };
   },
 });
@@ -209,18 +209,18 @@ const [ORE, STEEL] = [-1, 1].map(endOfBar);
 
 const metalBar = step({
   title: 'The metal bar',
-  text: 'Each triangle runs the whole length of the bar. Its left vertices are rough, red and not specular, and its right ones smooth and shiny. Blending those values for each pixel turns ore into polished metal.',
-  view: { ...BAR.view, rotate: [24, -10, 4], fit: 'view' },
+  text: 'Each triangle runs the whole length of the bar. Its left vertices are rough, red and dull, and its right ones smooth and shiny. Blending them turns ore into polished metal, and averaged normals make the octagon look round.',
+  view: { ...BAR.view, fit: 'view' },
   dials: { along: { keys: 't', label: 'pink point', range: [0, 1], step: 0.1, start: 0.6, plays: 'swing' } },
   show({ dials: { along }, time }) {
-    const value = (name: keyof typeof ORE) => tinted(PINK, signed(mix(ORE[name], STEEL[name], along)));
+    const value = (name: keyof typeof ORE) => tinted(PINK, mix(ORE[name], STEEL[name], along));
     const marks = [dots(PINK, [mix(-3, 3, along), 0, 0.7])];
     const view = { time: (2 * time * BAR.clips[0].duration) / PERIOD };
     return {
       panes: [{ scene: BAR, view, options: { framedBy: BAR }, marks }],
       formula: [
-        math`t =${along}    specularity s = (1 − t) ×${ORE.specularity} + t ×${STEEL.specularity} =${value('specularity')}`,
-        math`              roughness m = (1 − t) ×${ORE.roughness} + t ×${STEEL.roughness} =${value('roughness')}`,
+        math`t = ${along}    specularity s = (1 − t) × ${ORE.specularity} + t × ${STEEL.specularity} = ${value('specularity')}`,
+        math`              roughness m = (1 − t) × ${ORE.roughness} + t × ${STEEL.roughness} = ${value('roughness')}`,
       ],
     };
   },

@@ -12,9 +12,10 @@ import { type Lesson, step } from '../lesson.ts';
 function formula(model: Scene, view: View): Line[] {
   const zs = cornersOf(model).map((corner) => toScreen(view, corner)[2]);
   const [near, far] = [Math.max(...zs), Math.min(...zs)];
+  const floor = brightnessAt(-1, true);
   return [
-    math`brightness = 0.1 + 0.9 × (z + 1) / 2`,
-    math`a near vertex, z =${near}:${brightnessAt(near, true)}    a far one, z =${far}:${brightnessAt(far, true)}`,
+    math`brightness = ${floor} + ${1 - floor} × (z + 1) / 2`,
+    math`           = ${brightnessAt(near, true)} at z = ${near} (near), ${brightnessAt(far, true)} at z = ${far} (far)`,
   ];
 }
 
@@ -37,7 +38,7 @@ const wireframe = step({
 
 const withoutNormals = step({
   title: 'A mesh without normals',
-  text: 'Light needs normals, and many files have none. Unlit, a mesh is only an outline. A depth cue shows what passes in front from z alone; normals worked out from the triangles show the rest.',
+  text: 'Light needs normals, and many files have none. Unlit, a mesh is only a silhouette. A depth cue shows what passes in front from z alone; normals worked out from the triangles show the rest.',
   model: await bundled('knot'),
   view: { rotate: seenFrom(50, 20), bodyColor: CLAY, zoom: 1.05 },
   camera: 'spin',

@@ -1,8 +1,8 @@
 import { WHITE } from '../../image/color.ts';
 import { toRadians } from '../../math/scalar.ts';
-import { dot, scale, type Vec3 } from '../../math/vector.ts';
+import { dot, normalize, scale, type Vec3 } from '../../math/vector.ts';
 import { degrees, math, tinted } from '../kit/formula.ts';
-import { AMBER, arrow, BLUE, degreesBetween, dots, PINK } from '../kit/marks.ts';
+import { AMBER, arrow, BLUE, degreesBetween, dots, inDepth, line, PINK } from '../kit/marks.ts';
 import { repainted } from '../kit/shaders.ts';
 import { ball, sceneOf } from '../kit/shapes.ts';
 import {
@@ -48,10 +48,10 @@ const dotProduct = step({
       math`L = ${tinted(AMBER, l)}`,
       [],
       math`N·L = Nx Lx + Ny Ly + Nz Lz`,
-      math`    =${n[0] * l[0]} +${n[1] * l[1]} +${n[2] * l[2]}`,
-      math`    =${dot(n, l)} = cos ${degrees(degreesBetween(n, l))}`,
+      math`    = ${n[0] * l[0]} + ${n[1] * l[1]} + ${n[2] * l[2]}`,
+      math`    = ${dot(n, l)} = cos ${degrees(degreesBetween(n, l))}`,
       [],
-      math`brightness = max(0, N·L) =${tinted(PINK, brightness)}`,
+      math`brightness = max(0, N·L) = ${tinted(PINK, brightness)}`,
       math`${tinted(PINK, '█'.repeat(Math.round(31 * brightness)))}`,
     ];
     return { panes: [{ scene: WHITE_BALL, marks }], formula };
@@ -82,10 +82,25 @@ const turnedAway = step({
 
 const BOX = inUnitBall(await bundled('box'));
 
+/** The edge of the missing face. */
+const RIM = inDepth(
+  line(
+    AMBER,
+    ...[
+      [-1, -1],
+      [1, -1],
+      [1, 1],
+      [-1, 1],
+      [-1, -1],
+    ].map(([x, y]) => normalize([x, y, 1.02])),
+  ),
+  0,
+);
+
 const openBox = step({
   title: 'The open box',
-  text: 'This box has no front, so we see the backs of its walls. Their normals point outward, away from us, and light the side that we cannot see. Where the eye sees the back of a face, flip its normal.',
-  view: { ...LAMBERT, ambient: 0.04, bodyColor: CLAY, rotate: seenFrom(22, 18), lights: lightFrom([0.5, 0.26, 0.83]) },
+  text: 'This box is open at the amber rim, so we see the backs of its walls. Their normals point outward, so N·L is right only for the side that we cannot see. Where the eye sees the back of a face, flip its normal.',
+  view: { ...LAMBERT, ambient: 0.04, bodyColor: CLAY, rotate: seenFrom(22, 18), lights: lightFrom([0.8, 0.1, 0.6]) },
   camera: 'sway',
   movesLight: true,
   show({ view }) {
@@ -95,11 +110,11 @@ const openBox = step({
     );
     const n = toScreen(view, [0, 0, -1]);
     const seen = n[2] < 0 ? scale(n, -1) : n;
-    const numbers = (normal: Vec3) => [math`back wall: N·L =${dot(normal, l)}`];
+    const numbers = (normal: Vec3) => [math`back wall: N·L = ${dot(normal, l)}`];
     return {
       panes: [
-        { caption: 'one side is lit', verdict: 'wrong', scene: BOX, options, numbers: numbers(n) },
-        { caption: 'both sides are lit', verdict: 'right', scene: BOX, numbers: numbers(seen) },
+        { caption: 'one side is lit', verdict: 'wrong', scene: BOX, marks: [RIM], options, numbers: numbers(n) },
+        { caption: 'both sides are lit', verdict: 'right', scene: BOX, marks: [RIM], numbers: numbers(seen) },
       ],
       formula: [math`back wall: N = ${tinted(BLUE, n)}    L = ${tinted(AMBER, l)}`],
     };

@@ -1,7 +1,7 @@
 import { cached } from '../../geometry/cached.ts';
 import { faceNormals } from '../../geometry/face-normals.ts';
 import { createMesh } from '../../geometry/mesh.ts';
-import { BLACK, WHITE } from '../../image/color.ts';
+import { WHITE } from '../../image/color.ts';
 import { normalMatrix, transformDirection } from '../../math/matrix.ts';
 import { rotationAbout } from '../../math/rotation.ts';
 import type { Vec3 } from '../../math/vector.ts';
@@ -12,15 +12,14 @@ import { BOLD } from '../../viewer/overlays/layout.ts';
 import { choice } from '../dials.ts';
 import { math, tinted, whole } from '../kit/formula.ts';
 import { AMBER } from '../kit/marks.ts';
-import { HOUSE, part, sceneOf } from '../kit/shapes.ts';
-import { fromScreen, seenFrom, transformBack } from '../kit/stage.ts';
+import { HOUSE, NOTHING, part, sceneOf } from '../kit/shapes.ts';
+import { DEPTH_VIEW, fromScreen, seenFrom, transformBack } from '../kit/stage.ts';
 import { type Lesson, type Pane, step } from '../lesson.ts';
 
 const COTTAGE = sceneOf(part(HOUSE, WHITE));
 const VIEW = {
   rotate: seenFrom(35, 18),
   ortho: true,
-
   bodyColor: WHITE,
   zoom: 1.08,
   style: 'hidden-line',
@@ -83,7 +82,9 @@ const byLight = step({
         lines({ caption: 'keep faces with N·L > 0', verdict: 'wrong', scene }, false),
         lines({ caption: 'test depth', verdict: 'right', scene: model }, true),
       ],
-      formula: [math`L = ${tinted(AMBER, l)}    triangles: ${whole(missing)} front lost, ${whole(extra)} back kept`],
+      formula: [
+        math`L = ${tinted(AMBER, l)}    triangles: ${whole(missing)} lost in front, ${whole(extra)} kept behind`,
+      ],
     };
   },
 });
@@ -98,11 +99,10 @@ const twoPasses = step({
   camera: 'spin',
   dials: { isOn: choice('t', 'pass 1 off, on', 2, 1) },
   show({ dials: { isOn }, model }) {
-    const depth = { style: 'depth', background: BLACK } as const;
     return {
       panes: [
         lines({ caption: 'Every edge', scene: model }, false),
-        { caption: isOn ? 'Pass 1: depth only' : 'Pass 1 left out', scene: isOn ? model : sceneOf(), view: depth },
+        { caption: isOn ? 'Pass 1: depth only' : 'Pass 1 left out', scene: isOn ? model : NOTHING, view: DEPTH_VIEW },
         lines({ caption: 'Pass 2: edges that pass', scene: model }, isOn === 1),
       ],
       formula: [math`draw a pixel of an edge if  z + offset > ${isOn ? 'buffer[x, y]' : '−infinity'}`],
@@ -112,21 +112,21 @@ const twoPasses = step({
 
 const offset = step({
   title: 'How much nearer?',
-  text: "An edge lies on its faces, so with no offset it loses the depth test at many of its pixels. With too much, hidden edges poke through. The right offset is the face's slope across a line's width, and a tiny constant.",
+  text: "An edge lies on its faces, so with no offset it loses the depth test at many of its pixels. With too much, hidden edges poke through. Just enough is the face's slope across a line's width, plus a tiny constant.",
   model: COTTAGE,
   view: VIEW,
   display: 'quadrant',
   isCoarse: true,
   camera: 'sway',
   dials: {
-    small: { keys: 's', label: 'left offset', range: [-0.02, 0.06], step: 0.01, start: 0 },
-    large: { keys: 'o', label: 'right offset', range: [0.1, 2], step: 0.1, start: 1.1 },
+    small: { keys: 's', label: 'small offset', range: [-0.02, 0.06], step: 0.01, start: 0 },
+    large: { keys: 'o', label: 'large offset', range: [0.1, 2], step: 0.1, start: 1.1 },
   },
   show: ({ dials: { small, large }, model }) => ({
     panes: [
-      lines({ caption: 'Too small: gaps', scene: model, numbers: [math`offset =${small}`] }, true, small),
+      lines({ caption: 'Too small: gaps', scene: model, numbers: [math`offset = ${small}`] }, true, small),
       lines({ caption: 'Just enough', scene: model, numbers: [math`offset = ${['by slope', BOLD]}`] }, true),
-      lines({ caption: 'Too large: leaks', scene: model, numbers: [math`offset =${large}`] }, true, large),
+      lines({ caption: 'Too large: leaks', scene: model, numbers: [math`offset = ${large}`] }, true, large),
     ],
     formula: [math`draw a pixel of an edge if  z + offset > buffer[x, y], in model radii`],
   }),

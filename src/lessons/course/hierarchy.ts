@@ -1,4 +1,4 @@
-import { createMesh } from '../../geometry/mesh.ts';
+import { createMesh, type Mesh } from '../../geometry/mesh.ts';
 import type { Rgb } from '../../image/color.ts';
 import { identity, inOrder, type Matrix, multiply, scaling, transformPoint, translation } from '../../math/matrix.ts';
 import { rotationAbout } from '../../math/rotation.ts';
@@ -10,7 +10,7 @@ import { sceneContents } from '../../scene/measure.ts';
 import type { SceneNode } from '../../scene/scene.ts';
 import { INVERSE, type Line } from '../../viewer/overlays/layout.ts';
 import { choice } from '../dials.ts';
-import { degrees, math, tinted, whole } from '../kit/formula.ts';
+import { aligned, degrees, math, tinted, whole } from '../kit/formula.ts';
 import { AMBER, BLUE, dots, GREEN, PINK } from '../kit/marks.ts';
 import { block, group, moved, part, sceneOf } from '../kit/shapes.ts';
 import { bundled, CLAY, seenFrom } from '../kit/stage.ts';
@@ -131,7 +131,7 @@ const order = step({
         pane(multiply(parent, local), 'parent × local', 'right'),
       ],
       formula: [
-        math`parent turns ${degrees(shoulder)}, local turns ${degrees(elbow)}    the elbow is at ${tinted(AMBER, elbowAt)}`,
+        math`parent turns ${degrees(shoulder)}, local turns ${degrees(elbow)}    elbow at ${tinted(AMBER, elbowAt)}`,
       ],
     };
   },
@@ -139,34 +139,39 @@ const order = step({
 
 const BAR = await bundled('metal-bar');
 
-/** The bar's first copy of its one side and one corner, in a plain color. */
-function quarterOfBar(color: Rgb): SceneNode {
-  const instances: SceneNode[] = [];
-  forEachInstance(BAR, DEFAULT_POSE, ({ positions, triangles }, matrix) => {
-    instances.push(part(createMesh({ positions, triangles }), color, matrix.slice()));
-  });
-  return group(identity(), ...instances.slice(0, instances.length / 4));
+/** The meshes of the bar's one side and one corner, without their colors. */
+function quarterOfBar(): Mesh[] {
+  const meshes = new Set<Mesh>();
+  forEachInstance(BAR, DEFAULT_POSE, (mesh) => meshes.add(mesh));
+  return [...meshes].map(({ positions, triangles }) => createMesh({ positions, triangles }));
 }
-const COPIES = [AMBER, BLUE, GREEN, PINK].map((color, i) => ({ color, angle: 90 * i, quarter: quarterOfBar(color) }));
+const QUARTER = quarterOfBar();
+const COPIES = [AMBER, BLUE, GREEN, PINK].map((color, i) => ({
+  color,
+  angle: 90 * i,
+  parts: QUARTER.map((mesh) => part(mesh, color)),
+}));
 
 const copies = step({
   title: 'One part, used four times',
   text: 'Only one side and one corner of this bar were ever modeled. Four nodes point at that same quarter, each with its own turn about x. Change the quarter, and all four copies change.',
-  view: { rotate: seenFrom(72, 14), eye: 8, zoom: 1.35 },
+  view: { rotate: seenFrom(62, 22), eye: 8, zoom: 1.15 },
   dials: {
     count: { keys: 'c', label: 'copies', range: [1, 4], step: 1, start: 4, isWhole: true, wraps: true },
-    gap: { keys: 'g', label: 'gap', range: [0, 0.8], step: 0.1, start: 0.5, plays: 'swing' },
+    gap: { keys: 'g', label: 'gap', range: [0, 0.6], step: 0.1, start: 0.2, plays: 'swing' },
   },
   show({ dials: { count, gap } }) {
     const shown = COPIES.slice(0, count);
     const apart = translation(scale([0, 1, 0.15], gap));
     const scene = sceneOf(
-      ...shown.map(({ angle, quarter }) => group(inOrder(apart, rotationAbout('x', angle)), quarter)),
+      ...shown.map(({ angle, parts }) => group(inOrder(apart, rotationAbout('x', angle)), ...parts)),
     );
-    const [modeled, drawn] = [sceneOf(COPIES[0].quarter), scene].map((each) => whole(sceneContents(each).triangles, 2));
+    const [modeled, drawn] = [sceneOf(...COPIES[0].parts), scene].map((each) =>
+      aligned(whole(sceneContents(each).triangles), 2),
+    );
     const rows = shown.map(
       ({ angle, color }, i) =>
-        math`${i === count - 1 ? '└' : '├'} turn ${degrees(angle)} about x → ${tinted(color, 'quarter')}`,
+        math`${i === count - 1 ? '└' : '├'} turn ${aligned(degrees(angle), 4)} about x → ${tinted(color, 'quarter')}`,
     );
     return {
       panes: [{ scene: moved(scene, scaling([0.3, 0.3, 0.3])) }],

@@ -30,21 +30,22 @@ const litBy = (light: Name) => ({ lights: lightFrom([0, 0, 1], COLORS[light]) })
 const perChannel = step({
   title: 'Light times body color',
   text: "A body's color says what share of red, green and blue it sends back. So each channel of the light is multiplied by the same channel of the body. Only what both of them have reaches the eye.",
+  model: UNIT_BALL,
   view: VIEW,
-  camera: 'fixed',
   dials: {
     light: { ...colorDial('c', 'light color', 'cyan'), plays: 'loop' },
     body: colorDial('b', 'body color', 'yellow'),
   },
-  show({ dials, view }) {
+  show({ dials, model, view }) {
     const [light, body] = [NAMES[dials.light], NAMES[dials.body]];
     const pane = (caption: string, lightName: Name, bodyName: Name): Pane => {
-      const shown = { caption, scene: UNIT_BALL, view: { ...litBy(lightName), bodyColor: COLORS[bodyName] } };
-      const { colorOf, pixelOf } = read(shown, view);
+      const shown = { caption, scene: model, view: { ...litBy(lightName), bodyColor: COLORS[bodyName] } };
+      // Not every model has a point that faces the light, but a ball has.
+      const { colorOf, pixelOf } = read({ ...shown, scene: UNIT_BALL }, view);
       const color = colorOf(pixelOf([0, 0, 0]));
       const numbers = [RED, GREEN, BLUE].map((tint, k) => {
         const bar = '█'.repeat(Math.round(10 * color[k])).padEnd(10);
-        return math`${NAMES[k + 1].padEnd(5)}${color[k]} ${tinted(tint, bar)}`;
+        return math`${NAMES[k + 1].padEnd(5)} ${color[k]} ${tinted(tint, bar)}`;
       });
       return { ...shown, numbers };
     };
@@ -64,13 +65,13 @@ const BALLS: readonly [Name, Vec3][] = [
   ['white', [0.55, -0.5, 0]],
 ];
 const FOUR_BALLS = sceneOf(...BALLS.map(([name, center]) => ball(COLORS[name], 0.46, center)));
-const NAME_TAGS = BALLS.map(([name, [x, y]]) => tag(CLAY, name, [2.45 * x, y, 0]));
+const NAME_TAGS = BALLS.map(([name, [x, y]]) => tag(CLAY, name, [2.5 * x, y, 0]));
 
 const greenUnderRed = step({
   title: 'Green under red',
   text: 'A green ball sends back only green, and a red light has none to give it, so the ball is black. The red, yellow and white balls all send back red, and cannot be told apart.',
   view: VIEW,
-  aspect: 1.6,
+  aspect: 1.7,
   camera: 'fixed',
   dials: { light: colorDial('c', 'light color', 'red') },
   show({ dials, view }) {
@@ -86,7 +87,7 @@ const greenUnderRed = step({
     return {
       panes: [pane('white'), pane(light)],
       formula: [
-        math`light                 green ball            what we see`,
+        math`      light              green ball           what we see`,
         math`${COLORS[light]} × ${COLORS.green} = ${seen}`,
       ],
     };

@@ -1,11 +1,11 @@
-import { faceNormals } from '../../geometry/face-normals.ts';
+import { CREASE_DEGREES, faceNormals } from '../../geometry/face-normals.ts';
 import { createMesh } from '../../geometry/mesh.ts';
 import { shadingNormals } from '../../geometry/normals.ts';
-import { BLACK } from '../../image/color.ts';
+import { BLACK, type Rgb } from '../../image/color.ts';
 import { inOrder, type Matrix, matrixOfRows, normalMatrix, scaling, transformDirection } from '../../math/matrix.ts';
 import { add, cross, normalize, scale, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
 import { choice } from '../dials.ts';
-import { degrees, math, percent, signed, tinted, whole } from '../kit/formula.ts';
+import { aligned, degrees, math, percent, tinted, whole } from '../kit/formula.ts';
 import { AMBER, arrow, BLUE, degreesBetween, GREEN, inDepth, line, PINK, RED, samples } from '../kit/marks.ts';
 import { repainted } from '../kit/shaders.ts';
 import { BALL, ballMesh, part, polygon, polygons, sceneOf } from '../kit/shapes.ts';
@@ -35,14 +35,14 @@ const crossProduct = step({
     const marks = [arrow(RED, a, u, 'u'), arrow(GREEN, a, v, 'v'), inDepth(arrow(BLUE, middle, scale(n, 0.9), 'N'))];
     const [x, y, z] = cross(u, v);
     const formula = [
-      math`u = b − a = ${tinted(RED, u)}`,
-      math`v = c − a = ${tinted(GREEN, v)}`,
+      math`edge u = ${tinted(RED, u)}`,
+      math`edge v = ${tinted(GREEN, v)}`,
       [],
-      math`u × v:  uy vz − uz vy =${x}`,
-      math`        uz vx − ux vz =${y}`,
-      math`        ux vy − uy vx =${z}`,
+      math`u × v:  uy vz − uz vy = ${aligned(x)}`,
+      math`        uz vx − ux vz = ${aligned(y)}`,
+      math`        ux vy − uy vx = ${aligned(z)}`,
       [],
-      math`N = u × v / |u × v|`,
+      math`N = (u × v) / |u × v|`,
       math`  = ${tinted(BLUE, n)}`,
     ];
     return { panes: [{ scene: sceneOf(part(mesh, CLAY)), marks }], formula };
@@ -51,7 +51,7 @@ const crossProduct = step({
 
 const averaging = step({
   title: 'Averaging at a vertex',
-  text: 'With one normal to a face, a curve shows its facets. Give each vertex the average of the faces around it, and the same mesh looks round. Faces that meet at over 40° are taken for a real crease, and stay apart.',
+  text: `With one normal to a face, a curve shows its facets. Give each vertex the average of the faces around it, and the same mesh looks round. Faces that meet at over ${CREASE_DEGREES}° are taken for a real crease, and stay apart.`,
   view: { ...MATTE, rotate: seenFrom(0, 45), ortho: true, lights: lightFrom([-0.48, -0.26, 0.84]) },
   aspect: 1.25,
   display: 'quadrant',
@@ -70,7 +70,7 @@ const averaging = step({
     );
     const [faces, { values, indices }] = [faceNormals(mesh), shadingNormals(mesh)];
     const ofFace = (face: number): Vec3 => vectorAt(faces.subarray(8 * face));
-    const spike = (color: typeof BLUE, at: Vec3, normal: Vec3) => line(color, at, add(at, scale(normal, 0.4)));
+    const spike = (color: Rgb, at: Vec3, normal: Vec3) => line(color, at, add(at, scale(normal, 0.4)));
     const faceMarks = rim.slice(1).map((end, i) => spike(BLUE, scale(add(rim[i], end), 0.5), ofFace(i)));
     const corners = [...mesh.triangles].map((vertex, corner) => ({
       at: points[vertex],
@@ -86,7 +86,7 @@ const averaging = step({
         { caption: 'A normal to each vertex', scene, marks: vertexMarks },
       ],
       formula: [
-        math`N = unit(sum of area × face normal)    faces meet at${degrees(degreesBetween(ofFace(0), ofFace(1)))}: ${isCreased ? 'a crease' : 'averaged'}`,
+        math`N = unit(sum of area × face normal)    faces meet at ${degrees(degreesBetween(ofFace(0), ofFace(1)))}: ${isCreased ? 'a crease' : 'averaged'}`,
       ],
     };
   },
@@ -96,7 +96,7 @@ const COARSE_BALL = ballMesh(20);
 
 const broken = step({
   title: 'Broken normals',
-  text: 'Many files hold -1#IND00 where a normal should be. Storing zero there seems harmless, but a zero vector has no direction: making it a unit vector divides by zero. Working it out again from the faces mends the hole.',
+  text: 'Many files hold -1#IND00, not a number, where a normal should be. Storing zero seems harmless, but making a unit vector of it then divides by zero. Working the normal out again from the faces mends the hole.',
   view: { ...MATTE, ambient: 0.15, rotate: seenFrom(0, 15), lights: lightFrom([-0.433, 0.5, 0.75]) },
   camera: 'spin',
   movesLight: true,
@@ -117,7 +117,7 @@ const broken = step({
         { caption: 'store zero', verdict: 'wrong', scene, options, numbers: [math`N = (0, 0, 0) / 0`] },
         { caption: 'work it out again', verdict: 'right', scene, numbers: [math`N = average of its faces`] },
       ],
-      formula: [math`${whole(count, 2)} broken normals spoil ${percent(share)} of the triangles`],
+      formula: [math`${whole(count)} broken normals spoil ${percent(share)} of the triangles`],
     };
   },
 });
@@ -159,7 +159,7 @@ const shear = step({
       );
       const tangent = transformDirection(m, cross([0, 0, 1], AROUND[0]));
       const error = Math.abs(90 - degreesBetween(normalAt(AROUND[0]), tangent));
-      return { ...rest, marks, numbers: [math`the amber normal is off by${tinted(AMBER, `${signed(error, 1)}°`)}`] };
+      return { ...rest, marks, numbers: [math`the amber normal is off by ${tinted(AMBER, degrees(error, 1))}`] };
     };
     return {
       panes: [
@@ -170,7 +170,7 @@ const shear = step({
           scene: sceneOf(part(BALL, CLAY, m)),
         }),
       ],
-      formula: [math`M:  x' =${stretch} x +${k} y    y' = y    z' = z`],
+      formula: [math`M:  x' = ${stretch} x + ${k} y    y' = y    z' = z`],
     };
   },
 });

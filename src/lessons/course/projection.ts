@@ -45,11 +45,11 @@ const parallel = step({
   show({ dials: { eye }, model, view }) {
     const pane = (caption: string, ortho: boolean): Pane => {
       const [near, far] = [1, -1].map((z) => magnification({ ...view, eye, ortho }, z));
-      return { caption, scene: model, view: { eye, ortho }, numbers: [math`near ×${near}    far ×${far}`] };
+      return { caption, scene: model, view: { eye, ortho }, numbers: [math`scale: near ${near}, far ${far}`] };
     };
     return {
       panes: [pane('Parallel', true), pane('Perspective', false)],
-      formula: [math`scale = e / (e − z), with e =${eye}, near z = 1 and far z = −1`],
+      formula: [math`scale = e / (e − z), with e = ${eye}, z = 1 near and z = −1 far`],
     };
   },
 });
@@ -84,8 +84,8 @@ const oneVertex = step({
         sideView(model, view, eye, marks),
       ],
       formula: [
-        math`vertex ${tinted(PINK, [x, y, z])}    e / (e − z) =${eye} / (${eye} −${z}) =${k}`,
-        math`x' =${x} ×${k} =${tinted(AMBER, k * x)}    y' =${y} ×${k} =${tinted(AMBER, k * y)}`,
+        math`vertex ${tinted(PINK, [x, y, z])}   e / (e − z) = ${eye} / (${eye} − ${z}) = ${k}`,
+        math`x' = ${x} × ${k} = ${tinted(AMBER, k * x)}    y' = ${y} × ${k} = ${tinted(AMBER, k * y)}`,
       ],
     };
   },
@@ -106,7 +106,7 @@ const nearPlane = step({
     const marks = [line(AMBER, aside(-1.15, z), aside(1.2, z)), tag(AMBER, 'near plane', aside(-1.3, z))];
     return {
       panes: [{ caption: 'What the eye sees', scene: model, options }, sideView(model, view, view.eye, marks)],
-      formula: [math`keep z ≤${tinted(AMBER, z)}, so e / (e − z) ≤${view.eye} / (${view.eye} −${z}) =${k}`],
+      formula: [math`keep z ≤ ${tinted(AMBER, z)}, so e / (e − z) ≤ ${view.eye} / (${view.eye} − ${z}) = ${k}`],
     };
   },
 });

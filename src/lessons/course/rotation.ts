@@ -1,7 +1,7 @@
 import { inOrder, type Matrix, scaling, transformDirection, transformPoint, translation } from '../../math/matrix.ts';
 import { type Axis, rotationAbout, rotationOfAngles } from '../../math/rotation.ts';
 import { clamp } from '../../math/scalar.ts';
-import { length, scale, type Vec3 } from '../../math/vector.ts';
+import { scale, type Vec3 } from '../../math/vector.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { fullTurn } from '../dials.ts';
 import { degrees, math, matrixLines, tinted } from '../kit/formula.ts';
@@ -69,16 +69,19 @@ function aboutAxis(axis: Axis, text: string): Step {
       const q = transformPoint(turn, p);
       const marks = [...AXIS_MARKS, inDepth(orbitOf(scale(PINK, 0.4), p, way)), dots(PINK, q)];
       const formula = [
-        math`angle ${degrees(angle)}   c =${c}   s =${s}`,
+        math`c = cos ${degrees(angle)} = ${c}`,
+        math`s = sin ${degrees(angle)} = ${s}`,
         [],
         ...matrixLines('R', turn),
         [],
-        math`vertex ${p}`,
+        math`(x, y, z) = ${p}`,
         math`${first}' = c ${first} − s ${second}`,
-        math`   =${c} ×${p[i]} −${s} ×${p[j]} =${tinted(PINK, q[i])}`,
+        math`   = ${c} × ${p[i]} − ${s} × ${p[j]}`,
+        math`   = ${tinted(PINK, q[i])}`,
         math`${second}' = s ${first} + c ${second}`,
-        math`   =${s} ×${p[i]} +${c} ×${p[j]} =${tinted(PINK, q[j])}`,
-        math`${tinted(color, `${axis}' = ${axis}`)} =${tinted(PINK, q[index])}`,
+        math`   = ${s} × ${p[i]} + ${c} × ${p[j]}`,
+        math`   = ${tinted(PINK, q[j])}`,
+        math`${tinted(color, `${axis}' = ${axis}`)} = ${tinted(PINK, q[index])}`,
       ];
       return { panes: [turned(model, turn, { marks })], formula };
     },
@@ -91,7 +94,7 @@ const order = step({
   model: AIRPLANE,
   view: VIEW,
   dials: {
-    progress: { keys: 't', label: 'turn on, back', range: [-0.25, 2.25], step: 0.25, start: 2.25, plays: 'swing' },
+    progress: { keys: 't', label: 'forward, back', range: [-0.25, 2.25], step: 0.25, start: 2.25, plays: 'swing' },
   },
   show({ dials: { progress }, model }) {
     const [early, late] = [90 * clamp(progress, 0, 1), 90 * clamp(progress - 1, 0, 1)];
@@ -130,20 +133,20 @@ const centering = step({
     };
     return {
       panes: [pane(CENTER, "p' = R p", 'wrong'), pane([0, 0, 0], "p' = R (p − center)", 'right')],
-      formula: [math`R turns ${degrees(angle)} about y    center = ${CENTER},${length(CENTER)} from the origin`],
+      formula: [math`R turns ${degrees(angle)} about y    center = ${CENTER}`],
     };
   },
 });
 
 const gimbalLock = step({
   title: 'Gimbal lock',
-  text: 'Three angles can set any direction, but at y = −90° the x axis lies along z. Two angles then make the same roll, and one way to turn is lost until y moves. The viewer never locks, as each key turns the matrix that it already has.',
+  text: 'Three angles can set any pose, but at y = −90° the x axis lies along z. Two angles then make the same turn, and one way to turn is lost until y moves. The viewer never locks, as each key turns the matrix that it already has.',
   model: AIRPLANE,
   view: { rotate: seenFrom(50, 20), zoom: 0.85 },
   aspect: 1.2,
   dials: {
     y: { keys: 'y', label: 'middle angle', range: [-90, 0], step: 15, start: -90 },
-    rock: { keys: 't', label: 'rock', range: [-45, 45], step: 15, start: -30, plays: 'swing' },
+    rock: { keys: 't', label: 'other angle', range: [-45, 45], step: 15, start: -30, plays: 'swing' },
   },
   show({ dials: { y, rock }, model }) {
     const xAxisAt = (z: number): Vec3 => transformDirection(rotationOfAngles([0, y, z]), AXES.x.way);
@@ -152,11 +155,11 @@ const gimbalLock = step({
       const marks = [
         inDepth(orbitOf(scale(BLUE, 0.35), [1.1, 0, 0], AXES.z.way)),
         inDepth(orbitOf(scale(RED, 0.35), scale(yAxis, 0.95), xAxisAt(z))),
-        inDepth(arrow(BLUE, [0, 0, 0], [0, 0, -1.45], 'z')),
+        inDepth(arrow(BLUE, [0, 0, 0], [0, 0, -1.45], '−z')),
         inDepth(line(BLUE, [0, 0, 0], [0, 0, 1.1])),
         inDepth(arrow(RED, [0, 0, 0], scale(xAxisAt(z), 1.3), 'x')),
       ];
-      const numbers = [math`x =${tinted(RED, degrees(x))}  y = ${degrees(y)}  z =${tinted(BLUE, degrees(z))}`];
+      const numbers = [math`x = ${tinted(RED, degrees(x))}  y = ${degrees(y)}  z = ${tinted(BLUE, degrees(z))}`];
       return turned(model, rotationOfAngles([x, y, z]), { caption, marks, numbers });
     };
     const apart = degreesBetween(xAxisAt(0), AXES.z.way);
@@ -174,7 +177,7 @@ export const rotation: Lesson = {
   steps: [
     aboutAxis(
       'z',
-      'A turn about z mixes the x and y of every vertex, using the cosine c and sine s of the angle. Follow the pink vertex: it travels a circle around the blue axis, and its z never changes.',
+      "A turn about z mixes the x and y of every vertex, by the angle's cosine and sine. Follow the pink vertex: it travels a circle around the blue axis, and its z never changes.",
     ),
     aboutAxis(
       'y',

@@ -38,14 +38,14 @@ const allThree = (scene: Scene, view: View): Pane[] =>
       (most, z, pixel) => (z > -Infinity ? Math.max(most, luminance(...colorOf(pixel))) : most),
       0,
     );
-    return { ...shaded(scene, shading), numbers: [math`brightest:${peak}`] };
+    return { ...shaded(scene, shading), numbers: [math`brightest: ${peak}`] };
   });
 
 const balls = new Map<number, Scene>();
 
 const threeWays = step({
   title: 'Flat, Gouraud, Phong',
-  text: 'One coarse ball and one formula for light, worked out in different places. Flat lights each face once. Gouraud lights the vertices and blends colors; Phong blends normals and lights each pixel, so its highlight holds still.',
+  text: 'Flat shading works out the light once for each face. Gouraud does so at the vertices, and blends the colors. Phong blends the normals and lights each pixel, so only its highlight stays round and still as the ball turns.',
   view: { ...SHINY_BLUE, rotate: seenFrom(10, 10) },
   camera: 'sway',
   movesLight: true,
@@ -55,7 +55,7 @@ const threeWays = step({
     const count = whole(sceneContents(scene).triangles);
     return {
       panes: allThree(scene, view),
-      formula: [math`color = (1 − s) body (N·L) + s surface (R·V)^p    on ${count} triangles`],
+      formula: [math`light × ((1 − s) body (N·L) + s surface (R·V)^p)    on ${count} triangles`],
     };
   },
 });
@@ -87,7 +87,7 @@ const missedHighlight = step({
         marks: [dots(PINK, ...CORNERS)],
       };
       const { colorOf, pixelOf } = read(shown, view);
-      return { ...shown, numbers: [math`brightness under the lamp:${luminance(...colorOf(pixelOf(under)))}`] };
+      return { ...shown, numbers: [math`brightness under the lamp: ${luminance(...colorOf(pixelOf(under)))}`] };
     };
     return {
       panes: [pane('gouraud', 'wrong'), pane('phong', 'right')],
@@ -107,7 +107,7 @@ const realModel = step({
   show: ({ dials: { zoom }, model, view }) => ({
     panes: SHADINGS.map((shading) => ({ ...shaded(model, shading), view: { shading, zoom } })),
     formula: [
-      math`${whole(sceneContents(model).triangles)} triangles    zoom ×${zoom}    L = ${tinted(AMBER, towardLight(view))}`,
+      math`${whole(sceneContents(model).triangles)} triangles    zoom ${zoom}    L = ${tinted(AMBER, towardLight(view))}`,
     ],
   }),
 });

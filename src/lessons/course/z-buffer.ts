@@ -2,13 +2,15 @@ import { createMesh } from '../../geometry/mesh.ts';
 import { BLACK, WHITE } from '../../image/color.ts';
 import { mix } from '../../math/scalar.ts';
 import { scale, type Vec3 } from '../../math/vector.ts';
+import type { RenderOptions } from '../../render/options.ts';
+import { sceneContents } from '../../scene/measure.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { View } from '../../scene/view.ts';
-import { math, percent, tinted, whole } from '../kit/formula.ts';
+import { aligned, math, percent, tinted, whole } from '../kit/formula.ts';
 import { AMBER, BLUE, dots, GREEN, line, PINK, RED } from '../kit/marks.ts';
 import { magnification, read } from '../kit/probe.ts';
-import { part, polygon, sceneOf } from '../kit/shapes.ts';
-import { fromScreen } from '../kit/stage.ts';
+import { looseTriangles, part, polygon, sceneOf } from '../kit/shapes.ts';
+import { bundled, CLAY, DEPTH_VIEW, fromScreen, seenFrom } from '../kit/stage.ts';
 import { type Lesson, type Pane, step } from '../lesson.ts';
 
 /** In the order in which they are drawn. Each cuts through the other two. */
@@ -42,6 +44,9 @@ const UNLIT: Partial<View> = {
   lights: [{ kind: 'directional', vector: [0, 0, 1], color: BLACK }],
 };
 
+/** A triangle's number takes the place of its depth. It needs one mesh whose triangles share no vertices. */
+const LAST_WINS: RenderOptions = { variation: { depthOf: (_, vertex) => Math.floor(vertex / 3) } };
+
 /** The z of each triangle at the pixel where a point lands. */
 const depthsAt = (view: View, point: Vec3): number[] =>
   EACH.map((scene) => read({ scene }, view)).map(({ zs, pixelOf }) => zs[pixelOf(point)]);
@@ -59,14 +64,13 @@ const lastWins = step({
     const pane = (winner: number, rest: Partial<Pane>): Pane => {
       const { name, color } = TRIANGLES[Math.max(0, winner)];
       const numbers = [
-        last < 0 ? math`at the dot: nothing` : math`at the dot: ${tinted(color, name)}, z =${zs[winner]}`,
+        last < 0 ? math`at the dot: nothing` : math`at the dot: ${tinted(color, name)}, z = ${zs[winner]}`,
       ];
       return { scene: ALL, marks: [dots(WHITE, point)], numbers, ...rest };
     };
-    const byOrder = { variation: { depthOf: (_: number, vertex: number) => Math.floor(vertex / 3) } };
     return {
       panes: [
-        pane(last, { caption: 'the last one wins', verdict: 'wrong', options: byOrder }),
+        pane(last, { caption: 'the last one wins', verdict: 'wrong', options: LAST_WINS }),
         pane(nearest, { caption: 'the nearest wins', verdict: 'right' }),
       ],
       formula: [math`if z > buffer[x, y]:  buffer[x, y] = z, and picture[x, y] = color`],
@@ -94,14 +98,14 @@ const oneAtATime = step({
   show({ dials: { count }, view }) {
     const panes: Pane[] = [
       { caption: 'The picture', scene: FIRST[count] },
-      { caption: 'The z-buffer: nearer is brighter', scene: FIRST[count], view: { style: 'depth', background: BLACK } },
+      { caption: 'The z-buffer: nearer is brighter', scene: FIRST[count], view: DEPTH_VIEW },
     ];
     if (count === 0) return { panes, formula: [math`cleared: buffer[x, y] = −infinity at every pixel`] };
     const [own, before] = [EACH[count - 1], FIRST[count - 1]].map((scene) => read({ scene }, view).zs);
     const share = own.filter((z, pixel) => z > before[pixel]).length / (own.filter(Number.isFinite).length || 1);
     const { name, color } = TRIANGLES[count - 1];
     const which = math`triangle ${whole(count)} of 3, ${tinted(color, name.padEnd(5))}`;
-    return { panes, formula: [[...which, ...math`  z > buffer[x, y] at ${percent(share)} of its pixels`]] };
+    return { panes, formula: [[...which, ...math`    z > buffer[x, y] at ${percent(share)} of its pixels`]] };
   },
 });
 
@@ -121,13 +125,13 @@ const onePixel = step({
       const [who, held] = [tinted(color, name.padEnd(5)), Math.max(...zs.slice(0, i))];
       if (zs[i] === -Infinity) return [math`${who}  does not cover it`, []];
       const outcome = zs[i] > held ? 'nearer: drawn' : 'farther: dropped';
-      return [math`${who}  z =${zs[i]}  ${outcome}`, math`       buffer =${Math.max(held, zs[i])}`];
+      return [math`${who}  z = ${aligned(zs[i])}  ${outcome}`, math`       buffer = ${Math.max(held, zs[i])}`];
     });
     const winner = zs.some(Number.isFinite) ? TRIANGLES[zs.indexOf(Math.max(...zs))] : undefined;
     return {
       panes: [{ scene: ALL, marks: [dots(WHITE, point)] }],
       formula: [
-        math`pixel at x =${x}, y =${y}`,
+        math`pixel at x = ${x}, y = ${y}`,
         [],
         math`start  buffer = −infinity`,
         ...tests,
@@ -151,7 +155,7 @@ const RAMP = part(polygon(...RAMP_CORNERS), BLUE);
 
 const perspectiveCorrect = step({
   title: 'Depth under perspective',
-  text: 'A blue ramp runs away from the eye, through a red wall that it should enter at the white line. Perspective squeezes its far half, so z does not change evenly on the screen, but 1 / (e − z) does.',
+  text: 'A blue ramp runs away from us, and should enter the red wall at the white line. The dot is halfway up it on the screen but not in depth, as far things shrink. So z does not change evenly on the screen, but 1 / (e − z) does.',
   view: { ...UNLIT, eye: EYE },
   aspect: 1.2,
   camera: 'fixed',
@@ -166,7 +170,7 @@ const perspectiveCorrect = step({
     ];
     const pane = (rest: Partial<Pane>): Pane => {
       const { zs, pixelOf } = read({ ...rest, scene: sceneOf(RAMP) }, view);
-      const numbers = [math`halfway up the ramp, z =${tinted(PINK, zs[pixelOf([0, 0, 0])])}`];
+      const numbers = [math`at the pink dot, z = ${tinted(PINK, zs[pixelOf([0, 0, 0])])}`];
       return { scene: sceneOf(RAMP, wall), marks, numbers, ...rest };
     };
     return {
@@ -174,7 +178,30 @@ const perspectiveCorrect = step({
         pane({ caption: 'blend z', verdict: 'wrong', options: { variation: { depthOf: (depth) => depth } } }),
         pane({ caption: 'blend 1 / (e − z)', verdict: 'right' }),
       ],
-      formula: [math`e = 5, and the ramp runs from z = 3 to −5    the wall is at z =${tinted(RED, z)}`],
+      formula: [
+        math`e = ${whole(EYE)}    the ramp runs from z = ${whole(NEAR)} to ${whole(FAR)}    the wall is at z = ${tinted(RED, z)}`,
+      ],
+    };
+  },
+});
+
+const realModel = step({
+  title: 'On a real model',
+  text: 'A file lists its triangles in no useful order. Painted in that order, far parts cover near ones, and the inside, red here, shows through. The z-buffer needs no sorting, and is right from every side.',
+  model: await bundled('knot'),
+  view: { rotate: seenFrom(50, 20), bodyColor: CLAY, zoom: 1.05 },
+  camera: 'spin',
+  show({ model }) {
+    const [scene, options] = [looseTriangles(model), { backFaceColor: RED }];
+    return {
+      panes: [
+        { caption: 'the last wins', verdict: 'wrong', scene, options: { ...options, ...LAST_WINS } },
+        { caption: 'the nearest wins', verdict: 'right', scene: model, options },
+        { caption: 'The z-buffer', scene: model, view: DEPTH_VIEW },
+      ],
+      formula: [
+        math`${whole(sceneContents(model).triangles)} triangles, each tested at each of its pixels: z > buffer[x, y]`,
+      ],
     };
   },
 });
@@ -182,5 +209,5 @@ const perspectiveCorrect = step({
 export const zBuffer: Lesson = {
   name: 'z-buffer',
   summary: 'How each pixel finds the nearest surface',
-  steps: [lastWins, oneAtATime, onePixel, perspectiveCorrect],
+  steps: [lastWins, oneAtATime, onePixel, perspectiveCorrect, realModel],
 };

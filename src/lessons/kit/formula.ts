@@ -6,35 +6,37 @@ import { fixed, matrixRows } from '../../viewer/overlays/matrix.ts';
 
 type Term = number | Vec3 | string | Span;
 
-/** A blank holds the place of the sign, so that a line keeps still as its numbers change. */
-export const signed = (value: number, decimals = 2): string => fixed(value, decimals).replace(/^(?!-)/, ' ');
-
 const isVector = (term: Vec3 | Span): term is Vec3 => typeof term[0] === 'number';
 
 function spanOf(term: Term): Span {
   if (typeof term === 'string') return [term];
-  if (typeof term === 'number') return [signed(term), BOLD];
-  return isVector(term) ? [`(${term.map((value) => signed(value)).join(',')})`, BOLD] : term;
+  if (typeof term === 'number') return [fixed(term), BOLD];
+  return isVector(term) ? [`(${term.map((value) => fixed(value)).join(', ')})`, BOLD] : term;
 }
 
-/** A line of a formula. Its numbers and vectors are bold, and a number brings a blank or a minus sign before it. */
+/** Some words and the term after them. A negative number is written as by hand: a − b, a + b and a × (-b). */
+function joined(text: string, term: Term): Line {
+  if (typeof term !== 'number' || !fixed(term).startsWith('-')) return [[text], spanOf(term)];
+  if (text.endsWith('+ ')) return [[`${text.slice(0, -2)}− `], spanOf(-term)];
+  if (text.endsWith('− ')) return [[`${text.slice(0, -2)}+ `], spanOf(-term)];
+  return text.endsWith('× ') ? [[`${text}(`], spanOf(term), [')']] : [[text], spanOf(term)];
+}
+
+/** A line of a formula. Its numbers and vectors are bold, with two decimals. */
 export const math = (words: TemplateStringsArray, ...terms: Term[]): Line =>
-  words.flatMap((text, i): Line => {
-    const term = terms[i];
-    if (term === undefined) return [[text]];
-    // Adding a negative number is written as subtracting, and the other way around.
-    if (typeof term !== 'number' || term >= 0 || !/[+−]$/.test(text)) return [[text], spanOf(term)];
-    return [[text.slice(0, -1) + (text.endsWith('+') ? '−' : '+')], spanOf(-term)];
-  });
+  words.flatMap((text, i): Line => (i < terms.length ? joined(text, terms[i]) : [[text]]));
 
 /** In the color of the thing in the picture that it stands for. */
 export const tinted = (color: Rgb, term: Term): Span => [spanOf(term)[0], { color, bold: true }];
 
-export const whole = (value: number, width = 0): Span => [fixed(value, 0).padStart(width), BOLD];
+/** Flush right in a column. By default that has room for a minus sign. */
+export const aligned = (term: Term, width = 5): Span => [spanOf(term)[0].padStart(width), BOLD];
 
-export const degrees = (value: number): Span => [`${fixed(value, 0).padStart(3)}°`, BOLD];
+export const whole = (value: number): Span => [fixed(value, 0), BOLD];
 
-export const percent = (share: number): Span => [`${fixed(100 * share, 0).padStart(3)}%`, BOLD];
+export const degrees = (value: number, decimals = 0): Span => [`${fixed(value, decimals)}°`, BOLD];
+
+export const percent = (share: number): Span => [`${fixed(100 * share, 0)}%`, BOLD];
 
 /** A matrix without its translation, with its name beside the middle row. */
 export const matrixLines = (name: string, matrix: Matrix): Line[] =>

@@ -1,8 +1,21 @@
+import { cached } from '../../geometry/cached.ts';
+import { sequence } from '../../geometry/draft.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
-import type { Rgb } from '../../image/color.ts';
-import { identity, inOrder, type Matrix, scaling, translation } from '../../math/matrix.ts';
-import type { Vec3 } from '../../math/vector.ts';
+import { type Rgb, WHITE } from '../../image/color.ts';
+import {
+  determinant,
+  identity,
+  inOrder,
+  type Matrix,
+  scaling,
+  transformPoint,
+  translation,
+} from '../../math/matrix.ts';
+import { type Vec3, vectorAt } from '../../math/vector.ts';
+import { forEachInstance } from '../../scene/instances.ts';
+import { DEFAULT_POSE } from '../../scene/keyframes.ts';
 import { createMaterial } from '../../scene/material.ts';
+import { sceneContents } from '../../scene/measure.ts';
 import { createNode, createScene, type Scene, type SceneNode } from '../../scene/scene.ts';
 
 /** Each face is convex, and lists its corners counterclockwise as seen from outside. */
@@ -74,5 +87,21 @@ export const sceneOf = (...children: SceneNode[]): Scene => createScene(createNo
 
 export const moved = (scene: Scene, matrix: Matrix): Scene => createScene(group(matrix, scene.root));
 
-/** For a pane that holds only marks. */
+/** All of a scene's triangles as one white mesh, in their order, and each with three vertices of its own. */
+export const looseTriangles = cached((scene: Scene): Scene => {
+  const positions = new Float32Array(9 * sceneContents(scene).triangles);
+  let corners = 0;
+  forEachInstance(scene, DEFAULT_POSE, (mesh, matrix) => {
+    // A mirror turns the corners' order around.
+    const order = determinant(matrix) < 0 ? [2, 1, 0] : [0, 1, 2];
+    for (let first = 0; first < mesh.triangles.length; first += 3) {
+      for (const k of order) {
+        positions.set(transformPoint(matrix, vectorAt(mesh.positions, mesh.triangles[first + k])), 3 * corners++);
+      }
+    }
+  });
+  return sceneOf(part(createMesh({ positions, triangles: sequence(corners) }), WHITE));
+});
+
+/** For a pane that holds only marks, or nothing at all. */
 export const NOTHING = sceneOf();

@@ -1,7 +1,7 @@
 import { DEMOS } from '../../files/demos.ts';
 import { loadModel } from '../../files/load.ts';
-import { cached } from '../../geometry/cached.ts';
-import { fromSrgb, type Rgb, WHITE } from '../../image/color.ts';
+import { cached, remembered } from '../../geometry/cached.ts';
+import { BLACK, fromSrgb, type Rgb, WHITE } from '../../image/color.ts';
 import { identity, inOrder, type Matrix, rowOf, transformPoint } from '../../math/matrix.ts';
 import { anglesOfRotation } from '../../math/rotation.ts';
 import { add, normalize, scale, type Vec3, vectorAt } from '../../math/vector.ts';
@@ -25,11 +25,13 @@ export const UNIT_BALL = sceneOf(ball(WHITE));
 export const BASE_VIEW: Partial<View> = {
   view: 'front',
   eye: 5,
-
   shadows: false,
   occlusion: false,
   outlines: false,
 };
+
+/** Shows the z-buffer itself, which is black where nothing was drawn. */
+export const DEPTH_VIEW: Partial<View> = { style: 'depth', background: BLACK };
 
 /** A view's `rotate`, for an eye some degrees around toward +x, and some above. */
 export const seenFrom = (around: number, above: number): Vec3 => anglesOfRotation(rotationOfEye([around, above]));
@@ -71,5 +73,8 @@ export const cornersOf = cached((scene: Scene): Vec3[] => {
   return [...new Map(found.map(({ at }) => [at.join(), at])).values()].reverse();
 });
 
-export const bundled = async (demo: string): Promise<Scene> =>
-  (await loadModel(DEMOS.filter(({ name }) => name === demo)[0].path)).scene;
+const demos = new Map<string, Promise<Scene>>();
+
+/** One of the models of `--demo`. Lessons that name the same one share it. */
+export const bundled = (demo: string): Promise<Scene> =>
+  remembered(demos, demo, async () => (await loadModel(DEMOS.filter(({ name }) => name === demo)[0].path)).scene);
