@@ -2,7 +2,7 @@
 # far from every vertex, so `--shading gouraud` misses it.
 version: 1
 camera: { view: front, eye: 3 }
-look: { illumination: phong, ambient: 0.1, shadows: false, occlusion: false, outlines: false }
+look: { illumination: phong, ambient: 0.05, shadows: false, occlusion: false, outlines: false }
 lights:
   - { position: [0, 0, 1.2], intensity: 1.8 }
 materials:

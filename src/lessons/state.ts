@@ -7,7 +7,7 @@ import type { Screen } from '../viewer/loop.ts';
 import type { Choices } from '../viewer/settings/options.ts';
 import { initialState, optionsOf, type State as ViewerState } from '../viewer/state.ts';
 import { playedValue } from './dials.ts';
-import { BASE_VIEW, inUnitBall, STAGE, UNIT_BALL } from './kit/stage.ts';
+import { BASE_VIEW, inUnitBall, stageFor, UNIT_BALL } from './kit/stage.ts';
 import { type Lesson, PERIOD, type Situation, type Step } from './lesson.ts';
 
 /** What holds for a whole run. */
@@ -42,7 +42,7 @@ export const stepOf = ({ course, lessonIndex, stepIndex }: State): Step => cours
 export function openStep(course: Course, lessonIndex: number, stepIndex: number, screen: Screen, now = 0): State {
   const { view, startTime = 0 } = course.lessons[lessonIndex].steps[stepIndex];
   const viewer: ViewerState = {
-    ...initialState(screen, [], { ...BASE_VIEW, ...view, ...course.given, background: STAGE, spin: 0 }),
+    ...initialState(screen, [], { ...BASE_VIEW, ...view, ...course.given, spin: 0 }),
     file: { status: 'shown', scene: UNIT_BALL, contents: sceneContents(UNIT_BALL), notes: [] },
     now,
   };
@@ -64,7 +64,8 @@ export function rotateOf(state: State): Vec3 {
 export function situationOf(state: State): Situation {
   const { dials = {}, model, startTime = 0 } = stepOf(state);
   const { held, time, triggeredAt } = state;
-  const view: View = { ...optionsOf(state.viewer), rotate: rotateOf(state) };
+  const options = optionsOf(state.viewer);
+  const view: View = { ...options, background: stageFor(options.colors), rotate: rotateOf(state) };
   const values = Object.entries(dials).map(([name, dial]) => [name, held[name] ?? playedValue(dial, time - startTime)]);
   const shown = model ? inUnitBall(state.course.model ?? model) : UNIT_BALL;
   return { dials: Object.fromEntries(values), view, model: shown, time, triggeredAt };

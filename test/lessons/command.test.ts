@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { expect, test } from 'vitest';
 import { LESSONS } from '../../src/lessons/table.ts';
 import { folderWith, ttymesh } from '../support/command.ts';
@@ -47,6 +48,12 @@ test('a piped step is plain text of the given size, with its formula', () => {
   expect([lines.length, stderr, stdout.includes('\x1b')]).toEqual([30, '', false]);
   expect(Math.max(...lines.map((line) => line.length))).toBeLessThanOrEqual(90);
   expect(stdout).toContain('z = 1.67');
+});
+
+test.each(['256', '16'])('with %s colors the stage is one plain color', (colors) => {
+  const { stdout } = ttymesh(['lesson', 'collision', '--colors', colors]);
+  // These rows lie above the gun and its target.
+  for (const line of stdout.split('\n').slice(1, 4)) expect(stripVTControlCharacters(line).trim()).toBe('');
 });
 
 test('a step is saved as a slide or a loop, but never over its model', () => {

@@ -5,6 +5,7 @@ import { BLACK, fromSrgb, type Rgb, WHITE } from '../../image/color.ts';
 import { identity, inOrder, type Matrix, rowOf, transformPoint } from '../../math/matrix.ts';
 import { anglesOfRotation } from '../../math/rotation.ts';
 import { add, normalize, scale, type Vec3, vectorAt } from '../../math/vector.ts';
+import type { ColorDepth } from '../../present/capabilities.ts';
 import { extentOf } from '../../render/camera/extent.ts';
 import { lightsOf } from '../../render/lights.ts';
 import { DEFAULT_POSE } from '../../scene/keyframes.ts';
@@ -16,6 +17,9 @@ import { ball, moved, sceneOf } from './shapes.ts';
 
 /** Behind the pictures in any theme. Black and white things both stand out from it. */
 export const STAGE = fromSrgb(0.17, 0.19, 0.24);
+/** With fewer colors it is one of the palette's, as any other would be dithered into a pattern. */
+export const stageFor = (colors: ColorDepth): Rgb =>
+  colors === '256' ? fromSrgb(48 / 255, 48 / 255, 48 / 255) : colors === '16' ? BLACK : STAGE;
 export const CLAY = fromSrgb(0.9, 0.84, 0.76);
 
 /** What the camera frames. As no turn changes its outline, the scale holds still. */
