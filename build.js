@@ -1,23 +1,8 @@
-// Brings a checkout up to date: installs the dependencies and bundles src/ into dist/, each only if stale.
+// Brings a checkout up to date, doing only what is stale. With --command-only, it stops once the command can run.
 import { execFileSync, execSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { fontPlugin } from './font-plugin.js';
-
-const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-
-// Every run needs these, and Node reads one bundle much faster than their many small files.
-const INLINED = [
-  'commander',
-  'gifenc',
-  'color-string',
-  'fast-string-width',
-  'fastest-levenshtein',
-  'earcut',
-  '@exodus/bytes',
-  '@gltf-transform/core',
-  '@gltf-transform/extensions',
-  'saxes',
-];
 
 /**
  * Node spends as long on opening a small chunk as on parsing a large one, so what always runs together is one chunk.
@@ -32,45 +17,87 @@ const CHUNKS = [
   { name: 'viewer', test: /viewer.viewer\.ts$/ },
 ];
 
+const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+const node = (...words) => execFileSync(process.execPath, words, { encoding: 'utf8', stdio: ['ignore', 'pipe', 2] });
+const tsc = (...words) => node('node_modules/typescript/bin/tsc', ...words);
+
 function install() {
-  const isStale = modified('node_modules/.package-lock.json') < modified('package-lock.json');
+  const isOutdated = modified('node_modules/.package-lock.json') < modified('package-lock.json');
   // `prepare` runs inside an install of npm's own.
   const isInstalling = process.env.npm_lifecycle_event === 'prepare' && modified('node_modules/rolldown');
-  if (!isStale || isInstalling) return;
-  execSync('npm ci --include=dev --ignore-scripts --no-audit --no-fund', { stdio: ['ignore', 2, 2] });
+  if (!isOutdated || isInstalling) return;
+  console.error('Installing dependencies...');
+  // The npm that runs this script hands down its own options, such as --global.
+  const options = '--include=dev --no-global --no-dry-run --ignore-scripts --no-audit --no-fund --loglevel=error';
+  execSync(`npm ci ${options}`, { stdio: ['ignore', 'ignore', 2] });
 }
 
-async function bundle() {
-  const sources = readdirSync('src', { recursive: true }).map((name) => `src/${name}`);
-  const newest = Math.max(...[...sources, 'build.js', 'font-plugin.js', 'package-lock.json'].map(modified));
-  if (newest < modified('dist/cli.js')) return;
-
-  const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+/** Packages in `dependencies` are installed with ttymesh, and all others are bundled. Returns the modules taken in. */
+async function bundle(input, groups) {
+  const installed = Object.keys(JSON.parse(readFileSync('package.json', 'utf8')).dependencies);
   const { build } = await import('rolldown');
-  rmSync('dist', { recursive: true, force: true });
-  const external = Object.keys(dependencies).filter((name) => !INLINED.includes(name));
-  const options = {
+  const { output } = await build({
+    input,
     platform: 'node',
     plugins: [fontPlugin],
-    external: (id) => external.some((name) => id === name || id.startsWith(`${name}/`)),
-    output: { dir: 'dist', format: 'esm', comments: { legal: true, jsdoc: false, annotation: false } },
-  };
-  const chunked = (groups) => ({ ...options, output: { ...options.output, codeSplitting: { groups } } });
-  // The library, the command and the workers are bundled apart, as sharing chunks would split each into more files.
-  await build({ ...chunked(CHUNKS.slice(0, 1)), input: { index: 'src/index.ts' } });
-  await build({ ...chunked(CHUNKS), input: { cli: 'src/cli/main.ts' } });
-  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.library.json'], {
-    stdio: [0, 2, 2],
-  });
-  await build({
-    ...options,
-    input: {
-      'texture-worker': 'src/image/texture-worker.ts',
-      'detail-worker': 'src/render/detail/detail-worker.ts',
+    external: (id) => installed.some((name) => id === name || id.startsWith(`${name}/`)),
+    output: {
+      dir: 'dist',
+      format: 'esm',
+      comments: { legal: true, jsdoc: false, annotation: false },
+      codeSplitting: groups ? { groups } : true,
     },
   });
-  writeFileSync('dist/ttymesh.1', execFileSync(process.execPath, ['dist/cli.js', 'man']));
+  return output.flatMap(({ moduleIds = [] }) => moduleIds);
+}
+
+/** The license of each package that one of the modules comes from. */
+function licensesOf(modules) {
+  const notices = new Map();
+  for (const module of modules) {
+    const [folder, name] = /^.*\/node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(module.replaceAll('\\', '/')) ?? [];
+    if (!folder || notices.has(name)) continue;
+    const file = [folder, dirname(module)]
+      .flatMap((place) => readdirSync(place).map((entry) => join(place, entry)))
+      .find((path) => /[\\/]licen[cs]e[^\\/]*$/i.test(path));
+    if (!file) throw new Error(`${name} has no license file to ship: move it to "dependencies"`);
+    notices.set(name, `===== ${name} =====\n\n${readFileSync(file, 'utf8').trim()}\n`);
+  }
+  return [...notices.values()].sort().join('\n');
+}
+
+/** The workers, the command and the library are bundled apart, as sharing chunks would split each into more files. */
+async function buildCommand() {
+  rmSync('dist', { recursive: true, force: true });
+  const workers = await bundle(['src/image/texture-worker.ts', 'src/render/detail/detail-worker.ts']);
+  return [...workers, ...(await bundle({ cli: 'src/cli/main.ts' }, CHUNKS))];
+}
+
+/** tsc declares every source file, and only those that the library's own declarations lead to are kept. */
+function declareTypes() {
+  tsc('-p', 'tsconfig.library.json');
+  const listing = tsc('--ignoreConfig', '--listFilesOnly', '--module', 'nodenext', 'dist/types/index.d.ts');
+  const reached = new Set(listing.split(/\r?\n/).map((path) => resolve(path)));
+  for (const name of readdirSync('dist/types', { recursive: true })) {
+    if (name.endsWith('.d.ts') && !reached.has(resolve('dist/types', name))) rmSync(join('dist/types', name));
+  }
+}
+
+async function buildPackage() {
+  const modules = [...(await buildCommand()), ...(await bundle({ index: 'src/index.ts' }, CHUNKS.slice(0, 1)))];
+  declareTypes();
+  writeFileSync('dist/ttymesh.1', node('dist/cli.js', 'man'));
+  writeFileSync('dist/LICENSES.txt', licensesOf(modules));
+}
+
+/** Whether any input is newer than `output`, which is the last file that a build writes. */
+function isStale(output) {
+  const sources = readdirSync('src', { recursive: true }).map((name) => join('src', name));
+  const inputs = [...sources, 'build.js', 'font-plugin.js', 'package.json', 'package-lock.json'];
+  return inputs.some((input) => modified(input) >= modified(output));
 }
 
 install();
-await bundle();
+if (process.argv.includes('--command-only')) {
+  if (isStale('dist/cli.js')) await buildCommand();
+} else if (isStale('dist/LICENSES.txt')) await buildPackage();

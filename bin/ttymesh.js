@@ -1,2 +1,4 @@
 #!/usr/bin/env node
-import '../dist/cli.js';
+// From Node 22.8 on, compiled code is kept between runs. The import is dynamic so that it comes after this.
+process.getBuiltinModule?.('node:module').enableCompileCache?.();
+await import('../dist/cli.js');
