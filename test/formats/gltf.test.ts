@@ -1,12 +1,10 @@
-import { Document, NodeIO } from '@gltf-transform/core';
 import { EXTMeshoptCompression, KHRDracoMeshCompression } from '@gltf-transform/extensions';
-import draco from 'draco3dgltf';
-import { MeshoptEncoder } from 'meshoptimizer';
 import { describe, expect, test } from 'vitest';
 import { encodePng } from '../../src/image/png.ts';
 import { sampleTexture } from '../../src/image/sample-texture.ts';
 import { DEFAULT_MATERIAL } from '../../src/scene/material.ts';
 import { sceneArea } from '../../src/scene/measure.ts';
+import { compressedSquare } from '../support/codecs.ts';
 import { GltfBuilder, instancesOf, openBytes, placedPoints } from '../support/gltf.ts';
 
 const TRIANGLE = [
@@ -49,21 +47,7 @@ describe('containers', () => {
   });
 
   test.each([KHRDracoMeshCompression, EXTMeshoptCompression])('$EXTENSION_NAME', async (extension) => {
-    const document = new Document();
-    const buffer = document.createBuffer();
-    const array = (type, values) => document.createAccessor('', buffer).setType(type).setArray(values);
-    const primitive = document
-      .createPrimitive()
-      .setAttribute('POSITION', array('VEC3', Float32Array.of(0, 0, 0, 2, 0, 0, 2, 2, 0, 0, 2, 0)))
-      .setIndices(array('SCALAR', Uint16Array.of(0, 1, 2, 0, 2, 3)));
-    document.createScene().addChild(document.createNode().setMesh(document.createMesh().addPrimitive(primitive)));
-    document.createExtension(extension).setRequired(true);
-    await MeshoptEncoder.ready;
-    const encoders = { 'meshopt.encoder': MeshoptEncoder, 'draco3d.encoder': await draco.createEncoderModule() };
-    const bytes = await new NodeIO()
-      .registerExtensions([extension])
-      .registerDependencies(encoders)
-      .writeBinary(document);
+    const bytes = await compressedSquare(extension);
     expect(sceneArea((await openBytes(bytes)).scene)).toBeCloseTo(4, 3);
   });
 });

@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { Worker } from 'node:worker_threads';
 import { describe, expect, test } from 'vitest';
 import { TextureCollector } from '../../src/formats/textures.ts';
@@ -7,6 +6,7 @@ import { decodeImage } from '../../src/image/decode-image.ts';
 import { buildMipmap } from '../../src/image/mipmap.ts';
 import { encodePng } from '../../src/image/png.ts';
 import { sampleTexture } from '../../src/image/sample-texture.ts';
+import { encoded } from '../support/codecs.ts';
 
 const imageOf = (width, height, pixel) => ({
   width,
@@ -16,12 +16,6 @@ const imageOf = (width, height, pixel) => ({
   ),
 });
 const gray = (byte) => [byte, byte, byte, 255];
-
-async function encoded(codec, wasm, image, options) {
-  const { init, default: encode } = await import(`@jsquash/${codec}/encode.js`);
-  await init(await WebAssembly.compile(readFileSync(`node_modules/@jsquash/${codec}/codec/enc/${wasm}.wasm`)));
-  return Buffer.from(await encode(image, options));
-}
 
 describe('mipmaps', () => {
   const last = (image, kind) => [...buildMipmap(image, kind).at(-1).data];
