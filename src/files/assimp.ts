@@ -44,7 +44,8 @@ export async function convertWithAssimp(
   function cleanUp(): void {
     stop();
     signal?.removeEventListener('abort', stop);
-    rmSync(folder, { recursive: true, force: true });
+    // Windows keeps the folder locked until the stopped program is gone.
+    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
   }
 
   try {

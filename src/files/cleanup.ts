@@ -6,7 +6,8 @@ export async function withCleanup<T>(work: () => Promise<T>, cleanUp: () => void
     // Listening took away the signal's default effect. Any other listener decides for itself.
     if (process.listenerCount(signal) > 0) return;
     cleanUp();
-    process.kill(process.pid, signal);
+    // Windows cannot send SIGHUP.
+    process.kill(process.pid, process.platform === 'win32' ? 'SIGTERM' : signal);
   }
   process.once('exit', cleanUp);
   for (const signal of ENDING_SIGNALS) process.once(signal, onSignal);

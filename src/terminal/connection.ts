@@ -1,6 +1,6 @@
 import type { ReadStream } from 'node:tty';
 import { ACKNOWLEDGE } from '../present/screen.ts';
-import { openKeyboard, readUntil, writeAll } from './device.ts';
+import { IS_WINDOWS, openKeyboard, readUntil, writeAll } from './device.ts';
 import { type Moment, Pacer } from './pacer.ts';
 import { Tokenizer } from './tokenizer.ts';
 
@@ -19,7 +19,7 @@ interface Listener {
 
 /** Both directions of the line to the terminal, with a count of the answers that are still to come. */
 export class Connection {
-  pacer = new Pacer();
+  pacer: Pacer;
   private readonly listener: Listener;
   private readonly keyboard: ReadStream | undefined;
   private readonly tokenizer: Tokenizer;
@@ -35,13 +35,17 @@ export class Connection {
       onReply: (reply) => (reply === ACKNOWLEDGED ? this.pacer.acknowledged(moment()) : listener.onReply(reply)),
     });
     this.keyboard = openKeyboard((bytes) => this.receive(bytes));
+    this.pacer = new Pacer(this.canListen);
     const onLost = (): unknown => this.isOpen && listener.onLost();
     this.keyboard?.on('end', onLost).on('error', onLost);
   }
 
-  /** Without a keyboard, no reply can be read, so no question may be asked. */
+  /**
+   * No question may be asked unless its reply can be read, even as the process ends. That takes a keyboard, and a read
+   * that does not block, which Windows lacks.
+   */
   get canListen(): boolean {
-    return this.keyboard !== undefined;
+    return this.keyboard !== undefined && !IS_WINDOWS;
   }
 
   /** Input stops being echoed and held back by lines. */
@@ -67,20 +71,23 @@ export class Connection {
     this.isOpen = false;
     clearTimeout(this.flushTimer);
     this.probe(codes);
-    const { pacer, tokenizer } = this;
-    const patience = this.canListen ? pacer.patience(performance.now()) : 0;
-    // The first answer shows that the rest will come too, so it earns them a longer wait.
-    const owed = pacer.unanswered;
-    const read = (bytes: Uint8Array): void => tokenizer.write(bytes);
-    readUntil(() => pacer.unanswered < owed, patience, read);
-    if (pacer.unanswered < owed) readUntil(() => pacer.unanswered === 0, pacer.patience(performance.now()), read);
-    this.pacer = new Pacer();
+    if (this.canListen) this.drain();
+    this.pacer = new Pacer(this.canListen);
     this.keys.length = 0;
     this.keyboard?.setRawMode(false).pause();
   }
 
   destroy(): void {
     this.keyboard?.destroy();
+  }
+
+  private drain(): void {
+    const { pacer, tokenizer } = this;
+    const read = (bytes: Uint8Array): void => tokenizer.write(bytes);
+    // The first answer shows that the rest will come too, so it earns them a longer wait.
+    const owed = pacer.unanswered;
+    readUntil(() => pacer.unanswered < owed, pacer.patience(performance.now()), read);
+    if (pacer.unanswered < owed) readUntil(() => pacer.unanswered === 0, pacer.patience(performance.now()), read);
   }
 
   private probe(codes: string): void {

@@ -3,7 +3,8 @@ import { isatty, ReadStream } from 'node:tty';
 
 const STDIN = 0;
 const STDOUT = 1;
-const CONTROLLING_TERMINAL = process.platform === 'win32' ? '\\\\.\\CONIN$' : '/dev/tty';
+export const IS_WINDOWS = process.platform === 'win32';
+const CONTROLLING_TERMINAL = IS_WINDOWS ? '\\\\.\\CONIN$' : '/dev/tty';
 
 const sleepOneMs = (): unknown => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
 const wouldBlock = (error: unknown): boolean => (error as NodeJS.ErrnoException).code === 'EAGAIN';
@@ -18,6 +19,8 @@ export const screenSize = (): Size => ({ columns: process.stdout.columns || 80, 
 
 /** Writes past the stream, which costs less and is done on return. False means that the terminal is gone. */
 export function writeAll(output: Uint8Array | string): boolean {
+  // A Windows console reads raw bytes in its legacy code page, and only the stream converts them.
+  if (IS_WINDOWS) return process.stdout.write(output) || process.stdout.writable;
   const bytes = typeof output === 'string' ? Buffer.from(output) : output;
   for (let at = 0; at < bytes.length; ) {
     try {
@@ -48,7 +51,7 @@ export function readUntil(isDone: () => boolean, timeoutMs: number, onBytes: (by
   const buffer = Buffer.alloc(4096);
   let fd: number;
   try {
-    fd = openSync('/dev/tty', constants.O_RDONLY | constants.O_NONBLOCK);
+    fd = openSync(CONTROLLING_TERMINAL, constants.O_RDONLY | constants.O_NONBLOCK);
   } catch {
     return;
   }

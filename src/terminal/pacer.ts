@@ -52,6 +52,11 @@ export class Pacer {
   private timeOnWire = 0;
   /** The most since the last probe. */
   private peakSpeed = 0;
+  private readonly silence: number;
+
+  constructor(expectsAnswers = true) {
+    this.silence = expectsAnswers ? SILENCE : 0;
+  }
 
   private get speed(): number {
     return this.timeOnWire > 0 ? this.timedBytes / this.timeOnWire : Infinity;
@@ -65,7 +70,7 @@ export class Pacer {
   get readyAt(): number {
     const { last, inFlight, roundTrip } = this;
     if (!last || inFlight.length === 0) return 0;
-    if (this.answeredAt === undefined) return Math.max(this.firstSentAt + SILENCE, last.time + UNPACED_FRAME);
+    if (this.answeredAt === undefined) return Math.max(this.firstSentAt + this.silence, last.time + UNPACED_FRAME);
     const isUntried = this.probedAt === undefined || (this.timedBytes === 0 && last.bytes >= SMALLEST_SAMPLE);
     const room = isUntried ? 1 : 2 + roundTrip / Math.max(last.bytes / this.speed, SHORTEST_FRAME);
     if (inFlight.length >= room) return Math.max(this.wireFreeAt, last.time) + STALL;

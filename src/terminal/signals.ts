@@ -1,10 +1,12 @@
+import { IS_WINDOWS } from './device.ts';
+
 const FATAL_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 
 interface Borrower {
   take(): void;
   /** Must finish before it returns, and do nothing if the terminal is already given back. */
   giveBack(): void;
-  /** The process was stopped and continued, and the shell may have changed the terminal meanwhile. */
+  /** The process was stopped without notice and continued, and the shell may have changed the terminal meanwhile. */
   onContinue(): void;
 }
 
@@ -21,18 +23,20 @@ export function guardTerminal({ take, giveBack, onContinue }: Borrower): Guard {
   const onStop = (): void => stop(process.pid);
 
   function stop(pid: number): void {
-    if (process.platform === 'win32') return;
+    if (IS_WINDOWS) return;
     giveBack();
-    process.off('SIGTSTP', onStop);
+    // A stopped job has nothing to give back, so `kill` may end it at once. Nor is its own SIGCONT news to it.
+    listen('off');
     process.kill(pid, 'SIGTSTP');
-    process.on('SIGTSTP', onStop);
+    listen('on');
     take();
   }
 
   function die(signal: NodeJS.Signals): void {
     giveBack();
     process.removeAllListeners(signal);
-    process.kill(process.pid, signal);
+    // Windows can send few signals, and shows no cause.
+    process.kill(process.pid, IS_WINDOWS ? 'SIGTERM' : signal);
   }
 
   function listen(method: 'on' | 'off'): void {

@@ -40,6 +40,9 @@ export interface Terminal {
 const SET_MODES = '\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1002h\x1b[?1006h\x1b[?2004h';
 const RESET_MODES = '\x1b[0m\x1b[?2004l\x1b[?1006l\x1b[?1002l\x1b[?7h\x1b[?25h\x1b[?1049l';
 
+/** A stopped job is not told of a new size. */
+const refreshSize = (): unknown => process.kill(process.pid, 'SIGWINCH');
+
 class LiveTerminal implements Terminal {
   size = screenSize();
   isReady = true;
@@ -71,12 +74,12 @@ class LiveTerminal implements Terminal {
       take: () => {
         this.take();
         this.repaint();
+        refreshSize();
       },
       giveBack: () => this.giveBack(),
       onContinue: () => {
         this.connection.open();
-        // A stopped job is not told of a new size.
-        process.kill(process.pid, 'SIGWINCH');
+        refreshSize();
       },
     });
     process.on('SIGWINCH', this.repaint);

@@ -12,7 +12,7 @@ const PASTE_START = '\x1b[200~';
 const PASTE_END = '\x1b[201~';
 const MAX_SEQUENCE_LENGTH = 4096;
 
-export interface Listener {
+interface Listener {
   /** One whole character, key sequence or mouse report. */
   onKey(sequence: string): void;
   onReply(sequence: string): void;

@@ -53,6 +53,21 @@ describe.skipIf(process.platform === 'win32')('the terminal comes back', () => {
     expectRestored(session);
   });
 
+  test('on Ctrl-Z, after which kill ends the stopped job', async () => {
+    const cwd = folderWith();
+    const env = { PS1: 'ready> ', HISTFILE: '/dev/null', VIEWER };
+    const session = new Session('bash', ['--norc', '-i'], { ...SMALL, cwd, env });
+    session.type(`sh -c "echo \\$\\$ > pid; exec $VIEWER"\r`);
+    await untilDrawn(session);
+    session.type('\x1a');
+    await session.until(() => expect(session.text()).toMatch(/Stopped.*ready> \s*$/s));
+    session.type('kill %1\r');
+    await session.until(() =>
+      expect(() => process.kill(Number(readFileSync(`${cwd}/pid`, 'utf8')), 0)).toThrow('ESRCH'),
+    );
+    expectRestored(session);
+  });
+
   test('after a storm of resizes, with pasted text and split keys among them', async () => {
     const { session } = await start();
     session.type(Buffer.from('\x1b[200~quit\x1b[201~\x1b[99~é').subarray(0, -1));
