@@ -5,6 +5,7 @@ import { checkSceneLimits } from './limits.ts';
 import { checkReach } from './reach.ts';
 import { InputError, type Model, printable, type ReadContext } from './reader.ts';
 import { latin1, withoutByteOrderMark } from './text/encoding.ts';
+import { endOfComments } from './text/looks.ts';
 
 const HEAD_BYTES = 16_384;
 const FAINTEST_OPACITY = 0.1;
@@ -12,10 +13,19 @@ const FAINTEST_OPACITY = 0.1;
 /** The one door from bytes to a model that the rest of the program can trust. `extension` is in lower case. */
 export async function readModel(bytes: Uint8Array, extension: string, context: ReadContext): Promise<Model> {
   if (bytes.length === 0) throw new InputError('the file is empty');
-  const head = latin1(await withoutByteOrderMark(bytes.subarray(0, HEAD_BYTES)));
-  const format = await formatOf({ bytes, head, extension });
+  const format = await formatOf({ bytes, head: await headOf(bytes), extension });
   const read = await format.load();
   return checkModel(await read(bytes, context));
+}
+
+/** Comments that would crowd out what tells the format are left out, but for the first, which may be a signature. */
+async function headOf(bytes: Uint8Array): Promise<string> {
+  const head = latin1(await withoutByteOrderMark(bytes.subarray(0, HEAD_BYTES)));
+  if (!/^\s*#/.test(head)) return head;
+  const text = await withoutByteOrderMark(bytes);
+  const start = endOfComments(text);
+  if (start < head.length / 2) return head;
+  return `${head.split(/[\r\n]/, 1)[0]}\n${latin1(text.subarray(start, start + HEAD_BYTES))}`;
 }
 
 async function formatOf(sample: Sample): Promise<Format> {

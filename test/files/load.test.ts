@@ -41,6 +41,19 @@ test('an error is one line that starts with the path', async () => {
   await expect(loadModel('/dev/zero')).rejects.toThrow('is a device');
 });
 
+test.each([
+  ['LF', (text) => text],
+  ['CR', (text) => text.replaceAll('\n', '\r')],
+  ['UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
+])('a long license at the top hides no format, with %s', async (_, saved) => {
+  const license = '# All rights reserved.\n\n'.repeat(2000);
+  const at = treeWith({
+    obj: saved(license + TRIANGLE),
+    off: saved(`${license}OFF\n3 1 0\n0 0 0\n2 0 0\n0 1 0\n3 0 1 2\n`),
+  });
+  for (const name of ['obj', 'off']) expect(figuresOf(await loadModel(at(name))).area).toBe(1);
+});
+
 test('reads gzip under any name, and from a pipe', async () => {
   const at = treeWith({ '模型 1.STL': gzipSync(TRIANGLE) });
   expect(figuresOf(await loadModel(at('模型 1.STL'))).area).toBe(1);

@@ -1,3 +1,6 @@
+import { HASH, SPACE } from './ascii.ts';
+import { isLineEnd } from './characters.ts';
+
 const MOST_HEADER_LINES = 30;
 
 /** Three numbers, perhaps after a label. */
@@ -14,4 +17,14 @@ export function looksLikePoints(head: string): boolean {
     count >= Math.max(first > 0 ? 2 : 1, 0.75 * (lines.length - first)) &&
     !head.includes('\0')
   );
+}
+
+/** Where the blank lines and `#` comments at the start of a text end. */
+export function endOfComments(text: Uint8Array): number {
+  let isInComment = false;
+  const end = text.findIndex((byte) => {
+    isInComment = byte === HASH || (isInComment && !isLineEnd(byte));
+    return !isInComment && byte > SPACE;
+  });
+  return end < 0 ? text.length : end;
 }
