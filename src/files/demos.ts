@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 
-export interface Demo {
+interface Demo {
   readonly name: string;
   readonly path: string;
 }

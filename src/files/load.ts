@@ -7,7 +7,7 @@ import { errorAt } from './errors.ts';
 import { readBytes, unpacked } from './read.ts';
 import { SideFiles } from './side-files.ts';
 
-export interface LoadOptions {
+interface LoadOptions {
   /** Told the share done, 0 to 1, about every 15 ms. */
   onProgress?(fraction: number): void;
   /** Told of each file just before it is read, and of where a side file that is missing would be. */

@@ -4,7 +4,7 @@ import type { Texture, TextureKind } from '../image/texture.ts';
 import type { TextureDecoder } from '../image/texture-decoder.ts';
 
 /** An encoded picture, or a way to get it later, such as `() => context.readSideFile(name)`. */
-export type PictureSource = Uint8Array | undefined | (() => Promise<Uint8Array | undefined>);
+type PictureSource = Uint8Array | undefined | (() => Promise<Uint8Array | undefined>);
 
 interface Picture {
   readonly name: string;

@@ -8,9 +8,6 @@ export const WHITE: Rgb = [1, 1, 1];
 export const srgbToLinear = (value: number): number =>
   value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4;
 
-export const linearToSrgb = (value: number): number =>
-  value <= 0.0031308 ? value * 12.92 : 1.055 * value ** (1 / 2.4) - 0.055;
-
 /** From sRGB channels in 0..1. */
 export const fromSrgb = (red: number, green: number, blue: number): Rgb => [
   srgbToLinear(red),

@@ -11,7 +11,7 @@ const MOST_MISSES = 2000;
 export type Attributes = Record<string, string | undefined>;
 
 /** Names come without their namespace prefix. */
-export interface XmlHandler {
+interface XmlHandler {
   open(name: string, attributes: Attributes): void;
   close?(name: string, fullName: string): void;
   /** Called between tags. It may take whole elements straight from the bytes, and returns where it stopped. */

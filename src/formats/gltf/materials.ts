@@ -31,7 +31,7 @@ interface SpecularGlossiness {
 }
 
 /** The attributes of the primitive that a material is for. */
-export interface MaterialUse {
+interface MaterialUse {
   readonly hasColors: boolean;
   /** The one set of texture coordinates that the mesh keeps, if any. */
   readonly uvSet?: number;

@@ -10,7 +10,7 @@ import type { Source } from './source.ts';
 import { readAttribute, readTopology, type Topology } from './topology.ts';
 
 /** One primitive of a glTF mesh. Each becomes a mesh of ours, so its arrays need no copying. */
-export interface Primitive {
+interface Primitive {
   readonly mesh: Mesh;
   readonly materials: readonly Material[];
   readonly targets: Morph['targets'];

@@ -10,7 +10,7 @@ class ClosedIO extends PlatformIO {
   protected dirname = (): string => '';
 }
 
-export interface PackedData {
+interface PackedData {
   readonly buffers: readonly Uint8Array[];
   readonly bufferViews: GLTF.IBufferView[];
   readonly accessors: GLTF.IAccessor[];
