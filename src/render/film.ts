@@ -10,6 +10,7 @@ export class Film {
   /** Outside this, the pixels are clear. */
   readonly exposed = new Region();
   private image = createImage(0, 0);
+  private bytes = new DataView(this.image.data.buffer);
   /** The share of the current stack of fragments that is not yet hidden. */
   private letThrough = 0;
 
@@ -18,6 +19,7 @@ export class Film {
       this.exposed.fill(this.pixels, width, 0, 4);
     } else {
       this.image = createImage(width, height);
+      this.bytes = new DataView(this.image.data.buffer);
       this.pixels = new Float32Array(width * height * 4);
     }
     this.exposed.clear();
@@ -69,17 +71,27 @@ export class Film {
   }
 
   private developRun(start: number, end: number, behind: Float64Array): void {
-    const { pixels } = this;
-    const { data } = this.image;
+    const { pixels, bytes } = this;
     for (let at = start * 4; at < end * 4; at += 4) {
       const covered = pixels[at + 3];
       if (covered < 1 / 510) continue;
-      const rest = behind[3] * (1 - covered);
-      const scale = 1 / (covered + rest);
-      data[at] = linearToByte((pixels[at] + behind[0] * rest) * scale);
-      data[at + 1] = linearToByte((pixels[at + 1] + behind[1] * rest) * scale);
-      data[at + 2] = linearToByte((pixels[at + 2] + behind[2] * rest) * scale);
-      data[at + 3] = (covered + rest) * 255 + 0.5;
+      let red = pixels[at];
+      let green = pixels[at + 1];
+      let blue = pixels[at + 2];
+      let alpha = 255;
+      if (covered !== 1) {
+        const rest = behind[3] * (1 - covered);
+        const scale = 1 / (covered + rest);
+        red = (red + behind[0] * rest) * scale;
+        green = (green + behind[1] * rest) * scale;
+        blue = (blue + behind[2] * rest) * scale;
+        alpha = ((covered + rest) * 255 + 0.5) | 0;
+      }
+      bytes.setInt32(
+        at,
+        linearToByte(red) | (linearToByte(green) << 8) | (linearToByte(blue) << 16) | (alpha << 24),
+        true,
+      );
     }
   }
 }

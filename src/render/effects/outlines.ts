@@ -3,7 +3,7 @@ import type { Draw } from '../draws.ts';
 import type { Frame } from '../frame.ts';
 import { NOTHING, type VisibilityBuffer } from '../raster/visibility.ts';
 import { cornerNormals } from '../shading/facets.ts';
-import type { Relief } from './relief.ts';
+import { NO_SURFACE, type Relief } from './relief.ts';
 
 /** An outline is this many model radii wide, so that it looks alike at any size, but at least half a pixel. */
 const WIDTH = 1 / 130;
@@ -12,6 +12,8 @@ const FAINT_CREASE = 0.85;
 const FULL_CREASE = 0.45;
 /** The faintest crease changes the relief's slope by more than this. */
 const LEAST_BEND = 0.25;
+/** In a moving picture only those at about half strength are looked for. */
+const LEAST_MOVING_BEND = 0.45;
 // How much of the light under it each kind of outline takes. A ridge catches light instead.
 const STEP_SHADE = 0.95;
 const VALLEY_SHADE = 0.9;
@@ -27,6 +29,7 @@ export class Outliner {
   /** Undefined if the meshes' normals are not used. */
   private readonly draws: readonly Draw[] | undefined;
   private readonly side: number;
+  private readonly leastBend: number;
   /** The size of a sample in model radii. */
   private readonly spacingX: number;
   private readonly spacingY: number;
@@ -38,12 +41,13 @@ export class Outliner {
     relief: Relief,
     buffer: VisibilityBuffer,
     draws: readonly Draw[],
-    { sampleLens, samplesPerSide, view }: Frame,
+    { sampleLens, samplesPerSide, view, isMoving }: Frame,
   ) {
     this.draws = view.shading === 'flat' ? undefined : draws;
     this.relief = relief;
     this.buffer = buffer;
     this.side = samplesPerSide;
+    this.leastBend = isMoving ? LEAST_MOVING_BEND : LEAST_BEND;
     this.spacingX = 1 / sampleLens.scaleX;
     this.spacingY = -1 / sampleLens.scaleY;
     this.width = Math.max(WIDTH / this.spacingY / Math.max(view.zoom, 1), samplesPerSide / 2);
@@ -60,6 +64,8 @@ export class Outliner {
     const { depths, stride, region } = this.relief;
     const level = Math.min(this.spacingX, this.spacingY) * this.side;
     for (let column = region.left, at = this.relief.at(column, row); column < region.right; column++, at++) {
+      // Pixels on the model's own outline stand out from the background already.
+      if (depths[at] === NO_SURFACE && this.leastBend > LEAST_BEND) continue;
       const twice = 2 * depths[at];
       const bend =
         Math.abs(depths[at - 1] + depths[at + 1] - twice) + Math.abs(depths[at - stride] + depths[at + stride] - twice);
@@ -68,7 +74,7 @@ export class Outliner {
       const widerSteepness =
         Math.abs(depths[at + 2] - depths[at - 2]) + Math.abs(depths[at + 2 * stride] - depths[at - 2 * stride]);
       const step = steepness - widerSteepness / 2;
-      if (Math.max(bend, step) > LEAST_BEND * (level + steepness / 2)) this.scanPixel(column, row);
+      if (Math.max(bend, step) > this.leastBend * (level + steepness / 2)) this.scanPixel(column, row);
     }
   }
 

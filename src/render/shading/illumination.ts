@@ -13,7 +13,7 @@ const DECAY_STEPS = 32;
 const DECAY_TABLE = new Float64Array(DECAY_LIMIT * DECAY_STEPS).map((_, step) => Math.exp(-step / DECAY_STEPS));
 
 /** e^−x to seven digits, from a table and the start of its series, in a fraction of the time of `Math.exp`. */
-function decay(x: number): number {
+export function decay(x: number): number {
   if (!(x < DECAY_LIMIT)) return 0;
   const step = (x * DECAY_STEPS) | 0;
   const rest = x - step / DECAY_STEPS;

@@ -1,10 +1,11 @@
 import type { Frame } from '../frame.ts';
 import { facets } from './facets.ts';
 import { fragments } from './fragments.ts';
-import { DECAY_LIMIT, distribution, fresnel, geometry, phongExponent } from './illumination.ts';
+import { DECAY_LIMIT, decay, distribution, fresnel, geometry, phongExponent } from './illumination.ts';
 
 /** A highlight weaker than this is under half a step of eight-bit sRGB, even on black. */
 const FAINTEST_HIGHLIGHT = 5e-5;
+const PHONG_REACH = -Math.log(FAINTEST_HIGHLIGHT);
 /** Over ambient light, a highlight whose peak is 1 no longer shows once it has decayed by e to this power. */
 const VISIBLE_DECAY = 5;
 /** A highlight narrower than a pixel would sparkle, so roughness grows with the turn of the normal across one. */
@@ -70,7 +71,10 @@ export function addLights({ lightTable: lights, view }: Frame): void {
 /** max(0, R·V)^p, where R = 2 (N·L) N − L. */
 function phongHighlight(nDotL: number, nDotV: number, lDotV: number, mSquared: number): number {
   const rDotV = 2 * nDotL * nDotV - lDotV;
-  return rDotV > 0 ? Math.exp(Math.log(rDotV) * phongExponent(mSquared)) : 0;
+  const exponent = phongExponent(mSquared);
+  // As log x ≤ x − 1, most fragments can do without the logarithm.
+  if (rDotV <= 0 || exponent * (1 - rDotV) > PHONG_REACH) return 0;
+  return rDotV < 1 ? decay(-exponent * Math.log(rDotV)) : 1;
 }
 
 /** π Rs (N·L) without its F, where Rs = F D G / (4 (N·L) (N·V)). It is 0 where tan²α is past the limit. */
