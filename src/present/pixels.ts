@@ -32,8 +32,14 @@ export class Pixels {
     return this.background ? this.blend(pixel, alpha / 255, this.background) : this.cutOutAt(index);
   }
 
+  /** For displays whose cells have one color for many pixels: cut out, but faded where the background is known. */
+  shapedAt(index: number): CellColor {
+    const color = this.cutOutAt(index);
+    return color === CLEAR || !this.background ? color : this.colorAt(index);
+  }
+
   /** Without blending. Any blend would fringe on some background, so an edge pixel is all or nothing. */
-  cutOutAt(index: number): CellColor {
+  private cutOutAt(index: number): CellColor {
     const pixel = this.words[index];
     const alpha = pixel >>> 24;
     const isKept = alpha >= MOSTLY_COVERED || (alpha >= FAINTEST_DETAIL && this.standsAlone(index, pixel));

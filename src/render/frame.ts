@@ -22,6 +22,8 @@ export interface Frame {
   /** The camera's lens, onto samples. */
   readonly sampleLens: Lens;
   readonly isMoving: boolean;
+  /** Whether each pixel will be shown whole or not at all. */
+  readonly sharesColors: boolean;
   /** Whether two by two samples on one smooth surface are shaded as one, even if they are four pixels. */
   readonly shadesInBlocks: boolean;
   /** What the model has to stand out from. */
@@ -49,6 +51,7 @@ export function createFrame(scene: Scene, view: View, canvas: Canvas, options: R
     samplesPerSide,
     sampleLens: refineLens(camera.lens, samplesPerSide),
     isMoving,
+    sharesColors: canvas.sharesColors === true,
     shadesInBlocks:
       isMoving &&
       (samplesPerSide === 2 || (samplesPerSide === 1 && canvas.sharesColors === true && canvas.width % 2 === 0)),

@@ -23,7 +23,7 @@ export class Patch {
         const corner = row * (colors.length >> 1) * width + 2 * column;
         let drawn = 0;
         for (let i = 0; i < colors.length; i++) {
-          colors[i] = pixels.cutOutAt(corner + (i >> 1) * width + (i & 1));
+          colors[i] = pixels.shapedAt(corner + (i >> 1) * width + (i & 1));
           if (colors[i] !== CLEAR) drawn |= 1 << i;
         }
         this.drawn = drawn;

@@ -91,6 +91,8 @@ export class LineDrawer {
     if (oneArea * otherArea >= 0) return FULL_STRENGTH;
     if (this.isStandIn) return 0;
     const spacing = Math.abs(oneArea - otherArea) / (2 * pixel * Math.sqrt(x * x + y * y));
+    // Dots cannot fade, and a half-faded line would break up.
+    if (this.frame.sharesColors) return spacing > (FADED_SPACING + CLEAR_SPACING) / 2 ? FULL_STRENGTH : 0;
     return (FULL_STRENGTH * smoothstep(FADED_SPACING, CLEAR_SPACING, spacing) + 0.5) | 0;
   }
 
