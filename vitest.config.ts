@@ -3,5 +3,5 @@ import { fontPlugin } from './font-plugin.js';
 
 export default defineConfig({
   plugins: [fontPlugin],
-  test: { include: ['test/**/*.test.ts'], testTimeout: 30_000 },
+  test: { include: ['test/**/*.test.ts'], testTimeout: 30_000, maxWorkers: '100%' },
 });

@@ -49,6 +49,8 @@ test('the third example prints what its comments say', () => {
 
 test('importing the library leaves the process as it was', () => {
   const code = `
+    // Newer versions of Node open stderr themselves when this is imported.
+    await import('node:util');
     const state = () => JSON.stringify([process.eventNames().map(String), Object.keys(globalThis), process.exitCode]);
     for (const stream of ['stdin', 'stdout', 'stderr']) {
       Object.defineProperty(process, stream, { get: () => process.reallyExit(3) });

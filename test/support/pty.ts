@@ -3,7 +3,7 @@ import headless from '@xterm/headless';
 import { onTestFinished, vi } from 'vitest';
 import { COMMAND, plainEnvironment } from './command.ts';
 
-const FRAME_END = '\x1b[?2026l';
+export const FRAME_END = '\x1b[?2026l';
 
 /** A screen that keeps what is written to it. */
 export class Screen {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { COMMAND, folderWith, ttymesh } from '../support/command.ts';
-import { openViewer, Screen, Session } from '../support/pty.ts';
+import { FRAME_END, openViewer, Screen, Session } from '../support/pty.ts';
 
 const PICTURE_ROWS = 23;
 const GEAR = ['--demo', 'gear'];
@@ -65,21 +65,23 @@ test('the printed command draws what was on screen, whatever the file is called'
   const session = openViewer([name, '--spin', '100', '--light', '1,1,1:gold', '--background', 'navy'], { cwd });
   await session.until(() => expect(session.frameCount).toBeGreaterThan(4));
   await shows(session, 'triangles');
-  session.type('+Hgcc');
-  let before = [];
-  await session.until(async () => {
-    before = session.pixels(PICTURE_ROWS);
-    await sleep(400);
-    expect(session.pixels(PICTURE_ROWS).join()).toBe(before.join());
-  });
-  session.type('q');
-  await session.exited;
-
-  const [command] = /ttymesh render .*(?=\r\n$)/.exec(session.output.slice(session.output.lastIndexOf('\x1b')));
-  const script = `ttymesh() { "$0" '${COMMAND}' "$@"; }; ${command}`;
+  session.type('+Hgc');
+  await shows(session, 'ttymesh render');
+  // A frame may come in pieces.
+  await session.until(() =>
+    expect(session.output.slice(session.output.indexOf('ttymesh render'))).toContain(FRAME_END),
+  );
+  const [shown] = /ttymesh render (.*\\ *\n)*.*/.exec(session.text());
+  const script = `ttymesh() { "$0" '${COMMAND}' "$@"; }; ${shown.replace(/ +$/gm, '')}`;
   const again = new Session('sh', ['-c', script, process.execPath], { cwd });
   await again.exited;
-  expect(again.pixels(PICTURE_ROWS).join()).toBe(before.join());
+  session.type('c');
+  await showsPicture(session, again.pixels(PICTURE_ROWS));
+
+  session.type('q');
+  await session.exited;
+  const words = (command) => command.split(/[\s\\]+/).filter(Boolean);
+  expect(words(session.output.slice(session.output.lastIndexOf('ttymesh render')))).toEqual(words(shown));
 });
 
 test('a drag orbits, the wheel zooms, and a right drag pans', async () => {
