@@ -13,11 +13,12 @@ function setUp() {
   return (name = '') => join(folder, name);
 }
 
-test('replaces a file and keeps its permissions', async () => {
+// The usual umask would take bits from the second.
+test.each([0o600, 0o666])('replaces a file and keeps its permissions, %d', async (mode) => {
   const at = setUp();
-  chmodSync(at('old'), 0o600);
+  chmodSync(at('old'), mode);
   await writeWhole(at('old'), NEW, []);
-  expect([readFileSync(at('old')), statSync(at('old')).mode & 0o777, readdirSync(at())]).toEqual([NEW, 0o600, ['old']]);
+  expect([readFileSync(at('old')), statSync(at('old')).mode & 0o777, readdirSync(at())]).toEqual([NEW, mode, ['old']]);
 });
 
 test('a failure halfway leaves the old file and nothing else', async () => {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { faceNormals } from '../../src/geometry/face-normals.ts';
 import { NO_VALUE } from '../../src/geometry/mesh.ts';
 import { shadingNormals } from '../../src/geometry/normals.ts';
 import { cross, dot, normalize, scale, subtract, vectorAt } from '../../src/math/vector.ts';
@@ -108,4 +109,9 @@ test('the tip of a cone with twenty thousand sides keeps the normal of each side
   const rim = (i) => rotate([1, 0, 0], [0, 0, (360 * (i % count)) / count]);
   const cone = polygons(range(count).map((i) => [[0, 0, 1], rim(i), rim(i + 1)]));
   expect(worstOf(cornersOf(cone), ({ face }) => face)).toBeLessThan(2);
+});
+
+test('a face has its unit normal and its area, or zeros', () => {
+  const mesh = { positions: Float32Array.of(0, 0, 0, 3, 0, 0, 0, 4, 0), triangles: Uint32Array.of(0, 1, 2, 0, 1, 1) };
+  expect([...faceNormals(mesh)].join()).toBe('0,0,1,6,0,0,0,0');
 });

@@ -124,3 +124,9 @@ describe('labels', () => {
     expect(printable('bunny\x1b]0;x\x07\r\n\u2066é.obj')).toBe('bunny]0;xé.obj');
   });
 });
+
+test('without color, a bold or inverse label is plain text', async () => {
+  const labels = [{ column: 0, row: 0, text: 'name', bold: true, inverse: true }];
+  const text = await draw(ball(pixelGrid('half', 14, 4)), { colors: 'none', labels });
+  expect(text).toMatch(/^name[^\x1b]*$/);
+});
