@@ -4,6 +4,9 @@ import { CREASE_DEGREES, cosineBetween, faceNormals } from './face-normals.ts';
 import { type Mesh, NO_VALUE } from './mesh.ts';
 import { firstAtSamePosition } from './weld.ts';
 
+/** The cosine between the halves of a polygon that counts as flat. */
+const FLAT = 0.99999;
+
 /** The edges of a mesh's polygons, each once. */
 export interface Edges {
   /** Two position indices each. */
@@ -12,6 +15,8 @@ export interface Edges {
   readonly wings: Uint32Array;
   /** The corner at which each edge starts. */
   readonly corners: Uint32Array;
+  /** 1 for a diagonal that splits a warped polygon. It is no edge, but an outline may run along it. */
+  readonly isDiagonal: Uint8Array;
   /** Where each part's edges start, and after that where the last one's end. */
   readonly partStarts: Uint32Array;
 }
@@ -21,10 +26,12 @@ export function polygonEdges(mesh: Mesh, creases?: Uint8Array): Edges {
   const { triangles, diagonals, parts } = mesh;
   const sameVertex = firstAtSamePosition(mesh.positions);
   const rings = edgeRings(triangles, sameVertex);
+  const faces = faceNormals(mesh);
+  const isAdded = (edge: number): boolean => hasBit(diagonals, edge) && hasBit(diagonals, rings[edge]);
   const isLeftOut = (edge: number): boolean =>
     creases
       ? rings[edge] === edge && !hasBit(creases, edge)
-      : hasBit(diagonals, edge) && hasBit(diagonals, rings[edge]);
+      : isAdded(edge) && Math.abs(cosineBetween(faces, triangleOfCorner(edge), triangleOfCorner(rings[edge]))) > FLAT;
 
   const kept = new Uint32Array(triangles.length);
   const partStarts = new Uint32Array(parts.length + 1);
@@ -39,7 +46,7 @@ export function polygonEdges(mesh: Mesh, creases?: Uint8Array): Edges {
   const corners = kept.slice(0, count);
   const ends = new Uint32Array(count * 2);
   const wings = new Uint32Array(count * 2);
-  const faces = faceNormals(mesh);
+  const isDiagonal = new Uint8Array(count);
   const creaseCosine = Math.cos(toRadians(CREASE_DEGREES));
   for (let i = 0; i < count; i++) {
     const edge = corners[i];
@@ -49,10 +56,11 @@ export function polygonEdges(mesh: Mesh, creases?: Uint8Array): Edges {
     ends[i * 2] = triangles[edge];
     ends[i * 2 + 1] = triangles[nextCorner(edge)];
     wings[i * 2] = triangles[previousCorner(edge)];
-    const isCrease = creases ? hasBit(creases, edge) : cosine < creaseCosine;
+    isDiagonal[i] = +isAdded(edge);
+    const isCrease = creases ? hasBit(creases, edge) : cosine < creaseCosine && !isDiagonal[i];
     wings[i * 2 + 1] = isCrease ? NO_VALUE : triangles[previousCorner(twin)];
   }
-  return { ends, wings, corners, partStarts };
+  return { ends, wings, corners, isDiagonal, partStarts };
 }
 
 const hasBit = (bits: Uint8Array | undefined, edge: number): boolean =>

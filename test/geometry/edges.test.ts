@@ -41,3 +41,10 @@ test.each([20, 150])('the spacing of a lattice with %d points a side is about it
   expect(spacing).toBeGreaterThan(0.45);
   expect(spacing).toBeLessThan(0.75);
 });
+
+test('a warped polygon keeps its diagonal, marked as one, for the outlines that run along it', () => {
+  const warped = square().map((point, i) => (i === 0 ? point.map((value) => value + 0.2) : point));
+  const { isDiagonal, wings } = polygonEdges(polygons([warped]));
+  expect([...isDiagonal].sort()).toEqual([0, 0, 0, 0, 1]);
+  expect(wings[isDiagonal.indexOf(1) * 2 + 1]).not.toBe(NO_VALUE);
+});

@@ -58,13 +58,13 @@ export class LineDrawer {
   }
 
   private drawEdgeRun(mesh: Mesh, edges: Edges, { start, end }: Range, toView: Matrix, paint: Paint): void {
-    const { ends, corners } = edges;
+    const { ends, corners, isDiagonal } = edges;
     const { cells } = this.vertices;
     const colorIndices = paint.vertexColors?.indices ?? mesh.triangles;
     for (let edge = start; edge < end; edge++) {
       // Ends in one cell have no sample between them.
       if (cells[ends[edge * 2]] === cells[ends[edge * 2 + 1]] && cells[ends[edge * 2]] >= 0) continue;
-      this.pen.strength = this.frame.view.plain ? FULL_STRENGTH : this.strengthOf(edges, edge);
+      this.pen.strength = this.frame.view.plain ? FULL_STRENGTH * (1 - isDiagonal[edge]) : this.strengthOf(edges, edge);
       if (this.pen.strength === 0) continue;
       this.dip(0, paint, colorIndices[corners[edge]]);
       this.dip(3, paint, colorIndices[nextCorner(corners[edge])]);
@@ -73,14 +73,15 @@ export class LineDrawer {
   }
 
   /** Creases and outlines carry the shape, and always show. Other edges fade as they crowd together. */
-  private strengthOf({ ends, wings }: Edges, edge: number): number {
+  private strengthOf({ ends, wings, isDiagonal }: Edges, edge: number): number {
     const { points, cells } = this.vertices;
     const a = ends[edge * 2];
     const b = ends[edge * 2 + 1];
     const one = wings[edge * 2];
     const other = wings[edge * 2 + 1];
     if (other === NO_VALUE) return FULL_STRENGTH;
-    if ((cells[a] | cells[b] | cells[one] | cells[other]) < 0) return this.isStandIn ? 0 : FULL_STRENGTH;
+    const isOutlineOnly = this.isStandIn || isDiagonal[edge] === 1;
+    if ((cells[a] | cells[b] | cells[one] | cells[other]) < 0) return isOutlineOnly ? 0 : FULL_STRENGTH;
 
     const pixel = SUBSAMPLES * this.frame.samplesPerSide;
     const x = (points[b * 2] - points[a * 2]) / pixel;
@@ -89,7 +90,7 @@ export class LineDrawer {
     const otherArea = x * (points[other * 2 + 1] - points[a * 2 + 1]) - y * (points[other * 2] - points[a * 2]);
     // At an outline the surface folds back, and both triangles lie on one side of the edge.
     if (oneArea * otherArea >= 0) return FULL_STRENGTH;
-    if (this.isStandIn) return 0;
+    if (isOutlineOnly) return 0;
     const spacing = Math.abs(oneArea - otherArea) / (2 * pixel * Math.sqrt(x * x + y * y));
     // Dots cannot fade, and a half-faded line would break up.
     if (this.frame.sharesColors) return spacing > (FADED_SPACING + CLEAR_SPACING) / 2 ? FULL_STRENGTH : 0;
