@@ -70,7 +70,8 @@ function licensesOf(modules) {
 async function buildCommand() {
   rmSync('dist', { recursive: true, force: true });
   const workers = await bundle(['src/image/texture-worker.ts', 'src/render/detail/detail-worker.ts']);
-  return [...workers, ...(await bundle({ cli: 'src/cli/main.ts' }, CHUNKS))];
+  const jobs = await bundle(['src/cli/threads/job-worker.ts'], CHUNKS);
+  return [...workers, ...jobs, ...(await bundle({ cli: 'src/cli/main.ts' }, CHUNKS))];
 }
 
 /** tsc declares every source file, and only those that the library's own declarations lead to are kept. */

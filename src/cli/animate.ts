@@ -1,14 +1,13 @@
-import type { Animation } from '../image/animation.ts';
-import { fromSrgb, linearToByte } from '../image/color.ts';
+import type { Animation, LoopEncoder } from '../image/animation.ts';
+import { fromSrgb } from '../image/color.ts';
 import { turnAboutUp } from '../scene/orientation.ts';
 import type { View } from '../scene/view.ts';
 import { type DrawPicture, pictureDrawer, type Subject } from '../viewer/picture.ts';
 import { type Choices, movingClip, type Size, steadyViewOf } from '../viewer/settings/options.ts';
 import { UsageError } from './errors.ts';
+import { encodeLoop, encoderFor, FRAMES_PER_SECOND, LOOP_SIZE, type LoopFormat } from './loop.ts';
 import type { Progress } from './progress.ts';
 
-const SIZE: Size = [480, 360];
-const FRAMES_PER_SECOND = 25;
 const SPIN_FRAMES = 100;
 /** Seconds. A file may claim any length, and would then fill the disk unasked. */
 const LONGEST_CLIP = 600;
@@ -37,29 +36,29 @@ function loopOf(
   return { width, height, frameCount, framesPerSecond: FRAMES_PER_SECOND, draw };
 }
 
-interface LoopOptions {
-  readonly format: 'gif' | 'apng';
+interface Turn {
+  readonly subjects: readonly Subject[];
+  readonly choices: Choices;
+  readonly format: LoopFormat;
   readonly frames?: number;
-  readonly progress: Progress;
 }
 
-export async function* paintLoop(
-  subjects: readonly Subject[],
-  choices: Choices,
-  { format, frames, progress }: LoopOptions,
-): AsyncIterable<Uint8Array> {
+export async function turnEncoder({ subjects, choices, format, frames }: Turn): Promise<LoopEncoder> {
   const view = steadyViewOf(subjects[0].scene, choices);
   const background = view.background ?? NEAR_BLACK;
   const shown = format === 'gif' ? { ...view, background } : view;
-  const loop = loopOf(await pictureDrawer(choices), subjects, shown, choices.size ?? SIZE, frames);
-  const [red, green, blue] = background.map(linearToByte);
-  const pieces =
-    format === 'gif'
-      ? (await import('../image/gif.ts')).encodeGif(loop, [red, green, blue])
-      : (await import('../image/apng.ts')).encodeApng(loop);
-  let done = 0;
-  for (const piece of pieces) {
-    progress.show(`Drawing ${loop.frameCount} frames`, Math.min(1, ++done / loop.frameCount));
-    yield piece;
-  }
+  const loop = loopOf(await pictureDrawer(choices), subjects, shown, choices.size ?? LOOP_SIZE, frames);
+  return encoderFor(format, loop, background);
+}
+
+export async function* paintLoop(turn: Turn, progress: Progress): AsyncIterable<Uint8Array> {
+  // A loaded model also has functions, which cannot go to a worker.
+  const subjects = turn.subjects.map(({ name, scene, format, units, notes }) => ({
+    name,
+    scene,
+    format,
+    units,
+    notes,
+  }));
+  yield* encodeLoop(await turnEncoder(turn), { task: 'turn', setup: { ...turn, subjects } }, progress);
 }

@@ -3,9 +3,11 @@ import { type Facts, factsOf } from '../scene/facts.ts';
 import { defectPhrases, factRows, figure, sizeText, unitOf } from '../viewer/fact-rows.ts';
 import type { Source } from '../viewer/source.ts';
 import { counted, grouped } from '../viewer/words.ts';
+import { forEachResult, modelJobs } from './batch.ts';
 import { reportError } from './errors.ts';
 import { print } from './output.ts';
-import { forEachModel, Progress } from './progress.ts';
+import { Progress } from './progress.ts';
+import type { Jobs } from './threads/pool.ts';
 
 interface InfoRequest {
   readonly json?: boolean;
@@ -62,15 +64,21 @@ function asTable(cells: readonly string[][]): string {
   return rows.map((row) => `${row.map(padded).join('  ').trimEnd()}\n`).join('');
 }
 
+export const factJobs = ({ sources }: { sources: readonly Source[] }, progress?: Progress): Jobs<Facts> =>
+  modelJobs(sources, progress, async (model) => {
+    // Only this tells of textures that are missing or damaged.
+    await model.loadTextures();
+    return factsOf(model);
+  });
+
 export async function info(sources: readonly Source[], { json, check, long }: InfoRequest): Promise<void> {
   const progress = new Progress(true);
   const table: string[][] = [];
   const failed: string[] = [];
   let gap = '';
-  await forEachModel(sources, progress, async (model, { path }) => {
-    // Only this tells of textures that are missing or damaged.
-    await model.loadTextures();
-    const facts = factsOf(model);
+  const setup = { sources };
+  await forEachResult(factJobs(setup, progress), { task: 'facts', setup }, progress, async (facts, index) => {
+    const { path } = sources[index];
     if (check && faultsOf(facts).length > 0) {
       failed.push(`${path}: ${faultsOf(facts).join(', ')}`);
       // Set at once, as a closed pipe ends the run early.

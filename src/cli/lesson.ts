@@ -1,5 +1,4 @@
-import type { Animation } from '../image/animation.ts';
-import { linearToByte } from '../image/color.ts';
+import type { Animation, LoopEncoder } from '../image/animation.ts';
 import { PERIOD } from '../lessons/lesson.ts';
 import { listing } from '../lessons/menu.ts';
 import { displayOf, PagePainter } from '../lessons/page.ts';
@@ -7,8 +6,9 @@ import { type Course, canPlay, openStep, type State, stepOf } from '../lessons/s
 import { LESSONS } from '../lessons/table.ts';
 import { guessCapabilities } from '../terminal/environment.ts';
 import type { Screen } from '../viewer/loop.ts';
-import type { Choices, Size } from '../viewer/settings/options.ts';
+import type { Choices } from '../viewer/settings/options.ts';
 import { UsageError, WrongWord } from './errors.ts';
+import { encodeLoop, encoderFor, FRAMES_PER_SECOND, LOOP_SIZE, type LoopFormat } from './loop.ts';
 import { mediumFor } from './medium.ts';
 import { deliver, isAnimation, isInteractive, type Output, outputOf, print, type Request } from './output.ts';
 import { forEachModel, type Progress, progressFor } from './progress.ts';
@@ -22,8 +22,16 @@ interface LessonRequest extends Request {
 
 type Opener = (screen: Screen) => State;
 
-const LOOP_SIZE: Size = [480, 360];
-const FRAMES_PER_SECOND = 25;
+/** A step of a lesson, as plain data. Both are counted from 0. */
+interface Place extends Omit<Course, 'lessons'> {
+  readonly lesson: number;
+  readonly step: number;
+}
+
+const openerOf =
+  ({ given, model, lesson, step }: Place): Opener =>
+  (screen) =>
+    openStep({ lessons: LESSONS, given, model }, lesson, step, screen);
 
 async function* paintText(open: Opener, output: Output, given: Choices): AsyncIterable<Uint8Array> {
   const capabilities = guessCapabilities();
@@ -43,24 +51,24 @@ async function* paintStill(open: Opener, output: Output, given: Choices): AsyncI
 }
 
 /** One period of all that moves by itself. */
-async function* paintLoop(open: Opener, output: Output, given: Choices, progress: Progress): AsyncIterable<Uint8Array> {
+export async function lessonEncoder(setup: Place & { format: LoopFormat; frames?: number }): Promise<LoopEncoder> {
+  const { given, format, frames } = setup;
   const [width, height] = given.size ?? LOOP_SIZE;
   const slides = new (await import('../lessons/slide.ts')).SlidePainter([width, height], given.background);
-  const first = open(slides.screen);
-  const frameCount = output.frames ?? (canPlay(stepOf(first)) ? PERIOD * FRAMES_PER_SECOND : 1);
+  const first = openerOf(setup)(slides.screen);
+  const frameCount = frames ?? (canPlay(stepOf(first)) ? PERIOD * FRAMES_PER_SECOND : 1);
   const draw: Animation['draw'] = (frame) =>
     slides.paint({ ...first, time: first.time + (PERIOD * frame) / frameCount }, true);
   const loop = { width, height, frameCount, framesPerSecond: FRAMES_PER_SECOND, draw };
-  const [red, green, blue] = slides.paper.map(linearToByte);
-  const pieces =
-    output.format === 'gif'
-      ? (await import('../image/gif.ts')).encodeGif(loop, [red, green, blue])
-      : (await import('../image/apng.ts')).encodeApng(loop);
-  let done = 0;
-  for (const piece of pieces) {
-    progress.show(`Drawing ${frameCount} frames`, Math.min(1, ++done / frameCount));
-    yield piece;
-  }
+  return encoderFor(format, loop, slides.paper);
+}
+
+async function* paint(place: Place, output: Output, progress: Progress): AsyncIterable<Uint8Array> {
+  const { format, frames } = output;
+  if (!isAnimation(format))
+    return yield* (format === 'txt' ? paintText : paintStill)(openerOf(place), output, place.given);
+  const setup = { ...place, format, frames };
+  yield* encodeLoop(await lessonEncoder(setup), { task: 'lesson', setup }, progress);
 }
 
 function findLesson(name: string, step: number, path: string | undefined): number {
@@ -103,9 +111,8 @@ export async function lesson(
   async function teach(course: Course, inputs: readonly string[]): Promise<void> {
     progress.clear();
     if (isLive) return (await import('../lessons/player.ts')).runLessons(course, index, step - 1);
-    const paint = output.format === 'txt' ? paintText : isAnimation(output.format) ? paintLoop : paintStill;
-    const open: Opener = (screen) => openStep(course, index ?? 0, step - 1, screen);
-    await deliver(output, paint(open, output, given, progress), inputs, progress);
+    const place = { given, model: course.model, lesson: index ?? 0, step: step - 1 };
+    await deliver(output, paint(place, output, progress), inputs, progress);
     progress.clear();
   }
 

@@ -38,29 +38,45 @@ export class Progress {
 export const progressFor = ({ path, format }: Output): Progress =>
   new Progress(path !== undefined || format !== 'txt' || process.stdout.isTTY);
 
+/** Loads one of `sources`, and says so. */
+export function loadShown(
+  sources: readonly Source[],
+  index: number,
+  progress: Progress,
+  onFile?: (path: string) => void,
+): Promise<LoadedModel> {
+  const { path, watch } = sources[index];
+  const task = `Loading ${basename(path)}`;
+  if (sources.length > 1) progress.step = `${index + 1}/${sources.length} `;
+  progress.show(task);
+  return loadModel(path, {
+    onProgress: (fraction) => progress.show(task, fraction),
+    onFile(file) {
+      watch?.onFile(file);
+      onFile?.(file);
+    },
+  });
+}
+
+/** Whether `work` went well. Only wrong usage is thrown on. */
+export async function reportingFailure(progress: Progress, work: () => Promise<void>): Promise<boolean> {
+  try {
+    await work().finally(() => progress.clear());
+    return true;
+  } catch (error) {
+    if (error instanceof UsageError) throw error;
+    reportError(error);
+    return false;
+  }
+}
+
 /** Loads each source in turn and hands it to `use`. One that fails is named, and the rest go on. */
 export async function forEachModel(
   sources: readonly Source[],
   progress: Progress,
   use: (model: LoadedModel, source: Source, index: number) => Promise<void>,
-  afterEach?: (index: number) => Promise<void>,
 ): Promise<void> {
   for (const [index, source] of sources.entries()) {
-    const task = `Loading ${basename(source.path)}`;
-    if (sources.length > 1) progress.step = `${index + 1}/${sources.length} `;
-    progress.show(task);
-    try {
-      const model = await loadModel(source.path, {
-        onProgress: (fraction) => progress.show(task, fraction),
-        onFile: source.watch?.onFile,
-      });
-      await use(model, source, index);
-      progress.clear();
-    } catch (error) {
-      progress.clear();
-      if (error instanceof UsageError) throw error;
-      reportError(error);
-    }
-    await afterEach?.(index);
+    await reportingFailure(progress, async () => use(await loadShown(sources, index, progress), source, index));
   }
 }

@@ -3,14 +3,14 @@ import { type Choices, viewOf } from '../viewer/settings/options.ts';
 import type { Source } from '../viewer/source.ts';
 import { mediumFor } from './medium.ts';
 import { deliver, isAnimation, type Output, outputOf, type Request } from './output.ts';
-import { forEachModel, type Progress, progressFor } from './progress.ts';
+import { forEachModel, Progress, progressFor } from './progress.ts';
 import { type Painter, subjectOf } from './subjects.ts';
 
-async function painterFor(output: Output, choices: Choices, progress: Progress): Promise<Painter> {
+export async function painterFor(output: Output, choices: Choices, progress = new Progress(false)): Promise<Painter> {
   const { format, frames } = output;
   if (isAnimation(format)) {
     const { paintLoop } = await import('./animate.ts');
-    return (subjects) => paintLoop(subjects, choices, { format, frames, progress });
+    return (subjects) => paintLoop({ subjects, choices, format, frames }, progress);
   }
   const [{ size, backdrop, gridOf, encode }, draw] = await Promise.all([
     mediumFor(output, choices),
@@ -26,10 +26,9 @@ export async function render(sources: readonly Source[], choices: Choices, reque
   const progress = progressFor(output);
   if (output.kind === 'sheet')
     return (await import('./sheet/sheet.ts')).renderSheet(sources, choices, output, progress);
-  const paint = await painterFor(output, choices, progress);
-  if (output.kind === 'folder')
-    return (await import('./folder.ts')).renderEach(sources, choices, output, paint, progress);
+  if (output.kind === 'folder') return (await import('./folder.ts')).renderEach(sources, choices, output, progress);
 
+  const paint = await painterFor(output, choices, progress);
   const subjects: Subject[] = [];
   let inputs: readonly string[] = [];
   await forEachModel(sources, progress, async (model, source) => {

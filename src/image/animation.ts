@@ -9,3 +9,13 @@ export interface Animation {
   /** In any order, and again. A draft, which nobody will see, may be cheaper. The next call may reuse the image. */
   draw(frame: number, isDraft?: boolean): Image;
 }
+
+/** The writing of a loop, split into jobs that any thread can do in any order, and a short part that goes in order. */
+export interface LoopEncoder {
+  readonly frameCount: number;
+  /** Of jobs. */
+  readonly count: number;
+  run(job: number): Uint8Array;
+  /** The pieces of the file. `next` gives the result of each job in turn. */
+  assemble(next: () => Promise<Uint8Array>): AsyncGenerator<Uint8Array>;
+}

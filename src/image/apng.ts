@@ -1,18 +1,26 @@
-import type { Animation } from './animation.ts';
+import type { Animation, LoopEncoder } from './animation.ts';
 import { chunk, compressPixels, pngHeader, uint32s } from './png.ts';
 
 const LOOP_FOREVER = 0;
 const COMPRESSION_LEVEL = 5;
 
-/** A lossless loop, one piece of the file for each frame. */
-export function* encodeApng({ width, height, frameCount, framesPerSecond, draw }: Animation): Generator<Uint8Array> {
+/** A lossless loop. A job draws a frame and compresses it. */
+export const apngEncoder = (animation: Animation): LoopEncoder => ({
+  frameCount: animation.frameCount,
+  count: animation.frameCount,
+  run: (frame) => compressPixels(animation.draw(frame), COMPRESSION_LEVEL),
+  assemble: (next) => assemble(animation, next),
+});
+
+async function* assemble(animation: Animation, next: () => Promise<Uint8Array>): AsyncGenerator<Uint8Array> {
+  const { width, height, frameCount, framesPerSecond } = animation;
   yield Buffer.concat([pngHeader(width, height), chunk('acTL', uint32s(frameCount, LOOP_FOREVER))]);
   // The delay is a fraction of two 16-bit numbers. The two zeros make a frame replace the last, alpha included.
   const timing = Uint8Array.of(0, 1, 0, framesPerSecond, 0, 0);
   let sequence = 0;
   for (let frame = 0; frame < frameCount; frame++) {
     const control = chunk('fcTL', uint32s(sequence++, width, height, 0, 0), timing);
-    const pixels = compressPixels(draw(frame), COMPRESSION_LEVEL);
+    const pixels = await next();
     // The first frame is also the still that a plain PNG decoder shows.
     yield Buffer.concat([control, frame === 0 ? chunk('IDAT', pixels) : chunk('fdAT', uint32s(sequence++), pixels)]);
   }

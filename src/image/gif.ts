@@ -1,5 +1,5 @@
 import { GIFEncoder } from 'gifenc';
-import type { Animation } from './animation.ts';
+import type { Animation, LoopEncoder } from './animation.ts';
 import type { Image } from './image.ts';
 import { type Color, choosePalette, Ditherer } from './palette.ts';
 
@@ -9,17 +9,22 @@ const MAX_SAMPLES_PER_FRAME = 1 << 16;
 const UNCHANGED = 255;
 const KEEP_FRAME = 1;
 
+type NextPixels = () => Promise<Uint8Array>;
+
+const draftCountOf = ({ frameCount }: Animation): number => Math.min(frameCount, SAMPLED_FRAMES);
+
 const packed = (data: Uint8Array, at: number): number => (data[at] << 16) | (data[at + 1] << 8) | data[at + 2];
 
 /** One palette for the whole loop, so that nothing flickers. The background has the first entry to itself. */
-function loopPalette({ width, height, frameCount, draw }: Animation, background: Color): Color[] {
-  const frames = Math.min(frameCount, SAMPLED_FRAMES);
+async function loopPalette(animation: Animation, background: Color, next: NextPixels): Promise<Color[]> {
+  const { width, height } = animation;
+  const frames = draftCountOf(animation);
   const stride = Math.ceil((width * height) / MAX_SAMPLES_PER_FRAME) | 1;
   const samples = new Uint32Array(frames * MAX_SAMPLES_PER_FRAME);
   const skipped = packed(Uint8Array.from(background), 0);
   let count = 0;
   for (let i = 0; i < frames; i++) {
-    const { data } = draw(Math.floor((i * frameCount) / frames), true);
+    const data = await next();
     for (let at = (i % stride) * 4; at < data.length; at += stride * 4) {
       if (packed(data, at) !== skipped) samples[count++] = packed(data, at);
     }
@@ -38,17 +43,33 @@ function findChanges({ width, height, data }: Image, ditherer: Ditherer, shown: 
   }
 }
 
-/** A loop of opaque frames, one piece of the file for each. `background` is the color to keep exact. */
-export function* encodeGif(animation: Animation, background: Color): Generator<Uint8Array> {
-  const { width, height, frameCount, framesPerSecond, draw } = animation;
-  const colors = loopPalette(animation, background);
+/**
+ * A loop of opaque frames. `background` is the color to keep exact. The first jobs draw drafts for the palette, and
+ * the others a frame each. Dithering is left out of them, as the ditherer's memory depends on the order of the colors.
+ */
+export function gifEncoder(animation: Animation, background: Color): LoopEncoder {
+  const { frameCount, draw } = animation;
+  const drafts = draftCountOf(animation);
+  const imageOf = (job: number): Image =>
+    job < drafts ? draw(Math.floor((job * frameCount) / drafts), true) : draw(job - drafts);
+  return {
+    frameCount,
+    count: drafts + frameCount,
+    run: (job) => new Uint8Array(imageOf(job).data),
+    assemble: (next) => assemble(animation, background, next),
+  };
+}
+
+async function* assemble(animation: Animation, background: Color, next: NextPixels): AsyncGenerator<Uint8Array> {
+  const { width, height, frameCount, framesPerSecond } = animation;
+  const colors = await loopPalette(animation, background, next);
   const ditherer = new Ditherer(colors);
   const palette = Array.from({ length: UNCHANGED + 1 }, (_, entry) => colors[entry] ?? background);
   const shown = new Uint8Array(width * height).fill(UNCHANGED);
   const changes = new Uint8Array(width * height);
   const encoder = GIFEncoder();
   for (let frame = 0; frame < frameCount; frame++) {
-    findChanges(draw(frame), ditherer, shown, changes);
+    findChanges({ width, height, data: await next() }, ditherer, shown, changes);
     encoder.writeFrame(changes, width, height, {
       palette: frame === 0 ? palette : undefined,
       delay: 1000 / framesPerSecond,

@@ -1,9 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
-import { encodeApng } from '../../src/image/apng.ts';
-import { encodeGif } from '../../src/image/gif.ts';
+import { apngEncoder } from '../../src/image/apng.ts';
+import { gifEncoder } from '../../src/image/gif.ts';
 import { createImage } from '../../src/image/image.ts';
 import { choosePalette, Ditherer } from '../../src/image/palette.ts';
 import { encodePng } from '../../src/image/png.ts';
@@ -27,6 +28,11 @@ function draw(frame, backgroundAlpha = 255) {
 
 const loop = { width, height, frameCount, framesPerSecond: 25, draw };
 
+function piecesOf(encoder) {
+  let job = 0;
+  return encoder.assemble(async () => encoder.run(job++));
+}
+
 test('a PNG decodes to the same pixels', () => {
   const image = draw(1, 77);
   expect(PNG.sync.read(Buffer.from(encodePng(image))).data.equals(image.data)).toBe(true);
@@ -44,19 +50,19 @@ test('a dithered patch has the mean of its color', () => {
   expect(grays.reduce((sum, gray) => sum + gray) / 16).toBe(105);
 });
 
-test('frames are drawn only as the file is taken', () => {
-  for (const encode of [encodeApng, encodeGif]) {
+test('frames are drawn only as the file is taken', async () => {
+  for (const encoderOf of [apngEncoder, gifEncoder]) {
     let drawn = 0;
-    const pieces = encode({ ...loop, frameCount: 10_000, draw: () => draw(drawn++ % 5) }, BACKGROUND);
-    pieces.next();
-    pieces.next();
+    const pieces = piecesOf(encoderOf({ ...loop, frameCount: 10_000, draw: () => draw(drawn++ % 5) }, BACKGROUND));
+    await pieces.next();
+    await pieces.next();
     expect(drawn).toBeLessThan(20);
   }
 });
 
 describe.skipIf(spawnSync('ffmpeg', ['-version']).error)('as ffmpeg decodes it', () => {
-  function decode(name, pieces) {
-    const path = join(folderWith({ [name]: Buffer.concat([...pieces]) }), name);
+  async function decode(name, encoder) {
+    const path = join(folderWith({ [name]: await buffer(piecesOf(encoder)) }), name);
     // At 50 frames a second, a frame of the right length comes out exactly twice.
     const args = ['-v', 'error', '-i', path, '-vf', 'fps=50', '-f', 'rawvideo', '-pix_fmt', 'rgba', '-'];
     const { stdout } = spawnSync('ffmpeg', args);
@@ -65,13 +71,13 @@ describe.skipIf(spawnSync('ffmpeg', ['-version']).error)('as ffmpeg decodes it',
     return Array.from({ length: frameCount }, (_, i) => stdout.subarray(2 * i * size, (2 * i + 1) * size));
   }
 
-  test('an APNG is lossless, alpha included', () => {
-    const frames = decode('loop.apng', encodeApng({ ...loop, draw: (frame) => draw(frame, 0) }));
+  test('an APNG is lossless, alpha included', async () => {
+    const frames = await decode('loop.apng', apngEncoder({ ...loop, draw: (frame) => draw(frame, 0) }));
     expect(frames.map((frame, i) => frame.equals(draw(i, 0).data))).toEqual(Array(frameCount).fill(true));
   });
 
-  test('a GIF keeps a ramp without bands or flicker, and its background exactly', () => {
-    const frames = decode('loop.gif', encodeGif(loop, BACKGROUND));
+  test('a GIF keeps a ramp without bands or flicker, and its background exactly', async () => {
+    const frames = await decode('loop.gif', gifEncoder(loop, BACKGROUND));
     for (const [i, frame] of frames.entries()) {
       const errors = draw(i).data.map((value, at) => Math.abs(value - frame[at]));
       expect(Math.max(...errors)).toBeLessThanOrEqual(3);

@@ -1,12 +1,15 @@
-import { type Picture, pictureDrawer } from '../../viewer/picture.ts';
+import type { Rgb } from '../../image/color.ts';
+import { type Grid, type Picture, pictureDrawer } from '../../viewer/picture.ts';
 import { type Choices, type Size, viewOf } from '../../viewer/settings/options.ts';
 import type { Source } from '../../viewer/source.ts';
 import { grouped } from '../../viewer/words.ts';
+import { forEachResult, modelJobs } from '../batch.ts';
 import { type Medium, mediumFor } from '../medium.ts';
 import { relativeNames } from '../names.ts';
 import { deliver, type Output } from '../output.ts';
-import { forEachModel, type Progress } from '../progress.ts';
+import type { Progress } from '../progress.ts';
 import { subjectOf } from '../subjects.ts';
+import type { Jobs } from '../threads/pool.ts';
 import { type Caption, fittedNames, pixelPen, textPen, verdictOf } from './captions.ts';
 import { fitted, flowing, growing, type Layout, PIXEL_MEASURES, TEXT_MEASURES } from './layout.ts';
 import { Tiles } from './tiles.ts';
@@ -20,16 +23,38 @@ function layoutFor(count: number, isText: boolean, medium: Medium, given: Size |
   return isText ? flowing(count, medium.size) : growing(count);
 }
 
+interface TileSetup {
+  readonly sources: readonly Source[];
+  readonly choices: Choices;
+  readonly grid: Grid;
+  readonly backdrop?: Rgb;
+  readonly hasVerdicts: boolean;
+}
+
+interface Tile {
+  readonly picture: Picture;
+  readonly verdicts: readonly Caption[];
+  /** The files that were read for it. */
+  readonly inputs: readonly string[];
+}
+
+export async function tileJobs(setup: TileSetup, progress?: Progress): Promise<Jobs<Tile>> {
+  const { sources, choices, grid, backdrop, hasVerdicts } = setup;
+  const draw = await pictureDrawer(choices, { isText: grid.cells !== undefined });
+  return modelJobs(sources, progress, async (model, source) => {
+    const subject = await subjectOf(model, source, choices);
+    const picture = structuredClone(draw([subject], viewOf(model.scene, choices), grid, { backdrop }));
+    return { picture, verdicts: hasVerdicts ? [verdictOf(model.scene)] : [], inputs: model.sources };
+  });
+}
+
 export async function renderSheet(
   sources: readonly Source[],
   choices: Choices,
   output: Output,
   progress: Progress,
 ): Promise<void> {
-  const [medium, draw] = await Promise.all([
-    mediumFor(output, choices),
-    pictureDrawer(choices, { isText: output.format === 'txt' }),
-  ]);
+  const medium = await mediumFor(output, choices);
   const { cells } = medium.gridOf(medium.size);
   const layout = layoutFor(sources.length, cells !== undefined, medium, choices.size);
   const pen = cells
@@ -52,26 +77,30 @@ export async function renderSheet(
     else if (page) pages.push(page);
   }
 
-  let lastDrawn = -1;
-  await forEachModel(
-    shown,
+  let hasPicture = false;
+  const setup = {
+    sources: shown,
+    choices,
+    grid: tiles.grid,
+    backdrop: medium.backdrop,
+    hasVerdicts: tiles.hasVerdicts,
+  };
+  await forEachResult(
+    await tileJobs(setup, progress),
+    { task: 'tiles', setup },
     progress,
-    async (model, source, index) => {
-      const subject = await subjectOf(model, source, choices);
-      for (const path of model.sources) inputs.add(path);
-      const picture = draw([subject], viewOf(model.scene, choices), tiles.grid, { backdrop: medium.backdrop });
-      await add(picture, [{ text: names[index] }, ...(tiles.hasVerdicts ? [verdictOf(model.scene)] : [])]);
-      lastDrawn = index;
+    async (tile, index) => {
+      for (const path of tile.inputs) inputs.add(path);
+      await add(tile.picture, [{ text: names[index] }, ...tile.verdicts]);
+      hasPicture = true;
     },
-    async (index) => {
-      if (lastDrawn < index) await add(undefined, [{ text: names[index] }, FAILED]);
-    },
+    (index) => add(undefined, [{ text: names[index] }, FAILED]),
   );
   const leftOut = sources.length - shown.length;
   for (let place = shown.length; place < places; place++) {
     await add(undefined, leftOut > 0 ? [{ text: `+${grouped(leftOut)}`, isWarning: true }] : []);
   }
   // A sheet of nothing but failures would replace a good one.
-  const isWorthKeeping = lastDrawn >= 0 || shown.length === 0;
+  const isWorthKeeping = hasPicture || shown.length === 0;
   if (output.path !== undefined && isWorthKeeping) await deliver(output, Buffer.concat(pages), [...inputs], progress);
 }

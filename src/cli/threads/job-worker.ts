@@ -1,0 +1,20 @@
+// A thread of a `Pool`. It answers with a job's index and result, or with the index alone if the job failed.
+import { parentPort, workerData } from 'node:worker_threads';
+import { unpacked } from './parcel.ts';
+import { Queue } from './queue.ts';
+import { jobsOf, type Recipe } from './tasks.ts';
+
+async function work(): Promise<void> {
+  const queue = new Queue(workerData.counters);
+  const jobs = await jobsOf(unpacked<Recipe>(workerData.parcel));
+  for (;;) {
+    const index = queue.waitForJob();
+    try {
+      parentPort?.postMessage([index, await jobs.run(index)]);
+    } catch {
+      parentPort?.postMessage([index]);
+    }
+  }
+}
+
+void work();
