@@ -98,7 +98,6 @@ test('short work starts no thread, and long work goes on if its threads fail', a
   async function squares(jobMs) {
     async function run(index) {
       await vi.advanceTimersByTimeAsync(jobMs);
-      await vi.dynamicImportSettled();
       return index ** 2;
     }
     // The sources have no script for a worker.

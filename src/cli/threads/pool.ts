@@ -2,6 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { Worker } from 'node:worker_threads';
 import { UsageError } from '../errors.ts';
 import { Queue } from './queue.ts';
+import { startWorkers } from './start.ts';
 import type { Recipe } from './tasks.ts';
 
 /** Jobs that can be done in any order, by any thread, and again. A result is plain data that nothing reuses. */
@@ -46,7 +47,7 @@ export class Pool<Result> {
     this.jobs = jobs;
     const limit = threadLimit();
     if (!recipe || jobs.count < 2 || limit === 1) return;
-    this.timer = setInterval(() => this.hire(recipe, limit).catch(() => this.close()), FIRST_LOOK_MS).unref();
+    this.timer = setInterval(() => this.hire(recipe, limit), FIRST_LOOK_MS).unref();
   }
 
   /** The next job's result, or its error. */
@@ -82,15 +83,18 @@ export class Pool<Result> {
     if (this.workers.length > 0) await setImmediate();
   }
 
-  private async hire(recipe: Recipe, limit: number | undefined): Promise<void> {
+  private hire(recipe: Recipe, limit: number | undefined): void {
     const left = this.jobs.count - this.queue.claimed;
     const leftMs = (left * (performance.now() - this.began)) / Math.max(1, this.queue.claimed);
     const wanted = Math.min(left, Math.floor(leftMs / WORTH_A_THREAD_MS));
     if (wanted === 0) return;
     clearInterval(this.timer);
-    const { startWorkers } = await import('./start.ts');
-    if (this.isClosed) return;
-    this.workers = startWorkers(recipe, this.queue, wanted, limit);
+    try {
+      this.workers = startWorkers(recipe, this.queue, wanted, limit);
+    } catch {
+      // As when there is no memory to share. The work is only slower.
+      this.close();
+    }
     for (const worker of this.workers) {
       worker.on('message', ([index, ...results]: [number, Result?]) => {
         this.ready.set(index, () => (results.length > 0 ? (results[0] as Result) : this.jobs.run(index)));
