@@ -22,6 +22,7 @@ const ROUTES = {
   async 'a tarball, globally'(folder) {
     await npm('.', 'pack', '--pack-destination', folder);
     await npm(folder, 'install', '--global', '--prefix', folder, `./${readdirSync(folder)[0]}`);
+    expect(readdirSync(join(folder, 'share/man/man1'))).toEqual(['ttymesh.1']);
     return { command: join(folder, 'bin/ttymesh'), project: join(folder, 'lib') };
   },
   async 'a git URL, into a project'(folder) {

@@ -56,7 +56,7 @@ test.each(commands.map((each) => [each.name(), each]))(
 
 test.skipIf(lacks('groff'))("the package's man page formats without a warning, and has every option", () => {
   const { man } = JSON.parse(readFileSync('package.json', 'utf8'));
-  const { stdout, stderr } = spawnSync('groff', ['-man', '-ww', '-Tascii', '-P-cbou', man], { encoding: 'utf8' });
+  const { stdout, stderr } = spawnSync('groff', ['-man', '-ww', '-Tascii', '-P-cbou', ...man], { encoding: 'utf8' });
   expect(stderr).toBe('');
   for (const { long } of commands.flatMap(visibleOptions)) expect(stdout).toMatch(new RegExp(` ${long}\\s`));
   expect(stdout).toContain('[ ] \\');
