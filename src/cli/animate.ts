@@ -31,8 +31,8 @@ function loopOf(
     duration > 0
       ? { ...view, time: (view.time ?? 0) + share * duration }
       : { ...view, rotate: turnAboutUp(view, share * 360) };
-  const draw: Animation['draw'] = (frame, isDraft) =>
-    drawPicture(subjects, viewAt(frame / frameCount), { width, height, pixelAspect: 1 }, { isMoving: isDraft }).image;
+  const draw: Animation['draw'] = (frame) =>
+    drawPicture(subjects, viewAt(frame / frameCount), { width, height, pixelAspect: 1 }).image;
   return { width, height, frameCount, framesPerSecond: FRAMES_PER_SECOND, draw };
 }
 

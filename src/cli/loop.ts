@@ -24,7 +24,7 @@ export async function* encodeLoop(encoder: LoopEncoder, recipe: Recipe, progress
   let done = 0;
   try {
     yield* encoder.assemble(() => {
-      progress.show(`Drawing ${encoder.frameCount} frames`, done++ / encoder.count);
+      progress.show(`Drawing ${encoder.count} frames`, done++ / encoder.count);
       return pool.next();
     });
   } finally {

@@ -1,19 +1,18 @@
 import type { Image } from './image.ts';
 
-/** A loop whose frames are drawn when they are asked for, so that only one need be in memory. */
+/** A loop whose frames are drawn when they are asked for, so that only a few need be in memory. */
 export interface Animation {
   readonly width: number;
   readonly height: number;
   readonly frameCount: number;
   readonly framesPerSecond: number;
-  /** In any order, and again. A draft, which nobody will see, may be cheaper. The next call may reuse the image. */
-  draw(frame: number, isDraft?: boolean): Image;
+  /** In any order, and again. The next call may reuse the image. */
+  draw(frame: number): Image;
 }
 
 /** The writing of a loop, split into jobs that any thread can do in any order, and a short part that goes in order. */
 export interface LoopEncoder {
-  readonly frameCount: number;
-  /** Of jobs. */
+  /** Of jobs: one for each frame, though not always in the frames' order. */
   readonly count: number;
   run(job: number): Uint8Array;
   /** The pieces of the file. `next` gives the result of each job in turn. */

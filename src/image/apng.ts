@@ -6,7 +6,6 @@ const COMPRESSION_LEVEL = 5;
 
 /** A lossless loop. A job draws a frame and compresses it. */
 export const apngEncoder = (animation: Animation): LoopEncoder => ({
-  frameCount: animation.frameCount,
   count: animation.frameCount,
   run: (frame) => compressPixels(animation.draw(frame), COMPRESSION_LEVEL),
   assemble: (next) => assemble(animation, next),

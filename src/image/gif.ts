@@ -11,20 +11,21 @@ const KEEP_FRAME = 1;
 
 type NextPixels = () => Promise<Uint8Array>;
 
-const draftCountOf = ({ frameCount }: Animation): number => Math.min(frameCount, SAMPLED_FRAMES);
+/** The frames that the palette is made from, evenly spread and in order. */
+function sampledFrames({ frameCount }: Animation): number[] {
+  const length = Math.min(frameCount, SAMPLED_FRAMES);
+  return Array.from({ length }, (_, i) => Math.floor((i * frameCount) / length));
+}
 
 const packed = (data: Uint8Array, at: number): number => (data[at] << 16) | (data[at + 1] << 8) | data[at + 2];
 
 /** One palette for the whole loop, so that nothing flickers. The background has the first entry to itself. */
-async function loopPalette(animation: Animation, background: Color, next: NextPixels): Promise<Color[]> {
-  const { width, height } = animation;
-  const frames = draftCountOf(animation);
+function loopPalette({ width, height }: Animation, frames: readonly Uint8Array[], background: Color): Color[] {
   const stride = Math.ceil((width * height) / MAX_SAMPLES_PER_FRAME) | 1;
-  const samples = new Uint32Array(frames * MAX_SAMPLES_PER_FRAME);
+  const samples = new Uint32Array(frames.length * MAX_SAMPLES_PER_FRAME);
   const skipped = packed(Uint8Array.from(background), 0);
   let count = 0;
-  for (let i = 0; i < frames; i++) {
-    const data = await next();
+  for (const [i, data] of frames.entries()) {
     for (let at = (i % stride) * 4; at < data.length; at += stride * 4) {
       if (packed(data, at) !== skipped) samples[count++] = packed(data, at);
     }
@@ -44,32 +45,32 @@ function findChanges({ width, height, data }: Image, ditherer: Ditherer, shown: 
 }
 
 /**
- * A loop of opaque frames. `background` is the color to keep exact. The first jobs draw drafts for the palette, and
- * the others a frame each. Dithering is left out of them, as the ditherer's memory depends on the order of the colors.
+ * A loop of opaque frames. `background` is the color to keep exact. A job draws a frame, the palette's frames first.
+ * Dithering is no part of it, as the ditherer's memory depends on the order in which it meets the colors.
  */
 export function gifEncoder(animation: Animation, background: Color): LoopEncoder {
-  const { frameCount, draw } = animation;
-  const drafts = draftCountOf(animation);
-  const imageOf = (job: number): Image =>
-    job < drafts ? draw(Math.floor((job * frameCount) / drafts), true) : draw(job - drafts);
+  const sampled = sampledFrames(animation);
+  const frameOf = (job: number): number =>
+    sampled[job] ?? sampled.reduce((frame, taken) => (taken <= frame ? frame + 1 : frame), job - sampled.length);
   return {
-    frameCount,
-    count: drafts + frameCount,
-    run: (job) => new Uint8Array(imageOf(job).data),
+    count: animation.frameCount,
+    run: (job) => new Uint8Array(animation.draw(frameOf(job)).data),
     assemble: (next) => assemble(animation, background, next),
   };
 }
 
 async function* assemble(animation: Animation, background: Color, next: NextPixels): AsyncGenerator<Uint8Array> {
   const { width, height, frameCount, framesPerSecond } = animation;
-  const colors = await loopPalette(animation, background, next);
+  const kept = new Map<number, Uint8Array>();
+  for (const frame of sampledFrames(animation)) kept.set(frame, await next());
+  const colors = loopPalette(animation, [...kept.values()], background);
   const ditherer = new Ditherer(colors);
   const palette = Array.from({ length: UNCHANGED + 1 }, (_, entry) => colors[entry] ?? background);
   const shown = new Uint8Array(width * height).fill(UNCHANGED);
   const changes = new Uint8Array(width * height);
   const encoder = GIFEncoder();
   for (let frame = 0; frame < frameCount; frame++) {
-    findChanges({ width, height, data: await next() }, ditherer, shown, changes);
+    findChanges({ width, height, data: kept.get(frame) ?? (await next()) }, ditherer, shown, changes);
     encoder.writeFrame(changes, width, height, {
       palette: frame === 0 ? palette : undefined,
       delay: 1000 / framesPerSecond,

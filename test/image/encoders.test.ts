@@ -85,4 +85,22 @@ describe.skipIf(spawnSync('ffmpeg', ['-version']).error)('as ffmpeg decodes it',
       expect(frame.subarray(0, width * 40).equals(frames[0].subarray(0, width * 40))).toBe(true);
     }
   });
+
+  test.each([1, 8, 9, 21])('a GIF of %i frames draws each once, and shows them in order', async (count) => {
+    const drawn = [];
+    function dot(frame) {
+      drawn.push(frame);
+      const image = createImage(count, 1);
+      image.data[frame * 4] = 255;
+      return image;
+    }
+    const encoder = gifEncoder({ ...loop, width: count, height: 1, frameCount: count, draw: dot }, [0, 0, 0]);
+    const input = await buffer(piecesOf(encoder));
+    const frames = [...Array(count).keys()];
+    expect(drawn.toSorted((a, b) => a - b)).toEqual(frames);
+    const { stdout } = spawnSync('ffmpeg', '-v error -f gif -i - -f rawvideo -pix_fmt rgba -'.split(' '), { input });
+    expect(frames.map((i) => stdout.subarray(i * count * 4).findIndex((red, at) => at % 4 === 0 && red) / 4)).toEqual(
+      frames,
+    );
+  });
 });
