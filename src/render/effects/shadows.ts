@@ -23,6 +23,8 @@ const SOFTNESS = 0.014;
 const MAX_MAP_SIZE = 1024;
 /** In texels, for lookups at the rim of the model's sphere. */
 const MARGIN = 8;
+/** In texels. In a crowd, shadows fall close to what casts them, so the same turn moves them far less. */
+const CROWD_LAG = 4;
 /** Light that bounces off its surroundings reaches into a shadow, and keeps the shape there readable. */
 const LIGHT_IN_SHADOW = 0.22;
 
@@ -40,7 +42,8 @@ export class ShadowMap {
   private darkness = 0;
 
   /** What the last moving frame drew the map of, and the turn from the scene's axes to the light's. */
-  private drawn?: { readonly placement: object; readonly view: View; readonly turn: Matrix } = undefined;
+  private drawn?: { readonly placement: object; readonly view: View; readonly turn: Matrix; readonly lag: number } =
+    undefined;
 
   /**
    * A moving frame keeps the last one's map until the model has turned against the light by enough to move a shadow by
@@ -54,7 +57,7 @@ export class ShadowMap {
     const isSameLens = Math.abs(aim.size / (lens.width - 2 * MARGIN) - 1) < 0.1 && aim.perspective === lens.perspective;
     if (!isSameLens || view.zoom !== drawn.view.zoom || view.pan !== drawn.view.pan) return false;
     const turn = inOrder(transposed(orientationOf(view)), drawn.turn);
-    if (length(subtract(rowOf(turn, 2), aim.direction)) * lens.scaleX > 1) return false;
+    if (length(subtract(rowOf(turn, 2), aim.direction)) * lens.scaleX > drawn.lag) return false;
     this.toLight = inOrder(aim.centering, turn);
     return true;
   }
@@ -77,7 +80,13 @@ export class ShadowMap {
       rasterizer: new TriangleRasterizer(this.buffer, this.lens),
       takes: castsShadow,
     });
-    if (frame.isMoving) this.drawn = { placement, view: frame.view, turn: inOrder(orientationOf(frame.view), look) };
+    if (frame.isMoving)
+      this.drawn = {
+        placement,
+        view: frame.view,
+        turn: inOrder(orientationOf(frame.view), look),
+        lag: instances.isCrowd ? CROWD_LAG : 1,
+      };
     return true;
   }
 

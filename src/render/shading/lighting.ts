@@ -12,7 +12,7 @@ const VISIBLE_DECAY = 5;
 const ROUGHNESS_PER_SPREAD = 0.15;
 
 /** Seven numbers for each light: x, y and z, then 1 for a position or 0 for a direction, then red, green and blue. */
-export const LIGHT_STRIDE = 7;
+const LIGHT_STRIDE = 7;
 
 /** color += the sum over the lights of light × ((1 − s) body (N·L) + s highlight). Lambert's model has no s. */
 export function addLights({ lightTable: lights, view }: Frame): void {
