@@ -1,4 +1,4 @@
-import { luminance, type Rgb } from '../image/color.ts';
+import { luminance } from '../image/color.ts';
 import { add, normalize } from '../math/vector.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { Light, View } from '../scene/view.ts';
@@ -16,7 +16,8 @@ export interface Frame {
   readonly lights: readonly Light[];
   /** The same lights, as `addLights` reads them. */
   readonly lightTable: Float64Array;
-  readonly ambient: Rgb;
+  /** Red, green and blue. */
+  readonly ambient: Float64Array;
   /** A pixel is a square of this many samples a side. */
   readonly samplesPerSide: number;
   /** The camera's lens, onto samples. */
@@ -30,7 +31,8 @@ export interface Frame {
   readonly backdrop: 'dark' | 'light' | 'unknown';
 }
 
-export function createFrame(scene: Scene, view: View, canvas: Canvas, options: RenderOptions): Frame {
+export function createFrame(scene: Scene, given: View, canvas: Canvas, options: RenderOptions): Frame {
+  const view = inOneShape(given);
   const { isMoving = false, samplesPerSide = view.plain ? 1 : samplesFor(canvas, isMoving) } = options;
   const behind = view.background ?? options.backdrop;
   const camera = createCamera(scene, view, canvas, options.variation?.nearW);
@@ -47,7 +49,7 @@ export function createFrame(scene: Scene, view: View, canvas: Canvas, options: R
     lightTable: Float64Array.from(
       lights.flatMap(({ kind, vector, color }) => [...vector, +(kind === 'point'), ...color]),
     ),
-    ambient: ambientColor(view, lights),
+    ambient: Float64Array.from(ambientColor(view, lights)),
     samplesPerSide,
     sampleLens: refineLens(camera.lens, samplesPerSide),
     isMoving,
@@ -57,6 +59,39 @@ export function createFrame(scene: Scene, view: View, canvas: Canvas, options: R
       (samplesPerSide === 2 || (samplesPerSide === 1 && canvas.sharesColors === true && canvas.width % 2 === 0)),
     backdrop: behind ? (luminance(...behind) > 0.3 ? 'light' : 'dark') : 'unknown',
   };
+}
+
+/** Views are made by spreading, and come in many shapes. Each new one would have the shading loops compiled again. */
+function inOneShape(given: View): View {
+  return {
+    view: given.view,
+    up: given.up,
+    isoAngles: given.isoAngles,
+    rotate: given.rotate,
+    zoom: given.zoom,
+    pan: given.pan,
+    eye: given.eye,
+    ortho: given.ortho,
+    fit: given.fit,
+    style: given.style,
+    shading: given.shading,
+    illumination: given.illumination,
+    lights: given.lights,
+    keyLight: given.keyLight,
+    ambient: given.ambient,
+    bodyColor: given.bodyColor,
+    surfaceColor: given.surfaceColor,
+    specularity: given.specularity,
+    roughness: given.roughness,
+    background: given.background,
+    plain: given.plain,
+    shadows: given.shadows,
+    occlusion: given.occlusion,
+    outlines: given.outlines,
+    ground: given.ground,
+    clip: given.clip,
+    time: given.time,
+  } satisfies Record<keyof View, unknown>;
 }
 
 /** The fewer the pixels, the more each one matters. */

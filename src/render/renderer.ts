@@ -69,14 +69,15 @@ export class Renderer {
     const hasEffects = style.isLit === true && !view.plain;
     const { framedBy = scene } = options;
     const hasGround = hasEffects && view.ground;
-    let frame = createFrame(hasGround ? withGround(framedBy, framedBy, view) : framedBy, view, canvas, options);
+    const framed = hasGround ? withGround(framedBy, framedBy, view) : framedBy;
+    let frame = createFrame(framed, view, canvas, options);
     const drawn = hasGround && !isSeenFromBelow(view) ? withGround(scene, framedBy, view) : scene;
     this.instances.collect(drawn, momentOf(scene, view));
     const wantsShadows = hasEffects && view.shadows;
     const { placement } = this.instances;
     const keepsShadows = wantsShadows && this.details !== undefined && this.shadowMap.keep(frame, placement);
     selection.choose(this.instances, frame, style, wantsShadows && !keepsShadows);
-    if (selection.isHurried) frame = { ...frame, view: { ...view, shading: 'flat' } };
+    if (selection.isHurried) frame = createFrame(framed, { ...view, shading: 'flat' }, canvas, options);
     this.visibility.clear(frame.sampleLens.width, frame.sampleLens.height);
     this.film.clear(canvas.width, canvas.height);
 

@@ -16,8 +16,8 @@ const COARSEST_FIRST_ERROR = 0.005;
 /** From one level's error to the next. Large levels are far apart, as they take long to build and much memory. */
 const SMALL_STEP = Math.SQRT2;
 const LARGE_STEP = 3;
-/** So are tiny ones, of which a scene may have thousands. */
-const TINY_STEP = 2;
+/** Less so are those between, and tiny ones, of which a scene may have thousands. */
+const MIDDLE_STEP = 2;
 const FEW_TRIANGLES = 500;
 /** A level is worth keeping if it has at most this share of the last one's triangles. */
 const WORTHWHILE_SHARE = 0.85;
@@ -93,7 +93,12 @@ function* coarserLevels(patches: Patch[], layout: Layout, full: Measures, error:
     }
     if (patches.length > 1 || count * 3 < countOf(source)) source = patches;
     source = joinSmall(source, layout);
-    error *= count > 8 * BLOCK_SIZE ? LARGE_STEP : count > FEW_TRIANGLES ? SMALL_STEP : TINY_STEP;
+    error *=
+      count > 8 * BLOCK_SIZE
+        ? LARGE_STEP
+        : count > FEW_TRIANGLES && count < 1.5 * BLOCK_SIZE
+          ? SMALL_STEP
+          : MIDDLE_STEP;
     patches = [];
     for (const patch of source) {
       patches.push(collapse(patch, layout, error));

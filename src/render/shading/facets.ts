@@ -3,7 +3,7 @@ import type { Frame } from '../frame.ts';
 import type { VisibilityBuffer } from '../raster/visibility.ts';
 import { BATCH_SIZE, fragments } from './fragments.ts';
 
-const CAPACITY = 2048;
+const CAPACITY = 512;
 
 /** Visible triangles in view space, each set up once for all of its fragments. When full, the store starts over. */
 export const facets = {

@@ -5,8 +5,8 @@ import { NOTHING, type VisibilityBuffer } from '../raster/visibility.ts';
 import { BATCH_SIZE, fragments } from './fragments.ts';
 
 const MAX_SAMPLES = 256;
-/** In a moving picture, triangles count as one surface if their slopes differ by less than about 20 degrees. */
-const SAME_SURFACE_BEND = 0.35;
+/** In a moving picture, triangles count as one surface if their slopes differ by less than about 25 degrees. */
+const SAME_SURFACE_BEND = 0.5;
 
 // The triangles in the current pixel: their ids, their numbers of samples, and the sums of those samples' x and y.
 const ids = new Int32Array(MAX_SAMPLES);
