@@ -46,7 +46,7 @@ export interface Camera {
 /** The share of the canvas that a fitted model takes. */
 const FILL = 0.96;
 /** From any closer no lens could fit the model, so the eye moves in with the lens that it had here. */
-const CLOSEST_FITTING_EYE = 1.5;
+export const CLOSEST_FITTING_EYE = 1.5;
 const NEAR_W = 0.01;
 
 export function createCamera(scene: Scene, view: View, canvas: Canvas, nearW = NEAR_W): Camera {

@@ -1,6 +1,6 @@
 import type { Sphere } from '../../geometry/simplify/pieces.ts';
 import { identity, type Matrix } from '../../math/matrix.ts';
-import type { Lens } from '../camera/camera.ts';
+import { CLOSEST_FITTING_EYE, type Lens } from '../camera/camera.ts';
 import type { Frame } from '../frame.ts';
 
 /** In model radii: a shadow reaches no farther than across the model, and is blurred by less than the second. */
@@ -17,9 +17,12 @@ export class Frustum {
   private readonly stretches = new Float64Array(4);
   private readonly shadowReaches = new Float64Array(4);
   private readonly lens: Lens;
+  /** A fitted model is all in the picture, and needs no tests. */
+  private readonly isFitted: boolean;
   private toView = identity();
 
-  constructor({ camera: { lens }, lights: [light] }: Frame) {
+  constructor({ camera: { lens }, lights: [light], view }: Frame) {
+    this.isFitted = view.zoom <= 1 && view.pan[0] === 0 && view.pan[1] === 0 && view.eye >= CLOSEST_FITTING_EYE;
     const { centerX, centerY, width, height, scaleX, scaleY, perspective } = lens;
     // Wide points and lines show a little beyond where they are.
     const margin = height / 16 + 2;
@@ -44,6 +47,7 @@ export class Frustum {
   place(m: Matrix): void {
     const { planes, placed } = this;
     this.toView = m;
+    if (this.isFitted) return;
     for (let at = 0; at < 16; at += 4) {
       for (let k = 0; k < 4; k++)
         placed[at + k] = planes[at] * m[k] + planes[at + 1] * m[k + 4] + planes[at + 2] * m[k + 8];
@@ -53,12 +57,14 @@ export class Frustum {
   }
 
   shows(sphere: Sphere): boolean {
+    if (this.isFitted) return true;
     for (let side = 0; side < 4; side++) if (this.outside(sphere, side) > 0) return false;
     return true;
   }
 
   /** Whether the main light can throw the sphere's shadow into the picture. */
   isShadedBy(sphere: Sphere): boolean {
+    if (this.isFitted) return true;
     for (let side = 0; side < 4; side++) if (this.outside(sphere, side) > this.shadowReaches[side]) return false;
     return true;
   }

@@ -15,18 +15,19 @@ const ROUGHNESS_PER_SPREAD = 0.15;
 const LIGHT_STRIDE = 7;
 
 /** color += the sum over the lights of light × ((1 − s) body (N·L) + s highlight). Lambert's model has no s. */
-export function addLights({ lightTable: lights, view }: Frame): void {
+export function addLights({ lightTable: lights, view, isMoving }: Frame): void {
   const { count, facet, position, normal, toEye, bodyColor, specularity, roughness, unshadowed, color } = fragments;
   const isLambert = view.illumination === 'lambert';
   const isPhong = view.illumination === 'phong';
   const widening = view.plain ? 0 : ROUGHNESS_PER_SPREAD;
+  const isExact = view.plain && !isMoving;
 
   for (let i = 0, at = 0; i < count; i++, at += 3) {
     const nDotV = normal[at] * toEye[at] + normal[at + 1] * toEye[at + 1] + normal[at + 2] * toEye[at + 2];
     const s = isLambert ? 0 : specularity[i];
     const mSquared = roughness[i] * roughness[i] + widening * facets.normalSpread[facet[i]];
     // The brighter a highlight's peak, the farther out it shows.
-    const reach = view.plain ? DECAY_LIMIT : VISIBLE_DECAY + Math.LN2 * (32 - Math.clz32(s / mSquared));
+    const reach = isExact ? DECAY_LIMIT : VISIBLE_DECAY + Math.LN2 * (32 - Math.clz32(s / mSquared));
     let red = 0;
     let green = 0;
     let blue = 0;
