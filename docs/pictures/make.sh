@@ -38,7 +38,7 @@ close_terminal
 ffmpeg -v error -y -i "$scratch/turn.mkv" \
   -vf 'split[a][b];[a]palettegen=max_colors=96[p];[b][p]paletteuse=dither=none' viewer.gif
 
-screenshot 1 --demo locomotive --spin 0 --section z --fit view
+screenshot 1 --demo gear --spin 0 --section y --rotate 20,0,0 --fit view --scale-bar
 screenshot 2 --demo box --spin 0 --defects
 screenshot 3 --demo knot --spin 0 --ground
 screenshot 4 lesson rotation
