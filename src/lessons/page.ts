@@ -48,8 +48,12 @@ const darkened = (label: Label): Label => (label.color ? { ...label, color: scal
 
 /** Draws steps. Each pane goes through the one renderer, and is pasted into its place. */
 export class PagePainter {
-  private readonly renderer = new Renderer();
+  private readonly renderer: Renderer;
   private image = createImage(0, 0);
+
+  constructor(renderer = new Renderer()) {
+    this.renderer = renderer;
+  }
 
   /** `grid` covers the cells of the state's screen. */
   paint(state: State, grid: Canvas, options: PageOptions): Page {

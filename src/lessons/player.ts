@@ -1,3 +1,5 @@
+import { Details } from '../render/detail/details.ts';
+import { Renderer } from '../render/renderer.ts';
 import { runLoop } from '../viewer/loop.ts';
 import { DEFAULT_OPTIONS } from '../viewer/settings/options.ts';
 import { optionsOf } from '../viewer/state.ts';
@@ -9,7 +11,9 @@ const isMoving = (state: State): boolean => isAnimating(state) || state.viewer.n
 
 /** Teaches until the user quits. Without a lesson it starts at the menu. */
 export async function runLessons(course: Course, lessonIndex: number | undefined, stepIndex: number): Promise<void> {
-  const painter = new PagePainter();
+  // The lessons' own models are small enough to draw whole.
+  const details = course.model && new Details();
+  const painter = new PagePainter(new Renderer(details));
   await runLoop<State, never>({
     start: (screen) => ({
       ...openStep(course, lessonIndex ?? 0, stepIndex, screen),
@@ -30,4 +34,5 @@ export async function runLessons(course: Course, lessonIndex: number | undefined
     isDone: ({ hasQuit }) => hasQuit,
     react() {},
   });
+  details?.cancel();
 }
