@@ -22,7 +22,10 @@ const WARM_UP_MS = 1500;
 const LONGEST_WARM_UP_MS = 60_000;
 const POLL_MS = 250;
 
-async function inTerminal<Result>(viewer: Viewer, use: (terminal: Terminal) => Promise<Result>): Promise<Result> {
+export async function inTerminal<Result>(
+  viewer: Viewer,
+  use: (terminal: Terminal) => Promise<Result>,
+): Promise<Result> {
   const terminal = new Terminal(viewer.command, viewer.marksFrames, viewer.link);
   try {
     return await use(terminal);
@@ -32,7 +35,7 @@ async function inTerminal<Result>(viewer: Viewer, use: (terminal: Terminal) => P
 }
 
 /** Waits out the work of loading, until the background threads together use under a tenth of a core. */
-async function settle(terminal: Terminal, warmUpMs: number): Promise<void> {
+export async function settle(terminal: Terminal, warmUpMs = WARM_UP_MS): Promise<void> {
   const deadline = (await terminal.frame()).ms + LONGEST_WARM_UP_MS;
   await sleep(warmUpMs - POLL_MS);
   for (let isBusy = true; isBusy && terminal.now() < deadline; ) {
@@ -42,7 +45,7 @@ async function settle(terminal: Terminal, warmUpMs: number): Promise<void> {
   }
 }
 
-async function ratesOver(terminal: Terminal, seconds: number, warmUpMs = WARM_UP_MS): Promise<Rates> {
+async function ratesOver(terminal: Terminal, seconds: number, warmUpMs?: number): Promise<Rates> {
   await settle(terminal, warmUpMs);
   const first = await terminal.frame();
   const cpuBefore = terminal.usage.cpuMs().all;
@@ -65,7 +68,7 @@ export const measureSpin = (viewer: Viewer, seconds: number): Promise<Rates> =>
   inTerminal(viewer, (terminal) => ratesOver(terminal, seconds, viewer.warmUpMs));
 
 /** A status line or a progress bar is no picture, and is much shorter than one. */
-const PICTURE_BYTES = 1000;
+export const PICTURE_BYTES = 1000;
 
 /** The median of several starts. */
 export async function firstFrameMs(viewer: Viewer, starts: number): Promise<number> {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { DISPLAY_NAMES } from '../../src/present/displays.ts';
 import { ILLUMINATIONS, SHADINGS, STYLES } from '../../src/scene/view.ts';
 import { isOnPath, median, run, TTYMESH } from './commands.ts';
+import { measureFidelity } from './fidelity.ts';
 import { type Link, LOCAL } from './link.ts';
 import { firstFrameMs, measureResponse, measureSpin, type Viewer } from './measure.ts';
 import { type Sample, writeHugeRing, writeInstances } from './samples.ts';
@@ -145,13 +146,20 @@ async function frames({ samples }: Setting): Promise<void> {
 }
 
 async function links({ subject, seconds }: Setting): Promise<void> {
-  printTable(`Links: ${subject.name}`, 'Link', 'Frames/s', 'kB per frame', 'Key to picture, ms', '`q` to prompt, ms');
+  printTable(
+    `Links: ${subject.name}`,
+    'Link',
+    'Frames/s',
+    'kB per frame',
+    'Key to picture, ms',
+    '`q` to prompt, ms',
+    'PSNR, dB',
+  );
   for (const link of LINKS) {
-    const { framesPerSecond, bytesPerFrame, keyMs, quitMs } = await measureResponse(
-      { ...ours(subject), link },
-      seconds,
-    );
-    printRow(link.name, framesPerSecond, bytesPerFrame / 1000, keyMs, quitMs);
+    const viewer = { ...ours(subject), link };
+    const { framesPerSecond, bytesPerFrame, keyMs, quitMs } = await measureResponse(viewer, seconds);
+    const psnr = await measureFidelity(viewer, subject.path);
+    printRow(link.name, framesPerSecond, bytesPerFrame / 1000, keyMs, quitMs, psnr);
   }
 }
 

@@ -87,6 +87,10 @@ export class Terminal {
     this.keyboard.send(keys);
   }
 
+  onFrame(listener: (frame: Frame) => void): void {
+    this.events.on('frame', listener);
+  }
+
   /** The next frame that passes the test. */
   frame(isWanted: (frame: Frame) => boolean = () => true): Promise<Frame> {
     return new Promise((resolve, reject) => {

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Shelf } from '../../src/viewer/files/shelf.ts';
 import { folderWith, ttymesh } from '../support/command.ts';
-import { openViewer, Screen } from '../support/pty.ts';
+import { openViewer } from '../support/pty.ts';
+import { Screen } from '../support/screen.ts';
 
 const triangles = (count) => `v 0 0 0\nv 1 0 0\nv 0 1 0\n${'f 1 2 3\n'.repeat(count)}`;
 const shows = (session, text) => session.until(() => expect(session.text()).toMatch(text));

@@ -2,7 +2,7 @@
 import { inflateSync } from 'node:zlib';
 import { PNG } from 'pngjs';
 import { createImage } from '../../src/image/image.ts';
-import { Screen } from '../support/pty.ts';
+import { Screen } from '../support/screen.ts';
 
 export async function screenOf(text, columns, rows) {
   const screen = new Screen(columns, rows + 1);

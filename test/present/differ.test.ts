@@ -4,7 +4,7 @@ import { CellScreen } from '../../src/present/cell-screen.ts';
 import { loadDisplay, pixelGrid } from '../../src/present/displays.ts';
 import { toText } from '../../src/present/text.ts';
 import { ball, imageOf, psnr } from '../support/pictures.ts';
-import { Screen } from '../support/pty.ts';
+import { Screen } from '../support/screen.ts';
 import { cellAt, screenOf } from './decode.ts';
 
 async function connect(name, columns, rows) {

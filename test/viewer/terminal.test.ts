@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { COMMAND, folderWith, ttymesh } from '../support/command.ts';
-import { FRAME_END, openViewer, Screen, Session } from '../support/pty.ts';
+import { FRAME_END, openViewer, Session } from '../support/pty.ts';
+import { Screen } from '../support/screen.ts';
 
 const PICTURE_ROWS = 23;
 const GEAR = ['--demo', 'gear'];
