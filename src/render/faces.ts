@@ -35,6 +35,8 @@ export function isSeeThrough({ alphaMode, opacity, bodyMap }: Material): boolean
   return opacity < 1 || (picture !== undefined && hasAlpha(picture));
 }
 
+export const isOpaque = (material: Material): boolean => !isSeeThrough(material);
+
 /** Says whether the pass left any parts out. */
 export function* drawFaces(instances: InstanceList, vertices: ProjectedVertices, pass: FacePass): Steps<boolean> {
   const { rasterizer, takes, drawList } = pass;

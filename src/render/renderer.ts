@@ -1,20 +1,19 @@
 import { finish, type Steps } from '../geometry/steps.ts';
 import type { Image } from '../image/image.ts';
 import { momentOf } from '../scene/instances.ts';
-import type { Material } from '../scene/material.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { View } from '../scene/view.ts';
 import type { Canvas } from './camera/camera.ts';
 import type { Details } from './detail/details.ts';
 import { Selection } from './detail/select.ts';
 import { DrawList } from './draws.ts';
-import { shadeCloud } from './effects/cloud-shading.ts';
-import { isSeenFromBelow, withGround } from './effects/ground.ts';
+import { cloudReach, shadeCloud } from './effects/cloud-shading.ts';
+import { onGround } from './effects/ground.ts';
 import { addOcclusion, occlusionReach } from './effects/occlusion.ts';
 import { Outliner } from './effects/outlines.ts';
 import { Relief } from './effects/relief.ts';
 import { ShadowMap } from './effects/shadows.ts';
-import { drawFaces, isSeeThrough } from './faces.ts';
+import { drawFaces, isOpaque, isSeeThrough } from './faces.ts';
 import { Film } from './film.ts';
 import { createFrame, type Frame } from './frame.ts';
 import { Ink } from './ink/ink.ts';
@@ -33,8 +32,16 @@ import { STYLE_TABLE, type Style } from './styles.ts';
 
 export type { Canvas };
 
-const isOpaque = (material: Material): boolean => !isSeeThrough(material);
 const isAny = (): boolean => true;
+
+/** What a frame will draw, and which of its stages have work to do. */
+interface Plan {
+  readonly frame: Frame;
+  readonly style: Style;
+  /** `kept` means that the last frame's shadow map still serves. */
+  readonly shadows: 'none' | 'kept' | 'new';
+  readonly hasRelief: boolean;
+}
 
 /** Draws scenes. It keeps its buffers from frame to frame, so use one for a whole animation. */
 export class Renderer {
@@ -64,38 +71,22 @@ export class Renderer {
 
   /** The same in short steps. A frame may be dropped after any of them, and must be once another is begun. */
   *renderInSteps(scene: Scene, view: View, canvas: Canvas, options: RenderOptions = {}): Steps<Image> {
-    const { selection } = this;
-    const style = options.variation?.style ?? STYLE_TABLE[view.style];
-    const hasEffects = style.isLit === true && !view.plain;
-    const { framedBy = scene } = options;
-    const hasGround = hasEffects && view.ground;
-    const framed = hasGround ? withGround(framedBy, framedBy, view) : framedBy;
-    let frame = createFrame(framed, view, canvas, options);
-    const drawn = hasGround && !isSeenFromBelow(view) ? withGround(scene, framedBy, view) : scene;
-    this.instances.collect(drawn, momentOf(scene, view));
-    const wantsShadows = hasEffects && view.shadows;
-    const { placement } = this.instances;
-    const keepsShadows = wantsShadows && this.details !== undefined && this.shadowMap.keep(frame, placement);
-    selection.choose(this.instances, frame, style, wantsShadows && !keepsShadows);
-    if (selection.isHurried) frame = createFrame(framed, { ...view, shading: 'flat' }, canvas, options);
+    const plan = this.plan(scene, view, canvas, options);
+    const { frame, style } = plan;
     this.visibility.clear(frame.sampleLens.width, frame.sampleLens.height);
     this.film.clear(canvas.width, canvas.height);
 
     const layers = style.faces && (yield* this.findVisibleFaces(frame, style));
     if (style.faces && style.faces !== 'hide') {
-      const hasShadows =
-        keepsShadows ||
-        (wantsShadows &&
-          !selection.isHurried &&
-          (yield* this.shadowMap.draw(frame, selection.casters, placement, this.vertices)));
-      if (frame.view.shading !== 'flat') yield* this.drawList.findNormals(this.visibility);
-      yield* this.shade(frame, style.faces, layers, hasShadows ? this.shadowMap : undefined);
+      const shadows = yield* this.castShadows(plan);
+      yield* this.shadeFaces(frame, style.faces, layers, shadows);
     }
     yield;
-    if (hasEffects && !selection.isHurried) this.shadeRelief(frame);
+    if (plan.hasRelief) this.shadeRelief(frame);
     yield;
     yield* this.drawMarks(frame, style);
     this.annotate(frame, style);
+
     void this.details?.build();
     return this.film.develop(view.background);
   }
@@ -103,6 +94,26 @@ export class Renderer {
   /** What the last frame's z-buffer holds at a sample, or −Infinity. In a plain view, samples are pixels. */
   depthAt(x: number, y: number): number {
     return this.visibility.depths[y * this.visibility.width + x];
+  }
+
+  /** Fits the camera, and fills `selection` with what the eye and the light will see. */
+  private plan(scene: Scene, view: View, canvas: Canvas, options: RenderOptions): Plan {
+    const { instances, selection } = this;
+    const style = options.variation?.style ?? STYLE_TABLE[view.style];
+    const hasEffects = style.isLit === true && !view.plain;
+    const bare = { drawn: scene, framed: options.framedBy ?? scene };
+    const { drawn, framed } = hasEffects && view.ground ? onGround(bare, view) : bare;
+    const frame = createFrame(framed, view, canvas, options);
+    instances.collect(drawn, momentOf(scene, view));
+
+    let shadows: Plan['shadows'] = hasEffects && view.shadows ? 'new' : 'none';
+    if (shadows === 'new' && this.details && this.shadowMap.keep(frame, instances.placement)) shadows = 'kept';
+    selection.choose(instances, frame, style, shadows === 'new');
+    if (!selection.isHurried) return { frame, style, shadows, hasRelief: hasEffects };
+
+    // A huge mesh keeps moving while it waits for its levels, by going without normals and effects.
+    const flat = createFrame(framed, { ...view, shading: 'flat' }, canvas, options);
+    return { frame: flat, style, shadows: shadows === 'kept' ? 'kept' : 'none', hasRelief: false };
   }
 
   /** Opaque faces come first. Gives the see-through ones that are in front of them, if there are any. */
@@ -126,8 +137,17 @@ export class Renderer {
     return layers;
   }
 
-  private *shade(frame: Frame, shader: Shader, layers: Layers | undefined, shadows: ShadowMap | undefined): Steps {
+  private *castShadows({ frame, shadows }: Plan): Steps<ShadowMap | undefined> {
+    const { shadowMap, selection, instances, vertices } = this;
+    if (shadows !== 'new') return shadows === 'kept' ? shadowMap : undefined;
+    const hasShadows = yield* shadowMap.draw(frame, selection.casters, instances.placement, vertices);
+    return hasShadows ? shadowMap : undefined;
+  }
+
+  /** Gathers the visible samples into fragments, colors them a batch at a time, and adds them to the film. */
+  private *shadeFaces(frame: Frame, shader: Shader, layers: Layers | undefined, shadows: ShadowMap | undefined): Steps {
     const { visibility, drawList, film } = this;
+    if (frame.view.shading !== 'flat') yield* drawList.findNormals(visibility);
     film.exposed.include(visibility.drawn.inPixels(frame.samplesPerSide));
     const steps = new Gatherer(frame, visibility, layers, () => {
       locate(frame, visibility, drawList.draws);
@@ -143,10 +163,12 @@ export class Renderer {
     }
   }
 
+  /** Darkens hollows and creases, which it finds in the depths of the picture. */
   private shadeRelief(frame: Frame): void {
     const { relief, visibility } = this;
     const { occlusion, outlines } = frame.view;
     if (!occlusion && !outlines) return;
+    // Outlines read two pixels past the one in hand, which this covers too.
     const margin = Math.ceil(occlusionReach(frame)) + 1;
     // A pixel on the outline has no depth of its own: the mean of a part of it would bend a flat face.
     relief.build(frame, visibility.depths, visibility.drawn, margin, frame.samplesPerSide ** 2);
@@ -155,8 +177,9 @@ export class Renderer {
     relief.apply(this.film, frame.camera.lens.width);
   }
 
+  /** Inks lines and points over the faces, which hide those behind them. */
   private *drawMarks(frame: Frame, style: Style): Steps {
-    const { vertices, ink, film, relief } = this;
+    const { vertices, ink, film } = this;
     const instances = this.selection.seen;
     let marker: Marker | undefined;
     for (let instance = 0; instance < instances.count; instance++) {
@@ -168,11 +191,15 @@ export class Renderer {
     }
     if (!marker) return;
     ink.print(film, frame, style.isDepthCued === true);
-    if (!marker.hasCloud) return;
-    const reach = Math.ceil((0.7 * marker.points.widest) / frame.samplesPerSide);
+    if (marker.hasCloud) this.shadePoints(frame, marker.points.widest);
+  }
+
+  private shadePoints(frame: Frame, widthInSamples: number): void {
+    const { ink, relief } = this;
+    const reach = cloudReach(frame, widthInSamples);
     relief.build(frame, ink.depths, ink.drawn, reach, 1);
     shadeCloud(relief, frame, reach);
-    relief.apply(film, frame.camera.lens.width);
+    relief.apply(this.film, frame.camera.lens.width);
   }
 
   private annotate(frame: Frame, style: Style): void {

@@ -1,6 +1,6 @@
 import { transformPoint } from '../math/matrix.ts';
 import { type Camera, type Canvas, createCamera, type Lens } from '../render/camera/camera.ts';
-import { withGround } from '../render/effects/ground.ts';
+import { onGround } from '../render/effects/ground.ts';
 import { lightsOf } from '../render/lights.ts';
 import { STYLE_TABLE } from '../render/styles.ts';
 import type { Scene } from '../scene/scene.ts';
@@ -10,7 +10,11 @@ import type { Shot } from './settings/inspection.ts';
 /** The camera that the renderer will use, which fits the ground too. */
 export function cameraOf(framedBy: Scene, view: View, canvas: Canvas): Camera {
   const hasGround = view.ground && !view.plain && STYLE_TABLE[view.style].isLit;
-  return createCamera(hasGround ? withGround(framedBy, framedBy, view) : framedBy, view, canvas);
+  return createCamera(
+    hasGround ? onGround({ drawn: framedBy, framed: framedBy }, view).framed : framedBy,
+    view,
+    canvas,
+  );
 }
 
 /** The point of the plane z = 0, in view space, that is in the middle of the canvas. */

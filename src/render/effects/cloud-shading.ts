@@ -7,6 +7,12 @@ const DEPTH_STRENGTH = 1.1;
 const LIGHT_STRENGTH = 0.9;
 /** Neighbors steeper than this belong to another surface, and say nothing of this one's slope. */
 const STEEPEST = 2.5;
+/** A diffuse term of this much leaves a point as bright as it is. */
+const NEUTRAL_LIGHT = 0.7;
+
+/** In pixels: a little past a point's own rim, where its neighbors are. */
+export const cloudReach = ({ samplesPerSide }: Frame, widthInSamples: number): number =>
+  Math.ceil((0.7 * widthInSamples) / samplesPerSide);
 
 /**
  * Points have no normals, so their shading comes from the depths of the pixels `reach` away on each side: eye-dome
@@ -35,6 +41,7 @@ function shadeRun({ depths, dimming, stride }: Relief, start: number, end: numbe
     const x = (slopes[1] - slopes[0]) / 2;
     const y = (slopes[3] - slopes[2]) / 2;
     const nDotL = (x * lightX + y * lightY + lightZ) / Math.sqrt(x * x + y * y + 1);
-    dimming[at] += (DEPTH_STRENGTH * overhang) / 2 + LIGHT_STRENGTH * (0.7 - nDotL) * (nDotL < 0.7 ? 1 : 0.5);
+    dimming[at] +=
+      (DEPTH_STRENGTH * overhang) / 2 + LIGHT_STRENGTH * (NEUTRAL_LIGHT - nDotL) * (nDotL < NEUTRAL_LIGHT ? 1 : 0.5);
   }
 }

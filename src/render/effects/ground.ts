@@ -25,18 +25,23 @@ const onPlate = cached((plate: SceneNode) =>
   cached((scene: Scene): Scene => ({ ...scene, root: createNode({ children: [scene.root, plate] }) })),
 );
 
-/**
- * The scene on a round plate that fits `framedBy`. As the plate is a mesh like any other, the model's shadow falls on it, and ambient
- * occlusion darkens it where the two touch.
- */
-export function withGround(scene: Scene, framedBy: Scene, view: View): Scene {
-  const extent = extentOf(framedBy, view);
-  const plates = platesByUpAxis(extent);
-  return onPlate(remembered(plates, view.up, () => createPlate(extent, view.up)))(scene);
+/** The scene that is drawn, and the one that the camera is fitted to. */
+interface Staging {
+  readonly drawn: Scene;
+  readonly framed: Scene;
 }
 
-/** From underneath, the plate would hide the model. */
-export const isSeenFromBelow = (view: View): boolean =>
+/**
+ * Puts both on a round plate. As the plate is a mesh like any other, the model's shadow falls on it, and ambient
+ * occlusion darkens it where the two touch. From underneath it would hide the model, and so counts only for the fit.
+ */
+export function onGround({ drawn, framed }: Staging, view: View): Staging {
+  const extent = extentOf(framed, view);
+  const withPlate = onPlate(remembered(platesByUpAxis(extent), view.up, () => createPlate(extent, view.up)));
+  return { drawn: isSeenFromBelow(view) ? drawn : withPlate(drawn), framed: withPlate(framed) };
+}
+
+const isSeenFromBelow = (view: View): boolean =>
   transformDirection(orientationOf(view), upDirection(view.up))[2] < -0.1;
 
 function createPlate(extent: Extent, up: View['up']): SceneNode {

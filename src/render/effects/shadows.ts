@@ -2,11 +2,10 @@ import type { Steps } from '../../geometry/steps.ts';
 import { identity, inOrder, type Matrix, matrixOfRows, rowOf, translation, transposed } from '../../math/matrix.ts';
 import { clamp, smoothstep } from '../../math/scalar.ts';
 import { add, cross, length, normalize, subtract, type Vec3 } from '../../math/vector.ts';
-import type { Material } from '../../scene/material.ts';
 import { orientationOf } from '../../scene/orientation.ts';
 import type { View } from '../../scene/view.ts';
 import type { Lens } from '../camera/camera.ts';
-import { drawFaces, isSeeThrough } from '../faces.ts';
+import { drawFaces, isOpaque } from '../faces.ts';
 import type { Frame } from '../frame.ts';
 import type { InstanceList } from '../instance-list.ts';
 import { TriangleRasterizer } from '../raster/triangles.ts';
@@ -27,8 +26,6 @@ const MARGIN = 8;
 const CROWD_LAG = 4;
 /** Light that bounces off its surroundings reaches into a shadow, and keeps the shape there readable. */
 const LIGHT_IN_SHADOW = 0.22;
-
-const castsShadow = (material: Material): boolean => !isSeeThrough(material);
 
 /** The scene's depth as the main light sees it. Whatever is farther from the light than that is in shadow. */
 export class ShadowMap {
@@ -78,7 +75,7 @@ export class ShadowMap {
       toView: inOrder(frame.camera.toView, this.toLight),
       lens: this.lens,
       rasterizer: new TriangleRasterizer(this.buffer, this.lens),
-      takes: castsShadow,
+      takes: isOpaque,
     });
     if (frame.isMoving)
       this.drawn = {
