@@ -49,3 +49,7 @@ export const DEFAULT_MATERIAL: Material = {
 };
 
 export const createMaterial = (fields: Partial<Material>): Material => ({ ...DEFAULT_MATERIAL, ...fields });
+
+/** Whether the file left the body color unsaid. */
+export const hasDefaultColor = ({ bodyColor }: Material): boolean =>
+  bodyColor.every((channel, i) => channel === DEFAULT_MATERIAL.bodyColor[i]);

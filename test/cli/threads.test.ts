@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { expect, test, vi } from 'vitest';
-import { packed, unpacked } from '../../src/cli/threads/parcel.ts';
+import { packed } from '../../src/cli/threads/parcel.ts';
 import { Pool } from '../../src/cli/threads/pool.ts';
 import { Queue } from '../../src/cli/threads/queue.ts';
 import { DEFAULT_MATERIAL } from '../../src/scene/material.ts';
@@ -129,9 +129,9 @@ test('a queue gives each open job once', () => {
 test('a parcel shares its arrays, and keeps what is one object', () => {
   const mesh = { positions: Float32Array.of(0, 1, 2, 3).subarray(1) };
   const data = { meshes: [mesh, mesh], material: { ...DEFAULT_MATERIAL } };
-  const arrived = unpacked(structuredClone(packed(data)));
+  const arrived = structuredClone(packed(data));
   expect([...arrived.meshes[0].positions]).toEqual([1, 2, 3]);
   expect(arrived.meshes[0].positions.buffer).toBeInstanceOf(SharedArrayBuffer);
   expect(arrived.meshes[0]).toBe(arrived.meshes[1]);
-  expect(arrived.material.bodyColor).toBe(DEFAULT_MATERIAL.bodyColor);
+  expect(arrived.material.bodyColor).toEqual(DEFAULT_MATERIAL.bodyColor);
 });

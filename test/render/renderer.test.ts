@@ -106,3 +106,9 @@ test.each([1e-6, 1e6])('the default picture is the same at a scale of %d', (size
   const [scaled, usual] = [size, 1].map((factor) => draw(sceneOf(node(faces, {}, scaling([factor, factor, factor])))));
   expect(largestDifference(scaled.data, usual.data)).toBeLessThanOrEqual(2);
 });
+
+test('a copy of a scene, as a worker gets one, draws the same', () => {
+  const random = seeded(2);
+  const cloud = sceneOf(node(dots(range(200).map(() => range(3).map(() => random())))));
+  expect(largestDifference(draw(structuredClone(cloud)).data, draw(cloud).data)).toBe(0);
+});

@@ -1,12 +1,11 @@
 // A thread of a `Pool`. It answers with a job's index and result, or with the index alone if the job failed.
 import { parentPort, workerData } from 'node:worker_threads';
-import { unpacked } from './parcel.ts';
 import { Queue } from './queue.ts';
 import { jobsOf, type Recipe } from './tasks.ts';
 
 async function work(): Promise<void> {
   const queue = new Queue(workerData.counters);
-  const jobs = await jobsOf(unpacked<Recipe>(workerData.parcel));
+  const jobs = await jobsOf(workerData.parcel as Recipe);
   for (;;) {
     const index = queue.waitForJob();
     try {

@@ -6,7 +6,7 @@ import { luminance, type Rgb } from '../../image/color.ts';
 import { type Matrix, multiply, translation } from '../../math/matrix.ts';
 import { clamp, mix } from '../../math/scalar.ts';
 import { scale } from '../../math/vector.ts';
-import { DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
+import { hasDefaultColor, type Material } from '../../scene/material.ts';
 import { standIns } from '../detail/levels.ts';
 import type { Frame } from '../frame.ts';
 import type { Annotation } from '../options.ts';
@@ -79,7 +79,7 @@ export class Marker {
         vertexColors: bodyColor ? undefined : mesh.bodyColors,
         shade: 1,
       };
-      const isUnpainted = (bodyColor ?? material.bodyColor) === DEFAULT_MATERIAL.bodyColor && !paint.vertexColors;
+      const isUnpainted = !bodyColor && !mesh.bodyColors && hasDefaultColor(material);
       this.pen.width = frame.samplesPerSide;
       if (style.marks === 'edges' && part.triangles.start < part.triangles.end) {
         const edgePaint = style.isLit ? { ...paint, shade: EDGE_SHADE } : paint;
