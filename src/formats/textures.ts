@@ -37,12 +37,8 @@ export class TextureCollector {
    */
   add(name: string, source: PictureSource, kind: TextureKind, standIn?: Rgb): Texture {
     const identity = source instanceof Uint8Array ? source : name;
-    const picture: Picture = this.pictures.get(identity) ?? { name, source, uses: new Map() };
-    this.pictures.set(identity, picture);
-    const key = `${kind} ${standIn}`;
-    const use = picture.uses.get(key) ?? { texture: plainTexture(name, kind, standIn), kind };
-    picture.uses.set(key, use);
-    return use.texture;
+    const { uses } = remembered(this.pictures, identity, () => ({ name, source, uses: new Map() }));
+    return remembered(uses, `${kind} ${standIn}`, () => ({ texture: plainTexture(name, kind, standIn), kind })).texture;
   }
 
   /** A texture with the colors of one, or white, and the opacity of a `data` texture. */

@@ -1,3 +1,4 @@
+import { remembered } from './cached.ts';
 import type { MeshDraft, Run } from './draft.ts';
 import { Growable } from './growable.ts';
 import { NO_VALUE, type Part } from './mesh.ts';
@@ -48,9 +49,8 @@ function spansByPart({ runs = [WHOLE], corners = NONE, faceSizes, lines = NONE, 
     const lineEnd = next?.firstLine ?? lines.length / 2;
     const pointEnd = next?.firstPoint ?? points.length;
     if (faceEnd === run.firstFace && lineEnd === run.firstLine && pointEnd === run.firstPoint) return;
-    const key = `${run.material} ${run.name}`;
-    if (!byPart.has(key)) byPart.set(key, []);
-    byPart.get(key)?.push({ run, firstCorner, faceEnd, lineEnd, pointEnd });
+    const spans = remembered(byPart, `${run.material} ${run.name}`, () => []);
+    spans.push({ run, firstCorner, faceEnd, lineEnd, pointEnd });
     for (let face = run.firstFace; next && face < faceEnd; face++) firstCorner += faceSizes?.[face] ?? 3;
   });
   return [...byPart.values()];

@@ -1,3 +1,4 @@
+import { remembered } from '../../geometry/cached.ts';
 import type { Run } from '../../geometry/draft.ts';
 import { Growable } from '../../geometry/growable.ts';
 import { NO_VALUE } from '../../geometry/mesh.ts';
@@ -235,8 +236,7 @@ export class ObjParser extends Scanner {
   }
 
   private useMaterial(name: string): void {
-    if (!this.materials.has(name)) this.materials.set(name, this.materials.size);
-    this.startRun({ material: this.materials.get(name) });
+    this.startRun({ material: remembered(this.materials, name, () => this.materials.size) });
   }
 
   private startRun(change: Partial<Run>): void {

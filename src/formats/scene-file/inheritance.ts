@@ -1,3 +1,4 @@
+import { remembered } from '../../geometry/cached.ts';
 import { DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
 import { createNode, type SceneNode } from '../../scene/scene.ts';
 import type { MergedShapes } from './shapes.ts';
@@ -13,12 +14,6 @@ interface Coat {
 export interface Bequests {
   readonly coats: Map<SceneNode, Coat>;
   readonly shapes: Map<SceneNode, MergedShapes>;
-}
-
-function remembered<Key, Value>(memory: Map<Key, Value>, key: Key, make: () => Value): Value {
-  const value = memory.get(key) ?? make();
-  memory.set(key, value);
-  return value;
 }
 
 /**

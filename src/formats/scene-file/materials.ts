@@ -1,3 +1,4 @@
+import { remembered } from '../../geometry/cached.ts';
 import { fromSrgb, WHITE } from '../../image/color.ts';
 import { createMaterial, type Material } from '../../scene/material.ts';
 import type { Field } from './field.ts';
@@ -37,8 +38,6 @@ export class Materials {
   read(field: Field): Material {
     if (!field.isMapping) return field.lookUp('material', this.named);
     const material = readMaterial(field, '');
-    const key = JSON.stringify(material);
-    if (!this.unnamed.has(key)) this.unnamed.set(key, material);
-    return this.unnamed.get(key) ?? material;
+    return remembered(this.unnamed, JSON.stringify(material), () => material);
   }
 }

@@ -1,3 +1,4 @@
+import { remembered } from '../../geometry/cached.ts';
 import type { Run } from '../../geometry/draft.ts';
 import { type Attribute, createMesh, type Mesh } from '../../geometry/mesh.ts';
 import { finish } from '../../geometry/steps.ts';
@@ -48,8 +49,7 @@ function listPrimitives(shapes: readonly Shape[], materials: Map<Material, numbe
   const runs: Run[] = [];
   let start = 0;
   for (const { kind, name, vertices, material: own } of shapes) {
-    const material = materials.get(own) ?? materials.size;
-    materials.set(own, material);
+    const material = remembered(materials, own, () => materials.size);
     const firsts = { firstFace: faceSizes.length, firstLine: lines.length / 2, firstPoint: points.length };
     // Flat, so that a face looks the same whichever others are merged with it.
     runs.push({ name, material, smoothingGroup: 0, ...firsts });

@@ -1,4 +1,4 @@
-import { cached } from '../../geometry/cached.ts';
+import { cached, remembered } from '../../geometry/cached.ts';
 import { inOrder, type Matrix, transformDirection } from '../../math/matrix.ts';
 import { cross, normalize, type Vec3 } from '../../math/vector.ts';
 import { uprightRotation } from '../../scene/orientation.ts';
@@ -14,6 +14,7 @@ export interface Footprint {
   top: number;
 }
 
+/** A turning model is measured in this many slices along its axis. */
 const SLICES = 192;
 const POINTS_ON_A_RING = 48;
 /** A point with a larger squared distance from the center is a stray. */
@@ -21,18 +22,17 @@ const FARTHEST = 1 + 1e-5;
 
 /** The latest results, as a viewer asks for the same one frame after frame. */
 const recentFootprints = cached((_: Extent) => new Map<string, Footprint>());
+const MOST_RECENT = 8;
 
 function footprint(extent: Extent, inputs: readonly (number | string)[], find: (into: Footprint) => void): Footprint {
   const recent = recentFootprints(extent);
   const key = inputs.join();
-  let found = recent.get(key);
-  if (!found) {
-    found = { left: Infinity, right: -Infinity, bottom: Infinity, top: -Infinity };
+  if (recent.size > MOST_RECENT && !recent.has(key)) recent.clear();
+  return remembered(recent, key, () => {
+    const found = { left: Infinity, right: -Infinity, bottom: Infinity, top: -Infinity };
     find(found);
-    if (recent.size > 8) recent.clear();
-    recent.set(key, found);
-  }
-  return found;
+    return found;
+  });
 }
 
 function include(footprint: Footprint, points: Float64Array, perspective: number): void {
@@ -72,16 +72,16 @@ export function footprintOfTurn(extent: Extent, up: View['up'], tilt: Matrix, pe
 const ringsByUpAxis = cached((_: Extent) => new Map<View['up'], number[]>());
 
 /** A turning model sweeps out a stack of rings. Gives the height and radius of the widest in each slice. */
-export function sweptRings(extent: Extent, up: View['up']): number[] {
-  const known = ringsByUpAxis(extent).get(up);
-  if (known) return known;
+export const sweptRings = (extent: Extent, up: View['up']): number[] =>
+  remembered(ringsByUpAxis(extent), up, () => measureRings(extent, up));
+
+function measureRings(extent: Extent, up: View['up']): number[] {
   const widest = new Float64Array((SLICES + 1) * 2).fill(-1);
   const toUpright = inOrder(extent.toUnit, uprightRotation(up));
   forEachPointBatch(extent.scene, extent.moments, toUpright, (points) => widen(widest, points));
   const rings: number[] = [];
   for (let at = 0; at < widest.length; at += 2)
     if (widest[at + 1] >= 0) rings.push(widest[at], Math.sqrt(widest[at + 1]));
-  ringsByUpAxis(extent).set(up, rings);
   return rings;
 }
 
