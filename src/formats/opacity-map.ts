@@ -1,12 +1,7 @@
-import { createImage, type Image } from '../image/image.ts';
+import { createImage, hasClearPixels, type Image } from '../image/image.ts';
 
 const ALPHA = 3;
 const GREEN = 1;
-
-function hasClearPixels({ data }: Image): boolean {
-  for (let at = ALPHA; at < data.length; at += 4) if (data[at] < 255) return true;
-  return false;
-}
 
 /**
  * A mipmap with the colors of one and the opacity of another: that one's alpha if it uses any, and else its brightness.

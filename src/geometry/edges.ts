@@ -1,6 +1,5 @@
-import { toRadians } from '../math/scalar.ts';
 import { edgeRings, nextCorner, previousCorner, triangleOfCorner } from './corners.ts';
-import { CREASE_DEGREES, cosineBetween, faceNormals } from './face-normals.ts';
+import { CREASE_COSINE, cosineBetween, faceNormals } from './face-normals.ts';
 import { type Mesh, NO_VALUE } from './mesh.ts';
 import { firstAtSamePosition } from './weld.ts';
 
@@ -47,7 +46,6 @@ export function polygonEdges(mesh: Mesh, creases?: Uint8Array): Edges {
   const ends = new Uint32Array(count * 2);
   const wings = new Uint32Array(count * 2);
   const isDiagonal = new Uint8Array(count);
-  const creaseCosine = Math.cos(toRadians(CREASE_DEGREES));
   for (let i = 0; i < count; i++) {
     const edge = corners[i];
     const twin = rings[edge];
@@ -57,7 +55,7 @@ export function polygonEdges(mesh: Mesh, creases?: Uint8Array): Edges {
     ends[i * 2 + 1] = triangles[nextCorner(edge)];
     wings[i * 2] = triangles[previousCorner(edge)];
     isDiagonal[i] = +isAdded(edge);
-    const isCrease = creases ? hasBit(creases, edge) : cosine < creaseCosine && !isDiagonal[i];
+    const isCrease = creases ? hasBit(creases, edge) : cosine < CREASE_COSINE && !isDiagonal[i];
     wings[i * 2 + 1] = isCrease ? NO_VALUE : triangles[previousCorner(twin)];
   }
   return { ends, wings, corners, isDiagonal, partStarts };

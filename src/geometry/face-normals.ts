@@ -1,8 +1,10 @@
+import { toRadians } from '../math/scalar.ts';
 import type { Mesh } from './mesh.ts';
 import { finish, inRuns } from './steps.ts';
 
 /** Faces that meet at a sharper angle than this have a crease between them. */
 export const CREASE_DEGREES = 40;
+export const CREASE_COSINE = Math.cos(toRadians(CREASE_DEGREES));
 
 /** Four numbers for each triangle: its unit normal, from a cross product, and its area. All are 0 if it has no area. */
 export function faceNormals(mesh: Mesh): Float32Array {

@@ -1,13 +1,12 @@
 import { toRadians } from '../math/scalar.ts';
 import { groupByKey, nextCorner, previousCorner, triangleOfCorner } from './corners.ts';
 import { gather } from './draft.ts';
-import { CREASE_DEGREES, cosineBetween, findFaceNormals } from './face-normals.ts';
+import { CREASE_COSINE, CREASE_DEGREES, cosineBetween, findFaceNormals } from './face-normals.ts';
 import { Growable } from './growable.ts';
 import { type Attribute, type Mesh, NO_VALUE } from './mesh.ts';
 import { finish, inRuns, RUN_LENGTH, type Steps } from './steps.ts';
 import { firstAtSamePosition } from './weld.ts';
 
-const CREASE_COSINE = Math.cos(toRadians(CREASE_DEGREES));
 const HALF_CREASE_COSINE = Math.cos(toRadians(CREASE_DEGREES / 2));
 /** A smoothing group outranks the crease angle, but a right angle stays sharp: exporters put whole boxes in one. */
 const GROUP_COSINE = Math.cos(toRadians(85));

@@ -1,10 +1,11 @@
+import { sampleIndex } from '../math/scalar.ts';
 import { cross, length, subtract, vectorAt } from '../math/vector.ts';
 import type { Mesh } from './mesh.ts';
 
+/** The vertices whose neighbors are looked for, and the size of the sample that they are looked for in. */
 const PROBES = 32;
 const MAX_CANDIDATES = 4096;
 const NEIGHBORS = 4;
-const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
 
 /**
  * The usual distance from a vertex to its fourth nearest neighbor, or Infinity if there are too few. It is measured in
@@ -16,7 +17,7 @@ export function vertexSpacing({ positions }: Mesh): number {
   const stride = Math.max(1, count / MAX_CANDIDATES);
   const sample = new Float32Array(Math.floor(count / stride) * 3);
   for (let i = 0; i < sample.length / 3; i++) {
-    const vertex = Math.floor(stride * i + (stride - 1) * ((i * GOLDEN_RATIO) % 1));
+    const vertex = sampleIndex(i, stride);
     for (let k = 0; k < 3; k++) sample[i * 3 + k] = positions[vertex * 3 + k];
   }
   const distances = Float64Array.from({ length: PROBES }, (_, probe) =>
@@ -44,7 +45,7 @@ export function edgeSpacing({ positions, triangles }: Mesh): number {
   const count = triangles.length / 3;
   const stride = Math.max(1, count / MAX_CANDIDATES);
   const sample = Array.from({ length: Math.floor(count / stride) }, (_, i) => {
-    const triangle = Math.floor(stride * i + (stride - 1) * ((i * GOLDEN_RATIO) % 1));
+    const triangle = sampleIndex(i, stride);
     const [a, b, c] = [0, 1, 2].map((k) => vectorAt(positions, triangles[triangle * 3 + k]));
     const sides = [subtract(b, a), subtract(c, b), subtract(a, c)];
     const area = length(cross(sides[0], sides[1])) / 2;

@@ -14,3 +14,8 @@ export const createImage = (width: number, height: number): Image => ({
   height,
   data: new Uint8Array(width * height * 4),
 });
+
+export function hasClearPixels({ data }: Image): boolean {
+  for (let at = 3; at < data.length; at += 4) if (data[at] < 255) return true;
+  return false;
+}

@@ -1,3 +1,5 @@
+import { bayerRank } from './dither.ts';
+
 /** sRGB bytes. */
 export type Color = readonly [red: number, green: number, blue: number];
 
@@ -57,8 +59,6 @@ export function choosePalette(samples: Uint32Array, size: number): Color[] {
   return clusters.map(({ mean }) => [Math.round(mean[0]), Math.round(mean[1]), Math.round(mean[2])]);
 }
 
-/** Bayer's 4x4 matrix, in sixteenths. It is fixed to the screen, so a pixel that keeps its color keeps its entry. */
-const THRESHOLDS = Uint8Array.of(0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5);
 /** How much the grain of two colors far apart counts, against the error of their mix. */
 const GRAIN_WEIGHT = 0.1;
 const KNOWN = 1 << 24;
@@ -81,7 +81,7 @@ export class Ditherer {
     const key = ((red >> 1) << 14) | ((green >> 1) << 7) | (blue >> 1);
     this.mixes[key] ||= this.findMix(red, green, blue);
     const mix = this.mixes[key];
-    return (THRESHOLDS[(y & 3) * 4 + (x & 3)] < ((mix >> 16) & 255) ? mix >> 8 : mix) & 255;
+    return (bayerRank(x, y) < ((mix >> 16) & 255) ? mix >> 8 : mix) & 255;
   }
 
   private nearest(red: number, green: number, blue: number): number {

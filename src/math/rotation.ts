@@ -54,6 +54,3 @@ export function quaternionOfRotation(m: Matrix): number[] {
   const best = rows[squares.indexOf(Math.max(...squares))];
   return best.map((value) => (best[3] < 0 ? -value : value) / Math.hypot(...best));
 }
-
-export const inverseRotation = (m: Matrix): Matrix =>
-  matrixOfRows([m[0], m[4], m[8], 0], [m[1], m[5], m[9], 0], [m[2], m[6], m[10], 0]);

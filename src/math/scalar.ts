@@ -18,3 +18,10 @@ export function roundStep(limit: number): number {
   const [digits, exponent] = limit.toExponential(9).split('e').map(Number);
   return Number(`${digits >= 5 ? 5 : digits >= 2 ? 2 : 1}e${exponent}`);
 }
+
+/** Steps of this length fall into no rhythm with the rows of a grid. */
+const GOLDEN_STEP = (Math.sqrt(5) - 1) / 2;
+
+/** The index of sample `i` of a long list, when one is taken from somewhere in each `stride` items. */
+export const sampleIndex = (i: number, stride: number): number =>
+  Math.floor(stride * i + (stride - 1) * ((i * GOLDEN_STEP) % 1));

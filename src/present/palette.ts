@@ -1,8 +1,8 @@
+import { ditherThreshold } from '../image/dither.ts';
 import { clamp } from '../math/scalar.ts';
 import type { ColorDepth } from './capabilities.ts';
 import { blueOf, type CellColor, CLEAR, greenOf, INDEXED, INK, lightnessOf, packColor, redOf } from './cell-color.ts';
 import { BACKGROUND, CELL, type Cells, FOREGROUND, type Glyphs } from './cells.ts';
-import { ditherThreshold } from './dither.ts';
 import { Mixer } from './mixer.ts';
 
 // Themes differ on the first 16 colors. These are xterm's, as 0xBBGGRR.

@@ -1,7 +1,7 @@
 import { cached } from '../geometry/cached.ts';
 import type { Mesh } from '../geometry/mesh.ts';
 import { STEP_LENGTH, type Steps } from '../geometry/steps.ts';
-import type { Image } from '../image/image.ts';
+import { hasClearPixels } from '../image/image.ts';
 import type { Matrix } from '../math/matrix.ts';
 import type { Material } from '../scene/material.ts';
 import { type Lens, zOfDepth } from './camera/camera.ts';
@@ -23,10 +23,7 @@ export interface FacePass {
   readonly depthOf?: Variation['depthOf'];
 }
 
-const hasAlpha = cached(({ data }: Image): boolean => {
-  for (let at = 3; at < data.length; at += 4) if (data[at] < 255) return true;
-  return false;
-});
+const hasAlpha = cached(hasClearPixels);
 
 /** Exporters often mark as see-through what is not, and that would cost it its shadows. */
 export function isSeeThrough({ alphaMode, opacity, bodyMap }: Material): boolean {

@@ -1,11 +1,5 @@
-import { inOrder } from '../math/matrix.ts';
-import {
-  anglesOfRotation,
-  inverseRotation,
-  quaternionOfRotation,
-  rotationOfAngles,
-  rotationOfQuaternion,
-} from '../math/rotation.ts';
+import { inOrder, transposed } from '../math/matrix.ts';
+import { anglesOfRotation, quaternionOfRotation, rotationOfAngles, rotationOfQuaternion } from '../math/rotation.ts';
 import type { Canvas } from '../render/camera/camera.ts';
 import { orientationOf } from '../scene/orientation.ts';
 import type { Scene } from '../scene/scene.ts';
@@ -33,7 +27,7 @@ const LONGEST_SECONDS = 0.55;
 
 /** The lag with which `to` looks as `from` did. There is none if nobody could see it. */
 export function glideBetween(scene: Scene, from: Shot, to: Shot, canvas: Canvas, now: number): Glide | undefined {
-  const turn = quaternionOfRotation(inOrder(inverseRotation(orientationOf(to)), orientationOf(from)));
+  const turn = quaternionOfRotation(inOrder(transposed(orientationOf(to)), orientationOf(from)));
   // Named views differ in their framing too, so the cameras are compared and not the settings.
   const [was, is] = [from, { ...to, rotate: turned(to, turn) }].map((shot) => {
     const view = aimed(scene, shot, canvas);

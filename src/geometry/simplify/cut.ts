@@ -1,8 +1,7 @@
-import { toRadians } from '../../math/scalar.ts';
 import { remembered } from '../cached.ts';
 import { cornersOf, edgeRings, nextCorner, renumber, triangleOfCorner } from '../corners.ts';
 import { pickRows } from '../draft.ts';
-import { CREASE_DEGREES, cosineBetween, faceNormals } from '../face-normals.ts';
+import { CREASE_COSINE, cosineBetween, faceNormals } from '../face-normals.ts';
 import { createMesh, type Mesh } from '../mesh.ts';
 import { firstAtSamePosition } from '../weld.ts';
 import { isOnCut, KIND, KINDS_PER_MATERIAL, type Layout, type Patch, positionsOf } from './patch.ts';
@@ -61,7 +60,6 @@ function findCreases(patch: Patch, width: number, positions: Float32Array): Uint
   const { triangles } = patch;
   const rings = edgeRings(triangles, firstAtSamePosition(positions));
   const faces = faceNormals(createMesh({ positions, triangles }));
-  const creaseCosine = Math.cos(toRadians(CREASE_DEGREES));
   const creases = new Uint8Array(triangles.length / 3);
   for (let edge = 0; edge < triangles.length; edge++) {
     const twin = rings[edge];
@@ -72,7 +70,7 @@ function findCreases(patch: Patch, width: number, positions: Float32Array): Uint
         ? !(isOnCut(patch, width, from) && isOnCut(patch, width, to))
         : from !== triangles[nextCorner(twin)] &&
           to !== triangles[twin] &&
-          cosineBetween(faces, triangleOfCorner(edge), triangleOfCorner(twin)) < creaseCosine;
+          cosineBetween(faces, triangleOfCorner(edge), triangleOfCorner(twin)) < CREASE_COSINE;
     if (isCrease) creases[triangleOfCorner(edge)] |= 1 << (edge % 3);
   }
   return creases;

@@ -1,7 +1,7 @@
+import { ditherThreshold } from '../../image/dither.ts';
 import { CLEAR, INK, lightnessOf } from '../cell-color.ts';
 import { setCell } from '../cells.ts';
 import type { CellDisplay } from '../displays.ts';
-import { ditherThreshold } from '../dither.ts';
 import { Patch, strengthen } from './patch.ts';
 
 /** Braille's bit for each pixel, in reading order. */

@@ -1,6 +1,6 @@
 import { centerOf } from '../../math/bounds.ts';
-import { inOrder, transformDirection } from '../../math/matrix.ts';
-import { anglesOfRotation, inverseRotation } from '../../math/rotation.ts';
+import { inOrder, transformDirection, transposed } from '../../math/matrix.ts';
+import { anglesOfRotation } from '../../math/rotation.ts';
 import { clamp, toDegrees } from '../../math/scalar.ts';
 import { add, cross, length, normalize, scale, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
 import { type Canvas, createCamera, projectPoint } from '../../render/camera/camera.ts';
@@ -87,7 +87,7 @@ function bestRotation(drawn: Scene, framed: Scene, site: Site, shot: Shot): Vec3
   const renderer = new Renderer();
   let best = { rotate: shot.rotate, share: -1 };
   for (const eye of eyesFor(site, framed, shot)) {
-    const rotate = roundAngles(anglesOfRotation(inOrder(inverseRotation(namedRotation(shot)), rotationOfEye(eye))));
+    const rotate = roundAngles(anglesOfRotation(inOrder(transposed(namedRotation(shot)), rotationOfEye(eye))));
     const probe: Shot = { ...shot, rotate, style: 'depth', plain: false, ortho: true, fit: 'turn' };
     const share = shareInSight(renderer, drawn, framed, site, { ...probe, zoom: zoomFor(framed, site, probe, PROBE) });
     if (share > best.share) best = { rotate, share };
