@@ -1,5 +1,5 @@
+import { triangleCross } from '../geometry/face-normals.ts';
 import type { Mesh } from '../geometry/mesh.ts';
-import { triangleCross } from '../geometry/triangle-cross.ts';
 import { type Matrix, normalMatrix } from '../math/matrix.ts';
 import { forEachInstance } from './instances.ts';
 import { DEFAULT_POSE } from './keyframes.ts';
@@ -45,7 +45,7 @@ function meshArea(mesh: Mesh, cofactors: Matrix, cross: Float64Array): number {
 /** The area of all triangles, in the file's own units. */
 export function sceneArea(scene: Scene): number {
   const cofactors = new Float64Array(12);
-  const cross = new Float64Array(4);
+  const cross = new Float64Array(3);
   let area = 0;
   forEachInstance(scene, DEFAULT_POSE, (mesh, matrix) => {
     area += meshArea(mesh, normalMatrix(matrix, cofactors), cross);

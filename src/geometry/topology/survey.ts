@@ -1,9 +1,9 @@
 import { boundsOfPoints, centerOf, sizeOf } from '../../math/bounds.ts';
 import { length, type Vec3 } from '../../math/vector.ts';
 import { cached, remembered } from '../cached.ts';
-import { edgeEnds, triangleOfCorner } from '../corners.ts';
+import { edgeEnds, nextCorner, triangleOfCorner } from '../corners.ts';
+import { triangleCross } from '../face-normals.ts';
 import { type Mesh, NO_VALUE } from '../mesh.ts';
-import { triangleCross } from '../triangle-cross.ts';
 import { firstAtSamePosition } from '../weld.ts';
 import { type Mismatches, matchEdges } from './match.ts';
 import { type Grouping, Pieces } from './pieces.ts';
@@ -52,11 +52,24 @@ function objectsOfTriangles({ parts, triangles }: Mesh): Uint32Array {
   return objects;
 }
 
-/** Triangles that are thinner than `tolerance` are counted, and add no area. */
-function sumShells(mesh: Mesh, { count, groupOf, turns }: Grouping, center: Vec3, tolerance: number) {
+function longestSide({ positions, triangles }: Mesh, triangle: number): number {
+  let longest = 0;
+  for (let corner = triangle * 3; corner < triangle * 3 + 3; corner++) {
+    const from = triangles[corner] * 3;
+    const to = triangles[nextCorner(corner)] * 3;
+    let squared = 0;
+    for (let axis = 0; axis < 3; axis++) squared += (positions[to + axis] - positions[from + axis]) ** 2;
+    if (squared > longest) longest = squared;
+  }
+  return Math.sqrt(longest);
+}
+
+/** Triangles that are thinner than the tolerance are counted, and add no area. */
+function sumShells(mesh: Mesh, { count, groupOf, turns }: Grouping, center: Vec3, diagonal: number) {
+  const tolerance = TOLERANCE * diagonal;
   const { positions, triangles } = mesh;
   const sums = new Float64Array(count * SUMS_PER_SHELL);
-  const cross = new Float64Array(4);
+  const cross = new Float64Array(3);
   let degenerateCount = 0;
 
   function add(triangle: number): void {
@@ -68,7 +81,8 @@ function sumShells(mesh: Mesh, { count, groupOf, turns }: Grouping, center: Vec3
       sums[at + VECTOR_AREA + axis] += cross[axis];
     }
     const doubleArea = Math.sqrt(cross[0] * cross[0] + cross[1] * cross[1] + cross[2] * cross[2]);
-    if (doubleArea <= tolerance * Math.sqrt(cross[3])) degenerateCount++;
+    // No side is longer than the diagonal, which spares most triangles the measuring.
+    if (doubleArea <= tolerance * diagonal && doubleArea <= tolerance * longestSide(mesh, triangle)) degenerateCount++;
     else sums[at + AREAS + turns[triangle]] += doubleArea;
   }
 
@@ -93,7 +107,7 @@ export const surveyOf = cached((mesh: Mesh): Survey => {
 
   const bounds = boundsOfPoints(mesh.positions);
   const center = centerOf(bounds);
-  const { sums, degenerateCount } = sumShells(mesh, shells, center, TOLERANCE * length(sizeOf(bounds)));
+  const { sums, degenerateCount } = sumShells(mesh, shells, center, length(sizeOf(bounds)));
   const reach = Math.max(...[...bounds.min, ...bounds.max].map(Math.abs));
   return { ...mismatches, shells, sums, center, reach, degenerateCount };
 });
