@@ -3,8 +3,10 @@ import type { Image } from '../image/image.ts';
 import { mix } from '../math/scalar.ts';
 import { blueOf, type CellColor, CLEAR, greenOf, lightnessOf, packColor, redOf, toCellColor } from './cell-color.ts';
 
+// Of 255: the alpha from which a pixel is kept, and the same for one that stands alone.
 const MOSTLY_COVERED = 128;
 const FAINTEST_DETAIL = 48;
+/** A faint pixel that is darker than this is a shadow. */
 const DARKEST_DETAIL = 0.04;
 
 /** An image as a terminal can show it, where each pixel is either opaque or `CLEAR`. */
@@ -49,8 +51,12 @@ export class Pixels {
   /** A faint pixel that borders nothing solid is a thin wire or glass, and would be missed. Shadows would not. */
   private standsAlone(index: number, pixel: number): boolean {
     const { width } = this;
+    const column = index % width;
     const bordersSolid =
-      this.isSolid(index - 1) || this.isSolid(index + 1) || this.isSolid(index - width) || this.isSolid(index + width);
+      (column > 0 && this.isSolid(index - 1)) ||
+      (column < width - 1 && this.isSolid(index + 1)) ||
+      this.isSolid(index - width) ||
+      this.isSolid(index + width);
     return !bordersSolid && lightnessOf(pixel) > DARKEST_DETAIL;
   }
 
