@@ -191,7 +191,7 @@ export class Renderer {
     }
     if (!marker) return;
     ink.print(film, frame, style.isDepthCued === true);
-    if (marker.hasCloud) this.shadePoints(frame, marker.points.widest);
+    if (marker.hasCloud && marker.points.widest > 0) this.shadePoints(frame, marker.points.widest);
   }
 
   private shadePoints(frame: Frame, widthInSamples: number): void {

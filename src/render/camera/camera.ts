@@ -49,26 +49,29 @@ const FILL = 0.96;
 export const CLOSEST_FITTING_EYE = 1.5;
 const NEAR_W = 0.01;
 
+/** How many times larger than fitted the model's middle looks, by zoom and by an eye that has moved in. */
+export const magnificationOf = ({ zoom, ortho, eye }: View): number =>
+  zoom * (ortho ? 1 : Math.max(eye, CLOSEST_FITTING_EYE) / eye);
+
 export function createCamera(scene: Scene, view: View, canvas: Canvas, nearW = NEAR_W): Camera {
   const extent = extentOf(scene, view);
   const orientation = orientationOf(view);
-  const fittingEye = Math.max(view.eye, CLOSEST_FITTING_EYE);
-  const perspective = view.ortho ? 0 : 1 / fittingEye;
+  const perspective = view.ortho ? 0 : 1 / Math.max(view.eye, CLOSEST_FITTING_EYE);
 
   let framing: Framing;
   if (view.fit === 'view') {
-    framing = frame(footprintOfView(extent, orientation, perspective), view, canvas);
+    framing = framingOf(footprintOfView(extent, orientation, perspective), view, canvas);
   } else {
     const level = namedRotation(view);
     const tilted = inOrder(level, rotationOfAngles(view.rotate));
     const [home, here] = [level, tilted].map((tilt) =>
-      frame(footprintOfTurn(extent, view.up, tilt, perspective), view, canvas),
+      framingOf(footprintOfTurn(extent, view.up, tilt, perspective), view, canvas),
     );
     // A tilted model may shrink to stay in the picture, but does not swell under the hand that turns it.
     framing = { ...here, scale: Math.min(home.scale, here.scale) };
   }
 
-  const scaleY = -framing.scale * view.zoom * (view.ortho ? 1 : fittingEye / view.eye);
+  const scaleY = -framing.scale * magnificationOf(view);
   const scaleX = -scaleY / canvas.pixelAspect;
   return {
     extent,
@@ -95,7 +98,7 @@ interface Framing {
 }
 
 /** The `iso` view centers the picture. The others center the model's bounds, so that they can be measured from. */
-function frame({ left, right, bottom, top }: Footprint, view: View, canvas: Canvas): Framing {
+function framingOf({ left, right, bottom, top }: Footprint, view: View, canvas: Canvas): Framing {
   const middleX = view.view === 'iso' ? (left + right) / 2 : 0;
   const middleY = view.view === 'iso' ? (bottom + top) / 2 : 0;
   const halfWidth = Math.max(right - middleX, middleX - left);

@@ -19,7 +19,8 @@ interface Pattern {
 
 /** In pixels. It does not grow past a part of the picture, however far that is zoomed in. */
 export function occlusionReach({ camera: { lens } }: Frame): number {
-  return Math.min(REACH * Math.max(lens.scaleX, -lens.scaleY), Math.max(lens.width, lens.height) / 6);
+  const limit = Math.min(Math.max(lens.width, lens.height) / 6, lens.width, lens.height);
+  return Math.min(REACH * Math.max(lens.scaleX, -lens.scaleY), limit);
 }
 
 /** Ambient occlusion: darkens hollows, by how much the relief folds between the pairs of points around each pixel. */

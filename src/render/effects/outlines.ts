@@ -1,4 +1,5 @@
 import { smoothstep } from '../../math/scalar.ts';
+import { magnificationOf } from '../camera/camera.ts';
 import type { Draw } from '../draws.ts';
 import type { Frame } from '../frame.ts';
 import { NOTHING, type VisibilityBuffer } from '../raster/visibility.ts';
@@ -50,7 +51,7 @@ export class Outliner {
     this.leastBend = isMoving ? LEAST_MOVING_BEND : LEAST_BEND;
     this.spacingX = 1 / sampleLens.scaleX;
     this.spacingY = -1 / sampleLens.scaleY;
-    this.width = Math.max(WIDTH / this.spacingY / Math.max(view.zoom, 1), samplesPerSide / 2);
+    this.width = Math.max(WIDTH / this.spacingY / Math.max(magnificationOf(view), 1), samplesPerSide / 2);
     this.widthInRadii = this.width * this.spacingY;
   }
 

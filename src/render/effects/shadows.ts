@@ -5,6 +5,7 @@ import { add, cross, length, normalize, subtract, type Vec3 } from '../../math/v
 import { orientationOf } from '../../scene/orientation.ts';
 import type { View } from '../../scene/view.ts';
 import type { Lens } from '../camera/camera.ts';
+import type { Extent } from '../camera/extent.ts';
 import { drawFaces, isOpaque } from '../faces.ts';
 import type { Frame } from '../frame.ts';
 import type { InstanceList } from '../instance-list.ts';
@@ -27,6 +28,17 @@ const CROWD_LAG = 4;
 /** Light that bounces off its surroundings reaches into a shadow, and keeps the shape there readable. */
 const LIGHT_IN_SHADOW = 0.22;
 
+/** What a moving frame drew the map of. */
+interface Drawn {
+  readonly placement: object;
+  readonly extent: Extent;
+  readonly view: View;
+  /** From the scene's axes to the light's. */
+  readonly turn: Matrix;
+  /** How many texels a shadow may move before the map is drawn again. */
+  readonly lag: number;
+}
+
 /** The scene's depth as the main light sees it. Whatever is farther from the light than that is in shadow. */
 export class ShadowMap {
   private readonly buffer = new VisibilityBuffer();
@@ -38,9 +50,7 @@ export class ShadowMap {
   /** The share of the light that a full shadow takes. */
   private darkness = 0;
 
-  /** What the last moving frame drew the map of, and the turn from the scene's axes to the light's. */
-  private drawn?: { readonly placement: object; readonly view: View; readonly turn: Matrix; readonly lag: number } =
-    undefined;
+  private drawn?: Drawn = undefined;
 
   /**
    * A moving frame keeps the last one's map until the model has turned against the light by enough to move a shadow by
@@ -51,6 +61,7 @@ export class ShadowMap {
     const { view } = frame;
     const aim = aimOf(frame);
     if (!drawn || !aim || !frame.isMoving || placement !== drawn.placement) return false;
+    if (frame.camera.extent !== drawn.extent) return false;
     const isSameLens = Math.abs(aim.size / (lens.width - 2 * MARGIN) - 1) < 0.1 && aim.perspective === lens.perspective;
     if (!isSameLens || view.zoom !== drawn.view.zoom || view.pan !== drawn.view.pan) return false;
     const turn = inOrder(transposed(orientationOf(view)), drawn.turn);
@@ -80,6 +91,7 @@ export class ShadowMap {
     if (frame.isMoving)
       this.drawn = {
         placement,
+        extent: frame.camera.extent,
         view: frame.view,
         turn: inOrder(orientationOf(frame.view), look),
         lag: instances.isCrowd ? CROWD_LAG : 1,

@@ -92,7 +92,7 @@ export class PointDrawer {
   private setWidth(mesh: Mesh, toView: Matrix, perSpacing: number, widest: number): void {
     const { view, sampleLens, samplesPerSide } = this.frame;
     const radii = view.plain ? 0 : Math.min(perSpacing * spacingOf(mesh) * largestScale(toView), widest);
-    const limit = Math.max(samplesPerSide, sampleLens.height / 16);
+    const limit = Math.max(samplesPerSide, Math.min(sampleLens.height / 16, sampleLens.width));
     this.pen.width = Math.round(clamp(radii * -sampleLens.scaleY || 0, samplesPerSide, limit));
     this.widest = Math.max(this.widest, this.pen.width);
   }
