@@ -11,7 +11,7 @@ export interface Split {
 }
 
 /** Primitives made of a mesh's own. Numbers past its last corner or position stand for the splits, in their order. */
-interface Selection {
+interface Primitives {
   readonly corners: Uint32Array;
   readonly lines: Uint32Array;
   readonly points: Uint32Array;
@@ -22,7 +22,7 @@ interface Selection {
 }
 
 /** The selected primitives with all their attributes. Positions that none of them uses are still there. */
-export function submesh(mesh: Mesh, { corners, splits, ...primitives }: Selection): Mesh {
+export function submesh(mesh: Mesh, { corners, splits, ...primitives }: Primitives): Mesh {
   const carry = (attribute: Attribute | undefined, width: number): Attribute | undefined =>
     attribute && {
       values: withSplits(attribute, width, splits),

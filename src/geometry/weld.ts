@@ -1,3 +1,6 @@
+// There are three ways to weld, for three needs. This one says which of a mesh's vertices coincide, and changes nothing.
+// `weld-soup.ts` makes shared positions straight from a file's bytes, and `topology/weld-near.ts` allows a tolerance.
+
 /** For each vertex, the first vertex at exactly the same position. */
 export function firstAtSamePosition(positions: Float32Array): Uint32Array {
   const count = positions.length / 3;

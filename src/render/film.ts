@@ -46,6 +46,7 @@ export class Film {
     this.letThrough = letThrough;
   }
 
+  /** A fragment that stands for two by two whole pixels. */
   private fillBlock(i: number): void {
     const { pixel, color } = fragments;
     const { pixels } = this;
@@ -74,6 +75,7 @@ export class Film {
     const { pixels, bytes } = this;
     for (let at = start * 4; at < end * 4; at += 4) {
       const covered = pixels[at + 3];
+      // Under half a step of alpha, the pixel stays as the background left it.
       if (covered < 1 / 510) continue;
       let red = pixels[at];
       let green = pixels[at + 1];

@@ -23,7 +23,7 @@ export interface Frame {
   /** The camera's lens, onto samples. */
   readonly sampleLens: Lens;
   readonly isMoving: boolean;
-  /** Whether each pixel will be shown whole or not at all. */
+  /** As on the canvas. Each pixel will then be shown whole or not at all. */
   readonly sharesColors: boolean;
   /** Whether two by two samples on one smooth surface are shaded as one, even if they are four pixels. */
   readonly shadesInBlocks: boolean;

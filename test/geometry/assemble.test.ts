@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { assembleMesh } from '../../src/geometry/assemble.ts';
 import { finish } from '../../src/geometry/steps.ts';
-import { weldCorners } from '../../src/geometry/welder.ts';
+import { weldCorners } from '../../src/geometry/weld-soup.ts';
 
 test('welding numbers the corners as a map of their coordinates does', () => {
   const coordinate = fc.constantFrom(0, -0, 1, -1, 0.5, 2 ** -140, Infinity);

@@ -4,7 +4,7 @@ import type { Column, Table } from './table.ts';
 
 const ROWS_BETWEEN_PAUSES = 8192;
 
-/** By the type codes of the header. */
+/** `type` is a place in the header's `TYPE_NAMES`. The commonest come first. */
 function numberAt(view: DataView, at: number, type: number, isLittleEndian: boolean): number {
   if (type === 6) return view.getFloat32(at, isLittleEndian);
   if (type === 4) return view.getInt32(at, isLittleEndian);

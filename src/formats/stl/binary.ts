@@ -1,6 +1,6 @@
 import { type Mesh, NO_VALUE } from '../../geometry/mesh.ts';
 import { inRuns, type Steps } from '../../geometry/steps.ts';
-import { weldCorners } from '../../geometry/welder.ts';
+import { weldCorners } from '../../geometry/weld-soup.ts';
 import type { FileColors } from '../colors.ts';
 import { checkPrimitiveCount } from '../limits.ts';
 import { counted, InputError, paced, type ReadContext } from '../reader.ts';

@@ -1,7 +1,7 @@
 import { type Run, sequence } from '../../geometry/draft.ts';
 import { Growable } from '../../geometry/growable.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
-import { type Soup, weldCorners } from '../../geometry/welder.ts';
+import { type Soup, weldCorners } from '../../geometry/weld-soup.ts';
 import { paced, type ReadContext } from '../reader.ts';
 import { CUT_OFF_NOTE, meshOfDraft } from '../single-mesh.ts';
 import { HASH, LOWER_CASE_BIT, LOWER_P, LOWER_S, LOWER_V, SPACE } from '../text/ascii.ts';

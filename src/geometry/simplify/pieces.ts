@@ -35,6 +35,6 @@ export function sphereAround(positions: Float32Array): Sphere {
 }
 
 /** The number of triangles or, without any, of points. */
-export const sizeOf = (mesh: Mesh): number => mesh.triangles.length / 3 || mesh.points.length;
+export const primitiveCount = (mesh: Mesh): number => mesh.triangles.length / 3 || mesh.points.length;
 
 export const sphereOf = cached(({ positions }: Mesh) => sphereAround(positions));

@@ -1,7 +1,7 @@
 import type { Mesh } from '../mesh.ts';
 import { cloudLevels, wholeCloud } from './cloud.ts';
 import { simplifierReady } from './collapse.ts';
-import { type Delivery, sizeOf } from './pieces.ts';
+import { type Delivery, primitiveCount } from './pieces.ts';
 import { sketchOfCloud, sketchOfSurface } from './sketch.ts';
 import { surfaceLevels, wholeSurface } from './surface.ts';
 
@@ -30,10 +30,11 @@ const waysOf = (mesh: Mesh): typeof SURFACE => (mesh.triangles.length > 0 ? SURF
 export async function* simplify(jobs: readonly Job[]): AsyncGenerator<Progress> {
   await simplifierReady;
   for (const [index, { mesh, isWhole }] of jobs.entries()) {
-    if (isWhole || sizeOf(mesh) < SKETCHED_SIZE) continue;
+    if (isWhole || primitiveCount(mesh) < SKETCHED_SIZE) continue;
     const { sketch, whole, levels } = waysOf(mesh);
     const rough = sketch(mesh);
-    if (rough.triangles.length === 0 ? mesh.triangles.length > 0 : sizeOf(rough) > sizeOf(mesh) / 2) continue;
+    if (rough.triangles.length === 0 ? mesh.triangles.length > 0 : primitiveCount(rough) > primitiveCount(mesh) / 2)
+      continue;
     for (const make of [whole, levels]) for (const delivery of make(rough)) yield { index, isSketch: true, delivery };
   }
   for (const [index, { mesh, isWhole }] of jobs.entries()) {

@@ -16,7 +16,7 @@ const COARSEST_FIRST_ERROR = 0.005;
 /** From one level's error to the next. Large levels are far apart, as they take long to build and much memory. */
 const SMALL_STEP = Math.SQRT2;
 const LARGE_STEP = 3;
-/** Less so are those between, and tiny ones, of which a scene may have thousands. */
+/** For levels between those sizes, and for tiny ones, of which a scene may have thousands. */
 const MIDDLE_STEP = 2;
 const FEW_TRIANGLES = 500;
 /** A level is worth keeping if it has at most this share of the last one's triangles. */

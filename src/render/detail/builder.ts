@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { sizeOf } from '../../geometry/simplify/pieces.ts';
+import { primitiveCount } from '../../geometry/simplify/pieces.ts';
 import type { Job, Progress } from '../../geometry/simplify/simplify.ts';
 
 /** Up to this many triangles or points in all, each step is about as short as a frame, and no thread is started. */
@@ -11,7 +11,7 @@ type Listener = (progress: Progress) => void;
 
 /** Builds levels of detail in the background, without keeping the process alive. */
 export async function buildLevels(jobs: readonly Job[], tell: Listener, signal: AbortSignal): Promise<void> {
-  if (jobs.reduce((sum, { mesh }) => sum + sizeOf(mesh), 0) > MOST_IN_PROCESS) {
+  if (jobs.reduce((sum, { mesh }) => sum + primitiveCount(mesh), 0) > MOST_IN_PROCESS) {
     try {
       return await buildInThread(jobs, tell, signal);
     } catch (error) {

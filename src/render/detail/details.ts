@@ -1,5 +1,5 @@
 import type { Mesh } from '../../geometry/mesh.ts';
-import { sizeOf } from '../../geometry/simplify/pieces.ts';
+import { primitiveCount } from '../../geometry/simplify/pieces.ts';
 import type { Job, Progress } from '../../geometry/simplify/simplify.ts';
 import { Levels } from './levels.ts';
 
@@ -22,7 +22,7 @@ export class Details {
   levelsOf(mesh: Mesh, original = mesh): Levels | undefined {
     const known = this.known.get(mesh);
     if (known) return known;
-    if (sizeOf(mesh) < URGENT_SIZE && !this.askedOnce.has(mesh)) {
+    if (primitiveCount(mesh) < URGENT_SIZE && !this.askedOnce.has(mesh)) {
       this.askedOnce.add(mesh);
       return undefined;
     }

@@ -1,7 +1,7 @@
 import { cached } from '../../geometry/cached.ts';
 import { sequence } from '../../geometry/draft.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
-import { PIECE_SIZE, sizeOf, sphereOf } from '../../geometry/simplify/pieces.ts';
+import { PIECE_SIZE, primitiveCount, sphereOf } from '../../geometry/simplify/pieces.ts';
 import { edgeSpacing } from '../../geometry/spacing.ts';
 import { largestScale } from '../../math/matrix.ts';
 import type { Frame } from '../frame.ts';
@@ -108,15 +108,16 @@ export class Selection {
     if (isCloud) {
       // Zoomed in, most points are off screen.
       const most = MOST_POINTS * Math.max(view.zoom, 1) ** 2;
-      if ((level ? pointCountOf(level) : sizeOf(mesh)) > most) return list.find((each) => pointCountOf(each) <= most);
+      if ((level ? pointCountOf(level) : primitiveCount(mesh)) > most)
+        return list.find((each) => pointCountOf(each) <= most);
     } else if (style.marks === 'edges') {
       // Only simplified levels know their creases.
       return level?.error === 0 && !(level.isSketch && error > 0) ? undefined : level;
     }
     if (level) return level;
-    if (levels.isFinished && (isCloud || sizeOf(mesh) > 2 * PIECE_SIZE)) this.details?.askForWhole(levels);
+    if (levels.isFinished && (isCloud || primitiveCount(mesh) > 2 * PIECE_SIZE)) this.details?.askForWhole(levels);
     // Until that is there, a picture that is a little off is better than a stall.
-    return sizeOf(mesh) >= HURRIED_SIZE ? list[0] : undefined;
+    return primitiveCount(mesh) >= HURRIED_SIZE ? list[0] : undefined;
   }
 
   private addSeen(mesh: Mesh, instance: number, level: Level | undefined, frustum: Frustum): void {
@@ -142,7 +143,7 @@ function findLevels(details: Details, mesh: Mesh, style: Style): Levels | undefi
   if (mesh.triangles.length === 0) {
     return mesh.lines.length === 0 && mesh.points.length >= FEWEST_POINTS ? details.levelsOf(mesh) : undefined;
   }
-  if (style.marks !== 'vertices') return sizeOf(mesh) >= FEWEST_TRIANGLES ? details.levelsOf(mesh) : undefined;
+  if (style.marks !== 'vertices') return primitiveCount(mesh) >= FEWEST_TRIANGLES ? details.levelsOf(mesh) : undefined;
   const isCloud = mesh.parts.length === 1 && !mesh.bodyColors?.indices && mesh.positions.length >= 3 * FEWEST_POINTS;
   return isCloud ? details.levelsOf(verticesOf(mesh), mesh) : undefined;
 }

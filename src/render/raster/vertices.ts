@@ -71,6 +71,7 @@ export class ProjectedVertices {
       points[vertex * 2] = x;
       points[vertex * 2 + 1] = y;
       depths[vertex] = z * inverseW;
+      // Rounds up to whole samples: 255 and 8 are SUBSAMPLES − 1 and its logarithm.
       const column = within((x + 255) >> 8, width);
       const row = within((y + 255) >> 8, height);
       cells[vertex] = (row << 16) | column;
