@@ -1,4 +1,4 @@
-import { perCorner } from '../geometry/draft.ts';
+import { perCorner } from '../geometry/arrays.ts';
 import { Growable } from '../geometry/growable.ts';
 import { type Attribute, NO_VALUE } from '../geometry/mesh.ts';
 import { checkPrimitiveCount } from './limits.ts';

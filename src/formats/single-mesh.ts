@@ -1,5 +1,6 @@
+import { sequence } from '../geometry/arrays.ts';
 import { assembleMesh } from '../geometry/assemble.ts';
-import { type MeshDraft, sequence } from '../geometry/draft.ts';
+import type { MeshDraft } from '../geometry/draft.ts';
 import type { Mesh } from '../geometry/mesh.ts';
 import type { Steps } from '../geometry/steps.ts';
 import { MOST_TANGLED_CORNERS } from '../geometry/triangulate.ts';

@@ -1,6 +1,6 @@
 import { toRadians } from '../math/scalar.ts';
+import { gather } from './arrays.ts';
 import { groupByKey, nextCorner, previousCorner, triangleOfCorner } from './corners.ts';
-import { gather } from './draft.ts';
 import { CREASE_COSINE, CREASE_DEGREES, cosineBetween, findFaceNormals } from './face-normals.ts';
 import { Growable } from './growable.ts';
 import { type Attribute, type Mesh, NO_VALUE } from './mesh.ts';

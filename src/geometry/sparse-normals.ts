@@ -1,5 +1,5 @@
+import { gather, pickRows } from './arrays.ts';
 import { cornersOf, renumber } from './corners.ts';
-import { gather, pickRows } from './draft.ts';
 import { Growable } from './growable.ts';
 import { type Attribute, createMesh, type Mesh } from './mesh.ts';
 import { normalSteps } from './normals.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { sequence } from '../../src/geometry/draft.ts';
+import { sequence } from '../../src/geometry/arrays.ts';
 import { sweep } from '../../src/geometry/sweep.ts';
 import { diagonalsOf, triangulate } from '../../src/geometry/triangulate.ts';
 import { transformDirection } from '../../src/math/matrix.ts';

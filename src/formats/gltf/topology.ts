@@ -1,5 +1,5 @@
 import type { GLTF } from '@gltf-transform/core';
-import { sequence } from '../../geometry/draft.ts';
+import { sequence } from '../../geometry/arrays.ts';
 import { finish, inRuns } from '../../geometry/steps.ts';
 import { InputError } from '../reader.ts';
 import type { Source } from './source.ts';

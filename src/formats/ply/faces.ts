@@ -1,4 +1,5 @@
-import { perCorner, type Run, sequence } from '../../geometry/draft.ts';
+import { perCorner, sequence } from '../../geometry/arrays.ts';
+import type { Run } from '../../geometry/draft.ts';
 import { Growable } from '../../geometry/growable.ts';
 import { type Attribute, NO_VALUE } from '../../geometry/mesh.ts';
 import type { FileColors } from '../colors.ts';

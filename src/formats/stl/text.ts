@@ -1,4 +1,5 @@
-import { type Run, sequence } from '../../geometry/draft.ts';
+import { sequence } from '../../geometry/arrays.ts';
+import type { Run } from '../../geometry/draft.ts';
 import { Growable } from '../../geometry/growable.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
 import { type Soup, weldCorners } from '../../geometry/weld-soup.ts';

@@ -1,4 +1,4 @@
-import { gather, pickRows, sequence } from '../draft.ts';
+import { gather, pickRows, sequence } from '../arrays.ts';
 import type { Mesh } from '../mesh.ts';
 import { vertexSpacing } from '../spacing.ts';
 import { byKey, createPiece } from './cut.ts';

@@ -1,6 +1,6 @@
+import { pickRows } from '../arrays.ts';
 import { remembered } from '../cached.ts';
 import { cornersOf, edgeRings, nextCorner, renumber, triangleOfCorner } from '../corners.ts';
-import { pickRows } from '../draft.ts';
 import { CREASE_COSINE, cosineBetween, faceNormals } from '../face-normals.ts';
 import { createMesh, type Mesh } from '../mesh.ts';
 import { firstAtSamePosition } from '../weld.ts';

@@ -1,5 +1,5 @@
+import { gather, pickRows, sequence } from '../arrays.ts';
 import { cornersOf, renumber } from '../corners.ts';
-import { gather, pickRows, sequence } from '../draft.ts';
 import { type Attribute, createMesh, type Mesh, NO_VALUE, type Part } from '../mesh.ts';
 import { shadingNormals } from '../normals.ts';
 

@@ -1,6 +1,6 @@
 import { boundsOfPoints, sizeOf } from '../../math/bounds.ts';
+import { gather, pickRows, sequence } from '../arrays.ts';
 import { cornersOf, renumber } from '../corners.ts';
-import { gather, pickRows, sequence } from '../draft.ts';
 import { Growable } from '../growable.ts';
 import { createMesh, type Mesh } from '../mesh.ts';
 import { ATTRIBUTE_NAMES } from './patch.ts';

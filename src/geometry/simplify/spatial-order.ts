@@ -1,5 +1,5 @@
 import { boundsOfPoints, sizeOf } from '../../math/bounds.ts';
-import { sequence } from '../draft.ts';
+import { sequence } from '../arrays.ts';
 import type { Range } from '../mesh.ts';
 
 const CODE_BITS = 30;

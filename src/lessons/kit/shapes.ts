@@ -1,5 +1,5 @@
+import { sequence } from '../../geometry/arrays.ts';
 import { cached } from '../../geometry/cached.ts';
-import { sequence } from '../../geometry/draft.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
 import { type Rgb, WHITE } from '../../image/color.ts';
 import {

@@ -1,4 +1,4 @@
-import { sequence } from '../../geometry/draft.ts';
+import { sequence } from '../../geometry/arrays.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
 import { PIECE_SIZE, type Piece } from '../../geometry/simplify/pieces.ts';
 import type { Progress } from '../../geometry/simplify/simplify.ts';

@@ -1,5 +1,5 @@
+import { sequence } from '../../geometry/arrays.ts';
 import { cached } from '../../geometry/cached.ts';
-import { sequence } from '../../geometry/draft.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
 import { PIECE_SIZE, primitiveCount, sphereOf } from '../../geometry/simplify/pieces.ts';
 import { edgeSpacing } from '../../geometry/spacing.ts';

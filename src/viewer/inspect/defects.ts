@@ -1,5 +1,5 @@
+import { sequence } from '../../geometry/arrays.ts';
 import { cached, remembered } from '../../geometry/cached.ts';
-import { sequence } from '../../geometry/draft.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
 import { Pieces } from '../../geometry/topology/pieces.ts';
 import { firstAtSamePosition } from '../../geometry/weld.ts';
