@@ -61,11 +61,13 @@ async function exactDrawer(path: string): Promise<(degrees: number) => Promise<n
 /** The highest score near an angle, to within a hundredth of a degree. */
 async function peakNear(guess: number, scoreAt: (degrees: number) => Promise<number>): Promise<number> {
   let [best, peak] = [guess, await scoreAt(guess)];
-  for (let step = 8; step > 0.005; step /= 2) {
-    for (const degrees of [best - step, best + step]) {
+  for (let step = 16; step > 0.005; ) {
+    const from = best;
+    for (const degrees of [from - step, from + step]) {
       const score = await scoreAt(degrees);
       if (score > peak) [best, peak] = [degrees, score];
     }
+    if (best === from) step /= 2;
   }
   return peak;
 }
