@@ -46,4 +46,4 @@ export const counted = (count: number, noun: string, plural = `${noun}s`): strin
 
 /** Text from a file, without the characters that would steer a terminal or reorder its line. */
 export const printable = (text: string): string =>
-  text.replace(/[\t\n\r]+/g, ' ').replace(/[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, '');
+  text.replace(/[\t\n\r]+/g, ' ').replace(/[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g, '');

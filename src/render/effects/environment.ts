@@ -38,7 +38,9 @@ export function addEnvironment({ ambient, view }: Frame): void {
     const surroundings = 1 + (0.85 * height) / (Math.abs(height) + 0.1 + 2 * roughness[i]);
     const specular = s * (1 + METAL_GAIN * s * s) * surroundings;
     const slant = 1 - Math.abs(nDotV);
-    const sheen = (gloss * slant * slant * slant) / (1 + 8 * (bodyColor[at] + bodyColor[at + 1] + bodyColor[at + 2]));
+    const lightness = bodyColor[at] + bodyColor[at + 1] + bodyColor[at + 2];
+    // Only near-black bodies need it, and it would gray the others.
+    const sheen = (gloss * slant * slant * slant) / (1 + 80 * lightness * lightness);
 
     color[at] = emission[at] + red * (diffuse * bodyColor[at] + specular * surfaceColor[at] + sheen);
     color[at + 1] = emission[at + 1] + green * (diffuse * bodyColor[at + 1] + specular * surfaceColor[at + 1] + sheen);
