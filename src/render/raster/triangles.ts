@@ -1,11 +1,23 @@
+import { groupByKey } from '../../geometry/corners.ts';
 import type { Mesh, Range } from '../../geometry/mesh.ts';
 import { RUN_LENGTH } from '../../geometry/steps.ts';
 import { determinant, type Matrix } from '../../math/matrix.ts';
+import { clamp } from '../../math/scalar.ts';
 import type { Lens } from '../camera/camera.ts';
 import { Clipper } from './clip.ts';
 import type { Layers } from './layers.ts';
 import { type ProjectedVertices, SUBSAMPLES } from './vertices.ts';
 import type { VisibilityBuffer } from './visibility.ts';
+
+/** Roughly, and counted from `start`. In this order, the layers past a sample's cap are turned away at once. */
+function nearToFar({ triangles }: Mesh, start: number, end: number, { depths }: ProjectedVertices): Uint32Array {
+  const sliceCount = Math.min(end - start, 256);
+  const slices = new Uint32Array(end - start);
+  for (let i = 0; i < slices.length; i++) {
+    slices[i] = clamp(((1 - depths[triangles[(start + i) * 3]]) / 2) * sliceCount, 0, sliceCount - 1);
+  }
+  return groupByKey(slices, sliceCount).members;
+}
 
 /** Writes triangles' depths and ids into a visibility buffer. */
 export class TriangleRasterizer {
@@ -29,8 +41,13 @@ export class TriangleRasterizer {
     this.layers?.drawn.include(vertices.region);
     this.drawIndex = drawIndex;
     this.backSign = determinant(toView) < 0 ? -1 : 1;
-    for (let first = start; first < end; first += RUN_LENGTH) {
-      this.drawRun(mesh, first, Math.min(first + RUN_LENGTH, end), toView, vertices);
+    if (this.layers) {
+      for (const i of nearToFar(mesh, start, end, vertices))
+        this.drawRun(mesh, start + i, start + i + 1, toView, vertices);
+    } else {
+      for (let first = start; first < end; first += RUN_LENGTH) {
+        this.drawRun(mesh, first, Math.min(first + RUN_LENGTH, end), toView, vertices);
+      }
     }
     return this.buffer.nextId > firstId;
   }

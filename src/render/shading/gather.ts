@@ -1,6 +1,6 @@
 import { STEP_LENGTH, type Steps } from '../../geometry/steps.ts';
 import type { Frame } from '../frame.ts';
-import { type Layers, NO_LAYER } from '../raster/layers.ts';
+import { type Layers, MAX_LAYERS, NO_LAYER } from '../raster/layers.ts';
 import { NOTHING, type VisibilityBuffer } from '../raster/visibility.ts';
 import { BATCH_SIZE, fragments } from './fragments.ts';
 
@@ -105,12 +105,16 @@ export class Gatherer {
     const pixel = row * this.frame.camera.lens.width + column;
     const left = column * side;
     const top = row * side;
+    if (layers && this.isOneStack(top * buffer.width + left, layers)) {
+      this.addStack(pixel, left, top, side, layers);
+      return;
+    }
     let found = 0;
     for (let y = top; y < top + side; y++) {
       for (let x = left; x < left + side; x++) {
         const id = buffer.ids[y * buffer.width + x];
         if (layers && layers.heads[y * buffer.width + x] !== NO_LAYER) {
-          this.addStack(pixel, x, y, layers);
+          this.addStack(pixel, x, y, 1, layers);
         } else if (id !== NOTHING) {
           let i = 0;
           while (i < found && ids[i] !== id) i++;
@@ -127,13 +131,27 @@ export class Gatherer {
     for (let i = 0; i < found; i++) this.add(pixel, ids[i], counts[i], sumsX[i], sumsY[i], counts[i]);
   }
 
-  /** A sample's see-through layers from front to back, then the opaque triangle behind them. */
-  private addStack(pixel: number, x: number, y: number, { heads, ids, behind }: Layers): void {
-    const sample = y * this.buffer.width + x;
-    for (let layer = heads[sample]; layer !== NO_LAYER; layer = behind[layer]) {
-      this.add(pixel, ids[layer], 1, x, y, layer === heads[sample] ? 1 : 0);
+  /** Whether all samples of a pixel have the same layers over the same triangle. */
+  private isOneStack(first: number, layers: Layers): boolean {
+    const { ids, width } = this.buffer;
+    const side = this.frame.samplesPerSide;
+    if (layers.heads[first] === NO_LAYER) return false;
+    for (let i = 1; i < side * side; i++) {
+      const sample = first + ((i / side) | 0) * width + (i % side);
+      if (ids[sample] !== ids[first] || !layers.areAlike(first, sample)) return false;
     }
-    if (this.buffer.ids[sample] !== NOTHING) this.add(pixel, this.buffer.ids[sample], 1, x, y, 0);
+    return true;
+  }
+
+  /** The see-through layers of a square of samples from front to back, then the opaque triangle behind them. */
+  private addStack(pixel: number, x: number, y: number, side: number, { heads, ids, behind }: Layers): void {
+    const sample = y * this.buffer.width + x;
+    const twiceX = 2 * x + side - 1;
+    const twiceY = 2 * y + side - 1;
+    for (let layer = heads[sample], i = 0; layer !== NO_LAYER && i < MAX_LAYERS; layer = behind[layer], i++) {
+      this.add(pixel, ids[layer], 2, twiceX, twiceY, i === 0 ? side * side : 0);
+    }
+    if (this.buffer.ids[sample] !== NOTHING) this.add(pixel, this.buffer.ids[sample], 2, twiceX, twiceY, 0);
   }
 
   /** A fragment at the mean of `count` places whose x and y add up to `sumX` and `sumY`, that stands for `samples`. */
