@@ -156,6 +156,6 @@ function allowedError(mesh: Mesh, pixelsPerUnit: number, { view, options }: Fram
   const showsTriangles = isFaceted || style.marks === 'edges' || (options.annotations?.length ?? 0) > 0;
   if (showsTriangles && edgeSpacingOf(mesh) * pixelsPerUnit > 1.5 * FADED_SPACING) return 0;
   // A border between two colors shows a shift more than shading does.
-  const isStark = isFaceted || isMulticolored(mesh);
+  const isStark = view.shading === 'flat' || isMulticolored(mesh);
   return (isStark ? SURFACE_ERROR / 2 : SURFACE_ERROR) / pixelsPerUnit;
 }
