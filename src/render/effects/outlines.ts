@@ -30,7 +30,7 @@ export class Outliner {
   /** Undefined if the meshes' normals are not used. */
   private readonly draws: readonly Draw[] | undefined;
   private readonly side: number;
-  private readonly leastBend: number;
+  private readonly isMoving: boolean;
   /** The size of a sample in model radii. */
   private readonly spacingX: number;
   private readonly spacingY: number;
@@ -48,7 +48,7 @@ export class Outliner {
     this.relief = relief;
     this.buffer = buffer;
     this.side = samplesPerSide;
-    this.leastBend = isMoving ? LEAST_MOVING_BEND : LEAST_BEND;
+    this.isMoving = isMoving;
     this.spacingX = 1 / sampleLens.scaleX;
     this.spacingY = -1 / sampleLens.scaleY;
     this.width = Math.max(WIDTH / this.spacingY / Math.max(magnificationOf(view), 1), samplesPerSide / 2);
@@ -63,10 +63,11 @@ export class Outliner {
   /** Only pixels at which the relief bends are worth a look at their samples. */
   private scanRow(row: number): void {
     const { depths, stride, region } = this.relief;
+    const leastBend = this.isMoving ? LEAST_MOVING_BEND : LEAST_BEND;
     const level = Math.min(this.spacingX, this.spacingY) * this.side;
     for (let column = region.left, at = this.relief.at(column, row); column < region.right; column++, at++) {
       // Pixels on the model's own outline stand out from the background already.
-      if (depths[at] === NO_SURFACE && this.leastBend > LEAST_BEND) continue;
+      if (depths[at] === NO_SURFACE && this.isMoving) continue;
       const twice = 2 * depths[at];
       const bend =
         Math.abs(depths[at - 1] + depths[at + 1] - twice) + Math.abs(depths[at - stride] + depths[at + stride] - twice);
@@ -75,7 +76,7 @@ export class Outliner {
       const widerSteepness =
         Math.abs(depths[at + 2] - depths[at - 2]) + Math.abs(depths[at + 2 * stride] - depths[at - 2 * stride]);
       const step = steepness - widerSteepness / 2;
-      if (Math.max(bend, step) > this.leastBend * (level + steepness / 2)) this.scanPixel(column, row);
+      if (Math.max(bend, step) > leastBend * (level + steepness / 2)) this.scanPixel(column, row);
     }
   }
 
