@@ -1,4 +1,4 @@
-import { printable } from '../present/label.ts';
+import { printable } from '../image/printable.ts';
 import { messageOf } from '../viewer/words.ts';
 
 /** The command line asks for something that cannot be done. */

@@ -1,4 +1,5 @@
-import { printable, textWidth } from '../present/label.ts';
+import { printable } from '../image/printable.ts';
+import { textWidth } from '../present/label.ts';
 import { type Facts, factsOf } from '../scene/facts.ts';
 import { defectPhrases, factRows, figure, sizeText, unitOf } from '../viewer/fact-rows.ts';
 import type { Source } from '../viewer/source.ts';

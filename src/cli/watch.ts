@@ -1,6 +1,6 @@
 // `render --watch`: draws again after every change, until it is interrupted.
 import { hasFolder, ModelList, newestOf, UsedFiles } from '../files/watch.ts';
-import { printable } from '../present/label.ts';
+import { printable } from '../image/printable.ts';
 import type { Choices } from '../viewer/settings/options.ts';
 import type { Source } from '../viewer/source.ts';
 import { reportError, UsageError } from './errors.ts';

@@ -1,4 +1,5 @@
 import type { Steps } from '../geometry/steps.ts';
+import { printable as withoutControls } from '../image/printable.ts';
 import type { Scene } from '../scene/scene.ts';
 
 /** A fault in the input. Its message is one line with the place and the cause; `files` puts the file's name first. */
@@ -44,6 +45,5 @@ export async function paced<Result>(steps: Steps<Result>, context: ReadContext, 
 export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
   `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${count === 1 ? noun : plural}`;
 
-/** Text from a file, without the characters that would steer a terminal or reorder its line. */
-export const printable = (text: string): string =>
-  text.replace(/[\t\n\r]+/g, ' ').replace(/[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g, '');
+/** Text from a file, on one line and without the characters that would steer a terminal. */
+export const printable = (text: string): string => withoutControls(text.replace(/[\t\n\r]+/g, ' '));

@@ -1,5 +1,6 @@
 import stringWidth from 'fast-string-width';
 import type { Rgb } from '../image/color.ts';
+import { printable } from '../image/printable.ts';
 
 /** One line of text over the picture. Without colors it has the terminal's own, which suit its theme. */
 export interface Label {
@@ -13,11 +14,6 @@ export interface Label {
   readonly dim?: boolean;
   readonly inverse?: boolean;
 }
-
-const UNPRINTABLE = /[\0-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
-
-/** Without the characters that could command a terminal, break a line or reorder what follows. */
-export const printable = (text: string): string => text.replace(UNPRINTABLE, '');
 
 /** Latin letters, punctuation, arrows and box drawing: one column each, with no look-up. */
 const ALL_NARROW = /^[ -~\xa0-\xac\xae-\u02ff\u2010-\u2027\u2190-\u21ff\u2500-\u25fc]*$/;

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { printable } from '../../src/image/printable.ts';
 import { pixelGrid } from '../../src/present/displays.ts';
-import { printable, textWidth } from '../../src/present/label.ts';
+import { textWidth } from '../../src/present/label.ts';
 import { toText } from '../../src/present/text.ts';
 import { ball, channels, imageOf } from '../support/pictures.ts';
 import { cellAt, screenOf } from './decode.ts';

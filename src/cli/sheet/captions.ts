@@ -1,6 +1,7 @@
 import { fromSrgb, type Rgb } from '../../image/color.ts';
 import type { Image } from '../../image/image.ts';
-import { type Label, printable, textWidth } from '../../present/label.ts';
+import { printable } from '../../image/printable.ts';
+import { type Label, textWidth } from '../../present/label.ts';
 import { sceneContents } from '../../scene/measure.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { analyze } from '../../scene/topology.ts';

@@ -1,4 +1,5 @@
-import { type Label, printable, textWidth } from '../../present/label.ts';
+import { printable } from '../../image/printable.ts';
+import { type Label, textWidth } from '../../present/label.ts';
 
 export type Style = Omit<Label, 'column' | 'row' | 'text'>;
 

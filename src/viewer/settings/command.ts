@@ -1,4 +1,4 @@
-import { printable } from '../../present/label.ts';
+import { printable } from '../../image/printable.ts';
 import type { Source } from '../source.ts';
 import type { Options } from './options.ts';
 import { PICTURE_GROUPS, SETTINGS } from './table.ts';
