@@ -1,9 +1,9 @@
+import { counted, grouped } from '../formats/reader.ts';
 import { printable } from '../image/printable.ts';
 import { textWidth } from '../present/label.ts';
 import { type Facts, factsOf } from '../scene/facts.ts';
 import { defectPhrases, factRows, figure, sizeText, unitOf } from '../viewer/fact-rows.ts';
 import type { Source } from '../viewer/source.ts';
-import { counted, grouped } from '../viewer/words.ts';
 import { forEachResult, modelJobs } from './batch.ts';
 import { reportError } from './errors.ts';
 import { print } from './output.ts';

@@ -41,9 +41,12 @@ export async function paced<Result>(steps: Steps<Result>, context: ReadContext, 
   }
 }
 
-/** Such as `1 face` or `2,500 faces`, for notes and errors. */
+/** With commas between thousands. `toLocaleString` would load locale data, at a cost to every start. */
+export const grouped = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+
+/** Such as `1 face` or `2,500 faces`. */
 export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
-  `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${count === 1 ? noun : plural}`;
+  `${grouped(count)} ${count === 1 ? noun : plural}`;
 
 /** Text from a file, on one line and without the characters that would steer a terminal. */
 export const printable = (text: string): string => withoutControls(text.replace(/[\t\n\r]+/g, ' '));

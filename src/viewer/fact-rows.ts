@@ -1,7 +1,8 @@
 // A model's facts in words, for `info` and the viewer alike.
+
+import { counted, grouped } from '../formats/reader.ts';
 import type { Vec3 } from '../math/vector.ts';
 import type { Facts } from '../scene/facts.ts';
-import { counted, grouped } from './words.ts';
 
 const DIGITS = 6;
 const MOST_NAMES = 8;

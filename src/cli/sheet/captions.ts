@@ -1,3 +1,4 @@
+import { counted, grouped } from '../../formats/reader.ts';
 import { fromSrgb, type Rgb } from '../../image/color.ts';
 import type { Image } from '../../image/image.ts';
 import { printable } from '../../image/printable.ts';
@@ -7,7 +8,6 @@ import type { Scene } from '../../scene/scene.ts';
 import { analyze } from '../../scene/topology.ts';
 import { type Glyphs, glyphsFor, startOf } from '../../viewer/overlays/layout.ts';
 import type { Size } from '../../viewer/settings/options.ts';
-import { counted, grouped } from '../../viewer/words.ts';
 import { sharedStart } from '../names.ts';
 
 /** A line under a picture. */

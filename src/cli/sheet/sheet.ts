@@ -1,8 +1,8 @@
+import { grouped } from '../../formats/reader.ts';
 import type { Rgb } from '../../image/color.ts';
 import { type Grid, type Picture, pictureDrawer } from '../../viewer/picture.ts';
 import { type Choices, type Size, viewOf } from '../../viewer/settings/options.ts';
 import type { Source } from '../../viewer/source.ts';
-import { grouped } from '../../viewer/words.ts';
 import { forEachResult, modelJobs } from '../batch.ts';
 import { type Medium, mediumFor } from '../medium.ts';
 import { relativeNames } from '../names.ts';

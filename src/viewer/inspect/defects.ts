@@ -1,3 +1,4 @@
+import { counted } from '../../formats/reader.ts';
 import { sequence } from '../../geometry/arrays.ts';
 import { cached, remembered } from '../../geometry/cached.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
@@ -12,7 +13,6 @@ import type { Scene } from '../../scene/scene.ts';
 import { heightsOf, type Plane } from '../../scene/section.ts';
 import { analyze } from '../../scene/topology.ts';
 import type { Line } from '../overlays/layout.ts';
-import { counted } from '../words.ts';
 import { swatch } from './page.ts';
 
 const KINDS = {

@@ -1,4 +1,6 @@
 // A model's facts beside its picture, and how those of two models differ.
+
+import { grouped } from '../../formats/reader.ts';
 import { cached } from '../../geometry/cached.ts';
 import { textWidth } from '../../present/label.ts';
 import { type Facts, factsOf } from '../../scene/facts.ts';
@@ -6,7 +8,6 @@ import type { Scene } from '../../scene/scene.ts';
 import { defectPhrases, factRows, figure, sizeText, unitOf } from '../fact-rows.ts';
 import { BOLD, DIM, type Glyphs, type Line, shortened, wrapped } from '../overlays/layout.ts';
 import type { Subject } from '../picture.ts';
-import { grouped } from '../words.ts';
 import { measure } from './rulers.ts';
 
 const measuresOf = cached((scene: Scene) => factsOf({ scene, format: '', notes: [] }));

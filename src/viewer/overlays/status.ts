@@ -1,10 +1,10 @@
+import { counted } from '../../formats/reader.ts';
 import { type Label, textWidth } from '../../present/label.ts';
 import type { Terminal } from '../../terminal/terminal.ts';
 import { ROWS } from '../controls/rows.ts';
 import type { Screen } from '../loop.ts';
 import { nameOf } from '../source.ts';
 import { type Loading, type State, shownFile } from '../state.ts';
-import { counted } from '../words.ts';
 import {
   BOLD,
   centered,
