@@ -81,9 +81,14 @@ export function cornersOf(indices: Uint32Array, triangles: Uint32Array): Uint32A
   return corners;
 }
 
+/** All zeros between two calls. A block of a large mesh would otherwise cost as much as all of its vertices. */
+let numbering = new WeakRef(new Uint32Array(0));
+
 /** Numbers the vertices anew in the order of their first use, in place, and gives the old number of each. */
 export function renumber(corners: Uint32Array, vertexCount: number): Uint32Array {
-  const numbers = new Uint32Array(vertexCount);
+  const kept = numbering.deref();
+  const numbers = kept && kept.length >= vertexCount ? kept : new Uint32Array(vertexCount);
+  if (numbers !== kept) numbering = new WeakRef(numbers);
   const used = new Uint32Array(Math.min(vertexCount, corners.length));
   let count = 0;
   for (let corner = 0; corner < corners.length; corner++) {
@@ -94,5 +99,6 @@ export function renumber(corners: Uint32Array, vertexCount: number): Uint32Array
     }
     corners[corner] = numbers[vertex] - 1;
   }
+  for (let i = 0; i < count; i++) numbers[used[i]] = 0;
   return used.subarray(0, count);
 }

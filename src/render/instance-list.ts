@@ -1,7 +1,8 @@
 import type { Mesh } from '../geometry/mesh.ts';
 import { identity, type Matrix, multiply } from '../math/matrix.ts';
-import { forEachInstance } from '../scene/instances.ts';
-import type { Moment } from '../scene/keyframes.ts';
+import type { Deformation } from '../scene/deform.ts';
+import { forEachUnposed } from '../scene/instances.ts';
+import { DEFAULT_POSE, type Moment } from '../scene/keyframes.ts';
 import type { Material } from '../scene/material.ts';
 import type { Scene } from '../scene/scene.ts';
 import { grown } from './grown.ts';
@@ -15,20 +16,26 @@ export class InstanceList {
   placement: object = {};
   readonly meshes: Mesh[] = [];
   readonly materials: (readonly Material[])[] = [];
+  /** What `collect` was last given, and the deformations that it leaves to be applied to `meshes`. */
+  scene: Scene | undefined = undefined;
+  moment = DEFAULT_POSE;
+  readonly deformations: (Deformation | undefined)[] = [];
   private matrices = new Float64Array(12);
   private readonly toScene = identity();
   private readonly product = identity();
   private source: InstanceList = this;
-  private scene: Scene | undefined = undefined;
-  private moment: Moment | undefined = undefined;
 
   collect(scene: Scene, moment: Moment): void {
-    if (scene === this.scene && moment.clip === this.moment?.clip && moment.time === this.moment.time) return;
+    if (scene === this.scene && moment.clip === this.moment.clip && moment.time === this.moment.time) return;
     this.placement = {};
     this.scene = scene;
     this.moment = moment;
     this.count = 0;
-    forEachInstance(scene, moment, (mesh, matrix, node) => this.push(mesh, node.materials, matrix, 0));
+    this.deformations.length = 0;
+    forEachUnposed(scene, moment, (mesh, matrix, node) => {
+      this.deformations.push(node.deformation);
+      this.push(mesh, node.materials, matrix, 0);
+    });
     this.trim();
   }
 

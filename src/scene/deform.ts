@@ -1,4 +1,7 @@
+import { pickRows } from '../geometry/arrays.ts';
+import { cached } from '../geometry/cached.ts';
 import { createMesh, type Mesh } from '../geometry/mesh.ts';
+import { finish, inRuns } from '../geometry/steps.ts';
 import { type Matrix, multiply } from '../math/matrix.ts';
 import { type Animated, type Moment, valueAt } from './keyframes.ts';
 import { matrixOfSteps, type TransformStep } from './transform.ts';
@@ -51,7 +54,7 @@ function atLastMoment<Key extends object, Value>(): (key: Key, moment: Moment, c
 
 const cachedBone = atLastMoment<Bone, Matrix>();
 const cachedJoints = atLastMoment<readonly Joint[], Float64Array>();
-const cachedMesh = atLastMoment<Deformation, Mesh>();
+const cachedMesh = cached((_: Mesh) => atLastMoment<Deformation, Mesh>());
 
 function boneMatrix(bone: Bone, moment: Moment): Matrix {
   return cachedBone(bone, moment, () => {
@@ -61,7 +64,7 @@ function boneMatrix(bone: Bone, moment: Moment): Matrix {
 }
 
 /** Twelve numbers for each joint. */
-function jointMatrices(joints: readonly Joint[], moment: Moment): Float64Array {
+export function jointMatrices(joints: readonly Joint[], moment: Moment): Float64Array {
   return cachedJoints(joints, moment, () => {
     const matrices = new Float64Array(12 * joints.length);
     for (const [i, { bone, inverseBind }] of joints.entries()) {
@@ -71,22 +74,27 @@ function jointMatrices(joints: readonly Joint[], moment: Moment): Float64Array {
   });
 }
 
-function addScaled(sum: Float32Array | undefined, offsets: Float32Array | undefined, weight: number): void {
+export function addScaled(sum: Float32Array | undefined, offsets: Float32Array | undefined, weight: number): void {
   if (!sum || !offsets || weight === 0) return;
   for (let i = 0; i < sum.length; i++) sum[i] += weight * offsets[i];
 }
 
 /** Linear blend skinning, in place. `w` is 1 for positions and 0 for directions. */
-function applySkin({ influences, weights }: Skin, m: Float64Array, vectors: Float32Array, w: number): void {
-  const perVertex = (3 * weights.length) / vectors.length;
-  for (let at = 0, influence = 0; at < vectors.length; at += 3) {
+export function applySkin(skin: Skin, m: Float64Array, vectors: Float32Array, w: number): void {
+  finish(inRuns(vectors.length / 3, (start, end) => skinRun(skin, m, vectors, w, start, end)));
+}
+
+function skinRun(skin: Skin, m: Float64Array, vectors: Float32Array, w: number, start: number, end: number): void {
+  const { influences, weights } = skin;
+  const perVertex = ((3 * weights.length) / vectors.length) | 0;
+  for (let at = start * 3, influence = start * perVertex; at < end * 3; at += 3) {
     const x = vectors[at];
     const y = vectors[at + 1];
     const z = vectors[at + 2];
     let sumX = 0;
     let sumY = 0;
     let sumZ = 0;
-    for (const end = influence + perVertex; influence < end; influence++) {
+    for (const last = influence + perVertex; influence < last; influence++) {
       const weight = weights[influence];
       if (weight === 0) continue;
       const j = 12 * influences[influence];
@@ -121,4 +129,23 @@ function pose(rest: Mesh, { morph, skin }: Deformation, moment: Moment): Mesh {
 
 /** The mesh at a moment. Asked again for the same moment, it gives the same object. */
 export const deformedMesh = (rest: Mesh, deformation: Deformation, moment: Moment): Mesh =>
-  cachedMesh(deformation, moment, () => pose(rest, deformation, moment));
+  cachedMesh(rest)(deformation, moment, () => pose(rest, deformation, moment));
+
+/** What deforms a mesh that is made of some of the vertices of `rest`. */
+export function deformationOfSome(rest: Mesh, { morph, skin }: Deformation, vertices: Uint32Array): Deformation {
+  const perVertex = (3 * (skin?.weights.length ?? 0)) / rest.positions.length;
+  const pick = (offsets?: Float32Array): Float32Array | undefined => offsets && pickRows(offsets, 3, vertices);
+  return {
+    morph: morph && {
+      weights: morph.weights,
+      targets: morph.targets.map(({ positions, normals }) => ({ positions: pick(positions), normals: pick(normals) })),
+    },
+    skin: skin && {
+      joints: skin.joints,
+      influences: new Uint32Array(vertices.length * perVertex).map(
+        (_, at) => skin.influences[vertices[Math.floor(at / perVertex)] * perVertex + (at % perVertex)],
+      ),
+      weights: pickRows(skin.weights, perVertex, vertices),
+    },
+  };
+}

@@ -15,8 +15,15 @@ export function momentOf({ clips }: Scene, { clip, time }: View): Moment {
   return { clip, time: duration > 0 ? time - Math.floor(time / duration) * duration : 0 };
 }
 
-/** Visits every instance of every mesh, in a fixed order. World = parent × local. */
+/** Visits every instance of every mesh, in a fixed order. */
 export function forEachInstance(scene: Scene, moment: Moment, visit: InstanceVisitor): void {
+  forEachUnposed(scene, moment, (mesh, matrix, node) =>
+    visit(node.deformation ? deformedMesh(mesh, node.deformation, moment) : mesh, matrix, node),
+  );
+}
+
+/** The same, but skins and morphs are left to the visitor. World = parent × local. */
+export function forEachUnposed(scene: Scene, moment: Moment, visit: InstanceVisitor): void {
   const worldAtDepth = [identity()];
   const fromOrigin = identity();
   const placed = identity();
@@ -35,8 +42,7 @@ export function forEachInstance(scene: Scene, moment: Moment, visit: InstanceVis
     const world = multiply(worldAtDepth[depth - 1], localMatrix(node), worldAtDepth[depth]);
     if (node.mesh) {
       for (let axis = 0; axis < 3; axis++) fromOrigin[axis * 4 + 3] = node.mesh.origin[axis];
-      const mesh = node.deformation ? deformedMesh(node.mesh, node.deformation, moment) : node.mesh;
-      visit(mesh, multiply(world, fromOrigin, placed), node);
+      visit(node.mesh, multiply(world, fromOrigin, placed), node);
     }
     for (const child of node.children) walk(child, depth + 1);
   }

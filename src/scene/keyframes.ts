@@ -71,3 +71,9 @@ export function valueAt({ value, tracks }: Animated, { clip, time }: Moment): re
   const [leaving, arriving] = [list(3 * key + 2), list(3 * key + 3)];
   return mixed.map((level, i) => level + span * t * (1 - t) * ((1 - t) * leaving[i] - t * arriving[i]));
 }
+
+const STEPS_IN_A_CLIP = 24;
+
+/** Evenly spaced moments that stand for a whole clip. */
+export const momentsOfClip = (clip: number, duration: number): Moment[] =>
+  Array.from({ length: STEPS_IN_A_CLIP + 1 }, (_, i) => ({ clip, time: i * (duration / STEPS_IN_A_CLIP) }));

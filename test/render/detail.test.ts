@@ -9,7 +9,9 @@ import { sketchOfCloud, sketchOfSurface } from '../../src/geometry/simplify/sket
 import { sparseNormals } from '../../src/geometry/sparse-normals.ts';
 import { finish } from '../../src/geometry/steps.ts';
 import { firstAtSamePosition } from '../../src/geometry/weld.ts';
-import { translation } from '../../src/math/matrix.ts';
+import { identity, translation } from '../../src/math/matrix.ts';
+import { rotationOfAngles } from '../../src/math/rotation.ts';
+import { smoothstep } from '../../src/math/scalar.ts';
 import { Details } from '../../src/render/detail/details.ts';
 import { Renderer } from '../../src/render/renderer.ts';
 import { createMaterial } from '../../src/scene/material.ts';
@@ -103,6 +105,12 @@ describe('a moving frame', () => {
     expect(lit(data)).toBeGreaterThan(0.8 * lit(full));
   });
 
+  test('is finer where there is much outline, as in a swarm of small parts', async () => {
+    const [ball, random] = [polygons(sphere(12)), seeded(5)];
+    const swarm = range(150).map(() => node(ball, {}, translation([random(0, 30), random(0, 15), random(0, 15)])));
+    expect((await compare(sceneOf(...swarm))).decibels).toBeGreaterThan(35);
+  });
+
   test('of a crowd, drawn from near to far, looks the same', async () => {
     const [cube, random] = [polygons(box()), seeded(4)];
     const crowd = range(400).map(() => node(cube, {}, translation([random(0, 9), random(0, 9), random(0, 9)])));
@@ -131,6 +139,44 @@ describe('a moving frame', () => {
     expect(drawn).toBeLessThan(20_000);
     const alphas = range(900).map((i) => data[((15 + Math.floor(i / 30)) * CANVAS.width + 45 + (i % 30)) * 4 + 3]);
     expect(Math.min(...alphas)).toBe(255);
+  });
+});
+
+describe('a moving frame of a deformed mesh', () => {
+  // Straight at rest, so that its shape alone gives no reason to keep the vertices along it.
+  const tube = createMesh({
+    positions: Float32Array.from(
+      range(201 * 32).flatMap((i) => {
+        const angle = ((i % 32) * Math.PI) / 16;
+        return [Math.floor(i / 32) / 100 - 1, 0.2 * Math.cos(angle), 0.2 * Math.sin(angle)];
+      }),
+    ),
+    triangles: Uint32Array.from(
+      range(200 * 32).flatMap((a) => {
+        const b = a - (a % 32) + ((a + 1) % 32);
+        return [a, b, b + 32, a, b + 32, a + 32];
+      }),
+    ),
+  });
+  const withNormals = { ...tube, normals: { values: tube.positions.map((value, at) => (at % 3 ? 5 * value : 0)) } };
+  const along = range(201 * 32).map((i) => tube.positions[i * 3]);
+  const skin = {
+    joints: [identity(), rotationOfAngles([0, 0, 70])].map((matrix) => ({ bone: { matrix }, inverseBind: identity() })),
+    influences: Uint32Array.from(along.flatMap(() => [0, 1])),
+    weights: Float32Array.from(along.flatMap((x) => [1 - smoothstep(-0.3, 0.3, x), smoothstep(-0.3, 0.3, x)])),
+  };
+  const wave = Float32Array.from(along.flatMap((x) => [0, 0.15 * Math.sin(4 * x), 0]));
+  const morph = { targets: [{ positions: wave }], weights: { value: [1] } };
+
+  test.each([
+    ['skin', withNormals, { skin }],
+    ['morph without normals', tube, { morph }],
+    ['morph and skin', withNormals, { morph, skin }],
+  ])('bends as the full one does, from a fraction of the triangles: %s', async (_, mesh, deformation) => {
+    const scene = sceneOf(createNode({ ...node(mesh), deformation }));
+    const { drawn, decibels } = await compare(scene, { view: 'front' });
+    expect(drawn).toBeLessThan(tube.triangles.length / 3 / 5);
+    expect(decibels).toBeGreaterThan(35);
   });
 });
 

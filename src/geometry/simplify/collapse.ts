@@ -1,16 +1,17 @@
-import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
+import { MeshoptSimplifier, type SimplifierFlags } from 'meshoptimizer/simplifier';
 import { compacted, isOnCut, KIND, type Layout, type Patch } from './patch.ts';
 
 /** `collapse` can be called once this has resolved. */
 export const simplifierReady = MeshoptSimplifier.ready;
 
+const OPTIONS: SimplifierFlags[] = ['ErrorAbsolute', 'Permissive', 'PreserveFolds'];
 // meshoptimizer's flags for a vertex.
 const LOCKED = 1;
 const ON_SEAM = 2;
 
 /** What a change of 1 in an attribute, over a square, counts for against moving the surface by that square's side. */
-const WEIGHTS = { normals: 0.4, bodyColors: 1.5, surfaceColors: 0.3, specularities: 0.5, roughnesses: 0.5 };
-/** The same for sliding a texture by the allowed error. */
+const WEIGHTS = { normals: 0.2, bodyColors: 1.5, surfaceColors: 0.3, specularities: 0.5, roughnesses: 0.5 };
+/** The same for sliding a texture, or a pose, by the allowed error. */
 const SLIDE_WEIGHT = 0.15;
 
 /** A larger jump in an attribute is a seam. Creases need no such help, as moving them changes the shape. */
@@ -32,12 +33,17 @@ export function collapse(patch: Patch, layout: Layout, error: number): Patch {
   if (patch.triangles.length === 0) return patch;
   const weights = new Array<number>(width).fill(0);
   for (const { name, first, size } of columns) {
-    const weight = name === 'uvs' ? (SLIDE_WEIGHT * lengthPerUv(patch, width, first)) / error : WEIGHTS[name];
-    weights.fill(weight, first, first + size);
+    const unit = name === 'uvs' ? lengthPerUv(patch, width, first) : 1;
+    weights.fill(
+      name === 'uvs' || name === 'drifts' ? (SLIDE_WEIGHT * unit) / error : WEIGHTS[name],
+      first,
+      first + size,
+    );
   }
   const triangles = patch.triangles.slice();
   const moved = patch.rows.slice();
   const rows = patch.rows.slice();
+  const flags = vertexFlags(patch, layout, error);
   const [count] = MeshoptSimplifier.simplifyWithUpdate(
     triangles,
     moved,
@@ -45,22 +51,27 @@ export function collapse(patch: Patch, layout: Layout, error: number): Patch {
     rows,
     width,
     weights,
-    vertexFlags(patch, layout),
+    flags,
     0,
     error,
-    ['ErrorAbsolute', 'Permissive'],
+    OPTIONS,
   );
-  for (let at = 0; at < rows.length; at += width) for (let k = 0; k < 3; k++) rows[at + k] = moved[at + k];
+  copyPositions(moved, rows, width);
   return compacted({ ...patch, rows, triangles: triangles.slice(0, count) }, width);
 }
 
+function copyPositions(from: Float32Array, to: Float32Array, width: number): void {
+  for (let at = 0; at < to.length; at += width) for (let k = 0; k < 3; k++) to[at + k] = from[at + k];
+}
+
 /** Cuts between patches stay as they are, so that no cracks open. Seams of materials, textures and colors stay seams. */
-function vertexFlags(patch: Patch, { width, columns }: Layout): Uint8Array {
+function vertexFlags(patch: Patch, { width, columns }: Layout, error: number): Uint8Array {
   const { rows } = patch;
   const firsts = MeshoptSimplifier.generatePositionRemap(rows, width);
   const gaps = new Float64Array(width).fill(Infinity);
   gaps[KIND] = 0;
-  for (const { name, first, size } of columns) gaps.fill(SEAM_GAPS[name], first, first + size);
+  for (const { name, first, size } of columns)
+    gaps.fill(name === 'drifts' ? error : SEAM_GAPS[name], first, first + size);
   const flags = new Uint8Array(firsts.length);
   for (let vertex = 0; vertex < flags.length; vertex++) {
     if (isOnCut(patch, width, vertex)) flags[vertex] = LOCKED;

@@ -1,21 +1,32 @@
-import { pickRows } from '../arrays.ts';
+import { gather, pickRows } from '../arrays.ts';
 import { remembered } from '../cached.ts';
 import { cornersOf, edgeRings, nextCorner, renumber, triangleOfCorner } from '../corners.ts';
 import { CREASE_COSINE, cosineBetween, faceNormals } from '../face-normals.ts';
-import { createMesh, type Mesh } from '../mesh.ts';
+import { type Attribute, createMesh, type Mesh } from '../mesh.ts';
 import { firstAtSamePosition } from '../weld.ts';
-import { isOnCut, KIND, KINDS_PER_MATERIAL, type Layout, type Patch, positionsOf } from './patch.ts';
+import {
+  isFlexible,
+  isOnCut,
+  KIND,
+  KINDS_PER_MATERIAL,
+  type Layout,
+  type Patch,
+  positionsOf,
+  SOURCE,
+} from './patch.ts';
 import { PIECE_SIZE, type Piece, sphereAround } from './pieces.ts';
 import { trianglesByPlace } from './spatial-order.ts';
 
 /** A piece, from the fields of a mesh that is all of one material. */
-export function createPiece(fields: Parameters<typeof createMesh>[0], material: number, creases?: Uint8Array): Piece {
+export function createPiece(fields: Parameters<typeof createMesh>[0], material: number): Piece {
   const mesh = createMesh(fields);
-  return { mesh: { ...mesh, parts: [{ ...mesh.parts[0], material }] }, sphere: sphereAround(mesh.positions), creases };
+  return { mesh: { ...mesh, parts: [{ ...mesh.parts[0], material }] }, sphere: sphereAround(mesh.positions) };
 }
 
 /** Sorts items by a key, and otherwise keeps their order. */
 export function byKey(items: Uint32Array, keyOf: (item: number) => number): [number, Uint32Array][] {
+  const key = keyOf(items[0]);
+  if (items.every((item) => keyOf(item) === key)) return items.length > 0 ? [[key, items]] : [];
   const groups = new Map<number, number[]>();
   const create = (): number[] => [];
   for (const item of items) remembered(groups, keyOf(item), create).push(item);
@@ -25,29 +36,39 @@ export function byKey(items: Uint32Array, keyOf: (item: number) => number): [num
 /** Cuts a patch by place and by kind. */
 export function piecesOf(patch: Patch, layout: Layout, findsCreases: boolean): Piece[] {
   const { rows, triangles } = patch;
-  const { width, columns } = layout;
+  const { width } = layout;
   const positions = positionsOf(patch, width);
-  const creases = findsCreases ? findCreases(patch, width, positions) : undefined;
+  const sameVertex = firstAtSamePosition(positions);
+  const creases = findsCreases ? findCreases(patch, width, positions, sameVertex) : undefined;
   const kindOf = (triangle: number): number => rows[triangles[triangle * 3] * width + KIND];
 
   return trianglesByPlace(positions, triangles, triangles.length > 6 * PIECE_SIZE ? PIECE_SIZE : Infinity)
     .flatMap((some) => byKey(some, kindOf))
     .map(([kind, chosen]) => {
-      const corners = cornersOf(triangles, chosen);
-      const used = renumber(corners, positions.length / 3);
-      const attributes = columns
-        .filter((_, column) => (kind & (1 << column)) === 0)
-        .map(({ name, first, size }) => {
-          const values = pickRows(rows, width, used, first, size);
-          // The best fit can overshoot.
-          return [name, { values: name === 'normals' || name === 'uvs' ? values : values.map(atLeastZero) }];
-        });
-      return createPiece(
-        { positions: pickRows(positions, 3, used), triangles: corners, ...Object.fromEntries(attributes) },
-        Math.floor(kind / KINDS_PER_MATERIAL),
-        creases && new Uint8Array(chosen.length).map((_, i) => creases[chosen[i]]),
-      );
+      const indices = cornersOf(triangles, chosen);
+      // A position at a crease or a seam has several rows, but is projected once. A pose needs a position for each.
+      const corners = isFlexible(layout) ? indices.slice() : gather(sameVertex, indices);
+      const places = renumber(corners, sameVertex.length);
+      const used = renumber(indices, sameVertex.length);
+      const attributes = attributesOf(rows, layout, kind, used, used.length > places.length ? indices : undefined);
+      const fields = { positions: pickRows(positions, 3, places), triangles: corners, ...attributes };
+      return {
+        ...createPiece(fields, Math.floor(kind / KINDS_PER_MATERIAL)),
+        creases: creases && new Uint8Array(chosen.length).map((_, i) => creases[chosen[i]]),
+        sources: isFlexible(layout) ? new Uint32Array(pickRows(rows, width, used, SOURCE, 1)) : undefined,
+      };
     });
+}
+
+function attributesOf(rows: Float32Array, layout: Layout, kind: number, used: Uint32Array, indices?: Uint32Array) {
+  const attributes = layout.columns
+    .filter(({ name }, column) => name !== 'drifts' && (kind & (1 << column)) === 0)
+    .map(({ name, first, size }): [string, Attribute] => {
+      const values = pickRows(rows, layout.width, used, first, size);
+      // The best fit can overshoot.
+      return [name, { values: name === 'normals' || name === 'uvs' ? values : values.map(atLeastZero), indices }];
+    });
+  return Object.fromEntries(attributes);
 }
 
 const atLeastZero = (value: number): number => Math.max(value, 0);
@@ -56,9 +77,9 @@ export const surfaceOf = (patch: Patch, width: number): Mesh =>
   createMesh({ positions: positionsOf(patch, width), triangles: patch.triangles });
 
 /** Coarse triangles meet at sharp angles on a smooth surface too. At a true crease their normals differ as well. */
-function findCreases(patch: Patch, width: number, positions: Float32Array): Uint8Array {
+function findCreases(patch: Patch, width: number, positions: Float32Array, sameVertex: Uint32Array): Uint8Array {
   const { triangles } = patch;
-  const rings = edgeRings(triangles, firstAtSamePosition(positions));
+  const rings = edgeRings(triangles, sameVertex);
   const faces = faceNormals(createMesh({ positions, triangles }));
   const creases = new Uint8Array(triangles.length / 3);
   for (let edge = 0; edge < triangles.length; edge++) {

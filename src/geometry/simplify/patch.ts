@@ -1,7 +1,10 @@
 import { gather, pickRows, sequence } from '../arrays.ts';
-import { cornersOf, renumber } from '../corners.ts';
+import { cornersOf, renumber, triangleOfCorner } from '../corners.ts';
 import { type Attribute, createMesh, type Mesh, NO_VALUE, type Part } from '../mesh.ts';
 import { shadingNormals } from '../normals.ts';
+import { finish, inRuns } from '../steps.ts';
+import { firstAtSamePosition } from '../weld.ts';
+import type { Flexible } from './pieces.ts';
 
 /** A stretch of surface in the form that the simplifier takes: all that is known of a corner is in one row. */
 export interface Patch {
@@ -12,14 +15,16 @@ export interface Patch {
   readonly lastBlock: number;
 }
 
-// A row is x, y and z, then these three, then the attributes.
+// A row is x, y and z, then these four, then the attributes.
 /** Triangles of one kind have one material and lack the same attributes. */
 export const KIND = 3;
 /** The first and last of the blocks that touch this position. */
 const FIRST_BLOCK = 4;
 const LAST_BLOCK = 5;
+/** In a flexible mesh: the vertex that the row came from. */
+export const SOURCE = 6;
 
-const SIZES = { normals: 3, bodyColors: 3, uvs: 2, surfaceColors: 3, specularities: 1, roughnesses: 1 };
+const SIZES = { normals: 3, bodyColors: 3, uvs: 2, surfaceColors: 3, specularities: 1, roughnesses: 1, drifts: 6 };
 export const ATTRIBUTE_NAMES = Object.keys(SIZES) as (keyof typeof SIZES)[];
 /** A kind is the material times this, plus bit i if the layout's column i has no values. */
 export const KINDS_PER_MATERIAL = 1 << ATTRIBUTE_NAMES.length;
@@ -29,14 +34,16 @@ export interface Layout {
   readonly columns: readonly { readonly name: keyof typeof SIZES; readonly first: number; readonly size: number }[];
 }
 
-export function layoutOf(mesh: Mesh): Layout {
-  let width = LAST_BLOCK + 1;
+export function layoutOf(mesh: Flexible): Layout {
+  let width = mesh.drifts ? SOURCE + 1 : SOURCE;
   const columns = ATTRIBUTE_NAMES.filter((name) => name === 'normals' || mesh[name]).map((name) => {
     width += SIZES[name];
     return { name, first: width - SIZES[name], size: SIZES[name] };
   });
   return { width, columns };
 }
+
+export const isFlexible = ({ columns }: Layout): boolean => columns.some(({ name }) => name === 'drifts');
 
 /** The material of a triangle or a point, by bisection. */
 export function materialAt(parts: readonly Part[], primitives: 'triangles' | 'points', index: number): number {
@@ -51,87 +58,111 @@ export function materialAt(parts: readonly Part[], primitives: 'triangles' | 'po
 
 /** Some triangles of a mesh. `blockSpans` has the first and last block of each position, unless there is only one. */
 export function patchOf(
-  mesh: Mesh,
-  layout: Layout,
+  mesh: Flexible,
+  { width, columns }: Layout,
   chosen: Uint32Array,
   block: number,
   blockSpans?: Float32Array,
 ): Patch {
-  const { width, columns } = layout;
   const vertices = cornersOf(mesh.triangles, chosen);
-  const rows = new Float32Array(vertices.length * width);
-  const kinds = chosen.map((triangle) => materialAt(mesh.parts, 'triangles', triangle) * KINDS_PER_MATERIAL);
-  fillColumns(rows, width, 0, 3, mesh.positions, vertices);
-  if (blockSpans) fillColumns(rows, width, FIRST_BLOCK, 2, blockSpans, vertices);
-
-  columns.forEach(({ name, first, size }, column) => {
+  const alone = standingAlone(mesh, chosen, vertices);
+  const kinds = new Float32Array(chosen.length);
+  for (let i = 0; i < chosen.length; i++)
+    kinds[i] = materialAt(mesh.parts, 'triangles', chosen[i]) * KINDS_PER_MATERIAL;
+  const feeds = columns.map(({ name, first, size }, column): Feed => {
     const { values, indices } =
-      name === 'normals' ? normalsOf(mesh, chosen, vertices) : atCorners(mesh[name] as Attribute, chosen, vertices);
-    fillColumns(rows, width, first, size, values, indices);
-    for (let corner = indices.indexOf(NO_VALUE); corner >= 0; corner = indices.indexOf(NO_VALUE, corner + 1)) {
-      kinds[(corner / 3) | 0] |= 1 << column;
-    }
+      name === 'normals' ? shadingNormals(alone) : atCorners(mesh[name] as Attribute, chosen, vertices);
+    markMissing(indices, kinds, 1 << column);
+    return { values, indices, first, size };
   });
-  for (let corner = 0; corner < vertices.length; corner++) rows[corner * width + KIND] = kinds[(corner / 3) | 0];
-  return compacted({ rows, triangles: firstOfEqualRows(rows, width), firstBlock: block, lastBlock: block }, width);
+  const faces = sequence(vertices.length).map(triangleOfCorner);
+  feeds.push({ values: kinds, indices: faces, first: KIND, size: 1 });
+
+  const places = gather(firstAtSamePosition(alone.positions), alone.triangles);
+  const triangles = firstOfEqualCorners(places, feeds);
+  const corners = renumber(triangles, triangles.length);
+  feeds.push({ values: mesh.positions, indices: vertices, first: 0, size: 3 });
+  if (blockSpans) feeds.push({ values: blockSpans, indices: vertices, first: FIRST_BLOCK, size: 2 });
+  const rows = new Float32Array(corners.length * width);
+  for (const feed of feeds) fillColumns(rows, width, feed, corners);
+  if (mesh.drifts) for (let row = 0; row < corners.length; row++) rows[row * width + SOURCE] = vertices[corners[row]];
+  return { rows, triangles, firstBlock: block, lastBlock: block };
+}
+
+/** Where some columns get their values for each corner. */
+interface Feed extends Required<Attribute> {
+  readonly first: number;
+  readonly size: number;
 }
 
 function atCorners({ values, indices }: Attribute, chosen: Uint32Array, vertices: Uint32Array): Required<Attribute> {
   return { values, indices: indices ? cornersOf(indices, chosen) : vertices };
 }
 
-function normalsOf(mesh: Mesh, chosen: Uint32Array, vertices: Uint32Array): Required<Attribute> {
+/** The chosen triangles as a small mesh, with all that their normals depend on. */
+function standingAlone(mesh: Mesh, chosen: Uint32Array, vertices: Uint32Array): Mesh {
   const given = mesh.normals && atCorners(mesh.normals, chosen, vertices);
-  return shadingNormals(
-    createMesh({
-      positions: pickRows(mesh.positions, 3, vertices),
-      triangles: sequence(vertices.length),
-      normals: given && { values: pickRows(given.values, 3, given.indices) },
-      smoothingGroups: mesh.smoothingGroups && gather(mesh.smoothingGroups, chosen),
-    }),
-  );
+  const triangles = vertices.slice();
+  return createMesh({
+    positions: pickRows(mesh.positions, 3, renumber(triangles, mesh.positions.length / 3)),
+    triangles,
+    normals: given && { values: pickRows(given.values, 3, given.indices), indices: sequence(vertices.length) },
+    smoothingGroups: mesh.smoothingGroups && gather(mesh.smoothingGroups, chosen),
+  });
 }
 
-function fillColumns(
-  rows: Float32Array,
-  width: number,
-  first: number,
-  size: number,
-  values: Float32Array,
-  indices: Uint32Array,
-): void {
-  for (let row = 0; row < indices.length; row++) {
-    if (indices[row] === NO_VALUE) continue;
+function markMissing(indices: Uint32Array, kinds: Float32Array, bit: number): void {
+  for (let at = 0; at < indices.length; at++) if (indices[at] === NO_VALUE) kinds[triangleOfCorner(at)] |= bit;
+}
+
+function fillColumns(rows: Float32Array, width: number, feed: Feed, corners: Uint32Array): void {
+  const { values, indices, first, size } = feed;
+  for (let row = 0; row < corners.length; row++) {
+    const index = indices[corners[row]];
+    if (index === NO_VALUE) continue;
     for (let k = 0; k < size; k++) {
-      const value = values[indices[row] * size + k];
+      const value = values[index * size + k];
       rows[row * width + first + k] = Number.isFinite(value) ? value : 0;
     }
   }
 }
 
-/** For each row, the first that has the same bits. */
-function firstOfEqualRows(rows: Float32Array, width: number): Uint32Array {
-  const bits = new Int32Array(rows.buffer);
-  const first = new Uint32Array(rows.length / width);
-  const shift = Math.clz32(first.length + 1);
-  // Chains of row + 1, by hash.
-  const heads = new Uint32Array(2 ** (32 - shift));
-  const next = new Uint32Array(first.length);
-  for (let row = 0; row < first.length; row++) {
-    let hash = 0;
-    for (let k = 0; k < width; k++) hash = Math.imul(hash ^ (hash >>> 15) ^ bits[row * width + k], 0x9e3779b1);
-    let other = heads[hash >>> shift] - 1;
-    for (; other >= 0; other = next[other] - 1) {
-      let k = 0;
-      while (k < width && bits[row * width + k] === bits[other * width + k]) k++;
-      if (k === width) break;
-    }
-    first[row] = other < 0 ? row : other;
-    if (other >= 0) continue;
-    next[row] = heads[hash >>> shift];
-    heads[hash >>> shift] = row + 1;
-  }
+/** At the hub of a fan only this many unlike corners are remembered, so that time grows in step with the mesh. */
+const MOST_COMPARISONS = 16;
+
+/** For each corner, an early one at its place that has the same values. */
+function firstOfEqualCorners(places: Uint32Array, feeds: readonly Feed[]): Uint32Array {
+  const first = new Uint32Array(places.length);
+  // For each place, a chain of corner + 1.
+  const heads = new Uint32Array(places.length);
+  const next = new Uint32Array(places.length);
+  finish(
+    inRuns(places.length, (start, end) => {
+      for (let corner = start; corner < end; corner++) {
+        let other = heads[places[corner]] - 1;
+        for (let tries = 1; other >= 0 && !areEqual(feeds, corner, other); tries++) {
+          other = tries < MOST_COMPARISONS ? next[other] - 1 : -1;
+        }
+        first[corner] = other < 0 ? corner : other;
+        if (other >= 0) continue;
+        next[corner] = heads[places[corner]];
+        heads[places[corner]] = corner + 1;
+      }
+    }),
+  );
   return first;
+}
+
+function areEqual(feeds: readonly Feed[], one: number, other: number): boolean {
+  for (let i = 0; i < feeds.length; i++) {
+    const { values, indices, size } = feeds[i];
+    const a = indices[one];
+    const b = indices[other];
+    if (a === b) continue;
+    if (a === NO_VALUE || b === NO_VALUE) return false;
+    for (let k = 0; k < size; k++) if (values[a * size + k] !== values[b * size + k]) return false;
+  }
+  return true;
 }
 
 /** Without the rows that no triangle uses. The triangles are changed in place. */

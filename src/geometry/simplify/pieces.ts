@@ -1,9 +1,15 @@
 import { boundsOfPoints, centerOf } from '../../math/bounds.ts';
 import { cached } from '../cached.ts';
-import type { Mesh } from '../mesh.ts';
+import type { Attribute, Mesh } from '../mesh.ts';
 
 /** The center's x, y and z, and the radius. */
 export type Sphere = readonly [number, number, number, number];
+
+/** A mesh that may be skinned or morphed. */
+export interface Flexible extends Mesh {
+  /** Six numbers for each position, in its units. Where they are straight and unbroken, so is every pose. */
+  readonly drifts?: Attribute;
+}
 
 /** A compact bit of a level of detail, with one material, that is drawn or skipped as a whole. */
 export interface Piece {
@@ -11,6 +17,8 @@ export interface Piece {
   readonly sphere: Sphere;
   /** For each triangle, bit k says that the edge from corner k stands for a crease or a border of the full mesh. */
   readonly creases?: Uint8Array;
+  /** In a level of a mesh with drifts: which of that mesh's vertices each position is. */
+  readonly sources?: Uint32Array;
 }
 
 /** Levels are handed over a few pieces at a time, from the finest level to the coarsest. */

@@ -1,7 +1,7 @@
 import type { Mesh } from '../mesh.ts';
 import { cloudLevels, wholeCloud } from './cloud.ts';
 import { simplifierReady } from './collapse.ts';
-import { type Delivery, primitiveCount } from './pieces.ts';
+import { type Delivery, type Flexible, primitiveCount } from './pieces.ts';
 import { sketchOfCloud, sketchOfSurface } from './sketch.ts';
 import { surfaceLevels, wholeSurface } from './surface.ts';
 
@@ -10,7 +10,7 @@ const SKETCHED_SIZE = 300_000;
 
 /** A job is about a mesh's triangles or, if it has none, its points. */
 export interface Job {
-  readonly mesh: Mesh;
+  readonly mesh: Flexible;
   /** Asks for one level that leaves nothing out, in place of the simpler ones. */
   readonly isWhole: boolean;
 }
@@ -30,7 +30,7 @@ const waysOf = (mesh: Mesh): typeof SURFACE => (mesh.triangles.length > 0 ? SURF
 export async function* simplify(jobs: readonly Job[]): AsyncGenerator<Progress> {
   await simplifierReady;
   for (const [index, { mesh, isWhole }] of jobs.entries()) {
-    if (isWhole || primitiveCount(mesh) < SKETCHED_SIZE) continue;
+    if (isWhole || mesh.drifts || primitiveCount(mesh) < SKETCHED_SIZE) continue;
     const { sketch, whole, levels } = waysOf(mesh);
     const rough = sketch(mesh);
     if (rough.triangles.length === 0 ? mesh.triangles.length > 0 : primitiveCount(rough) > primitiveCount(mesh) / 2)

@@ -4,6 +4,7 @@ import { cornersOf, renumber } from '../corners.ts';
 import { Growable } from '../growable.ts';
 import { createMesh, type Mesh } from '../mesh.ts';
 import { ATTRIBUTE_NAMES } from './patch.ts';
+import type { Flexible } from './pieces.ts';
 
 // A sketch is a rough copy of a large mesh that takes one pass to make. It is shown until the true levels are built.
 
@@ -11,7 +12,7 @@ const CELLS_PER_SIDE = 96;
 const SKETCH_POINTS = 100_000;
 
 /** Merges the vertices in each cell of a grid, and keeps the triangles that span three (Rossignac and Borrel, 1993). */
-export function sketchOfSurface(mesh: Mesh): Mesh {
+export function sketchOfSurface(mesh: Flexible): Mesh {
   const { cells, count } = cellsOf(mesh.positions);
   const kept = new Growable(Uint32Array);
   const parts = mesh.parts.map((part) => {

@@ -12,18 +12,19 @@ import { trianglesByPlace } from './spatial-order.ts';
 const BLOCK_SIZE = 16_384;
 /** In radii of the mesh. Where less is needed, so little is on screen that the full mesh is cheap. */
 const FINEST_ERROR = 3e-4;
-const COARSEST_FIRST_ERROR = 0.005;
+const COARSEST_FIRST_ERROR = 0.0015;
 /** From one level's error to the next. Large levels are far apart, as they take long to build and much memory. */
 const SMALL_STEP = Math.SQRT2;
 const LARGE_STEP = 3;
 /** For levels between those sizes, and for tiny ones, of which a scene may have thousands. */
 const MIDDLE_STEP = 2;
 const FEW_TRIANGLES = 500;
-/** A level is worth keeping if it has at most this share of the last one's triangles. */
+/** A level is worth keeping if it has at most this share of the last one's triangles, or of the mesh's. */
 const WORTHWHILE_SHARE = 0.85;
+const FIRST_SHARE = 0.7;
 /** With less of its area left, a mesh is losing leaves, wires or crumbs: each too small to see, but not all together. */
 const LEAST_AREA_SHARE = 0.85;
-const FEWEST_TRIANGLES = 12;
+const FEWEST_TRIANGLES = 10;
 
 /** Lets keys be read, and garbage be collected. */
 const PAUSE: Delivery = { pieces: [], error: 0, endsLevel: false };
@@ -60,7 +61,7 @@ export function* surfaceLevels(mesh: Mesh): Generator<Delivery> {
   const radius = sphereAround(mesh.positions)[3];
   if (radius === 0) return;
   const count = mesh.triangles.length / 3;
-  const error = radius * clamp(4 / count, FINEST_ERROR, COARSEST_FIRST_ERROR);
+  const error = radius * clamp(100 / count, FINEST_ERROR, COARSEST_FIRST_ERROR);
   const blocks = trianglesByPlace(mesh.positions, mesh.triangles, BLOCK_SIZE);
   yield PAUSE;
   const spans = blocks.length > 1 ? blockSpans(mesh, blocks) : undefined;
@@ -76,29 +77,29 @@ export function* surfaceLevels(mesh: Mesh): Generator<Delivery> {
   yield* coarserLevels(patches, layout, { count, area, radius }, error);
 }
 
+function stepAt(count: number): number {
+  if (count > 12 * BLOCK_SIZE) return LARGE_STEP;
+  return count > FEW_TRIANGLES && count < 4 * BLOCK_SIZE ? SMALL_STEP : MIDDLE_STEP;
+}
+
 /** `patches` are within `error` of the full mesh. */
 function* coarserLevels(patches: Patch[], layout: Layout, full: Measures, error: number): Generator<Delivery> {
   const { radius, area: fullArea } = full;
-  let keptCount = full.count;
+  let mostWorthwhile = FIRST_SHARE * full.count;
   // Errors add up from copy to copy, so several levels are made from one source.
   let source = patches;
-  while (error < radius && keptCount > FEWEST_TRIANGLES) {
+  while (error < radius && mostWorthwhile > FEWEST_TRIANGLES) {
     const count = countOf(patches);
-    if (count <= WORTHWHILE_SHARE * keptCount) {
+    if (count <= mostWorthwhile) {
       if (sum(patches.map((patch) => areaOf(patch, layout))) <= LEAST_AREA_SHARE * fullArea) return;
       for (const patch of patches) {
         yield { pieces: piecesOf(patch, layout, true), error, endsLevel: patch === patches.at(-1) };
       }
-      keptCount = count;
+      mostWorthwhile = WORTHWHILE_SHARE * count;
     }
-    if (patches.length > 1 || count * 3 < countOf(source)) source = patches;
-    source = joinSmall(source, layout);
-    error *=
-      count > 8 * BLOCK_SIZE
-        ? LARGE_STEP
-        : count > FEW_TRIANGLES && count < 1.5 * BLOCK_SIZE
-          ? SMALL_STEP
-          : MIDDLE_STEP;
+    const larger = joinSmall(patches, layout);
+    if (count * 3 < countOf(source) || larger.length < patches.length) source = larger;
+    error *= stepAt(count);
     patches = [];
     for (const patch of source) {
       patches.push(collapse(patch, layout, error));
@@ -129,7 +130,7 @@ function joinSmall(patches: Patch[], { width }: Layout): Patch[] {
   const larger: Patch[] = [];
   for (const patch of patches) {
     const last = larger.at(-1);
-    if (last && countOf([last, patch]) <= BLOCK_SIZE) larger[larger.length - 1] = joined(last, patch, width);
+    if (last && countOf([last, patch]) <= 2 * BLOCK_SIZE) larger[larger.length - 1] = joined(last, patch, width);
     else larger.push(patch);
   }
   return larger;

@@ -2,13 +2,11 @@ import { cached, remembered } from '../../geometry/cached.ts';
 import { type Bounds, centerOf, sizeOf } from '../../math/bounds.ts';
 import { inOrder, type Matrix, scaling, translation } from '../../math/matrix.ts';
 import { length, scale } from '../../math/vector.ts';
-import { DEFAULT_POSE, type Moment } from '../../scene/keyframes.ts';
+import { DEFAULT_POSE, type Moment, momentsOfClip } from '../../scene/keyframes.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { View } from '../../scene/view.ts';
 import { forEachPointBatch, sceneBounds } from '../../scene/world-points.ts';
 import { boundsWithoutStrays } from './strays.ts';
-
-const MOMENTS_IN_A_CLIP = 24;
 
 /** The room that a scene takes up. While a clip plays that is its whole loop, so that the camera holds still. */
 export interface Extent {
@@ -27,14 +25,12 @@ const extentsByClip = cached((_: Scene) => new Map<string, Extent>());
 export function extentOf(scene: Scene, { clip, time, plain }: View): Extent {
   const playing = time !== undefined && scene.clips[clip] ? clip : DEFAULT_POSE.clip;
   return remembered(extentsByClip(scene), `${playing} ${plain}`, () =>
-    measure(scene, momentsOfClip(scene, playing), plain),
+    measure(
+      scene,
+      scene.clips[playing] ? momentsOfClip(playing, scene.clips[playing].duration) : [DEFAULT_POSE],
+      plain,
+    ),
   );
-}
-
-function momentsOfClip({ clips }: Scene, clip: number): Moment[] {
-  if (!clips[clip]) return [DEFAULT_POSE];
-  const step = clips[clip].duration / MOMENTS_IN_A_CLIP;
-  return Array.from({ length: MOMENTS_IN_A_CLIP + 1 }, (_, i) => ({ clip, time: i * step }));
 }
 
 function measure(scene: Scene, moments: Moment[], isPlain: boolean): Extent {

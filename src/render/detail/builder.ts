@@ -26,7 +26,7 @@ export async function buildLevels(jobs: readonly Job[], tell: Listener, signal: 
   }
 }
 
-/** The thread is given its own copy of the meshes, so that all of its memory is freed the moment that it ends. */
+/** What is not in shared memory already is copied for the thread to own, so that it is freed the moment that the thread ends. */
 async function buildInThread(jobs: readonly Job[], tell: Listener, signal: AbortSignal): Promise<void> {
   const { Worker } = await import('node:worker_threads');
   const copier = new Copier(signal);
@@ -68,6 +68,7 @@ class Copier {
   }
 
   private async copyArray(array: Float32Array | Uint32Array): Promise<Float32Array | Uint32Array> {
+    if (array.buffer instanceof SharedArrayBuffer) return array;
     const copy = array instanceof Float32Array ? new Float32Array(array.length) : new Uint32Array(array.length);
     if (array.length > 1 << 16) this.largeBuffers.push(copy.buffer);
     for (let start = 0; start < array.length; start += COPY_LENGTH) {

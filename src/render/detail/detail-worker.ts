@@ -10,7 +10,7 @@ setFlagsFromString('--expose-gc');
 const collectGarbage: () => void = runInNewContext('gc');
 setFlagsFromString('--no-expose-gc');
 
-const jobs = (workerData as Job[]).map((job) => ({ ...job, mesh: createMesh(job.mesh) }));
+const jobs = (workerData as Job[]).map((job) => ({ ...job, mesh: job.mesh.drifts ? job.mesh : createMesh(job.mesh) }));
 let inUse = 0;
 for await (const progress of simplify(jobs)) {
   // Pieces are copied out. Handed over, they would lie all through this thread's heap and keep it from being freed.

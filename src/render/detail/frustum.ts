@@ -71,10 +71,15 @@ export class Frustum {
 
   /** Pixels to a unit of view space, at the sphere's nearest point. */
   magnification(sphere: Sphere): number {
-    const { toView: m, lens } = this;
+    const m = this.toView;
     const middle = m[8] * sphere[0] + m[9] * sphere[1] + m[10] * sphere[2] + m[11];
     // The whole model lies within a radius of the center.
     const z = Math.min(middle + sphere[3] * Math.sqrt(m[8] ** 2 + m[9] ** 2 + m[10] ** 2), Math.max(middle, 1));
+    return this.magnificationAt(z);
+  }
+
+  magnificationAt(z: number): number {
+    const { lens } = this;
     return Math.sqrt(-lens.scaleX * lens.scaleY) / Math.max(1 - z * lens.perspective, lens.nearW);
   }
 

@@ -1,6 +1,6 @@
 import { sequence } from '../../geometry/arrays.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
-import { PIECE_SIZE, type Piece } from '../../geometry/simplify/pieces.ts';
+import { type Flexible, PIECE_SIZE, type Piece, primitiveCount } from '../../geometry/simplify/pieces.ts';
 import type { Progress } from '../../geometry/simplify/simplify.ts';
 
 /** A whole mesh at one level of detail. Its pieces fit together without cracks, which those of two levels would not. */
@@ -8,6 +8,8 @@ export interface Level {
   readonly error: number;
   readonly isSketch: boolean;
   readonly pieces: readonly Piece[];
+  /** Of triangles or points. */
+  readonly count: number;
 }
 
 /** What the mesh of a piece is drawn in place of. */
@@ -17,7 +19,9 @@ interface StandIn {
   readonly creases?: Uint8Array;
 }
 
-export const standIns = new WeakMap<Mesh, StandIn>();
+const standIns = new WeakMap<Mesh, StandIn>();
+
+export const standInOf = (mesh: Mesh): StandIn | undefined => standIns.get(mesh.rest ?? mesh);
 
 let allPoints: Uint32Array | undefined;
 
@@ -29,8 +33,8 @@ export class Levels {
   /** Whether the level that leaves nothing out has been asked for. */
   hasAskedForWhole = false;
   /** What is simplified, and what the levels are drawn in place of. */
-  readonly mesh: Mesh;
-  private readonly original: Mesh;
+  readonly mesh: Flexible;
+  readonly original: Mesh;
   private arrived: Piece[] = [];
 
   constructor(mesh: Mesh, original: Mesh) {
@@ -54,7 +58,8 @@ export class Levels {
     if (!endsLevel) return;
     // A sketch gives way as the true levels reach its own.
     const others = this.list.filter((level) => isSketch || !level.isSketch || level.error > error);
-    this.list = [...others, { error, isSketch, pieces: this.arrived }].sort((a, b) => a.error - b.error);
+    const count = this.arrived.reduce((sum, { mesh }) => sum + primitiveCount(mesh), 0);
+    this.list = [...others, { error, isSketch, pieces: this.arrived, count }].sort((a, b) => a.error - b.error);
     this.arrived = [];
   }
 
@@ -63,12 +68,12 @@ export class Levels {
     this.list = this.list.filter((level) => !level.isSketch);
   }
 
-  private adopt({ mesh: sent, sphere, creases }: Piece, error: number): Piece {
+  private adopt({ mesh: sent, sphere, creases, sources }: Piece, error: number): Piece {
     allPoints ??= sequence(PIECE_SIZE);
     const points = allPoints.subarray(0, sent.triangles.length > 0 ? 0 : sent.positions.length / 3);
     const [whole] = createMesh({ ...sent, points, parts: undefined }).parts;
     const mesh = createMesh({ ...sent, points, parts: [{ ...whole, material: sent.parts[0].material }] });
     standIns.set(mesh, { original: this.original, error, creases });
-    return { mesh, sphere };
+    return { mesh, sphere, sources };
   }
 }

@@ -2,41 +2,30 @@ import { sequence } from '../../geometry/arrays.ts';
 import { cached } from '../../geometry/cached.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
 import { PIECE_SIZE, primitiveCount, sphereOf } from '../../geometry/simplify/pieces.ts';
-import { edgeSpacing } from '../../geometry/spacing.ts';
 import { largestScale } from '../../math/matrix.ts';
+import { growthOf } from '../../scene/drifts.ts';
+import type { Scene } from '../../scene/scene.ts';
 import type { Frame } from '../frame.ts';
-import { FADED_SPACING } from '../ink/lines.ts';
 import { InstanceList } from '../instance-list.ts';
 import type { Style } from '../styles.ts';
+import { affordableShare, allowedError, shadowError } from './allowance.ts';
 import type { Details } from './details.ts';
 import { Frustum } from './frustum.ts';
 import type { Level, Levels } from './levels.ts';
+import { type Rig, rigsOf } from './poses.ts';
 
-/** How far a moving picture may stray from the full mesh, in pixels. */
-const SURFACE_ERROR = 0.42;
-/** A shadow is blurred, and its map is read a little off the surface, so that it needs less. */
-const SHADOW_ERROR = 1.2;
-/** In model radii: half a texel of the largest shadow map. */
-const LEAST_SHADOW_ERROR = 0.001;
-/** A cloud keeps a point in each cube of this side, in pixels, unless that makes too many to keep moving. */
-const CLOUD_ERROR = 0.42;
-const MOST_POINTS = 150_000;
-
+/** More would not keep moving. */
+const MOST_POINTS = 500_000;
 /** Smaller meshes have no levels. */
 const FEWEST_TRIANGLES = 48;
 const FEWEST_POINTS = 4096;
+/** The simplifier keeps the numbers of a flexible mesh's vertices in float32. */
+const MOST_FLEXIBLE_VERTICES = 2 ** 24;
 /** From this many triangles without levels, a moving frame does not wait for normals and shadows. */
 const HURRIED_SIZE = 200_000;
 const SMALLEST_CROWD = 200;
 
-const edgeSpacingOf = cached(edgeSpacing);
-const pointCountOf = cached(({ pieces }: Level) => pieces.reduce((sum, { mesh }) => sum + mesh.points.length, 0));
-
-const isMulticolored = cached(
-  ({ bodyColors, parts }: Mesh) =>
-    bodyColors !== undefined || parts.some(({ material }) => material !== parts[0].material),
-);
-
+const NO_PIECES: Level['pieces'] = [];
 const NO_RANGE = { start: 0, end: 0 };
 
 const withoutTriangles = cached((mesh: Mesh) =>
@@ -49,6 +38,23 @@ const verticesOf = cached(({ positions, bodyColors, parts: [{ material }] }: Mes
   return createMesh({ ...cloud, parts: [{ ...cloud.parts[0], material }] });
 });
 
+const hasOtherPrimitives = ({ triangles, lines, points }: Mesh): boolean =>
+  triangles.length > 0 && lines.length + points.length > 0;
+
+/** What holds for all instances of a frame. */
+interface Round {
+  readonly instances: InstanceList;
+  readonly frame: Frame;
+  readonly style: Style;
+  readonly frustum: Frustum;
+  /** Undefined if the frame is to be exact. */
+  readonly details: Details | undefined;
+  /** Of the allowed error. */
+  readonly share: number;
+  /** Undefined if no shadows are drawn. */
+  readonly shadowError: number | undefined;
+}
+
 /** Decides what is drawn of a scene: only what can show and, in a moving frame, only as finely as can be seen. */
 export class Selection {
   /** What the eye sees, and what can cast a shadow on that. */
@@ -56,6 +62,9 @@ export class Selection {
   readonly casters = new InstanceList();
   /** Whether much of the scene is still waiting for its levels. */
   isHurried = false;
+  private waitingSize = 0;
+  /** How many triangles of levels the last moving frame would have had at the whole allowed error. */
+  private busyness = 0;
   private readonly details: Details | undefined;
 
   constructor(details: Details | undefined) {
@@ -65,79 +74,131 @@ export class Selection {
   choose(instances: InstanceList, frame: Frame, style: Style, hasShadows: boolean): void {
     const { seen, casters } = this;
     const details = frame.isMoving && !frame.view.plain && !frame.options.variation ? this.details : undefined;
-    const frustum = new Frustum(frame);
-    let waitingSize = 0;
+    const share = affordableShare(this.busyness, frame);
+    const round: Round = {
+      instances,
+      frame,
+      style,
+      frustum: new Frustum(frame),
+      details,
+      share,
+      shadowError: hasShadows ? shadowError(frame) * Math.sqrt(share) : undefined,
+    };
+    if (details) this.busyness = 0;
+    this.waitingSize = 0;
     seen.clear(instances);
     casters.clear(instances);
-
     for (let instance = 0; instance < instances.count; instance++) {
-      const mesh = instances.meshes[instance];
-      const levels = details && !mesh.rest ? findLevels(details, mesh, style) : undefined;
-      const hasLevels = levels !== undefined && levels.list.length > 0;
-      if (levels && !hasLevels && !levels.isFinished) waitingSize += mesh.triangles.length / 3;
-      // Learning where a mesh lies takes a pass over its vertices, which does not pay for a pose or a lone mesh.
-      if (mesh.rest || (instances.count === 1 && !hasLevels && !levels?.isFinished)) {
-        seen.add(mesh, instance);
-        casters.add(mesh, instance);
-        continue;
-      }
-      const toView = instances.matrixOf(instance, frame.camera.toView);
-      const scale = largestScale(toView);
-      const sphere = sphereOf(mesh);
-      frustum.place(toView);
-      if (frustum.shows(sphere)) {
-        const pixelsPerUnit = frustum.magnification(sphere) * scale;
-        const level = levels && this.levelWithin(levels, allowedError(mesh, pixelsPerUnit, frame, style), frame, style);
-        this.addSeen(mesh, instance, level, frustum);
-      }
-      if (hasShadows && mesh.triangles.length > 0 && frustum.isShadedBy(sphere)) {
-        this.addCaster(mesh, instance, levels?.within(shadowError(frame) / scale), frustum);
-      }
+      const deformation = instances.deformations[instance];
+      if (deformation) this.choosePosed(round, instance, rigsOf(instances.meshes[instance])(deformation));
+      else this.chooseRigid(round, instance);
     }
     seen.trim();
     casters.trim();
     seen.isCrowd = casters.isCrowd = details !== undefined && seen.count >= SMALLEST_CROWD;
-    this.isHurried = waitingSize >= HURRIED_SIZE;
+    this.isHurried = this.waitingSize >= HURRIED_SIZE;
+  }
+
+  private chooseRigid(round: Round, instance: number): void {
+    const { instances, frame, frustum, details, shadowError } = round;
+    const mesh = instances.meshes[instance];
+    const levels = details && !mesh.rest ? findLevels(details, mesh, round.style) : undefined;
+    const isWaiting = this.isWaiting(levels);
+    // Learning where a mesh lies takes a pass over its vertices, which does not pay for a passing or a lone mesh.
+    if (mesh.rest || (instances.count === 1 && (!levels || isWaiting))) {
+      this.seen.add(mesh, instance);
+      this.casters.add(mesh, instance);
+      return;
+    }
+    const toView = instances.matrixOf(instance, frame.camera.toView);
+    const scale = largestScale(toView);
+    const sphere = sphereOf(mesh);
+    frustum.place(toView);
+    if (frustum.shows(sphere)) {
+      const error = levels ? allowedError(mesh, frustum.magnification(sphere) * scale, frame, round.style) : 0;
+      const level = levels && this.levelWithin(levels, error, round);
+      const drawnCount = this.addSeen(mesh, instance, level, frustum);
+      if (levels) this.countBusyness(levels, error, level ? drawnCount / level.count : 1);
+    }
+    if (shadowError !== undefined && mesh.triangles.length > 0 && frustum.isShadedBy(sphere)) {
+      this.addCaster(mesh, instance, levels?.within(shadowError / scale), frustum);
+    }
+  }
+
+  /** Where a pose lies is not known before it is made, so none of it is skipped. */
+  private choosePosed(round: Round, instance: number, rig: Rig): void {
+    const { instances, frame, style, details, shadowError } = round;
+    const { moment, scene, meshes } = instances;
+    const mesh = meshes[instance];
+    const isSimplified =
+      mesh.triangles.length >= 3 * FEWEST_TRIANGLES &&
+      mesh.positions.length <= 3 * MOST_FLEXIBLE_VERTICES &&
+      style.marks !== 'vertices' &&
+      !hasOtherPrimitives(mesh);
+    const levels = isSimplified ? details?.levelsOf(rig.flexibleIn(scene as Scene)) : undefined;
+    let level: Level | undefined;
+    let casting: Level | undefined;
+    if (levels && !this.isWaiting(levels)) {
+      const scale = largestScale(instances.matrixOf(instance, frame.camera.toView)) * growthOf(rig.deformation, moment);
+      const error = allowedError(mesh, round.frustum.magnificationAt(1) * scale, frame, style);
+      level = this.levelWithin(levels, error, round);
+      casting = levels.within((shadowError ?? 0) / scale) ?? level;
+      this.countBusyness(levels, error, 1);
+    }
+    for (const piece of level?.pieces ?? [undefined]) this.seen.add(rig.pose(moment, piece), instance);
+    if (shadowError === undefined) return;
+    for (const piece of casting?.pieces ?? [undefined]) this.casters.add(rig.pose(moment, piece), instance);
+  }
+
+  private isWaiting(levels: Levels | undefined): boolean {
+    if (!levels || levels.list.length > 0 || levels.isFinished) return false;
+    this.waitingSize += levels.original.triangles.length / 3;
+    return true;
+  }
+
+  private countBusyness(levels: Levels, error: number, shareOnScreen: number): void {
+    if (levels.mesh.triangles.length > 0 && error > 0)
+      this.busyness += (levels.within(error)?.count ?? 0) * shareOnScreen;
   }
 
   /** Undefined calls for the mesh itself. */
-  private levelWithin(levels: Levels, error: number, { view }: Frame, style: Style): Level | undefined {
+  private levelWithin(levels: Levels, error: number, { frame, style, share }: Round): Level | undefined {
     const { mesh, list } = levels;
     const isCloud = mesh.triangles.length === 0;
-    const level = levels.within(error);
+    const level = levels.within(isCloud ? error : error * share);
     if (isCloud) {
       // Zoomed in, most points are off screen.
-      const most = MOST_POINTS * Math.max(view.zoom, 1) ** 2;
-      if ((level ? pointCountOf(level) : primitiveCount(mesh)) > most)
-        return list.find((each) => pointCountOf(each) <= most);
+      const most = MOST_POINTS * Math.max(frame.view.zoom, 1) ** 2;
+      if ((level?.count ?? primitiveCount(mesh)) > most) return list.find(({ count }) => count <= most);
     } else if (style.marks === 'edges') {
       // Only simplified levels know their creases.
       return level?.error === 0 && !(level.isSketch && error > 0) ? undefined : level;
     }
     if (level) return level;
-    if (levels.isFinished && (isCloud || primitiveCount(mesh) > 2 * PIECE_SIZE)) this.details?.askForWhole(levels);
+    const isWorthCutting = isCloud || (primitiveCount(mesh) > 2 * PIECE_SIZE && !mesh.drifts);
+    if (levels.isFinished && isWorthCutting) this.details?.askForWhole(levels);
     // Until that is there, a picture that is a little off is better than a stall.
-    return primitiveCount(mesh) >= HURRIED_SIZE ? list[0] : undefined;
+    return primitiveCount(mesh) >= HURRIED_SIZE && (isWorthCutting || error > 0) ? list[0] : undefined;
   }
 
-  private addSeen(mesh: Mesh, instance: number, level: Level | undefined, frustum: Frustum): void {
-    if (!level) this.seen.add(mesh, instance);
-    else if (mesh.triangles.length > 0 && mesh.lines.length + mesh.points.length > 0) {
-      this.seen.add(withoutTriangles(mesh), instance);
+  /** Gives the number of the level's triangles that it adds. */
+  private addSeen(mesh: Mesh, instance: number, level: Level | undefined, frustum: Frustum): number {
+    if (!level || hasOtherPrimitives(mesh)) this.seen.add(level ? withoutTriangles(mesh) : mesh, instance);
+    let count = 0;
+    for (const piece of level?.pieces ?? NO_PIECES) {
+      if (!frustum.shows(piece.sphere)) continue;
+      this.seen.add(piece.mesh, instance);
+      count += piece.mesh.triangles.length / 3;
     }
-    for (const piece of level?.pieces ?? []) if (frustum.shows(piece.sphere)) this.seen.add(piece.mesh, instance);
+    return count;
   }
 
   private addCaster(mesh: Mesh, instance: number, level: Level | undefined, frustum: Frustum): void {
     if (!level) this.casters.add(mesh, instance);
-    for (const piece of level?.pieces ?? [])
+    for (const piece of level?.pieces ?? NO_PIECES)
       if (frustum.isShadedBy(piece.sphere)) this.casters.add(piece.mesh, instance);
   }
 }
-
-/** In model radii. A shadow's edge is blurred over a pixel or, zoomed in, over more. */
-const shadowError = ({ camera, view }: Frame): number =>
-  Math.max((SHADOW_ERROR * Math.max(view.zoom, 1) ** 0.25) / -camera.lens.scaleY, LEAST_SHADOW_ERROR);
 
 function findLevels(details: Details, mesh: Mesh, style: Style): Levels | undefined {
   if (mesh.triangles.length === 0) {
@@ -146,16 +207,4 @@ function findLevels(details: Details, mesh: Mesh, style: Style): Levels | undefi
   if (style.marks !== 'vertices') return primitiveCount(mesh) >= FEWEST_TRIANGLES ? details.levelsOf(mesh) : undefined;
   const isCloud = mesh.parts.length === 1 && !mesh.bodyColors?.indices && mesh.positions.length >= 3 * FEWEST_POINTS;
   return isCloud ? details.levelsOf(verticesOf(mesh), mesh) : undefined;
-}
-
-/** In the mesh's units. */
-function allowedError(mesh: Mesh, pixelsPerUnit: number, { view, options }: Frame, style: Style): number {
-  if (mesh.triangles.length === 0 || style.marks === 'vertices') return CLOUD_ERROR / pixelsPerUnit;
-  // Where the triangles themselves show, others can stand in only if those are too small to make out.
-  const isFaceted = view.shading !== 'phong';
-  const showsTriangles = isFaceted || style.marks === 'edges' || (options.annotations?.length ?? 0) > 0;
-  if (showsTriangles && edgeSpacingOf(mesh) * pixelsPerUnit > 1.5 * FADED_SPACING) return 0;
-  // A border between two colors shows a shift more than shading does.
-  const isStark = view.shading === 'flat' || isMulticolored(mesh);
-  return (isStark ? SURFACE_ERROR / 2 : SURFACE_ERROR) / pixelsPerUnit;
 }

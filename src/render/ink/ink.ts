@@ -5,6 +5,7 @@ import type { Film } from '../film.ts';
 import type { Frame } from '../frame.ts';
 import { Region } from '../raster/region.ts';
 import { NOTHING, type VisibilityBuffer } from '../raster/visibility.ts';
+import { Dots } from './dots.ts';
 
 /** The constant part of the polygon offset, in model radii: well above rounding, and far below any detail. */
 const CONSTANT_OFFSET = 2e-5;
@@ -25,6 +26,7 @@ export class Ink {
   readonly drawn = new Region();
   /** The strength of ink behind a surface, from 0 to FULL_STRENGTH. */
   hiddenStrength = 0;
+  readonly dots: Dots = new Dots(this);
   private slopeOffset = 1;
   private constantOffset = CONSTANT_OFFSET;
   private readonly surfaces: VisibilityBuffer;
@@ -38,6 +40,7 @@ export class Ink {
     this.slopeOffset = offset === undefined ? 1 : 0;
     this.constantOffset = offset ?? CONSTANT_OFFSET;
     this.hiddenStrength = 0;
+    this.dots.clear();
     const { width, height } = this.surfaces;
     if (this.colors.length < width * height) {
       this.colors = new Int32Array(width * height);
@@ -77,6 +80,7 @@ export class Ink {
 
   /** Lays the ink over what the film holds. */
   print(film: Film, { samplesPerSide: side, sampleLens, view, backdrop }: Frame, isDepthCued: boolean): void {
+    this.dots.flush();
     const { colors, depths, width } = this;
     const { pixels } = film;
     const region = this.drawn.inPixels(side);

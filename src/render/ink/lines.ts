@@ -5,7 +5,7 @@ import { RUN_LENGTH } from '../../geometry/steps.ts';
 import type { Rgb } from '../../image/color.ts';
 import type { Matrix } from '../../math/matrix.ts';
 import { smoothstep } from '../../math/scalar.ts';
-import { standIns } from '../detail/levels.ts';
+import { standInOf } from '../detail/levels.ts';
 import type { Frame } from '../frame.ts';
 import { Clipper } from '../raster/clip.ts';
 import { type ProjectedVertices, SUBSAMPLES } from '../raster/vertices.ts';
@@ -40,10 +40,17 @@ export class LineDrawer {
     this.clipper = new Clipper(frame.sampleLens);
   }
 
-  drawLines(mesh: Mesh, { start, end }: Range, toView: Matrix, paint: Paint): void {
+  drawLines(mesh: Mesh, { start: first, end }: Range, toView: Matrix, paint: Paint): void {
+    for (let start = first; start < end; start += RUN_LENGTH) {
+      this.drawLineRun(mesh, { start, end: Math.min(start + RUN_LENGTH, end) }, toView, paint);
+    }
+  }
+
+  private drawLineRun(mesh: Mesh, { start, end }: Range, toView: Matrix, paint: Paint): void {
     const isColored = paint.vertexColors?.indices === undefined;
     this.pen.strength = FULL_STRENGTH;
     for (let at = start * 2; at < end * 2; at += 2) {
+      if (this.isInOneCell(mesh.lines, at)) continue;
       this.dip(0, paint, isColored ? mesh.lines[at] : NO_VALUE);
       this.dip(3, paint, isColored ? mesh.lines[at + 1] : NO_VALUE);
       this.draw(mesh, mesh.lines, at, toView);
@@ -51,7 +58,7 @@ export class LineDrawer {
   }
 
   drawEdges(mesh: Mesh, edges: Edges, { start: first, end }: Range, toView: Matrix, paint: Paint): void {
-    this.isStandIn = standIns.has(mesh);
+    this.isStandIn = standInOf(mesh) !== undefined;
     for (let start = first; start < end; start += RUN_LENGTH) {
       this.drawEdgeRun(mesh, edges, { start, end: Math.min(start + RUN_LENGTH, end) }, toView, paint);
     }
@@ -59,17 +66,21 @@ export class LineDrawer {
 
   private drawEdgeRun(mesh: Mesh, edges: Edges, { start, end }: Range, toView: Matrix, paint: Paint): void {
     const { ends, corners, isDiagonal } = edges;
-    const { cells } = this.vertices;
     const colorIndices = paint.vertexColors?.indices ?? mesh.triangles;
     for (let edge = start; edge < end; edge++) {
-      // Ends in one cell have no sample between them.
-      if (cells[ends[edge * 2]] === cells[ends[edge * 2 + 1]] && cells[ends[edge * 2]] >= 0) continue;
+      if (this.isInOneCell(ends, edge * 2)) continue;
       this.pen.strength = this.frame.view.plain ? FULL_STRENGTH * (1 - isDiagonal[edge]) : this.strengthOf(edges, edge);
       if (this.pen.strength === 0) continue;
       this.dip(0, paint, colorIndices[corners[edge]]);
       this.dip(3, paint, colorIndices[nextCorner(corners[edge])]);
       this.draw(mesh, ends, edge * 2, toView);
     }
+  }
+
+  /** Such ends have no sample between them. */
+  private isInOneCell(ends: Uint32Array, at: number): boolean {
+    const { cells } = this.vertices;
+    return cells[ends[at]] === cells[ends[at + 1]] && cells[ends[at]] >= 0;
   }
 
   /** Creases and outlines carry the shape, and always show. Other edges fade as they crowd together. */

@@ -7,7 +7,7 @@ import { type Matrix, multiply, translation } from '../../math/matrix.ts';
 import { clamp, mix } from '../../math/scalar.ts';
 import { scale } from '../../math/vector.ts';
 import { hasDefaultColor, type Material } from '../../scene/material.ts';
-import { standIns } from '../detail/levels.ts';
+import { standInOf } from '../detail/levels.ts';
 import type { Frame } from '../frame.ts';
 import type { Annotation } from '../options.ts';
 import type { ProjectedVertices } from '../raster/vertices.ts';
@@ -17,7 +17,7 @@ import { LineDrawer, type Paint } from './lines.ts';
 import { Pen } from './pen.ts';
 import { PointDrawer } from './points.ts';
 
-const edgesOf = cached((mesh: Mesh) => polygonEdges(mesh, standIns.get(mesh)?.creases));
+const edgesOf = cached((mesh: Mesh) => polygonEdges(mesh, standInOf(mesh)?.creases));
 
 /** Over shaded faces, edges are their face's color darkened to this. */
 const EDGE_SHADE = 0.04;
@@ -56,7 +56,7 @@ export class Marker {
   constructor(frame: Frame, style: Style, ink: Ink, vertices: ProjectedVertices) {
     const pen = new Pen(ink);
     this.pen = pen;
-    this.points = new PointDrawer(frame, pen, vertices);
+    this.points = new PointDrawer(frame, ink.dots, vertices);
     this.lines = new LineDrawer(frame, pen, vertices);
     this.frame = frame;
     this.style = style;
@@ -67,7 +67,7 @@ export class Marker {
   *draw(mesh: Mesh, materials: readonly Material[], toView: Matrix): Steps {
     const { frame, style, points, lines, vertices } = this;
     const { bodyColor, plain } = frame.view;
-    const original = standIns.get(mesh)?.original ?? mesh;
+    const original = standInOf(mesh)?.original ?? mesh;
     const isCloud = !plain && original.points.length >= SMALLEST_CLOUD;
     this.hasCloud ||= isCloud || (!plain && style.marks === 'vertices');
     vertices.project(mesh.positions, mesh.positions.length / 3, toView, frame.sampleLens);
@@ -116,7 +116,9 @@ export class Marker {
     ink.hiddenStrength = Math.round(showThrough * FULL_STRENGTH);
     vertices.project(mesh.positions, mesh.positions.length / 3, toView, frame.sampleLens);
     this.lines.drawLines(mesh, { start: 0, end: mesh.lines.length / 2 }, toView, paint);
+    ink.dots.setWidth(pen.width);
     this.points.drawDots(mesh, { start: 0, end: mesh.points.length }, paint);
+    ink.dots.flush();
     ink.drawn.include(vertices.region.widened(pen.width, ink.width, ink.height));
   }
 }

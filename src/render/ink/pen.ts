@@ -1,7 +1,7 @@
 import { type ProjectedVertices, SUBSAMPLES } from '../raster/vertices.ts';
 import { type Ink, packColor } from './ink.ts';
 
-/** Draws lines and points between projected vertices. */
+/** Draws lines between projected vertices. */
 export class Pen {
   /** In samples. */
   width = 1;
@@ -46,22 +46,6 @@ export class Pen {
       const nearSide = Math.ceil(across + drift * t - width / 2) | 0;
       for (let i = Math.max(nearSide, 0); i < Math.min(nearSide + width, acrossLimit); i++) {
         ink.put(step * alongStride + i * acrossStride, depth, color, reach);
-      }
-    }
-  }
-
-  /** A disc, `width` samples across. */
-  point({ points, depths, cells }: ProjectedVertices, vertex: number, color: number): void {
-    const { ink, width } = this;
-    if (cells[vertex] < 0) return;
-    const left = (points[vertex * 2] - width * (SUBSAMPLES / 2) + SUBSAMPLES - 1) >> 8;
-    const top = (points[vertex * 2 + 1] - width * (SUBSAMPLES / 2) + SUBSAMPLES - 1) >> 8;
-    for (let y = Math.max(top, 0); y < Math.min(top + width, ink.height); y++) {
-      for (let x = Math.max(left, 0); x < Math.min(left + width, ink.width); x++) {
-        // Twice the distance from the middle, which keeps it whole.
-        const dx = 2 * (x - left) + 1 - width;
-        const dy = 2 * (y - top) + 1 - width;
-        if (dx * dx + dy * dy <= width * width) ink.put(y * ink.width + x, depths[vertex], color, width / 2 + 0.5);
       }
     }
   }

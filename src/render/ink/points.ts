@@ -7,20 +7,20 @@ import { largestScale, type Matrix, transformDirection } from '../../math/matrix
 import { clamp, mix } from '../../math/scalar.ts';
 import { dot, type Vec3 } from '../../math/vector.ts';
 import { orientationOf, upDirection } from '../../scene/orientation.ts';
-import { standIns } from '../detail/levels.ts';
+import { standInOf } from '../detail/levels.ts';
 import type { Frame } from '../frame.ts';
 import type { ProjectedVertices } from '../raster/vertices.ts';
+import type { Dots } from './dots.ts';
 import { FULL_STRENGTH, packColor } from './ink.ts';
 import type { Paint } from './lines.ts';
-import type { Pen } from './pen.ts';
 
 /** The points of a level of detail lie in the cubes of a grid, and look up to this many sides apart. */
-const LEVEL_SPACING = 1.5;
+const LEVEL_SPACING = 1.1;
 
 const measuredSpacing = cached(vertexSpacing);
 
 function spacingOf(mesh: Mesh): number {
-  const standIn = standIns.get(mesh);
+  const standIn = standInOf(mesh);
   return standIn
     ? Math.max(measuredSpacing(standIn.original), LEVEL_SPACING * standIn.error)
     : measuredSpacing(mesh.rest ?? mesh);
@@ -56,28 +56,28 @@ export class PointDrawer {
   /** The width of the widest points so far, in samples. */
   widest = 0;
   private readonly frame: Frame;
-  private readonly pen: Pen;
+  private readonly dots: Dots;
   private readonly vertices: ProjectedVertices;
   /** Gives the step of the height colors from a position: three factors and a constant. */
   private readonly toHeight = new Float64Array(4);
 
-  constructor(frame: Frame, pen: Pen, vertices: ProjectedVertices) {
+  constructor(frame: Frame, dots: Dots, vertices: ProjectedVertices) {
     this.frame = frame;
-    this.pen = pen;
+    this.dots = dots;
     this.vertices = vertices;
   }
 
   drawPoints(mesh: Mesh, range: Range, toView: Matrix, paint: Paint, isByHeight: boolean): void {
     if (range.start === range.end) return;
     // A surface's vertices are a cloud in its levels of detail.
-    const areVertices = (standIns.get(mesh)?.original.triangles.length ?? 0) > 0;
+    const areVertices = (standInOf(mesh)?.original.triangles.length ?? 0) > 0;
     if (areVertices) this.setWidth(mesh, toView, VERTEX_SHARE, WIDEST_VERTEX);
     else this.setWidth(mesh, toView, OVERLAP, WIDEST_POINT);
     if (isByHeight) this.setHeightScale(toView);
     this.drawDots(mesh, range, isByHeight ? undefined : paint);
   }
 
-  /** At the pen's present width. */
+  /** At the dots' present width. */
   drawDots(mesh: Mesh, range: Range, paint: Paint | undefined): void {
     this.drawAll(mesh, mesh.points, range, paint?.vertexColors?.indices ? undefined : mesh.points, paint);
   }
@@ -93,8 +93,9 @@ export class PointDrawer {
     const { view, sampleLens, samplesPerSide } = this.frame;
     const radii = view.plain ? 0 : Math.min(perSpacing * spacingOf(mesh) * largestScale(toView), widest);
     const limit = Math.max(samplesPerSide, Math.min(sampleLens.height / 16, sampleLens.width));
-    this.pen.width = Math.round(clamp(radii * -sampleLens.scaleY || 0, samplesPerSide, limit));
-    this.widest = Math.max(this.widest, this.pen.width);
+    const width = Math.round(clamp(radii * -sampleLens.scaleY || 0, samplesPerSide, limit));
+    this.dots.setWidth(width);
+    this.widest = Math.max(this.widest, width);
   }
 
   private setHeightScale(m: Matrix): void {
@@ -125,12 +126,14 @@ export class PointDrawer {
     const values = colorIndices && paint.vertexColors?.values;
     const plain = packColor(paint.color[0], paint.color[1], paint.color[2]);
     for (let at = start; at < end; at++) {
+      const corner = this.dots.place(this.vertices, indices[at]);
+      if (corner < 0) continue;
       const index = values ? colorIndices[at] : NO_VALUE;
       const color =
         values && index !== NO_VALUE
           ? packColor(values[index * 3], values[index * 3 + 1], values[index * 3 + 2])
           : plain;
-      this.pen.point(this.vertices, indices[at], (FULL_STRENGTH << 24) | color);
+      this.dots.paint(corner, (FULL_STRENGTH << 24) | color);
     }
   }
 
@@ -138,13 +141,15 @@ export class PointDrawer {
     const { toHeight } = this;
     heightRamp ??= new Int32Array(HEIGHT_STEPS).map((_, step) => (FULL_STRENGTH << 24) | colorAtHeight(step));
     for (let at = start; at < end; at++) {
+      const corner = this.dots.place(this.vertices, indices[at]);
+      if (corner < 0) continue;
       const from = indices[at] * 3;
       const step =
         toHeight[0] * positions[from] +
         toHeight[1] * positions[from + 1] +
         toHeight[2] * positions[from + 2] +
         toHeight[3];
-      this.pen.point(this.vertices, indices[at], heightRamp[clamp(step, 0, HEIGHT_STEPS - 1) | 0]);
+      this.dots.paint(corner, heightRamp[clamp(step, 0, HEIGHT_STEPS - 1) | 0]);
     }
   }
 }
