@@ -17,6 +17,15 @@ const CHUNKS = [
   { name: 'viewer', test: /viewer.viewer\.ts$/ },
 ];
 
+/** Commander can run a command as another program. Ours never are, and the module for that loads Node's whole network. */
+const withoutChildProcesses = {
+  name: 'commander without child processes',
+  transform: {
+    filter: { id: /commander.lib.command\.js$/ },
+    handler: (code) => code.replace("require('node:child_process')", 'undefined'),
+  },
+};
+
 const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 const node = (...words) => execFileSync(process.execPath, words, { encoding: 'utf8', stdio: ['ignore', 'pipe', 2] });
 const tsc = (...words) => node('node_modules/typescript/bin/tsc', ...words);
@@ -33,13 +42,13 @@ function install() {
 }
 
 /** Packages in `dependencies` are installed with ttymesh, and all others are bundled. Returns the modules taken in. */
-async function bundle(input, groups) {
+async function bundle(input, groups, plugins = []) {
   const installed = Object.keys(JSON.parse(readFileSync('package.json', 'utf8')).dependencies);
   const { build } = await import('rolldown');
   const { output } = await build({
     input,
     platform: 'node',
-    plugins: [fontPlugin],
+    plugins: [fontPlugin, ...plugins],
     external: (id) => installed.some((name) => id === name || id.startsWith(`${name}/`)),
     output: {
       dir: 'dist',
@@ -71,7 +80,9 @@ async function buildCommand() {
   rmSync('dist', { recursive: true, force: true });
   const workers = await bundle(['src/image/texture-worker.ts', 'src/render/detail/detail-worker.ts']);
   const jobs = await bundle(['src/cli/threads/job-worker.ts'], CHUNKS);
-  return [...workers, ...jobs, ...(await bundle({ cli: 'src/cli/main.ts' }, CHUNKS))];
+  const { chunkPlugin } = await import('./chunk-plugin.js');
+  const command = await bundle({ cli: 'src/cli/main.ts' }, CHUNKS, [chunkPlugin, withoutChildProcesses]);
+  return [...workers, ...jobs, ...command];
 }
 
 /** tsc declares every source file, and only those that the library's own declarations lead to are kept. */
@@ -87,14 +98,14 @@ function declareTypes() {
 async function buildPackage() {
   const modules = [...(await buildCommand()), ...(await bundle({ index: 'src/index.ts' }, CHUNKS.slice(0, 1)))];
   declareTypes();
-  writeFileSync('dist/ttymesh.1', node('dist/cli.js', 'man'));
+  writeFileSync('dist/ttymesh.1', node('bin/ttymesh.js', 'man'));
   writeFileSync('dist/LICENSES.txt', licensesOf(modules));
 }
 
 /** Whether any input is newer than `output`, which is the last file that a build writes. */
 function isStale(output) {
   const sources = readdirSync('src', { recursive: true }).map((name) => join('src', name));
-  const inputs = [...sources, 'build.js', 'font-plugin.js', 'package.json', 'package-lock.json'];
+  const inputs = [...sources, 'build.js', 'chunk-plugin.js', 'font-plugin.js', 'package.json', 'package-lock.json'];
   return inputs.some((input) => modified(input) >= modified(output));
 }
 

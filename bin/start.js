@@ -1,3 +1,3 @@
 // npm runs `npm start` in the project's root, but relative paths are meant from where the user typed them.
 process.chdir(process.env.INIT_CWD ?? '.');
-await import('./ttymesh.js');
+require('./ttymesh.js');
