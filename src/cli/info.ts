@@ -6,8 +6,8 @@ import { defectPhrases, factRows, figure, sizeText, unitOf } from '../viewer/fac
 import type { Source } from '../viewer/source.ts';
 import { forEachResult, modelJobs } from './batch.ts';
 import { reportError } from './errors.ts';
-import { print } from './output.ts';
 import { Progress } from './progress.ts';
+import { print } from './stdout.ts';
 import type { Jobs } from './threads/pool.ts';
 
 interface InfoRequest {

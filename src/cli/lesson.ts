@@ -10,9 +10,10 @@ import type { Choices } from '../viewer/settings/options.ts';
 import { UsageError, WrongWord } from './errors.ts';
 import { encodeLoop, encoderFor, FRAMES_PER_SECOND, LOOP_SIZE, type LoopFormat } from './loop.ts';
 import { mediumFor } from './medium.ts';
-import { deliver, isAnimation, isInteractive, type Output, outputOf, print, type Request } from './output.ts';
+import { deliver, isAnimation, type Output, outputOf, type Request } from './output.ts';
 import { forEachModel, type Progress, progressFor } from './progress.ts';
 import { checkStandardInput } from './sources.ts';
+import { isInteractive, print } from './stdout.ts';
 
 interface LessonRequest extends Request {
   readonly list?: boolean;

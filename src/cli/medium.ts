@@ -5,6 +5,7 @@ import type { Grid, Picture } from '../viewer/picture.ts';
 import type { Choices, Size } from '../viewer/settings/options.ts';
 import { UsageError } from './errors.ts';
 import type { Output } from './output.ts';
+import { isTerminal } from './stdout.ts';
 
 const STILL_SIZE: Size = [800, 600];
 const PIPE_SIZE: Size = [80, 24];
@@ -34,9 +35,9 @@ async function textMedium(given: Choices, isForTerminal: boolean): Promise<Mediu
     import('../present/text.ts'),
     capabilitiesFor(isForTerminal),
   ]);
-  const screen = process.stdout;
+  const screen = isForTerminal ? process.stdout : undefined;
   // The last row is left for the prompt, which would otherwise push the first one out of sight.
-  const whole: Size = isForTerminal && screen.columns ? [screen.columns, Math.max(1, screen.rows - 1)] : PIPE_SIZE;
+  const whole: Size = screen?.columns ? [screen.columns, Math.max(1, screen.rows - 1)] : PIPE_SIZE;
   const size = given.size ?? whole;
   const colors = given.colors ?? capabilities.colors;
   const display = chooseDisplay(given.display, capabilities, colors);
@@ -64,4 +65,4 @@ const pngMedium = ({ size = STILL_SIZE }: Choices): Medium => ({
 });
 
 export const mediumFor = async ({ format, path }: Output, given: Choices): Promise<Medium> =>
-  format === 'txt' ? textMedium(given, path === undefined && process.stdout.isTTY) : pngMedium(given);
+  format === 'txt' ? textMedium(given, path === undefined && isTerminal()) : pngMedium(given);

@@ -4,6 +4,7 @@ import { oneOf } from '../viewer/settings/kinds.ts';
 import type { Choices } from '../viewer/settings/options.ts';
 import { UsageError } from './errors.ts';
 import type { Progress } from './progress.ts';
+import { isTerminal, print } from './stdout.ts';
 
 const FORMATS = ['png', 'gif', 'apng', 'txt'] as const;
 export type Format = (typeof FORMATS)[number];
@@ -27,9 +28,6 @@ export interface Output {
 }
 
 export const isAnimation = (format: Format): format is 'gif' | 'apng' => format === 'gif' || format === 'apng';
-
-/** Whether standard output can hold a full-screen program. */
-export const isInteractive = (): boolean => process.stdout.isTTY && process.env.TERM !== 'dumb';
 
 const isFolder = (path: string): boolean =>
   path.endsWith('/') || path.endsWith(sep) || (existsSync(path) && statSync(path).isDirectory());
@@ -55,7 +53,7 @@ export function outputOf(request: Request, sourceCount: number, choices: Choices
   if (format === 'gif' && 'background' in choices && !choices.background) {
     throw new UsageError('a gif needs an opaque --background; an apng can be transparent');
   }
-  if (format !== 'txt' && path === undefined && process.stdout.isTTY) {
+  if (format !== 'txt' && path === undefined && isTerminal()) {
     throw new UsageError(`a terminal cannot show ${format} bytes: give -o FILE, or redirect the output`);
   }
   if (isComparing && sourceCount !== 2) throw new UsageError(`--compare needs two models, not ${sourceCount}`);
@@ -68,10 +66,6 @@ export function outputOf(request: Request, sourceCount: number, choices: Choices
   return { kind, path, format, frames };
 }
 
-/** Resolves when the bytes are out, so that a slow reader holds up the writer and not memory. */
-export const print = (data: string | Uint8Array): Promise<void> =>
-  new Promise((resolve) => process.stdout.write(data, (error) => error || resolve()));
-
 /** Sends the pieces of one file to their place, which may not be one of `inputs`. */
 export async function deliver(
   { path }: Output,
@@ -81,7 +75,7 @@ export async function deliver(
 ): Promise<void> {
   if (path !== undefined) return (await import('../files/write.ts')).writeWhole(path, pieces, inputs);
   for await (const piece of pieces instanceof Uint8Array ? [pieces] : pieces) {
-    if (process.stdout.isTTY) progress.clear();
+    if (isTerminal()) progress.clear();
     await print(piece);
   }
 }

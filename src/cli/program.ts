@@ -1,4 +1,5 @@
 // The commands and their options. Each command's code is loaded only when it runs.
+
 import { existsSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
@@ -8,8 +9,9 @@ import type { Choices } from '../viewer/settings/options.ts';
 import { GROUPS, PICTURE_GROUPS, settingNamed } from '../viewer/settings/table.ts';
 import type { Source } from '../viewer/source.ts';
 import { WrongWord } from './errors.ts';
-import { FORMAT, isInteractive, print, type Request } from './output.ts';
+import { FORMAT, type Request } from './output.ts';
 import { demosFrom, sourcesOf } from './sources.ts';
+import { isInteractive, print } from './stdout.ts';
 import { formatHelp } from './usage/help.ts';
 import { addSetting, addSettings, checked, commandOption } from './usage/options.ts';
 
@@ -141,7 +143,7 @@ export function createProgram(): Command {
     .enablePositionalOptions()
     .exitOverride()
     .showSuggestionAfterError(false)
-    .configureOutput({ outputError: () => {} })
+    .configureOutput({ writeOut: print, outputError: () => {} })
     .configureHelp({ formatHelp })
     .helpOption('-h, --help', 'show this help')
     .version(manifest.version, '-V, --version', 'print the version');

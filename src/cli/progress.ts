@@ -4,6 +4,7 @@ import { glyphsFor, shortened } from '../viewer/overlays/layout.ts';
 import type { Source } from '../viewer/source.ts';
 import { reportError, UsageError } from './errors.ts';
 import type { Output } from './output.ts';
+import { isTerminal } from './stdout.ts';
 
 const QUIET_MS = 500;
 const CLEAR_LINE = '\r\x1b[K';
@@ -36,7 +37,7 @@ export class Progress {
 
 /** A file manager that reads text from a pipe has the terminal to itself. */
 export const progressFor = ({ path, format }: Output): Progress =>
-  new Progress(path !== undefined || format !== 'txt' || process.stdout.isTTY);
+  new Progress(path !== undefined || format !== 'txt' || isTerminal());
 
 /** Loads one of `sources`, and says so. */
 export function loadShown(

@@ -2,7 +2,7 @@ import type { Choices } from '../viewer/settings/options.ts';
 import type { Source } from '../viewer/source.ts';
 import { runViewer } from '../viewer/viewer.ts';
 import { reportError, UsageError } from './errors.ts';
-import { print } from './output.ts';
+import { print } from './stdout.ts';
 
 export async function view(sources: readonly Source[], choices: Choices, paths: readonly string[]): Promise<void> {
   if (choices.compare && sources.length < 2) throw new UsageError('--compare needs two models');
