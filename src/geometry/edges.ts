@@ -1,7 +1,8 @@
-import { edgeRings, nextCorner, previousCorner, triangleOfCorner } from './corners.ts';
-import { CREASE_COSINE, cosineBetween, faceNormals } from './face-normals.ts';
+import { edgeRingSteps, nextCorner, previousCorner, triangleOfCorner } from './corners.ts';
+import { CREASE_COSINE, cosineBetween, faceNormalSteps } from './face-normals.ts';
 import { type Mesh, NO_VALUE } from './mesh.ts';
-import { firstAtSamePosition } from './weld.ts';
+import { inRuns, type Steps } from './steps.ts';
+import { samePositionSteps } from './weld.ts';
 
 /** The cosine between the halves of a polygon that counts as flat. */
 const FLAT = 0.99999;
@@ -21,11 +22,11 @@ export interface Edges {
 }
 
 /** `creases` has a bit for each edge, as `diagonals` has. It says which are creases or borders, in place of angles. */
-export function polygonEdges(mesh: Mesh, creases?: Uint8Array): Edges {
+export function* polygonEdges(mesh: Mesh, creases?: Uint8Array): Steps<Edges> {
   const { triangles, diagonals, parts } = mesh;
-  const sameVertex = firstAtSamePosition(mesh.positions);
-  const rings = edgeRings(triangles, sameVertex);
-  const faces = faceNormals(mesh);
+  const sameVertex = yield* samePositionSteps(mesh.positions);
+  const rings = yield* edgeRingSteps(triangles, sameVertex);
+  const faces = yield* faceNormalSteps(mesh);
   const isAdded = (edge: number): boolean => hasBit(diagonals, edge) && hasBit(diagonals, rings[edge]);
   const isLeftOut = (edge: number): boolean =>
     creases
@@ -35,18 +36,20 @@ export function polygonEdges(mesh: Mesh, creases?: Uint8Array): Edges {
   const kept = new Uint32Array(triangles.length);
   const partStarts = new Uint32Array(parts.length + 1);
   let count = 0;
-  parts.forEach((part, index) => {
-    for (let edge = part.triangles.start * 3; edge < part.triangles.end * 3; edge++) {
-      if (rings[edge] <= edge && !isLeftOut(edge)) kept[count++] = edge;
-    }
+  for (const [index, { triangles: range }] of parts.entries()) {
+    yield* inRuns(range.end - range.start, (start, end) => {
+      for (let edge = (range.start + start) * 3; edge < (range.start + end) * 3; edge++) {
+        if (rings[edge] <= edge && !isLeftOut(edge)) kept[count++] = edge;
+      }
+    });
     partStarts[index + 1] = count;
-  });
+  }
 
-  const corners = kept.slice(0, count);
+  const corners = kept.subarray(0, count);
   const ends = new Uint32Array(count * 2);
   const wings = new Uint32Array(count * 2);
   const isDiagonal = new Uint8Array(count);
-  for (let i = 0; i < count; i++) {
+  function describe(i: number): void {
     const edge = corners[i];
     const twin = rings[edge];
     const winding = sameVertex[triangles[edge]] === sameVertex[triangles[twin]] ? -1 : 1;
@@ -58,6 +61,9 @@ export function polygonEdges(mesh: Mesh, creases?: Uint8Array): Edges {
     const isCrease = creases ? hasBit(creases, edge) : cosine < CREASE_COSINE && !isDiagonal[i];
     wings[i * 2 + 1] = isCrease ? NO_VALUE : triangles[previousCorner(twin)];
   }
+  yield* inRuns(count, (start, end) => {
+    for (let i = start; i < end; i++) describe(i);
+  });
   return { ends, wings, corners, isDiagonal, partStarts };
 }
 

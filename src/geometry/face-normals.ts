@@ -1,6 +1,6 @@
 import { toRadians } from '../math/scalar.ts';
 import type { Mesh } from './mesh.ts';
-import { finish, inRuns } from './steps.ts';
+import { finish, inRuns, type Steps } from './steps.ts';
 
 /** Faces that meet at a sharper angle than this have a crease between them. */
 export const CREASE_DEGREES = 40;
@@ -23,9 +23,11 @@ export function triangleCross({ positions, triangles }: Mesh, triangle: number, 
 }
 
 /** Four numbers for each triangle: its unit normal, from a cross product, and its area. All are 0 if it has no area. */
-export function faceNormals(mesh: Mesh): Float32Array {
+export const faceNormals = (mesh: Mesh): Float32Array => finish(faceNormalSteps(mesh));
+
+export function* faceNormalSteps(mesh: Mesh): Steps<Float32Array> {
   const faces = new Float32Array((mesh.triangles.length / 3) * 4);
-  finish(inRuns(faces.length / 4, (start, end) => findFaceNormals(mesh, start, end, faces, start * 4)));
+  yield* inRuns(faces.length / 4, (start, end) => findFaceNormals(mesh, start, end, faces, start * 4));
   return faces;
 }
 

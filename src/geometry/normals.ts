@@ -1,11 +1,10 @@
 import { toRadians } from '../math/scalar.ts';
-import { gather } from './arrays.ts';
-import { groupByKey, nextCorner, previousCorner, triangleOfCorner } from './corners.ts';
+import { groupSteps, nextCorner, previousCorner, triangleOfCorner } from './corners.ts';
 import { CREASE_COSINE, CREASE_DEGREES, cosineBetween, findFaceNormals } from './face-normals.ts';
 import { Growable } from './growable.ts';
 import { type Attribute, type Mesh, NO_VALUE } from './mesh.ts';
 import { finish, inRuns, RUN_LENGTH, type Steps } from './steps.ts';
-import { firstAtSamePosition } from './weld.ts';
+import { samePositionSteps } from './weld.ts';
 
 const HALF_CREASE_COSINE = Math.cos(toRadians(CREASE_DEGREES / 2));
 /** A smoothing group outranks the crease angle, but a right angle stays sharp: exporters put whole boxes in one. */
@@ -48,8 +47,7 @@ function* computeNormals(mesh: Mesh): Steps<Required<Attribute>> {
   const count = triangles.length / 3;
   // The normals of one run of faces. Finding them twice costs little, and keeping all would take as much as the mesh.
   const faces = new Float32Array(RUN_LENGTH * 4);
-  const sameVertex = firstAtSamePosition(positions);
-  yield;
+  const sameVertex = yield* samePositionSteps(positions);
 
   // Most vertices have no crease, and one normal serves all of their corners.
   const indices = new Uint32Array(triangles.length);
@@ -117,11 +115,15 @@ function* splitAtCreases(
   averages: Float32Array,
   isCreased: Uint8Array,
 ): Steps<Required<Attribute>> {
-  const creased = new Growable(Uint32Array);
+  const [creased, creasedAt] = [new Growable(Uint32Array), new Growable(Uint32Array)];
   yield* inRuns(vertices.length, (start, end) => {
-    for (let corner = start; corner < end; corner++) if (isCreased[vertices[corner]]) creased.push(corner);
+    for (let corner = start; corner < end; corner++) {
+      if (!isCreased[vertices[corner]]) continue;
+      creased.push(corner);
+      creasedAt.push(vertices[corner]);
+    }
   });
-  const { starts, members } = groupByKey(gather(vertices, creased.view()), isCreased.length);
+  const { starts, members } = yield* groupSteps(creasedAt.view(), isCreased.length);
   // Only the faces at creases are filled in, and the rest takes no memory.
   const faces = new Float32Array((vertices.length / 3) * 4);
   const weights = new Float32Array(members.length);
@@ -135,10 +137,12 @@ function* splitAtCreases(
   });
   const values = new Float32Array(averages.length + members.length * 3);
   values.set(averages);
+  yield;
 
   const groups = mesh.smoothingGroups;
-  const leftFor = new Int32Array(isCreased.length).fill(-1);
-  const cameFrom = new Int32Array(isCreased.length).fill(-1);
+  // The last vertex, plus 1, that had an edge to each one, and from it.
+  const leftFor = new Uint32Array(isCreased.length);
+  const cameFrom = new Uint32Array(isCreased.length);
   const split = (vertex: number): void => {
     const start = starts[vertex];
     const end = starts[vertex + 1];
@@ -148,8 +152,8 @@ function* splitAtCreases(
       if (weights[i] === 0) continue;
       const next = vertices[nextCorner(members[i])];
       const previous = vertices[previousCorner(members[i])];
-      isMixed ||= leftFor[next] === vertex || cameFrom[previous] === vertex;
-      leftFor[next] = cameFrom[previous] = vertex;
+      isMixed ||= leftFor[next] === vertex + 1 || cameFrom[previous] === vertex + 1;
+      leftFor[next] = cameFrom[previous] = vertex + 1;
     }
 
     for (let i = start; i < end; i++) {
@@ -170,7 +174,9 @@ function* splitAtCreases(
   yield* inRuns(isCreased.length, (start, end) => {
     for (let vertex = start; vertex < end; vertex++) if (isCreased[vertex]) split(vertex);
   });
-  for (let i = 0; i < members.length; i++) vertices[members[i]] = averages.length / 3 + i;
+  yield* inRuns(members.length, (start, end) => {
+    for (let i = start; i < end; i++) vertices[members[i]] = averages.length / 3 + i;
+  });
   yield* normalizeAll(values.subarray(averages.length));
   return { values, indices: vertices };
 }

@@ -1,3 +1,5 @@
+import { cached } from './cached.ts';
+
 /** Long work that pauses now and then. Whoever runs it may do other things between two steps, or drop it. */
 export type Steps<Result = void> = Generator<void, Result, void>;
 
@@ -23,4 +25,28 @@ export function* inRuns(count: number, run: (start: number, end: number) => void
     run(start, Math.min(start + RUN_LENGTH, count));
     if ((start + RUN_LENGTH) % STEP_LENGTH === 0) yield;
   }
+}
+
+/** Work that outlives the frames that wait for it: one that is dropped leaves the rest to the next. */
+export class Work<Result> {
+  private last?: IteratorResult<void, Result> = undefined;
+  private readonly steps: Steps<Result>;
+
+  constructor(steps: Steps<Result>) {
+    this.steps = steps;
+  }
+
+  *result(): Steps<Result> {
+    while (!this.last?.done) {
+      this.last = this.steps.next();
+      if (!this.last.done) yield;
+    }
+    return this.last.value;
+  }
+}
+
+/** As `cached`, for work in steps. */
+export function cachedSteps<Key extends object, Value>(derive: (key: Key) => Steps<Value>): (key: Key) => Steps<Value> {
+  const workOn = cached((key: Key) => new Work(derive(key)));
+  return (key) => workOn(key).result();
 }

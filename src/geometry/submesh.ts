@@ -1,5 +1,7 @@
 import { type Attribute, createMesh, type Mesh, NO_VALUE, type Part, type Range } from './mesh.ts';
-import { finish, inRuns } from './steps.ts';
+import { finish, inRuns, type Steps } from './steps.ts';
+
+const COPY_LENGTH = 1 << 20;
 
 /** A new vertex, `share` of the way between two positions. On a triangle's edge it also lies between two corners. */
 export interface Split {
@@ -22,30 +24,36 @@ interface Primitives {
 }
 
 /** The selected primitives with all their attributes. Positions that none of them uses are still there. */
-export function submesh(mesh: Mesh, { corners, splits, ...primitives }: Primitives): Mesh {
-  const carry = (attribute: Attribute | undefined, width: number): Attribute | undefined =>
-    attribute && {
-      values: withSplits(attribute, width, splits),
-      indices: attribute.indices && indicesAt(corners, attribute.indices, attribute.values.length / width, splits),
+export function* submesh(mesh: Mesh, { corners, splits, ...primitives }: Primitives): Steps<Mesh> {
+  function* carry(attribute: Attribute | undefined, width: number): Steps<Attribute | undefined> {
+    if (!attribute) return undefined;
+    const { values, indices } = attribute;
+    return {
+      values: yield* withSplits(attribute, width, splits),
+      indices: indices && (yield* indicesAt(corners, indices, values.length / width, splits)),
     };
+  }
   return createMesh({
     ...primitives,
     origin: mesh.origin,
-    positions: withSplits({ values: mesh.positions }, 3, splits),
-    triangles: indicesAt(corners, mesh.triangles, mesh.positions.length / 3, splits),
-    normals: carry(mesh.normals, 3),
-    uvs: carry(mesh.uvs, 2),
-    bodyColors: carry(mesh.bodyColors, 3),
-    surfaceColors: carry(mesh.surfaceColors, 3),
-    specularities: carry(mesh.specularities, 1),
-    roughnesses: carry(mesh.roughnesses, 1),
+    positions: yield* withSplits({ values: mesh.positions }, 3, splits),
+    triangles: yield* indicesAt(corners, mesh.triangles, mesh.positions.length / 3, splits),
+    normals: yield* carry(mesh.normals, 3),
+    uvs: yield* carry(mesh.uvs, 2),
+    bodyColors: yield* carry(mesh.bodyColors, 3),
+    surfaceColors: yield* carry(mesh.surfaceColors, 3),
+    specularities: yield* carry(mesh.specularities, 1),
+    roughnesses: yield* carry(mesh.roughnesses, 1),
   });
 }
 
-function withSplits({ values, indices }: Attribute, width: number, splits: readonly Split[]): Float32Array {
+function* withSplits({ values, indices }: Attribute, width: number, splits: readonly Split[]): Steps<Float32Array> {
   if (splits.length === 0) return values;
   const all = new Float32Array(values.length + splits.length * width);
-  all.set(values);
+  for (let at = 0; at < values.length; at += COPY_LENGTH) {
+    all.set(values.subarray(at, at + COPY_LENGTH), at);
+    yield;
+  }
   splits.forEach(({ from, to, fromCorner, toCorner, share }, i) => {
     const a = indices ? indices[fromCorner] : from;
     const b = indices ? indices[toCorner] : to;
@@ -57,23 +65,21 @@ function withSplits({ values, indices }: Attribute, width: number, splits: reado
   return all;
 }
 
-function indicesAt(
+function* indicesAt(
   corners: Uint32Array,
   indices: Uint32Array,
   valueCount: number,
   splits: readonly Split[],
-): Uint32Array {
+): Steps<Uint32Array> {
   const ofSplits = Uint32Array.from(splits, ({ fromCorner, toCorner }, i) =>
     indices[fromCorner] === NO_VALUE || indices[toCorner] === NO_VALUE ? NO_VALUE : valueCount + i,
   );
   const picked = new Uint32Array(corners.length);
   const count = indices.length;
-  finish(
-    inRuns(corners.length, (start, end) => {
-      for (let i = start; i < end; i++)
-        picked[i] = corners[i] < count ? indices[corners[i]] : ofSplits[corners[i] - count];
-    }),
-  );
+  yield* inRuns(corners.length, (start, end) => {
+    for (let i = start; i < end; i++)
+      picked[i] = corners[i] < count ? indices[corners[i]] : ofSplits[corners[i] - count];
+  });
   return picked;
 }
 
@@ -85,20 +91,22 @@ export function withParts(mesh: Mesh, parts: readonly Part[]): Mesh {
   const corners = triangles.slots(3);
   const faces = triangles.slots(1);
   const { diagonals, smoothingGroups } = mesh;
-  const selected = submesh(mesh, {
-    corners,
-    lines: lines.slots(2).map((slot) => mesh.lines[slot]),
-    points: points.slots(1).map((slot) => mesh.points[slot]),
-    parts: parts.map((part, i) => ({
-      ...part,
-      triangles: triangles.ranges[i],
-      lines: lines.ranges[i],
-      points: points.ranges[i],
-    })),
-    splits: [],
-    diagonals: diagonals && Uint8Array.from(faces, (face) => diagonals[face]),
-    smoothingGroups: smoothingGroups && faces.map((face) => smoothingGroups[face]),
-  });
+  const selected = finish(
+    submesh(mesh, {
+      corners,
+      lines: lines.slots(2).map((slot) => mesh.lines[slot]),
+      points: points.slots(1).map((slot) => mesh.points[slot]),
+      parts: parts.map((part, i) => ({
+        ...part,
+        triangles: triangles.ranges[i],
+        lines: lines.ranges[i],
+        points: points.ranges[i],
+      })),
+      splits: [],
+      diagonals: diagonals && Uint8Array.from(faces, (face) => diagonals[face]),
+      smoothingGroups: smoothingGroups && faces.map((face) => smoothingGroups[face]),
+    }),
+  );
   return { ...selected, positions: withUnusedMoved(selected) };
 }
 

@@ -1,8 +1,11 @@
 // There are three ways to weld, for three needs. This one says which of a mesh's vertices coincide, and changes nothing.
 // `weld-soup.ts` makes shared positions straight from a file's bytes, and `topology/weld-near.ts` allows a tolerance.
+import { finish, inRuns, type Steps } from './steps.ts';
 
 /** For each vertex, the first vertex at exactly the same position. */
-export function firstAtSamePosition(positions: Float32Array): Uint32Array {
+export const firstAtSamePosition = (positions: Float32Array): Uint32Array => finish(samePositionSteps(positions));
+
+export function* samePositionSteps(positions: Float32Array): Steps<Uint32Array> {
   const count = positions.length / 3;
   const bits = new Int32Array(positions.buffer, positions.byteOffset, positions.length);
   const first = new Uint32Array(count);
@@ -11,20 +14,22 @@ export function firstAtSamePosition(positions: Float32Array): Uint32Array {
   const slots = new Uint32Array(2 ** (32 - shift));
   const mask = slots.length - 1;
 
-  for (let vertex = 0; vertex < count; vertex++) {
-    const at = vertex * 3;
-    let slot = mixBits(mixBits(mixBits(0, bits[at]), bits[at + 1]), bits[at + 2]) >>> shift;
-    for (; slots[slot] !== 0; slot = (slot + 1) & mask) {
-      const other = (slots[slot] - 1) * 3;
-      const isSame =
-        positions[other] === positions[at] &&
-        positions[other + 1] === positions[at + 1] &&
-        positions[other + 2] === positions[at + 2];
-      if (isSame) break;
+  yield* inRuns(count, (start, end) => {
+    for (let vertex = start; vertex < end; vertex++) {
+      const at = vertex * 3;
+      let slot = mixBits(mixBits(mixBits(0, bits[at]), bits[at + 1]), bits[at + 2]) >>> shift;
+      for (; slots[slot] !== 0; slot = (slot + 1) & mask) {
+        const other = (slots[slot] - 1) * 3;
+        const isSame =
+          positions[other] === positions[at] &&
+          positions[other + 1] === positions[at + 1] &&
+          positions[other + 2] === positions[at + 2];
+        if (isSame) break;
+      }
+      if (slots[slot] === 0) slots[slot] = vertex + 1;
+      first[vertex] = slots[slot] - 1;
     }
-    if (slots[slot] === 0) slots[slot] = vertex + 1;
-    first[vertex] = slots[slot] - 1;
-  }
+  });
   return first;
 }
 

@@ -3,7 +3,7 @@ import { createMesh, type Mesh } from '../geometry/mesh.ts';
 import { type Cap, fillLoops } from '../geometry/section/caps.ts';
 import { cutMesh } from '../geometry/section/cut.ts';
 import { chainLoops, type Point, type Segment } from '../geometry/section/loops.ts';
-import { finish, inRuns } from '../geometry/steps.ts';
+import { inRuns, type Steps } from '../geometry/steps.ts';
 import { type Bounds, centerOf, sizeOf } from '../math/bounds.ts';
 import { determinant, type Matrix, multiply, transformPoint, translation } from '../math/matrix.ts';
 import { length, scale, type Vec3, vectorAt } from '../math/vector.ts';
@@ -30,23 +30,26 @@ export interface Section {
 const TOLERANCE = 1e-5;
 
 /** Meshes that the plane misses are shared with `scene`. `capMaterial` is asked for the cap of each material. */
-export function sectionOf(
+export function* sectionOf(
   scene: Scene,
   moment: Moment,
   plane: Plane,
   bounds: Bounds,
   capMaterial: (material: Material) => Material,
-): Section {
+): Steps<Section> {
   const sheet = new Sheet(plane, centerOf(bounds));
   const nodes: SceneNode[] = [];
   // In a clip, what is made here lasts for one frame, like a pose, and is not worth levels of detail.
   const made = (mesh: Mesh): Mesh => (moment.clip < 0 ? mesh : { ...mesh, rest: mesh });
   const segments: Segment<Material>[] = [];
-  forEachInstance(scene, moment, (whole, matrix, { materials }) => {
-    const { heights, countBelow } = heightsOf(whole, matrix, plane);
-    if (countBelow === 0) return;
+  const instances: [Mesh, Matrix, SceneNode][] = [];
+  forEachInstance(scene, moment, (mesh, matrix, node) => instances.push([mesh, matrix.slice(), node]));
+  for (const [whole, matrix, { materials }] of instances) {
+    yield;
+    const { heights, countBelow } = yield* heightsOf(whole, matrix, plane);
+    if (countBelow === 0) continue;
     const { mesh, crossings } =
-      countBelow === heights.length ? { mesh: whole, crossings: [] } : cutMesh(whole, heights);
+      countBelow === heights.length ? { mesh: whole, crossings: [] } : yield* cutMesh(whole, heights);
     nodes.push(
       createNode({
         mesh: mesh === whole ? mesh : made(mesh),
@@ -55,35 +58,36 @@ export function sectionOf(
       }),
     );
     const isMirrored = determinant(matrix) < 0;
-    for (const { from, to, part } of crossings) {
-      const [a, b] = (isMirrored ? [to, from] : [from, to]).map((end) => sheet.pointOf(transformPoint(matrix, end)));
-      segments.push({ from: a, to: b, owner: materials[part.material] });
-    }
-  });
+    yield* inRuns(crossings.length, (start, end) => {
+      for (const { from, to, part } of crossings.slice(start, end)) {
+        const [a, b] = (isMirrored ? [to, from] : [from, to]).map((tip) => sheet.pointOf(transformPoint(matrix, tip)));
+        segments.push({ from: a, to: b, owner: materials[part.material] });
+      }
+    });
+  }
 
   const tolerance = TOLERANCE * length(sizeOf(bounds));
-  const { loops, open } = chainLoops(segments, tolerance);
+  const { loops, open } = yield* chainLoops(segments, tolerance);
   const capsByMaterial = new Map<Material, Cap<Material>[]>();
-  for (const cap of fillLoops(loops, tolerance)) remembered(capsByMaterial, capMaterial(cap.owner), () => []).push(cap);
+  for (const cap of yield* fillLoops(loops, tolerance))
+    remembered(capsByMaterial, capMaterial(cap.owner), () => []).push(cap);
   for (const [material, caps] of capsByMaterial)
     nodes.push(createNode({ mesh: made(sheet.meshOf(caps)), materials: [material] }));
   return { scene: { ...scene, root: createNode({ children: nodes }) }, openCuts: sheet.linesOf(open) };
 }
 
 /** How far each position is on the side that is cut away. */
-export function heightsOf({ positions }: Mesh, matrix: Matrix, { axis, sign, position }: Plane) {
+export function* heightsOf({ positions }: Mesh, matrix: Matrix, { axis, sign, position }: Plane) {
   const row = matrix.slice(axis * 4, axis * 4 + 4);
   row[3] -= position;
   const heights = new Float64Array(positions.length / 3);
   let countBelow = 0;
-  finish(
-    inRuns(heights.length, (start, end) => {
-      for (let i = start, at = start * 3; i < end; i++, at += 3) {
-        heights[i] = sign * (row[0] * positions[at] + row[1] * positions[at + 1] + row[2] * positions[at + 2] + row[3]);
-        if (heights[i] < 0) countBelow++;
-      }
-    }),
-  );
+  yield* inRuns(heights.length, (start, end) => {
+    for (let i = start, at = start * 3; i < end; i++, at += 3) {
+      heights[i] = sign * (row[0] * positions[at] + row[1] * positions[at + 1] + row[2] * positions[at + 2] + row[3]);
+      if (heights[i] < 0) countBelow++;
+    }
+  });
   return { heights, countBelow };
 }
 

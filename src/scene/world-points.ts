@@ -1,10 +1,16 @@
+import { cached } from '../geometry/cached.ts';
+import { cubesOf } from '../geometry/cubes.ts';
+import { createMesh, type Mesh } from '../geometry/mesh.ts';
 import { type Bounds, boundsOfPoints, EMPTY_BOUNDS } from '../math/bounds.ts';
 import { identity, type Matrix, multiply } from '../math/matrix.ts';
-import { forEachInstance } from './instances.ts';
+import { type Deformation, deformationOfSome, deformedMesh } from './deform.ts';
+import { forEachUnposed } from './instances.ts';
 import { DEFAULT_POSE, type Moment } from './keyframes.ts';
 import type { Scene } from './scene.ts';
 
 const BATCH_LENGTH = 3 * 2048;
+/** A mesh with more vertices is followed through a clip by an even sample of them. */
+const MOST_FOLLOWED = 20_000;
 
 function transformRun(m: Matrix, from: Float32Array, start: number, count: number, to: Float64Array, at: number): void {
   for (let i = 0; i < count; i += 3) {
@@ -17,6 +23,35 @@ function transformRun(m: Matrix, from: Float32Array, start: number, count: numbe
   }
 }
 
+const posesOf = cached((rest: Mesh) =>
+  cached((deformation: Deformation) => {
+    if (rest.positions.length <= 3 * MOST_FOLLOWED) return (moment: Moment) => deformedMesh(rest, deformation, moment);
+    const { firsts, firstPositions } = cubesOf(rest);
+    const [sample, ofSample] = [
+      createMesh({ positions: firstPositions }),
+      deformationOfSome(rest, deformation, firsts),
+    ];
+    return cached((moment: Moment) => deformedMesh(sample, ofSample, moment));
+  }),
+);
+
+/** Visits every instance at each moment, with the matrix that takes its positions to the scene and on by `then`. */
+export function forEachPlacement(
+  scene: Scene,
+  moments: readonly Moment[],
+  then: Matrix,
+  visit: (mesh: Mesh, matrix: Matrix) => void,
+): void {
+  const whole = identity();
+  const posed = (mesh: Mesh, deformation: Deformation, moment: Moment): Mesh =>
+    moments.length > 1 ? posesOf(mesh)(deformation)(moment) : deformedMesh(mesh, deformation, moment);
+  for (const moment of moments) {
+    forEachUnposed(scene, moment, (mesh, matrix, { deformation }) =>
+      visit(deformation ? posed(mesh, deformation, moment) : mesh, multiply(then, matrix, whole)),
+    );
+  }
+}
+
 /** Hands over every vertex of every instance at each moment, moved from the scene by `then`, in reused batches. */
 export function forEachPointBatch(
   scene: Scene,
@@ -25,25 +60,26 @@ export function forEachPointBatch(
   visit: (points: Float64Array) => void,
 ): void {
   const batch = new Float64Array(BATCH_LENGTH);
-  const whole = identity();
   let filled = 0;
-  for (const moment of moments) {
-    forEachInstance(scene, moment, ({ positions }, matrix) => {
-      multiply(then, matrix, whole);
-      for (let done = 0; done < positions.length; ) {
-        const count = Math.min(positions.length - done, BATCH_LENGTH - filled);
-        transformRun(whole, positions, done, count, batch, filled);
-        done += count;
-        filled = (filled + count) % BATCH_LENGTH;
-        if (filled === 0) visit(batch);
-      }
-    });
-  }
+  forEachPlacement(scene, moments, then, ({ positions }, matrix) => {
+    for (let done = 0; done < positions.length; ) {
+      const count = Math.min(positions.length - done, BATCH_LENGTH - filled);
+      transformRun(matrix, positions, done, count, batch, filled);
+      done += count;
+      filled = (filled + count) % BATCH_LENGTH;
+      if (filled === 0) visit(batch);
+    }
+  });
   if (filled > 0) visit(batch.subarray(0, filled));
 }
 
 /** The box around all that is drawn, in the file's own units and axes. */
-export function sceneBounds(scene: Scene, moments: readonly Moment[] = [DEFAULT_POSE]): Bounds {
+export const sceneBounds = (scene: Scene, moments: readonly Moment[] = [DEFAULT_POSE]): Bounds =>
+  moments.length === 1 && !scene.clips[moments[0].clip] ? defaultBounds(scene) : measureBounds(scene, moments);
+
+const defaultBounds = cached((scene: Scene) => measureBounds(scene, [DEFAULT_POSE]));
+
+function measureBounds(scene: Scene, moments: readonly Moment[]): Bounds {
   let bounds = EMPTY_BOUNDS;
   forEachPointBatch(scene, moments, identity(), (points) => {
     bounds = boundsOfPoints(points, bounds);

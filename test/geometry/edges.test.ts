@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { polygonEdges } from '../../src/geometry/edges.ts';
 import { NO_VALUE } from '../../src/geometry/mesh.ts';
 import { vertexSpacing } from '../../src/geometry/spacing.ts';
+import { finish } from '../../src/geometry/steps.ts';
 import { vectorAt } from '../../src/math/vector.ts';
 import { box, dots, grid, polygons, range, square } from '../render/support.ts';
 
@@ -21,7 +22,7 @@ test.each([
   ['three faces on one edge', pages],
 ])('the edges of %s are the sides of its polygons, each once, with no diagonals', (_, faces) => {
   const mesh = polygons(faces);
-  const { ends } = polygonEdges(mesh);
+  const { ends } = finish(polygonEdges(mesh));
   const found = range(ends.length / 2).map((i) =>
     nameOf(...range(2).map((k) => vectorAt(mesh.positions, ends[2 * i + k]))),
   );
@@ -30,7 +31,7 @@ test.each([
 });
 
 test('creases and borders are told from edges inside a smooth surface, whatever the winding', () => {
-  const sharpIn = (faces) => polygonEdges(polygons(faces)).wings.filter((wing) => wing === NO_VALUE).length;
+  const sharpIn = (faces) => finish(polygonEdges(polygons(faces))).wings.filter((wing) => wing === NO_VALUE).length;
   expect(sharpIn(box())).toBe(12);
   expect(sharpIn(sheet)).toBe(2 * (4 + 3));
   expect(sharpIn(sheet.map((face, i) => (i % 2 ? face : face.toReversed())))).toBe(2 * (4 + 3));
@@ -44,7 +45,7 @@ test.each([20, 150])('the spacing of a lattice with %d points a side is about it
 
 test('a warped polygon keeps its diagonal, marked as one, for the outlines that run along it', () => {
   const warped = square().map((point, i) => (i === 0 ? point.map((value) => value + 0.2) : point));
-  const { isDiagonal, wings } = polygonEdges(polygons([warped]));
+  const { isDiagonal, wings } = finish(polygonEdges(polygons([warped])));
   expect([...isDiagonal].sort()).toEqual([0, 0, 0, 0, 1]);
   expect(wings[isDiagonal.indexOf(1) * 2 + 1]).not.toBe(NO_VALUE);
 });

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createMesh } from '../../src/geometry/mesh.ts';
+import { finish } from '../../src/geometry/steps.ts';
 import { determinant, inOrder, scaling, transformPoint, translation } from '../../src/math/matrix.ts';
 import { rotationOfAngles } from '../../src/math/rotation.ts';
 import { cross, dot, subtract, vectorAt } from '../../src/math/vector.ts';
@@ -19,7 +20,7 @@ import { boxes, cube, near, sceneOf } from './support.ts';
 const CAP = createMaterial({ name: 'cap' });
 
 function cut(scene, position = 0, axis = 2, sign = 1) {
-  const section = sectionOf(scene, DEFAULT_POSE, { axis, sign, position }, sceneBounds(scene), () => CAP);
+  const section = finish(sectionOf(scene, DEFAULT_POSE, { axis, sign, position }, sceneBounds(scene), () => CAP));
   const nodes = section.scene.root.children;
   const [caps, rest] = [true, false].map((isCap) => nodes.filter(({ materials }) => (materials[0] === CAP) === isCap));
   const areaOf = (children) => sceneArea(createScene(createNode({ children })));

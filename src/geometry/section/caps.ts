@@ -1,4 +1,5 @@
 import earcut from 'earcut';
+import type { Steps } from '../steps.ts';
 import type { Loop, Point } from './loops.ts';
 
 /** A filled piece of a cut: x and y of each vertex, and counterclockwise triangles. */
@@ -27,7 +28,7 @@ const SAMPLES = 24;
  * Fills where the winding number is not zero. So a cavity is empty and an island in it is filled, and a solid that is
  * sunk into another is not mistaken for a hole.
  */
-export function fillLoops<Owner>(loops: readonly Loop<Owner>[], tolerance: number): Cap<Owner>[] {
+export function* fillLoops<Owner>(loops: readonly Loop<Owner>[], tolerance: number): Steps<Cap<Owner>[]> {
   const regions = loops.map(regionOf).sort((a, b) => Math.abs(b.area) - Math.abs(a.area));
   const outermost: Region<Owner>[] = [];
   for (const region of regions) {
@@ -38,8 +39,14 @@ export function fillLoops<Owner>(loops: readonly Loop<Owner>[], tolerance: numbe
     // A hole in one of two solids leaves the other.
     if (parent && parent.winding * region.area < 0) region.owner = parent.owner;
     region.winding = (parent?.winding ?? 0) + Math.sign(region.area);
+    yield;
   }
-  return regions.filter(({ winding, area }) => winding !== 0 && area !== 0).map(capOf);
+  const caps: Cap<Owner>[] = [];
+  for (const region of regions) {
+    if (region.winding !== 0 && region.area !== 0) caps.push(capOf(region));
+    yield;
+  }
+  return caps;
 }
 
 function regionOf<Owner>({ points, owner }: Loop<Owner>): Region<Owner> {

@@ -1,10 +1,9 @@
 import { add, scale, type Vec3, vectorAt } from '../../math/vector.ts';
-import { cached } from '../cached.ts';
 import { nextCorner } from '../corners.ts';
 import { Growable } from '../growable.ts';
-import type { Mesh, Part } from '../mesh.ts';
-import { shadingNormals } from '../normals.ts';
-import { finish, inRuns } from '../steps.ts';
+import type { Mesh, Part, Range } from '../mesh.ts';
+import { normalSteps } from '../normals.ts';
+import { cachedSteps, inRuns, type Steps } from '../steps.ts';
 import { type Split, submesh } from '../submesh.ts';
 
 /** Where a triangle meets the plane. Seen from the side that is cut away, the solid is on the left. */
@@ -15,19 +14,25 @@ interface Crossing {
 }
 
 /** With its normals settled, a mesh keeps its shading up to the cut, and no later cut computes them again. */
-const withNormals = cached((mesh: Mesh): Mesh => ({ ...mesh, normals: shadingNormals(mesh) }));
+const withNormals = cachedSteps(function* (mesh: Mesh): Steps<Mesh> {
+  return { ...mesh, normals: yield* normalSteps(mesh) };
+});
 
 /**
  * What lies below a plane, given each position's height above it. A vertex in the plane counts as above, so the
  * crossings are those of a plane a hair lower, and a face that lies in the plane is left to the cap.
  */
-export function cutMesh(mesh: Mesh, heights: Float64Array): { mesh: Mesh; crossings: Crossing[] } {
+export function* cutMesh(mesh: Mesh, heights: Float64Array): Steps<{ mesh: Mesh; crossings: Crossing[] }> {
   const cutter = new Cutter(mesh, heights);
-  const parts = mesh.parts.map((part) => cutter.cutPart(part));
+  const parts: Part[] = [];
+  for (const part of mesh.parts) parts.push(yield* cutter.cutPart(part));
   const { corners, diagonals, lines, points, splits, crossings } = cutter;
   const selection = { corners: corners.view(), lines: lines.view(), points: points.view(), parts, splits };
   return {
-    mesh: submesh(withNormals(mesh), { ...selection, diagonals: diagonals.subarray(0, corners.length / 3) }),
+    mesh: yield* submesh(yield* withNormals(mesh), {
+      ...selection,
+      diagonals: diagonals.subarray(0, corners.length / 3),
+    }),
     crossings,
   };
 }
@@ -50,17 +55,18 @@ class Cutter {
     this.diagonals = new Uint8Array((mesh.triangles.length / 3) * 2);
   }
 
-  cutPart(part: Part): Part {
+  *cutPart(part: Part): Steps<Part> {
     const { corners, lines, points, mesh, heights } = this;
     const starts = [corners.length / 3, lines.length / 2, points.length];
-    const { start: first, end: last } = part.triangles;
-    finish(inRuns(last - first, (start, end) => this.cutTriangles(first + start, first + end, part)));
-    for (let line = part.lines.start; line < part.lines.end; line++) {
-      this.cutLine(mesh.lines[line * 2], mesh.lines[line * 2 + 1]);
-    }
-    for (let i = part.points.start; i < part.points.end; i++) {
-      if (heights[mesh.points[i]] < 0) points.push(mesh.points[i]);
-    }
+    const over = ({ start: first, end: last }: Range, run: (start: number, end: number) => void): Steps =>
+      inRuns(last - first, (start, end) => run(first + start, first + end));
+    yield* over(part.triangles, (start, end) => this.cutTriangles(start, end, part));
+    yield* over(part.lines, (start, end) => {
+      for (let line = start; line < end; line++) this.cutLine(mesh.lines[line * 2], mesh.lines[line * 2 + 1]);
+    });
+    yield* over(part.points, (start, end) => {
+      for (let i = start; i < end; i++) if (heights[mesh.points[i]] < 0) points.push(mesh.points[i]);
+    });
     return {
       ...part,
       triangles: { start: starts[0], end: corners.length / 3 },

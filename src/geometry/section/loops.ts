@@ -1,4 +1,5 @@
 import { remembered } from '../cached.ts';
+import { RUN_LENGTH } from '../steps.ts';
 
 export type Point = readonly [x: number, y: number];
 
@@ -30,15 +31,21 @@ interface Link<Owner> {
 }
 
 /** Joins segments end to end, across gaps of up to `tolerance`. Those that are in no loop come back as `open`. */
-export function chainLoops<Owner>(segments: readonly Segment<Owner>[], tolerance: number) {
+export function* chainLoops<Owner>(segments: readonly Segment<Owner>[], tolerance: number) {
   const joints = new Map<string, Joint<Owner>>();
   const jointAt = (point: Point) =>
     remembered(joints, `${point[0]} ${point[1]}`, () => ({ point, links: [], place: -1 }));
-  for (const { from, to, owner } of segments) link(jointAt(from), jointAt(to), owner);
+  for (const [i, { from, to, owner }] of segments.entries()) {
+    link(jointAt(from), jointAt(to), owner);
+    if (i % RUN_LENGTH === 0) yield;
+  }
   bridgeGaps([...joints.values()], tolerance);
 
   const found = { loops: [] as Loop<Owner>[], open: [] as Segment<Owner>[] };
-  for (const joint of joints.values()) walkFrom(joint, found);
+  for (const [i, joint] of [...joints.values()].entries()) {
+    walkFrom(joint, found);
+    if (i % RUN_LENGTH === 0) yield;
+  }
   return found;
 }
 

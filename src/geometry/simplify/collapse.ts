@@ -1,5 +1,5 @@
 import { MeshoptSimplifier, type SimplifierFlags } from 'meshoptimizer/simplifier';
-import { compacted, isOnCut, KIND, type Layout, type Patch } from './patch.ts';
+import { compacted, isFlexible, isOnCut, KIND, type Layout, type Patch } from './patch.ts';
 
 /** `collapse` can be called once this has resolved. */
 export const simplifierReady = MeshoptSimplifier.ready;
@@ -13,6 +13,7 @@ const ON_SEAM = 2;
 const WEIGHTS = { normals: 0.2, bodyColors: 1.5, surfaceColors: 0.3, specularities: 0.5, roughnesses: 0.5 };
 /** The same for sliding a texture, or a pose, by the allowed error. */
 const SLIDE_WEIGHT = 0.15;
+const DRIFT_WEIGHT = 0.08;
 
 /** A larger jump in an attribute is a seam. Creases need no such help, as moving them changes the shape. */
 const SEAM_GAPS = {
@@ -33,17 +34,30 @@ export function collapse(patch: Patch, layout: Layout, error: number): Patch {
   if (patch.triangles.length === 0) return patch;
   const weights = new Array<number>(width).fill(0);
   for (const { name, first, size } of columns) {
-    const unit = name === 'uvs' ? lengthPerUv(patch, width, first) : 1;
-    weights.fill(
-      name === 'uvs' || name === 'drifts' ? (SLIDE_WEIGHT * unit) / error : WEIGHTS[name],
-      first,
-      first + size,
+    const perError = name === 'uvs' ? SLIDE_WEIGHT * lengthPerUv(patch, width, first) : DRIFT_WEIGHT;
+    weights.fill(name === 'uvs' || name === 'drifts' ? perError / error : WEIGHTS[name], first, first + size);
+  }
+  const flags = vertexFlags(patch, layout, error);
+  // A vertex that is to deform must stay where its joints and morphs are known.
+  if (isFlexible(layout)) {
+    const { rows } = patch;
+    const [triangles] = MeshoptSimplifier.simplifyWithAttributes(
+      patch.triangles,
+      rows,
+      width,
+      rows,
+      width,
+      weights,
+      flags,
+      0,
+      error,
+      OPTIONS,
     );
+    return compacted({ ...patch, triangles }, width);
   }
   const triangles = patch.triangles.slice();
   const moved = patch.rows.slice();
   const rows = patch.rows.slice();
-  const flags = vertexFlags(patch, layout, error);
   const [count] = MeshoptSimplifier.simplifyWithUpdate(
     triangles,
     moved,

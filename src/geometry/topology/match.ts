@@ -2,7 +2,7 @@ import { remembered } from '../cached.ts';
 import { ringsOf } from '../corners.ts';
 import { Growable } from '../growable.ts';
 import { NO_VALUE } from '../mesh.ts';
-import { finish, inRuns } from '../steps.ts';
+import { inRuns, type Steps } from '../steps.ts';
 
 /** The edges of some faces, each in the direction that its face is wound. */
 export interface FaceEdges {
@@ -27,8 +27,8 @@ export interface Mismatches {
 }
 
 /** Finds the faces on the other side of each edge. */
-export function matchEdges({ from, to, vertexCount, ownerOf, join }: FaceEdges): Mismatches {
-  const rings = ringsOf(from, to, vertexCount);
+export function* matchEdges({ from, to, vertexCount, ownerOf, join }: FaceEdges): Steps<Mismatches> {
+  const rings = yield* ringsOf(from, to, vertexCount);
   const [open, crowded, nonManifold, flipped] = [0, 1, 2, 3].map(() => new Growable(Uint32Array));
 
   function pair(a: number, b: number): void {
@@ -37,20 +37,17 @@ export function matchEdges({ from, to, vertexCount, ownerOf, join }: FaceEdges):
     join(a, b, turn);
   }
 
-  finish(
-    inRuns(from.length, (start, end) => {
-      for (let edge = start; edge < end; edge++) {
-        const next = rings[edge];
-        if (next > edge || from[edge] === NO_VALUE) continue;
-        if (next === edge) open.push(edge);
-        else if (rings[next] === edge) pair(next, edge);
-        else crowded.push(edge);
-      }
-    }),
-  );
+  yield* inRuns(from.length, (start, end) => {
+    for (let edge = start; edge < end; edge++) {
+      const next = rings[edge];
+      if (next > edge || from[edge] === NO_VALUE) continue;
+      if (next === edge) open.push(edge);
+      else if (rings[next] === edge) pair(next, edge);
+      else crowded.push(edge);
+    }
+  });
 
-  // These come last, as they say nothing sure about winding.
-  for (const last of crowded.view()) {
+  function sortOut(last: number): void {
     const ring = [last];
     for (let edge = rings[last]; edge !== last; edge = rings[edge]) ring.push(edge);
     const byOwner = new Map<number, number[]>();
@@ -62,5 +59,7 @@ export function matchEdges({ from, to, vertexCount, ownerOf, join }: FaceEdges):
       for (const edge of ring) join(last, edge, 0);
     }
   }
+  // These come last, as they say nothing sure about winding.
+  yield* inRuns(crowded.length, (start, end) => crowded.values.subarray(start, end).forEach(sortOut));
   return { open: open.view(), nonManifold: nonManifold.view(), flipped: flipped.view() };
 }

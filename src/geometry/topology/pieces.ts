@@ -1,18 +1,19 @@
+import { inRuns, type Steps } from '../steps.ts';
+
 /**
  * Pieces of surface that are joined into groups: a union-find that also knows which pieces are wound against their
  * group's first one.
  */
 export class Pieces {
-  /** Never above the piece itself. */
-  private readonly parents: Uint32Array;
+  /** How far each piece's parent is before it. So all start as their own, in memory that is not yet touched. */
+  private readonly gaps: Uint32Array;
   /** 1 where a piece is wound against its parent. */
   private readonly turns: Uint8Array;
   /** Set by `rootOf`: 1 if the piece is wound against its root. */
   private turn = 0;
 
   constructor(count: number) {
-    this.parents = new Uint32Array(count);
-    for (let piece = 0; piece < count; piece++) this.parents[piece] = piece;
+    this.gaps = new Uint32Array(count);
     this.turns = new Uint8Array(count);
   }
 
@@ -23,31 +24,37 @@ export class Pieces {
     const rootB = this.rootOf(b);
     if (rootA === rootB) return;
     const later = Math.max(rootA, rootB);
-    this.parents[later] = Math.min(rootA, rootB);
+    this.gaps[later] = Math.abs(rootA - rootB);
     this.turns[later] = turnA ^ this.turn ^ turn;
   }
 
   /** Ends the joining, and numbers the groups. */
-  finish(): Grouping {
-    const { parents, turns } = this;
+  *grouped(): Steps<Grouping> {
+    const { gaps, turns } = this;
+    // A piece's group takes the place of its gap.
+    const groupOf = gaps;
     let count = 0;
-    for (let piece = 0; piece < parents.length; piece++) {
-      const parent = parents[piece];
-      parents[piece] = parent === piece ? count++ : parents[parent];
-      if (parent !== piece) turns[piece] ^= turns[parent];
-    }
-    return { count, groupOf: parents, turns };
+    yield* inRuns(gaps.length, (start, end) => {
+      for (let piece = start; piece < end; piece++) {
+        const parent = piece - gaps[piece];
+        groupOf[piece] = parent === piece ? count++ : groupOf[parent];
+        if (parent !== piece) turns[piece] ^= turns[parent];
+      }
+    });
+    return { count, groupOf, turns };
   }
 
   /** Halves the path on its way. */
   private rootOf(start: number): number {
-    const { parents, turns } = this;
+    const { gaps, turns } = this;
     let piece = start;
     let turn = 0;
-    for (let parent = parents[piece]; parent !== piece; parent = parents[piece]) {
+    while (gaps[piece] !== 0) {
+      const parent = piece - gaps[piece];
       turns[piece] ^= turns[parent];
       turn ^= turns[piece];
-      piece = parents[piece] = parents[parent];
+      gaps[piece] += gaps[parent];
+      piece -= gaps[piece];
     }
     this.turn = turn;
     return piece;

@@ -1,10 +1,11 @@
-import { boundsOfPoints, centerOf, sizeOf } from '../../math/bounds.ts';
+import { boundsOfPoints, centerOf, EMPTY_BOUNDS, sizeOf } from '../../math/bounds.ts';
 import { length, type Vec3 } from '../../math/vector.ts';
-import { cached, remembered } from '../cached.ts';
+import { remembered } from '../cached.ts';
 import { edgeEnds, nextCorner, triangleOfCorner } from '../corners.ts';
 import { triangleCross } from '../face-normals.ts';
 import { type Mesh, NO_VALUE } from '../mesh.ts';
-import { firstAtSamePosition } from '../weld.ts';
+import { cachedSteps, inRuns, type Steps } from '../steps.ts';
+import { samePositionSteps } from '../weld.ts';
 import { type Mismatches, matchEdges } from './match.ts';
 import { type Grouping, Pieces } from './pieces.ts';
 
@@ -32,8 +33,8 @@ export interface Survey extends Mismatches {
 }
 
 /** A triangle with two corners in one place has no inside, and its neighbors meet without it. */
-function leaveOutCollapsed(from: Uint32Array, to: Uint32Array): void {
-  for (let corner = 0; corner < from.length; corner += 3) {
+function leaveOutCollapsed(from: Uint32Array, to: Uint32Array, start: number, end: number): void {
+  for (let corner = start * 3; corner < end * 3; corner += 3) {
     if (from[corner] !== to[corner] && from[corner + 1] !== to[corner + 1] && from[corner + 2] !== to[corner + 2])
       continue;
     from.fill(NO_VALUE, corner, corner + 3);
@@ -47,7 +48,7 @@ function objectsOfTriangles({ parts, triangles }: Mesh): Uint32Array {
   const numbers = new Map<string, number>();
   for (const { name, triangles: range } of parts) {
     const object = remembered(numbers, name, () => numbers.size);
-    objects.fill(object, range.start, range.end);
+    if (object > 0) objects.fill(object, range.start, range.end);
   }
   return objects;
 }
@@ -65,7 +66,7 @@ function longestSide({ positions, triangles }: Mesh, triangle: number): number {
 }
 
 /** Triangles that are thinner than the tolerance are counted, and add no area. */
-function sumShells(mesh: Mesh, { count, groupOf, turns }: Grouping, center: Vec3, diagonal: number) {
+function* sumShells(mesh: Mesh, { count, groupOf, turns }: Grouping, center: Vec3, diagonal: number) {
   const tolerance = TOLERANCE * diagonal;
   const { positions, triangles } = mesh;
   const sums = new Float64Array(count * SUMS_PER_SHELL);
@@ -86,28 +87,33 @@ function sumShells(mesh: Mesh, { count, groupOf, turns }: Grouping, center: Vec3
     else sums[at + AREAS + turns[triangle]] += doubleArea;
   }
 
-  for (let triangle = 0; triangle < groupOf.length; triangle++) add(triangle);
+  yield* inRuns(groupOf.length, (start, end) => {
+    for (let triangle = start; triangle < end; triangle++) add(triangle);
+  });
   return { sums, degenerateCount };
 }
 
-export const surveyOf = cached((mesh: Mesh): Survey => {
+export const surveyOf = cachedSteps(function* (mesh: Mesh): Steps<Survey> {
   const triangleCount = mesh.triangles.length / 3;
-  const [from, to] = edgeEnds(mesh.triangles, firstAtSamePosition(mesh.positions));
-  leaveOutCollapsed(from, to);
+  const [from, to] = yield* edgeEnds(mesh.triangles, yield* samePositionSteps(mesh.positions));
+  yield* inRuns(triangleCount, (start, end) => leaveOutCollapsed(from, to, start, end));
   const pieces = new Pieces(triangleCount);
   const objects = objectsOfTriangles(mesh);
-  const mismatches = matchEdges({
+  const mismatches = yield* matchEdges({
     from,
     to,
     vertexCount: mesh.positions.length / 3,
     ownerOf: (edge) => objects[triangleOfCorner(edge)],
     join: (a, b, turn) => pieces.join(triangleOfCorner(a), triangleOfCorner(b), turn),
   });
-  const shells = pieces.finish();
+  const shells = yield* pieces.grouped();
 
-  const bounds = boundsOfPoints(mesh.positions);
+  let bounds = EMPTY_BOUNDS;
+  yield* inRuns(mesh.positions.length / 3, (start, end) => {
+    bounds = boundsOfPoints(mesh.positions.subarray(start * 3, end * 3), bounds);
+  });
   const center = centerOf(bounds);
-  const { sums, degenerateCount } = sumShells(mesh, shells, center, length(sizeOf(bounds)));
+  const { sums, degenerateCount } = yield* sumShells(mesh, shells, center, length(sizeOf(bounds)));
   const reach = Math.max(...[...bounds.min, ...bounds.max].map(Math.abs));
   return { ...mismatches, shells, sums, center, reach, degenerateCount };
 });

@@ -5,7 +5,8 @@ import { namedRotation, orientationOf } from '../../scene/orientation.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { View } from '../../scene/view.ts';
 import { type Extent, extentOf } from './extent.ts';
-import { type Footprint, footprintOfTurn, footprintOfView } from './fit.ts';
+import { footprintOfTurn, footprintOfView } from './fit.ts';
+import type { Footprint } from './footprint.ts';
 
 /** The pixels to draw into. */
 export interface Canvas {

@@ -3,58 +3,41 @@ import { inOrder, type Matrix, transformDirection } from '../../math/matrix.ts';
 import { cross, normalize, type Vec3 } from '../../math/vector.ts';
 import { uprightRotation } from '../../scene/orientation.ts';
 import type { View } from '../../scene/view.ts';
-import { forEachPointBatch } from '../../scene/world-points.ts';
+import { forEachPlacement, forEachPointBatch } from '../../scene/world-points.ts';
 import type { Extent } from './extent.ts';
-
-/** The rectangle that a model's picture takes up on the plane z = 0, in model radii. */
-export interface Footprint {
-  left: number;
-  right: number;
-  bottom: number;
-  top: number;
-}
+import { FARTHEST, Footprint } from './footprint.ts';
 
 /** A turning model is measured in this many slices along its axis. */
 const SLICES = 192;
 const POINTS_ON_A_RING = 48;
-/** A point with a larger squared distance from the center is a stray. */
-const FARTHEST = 1 + 1e-5;
 
 /** The latest results, as a viewer asks for the same one frame after frame. */
 const recentFootprints = cached((_: Extent) => new Map<string, Footprint>());
 const MOST_RECENT = 8;
 
-function footprint(extent: Extent, inputs: readonly (number | string)[], find: (into: Footprint) => void): Footprint {
+function footprint(extent: Extent, inputs: readonly (number | string)[], find: () => Footprint): Footprint {
   const recent = recentFootprints(extent);
   const key = inputs.join();
   if (recent.size > MOST_RECENT && !recent.has(key)) recent.clear();
-  return remembered(recent, key, () => {
-    const found = { left: Infinity, right: -Infinity, bottom: Infinity, top: -Infinity };
-    find(found);
-    return found;
-  });
+  return remembered(recent, key, find);
 }
 
-function include(footprint: Footprint, points: Float64Array, perspective: number): void {
-  let { left, right, bottom, top } = footprint;
-  for (let i = 0; i < points.length; i += 3) {
-    if (points[i] * points[i] + points[i + 1] * points[i + 1] + points[i + 2] * points[i + 2] > FARTHEST) continue;
-    const magnification = 1 / (1 - points[i + 2] * perspective);
-    const x = points[i] * magnification;
-    const y = points[i + 1] * magnification;
-    if (x < left) left = x;
-    if (x > right) right = x;
-    if (y < bottom) bottom = y;
-    if (y > top) top = y;
-  }
-  Object.assign(footprint, { left, right, bottom, top });
-}
+/** After this many orientations a model is taken to be turning, and it pays to learn where its vertices lie. */
+const STILL_VIEWS = 4;
+const viewCounts = cached((_: Extent) => ({ count: 0 }));
 
 /** In this one orientation. */
 export function footprintOfView(extent: Extent, orientation: Matrix, perspective: number): Footprint {
-  return footprint(extent, [...orientation, perspective], (into) => {
-    const toView = inOrder(extent.toUnit, orientation);
-    forEachPointBatch(extent.scene, extent.moments, toView, (points) => include(into, points, perspective));
+  return footprint(extent, [...orientation, perspective], () => {
+    const found = new Footprint(perspective);
+    const isTurning = ++viewCounts(extent).count > STILL_VIEWS;
+    forEachPlacement(extent.scene, extent.moments, inOrder(extent.toUnit, orientation), (mesh, toView) => {
+      // A pose in a clip may not last until the next view.
+      const isLasting = !mesh.rest || extent.moments.length === 1;
+      if (isTurning && isLasting) found.includeOutermost(mesh, toView);
+      else found.includeAll(mesh.positions, toView);
+    });
+    return found;
   });
 }
 
@@ -62,10 +45,11 @@ export function footprintOfView(extent: Extent, orientation: Matrix, perspective
 export function footprintOfTurn(extent: Extent, up: View['up'], tilt: Matrix, perspective: number): Footprint {
   // Rounded, so that noise in the angles of a spin does not change the scale.
   const [x, y, z] = transformDirection(tilt, [0, 1, 0]).map((value) => Math.round(value * 1e6) / 1e6);
-  return footprint(extent, [up, x, y, z, perspective], (into) => {
+  return footprint(extent, [up, x, y, z, perspective], () => {
+    const found = new Footprint(perspective);
     const rings = sweptRings(extent, up);
-    for (let at = 0; at < rings.length; at += 2)
-      include(into, ringPoints([x, y, z], rings[at], rings[at + 1]), perspective);
+    for (let at = 0; at < rings.length; at += 2) includeRing(found, [x, y, z], rings[at], rings[at + 1]);
+    return found;
   });
 }
 
@@ -96,16 +80,17 @@ function widen(widest: Float64Array, points: Float64Array): void {
   }
 }
 
-const ring = new Float64Array(POINTS_ON_A_RING * 3);
-
-function ringPoints(axis: Vec3, height: number, radius: number): Float64Array {
+function includeRing(into: Footprint, axis: Vec3, height: number, radius: number): void {
   const across = normalize(cross(axis, Math.abs(axis[0]) < 0.9 ? [1, 0, 0] : [0, 1, 0]));
   const along = cross(axis, across);
   for (let i = 0; i < POINTS_ON_A_RING; i++) {
     const angle = (2 * Math.PI * i) / POINTS_ON_A_RING;
     const c = radius * Math.cos(angle);
     const s = radius * Math.sin(angle);
-    for (let k = 0; k < 3; k++) ring[i * 3 + k] = height * axis[k] + c * across[k] + s * along[k];
+    into.include(
+      height * axis[0] + c * across[0] + s * along[0],
+      height * axis[1] + c * across[1] + s * along[1],
+      height * axis[2] + c * across[2] + s * along[2],
+    );
   }
-  return ring;
 }

@@ -5,6 +5,8 @@ import { Levels } from './levels.ts';
 
 /** A smaller mesh gets levels only when it is drawn a second time, as it may be made anew for each frame. */
 const URGENT_SIZE = 200_000;
+/** The most pictures that make up one frame. */
+const MOST_PANES = 8;
 
 /**
  * The levels of detail of every mesh that is asked about. Give one to a `Renderer`, or to several, and its moving
@@ -15,18 +17,26 @@ export class Details {
   private readonly askedOnce = new WeakSet<Mesh>();
   private waiting: Job[] = [];
   private begun: Job[] = [];
+  /** Counts the pictures that have asked for levels. */
+  private round = 0;
+  private wasAsked = false;
   private building?: Promise<void>;
   private current = new AbortController();
 
   /** The levels of `mesh` so far, which stand in for `original`. */
   levelsOf(mesh: Mesh, original = mesh): Levels | undefined {
     const known = this.known.get(mesh);
-    if (known) return known;
+    this.wasAsked = true;
+    if (known) {
+      known.askedIn = this.round;
+      return known;
+    }
     if (primitiveCount(mesh) < URGENT_SIZE && !this.askedOnce.has(mesh)) {
       this.askedOnce.add(mesh);
       return undefined;
     }
     const levels = new Levels(mesh, original);
+    levels.askedIn = this.round;
     this.known.set(mesh, levels);
     this.waiting.push({ mesh, isWhole: false });
     return levels;
@@ -40,6 +50,9 @@ export class Details {
 
   /** Starts on the meshes that wait. Resolves when none is left, and never rejects. */
   build(): Promise<void> | undefined {
+    if (this.wasAsked) this.round++;
+    this.wasAsked = false;
+    this.dropPassed();
     if (this.waiting.length > 0) this.building ??= this.buildAll();
     return this.building;
   }
@@ -51,6 +64,15 @@ export class Details {
     for (const { mesh } of [...this.begun, ...this.waiting]) this.known.delete(mesh);
     this.begun = [];
     this.waiting = [];
+  }
+
+  /** A section on the move leaves a trail of meshes that will never be drawn again. */
+  private dropPassed(): void {
+    this.waiting = this.waiting.filter(({ mesh, isWhole }) => {
+      const isPassed = !isWhole && this.round - (this.known.get(mesh) as Levels).askedIn > MOST_PANES;
+      if (isPassed) this.known.delete(mesh);
+      return !isPassed;
+    });
   }
 
   private async buildAll(): Promise<void> {

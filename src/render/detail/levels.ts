@@ -32,6 +32,8 @@ export class Levels {
   isFinished = false;
   /** Whether the level that leaves nothing out has been asked for. */
   hasAskedForWhole = false;
+  /** The number of the last picture that asked for these. */
+  askedIn = 0;
   /** What is simplified, and what the levels are drawn in place of. */
   readonly mesh: Flexible;
   readonly original: Mesh;

@@ -21,6 +21,8 @@ const FEWEST_TRIANGLES = 48;
 const FEWEST_POINTS = 4096;
 /** The simplifier keeps the numbers of a flexible mesh's vertices in float32. */
 const MOST_FLEXIBLE_VERTICES = 2 ** 24;
+/** Of the allowed error. Those vertices are picked and not fitted, so they stand less well for what is left out. */
+const POSED_SHARE = 0.6;
 /** From this many triangles without levels, a moving frame does not wait for normals and shadows. */
 const HURRIED_SIZE = 200_000;
 const SMALLEST_CROWD = 200;
@@ -140,7 +142,7 @@ export class Selection {
     let casting: Level | undefined;
     if (levels && !this.isWaiting(levels)) {
       const scale = largestScale(instances.matrixOf(instance, frame.camera.toView)) * growthOf(rig.deformation, moment);
-      const error = allowedError(mesh, round.frustum.magnificationAt(1) * scale, frame, style);
+      const error = POSED_SHARE * allowedError(mesh, round.frustum.magnificationAt(1) * scale, frame, style);
       level = this.levelWithin(levels, error, round);
       casting = levels.within((shadowError ?? 0) / scale) ?? level;
       this.countBusyness(levels, error, 1);

@@ -1,7 +1,6 @@
-import { cached } from '../../geometry/cached.ts';
 import { polygonEdges } from '../../geometry/edges.ts';
 import type { Mesh, Range } from '../../geometry/mesh.ts';
-import { STEP_LENGTH, type Steps } from '../../geometry/steps.ts';
+import { cachedSteps, STEP_LENGTH, type Steps } from '../../geometry/steps.ts';
 import { luminance, type Rgb } from '../../image/color.ts';
 import { type Matrix, multiply, translation } from '../../math/matrix.ts';
 import { clamp, mix } from '../../math/scalar.ts';
@@ -17,7 +16,7 @@ import { LineDrawer, type Paint } from './lines.ts';
 import { Pen } from './pen.ts';
 import { PointDrawer } from './points.ts';
 
-const edgesOf = cached((mesh: Mesh) => polygonEdges(mesh, standInOf(mesh)?.creases));
+const edgesOf = cachedSteps((mesh: Mesh) => polygonEdges(mesh, standInOf(mesh)?.creases));
 
 /** Over shaded faces, edges are their face's color darkened to this. */
 const EDGE_SHADE = 0.04;
@@ -70,6 +69,7 @@ export class Marker {
     const original = standInOf(mesh)?.original ?? mesh;
     const isCloud = !plain && original.points.length >= SMALLEST_CLOUD;
     this.hasCloud ||= isCloud || (!plain && style.marks === 'vertices');
+    const edges = style.marks === 'edges' && mesh.triangles.length > 0 ? yield* edgesOf(mesh.rest ?? mesh) : undefined;
     vertices.project(mesh.positions, mesh.positions.length / 3, toView, frame.sampleLens);
 
     for (const [index, part] of mesh.parts.entries()) {
@@ -81,9 +81,8 @@ export class Marker {
       };
       const isUnpainted = !bodyColor && !mesh.bodyColors && hasDefaultColor(material);
       this.pen.width = frame.samplesPerSide;
-      if (style.marks === 'edges' && part.triangles.start < part.triangles.end) {
+      if (edges && part.triangles.start < part.triangles.end) {
         const edgePaint = style.isLit ? { ...paint, shade: EDGE_SHADE } : paint;
-        const edges = edgesOf(mesh.rest ?? mesh);
         const range = { start: edges.partStarts[index], end: edges.partStarts[index + 1] };
         yield* this.inSteps(range, (run) => lines.drawEdges(mesh, edges, run, toView, edgePaint));
       }

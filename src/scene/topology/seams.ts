@@ -3,6 +3,7 @@
 import { nextCorner, triangleOfCorner } from '../../geometry/corners.ts';
 import { Growable } from '../../geometry/growable.ts';
 import { NO_VALUE } from '../../geometry/mesh.ts';
+import { finish } from '../../geometry/steps.ts';
 import { findRims } from '../../geometry/topology/holes.ts';
 import { matchEdges } from '../../geometry/topology/match.ts';
 import { type Grouping, Pieces } from '../../geometry/topology/pieces.ts';
@@ -88,14 +89,16 @@ export function weldSeams(scene: Scene, bounds: Bounds): Seams {
   const [from, to] = [0, 1].map((end) => shells.map((_, edge) => same[edge * 2 + end]));
   const crushed = leaveOutCollapsed(from, to, faces).map((edge) => shells[edge]);
   const pieces = new Pieces(shellCount);
-  const { open, nonManifold, flipped } = matchEdges({
-    from,
-    to,
-    vertexCount: same.length,
-    ownerOf: (edge) => owners[edge],
-    join: (a, b, turn) => pieces.join(shells[a], shells[b], turn ^ turns[a] ^ turns[b]),
-  });
+  const { open, nonManifold, flipped } = finish(
+    matchEdges({
+      from,
+      to,
+      vertexCount: same.length,
+      ownerOf: (edge) => owners[edge],
+      join: (a, b, turn) => pieces.join(shells[a], shells[b], turn ^ turns[a] ^ turns[b]),
+    }),
+  );
   const ends = new Uint32Array(open.length * 2).map((_, end) => same[open[end >> 1] * 2 + (end & 1)]);
   const holes = findRims(ends, same.length).map((rim) => rim.map((edge) => open[edge]));
-  return { points, holes, nonManifold, flipped, bodies: pieces.finish(), crushed };
+  return { points, holes, nonManifold, flipped, bodies: finish(pieces.grouped()), crushed };
 }

@@ -1,5 +1,6 @@
 import type { Growable } from '../../geometry/growable.ts';
 import type { Mesh } from '../../geometry/mesh.ts';
+import { cachedSteps, finish, type Steps } from '../../geometry/steps.ts';
 import { type Survey, surveyOf } from '../../geometry/topology/survey.ts';
 import type { Matrix } from '../../math/matrix.ts';
 import { forEachInstance } from '../instances.ts';
@@ -21,12 +22,22 @@ export function forEachSurface(scene: Scene, visit: (surface: Surface) => void):
   let firstShell = 0;
   forEachInstance(scene, DEFAULT_POSE, (mesh, matrix) => {
     if (mesh.triangles.length === 0) return;
-    const survey = surveyOf(mesh);
+    const survey = finish(surveyOf(mesh));
     visit({ mesh, matrix, survey, firstShell });
     firstShell += survey.shells.count;
   });
   return firstShell;
 }
+
+/** Does the long part of all that `forEachSurface` is used for, so that the rest is quick. */
+export const surveyScene = cachedSteps(function* (scene: Scene): Steps {
+  const meshes = new Set<Mesh>();
+  forEachInstance(scene, DEFAULT_POSE, (mesh) => meshes.add(mesh));
+  for (const mesh of meshes) {
+    if (mesh.triangles.length > 0) yield* surveyOf(mesh);
+    yield;
+  }
+});
 
 /** Appends a corner's position in the scene. */
 export function addCorner({ mesh, matrix: m }: Surface, corner: number, points: Growable<Float64Array>): void {

@@ -2,6 +2,7 @@ import { counted } from '../../formats/reader.ts';
 import { sequence } from '../../geometry/arrays.ts';
 import { cached, remembered } from '../../geometry/cached.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
+import { finish } from '../../geometry/steps.ts';
 import { Pieces } from '../../geometry/topology/pieces.ts';
 import { firstAtSamePosition } from '../../geometry/weld.ts';
 import { fromSrgb, type Rgb } from '../../image/color.ts';
@@ -52,7 +53,7 @@ function connectedRuns(edges: Float64Array): Float64Array[] {
   const pieces = new Pieces(edges.length / 6);
   for (let end = 0; end < same.length; end++) pieces.join(end >> 1, same[end] >> 1, 0);
   const runs = new Map<number, number[]>();
-  pieces.finish().groupOf.forEach((group, edge) => {
+  finish(pieces.grouped()).groupOf.forEach((group, edge) => {
     remembered(runs, group, () => []).push(...edges.subarray(edge * 6, edge * 6 + 6));
   });
   return [...runs.values()].map((run) => Float64Array.from(run));
@@ -96,7 +97,7 @@ const marksOf = cached((scene: Scene): { mesh: Mesh; color: Rgb }[] =>
 
 const keptBy = cached((plane: Plane) =>
   cached((mesh: Mesh): Mesh => {
-    const { heights } = heightsOf(mesh, translation(mesh.origin), plane);
+    const { heights } = finish(heightsOf(mesh, translation(mesh.origin), plane));
     const lines = mesh.lines.filter((_, i, ends) => heights[ends[i]] + heights[ends[i ^ 1]] <= 0);
     return createMesh({ ...mesh, lines, points: mesh.points.filter((point) => heights[point] <= 0), parts: undefined });
   }),

@@ -1,3 +1,4 @@
+import { finish } from '../../geometry/steps.ts';
 import { centerOf } from '../../math/bounds.ts';
 import { inOrder, transformDirection, transposed } from '../../math/matrix.ts';
 import { anglesOfRotation } from '../../math/rotation.ts';
@@ -32,7 +33,7 @@ const stage = new Stage();
 export function flyToDefect(spinning: State, direction: Direction): State {
   if (spinning.file.status !== 'shown') return spinning;
   const shot: Shot = { ...optionsOf(spinning), time: undefined };
-  const { visible, drawn, framed } = stage.set(currentScene(spinning), shot);
+  const { visible, drawn, framed } = finish(stage.set(currentScene(spinning), shot));
   const sites = sitesOf(visible);
   if (sites.length === 0)
     return { ...change(spinning, { defects: true }), notice: 'no open, non-manifold or flipped edges' };

@@ -12,6 +12,7 @@ import type { Details } from '../../render/detail/details.ts';
 import type { Annotation } from '../../render/options.ts';
 import { Renderer } from '../../render/renderer.ts';
 import type { Scene } from '../../scene/scene.ts';
+import { surveyScene } from '../../scene/topology/surfaces.ts';
 import { aimed, cameraOf } from '../aim.ts';
 import { unitOf } from '../fact-rows.ts';
 import { DIM, INVERSE, type Line, shortened } from '../overlays/layout.ts';
@@ -23,6 +24,7 @@ import { together, withBox } from './framing.ts';
 import { besideSidebar, shareOut } from './margins.ts';
 import { type Area, type Font, MIDDLE_INK, Page, swatch } from './page.ts';
 import { type Pane, panesOf } from './panes.ts';
+import { brief, endless, type Patience } from './patience.ts';
 import { boxMesh, dimensionsOf, drawAxes, drawScaleBar, labelBox, measure } from './rulers.ts';
 import { CAP_COLOR, Stage, type Staged } from './stage.ts';
 
@@ -30,6 +32,7 @@ export { flyToDefect } from './fly.ts';
 export { PART_ACTIONS, partListLabels } from './part-list.ts';
 
 const PICKED_COLOR = fromSrgb(1, 0.55, 0);
+const WORKING: Line = [['working...', DIM]];
 
 /** One model's share of a picture. */
 interface Exhibit extends Staged {
@@ -48,8 +51,13 @@ export function inspectingDrawer({ font, details }: { font?: Font; details?: Det
 
   return function* (subjects, given, grid, options = {}) {
     // Defects are found in the default pose.
-    const shot = given.defects ? { ...given, time: undefined } : given;
-    const exhibits = exhibitsOf(stages, subjects, shot, options);
+    const wanted = given.defects ? { ...given, time: undefined } : given;
+    // Only the viewer has levels of detail, and only there may a moving frame be less than exact.
+    const patience = details && options.isMoving ? brief() : endless;
+    const exhibits = yield* exhibitsOf(stages, subjects, wanted, options, patience);
+    const isSurveyed = yield* survey(exhibits, wanted, patience);
+    const shot = isSurveyed ? wanted : { ...wanted, defects: false, facts: false };
+    const isWorking = !isSurveyed || exhibits.some(({ cut }) => wanted.section && !cut);
     const page = new Page(grid, { background: shot.background, backdrop: options.backdrop }, font, spare);
     const last = exhibits[exhibits.length - 1];
     const listsParts = shot.parts === true && options.pickedPart === undefined;
@@ -62,22 +70,36 @@ export function inspectingDrawer({ font, details }: { font?: Font; details?: Det
         renderers[count] ??= new Renderer(details);
         yield* drawPane(page, renderers[count++], exhibit, pane, options);
       }
-      writeLegend(page, panes[0], legendOf(page, areas[i], exhibit, shot));
+      writeLegend(page, panes[0], [...legendOf(page, areas[i], exhibit, shot), ...(isWorking ? [WORKING] : [])]);
     }
     return page.finish();
   };
 }
 
-function exhibitsOf(
+/** Says whether the defects and the figures can now be had at once. */
+function* survey(exhibits: readonly Exhibit[], { defects, facts }: Shot, patience: Patience): Steps<boolean> {
+  for (const { subject, visible } of exhibits) {
+    // A comparison is laid out around its figures.
+    if (exhibits.length > 1) yield* surveyScene(subject.scene);
+    if (facts && !(yield* patience(surveyScene(subject.scene)))) return false;
+    if (defects && !(yield* patience(surveyScene(visible)))) return false;
+  }
+  return true;
+}
+
+function* exhibitsOf(
   stages: readonly Stage[],
   subjects: readonly Subject[],
   shot: Shot,
   options: DrawOptions,
-): Exhibit[] {
+  patience: Patience,
+): Steps<Exhibit[]> {
   const { pickedPart, isLenient } = options;
   // Two models are cut at one place, so that their sections can be compared.
   const sectioned = subjects.length > 1 ? together(subjects[0].scene)(subjects[1].scene) : [];
-  const staged = subjects.map(({ scene }, i) => stages[i].set(scene, shot, sectioned[i]));
+  const staged: Staged[] = [];
+  for (const [i, { scene }] of subjects.entries())
+    staged.push(yield* stages[i].set(scene, shot, sectioned[i], patience));
   const framed = staged.map(({ framed }) => (shot.box ? withBox(framed) : framed));
   const framings = framed.length > 1 ? together(framed[0])(framed[1]) : framed;
   return subjects.map((subject, i) => {

@@ -1,4 +1,5 @@
 import { cached } from '../../geometry/cached.ts';
+import { type Steps, Work } from '../../geometry/steps.ts';
 import { fromSrgb, type Rgb } from '../../image/color.ts';
 import type { Bounds } from '../../math/bounds.ts';
 import { mix } from '../../math/scalar.ts';
@@ -15,6 +16,7 @@ import { remembered } from '../overlays/layout.ts';
 import { type Cut, nearSide, type PartChoice, type Shot } from '../settings/inspection.ts';
 import { AXES } from '../settings/inspection-kinds.ts';
 import { looksOf } from './looks.ts';
+import { endless, type Patience } from './patience.ts';
 
 export const CAP_COLOR = fromSrgb(0.1, 0.66, 0.62);
 
@@ -46,6 +48,12 @@ function planeOf({ axis: name, side, position, isPercent }: Cut, { min, max }: B
   return { axis, sign, position: isPercent ? mix(min[axis], max[axis], position / 100) : position };
 }
 
+interface Cutting {
+  readonly scene: Scene;
+  readonly plane: Plane;
+  readonly work: Work<Section>;
+}
+
 /** Derives scenes from one model. They stay the same objects from frame to frame, as the renderer's caches need. */
 export class Stage {
   private readonly restyle = remembered(
@@ -58,9 +66,11 @@ export class Stage {
   private readonly cut = remembered(
     (scene: Scene, bounds: Bounds, clip: number, time: number, axis: number, sign: Plane['sign'], position: number) => {
       const plane = { axis, sign, position };
-      return { ...sectionOf(scene, { clip, time }, plane, bounds, capMaterial), plane };
+      return { scene, plane, work: new Work(sectionOf(scene, { clip, time }, plane, bounds, capMaterial)) };
     },
   );
+  private underWay?: Cutting = undefined;
+  private lastCut?: { readonly of: Scene; readonly cut: Staged['cut'] } = undefined;
 
   private readonly measure = remembered((scene: Scene, clip: number, time: number) =>
     sceneBounds(scene, [{ clip, time }]),
@@ -77,7 +87,7 @@ export class Stage {
   );
 
   /** `sectioned` is the scene that a section's percent is of. */
-  set(scene: Scene, shot: Shot, sectioned?: Scene): Staged {
+  *set(scene: Scene, shot: Shot, sectioned?: Scene, patience = endless): Steps<Staged> {
     const { parts, paint, hide, only, section } = shot;
     const styled = parts || paint || hide || only ? this.restyle(scene, parts, paint, hide, only) : undefined;
     const visible = styled && (hide || only) ? styled.scene : scene;
@@ -91,10 +101,35 @@ export class Stage {
       looks: styled?.looks,
       unknownPart: styled?.unknown,
     };
-    if (!section) return staged;
+    if (!section) {
+      this.underWay = this.lastCut = undefined;
+      return staged;
+    }
     const { axis, sign, position } = planeOf(section, extentOf(sectioned ?? framed, shot).bounds, shot);
-    const cut = this.cut(staged.drawn, extentOf(framed, shot).bounds, moment.clip, moment.time, axis, sign, position);
-    return { ...staged, drawn: cut.scene, cut };
+    const wanted = this.cut(
+      staged.drawn,
+      extentOf(framed, shot).bounds,
+      moment.clip,
+      moment.time,
+      axis,
+      sign,
+      position,
+    );
+    const cut = yield* this.latestCut(wanted, patience);
+    return { ...staged, drawn: cut?.scene ?? staged.drawn, cut };
+  }
+
+  /** Without the patience for it, a cut that is under way is finished first, or a plane on the move would show none. */
+  private *latestCut(wanted: Cutting, patience: Patience): Steps<Staged['cut']> {
+    const isResumed = patience !== endless && this.underWay?.scene === wanted.scene;
+    const cutting = (isResumed && this.underWay) || wanted;
+    this.underWay = cutting;
+    const done = yield* patience(cutting.work.result());
+    if (done) {
+      this.underWay = undefined;
+      this.lastCut = { of: cutting.scene, cut: { ...done.result, plane: cutting.plane } };
+    }
+    return this.lastCut?.of === wanted.scene ? this.lastCut.cut : undefined;
   }
 
   /** Undefined if nothing shows. */

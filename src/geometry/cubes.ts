@@ -1,0 +1,39 @@
+import { boundsOfPoints, sizeOf } from '../math/bounds.ts';
+import { clamp } from '../math/scalar.ts';
+import { pickRows } from './arrays.ts';
+import { cached } from './cached.ts';
+import { type Groups, groupByKey, renumber } from './corners.ts';
+import type { Mesh } from './mesh.ts';
+import { finish, inRuns } from './steps.ts';
+
+/** A mesh's vertices, grouped by the cubes of a grid. No group is empty. */
+interface Cubes extends Groups {
+  /** The first vertex in each cube, and its position. */
+  readonly firsts: Uint32Array;
+  readonly firstPositions: Float32Array;
+  /** No two vertices of a cube are farther apart. */
+  readonly diagonal: number;
+}
+
+/** On a surface, that leaves a few dozen vertices in each cube. */
+const cubesPerSide = (vertexCount: number): number => clamp(Math.round(Math.sqrt(vertexCount) / 12), 48, 128);
+
+export const cubesOf = cached(({ positions }: Mesh): Cubes => {
+  const bounds = boundsOfPoints(positions);
+  const cubes = new Uint32Array(positions.length / 3);
+  const perSide = cubesPerSide(cubes.length);
+  const side = Math.max(...sizeOf(bounds)) / (perSide - 1) || 1;
+  const min = Float64Array.from(bounds.min);
+  finish(
+    inRuns(cubes.length, (start, end) => {
+      for (let vertex = start; vertex < end; vertex++) {
+        let cube = 0;
+        for (let k = 0; k < 3; k++) cube = cube * perSide + (((positions[vertex * 3 + k] - min[k]) / side) | 0);
+        cubes[vertex] = cube;
+      }
+    }),
+  );
+  const { starts, members } = groupByKey(cubes, renumber(cubes, perSide ** 3).length);
+  const firsts = starts.subarray(0, -1).map((start) => members[start]);
+  return { starts, members, firsts, firstPositions: pickRows(positions, 3, firsts), diagonal: side * Math.sqrt(3) };
+});
