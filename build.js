@@ -78,7 +78,11 @@ function licensesOf(modules) {
 /** The workers, the command and the library are bundled apart, as sharing chunks would split each into more files. */
 async function buildCommand() {
   rmSync('dist', { recursive: true, force: true });
-  const workers = await bundle(['src/image/texture-worker.ts', 'src/render/detail/detail-worker.ts']);
+  const workers = await bundle([
+    'src/image/texture-worker.ts',
+    'src/render/detail/detail-worker.ts',
+    'src/files/obj-worker.ts',
+  ]);
   const jobs = await bundle(['src/cli/threads/job-worker.ts'], CHUNKS);
   const { chunkPlugin } = await import('./chunk-plugin.js');
   const command = await bundle({ cli: 'src/cli/main.ts' }, CHUNKS, [chunkPlugin, withoutChildProcesses]);

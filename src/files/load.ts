@@ -1,10 +1,12 @@
 import { realpathSync, statSync } from 'node:fs';
 import { dirname, extname, resolve } from 'node:path';
+import { type Content, wholeOf } from '../formats/content.ts';
 import { MAX_DEPTH } from '../formats/limits.ts';
 import { readModel } from '../formats/read-model.ts';
-import { InputError, type Model, type ReadContext } from '../formats/reader.ts';
+import { InputError, type Model, type ParsedAhead, type ReadContext } from '../formats/reader.ts';
 import { errorAt } from './errors.ts';
-import { readBytes, unpacked } from './read.ts';
+import { OpenFile, type Progress } from './open-file.ts';
+import { openContent, unpacked } from './read.ts';
 import { SideFiles } from './side-files.ts';
 
 interface LoadOptions {
@@ -24,6 +26,8 @@ export interface LoadedModel extends Model {
 const WORK_MS = 15;
 /** The share of a load that goes to reading and unpacking the file. */
 const READING_SHARE = 0.15;
+/** With less to parse, a worker saves no more time than its start and the copying of its results take. */
+const BYTES_PER_THREAD = 64e6;
 
 /** The extension that tells the format, in lower case and without a `.gz` after it. */
 export const extensionOf = (path: string): string => extname(path.toLowerCase().replace(/\.gz$/, ''));
@@ -51,6 +55,12 @@ function sideFilesOf(path: string): SideFiles[] {
   return (path.startsWith('/dev/') ? [real] : [...new Set([dirname(resolve(path)), real])]).map(SideFiles.around);
 }
 
+async function parseAhead(text: Content, cuts: readonly number[]): Promise<ParsedAhead | undefined> {
+  const workers = Math.floor(text.length / BYTES_PER_THREAD) - 1;
+  if (workers < 1 || !(text instanceof OpenFile)) return undefined;
+  return (await import('./obj-threads.ts')).parseInWorkers(text, cuts, workers);
+}
+
 /** The reading of one model, with all that it includes. */
 class Load {
   readonly sources: string[] = [];
@@ -71,9 +81,6 @@ class Load {
     this.options.signal?.throwIfAborted();
     const share = (from: number, to: number) => (fraction: number) =>
       this.progress(parents.length > 0 ? 0 : from + (to - from) * fraction);
-    const packed = await this.read(path, share(0, READING_SHARE / 2));
-    const bytes = await unpacked(packed, share(READING_SHARE / 2, READING_SHARE));
-
     let folders: SideFiles[] | undefined;
     const find = (name: string): string | undefined => {
       folders ??= sideFilesOf(path);
@@ -86,13 +93,16 @@ class Load {
       readSideFile: async (name) => {
         await this.progress(0);
         const found = find(name);
-        return found === undefined ? undefined : this.read(found, share(0, 0)).catch(() => undefined);
+        return found === undefined ? undefined : this.read(found, share(0, 0), wholeOf).catch(() => undefined);
       },
       convert: async (bytes, extension) =>
         (await import('./assimp.ts')).convertWithAssimp(bytes, extension, this.options.signal),
+      parseAhead,
       readModel: (name) => this.include(name, find(name), [...parents, resolve(path)]),
     };
-    return readModel(bytes, extensionOf(path), context);
+    return this.read(path, share(0, READING_SHARE / 2), async (packed) =>
+      readModel(await unpacked(packed, share(READING_SHARE / 2, READING_SHARE)), extensionOf(path), context),
+    );
   }
 
   private async include(name: string, path: string | undefined, parents: readonly string[]): Promise<Model> {
@@ -108,12 +118,18 @@ class Load {
     }
   }
 
-  private read(path: string, progress: ReadContext['progress']): Promise<Uint8Array> {
+  /** The file stays open while `use` runs. */
+  private async read<T>(path: string, progress: Progress, use: (content: Content) => Promise<T>): Promise<T> {
     const source = path === '-' ? '/dev/stdin' : resolve(path);
     if (!this.seen.has(source)) this.sources.push(source);
     this.seen.add(source);
     this.options.onFile?.(source);
-    return readBytes(path, progress, this.options.signal);
+    const content = await openContent(path, progress, this.options.signal);
+    try {
+      return await use(content);
+    } finally {
+      if (content instanceof OpenFile) content.close();
+    }
   }
 
   /** Lets the event loop run now and then, so that keys work during a load. */

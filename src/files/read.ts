@@ -1,17 +1,19 @@
-import { closeSync, createReadStream, openSync, readSync, statSync } from 'node:fs';
+import { createReadStream, openSync, statSync } from 'node:fs';
+import { type Content, wholeOf } from '../formats/content.ts';
 import { checkUnpackedSize, MAX_UNPACKED_BYTES } from '../formats/limits.ts';
 import { InputError } from '../formats/reader.ts';
-
-type Progress = (fraction: number) => Promise<void>;
-
-const CHUNK_BYTES = 1 << 23;
+import { OpenFile, type Progress } from './open-file.ts';
 
 function checkSize(size: number): void {
   if (size >= MAX_UNPACKED_BYTES) throw new InputError('too large: over 4 GiB');
 }
 
-/** All the bytes of a file, a pipe or, for `-`, standard input. */
-export async function readBytes(path: string, progress: Progress, signal?: AbortSignal): Promise<Uint8Array> {
+/** A regular file, which the caller is to close, or all the bytes of a pipe or, for `-`, standard input. */
+export async function openContent(
+  path: string,
+  progress: Progress,
+  signal?: AbortSignal,
+): Promise<Uint8Array | OpenFile> {
   if (path === '-') {
     const { addAbortSignal } = await import('node:stream');
     return collect(signal ? addAbortSignal(signal, process.stdin) : process.stdin, checkSize, progress);
@@ -21,21 +23,7 @@ export async function readBytes(path: string, progress: Progress, signal?: Abort
   if (stats.isCharacterDevice() || stats.isBlockDevice()) throw new InputError('is a device, not a file');
   if (!stats.isFile()) return collect(createReadStream(path, { signal }), checkSize, progress);
   checkSize(stats.size);
-
-  const bytes = Buffer.allocUnsafeSlow(stats.size);
-  const file = openSync(path, 'r');
-  try {
-    let filled = 0;
-    while (filled < bytes.length) {
-      const count = readSync(file, bytes, filled, Math.min(CHUNK_BYTES, bytes.length - filled), null);
-      if (count === 0) break;
-      filled += count;
-      await progress(filled / bytes.length);
-    }
-    return new Uint8Array(bytes.buffer, 0, filled);
-  } finally {
-    closeSync(file);
-  }
+  return new OpenFile(openSync(path, 'r'), stats.size, progress);
 }
 
 async function collect(
@@ -60,8 +48,10 @@ async function collect(
 }
 
 /** The content of gzip data, or any other bytes as they are. */
-export async function unpacked(bytes: Uint8Array, progress: Progress): Promise<Uint8Array> {
-  if (bytes[0] !== 0x1f || bytes[1] !== 0x8b || bytes[2] !== 8) return bytes;
+export async function unpacked(content: Content, progress: Progress): Promise<Content> {
+  const start = content.subarray(0, 3);
+  if (start[0] !== 0x1f || start[1] !== 0x8b || start[2] !== 8) return content;
+  const bytes = await wholeOf(content);
   const { createGunzip } = await import('node:zlib');
   const gunzip = createGunzip({ chunkSize: 1 << 20 }).end(bytes);
   try {

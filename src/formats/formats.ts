@@ -1,10 +1,11 @@
+import { type Content, wholeOf } from './content.ts';
 import type { Reader } from './reader.ts';
 import { hasBinaryStlSize } from './stl/layout.ts';
 import { looksLikePoints } from './text/looks.ts';
 
 /** What a format is told by. */
 export interface Sample {
-  readonly bytes: Uint8Array;
+  readonly content: Content;
   /** The start of the file, one character for each byte, after any byte order mark has been followed. */
   readonly head: string;
   readonly extension: string;
@@ -14,12 +15,19 @@ export interface Format {
   readonly name: string;
   /** In lower case, with the dot. They count only when no format knows the content. */
   readonly extensions: readonly string[];
-  matches?(sample: Sample): boolean;
-  load(): Promise<Reader>;
+  matches?(sample: Sample): boolean | Promise<boolean>;
+  load(): Promise<Reader<Content>>;
 }
 
-const holds = (bytes: Uint8Array, text: string): boolean =>
-  Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).includes(text);
+async function holds(content: Content, text: string): Promise<boolean> {
+  const bytes = await wholeOf(content);
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).includes(text);
+}
+
+/** For a reader that needs all the bytes at once. */
+function whole(read: Reader): Reader<Content> {
+  return async (content, context) => read(await wholeOf(content), context);
+}
 
 /** Formats that assimp converts, with their signatures. None of them can make it read a file from another folder. */
 const CONVERTED: Record<string, RegExp> = {
@@ -48,7 +56,7 @@ const convertedFormat = ([name, signature]: [string, RegExp]): Format => ({
   name,
   extensions: [`.${name}`],
   matches: ({ head }) => signature.test(head),
-  load: async () => (await import('./converted.ts')).convertedReader(name),
+  load: async () => whole((await import('./converted.ts')).convertedReader(name)),
 });
 
 /** Tried in order, so formats with a signature come before those told by their look. */
@@ -56,26 +64,26 @@ export const FORMATS: readonly Format[] = [
   {
     name: 'gltf',
     extensions: ['.gltf', '.glb', '.vrm'],
-    matches: ({ head, bytes }) =>
-      head.startsWith('glTF') || (/^\s*\{/.test(head) && (/"asset"\s*:/.test(head) || holds(bytes, '"accessors"'))),
-    load: async () => (await import('./gltf/read-gltf.ts')).readGltf,
+    matches: ({ head, content }) =>
+      head.startsWith('glTF') || (/^\s*\{/.test(head) && (/"asset"\s*:/.test(head) || holds(content, '"accessors"'))),
+    load: async () => whole((await import('./gltf/read-gltf.ts')).readGltf),
   },
   {
     name: '3mf',
     extensions: ['.3mf'],
-    matches: ({ head, bytes }) => head.startsWith('PK\x03\x04') && holds(bytes, '.model'),
-    load: async () => (await import('./3mf/read-3mf.ts')).read3mf,
+    matches: ({ head, content }) => head.startsWith('PK\x03\x04') && holds(content, '.model'),
+    load: async () => whole((await import('./3mf/read-3mf.ts')).read3mf),
   },
   {
     name: 'ply',
     extensions: ['.ply'],
     matches: ({ head }) => /^\s*ply\s/i.test(head) && /^[ \t]*format\s/im.test(head),
-    load: async () => (await import('./ply/ply.ts')).readPly,
+    load: async () => whole((await import('./ply/ply.ts')).readPly),
   },
   {
     name: 'stl',
     extensions: ['.stl'],
-    matches: ({ bytes, head }) => hasBinaryStlSize(bytes) || /\bouter\s+loop\s+vertex\s/i.test(head),
+    matches: ({ content, head }) => hasBinaryStlSize(content) || /\bouter\s+loop\s+vertex\s/i.test(head),
     load: async () => (await import('./stl/stl.ts')).readStl,
   },
   {
@@ -86,7 +94,7 @@ export const FORMATS: readonly Format[] = [
       (extension === '.off' ? /^\s*((ST)?C?N?4?n?OFF|\d)/i : /^\s*(ST)?C?N?4?n?OFF[\s\d]/).test(
         head.replace(/#.*/g, ''),
       ),
-    load: async () => (await import('./off.ts')).readOff,
+    load: async () => whole((await import('./off.ts')).readOff),
   },
   {
     name: 'obj',
@@ -101,12 +109,12 @@ export const FORMATS: readonly Format[] = [
     name: 'scene',
     extensions: ['.yaml', '.yml', '.json'],
     matches: ({ head }) => /(^|[{,])[ \t]*["']?(version["']?: *1 *([,#}]|$)|scene["']?: *([[#]|$))/m.test(head),
-    load: async () => (await import('./scene-file/scene-file.ts')).readSceneFile,
+    load: async () => whole((await import('./scene-file/scene-file.ts')).readSceneFile),
   },
   {
     name: 'xyz',
     extensions: ['.xyz', '.xyzn', '.xyzrgb', '.pts'],
     matches: ({ head }) => looksLikePoints(head),
-    load: async () => (await import('./xyz.ts')).readXyz,
+    load: async () => whole((await import('./xyz.ts')).readXyz),
   },
 ];

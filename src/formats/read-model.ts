@@ -1,5 +1,6 @@
 import type { Material } from '../scene/material.ts';
 import type { SceneNode } from '../scene/scene.ts';
+import { type Content, wholeOf } from './content.ts';
 import { FORMATS, type Format, type Sample } from './formats.ts';
 import { checkSceneLimits } from './limits.ts';
 import { checkReach } from './reach.ts';
@@ -11,26 +12,25 @@ const HEAD_BYTES = 16_384;
 const FAINTEST_OPACITY = 0.1;
 
 /** The one door from bytes to a model that the rest of the program can trust. `extension` is in lower case. */
-export async function readModel(bytes: Uint8Array, extension: string, context: ReadContext): Promise<Model> {
-  if (bytes.length === 0) throw new InputError('the file is empty');
-  const format = await formatOf({ bytes, head: await headOf(bytes), extension });
+export async function readModel(content: Content, extension: string, context: ReadContext): Promise<Model> {
+  if (content.length === 0) throw new InputError('the file is empty');
+  const format = await formatOf({ content, head: await headOf(content), extension });
   const read = await format.load();
-  return checkModel(await read(bytes, context));
+  return checkModel(await read(content, context));
 }
 
 /** Comments that would crowd out what tells the format are left out, but for the first, which may be a signature. */
-async function headOf(bytes: Uint8Array): Promise<string> {
-  const head = latin1(await withoutByteOrderMark(bytes.subarray(0, HEAD_BYTES)));
-  if (!/^\s*#/.test(head)) return head;
-  const text = await withoutByteOrderMark(bytes);
+async function headOf(content: Content): Promise<string> {
+  const headBytes = await withoutByteOrderMark(content.subarray(0, HEAD_BYTES));
+  const head = latin1(headBytes);
+  if (!/^\s*#/.test(head) || endOfComments(headBytes) < head.length / 2) return head;
+  const text = await withoutByteOrderMark(await wholeOf(content));
   const start = endOfComments(text);
-  if (start < head.length / 2) return head;
   return `${head.split(/[\r\n]/, 1)[0]}\n${latin1(text.subarray(start, start + HEAD_BYTES))}`;
 }
 
 async function formatOf(sample: Sample): Promise<Format> {
-  const byContent = FORMATS.find(({ matches }) => matches?.(sample));
-  if (byContent) return byContent;
+  for (const format of FORMATS) if (await format.matches?.(sample)) return format;
   const lookalike = (await import('./not-a-model.ts')).describeLookalike(sample);
   const byName = FORMATS.find(({ extensions }) => extensions.includes(sample.extension));
   if (lookalike || !byName) throw new InputError(lookalike ?? 'not a 3D model in a known format');

@@ -1,6 +1,8 @@
 import type { Steps } from '../geometry/steps.ts';
 import { printable as withoutControls } from '../image/printable.ts';
 import type { Scene } from '../scene/scene.ts';
+import type { Content } from './content.ts';
+import type { PlainRecords } from './obj/records.ts';
 
 /** A fault in the input. Its message is one line with the place and the cause; `files` puts the file's name first. */
 export class InputError extends Error {}
@@ -18,6 +20,13 @@ export interface Model {
   loadTextures(): Promise<void>;
 }
 
+/** The work of other threads on the pieces of an OBJ file. */
+export interface ParsedAhead {
+  /** A piece's records, if they are ready. Pieces are asked for in order. */
+  take(piece: number): PlainRecords | undefined;
+  stop(): void;
+}
+
 /** A reader's only way to the outside. */
 export interface ReadContext {
   /** A file that the model names, or undefined if it is missing or out of bounds. */
@@ -26,11 +35,14 @@ export interface ReadContext {
   readModel(name: string): Promise<Model>;
   /** A model in a format that we do not read ourselves, as GLB. The extension has its dot. */
   convert?(bytes: Uint8Array, extension: string): Promise<Uint8Array>;
+  /** Sets other threads to parsing an OBJ file, where that pays. */
+  parseAhead?(text: Content, cuts: readonly number[]): Promise<ParsedAhead | undefined>;
   /** Awaited every few milliseconds of work with the share done, 0 to 1, so that a viewer stays responsive. */
   progress(fraction: number): Promise<void>;
 }
 
-export type Reader = (bytes: Uint8Array, context: ReadContext) => Promise<Model>;
+/** One that takes `Content` goes through it in pieces. */
+export type Reader<Input = Uint8Array> = (input: Input, context: ReadContext) => Promise<Model>;
 
 /** Takes the steps, with pauses. Meanwhile the share done stays at `fraction`. */
 export async function paced<Result>(steps: Steps<Result>, context: ReadContext, fraction = 1): Promise<Result> {

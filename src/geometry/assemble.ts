@@ -6,7 +6,7 @@ import { inRuns, type Steps } from './steps.ts';
 
 /** Makes a mesh that keeps every promise of `Mesh`, and takes over the draft's arrays. */
 export function* assembleMesh(draft: MeshDraft): Steps<{ mesh: Mesh } & Faults> {
-  const isBad = yield* findBadPositions(draft.positions);
+  const isBad = draft.hasGoodPositions ? undefined : yield* findBadPositions(draft.positions);
   const { cornerPlaces, faults, lines, points, ...arranged } = yield* arrange(draft, isBad);
   function* byTriangle(indices: Uint32Array): Steps<Uint32Array> {
     return cornerPlaces ? yield* gatherInto(indices, cornerPlaces, new Uint32Array(cornerPlaces.length)) : indices;
@@ -17,7 +17,7 @@ export function* assembleMesh(draft: MeshDraft): Steps<{ mesh: Mesh } & Faults> 
   const usesAll = draft.usesAllPositions && faults.dropped + faults.shortFaces === 0;
   const used = usesAll ? undefined : yield* findUsedPositions(positionCount, [triangles, lines, points]);
   if (used) {
-    const newIndexOf = invert(used, positionCount);
+    const newIndexOf = yield* placesOf(used);
     for (const indices of [triangles, lines, points]) yield* gatherInto(newIndexOf, indices, indices);
   }
 
@@ -47,8 +47,11 @@ function* gatherInto(values: Uint32Array, places: Uint32Array, gathered: Uint32A
   return gathered;
 }
 
-function invert(rows: Uint32Array, count: number): Uint32Array {
-  const placeOf = new Uint32Array(count);
-  for (let i = 0; i < rows.length; i++) placeOf[rows[i]] = i;
-  return placeOf;
+/** For each row, how many marked rows come before it. */
+function* placesOf(isKept: Uint8Array): Steps<Uint32Array> {
+  const places = new Uint32Array(isKept.length);
+  yield* inRuns(places.length - 1, (from, to) => {
+    for (let i = from; i < to; i++) places[i + 1] = places[i] + isKept[i];
+  });
+  return places;
 }

@@ -18,6 +18,8 @@ export interface MeshDraft {
   readonly positions: Float32Array | Float64Array;
   /** Saves looking for unused positions. */
   readonly usesAllPositions?: boolean;
+  /** Saves looking for positions that are no usable numbers. */
+  readonly hasGoodPositions?: boolean;
   /** The position indices of all faces, one face after another. */
   readonly corners?: Uint32Array;
   /** How many corners each face has. Without it, all are triangles. Faces with under three are left out. */

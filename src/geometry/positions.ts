@@ -5,7 +5,7 @@ import { inRuns, type Steps } from './steps.ts';
 type Positions = Float32Array | Float64Array;
 
 // Leaves room to take an origin off, and to add lengths, within float32.
-const LARGEST_COORDINATE = 1e37;
+export const LARGEST_COORDINATE = 1e37;
 
 /** A model is far from zero if its center is this many diagonals away. */
 const FAR = 4;
@@ -24,34 +24,31 @@ export function* findBadPositions(positions: Positions): Steps<Uint8Array | unde
   return isBad;
 }
 
-/** The positions that some index list uses, in order, or undefined if that is all `count` of them. */
-export function* findUsedPositions(count: number, indexLists: readonly Uint32Array[]): Steps<Uint32Array | undefined> {
+/** A 1 for each position that some index list uses, or undefined if that is all `count` of them. */
+export function* findUsedPositions(count: number, indexLists: readonly Uint32Array[]): Steps<Uint8Array | undefined> {
   const isUsed = new Uint8Array(count);
   for (const indices of indexLists)
     yield* inRuns(Math.ceil(indices.length / 3), (from, to) =>
       mark(isUsed, indices, from * 3, Math.min(to * 3, indices.length)),
     );
-  if (!isUsed.includes(0)) return undefined;
-  const used = new Uint32Array(count);
-  let usedCount = 0;
-  for (let i = 0; i < count; i++) if (isUsed[i]) used[usedCount++] = i;
-  return used.subarray(0, usedCount);
+  return isUsed.includes(0) ? isUsed : undefined;
 }
 
 function mark(isUsed: Uint8Array, indices: Uint32Array, from: number, to: number): void {
   for (let i = from; i < to; i++) isUsed[indices[i]] = 1;
 }
 
-/** Keeps these rows, in ascending order, of a table that is `width` numbers wide. It is compacted in place. */
-export function keepRows<T extends Positions>(values: T, width: number, rows: Uint32Array): T {
-  for (let row = 0, end = 0; row < rows.length; ) {
-    const first = rows[row];
-    let count = 1;
-    while (++row < rows.length && rows[row] === first + count) count++;
-    values.copyWithin(end, first * width, (first + count) * width);
-    end += count * width;
+/** Keeps the marked rows of a table that is `width` numbers wide. It is compacted in place. */
+export function keepRows<T extends Positions>(values: T, width: number, isKept: Uint8Array): T {
+  let length = 0;
+  for (let first = isKept.indexOf(1); first >= 0; ) {
+    const gap = isKept.indexOf(0, first);
+    const end = gap < 0 ? isKept.length : gap;
+    values.copyWithin(length, first * width, end * width);
+    length += (end - first) * width;
+    first = isKept.indexOf(1, end);
   }
-  return values.subarray(0, rows.length * width) as T;
+  return values.subarray(0, length) as T;
 }
 
 /** A few positions prove it for most models, as the center lies within half a diagonal of each. */

@@ -7,7 +7,7 @@ import { sceneBounds } from '../../src/scene/world-points.ts';
 
 /** Reads a model from memory, through the same door as a file. */
 export function read(content, extension = '', sideFiles = {}) {
-  return readModel(new Uint8Array(Buffer.from(content)), extension, {
+  return readModel(content.whole ? content : new Uint8Array(Buffer.from(content)), extension, {
     readSideFile: async (name) => (Object.hasOwn(sideFiles, name) ? Buffer.from(sideFiles[name]) : undefined),
     readModel: () => Promise.reject(new InputError('not found')),
     progress: async () => {},

@@ -53,7 +53,7 @@ function parseJson(text: Uint8Array): GLTF.IGLTF {
   let json: GLTF.IGLTF;
   try {
     // Some writers pad a GLB's text with zeros in place of spaces.
-    json = JSON.parse(new TextDecoder().decode(text.subarray(0, text.findLastIndex(Boolean) + 1)));
+    json = JSON.parse(Buffer.from(text.buffer, text.byteOffset, text.findLastIndex(Boolean) + 1).toString());
   } catch (error) {
     throw new InputError(`glTF is not valid JSON: ${(error as Error).message.replace(/\s+/g, ' ')}`);
   }

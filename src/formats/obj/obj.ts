@@ -1,53 +1,77 @@
 import type { Growable } from '../../geometry/growable.ts';
 import { type Attribute, NO_VALUE } from '../../geometry/mesh.ts';
+import type { Content } from '../content.ts';
 import { counted, type Model, paced, type ReadContext } from '../reader.ts';
 import { CUT_OFF_NOTE, meshOfDraft, modelOfMesh } from '../single-mesh.ts';
-import { withoutByteOrderMark } from '../text/encoding.ts';
+import { textOf } from '../text/encoding.ts';
+import { cutsOf } from '../text/pieces.ts';
 import { ObjParser } from './parser.ts';
+import { Records } from './records.ts';
 
-export async function readObj(bytes: Uint8Array, context: ReadContext): Promise<Model> {
-  const parser = new ObjParser(await withoutByteOrderMark(bytes));
-  await parser.inSlices(context, (end) => parser.readLines(end));
-  parser.checkIndices();
+export async function readObj(content: Content, context: ReadContext, pieceBytes?: number): Promise<Model> {
+  const text = await textOf(content);
+  const { records, wasCutOff } = await parse(text, cutsOf(text, pieceBytes), context);
 
   const notes: string[] = [];
-  if (parser.wasCutOff) notes.push(CUT_OFF_NOTE);
-  if (parser.hasFreeForms) notes.push('left out free-form curves and surfaces');
+  if (wasCutOff) notes.push(CUT_OFF_NOTE);
+  if (records.hasFreeForms) notes.push('left out free-form curves and surfaces');
 
   function attribute(name: string, values: Float32Array, width: number, list: Growable<Uint32Array>) {
     if (list.length === 0) return undefined;
-    list.padTo(parser.corners.length, NO_VALUE);
+    list.padTo(records.corners.length, NO_VALUE);
     const indices = list.view();
     const lost = forgetOutOfRange(indices, values.length / width);
     if (lost > 0) notes.push(`ignored ${counted(lost, `${name} index`, `${name} indices`)} out of range`);
     return values.length > 0 ? { values, indices } : undefined;
   }
 
-  const { faceSizes } = parser;
-  if (faceSizes.length > 0) faceSizes.padTo(parser.faceCount, 3);
-  const normals = parser.normals.view();
-  const isCloudWithNormals = parser.corners.length === 0 && normals.length === parser.positions.length;
+  const { faceSizes } = records;
+  if (faceSizes.length > 0) faceSizes.padTo(records.faceCount, 3);
+  const normals = records.normals.view();
+  const isCloudWithNormals = records.corners.length === 0 && normals.length === records.positions.length;
   const draft = {
-    positions: parser.positions.view(),
-    corners: parser.corners.view(),
+    positions: records.positions.view(),
+    corners: records.corners.view(),
     faceSizes: faceSizes.length > 0 ? faceSizes.view() : undefined,
-    lines: parser.lines.view(),
-    points: parser.points.view(),
-    runs: parser.runs,
-    normals: isCloudWithNormals ? { values: normals } : attribute('normal', normals, 3, parser.normalIndices),
-    uvs: attribute('texture', parser.uvs.view(), 2, parser.uvIndices),
-    bodyColors: vertexColors(parser),
+    lines: records.lines.view(),
+    points: records.points.view(),
+    runs: records.runs.map((run) => ({ ...run, name: run.name ?? '', material: run.material ?? 0 })),
+    normals: isCloudWithNormals ? { values: normals } : attribute('normal', normals, 3, records.normalIndices),
+    uvs: attribute('texture', records.uvs.view(), 2, records.uvIndices),
+    bodyColors: vertexColors(records),
   };
   const mesh = await paced(meshOfDraft(draft, notes), context);
-  if (parser.libraries.size === 0 && parser.materials.size === 1) return modelOfMesh('obj', mesh, notes);
+  if (records.libraries.size === 0 && records.materials.size === 1) return modelOfMesh('obj', mesh, notes);
   const { readMaterials } = await import('./materials.ts');
-  const names = [...parser.materials.keys()];
+  const names = [...records.materials.keys()];
   return modelOfMesh(
     'obj',
     mesh,
     notes,
-    await readMaterials([...parser.libraries], names, mesh.uvs !== undefined, context, notes),
+    await readMaterials([...records.libraries], names, mesh.uvs !== undefined, context, notes),
   );
+}
+
+/** Goes through the pieces in order, and parses those that no other thread has. */
+async function parse(text: Content, cuts: readonly number[], context: ReadContext): Promise<ObjParser> {
+  const parser = new ObjParser(text, cuts, new Records(text.length));
+  const ahead = await context.parseAhead?.(text, cuts);
+  try {
+    for (let piece = 0; piece < cuts.length - 1; piece++) {
+      const parsed = ahead?.take(piece);
+      if (parsed) {
+        parser.records.append(parsed);
+        await context.progress(cuts[piece + 1] / text.length);
+      } else {
+        parser.open(piece);
+        await parser.inSlices(context, (end) => parser.readLines(end));
+      }
+    }
+  } finally {
+    ahead?.stop();
+  }
+  parser.checkIndices();
+  return parser;
 }
 
 function forgetOutOfRange(indices: Uint32Array, count: number): number {
@@ -61,7 +85,7 @@ function forgetOutOfRange(indices: Uint32Array, count: number): number {
 }
 
 /** Where only some vertices have colors, the faces on the others keep their material's. */
-function vertexColors({ colors, positions, corners }: ObjParser): Attribute | undefined {
+function vertexColors({ colors, positions, corners }: Records): Attribute | undefined {
   if (colors.length === 0) return undefined;
   colors.padTo(positions.length, NaN);
   const values = colors.view();

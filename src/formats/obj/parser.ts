@@ -1,7 +1,7 @@
-import { remembered } from '../../geometry/cached.ts';
-import type { Run } from '../../geometry/draft.ts';
-import { Growable } from '../../geometry/growable.ts';
+import type { Growable } from '../../geometry/growable.ts';
 import { NO_VALUE } from '../../geometry/mesh.ts';
+import type { Content } from '../content.ts';
+import { InputError } from '../reader.ts';
 import { noSuchVertex } from '../single-mesh.ts';
 import {
   LINE_FEED,
@@ -20,45 +20,28 @@ import {
 } from '../text/ascii.ts';
 import { isDigit } from '../text/characters.ts';
 import { decodeName, latin1 } from '../text/encoding.ts';
-import { Scanner } from '../text/scanner.ts';
+import { PieceScanner } from '../text/pieces.ts';
+import { type PlainRecords, Records } from './records.ts';
 
 /** Stored unsigned, this is past any real index, but is not NO_VALUE. */
 const OUT_OF_RANGE = -2;
 const PLAIN_CORNERS = 3 * 128;
 
 /** Gathers the records of an OBJ file into flat lists, as they come. */
-export class ObjParser extends Scanner {
-  // The capacities fit a typical file, which then needs no copying.
-  readonly positions = new Growable(Float64Array, this.bytes.length / 16);
-  readonly corners = new Growable(Uint32Array, this.bytes.length / 8);
-  /** Stops at the last face that is no triangle. */
-  readonly faceSizes = new Growable(Uint32Array, this.bytes.length / 24);
-  /** NaN for a vertex that has none. */
-  readonly colors = new Growable(Float32Array);
-  readonly normals = new Growable(Float32Array);
-  readonly uvs = new Growable(Float32Array);
-  /** These run alongside `corners`, as far as the last corner that has one. They may be out of range. */
-  readonly normalIndices = new Growable(Uint32Array);
-  readonly uvIndices = new Growable(Uint32Array);
-  readonly lines = new Growable(Uint32Array);
-  readonly points = new Growable(Uint32Array);
-
-  readonly runs: Run[] = [{ name: '', material: 0, firstFace: 0, firstLine: 0, firstPoint: 0 }];
-  /** The index of each material, by the bytes of its name. */
-  readonly materials = new Map([['', 0]]);
-  readonly libraries = new Set<string>();
-  faceCount = 0;
-  hasFreeForms = false;
+export class ObjParser extends PieceScanner {
+  readonly records: Records;
   wasCutOff = false;
-
+  /** Whether an index has counted back from the last one so far. */
+  hasCountedBack = false;
   private readonly row = new Float64Array(8);
-  private vertexCount = 0;
-  // A face may come before its vertices, so the highest index is checked at the end.
-  private highestIndex = -1;
-  private highestIndexAt = 0;
+
+  constructor(text: Content, cuts: readonly number[], records: Records) {
+    super(text, cuts);
+    this.records = records;
+  }
 
   readLines(end: number): undefined {
-    const { bytes } = this;
+    const { bytes, records } = this;
     while (this.at < end) {
       const first = bytes[this.at];
       const second = bytes[this.at + 1];
@@ -66,35 +49,38 @@ export class ObjParser extends Scanner {
         if (this.readPlainTriangles(end)) continue;
         this.readFace(1);
       } else if (first === LOWER_V && second === SPACE) this.readVertex(1);
-      else if (first === LOWER_V && second === LOWER_N) this.readTuple(2, this.normals, 3);
-      else if (first === LOWER_V && second === LOWER_T) this.readTuple(2, this.uvs, 2);
+      else if (first === LOWER_V && second === LOWER_N) this.readTuple(2, records.normals, 3);
+      else if (first === LOWER_V && second === LOWER_T) this.readTuple(2, records.uvs, 2);
       else this.readAnyRecord(this.word());
       this.nextLine();
     }
   }
 
   checkIndices(): void {
-    if (this.highestIndex < this.vertexCount) return;
-    const word = new Scanner(this.bytes, this.highestIndexAt).word().split('/')[0].slice(0, 20);
-    throw this.error(noSuchVertex(word, this.vertexCount), this.highestIndexAt);
+    const { positions, highestVertex, highestVertexAt } = this.records;
+    if (highestVertex <= positions.length / 3) return;
+    this.seek(highestVertexAt);
+    const start = this.at;
+    throw this.error(noSuchVertex(this.word().split('/')[0].slice(0, 20), positions.length / 3), start);
   }
 
   private readAnyRecord(keyword: string): void {
-    if (keyword === 'usemtl') this.useMaterial(latin1(this.name()));
-    else if (keyword === 'g' || keyword === 'o') this.startRun({ name: decodeName(this.name()) });
-    else if (keyword === 's') this.startRun({ smoothingGroup: smoothingGroupOf(this.word()) });
-    else if (keyword === 'mtllib') this.libraries.add(decodeName(this.name()));
+    const { records } = this;
+    if (keyword === 'usemtl') records.startRun({ material: records.materialNamed(latin1(this.name())) });
+    else if (keyword === 'g' || keyword === 'o') records.startRun({ name: decodeName(this.name()) });
+    else if (keyword === 's') records.startRun({ smoothingGroup: smoothingGroupOf(this.word()) });
+    else if (keyword === 'mtllib') records.libraries.add(decodeName(this.name()));
     else if (keyword === 'l' || keyword === 'p') this.readLineOrPoints(keyword === 'l');
     else if (keyword === 'v') this.readVertex(0);
-    else if (keyword === 'vn') this.readTuple(0, this.normals, 3);
-    else if (keyword === 'vt') this.readTuple(0, this.uvs, 2);
+    else if (keyword === 'vn') this.readTuple(0, records.normals, 3);
+    else if (keyword === 'vt') this.readTuple(0, records.uvs, 2);
     else if (keyword === 'f' || keyword === 'fo') this.readFace(0);
-    else if (keyword === 'surf' || keyword === 'curv') this.hasFreeForms = true;
+    else if (keyword === 'surf' || keyword === 'curv') records.hasFreeForms = true;
   }
 
   private readVertex(keywordLength: number): void {
     this.at += keywordLength;
-    const { positions, colors } = this;
+    const { positions, colors } = this.records;
     // Whatever follows x, y and z lands past the list's end, and is overwritten by the next vertex.
     const values = positions.reserve(7);
     const start = positions.length;
@@ -105,7 +91,6 @@ export class ObjParser extends Scanner {
     }
     if (count < 3) values[start + 2] = NaN;
     positions.length += 3;
-    this.vertexCount++;
     if (count < 6) return;
     colors.padTo(start, NaN);
     for (let k = 3; k < 6; k++) colors.push(values[start + k]);
@@ -120,25 +105,28 @@ export class ObjParser extends Scanner {
 
   private readFace(keywordLength: number): void {
     this.at += keywordLength;
-    const { corners, faceSizes } = this;
+    const { records } = this;
+    const { corners, faceSizes } = records;
     const start = corners.length;
-    this.readCorners();
+    this.readCorners(true);
     const size = corners.length - start;
     if (size < 3 && this.isCutOff()) {
       this.wasCutOff = true;
-      this.dropCornersFrom(start);
+      for (const list of [corners, records.uvIndices, records.normalIndices])
+        list.length = Math.min(list.length, start);
       return;
     }
     if (size !== 3) {
-      faceSizes.padTo(this.faceCount, 3);
+      faceSizes.padTo(records.faceCount, 3);
       faceSizes.push(size);
     }
-    this.faceCount++;
+    records.faceCount++;
   }
 
   /** Reads lines just like `f 1 2 3`, which are most of a scan, up to the first that differs. Says if there were any. */
   private readPlainTriangles(end: number): boolean {
-    const { bytes, corners, vertexCount } = this;
+    const { bytes, records } = this;
+    const { corners } = records;
     const values = corners.reserve(PLAIN_CORNERS);
     const first = corners.length;
     let lineStart = this.at;
@@ -148,9 +136,11 @@ export class ObjParser extends Scanner {
       let byte = bytes[at];
       let count = 0;
       for (; count < 3 && byte === SPACE; count++) {
+        const start = at + 1;
         let value = 0;
         for (byte = bytes[++at]; byte >= ZERO && byte <= NINE; byte = bytes[++at]) value = value * 10 + (byte - ZERO);
-        if (value === 0 || value > vertexCount) break;
+        if (value === 0) break;
+        records.noteVertex(value, this.offset + start);
         values[length + count] = value - 1;
       }
       if (byte === RETURN) byte = bytes[++at];
@@ -160,28 +150,25 @@ export class ObjParser extends Scanner {
     }
     this.at = lineStart;
     corners.length = length;
-    this.faceCount += (length - first) / 3;
+    records.faceCount += (length - first) / 3;
     return length > first;
   }
 
   private readLineOrPoints(isLine: boolean): void {
-    const start = this.corners.length;
-    this.readCorners();
-    const indices = this.corners.values;
-    for (let i = start + (isLine ? 1 : 0); i < this.corners.length; i++) {
-      if (isLine) this.lines.push(indices[i - 1]);
-      (isLine ? this.lines : this.points).push(indices[i]);
+    const { corners, lines, points } = this.records;
+    const start = corners.length;
+    this.readCorners(false);
+    for (let i = start + (isLine ? 1 : 0); i < corners.length; i++) {
+      if (isLine) lines.push(corners.values[i - 1]);
+      (isLine ? lines : points).push(corners.values[i]);
     }
-    this.dropCornersFrom(start);
-  }
-
-  private dropCornersFrom(start: number): void {
-    for (const list of [this.corners, this.uvIndices, this.normalIndices]) list.length = Math.min(list.length, start);
+    corners.length = start;
   }
 
   /** Appends the line's corners. Each is `position/uv/normal`, counted from 1, or back from the last one so far. */
-  private readCorners(): void {
-    const { bytes, corners } = this;
+  private readCorners(isFace: boolean): void {
+    const { bytes, records } = this;
+    const { corners } = records;
     let { at } = this;
     for (let byte = bytes[at]; byte !== LINE_FEED; ) {
       if (byte === SPACE) byte = bytes[++at];
@@ -194,6 +181,7 @@ export class ObjParser extends Scanner {
       for (let slot = 0; slot < 3; slot++) {
         const start = at;
         const isRelative = byte === MINUS;
+        if (isRelative) this.hasCountedBack = true;
         if (isRelative || byte === PLUS) byte = bytes[++at];
         let value = 0;
         for (; byte >= ZERO && byte <= NINE; byte = bytes[++at]) value = value * 10 + (byte - ZERO);
@@ -203,12 +191,12 @@ export class ObjParser extends Scanner {
           if (byte > ZERO && byte <= NINE) throw this.error('expected the number of a vertex');
         }
         if (slot > 0) {
-          if (at > start) this.addOptionalIndex(slot, isRelative ? -value : value);
+          if (isFace && at > start) this.addOptionalIndex(slot, isRelative ? -value : value);
         } else {
-          const index = isRelative ? this.vertexCount - value : value - 1;
-          if (!(index >= 0 && index < this.vertexCount) && !this.checkLater(value === 0 ? -1 : index, start, at))
-            return;
-          corners.reserve(1)[corners.length++] = index;
+          if (value === 0 && this.endsWithin(start, at)) return;
+          const vertex = isRelative ? records.positions.length / 3 + 1 - value : value;
+          records.noteVertex(value > 0 && vertex > 0 ? vertex : Infinity, this.offset + start);
+          corners.reserve(1)[corners.length++] = vertex - 1;
         }
         if (byte !== SLASH) break;
         byte = bytes[++at];
@@ -217,35 +205,35 @@ export class ObjParser extends Scanner {
     this.at = at;
   }
 
-  /** Takes note of a position index that is not in range so far. False if the file is cut off within it. */
-  private checkLater(index: number, start: number, end: number): boolean {
+  /** Whether the file is cut off in the number of a vertex, before its digits. Elsewhere it must have some. */
+  private endsWithin(start: number, end: number): boolean {
     this.at = end;
-    const hasDigits = this.bytes.subarray(start, end).some(isDigit);
-    if (!hasDigits && end >= this.bytes.length) return false;
-    if (!hasDigits) throw this.error('expected the number of a vertex');
-    const needed = index < 0 ? Infinity : index;
-    if (needed > this.highestIndex) [this.highestIndex, this.highestIndexAt] = [needed, start];
+    if (this.bytes.subarray(start, end).some(isDigit)) return false;
+    if (end < this.bytes.length) throw this.error('expected the number of a vertex');
     return true;
   }
 
   private addOptionalIndex(slot: number, value: number): void {
-    const indices = slot === 1 ? this.uvIndices : this.normalIndices;
-    const index = value >= 0 ? value - 1 : value + (slot === 1 ? this.uvs.length / 2 : this.normals.length / 3);
-    if (indices.length + 1 < this.corners.length) indices.padTo(this.corners.length - 1, NO_VALUE);
+    const { records } = this;
+    const { corners } = records;
+    const indices = slot === 1 ? records.uvIndices : records.normalIndices;
+    const index = value >= 0 ? value - 1 : value + (slot === 1 ? records.uvs.length / 2 : records.normals.length / 3);
+    if (indices.length + 1 < corners.length) indices.padTo(corners.length - 1, NO_VALUE);
     indices.reserve(1)[indices.length++] = index >= 0 && index < 2 ** 31 ? index : OUT_OF_RANGE;
-  }
-
-  private useMaterial(name: string): void {
-    this.startRun({ material: remembered(this.materials, name, () => this.materials.size) });
-  }
-
-  private startRun(change: Partial<Run>): void {
-    const [firstFace, firstLine, firstPoint] = [this.faceCount, this.lines.length / 2, this.points.length];
-    const last = this.runs[this.runs.length - 1];
-    if (last.firstFace === firstFace && last.firstLine === firstLine && last.firstPoint === firstPoint) this.runs.pop();
-    const { name = last.name, material = last.material, smoothingGroup = last.smoothingGroup } = change;
-    this.runs.push({ name, material, smoothingGroup, firstFace, firstLine, firstPoint });
   }
 }
 
 const smoothingGroupOf = (word: string): number => (word === 'on' ? 1 : Number.parseInt(word, 10) >>> 0);
+
+/** The records of one piece, or undefined if it has a fault or can only be read after the pieces before it. */
+export function parseAlone(text: Content, cuts: readonly number[], piece: number): PlainRecords | undefined {
+  const parser = new ObjParser(text, cuts, new Records(cuts[piece + 1] - cuts[piece]));
+  try {
+    parser.open(piece);
+    parser.readLines(parser.bytes.length);
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+  return parser.hasCountedBack || parser.wasCutOff ? undefined : parser.records.plain();
+}

@@ -1,7 +1,7 @@
 import { type Mesh, NO_VALUE } from '../../geometry/mesh.ts';
-import { inRuns, type Steps } from '../../geometry/steps.ts';
-import { weldCorners } from '../../geometry/weld-soup.ts';
+import { Welder } from '../../geometry/weld-soup.ts';
 import type { FileColors } from '../colors.ts';
+import type { Content } from '../content.ts';
 import { checkPrimitiveCount } from '../limits.ts';
 import { counted, InputError, paced, type ReadContext } from '../reader.ts';
 import { meshOfDraft } from '../single-mesh.ts';
@@ -12,22 +12,37 @@ const NORMAL_BYTES = 12;
 const WORD_OFFSET = 48;
 const WORD_COUNT = 0x10000;
 const FLAG = 0x8000;
+/** Few enough to stay in the processor's cache between being read and being welded. */
+const FACETS_AT_ONCE = 4096;
 
-export async function readBinaryStl(bytes: Uint8Array, context: ReadContext, notes: string[]): Promise<Mesh> {
-  const count = countFacets(bytes, notes);
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const soup = { view, triangleCount: count, firstByte: HEADER_BYTES + NORMAL_BYTES, bytesPerTriangle: FACET_BYTES };
-  const welded = await paced(weldCorners(soup), context, 0.3);
-  const words = await paced(readWords(view, count), context, 0.9);
-  const draft = { ...welded, usesAllPositions: true, bodyColors: words && facetColors(bytes, words) };
+export async function readBinaryStl(content: Content, context: ReadContext, notes: string[]): Promise<Mesh> {
+  const count = countFacets(content, notes);
+  const headerColor = headerColorOf(content.subarray(0, HEADER_BYTES));
+  const welder = new Welder(count);
+  // Without a color in the header, words of 0 mean nothing.
+  let words = headerColor && new Uint16Array(count);
+  for (let first = 0; first < count; first += FACETS_AT_ONCE) {
+    const triangleCount = Math.min(FACETS_AT_ONCE, count - first);
+    const start = HEADER_BYTES + first * FACET_BYTES;
+    const bytes = content.subarray(start, start + triangleCount * FACET_BYTES);
+    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    if (welder.add({ view, triangleCount, firstByte: NORMAL_BYTES, bytesPerTriangle: FACET_BYTES }) !== 0) {
+      words ??= new Uint16Array(count);
+      copyWords(view, words.subarray(first, first + triangleCount));
+    }
+    await context.progress(first / count);
+  }
+  const { corners, hasGoodPositions } = welder;
+  const bodyColors = words && facetColors(words, headerColor);
+  const draft = { positions: welder.positions(), corners, hasGoodPositions, usesAllPositions: true, bodyColors };
   return paced(meshOfDraft(draft, notes), context);
 }
 
-function countFacets(bytes: Uint8Array, notes: string[]): number {
-  if (bytes.length < HEADER_BYTES) throw new InputError('too short for a binary STL');
-  const room = (bytes.length - HEADER_BYTES) / FACET_BYTES;
+function countFacets(content: Content, notes: string[]): number {
+  if (content.length < HEADER_BYTES) throw new InputError('too short for a binary STL');
+  const room = (content.length - HEADER_BYTES) / FACET_BYTES;
   // A program that writes to a pipe cannot go back to fill in the count.
-  const count = promisedFacets(bytes) || (Number.isInteger(room) ? room : 0);
+  const count = promisedFacets(content) || (Number.isInteger(room) ? room : 0);
   if (count > room) {
     const present = counted(Math.floor(room), 'triangle');
     throw new InputError(
@@ -35,36 +50,28 @@ function countFacets(bytes: Uint8Array, notes: string[]): number {
     );
   }
   checkPrimitiveCount(count);
-  const extraBytes = bytes.length - HEADER_BYTES - count * FACET_BYTES;
+  const extraBytes = content.length - HEADER_BYTES - count * FACET_BYTES;
   if (extraBytes >= FACET_BYTES) notes.push(`ignored ${counted(extraBytes, 'byte')} after the last triangle`);
   return count;
 }
 
-/** Each facet's word, or undefined if all are 0 and the header gives that no meaning. */
-function* readWords(view: DataView, count: number): Steps<Uint16Array | undefined> {
-  const words = new Uint16Array(count);
-  let anyBits = 0;
-  yield* inRuns(count, (from, to) => {
-    for (let facet = from; facet < to; facet++) {
-      const word = view.getUint16(HEADER_BYTES + facet * FACET_BYTES + WORD_OFFSET, true);
-      if (word !== 0) words[facet] = word;
-      anyBits |= word;
-    }
-  });
-  return anyBits !== 0 || headerColorPlace(new Uint8Array(view.buffer, view.byteOffset)) >= 0 ? words : undefined;
+function copyWords(facets: DataView, words: Uint16Array): void {
+  for (let i = 0; i < words.length; i++) words[i] = facets.getUint16(i * FACET_BYTES + WORD_OFFSET, true);
 }
 
-const headerColorPlace = (bytes: Uint8Array): number => latin1(bytes.subarray(0, 77)).indexOf('COLOR=');
+function headerColorOf(header: Uint8Array): number[] | undefined {
+  const at = latin1(header.subarray(0, 77)).indexOf('COLOR=');
+  return at < 0 ? undefined : [...header.subarray(at + 6, at + 9)];
+}
 
 /**
  * A word may hold five bits a channel. Materialise Magics puts `COLOR=` and the model's color in the header, has red in
  * the low bits, and sets the top bit for "no color of its own". VisCAM has blue there, and sets the bit for "a color".
  * Other programs leave anything in the word.
  */
-function facetColors(bytes: Uint8Array, words: Uint16Array): FileColors | undefined {
+function facetColors(words: Uint16Array, headerColor: number[] | undefined): FileColors | undefined {
   const used = usedWords(words);
-  const headerColorAt = headerColorPlace(bytes);
-  const isMagics = headerColorAt >= 0;
+  const isMagics = headerColor !== undefined;
   const isPadding = used.length === 1 && used[0] >> 8 === (used[0] & 255);
   const allFlagged = used.every((word) => word >= FLAG);
   if (!isMagics && (isPadding || used.some((word) => word > 0 && word < FLAG))) return undefined;
@@ -77,7 +84,7 @@ function facetColors(bytes: Uint8Array, words: Uint16Array): FileColors | undefi
     const [low, middle, high] = [0, 5, 10].map((shift) => (((word >> shift) & 31) * 255) / 31);
     colorOfWord[word] = hasOwn || isMagics ? channels.length / 3 : NO_VALUE;
     if (hasOwn) channels.push(isMagics ? low : high, middle, isMagics ? high : low);
-    else if (isMagics) channels.push(...bytes.subarray(headerColorAt + 6, headerColorAt + 9));
+    else if (isMagics) channels.push(...headerColor);
   }
   const indices = new Uint32Array(words.length * 3);
   for (let i = 0; i < words.length; i++) {

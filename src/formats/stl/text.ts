@@ -2,16 +2,20 @@ import { sequence } from '../../geometry/arrays.ts';
 import type { Run } from '../../geometry/draft.ts';
 import { Growable } from '../../geometry/growable.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
-import { type Soup, weldCorners } from '../../geometry/weld-soup.ts';
+import { inRuns, type Steps } from '../../geometry/steps.ts';
+import { Welder } from '../../geometry/weld-soup.ts';
+import type { Content } from '../content.ts';
 import { paced, type ReadContext } from '../reader.ts';
 import { CUT_OFF_NOTE, meshOfDraft } from '../single-mesh.ts';
 import { HASH, LOWER_CASE_BIT, LOWER_P, LOWER_S, LOWER_V, SPACE } from '../text/ascii.ts';
 import { decodeName } from '../text/encoding.ts';
-import { Scanner } from '../text/scanner.ts';
+import { cutsOf, PieceScanner } from '../text/pieces.ts';
 
-class StlParser extends Scanner {
-  readonly positions = new Growable(Float64Array, this.bytes.length / 16);
-  readonly faceSizes = new Growable(Uint32Array, this.bytes.length / 144);
+const TRIANGLE_BYTES = 36;
+
+class StlParser extends PieceScanner {
+  readonly positions = new Growable(Float64Array, this.text.length / 16);
+  readonly faceSizes = new Growable(Uint32Array, this.text.length / 144);
   readonly runs: Run[] = [{ name: '', material: 0, firstFace: 0, firstLine: 0, firstPoint: 0 }];
   /** The vertices of the loop that is being read. */
   openCorners = 0;
@@ -62,10 +66,15 @@ class StlParser extends Scanner {
   }
 }
 
-export async function readTextStl(bytes: Uint8Array, context: ReadContext, notes: string[]): Promise<Mesh> {
-  const parser = new StlParser(bytes);
-  await parser.inSlices(context, (end) => parser.readUntil(end));
-  if (parser.openCorners > 0 || !/endsolid/i.test(decodeName(bytes.subarray(-1024)))) notes.push(CUT_OFF_NOTE);
+export async function readTextStl(text: Content, context: ReadContext, notes: string[]): Promise<Mesh> {
+  const cuts = cutsOf(text);
+  const parser = new StlParser(text, cuts);
+  for (let piece = 0; piece < cuts.length - 1; piece++) {
+    parser.open(piece);
+    await parser.inSlices(context, (end) => parser.readUntil(end));
+  }
+  const tail = decodeName(text.subarray(Math.max(0, text.length - 1024), text.length));
+  if (parser.openCorners > 0 || !/endsolid/i.test(tail)) notes.push(CUT_OFF_NOTE);
   parser.positions.length -= parser.openCorners * 3;
 
   // Welding compares float32, so it comes after the origin has been taken off.
@@ -79,15 +88,19 @@ export async function readTextStl(bytes: Uint8Array, context: ReadContext, notes
     usesAllPositions: true,
   };
   const mesh = await paced(meshOfDraft(draft, notes), context);
-  const welded = await paced(weldCorners(soupOf(mesh, mesh.triangles.buffer === draft.corners.buffer)), context);
-  return createMesh({ ...mesh, positions: welded.positions, triangles: welded.corners });
+  return paced(welded(mesh, mesh.triangles.buffer === draft.corners.buffer), context);
 }
 
 /** The positions are in the order of the triangles' corners, unless assembly had to make a new list of those. */
-function soupOf({ positions, triangles }: Mesh, isInOrder: boolean): Soup {
+function* welded(mesh: Mesh, isInOrder: boolean): Steps<Mesh> {
+  const { positions, triangles } = mesh;
   const listed = isInOrder
     ? positions
     : new Float32Array(triangles.length * 3).map((_, i) => positions[triangles[Math.floor(i / 3)] * 3 + (i % 3)]);
-  const view = new DataView(listed.buffer, listed.byteOffset, listed.byteLength);
-  return { view, triangleCount: triangles.length / 3, firstByte: 0, bytesPerTriangle: 36 };
+  const welder = new Welder(triangles.length / 3);
+  yield* inRuns(triangles.length / 3, (from, to) => {
+    const view = new DataView(listed.buffer, listed.byteOffset + from * TRIANGLE_BYTES);
+    welder.add({ view, triangleCount: to - from, firstByte: 0, bytesPerTriangle: TRIANGLE_BYTES });
+  });
+  return createMesh({ ...mesh, positions: welder.positions(), triangles: welder.corners });
 }

@@ -6,6 +6,14 @@ export const isLineEnd = (byte: number): boolean => byte === LINE_FEED || byte =
 export const isSeparator = (byte: number): boolean =>
   byte === SPACE || byte === TAB || byte === COMMA || byte === SEMICOLON || byte === QUOTE || byte === 0;
 
+export function countLineEnds(bytes: Uint8Array, end = bytes.length): number {
+  let count = 0;
+  for (let i = 0; i < end; i++) {
+    if (bytes[i] === LINE_FEED || (bytes[i] === RETURN && bytes[i + 1] !== LINE_FEED)) count++;
+  }
+  return count;
+}
+
 /**
  * What the commas between digits are, in the line from `start`. They can be decimal marks only if something else parts
  * the values. They are `mixed` if it does, but a value would have two marks, or a comma is followed by a sign.

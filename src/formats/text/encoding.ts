@@ -1,16 +1,23 @@
+import { type Content, wholeOf } from '../content.ts';
 import { printable } from '../reader.ts';
 
 const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 
+/** No mark starts lower, and most files are spared loading the library. */
+const mayHaveMark = (text: Content): boolean => text.subarray(0, 1)[0] >= 0xef;
+
 /** The bytes of a text without its byte order mark, and as UTF-8 if the mark said UTF-16. */
 export async function withoutByteOrderMark(bytes: Uint8Array): Promise<Uint8Array> {
-  // No mark starts lower, and most files are spared loading the library.
-  if (!(bytes[0] >= 0xef)) return bytes;
+  if (!mayHaveMark(bytes)) return bytes;
   const { getBOMEncoding, legacyHookDecode } = await import('@exodus/bytes/encoding-lite.js');
   const encoding = getBOMEncoding(bytes);
   if (encoding === 'utf-8') return bytes.subarray(3);
   return encoding ? new TextEncoder().encode(legacyHookDecode(bytes)) : bytes;
 }
+
+/** As `withoutByteOrderMark`, but a text that has none stays unread. */
+export const textOf = async (content: Content): Promise<Content> =>
+  mayHaveMark(content) ? withoutByteOrderMark(await wholeOf(content)) : content;
 
 /** One character for each byte: for keywords, and for comparing names whatever their encoding. */
 export const latin1 = (bytes: Uint8Array): string => asBuffer(bytes).toString('latin1');

@@ -17,7 +17,7 @@ import {
   TAB,
   ZERO,
 } from './ascii.ts';
-import { findGroupedNumber, isDigit, isLineEnd, isSeparator, roleOfCommas } from './characters.ts';
+import { countLineEnds, findGroupedNumber, isDigit, isLineEnd, isSeparator, roleOfCommas } from './characters.ts';
 import { latin1 } from './encoding.ts';
 
 /** The powers that a float64 holds exactly, so that one division rounds a number of up to 15 digits correctly. */
@@ -25,15 +25,18 @@ const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e
 const BYTES_BETWEEN_PAUSES = 1 << 18;
 const LONGEST_NAME = 1024;
 
+/** Buffers and plain arrays differ in shape, and the hot loops are fastest when they only ever see one. */
+export const plainArrayOf = (bytes: Uint8Array): Uint8Array =>
+  new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);
+
 /** Reads lines of words and numbers straight from bytes, making no strings. `#` starts a comment. */
 export class Scanner {
-  readonly bytes: Uint8Array;
+  bytes: Uint8Array;
   /** The offset of the next byte. */
   at: number;
 
   constructor(bytes: Uint8Array, at = 0) {
-    // Buffers and plain arrays differ in shape, and the hot loops are fastest when they only ever see one.
-    this.bytes = new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.bytes = plainArrayOf(bytes);
     this.at = at;
   }
 
@@ -41,7 +44,7 @@ export class Scanner {
   async inSlices(context: ReadContext, readLines: (end: number) => boolean | undefined): Promise<void> {
     const { length } = this.bytes;
     while (this.at < length && !readLines(Math.min(length, this.at + BYTES_BETWEEN_PAUSES))) {
-      await context.progress(Math.min(1, this.at / length));
+      await context.progress(Math.min(1, this.shareDone()));
     }
   }
 
@@ -172,12 +175,15 @@ export class Scanner {
 
   /** An error that names the line around `at`. Lines are counted only now, to keep that out of the hot loops. */
   error(message: string, at = this.at): InputError {
-    const { bytes } = this;
-    let line = 1;
-    for (let i = 0; i < Math.min(at, bytes.length); i++) {
-      if (bytes[i] === LINE_FEED || (bytes[i] === RETURN && bytes[i + 1] !== LINE_FEED)) line++;
-    }
-    return new InputError(`line ${line}: ${message}`);
+    return new InputError(`line ${this.lineAt(at)}: ${message}`);
+  }
+
+  protected lineAt(at: number): number {
+    return 1 + countLineEnds(this.bytes, Math.min(at, this.bytes.length));
+  }
+
+  protected shareDone(): number {
+    return this.at / this.bytes.length;
   }
 
   /** The rarer endings of a number whose digits have been read: an exponent, very many digits, or junk. */
