@@ -6,14 +6,23 @@ import { ROWS } from './controls/rows.ts';
 import { glided } from './glide.ts';
 import { commandLabels } from './overlays/command.ts';
 import { helpLabels } from './overlays/help.ts';
+import { remembered } from './overlays/layout.ts';
 import { markerLabels } from './overlays/marker.ts';
 import { matrixLabels } from './overlays/matrix.ts';
 import { panelLabels } from './overlays/panel.ts';
 import { fileLabels, statusLabels } from './overlays/status.ts';
 import type { DrawInSteps, Subject } from './picture.ts';
 import { isInspecting } from './settings/inspection.ts';
-import { nameOf } from './source.ts';
-import { freeRows, isMovingBySelf, optionsOf, type State, shownFile, type ViewerOptions } from './state.ts';
+import { nameOf, type Source } from './source.ts';
+import {
+  freeRows,
+  isMovingBySelf,
+  type Loading,
+  optionsOf,
+  type State,
+  shownFile,
+  type ViewerOptions,
+} from './state.ts';
 
 const OVERLAYS: Record<NonNullable<State['overlay']>, (state: State, options: ViewerOptions) => Label[]> = {
   help: helpLabels,
@@ -39,12 +48,11 @@ export const labelsOf = (state: State, options: ViewerOptions, link: Terminal['l
 export const needsInspector = ({ choices, overlay, waitingKeys, now, axesUntil }: State): boolean =>
   isInspecting(choices) || overlay === 'parts' || waitingKeys !== undefined || now < axesUntil;
 
-function subjectsOf({ reference, sources, sourceIndex, file }: State): Subject[] {
-  const current = { source: sources[sourceIndex], file };
-  return (reference ? [reference, current] : [current]).flatMap(({ source, file }) =>
+const subjectsOf = remembered((reference: State['reference'], source: Source, file: Loading): Subject[] =>
+  [...(reference ? [reference] : []), { source, file }].flatMap(({ source, file }) =>
     file.status === 'shown' ? { ...file, name: nameOf(source) } : [],
-  );
-}
+  ),
+);
 
 /** The settings, but for what passes: the lag of a glide, and the axes that show after a turn. */
 function momentaryOptions(state: State): ViewerOptions {
@@ -58,11 +66,13 @@ export function* drawFrame(state: State, terminal: Terminal, drawPicture: DrawIn
   const [columns, rows] = size;
   const { background: backdrop, unicode } = state.screen.capabilities;
   const isMoving = isMovingBySelf(state) || state.now < state.restsAt;
-  const grid = { ...terminal.pixelGrid(display, columns, rows, isMoving), cells: { columns, rows, unicode } };
+  // A field that is added after a spread gives the object a new shape each time, which slows all code that reads it.
+  const grid = { cells: { columns, rows, unicode }, ...terminal.pixelGrid(display, columns, rows, isMoving) };
+  const subjects = subjectsOf(state.reference, state.sources[state.sourceIndex], state.file);
   const pickedPart = state.overlay === 'parts' ? state.partRow : undefined;
   const picture =
     shownFile(state).status === 'shown'
-      ? yield* drawPicture(subjectsOf(state), options, grid, { isMoving, backdrop, isLenient: true, pickedPart })
+      ? yield* drawPicture(subjects, options, grid, { isMoving, backdrop, isLenient: true, pickedPart })
       : { image: createImage(grid.width, grid.height), labels: [] };
   const labels = [...picture.labels, ...labelsOf(state, options, terminal.link)];
   return { image: picture.image, display, colors, columns, rows, labels, isMoving };

@@ -116,7 +116,7 @@ class Loop<State, Event> {
     const dueAt = Math.max(this.frameAt + interval, this.isStale ? 0 : this.program.wakesAt(this.state));
     // A timer that is soon enough stays. Set anew at every event, it would never run during a stream of them.
     if (dueAt >= this.timerAt || this.drawing || !this.terminal.isReady) return;
-    clearTimeout(this.timer);
+    if (this.timerAt < Infinity) clearTimeout(this.timer);
     this.timerAt = dueAt;
     const delay = Math.max(0, Math.ceil((dueAt - this.now) * 1000));
     this.timer = setTimeout(() => this.step(() => this.draw(dueAt, interval)), delay);

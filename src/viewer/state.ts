@@ -192,22 +192,48 @@ export interface ViewerOptions extends Options {
 }
 
 /** A clip plays in place of the default spin. */
-export const spinOf = ({ spin }: Choices, clip: Clip | undefined): number => spin ?? (clip ? 0 : DEFAULT_OPTIONS.spin);
+const spinOf = ({ spin }: Choices, clip: Clip | undefined): number => spin ?? (clip ? 0 : DEFAULT_OPTIONS.spin);
 
-/** Every setting, as it is drawn. */
-export function optionsOf(state: State): ViewerOptions {
-  const { choices } = state;
+/** Every setting, but for the turn and the time that were chosen. */
+function settledOptions(state: State): ViewerOptions {
+  const choices = withChanges(state.choices, { rotate: undefined, time: undefined });
   const { scene, capabilities } = contextOf(state);
   const view = steadyViewOf(scene, choices);
   const colors = choices.colors ?? capabilities.colors;
   return {
     ...DEFAULT_OPTIONS,
     ...view,
+    time: view.time,
     spin: spinOf(choices, movingClip(scene, view)),
     size: pictureSize(state),
     display: chooseDisplay(choices.display, capabilities, colors),
     colors,
   };
+}
+
+/** Whether `b` has each choice of `a` that does not move by itself. */
+function keepsChoices(a: Choices, b: Choices): boolean {
+  for (const field of Object.keys(a) as (keyof Choices)[]) {
+    if (field !== 'rotate' && field !== 'time' && !(field in b && a[field] === b[field])) return false;
+  }
+  return true;
+}
+
+const isSettledAlike = (a: State, b: State): boolean =>
+  a.screen === b.screen &&
+  a.overlay === b.overlay &&
+  sceneOf(a) === sceneOf(b) &&
+  keepsChoices(a.choices, b.choices) &&
+  keepsChoices(b.choices, a.choices);
+
+let settled: { readonly state: State; readonly options: ViewerOptions } | undefined;
+
+/** Every setting, as it is drawn. Most frames change only the turn or the time, and need not resolve the rest again. */
+export function optionsOf(state: State): ViewerOptions {
+  if (!settled || !isSettledAlike(settled.state, state)) settled = { state, options: settledOptions(state) };
+  const { options } = settled;
+  const { rotate = options.rotate, time = options.time } = state.choices;
+  return { ...options, rotate, time };
 }
 
 /** The `render` command that draws the current picture. */

@@ -7,7 +7,7 @@ import { afterLoad, withReference, withSources } from './files/follow.ts';
 import { GLIDING_FIELDS, glideBetween, glided } from './glide.ts';
 import { lastHelpRow } from './overlays/help.ts';
 import { cycle, type Direction } from './settings/kinds.ts';
-import { choiceProblem, movingClip, viewOf } from './settings/options.ts';
+import { type Choices, choiceProblem, movingClip } from './settings/options.ts';
 import {
   canvasOf,
   commandOf,
@@ -18,7 +18,6 @@ import {
   optionsOf,
   type State,
   sceneOf,
-  spinOf,
 } from './state.ts';
 
 const ACTIONS = new Map(
@@ -89,13 +88,14 @@ function eased(before: State, after: State): State {
 function tick(state: State, now: number): State {
   if (!isAnimating(state)) return { ...state, now };
   const elapsed = now - state.now;
-  const view = viewOf(sceneOf(state), state.choices);
+  const view = optionsOf(state);
+  const { spin } = view;
   const clip = movingClip(sceneOf(state), view);
-  const spin = spinOf(state.choices, clip);
-  const choices = { ...state.choices };
+  // A spread of a spread has a new shape each time, and V8 then looks up every field of the state afresh.
+  const choices: { -readonly [Field in keyof Choices]: Choices[Field] } = Object.assign({}, state.choices);
   if (spin !== 0) choices.rotate = turnAboutUp(view, spin * elapsed);
   if (clip) choices.time = ((view.time ?? 0) + elapsed) % clip.duration;
-  return { ...state, now, choices };
+  return Object.assign({}, state, { now, choices });
 }
 
 /** A new model takes the status line back, to show its counts. */

@@ -58,6 +58,14 @@ const textOf = (state) =>
     .join('');
 const FRONT = { view: 'front', up: 'y', spin: 0 };
 
+test('settings that were resolved for one state are not taken for those of another', () => {
+  const view = { rotate: [1, 2, 3], background: [1, 0, 0] };
+  const state = open({}, { scene: createScene(createNode({ mesh }), { view }) });
+  for (const choices of [{ rotate: [0, 9, 0], time: 1 }, {}, { background: undefined }, {}, { zoom: 2 }, { zoom: 3 }]) {
+    expect(optionsOf({ ...state, choices })).toMatchObject({ ...view, time: undefined, zoom: 1, ...choices });
+  }
+});
+
 test('the spin follows the clock, however many frames there are', () => {
   const start = open({ view: 'front', up: 'y' });
   const inManyFrames = Array(300).fill(0.01).reduce(wait, start);

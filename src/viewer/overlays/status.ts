@@ -61,10 +61,10 @@ const build = remembered((screen: Screen, name: string, file: Loading, notice: s
   ];
 });
 
-function titleOf({ sources, sourceIndex, choices }: State): string {
+const titleOf = remembered((sources: State['sources'], sourceIndex: number, isWatching?: boolean): string => {
   const name = nameOf(sources[sourceIndex]);
-  return `${sources.length > 1 ? `${sourceIndex + 1}/${sources.length} ` : ''}${name}${choices.watch ? ' (watching)' : ''}`;
-}
+  return `${sources.length > 1 ? `${sourceIndex + 1}/${sources.length} ` : ''}${name}${isWatching ? ' (watching)' : ''}`;
+});
 
 function describeLink({ framesPerSecond, bytesPerSecond }: Terminal['link']): string {
   const megabits = (bytesPerSecond * 8) / 1e6;
@@ -80,7 +80,7 @@ function overlayHelp({ overlay, panelRow }: State): string | undefined {
 
 export function statusLabels(state: State, link: Terminal['link'] | undefined): Label[] {
   const help = state.notice ? undefined : overlayHelp(state);
-  const name = help ? '' : titleOf(state);
+  const name = help ? '' : titleOf(state.sources, state.sourceIndex, state.choices.watch);
   return build(state.screen, name, state.file, help ?? state.notice ?? '', link ? describeLink(link) : '');
 }
 
