@@ -7,12 +7,14 @@ import { readAccessors } from './accessors.ts';
 import { readAnimations } from './animations.ts';
 import { DRACO, KHR_MESHOPT, MESHOPT, openContainer } from './container.ts';
 import { readNodes } from './nodes.ts';
+import { warmUpTopology } from './topology.ts';
 
 /** Extensions that we follow, or that only refine the shading, or whose pictures get a note of their own. */
 const UNDERSTOOD = [DRACO, MESHOPT, KHR_MESHOPT, 'KHR_mesh_quantization', 'EXT_mesh_gpu_instancing'];
 const ONLY_LOOKS = /^(KHR|EXT)_(materials_|texture_|lights_|node_visibility)/;
 
 async function read(bytes: Uint8Array, context: ReadContext): Promise<Model> {
+  warmUpTopology();
   const container = await openContainer(bytes, context);
   const sideBuffers = new Set(container.buffers.filter(({ buffer }) => buffer !== bytes.buffer));
   const packed = [...sideBuffers].reduce((sum, { length }) => sum + length, bytes.length);

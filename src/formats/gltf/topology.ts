@@ -1,6 +1,6 @@
 import type { GLTF } from '@gltf-transform/core';
 import { sequence } from '../../geometry/arrays.ts';
-import { finish, inRuns, type Steps } from '../../geometry/steps.ts';
+import { finish, inRuns } from '../../geometry/steps.ts';
 import { InputError } from '../reader.ts';
 import type { Source } from './source.ts';
 
@@ -16,6 +16,7 @@ export interface Topology {
 
 const KINDS = ['points', 'lines', 'triangles'] as const;
 const TRIANGLES = 4;
+const WARM_UP_INDICES = 3000;
 
 /** For each mode: the corners of one element, how many elements n vertices make, and where corner k of element i is. */
 const MODES: { size: number; count(n: number): number; corner?(i: number, k: number, n: number): number }[] = [
@@ -55,9 +56,17 @@ function indexRange(indices: Uint32Array): [low: number, high: number] {
   return [low, high];
 }
 
-/** Puts a 1 for each vertex from `low` on that is used. The last entry stands for all that have none of their own. */
-const markUsed = (isUsed: Uint8Array, indices: Uint32Array, low: number): Steps =>
-  inRuns(indices.length, (from, to) => mark(isUsed, indices, low, from, to));
+/** A 1 for each vertex from `low` on that is used. The last entry stands for all past `high`. */
+function markUsed(indices: Uint32Array, low: number, high: number): Uint8Array {
+  const isUsed = new Uint8Array(high - low + 2);
+  finish(inRuns(indices.length, (from, to) => mark(isUsed, indices, low, from, to)));
+  return isUsed;
+}
+
+/** Sets the engine to compiling the one hot loop on another thread, so that it is ready once the JSON has been read. */
+export function warmUpTopology(): void {
+  markUsed(new Uint32Array(WARM_UP_INDICES), 0, 0);
+}
 
 function mark(isUsed: Uint8Array, indices: Uint32Array, low: number, from: number, to: number): void {
   const past = isUsed.length - 1;
@@ -107,20 +116,15 @@ export function readTopology(source: Source, primitive: GLTF.IMeshPrimitive): To
   if (indices.length === 0) return undefined;
 
   const [low, high] = indices.length < vertexCount ? indexRange(indices) : [0, vertexCount - 1];
-  const isUsed = new Uint8Array(Math.max(0, Math.min(high + 1, vertexCount) - low) + 1);
-  const marking = markUsed(isUsed, indices, low);
-  // The first step sets the engine to compiling that loop on another thread, and the search fills the wait.
-  marking.next();
-  const hasGoodPositions = allFinite(positions.subarray(3 * low, 3 * high + 3));
-  finish(marking);
-  if (isUsed.at(-1)) {
+  let isUsed = high < vertexCount ? markUsed(indices, low, high) : undefined;
+  if (!isUsed || isUsed.at(-1)) {
     const [, highest] = indexRange(indices);
     throw new InputError(
       `glTF accessor ${primitive.indices} has the index ${highest}, but only ${vertexCount} vertices`,
     );
   }
   source.spend(indices.byteLength);
-  if (!hasGoodPositions) {
+  if (!allFinite(positions.subarray(3 * low, 3 * high + 3))) {
     const good = withoutBadPositions(indices, mode.size, positions);
     source.tally.add(
       'left out {face} with a coordinate that is not a number',
@@ -128,7 +132,7 @@ export function readTopology(source: Source, primitive: GLTF.IMeshPrimitive): To
     );
     if (good.length === 0) return undefined;
     indices = good;
-    finish(markUsed(isUsed.fill(0), good, low));
+    isUsed = markUsed(good, low, high);
   }
   const usesAll = isUsed.indexOf(0) === vertexCount;
   return { kind: KINDS[mode.size - 1], vertexCount, ...(usesAll ? { indices } : renumbered(indices, low, isUsed)) };
