@@ -10,7 +10,7 @@ import { fontPlugin } from './font-plugin.js';
  */
 const CHUNKS = [
   { name: 'start', tags: ['$initial'] },
-  { name: 'meshes', test: /(formats.(single-mesh|textures|text.scanner)|scene.measure|cli.progress)\.ts$/ },
+  { name: 'meshes', test: /(formats.(single-mesh|textures|text.pieces)|scene.measure|cli.progress)\.ts$/ },
   { name: 'drawing', test: /(viewer.picture|viewer.source|present.(text|displays.half)|terminal.environment)\.ts$/ },
   { name: 'still', test: /cli.render\.ts$/ },
   { name: 'terminal', test: /terminal.query\.ts$/ },

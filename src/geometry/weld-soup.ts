@@ -57,13 +57,14 @@ export class Welder {
     return lastBits;
   }
 
+  /** The one hot loop, which a load has to wait for the engine to compile, so it is kept small. */
   private addRun(view: DataView, start: number, end: number, firstByte: number, bytesPerTriangle: number): number {
     const { bits, corners, slots } = this;
     const shift = Math.clz32(slots.length) + 1;
     const mask = slots.length - 1;
     let { cornerCount, vertexCount } = this;
     let lastBits = 0;
-    let room = 0;
+    let largest = 0;
     for (let record = start; record < end; record += bytesPerTriangle) {
       for (let at = record + firstByte, last = at + 24; at <= last; at += 12) {
         let x = view.getInt32(at, true);
@@ -83,18 +84,12 @@ export class Welder {
             bits[vertex * 3 + 1] = y;
             bits[vertex * 3 + 2] = z;
             slots[slot] = tag | vertexCount;
-            room |=
-              (LARGEST_BITS - 1 - (x & MAGNITUDE)) |
-              (LARGEST_BITS - 1 - (y & MAGNITUDE)) |
-              (LARGEST_BITS - 1 - (z & MAGNITUDE));
+            largest = Math.max(largest, x & MAGNITUDE, y & MAGNITUDE, z & MAGNITUDE);
             break;
           }
+          if ((entry & ~mask) !== tag) continue;
           vertex = (entry & mask) - 1;
-          if (
-            ((entry & ~mask) ^ tag) === 0 &&
-            ((bits[vertex * 3] ^ x) | (bits[vertex * 3 + 1] ^ y) | (bits[vertex * 3 + 2] ^ z)) === 0
-          )
-            break;
+          if (((bits[vertex * 3] ^ x) | (bits[vertex * 3 + 1] ^ y) | (bits[vertex * 3 + 2] ^ z)) === 0) break;
         }
         corners[cornerCount++] = vertex;
       }
@@ -102,7 +97,7 @@ export class Welder {
     }
     this.cornerCount = cornerCount;
     this.vertexCount = vertexCount;
-    if (room < 0) this.hasGoodPositions = false;
+    if (largest >= LARGEST_BITS) this.hasGoodPositions = false;
     return lastBits;
   }
 
