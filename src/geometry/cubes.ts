@@ -1,13 +1,13 @@
-import { boundsOfPoints, sizeOf } from '../math/bounds.ts';
+import { sizeOf } from '../math/bounds.ts';
 import { clamp } from '../math/scalar.ts';
 import { pickRows } from './arrays.ts';
-import { cached } from './cached.ts';
-import { type Groups, groupByKey, renumber } from './corners.ts';
+import { boundsInSteps } from './bounds-in-steps.ts';
+import { type Groups, groupSteps } from './corners.ts';
 import type { Mesh } from './mesh.ts';
-import { finish, inRuns } from './steps.ts';
+import { cachedSteps, inRuns, type Steps } from './steps.ts';
 
 /** A mesh's vertices, grouped by the cubes of a grid. No group is empty. */
-interface Cubes extends Groups {
+export interface Cubes extends Groups {
   /** The first vertex in each cube, and its position. */
   readonly firsts: Uint32Array;
   readonly firstPositions: Float32Array;
@@ -18,22 +18,24 @@ interface Cubes extends Groups {
 /** On a surface, that leaves a few dozen vertices in each cube. */
 const cubesPerSide = (vertexCount: number): number => clamp(Math.round(Math.sqrt(vertexCount) / 12), 48, 128);
 
-export const cubesOf = cached(({ positions }: Mesh): Cubes => {
-  const bounds = boundsOfPoints(positions);
+export const cubesOf = cachedSteps(function* ({ positions }: Mesh): Steps<Cubes> {
+  const bounds = yield* boundsInSteps(positions);
   const cubes = new Uint32Array(positions.length / 3);
   const perSide = cubesPerSide(cubes.length);
   const side = Math.max(...sizeOf(bounds)) / (perSide - 1) || 1;
   const min = Float64Array.from(bounds.min);
-  finish(
-    inRuns(cubes.length, (start, end) => {
-      for (let vertex = start; vertex < end; vertex++) {
-        let cube = 0;
-        for (let k = 0; k < 3; k++) cube = cube * perSide + (((positions[vertex * 3 + k] - min[k]) / side) | 0);
-        cubes[vertex] = cube;
-      }
-    }),
-  );
-  const { starts, members } = groupByKey(cubes, renumber(cubes, perSide ** 3).length);
+  // For each cube of the grid, its number among those that hold a vertex, plus 1.
+  const numbers = new Uint32Array(perSide ** 3);
+  let count = 0;
+  yield* inRuns(cubes.length, (start, end) => {
+    for (let vertex = start; vertex < end; vertex++) {
+      let cube = 0;
+      for (let k = 0; k < 3; k++) cube = cube * perSide + (((positions[vertex * 3 + k] - min[k]) / side) | 0);
+      numbers[cube] ||= ++count;
+      cubes[vertex] = numbers[cube] - 1;
+    }
+  });
+  const { starts, members } = yield* groupSteps(cubes, count);
   const firsts = starts.subarray(0, -1).map((start) => members[start]);
   return { starts, members, firsts, firstPositions: pickRows(positions, 3, firsts), diagonal: side * Math.sqrt(3) };
 });

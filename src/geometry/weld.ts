@@ -2,6 +2,8 @@
 // `weld-soup.ts` makes shared positions straight from a file's bytes, and `topology/weld-near.ts` allows a tolerance.
 import { finish, inRuns, type Steps } from './steps.ts';
 
+const SLOTS_IN_A_STEP = 1 << 19;
+
 /** For each vertex, the first vertex at exactly the same position. */
 export const firstAtSamePosition = (positions: Float32Array): Uint32Array => finish(samePositionSteps(positions));
 
@@ -14,6 +16,11 @@ export function* samePositionSteps(positions: Float32Array): Steps<Uint32Array> 
   const slots = new Uint32Array(2 ** (32 - shift));
   const mask = slots.length - 1;
 
+  // Fresh memory is mapped as it is first touched, which at random would all fall into the first step.
+  for (let at = 0; at < slots.length; at += SLOTS_IN_A_STEP) {
+    slots.fill(0, at, at + SLOTS_IN_A_STEP);
+    yield;
+  }
   yield* inRuns(count, (start, end) => {
     for (let vertex = start; vertex < end; vertex++) {
       const at = vertex * 3;

@@ -1,6 +1,7 @@
 import { cached } from '../geometry/cached.ts';
 import { cubesOf } from '../geometry/cubes.ts';
 import { createMesh, type Mesh } from '../geometry/mesh.ts';
+import { finish } from '../geometry/steps.ts';
 import { type Bounds, boundsOfPoints, EMPTY_BOUNDS } from '../math/bounds.ts';
 import { identity, type Matrix, multiply } from '../math/matrix.ts';
 import { type Deformation, deformationOfSome, deformedMesh } from './deform.ts';
@@ -26,7 +27,7 @@ function transformRun(m: Matrix, from: Float32Array, start: number, count: numbe
 const posesOf = cached((rest: Mesh) =>
   cached((deformation: Deformation) => {
     if (rest.positions.length <= 3 * MOST_FOLLOWED) return (moment: Moment) => deformedMesh(rest, deformation, moment);
-    const { firsts, firstPositions } = cubesOf(rest);
+    const { firsts, firstPositions } = finish(cubesOf(rest));
     const [sample, ofSample] = [
       createMesh({ positions: firstPositions }),
       deformationOfSome(rest, deformation, firsts),

@@ -1,5 +1,6 @@
-import { boundsOfPoints, centerOf, EMPTY_BOUNDS, sizeOf } from '../../math/bounds.ts';
+import { centerOf, sizeOf } from '../../math/bounds.ts';
 import { length, type Vec3 } from '../../math/vector.ts';
+import { boundsInSteps } from '../bounds-in-steps.ts';
 import { remembered } from '../cached.ts';
 import { edgeEnds, nextCorner, triangleOfCorner } from '../corners.ts';
 import { triangleCross } from '../face-normals.ts';
@@ -108,10 +109,7 @@ export const surveyOf = cachedSteps(function* (mesh: Mesh): Steps<Survey> {
   });
   const shells = yield* pieces.grouped();
 
-  let bounds = EMPTY_BOUNDS;
-  yield* inRuns(mesh.positions.length / 3, (start, end) => {
-    bounds = boundsOfPoints(mesh.positions.subarray(start * 3, end * 3), bounds);
-  });
+  const bounds = yield* boundsInSteps(mesh.positions);
   const center = centerOf(bounds);
   const { sums, degenerateCount } = yield* sumShells(mesh, shells, center, length(sizeOf(bounds)));
   const reach = Math.max(...[...bounds.min, ...bounds.max].map(Math.abs));

@@ -1,4 +1,4 @@
-import { cubesOf } from '../../geometry/cubes.ts';
+import { type Cubes, cubesOf } from '../../geometry/cubes.ts';
 import type { Mesh } from '../../geometry/mesh.ts';
 import { sphereOf } from '../../geometry/simplify/pieces.ts';
 import { RUN_LENGTH } from '../../geometry/steps.ts';
@@ -8,6 +8,18 @@ import type { Matrix } from '../../math/matrix.ts';
 export const FARTHEST = 1 + 1e-5;
 /** With fewer vertices, looking at each is as quick as looking at cubes. */
 const FEWEST_IN_CUBES = 20_000;
+
+/** Of finding the cubes, in each view: about as long as a key may wait. */
+const MOST_STEPS = 200;
+
+function cubesSoFar(mesh: Mesh): Cubes | undefined {
+  const steps = cubesOf(mesh);
+  for (let i = 0; i < MOST_STEPS; i++) {
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
+  return undefined;
+}
 
 /** The rectangle that a model's picture takes up on the plane z = 0, in model radii. */
 export class Footprint {
@@ -40,13 +52,15 @@ export class Footprint {
   /** The same for a mesh that is measured again and again. It skips the vertices that cannot matter. */
   includeOutermost(mesh: Mesh, m: Matrix): void {
     const { positions } = mesh;
-    const sphere = sphereOf(mesh);
-    if (this.holds(m, sphere[0], sphere[1], sphere[2], sphere[3])) return;
-    if (positions.length < 3 * FEWEST_IN_CUBES) {
+    const isSmall = positions.length < 3 * FEWEST_IN_CUBES;
+    const sphere = isSmall && sphereOf(mesh);
+    if (sphere && this.holds(m, sphere[0], sphere[1], sphere[2], sphere[3])) return;
+    const cubes = isSmall ? undefined : cubesSoFar(mesh);
+    if (!cubes) {
       this.includeAll(positions, m);
       return;
     }
-    const { starts, members, firstPositions: firsts, diagonal } = cubesOf(mesh);
+    const { starts, members, firstPositions: firsts, diagonal } = cubes;
     this.includeAll(firsts, m);
     for (let cube = 0; cube < starts.length - 1; cube++) {
       if (this.holds(m, firsts[cube * 3], firsts[cube * 3 + 1], firsts[cube * 3 + 2], diagonal)) continue;

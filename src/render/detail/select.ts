@@ -1,7 +1,7 @@
 import { sequence } from '../../geometry/arrays.ts';
 import { cached } from '../../geometry/cached.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
-import { PIECE_SIZE, primitiveCount, sphereOf } from '../../geometry/simplify/pieces.ts';
+import { PIECE_SIZE, primitiveCount, type Sphere, sphereOf } from '../../geometry/simplify/pieces.ts';
 import { largestScale } from '../../math/matrix.ts';
 import { growthOf } from '../../scene/drifts.ts';
 import type { Scene } from '../../scene/scene.ts';
@@ -26,6 +26,10 @@ const POSED_SHARE = 0.6;
 /** From this many triangles without levels, a moving frame does not wait for normals and shadows. */
 const HURRIED_SIZE = 200_000;
 const SMALLEST_CROWD = 200;
+
+/** Measuring more vertices would hold up the keys. */
+const MOST_MEASURED = 2_000_000;
+const EVERYWHERE: Sphere = [0, 0, 0, Infinity];
 
 const NO_PIECES: Level['pieces'] = [];
 const NO_RANGE = { start: 0, end: 0 };
@@ -114,7 +118,7 @@ export class Selection {
     }
     const toView = instances.matrixOf(instance, frame.camera.toView);
     const scale = largestScale(toView);
-    const sphere = sphereOf(mesh);
+    const sphere = mesh.positions.length > 3 * MOST_MEASURED ? EVERYWHERE : sphereOf(mesh);
     frustum.place(toView);
     if (frustum.shows(sphere)) {
       const error = levels ? allowedError(mesh, frustum.magnification(sphere) * scale, frame, round.style) : 0;
