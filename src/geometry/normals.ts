@@ -115,24 +115,15 @@ function* splitAtCreases(
   averages: Float32Array,
   isCreased: Uint8Array,
 ): Steps<Required<Attribute>> {
-  const [creased, creasedAt] = [new Growable(Uint32Array), new Growable(Uint32Array)];
-  yield* inRuns(vertices.length, (start, end) => {
-    for (let corner = start; corner < end; corner++) {
-      if (!isCreased[vertices[corner]]) continue;
-      creased.push(corner);
-      creasedAt.push(vertices[corner]);
-    }
-  });
-  const { starts, members } = yield* groupSteps(creasedAt.view(), isCreased.length);
-  // Only the faces at creases are filled in, and the rest takes no memory.
-  const faces = new Float32Array((vertices.length / 3) * 4);
+  const { corners, places, faceNumbers, faces } = yield* creasedCorners(mesh, vertices, isCreased);
+  const { starts, members } = yield* groupSteps(places, isCreased.length);
+  const faceOf = new Uint32Array(members.length);
   const weights = new Float32Array(members.length);
   yield* inRuns(members.length, (start, end) => {
     for (let i = start; i < end; i++) {
-      members[i] = creased.values[members[i]];
-      const face = triangleOfCorner(members[i]);
-      findFaceNormals(mesh, face, face + 1, faces, face * 4);
-      weights[i] = angleAt(mesh, members[i]) * faces[face * 4 + 3];
+      faceOf[i] = faceNumbers[members[i]];
+      members[i] = corners[members[i]];
+      weights[i] = angleAt(mesh, members[i]) * faces[faceOf[i] * 4 + 3];
     }
   });
   const values = new Float32Array(averages.length + members.length * 3);
@@ -157,15 +148,14 @@ function* splitAtCreases(
     }
 
     for (let i = start; i < end; i++) {
-      const face = triangleOfCorner(members[i]);
-      const group = groups ? groups[face] : NO_VALUE;
+      const group = groups ? groups[triangleOfCorner(members[i])] : NO_VALUE;
       const limit = group === NO_VALUE ? CREASE_COSINE : GROUP_COSINE;
       const at = averages.length + i * 3;
       const first = Math.max(start, Math.min(i - MAX_NEIGHBORS / 2, end - MAX_NEIGHBORS));
       for (let j = first; j < Math.min(end, first + MAX_NEIGHBORS); j++) {
-        const other = triangleOfCorner(members[j]);
-        if (groups && j !== i && (group === 0 || groups[other] !== group)) continue;
-        const cosine = cosineBetween(faces, face, other);
+        const other = faceOf[j];
+        if (groups && j !== i && (group === 0 || groups[triangleOfCorner(members[j])] !== group)) continue;
+        const cosine = cosineBetween(faces, faceOf[i], other);
         const weight = cosine >= limit ? weights[j] : isMixed && -cosine >= limit ? -weights[j] : 0;
         for (let axis = 0; axis < 3; axis++) values[at + axis] += weight * faces[other * 4 + axis];
       }
@@ -179,6 +169,28 @@ function* splitAtCreases(
   });
   yield* normalizeAll(values.subarray(averages.length));
   return { values, indices: vertices };
+}
+
+/** The corners at creased vertices, with each one's vertex and its face's number among `faces`, the normals of only those. */
+function* creasedCorners(mesh: Mesh, vertices: Uint32Array, isCreased: Uint8Array) {
+  const [corners, places, faceNumbers, triangles] = [0, 1, 2, 3].map(() => new Growable(Uint32Array));
+  yield* inRuns(vertices.length / 3, (start, end) => {
+    for (let triangle = start; triangle < end; triangle++) {
+      const countBefore = corners.length;
+      for (let corner = triangle * 3; corner < triangle * 3 + 3; corner++) {
+        if (!isCreased[vertices[corner]]) continue;
+        corners.push(corner);
+        places.push(vertices[corner]);
+        faceNumbers.push(triangles.length);
+      }
+      if (corners.length > countBefore) triangles.push(triangle);
+    }
+  });
+  const faces = new Float32Array(triangles.length * 4);
+  yield* inRuns(triangles.length, (start, end) => {
+    for (let i = start; i < end; i++) findFaceNormals(mesh, triangles.values[i], triangles.values[i] + 1, faces, i * 4);
+  });
+  return { corners: corners.view(), places: places.view(), faceNumbers: faceNumbers.view(), faces };
 }
 
 /** Weighting by angle makes a normal the same however a polygon was split into triangles. */

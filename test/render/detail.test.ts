@@ -111,6 +111,17 @@ describe('a moving frame', () => {
     expect((await compare(sceneOf(...swarm))).decibels).toBeGreaterThan(35);
   });
 
+  test('of a rod of slivers, which no block holds whole, needs few of them', async () => {
+    const rim = (i, y) => [Math.cos((i * Math.PI) / 3e4), y, Math.sin((i * Math.PI) / 3e4)];
+    const slivers = range(6000).flatMap((i) => [
+      [rim(i, -1), rim(i, 1), rim(i + 1, 1), rim(i + 1, -1)],
+      [[0, 1, 0], rim(i + 1, 1), rim(i, 1)],
+    ]);
+    const { drawn, decibels } = await compare(sceneOf(node(slivers)));
+    expect(drawn).toBeLessThan(500);
+    expect(decibels).toBeGreaterThan(35);
+  });
+
   test('of a crowd, drawn from near to far, looks the same', async () => {
     const [cube, random] = [polygons(box()), seeded(4)];
     const crowd = range(400).map(() => node(cube, {}, translation([random(0, 9), random(0, 9), random(0, 9)])));
@@ -227,6 +238,20 @@ test('cancelled levels are built anew when they are next asked for', async () =>
   const second = own.levelsOf(mesh);
   await own.build();
   expect(second.list.length).toBeGreaterThan(2);
+});
+
+test('a mesh that has gone from the picture before its turn gets no levels', async () => {
+  const own = new Details();
+  const [passing, staying] = range(2).map(() => polygons(sphere(12)));
+  const askTwice = (mesh) => own.levelsOf(mesh) ?? own.levelsOf(mesh);
+  const ofPassing = askTwice(passing);
+  for (let frame = 0; frame < 12; frame++) {
+    askTwice(staying);
+    void own.build();
+  }
+  await own.build();
+  expect(ofPassing.list).toEqual([]);
+  expect(askTwice(staying).list.length).toBeGreaterThan(2);
 });
 
 test('sparse normals equal the full ones where they are wanted', () => {

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { translation } from '../../src/math/matrix.ts';
 import { createCamera, projectPoint } from '../../src/render/camera/camera.ts';
 import { turnAboutUp } from '../../src/scene/orientation.ts';
 import { resolveView, VIEW_NAMES } from '../../src/scene/view.ts';
@@ -100,4 +101,15 @@ describe('far from the bulk of a model', () => {
     const scene = sceneOf(ball, node(faces));
     expect(reachOf(faces.flat(), createCamera(scene, resolveView(scene, {}), CANVAS))).toBeLessThanOrEqual(1);
   });
+});
+
+test('a large model that turns under --fit view is fitted as in a still', () => {
+  const random = seeded(8);
+  const cloud = dots(range(25_000).map(() => [random(-1, 1), random(-2, 2) * random(), random(-1, 1) ** 3]));
+  const placed = () => sceneOf(node(cloud), node(box([0.5, 0.5, 3]), {}, translation([1, 0, 0])));
+  const turning = placed();
+  for (let frame = 0; frame < 16; frame++) {
+    const view = resolveView(turning, { fit: 'view', eye: 2, rotate: range(3).map(() => random(0, 360)) });
+    expect(createCamera(turning, view, CANVAS).lens).toEqual(createCamera(placed(), view, CANVAS).lens);
+  }
 });

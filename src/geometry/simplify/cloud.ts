@@ -4,7 +4,7 @@ import { vertexSpacing } from '../spacing.ts';
 import { byKey, createPiece } from './cut.ts';
 import { materialAt } from './patch.ts';
 import { type Delivery, PIECE_SIZE, type Piece } from './pieces.ts';
-import { boxesOf, type SpatialOrder, spatialOrder } from './spatial-order.ts';
+import { byPlace, type SpatialOrder, spatialOrder } from './spatial-order.ts';
 
 const FEWEST_POINTS = 256;
 /** A level is worth keeping if it has at most this share of the last one's points. */
@@ -37,7 +37,7 @@ export const wholeCloud = (mesh: Mesh): Generator<Delivery> => deliver(mesh, clo
 export function* cloudLevels(mesh: Mesh): Generator<Delivery> {
   let source = cloudOf(mesh);
   const spacing = vertexSpacing(mesh);
-  let order = spatialOrder(mesh.positions, mesh.points, 1, spacing < Infinity ? spacing : 0);
+  let order = spatialOrder(mesh.positions, mesh.points, spacing < Infinity ? spacing : 0);
 
   const made: { cloud: Cloud; side: number }[] = [];
   for (let keptCount = mesh.points.length; ; ) {
@@ -52,7 +52,7 @@ export function* cloudLevels(mesh: Mesh): Generator<Delivery> {
     const side = order.cellSize * (count > LARGE_COUNT ? LARGE_STEP : SMALL_STEP);
     // Two grids of nearly one size would beat against each other, and leave gaps.
     while (made.length > 0 && made[0].side * 2 <= side) [{ cloud: source }] = made.splice(0, 1);
-    order = spatialOrder(source.positions, source.vertices, 1, side);
+    order = spatialOrder(source.positions, source.vertices, side);
   }
 }
 
@@ -77,11 +77,10 @@ function merged(cloud: Cloud, { items, codes }: SpatialOrder): Cloud {
 }
 
 function* deliver(mesh: Mesh, cloud: Cloud, error: number): Generator<Delivery> {
-  const { items, codes } = spatialOrder(cloud.positions, cloud.vertices, 1);
-  const boxes = boxesOf(codes, PIECE_SIZE);
+  const boxes = byPlace(cloud.positions, cloud.vertices, 1, PIECE_SIZE);
   while (boxes.length > 0) {
     const some = boxes.splice(0, PIECES_IN_A_DELIVERY);
-    const pieces = some.flatMap(({ start, end }) => cut(mesh, cloud, items.subarray(start, end)));
+    const pieces = some.flatMap((items) => cut(mesh, cloud, items));
     yield { pieces, error, endsLevel: boxes.length === 0 };
   }
 }

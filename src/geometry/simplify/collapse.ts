@@ -1,5 +1,5 @@
 import { MeshoptSimplifier, type SimplifierFlags } from 'meshoptimizer/simplifier';
-import { compacted, isFlexible, isOnCut, KIND, type Layout, type Patch } from './patch.ts';
+import { isFlexible, isOnCut, KIND, type Layout, type Patch, remade } from './patch.ts';
 
 /** `collapse` can be called once this has resolved. */
 export const simplifierReady = MeshoptSimplifier.ready;
@@ -53,7 +53,7 @@ export function collapse(patch: Patch, layout: Layout, error: number): Patch {
       error,
       OPTIONS,
     );
-    return compacted({ ...patch, triangles }, width);
+    return remade(patch, rows, triangles, width);
   }
   const triangles = patch.triangles.slice();
   const moved = patch.rows.slice();
@@ -71,7 +71,7 @@ export function collapse(patch: Patch, layout: Layout, error: number): Patch {
     OPTIONS,
   );
   copyPositions(moved, rows, width);
-  return compacted({ ...patch, rows, triangles: triangles.slice(0, count) }, width);
+  return remade(patch, rows, triangles.slice(0, count), width);
 }
 
 function copyPositions(from: Float32Array, to: Float32Array, width: number): void {

@@ -15,7 +15,7 @@ import {
   SOURCE,
 } from './patch.ts';
 import { PIECE_SIZE, type Piece, sphereAround } from './pieces.ts';
-import { trianglesByPlace } from './spatial-order.ts';
+import { byPlace } from './spatial-order.ts';
 
 /** A piece, from the fields of a mesh that is all of one material. */
 export function createPiece(fields: Parameters<typeof createMesh>[0], material: number): Piece {
@@ -42,7 +42,7 @@ export function piecesOf(patch: Patch, layout: Layout, findsCreases: boolean): P
   const creases = findsCreases ? findCreases(patch, width, positions, sameVertex) : undefined;
   const kindOf = (triangle: number): number => rows[triangles[triangle * 3] * width + KIND];
 
-  return trianglesByPlace(positions, triangles, triangles.length > 6 * PIECE_SIZE ? PIECE_SIZE : Infinity)
+  return byPlace(positions, triangles, 3, triangles.length > 6 * PIECE_SIZE ? PIECE_SIZE : Infinity)
     .flatMap((some) => byKey(some, kindOf))
     .map(([kind, chosen]) => {
       const indices = cornersOf(triangles, chosen);

@@ -165,11 +165,16 @@ function areEqual(feeds: readonly Feed[], one: number, other: number): boolean {
   return true;
 }
 
-/** Without the rows that no triangle uses. The triangles are changed in place. */
-export const compacted = (patch: Patch, width: number): Patch => ({
-  ...patch,
-  rows: pickRows(patch.rows, width, renumber(patch.triangles, patch.rows.length / width)),
-});
+/** A patch with other rows and triangles, less the rows that no triangle uses. The triangles are changed in place. */
+export function remade(
+  { firstBlock, lastBlock }: Patch,
+  rows: Float32Array,
+  triangles: Uint32Array,
+  width: number,
+): Patch {
+  // Made without spreading, all patches have one shape, and the loops over them are compiled once.
+  return { rows: pickRows(rows, width, renumber(triangles, rows.length / width)), triangles, firstBlock, lastBlock };
+}
 
 /** Two patches of consecutive blocks as one. */
 export function joined(one: Patch, other: Patch, width: number): Patch {

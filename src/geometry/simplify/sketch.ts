@@ -1,8 +1,10 @@
 import { boundsOfPoints, sizeOf } from '../../math/bounds.ts';
+import { sampleIndex } from '../../math/scalar.ts';
 import { gather, pickRows, sequence } from '../arrays.ts';
-import { cornersOf, renumber } from '../corners.ts';
+import { cornersOf, nextCorner, renumber } from '../corners.ts';
 import { Growable } from '../growable.ts';
 import { createMesh, type Mesh } from '../mesh.ts';
+import { firstAtSamePosition } from '../weld.ts';
 import { ATTRIBUTE_NAMES } from './patch.ts';
 import type { Flexible } from './pieces.ts';
 
@@ -10,10 +12,34 @@ import type { Flexible } from './pieces.ts';
 
 const CELLS_PER_SIDE = 96;
 const SKETCH_POINTS = 100_000;
+const SLIVER_PROBES = 256;
 
 /** Merges the vertices in each cell of a grid, and keeps the triangles that span three (Rossignac and Borrel, 1993). */
-export function sketchOfSurface(mesh: Flexible): Mesh {
+export function sketchOfSurface(mesh: Mesh): Mesh {
   const { cells, count } = cellsOf(mesh.positions);
+  return merged(mesh, cells, count);
+}
+
+/**
+ * The same on a fine grid, if most triangles are much narrower than its cells. Blocks of such slivers have all their
+ * vertices on their cuts, where none may move.
+ */
+export function withoutSlivers(mesh: Mesh, side: number): Mesh {
+  const { positions, triangles } = mesh;
+  const count = triangles.length / 3;
+  const cellOf = (value: number): number => Math.round(value / side);
+  const inOneCell = (a: number, b: number): boolean =>
+    [0, 1, 2].every((k) => cellOf(positions[triangles[a] * 3 + k]) === cellOf(positions[triangles[b] * 3 + k]));
+  const lost = sequence(SLIVER_PROBES).filter((probe) => {
+    const first = sampleIndex(probe, count / SLIVER_PROBES) * 3;
+    return [0, 1, 2].some((k) => inOneCell(first + k, nextCorner(first + k)));
+  });
+  if (lost.length < SLIVER_PROBES / 2) return mesh;
+  const cells = firstAtSamePosition(positions.map(cellOf));
+  return merged(mesh, cells, renumber(cells, cells.length).length);
+}
+
+function merged(mesh: Flexible, cells: Uint32Array, count: number): Mesh {
   const kept = new Growable(Uint32Array);
   const parts = mesh.parts.map((part) => {
     const start = kept.length;
@@ -34,6 +60,7 @@ export function sketchOfSurface(mesh: Flexible): Mesh {
     positions: meansOfCells(mesh.positions, cells, count),
     triangles: gather(cells, cornersOf(mesh.triangles, kept.view())),
     parts,
+    smoothingGroups: mesh.smoothingGroups && gather(mesh.smoothingGroups, kept.view()),
   });
 }
 

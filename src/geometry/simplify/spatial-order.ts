@@ -1,6 +1,7 @@
-import { boundsOfPoints, sizeOf } from '../../math/bounds.ts';
+import { sizeOf } from '../../math/bounds.ts';
 import { sequence } from '../arrays.ts';
-import type { Range } from '../mesh.ts';
+import { boundsInSteps } from '../bounds-in-steps.ts';
+import { finish, inRuns } from '../steps.ts';
 
 const CODE_BITS = 30;
 const CELLS_PER_SIDE = 1 << (CODE_BITS / 3);
@@ -22,25 +23,29 @@ function spread(bits: number): number {
   return (bits | (bits << 2)) & 0x09249249;
 }
 
-/** Item i lies at the position that `vertices[i * stride]` names. */
-export function spatialOrder(
-  positions: Float32Array,
-  vertices: Uint32Array,
-  stride: number,
-  leastCellSize = 0,
-): SpatialOrder {
-  const bounds = boundsOfPoints(positions);
-  const [x, y, z] = bounds.min;
+/** Item i lies at the position that `vertices[i * stride]` names. They are not in order yet. */
+function coded(positions: Float32Array, vertices: Uint32Array, stride: number, leastCellSize: number): SpatialOrder {
+  const bounds = finish(boundsInSteps(positions));
+  const min = Float64Array.from(bounds.min);
   const cellSize = Math.max(Math.max(...sizeOf(bounds)) / (CELLS_PER_SIDE - 1), leastCellSize) || 1;
   const codes = new Uint32Array(vertices.length / stride);
-  for (let item = 0; item < codes.length; item++) {
-    const at = vertices[item * stride] * 3;
-    codes[item] =
-      spread(((positions[at] - x) / cellSize) | 0) |
-      (spread(((positions[at + 1] - y) / cellSize) | 0) << 1) |
-      (spread(((positions[at + 2] - z) / cellSize) | 0) << 2);
-  }
-  let order: SpatialOrder = { items: sequence(codes.length), codes, cellSize };
+  finish(
+    inRuns(codes.length, (start, end) => {
+      for (let item = start; item < end; item++) {
+        const at = vertices[item * stride] * 3;
+        codes[item] =
+          spread(((positions[at] - min[0]) / cellSize) | 0) |
+          (spread(((positions[at + 1] - min[1]) / cellSize) | 0) << 1) |
+          (spread(((positions[at + 2] - min[2]) / cellSize) | 0) << 2);
+      }
+    }),
+  );
+  return { items: sequence(codes.length), codes, cellSize };
+}
+
+export function spatialOrder(positions: Float32Array, vertices: Uint32Array, leastCellSize: number): SpatialOrder {
+  let order = coded(positions, vertices, 1, leastCellSize);
+  const { codes, cellSize } = order;
   let spare: SpatialOrder = { items: new Uint32Array(codes.length), codes: new Uint32Array(codes.length), cellSize };
   for (let shift = 0; shift < CODE_BITS; shift += DIGIT_BITS) {
     sortByDigit(order, spare, shift);
@@ -62,19 +67,32 @@ function sortByDigit({ items, codes }: SpatialOrder, sorted: SpatialOrder, shift
   }
 }
 
-/** Cuts sorted codes into runs of at most `most`, each within as small a box as can be. */
-export function boxesOf(codes: Uint32Array, most: number, start = 0, end = codes.length): Range[] {
-  if (end - start <= most) return [{ start, end }];
-  const differing = codes[start] ^ codes[end - 1];
-  const bit = 1 << (31 - Math.clz32(differing));
-  let middle = differing === 0 ? (start + end) >> 1 : start;
-  while (differing !== 0 && (codes[middle] & bit) === 0) middle++;
-  return [...boxesOf(codes, most, start, middle), ...boxesOf(codes, most, middle, end)];
+/**
+ * The numbers of points or triangles, which have 1 or 3 `vertices` each, in compact groups of at most `most`.
+ * Halving in place takes half the memory of a full sort.
+ */
+export function byPlace(positions: Float32Array, vertices: Uint32Array, stride: number, most: number): Uint32Array[] {
+  if (vertices.length <= stride * most) return [sequence(vertices.length / stride)];
+  const { items, codes } = coded(positions, vertices, stride, 0);
+  function boxes(start: number, end: number, bit: number): Uint32Array[] {
+    if (end - start <= most) return start < end ? [items.subarray(start, end)] : [];
+    const middle = bit === 0 ? (start + end) >> 1 : halve(items, codes, start, end, bit);
+    return [...boxes(start, middle, bit >> 1), ...boxes(middle, end, bit >> 1)];
+  }
+  return boxes(0, items.length, 1 << (CODE_BITS - 1));
 }
 
-/** The numbers of the triangles, in compact groups of at most `most`. */
-export function trianglesByPlace(positions: Float32Array, triangles: Uint32Array, most: number): Uint32Array[] {
-  if (triangles.length <= 3 * most) return [sequence(triangles.length / 3)];
-  const { items, codes } = spatialOrder(positions, triangles, 3);
-  return boxesOf(codes, most).map(({ start, end }) => items.subarray(start, end));
+/** Moves the items whose codes lack the bit to the front, and gives where the others start. */
+function halve(items: Uint32Array, codes: Uint32Array, start: number, end: number, bit: number): number {
+  for (end--; ; start++, end--) {
+    while (start <= end && (codes[start] & bit) === 0) start++;
+    while (start < end && (codes[end] & bit) !== 0) end--;
+    if (start >= end) return start;
+    const item = items[start];
+    const code = codes[start];
+    items[start] = items[end];
+    codes[start] = codes[end];
+    items[end] = item;
+    codes[end] = code;
+  }
 }

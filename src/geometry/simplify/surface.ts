@@ -5,22 +5,33 @@ import { firstAtSamePosition } from '../weld.ts';
 import { collapse } from './collapse.ts';
 import { piecesOf, surfaceOf } from './cut.ts';
 import { joined, type Layout, layoutOf, type Patch, patchOf } from './patch.ts';
-import { type Delivery, sphereAround } from './pieces.ts';
-import { trianglesByPlace } from './spatial-order.ts';
+import { type Delivery, type Flexible, sphereAround } from './pieces.ts';
+import { withoutSlivers } from './sketch.ts';
+import { byPlace } from './spatial-order.ts';
 
 /** The most triangles that are simplified together. The simplifier's memory stays small, and in the cache. */
 const BLOCK_SIZE = 16_384;
+/** The most triangles that blocks are joined to, and the same after a step that left more than a share of them. */
+const USUAL_JOIN = 2 * BLOCK_SIZE;
+const STALLED_JOIN = 6 * BLOCK_SIZE;
+const STALLED_SHARE = 0.9;
 /** In radii of the mesh. Where less is needed, so little is on screen that the full mesh is cheap. */
 const FINEST_ERROR = 3e-4;
 const COARSEST_FIRST_ERROR = 0.0015;
-/** From one level's error to the next. Large levels are far apart, as they take long to build and much memory. */
-const SMALL_STEP = Math.SQRT2;
-const LARGE_STEP = 3;
-/** For levels between those sizes, and for tiny ones, of which a scene may have thousands. */
-const MIDDLE_STEP = 2;
-const FEW_TRIANGLES = 500;
+/**
+ * From one level's error to the next, by the triangles in the first. The usual sizes on a terminal are closest. Large
+ * levels take long to build and much memory, and a scene may have thousands of tiny ones.
+ */
+const STEPS = [
+  { upTo: 500, step: 2 },
+  { upTo: 2000, step: Math.SQRT2 },
+  { upTo: 10_000, step: 1.26 },
+  { upTo: 64_000, step: Math.SQRT2 },
+  { upTo: 200_000, step: 2 },
+];
+const LARGEST_STEP = 3;
 /** A level is worth keeping if it has at most this share of the last one's triangles, or of the mesh's. */
-const WORTHWHILE_SHARE = 0.85;
+const WORTHWHILE_SHARE = 0.88;
 const FIRST_SHARE = 0.7;
 /** With less of its area left, a mesh is losing leaves, wires or crumbs: each too small to see, but not all together. */
 const LEAST_AREA_SHARE = 0.85;
@@ -48,7 +59,7 @@ function areaOf(patch: Patch, { width }: Layout): number {
 /** All of a mesh's triangles, cut into pieces. */
 export function* wholeSurface(mesh: Mesh): Generator<Delivery> {
   const layout = layoutOf(mesh);
-  const blocks = trianglesByPlace(mesh.positions, mesh.triangles, BLOCK_SIZE);
+  const blocks = byPlace(mesh.positions, mesh.triangles, 3, BLOCK_SIZE);
   for (const triangles of blocks) {
     const pieces = piecesOf(patchOf(mesh, layout, triangles, 0), layout, false);
     yield { pieces, error: 0, endsLevel: triangles === blocks.at(-1) };
@@ -56,13 +67,14 @@ export function* wholeSurface(mesh: Mesh): Generator<Delivery> {
 }
 
 /** Ever simpler copies of a mesh's triangles. */
-export function* surfaceLevels(mesh: Mesh): Generator<Delivery> {
-  const layout = layoutOf(mesh);
-  const radius = sphereAround(mesh.positions)[3];
+export function* surfaceLevels(full: Flexible): Generator<Delivery> {
+  const layout = layoutOf(full);
+  const radius = sphereAround(full.positions)[3];
   if (radius === 0) return;
-  const count = mesh.triangles.length / 3;
-  const error = radius * clamp(100 / count, FINEST_ERROR, COARSEST_FIRST_ERROR);
-  const blocks = trianglesByPlace(mesh.positions, mesh.triangles, BLOCK_SIZE);
+  const count = full.triangles.length / 3;
+  const error = radius * clamp(70 / count, FINEST_ERROR, COARSEST_FIRST_ERROR);
+  const mesh = count > BLOCK_SIZE && !full.drifts ? withoutSlivers(full, error) : full;
+  const blocks = byPlace(mesh.positions, mesh.triangles, 3, BLOCK_SIZE);
   yield PAUSE;
   const spans = blocks.length > 1 ? blockSpans(mesh, blocks) : undefined;
 
@@ -72,20 +84,16 @@ export function* surfaceLevels(mesh: Mesh): Generator<Delivery> {
     yield PAUSE;
     const patch = patchOf(mesh, layout, triangles, block, spans);
     area += areaOf(patch, layout);
-    patches.push(spans ? collapse(patch, layout, error) : patch);
+    patches.push(count > BLOCK_SIZE ? collapse(patch, layout, error) : patch);
   }
   yield* coarserLevels(patches, layout, { count, area, radius }, error);
-}
-
-function stepAt(count: number): number {
-  if (count > 12 * BLOCK_SIZE) return LARGE_STEP;
-  return count > FEW_TRIANGLES && count < 4 * BLOCK_SIZE ? SMALL_STEP : MIDDLE_STEP;
 }
 
 /** `patches` are within `error` of the full mesh. */
 function* coarserLevels(patches: Patch[], layout: Layout, full: Measures, error: number): Generator<Delivery> {
   const { radius, area: fullArea } = full;
   let mostWorthwhile = FIRST_SHARE * full.count;
+  let lastCount = Infinity;
   // Errors add up from copy to copy, so several levels are made from one source.
   let source = patches;
   while (error < radius && mostWorthwhile > FEWEST_TRIANGLES) {
@@ -97,9 +105,11 @@ function* coarserLevels(patches: Patch[], layout: Layout, full: Measures, error:
       }
       mostWorthwhile = WORTHWHILE_SHARE * count;
     }
-    const larger = joinSmall(patches, layout);
+    // Where little is gained, it may be the cuts that are in the way.
+    const larger = joinSmall(patches, layout, count > STALLED_SHARE * lastCount ? STALLED_JOIN : USUAL_JOIN);
+    lastCount = count;
     if (count * 3 < countOf(source) || larger.length < patches.length) source = larger;
-    error *= stepAt(count);
+    error *= STEPS.find(({ upTo }) => count <= upTo)?.step ?? LARGEST_STEP;
     patches = [];
     for (const patch of source) {
       patches.push(collapse(patch, layout, error));
@@ -126,11 +136,11 @@ function blockSpans({ positions, triangles }: Mesh, blocks: Uint32Array[]): Floa
 }
 
 /** Joining two patches frees the cut between them. */
-function joinSmall(patches: Patch[], { width }: Layout): Patch[] {
+function joinSmall(patches: Patch[], { width }: Layout, most: number): Patch[] {
   const larger: Patch[] = [];
   for (const patch of patches) {
     const last = larger.at(-1);
-    if (last && countOf([last, patch]) <= 2 * BLOCK_SIZE) larger[larger.length - 1] = joined(last, patch, width);
+    if (last && countOf([last, patch]) <= most) larger[larger.length - 1] = joined(last, patch, width);
     else larger.push(patch);
   }
   return larger;

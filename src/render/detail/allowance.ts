@@ -7,15 +7,15 @@ import { FADED_SPACING } from '../ink/lines.ts';
 import type { Style } from '../styles.ts';
 
 /** In pixels. */
-const SURFACE_ERROR = 0.42;
+const SURFACE_ERROR = 0.35;
 /** A shadow is blurred, and its map is read a little off the surface, so that it needs less. */
 const SHADOW_ERROR = 1.2;
 /** In model radii: half a texel of the largest shadow map. */
 const LEAST_SHADOW_ERROR = 0.001;
 /** A cloud keeps a point in each cube of this side, in pixels. */
-const CLOUD_ERROR = 0.5;
+const CLOUD_ERROR = 0.42;
 /** With more triangles than this to a pixel, a picture is busy. */
-const CALM_DENSITY = 0.23;
+const CALM_DENSITY = 0.25;
 /** About the most triangles that a busy picture is refined to. */
 const MOST_REFINED = 400_000;
 
@@ -42,8 +42,9 @@ export function allowedError(mesh: Mesh, pixelsPerUnit: number, { view, options 
  * The share of the allowed error that a picture can afford, given its triangles at the whole of that error. Those tell
  * how much outline and crease it has, as on a finned engine or a swarm of parts, and the errors along these add up.
  */
-export function affordableShare(triangleCount: number, { camera: { lens } }: Frame): number {
-  const calmCount = CALM_DENSITY * lens.width * lens.height;
+export function affordableShare(triangleCount: number, { camera: { lens }, view }: Frame): number {
+  // Zoomed in, pieces reach far past the sides of the picture.
+  const calmCount = CALM_DENSITY * lens.width * lens.height * Math.max(view.zoom, 1) ** 0.6;
   return Math.min(Math.max((calmCount / triangleCount) ** 0.75, triangleCount / MOST_REFINED), 1);
 }
 
