@@ -23,8 +23,7 @@ export function finish<Result>(steps: Steps<Result>): Result {
 export function* inRuns(count: number, run: (start: number, end: number) => void): Steps {
   for (let start = 0; start < count; start += RUN_LENGTH) {
     run(start, Math.min(start + RUN_LENGTH, count));
-    // Sooner than a whole step, as each number may be the first to touch a page of memory.
-    if ((start + RUN_LENGTH) % (STEP_LENGTH / 4) === 0) yield;
+    if ((start + RUN_LENGTH) % STEP_LENGTH === 0) yield;
   }
 }
 

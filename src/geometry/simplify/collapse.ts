@@ -13,7 +13,7 @@ const ON_SEAM = 2;
 const WEIGHTS = { normals: 0.2, bodyColors: 1.5, surfaceColors: 0.3, specularities: 0.5, roughnesses: 0.5 };
 /** The same for sliding a texture, or a pose, by the allowed error. */
 const SLIDE_WEIGHT = 0.15;
-const DRIFT_WEIGHT = 0.08;
+const DRIFT_WEIGHT = 0.04;
 
 /** A larger jump in an attribute is a seam. Creases need no such help, as moving them changes the shape. */
 const SEAM_GAPS = {
