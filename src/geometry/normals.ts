@@ -51,7 +51,8 @@ function* computeNormals(mesh: Mesh): Steps<Required<Attribute>> {
 
   // Most vertices have no crease, and one normal serves all of their corners.
   const indices = new Uint32Array(triangles.length);
-  const averages = new Float32Array(positions.length);
+  // The room for a few more takes no memory until it is used, and spares a copy.
+  const averages = new Float32Array(positions.length + 3 * (count >> 3)).subarray(0, positions.length);
   yield* inRuns(count, (start, end) => {
     for (let corner = start * 3; corner < end * 3; corner++) indices[corner] = sameVertex[triangles[corner]];
     findFaceNormals(mesh, start, end, faces, 0);
@@ -126,8 +127,10 @@ function* splitAtCreases(
       weights[i] = angleAt(mesh, members[i]) * faces[faceOf[i] * 4 + 3];
     }
   });
-  const values = new Float32Array(averages.length + members.length * 3);
-  values.set(averages);
+  const length = averages.length + members.length * 3;
+  const fits = length * 4 <= averages.buffer.byteLength;
+  const values = fits ? new Float32Array(averages.buffer, 0, length) : new Float32Array(length);
+  if (!fits) values.set(averages);
   yield;
 
   const groups = mesh.smoothingGroups;

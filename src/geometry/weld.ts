@@ -11,8 +11,8 @@ export function* samePositionSteps(positions: Float32Array): Steps<Uint32Array> 
   const count = positions.length / 3;
   const bits = new Int32Array(positions.buffer, positions.byteOffset, positions.length);
   const first = new Uint32Array(count);
-  // An open-addressed table of vertex + 1, at most half full.
-  const shift = Math.clz32(count * 2 + 1);
+  // An open-addressed table of vertex + 1, at most two thirds full.
+  const shift = Math.clz32(count * 1.5 + 1);
   const slots = new Uint32Array(2 ** (32 - shift));
   const mask = slots.length - 1;
 
