@@ -38,9 +38,9 @@ export class Film {
       const share = letThrough * alpha[i];
       letThrough -= share;
       const at = pixel[i] * 4;
-      pixels[at] += share * color[i * 3];
-      pixels[at + 1] += share * color[i * 3 + 1];
-      pixels[at + 2] += share * color[i * 3 + 2];
+      pixels[at] += share * color.red[i];
+      pixels[at + 1] += share * color.green[i];
+      pixels[at + 2] += share * color.blue[i];
       pixels[at + 3] += share;
     }
     this.letThrough = letThrough;
@@ -52,9 +52,9 @@ export class Film {
     const { pixels } = this;
     for (let corner = 0; corner < 4; corner++) {
       const at = (pixel[i] + (corner & 1) + (corner >> 1) * this.image.width) * 4;
-      pixels[at] = color[i * 3];
-      pixels[at + 1] = color[i * 3 + 1];
-      pixels[at + 2] = color[i * 3 + 2];
+      pixels[at] = color.red[i];
+      pixels[at + 1] = color.green[i];
+      pixels[at + 2] = color.blue[i];
       pixels[at + 3] = 1;
     }
   }

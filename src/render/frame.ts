@@ -1,4 +1,4 @@
-import { luminance } from '../image/color.ts';
+import { luminance, type Rgb } from '../image/color.ts';
 import { add, normalize } from '../math/vector.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { Light, View } from '../scene/view.ts';
@@ -14,10 +14,7 @@ export interface Frame {
   readonly camera: Camera;
   /** In view space, with directions of unit length. */
   readonly lights: readonly Light[];
-  /** The same lights, as `addLights` reads them. */
-  readonly lightTable: Float64Array;
-  /** Red, green and blue. */
-  readonly ambient: Float64Array;
+  readonly ambient: Rgb;
   /** A pixel is a square of this many samples a side. */
   readonly samplesPerSide: number;
   /** The camera's lens, onto samples. */
@@ -46,10 +43,7 @@ export function createFrame(scene: Scene, given: View, canvas: Canvas, options: 
     options,
     camera,
     lights,
-    lightTable: Float64Array.from(
-      lights.flatMap(({ kind, vector, color }) => [...vector, +(kind === 'point'), ...color]),
-    ),
-    ambient: Float64Array.from(ambientColor(view, lights)),
+    ambient: ambientColor(view, lights),
     samplesPerSide,
     sampleLens: refineLens(camera.lens, samplesPerSide),
     isMoving,

@@ -1,6 +1,7 @@
 import type { Rgb } from '../../image/color.ts';
 import type { Vec3 } from '../../math/vector.ts';
 import type { RenderOptions } from '../../render/options.ts';
+import { setColor } from '../../render/shading/columns.ts';
 import { facets } from '../../render/shading/facets.ts';
 import { fragments } from '../../render/shading/fragments.ts';
 import { type Shader, shadeLit } from '../../render/shading/shaders.ts';
@@ -22,14 +23,16 @@ export function repainted(recolor: (surface: Surface) => Rgb | undefined): Rende
     shadeLit(frame);
     const { count, facet, normal, bodyColor, color } = fragments;
     for (let i = 0; i < count; i++) {
-      for (let k = 0; k < 3; k++) {
-        surface.normal[k] = normal[i * 3 + k];
-        surface.bodyColor[k] = bodyColor[i * 3 + k];
-      }
+      surface.normal[0] = normal.x[i];
+      surface.normal[1] = normal.y[i];
+      surface.normal[2] = normal.z[i];
+      surface.bodyColor[0] = bodyColor.red[i];
+      surface.bodyColor[1] = bodyColor.green[i];
+      surface.bodyColor[2] = bodyColor.blue[i];
       surface.isBack = facets.isBack[facet[i]] === 1;
       surface.triangle = facets.triangle[facet[i]];
       const replaced = recolor(surface);
-      if (replaced) for (let k = 0; k < 3; k++) color[i * 3 + k] = replaced[k];
+      if (replaced) setColor(color, i, replaced[0], replaced[1], replaced[2]);
     }
   };
   return { variation: { style: { faces } } };

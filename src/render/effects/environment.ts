@@ -1,6 +1,7 @@
 import type { Rgb } from '../../image/color.ts';
 import type { Light, View } from '../../scene/view.ts';
 import type { Frame } from '../frame.ts';
+import { dotAt } from '../shading/columns.ts';
 import { fragments } from '../shading/fragments.ts';
 
 const DEFAULT_AMBIENT = 0.13;
@@ -21,29 +22,28 @@ export function ambientColor(view: View, lights: readonly Light[]): Rgb {
 
 /** Starts each color with its glow and the light of the surroundings: a bright sky over a dark ground. */
 export function addEnvironment({ ambient, view }: Frame): void {
-  const { count, normal, toEye, bodyColor, surfaceColor, emission, specularity, roughness, color } = fragments;
-  const red = ambient[0];
-  const green = ambient[1];
-  const blue = ambient[2];
-  const isShiny = view.illumination !== 'lambert';
-  const gloss = isShiny ? SHEEN : 0;
-  for (let i = 0, at = 0; i < count; i++, at += 3) {
-    const s = isShiny ? specularity[i] : 0;
-    const diffuse = (1 - s) * (1 + SKY_CONTRAST * normal[at + 1]);
+  const { count, normal, toEye, specularity, roughness, color } = fragments;
+  const { bodyColor: body, surfaceColor: surface, emission: glow } = fragments;
+  // biome-ignore format: a color
+  const red = +ambient[0], green = +ambient[1], blue = +ambient[2];
+  const shine = +(view.illumination !== 'lambert');
+  for (let i = 0; i < count; i++) {
+    const s = shine * specularity[i];
+    const diffuse = (1 - s) * (1 + SKY_CONTRAST * normal.y[i]);
 
     // The mirror direction meets a horizon that is blurred by roughness, and tilted so that walls differ from each other.
-    const nDotV = normal[at] * toEye[at] + normal[at + 1] * toEye[at + 1] + normal[at + 2] * toEye[at + 2];
-    const mirrorX = 2 * nDotV * normal[at] - toEye[at];
-    const height = 2 * nDotV * normal[at + 1] - toEye[at + 1] - 0.3 * mirrorX + 0.3;
+    const nDotV = dotAt(normal, toEye, i);
+    const mirrorX = 2 * nDotV * normal.x[i] - toEye.x[i];
+    const height = 2 * nDotV * normal.y[i] - toEye.y[i] - 0.3 * mirrorX + 0.3;
     const surroundings = 1 + (0.85 * height) / (Math.abs(height) + 0.1 + 2 * roughness[i]);
     const specular = s * (1 + METAL_GAIN * s * s) * surroundings;
     const slant = 1 - Math.abs(nDotV);
-    const lightness = bodyColor[at] + bodyColor[at + 1] + bodyColor[at + 2];
+    const lightness = body.red[i] + body.green[i] + body.blue[i];
     // Only near-black bodies need it, and it would gray the others.
-    const sheen = (gloss * slant * slant * slant) / (1 + 80 * lightness * lightness);
+    const sheen = (shine * SHEEN * slant * slant * slant) / (1 + 80 * lightness * lightness);
 
-    color[at] = emission[at] + red * (diffuse * bodyColor[at] + specular * surfaceColor[at] + sheen);
-    color[at + 1] = emission[at + 1] + green * (diffuse * bodyColor[at + 1] + specular * surfaceColor[at + 1] + sheen);
-    color[at + 2] = emission[at + 2] + blue * (diffuse * bodyColor[at + 2] + specular * surfaceColor[at + 2] + sheen);
+    color.red[i] = glow.red[i] + red * (diffuse * body.red[i] + specular * surface.red[i] + sheen);
+    color.green[i] = glow.green[i] + green * (diffuse * body.green[i] + specular * surface.green[i] + sheen);
+    color.blue[i] = glow.blue[i] + blue * (diffuse * body.blue[i] + specular * surface.blue[i] + sheen);
   }
 }

@@ -3,7 +3,6 @@ import { magnificationOf } from '../camera/camera.ts';
 import type { Draw } from '../draws.ts';
 import type { Frame } from '../frame.ts';
 import { NOTHING, type VisibilityBuffer } from '../raster/visibility.ts';
-import { cornerNormals } from '../shading/facets.ts';
 import { NO_SURFACE, type Relief } from './relief.ts';
 
 /** An outline is this many model radii wide, so that it looks alike at any size, but at least half a pixel. */
@@ -164,4 +163,22 @@ export class Outliner {
     }
     return false;
   }
+}
+
+/** Writes a triangle's three unit normals in view space. False if one of them has no direction. */
+function cornerNormals(draw: Draw, triangle: number, out: Float64Array, at: number): boolean {
+  const { values, indices } = draw.normals;
+  const m = draw.normalsToView;
+  for (let corner = 0, to = at; corner < 3; corner++, to += 3) {
+    const from = indices[triangle * 3 + corner] * 3;
+    const x = m[0] * values[from] + m[1] * values[from + 1] + m[2] * values[from + 2];
+    const y = m[4] * values[from] + m[5] * values[from + 1] + m[6] * values[from + 2];
+    const z = m[8] * values[from] + m[9] * values[from + 1] + m[10] * values[from + 2];
+    const inverse = 1 / Math.sqrt(x * x + y * y + z * z);
+    if (!(inverse < Infinity)) return false;
+    out[to] = x * inverse;
+    out[to + 1] = y * inverse;
+    out[to + 2] = z * inverse;
+  }
+  return true;
 }

@@ -109,10 +109,10 @@ export class ShadowMap {
     // Lifted off its surface by the reach of the lookup, a point cannot be shadowed by that surface.
     const lift = (1.5 * reach) / scaleX;
 
-    for (let i = 0, at = 0; i < count; i++, at += 3) {
-      const px = position[at] + lift * normal[at];
-      const py = position[at + 1] + lift * normal[at + 1];
-      const pz = position[at + 2] + lift * normal[at + 2];
+    for (let i = 0; i < count; i++) {
+      const px = position.x[i] + lift * normal.x[i];
+      const py = position.y[i] + lift * normal.y[i];
+      const pz = position.z[i] + lift * normal.z[i];
       const z = m[8] * px + m[9] * py + m[10] * pz + m[11];
       const inverseW = 1 / (1 - z * perspective);
       const x = (m[0] * px + m[1] * py + m[2] * pz + m[3]) * inverseW * scaleX + centerX - 0.5;

@@ -13,9 +13,15 @@ const CEILING_ON_LIGHT = 0.8;
 export function applyToneCurve({ backdrop }: Frame): void {
   const { count, color } = fragments;
   const headroom = (backdrop === 'light' ? CEILING_ON_LIGHT : 1) - KNEE;
-  for (let at = 0; at < count * 3; at++) {
-    // The excess over the knee, or 0, with no branch.
-    const excess = (color[at] - KNEE + Math.abs(color[at] - KNEE)) / 2;
-    color[at] -= (excess * excess) / (excess + headroom);
+  for (let i = 0; i < count; i++) {
+    color.red[i] = bent(color.red[i], headroom);
+    color.green[i] = bent(color.green[i], headroom);
+    color.blue[i] = bent(color.blue[i], headroom);
   }
+}
+
+function bent(light: number, headroom: number): number {
+  // The excess over the knee, or 0, with no branch.
+  const excess = (light - KNEE + Math.abs(light - KNEE)) / 2;
+  return light - (excess * excess) / (excess + headroom);
 }

@@ -6,8 +6,20 @@ import { clamp } from '../../math/scalar.ts';
 import type { Lens } from '../camera/camera.ts';
 import { Clipper } from './clip.ts';
 import type { Layers } from './layers.ts';
-import { type ProjectedVertices, SUBSAMPLES } from './vertices.ts';
+import { batch, cull, lesser, setUp } from './setup.ts';
+import type { ProjectedVertices } from './vertices.ts';
 import type { VisibilityBuffer } from './visibility.ts';
+
+/** Spans up to this long are queued, as a loop of their own would cost more than their few samples. */
+const SHORT_SPAN = 12;
+const QUEUE_LENGTH = 1024;
+
+const FAN = Uint32Array.of(0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 5, 0, 5, 6, 0, 6, 7);
+
+/** Samples that wait for the depth test: row << 16 | column, and the place of their triangle in the batch. */
+const queue = { cell: new Int32Array(QUEUE_LENGTH + SHORT_SPAN), owner: new Int32Array(QUEUE_LENGTH + SHORT_SPAN) };
+/** The places in the batch of the triangles that have won a sample, in order, after a −1. */
+const winners = { count: 0, owner: new Int32Array(RUN_LENGTH + 1).fill(-1) };
 
 /** Roughly, and counted from `start`. In this order, the layers past a sample's cap are turned away at once. */
 function nearToFar({ triangles }: Mesh, start: number, end: number, { depths }: ProjectedVertices): Uint32Array {
@@ -53,99 +65,140 @@ export class TriangleRasterizer {
   }
 
   private drawRun(mesh: Mesh, start: number, end: number, toView: Matrix, vertices: ProjectedVertices): void {
-    const { triangles } = mesh;
-    const { cells } = vertices;
-    for (let triangle = start; triangle < end; triangle++) {
-      const a = triangles[triangle * 3];
-      const b = triangles[triangle * 3 + 1];
-      const c = triangles[triangle * 3 + 2];
-      if ((cells[a] | cells[b] | cells[c]) < 0) {
-        const count = this.clipper.clip(mesh.positions, triangles, triangle * 3, 3, toView);
-        for (let i = 2; i < count; i++) this.fill(this.clipper.vertices, 0, i - 1, i, triangle);
-        continue;
-      }
-      // Most triangles end here: they lie between two columns or two rows of samples, or off the grid.
-      const spread = (cells[a] ^ cells[b]) | (cells[a] ^ cells[c]);
-      if (Math.imul(spread & 0xffff, spread >> 16) !== 0) this.fill(vertices, a, b, c, triangle);
+    for (let next = start; next < end; next++) {
+      next = cull(mesh.triangles, next, end, vertices);
+      this.drawBatch(vertices);
+      if (next < end) this.drawClipped(mesh, next, toView);
     }
+  }
+
+  /** What is left of a triangle is a convex polygon, and is drawn as a fan. */
+  private drawClipped({ positions, triangles }: Mesh, triangle: number, toView: Matrix): void {
+    const { clipper } = this;
+    const fanSize = Math.max(clipper.clip(positions, triangles, triangle * 3, 3, toView) - 2, 0);
+    cull(FAN, 0, fanSize, clipper.vertices);
+    batch.triangle.fill(triangle, 0, batch.count);
+    this.drawBatch(clipper.vertices);
+  }
+
+  private drawBatch(vertices: ProjectedVertices): void {
+    if (batch.count === 0) return;
+    winners.count = 0;
+    setUp(vertices, this.backSign);
+    this.scan();
+    this.addWinners();
   }
 
   /**
    * Scan conversion. A triangle owns the samples from its top and left edges up to, but not on, its bottom and right
    * ones (the top-left rule), so of two triangles that share an edge exactly one takes each sample on it.
    */
-  private fill(vertices: ProjectedVertices, a: number, b: number, c: number, triangle: number): void {
-    const { points, cells } = vertices;
-    const { buffer, layers } = this;
-    const { depths, ids, width, nextId: id } = buffer;
-
-    // Sort the corners from the top down. Masks stand in for branches, which no processor could predict here.
-    const ay = points[a * 2 + 1];
-    const by = points[b * 2 + 1];
-    const cy = points[c * 2 + 1];
-    const bAboveA = (by - ay) >> 31;
-    const cAboveA = (cy - ay) >> 31;
-    const cAboveB = (cy - by) >> 31;
-    const top = (a & ~bAboveA & ~cAboveA) | (b & bAboveA & ~cAboveB) | (c & cAboveA & cAboveB);
-    const bottom = (a & bAboveA & cAboveA) | (b & ~bAboveA & cAboveB) | (c & ~cAboveA & ~cAboveB);
-    const middle = a ^ b ^ c ^ top ^ bottom;
-    const orderSign = (bAboveA ^ cAboveA ^ cAboveB) | 1;
-
-    // Dividing by a power of two is exact, so these are still the snapped positions, now in samples.
-    const topX = points[top * 2] / SUBSAMPLES;
-    const topY = points[top * 2 + 1] / SUBSAMPLES;
-    const upperX = points[middle * 2] / SUBSAMPLES - topX;
-    const upperY = points[middle * 2 + 1] / SUBSAMPLES - topY;
-    const longX = points[bottom * 2] / SUBSAMPLES - topX;
-    const longY = points[bottom * 2 + 1] / SUBSAMPLES - topY;
-    const area = upperX * longY - longX * upperY;
-    if (area === 0) return;
-
-    const upperDepth = vertices.depths[middle] - vertices.depths[top];
-    const longDepth = vertices.depths[bottom] - vertices.depths[top];
-    const slopeX = (upperDepth * longY - longDepth * upperY) / area;
-    const slopeY = (longDepth * upperX - upperDepth * longX) / area;
-    // A back face gives way by as much as snapping can move it, so that the front wins where two coincide.
-    const isBack = +(area * orderSign * this.backSign > 0);
-    const setback = isBack * ((Math.abs(slopeX) + Math.abs(slopeY)) / 128 + 1e-6);
-    const depthAtOrigin = vertices.depths[top] - setback - topX * slopeX - topY * slopeY;
-
-    const middleRow = cells[middle] >> 16;
-    const endRow = cells[bottom] >> 16;
-    let won = 0;
-    for (let row = cells[top] >> 16; row < endRow; row++) {
-      // Each crossing is one division of exact numbers, so the first sample at or after it is exact too.
-      const down = row - topY;
-      const longCrossing = (topX * longY + down * longX) / longY;
-      const shortCrossing =
-        row < middleRow
-          ? (topX * upperY + down * upperX) / upperY
-          : ((topX + upperX) * (longY - upperY) + (down - upperY) * (longX - upperX)) / (longY - upperY);
-      const one = Math.ceil(longCrossing) | 0;
-      const other = Math.ceil(shortCrossing) | 0;
-      const shortfall = (other - one) & ((other - one) >> 31);
-      const left = Math.max(one + shortfall, 0);
-      const right = Math.min(other - shortfall, width);
-
-      const depthAtRowStart = depthAtOrigin + row * slopeY;
-      for (let column = left, sample = row * width + left; column < right; column++, sample++) {
-        const depth = Math.fround(depthAtRowStart + column * slopeX);
-        if (depth > depths[sample]) {
-          won = 1;
-          if (layers) {
-            layers.insert(sample, depth, id);
-          } else {
-            depths[sample] = depth;
-            ids[sample] = id;
-          }
+  private scan(): void {
+    const { count, rows, longEdge, shortEdges } = batch;
+    const { cell, owner } = queue;
+    const width = this.buffer.width | 0;
+    const height = this.buffer.height | 0;
+    const longestQueued = this.layers ? 0 : SHORT_SPAN;
+    const mostQueued = QUEUE_LENGTH | 0;
+    let queued = 0;
+    for (let i = 0; i < count; i++) {
+      const middleRow = rows.middle[i];
+      const endRow = Math.min(rows.bottom[i], height);
+      for (let row = Math.max(rows.top[i], 0); row < endRow; row++) {
+        const short = (i << 1) | ((middleRow - 1 - row) >>> 31);
+        const one = (longEdge.offset[i] + row * longEdge.slope[i]) | 0;
+        const other = (shortEdges.offset[short] + row * shortEdges.slope[short]) | 0;
+        const first = lesser(one, other);
+        const left = Math.max(first, 0);
+        const length = (Math.min(first ^ one ^ other, width) - left) | 0;
+        if (length < 0) continue;
+        if (length > longestQueued || queued > mostQueued) {
+          if (queued > 0) this.testQueue(queued);
+          queued = 0;
+          this.testSpan(i, row, left, left + length);
+          continue;
         }
+        // Four at a time, even if fewer are needed, so that this loop hardly ever repeats.
+        let at = queued;
+        let next = (row << 16) | left;
+        queued = (queued + length) | 0;
+        do {
+          cell[at] = next;
+          cell[(at + 1) | 0] = next + 1;
+          cell[(at + 2) | 0] = next + 2;
+          cell[(at + 3) | 0] = next + 3;
+          owner[at] = owner[(at + 1) | 0] = owner[(at + 2) | 0] = owner[(at + 3) | 0] = i;
+          next = (next + 4) | 0;
+          at = (at + 4) | 0;
+        } while (at < queued);
       }
     }
-    if (!won) return;
+    this.testQueue(queued);
+  }
 
-    buffer.addId(this.drawIndex, triangle);
-    buffer.slopes[id * 3] = slopeX;
-    buffer.slopes[id * 3 + 1] = slopeY;
-    buffer.slopes[id * 3 + 2] = (Math.abs(upperDepth) + Math.abs(longDepth) + Math.abs(upperDepth - longDepth)) / 2;
+  private testQueue(queued: number): void {
+    const { depths, ids } = this.buffer;
+    const { origin, slopeX, slopeY } = batch.depth;
+    const { cell, owner } = queue;
+    const winner = winners.owner;
+    const width = this.buffer.width | 0;
+    const lastId = (this.buffer.nextId - 1) | 0;
+    let won = winners.count | 0;
+    let latest = winner[won];
+    for (let k = 0, end = queued | 0; k < end; k++) {
+      const i = owner[k];
+      const row = cell[k] >> 16;
+      const column = cell[k] & 0xffff;
+      const sample = (Math.imul(row, width) + column) | 0;
+      const depth = Math.fround(origin[i] + row * slopeY[i] + column * slopeX[i]);
+      if (!(depth > depths[sample])) continue;
+      won = (won + +(i !== latest)) | 0;
+      winner[won] = latest = i;
+      depths[sample] = depth;
+      ids[sample] = lastId + won;
+    }
+    winners.count = won;
+  }
+
+  private testSpan(i: number, row: number, left: number, right: number): void {
+    const { layers } = this;
+    const { depths, ids, width, nextId } = this.buffer;
+    const slopeX = batch.depth.slopeX[i];
+    const depthAtRowStart = batch.depth.origin[i] + row * batch.depth.slopeY[i];
+    const won = winners.count + +(winners.owner[winners.count] !== i);
+    const id = (nextId - 1 + won) | 0;
+    let hasWon = 0;
+    for (let column = left | 0, sample = (row * width + left) | 0; column < right; column++, sample++) {
+      const depth = Math.fround(depthAtRowStart + column * slopeX);
+      if (!(depth > depths[sample])) continue;
+      hasWon = 1;
+      if (layers) {
+        layers.insert(sample, depth, id);
+      } else {
+        depths[sample] = depth;
+        ids[sample] = id;
+      }
+    }
+    if (!hasWon) return;
+    winners.count = won;
+    winners.owner[won] = i;
+  }
+
+  /** Tells the buffer what the ids that were just given out stand for. */
+  private addWinners(): void {
+    const { triangle, depth } = batch;
+    const { count, owner } = winners;
+    const { buffer, drawIndex } = this;
+    const firstId = buffer.takeIds(count) | 0;
+    const { sources, slopes } = buffer;
+    for (let k = 0; k < count; k++) {
+      const i = owner[k + 1];
+      const id = (firstId + k) | 0;
+      sources[id << 1] = drawIndex;
+      sources[(id << 1) | 1] = triangle[i];
+      slopes[id * 3] = depth.slopeX[i];
+      slopes[id * 3 + 1] = depth.slopeY[i];
+      slopes[id * 3 + 2] = depth.range[i];
+    }
   }
 }

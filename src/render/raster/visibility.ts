@@ -34,14 +34,13 @@ export class VisibilityBuffer {
     this.nextId = NOTHING + 1;
   }
 
-  /** Takes `nextId` for a triangle. */
-  addId(draw: number, triangle: number): void {
-    const id = this.nextId++;
-    if (id * 2 >= this.sources.length) {
-      this.sources = grown(this.sources, id * 2);
-      this.slopes = grown(this.slopes, id * 3);
+  /** Makes room for `count` more ids, and gives the first. */
+  takeIds(count: number): number {
+    this.nextId += count;
+    if (this.nextId * 2 > this.sources.length) {
+      this.sources = grown(this.sources, this.nextId * 2);
+      this.slopes = grown(this.slopes, this.nextId * 3);
     }
-    this.sources[id * 2] = draw;
-    this.sources[id * 2 + 1] = triangle;
+    return this.nextId - count;
   }
 }

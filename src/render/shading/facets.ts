@@ -1,83 +1,86 @@
+import type { Matrix } from '../../math/matrix.ts';
+import type { Lens } from '../camera/camera.ts';
 import type { Draw } from '../draws.ts';
 import type { Frame } from '../frame.ts';
 import type { VisibilityBuffer } from '../raster/visibility.ts';
-import { BATCH_SIZE, fragments } from './fragments.ts';
+import { type Corners, corners, setVector, type Vectors, vectors } from './columns.ts';
 
-const CAPACITY = 512;
+export const FACET_CAPACITY = 1024;
+
+const integers = (): Int32Array => new Int32Array(FACET_CAPACITY);
+const threeVectors = (): Corners<Vectors> => corners(() => vectors(FACET_CAPACITY));
 
 /** Visible triangles in view space, each set up once for all of its fragments. When full, the store starts over. */
 export const facets = {
   count: 0,
-  id: new Int32Array(CAPACITY),
-  draw: [] as Draw[],
-  triangle: new Int32Array(CAPACITY),
+  id: integers(),
+  draw: new Array<Draw>(FACET_CAPACITY),
+  triangle: integers(),
   /** 1 if the eye sees the back of the face. */
-  isBack: new Uint8Array(CAPACITY),
-  /** The three corners. */
-  positions: new Float64Array(CAPACITY * 9),
-  /** Their unit normals, turned to the side that the eye sees, as both sides of a face are lit. */
-  normals: new Float64Array(CAPACITY * 9),
-  /** For each corner a, b and c, such that its weight along the line of sight (x, y) is in proportion to ax + by + c. */
-  weightPlanes: new Float64Array(CAPACITY * 9),
+  isBack: new Uint8Array(FACET_CAPACITY),
+  positions: threeVectors(),
+  /** Of unit length, and turned to the side that the eye sees, as both sides of a face are lit. */
+  normals: threeVectors(),
+  /** On the line of sight through (x, y, 0), a corner's weight is in proportion to (x, y, 1) · this. */
+  weightPlanes: threeVectors(),
   /** The square of how far the normal turns across a pixel. */
-  normalSpread: new Float64Array(CAPACITY),
+  normalSpread: new Float64Array(FACET_CAPACITY),
 };
 
-/** By the low bits of an id: the facet that may hold it. */
-const lookup = new Int32Array(4 * CAPACITY);
-const faceNormal = new Float64Array(3);
+const scratch = {
+  /** Where each corner's numbers start in the array that is being read. */
+  places: corners(integers),
+  matrix: new Float64Array(12),
+  fetched: threeVectors(),
+  faceNormal: vectors(FACET_CAPACITY),
+};
 
-/** Finds each fragment's facet, and where on it the fragment lies. */
-export function locate(frame: Frame, buffer: VisibilityBuffer, draws: readonly Draw[]): void {
-  const { count, id, facet, sight, weights } = fragments;
-  const { weightPlanes } = facets;
-  if (facets.count + BATCH_SIZE > CAPACITY) facets.count = 0;
-  for (let i = 0; i < count; i++) {
-    const key = id[i] & (lookup.length - 1);
-    if (lookup[key] >= facets.count || facets.id[lookup[key]] !== id[i]) {
-      lookup[key] = addFacet(frame, id[i], draws[buffer.sources[id[i] * 2]], buffer.sources[id[i] * 2 + 1]);
+/** Sets up the facets from `first` on, of which only the ids are known. */
+export function setUpFacets(first: number, frame: Frame, { sources }: VisibilityBuffer, draws: readonly Draw[]): void {
+  const { count, id, draw, triangle } = facets;
+  for (let start = first, end = first; start < count; start = end) {
+    const index = sources[id[start] << 1];
+    const owner = draws[index];
+    for (; end < count && sources[id[end] << 1] === index; end++) {
+      draw[end] = owner;
+      triangle[end] = sources[(id[end] << 1) | 1];
     }
-    facet[i] = lookup[key];
-  }
-
-  for (let i = 0; i < count; i++) {
-    const at = facet[i] * 9;
-    const x = sight[i * 2];
-    const y = sight[i * 2 + 1];
-    // A fragment can lie a little outside its triangle, which snapping moved. It then takes a point on the edge.
-    const a = aboveZero(weightPlanes[at] * x + weightPlanes[at + 1] * y + weightPlanes[at + 2]);
-    const b = aboveZero(weightPlanes[at + 3] * x + weightPlanes[at + 4] * y + weightPlanes[at + 5]);
-    const c = aboveZero(weightPlanes[at + 6] * x + weightPlanes[at + 7] * y + weightPlanes[at + 8]);
-    const inverse = 1 / (a + b + c);
-    weights[i * 3] = a * inverse;
-    weights[i * 3 + 1] = b * inverse;
-    weights[i * 3 + 2] = c * inverse;
+    fetchCorners(start, end, owner.mesh.triangles, owner.mesh.positions, owner.toView);
+    setUpPlanes(start, end, frame.camera.lens, +owner.isMirrored);
+    if (frame.view.shading === 'flat') {
+      for (let i = start; i < end; i++) useFaceNormal(i);
+    } else {
+      fetchCorners(start, end, owner.normals.indices, owner.normals.values, owner.normalsToView);
+      setUpNormals(start, end);
+    }
   }
 }
 
-/** Twice the value, or next to nothing if it is negative, with no branch. */
-const aboveZero = (value: number): number => value + Math.abs(value) + 1e-100;
-
-function addFacet(frame: Frame, id: number, draw: Draw, triangle: number): number {
-  const facet = facets.count++;
-  facets.id[facet] = id;
-  facets.draw[facet] = draw;
-  facets.triangle[facet] = triangle;
-
-  const { mesh, toView: m } = draw;
-  const { positions } = facets;
-  for (let corner = 0, to = facet * 9; corner < 3; corner++, to += 3) {
-    const from = mesh.triangles[triangle * 3 + corner] * 3;
-    const x = mesh.positions[from];
-    const y = mesh.positions[from + 1];
-    const z = mesh.positions[from + 2];
-    positions[to] = m[0] * x + m[1] * y + m[2] * z + m[3];
-    positions[to + 1] = m[4] * x + m[5] * y + m[6] * z + m[7];
-    positions[to + 2] = m[8] * x + m[9] * y + m[10] * z + m[11];
+/** In a large mesh most reads miss the cache, and short loops let many of them be under way at once. */
+function fetchCorners(start: number, end: number, indices: Uint32Array, values: Float32Array, toView: Matrix): void {
+  const { triangle } = facets;
+  const { places, matrix, fetched } = scratch;
+  for (let k = 0; k < 12; k++) matrix[k] = toView[k];
+  for (let i = start | 0; i < end; i++) {
+    const first = Math.imul(triangle[i], 3);
+    places.a[i] = Math.imul(indices[first], 3);
+    places.b[i] = Math.imul(indices[first + 1], 3);
+    places.c[i] = Math.imul(indices[first + 2], 3);
   }
-  setUpPlanes(frame, facet);
-  setUpNormals(frame, facet);
-  return facet;
+  for (let i = start | 0; i < end; i++) {
+    fetch(fetched.a, i, values, places.a[i], matrix);
+    fetch(fetched.b, i, values, places.b[i], matrix);
+    fetch(fetched.c, i, values, places.c[i], matrix);
+  }
+}
+
+function fetch(out: Vectors, i: number, values: Float32Array, at: number, m: Matrix): void {
+  const x = values[at];
+  const y = values[at + 1];
+  const z = values[at + 2];
+  out.x[i] = m[0] * x + m[1] * y + m[2] * z + m[3];
+  out.y[i] = m[4] * x + m[5] * y + m[6] * z + m[7];
+  out.z[i] = m[8] * x + m[9] * y + m[10] * z + m[11];
 }
 
 /**
@@ -85,69 +88,73 @@ function addFacet(frame: Frame, id: number, draw: Draw, triangle: number): numbe
  * corners (Olano and Greer, 1997). These weights hold in space and not on the screen, so all that is interpolated with
  * them is perspective-correct, also on a triangle that reaches behind the eye.
  */
-function setUpPlanes({ camera }: Frame, facet: number): void {
-  const { positions: p, weightPlanes: planes } = facets;
-  const { perspective, scaleX, scaleY } = camera.lens;
-  const at = facet * 9;
-  // biome-ignore format: one corner a line
-  const ax = p[at], ay = p[at + 1], az = p[at + 2], aw = 1 - az * perspective,
-    bx = p[at + 3], by = p[at + 4], bz = p[at + 5], bw = 1 - bz * perspective,
-    cx = p[at + 6], cy = p[at + 7], cz = p[at + 8], cw = 1 - cz * perspective;
-  const nx = (by - ay) * (cz - az) - (bz - az) * (cy - ay);
-  const ny = (bz - az) * (cx - ax) - (bx - ax) * (cz - az);
-  const nz = (bx - ax) * (cy - ay) - (by - ay) * (cx - ax);
-  const towardEye = nz * aw - (nx * ax + ny * ay) * perspective;
-  const side = towardEye < 0 ? -1 : 1;
-  facets.isBack[facet] = +(towardEye < 0 !== facets.draw[facet].isMirrored);
+function setUpPlanes(start: number, end: number, { perspective, scaleX, scaleY }: Lens, isMirrored: number): void {
+  const { positions, weightPlanes, isBack, normalSpread } = facets;
+  const { faceNormal } = scratch;
+  const { a, b, c } = scratch.fetched;
+  const pixelsPerArea = scaleX * scaleY;
+  for (let i = start | 0; i < end; i++) {
+    // biome-ignore format: one corner a line
+    const ax = a.x[i], ay = a.y[i], az = a.z[i], aw = 1 - az * perspective,
+      bx = b.x[i], by = b.y[i], bz = b.z[i], bw = 1 - bz * perspective,
+      cx = c.x[i], cy = c.y[i], cz = c.z[i], cw = 1 - cz * perspective;
+    setVector(positions.a, i, ax, ay, az);
+    setVector(positions.b, i, bx, by, bz);
+    setVector(positions.c, i, cx, cy, cz);
 
-  planes[at] = side * (by * cw - bw * cy);
-  planes[at + 1] = side * (bw * cx - bx * cw);
-  planes[at + 2] = side * (bx * cy - by * cx);
-  planes[at + 3] = side * (cy * aw - cw * ay);
-  planes[at + 4] = side * (cw * ax - cx * aw);
-  planes[at + 5] = side * (cx * ay - cy * ax);
-  planes[at + 6] = side * (ay * bw - aw * by);
-  planes[at + 7] = side * (aw * bx - ax * bw);
-  planes[at + 8] = side * (ax * by - ay * bx);
+    const nx = (by - ay) * (cz - az) - (bz - az) * (cy - ay);
+    const ny = (bz - az) * (cx - ax) - (bx - ax) * (cz - az);
+    const nz = (bx - ax) * (cy - ay) - (by - ay) * (cx - ax);
+    const towardEye = nz * aw - (nx * ax + ny * ay) * perspective;
+    const facesAway = +(towardEye < 0);
+    const side = 1 - 2 * facesAway;
+    isBack[i] = facesAway ^ isMirrored;
+    setVector(faceNormal, i, side * nx, side * ny, side * nz);
+    normalSpread[i] = 1 / (1 + Math.abs(towardEye * pixelsPerArea));
 
-  const scale = side / Math.sqrt(nx * nx + ny * ny + nz * nz + 1e-100);
-  faceNormal[0] = nx * scale;
-  faceNormal[1] = ny * scale;
-  faceNormal[2] = nz * scale;
-  facets.normalSpread[facet] = 1 / (1 + Math.abs(towardEye * scaleX * scaleY));
+    setVector(weightPlanes.a, i, side * (by * cw - bw * cy), side * (bw * cx - bx * cw), side * (bx * cy - by * cx));
+    setVector(weightPlanes.b, i, side * (cy * aw - cw * ay), side * (cw * ax - cx * aw), side * (cx * ay - cy * ax));
+    setVector(weightPlanes.c, i, side * (ay * bw - aw * by), side * (aw * bx - ax * bw), side * (ax * by - ay * bx));
+  }
 }
 
-function setUpNormals({ view }: Frame, facet: number): void {
-  const { normals } = facets;
-  const at = facet * 9;
-  const isFlat = view.shading === 'flat';
-  if (isFlat || !cornerNormals(facets.draw[facet], facets.triangle[facet], normals, at)) {
-    for (let k = 0; k < 9; k++) normals[at + k] = faceNormal[k % 3];
+function setUpNormals(start: number, end: number): void {
+  const { normals, normalSpread } = facets;
+  const { faceNormal } = scratch;
+  const { a, b, c } = scratch.fetched;
+  for (let i = start | 0; i < end; i++) {
+    let scaleA = inverseLength(a, i);
+    let scaleB = inverseLength(b, i);
+    let scaleC = inverseLength(c, i);
+    if (!(scaleA + scaleB + scaleC < Infinity)) {
+      useFaceNormal(i);
+      continue;
+    }
+    const sumX = scaleA * a.x[i] + scaleB * b.x[i] + scaleC * c.x[i];
+    const sumY = scaleA * a.y[i] + scaleB * b.y[i] + scaleC * c.y[i];
+    const sumZ = scaleA * a.z[i] + scaleB * b.z[i] + scaleC * c.z[i];
+    if (sumX * faceNormal.x[i] + sumY * faceNormal.y[i] + sumZ * faceNormal.z[i] < 0) {
+      scaleA = -scaleA;
+      scaleB = -scaleB;
+      scaleC = -scaleC;
+    }
+    setVector(normals.a, i, scaleA * a.x[i], scaleA * a.y[i], scaleA * a.z[i]);
+    setVector(normals.b, i, scaleB * b.x[i], scaleB * b.y[i], scaleB * b.z[i]);
+    setVector(normals.c, i, scaleC * c.x[i], scaleC * c.y[i], scaleC * c.z[i]);
+    // For unit vectors this is the sum of their squared distances from each other.
+    normalSpread[i] *= 9 - (sumX * sumX + sumY * sumY + sumZ * sumZ);
   }
-  const sumX = normals[at] + normals[at + 3] + normals[at + 6];
-  const sumY = normals[at + 1] + normals[at + 4] + normals[at + 7];
-  const sumZ = normals[at + 2] + normals[at + 5] + normals[at + 8];
-  if (sumX * faceNormal[0] + sumY * faceNormal[1] + sumZ * faceNormal[2] < 0) {
-    for (let k = 0; k < 9; k++) normals[at + k] = -normals[at + k];
-  }
-  // For unit vectors this is the sum of their squared distances from each other.
-  facets.normalSpread[facet] *= 9 - (sumX * sumX + sumY * sumY + sumZ * sumZ);
 }
 
-/** Writes a triangle's three unit normals in view space. False if one of them has no direction. */
-export function cornerNormals(draw: Draw, triangle: number, out: Float64Array, at: number): boolean {
-  const { values, indices } = draw.normals;
-  const m = draw.normalsToView;
-  for (let corner = 0, to = at; corner < 3; corner++, to += 3) {
-    const from = indices[triangle * 3 + corner] * 3;
-    const x = m[0] * values[from] + m[1] * values[from + 1] + m[2] * values[from + 2];
-    const y = m[4] * values[from] + m[5] * values[from + 1] + m[6] * values[from + 2];
-    const z = m[8] * values[from] + m[9] * values[from + 1] + m[10] * values[from + 2];
-    const inverse = 1 / Math.sqrt(x * x + y * y + z * z);
-    if (!(inverse < Infinity)) return false;
-    out[to] = x * inverse;
-    out[to + 1] = y * inverse;
-    out[to + 2] = z * inverse;
-  }
-  return true;
+const inverseLength = ({ x, y, z }: Vectors, i: number): number =>
+  1 / Math.sqrt(x[i] * x[i] + y[i] * y[i] + z[i] * z[i]);
+
+function useFaceNormal(i: number): void {
+  const { a, b, c } = facets.normals;
+  const { faceNormal } = scratch;
+  const scale = Math.min(inverseLength(faceNormal, i), 1e50);
+  a.x[i] = b.x[i] = c.x[i] = scale * faceNormal.x[i];
+  a.y[i] = b.y[i] = c.y[i] = scale * faceNormal.y[i];
+  a.z[i] = b.z[i] = c.z[i] = scale * faceNormal.z[i];
+  facets.normalSpread[i] = 0;
 }

@@ -1,15 +1,16 @@
+import { colors, corners, vectors } from './columns.ts';
+
 /** Few enough that a batch stays in the processor's nearest cache from one stage to the next. */
 export const BATCH_SIZE = 128;
 
-const numbers = (each: number): Float64Array => new Float64Array(BATCH_SIZE * each);
+const numbers = (): Float64Array => new Float64Array(BATCH_SIZE);
 
 /**
  * The batch of fragments being shaded. A fragment is the piece of a triangle that shows in a pixel, and each stage of
- * shading is a loop over the batch that fills in a few more of these arrays. Vectors are in view space, and take three
- * numbers each, as colors do.
+ * shading is a loop over the batch that fills in a few more of these arrays. Vectors are in view space.
  *
  * There is only this one batch, as a constant, because the engine then compiles each array's address and length into
- * the loops.
+ * the loops. It does so only if a function takes what it needs from here before its loop begins.
  */
 export const fragments = {
   count: 0,
@@ -17,33 +18,37 @@ export const fragments = {
   // Gathered from the visibility buffer.
   pixel: new Int32Array(BATCH_SIZE),
   id: new Int32Array(BATCH_SIZE),
-  /** x and y of where the line of sight crosses the plane z = 0. */
-  sight: numbers(2),
+  /** In samples from the first one. */
+  column: numbers(),
+  row: numbers(),
   /**
    * The share of the pixel, or 4 for the whole of two by two pixels. It is 0 for a fragment behind the one before it,
    * which gets what that lets through.
    */
-  coverage: numbers(1),
+  coverage: numbers(),
 
   // Located on the triangle.
   facet: new Int32Array(BATCH_SIZE),
   /** How much of each corner is in the visible point: its barycentric coordinates. */
-  weights: numbers(3),
+  visibleWeights: corners(numbers),
+  /** The sum of the facet's three weight planes there. */
+  weightSum: numbers(),
 
   // Interpolated where light is computed, which is the visible point only in Phong shading.
-  position: numbers(3),
-  normal: numbers(3),
-  toEye: numbers(3),
-  bodyColor: numbers(3),
-  surfaceColor: numbers(3),
-  emission: numbers(3),
-  specularity: numbers(1),
-  roughness: numbers(1),
-  metallic: numbers(1),
-  alpha: numbers(1),
+  weights: corners(numbers),
+  position: vectors(BATCH_SIZE),
+  normal: vectors(BATCH_SIZE),
+  toEye: vectors(BATCH_SIZE),
+  bodyColor: colors(BATCH_SIZE),
+  surfaceColor: colors(BATCH_SIZE),
+  emission: colors(BATCH_SIZE),
+  specularity: numbers(),
+  roughness: numbers(),
+  metallic: numbers(),
+  alpha: numbers(),
 
   /** The share of the main light that arrives. */
-  unshadowed: numbers(1),
+  unshadowed: numbers(),
   /** The light that leaves toward the eye. */
-  color: numbers(3),
+  color: colors(BATCH_SIZE),
 };

@@ -156,12 +156,12 @@ export class Gatherer {
 
   /** A fragment at the mean of `count` places whose x and y add up to `sumX` and `sumY`, that stands for `samples`. */
   private add(pixel: number, id: number, count: number, sumX: number, sumY: number, samples: number): void {
-    const { sampleLens: lens, samplesPerSide: side } = this.frame;
+    const side = this.frame.samplesPerSide;
     const i = fragments.count++;
     fragments.pixel[i] = pixel;
     fragments.id[i] = id;
-    fragments.sight[i * 2] = (sumX + (0.5 - lens.centerX) * count) / (lens.scaleX * count);
-    fragments.sight[i * 2 + 1] = (sumY + (0.5 - lens.centerY) * count) / (lens.scaleY * count);
+    fragments.column[i] = sumX / count;
+    fragments.row[i] = sumY / count;
     fragments.coverage[i] = samples / (side * side);
     if (fragments.count === BATCH_SIZE) {
       this.shadeBatch();

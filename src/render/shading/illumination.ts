@@ -20,11 +20,21 @@ export function decay(x: number): number {
   return DECAY_TABLE[step] * (1 - rest * (1 - rest * (1 / 2 - rest * (1 / 6))));
 }
 
+const LOG_STEPS = 128;
+const LOG_TABLE = new Float64Array(LOG_STEPS + 1).map((_, step) => Math.log((step + 0.5) / LOG_STEPS));
+
+/** base^exponent for a base up to 1, by the series of the logarithm around a table's. It errs by under 1e-4. */
+export function power(base: number, exponent: number): number {
+  const step = (base * LOG_STEPS) | 0;
+  const rest = (base * LOG_STEPS - step - 0.5) / (base * LOG_STEPS + step + 0.5);
+  return decay(Math.abs(exponent * (LOG_TABLE[step] + rest * (2 + rest * rest * (2 / 3)))));
+}
+
 /** D, Beckmann's: how many microfacets face along H. */
 export function distribution(nDotH: number, mSquared: number): number {
   const cosineSquared = nDotH * nDotH;
-  const spread = mSquared * cosineSquared;
-  return decay((1 - cosineSquared) / spread) / (Math.PI * spread * cosineSquared);
+  const scale = 1 / (mSquared * cosineSquared * cosineSquared);
+  return decay((1 - cosineSquared) * cosineSquared * scale) * scale * (1 / Math.PI);
 }
 
 /** G: the share of those facets that others neither shadow nor hide. */

@@ -1,63 +1,63 @@
 import { type Attribute, NO_VALUE } from '../../geometry/mesh.ts';
 import type { Frame } from '../frame.ts';
+import { type Colors, setUnit, setVector } from './columns.ts';
 import { facets } from './facets.ts';
 import { fragments } from './fragments.ts';
 
-/** Position, normal and the direction to the eye, at these weights of each fragment's corners. */
-export function interpolateGeometry(weights: Float64Array, { camera }: Frame): void {
-  const { count, facet, position, normal, toEye } = fragments;
-  const { positions, normals } = facets;
-  const { perspective } = camera.lens;
-  for (let i = 0, at = 0; i < count; i++, at += 3) {
-    const from = facet[i] * 9;
-    const a = weights[at];
-    const b = weights[at + 1];
-    const c = weights[at + 2];
-    const x = a * positions[from] + b * positions[from + 3] + c * positions[from + 6];
-    const y = a * positions[from + 1] + b * positions[from + 4] + c * positions[from + 7];
-    const z = a * positions[from + 2] + b * positions[from + 5] + c * positions[from + 8];
-    position[at] = x;
-    position[at + 1] = y;
-    position[at + 2] = z;
+/** Position, normal and the direction to the eye, at each fragment's weights. */
+export function interpolateGeometry({ camera }: Frame): void {
+  const { count, facet, weights, position, normal, toEye } = fragments;
+  const { positions: p, normals: n } = facets;
+  const perspective = +camera.lens.perspective;
+  for (let i = 0; i < count; i++) {
+    const at = facet[i];
+    const a = weights.a[i];
+    const b = weights.b[i];
+    const c = weights.c[i];
+    const x = a * p.a.x[at] + b * p.b.x[at] + c * p.c.x[at];
+    const y = a * p.a.y[at] + b * p.b.y[at] + c * p.c.y[at];
+    const z = a * p.a.z[at] + b * p.b.z[at] + c * p.c.z[at];
+    setVector(position, i, x, y, z);
     setUnit(
       normal,
-      at,
-      a * normals[from] + b * normals[from + 3] + c * normals[from + 6],
-      a * normals[from + 1] + b * normals[from + 4] + c * normals[from + 7],
-      a * normals[from + 2] + b * normals[from + 5] + c * normals[from + 8],
+      i,
+      a * n.a.x[at] + b * n.b.x[at] + c * n.c.x[at],
+      a * n.a.y[at] + b * n.b.y[at] + c * n.c.y[at],
+      a * n.a.z[at] + b * n.b.z[at] + c * n.c.z[at],
     );
     // The way to the eye at (0, 0, e), divided by e, which leaves (0, 0, 1) for a parallel projection.
-    setUnit(toEye, at, -x * perspective, -y * perspective, 1 - z * perspective);
+    setUnit(toEye, i, -x * perspective, -y * perspective, 1 - z * perspective);
   }
 }
 
-export function setUnit(vectors: Float64Array, at: number, x: number, y: number, z: number): void {
-  const inverse = 1 / Math.sqrt(x * x + y * y + z * z + 1e-100);
-  vectors[at] = x * inverse;
-  vectors[at + 1] = y * inverse;
-  vectors[at + 2] = z * inverse;
-}
+/** Where the values of an attribute start for the three corners of the fragment in hand. */
+export const valueAt = { a: 0, b: 0, c: 0 };
 
-/** Blends the `size` numbers of an attribute at fragment i's corners into `out`. False if a corner has none. */
-export function blendCorners(
-  i: number,
-  weights: Float64Array,
-  attribute: Attribute,
-  size: number,
-  out: Float64Array,
-  at: number,
-): boolean {
+/** Sets `valueAt` for fragment i and an attribute of `size` numbers a value. False if a corner has none. */
+export function findValues(i: number, attribute: Attribute, size: number): boolean {
   const facet = fragments.facet[i];
-  const { values, indices = facets.draw[facet].mesh.triangles } = attribute;
-  const a = indices[facets.triangle[facet] * 3];
-  const b = indices[facets.triangle[facet] * 3 + 1];
-  const c = indices[facets.triangle[facet] * 3 + 2];
-  if (a === NO_VALUE || b === NO_VALUE || c === NO_VALUE) return false;
-  for (let k = 0; k < size; k++) {
-    out[at + k] =
-      weights[i * 3] * values[a * size + k] +
-      weights[i * 3 + 1] * values[b * size + k] +
-      weights[i * 3 + 2] * values[c * size + k];
-  }
+  const indices = attribute.indices ?? facets.draw[facet].mesh.triangles;
+  const first = facets.triangle[facet] * 3;
+  if (indices[first] === NO_VALUE || indices[first + 1] === NO_VALUE || indices[first + 2] === NO_VALUE) return false;
+  valueAt.a = Math.imul(indices[first], size);
+  valueAt.b = Math.imul(indices[first + 1], size);
+  valueAt.c = Math.imul(indices[first + 2], size);
   return true;
+}
+
+function blend(i: number, values: Float32Array, k: number): number {
+  const { a, b, c } = fragments.weights;
+  return a[i] * values[valueAt.a + k] + b[i] * values[valueAt.b + k] + c[i] * values[valueAt.c + k];
+}
+
+/** These leave `out` as it is where a corner has no value. */
+export function blendNumber(out: Float64Array, i: number, attribute: Attribute): void {
+  if (findValues(i, attribute, 1)) out[i] = blend(i, attribute.values, 0);
+}
+
+export function blendColor(out: Colors, i: number, attribute: Attribute): void {
+  if (!findValues(i, attribute, 3)) return;
+  out.red[i] = blend(i, attribute.values, 0);
+  out.green[i] = blend(i, attribute.values, 1);
+  out.blue[i] = blend(i, attribute.values, 2);
 }

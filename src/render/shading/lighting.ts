@@ -1,107 +1,143 @@
+import type { Light } from '../../scene/view.ts';
 import type { Frame } from '../frame.ts';
+import { dotAt, setUnit, vectors } from './columns.ts';
 import { facets } from './facets.ts';
-import { fragments } from './fragments.ts';
-import { DECAY_LIMIT, decay, distribution, fresnel, geometry, phongExponent } from './illumination.ts';
+import { BATCH_SIZE, fragments } from './fragments.ts';
+import { DECAY_LIMIT, distribution, fresnel, geometry, phongExponent, power } from './illumination.ts';
 
-/** A highlight weaker than this is under half a step of eight-bit sRGB, even on black. */
-const FAINTEST_HIGHLIGHT = 5e-5;
-const PHONG_REACH = -Math.log(FAINTEST_HIGHLIGHT);
+/** A highlight weaker than e^−10 is under half a step of eight-bit sRGB, even on black. */
+const PHONG_REACH = 10;
 /** Over ambient light, a highlight whose peak is 1 no longer shows once it has decayed by e to this power. */
 const VISIBLE_DECAY = 5;
 /** A highlight narrower than a pixel would sparkle, so roughness grows with the turn of the normal across one. */
 const ROUGHNESS_PER_SPREAD = 0.15;
 
-/** Seven numbers for each light: x, y and z, then 1 for a position or 0 for a direction, then red, green and blue. */
-const LIGHT_STRIDE = 7;
+const numbers = (): Float64Array => new Float64Array(BATCH_SIZE);
 
-/** color += the sum over the lights of light × ((1 − s) body (N·L) + s highlight). Lambert's model has no s. */
-export function addLights({ lightTable: lights, view, isMoving }: Frame): void {
-  const { count, facet, position, normal, toEye, bodyColor, specularity, roughness, unshadowed, color } = fragments;
-  const isLambert = view.illumination === 'lambert';
-  const isPhong = view.illumination === 'phong';
-  const widening = view.plain ? 0 : ROUGHNESS_PER_SPREAD;
-  const isExact = view.plain && !isMoving;
+/** For each fragment, what is the same under every light. */
+const surface = {
+  nDotV: numbers(),
+  /** The specularity, which Lambert's model lacks. */
+  s: numbers(),
+  mSquared: numbers(),
+  /** How far out a highlight shows: the least R·V in Phong's model, and the greatest 1 / cos²α in Cook-Torrance. */
+  limit: numbers(),
+  exponent: numbers(),
+};
 
-  for (let i = 0, at = 0; i < count; i++, at += 3) {
-    const nDotV = normal[at] * toEye[at] + normal[at + 1] * toEye[at + 1] + normal[at + 2] * toEye[at + 2];
-    const s = isLambert ? 0 : specularity[i];
-    const mSquared = roughness[i] * roughness[i] + widening * facets.normalSpread[facet[i]];
-    // The brighter a highlight's peak, the farther out it shows.
-    const reach = isExact ? DECAY_LIMIT : VISIBLE_DECAY + Math.LN2 * (32 - Math.clz32(s / mSquared));
-    let red = 0;
-    let green = 0;
-    let blue = 0;
+/** The fragments on which the light in hand has a highlight. */
+const glints = { count: 0, fragment: new Int32Array(BATCH_SIZE), nDotL: numbers(), lDotV: numbers() };
+const toPointLight = vectors(BATCH_SIZE);
 
-    for (let light = 0; light < lights.length; light += LIGHT_STRIDE) {
-      let x = lights[light];
-      let y = lights[light + 1];
-      let z = lights[light + 2];
-      if (lights[light + 3] === 1) {
-        x -= position[at];
-        y -= position[at + 1];
-        z -= position[at + 2];
-        const inverse = 1 / Math.sqrt(x * x + y * y + z * z + 1e-100);
-        x *= inverse;
-        y *= inverse;
-        z *= inverse;
-      }
-      const nDotL = normal[at] * x + normal[at + 1] * y + normal[at + 2] * z;
-      if (nDotL <= 0) continue;
-      const arriving = light === 0 ? unshadowed[i] : 1;
-      red += arriving * nDotL * lights[light + 4];
-      green += arriving * nDotL * lights[light + 5];
-      blue += arriving * nDotL * lights[light + 6];
-      if (s * arriving === 0) continue;
-
-      const lDotV = toEye[at] * x + toEye[at + 1] * y + toEye[at + 2] * z;
-      const highlight = isPhong
-        ? phongHighlight(nDotL, nDotV, lDotV, mSquared)
-        : facetHighlight(nDotL, nDotV, lDotV, mSquared, reach * mSquared);
-      const strength = s * arriving * highlight;
-      if (strength < FAINTEST_HIGHLIGHT) continue;
-      reflection[0] = strength;
-      reflection[1] = lDotV;
-      addHighlight(at, lights, light, isPhong);
-    }
-    color[at] += (1 - s) * red * bodyColor[at];
-    color[at + 1] += (1 - s) * green * bodyColor[at + 1];
-    color[at + 2] += (1 - s) * blue * bodyColor[at + 2];
+/** color += the sum over the lights of light × ((1 − s) body (N·L) + s highlight). */
+export function addLights(frame: Frame): void {
+  const { lights } = frame;
+  const isPhong = frame.view.illumination === 'phong';
+  prepare(frame);
+  for (let i = 0; i < lights.length; i++) {
+    const isShadowed = +(i === 0);
+    addDiffuse(lights[i], isShadowed, +isPhong);
+    if (isPhong) addPhongHighlights(lights[i], isShadowed);
+    else addFacetHighlights(lights[i], isShadowed);
   }
 }
 
-/** max(0, R·V)^p, where R = 2 (N·L) N − L. */
-function phongHighlight(nDotL: number, nDotV: number, lDotV: number, mSquared: number): number {
-  const rDotV = 2 * nDotL * nDotV - lDotV;
-  const exponent = phongExponent(mSquared);
-  // As log x ≤ x − 1, most fragments can do without the logarithm.
-  if (rDotV <= 0 || exponent * (1 - rDotV) > PHONG_REACH) return 0;
-  return rDotV < 1 ? decay(-exponent * Math.log(rDotV)) : 1;
+function prepare({ view, isMoving }: Frame): void {
+  const { count, facet, normal, toEye, specularity, roughness } = fragments;
+  const { nDotV, s, mSquared, limit, exponent } = surface;
+  const { normalSpread } = facets;
+  const shine = +(view.illumination !== 'lambert');
+  const isPhong = view.illumination === 'phong';
+  const widening = view.plain ? 0 : ROUGHNESS_PER_SPREAD;
+  const leastDecay = view.plain && !isMoving ? DECAY_LIMIT : VISIBLE_DECAY;
+  for (let i = 0; i < count; i++) {
+    nDotV[i] = dotAt(normal, toEye, i);
+    s[i] = shine * specularity[i];
+    mSquared[i] = roughness[i] * roughness[i] + widening * normalSpread[facet[i]];
+    if (isPhong) {
+      exponent[i] = phongExponent(mSquared[i]);
+      // As log x ≤ x − 1.
+      limit[i] = Math.max(1 - PHONG_REACH / exponent[i], 0);
+    } else {
+      // The brighter a highlight's peak, the farther out it shows.
+      limit[i] = 1 + mSquared[i] * (leastDecay + Math.LN2 * (32 - Math.clz32(s[i] / mSquared[i])));
+    }
+  }
 }
 
-/** π Rs (N·L) without its F, where Rs = F D G / (4 (N·L) (N·V)). It is 0 where tan²α is past the limit. */
-function facetHighlight(nDotL: number, nDotV: number, lDotV: number, mSquared: number, tangentLimit: number): number {
-  // With H = (L + V) / |L + V|, both N·H and V·H follow from the dot products at hand.
-  const sum = nDotL + nDotV;
-  const halfwaySquared = 2 + 2 * lDotV;
-  if (sum <= 0 || halfwaySquared >= sum * sum * (1 + tangentLimit)) return 0;
-  const halfway = Math.sqrt(halfwaySquared);
-  const nDotH = sum / halfway;
-  // An interpolated normal can lean a little past the outline. G / (N·V) has a finite limit there.
-  const facing = nDotV > 1e-6 ? nDotV : 1e-6;
-  return ((Math.PI / 4) * distribution(nDotH, mSquared) * geometry(nDotH, facing, nDotL, halfway / 2)) / facing;
+/** Also lists the `glints`. */
+function addDiffuse(light: Light, isShadowed: number, isPhong: number): void {
+  const { count, position, normal, toEye, bodyColor, unshadowed, color } = fragments;
+  const { nDotV, s, limit } = surface;
+  const { fragment, nDotL: glintNDotL, lDotV: glintLDotV } = glints;
+  const toLight = toPointLight;
+  const isPoint = +(light.kind === 'point');
+  // biome-ignore format: a vector and a color
+  const lightX = +light.vector[0], lightY = +light.vector[1], lightZ = +light.vector[2],
+    red = +light.color[0], green = +light.color[1], blue = +light.color[2];
+  let glintCount = 0;
+  for (let i = 0; i < count; i++) {
+    if (isPoint !== 0) setUnit(toLight, i, lightX - position.x[i], lightY - position.y[i], lightZ - position.z[i]);
+    const x = isPoint !== 0 ? toLight.x[i] : lightX;
+    const y = isPoint !== 0 ? toLight.y[i] : lightY;
+    const z = isPoint !== 0 ? toLight.z[i] : lightZ;
+    const nDotL = normal.x[i] * x + normal.y[i] * y + normal.z[i] * z;
+    if (nDotL <= 0) continue;
+    const diffuse = (1 - s[i]) * (isShadowed !== 0 ? nDotL * unshadowed[i] : nDotL);
+    color.red[i] += diffuse * red * bodyColor.red[i];
+    color.green[i] += diffuse * green * bodyColor.green[i];
+    color.blue[i] += diffuse * blue * bodyColor.blue[i];
+    if (s[i] === 0) continue;
+
+    // With R = 2 (N·L) N − L and H = (L + V) / |L + V|, both R·V and N·H follow from the dot products at hand.
+    const lDotV = toEye.x[i] * x + toEye.y[i] * y + toEye.z[i] * z;
+    const sum = nDotL + nDotV[i];
+    const margin = isPhong !== 0 ? 2 * nDotL * nDotV[i] - lDotV - limit[i] : sum * Math.abs(sum) * limit[i] - 2 - 2 * lDotV;
+    fragment[glintCount] = i;
+    glintNDotL[glintCount] = nDotL;
+    glintLDotV[glintCount] = lDotV;
+    glintCount = (glintCount + +(margin > 0)) | 0;
+  }
+  glints.count = glintCount;
 }
 
-/** A highlight's strength and L·V. As arguments of a call that is not inlined, each would be boxed on the heap. */
-const reflection = new Float64Array(2);
+/** s (R·V)^p, in the surface color. */
+function addPhongHighlights(light: Light, isShadowed: number): void {
+  const { surfaceColor, unshadowed, color } = fragments;
+  const { nDotV, s, exponent } = surface;
+  const { count, fragment, nDotL, lDotV } = glints;
+  // biome-ignore format: a color
+  const red = +light.color[0], green = +light.color[1], blue = +light.color[2];
+  for (let k = 0; k < count; k++) {
+    const i = fragment[k];
+    const rDotV = 2 * nDotL[k] * nDotV[i] - lDotV[k];
+    const strength = (isShadowed !== 0 ? s[i] * unshadowed[i] : s[i]) * power(rDotV, exponent[i]);
+    color.red[i] += strength * red * surfaceColor.red[i];
+    color.green[i] += strength * green * surfaceColor.green[i];
+    color.blue[i] += strength * blue * surfaceColor.blue[i];
+  }
+}
 
-/** A Phong highlight has the surface color, and a Cook-Torrance one the F of that color. */
-function addHighlight(at: number, lights: Float64Array, light: number, isPhong: boolean): void {
-  const { surfaceColor, color } = fragments;
-  const vDotH = Math.sqrt((1 + reflection[1]) / 2);
-  let reflected = 0;
-  for (let k = 0; k < 3; k++) {
-    const surface = surfaceColor[at + k];
-    if (k === 0 || surface !== surfaceColor[at + k - 1]) reflected = isPhong ? surface : fresnel(vDotH, surface);
-    color[at + k] += lights[light + 4 + k] * reflection[0] * reflected;
+/** s π Rs (N·L), where Rs = F D G / (4 (N·L) (N·V)). */
+function addFacetHighlights(light: Light, isShadowed: number): void {
+  const { surfaceColor, unshadowed, color } = fragments;
+  const { nDotV, s, mSquared } = surface;
+  const { count, fragment, nDotL, lDotV } = glints;
+  // biome-ignore format: a color
+  const red = +light.color[0], green = +light.color[1], blue = +light.color[2];
+  for (let k = 0; k < count; k++) {
+    const i = fragment[k];
+    const vDotH = Math.sqrt((1 + lDotV[k]) / 2 + 1e-100);
+    const nDotH = (nDotL[k] + nDotV[i]) / (2 * vDotH);
+    // An interpolated normal can lean a little past the outline. G / (N·V) has a finite limit there.
+    const facing = nDotV[i] > 1e-6 ? nDotV[i] : 1e-6;
+    const facetShare = distribution(nDotH, mSquared[i]) * geometry(nDotH, facing, nDotL[k], vDotH);
+    const strength = ((isShadowed !== 0 ? s[i] * unshadowed[i] : s[i]) * facetShare * Math.PI) / (4 * facing);
+
+    const ofRed = fresnel(vDotH, surfaceColor.red[i]);
+    const isGray = surfaceColor.green[i] === surfaceColor.red[i] && surfaceColor.blue[i] === surfaceColor.red[i];
+    color.red[i] += strength * red * ofRed;
+    color.green[i] += strength * green * (isGray ? ofRed : fresnel(vDotH, surfaceColor.green[i]));
+    color.blue[i] += strength * blue * (isGray ? ofRed : fresnel(vDotH, surfaceColor.blue[i]));
   }
 }

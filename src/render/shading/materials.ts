@@ -3,10 +3,11 @@ import { mix } from '../../math/scalar.ts';
 import type { Material } from '../../scene/material.ts';
 import type { Draw } from '../draws.ts';
 import type { Frame } from '../frame.ts';
+import { type Colors } from './columns.ts';
 import { facets } from './facets.ts';
 import { BATCH_SIZE, fragments } from './fragments.ts';
 import { MIN_ROUGHNESS } from './illumination.ts';
-import { blendCorners } from './interpolate.ts';
+import { blendColor, blendNumber } from './interpolate.ts';
 import { applyMaps } from './maps.ts';
 
 const DIELECTRIC_SPECULARITY = 0.04;
@@ -22,14 +23,15 @@ export function forgetMaterials(): void {
   held.fill(undefined);
 }
 
-/** Each fragment's material values, at these weights of its corners. */
-export function findMaterials(weights: Float64Array, frame: Frame): void {
+/** Each fragment's material values, at its weights. */
+export function findMaterials(frame: Frame): void {
   const { count, facet } = fragments;
+  const drawOf = facets.draw;
   for (let i = 0; i < count; i++) {
-    const draw = facets.draw[facet[i]];
+    const draw = drawOf[facet[i]];
     if (draw.isUniform && held[i] === draw.material) continue;
     held[i] = draw.isUniform ? draw.material : undefined;
-    findMaterial(i, weights, draw, frame);
+    findMaterial(i, draw, frame);
   }
   if (frame.options.backFaceColor) paintBackFaces(frame.options.backFaceColor);
 }
@@ -38,37 +40,39 @@ function paintBackFaces(color: Rgb): void {
   const { count, facet, bodyColor, specularity } = fragments;
   for (let i = 0; i < count; i++) {
     if (!facets.isBack[facet[i]]) continue;
-    setColor(bodyColor, i, color);
+    paint(bodyColor, i, color);
     specularity[i] = 0;
     held[i] = undefined;
   }
 }
 
 /** The material, then what the vertices say, then the textures, and last what the user asked for. */
-function findMaterial(i: number, weights: Float64Array, { mesh, material }: Draw, frame: Frame): void {
+function findMaterial(i: number, { mesh, material }: Draw, frame: Frame): void {
   const { bodyColor, surfaceColor, emission, specularity, roughness, metallic, alpha } = fragments;
   const { view } = frame;
-  setColor(bodyColor, i, material.bodyColor);
-  setColor(surfaceColor, i, material.surfaceColor);
-  setColor(emission, i, material.emission);
+  paint(bodyColor, i, material.bodyColor);
+  paint(surfaceColor, i, material.surfaceColor);
+  paint(emission, i, material.emission);
   specularity[i] = material.specularity;
   roughness[i] = material.roughness;
   metallic[i] = material.metallic ?? 0;
   alpha[i] = material.opacity;
 
-  if (mesh.bodyColors) blendCorners(i, weights, mesh.bodyColors, 3, bodyColor, i * 3);
-  if (mesh.surfaceColors) blendCorners(i, weights, mesh.surfaceColors, 3, surfaceColor, i * 3);
-  if (mesh.specularities) blendCorners(i, weights, mesh.specularities, 1, specularity, i);
-  if (mesh.roughnesses) blendCorners(i, weights, mesh.roughnesses, 1, roughness, i);
+  if (mesh.bodyColors) blendColor(bodyColor, i, mesh.bodyColors);
+  if (mesh.surfaceColors) blendColor(surfaceColor, i, mesh.surfaceColors);
+  if (mesh.specularities) blendNumber(specularity, i, mesh.specularities);
+  if (mesh.roughnesses) blendNumber(roughness, i, mesh.roughnesses);
   if (mesh.uvs) applyMaps(i, material, mesh.uvs, frame.camera.lens);
 
-  if (view.bodyColor) setColor(bodyColor, i, view.bodyColor);
+  if (view.bodyColor) paint(bodyColor, i, view.bodyColor);
   if (!view.plain) liftBlack(i);
   if (material.metallic !== undefined) {
     specularity[i] = DIELECTRIC_SPECULARITY + (1 - DIELECTRIC_SPECULARITY) * metallic[i];
-    for (let at = i * 3; at < i * 3 + 3; at++) surfaceColor[at] = 1 + (bodyColor[at] - 1) * metallic[i];
+    surfaceColor.red[i] = 1 + (bodyColor.red[i] - 1) * metallic[i];
+    surfaceColor.green[i] = 1 + (bodyColor.green[i] - 1) * metallic[i];
+    surfaceColor.blue[i] = 1 + (bodyColor.blue[i] - 1) * metallic[i];
   }
-  if (view.surfaceColor) setColor(surfaceColor, i, view.surfaceColor);
+  if (view.surfaceColor) paint(surfaceColor, i, view.surfaceColor);
   if (view.specularity !== undefined) specularity[i] = view.specularity;
   if (view.roughness !== undefined) roughness[i] = view.roughness;
   if (roughness[i] < MIN_ROUGHNESS) roughness[i] = MIN_ROUGHNESS;
@@ -77,18 +81,20 @@ function findMaterial(i: number, weights: Float64Array, { mesh, material }: Draw
   }
 }
 
-function setColor(colors: Float64Array, i: number, color: Rgb): void {
-  colors[i * 3] = color[0];
-  colors[i * 3 + 1] = color[1];
-  colors[i * 3 + 2] = color[2];
+function paint({ red, green, blue }: Colors, i: number, color: Rgb): void {
+  red[i] = color[0];
+  green[i] = color[1];
+  blue[i] = color[2];
 }
 
 function liftBlack(i: number): void {
-  const { bodyColor } = fragments;
-  const brightest = Math.max(bodyColor[i * 3], bodyColor[i * 3 + 1], bodyColor[i * 3 + 2]);
-  if (brightest >= DARK_BODY) return;
+  const { red, green, blue } = fragments.bodyColor;
+  if (red[i] >= DARK_BODY || green[i] >= DARK_BODY || blue[i] >= DARK_BODY) return;
+  const brightest = Math.max(red[i], green[i], blue[i]);
   // A trace of gray gives true black a hue to scale, and leaves the others theirs.
   const gray = 0.005 * (1 - brightest / DARK_BODY);
   const gain = mix(DARKEST_BODY, DARK_BODY, brightest / DARK_BODY) / (brightest + gray);
-  for (let at = i * 3; at < i * 3 + 3; at++) bodyColor[at] = (bodyColor[at] + gray) * gain;
+  red[i] = (red[i] + gray) * gain;
+  green[i] = (green[i] + gray) * gain;
+  blue[i] = (blue[i] + gray) * gain;
 }

@@ -5,6 +5,7 @@ import { addEnvironment } from '../effects/environment.ts';
 import type { ShadowMap } from '../effects/shadows.ts';
 import { applyToneCurve } from '../effects/tone-curve.ts';
 import type { Frame } from '../frame.ts';
+import { colors, setColor } from './columns.ts';
 import { BATCH_SIZE, fragments } from './fragments.ts';
 import { interpolateGeometry } from './interpolate.ts';
 import { addLights } from './lighting.ts';
@@ -13,68 +14,84 @@ import { findMaterials } from './materials.ts';
 /** Gives located fragments their color and alpha. */
 export type Shader = (frame: Frame, shadows?: ShadowMap) => void;
 
-const sameWeights = (...weights: number[]): Float64Array =>
-  new Float64Array(BATCH_SIZE * 3).map((_, i) => weights[i % 3]);
-const AT_CENTER = sameWeights(1 / 3, 1 / 3, 1 / 3);
-const AT_CORNERS = [sameWeights(1, 0, 0), sameWeights(0, 1, 0), sameWeights(0, 0, 1)];
-const blended = new Float64Array(BATCH_SIZE * 3);
+const blended = colors(BATCH_SIZE);
 
 /** The shading modes differ only in where on the triangle they compute light. Shadows fall per pixel in all of them. */
 export const shadeLit: Shader = (frame, shadows) => {
   const { shading, plain } = frame.view;
-  if (shadows || shading === 'phong') interpolateGeometry(fragments.weights, frame);
+  if (shadows || shading === 'phong') interpolateGeometry(frame);
   if (shadows) shadows.findShadows();
   else fragments.unshadowed.fill(1);
 
-  if (shading === 'phong') light(fragments.weights, frame);
-  else if (shading === 'flat') lightElsewhere(AT_CENTER, frame);
+  if (shading === 'phong') light(frame);
+  else if (shading === 'flat') lightAt(1 / 3, 1 / 3, 1 / 3, frame);
   else blendCornerLight(frame);
   if (!plain) applyToneCurve(frame);
 };
 
-function light(weights: Float64Array, frame: Frame): void {
-  findMaterials(weights, frame);
+function light(frame: Frame): void {
+  findMaterials(frame);
   if (frame.view.plain) addAmbient(frame);
   else addEnvironment(frame);
   addLights(frame);
 }
 
-function lightElsewhere(weights: Float64Array, frame: Frame): void {
-  interpolateGeometry(weights, frame);
-  light(weights, frame);
+/** At these weights of each fragment's corners. */
+function lightAt(a: number, b: number, c: number, frame: Frame): void {
+  fragments.weights.a.fill(a);
+  fragments.weights.b.fill(b);
+  fragments.weights.c.fill(c);
+  interpolateGeometry(frame);
+  light(frame);
 }
 
 function blendCornerLight(frame: Frame): void {
-  const { count, weights, color } = fragments;
-  blended.fill(0);
-  for (let corner = 0; corner < 3; corner++) {
-    lightElsewhere(AT_CORNERS[corner], frame);
-    for (let at = 0; at < count * 3; at += 3) {
-      for (let k = 0; k < 3; k++) blended[at + k] += weights[at + corner] * color[at + k];
-    }
+  const { visibleWeights, color } = fragments;
+  for (const channel of Object.values(blended)) channel.fill(0);
+  lightAt(1, 0, 0, frame);
+  addToBlend(visibleWeights.a);
+  lightAt(0, 1, 0, frame);
+  addToBlend(visibleWeights.b);
+  lightAt(0, 0, 1, frame);
+  addToBlend(visibleWeights.c);
+  color.red.set(blended.red);
+  color.green.set(blended.green);
+  color.blue.set(blended.blue);
+}
+
+function addToBlend(weights: Float64Array): void {
+  const { count, color } = fragments;
+  const { red, green, blue } = blended;
+  for (let i = 0; i < count; i++) {
+    red[i] += weights[i] * color.red[i];
+    green[i] += weights[i] * color.green[i];
+    blue[i] += weights[i] * color.blue[i];
   }
-  color.set(blended);
 }
 
 /** color = glow + ambient × body. */
 function addAmbient({ view }: Frame): void {
   const { count, bodyColor, emission, color } = fragments;
   const ambient = view.ambient ?? 0;
-  for (let at = 0; at < count * 3; at++) color[at] = emission[at] + ambient * bodyColor[at];
+  for (let i = 0; i < count; i++) {
+    color.red[i] = emission.red[i] + ambient * bodyColor.red[i];
+    color.green[i] = emission.green[i] + ambient * bodyColor.green[i];
+    color.blue[i] = emission.blue[i] + ambient * bodyColor.blue[i];
+  }
 }
 
 function findSurface(frame: Frame): void {
-  interpolateGeometry(fragments.weights, frame);
-  findMaterials(fragments.weights, frame);
+  interpolateGeometry(frame);
+  findMaterials(frame);
 }
 
 /** Unlit, and brighter when nearer. */
 export const shadeDepthCue: Shader = (frame) => {
   const { count, position, bodyColor, color } = fragments;
   findSurface(frame);
-  for (let at = 0; at < count * 3; at += 3) {
-    const brightness = depthCue(position[at + 2], frame.view.plain);
-    for (let k = 0; k < 3; k++) color[at + k] = bodyColor[at + k] * brightness;
+  for (let i = 0; i < count; i++) {
+    const cue = depthCue(position.z[i], frame.view.plain);
+    setColor(color, i, cue * bodyColor.red[i], cue * bodyColor.green[i], cue * bodyColor.blue[i]);
   }
 };
 
@@ -83,7 +100,11 @@ export const shadeNormals: Shader = (frame) => {
   const { count, normal, color } = fragments;
   const table = signedTable();
   findSurface(frame);
-  for (let at = 0; at < count * 3; at++) color[at] = table[signedStep(normal[at])];
+  for (let i = 0; i < count; i++) {
+    color.red[i] = table[signedStep(normal.x[i])];
+    color.green[i] = table[signedStep(normal.y[i])];
+    color.blue[i] = table[signedStep(normal.z[i])];
+  }
 };
 
 /** z from −1 to 1 model radius is gray from 0 to 255. */
@@ -91,8 +112,7 @@ export const shadeDepth: Shader = (frame) => {
   const { count, position, color } = fragments;
   const table = signedTable();
   findSurface(frame);
-  for (let at = 0; at < count * 3; at += 3)
-    color[at] = color[at + 1] = color[at + 2] = table[signedStep(position[at + 2])];
+  for (let i = 0; i < count; i++) color.red[i] = color.green[i] = color.blue[i] = table[signedStep(position.z[i])];
 };
 
 const SIGNED_STEPS = 1024;

@@ -1,0 +1,109 @@
+import { RUN_LENGTH } from '../../geometry/steps.ts';
+import { type ProjectedVertices, SUBSAMPLES } from './vertices.ts';
+
+const integers = (each = 1): Int32Array => new Int32Array(RUN_LENGTH * each);
+const numbers = (each = 1): Float64Array => new Float64Array(RUN_LENGTH * each);
+
+/** The triangles being drawn. Each stage of the rasterizer is a loop over them. It is a constant, as `fragments` is. */
+export const batch = {
+  count: 0,
+  /** Its number in the mesh, and its three vertices. */
+  triangle: integers(),
+  corners: { a: integers(), b: integers(), c: integers() },
+
+  /** The first row of samples at or below each corner, from the top one down. */
+  rows: { top: integers(), middle: integers(), bottom: integers() },
+  /** The first column at or after an edge is the whole part of offset + row × slope. This one runs from top to bottom. */
+  longEdge: { offset: numbers(), slope: numbers() },
+  /** Two for each triangle: above its middle corner, and below. */
+  shortEdges: { offset: numbers(2), slope: numbers(2) },
+  /** A sample's depth is origin + column × slopeX + row × slopeY. `range` is from the farthest corner to the nearest. */
+  depth: { origin: numbers(), slopeX: numbers(), slopeY: numbers(), range: numbers() },
+};
+
+/**
+ * Fills the batch with the triangles from `start` that may hold a sample. Most do not: they lie between two columns or
+ * two rows, or off the grid. Gives where it stopped, which is `end` or a triangle that needs clipping.
+ */
+export function cull(triangles: Uint32Array, start: number, end: number, { cells }: ProjectedVertices): number {
+  const { triangle, corners } = batch;
+  let count = 0;
+  let next = start | 0;
+  for (let at = next * 3; next < end; next++, at += 3) {
+    const a = triangles[at] | 0;
+    const b = triangles[at + 1] | 0;
+    const c = triangles[at + 2] | 0;
+    const cell = cells[a];
+    const spread = (cell ^ cells[b]) | (cell ^ cells[c]);
+    if ((cell | spread) < 0) break;
+    triangle[count] = next;
+    corners.a[count] = a;
+    corners.b[count] = b;
+    corners.c[count] = c;
+    // Each is written, and then kept or not with no branch, which no processor could predict here.
+    count += ((0 - (spread & 0xffff)) & (0 - (spread >> 16))) >>> 31;
+  }
+  batch.count = count;
+  return next;
+}
+
+/** The x of a triangle's corners, to be picked by number. */
+const cornerX = integers();
+
+/** Finds the edges and the plane of each triangle. `backSign` is that of the area of a face that shows its back. */
+export function setUp({ points, depths }: ProjectedVertices, backSign: number): void {
+  const { count, corners, rows, longEdge, shortEdges, depth } = batch;
+  const xOf = cornerX;
+  const toSamples = 1 / SUBSAMPLES;
+  for (let i = 0; i < count; i++) {
+    // biome-ignore format: one corner a line
+    const a = corners.a[i], ax = points[a << 1], ay = points[(a << 1) | 1], az = depths[a],
+      b = corners.b[i], bx = points[b << 1], by = points[(b << 1) | 1], bz = depths[b],
+      c = corners.c[i], cx = points[c << 1], cy = points[(c << 1) | 1], cz = depths[c];
+
+    // biome-ignore format: the sides from a to b and to c
+    const ux = (bx - ax) * toSamples, uy = (by - ay) * toSamples, uz = bz - az,
+      vx = (cx - ax) * toSamples, vy = (cy - ay) * toSamples, vz = cz - az;
+    const area = ux * vy - vx * uy;
+    const slopeX = (uz * vy - vz * uy) / area;
+    const slopeY = (vz * ux - uz * vx) / area;
+    // A back face gives way by as much as snapping can move it, so that the front wins where two coincide.
+    const setback = +(area * backSign > 0) * ((Math.abs(slopeX) + Math.abs(slopeY)) / 128 + 1e-6);
+    depth.origin[i] = az - setback - (ax * slopeX + ay * slopeY) * toSamples;
+    depth.slopeX[i] = slopeX;
+    depth.slopeY[i] = slopeY;
+    depth.range[i] = (Math.abs(uz) + Math.abs(vz) + Math.abs(uz - vz)) / 2;
+
+    // Sort the corners from the top down, by keys that hold a corner's y above its number.
+    const upper = lesser(ay << 2, (by << 2) | 1);
+    const lower = upper ^ (ay << 2) ^ ((by << 2) | 1);
+    const top = lesser(upper, (cy << 2) | 2);
+    const rest = top ^ upper ^ ((cy << 2) | 2);
+    const middle = lesser(rest, lower);
+    const bottom = middle ^ rest ^ lower;
+    xOf[0] = ax;
+    xOf[1] = bx;
+    xOf[2] = cx;
+    rows.top[i] = rowAt(top >> 2);
+    rows.middle[i] = rowAt(middle >> 2);
+    rows.bottom[i] = rowAt(bottom >> 2);
+    setEdge(longEdge, i, xOf[top & 3], top >> 2, xOf[bottom & 3], bottom >> 2);
+    setEdge(shortEdges, i << 1, xOf[top & 3], top >> 2, xOf[middle & 3], middle >> 2);
+    setEdge(shortEdges, (i << 1) | 1, xOf[middle & 3], middle >> 2, xOf[bottom & 3], bottom >> 2);
+  }
+}
+
+/** `Math.min`, with a mask in place of its branch. */
+export const lesser = (one: number, other: number): number => (other + ((one - other) & ((one - other) >> 31))) | 0;
+
+const rowAt = (y: number): number => (y + 255) >> 8;
+
+/**
+ * An edge crosses a row at n / d for whole numbers n and d, and the next column is the whole part of (n − ½) / d + 1.
+ * Within the guard band, rounding errors stay under that ½, so coverage is exact.
+ */
+function setEdge(edges: typeof batch.longEdge, i: number, x0: number, y0: number, x1: number, y1: number): void {
+  const inverse = 1 / (y1 - y0);
+  edges.offset[i] = ((x0 * y1 - x1 * y0 - 0.5) * inverse) / SUBSAMPLES + 1;
+  edges.slope[i] = (x1 - x0) * inverse;
+}
