@@ -1,6 +1,10 @@
 export const clamp = (value: number, low: number, high: number): number =>
   value < low ? low : value > high ? high : value;
 
+// For whole numbers. These use a mask where `Math.min` and `Math.max` use a branch, which is slow when it is a toss-up.
+export const lesser = (one: number, other: number): number => (other + ((one - other) & ((one - other) >> 31))) | 0;
+export const greater = (one: number, other: number): number => (one - ((one - other) & ((one - other) >> 31))) | 0;
+
 export const mix = (from: number, to: number, amount: number): number => from + (to - from) * amount;
 
 /** Rises from 0 at `low` to 1 at `high`, level at both ends. */

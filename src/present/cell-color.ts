@@ -20,6 +20,11 @@ export const packColor = (red: number, green: number, blue: number): CellColor =
 export const toCellColor = ([red, green, blue]: Rgb): CellColor =>
   packColor(linearToByte(red), linearToByte(green), linearToByte(blue));
 
-/** From 0 to 1, of an sRGB color. Weighing the encoded values comes close to how light it looks. */
-export const lightnessOf = (color: CellColor): number =>
-  (0.299 * redOf(color) + 0.587 * greenOf(color) + 0.114 * blueOf(color)) / 255;
+export const FULL_LIGHTNESS = 255_000;
+
+/** Of an sRGB color, from 0 to FULL_LIGHTNESS. Weighing the encoded values comes close to how light it looks. */
+export const wholeLightnessOf = (color: CellColor): number =>
+  (299 * redOf(color) + 587 * greenOf(color) + 114 * blueOf(color)) | 0;
+
+/** The same from 0 to 1. */
+export const lightnessOf = (color: CellColor): number => wholeLightnessOf(color) / FULL_LIGHTNESS;

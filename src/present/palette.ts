@@ -50,7 +50,8 @@ export function reduceColors(
   depth: ColorDepth,
   isOnLight: boolean,
 ): void {
-  if (depth === 'truecolor') return;
+  // Without color, a display of thin glyphs has drawn them in ink already.
+  if (depth === 'truecolor' || (depth === 'none' && !glyphs.areBlocks)) return;
   const mixer = depth === 'none' ? undefined : mixerFor(depth);
   const reduce = (color: CellColor, threshold: number): CellColor => {
     if (color < 0) return color;
@@ -62,6 +63,7 @@ export function reduceColors(
   };
   for (let row = 0, at = 0; row < rows; row++) {
     for (let column = 0; column < columns; column++, at += CELL) {
+      if ((data[at + FOREGROUND] & data[at + BACKGROUND]) < 0) continue;
       data[at + FOREGROUND] = reduce(data[at + FOREGROUND], ditherThreshold(column, 2 * row));
       data[at + BACKGROUND] = reduce(data[at + BACKGROUND], ditherThreshold(column, 2 * row + 1));
     }

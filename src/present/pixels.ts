@@ -13,7 +13,8 @@ const DARKEST_DETAIL = 0.04;
 export class Pixels {
   readonly width: number;
   readonly isOnLight: boolean;
-  private readonly words: Int32Array;
+  /** Each pixel's four bytes. */
+  readonly words: Int32Array;
   private readonly background: Rgb | undefined;
   private readonly backgroundColor: CellColor;
 
@@ -36,6 +37,7 @@ export class Pixels {
 
   /** For displays whose cells have one color for many pixels: cut out, but faded where the background is known. */
   shapedAt(index: number): CellColor {
+    if (this.words[index] >>> 24 === 255) return this.words[index] & 0xffffff;
     const color = this.cutOutAt(index);
     return color === CLEAR || !this.background ? color : this.colorAt(index);
   }

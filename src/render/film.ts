@@ -10,7 +10,8 @@ export class Film {
   /** Outside this, the pixels are clear. */
   readonly exposed = new Region();
   private image = createImage(0, 0);
-  private bytes = new DataView(this.image.data.buffer);
+  /** The image's pixels, red in the low byte. */
+  private words: Int32Array = new Int32Array(0);
   /** The share of the current stack of fragments that is not yet hidden. */
   private letThrough = 0;
 
@@ -19,7 +20,7 @@ export class Film {
       this.exposed.fill(this.pixels, width, 0, 4);
     } else {
       this.image = createImage(width, height);
-      this.bytes = new DataView(this.image.data.buffer);
+      this.words = new Int32Array(this.image.data.buffer);
       this.pixels = new Float32Array(width * height * 4);
     }
     this.exposed.clear();
@@ -37,63 +38,62 @@ export class Film {
       if (coverage[i] > 0) letThrough = coverage[i];
       const share = letThrough * alpha[i];
       letThrough -= share;
-      const at = pixel[i] * 4;
+      const at = pixel[i] << 2;
       pixels[at] += share * color.red[i];
-      pixels[at + 1] += share * color.green[i];
-      pixels[at + 2] += share * color.blue[i];
-      pixels[at + 3] += share;
+      pixels[at | 1] += share * color.green[i];
+      pixels[at | 2] += share * color.blue[i];
+      pixels[at | 3] += share;
     }
     this.letThrough = letThrough;
   }
 
   /** A fragment that stands for two by two whole pixels. */
   private fillBlock(i: number): void {
-    const { pixel, color } = fragments;
     const { pixels } = this;
-    for (let corner = 0; corner < 4; corner++) {
-      const at = (pixel[i] + (corner & 1) + (corner >> 1) * this.image.width) * 4;
-      pixels[at] = color.red[i];
-      pixels[at + 1] = color.green[i];
-      pixels[at + 2] = color.blue[i];
-      pixels[at + 3] = 1;
-    }
+    const { red, green, blue } = fragments.color;
+    const upper = fragments.pixel[i] << 2;
+    const lower = (upper + (this.image.width << 2)) | 0;
+    pixels[upper] = pixels[upper + 4] = pixels[lower] = pixels[lower + 4] = red[i];
+    pixels[upper + 1] = pixels[upper + 5] = pixels[lower + 1] = pixels[lower + 5] = green[i];
+    pixels[upper + 2] = pixels[upper + 6] = pixels[lower + 2] = pixels[lower + 6] = blue[i];
+    pixels[upper + 3] = pixels[upper + 7] = pixels[lower + 3] = pixels[lower + 7] = 1;
   }
 
   /** The image is reused by the next frame. */
   develop(background: Rgb | undefined): Image {
     const { image, exposed } = this;
-    const behind = Float64Array.from(background ? [...background, 1] : [0, 0, 0, 0]);
-    const empty = Uint8Array.from(behind, linearToByte);
-    new Uint32Array(image.data.buffer).fill(new Uint32Array(empty.buffer)[0]);
+    this.words.fill(background ? wordOf(background[0], background[1], background[2], 255) : 0);
     for (let y = exposed.top; y < exposed.bottom; y++) {
-      this.developRun(y * image.width + exposed.left, y * image.width + exposed.right, behind);
+      this.developRun(y * image.width + exposed.left, y * image.width + exposed.right, background);
     }
     return image;
   }
 
-  private developRun(start: number, end: number, behind: Float64Array): void {
-    const { pixels, bytes } = this;
-    for (let at = start * 4; at < end * 4; at += 4) {
-      const covered = pixels[at + 3];
+  private developRun(start: number, end: number, background: Rgb | undefined): void {
+    const { pixels, words } = this;
+    for (let pixel = start | 0; pixel < end; pixel++) {
+      const at = pixel << 2;
+      const covered = pixels[at | 3];
       // Under half a step of alpha, the pixel stays as the background left it.
       if (covered < 1 / 510) continue;
       let red = pixels[at];
-      let green = pixels[at + 1];
-      let blue = pixels[at + 2];
+      let green = pixels[at | 1];
+      let blue = pixels[at | 2];
       let alpha = 255;
-      if (covered !== 1) {
-        const rest = behind[3] * (1 - covered);
-        const scale = 1 / (covered + rest);
-        red = (red + behind[0] * rest) * scale;
-        green = (green + behind[1] * rest) * scale;
-        blue = (blue + behind[2] * rest) * scale;
-        alpha = ((covered + rest) * 255 + 0.5) | 0;
+      if (covered !== 1 && background) {
+        red += background[0] * (1 - covered);
+        green += background[1] * (1 - covered);
+        blue += background[2] * (1 - covered);
+      } else if (covered !== 1) {
+        red /= covered;
+        green /= covered;
+        blue /= covered;
+        alpha = (covered * 255 + 0.5) | 0;
       }
-      bytes.setInt32(
-        at,
-        linearToByte(red) | (linearToByte(green) << 8) | (linearToByte(blue) << 16) | (alpha << 24),
-        true,
-      );
+      words[pixel] = wordOf(red, green, blue, alpha);
     }
   }
 }
+
+const wordOf = (red: number, green: number, blue: number, alpha: number): number =>
+  linearToByte(red) | (linearToByte(green) << 8) | (linearToByte(blue) << 16) | (alpha << 24);

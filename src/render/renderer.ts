@@ -25,8 +25,8 @@ import { TriangleRasterizer } from './raster/triangles.ts';
 import { ProjectedVertices } from './raster/vertices.ts';
 import { VisibilityBuffer } from './raster/visibility.ts';
 import { facets } from './shading/facets.ts';
-import { locate } from './shading/locate.ts';
 import { Gatherer } from './shading/gather.ts';
+import { locate } from './shading/locate.ts';
 import { forgetMaterials } from './shading/materials.ts';
 import type { Shader } from './shading/shaders.ts';
 import { STYLE_TABLE, type Style } from './styles.ts';
@@ -172,7 +172,7 @@ export class Renderer {
     // Outlines read two pixels past the one in hand, which this covers too.
     const margin = Math.ceil(occlusionReach(frame)) + 1;
     // A pixel on the outline has no depth of its own: the mean of a part of it would bend a flat face.
-    relief.build(frame, visibility.depths, visibility.drawn, margin, frame.samplesPerSide ** 2);
+    relief.build(frame, visibility.depths, visibility.drawn, margin, true);
     if (occlusion) addOcclusion(relief, frame);
     if (outlines) new Outliner(relief, visibility, this.drawList.draws, frame).addOutlines();
     relief.apply(this.film, frame.camera.lens.width);
@@ -198,7 +198,7 @@ export class Renderer {
   private shadePoints(frame: Frame, widthInSamples: number): void {
     const { ink, relief } = this;
     const reach = cloudReach(frame, widthInSamples);
-    relief.build(frame, ink.depths, ink.drawn, reach, 1);
+    relief.build(frame, ink.depths, ink.drawn, reach, false);
     shadeCloud(relief, frame, reach);
     relief.apply(this.film, frame.camera.lens.width);
   }

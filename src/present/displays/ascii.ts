@@ -1,4 +1,5 @@
-import { CLEAR, INK, lightnessOf } from '../cell-color.ts';
+import { greater, lesser } from '../../math/scalar.ts';
+import { CLEAR, FULL_LIGHTNESS, INK, wholeLightnessOf } from '../cell-color.ts';
 import { setCell } from '../cells.ts';
 import type { CellDisplay } from '../displays.ts';
 import { Patch, strengthen } from './patch.ts';
@@ -42,7 +43,7 @@ const ALL = 0xff;
 const EDGE_CONTRAST = 0.35;
 
 const patch = new Patch(4);
-const inks = new Float32Array(8);
+const inks = new Int32Array(32);
 const outlineOfMask = new Uint8Array(256);
 
 function nearestOutline(mask: number): number {
@@ -58,19 +59,21 @@ function outlineOf(mask: number): number {
 }
 
 function surfaceShape(isOnLight: boolean): number {
-  let low = 1;
+  const { colors } = patch;
+  const ink = inks;
+  let low = FULL_LIGHTNESS;
   let high = 0;
   let sum = 0;
-  for (let i = 0; i < inks.length; i++) {
-    const lightness = lightnessOf(patch.colors[i]);
-    inks[i] = isOnLight ? 1 - lightness : lightness;
-    low = Math.min(low, inks[i]);
-    high = Math.max(high, inks[i]);
-    sum += inks[i];
+  for (let i = 0; i < 8; i++) {
+    const lightness = wholeLightnessOf(colors[i]);
+    ink[i] = isOnLight ? FULL_LIGHTNESS - lightness : lightness;
+    low = lesser(low, ink[i]);
+    high = greater(high, ink[i]);
+    sum += ink[i];
   }
-  if (high - low < EDGE_CONTRAST) return Math.min(Math.floor((sum / inks.length) * RAMP.length), RAMP.length - 1);
+  if (high - low < EDGE_CONTRAST * FULL_LIGHTNESS) return ((sum * RAMP.length) / (8 * FULL_LIGHTNESS + 1)) | 0;
   let mask = 0;
-  for (let i = 0; i < inks.length; i++) if (inks[i] > (low + high) / 2) mask |= 1 << i;
+  for (let i = 0; i < 8; i++) mask |= +(2 * ink[i] > low + high) << i;
   return outlineOf(mask);
 }
 

@@ -1,3 +1,4 @@
+import { greater, lesser } from '../../math/scalar.ts';
 import { CLEAR } from '../cell-color.ts';
 import { setCell } from '../cells.ts';
 import type { CellDisplay } from '../displays.ts';
@@ -13,8 +14,8 @@ function split(colors: Int32Array): number {
     let high = 0;
     for (let i = 0; i < colors.length; i++) {
       const value = (colors[i] >> shift) & 255;
-      low = Math.min(low, value);
-      high = Math.max(high, value);
+      low = lesser(low, value);
+      high = greater(high, value);
     }
     if (high - low <= widest) continue;
     widest = high - low;
@@ -22,7 +23,7 @@ function split(colors: Int32Array): number {
     middle = (low + high) >> 1;
   }
   let mask = 0;
-  for (let i = 0; i < colors.length; i++) if (((colors[i] >> channel) & 255) > middle) mask |= 1 << i;
+  for (let i = 0; i < colors.length; i++) mask |= +(((colors[i] >> channel) & 255) > middle) << i;
   return mask;
 }
 

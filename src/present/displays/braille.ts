@@ -16,7 +16,7 @@ function stipple(isOnLight: boolean, gain: number): number {
   for (let i = 0; i < DOTS.length; i++) {
     const lightness = lightnessOf(patch.colors[i]);
     const threshold = ditherThreshold(2 * patch.column + (i & 1), i >> 1);
-    if (gain * (isOnLight ? 1 - lightness : lightness) > threshold) mask |= 1 << i;
+    mask |= +(gain * (isOnLight ? 1 - lightness : lightness) > threshold) << i;
   }
   return mask;
 }

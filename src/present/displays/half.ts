@@ -10,10 +10,14 @@ export const half: CellDisplay = {
 
   fit(pixels, cells, columns, rows) {
     const { data } = cells;
-    const { width } = pixels;
+    const { width, words } = pixels;
     for (let row = 0; row < rows; row++) {
       let at = row * cells.columns * CELL;
       for (let pixel = 2 * row * width, end = pixel + columns; pixel < end; pixel++, at += CELL) {
+        if ((words[pixel] | words[pixel + width]) === 0) {
+          setCell(data, at, 0, CLEAR, CLEAR);
+          continue;
+        }
         const top = pixels.colorAt(pixel);
         const bottom = pixels.colorAt(pixel + width);
         setCell(data, at, top === CLEAR && bottom === CLEAR ? 0 : TOP, top, bottom);

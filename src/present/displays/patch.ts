@@ -16,24 +16,48 @@ export class Patch {
 
   /** Blanks the empty cells, and has `fitCell` fill each other one while this patch holds its pixels. */
   visit(pixels: Pixels, cells: Cells, columns: number, rows: number, fitCell: (at: number) => void): void {
-    const { colors } = this;
-    const { width } = pixels;
     for (let row = 0; row < rows; row++) {
-      for (let column = 0; column < columns; column++) {
-        const corner = row * (colors.length >> 1) * width + 2 * column;
-        let drawn = 0;
-        for (let i = 0; i < colors.length; i++) {
-          colors[i] = pixels.shapedAt(corner + (i >> 1) * width + (i & 1));
-          if (colors[i] !== CLEAR) drawn |= 1 << i;
-        }
-        this.drawn = drawn;
-        this.column = column;
-        this.row = row;
-        const at = (row * cells.columns + column) * CELL;
-        if (drawn === 0) setCell(cells.data, at, 0, CLEAR, CLEAR);
-        else fitCell(at);
-      }
+      this.row = row;
+      this.visitRow(pixels, cells, columns, fitCell);
     }
+  }
+
+  private visitRow(
+    pixels: Pixels,
+    { data, columns: stride }: Cells,
+    columns: number,
+    fitCell: (at: number) => void,
+  ): void {
+    const { colors } = this;
+    const { words, width } = pixels;
+    const down = colors.length >> 1;
+    // Cells with fewer than four rows of pixels read their last one again.
+    const [third, fourth] = [Math.min(2, down - 1) * width, (down - 1) * width];
+    for (
+      let column = 0, corner = this.row * down * width, at = this.row * stride * CELL;
+      column < columns;
+      column++, corner += 2, at += CELL
+    ) {
+      const upper = words[corner] | words[corner + 1] | words[corner + width] | words[corner + width + 1];
+      const lower =
+        words[corner + third] | words[corner + third + 1] | words[corner + fourth] | words[corner + fourth + 1];
+      this.column = column;
+      this.drawn = (upper | lower) === 0 ? 0 : this.read(pixels, corner);
+      if (this.drawn === 0) setCell(data, at, 0, CLEAR, CLEAR);
+      else fitCell(at);
+    }
+  }
+
+  /** Gives the mask of the pixels that are not clear. */
+  private read(pixels: Pixels, corner: number): number {
+    const { colors } = this;
+    let drawn = 0;
+    for (let i = 0, left = corner; i < colors.length; i += 2, left += pixels.width) {
+      colors[i] = pixels.shapedAt(left);
+      colors[i + 1] = pixels.shapedAt(left + 1);
+      drawn |= (+(colors[i] !== CLEAR) | (+(colors[i + 1] !== CLEAR) << 1)) << i;
+    }
+    return drawn;
   }
 
   /** The color nearest to all the pixels of a mask. */
@@ -44,11 +68,12 @@ export class Patch {
     let blue = 0;
     let count = 0;
     for (let i = 0; i < colors.length; i++) {
-      if (!((mask >> i) & 1)) continue;
-      red += redOf(colors[i]);
-      green += greenOf(colors[i]);
-      blue += blueOf(colors[i]);
-      count++;
+      const isIn = (mask >> i) & 1;
+      const color = colors[i] & -isIn;
+      red += redOf(color);
+      green += greenOf(color);
+      blue += blueOf(color);
+      count += isIn;
     }
     return packColor(red / count + 0.5, green / count + 0.5, blue / count + 0.5);
   }

@@ -6,16 +6,15 @@ const REACH = 0.2;
 const STRENGTH = 1.4;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
-/** Pairs of opposite points around a pixel: one set of `pairs` for each place in a square tile of pixels. */
+/** One set of `pairs` for each place in a square tile of pixels, out to `reach` model radii. */
 interface Pattern {
   readonly tile: number;
   readonly pairs: number;
-  /** In the relief's arrays. */
-  readonly offsets: Int32Array;
-  /** In model radii, as is `reach`. */
-  readonly distances: Float64Array;
   readonly reach: number;
 }
+
+/** Pairs of opposite points around a pixel: how far off they are in the relief's arrays, and in model radii. */
+const points = { offsets: new Int32Array(256), distances: new Float64Array(256) };
 
 /** In pixels. It does not grow past a part of the picture, however far that is zoomed in. */
 export function occlusionReach({ camera: { lens } }: Frame): number {
@@ -45,8 +44,7 @@ function createPattern(frame: Frame, stride: number): Pattern {
   const tile = pixels > 60 ? 5 : pixels > 24 ? 3 : 1;
   const pairs = frame.isMoving ? (frame.samplesPerSide === 1 ? 3 : 6) : tile > 1 ? 10 : 24;
   const count = tile * tile * pairs;
-  const offsets = new Int32Array(count);
-  const distances = new Float64Array(count);
+  const { offsets, distances } = points;
   for (let i = 0; i < count; i++) {
     // A spiral spreads any number of pairs evenly over directions and distances.
     const radius = (reach * (i + 0.7)) / count;
@@ -56,21 +54,23 @@ function createPattern(frame: Frame, stride: number): Pattern {
     offsets[slot] = y * stride + x;
     distances[slot] = Math.hypot(x / scaleX, y / scaleY) || 1;
   }
-  return { tile, pairs, offsets, distances, reach };
+  return { tile, pairs, reach };
 }
 
-function occludeRow(relief: Relief, row: number, { tile, pairs, offsets, distances, reach }: Pattern): void {
+function occludeRow(relief: Relief, row: number, { tile, pairs, reach }: Pattern): void {
+  const { offsets, distances } = points;
   const { depths, dimming, region } = relief;
   const scale = STRENGTH / (2 * pairs);
   const falloff = 1 / (4 * reach * reach);
-  for (let column = region.left, at = relief.at(column, row); column < region.right; column++, at++) {
+  const right = region.right | 0;
+  for (let column = region.left | 0, at = relief.at(column, row) | 0; column < right; column++, at++) {
     const depth = depths[at];
     if (depth === NO_SURFACE) continue;
     const first = tile === 1 ? 0 : ((row % tile) * tile + (column % tile)) * pairs;
     let sum = 0;
-    for (let pair = first; pair < first + pairs; pair++) {
-      const before = depths[at - offsets[pair]];
-      const after = depths[at + offsets[pair]];
+    for (let pair = first | 0, end = (first + pairs) | 0; pair < end; pair++) {
+      const before = depths[(at - offsets[pair]) | 0];
+      const after = depths[(at + offsets[pair]) | 0];
       const distance = distances[pair];
       // On any plane `fold` is 0. For a gentle one the quotient is its angle, and the last term makes it fall off for
       // things far in front, which would otherwise leave a halo on the wall behind them.

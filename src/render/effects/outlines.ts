@@ -30,9 +30,11 @@ export class Outliner {
   private readonly draws: readonly Draw[] | undefined;
   private readonly side: number;
   private readonly isMoving: boolean;
+  private readonly leastBend: number;
   /** The size of a sample in model radii. */
   private readonly spacingX: number;
   private readonly spacingY: number;
+  private readonly pixelSize: number;
   /** In samples, and in model radii. */
   private readonly width: number;
   private readonly widthInRadii: number;
@@ -48,8 +50,10 @@ export class Outliner {
     this.buffer = buffer;
     this.side = samplesPerSide;
     this.isMoving = isMoving;
+    this.leastBend = isMoving ? LEAST_MOVING_BEND : LEAST_BEND;
     this.spacingX = 1 / sampleLens.scaleX;
     this.spacingY = -1 / sampleLens.scaleY;
+    this.pixelSize = Math.min(this.spacingX, this.spacingY) * samplesPerSide;
     this.width = Math.max(WIDTH / this.spacingY / Math.max(magnificationOf(view), 1), samplesPerSide / 2);
     this.widthInRadii = this.width * this.spacingY;
   }
@@ -61,49 +65,52 @@ export class Outliner {
 
   /** Only pixels at which the relief bends are worth a look at their samples. */
   private scanRow(row: number): void {
-    const { depths, stride, region } = this.relief;
-    const leastBend = this.isMoving ? LEAST_MOVING_BEND : LEAST_BEND;
-    const level = Math.min(this.spacingX, this.spacingY) * this.side;
-    for (let column = region.left, at = this.relief.at(column, row); column < region.right; column++, at++) {
+    const { depths, region } = this.relief;
+    const { leastBend, pixelSize, isMoving } = this;
+    const stride = this.relief.stride | 0;
+    const right = region.right | 0;
+    for (let column = region.left | 0, at = this.relief.at(column, row) | 0; column < right; column++, at++) {
+      const depth = depths[at];
       // Pixels on the model's own outline stand out from the background already.
-      if (depths[at] === NO_SURFACE && this.isMoving) continue;
-      const twice = 2 * depths[at];
-      const bend =
-        Math.abs(depths[at - 1] + depths[at + 1] - twice) + Math.abs(depths[at - stride] + depths[at + stride] - twice);
-      const steepness = Math.abs(depths[at + 1] - depths[at - 1]) + Math.abs(depths[at + stride] - depths[at - stride]);
+      if (depth === NO_SURFACE && isMoving) continue;
+      // biome-ignore format: the four neighbors
+      const west = depths[at - 1], east = depths[at + 1], north = depths[at - stride], south = depths[at + stride];
+      const bend = Math.abs(west + east - depth - depth) + Math.abs(north + south - depth - depth);
+      const steepness = Math.abs(east - west) + Math.abs(south - north);
       // Halfway up a step the relief runs straight, but is steeper than it is over twice the distance.
       const widerSteepness =
-        Math.abs(depths[at + 2] - depths[at - 2]) + Math.abs(depths[at + 2 * stride] - depths[at - 2 * stride]);
-      const step = steepness - widerSteepness / 2;
-      if (Math.max(bend, step) > leastBend * (level + steepness / 2)) this.scanPixel(column, row);
+        Math.abs(depths[at + 2] - depths[at - 2]) + Math.abs(depths[at + (stride << 1)] - depths[at - (stride << 1)]);
+      const least = leastBend * (pixelSize + steepness / 2);
+      if (+(bend > least) | +(steepness - widerSteepness / 2 > least)) this.scanPixel(column, row);
     }
   }
 
+  /** A quick test of each sample against the next in x and in y, which nearly all on a smooth surface fail. */
   private scanPixel(column: number, row: number): void {
-    const { side } = this;
-    const { ids, width, height } = this.buffer;
-    for (let y = row * side; y < (row + 1) * side && y < height - 1; y++) {
-      for (let x = column * side; x < (column + 1) * side && x < width - 1; x++) {
-        const at = y * width + x;
-        const id = ids[at];
-        if (id === NOTHING) continue;
-        if (ids[at + 1] !== id && this.mayPart(at, at + 1, 0)) this.outline(x, y, at, at + 1, 0);
-        if (ids[at + width] !== id && this.mayPart(at, at + width, 1)) this.outline(x, y, at, at + width, 1);
+    const { side, spacingY } = this;
+    const { ids, depths, slopes, width, height } = this.buffer;
+    const right = Math.min((column + 1) * side, width - 1) | 0;
+    const bottom = Math.min((row + 1) * side, height - 1) | 0;
+    for (let y = (row * side) | 0; y < bottom; y++) {
+      for (let x = (column * side) | 0, at = (y * width + x) | 0; x < right; x++, at++) {
+        const own = Math.imul(ids[at], 3);
+        const east = Math.imul(ids[at + 1], 3);
+        const south = Math.imul(ids[at + width], 3);
+        if (own === NOTHING || ((own ^ east) | (own ^ south)) === 0) continue;
+        const slopeX = slopes[own];
+        const slopeY = slopes[own + 1];
+        const least = 0.5 * (spacingY + Math.abs(slopeX) + Math.abs(slopeY));
+        const bendEast = Math.abs(slopes[east] - slopeX) + Math.abs(slopes[east + 1] - slopeY);
+        const bendSouth = Math.abs(slopes[south] - slopeX) + Math.abs(slopes[south + 1] - slopeY);
+        const partsEast = bendEast + Math.abs(depths[at + 1] - depths[at] - slopeX) > least;
+        const partsSouth = bendSouth + Math.abs(depths[at + width] - depths[at] - slopeY) > least;
+        if (partsEast && east !== NOTHING) this.outline(x, y, at, at + 1, 0);
+        if (partsSouth && south !== NOTHING) this.outline(x, y, at, at + width, 1);
       }
     }
   }
 
-  /** A quick test that nearly all pairs of samples on a smooth surface fail. `axis` is 0 for x, and 1 for y. */
-  private mayPart(first: number, second: number, axis: number): boolean {
-    const { ids, depths, slopes } = this.buffer;
-    const a = ids[first] * 3;
-    const b = ids[second] * 3;
-    const bend = Math.abs(slopes[a] - slopes[b]) + Math.abs(slopes[a + 1] - slopes[b + 1]);
-    const surprise = Math.abs(depths[second] - depths[first] - slopes[a + axis]);
-    const steepness = Math.abs(slopes[a]) + Math.abs(slopes[a + 1]);
-    return bend + surprise > 0.5 * (this.spacingY + steepness) && ids[second] !== NOTHING;
-  }
-
+  /** `axis` is 0 for x, and 1 for y. */
   private outline(x: number, y: number, first: number, second: number, axis: number): void {
     const { ids, depths, slopes } = this.buffer;
     const a = ids[first] * 3;
@@ -157,13 +164,18 @@ export class Outliner {
     if (!this.draws || sources[one * 2] !== sources[other * 2]) return false;
     const { indices } = this.draws[sources[one * 2]].normals;
     const first = sources[other * 2 + 1] * 3;
-    for (let corner = sources[one * 2 + 1] * 3, end = corner + 3; corner < end; corner++) {
-      const index = indices[corner];
-      if (index === indices[first] || index === indices[first + 1] || index === indices[first + 2]) return true;
-    }
-    return false;
+    const own = sources[one * 2 + 1] * 3;
+    const matches =
+      matchesIn(indices, first, indices[own]) |
+      matchesIn(indices, first, indices[own + 1]) |
+      matchesIn(indices, first, indices[own + 2]);
+    return matches !== 0;
   }
 }
+
+/** 1 if `index` is among the three from `first`, and else 0, with no branch. */
+const matchesIn = (indices: Uint32Array, first: number, index: number): number =>
+  +(index === indices[first]) | +(index === indices[first + 1]) | +(index === indices[first + 2]);
 
 /** Writes a triangle's three unit normals in view space. False if one of them has no direction. */
 function cornerNormals(draw: Draw, triangle: number, out: Float64Array, at: number): boolean {

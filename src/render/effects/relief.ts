@@ -25,8 +25,8 @@ export class Relief {
     return (row + this.margin) * this.stride + column + this.margin;
   }
 
-  /** `sampleDepths` is −Infinity where there is no surface. A pixel needs `fewestSamples` on one to have a depth. */
-  build(frame: Frame, sampleDepths: Float32Array, samples: Region, margin: number, fewestSamples: number): void {
+  /** `sampleDepths` is −Infinity where there is no surface. With `needsAll`, a pixel that is partly covered has none. */
+  build(frame: Frame, sampleDepths: Float32Array, samples: Region, margin: number, needsAll: boolean): void {
     const { width, height } = frame.camera.lens;
     const stride = width + 2 * margin;
     const length = stride * (height + 2 * margin);
@@ -41,36 +41,30 @@ export class Relief {
     const { left, top, right, bottom } = samples.inPixels(frame.samplesPerSide);
     this.region.set(left, top, right, bottom);
     this.filled.set(left + margin, top + margin, right + margin, bottom + margin);
-    for (let row = top; row < bottom; row++) this.buildRow(row, sampleDepths, frame, fewestSamples);
+    for (let row = top; row < bottom; row++) this.buildRow(row, sampleDepths, frame, needsAll);
   }
 
-  private buildRow(
-    row: number,
-    sampleDepths: Float32Array,
-    { samplesPerSide: side, sampleLens }: Frame,
-    fewestSamples: number,
-  ): void {
+  private buildRow(row: number, samples: Float32Array, { samplesPerSide, sampleLens }: Frame, needsAll: boolean): void {
     const { depths, dimming } = this;
-    const { left, right } = this.region;
-    const { width } = sampleLens;
-    for (let column = left, at = this.at(left, row); column < right; column++, at++) {
-      let sum = 0;
-      let count = 0;
-      for (let y = 0, first = row * side * width + column * side; y < side; y++, first += width) {
-        for (let x = 0; x < side; x++) {
-          if (sampleDepths[first + x] === -Infinity) continue;
-          sum += sampleDepths[first + x];
-          count++;
-        }
-      }
-      depths[at] = count >= fewestSamples ? sum / count : NO_SURFACE;
-      const top = (row * width + column) * side;
-      const bottom = top + (side - 1) * width;
-      const range =
-        Math.abs(sampleDepths[top] - sampleDepths[bottom + side - 1]) +
-        Math.abs(sampleDepths[bottom] - sampleDepths[top + side - 1]);
-      if (range > TALL_STEP && count === side * side) depths[at] = sampleDepths[top];
+    const side = samplesPerSide | 0;
+    const width = sampleLens.width | 0;
+    const start = this.at(this.region.left, row) | 0;
+    const end = this.at(this.region.right, row) | 0;
+    const [across, down] = [side - 1, (side - 1) * width];
+    for (let at = start, first = ((row * width + this.region.left) * side) | 0; at < end; at++, first += side) {
       dimming[at] = 0;
+      const topLeft = samples[first];
+      if (topLeft === -Infinity && needsAll) continue;
+      const topRight = samples[first + across];
+      const bottomLeft = samples[first + down];
+      const bottomRight = samples[first + down + across];
+      // One missing sample makes the mean −Infinity.
+      const mean = side > 2 ? meanOf(samples, first, side, width) : (topLeft + topRight + bottomLeft + bottomRight) / 4;
+      if (mean !== -Infinity) {
+        depths[at] = Math.abs(topLeft - bottomRight) + Math.abs(bottomLeft - topRight) > TALL_STEP ? topLeft : mean;
+      } else if (!needsAll) {
+        depths[at] = meanOfCovered(samples, first, side, width);
+      }
     }
   }
 
@@ -80,15 +74,40 @@ export class Relief {
   }
 
   private applyRow(row: number, pixels: Float32Array, width: number): void {
-    const { dimming } = this;
-    const { left, right } = this.region;
-    for (let column = left, at = this.at(left, row); column < right; column++, at++) {
+    const { dimming, region } = this;
+    const end = this.at(region.right, row) | 0;
+    for (
+      let at = this.at(region.left, row) | 0, pixel = ((row * width + region.left) * 4) | 0;
+      at < end;
+      at++, pixel += 4
+    ) {
+      if (dimming[at] === 0) continue;
       const amount = dimming[at] > MOST_BRIGHTENING ? dimming[at] : MOST_BRIGHTENING;
       const kept = 1 / (1 + amount + amount * amount);
-      const pixel = (row * width + column) * 4;
       pixels[pixel] *= kept;
-      pixels[pixel + 1] *= kept;
-      pixels[pixel + 2] *= kept;
+      pixels[pixel | 1] *= kept;
+      pixels[pixel | 2] *= kept;
     }
   }
+}
+
+function meanOf(samples: Float32Array, first: number, side: number, width: number): number {
+  let sum = 0;
+  for (let start = first; start < first + side * width; start += width) {
+    for (let at = start; at < start + side; at++) sum += samples[at];
+  }
+  return sum / (side * side);
+}
+
+function meanOfCovered(samples: Float32Array, first: number, side: number, width: number): number {
+  let sum = 0;
+  let count = 0;
+  for (let start = first; start < first + side * width; start += width) {
+    for (let at = start; at < start + side; at++) {
+      if (samples[at] === -Infinity) continue;
+      sum += samples[at];
+      count++;
+    }
+  }
+  return count > 0 ? sum / count : NO_SURFACE;
 }

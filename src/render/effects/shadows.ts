@@ -1,6 +1,6 @@
 import type { Steps } from '../../geometry/steps.ts';
 import { identity, inOrder, type Matrix, matrixOfRows, rowOf, translation, transposed } from '../../math/matrix.ts';
-import { clamp, smoothstep } from '../../math/scalar.ts';
+import { clamp, mix, smoothstep } from '../../math/scalar.ts';
 import { add, cross, length, normalize, subtract, type Vec3 } from '../../math/vector.ts';
 import { orientationOf } from '../../scene/orientation.ts';
 import type { View } from '../../scene/view.ts';
@@ -42,13 +42,10 @@ interface Drawn {
 /** The scene's depth as the main light sees it. Whatever is farther from the light than that is in shadow. */
 export class ShadowMap {
   private readonly buffer = new VisibilityBuffer();
-  /** From view space to the light's own, which has the light on its z axis. */
-  private toLight = identity();
+  /** From view space to the first texel of a lookup, before the division by w, and to z toward the light. */
+  private toTexels = identity();
   private lens = lensOfLight(1, 0);
-  /** A lookup spans this many texels a side. */
-  private taps = 2;
-  /** The share of the light that a full shadow takes. */
-  private darkness = 0;
+  private filter = { span: 1, lift: 0.5, darknessPerTexel: 0.5 };
 
   private drawn?: Drawn = undefined;
 
@@ -66,7 +63,7 @@ export class ShadowMap {
     if (!isSameLens || view.zoom !== drawn.view.zoom || view.pan !== drawn.view.pan) return false;
     const turn = inOrder(transposed(orientationOf(view)), drawn.turn);
     if (length(subtract(rowOf(turn, 2), aim.direction)) * lens.scaleX > drawn.lag) return false;
-    this.toLight = inOrder(aim.centering, turn);
+    this.place(inOrder(aim.centering, turn));
     return true;
   }
 
@@ -76,14 +73,19 @@ export class ShadowMap {
     this.drawn = undefined;
     if (!aim) return false;
     const look = lookFrom(aim.direction);
-    this.darkness = aim.strength * (1 - LIGHT_IN_SHADOW);
-    this.taps = aim.taps;
+    const toLight = inOrder(aim.centering, look);
     this.lens = lensOfLight(aim.size, aim.perspective);
-    this.toLight = inOrder(aim.centering, look);
+    this.filter = {
+      span: aim.taps - 1,
+      // Lifted off its surface by the reach of the lookup, a point cannot be shadowed by that surface.
+      lift: (0.75 * aim.taps) / this.lens.scaleX,
+      darknessPerTexel: (aim.strength * (1 - LIGHT_IN_SHADOW)) / (aim.taps - 1) ** 2,
+    };
+    this.place(toLight);
 
     this.buffer.clear(this.lens.width, this.lens.height);
     yield* drawFaces(instances, vertices, {
-      toView: inOrder(frame.camera.toView, this.toLight),
+      toView: inOrder(frame.camera.toView, toLight),
       lens: this.lens,
       rasterizer: new TriangleRasterizer(this.buffer, this.lens),
       takes: isOpaque,
@@ -99,15 +101,23 @@ export class ShadowMap {
     return true;
   }
 
+  /** `toLight` takes view space to the light's own, which has the light on its z axis. */
+  private place(toLight: Matrix): void {
+    const { centerX, scaleX, perspective } = this.lens;
+    const first = centerX - this.filter.span / 2;
+    const lean = -first * perspective;
+    this.toTexels = inOrder(toLight, matrixOfRows([scaleX, 0, lean, first], [0, -scaleX, lean, first], [0, 0, 1, 0]));
+  }
+
   /** Finds the share of the main light at each fragment, from the depths around its place in the map. */
   findShadows(): void {
     const { count, position, normal, unshadowed } = fragments;
-    const { toLight: m, taps, darkness } = this;
-    const { width, centerX, scaleX, perspective } = this.lens;
-    const { depths } = this.buffer;
-    const reach = taps / 2;
-    // Lifted off its surface by the reach of the lookup, a point cannot be shadowed by that surface.
-    const lift = (1.5 * reach) / scaleX;
+    const { lift, span, darknessPerTexel } = this.filter;
+    const { perspective } = this.lens;
+    const { depths, width } = this.buffer;
+    const m = toTexels;
+    const limit = width - span - 1;
+    for (let k = 0; k < 12; k++) m[k] = this.toTexels[k];
 
     for (let i = 0; i < count; i++) {
       const px = position.x[i] + lift * normal.x[i];
@@ -115,30 +125,31 @@ export class ShadowMap {
       const pz = position.z[i] + lift * normal.z[i];
       const z = m[8] * px + m[9] * py + m[10] * pz + m[11];
       const inverseW = 1 / (1 - z * perspective);
-      const x = (m[0] * px + m[1] * py + m[2] * pz + m[3]) * inverseW * scaleX + centerX - 0.5;
-      const y = centerX - 0.5 - (m[4] * px + m[5] * py + m[6] * pz + m[7]) * inverseW * scaleX;
+      const x = (m[0] * px + m[1] * py + m[2] * pz + m[3]) * inverseW;
+      const y = (m[4] * px + m[5] * py + m[6] * pz + m[7]) * inverseW;
       const depth = (z + lift / 2) * inverseW;
-      if (!(x > reach && y > reach && x < width - reach - 1 && y < width - reach - 1)) {
-        unshadowed[i] = 1;
-        continue;
-      }
+      unshadowed[i] = 1;
+      if (!(x > 0 && y > 0 && x < limit && y < limit)) continue;
 
-      // A box of taps − 1 texels slides smoothly over the map, so the first and last of each row count in part.
-      const left = (x | 0) + 1 - reach;
-      const top = (y | 0) + 1 - reach;
+      // A box of `span` texels slides smoothly over the map, so the first and last rows and columns count in part.
       const pastX = x - (x | 0);
       const pastY = y - (y | 0);
-      let blocked = 0;
-      for (let row = 0; row < taps; row++) {
-        const first = (top + row) * width + left;
-        let inRow = +(depths[first] > depth) * (1 - pastX) + +(depths[first + taps - 1] > depth) * pastX;
-        for (let column = 1; column < taps - 1; column++) inRow += +(depths[first + column] > depth);
-        blocked += inRow * (row === 0 ? 1 - pastY : row === taps - 1 ? pastY : 1);
-      }
-      unshadowed[i] = 1 - (darkness * blocked) / ((taps - 1) * (taps - 1));
+      const first = (Math.imul(y | 0, width) + (x | 0)) | 0;
+      const last = (first + Math.imul(span, width)) | 0;
+      let blocked = mix(blockers(depths, first, span, pastX, depth), blockers(depths, last, span, pastX, depth), pastY);
+      for (let at = (first + width) | 0; at < last; at += width) blocked += blockers(depths, at, span, pastX, depth);
+      unshadowed[i] -= darknessPerTexel * blocked;
     }
   }
 }
+
+/** The matrix in use, where the loop can read it without checks. */
+const toTexels = identity();
+
+/** How many texels of a row are nearer to the light than `depth`. `span` is 1 or 3. */
+const blockers = (depths: Float32Array, at: number, span: number, past: number, depth: number): number =>
+  mix(+(depths[at] > depth), +(depths[at + span] > depth), past) +
+  (span === 1 ? 0 : +(depths[at + 1] > depth) + +(depths[at + 2] > depth));
 
 /** How the map looks at the model. */
 interface Aim {

@@ -1,4 +1,5 @@
 import { RUN_LENGTH } from '../../geometry/steps.ts';
+import { lesser } from '../../math/scalar.ts';
 import { type ProjectedVertices, SUBSAMPLES } from './vertices.ts';
 
 const integers = (each = 1): Int32Array => new Int32Array(RUN_LENGTH * each);
@@ -92,9 +93,6 @@ export function setUp({ points, depths }: ProjectedVertices, backSign: number): 
     setEdge(shortEdges, (i << 1) | 1, xOf[middle & 3], middle >> 2, xOf[bottom & 3], bottom >> 2);
   }
 }
-
-/** `Math.min`, with a mask in place of its branch. */
-export const lesser = (one: number, other: number): number => (other + ((one - other) & ((one - other) >> 31))) | 0;
 
 const rowAt = (y: number): number => (y + 255) >> 8;
 

@@ -2,11 +2,11 @@ import { groupByKey } from '../../geometry/corners.ts';
 import type { Mesh, Range } from '../../geometry/mesh.ts';
 import { RUN_LENGTH } from '../../geometry/steps.ts';
 import { determinant, type Matrix } from '../../math/matrix.ts';
-import { clamp } from '../../math/scalar.ts';
+import { clamp, lesser } from '../../math/scalar.ts';
 import type { Lens } from '../camera/camera.ts';
 import { Clipper } from './clip.ts';
 import type { Layers } from './layers.ts';
-import { batch, cull, lesser, setUp } from './setup.ts';
+import { batch, cull, setUp } from './setup.ts';
 import type { ProjectedVertices } from './vertices.ts';
 import type { VisibilityBuffer } from './visibility.ts';
 

@@ -8,11 +8,9 @@ const MAX_SAMPLES = 256;
 /** In a moving picture, triangles count as one surface if their slopes differ by less than about 25 degrees. */
 const SAME_SURFACE_BEND = 0.5;
 
-// The triangles in the current pixel: their ids, their numbers of samples, and the sums of those samples' x and y.
-const ids = new Int32Array(MAX_SAMPLES);
-const counts = new Int32Array(MAX_SAMPLES);
-const sumsX = new Int32Array(MAX_SAMPLES);
-const sumsY = new Int32Array(MAX_SAMPLES);
+const integers = (): Int32Array => new Int32Array(MAX_SAMPLES);
+/** The triangles in the current pixel: their ids, their numbers of samples, and the sums of those samples' x and y. */
+const inPixel = { ids: integers(), counts: integers(), sumsX: integers(), sumsY: integers() };
 
 /** Turns samples into fragments, so that a triangle is shaded once in each pixel, however many samples it holds. */
 export class Gatherer {
@@ -42,11 +40,11 @@ export class Gatherer {
     for (const rowsInAStep = Math.ceil(STEP_LENGTH / (right - left)); row < bottom; row++) {
       this.gatherRow(row, left, right);
       if ((row + 1 - top) % rowsInAStep !== 0) continue;
-      this.shadeBatch();
+      this.flush();
       yield;
       fragments.count = 0;
     }
-    this.shadeBatch();
+    this.flush();
   }
 
   private gatherRow(row: number, left: number, right: number): void {
@@ -56,18 +54,37 @@ export class Gatherer {
       return;
     }
     for (let column = left, pixel = row * width + left; column < right; column++, pixel++) {
-      if (ids[pixel] !== NOTHING) this.add(pixel, ids[pixel], 1, column, row, 1);
+      if (ids[pixel] !== NOTHING) this.add(pixel, ids[pixel], column, row, 1);
     }
   }
 
-  /** Two rows of samples from `y`, in blocks of two by two. */
+  /** Two rows of samples from `y`, in blocks of two by two. One on a smooth surface of one material is one fragment. */
   private gatherBlocks(y: number, left: number, right: number): void {
-    const { ids, width } = this.buffer;
-    const shift = this.frame.samplesPerSide - 1;
-    const rowStart = (y >> shift) * (width >> shift);
-    for (let x = left, first = y * width + left; x < right; x += 2, first += 2) {
-      if (this.isOneSurface(first)) {
-        if (ids[first] !== NOTHING) this.add(rowStart + (x >> shift), ids[first], 2, 2 * x + 1, 2 * y + 1, 4);
+    const { ids, depths, slopes, sources } = this.buffer;
+    const width = this.buffer.width | 0;
+    const shift = (this.frame.samplesPerSide - 1) | 0;
+    const rowStart = ((y >> shift) * (width >> shift)) | 0;
+    const level = 1 / this.frame.sampleLens.scaleX;
+    const coverage = 4 >> (2 * shift);
+    for (let x = left | 0, upper = (y * width + left) | 0; x < right; x += 2, upper += 2) {
+      const lower = (upper + width) | 0;
+      const a = ids[upper];
+      const b = ids[upper + 1];
+      const c = ids[lower];
+      const d = ids[lower + 1];
+      if ((a | b | c | d) === NOTHING) continue;
+
+      const draw = sources[a << 1];
+      const slopeX = slopes[Math.imul(a, 3)];
+      const slopeY = slopes[Math.imul(a, 3) + 1];
+      const corner = depths[upper];
+      // An empty sample is infinitely far off.
+      const step = Math.abs(depths[upper + 1] - corner - slopeX) + Math.abs(depths[lower] - corner - slopeY);
+      const twist = Math.abs(depths[lower + 1] - corner - slopeX - slopeY);
+      const bend = Math.abs(slopes[Math.imul(d, 3)] - slopeX) + Math.abs(slopes[Math.imul(d, 3) + 1] - slopeY);
+      const isSmooth = step + bend + twist < 2 * SAME_SURFACE_BEND * (level + Math.abs(slopeX) + Math.abs(slopeY));
+      if (isSmooth && ((draw ^ sources[b << 1]) | (draw ^ sources[c << 1]) | (draw ^ sources[d << 1])) === 0) {
+        this.add(rowStart + (x >> shift), a, x + 0.5, y + 0.5, coverage);
       } else if (shift === 1) {
         this.gatherPixel(x >> 1, y >> 1);
       } else {
@@ -77,30 +94,9 @@ export class Gatherer {
     }
   }
 
-  /** Whether the two by two samples from `first` are all empty, or all on one smooth surface of one material. */
-  private isOneSurface(first: number): boolean {
-    const { ids, depths, slopes, sources, width } = this.buffer;
-    const a = ids[first];
-    const b = ids[first + 1];
-    const c = ids[first + width];
-    const d = ids[first + width + 1];
-    if (((a ^ b) | (a ^ c) | (a ^ d)) === 0) return true;
-    if (a === NOTHING || b === NOTHING || c === NOTHING || d === NOTHING) return false;
-    const draw = sources[a * 2];
-    if (((draw ^ sources[b * 2]) | (draw ^ sources[c * 2]) | (draw ^ sources[d * 2])) !== 0) return false;
-
-    const slopeX = slopes[a * 3];
-    const slopeY = slopes[a * 3 + 1];
-    const step =
-      Math.abs(depths[first + 1] - depths[first] - slopeX) + Math.abs(depths[first + width] - depths[first] - slopeY);
-    const bend = Math.abs(slopes[d * 3] - slopeX) + Math.abs(slopes[d * 3 + 1] - slopeY);
-    const twist = Math.abs(depths[first + width + 1] - depths[first] - slopeX - slopeY);
-    const level = 1 / this.frame.sampleLens.scaleX;
-    return step + bend + twist < 2 * SAME_SURFACE_BEND * (level + Math.abs(slopeX) + Math.abs(slopeY));
-  }
-
   private gatherPixel(column: number, row: number): void {
     const { buffer, layers } = this;
+    const { ids, counts, sumsX, sumsY } = inPixel;
     const side = this.frame.samplesPerSide;
     const pixel = row * this.frame.camera.lens.width + column;
     const left = column * side;
@@ -128,7 +124,9 @@ export class Gatherer {
         }
       }
     }
-    for (let i = 0; i < found; i++) this.add(pixel, ids[i], counts[i], sumsX[i], sumsY[i], counts[i]);
+    for (let i = 0; i < found; i++) {
+      this.add(pixel, ids[i], sumsX[i] / counts[i], sumsY[i] / counts[i], counts[i] / (side * side));
+    }
   }
 
   /** Whether all samples of a pixel have the same layers over the same triangle. */
@@ -146,26 +144,27 @@ export class Gatherer {
   /** The see-through layers of a square of samples from front to back, then the opaque triangle behind them. */
   private addStack(pixel: number, x: number, y: number, side: number, { heads, ids, behind }: Layers): void {
     const sample = y * this.buffer.width + x;
-    const twiceX = 2 * x + side - 1;
-    const twiceY = 2 * y + side - 1;
+    const column = x + (side - 1) / 2;
+    const row = y + (side - 1) / 2;
+    const coverage = (side / this.frame.samplesPerSide) ** 2;
     for (let layer = heads[sample], i = 0; layer !== NO_LAYER && i < MAX_LAYERS; layer = behind[layer], i++) {
-      this.add(pixel, ids[layer], 2, twiceX, twiceY, i === 0 ? side * side : 0);
+      this.add(pixel, ids[layer], column, row, i === 0 ? coverage : 0);
     }
-    if (this.buffer.ids[sample] !== NOTHING) this.add(pixel, this.buffer.ids[sample], 2, twiceX, twiceY, 0);
+    if (this.buffer.ids[sample] !== NOTHING) this.add(pixel, this.buffer.ids[sample], column, row, 0);
   }
 
-  /** A fragment at the mean of `count` places whose x and y add up to `sumX` and `sumY`, that stands for `samples`. */
-  private add(pixel: number, id: number, count: number, sumX: number, sumY: number, samples: number): void {
-    const side = this.frame.samplesPerSide;
+  private add(pixel: number, id: number, column: number, row: number, coverage: number): void {
     const i = fragments.count++;
     fragments.pixel[i] = pixel;
     fragments.id[i] = id;
-    fragments.column[i] = sumX / count;
-    fragments.row[i] = sumY / count;
-    fragments.coverage[i] = samples / (side * side);
-    if (fragments.count === BATCH_SIZE) {
-      this.shadeBatch();
-      fragments.count = 0;
-    }
+    fragments.column[i] = column;
+    fragments.row[i] = row;
+    fragments.coverage[i] = coverage;
+    if (i === BATCH_SIZE - 1) this.flush();
+  }
+
+  private flush(): void {
+    this.shadeBatch();
+    fragments.count = 0;
   }
 }

@@ -92,7 +92,8 @@ function addDiffuse(light: Light, isShadowed: number, isPhong: number): void {
     // With R = 2 (N·L) N − L and H = (L + V) / |L + V|, both R·V and N·H follow from the dot products at hand.
     const lDotV = toEye.x[i] * x + toEye.y[i] * y + toEye.z[i] * z;
     const sum = nDotL + nDotV[i];
-    const margin = isPhong !== 0 ? 2 * nDotL * nDotV[i] - lDotV - limit[i] : sum * Math.abs(sum) * limit[i] - 2 - 2 * lDotV;
+    const margin =
+      isPhong !== 0 ? 2 * nDotL * nDotV[i] - lDotV - limit[i] : sum * Math.abs(sum) * limit[i] - 2 - 2 * lDotV;
     fragment[glintCount] = i;
     glintNDotL[glintCount] = nDotL;
     glintLDotV[glintCount] = lDotV;

@@ -3,7 +3,7 @@ import { mix } from '../../math/scalar.ts';
 import type { Material } from '../../scene/material.ts';
 import type { Draw } from '../draws.ts';
 import type { Frame } from '../frame.ts';
-import { type Colors } from './columns.ts';
+import type { Colors } from './columns.ts';
 import { facets } from './facets.ts';
 import { BATCH_SIZE, fragments } from './fragments.ts';
 import { MIN_ROUGHNESS } from './illumination.ts';
