@@ -11,7 +11,10 @@ const FLAT = 0.99999;
 export interface Edges {
   /** Two position indices each. */
   readonly ends: Uint32Array;
-  /** The third vertex of the triangle on either side. The second is NO_VALUE at a crease or a border. */
+  /**
+   * The third vertex of the triangle on either side. The second is NO_VALUE at a crease or a border, and the same as
+   * the first where a piece was cut from a larger surface.
+   */
   readonly wings: Uint32Array;
   /** The corner at which each edge starts. */
   readonly corners: Uint32Array;
@@ -29,9 +32,7 @@ export function* polygonEdges(mesh: Mesh, creases?: Uint8Array): Steps<Edges> {
   const faces = yield* faceNormalSteps(mesh);
   const isAdded = (edge: number): boolean => hasBit(diagonals, edge) && hasBit(diagonals, rings[edge]);
   const isLeftOut = (edge: number): boolean =>
-    creases
-      ? rings[edge] === edge && !hasBit(creases, edge)
-      : isAdded(edge) && Math.abs(cosineBetween(faces, triangleOfCorner(edge), triangleOfCorner(rings[edge]))) > FLAT;
+    isAdded(edge) && Math.abs(cosineBetween(faces, triangleOfCorner(edge), triangleOfCorner(rings[edge]))) > FLAT;
 
   const kept = new Uint32Array(triangles.length);
   const partStarts = new Uint32Array(parts.length + 1);

@@ -143,6 +143,24 @@ describe('a moving frame', () => {
     expect(data).toEqual(full);
   });
 
+  test('of a huge mesh, zoomed in, has the true edges from only the pieces on screen', async () => {
+    const side = 320;
+    const sheet = createMesh({
+      positions: new Float32Array(3 * (side + 1) ** 2).map((_, at) => {
+        const vertex = Math.floor(at / 3);
+        return [vertex % (side + 1), Math.floor(vertex / (side + 1)), 0][at % 3];
+      }),
+      triangles: new Uint32Array(6 * side ** 2).map((_, at) => {
+        const quad = Math.floor(at / 6);
+        return quad + Math.floor(quad / side) + [0, 1, side + 2, 0, side + 2, side + 1][at % 6];
+      }),
+      diagonals: new Uint8Array(2 * side ** 2).map((_, triangle) => (triangle % 2 ? 0b001 : 0b100)),
+    });
+    const { drawn, decibels } = await compare(sceneOf(node(sheet)), { style: 'wire', view: 'front', zoom: 25 });
+    expect(drawn).toBeLessThan(side ** 2 / 2);
+    expect(decibels).toBeGreaterThan(45);
+  });
+
   test('thins a cloud without opening holes', async () => {
     const random = seeded(2);
     const cloud = dots(range(60_000).map(() => [random(-1, 1), random(-1, 1), 0]));

@@ -34,12 +34,12 @@ export function byKey(items: Uint32Array, keyOf: (item: number) => number): [num
 }
 
 /** Cuts a patch by place and by kind. */
-export function piecesOf(patch: Patch, layout: Layout, findsCreases: boolean): Piece[] {
+export function piecesOf(patch: Patch, layout: Layout, diagonals?: Uint8Array): Piece[] {
   const { rows, triangles } = patch;
   const { width } = layout;
   const positions = positionsOf(patch, width);
   const sameVertex = firstAtSamePosition(positions);
-  const creases = findsCreases ? findCreases(patch, width, positions, sameVertex) : undefined;
+  const creases = findCreases(patch, width, positions, sameVertex);
   const kindOf = (triangle: number): number => rows[triangles[triangle * 3] * width + KIND];
 
   return byPlace(positions, triangles, 3, triangles.length > 6 * PIECE_SIZE ? PIECE_SIZE : Infinity)
@@ -53,8 +53,11 @@ export function piecesOf(patch: Patch, layout: Layout, findsCreases: boolean): P
       const attributes = attributesOf(rows, layout, kind, used, used.length > places.length ? indices : undefined);
       const fields = { positions: pickRows(positions, 3, places), triangles: corners, ...attributes };
       return {
-        ...createPiece(fields, Math.floor(kind / KINDS_PER_MATERIAL)),
-        creases: creases && new Uint8Array(chosen.length).map((_, i) => creases[chosen[i]]),
+        ...createPiece(
+          { ...fields, diagonals: diagonals && bytesAt(diagonals, chosen) },
+          Math.floor(kind / KINDS_PER_MATERIAL),
+        ),
+        creases: bytesAt(creases, chosen),
         sources: isFlexible(layout) ? new Uint32Array(pickRows(rows, width, used, SOURCE, 1)) : undefined,
       };
     });
@@ -69,6 +72,12 @@ function attributesOf(rows: Float32Array, layout: Layout, kind: number, used: Ui
       return [name, { values: name === 'normals' || name === 'uvs' ? values : values.map(atLeastZero), indices }];
     });
   return Object.fromEntries(attributes);
+}
+
+export function bytesAt(bytes: Uint8Array, places: Uint32Array): Uint8Array {
+  const picked = new Uint8Array(places.length);
+  for (let i = 0; i < places.length; i++) picked[i] = bytes[places[i]];
+  return picked;
 }
 
 const atLeastZero = (value: number): number => Math.max(value, 0);

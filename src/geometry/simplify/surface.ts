@@ -3,7 +3,7 @@ import { faceNormals } from '../face-normals.ts';
 import type { Mesh } from '../mesh.ts';
 import { firstAtSamePosition } from '../weld.ts';
 import { collapse } from './collapse.ts';
-import { piecesOf, surfaceOf } from './cut.ts';
+import { bytesAt, piecesOf, surfaceOf } from './cut.ts';
 import { joined, type Layout, layoutOf, type Patch, patchOf } from './patch.ts';
 import { type Delivery, type Flexible, sphereAround } from './pieces.ts';
 import { withoutSlivers } from './sketch.ts';
@@ -60,8 +60,10 @@ function areaOf(patch: Patch, { width }: Layout): number {
 export function* wholeSurface(mesh: Mesh): Generator<Delivery> {
   const layout = layoutOf(mesh);
   const blocks = byPlace(mesh.positions, mesh.triangles, 3, BLOCK_SIZE);
-  for (const triangles of blocks) {
-    const pieces = piecesOf(patchOf(mesh, layout, triangles, 0), layout, false);
+  const spans = blockSpans(mesh, blocks);
+  for (const [block, triangles] of blocks.entries()) {
+    const patch = patchOf(mesh, layout, triangles, block, spans);
+    const pieces = piecesOf(patch, layout, mesh.diagonals && bytesAt(mesh.diagonals, triangles));
     yield { pieces, error: 0, endsLevel: triangles === blocks.at(-1) };
   }
 }
@@ -101,7 +103,7 @@ function* coarserLevels(patches: Patch[], layout: Layout, full: Measures, error:
     if (count <= mostWorthwhile) {
       if (sum(patches.map((patch) => areaOf(patch, layout))) <= LEAST_AREA_SHARE * fullArea) return;
       for (const patch of patches) {
-        yield { pieces: piecesOf(patch, layout, true), error, endsLevel: patch === patches.at(-1) };
+        yield { pieces: piecesOf(patch, layout), error, endsLevel: patch === patches.at(-1) };
       }
       mostWorthwhile = WORTHWHILE_SHARE * count;
     }

@@ -31,7 +31,10 @@ async function buildInThread(jobs: readonly Job[], tell: Listener, signal: Abort
   const { Worker } = await import('node:worker_threads');
   const copier = new Copier(signal);
   const workerData = await copier.copy(
-    jobs.map(({ mesh, isWhole }) => ({ mesh: { ...mesh, lines: undefined, diagonals: undefined }, isWhole })),
+    jobs.map(({ mesh, isWhole }) => ({
+      mesh: { ...mesh, lines: undefined, diagonals: isWhole ? mesh.diagonals : undefined },
+      isWhole,
+    })),
   );
   signal.throwIfAborted();
   const worker = new Worker(new URL('./detail-worker.js', import.meta.url), {
@@ -60,6 +63,7 @@ class Copier {
 
   async copy(value: unknown): Promise<unknown> {
     if (value instanceof Float32Array || value instanceof Uint32Array) return this.copyArray(value);
+    if (value instanceof Uint8Array) return value.slice();
     if (typeof value !== 'object' || value === null) return value;
     const copy = (Array.isArray(value) ? [] : {}) as Record<string, unknown>;
     // Parts hold no arrays, and may be many.

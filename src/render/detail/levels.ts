@@ -16,6 +16,8 @@ export interface Level {
 interface StandIn {
   readonly original: Mesh;
   readonly error: number;
+  /** Whether its triangles are the original's own. */
+  readonly isExact: boolean;
   readonly creases?: Uint8Array;
 }
 
@@ -56,7 +58,7 @@ export class Levels {
       return;
     }
     const { pieces, error, endsLevel } = delivery;
-    for (const piece of pieces) this.arrived.push(this.adopt(piece, error));
+    for (const piece of pieces) this.arrived.push(this.adopt(piece, error, error === 0 && !isSketch));
     if (!endsLevel) return;
     // A sketch gives way as the true levels reach its own.
     const others = this.list.filter((level) => isSketch || !level.isSketch || level.error > error);
@@ -70,12 +72,12 @@ export class Levels {
     this.list = this.list.filter((level) => !level.isSketch);
   }
 
-  private adopt({ mesh: sent, sphere, creases, sources }: Piece, error: number): Piece {
+  private adopt({ mesh: sent, sphere, creases, sources }: Piece, error: number, isExact: boolean): Piece {
     allPoints ??= sequence(PIECE_SIZE);
     const points = allPoints.subarray(0, sent.triangles.length > 0 ? 0 : sent.positions.length / 3);
     const [whole] = createMesh({ ...sent, points, parts: undefined }).parts;
     const mesh = createMesh({ ...sent, points, parts: [{ ...whole, material: sent.parts[0].material }] });
-    standIns.set(mesh, { original: this.original, error, creases });
+    standIns.set(mesh, { original: this.original, error, isExact, creases });
     return { mesh, sphere, sources };
   }
 }

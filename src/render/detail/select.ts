@@ -176,15 +176,14 @@ export class Selection {
       // Zoomed in, most points are off screen.
       const most = MOST_POINTS * Math.max(frame.view.zoom, 1) ** 2;
       if ((level?.count ?? primitiveCount(mesh)) > most) return list.find(({ count }) => count <= most);
-    } else if (style.marks === 'edges') {
-      // Only simplified levels know their creases.
-      return level?.error === 0 && !(level.isSketch && error > 0) ? undefined : level;
     }
-    if (level) return level;
-    const isWorthCutting = isCloud || (primitiveCount(mesh) > 2 * PIECE_SIZE && !mesh.drifts);
+    const isHuge = primitiveCount(mesh) >= HURRIED_SIZE;
+    const showsEdges = !isCloud && style.marks === 'edges';
+    if (level && !(showsEdges && error === 0 && (level.isSketch || !isHuge))) return level;
+    const isWorthCutting = isCloud || (!mesh.drifts && (showsEdges ? isHuge : primitiveCount(mesh) > 2 * PIECE_SIZE));
     if (levels.isFinished && isWorthCutting) this.details?.askForWhole(levels);
-    // Until that is there, a picture that is a little off is better than a stall.
-    return primitiveCount(mesh) >= HURRIED_SIZE && (isWorthCutting || error > 0) ? list[0] : undefined;
+    // Until that is there, a picture that is a little off is better than a stall, unless it lacks what was asked for.
+    return isHuge && (error > 0 || (isWorthCutting && !showsEdges)) ? list[0] : undefined;
   }
 
   /** Gives the number of the level's triangles that it adds. */

@@ -28,6 +28,7 @@ export interface Paint {
 export class LineDrawer {
   /** A level of detail has the creases and outlines of its mesh, but its other edges are its own. */
   private isStandIn = false;
+  private isPiece = false;
   private readonly frame: Frame;
   private readonly pen: Pen;
   private readonly vertices: ProjectedVertices;
@@ -58,7 +59,8 @@ export class LineDrawer {
   }
 
   drawEdges(mesh: Mesh, edges: Edges, { start: first, end }: Range, toView: Matrix, paint: Paint): void {
-    this.isStandIn = standInOf(mesh) !== undefined;
+    this.isPiece = standInOf(mesh)?.creases !== undefined;
+    this.isStandIn = standInOf(mesh)?.isExact === false;
     for (let start = first; start < end; start += RUN_LENGTH) {
       this.drawEdgeRun(mesh, edges, { start, end: Math.min(start + RUN_LENGTH, end) }, toView, paint);
     }
@@ -98,7 +100,11 @@ export class LineDrawer {
     const x = (points[b * 2] - points[a * 2]) / pixel;
     const y = (points[b * 2 + 1] - points[a * 2 + 1]) / pixel;
     const oneArea = x * (points[one * 2 + 1] - points[a * 2 + 1]) - y * (points[one * 2] - points[a * 2]);
-    const otherArea = x * (points[other * 2 + 1] - points[a * 2 + 1]) - y * (points[other * 2] - points[a * 2]);
+    // The triangle across a cut is taken to be like this one.
+    const otherArea =
+      other === one && this.isPiece
+        ? -oneArea
+        : x * (points[other * 2 + 1] - points[a * 2 + 1]) - y * (points[other * 2] - points[a * 2]);
     // At an outline the surface folds back, and both triangles lie on one side of the edge.
     if (oneArea * otherArea >= 0) return FULL_STRENGTH;
     if (isOutlineOnly) return 0;
