@@ -11,7 +11,10 @@ import { fontPlugin } from './font-plugin.js';
 const CHUNKS = [
   { name: 'start', tags: ['$initial'] },
   { name: 'meshes', test: /(formats.(single-mesh|textures|text.pieces)|scene.measure|cli.progress)\.ts$/ },
-  { name: 'drawing', test: /(viewer.picture|viewer.source|present.(text|displays.half)|terminal.environment)\.ts$/ },
+  {
+    name: 'drawing',
+    test: /(viewer.(picture|source|cold-start)|present.(text|displays.half)|terminal.environment)\.ts$/,
+  },
   { name: 'still', test: /cli.render\.ts$/ },
   { name: 'terminal', test: /terminal.query\.ts$/ },
   { name: 'viewer', test: /viewer.viewer\.ts$/ },

@@ -18,6 +18,8 @@ async function runChunk(name, compile) {
 }
 
 async function importModule(name) {
+  // The caller finishes first, as it may have changed a flag of V8 for a moment, and bytecode would be refused.
+  await undefined;
   if (name.startsWith('node:')) return require(name);
   if (!name.startsWith('./')) return import(name);
   if (!chunks.has(name)) chunks.set(name, runChunk(name, compileOnce));

@@ -1,3 +1,4 @@
+import { fromCold } from '../viewer/cold-start.ts';
 import { pictureDrawer, type Subject } from '../viewer/picture.ts';
 import { type Choices, viewOf } from '../viewer/settings/options.ts';
 import type { Source } from '../viewer/source.ts';
@@ -17,7 +18,9 @@ export async function painterFor(output: Output, choices: Choices, progress = ne
     pictureDrawer(choices, { isText: format === 'txt' }),
   ]);
   return async function* (subjects) {
-    yield encode(draw(subjects, viewOf(subjects[0].scene, choices), gridOf(size), { backdrop }), size);
+    const view = viewOf(subjects[0].scene, choices);
+    const picture = fromCold(() => draw(subjects, view, gridOf(size), { backdrop }));
+    yield encode(picture, size);
   };
 }
 

@@ -1,6 +1,7 @@
 import type { Steps } from '../geometry/steps.ts';
 import type { Capabilities } from '../present/capabilities.ts';
 import { type Frame, openTerminal, type Terminal, type TerminalEvent } from '../terminal/terminal.ts';
+import { fromCold } from './cold-start.ts';
 
 /** The longest that drawing goes on before keys get their turn, in seconds. */
 const SLICE = 0.012;
@@ -47,6 +48,7 @@ class Loop<State, Event> {
   private state: State;
   private isStale = true;
   private isOver = false;
+  private hasShown = false;
   /** When the last frame was due. */
   private frameAt = -Infinity;
   private timer?: NodeJS.Timeout;
@@ -101,7 +103,8 @@ class Loop<State, Event> {
   private step(work: () => void): void {
     if (this.isOver) return;
     try {
-      work();
+      if (this.hasShown) work();
+      else fromCold(work);
       this.program.react(this.state, this.send);
       if (this.program.isDone(this.state)) this.end(() => this.resolve(this.state));
       else this.schedule();
@@ -131,7 +134,7 @@ class Loop<State, Event> {
     this.tick();
     const frame = this.program.draw(this.state, this.terminal);
     if (!frame) this.frameAt = -Infinity;
-    else if (!('next' in frame)) this.terminal.show(frame);
+    else if (!('next' in frame)) this.show(frame);
     else {
       this.drawing = { steps: frame, isStill: this.program.wakesAt(this.state) === Infinity };
       this.drawSlice(frame);
@@ -148,8 +151,13 @@ class Loop<State, Event> {
       return;
     }
     this.drawing = undefined;
-    if (this.terminal.isReady) this.terminal.show(step.value);
+    if (this.terminal.isReady) this.show(step.value);
     else this.isStale = true;
+  }
+
+  private show(frame: Frame): void {
+    this.hasShown = true;
+    this.terminal.show(frame);
   }
 
   private end(settle: () => void): void {
