@@ -61,11 +61,14 @@ function fetchCorners(start: number, end: number, indices: Uint32Array, values: 
   const { triangle } = facets;
   const { places, matrix, fetched } = scratch;
   for (let k = 0; k < 12; k++) matrix[k] = toView[k];
+  for (let i = start | 0; i < end; i++) places.a[i] = Math.imul(indices[Math.imul(triangle[i], 3)], 3);
   for (let i = start | 0; i < end; i++) {
     const first = Math.imul(triangle[i], 3);
-    places.a[i] = Math.imul(indices[first], 3);
     places.b[i] = Math.imul(indices[first + 1], 3);
     places.c[i] = Math.imul(indices[first + 2], 3);
+    fetched.a.x[i] = values[places.a[i]];
+    fetched.b.x[i] = values[places.b[i]];
+    fetched.c.x[i] = values[places.c[i]];
   }
   for (let i = start | 0; i < end; i++) {
     fetch(fetched.a, i, values, places.a[i], matrix);
@@ -75,7 +78,7 @@ function fetchCorners(start: number, end: number, indices: Uint32Array, values: 
 }
 
 function fetch(out: Vectors, i: number, values: Float32Array, at: number, m: Matrix): void {
-  const x = values[at];
+  const x = out.x[i];
   const y = values[at + 1];
   const z = values[at + 2];
   out.x[i] = m[0] * x + m[1] * y + m[2] * z + m[3];

@@ -5,7 +5,7 @@
 export const MIN_ROUGHNESS = 0.02;
 
 /** The exponent that gives a Phong highlight about the size of a Cook-Torrance one. */
-export const phongExponent = (mSquared: number): number => Math.max(1, (2 / mSquared - 2) / 4);
+export const phongExponent = (mSquared: number): number => (mSquared < 1 / 3 ? 0.5 / mSquared - 0.5 : 1);
 
 /** Past this x, e^−x leaves nothing that eight bits could show of even the sharpest highlight. */
 export const DECAY_LIMIT = 20;
@@ -16,7 +16,7 @@ const DECAY_TABLE = new Float64Array(DECAY_LIMIT * DECAY_STEPS).map((_, step) =>
 export function decay(x: number): number {
   if (!(x < DECAY_LIMIT)) return 0;
   const step = (x * DECAY_STEPS) | 0;
-  const rest = x - step / DECAY_STEPS;
+  const rest = x - step * (1 / DECAY_STEPS);
   return DECAY_TABLE[step] * (1 - rest * (1 - rest * (1 / 2 - rest * (1 / 6))));
 }
 

@@ -5,8 +5,8 @@ import { facets } from './facets.ts';
 import { BATCH_SIZE, fragments } from './fragments.ts';
 import { DECAY_LIMIT, distribution, fresnel, geometry, phongExponent, power } from './illumination.ts';
 
-/** A highlight weaker than e^−10 is under half a step of eight-bit sRGB, even on black. */
-const PHONG_REACH = 10;
+/** A highlight weaker than this is under half a step of eight-bit sRGB, even on black. */
+const FAINTEST_HIGHLIGHT = 1 / 8192;
 /** Over ambient light, a highlight whose peak is 1 no longer shows once it has decayed by e to this power. */
 const VISIBLE_DECAY = 5;
 /** A highlight narrower than a pixel would sparkle, so roughness grows with the turn of the normal across one. */
@@ -47,23 +47,27 @@ function prepare({ view, isMoving }: Frame): void {
   const { nDotV, s, mSquared, limit, exponent } = surface;
   const { normalSpread } = facets;
   const shine = +(view.illumination !== 'lambert');
-  const isPhong = view.illumination === 'phong';
+  const isPhong = +(view.illumination === 'phong');
   const widening = view.plain ? 0 : ROUGHNESS_PER_SPREAD;
   const leastDecay = view.plain && !isMoving ? DECAY_LIMIT : VISIBLE_DECAY;
   for (let i = 0; i < count; i++) {
     nDotV[i] = dotAt(normal, toEye, i);
     s[i] = shine * specularity[i];
     mSquared[i] = roughness[i] * roughness[i] + widening * normalSpread[facet[i]];
-    if (isPhong) {
+    if (isPhong !== 0) {
       exponent[i] = phongExponent(mSquared[i]);
-      // As log x ≤ x − 1.
-      limit[i] = Math.max(1 - PHONG_REACH / exponent[i], 0);
+      // (R·V)^p is too faint below e^−x, and that is at least (1 − x / 4)⁴.
+      const root = 1 - (Math.LN2 / 4) * (binaryDigits(s[i] * (1 / FAINTEST_HIGHLIGHT)) / exponent[i]);
+      limit[i] = root > 0 ? root * root * (root * root) : 0;
     } else {
       // The brighter a highlight's peak, the farther out it shows.
-      limit[i] = 1 + mSquared[i] * (leastDecay + Math.LN2 * (32 - Math.clz32(s[i] / mSquared[i])));
+      limit[i] = 1 + mSquared[i] * (leastDecay + Math.LN2 * binaryDigits(s[i] / mSquared[i]));
     }
   }
 }
+
+/** No less than the logarithm to base 2, and quick. */
+const binaryDigits = (value: number): number => 32 - Math.clz32(value);
 
 /** Also lists the `glints`. */
 function addDiffuse(light: Light, isShadowed: number, isPhong: number): void {
