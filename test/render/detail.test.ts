@@ -163,9 +163,9 @@ describe('a moving frame', () => {
 
   test('thins a cloud without opening holes', async () => {
     const random = seeded(2);
-    const cloud = dots(range(60_000).map(() => [random(-1, 1), random(-1, 1), 0]));
+    const cloud = dots(range(150_000).map(() => [random(-1, 1), random(-1, 1), 0]));
     const { data, drawn } = await compare(sceneOf(node(cloud)), { view: 'front', background: undefined, zoom: 0.7 });
-    expect(drawn).toBeLessThan(20_000);
+    expect(drawn).toBeLessThanOrEqual(50_000);
     const alphas = range(900).map((i) => data[((15 + Math.floor(i / 30)) * CANVAS.width + 45 + (i % 30)) * 4 + 3]);
     expect(Math.min(...alphas)).toBe(255);
   });

@@ -37,7 +37,7 @@ export function collapse(patch: Patch, layout: Layout, error: number): Patch {
     const perError = name === 'uvs' ? SLIDE_WEIGHT * lengthPerUv(patch, width, first) : DRIFT_WEIGHT;
     weights.fill(name === 'uvs' || name === 'drifts' ? perError / error : WEIGHTS[name], first, first + size);
   }
-  const flags = vertexFlags(patch, layout, error);
+  const settings = [weights, vertexFlags(patch, layout, error), 0, error, OPTIONS] as const;
   // A vertex that is to deform must stay where its joints and morphs are known.
   if (isFlexible(layout)) {
     const { rows } = patch;
@@ -47,29 +47,14 @@ export function collapse(patch: Patch, layout: Layout, error: number): Patch {
       width,
       rows,
       width,
-      weights,
-      flags,
-      0,
-      error,
-      OPTIONS,
+      ...settings,
     );
     return remade(patch, rows, triangles, width);
   }
   const triangles = patch.triangles.slice();
   const moved = patch.rows.slice();
   const rows = patch.rows.slice();
-  const [count] = MeshoptSimplifier.simplifyWithUpdate(
-    triangles,
-    moved,
-    width,
-    rows,
-    width,
-    weights,
-    flags,
-    0,
-    error,
-    OPTIONS,
-  );
+  const [count] = MeshoptSimplifier.simplifyWithUpdate(triangles, moved, width, rows, width, ...settings);
   copyPositions(moved, rows, width);
   return remade(patch, rows, triangles.slice(0, count), width);
 }

@@ -15,6 +15,8 @@ const BLOCK_SIZE = 16_384;
 const USUAL_JOIN = 2 * BLOCK_SIZE;
 const STALLED_JOIN = 6 * BLOCK_SIZE;
 const STALLED_SHARE = 0.9;
+/** Cuts keep all of the full mesh's vertices, so those of a huge mesh have to go sooner. */
+const LEAST_JOINED_SHARE = 1 / 40;
 /** In radii of the mesh. Where less is needed, so little is on screen that the full mesh is cheap. */
 const FINEST_ERROR = 3e-4;
 const COARSEST_FIRST_ERROR = 0.0015;
@@ -108,7 +110,11 @@ function* coarserLevels(patches: Patch[], layout: Layout, full: Measures, error:
       mostWorthwhile = WORTHWHILE_SHARE * count;
     }
     // Where little is gained, it may be the cuts that are in the way.
-    const larger = joinSmall(patches, layout, count > STALLED_SHARE * lastCount ? STALLED_JOIN : USUAL_JOIN);
+    const most = Math.max(
+      count > STALLED_SHARE * lastCount ? STALLED_JOIN : USUAL_JOIN,
+      LEAST_JOINED_SHARE * full.count,
+    );
+    const larger = joinSmall(patches, layout, most);
     lastCount = count;
     if (count * 3 < countOf(source) || larger.length < patches.length) source = larger;
     error *= STEPS.find(({ upTo }) => count <= upTo)?.step ?? LARGEST_STEP;

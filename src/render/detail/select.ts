@@ -16,6 +16,8 @@ import { type Rig, rigsOf } from './poses.ts';
 
 /** More would not keep moving. */
 const MOST_POINTS = 500_000;
+/** This many cost little, and on a small screen each one shows. */
+const FREE_POINTS = 50_000;
 /** Smaller meshes have no levels. */
 const FEWEST_TRIANGLES = 48;
 const FEWEST_POINTS = 4096;
@@ -168,7 +170,7 @@ export class Selection {
   }
 
   /** Undefined calls for the mesh itself. */
-  private levelWithin(levels: Levels, error: number, { frame, style, share }: Round): Level | undefined {
+  private levelWithin(levels: Levels, error: number, { instances, frame, style, share }: Round): Level | undefined {
     const { mesh, list } = levels;
     const isCloud = mesh.triangles.length === 0;
     const level = levels.within(isCloud ? error : error * share);
@@ -176,6 +178,8 @@ export class Selection {
       // Zoomed in, most points are off screen.
       const most = MOST_POINTS * Math.max(frame.view.zoom, 1) ** 2;
       if ((level?.count ?? primitiveCount(mesh)) > most) return list.find(({ count }) => count <= most);
+      const free = FREE_POINTS / instances.count;
+      if (level && level.count < free) return list.find(({ count }) => count <= free);
     }
     const isHuge = primitiveCount(mesh) >= HURRIED_SIZE;
     const showsEdges = !isCloud && style.marks === 'edges';
