@@ -5,7 +5,7 @@ import type { Job, Progress } from '../../geometry/simplify/simplify.ts';
 /** Up to this many triangles or points in all, each step is about as short as a frame, and no thread is started. */
 const MOST_IN_PROCESS = 10_000;
 /** The numbers that are copied between two looks at the keyboard. */
-const COPY_LENGTH = 1 << 22;
+const COPY_LENGTH = 1 << 21;
 
 type Listener = (progress: Progress) => void;
 
