@@ -9,8 +9,6 @@ import { isTerminal } from './stdout.ts';
 
 const STILL_SIZE: Size = [800, 600];
 const PIPE_SIZE: Size = [80, 24];
-/** Past this, packing a PNG a little less tightly saves a noticeable wait. */
-const MANY_PIXELS = 4e6;
 
 /** What a still picture becomes: text, whose sizes are in cells, or a PNG file, whose sizes are in pixels. */
 export interface Medium {
@@ -60,8 +58,7 @@ async function textMedium(given: Choices, isForTerminal: boolean): Promise<Mediu
 const pngMedium = ({ size = STILL_SIZE }: Choices): Medium => ({
   size,
   gridOf: ([width, height]) => ({ width, height, pixelAspect: 1 }),
-  encode: async ({ image }) =>
-    (await import('../image/png.ts')).encodePng(image, image.width * image.height > MANY_PIXELS ? 3 : 6),
+  encode: async ({ image }) => (await import('../image/png.ts')).encodePng(image),
 });
 
 export const mediumFor = async ({ format, path }: Output, given: Choices): Promise<Medium> =>

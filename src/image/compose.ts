@@ -9,3 +9,10 @@ export function paste(target: Image, source: Image, left: number, top: number): 
     target.data.set(row, ((top + y) * target.width + left + from) * 4);
   }
 }
+
+/** A copy of the rows from `top` up to `bottom`. */
+export const rowsOf = ({ width, data }: Image, top: number, bottom: number): Image => ({
+  width,
+  height: bottom - top,
+  data: data.slice(top * width * 4, bottom * width * 4),
+});

@@ -1,10 +1,12 @@
-import { crc32, deflateSync } from 'node:zlib';
+import { crc32, createDeflate, deflateSync } from 'node:zlib';
 import type { Image } from './image.ts';
 
 // Stills and animations share this writer. The layout is that of the W3C's PNG specification, third edition.
 
 const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
 const FILTER_UP = 2;
+/** Past this, packing a still a little less tightly saves a noticeable wait. */
+const MANY_PIXELS = 4e6;
 
 /** Big-endian, four bytes each. */
 export function uint32s(...values: number[]): Uint8Array {
@@ -22,20 +24,63 @@ export function chunk(type: string, ...fields: Uint8Array[]): Uint8Array {
 export const pngHeader = (width: number, height: number): Uint8Array =>
   Buffer.concat([SIGNATURE, chunk('IHDR', uint32s(width, height), Uint8Array.of(8, 6, 0, 0, 0))]);
 
-/** Each row as its difference from the row above, deflated. `level` runs from 1, fastest, to 9, smallest. */
-export function compressPixels({ width, height, data }: Image, level: number): Uint8Array {
+/** Each row as its difference from the row above. The first stays as it is. */
+function filterRows({ width, height, data }: Image): Uint8Array {
   const stride = width * 4;
   const filtered = new Uint8Array((stride + 1) * height);
   filtered.set(data.subarray(0, stride), 1);
+  const [source, target] = [data, filtered].map((bytes) => new DataView(bytes.buffer, bytes.byteOffset));
   for (let y = 1; y < height; y++) {
-    let to = y * (stride + 1);
-    filtered[to++] = FILTER_UP;
-    for (let from = y * stride, end = from + stride; from < end; from++) {
-      filtered[to++] = data[from] - data[from - stride];
-    }
+    filtered[y * (stride + 1)] = FILTER_UP;
+    subtractRow(source, y * stride, stride, target, y * (stride + 1) + 1);
   }
-  return deflateSync(filtered, { level });
+  return filtered;
 }
 
-export const encodePng = (image: Image, level = 6): Uint8Array =>
-  Buffer.concat([pngHeader(image.width, image.height), chunk('IDAT', compressPixels(image, level)), chunk('IEND')]);
+/** Four bytes at a time. Their top bits are set aside, so that none borrows from its neighbor. */
+function subtractRow(source: DataView, start: number, stride: number, target: DataView, to: number): void {
+  for (let i = 0; i < stride; i += 4) {
+    const pixel = source.getInt32(start + i, true);
+    const above = source.getInt32(start + i - stride, true);
+    if (pixel === above) continue;
+    const low = (pixel | 0x80808080) - (above & 0x7f7f7f7f);
+    target.setInt32(to + i, low ^ ((pixel ^ ~above) & 0x80808080), true);
+  }
+}
+
+/** `level` runs from 1, fastest, to 9, smallest. */
+export const compressPixels = (image: Image, level: number): Uint8Array => deflateSync(filterRows(image), { level });
+
+const levelFor = (width: number, height: number): number => (width * height > MANY_PIXELS ? 3 : 6);
+
+const stillFile = (width: number, height: number, packed: Uint8Array[]): Uint8Array =>
+  Buffer.concat([pngHeader(width, height), chunk('IDAT', ...packed), chunk('IEND')]);
+
+export const encodePng = (image: Image, level = levelFor(image.width, image.height)): Uint8Array =>
+  stillFile(image.width, image.height, [compressPixels(image, level)]);
+
+/** The same from strips of the image. Node packs each on a thread of its own while the next is made. */
+export async function encodePngOfStrips(
+  width: number,
+  height: number,
+  strips: AsyncIterable<Image>,
+): Promise<Uint8Array> {
+  // With room for all that a strip becomes, packing need not wait for the main thread.
+  const deflate = createDeflate({ level: levelFor(width, height), chunkSize: 1 << 24 });
+  const packed: Uint8Array[] = [];
+  const ended = new Promise((resolve, reject) =>
+    deflate
+      .on('data', (bytes) => packed.push(bytes))
+      .on('end', resolve)
+      .on('error', reject),
+  );
+  let written: Promise<unknown> | undefined;
+  for await (const strip of strips) {
+    const filtered = filterRows(strip);
+    await written;
+    written = new Promise((resolve) => deflate.write(filtered, resolve));
+  }
+  deflate.end();
+  await ended;
+  return stillFile(width, height, packed);
+}

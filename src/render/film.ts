@@ -16,12 +16,11 @@ export class Film {
   private letThrough = 0;
 
   clear(width: number, height: number): void {
-    if (width === this.image.width && height === this.image.height) {
-      this.exposed.fill(this.pixels, width, 0, 4);
-    } else {
+    if (this.pixels.length < width * height * 4) this.pixels = new Float32Array(width * height * 4);
+    else this.exposed.fill(this.pixels, this.image.width, 0, 4);
+    if (width !== this.image.width || height !== this.image.height) {
       this.image = createImage(width, height);
       this.words = new Int32Array(this.image.data.buffer);
-      this.pixels = new Float32Array(width * height * 4);
     }
     this.exposed.clear();
   }

@@ -1,3 +1,4 @@
+import type { Range } from '../geometry/mesh.ts';
 import { luminance, type Rgb } from '../image/color.ts';
 import { add, normalize } from '../math/vector.ts';
 import type { Scene } from '../scene/scene.ts';
@@ -12,6 +13,9 @@ export interface Frame {
   readonly view: View;
   readonly options: RenderOptions;
   readonly camera: Camera;
+  /** If the frame is a band of a picture: the lens of all of that, and the rows here that are not margins. */
+  readonly wholeLens: Lens;
+  readonly shownRows: Range;
   /** In view space, with directions of unit length. */
   readonly lights: readonly Light[];
   readonly ambient: Rgb;
@@ -42,6 +46,8 @@ export function createFrame(scene: Scene, given: View, canvas: Canvas, options: 
     view,
     options,
     camera,
+    wholeLens: camera.lens,
+    shownRows: { start: 0, end: canvas.height },
     lights,
     ambient: ambientColor(view, lights),
     samplesPerSide,

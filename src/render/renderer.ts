@@ -1,8 +1,12 @@
+import { cached } from '../geometry/cached.ts';
+import { primitiveCount } from '../geometry/simplify/pieces.ts';
 import { finish, type Steps } from '../geometry/steps.ts';
+import { rowsOf } from '../image/compose.ts';
 import type { Image } from '../image/image.ts';
 import { momentOf } from '../scene/instances.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { View } from '../scene/view.ts';
+import { type Bands, bandOf, cutIntoBands, SAMPLES_PER_BAND } from './bands.ts';
 import type { Canvas } from './camera/camera.ts';
 import type { Details } from './detail/details.ts';
 import { Selection } from './detail/select.ts';
@@ -10,7 +14,7 @@ import { DrawList } from './draws.ts';
 import { cloudReach, shadeCloud } from './effects/cloud-shading.ts';
 import { onGround } from './effects/ground.ts';
 import { addOcclusion, occlusionReach } from './effects/occlusion.ts';
-import { Outliner } from './effects/outlines.ts';
+import { Outliner, outlineReach } from './effects/outlines.ts';
 import { Relief } from './effects/relief.ts';
 import { ShadowMap } from './effects/shadows.ts';
 import { drawFaces, isOpaque, isSeeThrough } from './faces.ts';
@@ -73,23 +77,23 @@ export class Renderer {
   /** The same in short steps. A frame may be dropped after any of them, and must be once another is begun. */
   *renderInSteps(scene: Scene, view: View, canvas: Canvas, options: RenderOptions = {}): Steps<Image> {
     const plan = this.plan(scene, view, canvas, options);
-    const { frame, style } = plan;
-    this.visibility.clear(frame.sampleLens.width, frame.sampleLens.height);
-    this.film.clear(canvas.width, canvas.height);
-
-    const layers = style.faces && (yield* this.findVisibleFaces(frame, style));
-    if (style.faces && style.faces !== 'hide') {
-      const shadows = yield* this.castShadows(plan);
-      yield* this.shadeFaces(frame, style.faces, layers, shadows);
-    }
-    yield;
-    if (plan.hasRelief) this.shadeRelief(frame);
-    yield;
-    yield* this.drawMarks(frame, style);
-    this.annotate(frame, style);
-
+    const image = yield* this.draw(plan.frame, plan, yield* this.castShadows(plan));
     void this.details?.build();
-    return this.film.develop(view.background);
+    return image;
+  }
+
+  /** A still, a part at a time. This renderer must draw nothing else until all parts are done. */
+  inBands(scene: Scene, view: View, canvas: Canvas, samplesPerBand = SAMPLES_PER_BAND): Bands {
+    const plan = this.plan(scene, view, canvas, {});
+    const { meshes, count } = this.selection.seen;
+    const primitives = meshes.slice(0, count).reduce((sum, mesh) => sum + primitiveCount(mesh), 0);
+    const bands = cutIntoBands(plan.frame, primitives, samplesPerBand);
+    const shadowsOf = cached((whole: Plan) => ({ map: finish(this.castShadows(whole)) }));
+    const run = (index: number): Image => {
+      const band = bandOf(plan.frame, bands[index]);
+      return rowsOf(finish(this.draw(band, plan, shadowsOf(plan).map)), band.shownRows.start, band.shownRows.end);
+    };
+    return { count: bands.length, run };
   }
 
   /** What the last frame's z-buffer holds at a sample, or −Infinity. In a plain view, samples are pixels. */
@@ -115,6 +119,19 @@ export class Renderer {
     // A huge mesh keeps moving while it waits for its levels, by going without normals and effects.
     const flat = createFrame(framed, { ...view, shading: 'flat' }, canvas, options);
     return { frame: flat, style, shadows: shadows === 'kept' ? 'kept' : 'none', hasRelief: false };
+  }
+
+  private *draw(frame: Frame, { style, hasRelief }: Plan, shadows: ShadowMap | undefined): Steps<Image> {
+    this.visibility.clear(frame.sampleLens.width, frame.sampleLens.height);
+    this.film.clear(frame.camera.lens.width, frame.camera.lens.height);
+
+    const layers = style.faces && (yield* this.findVisibleFaces(frame, style));
+    if (style.faces && style.faces !== 'hide') yield* this.shadeFaces(frame, style.faces, layers, shadows);
+    yield;
+    if (hasRelief) yield* this.shadeRelief(frame);
+    yield* this.drawMarks(frame, style);
+    this.annotate(frame, style);
+    return this.film.develop(frame.view.background);
   }
 
   /** Opaque faces come first. Gives the see-through ones that are in front of them, if there are any. */
@@ -149,7 +166,7 @@ export class Renderer {
   private *shadeFaces(frame: Frame, shader: Shader, layers: Layers | undefined, shadows: ShadowMap | undefined): Steps {
     const { visibility, drawList, film } = this;
     if (frame.view.shading !== 'flat') yield* drawList.findNormals(visibility);
-    film.exposed.include(visibility.drawn.inPixels(frame.samplesPerSide));
+    film.exposed.include(visibility.drawn.inPixels(frame.samplesPerSide).inRows(frame.shownRows, 0));
     const steps = new Gatherer(frame, visibility, layers, () => {
       locate(frame, visibility, drawList.draws);
       shader(frame, shadows);
@@ -165,7 +182,7 @@ export class Renderer {
   }
 
   /** Darkens hollows and creases, which it finds in the depths of the picture. */
-  private shadeRelief(frame: Frame): void {
+  private *shadeRelief(frame: Frame): Steps {
     const { relief, visibility } = this;
     const { occlusion, outlines } = frame.view;
     if (!occlusion && !outlines) return;
@@ -173,9 +190,13 @@ export class Renderer {
     const margin = Math.ceil(occlusionReach(frame)) + 1;
     // A pixel on the outline has no depth of its own: the mean of a part of it would bend a flat face.
     relief.build(frame, visibility.depths, visibility.drawn, margin, true);
+    relief.narrow(frame.shownRows, outlineReach(frame) + 2);
+    yield;
     if (occlusion) addOcclusion(relief, frame);
+    yield;
     if (outlines) new Outliner(relief, visibility, this.drawList.draws, frame).addOutlines();
     relief.apply(this.film, frame.camera.lens.width);
+    yield;
   }
 
   /** Inks lines and points over the faces, which hide those behind them. */

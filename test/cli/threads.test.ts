@@ -7,6 +7,7 @@ import { expect, test, vi } from 'vitest';
 import { packed } from '../../src/cli/threads/parcel.ts';
 import { Pool } from '../../src/cli/threads/pool.ts';
 import { Queue } from '../../src/cli/threads/queue.ts';
+import { loadModel, render } from '../../src/index.ts';
 import { DEFAULT_MATERIAL } from '../../src/scene/material.ts';
 import { COMMAND, folderWith, plainEnvironment, ttymesh } from '../support/command.ts';
 
@@ -50,6 +51,17 @@ test.each([
   ['render . --size 100x40', 1],
 ])('threads change nothing in `%s`', (command, status) => {
   expectSame(command, status, { ...FILES, 'b.png': RED });
+});
+
+test('threads change nothing in a large still', () => {
+  expectSame('render b.obj --plain --zoom 0.3 --size 9000x3000 -o out.png', 0, { 'b.obj': FILES['b.obj'] });
+});
+
+test('a still that is drawn and packed in bands has the pixels that the library draws in one go', async () => {
+  const cwd = folderWith(FILES);
+  ttymesh('render b.obj --plain --size 4000x2000 -o out.png'.split(' '), { cwd });
+  const whole = render(await loadModel(join(cwd, 'b.obj')), { plain: true, size: [4000, 2000] });
+  expect(PNG.sync.read(readFileSync(join(cwd, 'out.png'))).data.equals(whole.data)).toBe(true);
 });
 
 test('threads change nothing in a folder of pictures, even if one is the texture of a later model', () => {

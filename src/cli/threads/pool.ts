@@ -42,12 +42,13 @@ export class Pool<Result> {
   private isClosed = false;
   private wake = (): void => {};
 
-  /** `recipe` tells a worker how to make the same jobs. Without it, there are no workers. */
-  constructor(jobs: Jobs<Result>, recipe: Recipe | undefined) {
+  /** `recipe` tells a worker how to make the same jobs. Without it, there are no workers. A few long jobs cannot wait to be timed, and give `expectedMs`. */
+  constructor(jobs: Jobs<Result>, recipe: Recipe | undefined, expectedMs?: number) {
     this.jobs = jobs;
     const limit = threadLimit();
     if (!recipe || jobs.count < 2 || limit === 1) return;
-    this.timer = setInterval(() => this.hire(recipe, limit), FIRST_LOOK_MS).unref();
+    if (expectedMs !== undefined) this.hire(recipe, limit, expectedMs);
+    else this.timer = setInterval(() => this.hire(recipe, limit, this.leftMs), FIRST_LOOK_MS).unref();
   }
 
   /** The next job's result, or its error. */
@@ -83,10 +84,13 @@ export class Pool<Result> {
     if (this.workers.length > 0) await setImmediate();
   }
 
-  private hire(recipe: Recipe, limit: number | undefined): void {
-    const left = this.jobs.count - this.queue.claimed;
-    const leftMs = (left * (performance.now() - this.began)) / Math.max(1, this.queue.claimed);
-    const wanted = Math.min(left, Math.floor(leftMs / WORTH_A_THREAD_MS));
+  private get leftMs(): number {
+    const { claimed } = this.queue;
+    return ((this.jobs.count - claimed) * (performance.now() - this.began)) / Math.max(1, claimed);
+  }
+
+  private hire(recipe: Recipe, limit: number | undefined, leftMs: number): void {
+    const wanted = Math.min(this.jobs.count - Math.max(this.queue.claimed, 1), Math.floor(leftMs / WORTH_A_THREAD_MS));
     if (wanted === 0) return;
     clearInterval(this.timer);
     try {

@@ -6,6 +6,7 @@ const TASKS = {
   lesson: async () => (await import('../lesson.ts')).lessonEncoder,
   tiles: async () => (await import('../sheet/sheet.ts')).tileJobs,
   stills: async () => (await import('../folder.ts')).stillJobs,
+  bands: async () => (await import('../bands.ts')).bandJobs,
   facts: async () => (await import('../info.ts')).factJobs,
 };
 

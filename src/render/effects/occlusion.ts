@@ -4,6 +4,8 @@ import { NO_SURFACE, type Relief } from './relief.ts';
 /** How far away, in model radii, something still keeps light from a point. */
 const REACH = 0.2;
 const STRENGTH = 1.4;
+/** In pixels: every size of tile repeats after this many. */
+export const PATTERN_PERIOD = 15;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 /** One set of `pairs` for each place in a square tile of pixels, out to `reach` model radii. */
@@ -17,7 +19,7 @@ interface Pattern {
 const points = { offsets: new Int32Array(256), distances: new Float64Array(256) };
 
 /** In pixels. It does not grow past a part of the picture, however far that is zoomed in. */
-export function occlusionReach({ camera: { lens } }: Frame): number {
+export function occlusionReach({ wholeLens: lens }: Frame): number {
   const limit = Math.min(Math.max(lens.width, lens.height) / 6, lens.width, lens.height);
   return Math.min(REACH * Math.max(lens.scaleX, -lens.scaleY), limit);
 }
@@ -25,15 +27,8 @@ export function occlusionReach({ camera: { lens } }: Frame): number {
 /** Ambient occlusion: darkens hollows, by how much the relief folds between the pairs of points around each pixel. */
 export function addOcclusion(relief: Relief, frame: Frame): void {
   const pattern = createPattern(frame, relief.stride);
-  const { left, top, right, bottom } = relief.region;
-  for (let row = top; row < bottom; row++) occludeRow(relief, row, pattern);
-  if (pattern.tile === 1) return;
-  const scratch = new Float32Array(Math.max(right - left, bottom - top));
-  for (let row = top; row < bottom; row++)
-    blur(relief.dimming, relief.at(left, row), right - left, 1, pattern.tile, scratch);
-  for (let column = left; column < right; column++) {
-    blur(relief.dimming, relief.at(column, top), bottom - top, relief.stride, pattern.tile, scratch);
-  }
+  for (let row = relief.region.top; row < relief.region.bottom; row++) occludeRow(relief, row, pattern);
+  if (pattern.tile > 1) blur(relief, pattern.tile);
 }
 
 /** A few pairs would leave bands in a large picture, so there the pixels of a tile take different ones and share. */
@@ -84,20 +79,31 @@ function occludeRow(relief: Relief, row: number, { tile, pairs, reach }: Pattern
   }
 }
 
-/** Replaces each of `count` values along a line by the mean of the `width` around it. */
-function blur(
-  values: Float32Array,
-  start: number,
-  count: number,
-  step: number,
-  width: number,
-  copy: Float32Array,
-): void {
-  for (let i = 0; i < count; i++) copy[i] = values[start + i * step];
-  const half = width >> 1;
-  for (let i = half; i < count - half; i++) {
-    let sum = 0;
-    for (let k = i - half; k <= i + half; k++) sum += copy[k];
-    values[start + i * step] = sum / width;
+/** Replaces each dimming by the mean of the square of `side` pixels around it. Outside the region there is none. */
+function blur(relief: Relief, side: number): void {
+  const { left, top, right, bottom } = relief.region;
+  const half = side >> 1;
+  const rowAt = (row: number): Float32Array => relief.dimming.subarray(relief.at(left, row), relief.at(right, row));
+  // The last few rows, each summed across.
+  const sums = Array.from({ length: side }, () => new Float32Array(Math.max(right - left, 0)));
+  for (let row = top; row < bottom + half; row++) {
+    if (row < bottom) sumAcross(rowAt(row), half, sums[row % side]);
+    else sums[row % side].fill(0);
+    if (row - half < top) continue;
+    const blurred = rowAt(row - half).fill(0);
+    for (const each of sums) addShare(each, side * side, blurred);
   }
+}
+
+function sumAcross(values: Float32Array, half: number, sums: Float32Array): void {
+  let sum = 0;
+  for (let i = -half; i < values.length; i++) {
+    if (i + half < values.length) sum += values[i + half];
+    if (i >= 0) sums[i] = sum;
+    if (i >= half) sum -= values[i - half];
+  }
+}
+
+function addShare(values: Float32Array, parts: number, total: Float32Array): void {
+  for (let i = 0; i < values.length; i++) total[i] += values[i] / parts;
 }

@@ -19,6 +19,12 @@ const STEP_SHADE = 0.95;
 const VALLEY_SHADE = 0.9;
 const RIDGE_SHADE = -0.55;
 
+const widthInSamples = ({ sampleLens, samplesPerSide, view }: Frame): number =>
+  Math.max((WIDTH * -sampleLens.scaleY) / Math.max(magnificationOf(view), 1), samplesPerSide / 2);
+
+/** In pixels: how far from a crease or a step its outline can lie. */
+export const outlineReach = (frame: Frame): number => Math.ceil(widthInSamples(frame) / frame.samplesPerSide) | 0;
+
 /** Those of two triangles' corners. */
 const normals = new Float64Array(18);
 
@@ -39,12 +45,8 @@ export class Outliner {
   private readonly width: number;
   private readonly widthInRadii: number;
 
-  constructor(
-    relief: Relief,
-    buffer: VisibilityBuffer,
-    draws: readonly Draw[],
-    { sampleLens, samplesPerSide, view, isMoving }: Frame,
-  ) {
+  constructor(relief: Relief, buffer: VisibilityBuffer, draws: readonly Draw[], frame: Frame) {
+    const { sampleLens, samplesPerSide, view, isMoving } = frame;
     this.draws = view.shading === 'flat' ? undefined : draws;
     this.relief = relief;
     this.buffer = buffer;
@@ -54,7 +56,7 @@ export class Outliner {
     this.spacingX = 1 / sampleLens.scaleX;
     this.spacingY = -1 / sampleLens.scaleY;
     this.pixelSize = Math.min(this.spacingX, this.spacingY) * samplesPerSide;
-    this.width = Math.max(WIDTH / this.spacingY / Math.max(magnificationOf(view), 1), samplesPerSide / 2);
+    this.width = widthInSamples(frame);
     this.widthInRadii = this.width * this.spacingY;
   }
 

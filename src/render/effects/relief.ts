@@ -1,3 +1,4 @@
+import type { Range } from '../../geometry/mesh.ts';
 import type { Film } from '../film.ts';
 import type { Frame } from '../frame.ts';
 import { Region } from '../raster/region.ts';
@@ -17,7 +18,8 @@ export class Relief {
   dimming = new Float32Array(0);
   stride = 0;
   margin = 0;
-  readonly region = new Region();
+  /** Where the effects work. */
+  region = new Region();
   private readonly filled = new Region();
 
   /** The index of a pixel in `depths` and `dimming`. */
@@ -42,6 +44,11 @@ export class Relief {
     this.region.set(left, top, right, bottom);
     this.filled.set(left + margin, top + margin, right + margin, bottom + margin);
     for (let row = top; row < bottom; row++) this.buildRow(row, sampleDepths, frame, needsAll);
+  }
+
+  /** Leaves the rows that are farther than `margin` from these to be looked at, but not shaded. */
+  narrow(rows: Range, margin: number): void {
+    this.region = this.region.inRows(rows, margin);
   }
 
   private buildRow(row: number, samples: Float32Array, { samplesPerSide, sampleLens }: Frame, needsAll: boolean): void {

@@ -1,3 +1,5 @@
+import type { Range } from '../../geometry/mesh.ts';
+
 /** A rectangle of grid cells, from `left` and `top` up to, but not including, `right` and `bottom`. */
 export class Region {
   left = 0;
@@ -40,6 +42,16 @@ export class Region {
       Math.max(top - margin, 0),
       Math.min(right + margin, width),
       Math.min(bottom + margin, height),
+    );
+  }
+
+  /** The part that lies in these rows, or within `margin` of them. */
+  inRows({ start, end }: Range, margin: number): Region {
+    return new Region().set(
+      this.left,
+      Math.max(this.top, start - margin),
+      this.right,
+      Math.min(this.bottom, end + margin),
     );
   }
 

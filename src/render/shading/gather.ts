@@ -30,7 +30,7 @@ export class Gatherer {
   *gather(): Steps {
     const { frame, buffer, layers } = this;
     const side = frame.samplesPerSide;
-    const { left, top, right, bottom } = buffer.drawn.inPixels(side);
+    const { left, top, right, bottom } = buffer.drawn.inPixels(side).inRows(frame.shownRows, 0);
     fragments.count = 0;
     let row = top;
     if (frame.shadesInBlocks && !layers) {

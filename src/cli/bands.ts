@@ -1,0 +1,39 @@
+// A large PNG is drawn in bands. That takes less memory, lets threads share the work, and packs one while the next is drawn.
+import type { Image } from '../image/image.ts';
+import { encodePngOfStrips } from '../image/png.ts';
+import type { Bands } from '../render/bands.ts';
+import { type Canvas, Renderer } from '../render/renderer.ts';
+import type { Scene } from '../scene/scene.ts';
+import { aimed } from '../viewer/aim.ts';
+import { type Choices, viewOf } from '../viewer/settings/options.ts';
+import type { Progress } from './progress.ts';
+import { Pool } from './threads/pool.ts';
+
+/** The part of a pixel's time that threads can share. A first one then pays from about 12 million pixels. */
+const MS_PER_PIXEL = 4e-5;
+
+interface Still {
+  readonly scene: Scene;
+  readonly choices: Choices;
+  readonly canvas: Canvas;
+}
+
+export const bandJobs = ({ scene, choices, canvas }: Still): Bands =>
+  new Renderer().inBands(scene, aimed(scene, viewOf(scene, choices), canvas), canvas);
+
+export async function paintInBands(still: Still, progress: Progress, mayHire: boolean): Promise<Uint8Array> {
+  const { width, height } = still.canvas;
+  const bands = bandJobs(still);
+  const pool = new Pool(bands, mayHire ? { task: 'bands', setup: still } : undefined, width * height * MS_PER_PIXEL);
+  async function* inOrder(): AsyncIterable<Image> {
+    for (let index = 0; index < bands.count; index++) {
+      progress.show('Drawing', index / bands.count);
+      yield await pool.next();
+    }
+  }
+  try {
+    return await encodePngOfStrips(width, height, inOrder());
+  } finally {
+    pool.close();
+  }
+}

@@ -1,0 +1,33 @@
+import { expect, test } from 'vitest';
+import { loadModel } from '../../src/files/load.ts';
+import { Renderer } from '../../src/render/renderer.ts';
+import { createNode, createScene } from '../../src/scene/scene.ts';
+import { resolveView } from '../../src/scene/view.ts';
+import { box, dots, node, range, seeded, sphere } from './support.ts';
+
+const CANVAS = { width: 240, height: 330, pixelAspect: 1 };
+const { scene: locomotive } = await loadModel('models/locomotive.obj');
+const random = seeded(1);
+const cloud = createScene(node(dots(range(3000).map(() => range(3).map(() => random(-1, 1))))));
+const glass = createScene(
+  createNode({ children: [node(sphere(), { opacity: 0.4, alphaMode: 'blend' }), node(box([0.4, 0.5, 0.4]))] }),
+);
+
+test.each([
+  ['shadows, occlusion and outlines', locomotive, { zoom: 1.8 }],
+  ['the ground', locomotive, { ground: true, background: [0.1, 0.2, 0.3] }],
+  ['edges', locomotive, { style: 'edges', zoom: 2 }],
+  ['triangles that reach behind the eye', locomotive, { eye: 0.7 }],
+  ['a plain view', locomotive, { plain: true, zoom: 2 }],
+  ['a cloud', cloud, { zoom: 1.5 }],
+  ['see-through faces', glass, { zoom: 1.4 }],
+])('bands leave no seam in %s, in whatever order they are drawn', (_, scene, choices) => {
+  const view = resolveView(scene, choices);
+  const whole = new Renderer().render(scene, view, CANVAS).data;
+  const bands = new Renderer().inBands(scene, view, CANVAS, 1);
+  const fromTheBottom = range(bands.count).map((i) => bands.run(bands.count - 1 - i).data);
+  const joined = Buffer.concat(fromTheBottom.reverse());
+  expect(bands.count).toBeGreaterThan(1);
+  expect(joined.length).toBe(whole.length);
+  expect(whole.filter((byte, i) => byte !== joined[i]).length).toBe(0);
+});
