@@ -1,6 +1,7 @@
 import { sequence } from '../geometry/arrays.ts';
 import { assembleMesh } from '../geometry/assemble.ts';
 import type { MeshDraft } from '../geometry/draft.ts';
+import { lasting } from '../geometry/lasting.ts';
 import type { Mesh } from '../geometry/mesh.ts';
 import type { Steps } from '../geometry/steps.ts';
 import { MOST_TANGLED_CORNERS } from '../geometry/triangulate.ts';
@@ -23,7 +24,8 @@ export interface FileDraft extends MeshDraft {
 /** Assembles a draft and notes what that repaired. A draft with nothing but positions is a point cloud. */
 export function* meshOfDraft(draft: FileDraft, notes: string[]): Steps<Mesh> {
   const isCloud = !draft.corners?.length && !draft.lines?.length && !draft.points?.length;
-  const points = isCloud ? sequence(draft.positions.length / 3) : draft.points;
+  const count = draft.positions.length / 3;
+  const points = isCloud ? sequence(count, lasting(Uint32Array, count)) : draft.points;
   const colors = draft.bodyColors;
   if (colors) yield* linearizeColors(colors);
   // Some exporters fill the color fields with zeros when they have no colors.

@@ -1,8 +1,7 @@
 // Flat arrays made from indices.
 
 /** 0, 1, 2 and so on: the `points` of a point cloud, or the `corners` of triangles that share no positions. */
-export function sequence(length: number): Uint32Array {
-  const indices = new Uint32Array(length);
+export function sequence(length: number, indices: Uint32Array = new Uint32Array(length)): Uint32Array {
   for (let i = 0; i < length; i++) indices[i] = i;
   return indices;
 }

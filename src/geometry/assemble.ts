@@ -1,5 +1,6 @@
 import { arrange, type Faults } from './arrange.ts';
 import type { MeshDraft } from './draft.ts';
+import { lasting } from './lasting.ts';
 import { type Attribute, createMesh, type Mesh } from './mesh.ts';
 import { findBadPositions, findUsedPositions, keepRows, narrowPositions } from './positions.ts';
 import { inRuns, type Steps } from './steps.ts';
@@ -9,7 +10,7 @@ export function* assembleMesh(draft: MeshDraft): Steps<{ mesh: Mesh } & Faults> 
   const isBad = draft.hasGoodPositions ? undefined : yield* findBadPositions(draft.positions);
   const { cornerPlaces, faults, lines, points, ...arranged } = yield* arrange(draft, isBad);
   function* byTriangle(indices: Uint32Array): Steps<Uint32Array> {
-    return cornerPlaces ? yield* gatherInto(indices, cornerPlaces, new Uint32Array(cornerPlaces.length)) : indices;
+    return cornerPlaces ? yield* gatherInto(indices, cornerPlaces, lasting(Uint32Array, cornerPlaces.length)) : indices;
   }
   const triangles = yield* byTriangle(draft.corners ?? new Uint32Array(0));
 

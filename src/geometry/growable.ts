@@ -13,10 +13,10 @@ export class Growable<T extends Numbers> {
     length: number,
   ) => T;
 
-  /** A generous `capacity` is cheap: the system provides the memory only once it is written to. */
-  constructor(Type: new (length: number) => T, capacity = 0) {
+  /** A generous `capacity` is cheap: the system provides the memory only once it is written to. It may be the storage itself. */
+  constructor(Type: new (length: number) => T, capacity: number | T = 0) {
     this.Type = Type;
-    this.values = new Type(Math.ceil(capacity));
+    this.values = typeof capacity === 'number' ? new Type(Math.ceil(capacity)) : capacity;
     this.capacity = this.values.length;
   }
 

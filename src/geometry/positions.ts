@@ -1,5 +1,6 @@
 import { boundsOfPoints, centerOf, EMPTY_BOUNDS, sizeOf } from '../math/bounds.ts';
 import type { Vec3 } from '../math/vector.ts';
+import { lasting } from './lasting.ts';
 import { inRuns, type Steps } from './steps.ts';
 
 type Positions = Float32Array | Float64Array;
@@ -72,8 +73,11 @@ function* originOf(positions: Positions): Steps<Vec3> {
 export function* narrowPositions(wide: Positions): Steps<{ origin: Vec3; positions: Float32Array }> {
   if (wide instanceof Float32Array) return { origin: [0, 0, 0], positions: wide };
   const origin = yield* originOf(wide);
-  if (origin.every((value) => value === 0)) return { origin, positions: new Float32Array(wide) };
-  const positions = new Float32Array(wide.length);
+  const positions = lasting(Float32Array, wide.length);
+  if (origin.every((value) => value === 0)) {
+    positions.set(wide);
+    return { origin, positions };
+  }
   yield* inRuns(wide.length / 3, (from, to) => {
     for (let i = from * 3; i < to * 3; i++) positions[i] = wide[i] - origin[i % 3];
   });

@@ -1,3 +1,4 @@
+import { lasting } from './lasting.ts';
 import { LARGEST_COORDINATE } from './positions.ts';
 import { RUN_LENGTH } from './steps.ts';
 
@@ -36,8 +37,8 @@ export class Welder {
 
   constructor(triangleCount: number) {
     // The system provides the memory only as it is written to. A closed surface uses a sixth of it.
-    this.bits = new Int32Array(triangleCount * 9);
-    this.corners = new Uint32Array(triangleCount * 3);
+    this.bits = lasting(Int32Array, triangleCount * 9);
+    this.corners = lasting(Uint32Array, triangleCount * 3);
     this.slots = emptySlots(triangleCount * MOST_LOAD + RUN_LENGTH * 6);
   }
 

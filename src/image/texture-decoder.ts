@@ -25,7 +25,7 @@ export class TextureDecoder {
     this.worker ??= new Worker(new URL('./texture-worker.js', import.meta.url), { execArgv: [] });
     // A view would take along the whole file that it is part of.
     const bytes = new Uint8Array(job.bytes);
-    this.worker.postMessage({ ...job, bytes }, [bytes.buffer]);
+    this.worker.postMessage({ ...job, bytes });
     try {
       const [mipmaps] = await once(this.worker, 'message');
       return mipmaps;

@@ -1,6 +1,7 @@
 import { remembered } from '../../geometry/cached.ts';
 import type { Run } from '../../geometry/draft.ts';
 import { Growable } from '../../geometry/growable.ts';
+import { lasting } from '../../geometry/lasting.ts';
 import { NO_VALUE } from '../../geometry/mesh.ts';
 
 type Start = Pick<Run, 'firstFace' | 'firstLine' | 'firstPoint'>;
@@ -40,7 +41,7 @@ export class Records {
   /** The capacities fit a typical text of this length, which then needs no copying. */
   constructor(byteCount: number) {
     this.positions = new Growable(Float64Array, byteCount / 16);
-    this.corners = new Growable(Uint32Array, byteCount / 8);
+    this.corners = new Growable(Uint32Array, lasting(Uint32Array, byteCount >>> 3));
     this.faceSizes = new Growable(Uint32Array, byteCount / 24);
   }
 

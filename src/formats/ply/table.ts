@@ -1,4 +1,5 @@
 import { Growable } from '../../geometry/growable.ts';
+import { type ArrayType, lasting } from '../../geometry/lasting.ts';
 import { type Element, NOT_A_LIST, type Property } from './header.ts';
 
 type Numbers = Float32Array | Float64Array | Uint32Array;
@@ -40,21 +41,21 @@ export class Table {
   }
 
   /** The first of these groups of names that the element has, interleaved. A group is names parted by spaces. */
-  tuples<T extends Numbers>(Type: new (length: number) => T, ...groups: string[]): T | undefined {
+  tuples<T extends Numbers>(Type: ArrayType<T>, ...groups: string[]): T | undefined {
     const columns = groups
       .map((group) => group.split(' ').map((name) => this.scalar(name)))
       .find((all) => all.every(Boolean));
     if (!columns) return undefined;
-    const values = new Type(this.rows * columns.length);
+    const values = lasting(Type, this.rows * columns.length);
     for (const [offset, column] of columns.entries())
       Object.assign(column ?? {}, { values, stride: columns.length, offset });
     return values;
   }
 
-  list<T extends Numbers>(Type: new (length: number) => T, ...names: string[]): List<T> | undefined {
+  list<T extends Numbers>(Type: ArrayType<T>, ...names: string[]): List<T> | undefined {
     const column = this.columns.find(({ name, lengthType }) => lengthType !== NOT_A_LIST && names.includes(name));
     if (!column) return undefined;
-    const list = { lengths: new Uint32Array(this.rows), items: new Growable(Type, this.rows * 3) };
+    const list = { lengths: new Uint32Array(this.rows), items: new Growable(Type, lasting(Type, this.rows * 3)) };
     column.values = list.lengths;
     column.items = list.items;
     return list;

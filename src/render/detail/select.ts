@@ -18,6 +18,8 @@ import { type Rig, rigsOf } from './poses.ts';
 const MOST_POINTS = 500_000;
 /** This many cost little, and on a small screen each one shows. */
 const FREE_POINTS = 50_000;
+/** A scene that draws fewer triangles or points would not repay the thread that builds them. */
+const SMALL_SCENE = 4000;
 /** Smaller meshes have no levels. */
 const FEWEST_TRIANGLES = 48;
 const FEWEST_POINTS = 4096;
@@ -48,6 +50,12 @@ const verticesOf = cached(({ positions, bodyColors, parts: [{ material }] }: Mes
 
 const hasOtherPrimitives = ({ triangles, lines, points }: Mesh): boolean =>
   triangles.length > 0 && lines.length + points.length > 0;
+
+function isSmall({ count, meshes }: InstanceList): boolean {
+  let size = 0;
+  for (let instance = 0; instance < count && size < SMALL_SCENE; instance++) size += primitiveCount(meshes[instance]);
+  return size < SMALL_SCENE;
+}
 
 /** What holds for all instances of a frame. */
 interface Round {
@@ -81,7 +89,8 @@ export class Selection {
 
   choose(instances: InstanceList, frame: Frame, style: Style, hasShadows: boolean): void {
     const { seen, casters } = this;
-    const details = frame.isMoving && !frame.view.plain && !frame.options.variation ? this.details : undefined;
+    const maySimplify = frame.isMoving && !frame.view.plain && !frame.options.variation && !isSmall(instances);
+    const details = maySimplify ? this.details : undefined;
     const share = affordableShare(this.busyness, frame);
     const round: Round = {
       instances,
