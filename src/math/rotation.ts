@@ -1,4 +1,4 @@
-import { inOrder, type Matrix, matrixOfRows } from './matrix.ts';
+import { type Matrix, matrixOfRows } from './matrix.ts';
 import { toDegrees, toRadians } from './scalar.ts';
 import type { Vec3 } from './vector.ts';
 
@@ -19,8 +19,16 @@ export function rotationAbout(axis: Axis, degrees: number): Matrix {
 }
 
 /** Turns about x, then y, then z, in degrees. */
-export const rotationOfAngles = ([x, y, z]: Vec3): Matrix =>
-  inOrder(rotationAbout('x', x), rotationAbout('y', y), rotationAbout('z', z));
+export function rotationOfAngles([x, y, z]: Vec3): Matrix {
+  const [cx, sx] = cosineAndSine(x);
+  const [cy, sy] = cosineAndSine(y);
+  const [cz, sz] = cosineAndSine(z);
+  return matrixOfRows(
+    [cz * cy, cz * sy * sx - sz * cx, cz * sy * cx + sz * sx, 0],
+    [sz * cy, sz * sy * sx + cz * cx, sz * sy * cx - cz * sx, 0],
+    [-sy, cy * sx, cy * cx, 0],
+  );
+}
 
 /** The inverse of `rotationOfAngles`. */
 export function anglesOfRotation(m: Matrix): Vec3 {

@@ -18,6 +18,11 @@ const MAX_ATTEMPTS = 5;
 
 const isSameSpan = (a: Span, b: Span): boolean => a.row === b.row && a.column === b.column && a.codes === b.codes;
 
+const hasSameLabels = ({ labels, colors }: Frame, last: Frame | undefined): boolean =>
+  colors === last?.colors &&
+  labels.length === last.labels.length &&
+  labels.every((label, i) => label === last.labels[i]);
+
 /** The screen of a display that draws with characters. It sends only what changed. */
 export class CellScreen implements Screen {
   isExact = true;
@@ -45,7 +50,7 @@ export class CellScreen implements Screen {
     if (hasShrunk || frame.colors !== (lastFrame ?? frame).colors) this.cells = createCells(columns, rows);
     this.lastFrame = frame;
 
-    const spans = layOut(frame.labels, columns, rows, frame.colors);
+    const spans = hasSameLabels(frame, lastFrame) ? this.spans : layOut(frame.labels, columns, rows, frame.colors);
     cover(this.cells, this.spans, 0);
     fitCells(frame, this.display, background, this.cells);
     cover(this.cells, spans);

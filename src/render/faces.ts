@@ -53,7 +53,11 @@ export function* drawFaces(instances: InstanceList, vertices: ProjectedVertices,
         hasLeftOut = true;
         continue;
       }
-      if (!isProjected) project(mesh, toView, vertices, pass);
+      if (!isProjected) {
+        if (mesh.positions.length > 3 * STEP_LENGTH) yield* vertices.projectInSteps(mesh.positions, toView, pass.lens);
+        else vertices.project(mesh.positions, mesh.positions.length / 3, toView, pass.lens);
+        if (pass.depthOf) replaceDepths(mesh, vertices, pass.lens, pass.depthOf);
+      }
       isProjected = true;
       let shows = false;
       for (let start = triangles.start; start < triangles.end; start += STEP_LENGTH) {
@@ -70,11 +74,13 @@ export function* drawFaces(instances: InstanceList, vertices: ProjectedVertices,
   return hasLeftOut;
 }
 
-function project(mesh: Mesh, toView: Matrix, vertices: ProjectedVertices, { lens, depthOf }: FacePass): void {
-  const count = mesh.positions.length / 3;
-  vertices.project(mesh.positions, count, toView, lens);
-  if (!depthOf) return;
-  const { depths } = vertices;
-  for (let vertex = 0; vertex < count; vertex++)
+function replaceDepths(
+  mesh: Mesh,
+  { depths }: ProjectedVertices,
+  lens: Lens,
+  depthOf: NonNullable<FacePass['depthOf']>,
+): void {
+  for (let vertex = 0; vertex < mesh.positions.length / 3; vertex++) {
     depths[vertex] = depthOf(zOfDepth(depths[vertex], lens.perspective), vertex);
+  }
 }

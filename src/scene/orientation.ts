@@ -1,3 +1,4 @@
+import { cached } from '../geometry/cached.ts';
 import { inOrder, type Matrix, rowOf, transposed } from '../math/matrix.ts';
 import { type Axis, anglesOfRotation, rotationAbout, rotationOfAngles } from '../math/rotation.ts';
 import type { Vec3 } from '../math/vector.ts';
@@ -22,8 +23,11 @@ const EYE_ANGLES: Record<Exclude<View['view'], 'iso'>, EyeAngles> = {
   bottom: [0, -90],
 };
 
+// A frame asks for these several times. They are kept, so nobody may change a matrix from here.
+const keptRotation = cached(rotationOfAngles);
+
 /** Turns the file's axes so that its up axis is +y. */
-export const uprightRotation = (up: View['up']): Matrix => rotationOfAngles(UPRIGHT[up]);
+export const uprightRotation = (up: View['up']): Matrix => keptRotation(UPRIGHT[up]);
 
 /** In the file's axes. */
 export const upDirection = (up: View['up']): Vec3 => rowOf(uprightRotation(up), 1);
@@ -31,8 +35,9 @@ export const upDirection = (up: View['up']): Vec3 => rowOf(uprightRotation(up), 
 const eyeAnglesOf = (view: View): EyeAngles => (view.view === 'iso' ? view.isoAngles : EYE_ANGLES[view.view]);
 
 /** Turns the upright model so that it is seen from these angles. */
-export const rotationOfEye = ([around, above]: EyeAngles): Matrix =>
-  inOrder(rotationAbout('y', -around), rotationAbout('x', above));
+export const rotationOfEye = cached(
+  ([around, above]: EyeAngles): Matrix => inOrder(rotationAbout('y', -around), rotationAbout('x', above)),
+);
 
 /** Turns the upright model to the named view. */
 export const namedRotation = (view: View): Matrix => rotationOfEye(eyeAnglesOf(view));

@@ -70,7 +70,7 @@ export class Marker {
     const isCloud = !plain && original.points.length >= SMALLEST_CLOUD;
     this.hasCloud ||= isCloud || (!plain && style.marks === 'vertices');
     const edges = style.marks === 'edges' && mesh.triangles.length > 0 ? yield* edgesOf(mesh.rest ?? mesh) : undefined;
-    vertices.project(mesh.positions, mesh.positions.length / 3, toView, frame.sampleLens);
+    yield* vertices.projectInSteps(mesh.positions, toView, frame.sampleLens);
 
     for (const [index, part] of mesh.parts.entries()) {
       const material = materials[part.material];

@@ -1,4 +1,4 @@
-import { RUN_LENGTH } from '../../geometry/steps.ts';
+import { inRuns, RUN_LENGTH, type Steps } from '../../geometry/steps.ts';
 import type { Matrix } from '../../math/matrix.ts';
 import type { Lens } from '../camera/camera.ts';
 import { Region } from './region.ts';
@@ -25,15 +25,25 @@ export class ProjectedVertices {
 
   /** `toView` takes `positions` to view space. */
   project(positions: Float32Array | Float64Array, count: number, toView: Matrix, lens: Lens): void {
+    this.begin(count, lens);
+    for (let start = 0; start < count; start += RUN_LENGTH) {
+      this.projectRun(positions, start, Math.min(start + RUN_LENGTH, count), toView, lens);
+    }
+  }
+
+  /** The same with pauses, for a large mesh. */
+  *projectInSteps(positions: Float32Array, toView: Matrix, lens: Lens): Steps {
+    this.begin(positions.length / 3, lens);
+    yield* inRuns(positions.length / 3, (start, end) => this.projectRun(positions, start, end, toView, lens));
+  }
+
+  private begin(count: number, lens: Lens): void {
     if (this.cells.length < count) {
       this.points = new Int32Array(count * 2);
       this.depths = new Float32Array(count);
       this.cells = new Int32Array(count);
     }
     this.region.set(lens.width, lens.height, 0, 0);
-    for (let start = 0; start < count; start += RUN_LENGTH) {
-      this.projectRun(positions, start, Math.min(start + RUN_LENGTH, count), toView, lens);
-    }
   }
 
   private projectRun(positions: Float32Array | Float64Array, start: number, end: number, m: Matrix, lens: Lens): void {
