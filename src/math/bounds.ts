@@ -14,8 +14,9 @@ export const sizeOf = ({ min, max }: Bounds): Vec3 => subtract(max, min);
 
 /** The smallest box around `around` and a flat array of points. */
 export function boundsOfPoints(points: Float32Array | Float64Array, around: Bounds = EMPTY_BOUNDS): Bounds {
-  let [minX, minY, minZ] = around.min;
-  let [maxX, maxY, maxZ] = around.max;
+  // biome-ignore format: the signs keep these as bare numbers, which the loop would otherwise box
+  let minX = +around.min[0], minY = +around.min[1], minZ = +around.min[2],
+    maxX = +around.max[0], maxY = +around.max[1], maxZ = +around.max[2];
   for (let i = 0; i < points.length; i += 3) {
     const x = points[i];
     const y = points[i + 1];

@@ -9,18 +9,22 @@ import { forEachUnposed } from './instances.ts';
 import { DEFAULT_POSE, type Moment } from './keyframes.ts';
 import type { Scene } from './scene.ts';
 
-const BATCH_LENGTH = 3 * 2048;
+const BATCH_LENGTH = 3 * 1024;
 /** A mesh with more vertices is followed through a clip by an even sample of them. */
 const MOST_FOLLOWED = 20_000;
 
 function transformRun(m: Matrix, from: Float32Array, start: number, count: number, to: Float64Array, at: number): void {
-  for (let i = 0; i < count; i += 3) {
-    const x = from[start + i];
-    const y = from[start + i + 1];
-    const z = from[start + i + 2];
-    to[at + i] = m[0] * x + m[1] * y + m[2] * z + m[3];
-    to[at + i + 1] = m[4] * x + m[5] * y + m[6] * z + m[7];
-    to[at + i + 2] = m[8] * x + m[9] * y + m[10] * z + m[11];
+  // biome-ignore format: the matrix, laid out as one
+  const m0 = m[0], m1 = m[1], m2 = m[2], m3 = m[3],
+    m4 = m[4], m5 = m[5], m6 = m[6], m7 = m[7],
+    m8 = m[8], m9 = m[9], m10 = m[10], m11 = m[11];
+  for (let source = start | 0, target = at | 0, end = (at + count) | 0; target < end; source += 3, target += 3) {
+    const x = from[source];
+    const y = from[source + 1];
+    const z = from[source + 2];
+    to[target] = m0 * x + m1 * y + m2 * z + m3;
+    to[target + 1] = m4 * x + m5 * y + m6 * z + m7;
+    to[target + 2] = m8 * x + m9 * y + m10 * z + m11;
   }
 }
 

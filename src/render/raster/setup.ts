@@ -102,6 +102,6 @@ const rowAt = (y: number): number => (y + 255) >> 8;
  */
 function setEdge(edges: typeof batch.longEdge, i: number, x0: number, y0: number, x1: number, y1: number): void {
   const inverse = 1 / (y1 - y0);
-  edges.offset[i] = ((x0 * y1 - x1 * y0 - 0.5) * inverse) / SUBSAMPLES + 1;
+  edges.offset[i] = ((x0 / SUBSAMPLES) * y1 - (x1 / SUBSAMPLES) * y0 - 0.5 / SUBSAMPLES) * inverse + 1;
   edges.slope[i] = (x1 - x0) * inverse;
 }
