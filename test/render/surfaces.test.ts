@@ -9,6 +9,7 @@ import {
   FLAT_ON,
   GREEN,
   glowing,
+  grid,
   largestDifference,
   node,
   PLAIN,
@@ -170,4 +171,13 @@ test('see-through faces that cut through each other are sorted in each pixel', (
   const picture = draw(sceneOf(pane(1, RED), pane(-1, GREEN)), { ...PLAIN, ...FLAT_ON, background: [0, 0, 0] });
   expect(picture.pixelOf([0.5, 0, 0])).toEqual([encode(0.5), encode(0.25), 0, 255]);
   expect(picture.pixelOf([-0.5, 0, 0])).toEqual([encode(0.25), encode(0.5), 0, 255]);
+});
+
+test('a moving frame colors a wall of slivers as it would one face', () => {
+  const wall = (strips) => {
+    const faces = grid(1, strips, (column, row) => [2 * column - 1, (2 * row) / strips - 1, 0]);
+    const bodyColors = attribute(faces.flat().map(([x]) => [(x + 1) / 2, (1 - x) / 2, 0]));
+    return draw(sceneOf(node(polygons(faces, { bodyColors }))), FLAT_ON, { width: 96, isMoving: true }).data;
+  };
+  expect(largestDifference(wall(230), wall(1))).toBeLessThanOrEqual(12);
 });

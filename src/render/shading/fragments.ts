@@ -21,6 +21,8 @@ export const fragments = {
   /** In samples from the first one. */
   column: numbers(),
   row: numbers(),
+  /** That place may be off the triangle. The one this many samples up and to the left is on it. */
+  leeway: numbers(),
   /**
    * The share of the pixel, or 4 for the whole of two by two pixels. It is 0 for a fragment behind the one before it,
    * which gets what that lets through.

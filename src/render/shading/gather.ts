@@ -84,7 +84,7 @@ export class Gatherer {
       const bend = Math.abs(slopes[Math.imul(d, 3)] - slopeX) + Math.abs(slopes[Math.imul(d, 3) + 1] - slopeY);
       const isSmooth = step + bend + twist < 2 * SAME_SURFACE_BEND * (level + Math.abs(slopeX) + Math.abs(slopeY));
       if (isSmooth && ((draw ^ sources[b << 1]) | (draw ^ sources[c << 1]) | (draw ^ sources[d << 1])) === 0) {
-        this.add(rowStart + (x >> shift), a, x + 0.5, y + 0.5, coverage);
+        this.add(rowStart + (x >> shift), a, x + 0.5, y + 0.5, coverage, 0.5);
       } else if (shift === 1) {
         this.gatherPixel(x >> 1, y >> 1);
       } else {
@@ -153,12 +153,13 @@ export class Gatherer {
     if (this.buffer.ids[sample] !== NOTHING) this.add(pixel, this.buffer.ids[sample], column, row, 0);
   }
 
-  private add(pixel: number, id: number, column: number, row: number, coverage: number): void {
+  private add(pixel: number, id: number, column: number, row: number, coverage: number, leeway = 0): void {
     const i = fragments.count++;
     fragments.pixel[i] = pixel;
     fragments.id[i] = id;
     fragments.column[i] = column;
     fragments.row[i] = row;
+    fragments.leeway[i] = leeway;
     fragments.coverage[i] = coverage;
     if (i === BATCH_SIZE - 1) this.flush();
   }
