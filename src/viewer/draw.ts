@@ -60,12 +60,17 @@ function momentaryOptions(state: State): ViewerOptions {
   return state.now < state.axesUntil ? { ...options, axes: true } : options;
 }
 
-export function* drawFrame(state: State, terminal: Terminal, drawPicture: DrawInSteps): Steps<Frame> {
+export function* drawFrame(
+  state: State,
+  terminal: Terminal,
+  drawPicture: DrawInSteps,
+  isHurried = false,
+): Steps<Frame> {
   const options = momentaryOptions(state);
   const { display, colors, size } = options;
   const [columns, rows] = size;
   const { background: backdrop, unicode } = state.screen.capabilities;
-  const isMoving = isMovingBySelf(state) || state.now < state.restsAt;
+  const isMoving = isHurried || isMovingBySelf(state) || state.now < state.restsAt;
   // A field that is added after a spread gives the object a new shape each time, which slows all code that reads it.
   const grid = { cells: { columns, rows, unicode }, ...terminal.pixelGrid(display, columns, rows, isMoving) };
   const subjects = subjectsOf(state.reference, state.sources[state.sourceIndex], state.file);

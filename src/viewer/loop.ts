@@ -23,8 +23,11 @@ interface Program<State, Event> {
   start(screen: Screen): State;
   /** Pure. Returning the same state means that there is nothing new to draw. */
   update(state: State, event: Event | LoopEvent): State;
-  /** Undefined leaves the screen as it is. Events come between steps, and one that outdates a still drops it. */
-  draw(state: State, terminal: Terminal): Frame | Steps<Frame> | undefined;
+  /**
+   * Undefined leaves the screen as it is. Events come between steps, and one that outdates a still drops it. The next
+   * frame is then `isHurried`: a moving one answers the event at once, and the still is begun again after it.
+   */
+  draw(state: State, terminal: Terminal, isHurried: boolean): Frame | Steps<Frame> | undefined;
   /** The least time between frames, in seconds. */
   frameInterval(state: State): number;
   /** When the picture next changes by itself, on the clock of `tick`. Infinity lets the process sleep. */
@@ -47,6 +50,7 @@ class Loop<State, Event> {
   private readonly startedAt = performance.now();
   private state: State;
   private isStale = true;
+  private isHurried = false;
   private isOver = false;
   private hasShown = false;
   /** When the last frame was due. */
@@ -90,7 +94,9 @@ class Loop<State, Event> {
       this.state = this.program.update(before, event);
       this.isStale ||= this.state !== before || wakesAt < Infinity;
       // A moving frame is finished even so, or a held key would leave the screen without any.
-      if (this.isStale && this.drawing?.isStill) this.drawing = undefined;
+      if (!this.isStale || !this.drawing?.isStill) return;
+      this.drawing = undefined;
+      this.isHurried = true;
     });
 
   private changeScreen(): void {
@@ -132,11 +138,11 @@ class Loop<State, Event> {
     this.frameAt = this.now - dueAt < interval ? dueAt : this.now;
     this.isStale = false;
     this.tick();
-    const frame = this.program.draw(this.state, this.terminal);
+    const frame = this.program.draw(this.state, this.terminal, this.isHurried);
     if (!frame) this.frameAt = -Infinity;
     else if (!('next' in frame)) this.show(frame);
     else {
-      this.drawing = { steps: frame, isStill: this.program.wakesAt(this.state) === Infinity };
+      this.drawing = { steps: frame, isStill: !this.isHurried && this.program.wakesAt(this.state) === Infinity };
       this.drawSlice(frame);
     }
   }
@@ -157,6 +163,8 @@ class Loop<State, Event> {
 
   private show(frame: Frame): void {
     this.hasShown = true;
+    this.isStale ||= this.isHurried && frame.isMoving;
+    this.isHurried = false;
     this.terminal.show(frame);
   }
 

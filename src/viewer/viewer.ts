@@ -48,14 +48,14 @@ export async function runViewer(
   const last = await runLoop<State, Event>({
     start: (screen) => initialState(screen, sources, given, first),
     update,
-    draw(state, terminal) {
+    draw(state, terminal, isHurried) {
       const { status } = shownFile(state);
       // A file that loads in a blink gets no progress bar, which would only flicker.
       if (status === 'loading' && state.now < state.restsAt) return undefined;
       const drawPicture = needsInspector(state) ? drawInspected : drawModel;
       if (!drawPicture) return undefined;
       if (status !== 'loading') supplier?.finish();
-      return drawFrame(state, terminal, drawPicture);
+      return drawFrame(state, terminal, drawPicture, isHurried);
     },
     frameInterval: ({ choices }) => 1 / (choices.fps ?? DEFAULT_OPTIONS.fps),
     wakesAt,

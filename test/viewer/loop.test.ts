@@ -84,12 +84,12 @@ const runSlowly = () =>
   runLoop({
     start: () => '',
     update: (keys, event) => keys + (event.name ?? ''),
-    *draw(keys) {
+    *draw(keys, _, isHurried) {
       for (let step = 0; step < 10; step++) {
         spent += 10;
         yield;
       }
-      return { keys };
+      return isHurried ? { keys: `${keys} in a hurry`, isMoving: true } : { keys };
     },
     frameInterval: () => 1 / 60,
     wakesAt: (keys) => (keys.length % 2 ? 0 : Infinity),
@@ -99,7 +99,7 @@ const runSlowly = () =>
 let spent = 0;
 
 test.each([
-  ['a still is dropped', 'ab', 'cd', ['abcd']],
+  ['a still is dropped, and a quick frame comes before the next', 'ab', 'cd', ['abcd in a hurry', 'abcd']],
   ['a moving frame is finished', 'a', 'b', ['a', 'ab']],
 ])('when a key comes between two slices, %s', (_, before, during, shown) => {
   const now = performance.now.bind(performance);
