@@ -1,3 +1,4 @@
+import { isCollapsed } from '../scene/collapsed.ts';
 import type { Material } from '../scene/material.ts';
 import type { SceneNode } from '../scene/scene.ts';
 import { type Content, wholeOf } from './content.ts';
@@ -43,6 +44,7 @@ function checkModel(model: Model): Model {
     throw new InputError(`no geometry: ${model.notes[0]?.split(': ')[0] ?? 'the file has nothing to draw'}`);
 
   if (nodes.length > 1) checkReach(model.scene);
+  if (isCollapsed(model.scene.root)) model.notes.push('no triangle has any area: the picture is empty');
 
   const materials = usedMaterials(nodes);
   if (materials.every(isInvisible)) {

@@ -43,3 +43,17 @@ test('judges a deep chain of transforms by where it ends', async () => {
   const turns = `${'{transform: [{rotate: [45, 45, 0]}], children: ['.repeat(200)}{point: [1, 1, 1]}${']}'.repeat(200)}`;
   expect((await read(`version: 1\nscene: [${turns}]`, '.yaml')).format).toBe('scene');
 });
+
+const TRIANGLE = 'triangle: [[0, 0, 0], [1, 0, 0], [0, 1, 0]]';
+const scaled = (factors) => `version: 1\nscene:\n  - ${TRIANGLE}\n    transform: [{scale: [${factors}]}]\n`;
+
+test.each([
+  ['v 0 0 0\nv 1 1 1\nv 2 2 2\nf 1 2 3\n', '.obj', true],
+  ['v 0 0 0\nv 1 1 1\nv 2 2 2\nf 1 2 3\nl 1 2\n', '.obj', false],
+  ['v 0 0 0\nv 1 1 1\nv 2 2 2\nv 0 1 0\nf 1 2 3\nf 1 2 4\n', '.obj', false],
+  [scaled([0, 0, 0]), '.yaml', true],
+  [scaled([1, 1, 0]), '.yaml', false],
+])('says why a picture is empty: %j', async (text, extension, isEmpty) => {
+  const { notes } = await read(text, extension);
+  expect(notes).toEqual(isEmpty ? ['no triangle has any area: the picture is empty'] : []);
+});
