@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { matrixOfRows, transformPoint } from '../../src/math/matrix.ts';
+import { power } from '../../src/render/shading/illumination.ts';
 import { ILLUMINATIONS } from '../../src/scene/view.ts';
 import { cookTorrance, decode, encode, rotate } from '../support/reference-renderer.ts';
 import {
@@ -15,6 +16,7 @@ import {
   PLAIN,
   RED,
   sceneOf,
+  seeded,
   sphere,
   square,
   sun,
@@ -104,5 +106,14 @@ test('an edge is averaged in linear color, and a transparent one has no dark fri
     const [gray, , , alpha] = clear.at(...place);
     expect(gray).toBe(encode(0.5));
     expect(decode(onWhite.at(...place)[0])).toBeCloseTo(1 - (0.5 * alpha) / 255, 1.6);
+  }
+});
+
+test('the quick power is within 1e-4 of the true one, also at a narrow peak', () => {
+  const random = seeded(7);
+  for (let round = 0; round < 5000; round++) {
+    const exponent = 1250 ** random();
+    const base = random() ** (round % 2 ? 1 : 1 / exponent);
+    expect(Math.abs(power(base, exponent) - base ** exponent)).toBeLessThan(1e-4);
   }
 });
