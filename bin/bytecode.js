@@ -2,6 +2,7 @@
 const fs = require('node:fs');
 const { basename, dirname, isAbsolute, join } = require('node:path');
 const { Script } = require('node:vm');
+const { crc32 } = require('node:zlib');
 
 const { XDG_CACHE_HOME, LOCALAPPDATA, HOME } = process.env;
 const CACHES = XDG_CACHE_HOME || LOCALAPPDATA || (HOME ? join(HOME, '.cache') : '');
@@ -33,21 +34,33 @@ function openFolder() {
 
 const hasFolder = isAbsolute(CACHES) && attempt(openFolder);
 
+/** A file is a checksum and then the bytecode. V8 checks none itself, and crashes on damaged bytes. */
+const CHECKSUM_BYTES = 4;
+
 /** The open file is checked too, in case the folder has been swapped since. */
 function read(path) {
   const file = fs.openSync(path, 'r');
   try {
-    return isPrivate(fs.fstatSync(file)) ? fs.readFileSync(file) : undefined;
+    if (!isPrivate(fs.fstatSync(file))) return undefined;
+    const bytes = fs.readFileSync(file);
+    const bytecode = bytes.subarray(CHECKSUM_BYTES);
+    return bytes.readUInt32LE() === crc32(bytecode) ? bytecode : undefined;
   } finally {
     fs.closeSync(file);
   }
 }
 
-/** V8 trusts the bytes, so a file gets its name only when all of them are on the disk. */
 function write(path, script) {
+  const bytecode = script.createCachedData();
+  const bytes = Buffer.concat([Buffer.alloc(CHECKSUM_BYTES), bytecode]);
+  bytes.writeUInt32LE(crc32(bytecode));
   const draft = `${path}.${process.pid}`;
-  fs.writeFileSync(draft, script.createCachedData(), { flag: 'wx', mode: 0o600, flush: true });
-  fs.renameSync(draft, path);
+  try {
+    fs.writeFileSync(draft, bytes, { flag: 'wx', mode: 0o600 });
+    fs.renameSync(draft, path);
+  } finally {
+    fs.rmSync(draft, { force: true });
+  }
   for (const name of fs.readdirSync(FOLDER)) {
     if (Date.now() - fs.lstatSync(join(FOLDER, name)).mtimeMs > MAX_AGE_MS) fs.rmSync(join(FOLDER, name));
   }

@@ -1,5 +1,6 @@
 import { chmodSync, chownSync, existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
 import { expect, test } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
 import { folderWith, ttymesh } from '../support/command.ts';
@@ -17,7 +18,11 @@ function usedHome() {
     readdirSync(folder).find((name) => name.startsWith('start-')),
   );
   // Only a run from the kept bytecode can print this version.
-  const forge = () => writeFileSync(file, readFileSync(file, 'latin1').replace(manifest.version, FORGED), 'latin1');
+  function forge() {
+    const bytes = Buffer.from(readFileSync(file, 'latin1').replace(manifest.version, FORGED), 'latin1');
+    bytes.writeUInt32LE(crc32(bytes.subarray(4)));
+    writeFileSync(file, bytes);
+  }
   return { env, folder, file, version, forge };
 }
 
@@ -44,9 +49,13 @@ test.skipIf(process.getuid?.() !== 0)("root neither runs another user's bytecode
   expect(readdirSync(HOME)).toEqual([]);
 });
 
-test('a file that is cut off is made anew, and old ones are removed then', () => {
+test.each([
+  ['is cut off', (bytes) => bytes.subarray(0, 5000)],
+  ['is empty', () => ''],
+  ['has lost a block', (bytes) => bytes.fill(0, 32768, 36864)],
+])('a file that %s is made anew, and old ones are removed then', (_, damaged) => {
   const { folder, file, version, forge } = usedHome();
-  writeFileSync(file, readFileSync(file).subarray(0, 5000));
+  writeFileSync(file, damaged(readFileSync(file)));
   const old = join(folder, 'old');
   writeFileSync(old, '');
   utimesSync(old, 0, 0);
