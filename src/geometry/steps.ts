@@ -30,6 +30,7 @@ export function* inRuns(count: number, run: (start: number, end: number) => void
 /** Work that outlives the frames that wait for it: one that is dropped leaves the rest to the next. */
 export class Work<Result> {
   private last?: IteratorResult<void, Result> = undefined;
+  private failure?: { readonly error: unknown } = undefined;
   private readonly steps: Steps<Result>;
 
   constructor(steps: Steps<Result>) {
@@ -38,10 +39,21 @@ export class Work<Result> {
 
   *result(): Steps<Result> {
     while (!this.last?.done) {
-      this.last = this.steps.next();
+      this.last = this.next();
       if (!this.last.done) yield;
     }
     return this.last.value;
+  }
+
+  /** Steps that have thrown would pass for finished the next time. */
+  private next(): IteratorResult<void, Result> {
+    if (this.failure) throw this.failure.error;
+    try {
+      return this.steps.next();
+    } catch (error) {
+      this.failure = { error };
+      throw error;
+    }
   }
 }
 
