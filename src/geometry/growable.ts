@@ -13,7 +13,7 @@ export class Growable<T extends Numbers> {
     length: number,
   ) => T;
 
-  /** A generous `capacity` is cheap: the system provides the memory only once it is written to. It may be the storage itself. */
+  /** `capacity` is a length, or the storage. Spare room is cheap, as the system provides memory only once it is used. */
   constructor(Type: new (length: number) => T, capacity: number | T = 0) {
     this.Type = Type;
     this.values = typeof capacity === 'number' ? new Type(Math.ceil(capacity)) : capacity;

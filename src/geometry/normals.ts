@@ -174,8 +174,16 @@ function* splitAtCreases(
   return { values, indices: vertices };
 }
 
-/** The corners at creased vertices, with each one's vertex and its face's number among `faces`, the normals of only those. */
-function* creasedCorners(mesh: Mesh, vertices: Uint32Array, isCreased: Uint8Array) {
+/** The corners at creased vertices. */
+interface CreasedCorners {
+  readonly corners: Uint32Array;
+  /** Each one's vertex, and the number of its face among `faces`, which holds the normals of only those. */
+  readonly places: Uint32Array;
+  readonly faceNumbers: Uint32Array;
+  readonly faces: Float32Array;
+}
+
+function* creasedCorners(mesh: Mesh, vertices: Uint32Array, isCreased: Uint8Array): Steps<CreasedCorners> {
   const [corners, places, faceNumbers, triangles] = [0, 1, 2, 3].map(() => new Growable(Uint32Array));
   yield* inRuns(vertices.length / 3, (start, end) => {
     for (let triangle = start; triangle < end; triangle++) {

@@ -8,7 +8,7 @@ import { type Label, textWidth } from '../present/label.ts';
 import { type Canvas, createCamera, projectPoint } from '../render/camera/camera.ts';
 import { Renderer } from '../render/renderer.ts';
 import type { View } from '../scene/view.ts';
-import { optionsOf } from '../viewer/state.ts';
+import { optionsOf } from '../viewer/in-effect.ts';
 import { annotationsOf } from './kit/marks.ts';
 import { UNIT_BALL } from './kit/stage.ts';
 import { type Area, layOutStep, placeLines } from './layout.ts';

@@ -1,8 +1,8 @@
 import { Details } from '../render/detail/details.ts';
 import { Renderer } from '../render/renderer.ts';
+import { optionsOf } from '../viewer/in-effect.ts';
 import { runLoop } from '../viewer/loop.ts';
 import { DEFAULT_OPTIONS } from '../viewer/settings/options.ts';
-import { optionsOf } from '../viewer/state.ts';
 import { displayOf, PagePainter } from './page.ts';
 import { type Course, isAnimating, openStep, type State } from './state.ts';
 import { update } from './update.ts';

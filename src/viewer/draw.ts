@@ -4,6 +4,7 @@ import type { Label } from '../present/label.ts';
 import type { Frame, Terminal } from '../terminal/terminal.ts';
 import { ROWS } from './controls/rows.ts';
 import { glided } from './glide.ts';
+import { optionsOf, type ViewerOptions } from './in-effect.ts';
 import { commandLabels } from './overlays/command.ts';
 import { helpLabels } from './overlays/help.ts';
 import { remembered } from './overlays/layout.ts';
@@ -12,17 +13,10 @@ import { matrixLabels } from './overlays/matrix.ts';
 import { panelLabels } from './overlays/panel.ts';
 import { fileLabels, statusLabels } from './overlays/status.ts';
 import type { DrawInSteps, Subject } from './picture.ts';
+import { freeRows } from './room.ts';
 import { isInspecting } from './settings/inspection.ts';
 import { nameOf, type Source } from './source.ts';
-import {
-  freeRows,
-  isMovingBySelf,
-  type Loading,
-  optionsOf,
-  type State,
-  shownFile,
-  type ViewerOptions,
-} from './state.ts';
+import { isMovingBySelf, type Loading, type State, shownFile } from './state.ts';
 
 const OVERLAYS: Record<NonNullable<State['overlay']>, (state: State, options: ViewerOptions) => Label[]> = {
   help: helpLabels,

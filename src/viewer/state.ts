@@ -1,23 +1,10 @@
 import type { Vec3 } from '../math/vector.ts';
-import { type ColorDepth, chooseDisplay } from '../present/capabilities.ts';
-import type { DisplayName } from '../present/displays.ts';
-import type { Canvas } from '../render/renderer.ts';
 import type { Contents } from '../scene/measure.ts';
-import { type Clip, createNode, createScene, type Scene } from '../scene/scene.ts';
+import { createNode, createScene, type Scene } from '../scene/scene.ts';
 import type { Glide } from './glide.ts';
 import type { LoopEvent, Screen } from './loop.ts';
-import { renderCommand } from './settings/command.ts';
 import { type Context, cycle, type Direction, roundTo } from './settings/kinds.ts';
-import {
-  type Choices,
-  DEFAULT_OPTIONS,
-  movingClip,
-  type Options,
-  type Size,
-  steadyViewOf,
-  viewOf,
-  withChanges,
-} from './settings/options.ts';
+import { type Choices, movingClip, viewOf, withChanges } from './settings/options.ts';
 import type { Source } from './source.ts';
 
 /** How far the current source has come. */
@@ -152,100 +139,6 @@ export const contextOf = (state: State): Context => ({
   capabilities: state.screen.capabilities,
 });
 
-export const PANEL_COLUMNS = 33;
-const MIN_PANEL_ROWS = 5;
-const MIN_PICTURE_COLUMNS = 24;
-
-/** The rows above the status line. A screen of one or two rows has none to spare for it. */
-export const freeRows = ({ screen: { rows }, choices }: State): number =>
-  (choices.hud ?? DEFAULT_OPTIONS.hud) && rows > 2 ? rows - 1 : rows;
-
-const hasRoomBeside = ({ screen }: State): boolean => screen.columns >= PANEL_COLUMNS + MIN_PICTURE_COLUMNS;
-
-/** The settings panel stands beside the picture or, on a narrow screen, below it. */
-export const panelRows = (state: State): number =>
-  hasRoomBeside(state) ? freeRows(state) : Math.min(freeRows(state), Math.max(MIN_PANEL_ROWS, freeRows(state) >> 1));
-
-/** The picture makes way for the panel, so that each change can be seen. */
-function pictureSize(state: State): Size {
-  const { overlay, screen, choices } = state;
-  const isBeside = hasRoomBeside(state) && (overlay === 'panel' || overlay === 'parts');
-  const isAbove = !hasRoomBeside(state) && overlay === 'panel';
-  const [width, height] = choices.size ?? [Infinity, Infinity];
-  return [
-    Math.min(width, screen.columns - (isBeside ? PANEL_COLUMNS : 0)),
-    Math.min(height, Math.max(1, freeRows(state) - (isAbove ? panelRows(state) : 0))),
-  ];
-}
-
-/** The picture's shape, with cells for pixels. */
-export function canvasOf(state: State): Canvas {
-  const [width, height] = pictureSize(state);
-  const { cellSize } = state.screen.capabilities;
-  return { width, height, pixelAspect: cellSize.width / cellSize.height };
-}
-
-export interface ViewerOptions extends Options {
-  readonly size: Size;
-  readonly display: DisplayName;
-  readonly colors: ColorDepth;
-}
-
-/** A clip plays in place of the default spin. */
-const spinOf = ({ spin }: Choices, clip: Clip | undefined): number => spin ?? (clip ? 0 : DEFAULT_OPTIONS.spin);
-
-/** Every setting, but for the turn and the time that were chosen. */
-function settledOptions(state: State): ViewerOptions {
-  const choices = withChanges(state.choices, { rotate: undefined, time: undefined });
-  const { scene, capabilities } = contextOf(state);
-  const view = steadyViewOf(scene, choices);
-  const colors = choices.colors ?? capabilities.colors;
-  return {
-    ...DEFAULT_OPTIONS,
-    ...view,
-    time: view.time,
-    spin: spinOf(choices, movingClip(scene, view)),
-    size: pictureSize(state),
-    display: chooseDisplay(choices.display, capabilities, colors),
-    colors,
-  };
-}
-
-/** Whether `b` has each choice of `a` that does not move by itself. */
-function keepsChoices(a: Choices, b: Choices): boolean {
-  for (const field of Object.keys(a) as (keyof Choices)[]) {
-    if (field !== 'rotate' && field !== 'time' && !(field in b && a[field] === b[field])) return false;
-  }
-  return true;
-}
-
-const isSettledAlike = (a: State, b: State): boolean =>
-  a.screen === b.screen &&
-  a.overlay === b.overlay &&
-  sceneOf(a) === sceneOf(b) &&
-  keepsChoices(a.choices, b.choices) &&
-  keepsChoices(b.choices, a.choices);
-
-let settled: { readonly state: State; readonly options: ViewerOptions } | undefined;
-
-/** Every setting, as it is drawn. Most frames change only the turn or the time, and need not resolve the rest again. */
-export function optionsOf(state: State): ViewerOptions {
-  if (!settled || !isSettledAlike(settled.state, state)) settled = { state, options: settledOptions(state) };
-  const { options } = settled;
-  const { rotate = options.rotate, time = options.time } = state.choices;
-  return { ...options, rotate, time };
-}
-
-/** The `render` command that draws the current picture. */
-export function commandOf(state: State): string[] {
-  const { scene, capabilities } = contextOf(state);
-  const options = optionsOf(state);
-  const display = chooseDisplay(undefined, capabilities, options.colors);
-  const base = { ...DEFAULT_OPTIONS, ...viewOf(scene, {}), display, colors: capabilities.colors };
-  const source = state.sources[state.sourceIndex];
-  return renderCommand(state.reference ? [state.reference.source, source] : [source], options, base);
-}
-
 /** Whether the picture changes with time alone. */
 export function isAnimating(state: State): boolean {
   const { isPlaying, file, choices } = state;
@@ -270,6 +163,3 @@ export function pause(state: State): State {
   const rounded = { rotate: rotate && roundAngles(rotate), time: time && roundTo(time, 3) };
   return { ...state, isPlaying: false, choices: withChanges(state.choices, rounded) };
 }
-
-/** A clip plays on while the model is turned by hand, but a spin would fight the hand. */
-export const stopSpin = (state: State): State => (optionsOf(state).spin === 0 ? state : pause(state));

@@ -5,20 +5,12 @@ import { type Action, KEYS, zoom } from './controls/keys.ts';
 import { ROWS, resetFields } from './controls/rows.ts';
 import { afterLoad, withReference, withSources } from './files/follow.ts';
 import { GLIDING_FIELDS, glideBetween, glided } from './glide.ts';
+import { commandOf, optionsOf } from './in-effect.ts';
 import { lastHelpRow } from './overlays/help.ts';
+import { canvasOf } from './room.ts';
 import { cycle, type Direction } from './settings/kinds.ts';
 import { type Choices, choiceProblem, movingClip } from './settings/options.ts';
-import {
-  canvasOf,
-  commandOf,
-  currentScene,
-  type Event,
-  isAnimating,
-  type Loading,
-  optionsOf,
-  type State,
-  sceneOf,
-} from './state.ts';
+import { currentScene, type Event, isAnimating, type Loading, type State, sceneOf } from './state.ts';
 
 const ACTIONS = new Map(
   Object.values(KEYS).flatMap((group) => group.flatMap(({ actions }) => Object.entries(actions))),

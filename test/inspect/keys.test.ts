@@ -6,8 +6,10 @@ import { projectPoint } from '../../src/render/camera/camera.ts';
 import { orientationOf } from '../../src/scene/orientation.ts';
 import { aimed, cameraOf, lightsIn } from '../../src/viewer/aim.ts';
 import { glided } from '../../src/viewer/glide.ts';
+import { commandOf, optionsOf } from '../../src/viewer/in-effect.ts';
 import * as inspector from '../../src/viewer/inspect/inspector.ts';
-import { canvasOf, commandOf, currentScene, isMovingBySelf, optionsOf } from '../../src/viewer/state.ts';
+import { canvasOf } from '../../src/viewer/room.ts';
+import { currentScene, isMovingBySelf } from '../../src/viewer/state.ts';
 import { update } from '../../src/viewer/update.ts';
 import { boxes, cube, near, open, press, sceneOf, shown } from './support.ts';
 

@@ -1,8 +1,8 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { cachedSteps, finish } from '../../src/geometry/steps.ts';
 import { Details } from '../../src/render/detail/details.ts';
+import { optionsOf } from '../../src/viewer/in-effect.ts';
 import { inspectingDrawer } from '../../src/viewer/inspect/inspector.ts';
-import { optionsOf } from '../../src/viewer/state.ts';
 import { boxes, cube, open, press, sceneOf } from './support.ts';
 
 const GRID = { width: 80, height: 46, pixelAspect: 1, cells: { columns: 80, rows: 23, unicode: true } };

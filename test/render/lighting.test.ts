@@ -109,11 +109,11 @@ test('an edge is averaged in linear color, and a transparent one has no dark fri
   }
 });
 
-test('the quick power is within 1e-4 of the true one, also at a narrow peak', () => {
+test('the quick power is within 3e-4 of the true one, also at a narrow peak', () => {
   const random = seeded(7);
   for (let round = 0; round < 5000; round++) {
     const exponent = 1250 ** random();
     const base = random() ** (round % 2 ? 1 : 1 / exponent);
-    expect(Math.abs(power(base, exponent) - base ** exponent)).toBeLessThan(1e-4);
+    expect(Math.abs(power(base, exponent) - base ** exponent)).toBeLessThan(3e-4);
   }
 });

@@ -11,11 +11,12 @@ import { createNode, createScene } from '../../src/scene/scene.ts';
 import { KEYS } from '../../src/viewer/controls/keys.ts';
 import { ROWS } from '../../src/viewer/controls/rows.ts';
 import { labelsOf } from '../../src/viewer/draw.ts';
+import { optionsOf } from '../../src/viewer/in-effect.ts';
 import * as inspector from '../../src/viewer/inspect/inspector.ts';
 import { NO_INSPECTION } from '../../src/viewer/settings/inspection.ts';
 import { viewOf } from '../../src/viewer/settings/options.ts';
 import { SETTINGS } from '../../src/viewer/settings/table.ts';
-import { initialState, isAnimating, optionsOf, sceneOf } from '../../src/viewer/state.ts';
+import { initialState, isAnimating, sceneOf } from '../../src/viewer/state.ts';
 import { update } from '../../src/viewer/update.ts';
 
 const mesh = createMesh({ positions: Float32Array.of(0, 0, 0, 1, 0, 0, 0, 1, 1), triangles: Uint32Array.of(0, 1, 2) });

@@ -42,7 +42,10 @@ export class Pool<Result> {
   private isClosed = false;
   private wake = (): void => {};
 
-  /** `recipe` tells a worker how to make the same jobs. Without it, there are no workers. A few long jobs cannot wait to be timed, and give `expectedMs`. */
+  /**
+   * `recipe` tells a worker how to make the same jobs. Without it, there are no workers. A few long jobs cannot wait to
+   * be timed, and give `expectedMs`.
+   */
   constructor(jobs: Jobs<Result>, recipe: Recipe | undefined, expectedMs?: number) {
     this.jobs = jobs;
     const limit = threadLimit();

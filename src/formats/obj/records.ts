@@ -9,7 +9,13 @@ type Start = Pick<Run, 'firstFace' | 'firstLine' | 'firstPoint'>;
 type Setting = Partial<Pick<Run, 'name' | 'material' | 'smoothingGroup'>>;
 
 /** `Records` as plain data, which can pass between threads. */
-export type PlainRecords = ReturnType<Records['plain']>;
+export interface PlainRecords
+  extends Pick<
+    Records,
+    'runs' | 'materials' | 'libraries' | 'faceCount' | 'hasFreeForms' | 'highestVertex' | 'highestVertexAt'
+  > {
+  readonly lists: readonly (Float64Array | Float32Array | Uint32Array)[];
+}
 
 /** The records of an OBJ file, or of a piece of one, in flat lists. */
 export class Records {
@@ -66,7 +72,7 @@ export class Records {
     this.runs.push({ name, material, smoothingGroup, firstFace, firstLine, firstPoint });
   }
 
-  plain() {
+  plain(): PlainRecords {
     const { runs, materials, libraries, faceCount, hasFreeForms, highestVertex, highestVertexAt } = this;
     const lists = this.lists().map(({ list }) => list.view());
     return { lists, runs, materials, libraries, faceCount, hasFreeForms, highestVertex, highestVertexAt };

@@ -46,7 +46,9 @@ export class Table {
       .map((group) => group.split(' ').map((name) => this.scalar(name)))
       .find((all) => all.every(Boolean));
     if (!columns) return undefined;
-    const values = lasting(Type, this.rows * columns.length);
+    const length = this.rows * columns.length;
+    // Wide numbers are narrowed into another array.
+    const values = Type.BYTES_PER_ELEMENT > 4 ? new Type(length) : lasting(Type, length);
     for (const [offset, column] of columns.entries())
       Object.assign(column ?? {}, { values, stride: columns.length, offset });
     return values;

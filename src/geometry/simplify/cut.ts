@@ -63,7 +63,13 @@ export function piecesOf(patch: Patch, layout: Layout, diagonals?: Uint8Array): 
     });
 }
 
-function attributesOf(rows: Float32Array, layout: Layout, kind: number, used: Uint32Array, indices?: Uint32Array) {
+function attributesOf(
+  rows: Float32Array,
+  layout: Layout,
+  kind: number,
+  used: Uint32Array,
+  indices?: Uint32Array,
+): Partial<Mesh> {
   const attributes = layout.columns
     .filter(({ name }, column) => name !== 'drifts' && (kind & (1 << column)) === 0)
     .map(({ name, first, size }): [string, Attribute] => {

@@ -43,7 +43,7 @@ const ALL = 0xff;
 const EDGE_CONTRAST = 0.35;
 
 const patch = new Patch(4);
-const inks = new Int32Array(32);
+const inks = new Int32Array(8);
 const outlineOfMask = new Uint8Array(256);
 
 function nearestOutline(mask: number): number {
@@ -60,20 +60,19 @@ function outlineOf(mask: number): number {
 
 function surfaceShape(isOnLight: boolean): number {
   const { colors } = patch;
-  const ink = inks;
   let low = FULL_LIGHTNESS;
   let high = 0;
   let sum = 0;
   for (let i = 0; i < 8; i++) {
     const lightness = wholeLightnessOf(colors[i]);
-    ink[i] = isOnLight ? FULL_LIGHTNESS - lightness : lightness;
-    low = lesser(low, ink[i]);
-    high = greater(high, ink[i]);
-    sum += ink[i];
+    inks[i] = isOnLight ? FULL_LIGHTNESS - lightness : lightness;
+    low = lesser(low, inks[i]);
+    high = greater(high, inks[i]);
+    sum += inks[i];
   }
   if (high - low < EDGE_CONTRAST * FULL_LIGHTNESS) return ((sum * RAMP.length) / (8 * FULL_LIGHTNESS + 1)) | 0;
   let mask = 0;
-  for (let i = 0; i < 8; i++) mask |= +(2 * ink[i] > low + high) << i;
+  for (let i = 0; i < 8; i++) mask |= +(2 * inks[i] > low + high) << i;
   return outlineOf(mask);
 }
 

@@ -8,9 +8,8 @@ const COPY_LENGTH = 1 << 21;
 type Listener = (progress: Progress) => void;
 
 /**
- * Builds levels of detail in the background, without keeping the process alive. No buffer is transferred, and even a small
- * job has the thread, as the simplifier's memory grows. Either would detach a buffer, and after the first such the engine
- * checks every access to any typed array, which slows frames by a sixth.
+ * Builds levels of detail in the background, without keeping the process alive. Even a small job has the thread, and no
+ * buffer is transferred to it: see "Hot loops" in docs/architecture.md.
  */
 export async function buildLevels(jobs: readonly Job[], tell: Listener, signal: AbortSignal): Promise<void> {
   try {
@@ -49,7 +48,7 @@ async function buildInThread(jobs: readonly Job[], tell: Listener, signal: Abort
   }).finally(() => signal.removeEventListener('abort', stop));
 }
 
-/** Brings the long arrays of some data into shared memory, a little at a time. A view would take along the whole file that it is part of. */
+/** Brings long arrays into shared memory, a little at a time. A view would take along the whole file that it is in. */
 class Copier {
   private sincePause = 0;
   private readonly signal: AbortSignal;

@@ -57,6 +57,11 @@ function isSmall({ count, meshes }: InstanceList): boolean {
   return size < SMALL_SCENE;
 }
 
+const isHuge = (mesh: Mesh): boolean => primitiveCount(mesh) >= HURRIED_SIZE;
+
+/** Until a fine enough level is there, a picture that is a little off is better than a stall. */
+const stopgapOf = ({ mesh, list }: Levels): Level | undefined => (isHuge(mesh) ? list[0] : undefined);
+
 /** What holds for all instances of a frame. */
 interface Round {
   readonly instances: InstanceList;
@@ -179,24 +184,37 @@ export class Selection {
   }
 
   /** Undefined calls for the mesh itself. */
-  private levelWithin(levels: Levels, error: number, { instances, frame, style, share }: Round): Level | undefined {
-    const { mesh, list } = levels;
-    const isCloud = mesh.triangles.length === 0;
-    const level = levels.within(isCloud ? error : error * share);
-    if (isCloud) {
-      // Zoomed in, most points are off screen.
-      const most = MOST_POINTS * Math.max(frame.view.zoom, 1) ** 2;
-      if ((level?.count ?? primitiveCount(mesh)) > most) return list.find(({ count }) => count <= most);
-      const free = FREE_POINTS / instances.count;
-      if (level && level.count < free) return list.find(({ count }) => count <= free);
-    }
-    const isHuge = primitiveCount(mesh) >= HURRIED_SIZE;
-    const showsEdges = !isCloud && style.marks === 'edges';
-    if (level && !(showsEdges && error === 0 && (level.isSketch || !isHuge))) return level;
-    const isWorthCutting = isCloud || (!mesh.drifts && (showsEdges ? isHuge : primitiveCount(mesh) > 2 * PIECE_SIZE));
-    if (levels.isFinished && isWorthCutting) this.details?.askForWhole(levels);
-    // Until that is there, a picture that is a little off is better than a stall, unless it lacks what was asked for.
-    return isHuge && (error > 0 || (isWorthCutting && !showsEdges)) ? list[0] : undefined;
+  private levelWithin(levels: Levels, error: number, round: Round): Level | undefined {
+    if (levels.mesh.triangles.length === 0) return this.cloudLevel(levels, error, round);
+    if (round.style.marks === 'edges') return this.edgeLevel(levels, error * round.share);
+    const isWorthCutting = !levels.mesh.drifts && primitiveCount(levels.mesh) > 2 * PIECE_SIZE;
+    const level = levels.within(error * round.share);
+    if (!level && isWorthCutting) this.askForWhole(levels);
+    return level ?? (error > 0 || isWorthCutting ? stopgapOf(levels) : undefined);
+  }
+
+  private cloudLevel(levels: Levels, error: number, { instances, frame }: Round): Level | undefined {
+    const finestUpTo = (most: number): Level | undefined => levels.list.find(({ count }) => count <= most);
+    const level = levels.within(error);
+    // Zoomed in, most points are off screen.
+    const most = MOST_POINTS * Math.max(frame.view.zoom, 1) ** 2;
+    if ((level?.count ?? primitiveCount(levels.mesh)) > most) return finestUpTo(most);
+    const free = FREE_POINTS / instances.count;
+    if (level) return level.count < free ? finestUpTo(free) : level;
+    this.askForWhole(levels);
+    return stopgapOf(levels);
+  }
+
+  /** An error of 0 means that each edge shows. Only the mesh has them all, or a huge one's level that leaves nothing out. */
+  private edgeLevel(levels: Levels, error: number): Level | undefined {
+    const level = levels.within(error);
+    if (level && (error > 0 || (isHuge(levels.mesh) && !level.isSketch))) return level;
+    if (!levels.mesh.drifts && isHuge(levels.mesh)) this.askForWhole(levels);
+    return error > 0 ? stopgapOf(levels) : undefined;
+  }
+
+  private askForWhole(levels: Levels): void {
+    if (levels.isFinished) this.details?.askForWhole(levels);
   }
 
   /** Gives the number of the level's triangles that it adds. */

@@ -115,7 +115,7 @@ export class ShadowMap {
     const { lift, span, darknessPerTexel } = this.filter;
     const { perspective } = this.lens;
     const { depths, width } = this.buffer;
-    const m = toTexels;
+    const m = matrixInUse;
     const limit = width - span - 1;
     for (let k = 0; k < 12; k++) m[k] = this.toTexels[k];
 
@@ -143,8 +143,8 @@ export class ShadowMap {
   }
 }
 
-/** The matrix in use, where the loop can read it without checks. */
-const toTexels = identity();
+/** A copy of `toTexels`, where the loop can read it without checks. */
+const matrixInUse = identity();
 
 /** How many texels of a row are nearer to the light than `depth`. `span` is 1 or 3. */
 const blockers = (depths: Float32Array, at: number, span: number, past: number, depth: number): number =>

@@ -14,11 +14,11 @@ export const batch = {
 
   /** The first row of samples at or below each corner, from the top one down. */
   rows: { top: integers(), middle: integers(), bottom: integers() },
-  /** The first column at or after an edge is the whole part of offset + row × slope. This one runs from top to bottom. */
+  /** From top to bottom. The first column at or after an edge is the whole part of offset + row × slope. */
   longEdge: { offset: numbers(), slope: numbers() },
   /** Two for each triangle: above its middle corner, and below. */
   shortEdges: { offset: numbers(2), slope: numbers(2) },
-  /** A sample's depth is origin + column × slopeX + row × slopeY. `range` is from the farthest corner to the nearest. */
+  /** At a sample it is origin + column × slopeX + row × slopeY. `range` is from the far corner to the near one. */
   depth: { origin: numbers(), slopeX: numbers(), slopeY: numbers(), range: numbers() },
 };
 
@@ -48,7 +48,7 @@ export function cull(triangles: Uint32Array, start: number, end: number, { cells
   return next;
 }
 
-/** The x of a triangle's corners, to be picked by number. */
+/** The x of a triangle's corners, to be picked by number. A very short array would not be taken for a constant. */
 const cornerX = integers();
 
 /** Finds the edges and the plane of each triangle. `backSign` is that of the area of a face that shows its back. */

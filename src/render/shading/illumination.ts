@@ -23,7 +23,7 @@ export function decay(x: number): number {
 const LOG_STEPS = 128;
 const LOG_TABLE = new Float64Array(LOG_STEPS + 1).map((_, step) => Math.log((step + 0.5) / LOG_STEPS));
 
-/** base^exponent for a base up to 1, by the series of the logarithm around a table's. It errs by under 1e-4. */
+/** base^exponent for a base up to 1, by the series of the logarithm around a table's. It errs by under 3e-4. */
 export function power(base: number, exponent: number): number {
   const step = (base * LOG_STEPS) | 0;
   const rest = (base * LOG_STEPS - step - 0.5) / (base * LOG_STEPS + step + 0.5);

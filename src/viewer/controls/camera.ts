@@ -5,8 +5,10 @@ import { clamp } from '../../math/scalar.ts';
 import type { Vec3 } from '../../math/vector.ts';
 import { namedRotation, turnAboutScreen, turnAboutUp } from '../../scene/orientation.ts';
 import { cameraOf } from '../aim.ts';
+import { optionsOf, stopSpin } from '../in-effect.ts';
+import { canvasOf } from '../room.ts';
 import { roundTo } from '../settings/kinds.ts';
-import { canvasOf, change, optionsOf, roundAngles, type State, sceneOf, stopSpin } from '../state.ts';
+import { change, roundAngles, type State, sceneOf } from '../state.ts';
 
 const turnTo = (state: State, rotate: Vec3): State => change(stopSpin(state), { rotate: roundAngles(rotate) });
 

@@ -1,10 +1,11 @@
 import { transformDirection } from '../../math/matrix.ts';
 import { vectorAt } from '../../math/vector.ts';
 import { orientationOf } from '../../scene/orientation.ts';
+import { optionsOf, stopSpin } from '../in-effect.ts';
 import { type Cut, nearSide } from '../settings/inspection.ts';
 import { AXES, middleCut, slideCut } from '../settings/inspection-kinds.ts';
 import { cycle, type Direction } from '../settings/kinds.ts';
-import { change, type Inspector, optionsOf, type State, sceneOf, stopSpin, toggleOverlay } from '../state.ts';
+import { change, type Inspector, type State, sceneOf, toggleOverlay } from '../state.ts';
 import type { Action, Binding } from './keys.ts';
 
 /** For a key whose code is loaded on first use. Until then it waits, and so do the keys after it. */

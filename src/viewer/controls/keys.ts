@@ -1,6 +1,7 @@
 import { nextSource } from '../files/follow.ts';
+import { optionsOf } from '../in-effect.ts';
 import type { Direction } from '../settings/kinds.ts';
-import { change, isAnimating, optionsOf, pause, type State, toggleOverlay } from '../state.ts';
+import { change, isAnimating, pause, type State, toggleOverlay } from '../state.ts';
 import { orbit, pan, turn } from './camera.ts';
 import { INSPECT_KEYS } from './inspect-keys.ts';
 import { describeLight, moveLight, pickLight } from './lighting.ts';

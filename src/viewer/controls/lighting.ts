@@ -2,9 +2,10 @@ import { clamp, toDegrees, toRadians } from '../../math/scalar.ts';
 import { length, scale, type Vec3 } from '../../math/vector.ts';
 import type { Light } from '../../scene/view.ts';
 import { lightsIn } from '../aim.ts';
+import { optionsOf } from '../in-effect.ts';
 import { cycle, type Direction, roundTo } from '../settings/kinds.ts';
 import { roundLightColor } from '../settings/picture-kinds.ts';
-import { change, optionsOf, type State, sceneOf } from '../state.ts';
+import { change, type State, sceneOf } from '../state.ts';
 
 export function pickedLight(state: State): { lights: readonly Light[]; index: number; light: Light } {
   const lights = lightsIn(sceneOf(state), optionsOf(state));

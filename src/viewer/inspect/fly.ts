@@ -11,9 +11,11 @@ import { namedRotation, rotationOfEye, uprightRotation } from '../../scene/orien
 import type { Scene } from '../../scene/scene.ts';
 import type { EyeAngles } from '../../scene/view.ts';
 import { aimed } from '../aim.ts';
+import { optionsOf } from '../in-effect.ts';
+import { canvasOf } from '../room.ts';
 import type { Shot } from '../settings/inspection.ts';
 import { cycle, type Direction } from '../settings/kinds.ts';
-import { canvasOf, change, currentScene, optionsOf, pause, roundAngles, type State } from '../state.ts';
+import { change, currentScene, pause, roundAngles, type State } from '../state.ts';
 import { describeSite, type Site, sitesOf } from './defects.ts';
 import { measure } from './rulers.ts';
 import { Stage } from './stage.ts';

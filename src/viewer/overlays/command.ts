@@ -1,5 +1,6 @@
 import { type Label, textWidth } from '../../present/label.ts';
-import { freeRows, type State } from '../state.ts';
+import { freeRows } from '../room.ts';
+import type { State } from '../state.ts';
 import { DIM, glyphsFor, type Line, placeLine, startOf } from './layout.ts';
 
 const CONTINUED = ' \\';

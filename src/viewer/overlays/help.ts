@@ -1,7 +1,8 @@
 import type { Label } from '../../present/label.ts';
 import { KEYS } from '../controls/keys.ts';
 import type { Screen } from '../loop.ts';
-import { freeRows, type State } from '../state.ts';
+import { freeRows } from '../room.ts';
+import type { State } from '../state.ts';
 import { BOLD, BORDER, centered, DIM, glyphsFor, type Line, lineWidth, placeBox, remembered } from './layout.ts';
 
 const GAP = 3;

@@ -1,0 +1,81 @@
+// The settings in effect: the user's choices, filled in from the file, the terminal and the defaults.
+import { type ColorDepth, chooseDisplay } from '../present/capabilities.ts';
+import type { DisplayName } from '../present/displays.ts';
+import type { Clip } from '../scene/scene.ts';
+import { pictureSize } from './room.ts';
+import { renderCommand } from './settings/command.ts';
+import {
+  type Choices,
+  DEFAULT_OPTIONS,
+  movingClip,
+  type Options,
+  type Size,
+  steadyViewOf,
+  viewOf,
+  withChanges,
+} from './settings/options.ts';
+import { contextOf, pause, type State, sceneOf } from './state.ts';
+
+export interface ViewerOptions extends Options {
+  readonly size: Size;
+  readonly display: DisplayName;
+  readonly colors: ColorDepth;
+}
+
+/** A clip plays in place of the default spin. */
+const spinOf = ({ spin }: Choices, clip: Clip | undefined): number => spin ?? (clip ? 0 : DEFAULT_OPTIONS.spin);
+
+/** Every setting, but for the turn and the time that were chosen. */
+function settledOptions(state: State): ViewerOptions {
+  const choices = withChanges(state.choices, { rotate: undefined, time: undefined });
+  const { scene, capabilities } = contextOf(state);
+  const view = steadyViewOf(scene, choices);
+  const colors = choices.colors ?? capabilities.colors;
+  return {
+    ...DEFAULT_OPTIONS,
+    ...view,
+    time: view.time,
+    spin: spinOf(choices, movingClip(scene, view)),
+    size: pictureSize(state),
+    display: chooseDisplay(choices.display, capabilities, colors),
+    colors,
+  };
+}
+
+/** Whether `b` has each choice of `a` that does not move by itself. */
+function keepsChoices(a: Choices, b: Choices): boolean {
+  for (const field of Object.keys(a) as (keyof Choices)[]) {
+    if (field !== 'rotate' && field !== 'time' && !(field in b && a[field] === b[field])) return false;
+  }
+  return true;
+}
+
+const isSettledAlike = (a: State, b: State): boolean =>
+  a.screen === b.screen &&
+  a.overlay === b.overlay &&
+  sceneOf(a) === sceneOf(b) &&
+  keepsChoices(a.choices, b.choices) &&
+  keepsChoices(b.choices, a.choices);
+
+let settled: { readonly state: State; readonly options: ViewerOptions } | undefined;
+
+/** Every setting, as it is drawn. Most frames change only the turn or the time, and need not resolve the rest again. */
+export function optionsOf(state: State): ViewerOptions {
+  if (!settled || !isSettledAlike(settled.state, state)) settled = { state, options: settledOptions(state) };
+  const { options } = settled;
+  const { rotate = options.rotate, time = options.time } = state.choices;
+  return { ...options, rotate, time };
+}
+
+/** The `render` command that draws the current picture. */
+export function commandOf(state: State): string[] {
+  const { scene, capabilities } = contextOf(state);
+  const options = optionsOf(state);
+  const display = chooseDisplay(undefined, capabilities, options.colors);
+  const base = { ...DEFAULT_OPTIONS, ...viewOf(scene, {}), display, colors: capabilities.colors };
+  const source = state.sources[state.sourceIndex];
+  return renderCommand(state.reference ? [state.reference.source, source] : [source], options, base);
+}
+
+/** A clip plays on while the model is turned by hand, but a spin would fight the hand. */
+export const stopSpin = (state: State): State => (optionsOf(state).spin === 0 ? state : pause(state));
