@@ -1,5 +1,14 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  fstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -89,6 +98,41 @@ test('a slow load reports progress, lets other events in, and can be stopped', a
   const stopper = new AbortController();
   setImmediate(() => stopper.abort(new Error('stopped')));
   await expect(loadModel(at('big.obj'), { signal: stopper.signal })).rejects.toThrow(/^stopped$/);
+});
+
+describe.skipIf(process.platform === 'win32')('no file stays open', () => {
+  /** How many of this process's descriptors lead to the file. */
+  function timesOpen(path) {
+    const { dev, ino } = statSync(path);
+    return readdirSync('/dev/fd').filter((descriptor) => {
+      try {
+        const stats = fstatSync(Number(descriptor));
+        return stats.dev === dev && stats.ino === ino;
+      } catch {
+        // The listing's own descriptor is closed by now.
+        return false;
+      }
+    }).length;
+  }
+
+  test.each([
+    ['succeeds', '', false, /^loaded$/],
+    ['fails', 'f 1 2 9\n', false, /vertex 9/],
+    ['is stopped', '', true, /^stopped$/],
+  ])('after a load that %s', async (_, ending, stops, outcome) => {
+    const at = treeWith({ 'a.obj': `mtllib a.mtl\nusemtl m\n${TRIANGLE}${ending}`, 'a.mtl': RED });
+    let now = 0;
+    vi.spyOn(Date, 'now').mockImplementation(() => (now += 20));
+    const [stopper, meanwhile] = [new AbortController(), []];
+    function onProgress() {
+      meanwhile.push(timesOpen(at('a.obj')));
+      if (stops) stopper.abort(new Error('stopped'));
+    }
+    const loading = loadModel(at('a.obj'), { onProgress, signal: stopper.signal });
+    expect(await loading.then(() => 'loaded').catch(({ message }) => message)).toMatch(outcome);
+    expect(meanwhile).toContain(1);
+    expect([timesOpen(at('a.obj')), timesOpen(at('a.mtl'))]).toEqual([0, 0]);
+  });
 });
 
 describe('side files', () => {

@@ -57,6 +57,19 @@ test('workers parse a file from its end, and leave to the main thread what count
   expect(wasReady.join()).toMatch(/^false(,true){10,}$/);
 });
 
+test.each([
+  ['ends', 'f 1 2 3', async () => {}, /^read$/],
+  ['meets a bad line', 'f 1 x 3', async () => {}, /line 4/],
+  ['is stopped', 'f 1 2 3', () => Promise.reject(new Error('stopped')), /^stopped$/],
+])('workers are told to stop when the parse %s', async (_, line, progress, outcome) => {
+  const calls = [];
+  const parseAhead = async () => ({ take: () => void calls.push('take'), stop: () => calls.push('stop') });
+  const bytes = Buffer.from(`v 0 0 0\nv 1 0 0\nv 0 1 0\n${line}\n${'f 1 2 3\n'.repeat(50)}`);
+  const reading = readObj(bytes, { parseAhead, progress }, 100);
+  expect(await reading.then(() => 'read').catch(({ message }) => message)).toMatch(outcome);
+  expect(calls.join()).toMatch(/^(take,)+stop$/);
+});
+
 test('a file is read whole or in pieces, and says so if it shrinks meanwhile', async () => {
   const bytes = Buffer.alloc(3_000_001, 'a pattern of 23 letters');
   const { path, file } = opened(bytes);

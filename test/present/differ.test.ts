@@ -94,6 +94,19 @@ test('only what changed is sent', async () => {
   expect(codes).toBe('\x1b[?2026h\x1b[1;20H\x1b[38;2;1;2;3m▀\x1b[0m\x1b[?2026l\x1b[5n');
 });
 
+test('a label that stays takes on each new depth of color', async () => {
+  const { terminal, show } = await connect('half', 4, 1);
+  const image = imageOf({ width: 4, height: 2 }, () => undefined);
+  const labels = [{ column: 0, row: 0, text: 'red', color: [1, 0, 0] }];
+  const inks = [];
+  for (const colors of ['truecolor', '256', 'none', 'truecolor']) {
+    await show({ image, labels, colors });
+    inks.push(cellAt(terminal, 0, 0).getFgColor());
+  }
+  // Pure red is 16 + 5 × 36 in xterm's cube of colors, and −1 is the terminal's own ink.
+  expect(inks).toEqual([0xff0000, 196, -1, 0xff0000]);
+});
+
 test('erasing a cell also erases the blank ones beside it, where its glyph may have overhung', async () => {
   const { ours, show } = await connect('half', 9, 1);
   const frame = { colors: 'truecolor', columns: 9, rows: 1, labels: [] };

@@ -1,19 +1,25 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { describe, expect, test } from 'vitest';
+import { sequence } from '../../src/geometry/arrays.ts';
 import { edgeRings } from '../../src/geometry/corners.ts';
 import { createMesh } from '../../src/geometry/mesh.ts';
 import { shadingNormals } from '../../src/geometry/normals.ts';
 import { simplify } from '../../src/geometry/simplify/simplify.ts';
 import { sketchOfCloud, sketchOfSurface } from '../../src/geometry/simplify/sketch.ts';
 import { sparseNormals } from '../../src/geometry/sparse-normals.ts';
-import { finish } from '../../src/geometry/steps.ts';
+import { finish, STEP_LENGTH } from '../../src/geometry/steps.ts';
 import { firstAtSamePosition } from '../../src/geometry/weld.ts';
-import { identity, translation } from '../../src/math/matrix.ts';
+import { identity, scaling, translation } from '../../src/math/matrix.ts';
 import { rotationOfAngles } from '../../src/math/rotation.ts';
 import { smoothstep } from '../../src/math/scalar.ts';
 import { Details } from '../../src/render/detail/details.ts';
+import { Selection } from '../../src/render/detail/select.ts';
+import { createFrame } from '../../src/render/frame.ts';
+import { InstanceList } from '../../src/render/instance-list.ts';
 import { Renderer } from '../../src/render/renderer.ts';
+import { STYLE_TABLE } from '../../src/render/styles.ts';
+import { DEFAULT_POSE } from '../../src/scene/keyframes.ts';
 import { createMaterial } from '../../src/scene/material.ts';
 import { createNode } from '../../src/scene/scene.ts';
 import { resolveView } from '../../src/scene/view.ts';
@@ -207,6 +213,15 @@ describe('a moving frame of a deformed mesh', () => {
     expect(drawn).toBeLessThan(tube.triangles.length / 3 / 5);
     expect(decibels).toBeGreaterThan(35);
   });
+
+  test('is as fine when its joints enlarge it, as those of a rig in other units do', async () => {
+    const tiny = { ...withNormals, positions: tube.positions.map((value) => value / 64) };
+    const joints = skin.joints.map(({ bone }) => ({ bone, inverseBind: scaling([64, 64, 64]) }));
+    const scene = sceneOf(createNode({ ...node(tiny), deformation: { skin: { ...skin, joints } } }));
+    const { drawn, decibels } = await compare(scene, { view: 'front' });
+    expect(drawn).toBeLessThan(tube.triangles.length / 3 / 5);
+    expect(decibels).toBeGreaterThan(35);
+  });
 });
 
 test('every level of a closed surface is closed', async () => {
@@ -233,6 +248,51 @@ test('stills and plain frames are exact, also after a frame that was dropped hal
       for (let i = 0; i < steps; i++) dropped.next();
       expect(renderer.render(scene, { ...view, ...chosen }, CANVAS, options).data).toEqual(exact);
     }
+  }
+});
+
+test('a frame that is dropped after any step leaves no dots in the next', () => {
+  const random = seeded(6);
+  const cloud = sceneOf(node(dots(range(STEP_LENGTH + 1).map(() => [random(-1, 1), random(-1, 1), 0]))));
+  const pair = sceneOf(
+    node(
+      dots([
+        [-1, -1, 0],
+        [1, 1, 0],
+      ]),
+    ),
+  );
+  const start = (renderer, scene) =>
+    renderer.renderInSteps(scene, resolveView(scene, { view: 'front' }), CANVAS, MOVING);
+  const inked = ({ data }) => data.filter((alpha, i) => i % 4 === 3 && alpha > 0).length;
+  const [renderer, exact] = [new Renderer(), inked(finish(start(new Renderer(), pair)))];
+  const stepCount = [...start(renderer, cloud)].length;
+  expect(Math.min(stepCount, exact)).toBeGreaterThan(0);
+  for (let steps = 1; steps <= stepCount; steps++) {
+    const dropped = start(renderer, cloud);
+    for (let i = 0; i < steps; i++) dropped.next();
+    expect(inked(finish(start(renderer, pair)))).toBe(exact);
+  }
+});
+
+test('a mesh with too many vertices to measure is drawn and casts its shadow, wherever it lies', () => {
+  const count = 2_100_000;
+  const corners = square(1, 0, 500, -300);
+  const positions = new Float32Array(3 * count);
+  positions.set(corners.slice(0, 3).flat());
+  for (let filled = 9; filled < positions.length; filled *= 2) positions.copyWithin(filled, 0, filled);
+  const [huge, inView, offScreen] = [
+    createMesh({ positions, triangles: sequence(count) }),
+    polygons([corners]),
+    polygons([square()]),
+  ];
+  const framed = sceneOf(node(inView));
+  const frame = createFrame(framed, resolveView(framed, { view: 'front', zoom: 2 }), CANVAS, MOVING);
+  const [instances, selection] = [new InstanceList(), new Selection(undefined)];
+  instances.collect(sceneOf(node(huge), node(inView), node(offScreen)), DEFAULT_POSE);
+  selection.choose(instances, frame, STYLE_TABLE[frame.view.style], true);
+  for (const { meshes } of [selection.seen, selection.casters]) {
+    expect(meshes.map((mesh) => mesh.positions.length / 3)).toEqual([count, 4]);
   }
 });
 
