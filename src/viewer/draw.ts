@@ -16,7 +16,7 @@ import type { DrawInSteps, Subject } from './picture.ts';
 import { freeRows } from './room.ts';
 import { isInspecting } from './settings/inspection.ts';
 import { nameOf, type Source } from './source.ts';
-import { isMovingBySelf, type Loading, type State, shownFile } from './state.ts';
+import { isAtRest, type Loading, type State, shownFile } from './state.ts';
 
 const OVERLAYS: Record<NonNullable<State['overlay']>, (state: State, options: ViewerOptions) => Label[]> = {
   help: helpLabels,
@@ -64,7 +64,7 @@ export function* drawFrame(
   const { display, colors, size } = options;
   const [columns, rows] = size;
   const { background: backdrop, unicode } = state.screen.capabilities;
-  const isMoving = isHurried || isMovingBySelf(state) || state.now < state.restsAt;
+  const isMoving = isHurried || !isAtRest(state);
   // A field that is added after a spread gives the object a new shape each time, which slows all code that reads it.
   const grid = { cells: { columns, rows, unicode }, ...terminal.pixelGrid(display, columns, rows, isMoving) };
   const subjects = subjectsOf(state.reference, state.sources[state.sourceIndex], state.file);

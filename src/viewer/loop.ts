@@ -5,6 +5,8 @@ import { fromCold } from './cold-start.ts';
 
 /** The longest that drawing goes on before keys get their turn, in seconds. */
 const SLICE = 0.012;
+/** The longest that a key's answer waits for a still. */
+const PATIENCE = 0.1;
 
 export interface Screen {
   readonly columns: number;
@@ -24,10 +26,12 @@ interface Program<State, Event> {
   /** Pure. Returning the same state means that there is nothing new to draw. */
   update(state: State, event: Event | LoopEvent): State;
   /**
-   * Undefined leaves the screen as it is. Events come between steps, and one that outdates a still drops it. The next
-   * frame is then `isHurried`: a moving one answers the event at once, and the still is begun again after it.
+   * Undefined leaves the screen as it is. Events come between steps, and one that outdates a still drops it, as does
+   * a key that has waited too long for it. The next frame is then `isHurried`: a moving one, with the still to follow.
    */
   draw(state: State, terminal: Terminal, isHurried: boolean): Frame | Steps<Frame> | undefined;
+  /** Whether `draw` would give a still. Only a program that draws in steps need say. */
+  isAtRest?(state: State): boolean;
   /** The least time between frames, in seconds. */
   frameInterval(state: State): number;
   /** When the picture next changes by itself, on the clock of `tick`. Infinity lets the process sleep. */
@@ -51,6 +55,8 @@ class Loop<State, Event> {
   private state: State;
   private isStale = true;
   private isHurried = false;
+  /** When a key came that no frame has answered yet. */
+  private keyAt = Infinity;
   private isOver = false;
   private hasShown = false;
   /** When the last frame was due. */
@@ -66,7 +72,7 @@ class Loop<State, Event> {
     this.reject = reject;
     this.terminal = openTerminal((event) => {
       if (event.type === 'ready') this.step(() => {});
-      else if (event.type === 'key' || event.type === 'drag' || event.type === 'wheel') this.send(event);
+      else if (event.type === 'key' || event.type === 'drag' || event.type === 'wheel') this.press(event);
       else this.changeScreen();
     });
     this.state = program.start(this.screen);
@@ -94,10 +100,18 @@ class Loop<State, Event> {
       this.state = this.program.update(before, event);
       this.isStale ||= this.state !== before || wakesAt < Infinity;
       // A moving frame is finished even so, or a held key would leave the screen without any.
-      if (!this.isStale || !this.drawing?.isStill) return;
-      this.drawing = undefined;
-      this.isHurried = true;
+      if (this.isStale && this.drawing?.isStill) this.hurry();
     });
+
+  private press(event: LoopEvent): void {
+    this.send(event);
+    if (this.isStale) this.keyAt = Math.min(this.keyAt, this.now);
+  }
+
+  private hurry(): void {
+    this.drawing = undefined;
+    this.isHurried = this.isStale = true;
+  }
 
   private changeScreen(): void {
     this.isStale ||= this.drawing !== undefined;
@@ -142,7 +156,7 @@ class Loop<State, Event> {
     if (!frame) this.frameAt = -Infinity;
     else if (!('next' in frame)) this.show(frame);
     else {
-      this.drawing = { steps: frame, isStill: !this.isHurried && this.program.wakesAt(this.state) === Infinity };
+      this.drawing = { steps: frame, isStill: !this.isHurried && this.program.isAtRest?.(this.state) === true };
       this.drawSlice(frame);
     }
   }
@@ -153,7 +167,8 @@ class Loop<State, Event> {
     let step = steps.next();
     while (!step.done && this.now < pausesAt) step = steps.next();
     if (!step.done) {
-      setImmediate(() => this.step(() => this.drawSlice(steps)));
+      if (this.drawing.isStill && this.now > this.keyAt + PATIENCE) this.hurry();
+      else setImmediate(() => this.step(() => this.drawSlice(steps)));
       return;
     }
     this.drawing = undefined;
@@ -165,6 +180,7 @@ class Loop<State, Event> {
     this.hasShown = true;
     this.isStale ||= this.isHurried && frame.isMoving;
     this.isHurried = false;
+    this.keyAt = Infinity;
     this.terminal.show(frame);
   }
 

@@ -148,6 +148,8 @@ export function isAnimating(state: State): boolean {
 
 export const isMovingBySelf = (state: State): boolean => state.now < (state.glide?.endsAt ?? 0) || isAnimating(state);
 
+export const isAtRest = (state: State): boolean => !isMovingBySelf(state) && state.now >= state.restsAt;
+
 export const change = (state: State, changes: Choices): State => ({
   ...state,
   choices: withChanges(state.choices, changes),

@@ -8,7 +8,7 @@ import { modelDrawer } from './model-drawer.ts';
 import type { DrawInSteps } from './picture.ts';
 import { type Choices, DEFAULT_OPTIONS } from './settings/options.ts';
 import type { Source } from './source.ts';
-import { currentScene, type Event, initialState, isMovingBySelf, type State, shownFile } from './state.ts';
+import { currentScene, type Event, initialState, isAtRest, isMovingBySelf, type State, shownFile } from './state.ts';
 import { update } from './update.ts';
 
 /** What is left to say once the terminal is given back. */
@@ -59,6 +59,7 @@ export async function runViewer(
     },
     frameInterval: ({ choices }) => 1 / (choices.fps ?? DEFAULT_OPTIONS.fps),
     wakesAt,
+    isAtRest,
     isDone: ({ hasQuit, choices }) => hasQuit || (!choices.watch && supplier?.failures.size === pathCount),
     react(state, send) {
       if (before && dropsMeshes(before, state)) details.cancel();

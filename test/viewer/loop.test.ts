@@ -79,13 +79,13 @@ test('an error gives the terminal back before it is reported', async () => {
   expect(fake.terminal.close).toHaveBeenCalledOnce();
 });
 
-/** Like `run`, but a frame takes ten steps of 10 ms each. */
-const runSlowly = () =>
+/** Like `run`, but a frame takes steps of 10 ms each. */
+const runSlowly = (steps = 6) =>
   runLoop({
     start: () => '',
     update: (keys, event) => keys + (event.name ?? ''),
     *draw(keys, _, isHurried) {
-      for (let step = 0; step < 10; step++) {
+      for (let step = 0; step < steps; step++) {
         spent += 10;
         yield;
       }
@@ -93,6 +93,7 @@ const runSlowly = () =>
     },
     frameInterval: () => 1 / 60,
     wakesAt: (keys) => (keys.length % 2 ? 0 : Infinity),
+    isAtRest: (keys) => keys.length % 2 === 0,
     isDone: () => false,
     react() {},
   });
@@ -111,6 +112,19 @@ test.each([
   expect(spent - started).toBeGreaterThan(0);
   expect(frames()).toEqual([]);
   type(during);
+  vi.runAllTimers();
+  expect(frames()).toEqual(shown);
+  clock.mockRestore();
+});
+
+test.each([
+  [6, ['ab']],
+  [30, ['ab in a hurry', 'ab']],
+])('a key waits only so long for a still of %i steps', (steps, shown) => {
+  const now = performance.now.bind(performance);
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => now() + spent);
+  runSlowly(steps);
+  type('ab');
   vi.runAllTimers();
   expect(frames()).toEqual(shown);
   clock.mockRestore();
