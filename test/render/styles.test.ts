@@ -254,3 +254,15 @@ test('an annotation has its own color and width, and shows through a surface as 
   expect(column(-0.2, 0)).toEqual([0, 0, 0, 0, 0]);
   expect(column(-0.2, 0.3)).toEqual([0, 0.3, 0.3, 0.3, 0].map((share) => expect.closeTo(share, 1.7)));
 });
+
+test.each([{}, { ortho: true }, { pan: [0.3, 0.1], eye: 2.5 }])(
+  'a tube of slivers has the outline of a coarser one, and no more: %j',
+  (chosen) => {
+    const inked = (sides) => {
+      const around = (column) => (2 * Math.PI * (column % sides)) / sides;
+      const tube = grid(sides, 1, (column, row) => [Math.sin(around(column)) + 3, 2 * row, Math.cos(around(column))]);
+      return draw(sceneOf(node(tube)), { style: 'wire', ...chosen }, { width: 40, samplesPerSide: 1 }).covered().length;
+    };
+    expect(inked(30_000) / inked(300)).toBeCloseTo(1, 1);
+  },
+);

@@ -3,8 +3,9 @@ import type { Edges } from '../../geometry/edges.ts';
 import { type Mesh, NO_VALUE, type Range } from '../../geometry/mesh.ts';
 import { RUN_LENGTH } from '../../geometry/steps.ts';
 import type { Rgb } from '../../image/color.ts';
-import type { Matrix } from '../../math/matrix.ts';
+import { determinant, type Matrix, normalMatrix, transformDirection, transposed } from '../../math/matrix.ts';
 import { smoothstep } from '../../math/scalar.ts';
+import type { Vec3 } from '../../math/vector.ts';
 import { standInOf } from '../detail/levels.ts';
 import type { Frame } from '../frame.ts';
 import { Clipper } from '../raster/clip.ts';
@@ -29,6 +30,8 @@ export class LineDrawer {
   /** A level of detail has the creases and outlines of its mesh, but its other edges are its own. */
   private isStandIn = false;
   private isPiece = false;
+  /** The eye in the mesh's own space, in homogeneous coordinates. */
+  private readonly eye = new Float64Array(4);
   private readonly frame: Frame;
   private readonly pen: Pen;
   private readonly vertices: ProjectedVertices;
@@ -61,6 +64,10 @@ export class LineDrawer {
   drawEdges(mesh: Mesh, edges: Edges, { start: first, end }: Range, toView: Matrix, paint: Paint): void {
     this.isPiece = standInOf(mesh)?.creases !== undefined;
     this.isStandIn = standInOf(mesh)?.isExact === false;
+    const { perspective } = this.frame.sampleLens;
+    const fromOrigin: Vec3 = [-perspective * toView[3], -perspective * toView[7], 1 - perspective * toView[11]];
+    this.eye.set(transformDirection(transposed(normalMatrix(toView)), fromOrigin));
+    this.eye[3] = perspective * Math.abs(determinant(toView));
     for (let start = first; start < end; start += RUN_LENGTH) {
       this.drawEdgeRun(mesh, edges, { start, end: Math.min(start + RUN_LENGTH, end) }, toView, paint);
     }
@@ -71,7 +78,9 @@ export class LineDrawer {
     const colorIndices = paint.vertexColors?.indices ?? mesh.triangles;
     for (let edge = start; edge < end; edge++) {
       if (this.isInOneCell(ends, edge * 2)) continue;
-      this.pen.strength = this.frame.view.plain ? FULL_STRENGTH * (1 - isDiagonal[edge]) : this.strengthOf(edges, edge);
+      this.pen.strength = this.frame.view.plain
+        ? FULL_STRENGTH * (1 - isDiagonal[edge])
+        : this.strengthOf(mesh, edges, edge);
       if (this.pen.strength === 0) continue;
       this.dip(0, paint, colorIndices[corners[edge]]);
       this.dip(3, paint, colorIndices[nextCorner(corners[edge])]);
@@ -86,7 +95,7 @@ export class LineDrawer {
   }
 
   /** Creases and outlines carry the shape, and always show. Other edges fade as they crowd together. */
-  private strengthOf({ ends, wings, isDiagonal }: Edges, edge: number): number {
+  private strengthOf({ positions }: Mesh, { ends, wings, isDiagonal }: Edges, edge: number): number {
     const { points, cells } = this.vertices;
     const a = ends[edge * 2];
     const b = ends[edge * 2 + 1];
@@ -99,19 +108,39 @@ export class LineDrawer {
     const pixel = SUBSAMPLES * this.frame.samplesPerSide;
     const x = (points[b * 2] - points[a * 2]) / pixel;
     const y = (points[b * 2 + 1] - points[a * 2 + 1]) / pixel;
-    const oneArea = x * (points[one * 2 + 1] - points[a * 2 + 1]) - y * (points[one * 2] - points[a * 2]);
+    const oneX = points[one * 2] - points[a * 2];
+    const oneY = points[one * 2 + 1] - points[a * 2 + 1];
+    const otherX = points[other * 2] - points[a * 2];
+    const otherY = points[other * 2 + 1] - points[a * 2 + 1];
     // The triangle across a cut is taken to be like this one.
-    const otherArea =
-      other === one && this.isPiece
-        ? -oneArea
-        : x * (points[other * 2 + 1] - points[a * 2 + 1]) - y * (points[other * 2] - points[a * 2]);
-    // At an outline the surface folds back, and both triangles lie on one side of the edge.
-    if (oneArea * otherArea >= 0) return FULL_STRENGTH;
+    const mirror = other === one && this.isPiece ? -1 : 1;
+    const oneArea = x * oneY - y * oneX;
+    const otherArea = mirror * (x * otherY - y * otherX);
+    // At an outline the surface folds back, and both triangles lie on one side of the edge. Snapping can flip a sliver,
+    // whose side is then found in space.
+    const wingSpan = Math.abs(oneX) + Math.abs(oneY) + Math.abs(otherX) + Math.abs(otherY);
+    const doubt = Math.abs(x) + Math.abs(y) + wingSpan / pixel;
+    const fold =
+      Math.abs(oneArea) > doubt && Math.abs(otherArea) > doubt
+        ? oneArea * otherArea
+        : mirror * this.sideOf(positions, a * 3, b * 3, one * 3) * this.sideOf(positions, a * 3, b * 3, other * 3);
+    if (fold >= 0) return FULL_STRENGTH;
     if (isOutlineOnly) return 0;
     const spacing = Math.abs(oneArea - otherArea) / (2 * pixel * Math.sqrt(x * x + y * y));
     // Dots cannot fade, and a half-faded line would break up.
     if (this.frame.sharesColors) return spacing > (FADED_SPACING + CLEAR_SPACING) / 2 ? FULL_STRENGTH : 0;
     return (FULL_STRENGTH * smoothstep(FADED_SPACING, CLEAR_SPACING, spacing) + 0.5) | 0;
+  }
+
+  /** −1, 0 or 1, by the side of the edge from a to b on which the eye sees c. They are places in `p`. */
+  private sideOf(p: Float32Array, a: number, b: number, c: number): number {
+    const { eye } = this;
+    // biome-ignore format: from a to b, to c and to the eye
+    const ux = p[b] - p[a], uy = p[b + 1] - p[a + 1], uz = p[b + 2] - p[a + 2],
+      vx = p[c] - p[a], vy = p[c + 1] - p[a + 1], vz = p[c + 2] - p[a + 2],
+      ex = eye[0] - eye[3] * p[a], ey = eye[1] - eye[3] * p[a + 1], ez = eye[2] - eye[3] * p[a + 2];
+    const volume = ex * (uy * vz - uz * vy) + ey * (uz * vx - ux * vz) + ez * (ux * vy - uy * vx);
+    return +(volume > 0) - +(volume < 0);
   }
 
   /** Loads one of the pen's two colors. */
