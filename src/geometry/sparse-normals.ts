@@ -1,4 +1,5 @@
 import { gather, pickRows } from './arrays.ts';
+import { cached } from './cached.ts';
 import { cornersOf, renumber } from './corners.ts';
 import { Growable } from './growable.ts';
 import { type Attribute, createMesh, type Mesh } from './mesh.ts';
@@ -8,9 +9,13 @@ import { mixBits } from './weld.ts';
 
 const HASH_BITS = 24;
 
+/** As large as the mesh, so each call writes over the last one's. */
+const indicesFor = cached((mesh: Mesh) => new Uint32Array(mesh.triangles.length));
+
 /**
  * Computed normals that are right only at the corners of `wanted` triangles, where they equal those of the whole mesh.
  * A corner's normal depends on no more than the triangles that touch its position, so only those are looked at.
+ * They last until the next call for the same mesh.
  */
 export function* sparseNormals(mesh: Mesh, wanted: readonly number[]): Steps<Required<Attribute>> {
   const near = yield* trianglesAround(mesh, wanted);
@@ -23,7 +28,7 @@ export function* sparseNormals(mesh: Mesh, wanted: readonly number[]): Steps<Req
       smoothingGroups: mesh.smoothingGroups && gather(mesh.smoothingGroups, near),
     }),
   );
-  const indices = new Uint32Array(mesh.triangles.length);
+  const indices = indicesFor(mesh);
   yield* inRuns(near.length, (start, end) => {
     for (let i = start; i < end; i++) for (let k = 0; k < 3; k++) indices[near[i] * 3 + k] = nearIndices[i * 3 + k];
   });
