@@ -85,12 +85,16 @@ export class Renderer {
   /** A still, a part at a time. This renderer must draw nothing else until all parts are done. */
   inBands(scene: Scene, view: View, canvas: Canvas, samplesPerBand = SAMPLES_PER_BAND): Bands {
     const plan = this.plan(scene, view, canvas, {});
-    const { meshes, count } = this.selection.seen;
-    const primitives = meshes.slice(0, count).reduce((sum, mesh) => sum + primitiveCount(mesh), 0);
-    const bands = cutIntoBands(plan.frame, primitives, samplesPerBand);
+    const { meshes } = this.selection.seen;
+    const load = {
+      primitives: meshes.reduce((sum, mesh) => sum + primitiveCount(mesh), 0),
+      hasRelief: plan.hasRelief,
+      hasPoints: plan.style.marks === 'vertices' || meshes.some(({ points }) => points.length > 0),
+    };
+    const bands = cutIntoBands(plan.frame, load, samplesPerBand);
     const shadowsOf = cached((whole: Plan) => ({ map: finish(this.castShadows(whole)) }));
     const run = (index: number): Image => {
-      const band = bandOf(plan.frame, bands[index]);
+      const band = bandOf(plan.frame, load, bands[index]);
       return rowsOf(finish(this.draw(band, plan, shadowsOf(plan).map)), band.shownRows.start, band.shownRows.end);
     };
     return { count: bands.length, run };

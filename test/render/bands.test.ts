@@ -3,12 +3,10 @@ import { loadModel } from '../../src/files/load.ts';
 import { Renderer } from '../../src/render/renderer.ts';
 import { createNode, createScene } from '../../src/scene/scene.ts';
 import { resolveView } from '../../src/scene/view.ts';
-import { box, dots, node, range, seeded, sphere } from './support.ts';
+import { box, dots, node, range, sphere } from './support.ts';
 
 const CANVAS = { width: 240, height: 330, pixelAspect: 1 };
 const { scene: locomotive } = await loadModel('models/locomotive.obj');
-const random = seeded(1);
-const cloud = createScene(node(dots(range(3000).map(() => range(3).map(() => random(-1, 1))))));
 const glass = createScene(
   createNode({ children: [node(sphere(), { opacity: 0.4, alphaMode: 'blend' }), node(box([0.4, 0.5, 0.4]))] }),
 );
@@ -19,7 +17,7 @@ test.each([
   ['edges', locomotive, { style: 'edges', zoom: 2 }],
   ['triangles that reach behind the eye', locomotive, { eye: 0.7 }],
   ['a plain view', locomotive, { plain: true, zoom: 2 }],
-  ['a cloud', cloud, { zoom: 1.5 }],
+  ['hidden lines', locomotive, { style: 'hidden-line', zoom: 1.5 }],
   ['see-through faces', glass, { zoom: 1.4 }],
 ])('bands leave no seam in %s, in whatever order they are drawn', (_, scene, choices) => {
   const view = resolveView(scene, choices);
@@ -30,4 +28,10 @@ test.each([
   expect(bands.count).toBeGreaterThan(1);
   expect(joined.length).toBe(whole.length);
   expect(whole.filter((byte, i) => byte !== joined[i]).length).toBe(0);
+});
+
+test('a picture with points stays whole, as their size and shading depend on all of it', () => {
+  const cloud = createScene(node(dots(box().flat())));
+  expect(new Renderer().inBands(cloud, resolveView(cloud, {}), CANVAS, 1).count).toBe(1);
+  expect(new Renderer().inBands(locomotive, resolveView(locomotive, { style: 'points' }), CANVAS, 1).count).toBe(1);
 });

@@ -1,9 +1,6 @@
 import { type ProjectedVertices, SUBSAMPLES } from '../raster/vertices.ts';
 import type { Ink } from './ink.ts';
 
-/** As a share of the picture's height. */
-export const WIDEST_DOT = 1 / 16;
-
 /**
  * Draws points as discs. Of the discs that start at one sample only the nearest can show, so a point costs one
  * comparison, and the discs that are left are inked afterward.

@@ -10,7 +10,7 @@ import { orientationOf, upDirection } from '../../scene/orientation.ts';
 import { standInOf } from '../detail/levels.ts';
 import type { Frame } from '../frame.ts';
 import type { ProjectedVertices } from '../raster/vertices.ts';
-import { type Dots, WIDEST_DOT } from './dots.ts';
+import type { Dots } from './dots.ts';
 import { FULL_STRENGTH, packColor } from './ink.ts';
 import type { Paint } from './lines.ts';
 
@@ -90,9 +90,9 @@ export class PointDrawer {
   }
 
   private setWidth(mesh: Mesh, toView: Matrix, perSpacing: number, widest: number): void {
-    const { view, wholeLens, sampleLens, samplesPerSide } = this.frame;
+    const { view, sampleLens, samplesPerSide } = this.frame;
     const radii = view.plain ? 0 : Math.min(perSpacing * spacingOf(mesh) * largestScale(toView), widest);
-    const limit = Math.max(samplesPerSide, Math.min(WIDEST_DOT * wholeLens.height * samplesPerSide, sampleLens.width));
+    const limit = Math.max(samplesPerSide, Math.min(sampleLens.height / 16, sampleLens.width));
     const width = Math.round(clamp(radii * -sampleLens.scaleY || 0, samplesPerSide, limit));
     this.dots.setWidth(width);
     this.widest = Math.max(this.widest, width);
