@@ -7,7 +7,7 @@ import { FADED_SPACING } from '../ink/lines.ts';
 import type { Style } from '../styles.ts';
 
 /** In pixels. */
-const SURFACE_ERROR = 0.35;
+const SURFACE_ERROR = 0.3;
 /** A shadow is blurred, and its map is read a little off the surface, so that it needs less. */
 const SHADOW_ERROR = 1.2;
 /** In model radii: half a texel of the largest shadow map. */
