@@ -26,7 +26,7 @@ const FEWEST_POINTS = 4096;
 /** The simplifier keeps the numbers of a flexible mesh's vertices in float32. */
 const MOST_FLEXIBLE_VERTICES = 2 ** 24;
 /** Of the allowed error. Those vertices are picked and not fitted, so they stand less well for what is left out. */
-const POSED_SHARE = 0.6;
+const POSED_SHARE = 0.7;
 /** From this many triangles without levels, a moving frame does not wait for normals and shadows. */
 const HURRIED_SIZE = 200_000;
 const SMALLEST_CROWD = 200;
