@@ -12,7 +12,7 @@ const STATUSES: readonly Entry[] = [
 const ENVIRONMENT: readonly Entry[] = [
   ['NO_COLOR', 'turns colors off, unless --colors or FORCE_COLOR is given'],
   ['FORCE_COLOR', '1, 2 or 3 sets 16 colors, 256 colors or truecolor, whatever the terminal says'],
-  ['TTYMESH_THREADS', 'the most threads that share the frames of an animation, or many models'],
+  ['TTYMESH_THREADS', 'the most threads that share the frames of an animation, a large PNG, or many models'],
   ['TERM', 'with the value dumb, the viewer acts as render'],
 ];
 
