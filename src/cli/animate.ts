@@ -52,13 +52,5 @@ export async function turnEncoder({ subjects, choices, format, frames }: Turn): 
 }
 
 export async function* paintLoop(turn: Turn, progress: Progress): AsyncIterable<Uint8Array> {
-  // A loaded model also has functions, which cannot go to a worker.
-  const subjects = turn.subjects.map(({ name, scene, format, units, notes }) => ({
-    name,
-    scene,
-    format,
-    units,
-    notes,
-  }));
-  yield* encodeLoop(await turnEncoder(turn), { task: 'turn', setup: { ...turn, subjects } }, progress);
+  yield* encodeLoop(await turnEncoder(turn), { task: 'turn', setup: turn }, progress);
 }

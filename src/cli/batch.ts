@@ -1,6 +1,7 @@
 // The same work on each of many models, several at a time.
-import { existsSync, statSync } from 'node:fs';
+
 import { type LoadedModel, loadModel } from '../files/load.ts';
+import { statsOf } from '../files/watch.ts';
 import type { Source } from '../viewer/source.ts';
 import { loadShown, type Progress, reportingFailure } from './progress.ts';
 import { type Jobs, Pool } from './threads/pool.ts';
@@ -21,7 +22,7 @@ async function makeInWorker<Result>(source: Source, make: Make<Result>): Promise
   let bytes = 0;
   function onFile(path: string): void {
     sought.push(path);
-    const stats = existsSync(path) ? statSync(path) : undefined;
+    const stats = statsOf(path);
     bytes += (stats?.size ?? 0) * (/\.gz$/i.test(path) ? PACKING : 1);
     if (bytes > MOST_WORKER_BYTES || path.startsWith('/dev/') || stats?.isFile() === false) refusal.abort();
     refusal.signal.throwIfAborted();

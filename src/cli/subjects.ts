@@ -8,12 +8,13 @@ import { nameOf, type Source } from '../viewer/source.ts';
 /** Turns a model, and perhaps one to compare it with, into the pieces of a file. */
 export type Painter = (subjects: readonly Subject[]) => AsyncIterable<Uint8Array>;
 
-/** Makes a model ready to draw. */
-export async function subjectOf(model: LoadedModel, source: Source, choices: Choices): Promise<Subject & LoadedModel> {
+/** Makes a model ready to draw, as plain data that can go to a worker. */
+export async function subjectOf(model: LoadedModel, source: Source, choices: Choices): Promise<Subject> {
   const problem = choiceProblem(model.scene, choices);
   if (problem) throw new InputError(`${source.path}: ${problem}`);
   if (source.watch?.isRedraw && model.notes.includes(CUT_OFF_NOTE))
     throw new InputError(`${source.path}: the file is cut off`);
   await model.loadTextures();
-  return { ...model, name: nameOf(source) };
+  const { scene, format, units, notes } = model;
+  return { name: nameOf(source), scene, format, units, notes };
 }

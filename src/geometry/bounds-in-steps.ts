@@ -1,7 +1,7 @@
 import { type Bounds, boundsOfPoints, EMPTY_BOUNDS } from '../math/bounds.ts';
 import { STEP_LENGTH, type Steps } from './steps.ts';
 
-export function* boundsInSteps(positions: Float32Array): Steps<Bounds> {
+export function* boundsInSteps(positions: Float32Array | Float64Array): Steps<Bounds> {
   let bounds = EMPTY_BOUNDS;
   for (let at = 0; at < positions.length; at += 3 * STEP_LENGTH) {
     bounds = boundsOfPoints(positions.subarray(at, at + 3 * STEP_LENGTH), bounds);

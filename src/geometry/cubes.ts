@@ -18,10 +18,13 @@ export interface Cubes extends Groups {
 /** On a surface, that leaves a few dozen vertices in each cube. */
 const cubesPerSide = (vertexCount: number): number => clamp(Math.round(Math.sqrt(vertexCount) / 12), 48, 128);
 
-export const cubesOf = cachedSteps(function* ({ positions }: Mesh): Steps<Cubes> {
+/** Numbers the cubes of a grid that hold a vertex, and gives that of each vertex. */
+export function* numberCubes(
+  positions: Float32Array,
+  perSide: number,
+): Steps<{ cubes: Uint32Array; count: number; side: number }> {
   const bounds = yield* boundsInSteps(positions);
   const cubes = new Uint32Array(positions.length / 3);
-  const perSide = cubesPerSide(cubes.length);
   const side = Math.max(...sizeOf(bounds)) / (perSide - 1) || 1;
   const min = Float64Array.from(bounds.min);
   // For each cube of the grid, its number among those that hold a vertex, plus 1.
@@ -35,6 +38,11 @@ export const cubesOf = cachedSteps(function* ({ positions }: Mesh): Steps<Cubes>
       cubes[vertex] = numbers[cube] - 1;
     }
   });
+  return { cubes, count, side };
+}
+
+export const cubesOf = cachedSteps(function* ({ positions }: Mesh): Steps<Cubes> {
+  const { cubes, count, side } = yield* numberCubes(positions, cubesPerSide(positions.length / 3));
   const { starts, members } = yield* groupSteps(cubes, count);
   const firsts = starts.subarray(0, -1).map((start) => members[start]);
   return { starts, members, firsts, firstPositions: pickRows(positions, 3, firsts), diagonal: side * Math.sqrt(3) };

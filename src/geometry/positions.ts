@@ -1,5 +1,6 @@
-import { boundsOfPoints, centerOf, EMPTY_BOUNDS, sizeOf } from '../math/bounds.ts';
+import { boundsOfPoints, centerOf, sizeOf } from '../math/bounds.ts';
 import type { Vec3 } from '../math/vector.ts';
+import { boundsInSteps } from './bounds-in-steps.ts';
 import { lasting } from './lasting.ts';
 import { inRuns, type Steps } from './steps.ts';
 
@@ -61,10 +62,7 @@ function isSurelyNear(positions: Positions): boolean {
 
 function* originOf(positions: Positions): Steps<Vec3> {
   if (isSurelyNear(positions)) return [0, 0, 0];
-  let bounds = EMPTY_BOUNDS;
-  yield* inRuns(positions.length / 3, (from, to) => {
-    bounds = boundsOfPoints(positions.subarray(from * 3, to * 3), bounds);
-  });
+  const bounds = yield* boundsInSteps(positions);
   const center = centerOf(bounds);
   return Math.hypot(...center) > FAR * Math.hypot(...sizeOf(bounds)) ? center : [0, 0, 0];
 }

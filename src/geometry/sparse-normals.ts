@@ -1,8 +1,7 @@
-import { gather, pickRows } from './arrays.ts';
+import { trianglesAlone } from './alone.ts';
 import { cached } from './cached.ts';
-import { cornersOf, renumber } from './corners.ts';
 import { Growable } from './growable.ts';
-import { type Attribute, createMesh, type Mesh } from './mesh.ts';
+import type { Attribute, Mesh } from './mesh.ts';
 import { normalSteps } from './normals.ts';
 import { inRuns, type Steps } from './steps.ts';
 import { mixBits } from './weld.ts';
@@ -19,15 +18,9 @@ const indicesFor = cached((mesh: Mesh) => new Uint32Array(mesh.triangles.length)
  */
 export function* sparseNormals(mesh: Mesh, wanted: readonly number[]): Steps<Required<Attribute>> {
   const near = yield* trianglesAround(mesh, wanted);
-  const triangles = cornersOf(mesh.triangles, near);
+  const alone = trianglesAlone(mesh, near);
   yield;
-  const { values, indices: nearIndices } = yield* normalSteps(
-    createMesh({
-      positions: pickRows(mesh.positions, 3, renumber(triangles, mesh.positions.length / 3)),
-      triangles,
-      smoothingGroups: mesh.smoothingGroups && gather(mesh.smoothingGroups, near),
-    }),
-  );
+  const { values, indices: nearIndices } = yield* normalSteps(alone);
   const indices = indicesFor(mesh);
   yield* inRuns(near.length, (start, end) => {
     for (let i = start; i < end; i++) for (let k = 0; k < 3; k++) indices[near[i] * 3 + k] = nearIndices[i * 3 + k];

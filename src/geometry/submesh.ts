@@ -1,4 +1,6 @@
+import { gather } from './arrays.ts';
 import { type Attribute, createMesh, type Mesh, NO_VALUE, type Part, type Range } from './mesh.ts';
+import { findUsedPositions } from './positions.ts';
 import { finish, inRuns, type Steps } from './steps.ts';
 
 const COPY_LENGTH = 1 << 20;
@@ -94,8 +96,8 @@ export function withParts(mesh: Mesh, parts: readonly Part[]): Mesh {
   const selected = finish(
     submesh(mesh, {
       corners,
-      lines: lines.slots(2).map((slot) => mesh.lines[slot]),
-      points: points.slots(1).map((slot) => mesh.points[slot]),
+      lines: gather(mesh.lines, lines.slots(2)),
+      points: gather(mesh.points, points.slots(1)),
       parts: parts.map((part, i) => ({
         ...part,
         triangles: triangles.ranges[i],
@@ -104,7 +106,7 @@ export function withParts(mesh: Mesh, parts: readonly Part[]): Mesh {
       })),
       splits: [],
       diagonals: diagonals && Uint8Array.from(faces, (face) => diagonals[face]),
-      smoothingGroups: smoothingGroups && faces.map((face) => smoothingGroups[face]),
+      smoothingGroups: smoothingGroups && gather(smoothingGroups, faces),
     }),
   );
   return { ...selected, positions: withUnusedMoved(selected) };
@@ -129,8 +131,8 @@ function closedUp(old: readonly Range[]) {
 
 /** Moved onto a used one, a position counts in no bounds, and every index that a skin or an attribute has stays right. */
 function withUnusedMoved({ positions, triangles, lines, points }: Mesh): Float32Array {
-  const isUsed = new Uint8Array(positions.length / 3);
-  for (const indices of [triangles, lines, points]) for (let i = 0; i < indices.length; i++) isUsed[indices[i]] = 1;
+  const isUsed = finish(findUsedPositions(positions.length / 3, [triangles, lines, points]));
+  if (!isUsed) return positions;
   const used = isUsed.indexOf(1) * 3;
   return positions.map((value, at) => (isUsed[(at / 3) | 0] ? value : positions[used + (at % 3)]));
 }

@@ -1,6 +1,5 @@
-import { cached } from '../geometry/cached.ts';
 import { primitiveCount } from '../geometry/simplify/pieces.ts';
-import { finish, type Steps } from '../geometry/steps.ts';
+import { finish, type Steps, Work } from '../geometry/steps.ts';
 import { rowsOf } from '../image/compose.ts';
 import type { Image } from '../image/image.ts';
 import { momentOf } from '../scene/instances.ts';
@@ -92,10 +91,10 @@ export class Renderer {
       hasPoints: plan.style.marks === 'vertices' || meshes.some(({ points }) => points.length > 0),
     };
     const bands = cutIntoBands(plan.frame, load, samplesPerBand);
-    const shadowsOf = cached((whole: Plan) => ({ map: finish(this.castShadows(whole)) }));
+    const shadows = new Work(this.castShadows(plan));
     const run = (index: number): Image => {
       const band = bandOf(plan.frame, load, bands[index]);
-      return rowsOf(finish(this.draw(band, plan, shadowsOf(plan).map)), band.shownRows.start, band.shownRows.end);
+      return rowsOf(finish(this.draw(band, plan, finish(shadows.result()))), band.shownRows.start, band.shownRows.end);
     };
     return { count: bands.length, run };
   }
@@ -111,7 +110,7 @@ export class Renderer {
     const style = options.variation?.style ?? STYLE_TABLE[view.style];
     const hasEffects = style.isLit === true && !view.plain;
     const bare = { drawn: scene, framed: options.framedBy ?? scene };
-    const { drawn, framed } = hasEffects && view.ground ? onGround(bare, view) : bare;
+    const { drawn, framed } = onGround(bare, view, style);
     const frame = createFrame(framed, view, canvas, options);
     instances.collect(drawn, momentOf(scene, view));
 

@@ -1,3 +1,4 @@
+import { sequence } from '../geometry/arrays.ts';
 import { remembered } from '../geometry/cached.ts';
 import { createMesh, type Mesh } from '../geometry/mesh.ts';
 import { type Cap, fillLoops } from '../geometry/section/caps.ts';
@@ -128,7 +129,7 @@ class Sheet {
 
   linesOf(segments: readonly Segment<unknown>[]): Mesh {
     const positions = this.positionsOf(segments.flatMap(({ from, to }) => [...from, ...to]));
-    return createMesh({ origin: this.origin, positions, lines: new Uint32Array(segments.length * 2).map((_, i) => i) });
+    return createMesh({ origin: this.origin, positions, lines: sequence(segments.length * 2) });
   }
 
   private positionsOf(pairs: readonly number[]): Float32Array {

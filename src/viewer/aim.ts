@@ -9,12 +9,8 @@ import type { Shot } from './settings/inspection.ts';
 
 /** The camera that the renderer will use, which fits the ground too. */
 export function cameraOf(framedBy: Scene, view: View, canvas: Canvas): Camera {
-  const hasGround = view.ground && !view.plain && STYLE_TABLE[view.style].isLit;
-  return createCamera(
-    hasGround ? onGround({ drawn: framedBy, framed: framedBy }, view).framed : framedBy,
-    view,
-    canvas,
-  );
+  const { framed } = onGround({ drawn: framedBy, framed: framedBy }, view, STYLE_TABLE[view.style]);
+  return createCamera(framed, view, canvas);
 }
 
 /** The point of the plane z = 0, in view space, that is in the middle of the canvas. */

@@ -1,7 +1,7 @@
 import { clamp } from '../math/scalar.ts';
 import { turnAboutUp } from '../scene/orientation.ts';
 import { drag, dragPan } from './controls/camera.ts';
-import { type Action, KEYS, zoom } from './controls/keys.ts';
+import { type Action, bothWays, KEYS, zoom } from './controls/keys.ts';
 import { ROWS, resetFields } from './controls/rows.ts';
 import { afterLoad, withReference, withSources } from './files/follow.ts';
 import { GLIDING_FIELDS, glideBetween, glided } from './glide.ts';
@@ -25,10 +25,6 @@ const scrollHelp = (state: State, direction: Direction): State => ({
   ...state,
   helpRow: clamp(state.helpRow + direction, 0, lastHelpRow(state)),
 });
-
-/** Each pair names the key that steps back, then the one that steps forward. */
-const bothWays = (pairs: string[], step: (state: State, direction: Direction) => State): [string, Action][] =>
-  pairs.flatMap((pair) => pair.split(' ').map((key, i): [string, Action] => [key, (state) => step(state, i ? 1 : -1)]));
 
 const resetRow: Action = (state) => resetFields(state, ROWS[state.panelRow].fields);
 

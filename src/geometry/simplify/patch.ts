@@ -1,6 +1,7 @@
+import { trianglesAlone } from '../alone.ts';
 import { gather, pickRows, sequence } from '../arrays.ts';
 import { cornersOf, renumber, triangleOfCorner } from '../corners.ts';
-import { type Attribute, createMesh, type Mesh, NO_VALUE, type Part } from '../mesh.ts';
+import { type Attribute, type Mesh, NO_VALUE, type Part } from '../mesh.ts';
 import { shadingNormals } from '../normals.ts';
 import { finish, inRuns } from '../steps.ts';
 import { firstAtSamePosition } from '../weld.ts';
@@ -99,16 +100,10 @@ function atCorners({ values, indices }: Attribute, chosen: Uint32Array, vertices
   return { values, indices: indices ? cornersOf(indices, chosen) : vertices };
 }
 
-/** The chosen triangles as a small mesh, with all that their normals depend on. */
 function standingAlone(mesh: Mesh, chosen: Uint32Array, vertices: Uint32Array): Mesh {
   const given = mesh.normals && atCorners(mesh.normals, chosen, vertices);
-  const triangles = vertices.slice();
-  return createMesh({
-    positions: pickRows(mesh.positions, 3, renumber(triangles, mesh.positions.length / 3)),
-    triangles,
-    normals: given && { values: pickRows(given.values, 3, given.indices), indices: sequence(vertices.length) },
-    smoothingGroups: mesh.smoothingGroups && gather(mesh.smoothingGroups, chosen),
-  });
+  const normals = given && { values: pickRows(given.values, 3, given.indices), indices: sequence(vertices.length) };
+  return trianglesAlone(mesh, chosen, normals);
 }
 
 function markMissing(indices: Uint32Array, kinds: Float32Array, bit: number): void {

@@ -1,9 +1,10 @@
-import { boundsOfPoints, sizeOf } from '../../math/bounds.ts';
 import { sampleIndex } from '../../math/scalar.ts';
 import { gather, pickRows, sequence } from '../arrays.ts';
 import { cornersOf, nextCorner, renumber } from '../corners.ts';
+import { numberCubes } from '../cubes.ts';
 import { Growable } from '../growable.ts';
 import { createMesh, type Mesh } from '../mesh.ts';
+import { finish } from '../steps.ts';
 import { firstAtSamePosition } from '../weld.ts';
 import { ATTRIBUTE_NAMES } from './patch.ts';
 import type { Flexible } from './pieces.ts';
@@ -16,8 +17,8 @@ const SLIVER_PROBES = 256;
 
 /** Merges the vertices in each cell of a grid, and keeps the triangles that span three (Rossignac and Borrel, 1993). */
 export function sketchOfSurface(mesh: Mesh): Mesh {
-  const { cells, count } = cellsOf(mesh.positions);
-  return merged(mesh, cells, count);
+  const { cubes, count } = finish(numberCubes(mesh.positions, CELLS_PER_SIDE));
+  return merged(mesh, cubes, count);
 }
 
 /**
@@ -62,20 +63,6 @@ function merged(mesh: Flexible, cells: Uint32Array, count: number): Mesh {
     parts,
     smoothingGroups: mesh.smoothingGroups && gather(mesh.smoothingGroups, kept.view()),
   });
-}
-
-/** Numbers the cells that hold a vertex, and gives that of each vertex. */
-function cellsOf(positions: Float32Array): { cells: Uint32Array; count: number } {
-  const bounds = boundsOfPoints(positions);
-  const scale = (CELLS_PER_SIDE - 1) / Math.max(...sizeOf(bounds)) || 0;
-  const min = Float64Array.from(bounds.min);
-  const cells = new Uint32Array(positions.length / 3);
-  for (let vertex = 0; vertex < cells.length; vertex++) {
-    let cell = 0;
-    for (let k = 0; k < 3; k++) cell = cell * CELLS_PER_SIDE + (((positions[vertex * 3 + k] - min[k]) * scale) | 0);
-    cells[vertex] = cell;
-  }
-  return { cells, count: renumber(cells, CELLS_PER_SIDE ** 3).length };
 }
 
 function meansOfCells(positions: Float32Array, cells: Uint32Array, count: number): Float32Array {

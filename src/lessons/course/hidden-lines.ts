@@ -2,7 +2,7 @@ import { cached } from '../../geometry/cached.ts';
 import { faceNormals } from '../../geometry/face-normals.ts';
 import { createMesh } from '../../geometry/mesh.ts';
 import { WHITE } from '../../image/color.ts';
-import { normalMatrix, transformDirection } from '../../math/matrix.ts';
+import { normalMatrix, transformDirection, transposed } from '../../math/matrix.ts';
 import { rotationAbout } from '../../math/rotation.ts';
 import type { Vec3 } from '../../math/vector.ts';
 import { forEachInstance } from '../../scene/instances.ts';
@@ -13,7 +13,7 @@ import { choice } from '../dials.ts';
 import { math, tinted, whole } from '../kit/formula.ts';
 import { AMBER } from '../kit/marks.ts';
 import { HOUSE, NOTHING, part, sceneOf } from '../kit/shapes.ts';
-import { DEPTH_VIEW, fromScreen, seenFrom, transformBack } from '../kit/stage.ts';
+import { DEPTH_VIEW, fromScreen, seenFrom } from '../kit/stage.ts';
 import { type Lesson, type Pane, step } from '../lesson.ts';
 
 const COTTAGE = sceneOf(part(HOUSE, WHITE));
@@ -35,7 +35,7 @@ function facingLight(model: Scene, toLight: Vec3, toEye: Vec3): { scene: Scene; 
   forEachInstance(model, DEFAULT_POSE, (mesh, matrix) => {
     const [normals, turn] = [normalsOf(mesh), normalMatrix(matrix)];
     // Turning the two directions back is cheaper than turning every normal.
-    const [light, eye] = [toLight, toEye].map((way) => transformBack(turn, way));
+    const [light, eye] = [toLight, toEye].map((way) => transformDirection(transposed(turn), way));
     const faces = (i: number, way: Vec3): boolean =>
       normals[i * 4] * way[0] + normals[i * 4 + 1] * way[1] + normals[i * 4 + 2] * way[2] > 0;
     const count = normals.length / 4;

@@ -2,9 +2,9 @@ import { DEMOS } from '../../files/demos.ts';
 import { loadModel } from '../../files/load.ts';
 import { cached, remembered } from '../../geometry/cached.ts';
 import { BLACK, fromSrgb, type Rgb, WHITE } from '../../image/color.ts';
-import { identity, inOrder, type Matrix, rowOf, transformPoint } from '../../math/matrix.ts';
+import { identity, inOrder, transformDirection, transformPoint, transposed } from '../../math/matrix.ts';
 import { anglesOfRotation } from '../../math/rotation.ts';
-import { add, normalize, scale, type Vec3, vectorAt } from '../../math/vector.ts';
+import { normalize, type Vec3, vectorAt } from '../../math/vector.ts';
 import type { ColorDepth } from '../../present/capabilities.ts';
 import { extentOf } from '../../render/camera/extent.ts';
 import { lightsOf } from '../../render/lights.ts';
@@ -46,12 +46,8 @@ export const lightFrom = (vector: Vec3, color: Rgb = WHITE): Light[] => [{ kind:
 /** L: the unit vector toward the main light, in screen axes. */
 export const towardLight = (view: View): Vec3 => normalize(lightsOf(UNIT_BALL, view)[0].vector);
 
-/** Applies the transpose, which undoes a rotation. */
-export const transformBack = (matrix: Matrix, vector: Vec3): Vec3 =>
-  [0, 1, 2].map((axis) => scale(rowOf(matrix, axis), vector[axis])).reduce(add);
-
 /** Takes a point or direction in screen axes back to the scene's. */
-export const fromScreen = (view: View, point: Vec3): Vec3 => transformBack(orientationOf(view), point);
+export const fromScreen = (view: View, point: Vec3): Vec3 => transformDirection(transposed(orientationOf(view)), point);
 
 export const toScreen = (view: View, point: Vec3): Vec3 => transformPoint(orientationOf(view), point);
 

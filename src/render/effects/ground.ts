@@ -10,6 +10,7 @@ import { createNode, type Scene, type SceneNode } from '../../scene/scene.ts';
 import type { View } from '../../scene/view.ts';
 import { type Extent, extentOf } from '../camera/extent.ts';
 import { sweptRings } from '../camera/fit.ts';
+import type { Style } from '../styles.ts';
 
 const SIDES = 96;
 /** The plate's radius over that of the model's widest sweep, and its least in model radii. */
@@ -32,10 +33,12 @@ interface Staging {
 }
 
 /**
- * Puts both on a round plate. As the plate is a mesh like any other, the model's shadow falls on it, and ambient
- * occlusion darkens it where the two touch. From underneath it would hide the model, and so counts only for the fit.
+ * Puts both on a round plate, if the view has one. As the plate is a mesh like any other, the model's shadow falls on
+ * it, and ambient occlusion darkens it where the two touch. From underneath it would hide the model, and so counts only
+ * for the fit.
  */
-export function onGround({ drawn, framed }: Staging, view: View): Staging {
+export function onGround({ drawn, framed }: Staging, view: View, { isLit }: Style): Staging {
+  if (!view.ground || view.plain || !isLit) return { drawn, framed };
   const extent = extentOf(framed, view);
   const withPlate = onPlate(remembered(platesByUpAxis(extent), view.up, () => createPlate(extent, view.up)));
   return { drawn: isSeenFromBelow(view) ? drawn : withPlate(drawn), framed: withPlate(framed) };

@@ -179,8 +179,8 @@ export class Outliner {
 const matchesIn = (indices: Uint32Array, first: number, index: number): number =>
   +(index === indices[first]) | +(index === indices[first + 1]) | +(index === indices[first + 2]);
 
-/** Writes a triangle's three unit normals in view space. False if one of them has no direction. */
-function cornerNormals(draw: Draw, triangle: number, out: Float64Array, at: number): boolean {
+/** Writes a triangle's three unit normals in view space. It stops at one that has no direction. */
+function cornerNormals(draw: Draw, triangle: number, out: Float64Array, at: number): void {
   const { values, indices } = draw.normals;
   const m = draw.normalsToView;
   for (let corner = 0, to = at; corner < 3; corner++, to += 3) {
@@ -189,10 +189,9 @@ function cornerNormals(draw: Draw, triangle: number, out: Float64Array, at: numb
     const y = m[4] * values[from] + m[5] * values[from + 1] + m[6] * values[from + 2];
     const z = m[8] * values[from] + m[9] * values[from + 1] + m[10] * values[from + 2];
     const inverse = 1 / Math.sqrt(x * x + y * y + z * z);
-    if (!(inverse < Infinity)) return false;
+    if (!(inverse < Infinity)) return;
     out[to] = x * inverse;
     out[to + 1] = y * inverse;
     out[to + 2] = z * inverse;
   }
-  return true;
 }

@@ -146,3 +146,7 @@ export const KEYS: Readonly<Record<string, readonly Binding[]>> = {
     },
   ],
 };
+
+/** Each pair names the key that steps back, then the one that steps forward. */
+export const bothWays = (pairs: string[], step: (state: State, direction: Direction) => State): [string, Action][] =>
+  pairs.flatMap((pair) => pair.split(' ').map((key, i): [string, Action] => [key, (state) => step(state, i ? 1 : -1)]));

@@ -11,16 +11,17 @@ const beside = (scene: Scene, node: SceneNode): Scene => ({
   ...scene,
   root: createNode({ children: [scene.root, node] }),
 });
-const boundsOf = cached((scene: Scene) => sceneBounds(scene));
 
-export const withBox = cached((scene: Scene) => beside(scene, createNode({ mesh: boxMesh(boundsOf(scene)) })));
+export const withBox = cached((scene: Scene) => beside(scene, createNode({ mesh: boxMesh(sceneBounds(scene)) })));
 
 const overlap = (a: Bounds, b: Bounds): boolean =>
   a.min.every((low, axis) => low <= b.max[axis] && b.min[axis] <= a.max[axis]);
 
 /** Two versions of a model keep their places, so that a shift shows. Two that lie apart are brought to one center. */
 function shiftBetween(a: Scene, b: Scene): Vec3 {
-  return overlap(boundsOf(a), boundsOf(b)) ? [0, 0, 0] : subtract(centerOf(boundsOf(a)), centerOf(boundsOf(b)));
+  return overlap(sceneBounds(a), sceneBounds(b))
+    ? [0, 0, 0]
+    : subtract(centerOf(sceneBounds(a)), centerOf(sceneBounds(b)));
 }
 
 /** For each of two scenes, both together. They differ by no more than a shift, so they give one camera and one scale. */

@@ -2,7 +2,7 @@
 import { clamp } from '../../math/scalar.ts';
 import type { Label } from '../../present/label.ts';
 import { partsOf } from '../../scene/parts.ts';
-import type { Action } from '../controls/keys.ts';
+import { type Action, bothWays } from '../controls/keys.ts';
 import { BORDER, glyphsFor, INVERSE, type Line, placeBox } from '../overlays/layout.ts';
 import { freeRows, PANEL_COLUMNS } from '../room.ts';
 import type { PartChoice } from '../settings/inspection.ts';
@@ -67,18 +67,11 @@ function repaint(state: State, direction: Direction): State {
   return change(state, { paint: all.length > 0 ? all : undefined });
 }
 
-const STEPS = [
-  ['UP k', 'DOWN j', move],
-  ['LEFT h', 'RIGHT l', repaint],
-] as const;
 const showAll: Action = (state) => change(state, { paint: undefined, hide: undefined, only: undefined, parts: false });
 
 export const PART_ACTIONS = new Map<string, Action>([
-  ...STEPS.flatMap(([back, forward, step]) =>
-    [back, forward].flatMap((keys, i) =>
-      keys.split(' ').map((key): [string, Action] => [key, (state) => step(state, i ? 1 : -1)]),
-    ),
-  ),
+  ...bothWays(['UP DOWN', 'k j'], move),
+  ...bothWays(['LEFT RIGHT', 'h l'], repaint),
   [' ', toggleHidden],
   ['ENTER', toggleAlone],
   ['a', (state) => change(state, { parts: !state.choices.parts })],
