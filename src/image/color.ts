@@ -29,6 +29,9 @@ for (let byte = 1; byte < 256; byte++) {
 export const linearToByte = (value: number): number =>
   value >= 1 ? 255 : value > 0 ? BYTE_OF_STEP[(value * LINEAR_STEPS + 0.5) | 0] : 0;
 
+/** The four bytes of an image's pixel in this color. */
+export const opaquePixel = (color: Rgb): Uint8Array => Uint8Array.of(...color.map(linearToByte), 255);
+
 /** Relative luminance, with the weights of ITU-R BT.709. */
 export const luminance = (red: number, green: number, blue: number): number =>
   0.2126 * red + 0.7152 * green + 0.0722 * blue;

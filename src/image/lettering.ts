@@ -1,7 +1,7 @@
 // Text in pictures, set in the Galmuri bitmap font. It has the Latin, Greek and Cyrillic alphabets and symbols.
 /// <reference path="./font.d.ts" />
 import font from 'galmuri/dist/GalmuriMono11.bdf?subset';
-import { linearToByte, type Rgb } from './color.ts';
+import { opaquePixel, type Rgb } from './color.ts';
 import type { Image } from './image.ts';
 
 /** In pixels at scale 1. Latin, Greek and Cyrillic letters are this wide; arrows and most math twice that. */
@@ -77,8 +77,14 @@ function glyphsOf(text: string): Glyph[] {
 export const letteringWidth = (text: string, scale = 1): number =>
   scale * glyphsOf(text).reduce((sum, { advance }) => sum + advance, 0);
 
-function fill({ width, height, data }: Image, x: number, y: number, across: number, down: number, color: Rgb): void {
-  const pixel = [...color.map(linearToByte), 255];
+function fill(
+  { width, height, data }: Image,
+  x: number,
+  y: number,
+  across: number,
+  down: number,
+  pixel: Uint8Array,
+): void {
   for (let row = Math.max(0, y); row < Math.min(height, y + down); row++) {
     for (let column = Math.max(0, x); column < Math.min(width, x + across); column++) {
       data.set(pixel, (row * width + column) * 4);
@@ -91,14 +97,15 @@ export function paintText(image: Image, text: string, left: number, top: number,
   const { color, background, halo, scale = 1 } = lettering;
   function paintDots(dotColor: Rgb, rim: number): void {
     const side = (1 + 2 * rim) * scale;
+    const pixel = opaquePixel(dotColor);
     let pen = 0;
     for (const { advance, dots } of glyphsOf(text)) {
       for (const [x, y] of dots)
-        fill(image, left + (pen + x - rim) * scale, top + (y - rim) * scale, side, side, dotColor);
+        fill(image, left + (pen + x - rim) * scale, top + (y - rim) * scale, side, side, pixel);
       pen += advance;
     }
   }
-  if (background) fill(image, left, top, letteringWidth(text, scale), LINE_HEIGHT * scale, background);
+  if (background) fill(image, left, top, letteringWidth(text, scale), LINE_HEIGHT * scale, opaquePixel(background));
   if (halo) paintDots(halo, 1);
   paintDots(color, 0);
 }

@@ -1,4 +1,4 @@
-import { BLACK, fromSrgb, linearToByte, luminance, type Rgb, WHITE } from '../image/color.ts';
+import { BLACK, fromSrgb, luminance, opaquePixel, type Rgb, WHITE } from '../image/color.ts';
 import type { Image } from '../image/image.ts';
 import { LETTER_WIDTH, paintText } from '../image/lettering.ts';
 import { mix } from '../math/scalar.ts';
@@ -46,7 +46,7 @@ export class SlidePainter {
   paint(state: State, isMoving: boolean): Image {
     const [width, height] = this.drawnSize;
     const { image, labels } = this.pages.paint(state, { width, height, pixelAspect: 1 }, { isMoving, hasKeys: false });
-    const paper = [...this.paper.map(linearToByte), 255];
+    const paper = opaquePixel(this.paper);
     for (let at = 0; at < image.data.length; at += 4) if (image.data[at + 3] === 0) image.data.set(paper, at);
     for (const label of labels) this.letter(image, label);
     return width === this.size[0] ? image : shrunk(image, ...this.size);

@@ -1,5 +1,5 @@
 import { clamp, mix } from '../../math/scalar.ts';
-import type { Vec3 } from '../../math/vector.ts';
+import { add, type Vec3 } from '../../math/vector.ts';
 import type { View } from '../../scene/view.ts';
 import type { Pane } from '../lesson.ts';
 import { AMBER, dots, GRAY, line, type Mark, PINK, samples, tag } from './marks.ts';
@@ -28,7 +28,7 @@ export function plot(caption: string, valueAt: (degrees: number) => number, top:
     line(GRAY, place(0, top), place(0, 0), place(90, 0)),
     ...[0, 45, 90].map((angle) => tag(GRAY, `${angle}°`, [place(angle, 0)[0], -0.97, 0])),
     ...[0, top].map((value) => tag(GRAY, `${value}`, [-1.1, place(0, value)[1], 0])),
-    line(AMBER, ...samples(90, (share): Vec3 => [onCurve(90 * share)[0], onCurve(90 * share)[1], 0.1])),
+    line(AMBER, ...samples(90, (share) => add(onCurve(90 * share), [0, 0, 0.1]))),
     dots(PINK, [x, y, 0.2]),
   ]);
 }
