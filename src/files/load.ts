@@ -21,6 +21,8 @@ interface LoadOptions {
 export interface LoadedModel extends Model {
   /** The absolute path of every file that was read for the model. `loadTextures` may add more. */
   readonly sources: readonly string[];
+  /** The absolute path of every file that it names, read or not, `sources` among them. */
+  readonly named: readonly string[];
 }
 
 const WORK_MS = 15;
@@ -39,7 +41,7 @@ export const extensionOf = (path: string): string => extname(path.toLowerCase().
 export async function loadModel(path: string, options: LoadOptions = {}): Promise<LoadedModel> {
   const load = new Load(options);
   try {
-    return { ...(await load.model(path, [])), sources: load.sources };
+    return { ...(await load.model(path, [])), sources: load.sources, named: load.sources };
   } catch (error) {
     options.signal?.throwIfAborted();
     throw errorAt(path === '-' ? 'standard input' : path, error);

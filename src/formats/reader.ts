@@ -7,6 +7,12 @@ import type { PlainRecords } from './obj/records.ts';
 /** A fault in the input. Its message is one line with the place and the cause; `files` puts the file's name first. */
 export class InputError extends Error {}
 
+/** A side file that is there, but that the rules keep us from reading. The message gives the rule. */
+export class RefusalError extends InputError {}
+
+/** What a side file is read as, which decides the rules for it. */
+export type SideFileKind = 'image' | 'material library' | 'buffer';
+
 /** What a file turned out to hold. */
 export interface Model {
   /** Such as `obj`. */
@@ -29,8 +35,10 @@ export interface ParsedAhead {
 
 /** A reader's only way to the outside. */
 export interface ReadContext {
-  /** A file that the model names, or undefined if it is missing or out of bounds. */
-  readSideFile(name: string): Promise<Uint8Array | undefined>;
+  /** A file that the model names, or undefined if it is missing. Throws a RefusalError if it may not be read. */
+  readSideFile(name: string, kind: SideFileKind): Promise<Uint8Array | undefined>;
+  /** Tells of a file that the model names, whether or not it is read, so that no output replaces it. */
+  mention?(name: string): void;
   /** Another model, found as a side file is. Throws an InputError if it is missing, unreadable or includes itself. */
   readModel(name: string): Promise<Model>;
   /** A model in a format that we do not read ourselves, as GLB. The extension has its dot. */

@@ -1,6 +1,6 @@
 import { unescape as decodeUri } from 'node:querystring';
 import type { GLTF } from '@gltf-transform/core';
-import { InputError, printable, type ReadContext } from '../reader.ts';
+import { InputError, printable, type ReadContext, type SideFileKind } from '../reader.ts';
 import { withoutByteOrderMark } from '../text/encoding.ts';
 
 export const DRACO = 'KHR_draco_mesh_compression';
@@ -66,10 +66,10 @@ function parseJson(text: Uint8Array): GLTF.IGLTF {
 export const isDataUri = (uri: string): boolean => /^data:/i.test(uri);
 
 /** The bytes of a data URI or a side file. Writers often leave names unescaped, so those are tried as they stand too. */
-export async function readUri(uri: string, context: ReadContext): Promise<Uint8Array | undefined> {
+export async function readUri(uri: string, kind: SideFileKind, context: ReadContext): Promise<Uint8Array | undefined> {
   if (isDataUri(uri)) return Buffer.from(uri.slice(uri.indexOf(',') + 1), 'base64');
   const name = decodeUri(uri);
-  return (await context.readSideFile(name)) ?? (name === uri ? undefined : context.readSideFile(uri));
+  return (await context.readSideFile(name, kind)) ?? (name === uri ? undefined : context.readSideFile(uri, kind));
 }
 
 export async function openContainer(bytes: Uint8Array, context: ReadContext): Promise<Container> {
@@ -80,7 +80,7 @@ export async function openContainer(bytes: Uint8Array, context: ReadContext): Pr
   const byUri = new Map<string | undefined, Uint8Array>([[undefined, binary ?? new Uint8Array(0)]]);
   const buffers: Uint8Array[] = [];
   for (const { uri } of json.buffers ?? []) {
-    const buffer = byUri.get(uri) ?? (await readUri(String(uri), context));
+    const buffer = byUri.get(uri) ?? (await readUri(String(uri), 'buffer', context));
     if (!buffer) throw new InputError(`glTF keeps its data in ${uri}, which is not beside it`);
     byUri.set(uri, buffer);
     buffers.push(buffer);

@@ -76,7 +76,7 @@ function addTexture(source: Source, texture: GLTF.ITexture, kind: TextureKind, s
   const { uri, bufferView } = source.json.images?.[index] ?? {};
   async function read(): Promise<Uint8Array | undefined> {
     if (bufferView !== undefined) return viewBytes(source, entry(source.json.bufferViews, bufferView, 'buffer view'));
-    return uri ? readUri(uri, source.context) : undefined;
+    return uri ? readUri(uri, 'image', source.context) : undefined;
   }
   const name = typeof uri === 'string' && !isDataUri(uri) ? uri : `image ${index}`;
   return source.textures.add(name, read, kind, standIn);

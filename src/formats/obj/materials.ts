@@ -30,7 +30,8 @@ export async function readMaterials(
     const material = materialOfEntry(entry);
     if (!hasUvs) return material;
     const readFile = async (file: string): Promise<Uint8Array | undefined> =>
-      (entry.folder && (await context.readSideFile(entry.folder + file))) || context.readSideFile(file);
+      (entry.folder && (await context.readSideFile(entry.folder + file, 'image'))) ||
+      context.readSideFile(file, 'image');
     return withMaps(material, entry, textures, readFile);
   });
   return { materials, loadTextures: () => textures.load(notes) };
@@ -42,7 +43,7 @@ async function readLibraries(lines: readonly string[], context: ReadContext) {
   const parsed = new Set<string>();
 
   async function add(name: string): Promise<boolean> {
-    const bytes = await context.readSideFile(name);
+    const bytes = await context.readSideFile(name, 'material library');
     if (!bytes) return false;
     // Many names may lead to one file.
     if (parsed.size === parsed.add(latin1(bytes)).size) return true;

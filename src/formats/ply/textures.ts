@@ -11,7 +11,7 @@ export async function readTextures(
   notes: string[],
 ): Promise<Appearance | undefined> {
   const files = new Map<string, Uint8Array | undefined>();
-  for (const name of new Set(names)) files.set(name, await context.readSideFile(name));
+  for (const name of new Set(names)) files.set(name, await context.readSideFile(name, 'image'));
   if (![...files.values()].some(Boolean)) {
     notes.push(`${names[0]} not found: showing no texture`);
     return undefined;
