@@ -1,0 +1,22 @@
+/** Formats that assimp converts, with their signatures. None of them can make it read a file from another folder. */
+export const CONVERTED: Record<string, RegExp> = {
+  fbx: /^(Kaydara FBX Binary|; FBX )/,
+  dae: /<COLLADA\b/,
+  '3ds': /^MM.{4}(\x02\x00\x0a\x00|==)/s,
+  blend: /^BLENDER[-_]/,
+  dxf: /^ *0\r?\nSECTION\b/m,
+  ifc: /^ISO-10303-21;.*FILE_SCHEMA ?\( ?\( ?'IFC/s,
+  x3d: /<X3D\b/,
+  x: /^xof 03/,
+  lwo: /^FORM.{4}LWO/s,
+  lxo: /^FORM.{4}LXOB/s,
+  amf: /<amf\b/,
+  ac: /^AC3D/,
+  ase: /^\*3DSMAX_ASCIIEXPORT/,
+  b3d: /^BB3D/,
+  iqm: /^INTERQUAKEMODEL/,
+  md2: /^IDP2/,
+  ms3d: /^MS3D000000/,
+  pmx: /^PMX /,
+  smd: /^version 1\s+nodes\s/m,
+};
