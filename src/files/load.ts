@@ -14,6 +14,8 @@ interface LoadOptions {
   onProgress?(fraction: number): void;
   /** Told of each file just before it is read, and of where a side file that is missing would be. */
   onFile?(path: string): void;
+  /** Told of each file of `named`, once, even if the load then fails. */
+  onNamed?(path: string): void;
   /** Stops the load, which then rejects with the signal's reason. */
   signal?: AbortSignal;
 }
@@ -41,7 +43,7 @@ export const extensionOf = (path: string): string => extname(path.toLowerCase().
 export async function loadModel(path: string, options: LoadOptions = {}): Promise<LoadedModel> {
   const load = new Load(options);
   try {
-    return { ...(await load.model(path, [])), sources: load.sources, named: load.sources };
+    return { ...(await load.model(path, [])), sources: load.sources, named: load.named };
   } catch (error) {
     options.signal?.throwIfAborted();
     throw errorAt(path === '-' ? 'standard input' : path, error);
@@ -66,11 +68,13 @@ async function parseAhead(text: Content, cuts: readonly number[]): Promise<Parse
 /** The reading of one model, with all that it includes. */
 class Load {
   readonly sources: string[] = [];
+  readonly named: string[] = [];
   /** Textures are read after this, and are no part of the progress. */
   isOver = false;
   private readonly options: LoadOptions;
   private readonly included = new Map<string, Promise<Model>>();
   private readonly seen = new Set<string>();
+  private readonly known = new Set<string>();
   private lastPause = Date.now();
   private done = 0;
 
@@ -84,7 +88,12 @@ class Load {
     const share = (from: number, to: number) => (fraction: number) =>
       this.progress(parents.length > 0 ? 0 : from + (to - from) * fraction);
     let folders: SideFiles[] | undefined;
+    const mention = (name: string): void => {
+      folders ??= sideFilesOf(path);
+      for (const meant of folders.flatMap((folder) => folder.meanings(name))) this.name(meant);
+    };
     const find = (name: string): string | undefined => {
+      mention(name);
       folders ??= sideFilesOf(path);
       const found = folders.reduce<string | undefined>((first, folder) => first ?? folder.find(name), undefined);
       if (!found) this.options.onFile?.(resolve(dirname(path), ...name.split(/[\\/]/).filter((part) => part !== '..')));
@@ -99,6 +108,7 @@ class Load {
       },
       convert: async (bytes, extension) =>
         (await import('./assimp.ts')).convertWithAssimp(bytes, extension, this.options.signal),
+      mention,
       parseAhead,
       readModel: (name) => this.include(name, find(name), [...parents, resolve(path)]),
     };
@@ -120,11 +130,19 @@ class Load {
     }
   }
 
+  private name(path: string): void {
+    if (this.known.has(path)) return;
+    this.known.add(path);
+    this.named.push(path);
+    this.options.onNamed?.(path);
+  }
+
   /** The file stays open while `use` runs. */
   private async read<T>(path: string, progress: Progress, use: (content: Content) => Promise<T>): Promise<T> {
     const source = path === '-' ? '/dev/stdin' : resolve(path);
     if (!this.seen.has(source)) this.sources.push(source);
     this.seen.add(source);
+    this.name(source);
     this.options.onFile?.(source);
     const content = await openContent(path, progress, this.options.signal);
     try {

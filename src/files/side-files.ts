@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 
 /** A name in another case, or in another form of Unicode, is the same name. */
 const folded = (name: string): string => name.normalize().toLowerCase();
@@ -47,23 +47,30 @@ export class SideFiles {
     return new SideFiles(realpathSync(folder), realpathSync(folder));
   }
 
+  /** The real path of each file that a name may stand for, whether or not it may be read. */
+  meanings(name: string): string[] {
+    const literal = resolve(this.folder, name.replace(/^file:\/\//i, '').replaceAll('\\', '/'));
+    const paths = [this.follow(relative(this.folder, literal).split(sep), sep), this.find(name, sep), this.find(name)];
+    return paths.filter((path) => path !== undefined);
+  }
+
   /** The file's real path. */
-  find(name: string): string | undefined {
+  find(name: string, limit = this.limit): string | undefined {
     for (const route of routesOf(name)) {
-      const path = this.follow(route);
+      const path = this.follow(route, limit);
       if (path) return path;
     }
     return undefined;
   }
 
-  private follow(route: readonly string[]): string | undefined {
+  private follow(route: readonly string[], limit: string): string | undefined {
     try {
       let path = this.folder;
       for (const part of route) {
         const entry = existsSync(join(path, part)) ? part : this.entryLike(path, part);
         if (entry === undefined) return undefined;
         path = realpathSync(join(path, entry));
-        if (!isInside(this.limit, path)) return undefined;
+        if (!isInside(limit, path)) return undefined;
       }
       return statSync(path).isFile() ? path : undefined;
     } catch {
