@@ -16,6 +16,8 @@ export interface Format {
   readonly name: string;
   /** In lower case, with the dot. They count only when no format knows the content. */
   readonly extensions: readonly string[];
+  /** Set if files of other formats may match too. */
+  readonly isLoose?: boolean;
   matches?(sample: Sample): boolean | Promise<boolean>;
   load(): Promise<Reader<Content>>;
 }
@@ -49,6 +51,7 @@ export const FORMATS: readonly Format[] = [
   {
     name: '3mf',
     extensions: ['.3mf'],
+    isLoose: true,
     matches: ({ head, content }) => head.startsWith('PK\x03\x04') && holds(content, '.model'),
     load: async () => whole((await import('./3mf/read-3mf.ts')).read3mf),
   },
@@ -67,6 +70,7 @@ export const FORMATS: readonly Format[] = [
   {
     name: 'off',
     extensions: ['.off'],
+    isLoose: true,
     // The keyword is optional, and without it the file looks like a table of points.
     matches: ({ head, extension }) =>
       (extension === '.off' ? /^\s*((ST)?C?N?4?n?OFF|\d)/i : /^\s*(ST)?C?N?4?n?OFF[\s\d]/).test(
@@ -77,6 +81,7 @@ export const FORMATS: readonly Format[] = [
   {
     name: 'obj',
     extensions: ['.obj'],
+    isLoose: true,
     // In a table of points, a capital V may label an atom of vanadium.
     matches: ({ head, extension }) =>
       /^[ \t]*(v[nt]?[ \t]+[-+.\d]|mtllib[ \t])/m.test(extension === '.obj' ? head.toLowerCase() : head),
@@ -86,12 +91,14 @@ export const FORMATS: readonly Format[] = [
   {
     name: 'scene',
     extensions: ['.yaml', '.yml', '.json'],
+    isLoose: true,
     matches: ({ head }) => /(^|[{,])[ \t]*["']?(version["']?: *1 *([,#}]|$)|scene["']?: *([[#]|$))/m.test(head),
     load: async () => whole((await import('./scene-file/scene-file.ts')).readSceneFile),
   },
   {
     name: 'xyz',
     extensions: ['.xyz', '.xyzn', '.xyzrgb', '.pts'],
+    isLoose: true,
     matches: ({ head }) => looksLikePoints(head),
     load: async () => whole((await import('./xyz.ts')).readXyz),
   },

@@ -10,8 +10,6 @@ const LOOKALIKES: readonly [RegExp, string][] = [
   [/^(PK\x03\x04|Rar!\x1a|7z\xbc\xaf|\xfd7zXZ|BZh\d1AY|.{257}ustar)/s, 'an archive: unpack it first'],
   [/^(\x7fELF|\x64\x86.\x00|\x4c\x01.\x00|[\xce\xcf]\xfa\xed\xfe)/s, 'compiled code, not a 3D model'],
   [/^\x00\x05\x16\x07/, 'macOS metadata about a file, not the file itself'],
-  [/^ISO-10303-21;/, 'a STEP file, which holds no mesh: export it as STL or 3MF'],
-  [/^(PXR-USDC|#usda )/, 'a USD file, which is not supported: export it as glTF'],
   [/^newmtl\s/m, 'a material library, not a 3D model: open the OBJ file that uses it'],
 ];
 

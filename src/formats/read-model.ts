@@ -8,6 +8,7 @@ import { checkReach } from './reach.ts';
 import { InputError, type Model, printable, type ReadContext } from './reader.ts';
 import { latin1, withoutByteOrderMark } from './text/encoding.ts';
 import { endOfComments } from './text/looks.ts';
+import { describeUnread, unreadFormatByContent, unreadFormatByExtension } from './unread-formats.ts';
 
 const HEAD_BYTES = 16_384;
 const FAINTEST_OPACITY = 0.1;
@@ -30,12 +31,26 @@ async function headOf(content: Content): Promise<string> {
   return `${head.split(/[\r\n]/, 1)[0]}\n${latin1(text.subarray(start, start + HEAD_BYTES))}`;
 }
 
+/** Content counts before the extension, and a signature before a look. */
 async function formatOf(sample: Sample): Promise<Format> {
-  for (const format of FORMATS) if (await format.matches?.(sample)) return format;
+  const format = await formatByContent(sample);
+  if (format && !format.isLoose) return format;
+  const unread = unreadFormatByContent(sample.head);
+  if (unread) throw new InputError(describeUnread(unread));
+  // Rows of numbers say less about a file than its name does.
+  const unreadByName = unreadFormatByExtension(sample.extension);
+  if (format && !(format.name === 'xyz' && unreadByName)) return format;
   const lookalike = (await import('./not-a-model.ts')).describeLookalike(sample);
+  // Several formats are zip archives inside.
+  if (unreadByName && (!lookalike || sample.head.startsWith('PK'))) throw new InputError(describeUnread(unreadByName));
   const byName = FORMATS.find(({ extensions }) => extensions.includes(sample.extension));
   if (lookalike || !byName) throw new InputError(lookalike ?? 'not a 3D model in a known format');
   return byName;
+}
+
+async function formatByContent(sample: Sample): Promise<Format | undefined> {
+  for (const format of FORMATS) if (await format.matches?.(sample)) return format;
+  return undefined;
 }
 
 function checkModel(model: Model): Model {
