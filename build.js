@@ -1,4 +1,5 @@
 // Brings a checkout up to date, doing only what is stale. With --command-only, it stops once the command can run.
+import './bin/node-version.js';
 import { execFileSync, execSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
