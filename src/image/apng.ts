@@ -1,5 +1,6 @@
 import type { Animation, LoopEncoder } from './animation.ts';
-import { chunk, compressPixels, pngHeader, uint32s } from './png.ts';
+import { withMark } from './mark.ts';
+import { chunk, compressPixels, pngEnding, pngHeader, uint32s } from './png.ts';
 
 const LOOP_FOREVER = 0;
 const COMPRESSION_LEVEL = 5;
@@ -8,7 +9,7 @@ const COMPRESSION_LEVEL = 5;
 export const apngEncoder = (animation: Animation): LoopEncoder => ({
   count: animation.frameCount,
   run: (frame) => compressPixels(animation.draw(frame), COMPRESSION_LEVEL),
-  assemble: (next) => assemble(animation, next),
+  assemble: (next) => withMark(assemble(animation, next), pngEnding),
 });
 
 async function* assemble(animation: Animation, next: () => Promise<Uint8Array>): AsyncGenerator<Uint8Array> {
@@ -23,5 +24,4 @@ async function* assemble(animation: Animation, next: () => Promise<Uint8Array>):
     // The first frame is also the still that a plain PNG decoder shows.
     yield Buffer.concat([control, frame === 0 ? chunk('IDAT', pixels) : chunk('fdAT', uint32s(sequence++), pixels)]);
   }
-  yield chunk('IEND');
 }

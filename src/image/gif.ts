@@ -1,6 +1,7 @@
 import { GIFEncoder } from 'gifenc';
 import type { Animation, LoopEncoder } from './animation.ts';
 import type { Image } from './image.ts';
+import { type Ending, withMark } from './mark.ts';
 import { type Color, choosePalette, Ditherer } from './palette.ts';
 
 const SAMPLED_FRAMES = 8;
@@ -8,6 +9,10 @@ const MAX_SAMPLES_PER_FRAME = 1 << 16;
 /** The last entry is transparent: it lets the frame before show through, and long runs of it take almost no space. */
 const UNCHANGED = 255;
 const KEEP_FRAME = 1;
+
+/** A comment extension of one block, and the trailer: GIF89a, sections 24 and 27. */
+export const gifEnding: Ending = (comment) =>
+  Uint8Array.of(0x21, 0xfe, comment.length, ...Buffer.from(comment), 0, 0x3b);
 
 type NextPixels = () => Promise<Uint8Array>;
 
@@ -55,7 +60,7 @@ export function gifEncoder(animation: Animation, background: Color): LoopEncoder
   return {
     count: animation.frameCount,
     run: (job) => new Uint8Array(animation.draw(frameOf(job)).data),
-    assemble: (next) => assemble(animation, background, next),
+    assemble: (next) => withMark(assemble(animation, background, next), gifEnding),
   };
 }
 
@@ -78,7 +83,6 @@ async function* assemble(animation: Animation, background: Color, next: NextPixe
       transparentIndex: UNCHANGED,
       dispose: KEEP_FRAME,
     });
-    if (frame === frameCount - 1) encoder.finish();
     yield encoder.bytes();
     encoder.stream.reset();
   }

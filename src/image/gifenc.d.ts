@@ -12,7 +12,6 @@ declare module 'gifenc' {
   interface Encoder {
     readonly stream: { reset(): void };
     writeFrame(entries: Uint8Array, width: number, height: number, options: FrameOptions): void;
-    finish(): void;
     /** A copy of what was written since the stream was reset. */
     bytes(): Uint8Array;
   }

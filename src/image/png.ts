@@ -1,5 +1,6 @@
 import { crc32, createDeflate, deflateSync } from 'node:zlib';
 import type { Image } from './image.ts';
+import { type Ending, markOf } from './mark.ts';
 
 // Stills and animations share this writer. The layout is that of the W3C's PNG specification, third edition.
 
@@ -23,6 +24,9 @@ export function chunk(type: string, ...fields: Uint8Array[]): Uint8Array {
 /** The start of a file of 8-bit RGBA pixels. */
 export const pngHeader = (width: number, height: number): Uint8Array =>
   Buffer.concat([SIGNATURE, chunk('IHDR', uint32s(width, height), Uint8Array.of(8, 6, 0, 0, 0))]);
+
+export const pngEnding: Ending = (comment) =>
+  Buffer.concat([chunk('tEXt', Buffer.from(`Software\0${comment}`)), chunk('IEND')]);
 
 /** Each row as its difference from the row above. The first stays as it is. */
 function filterRows({ width, height, data }: Image): Uint8Array {
@@ -53,11 +57,17 @@ export const compressPixels = (image: Image, level: number): Uint8Array => defla
 
 const levelFor = (width: number, height: number): number => (width * height > MANY_PIXELS ? 3 : 6);
 
-const stillFile = (width: number, height: number, packed: Uint8Array[]): Uint8Array =>
-  Buffer.concat([pngHeader(width, height), chunk('IDAT', ...packed), chunk('IEND')]);
+function stillFile(width: number, height: number, packed: Uint8Array[]): Uint8Array {
+  const [header, pixels] = [pngHeader(width, height), chunk('IDAT', ...packed)];
+  return Buffer.concat([header, pixels, markOf(crc32(pixels, crc32(header)), pngEnding)]);
+}
 
-export const encodePng = (image: Image, level = levelFor(image.width, image.height)): Uint8Array =>
-  stillFile(image.width, image.height, [compressPixels(image, level)]);
+/** For a terminal, which has no use for the mark. */
+export const encodeUnmarkedPng = (image: Image, level: number): Uint8Array =>
+  Buffer.concat([pngHeader(image.width, image.height), chunk('IDAT', compressPixels(image, level)), chunk('IEND')]);
+
+export const encodePng = (image: Image): Uint8Array =>
+  stillFile(image.width, image.height, [compressPixels(image, levelFor(image.width, image.height))]);
 
 /** The same from strips of the image. Node packs each on a thread of its own while the next is made. */
 export async function encodePngOfStrips(
