@@ -1,32 +1,48 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { access, chmod, constants, readlink, realpath, rename, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { InputError } from '../formats/reader.ts';
 import { withCleanup } from './cleanup.ts';
+import { descriptorAt } from './descriptor.ts';
 import { errorAt } from './errors.ts';
 
 type Data = Uint8Array | AsyncIterable<Uint8Array>;
 
-const statIfAny = (path: string) => stat(path, { bigint: true }).catch(() => undefined);
+/** The same for all names of one file, and undefined if there is none. */
+export function identityOf(path: string): string | undefined {
+  const stats = existsSync(path) ? statSync(path, { bigint: true, throwIfNoEntry: false }) : undefined;
+  return stats && `${stats.dev}:${stats.ino}`;
+}
+
+/** @throws InputError if `path` is a regular file that is one of `inputs`, under whatever name */
+export function refuseInput(path: string, inputs: readonly string[]): void {
+  const identity = identityOf(path);
+  if (identity && statSync(path).isFile() && inputs.some((input) => identityOf(input) === identity))
+    throw errorAt(path, new InputError('is an input, so it is not overwritten'));
+}
 
 /**
- * Writes a file whole or not at all, and never over one of `inputs`, under whatever name. A link is written through,
- * and a device or a pipe is written to.
+ * Writes a file whole or not at all, and never over one of `inputs`. A link is written through. A device, a pipe and a
+ * file that is open already, as `/dev/stdout` is, are written to, and keep what they hold.
  * @throws InputError with one line that starts with the path, or whatever `data` throws
  */
 export async function writeWhole(path: string, data: Data, inputs: readonly string[]): Promise<void> {
   try {
-    const existing = await statIfAny(path);
-    if (existing && !existing.isFile()) return await writeFile(path, data);
-    for (const input of existing ? await Promise.all(inputs.map(statIfAny)) : []) {
-      if (input?.dev !== existing?.dev || input?.ino !== existing?.ino) continue;
-      throw errorAt(path, new InputError('is an input, so it is not overwritten'));
-    }
+    refuseInput(path, inputs);
+    const existing = await stat(path).catch(() => undefined);
+    const open = existing && descriptorAt(path);
+    // Opening it again would start a second position in a file, and is not possible for a socket.
+    if (open?.isOwn && (existing?.isFile() || existing?.isSocket())) return await writeTo(open.number, data);
+    if (existing && (open || !existing.isFile())) return await writeFile(path, data, { flag: open ? 'a' : 'w' });
     if (existing) await access(path, constants.W_OK);
-    await replace(await linkTarget(path), data, existing && Number(existing.mode) & 0o777);
+    await replace(await linkTarget(path), data, existing && existing.mode & 0o777);
   } catch (error) {
     throw (error as NodeJS.ErrnoException).syscall ? errorAt(path, error) : error;
   }
+}
+
+async function writeTo(descriptor: number, data: Data): Promise<void> {
+  for await (const piece of data instanceof Uint8Array ? [data] : data) writeFileSync(descriptor, piece);
 }
 
 /** Where a path leads, even if nothing is there yet. */
