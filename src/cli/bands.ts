@@ -1,4 +1,5 @@
 // A large PNG is drawn in bands. That takes less memory, lets threads share the work, and packs one while the next is drawn.
+import { isBlank } from '../image/blank.ts';
 import type { Image } from '../image/image.ts';
 import { encodePngOfStrips } from '../image/png.ts';
 import type { Bands } from '../render/bands.ts';
@@ -21,18 +22,28 @@ interface Still {
 export const bandJobs = ({ scene, choices, canvas }: Still): Bands =>
   new Renderer().inBands(scene, aimed(scene, viewOf(scene, choices), canvas), canvas);
 
-export async function paintInBands(still: Still, progress: Progress, mayHire: boolean): Promise<Uint8Array> {
+/** Gives the file, and whether it is all background. */
+export async function paintInBands(
+  still: Still,
+  progress: Progress,
+  mayHire: boolean,
+): Promise<{ bytes: Uint8Array; blank: boolean }> {
   const { width, height } = still.canvas;
   const bands = bandJobs(still);
   const pool = new Pool(bands, mayHire ? { task: 'bands', setup: still } : undefined, width * height * MS_PER_PIXEL);
+  const { background } = viewOf(still.scene, still.choices);
+  let blank = true;
   async function* inOrder(): AsyncIterable<Image> {
     for (let index = 0; index < bands.count; index++) {
       progress.show('Drawing', index / bands.count);
-      yield await pool.next();
+      const band = await pool.next();
+      blank &&= isBlank(band, background);
+      yield band;
     }
   }
   try {
-    return await encodePngOfStrips(width, height, inOrder());
+    const bytes = await encodePngOfStrips(width, height, inOrder());
+    return { bytes, blank };
   } finally {
     pool.close();
   }

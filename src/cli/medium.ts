@@ -1,6 +1,7 @@
 import type { Rgb } from '../image/color.ts';
 import { MAX_IMAGE_SIDE } from '../image/image.ts';
 import type { Capabilities } from '../present/capabilities.ts';
+import { textWidth } from '../present/label.ts';
 import type { Grid, Picture } from '../viewer/picture.ts';
 import type { Choices, Size } from '../viewer/settings/options.ts';
 import { UsageError } from './errors.ts';
@@ -14,6 +15,8 @@ const PIPE_SIZE: Size = [80, 24];
 export interface Medium {
   /** As given, or the default. */
   readonly size: Size;
+  /** The size that leaves room for these lines below it. */
+  sizeAbove(lines: readonly string[]): Size;
   /** The color that the picture will be shown on, if it is known. */
   readonly backdrop?: Rgb;
   gridOf(size: Size): Grid;
@@ -52,11 +55,17 @@ async function textMedium(given: Choices, isForTerminal: boolean): Promise<Mediu
   }
   const encode: Medium['encode'] = async ({ image, labels }, [columns, rows]) =>
     Buffer.from(await toText(image, { display, colors, columns, rows, terminalBackground: background, labels }));
-  return { size, backdrop: background, gridOf, encode };
+  function sizeAbove(lines: readonly string[]): Size {
+    if (given.size || !screen || lines.length === 0 || !process.stderr.isTTY) return size;
+    const rows = lines.reduce((sum, line) => sum + Math.ceil(textWidth(line) / size[0]), 0);
+    return [size[0], Math.max(size[1] - rows, Math.ceil(size[1] / 2))];
+  }
+  return { size, sizeAbove, backdrop: background, gridOf, encode };
 }
 
 const pngMedium = ({ size = STILL_SIZE }: Choices): Medium => ({
   size,
+  sizeAbove: () => size,
   gridOf: ([width, height]) => ({ width, height, pixelAspect: 1 }),
   encode: async ({ image }) => (await import('../image/png.ts')).encodePng(image),
 });

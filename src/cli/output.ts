@@ -1,5 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { extname, sep } from 'node:path';
+import { descriptorAt } from '../files/descriptor.ts';
 import { oneOf } from '../viewer/settings/kinds.ts';
 import type { Choices } from '../viewer/settings/options.ts';
 import { UsageError } from './errors.ts';
@@ -64,6 +65,12 @@ export function outputOf(request: Request, sourceCount: number, choices: Choices
     );
   }
   return { kind, path, format, frames };
+}
+
+/** Text on a pipe stays quiet, for the sake of file managers. Notes would spoil what goes to standard error itself. */
+export function takesNotes({ path, format }: Output): boolean {
+  const descriptor = path === undefined ? 1 : descriptorAt(path)?.number;
+  return descriptor === 1 ? format !== 'txt' || isTerminal() : descriptor !== 2;
 }
 
 /** Sends the pieces of one file to their place, which may not be one of `inputs`. */

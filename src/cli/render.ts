@@ -1,36 +1,53 @@
-import { fromCold } from '../viewer/cold-start.ts';
 import { pictureDrawer, type Subject } from '../viewer/picture.ts';
 import { isInspecting } from '../viewer/settings/inspection.ts';
 import { type Choices, viewOf } from '../viewer/settings/options.ts';
 import type { Source } from '../viewer/source.ts';
 import { mediumFor } from './medium.ts';
-import { deliver, isAnimation, type Output, outputOf, type Request } from './output.ts';
+import { noteLines, say } from './notes.ts';
+import { deliver, isAnimation, type Output, outputOf, type Request, takesNotes } from './output.ts';
 import { forEachModel, Progress, progressFor } from './progress.ts';
+import { drawStill, emptyNotes } from './still.ts';
 import { type Painter, subjectOf } from './subjects.ts';
 
 const FEWEST_BANDED_PIXELS = 2_000_000;
 
-export async function painterFor(output: Output, choices: Choices, progress = new Progress(false)): Promise<Painter> {
+/** `linesBelow` gives what will be printed under the picture. */
+export async function painterFor(
+  output: Output,
+  choices: Choices,
+  progress = new Progress(false),
+  linesBelow = (): string[] => [],
+): Promise<Painter> {
   const { format, frames } = output;
   if (isAnimation(format)) {
     const { paintLoop } = await import('./animate.ts');
-    return (subjects) => paintLoop({ subjects, choices, format, frames }, progress);
+    return (subjects, notes) => paintLoop({ subjects, choices, format, frames }, progress, notes);
   }
-  const [{ size, backdrop, gridOf, encode }, draw] = await Promise.all([
+  const [{ size: whole, sizeAbove, backdrop, gridOf, encode }, draw] = await Promise.all([
     mediumFor(output, choices),
     pictureDrawer(choices, { isText: format === 'txt' }),
   ]);
-  if (format === 'png' && size[0] * size[1] >= FEWEST_BANDED_PIXELS && !isInspecting(choices)) {
+  if (format === 'png' && whole[0] * whole[1] >= FEWEST_BANDED_PIXELS && !isInspecting(choices)) {
     const { paintInBands } = await import('./bands.ts');
-    return async function* ([{ scene }]) {
+    return async function* (subjects, notes) {
+      const [{ scene }, grid] = [subjects[0], gridOf(whole)];
       // The models of a folder have the threads already.
-      yield paintInBands({ scene, choices, canvas: gridOf(size) }, progress, output.kind !== 'folder');
+      const { bytes, blank } = await paintInBands({ scene, choices, canvas: grid }, progress, output.kind !== 'folder');
+      const shot = viewOf(scene, choices);
+      const attempt = { draw, subjects, grid, frameCount: 1, shotAt: () => shot };
+      if (blank || shot.ground) notes.push(...(await emptyNotes(attempt, blank)));
+      yield bytes;
     };
   }
-  return async function* (subjects) {
-    const view = viewOf(subjects[0].scene, choices);
-    const picture = fromCold(() => draw(subjects, view, gridOf(size), { backdrop }));
-    yield encode(picture, size);
+  return async function* (subjects, notes) {
+    const size = sizeAbove(linesBelow());
+    const still = await drawStill(draw, subjects, choices, {
+      grid: gridOf(size),
+      backdrop,
+      isQuiet: !takesNotes(output),
+    });
+    notes.push(...still.notes);
+    yield encode(still.picture, size);
   };
 }
 
@@ -41,14 +58,18 @@ export async function render(sources: readonly Source[], choices: Choices, reque
     return (await import('./sheet/sheet.ts')).renderSheet(sources, choices, output, progress);
   if (output.kind === 'folder') return (await import('./folder.ts')).renderEach(sources, choices, output, progress);
 
-  const paint = await painterFor(output, choices, progress);
   const subjects: Subject[] = [];
+  const lines = (): string[] => subjects.flatMap(({ notes }, i) => noteLines(sources[i], notes));
+  const paint = await painterFor(output, choices, progress, lines);
   let inputs: readonly string[] = [];
   await forEachModel(sources, progress, async (model, source) => {
     subjects.push(await subjectOf(model, source, choices));
-    inputs = inputs.concat(model.sources);
+    inputs = inputs.concat(model.named);
     if (subjects.length < sources.length) return;
     progress.show('Drawing');
-    await deliver(output, paint(subjects), inputs, progress);
+    const notes: string[] = [];
+    await deliver(output, paint(subjects, notes), inputs, progress);
+    progress.clear();
+    if (takesNotes(output)) say([...lines(), ...noteLines(sources[0], notes)]);
   });
 }

@@ -5,8 +5,8 @@ import type { Subject } from '../viewer/picture.ts';
 import { type Choices, choiceProblem } from '../viewer/settings/options.ts';
 import { nameOf, type Source } from '../viewer/source.ts';
 
-/** Turns a model, and perhaps one to compare it with, into the pieces of a file. */
-export type Painter = (subjects: readonly Subject[]) => AsyncIterable<Uint8Array>;
+/** Turns a model, and perhaps one to compare it with, into the pieces of a file. It may add to `notes`. */
+export type Painter = (subjects: readonly Subject[], notes: string[]) => AsyncIterable<Uint8Array>;
 
 /** Makes a model ready to draw, as plain data that can go to a worker. */
 export async function subjectOf(model: LoadedModel, source: Source, choices: Choices): Promise<Subject> {

@@ -1,9 +1,14 @@
 // `render --watch`: draws again after every change, until it is interrupted.
-import { hasFolder, ModelList, newestOf, UsedFiles } from '../files/watch.ts';
+
+import { isOwnImage } from '../files/own-image.ts';
+import { hasFolder, ModelList, newestOf, statsOf, UsedFiles } from '../files/watch.ts';
+import { refuseInput } from '../files/write.ts';
 import { printable } from '../image/printable.ts';
 import type { Choices } from '../viewer/settings/options.ts';
 import type { Source } from '../viewer/source.ts';
 import { reportError, UsageError } from './errors.ts';
+import { filesNamedBy } from './named.ts';
+import { beginDrawing } from './notes.ts';
 import { outputOf, type Request } from './output.ts';
 import { render } from './render.ts';
 
@@ -18,6 +23,7 @@ export async function renderOnChange(
   // One picture follows a folder's newest model. A folder of pictures has them all.
   const follows = list && !choices.compare && outputOf(request, 1, choices).kind !== 'folder';
   let newest = list && newestOf(list.models);
+  if (follows) await spareFilesOf(sources, request);
 
   for (let isRedraw = false; ; isRedraw = true) {
     const files = new UsedFiles();
@@ -34,6 +40,11 @@ export async function renderOnChange(
   }
 }
 
+/** The models that are not the newest are inputs too. They are read only if there is a file to lose. */
+async function spareFilesOf(sources: readonly Source[], { output = '-' }: Request): Promise<void> {
+  if (statsOf(output)?.isFile() && !(await isOwnImage(output))) refuseInput(output, await filesNamedBy(sources));
+}
+
 async function usedFileChange(files: UsedFiles, signal: AbortSignal): Promise<undefined> {
   await files.changed(signal);
 }
@@ -46,6 +57,7 @@ async function drawOnce(
   isRedraw: boolean,
 ): Promise<void> {
   process.exitCode = 0;
+  beginDrawing();
   await render(sources, choices, request).catch((error) => {
     if (error instanceof UsageError && !isRedraw) throw error;
     reportError(error);

@@ -4,6 +4,7 @@ import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { fittedNames } from '../../src/cli/sheet/captions.ts';
 import { fitted, growing, PIXEL_MEASURES, TEXT_MEASURES } from '../../src/cli/sheet/layout.ts';
+import { encodePng } from '../../src/image/png.ts';
 import { textWidth } from '../../src/present/label.ts';
 import { folderWith, ttymesh } from '../support/command.ts';
 
@@ -114,7 +115,7 @@ test("no picture replaces a texture, even a later model's, but an old picture is
     'a.png': texture,
     'b.obj': `mtllib b.mtl\nusemtl m\n${MAPPED}`,
     'b.mtl': 'newmtl m\nmap_Kd a.png\n',
-    'b.png': 'old',
+    'b.png': encodePng({ width: 1, height: 1, data: new Uint8Array(4) }),
   });
   expect(ttymesh(['render', '.', '--size', '8x8', '-o', '.'], { cwd }).status).toBe(0);
   expect(ttymesh(['render', '.', '--size', '80x40', '-o', 'a.png'], { cwd }).stderr).toContain('is an input');

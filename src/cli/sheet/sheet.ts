@@ -1,13 +1,17 @@
+import { statsOf } from '../../files/watch.ts';
 import { grouped } from '../../formats/reader.ts';
 import type { Rgb } from '../../image/color.ts';
 import { type Grid, type Picture, pictureDrawer } from '../../viewer/picture.ts';
-import { type Choices, type Size, viewOf } from '../../viewer/settings/options.ts';
+import type { Choices, Size } from '../../viewer/settings/options.ts';
 import type { Source } from '../../viewer/source.ts';
 import { forEachResult, modelJobs } from '../batch.ts';
 import { type Medium, mediumFor } from '../medium.ts';
+import { filesNamedBy } from '../named.ts';
 import { relativeNames } from '../names.ts';
-import { deliver, type Output } from '../output.ts';
+import { noteLines, say } from '../notes.ts';
+import { deliver, type Output, takesNotes } from '../output.ts';
 import type { Progress } from '../progress.ts';
+import { drawStill } from '../still.ts';
 import { subjectOf } from '../subjects.ts';
 import type { Jobs } from '../threads/pool.ts';
 import { type Caption, fittedNames, pixelPen, textPen, verdictOf } from './captions.ts';
@@ -28,23 +32,30 @@ interface TileSetup {
   readonly choices: Choices;
   readonly grid: Grid;
   readonly backdrop?: Rgb;
+  readonly isQuiet: boolean;
   readonly hasVerdicts: boolean;
 }
 
 interface Tile {
   readonly picture: Picture;
   readonly verdicts: readonly Caption[];
-  /** The files that were read for it. */
-  readonly inputs: readonly string[];
+  readonly notes: readonly string[];
+  /** The files that its model names. */
+  readonly named: readonly string[];
 }
 
 export async function tileJobs(setup: TileSetup, progress?: Progress): Promise<Jobs<Tile>> {
-  const { sources, choices, grid, backdrop, hasVerdicts } = setup;
+  const { sources, choices, grid, hasVerdicts } = setup;
   const draw = await pictureDrawer(choices, { isText: grid.cells !== undefined });
   return modelJobs(sources, progress, async (model, source) => {
     const subject = await subjectOf(model, source, choices);
-    const picture = structuredClone(draw([subject], viewOf(model.scene, choices), grid, { backdrop }));
-    return { picture, verdicts: hasVerdicts ? [verdictOf(model.scene)] : [], inputs: model.sources };
+    const { picture, notes } = await drawStill(draw, [subject], choices, setup);
+    return {
+      picture: structuredClone(picture),
+      verdicts: hasVerdicts ? [verdictOf(model.scene)] : [],
+      notes: [...model.notes, ...notes],
+      named: model.named,
+    };
   });
 }
 
@@ -69,7 +80,9 @@ export async function renderSheet(
     pen.glyphs.more,
   );
 
-  const inputs = new Set(sources.map(({ path }) => path));
+  const inputs = new Set<string>();
+  const undrawn = new Set(sources);
+  const lines: string[] = [];
   const pages: Uint8Array[] = [];
   async function add(picture: Picture | undefined, captions: readonly Caption[]): Promise<void> {
     const page = await tiles.add(picture, captions);
@@ -77,12 +90,12 @@ export async function renderSheet(
     else if (page) pages.push(page);
   }
 
-  let hasPicture = false;
   const setup = {
     sources: shown,
     choices,
     grid: tiles.grid,
     backdrop: medium.backdrop,
+    isQuiet: !takesNotes(output),
     hasVerdicts: tiles.hasVerdicts,
   };
   await forEachResult(
@@ -90,9 +103,10 @@ export async function renderSheet(
     { task: 'tiles', setup },
     progress,
     async (tile, index) => {
-      for (const path of tile.inputs) inputs.add(path);
+      for (const path of tile.named) inputs.add(path);
       await add(tile.picture, [{ text: names[index] }, ...tile.verdicts]);
-      hasPicture = true;
+      undrawn.delete(sources[index]);
+      lines.push(...noteLines(sources[index], tile.notes));
     },
     (index) => add(undefined, [{ text: names[index] }, FAILED]),
   );
@@ -101,6 +115,11 @@ export async function renderSheet(
     await add(undefined, leftOut > 0 ? [{ text: `+${grouped(leftOut)}`, isWarning: true }] : []);
   }
   // A sheet of nothing but failures would replace a good one.
-  const isWorthKeeping = hasPicture || shown.length === 0;
-  if (output.path !== undefined && isWorthKeeping) await deliver(output, Buffer.concat(pages), [...inputs], progress);
+  const isWorthKeeping = undrawn.size < sources.length || shown.length === 0;
+  if (output.path !== undefined && isWorthKeeping) {
+    // Models that were left off are read only if there is a file to lose.
+    const others = statsOf(output.path)?.isFile() ? await filesNamedBy([...undrawn]) : [];
+    await deliver(output, Buffer.concat(pages), [...inputs, ...others], progress);
+  }
+  if (!setup.isQuiet) say(lines);
 }

@@ -1,0 +1,150 @@
+// No run of `render` loses a file.
+import { spawn, spawnSync } from 'node:child_process';
+import { linkSync, mkdirSync, readdirSync, readFileSync, readlinkSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { PNG } from 'pngjs';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { isOwnImage } from '../../src/files/own-image.ts';
+import { chunk, encodePng } from '../../src/image/png.ts';
+import { COMMAND, folderWith, plainEnvironment, ttymesh } from '../support/command.ts';
+
+const PLAIN = 'v 0 0 0\nv 6 0 0\nv 0 1 0\nv 0 0 2\nvt 0 0\nf 1/1 3/1 2/1\nf 1/1 2/1 4/1\nf 1/1 4/1 3/1\n';
+const RED = { width: 1, height: 1, data: Buffer.of(255, 0, 0, 255) };
+const [FOREIGN, OWN] = [PNG.sync.write(RED), Buffer.from(encodePng(RED))];
+const using = (texture) => ({
+  'z.obj': `mtllib z.mtl\nusemtl m\n${PLAIN}`,
+  'z.mtl': `newmtl m\nmap_Kd ${texture}\n`,
+});
+
+function setUp(files) {
+  const cwd = folderWith(files);
+  return {
+    cwd,
+    at: (name) => join(cwd, name),
+    read: (name) => readFileSync(join(cwd, name)),
+    run: (words) => ttymesh(['render', '--size', '16x12', ...words.split(' ')], { cwd }),
+    list: (ending = '') =>
+      readdirSync(cwd)
+        .filter((name) => name.endsWith(ending))
+        .sort(),
+  };
+}
+
+test.each([
+  'render a.obj --size 8x8 -o out.png',
+  'render a.obj --size 2000x1000 --plain -o out.png',
+  'render a.obj a.obj --size 80x40 -o out.png',
+  'render a.obj --size 8x8 --frames 2 -o out.apng',
+  'render a.obj --size 8x8 --frames 2 -o out.gif',
+  'lesson diffuse --size 80x60 -o out.png',
+])('`%s` marks its image, and any change takes the mark away', async (command) => {
+  const { cwd, at, read } = setUp({ 'a.obj': PLAIN });
+  const name = command.split(' ').at(-1);
+  ttymesh(command.split(' '), { cwd });
+  expect(await isOwnImage(at(name))).toBe(true);
+  const bytes = read(name);
+  bytes[bytes.length >> 1] ^= 1;
+  writeFileSync(at(name), bytes);
+  expect(await isOwnImage(at(name))).toBe(false);
+});
+
+test('a folder gives way to what ttymesh did not make, says so once, and does the same again', () => {
+  // An editor has changed the pixels, and kept the comment.
+  const edited = Buffer.concat([FOREIGN.subarray(0, -chunk('IEND').length), OWN.subarray(OWN.indexOf('tEXt') - 4)]);
+  const others = { 'a.png': FOREIGN, 'b.png': edited, 'b.obj.png': Buffer.of(), 'mine.png': OWN };
+  const { at, read, run, list } = setUp({
+    ...others,
+    ...Object.fromEntries([...'abcde'].map((n) => [`${n}.obj`, PLAIN])),
+  });
+  symlinkSync('mine.png', at('c.png'));
+  mkdirSync(at('d.png'));
+  linkSync(at('mine.png'), at('e.png'));
+  const expected = [...list(), 'a.obj.png', 'b-1.png', 'c.obj.png', 'd.obj.png'].sort();
+  for (let round = 0; round < 2; round++) {
+    expect(run('. -o .')).toMatchObject({
+      status: 0,
+      stderr:
+        'ttymesh: a.png: note: ttymesh did not make this file, so the picture is a.obj.png; 3 other pictures gave way too\n',
+    });
+    expect(list()).toEqual(expected);
+  }
+  for (const [name, bytes] of Object.entries(others)) expect(read(name)).toEqual(bytes);
+  expect([readlinkSync(at('c.png')), PNG.sync.read(read('e.png')).width]).toEqual(['mine.png', 16]);
+});
+
+test.each([
+  ['a later model', using('a.png')],
+  ['a later model, in another case', using('A.PNG')],
+  ['a model that cannot be drawn', using('a.png'), ' --hide 1 --only lid'],
+])('a picture of our own is kept if it is the texture of %s', (_, files, more = '') => {
+  const { read, run, list } = setUp({ 'a.obj': `o lid\n${PLAIN}`, 'a.png': OWN, ...files });
+  for (let round = 0; round < 2; round++) run(`. -o .${more}`);
+  expect(read('a.png')).toEqual(OWN);
+  expect(list('.png').filter((name) => name.startsWith('a'))).toEqual(['a.obj.png', 'a.png']);
+});
+
+test.each([
+  ['a.png', 'png', ['a.obj.png', 'z.png']],
+  ['z.png', 'png', ['a.png', 'z.obj.png']],
+  ['C:\\maps\\Z.png', 'png', ['a.png', 'z.obj.png']],
+  ['a.gif', 'gif --frames 2', ['a.obj.gif', 'z.gif']],
+])('no picture takes the place of the missing texture %s', (texture, format, pictures) => {
+  const { run, list } = setUp({ 'a.obj': PLAIN, ...using(texture) });
+  for (let round = 0; round < 2; round++) {
+    expect(run(`. -o . --format ${format}`).stderr).toContain('z.obj: note: 1 texture is missing');
+    expect(list()).toEqual(['a.obj', 'z.mtl', 'z.obj', ...pictures].sort());
+  }
+});
+
+test('text replaces text, but not a table that is an input', () => {
+  const table = '0 0 0\n1 0 0\n0 1 1\n';
+  const { read, run, list } = setUp({ 'a.obj': PLAIN, 'a.txt': 'old', 'points.txt': table });
+  expect(run('a.obj points.txt -o . --format txt').status).toBe(0);
+  expect(list('.txt')).toEqual(['a.txt', 'points.txt', 'points.txt.txt']);
+  expect([String(read('points.txt')), String(read('a.txt')).split('\n').length]).toEqual([table, 13]);
+});
+
+test.each([
+  ['z.obj', 'one picture'],
+  ['z.obj --format apng --frames 2', 'a loop'],
+  ['a.obj z.obj --compare', 'a comparison'],
+  ['a.obj a.obj z.obj --size 64x36', 'a sheet that leaves the model off'],
+  ['a.obj z.obj --size 64x36 --only lid', 'a sheet on which the model fails'],
+  ['. --watch', 'a watch on a folder'],
+])('`%s` never replaces a texture: %s', (words) => {
+  const { read, run } = setUp({ ...using('wall.png'), 'a.obj': `o lid\n${PLAIN}`, 'wall.png': FOREIGN });
+  expect(run(`${words} -o wall.png`)).toMatchObject({ status: 1, stderr: expect.stringContaining('is an input') });
+  expect(read('wall.png')).toEqual(FOREIGN);
+});
+
+test('a watch says a note once, and redraws under the same names', async () => {
+  const { cwd, at, read, list } = setUp({ 'a.obj': PLAIN, ...using('a.png') });
+  const child = spawn(process.execPath, [COMMAND, ...'render . -o . --size 16x12 --watch'.split(' ')], { cwd });
+  onTestFinished(() => child.kill());
+  let said = '';
+  child.stderr.on('data', (text) => (said += text));
+  await vi.waitUntil(() => said.includes('a.obj.png'), 20_000);
+  const before = read('z.png');
+  writeFileSync(at('z.mtl'), 'newmtl m\nKd 0 0 1\nmap_Kd a.png\n');
+  await vi.waitUntil(() => !read('z.png').equals(before), 20_000);
+  writeFileSync(at('z.obj'), using('a.png')['z.obj'].replace(/^v .*/gm, 'v 0 0 0'));
+  await vi.waitUntil(() => said.includes('empty:'), 20_000);
+  expect(said.match(/missing|a.obj.png|empty:/g)).toEqual(['missing', 'a.obj.png', 'empty:']);
+  expect(list('.png')).toEqual(['a.obj.png', 'z.png']);
+});
+
+test.skipIf(process.platform !== 'linux').each([
+  ['/dev/stdout', ''],
+  ['/dev/stderr', '2>&1'],
+  ['/dev/fd/3', '3>&1'],
+  ['/proc/self/fd/1', ''],
+  ['link', ''],
+])('-o %s writes where the shell has got to', (path, redirection) => {
+  const { cwd, at, read, run } = setUp({ 'a.obj': PLAIN, log: 'old\n' });
+  symlinkSync('/dev/stdout', at('link'));
+  const command = `"$0" "$1" render a.obj --size 16x12 --format txt -o ${path} ${redirection}`;
+  const script = `${command} | cat >piped; { ${command}; } >>log; { echo one; ${command}; echo two; } >fresh`;
+  spawnSync('sh', ['-c', script, process.execPath, COMMAND], { cwd, env: plainEnvironment() });
+  const picture = run('a.obj').stdout;
+  expect(['piped', 'log', 'fresh'].map(read).map(String)).toEqual([picture, `old\n${picture}`, `one\n${picture}two\n`]);
+});
