@@ -28,6 +28,34 @@ async function decodePng(bytes: Uint8Array, { width, height }: ImageHeader): Pro
   return { width, height, data };
 }
 
+/** Many programs leave alpha at 0 throughout when they have none. */
+function opaqueIfAllClear(image: Image): Image {
+  const { data } = image;
+  for (let at = 3; at < data.length; at += 4) if (data[at] > 0) return image;
+  for (let at = 3; at < data.length; at += 4) data[at] = 255;
+  return image;
+}
+
+async function decodeTga(bytes: Uint8Array): Promise<Image> {
+  const codec = await import('@lunapaint/tga-codec');
+  // The copy is for the library, which reads from the start of the buffer.
+  const { image, details } = await codec.decodeTga(new Uint8Array(bytes));
+  const { bitDepth, imageType } = details.header;
+  // The library takes the one alpha bit of a 16-bit color for "clear", where the programs that write it mean "opaque".
+  if (bitDepth === 16 && imageType % 8 === 2) for (let at = 3; at < image.data.length; at += 4) image.data[at] ^= 255;
+  return opaqueIfAllClear(image);
+}
+
+async function decodeBmp(bytes: Uint8Array): Promise<Image> {
+  const { decode } = await import('bmp-ts');
+  const file = Buffer.from(bytes);
+  // Plain colors have no use for the masks in a longer header, but the library would apply them, even if they are 0.
+  const hasPlainColors = file.readUInt16LE(28) > 8 && file.readUInt32LE(30) === 0;
+  if (hasPlainColors) file.writeUInt32LE(40, 14);
+  const { width, height, data } = decode(file, { toRGBA: true, maxResolutionInMP: Infinity });
+  return opaqueIfAllClear({ width, height, data });
+}
+
 interface WasmCodec {
   init(module: unknown, options: object): Promise<void>;
   default(bytes: Uint8Array): Promise<{ width: number; height: number; data: Uint8ClampedArray }>;
@@ -60,11 +88,13 @@ function wasmDecoder(load: () => Promise<unknown>, wasmFile: string): (bytes: Ui
 
 const DECODERS = {
   png: decodePng,
+  tga: decodeTga,
+  bmp: decodeBmp,
   jpeg: wasmDecoder(() => import('@jsquash/jpeg/decode.js'), '@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm'),
   webp: wasmDecoder(() => import('@jsquash/webp/decode.js'), '@jsquash/webp/codec/dec/webp_dec.wasm'),
 };
 
-/** Decodes a PNG, JPEG or WebP file, or throws. */
+/** Decodes a PNG, JPEG, WebP, TGA or BMP file, or throws. */
 export function decodeImage(bytes: Uint8Array): Promise<Image> {
   const header = readImageHeader(bytes);
   return DECODERS[header.codec](bytes, header);

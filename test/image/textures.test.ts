@@ -138,7 +138,7 @@ describe('decoding', async () => {
   test.each(['png', 'jpeg', 'webp'])('%s cut at any length is decoded or noted', async (name) => {
     const notes = await notesOf(...Array.from(files[name], (_, length) => files[name].subarray(0, length)));
     expect(notes.map((note) => note.replace(/^\d+ |:.*/g, ''))).toEqual([
-      'textures are not PNG, JPEG or WebP',
+      'textures are not PNG, JPEG, WebP, TGA or BMP',
       'textures are damaged',
     ]);
   });
