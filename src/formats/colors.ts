@@ -3,12 +3,16 @@ import { inRuns, type Steps } from '../geometry/steps.ts';
 import { LINEAR_OF_BYTE, srgbToLinear } from '../image/color.ts';
 import { clamp } from '../math/scalar.ts';
 import { DEFAULT_MATERIAL } from '../scene/material.ts';
+import { counted } from './reader.ts';
 
 /** sRGB triples, as a file has them. */
 export interface FileColors extends Attribute {
   /** What stands for full brightness, if the file says. */
   readonly range?: number;
 }
+
+/** For a `Tally`. */
+export const FACE_COLORS_NOTE = 'ignored the color of {face}: showing vertex colors';
 
 /** What stands for full brightness among colors whose file does not say: 1, 255 or 65,535. */
 function colorRangeOf(channels: Float32Array): number {
@@ -17,6 +21,18 @@ function colorRangeOf(channels: Float32Array): number {
   // Exporters overshoot 1 a little, and no picture in bytes is as dark as that.
   return largest < 2 ? 1 : largest <= 256 ? 255 : 65_535;
 }
+
+/** The note for alphas that are not drawn, if any would show. Programs without alpha write it as full, or all as 0. */
+export function alphaNotes(alphas: Float32Array | undefined, range?: number): string[] {
+  if (!alphas) return [];
+  const nearlyFull = 0.99 * (range ?? colorRangeOf(alphas));
+  let count = 0;
+  for (let i = 0; i < alphas.length; i++) if (alphas[i] < nearlyFull) count++;
+  const isUsed = count > 0 && alphas.some((alpha) => alpha > 0);
+  return isUsed ? [`ignored the alpha of ${counted(count, 'color')}: drawn opaque`] : [];
+}
+
+export const varies = (colors: Float32Array): boolean => colors.some((channel, i) => channel !== colors[i % 3]);
 
 /** Turns sRGB triples into linear ones, in place. A channel that is NaN takes the default material's. */
 export function* linearizeColors({ values, range = colorRangeOf(values) }: FileColors): Steps {

@@ -1,11 +1,14 @@
 import { perCorner } from '../geometry/arrays.ts';
 import { Growable } from '../geometry/growable.ts';
 import { type Attribute, NO_VALUE } from '../geometry/mesh.ts';
+import { alphaNotes, FACE_COLORS_NOTE, varies } from './colors.ts';
 import { checkPrimitiveCount } from './limits.ts';
 import { counted, InputError, type Model, paced, type ReadContext } from './reader.ts';
 import { CUT_OFF_NOTE, meshOfDraft, modelOfMesh, noSuchVertex, SPARE_LINES_NOTE } from './single-mesh.ts';
+import { Tally } from './tally.ts';
 import { LINE_FEED } from './text/ascii.ts';
 import { latin1, withoutByteOrderMark } from './text/encoding.ts';
+import { withoutCutNumber } from './text/last-lines.ts';
 import { Scanner } from './text/scanner.ts';
 
 /** A vertex is x, y and z, and then what the letters before `OFF` announce: w (4), a normal (N), a color (C), s and t. */
@@ -16,6 +19,8 @@ class OffParser extends Scanner {
   readonly normals = new Growable(Float32Array);
   readonly vertexColors = new Growable(Float32Array);
   readonly faceColors = new Growable(Float32Array);
+  readonly alphas = new Growable(Float32Array);
+  readonly skipped = new Tally();
   readonly colorOfFace = new Growable(Uint32Array);
   readonly lines = new Growable(Uint32Array);
   readonly points = new Growable(Uint32Array);
@@ -54,6 +59,7 @@ class OffParser extends Scanner {
       this.appendBinary(skipped + 3, 'getInt32');
     } else {
       this.at = afterKeyword;
+      this.bytes = withoutCutNumber(bytes);
       while (record.length < skipped + 2 && this.findRecord()) this.appendLine(record);
     }
     const [vertexCount, faceCount] = record.view().subarray(skipped);
@@ -73,13 +79,20 @@ class OffParser extends Scanner {
       record.length = 0;
       this.appendLine(record);
       const isVertex = this.positions.length < this.vertexCount * 3;
-      const leastLength = isVertex ? this.vertexWidth || 3 : record.values[0] + 1;
-      if (this.at > this.bytes.length && !(record.length >= leastLength)) return true;
+      if (this.at > this.bytes.length && !this.isWhole(isVertex)) return true;
       if (isVertex) this.addVertex(record.values, record.length);
       else this.addFace(record.values, record.length);
       this.recordsLeft--;
     }
     return this.recordsLeft === 0;
+  }
+
+  /** A face may have no color, but among faces that have one it does not have a part of one. */
+  private isWhole(isVertex: boolean): boolean {
+    const { length, values } = this.record;
+    if (isVertex) return length >= (this.vertexWidth || 3);
+    const channels = length - values[0] - 1;
+    return channels === 0 || channels >= (this.faceColors.length > 0 ? 3 : 1);
   }
 
   /** A face has a count and its indices, and then a count and the numbers of its color. */
@@ -122,6 +135,8 @@ class OffParser extends Scanner {
     if (this.hasColors && count >= next + 3) {
       this.vertexColors.padTo(this.positions.length, NaN);
       for (let k = 0; k < 3; k++) this.vertexColors.push(values[next + k]);
+      // Five more numbers are a color with s and t.
+      if (count === next + 4 || count === next + 6) this.alphas.push(values[next + 3]);
     }
     this.positions.append(values, 3);
   }
@@ -139,8 +154,14 @@ class OffParser extends Scanner {
       }
       list.push(index);
     }
-    if (size < 3) return;
-    if (count >= size + 4) {
+    const channels = count - size - 1;
+    if (size < 3) {
+      if (channels > 0) this.skipped.add(`ignored the color of {${size === 2 ? 'line' : 'point'}}`);
+      return;
+    }
+    if (channels === 1) this.skipped.add('ignored the color map index of {face}');
+    if (channels === 4) this.alphas.push(values[count - 1]);
+    if (channels >= 3) {
       this.colorOfFace.padTo(this.faceSizes.length, NO_VALUE);
       this.colorOfFace.push(this.faceColors.length / 3);
       for (let k = 1; k <= 3; k++) this.faceColors.push(values[size + k]);
@@ -149,8 +170,11 @@ class OffParser extends Scanner {
   }
 }
 
-function colorsOf({ vertexColors, faceColors, colorOfFace, faceSizes, positions }: OffParser): Attribute | undefined {
-  if (vertexColors.length > 0) {
+/** Vertex colors come first, unless they never vary and the faces have colors too. */
+function colorsOf(parser: OffParser): Attribute | undefined {
+  const { vertexColors, faceColors, colorOfFace, faceSizes, positions, skipped } = parser;
+  if (vertexColors.length > 0 && (faceColors.length === 0 || varies(vertexColors.view()))) {
+    if (varies(faceColors.view())) skipped.add(FACE_COLORS_NOTE, faceColors.length / 3);
     vertexColors.padTo(positions.length, NaN);
     return { values: vertexColors.view() };
   }
@@ -179,5 +203,6 @@ export async function readOff(bytes: Uint8Array, context: ReadContext): Promise<
     normals: parser.normals.length > 0 ? { values: parser.normals.view() } : undefined,
     bodyColors: colorsOf(parser),
   };
+  notes.push(...parser.skipped.notes(), ...alphaNotes(parser.alphas.view()));
   return modelOfMesh('off', await paced(meshOfDraft(draft, notes), context), notes);
 }

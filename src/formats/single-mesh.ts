@@ -13,6 +13,8 @@ import { counted, InputError, type Model } from './reader.ts';
 
 export const CUT_OFF_NOTE = 'the file is cut off: showing what came before';
 export const SPARE_LINES_NOTE = 'ignored lines after the last one that the header counts';
+/** For a `Tally`. */
+export const NO_UVS_NOTE = 'left out {texture}: the model has no texture coordinates';
 
 export const noSuchVertex = (index: number | string, count: number): string =>
   `vertex ${index} does not exist: the file has ${counted(count, 'vertex', 'vertices')}`;

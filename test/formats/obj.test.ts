@@ -167,11 +167,11 @@ describe('MTL', () => {
   });
 
   test.each([
-    ['map_Kd red.png\nmap_d gray.png', [255, 0, 0, 0, 255, 0, 0, 200]],
+    ['map_Kd red.png\nmap_d gray.png', [255, 0, 0, 0, 255, 0, 0, 200], 'blend'],
     ['map_Kd red.png\nmap_d clear.png', [255, 0, 0, 255, 255, 0, 0, 10]],
-    ['map_d gray.png', [255, 255, 255, 0, 255, 255, 255, 200]],
+    ['map_d gray.png', [255, 255, 255, 0, 255, 255, 255, 200], 'blend'],
     ['map_Kd red.png\nmap_d missing.png', [255, 0, 0, 255]],
-  ])('takes opacity from a picture of its own: %j', async (statements, expected) => {
+  ])('takes opacity from a picture of its own: %j', async (statements, expected, mode = 'mask') => {
     const row = (...bytes) => encodePng({ width: bytes.length / 4, height: 1, data: Uint8Array.from(bytes) });
     const model = await read(`mtllib a.mtl\n${SQUARE}vt 0 0\nusemtl m\nf 1/1 2/1 3/1\n`, '.obj', {
       'a.mtl': `newmtl m\n${statements}`,
@@ -181,7 +181,7 @@ describe('MTL', () => {
     });
     await model.loadTextures();
     const { alphaMode, bodyMap } = model.scene.root.materials[1];
-    expect([alphaMode, [...bodyMap.texture.levels[0].data]]).toEqual(['mask', expected]);
+    expect([alphaMode, [...bodyMap.texture.levels[0].data]]).toEqual([mode, expected]);
   });
 
   test('a model that opacity would hide is drawn opaque', async () => {

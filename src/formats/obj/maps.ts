@@ -2,42 +2,18 @@ import { BLACK, type Rgb, WHITE } from '../../image/color.ts';
 import type { TextureKind, TextureMap } from '../../image/texture.ts';
 import { DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
 import type { TextureCollector } from '../textures.ts';
+import { layoutOf, type MapStatement } from './map-statement.ts';
 import { bodyColorOf, type MtlEntry } from './mtl.ts';
-
-interface MapStatement {
-  readonly file: string;
-  readonly options: Map<string, string[]>;
-}
-
-const NUMBER = String.raw`[-+]?[\d.,]+(?:e[-+]?\d+)?`;
-/** An option takes one to three numbers, or one word. */
-const OPTION = new RegExp(
-  String.raw`(?:^| )-(?:(o|s|t|mm|bm|boost|texres)((?: +${NUMBER}){1,3})|(blend[uv]|cc|clamp|imfchan|type|colorspace) +(\w+))(?= |$)`,
-  'gi',
-);
-
-/** Options may stand before or after the file's name, which may hold spaces. */
-function parseMap(text: string | undefined): MapStatement | undefined {
-  const options = new Map<string, string[]>();
-  const file = text?.replace(OPTION, (_, numeric, numbers, worded, word) => {
-    options.set((numeric ?? worded).toLowerCase(), (numbers ?? word).trim().split(/ +/));
-    return '';
-  });
-  return file?.trim() ? { file: file.trim(), options } : undefined;
-}
-
-function layoutOf({ options }: MapStatement): Omit<TextureMap, 'texture'> {
-  const numbersOf = (name: string): number[] =>
-    (options.get(name) ?? []).map((word) => Number(word.replace(',', '.')) || 0);
-  const [scaleU = 1, scaleV = 1] = numbersOf('s');
-  const [offsetU = 0, offsetV = 0] = numbersOf('o');
-  const wrap = options.get('clamp')?.[0] === 'on' ? 'clamp' : 'repeat';
-  // In OBJ, v runs up from the bottom of the picture.
-  return { wrapU: wrap, wrapV: wrap, uvTransform: [scaleU, 0, offsetU, 0, -scaleV, 1 - offsetV] };
-}
 
 /** `bump` is meant for heights, but many exporters put normal maps there. Only the name can tell before decoding. */
 const NORMAL_MAP_NAME = /normal|(^|[\W_])(n|nm|nor|norm|nrm|nml|ddn)[\W_]/i;
+
+/** The maps of an entry that are drawn. */
+export function drawnMapsOf({ maps }: MtlEntry): Partial<Record<'body' | 'glow' | 'alpha' | 'normal', MapStatement>> {
+  const bump = maps.get('bump');
+  const normal = maps.get('norm') ?? (bump && NORMAL_MAP_NAME.test(bump.file) ? bump : undefined);
+  return { body: maps.get('map_kd'), glow: maps.get('map_ke'), alpha: maps.get('map_d'), normal };
+}
 
 const isBlack = (color: Rgb): boolean => color.every((channel) => channel === 0);
 
@@ -48,11 +24,9 @@ export function withMaps(
   textures: TextureCollector,
   readFile: (name: string) => Promise<Uint8Array | undefined>,
 ): Material {
-  const { maps } = entry;
   const mapOf = (map: MapStatement | undefined, kind: TextureKind, standIn?: Rgb): TextureMap | undefined =>
     map && { texture: textures.add(map.file, () => readFile(map.file), kind, standIn), ...layoutOf(map) };
-  const [body, glow, alpha, normal] = ['map_kd', 'map_ke', 'map_d', 'norm'].map((key) => parseMap(maps.get(key)));
-  const bump = parseMap(maps.get('map_bump') ?? maps.get('bump'));
+  const { body, glow, alpha, normal } = drawnMapsOf(entry);
   const lacksColor = body && !bodyColorOf(entry);
   const isOwnAlpha = alpha?.file === body?.file;
   const colors = mapOf(
@@ -69,7 +43,16 @@ export function withMaps(
       : colors,
     emission: glow && isBlack(material.emission) ? WHITE : material.emission,
     emissionMap: mapOf(glow, 'color', BLACK),
-    normalMap: mapOf(normal ?? (bump && NORMAL_MAP_NAME.test(bump.file) ? bump : undefined), 'data'),
+    normalMap: mapOf(normal, 'data'),
     alphaMode: alpha && material.alphaMode === 'opaque' ? 'mask' : material.alphaMode,
   };
+}
+
+/** MTL does not say if `map_d` cuts out leaves or shades glass. It is glass if most of what shows is partly clear. */
+export function blendIfSoft(material: Material): void {
+  const pixels = material.alphaMode === 'mask' ? material.bodyMap?.texture.levels[0]?.data : undefined;
+  if (!pixels) return;
+  let lead = 0;
+  for (let at = 3; at < pixels.length; at += 4) if (pixels[at] >= 16) lead += pixels[at] < 240 ? 1 : -1;
+  if (lead > 0) Object.assign(material, { alphaMode: 'blend' });
 }

@@ -3,35 +3,53 @@ import { clamp } from '../../math/scalar.ts';
 import { createMaterial, DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
 import { decodeName, latin1 } from '../text/encoding.ts';
 import { Scanner } from '../text/scanner.ts';
+import { type MapStatement, parseMap } from './map-statement.ts';
 
 /** The statements of one `newmtl`, by their keyword in lower case. */
 export interface MtlEntry {
   readonly name: string;
   readonly numbers: Map<string, number[]>;
-  /** Each is a file name with its options. */
-  readonly maps: Map<string, string>;
+  readonly maps: Map<string, MapStatement>;
+  /** Those with something else in place of numbers, such as `Kd spectral`. */
+  readonly unread: Set<string>;
 }
 
-/** The entries of a material library, by the bytes of their names. */
-export function parseMtl(bytes: Uint8Array): Map<string, MtlEntry> {
+export interface MtlLibrary {
+  /** By the bytes of their names. */
+  readonly entries: Map<string, MtlEntry>;
+  /** All that any map statement names. */
+  readonly files: Set<string>;
+}
+
+/** `map_aat` is a switch. */
+const MAP_KEYWORD = /^(map_(?!aat$)|(bump|norm|disp|decal|refl)$)/;
+const MAP_SYNONYMS = new Map(['bump', 'norm', 'disp', 'refl'].map((keyword) => [`map_${keyword}`, keyword]));
+
+/** Undefined if the text is something else: it has more than comments, but no `newmtl`. */
+export function parseMtl(bytes: Uint8Array): MtlLibrary | undefined {
   const scanner = new Scanner(bytes);
-  const entries = new Map<string, MtlEntry>();
+  const library: MtlLibrary = { entries: new Map(), files: new Set() };
   const row = new Float64Array(3);
+  const isEmpty = !scanner.findRecord();
   let entry: MtlEntry | undefined;
   for (; scanner.findRecord(); scanner.nextLine()) {
     const keyword = scanner.word();
     if (keyword === 'newmtl') {
       const name = scanner.name();
-      entry = { name: decodeName(name), numbers: new Map(), maps: new Map() };
-      entries.set(latin1(name), entry);
-    } else if (/^(map_|bump$|norm$)/.test(keyword)) {
-      entry?.maps.set(keyword, decodeName(scanner.name()));
-    } else {
-      const values = [...row.subarray(0, scanner.numbers(row, 0, keyword.startsWith('k') ? 3 : 1))];
-      if (values.length > 0 && values.every(Number.isFinite)) entry?.numbers.set(keyword, values);
+      entry = { name: decodeName(name), numbers: new Map(), maps: new Map(), unread: new Set() };
+      library.entries.set(latin1(name), entry);
+    } else if (MAP_KEYWORD.test(keyword)) {
+      const map = parseMap(decodeName(scanner.name()));
+      if (!map) continue;
+      library.files.add(map.file);
+      entry?.maps.set(MAP_SYNONYMS.get(keyword) ?? keyword, map);
+    } else if (entry) {
+      const values = [...row.subarray(0, scanner.numbers(row, 0, /^(k|tf$)/.test(keyword) ? 3 : 1))];
+      if (!values.every(Number.isFinite)) entry.unread.add(keyword);
+      else if (values.length > 0) entry.numbers.set(keyword, values);
     }
   }
-  return entries;
+  return entry || isEmpty ? library : undefined;
 }
 
 /** One number stands for a gray. Some exporters write bytes. */
@@ -67,11 +85,15 @@ export function bodyColorOf({ numbers, maps }: MtlEntry): Rgb | undefined {
   return diffuse && !isPlaceholder ? fromSrgb(...channelsOf(diffuse, true)) : undefined;
 }
 
+/** `Tr` is transparency, but some exporters write opacity there, and none means to write a part that cannot be seen. */
+export const hasInvertedTr = ({ numbers }: MtlEntry): boolean => !numbers.has('d') && numbers.get('tr')?.[0] === 1;
+
 /** The material without its textures. */
 export function materialOfEntry(entry: MtlEntry): Material {
   const { name, numbers } = entry;
   const emitted = numbers.get('ke');
-  const opacity = clamp(numbers.get('d')?.[0] ?? 1 - (numbers.get('tr')?.[0] ?? 0), 0, 1);
+  const transparency = hasInvertedTr(entry) ? 0 : (numbers.get('tr')?.[0] ?? 0);
+  const opacity = clamp(numbers.get('d')?.[0] ?? 1 - transparency, 0, 1);
   return createMaterial({
     name,
     bodyColor: bodyColorOf(entry) ?? DEFAULT_MATERIAL.bodyColor,

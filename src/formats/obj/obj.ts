@@ -1,20 +1,42 @@
 import type { Growable } from '../../geometry/growable.ts';
 import { type Attribute, NO_VALUE } from '../../geometry/mesh.ts';
+import { alphaNotes } from '../colors.ts';
 import type { Content } from '../content.ts';
-import { counted, type Model, paced, type ReadContext } from '../reader.ts';
+import { counted, InputError, type Model, paced, type ReadContext } from '../reader.ts';
 import { CUT_OFF_NOTE, meshOfDraft, modelOfMesh } from '../single-mesh.ts';
 import { textOf } from '../text/encoding.ts';
+import { lastLinesOf } from '../text/last-lines.ts';
 import { cutsOf } from '../text/pieces.ts';
-import { ObjParser } from './parser.ts';
+import { endsBeforeFaces, endsWithinLine } from './cut-off.ts';
+import type { Libraries } from './libraries.ts';
+import { findLibraries, ObjParser } from './parser.ts';
+import { applyPolypaint } from './polypaint.ts';
 import { Records } from './records.ts';
 
 export async function readObj(content: Content, context: ReadContext, pieceBytes?: number): Promise<Model> {
   const text = await textOf(content);
-  const { records, wasCutOff } = await parse(text, cutsOf(text, pieceBytes), context);
+  const lastLines = lastLinesOf(text);
+  const end = endsWithinLine(lastLines) ? lastLines.start : text.length;
+  const cuts = [...cutsOf(text, pieceBytes).filter((cut) => cut < end), end];
+  const { records, wasCutOff } = await parse(text, cuts, context).catch(async (error) => {
+    // The files that a faulty model names must not be replaced either.
+    if (error instanceof InputError && context.mention) await readLibraries(findLibraries(text, cuts), context);
+    throw error;
+  });
+  const hasMaterials = records.libraries.size > 0 || records.materials.size > 1;
+  const libraries = hasMaterials ? await readLibraries([...records.libraries], context) : undefined;
 
   const notes: string[] = [];
-  if (wasCutOff) notes.push(CUT_OFF_NOTE);
-  if (records.hasFreeForms) notes.push('left out free-form curves and surfaces');
+  if (wasCutOff || end < text.length || endsBeforeFaces(lastLines, records)) notes.push(CUT_OFF_NOTE);
+  if (records.freeFormCount > 0) {
+    notes.push(
+      `left out ${counted(records.freeFormCount, 'free-form curve or surface', 'free-form curves and surfaces')}`,
+    );
+  }
+  notes.push(...alphaNotes(records.alphas.view()));
+  // ZBrush bakes its texture from the same paint, and their product would be too dark.
+  const isTextured = records.uvIndices.length > 0 && libraries?.hasColorMaps;
+  if (records.colors.length === 0 && !isTextured) applyPolypaint(records);
 
   function attribute(name: string, values: Float32Array, width: number, list: Growable<Uint32Array>) {
     if (list.length === 0) return undefined;
@@ -41,15 +63,13 @@ export async function readObj(content: Content, context: ReadContext, pieceBytes
     bodyColors: vertexColors(records),
   };
   const mesh = await paced(meshOfDraft(draft, notes), context);
-  if (records.libraries.size === 0 && records.materials.size === 1) return modelOfMesh('obj', mesh, notes);
-  const { readMaterials } = await import('./materials.ts');
-  const names = [...records.materials.keys()];
-  return modelOfMesh(
-    'obj',
-    mesh,
-    notes,
-    await readMaterials([...records.libraries], names, mesh.uvs !== undefined, context, notes),
-  );
+  if (!libraries) return modelOfMesh('obj', mesh, notes);
+  const { appearanceOf } = await import('./materials.ts');
+  return modelOfMesh('obj', mesh, notes, appearanceOf(mesh, [...records.materials.keys()], libraries, context, notes));
+}
+
+async function readLibraries(lines: readonly string[], context: ReadContext): Promise<Libraries> {
+  return (await import('./libraries.ts')).readLibraries(lines, context);
 }
 
 /** Goes through the pieces in order, and parses those that no other thread has. */

@@ -5,6 +5,7 @@ import { InputError } from '../reader.ts';
 import { noSuchVertex } from '../single-mesh.ts';
 import {
   LINE_FEED,
+  LOWER_CASE_BIT,
   LOWER_F,
   LOWER_N,
   LOWER_T,
@@ -16,11 +17,13 @@ import {
   RETURN,
   SLASH,
   SPACE,
+  UPPER_M,
   ZERO,
 } from '../text/ascii.ts';
-import { isDigit } from '../text/characters.ts';
+import { isDigit, isLineEnd } from '../text/characters.ts';
 import { decodeName, latin1 } from '../text/encoding.ts';
 import { PieceScanner } from '../text/pieces.ts';
+import { addPolypaint } from './polypaint.ts';
 import { type PlainRecords, Records } from './records.ts';
 
 /** Stored unsigned, this is past any real index, but is not NO_VALUE. */
@@ -31,7 +34,7 @@ const PLAIN_CORNERS = 3 * 128;
 export class ObjParser extends PieceScanner {
   readonly records: Records;
   wasCutOff = false;
-  /** Whether an index has counted back from the last one so far. */
+  /** Whether an index or a block of colors has counted back from the last vertex so far. */
   hasCountedBack = false;
   private readonly row = new Float64Array(8);
 
@@ -75,7 +78,14 @@ export class ObjParser extends PieceScanner {
     else if (keyword === 'vn') this.readTuple(0, records.normals, 3);
     else if (keyword === 'vt') this.readTuple(0, records.uvs, 2);
     else if (keyword === 'f' || keyword === 'fo') this.readFace(0);
-    else if (keyword === 'surf' || keyword === 'curv') records.hasFreeForms = true;
+    else if (keyword === 'surf' || keyword === 'curv') records.freeFormCount++;
+    else if (keyword === '' && this.bytes[this.at + 1] === UPPER_M) this.readPolypaint();
+  }
+
+  private readPolypaint(): void {
+    const start = this.at;
+    while (!isLineEnd(this.bytes[this.at])) this.at++;
+    if (addPolypaint(latin1(this.bytes.subarray(start, this.at)), this.records)) this.hasCountedBack = true;
   }
 
   private readVertex(keywordLength: number): void {
@@ -94,6 +104,7 @@ export class ObjParser extends PieceScanner {
     if (count < 6) return;
     colors.padTo(start, NaN);
     for (let k = 3; k < 6; k++) colors.push(values[start + k]);
+    if (count === 7) this.records.alphas.push(values[start + 6]);
   }
 
   private readTuple(keywordLength: number, list: Growable<Float32Array>, width: number): void {
@@ -224,6 +235,19 @@ export class ObjParser extends PieceScanner {
 }
 
 const smoothingGroupOf = (word: string): number => (word === 'on' ? 1 : Number.parseInt(word, 10) >>> 0);
+
+/** The rest of each `mtllib` line, whatever faults the other lines have. */
+export function findLibraries(text: Content, cuts: readonly number[]): string[] {
+  const scanner = new PieceScanner(text, cuts);
+  const lines = new Set<string>();
+  for (let piece = 0; piece < cuts.length - 1; piece++) {
+    for (scanner.open(piece); scanner.findRecord(); scanner.nextLine()) {
+      const mayMatch = (scanner.bytes[scanner.at] & ~LOWER_CASE_BIT) === UPPER_M;
+      if (mayMatch && scanner.word() === 'mtllib') lines.add(decodeName(scanner.name()));
+    }
+  }
+  return [...lines];
+}
 
 /** The records of one piece, or undefined if it has a fault or can only be read after the pieces before it. */
 export function parseAlone(text: Content, cuts: readonly number[], piece: number): PlainRecords | undefined {

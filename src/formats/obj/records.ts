@@ -12,7 +12,7 @@ type Setting = Partial<Pick<Run, 'name' | 'material' | 'smoothingGroup'>>;
 export interface PlainRecords
   extends Pick<
     Records,
-    'runs' | 'materials' | 'libraries' | 'faceCount' | 'hasFreeForms' | 'highestVertex' | 'highestVertexAt'
+    'runs' | 'materials' | 'libraries' | 'faceCount' | 'freeFormCount' | 'highestVertex' | 'highestVertexAt'
   > {
   readonly lists: readonly (Float64Array | Float32Array | Uint32Array)[];
 }
@@ -25,6 +25,10 @@ export class Records {
   readonly faceSizes: Growable<Uint32Array>;
   /** NaN for a vertex that has none. */
   readonly colors = new Growable(Float32Array);
+  /** Of the vertices that have one. */
+  readonly alphas = new Growable(Float32Array);
+  /** Blocks of ZBrush's colors as 0xRRGGBB, by the count of vertices before them. Not part of `plain`. */
+  readonly polypaint = new Map<number, Growable<Uint32Array>>();
   readonly normals = new Growable(Float32Array);
   readonly uvs = new Growable(Float32Array);
   /** These run alongside `corners`, as far as the last corner that has one. They may be out of range. */
@@ -38,7 +42,7 @@ export class Records {
   readonly materials = new Map([['', 0]]);
   readonly libraries = new Set<string>();
   faceCount = 0;
-  hasFreeForms = false;
+  freeFormCount = 0;
   /** A face may come before its vertices, so only the highest number of a vertex is checked, at the end. */
   highestVertex = 0;
   /** Where the file first has that number. */
@@ -73,9 +77,9 @@ export class Records {
   }
 
   plain(): PlainRecords {
-    const { runs, materials, libraries, faceCount, hasFreeForms, highestVertex, highestVertexAt } = this;
+    const { runs, materials, libraries, faceCount, freeFormCount, highestVertex, highestVertexAt } = this;
     const lists = this.lists().map(({ list }) => list.view());
-    return { lists, runs, materials, libraries, faceCount, hasFreeForms, highestVertex, highestVertexAt };
+    return { lists, runs, materials, libraries, faceCount, freeFormCount, highestVertex, highestVertexAt };
   }
 
   /** Adds the records of the piece that comes next in the file. */
@@ -95,15 +99,15 @@ export class Records {
     }
     for (const library of piece.libraries) this.libraries.add(library);
     this.faceCount += piece.faceCount;
-    this.hasFreeForms ||= piece.hasFreeForms;
+    this.freeFormCount += piece.freeFormCount;
     this.noteVertex(piece.highestVertex, piece.highestVertexAt);
   }
 
   /** A list that may stop short goes on at `start`, with `filler` in the gap. */
   private lists(): { list: Growable<Float64Array | Float32Array | Uint32Array>; start?: number; filler?: number }[] {
-    const { positions, corners, normals, uvs, lines, points } = this;
+    const { positions, corners, normals, uvs, lines, points, alphas } = this;
     return [
-      ...[positions, corners, normals, uvs, lines, points].map((list) => ({ list })),
+      ...[positions, corners, normals, uvs, lines, points, alphas].map((list) => ({ list })),
       { list: this.faceSizes, start: this.faceCount, filler: 3 },
       { list: this.colors, start: positions.length, filler: NaN },
       { list: this.normalIndices, start: corners.length, filler: NO_VALUE },

@@ -43,7 +43,8 @@ export interface Header {
 
 const ENCODINGS = ['ascii', 'binary_little_endian', 'binary_big_endian'];
 
-export function readHeader(bytes: Uint8Array): Header {
+/** `mention` hears of each texture at once, even if the rest of the header is faulty. */
+export function readHeader(bytes: Uint8Array, mention?: (name: string) => void): Header {
   const scanner = new Scanner(bytes);
   const header: Header = { encoding: '', elements: [], textureFiles: [], end: 0 };
   for (; scanner.findRecord(); scanner.nextLine()) {
@@ -52,9 +53,11 @@ export function readHeader(bytes: Uint8Array): Header {
     if (keyword === 'format') header.encoding = scanner.word();
     else if (keyword === 'element') header.elements.push(readElement(scanner));
     else if (keyword === 'property') header.elements.at(-1)?.properties.push(readProperty(scanner));
-    else if (keyword === 'comment' && scanner.word() === 'texturefile')
-      header.textureFiles.push(decodeName(scanner.name()));
-    else if (keyword === 'end_header') {
+    else if (keyword === 'comment' && scanner.word() === 'texturefile') {
+      const name = decodeName(scanner.name());
+      header.textureFiles.push(name);
+      mention?.(name);
+    } else if (keyword === 'end_header') {
       if (!ENCODINGS.includes(header.encoding)) throw scanner.error('the PLY header names no known format');
       scanner.nextLine();
       // Where lines end in a bare return, a line feed after the last one is already data.

@@ -1,12 +1,14 @@
 import type { Attribute } from '../../geometry/mesh.ts';
-import type { FileColors } from '../colors.ts';
+import { FACE_COLORS_NOTE, type FileColors, varies } from '../colors.ts';
 import { checkPrimitiveCount } from '../limits.ts';
 import { InputError, type Model, paced, type ReadContext } from '../reader.ts';
-import { type FileDraft, meshOfDraft, modelOfMesh, noSuchVertex } from '../single-mesh.ts';
+import { type FileDraft, meshOfDraft, modelOfMesh, NO_UVS_NOTE, noSuchVertex } from '../single-mesh.ts';
+import { Tally } from '../tally.ts';
 import { withoutByteOrderMark } from '../text/encoding.ts';
 import { readBinaryBody } from './binary-body.ts';
 import { colorsOfFaces, runsOfTextures, trianglesOfStrips, uvsOfFaces } from './faces.ts';
 import { FLOAT32, type Header, readHeader, UINT8 } from './header.ts';
+import { requestSkipped } from './skipped.ts';
 import { Table } from './table.ts';
 import { errorAtRow, readTextBody } from './text-body.ts';
 
@@ -77,7 +79,7 @@ function tablesOf(header: Header, bodyBytes: number): Table[] {
 
 export async function readPly(file: Uint8Array, context: ReadContext): Promise<Model> {
   const bytes = await withoutByteOrderMark(file);
-  const header = readHeader(bytes);
+  const header = readHeader(bytes, (name) => context.mention?.(name));
   const isText = header.encoding === 'ascii';
   const tables = tablesOf(header, bytes.length - header.end);
   const [vertexTable, faceTable, stripTable, edgeTable] = ['vertex', 'face', 'tristrips', 'edge'].map(
@@ -87,6 +89,7 @@ export async function readPly(file: Uint8Array, context: ReadContext): Promise<M
   const getFaces = requestFaces(faceTable, header.textureFiles.length);
   const strips = faceTable.rows > 0 ? undefined : stripTable.list(Uint32Array, ...INDEX_NAMES);
   const edges = edgeTable.tuples(Uint32Array, 'vertex1 vertex2');
+  const getSkipped = requestSkipped(tables);
 
   const notes: string[] = [];
   if (isText) await readTextBody(bytes, header, tables, context, notes);
@@ -109,7 +112,13 @@ export async function readPly(file: Uint8Array, context: ReadContext): Promise<M
   checkIndices(strips ? stripTable : faceTable, faces.corners, (row) => faces.faceSizes?.[row] ?? Infinity);
   checkIndices(edgeTable, lines, () => 2);
 
+  notes.push(...getSkipped());
+  const skipped = new Tally();
+  const isSplats = vertexTable.typeOf('f_dc_0') !== undefined && !faces.corners;
+  if (isSplats) skipped.add('showing {Gaussian splat} as plain points', vertexTable.rows);
+
   const uvs = faces.uvs ?? vertices.uvs;
+  if (!uvs) skipped.add(NO_UVS_NOTE, new Set(header.textureFiles).size);
   const textured =
     uvs && header.textureFiles.length > 0
       ? await (await import('./textures.ts')).readTextures(header.textureFiles, context, notes)
@@ -117,6 +126,10 @@ export async function readPly(file: Uint8Array, context: ReadContext): Promise<M
   // Beside a texture, colors are a placeholder or a coarse copy of it. So are vertex colors that never vary.
   const prefersFaces = faces.bodyColors && !(vertices.bodyColors && varies(vertices.bodyColors.values));
   const bodyColors = textured ? undefined : prefersFaces ? faces.bodyColors : vertices.bodyColors;
+  if (!textured && !prefersFaces && faces.bodyColors && varies(faces.bodyColors.values)) {
+    skipped.add(FACE_COLORS_NOTE, faceTable.rows);
+  }
+  notes.push(...skipped.notes());
   const draft = { ...vertices, ...faces, lines, uvs, bodyColors, runs: textured && faces.runs };
   return modelOfMesh('ply', await paced(meshOfDraft(draft, notes), context), notes, textured);
 }
@@ -125,5 +138,3 @@ function firstOutOfRange(indices: Uint32Array, count: number): number {
   for (let i = 0; i < indices.length; i++) if (indices[i] >= count) return i;
   return -1;
 }
-
-const varies = (colors: Float32Array): boolean => colors.some((channel, i) => channel !== colors[i % 3]);

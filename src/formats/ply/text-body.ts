@@ -1,14 +1,29 @@
 import { Growable } from '../../geometry/growable.ts';
 import { counted, InputError, type ReadContext } from '../reader.ts';
 import { CUT_OFF_NOTE, SPARE_LINES_NOTE } from '../single-mesh.ts';
+import { MINUS, NINE, SLASH } from '../text/ascii.ts';
+import { latin1 } from '../text/encoding.ts';
+import { withoutCutNumber } from '../text/last-lines.ts';
 import { Scanner } from '../text/scanner.ts';
 import { type Header, NOT_A_LIST } from './header.ts';
 import type { Table } from './table.ts';
+
+/** The header's own comments, the braces of the format's description, and those of programming languages. */
+const COMMENT = /^(comment|obj_info|[{%]|\/[/*])/i;
 
 /** A record is a line, though a long list may go on over several. */
 class RecordReader extends Scanner {
   hasSpareValues = false;
   private readonly record = new Growable(Float64Array, 256);
+
+  override findRecord(): boolean {
+    for (; super.findRecord(); this.nextLine()) {
+      const byte = this.bytes[this.at];
+      if (byte >= MINUS && byte <= NINE && byte !== SLASH) return true;
+      if (!COMMENT.test(latin1(this.bytes.subarray(this.at, this.at + 8)))) return true;
+    }
+    return false;
+  }
 
   /** Reads rows from `row` on, as long as they start before `end`, and returns the next row. */
   readRows(table: Table, row: number, end: number): number {
@@ -48,7 +63,7 @@ class RecordReader extends Scanner {
       }
       next += length;
     }
-    if (next < record.length) this.hasSpareValues = true;
+    if (next < record.length && !Number.isNaN(record.values[next])) this.hasSpareValues = true;
     return true;
   }
 }
@@ -61,7 +76,7 @@ export async function readTextBody(
   context: ReadContext,
   notes: string[],
 ): Promise<void> {
-  const reader = new RecordReader(bytes, header.end);
+  const reader = new RecordReader(withoutCutNumber(bytes), header.end);
   for (const table of tables) {
     let row = 0;
     await reader.inSlices(context, (end) => {
@@ -90,7 +105,7 @@ export function errorAtRow(
   row: number,
   message: string,
 ): InputError {
-  const scanner = new Scanner(bytes, header.end);
+  const scanner = new RecordReader(bytes, header.end);
   const rowsBefore = tables.slice(0, tables.indexOf(table)).reduce((sum, { rows }) => sum + rows, row);
   for (let i = 0; scanner.findRecord() && i < rowsBefore; i++) scanner.nextLine();
   return scanner.error(message);

@@ -1,6 +1,7 @@
 import { WHITE } from '../../image/color.ts';
 import { createMaterial, DEFAULT_MATERIAL } from '../../scene/material.ts';
-import type { ReadContext } from '../reader.ts';
+import { absenceNotes, readOrRefusal } from '../absent-files.ts';
+import { type ReadContext, RefusalError } from '../reader.ts';
 import type { Appearance } from '../single-mesh.ts';
 import { TextureCollector } from '../textures.ts';
 
@@ -10,15 +11,17 @@ export async function readTextures(
   context: ReadContext,
   notes: string[],
 ): Promise<Appearance | undefined> {
-  const files = new Map<string, Uint8Array | undefined>();
-  for (const name of new Set(names)) files.set(name, await context.readSideFile(name, 'image'));
-  if (![...files.values()].some(Boolean)) {
-    notes.push(`${names[0]} not found: showing no texture`);
+  const files = new Map<string, Uint8Array | RefusalError | undefined>();
+  for (const name of new Set(names)) files.set(name, await readOrRefusal(name, 'image', context));
+  if (![...files.values()].some((file) => file instanceof Uint8Array)) {
+    notes.push(...absenceNotes(files, ': showing no texture'));
     return undefined;
   }
   const textures = new TextureCollector();
   const materials = names.map((name) => {
-    const texture = textures.add(name, files.get(name), 'color', DEFAULT_MATERIAL.bodyColor);
+    const file = files.get(name);
+    const source = file instanceof RefusalError ? () => Promise.reject(file) : file;
+    const texture = textures.add(name, source, 'color', DEFAULT_MATERIAL.bodyColor);
     const bodyMap = { texture, wrapU: 'repeat', wrapV: 'repeat', uvTransform: [1, 0, 0, 0, -1, 1] } as const;
     return createMaterial({ name, bodyColor: WHITE, bodyMap });
   });

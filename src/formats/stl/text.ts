@@ -7,8 +7,8 @@ import { Welder } from '../../geometry/weld-soup.ts';
 import type { Content } from '../content.ts';
 import { paced, type ReadContext } from '../reader.ts';
 import { CUT_OFF_NOTE, meshOfDraft } from '../single-mesh.ts';
-import { HASH, LOWER_CASE_BIT, LOWER_P, LOWER_S, LOWER_V, SPACE } from '../text/ascii.ts';
-import { decodeName } from '../text/encoding.ts';
+import { HASH, LOWER_CASE_BIT, LOWER_P, LOWER_S, LOWER_V, LOWER_X, SPACE } from '../text/ascii.ts';
+import { decodeName, latin1 } from '../text/encoding.ts';
 import { cutsOf, PieceScanner } from '../text/pieces.ts';
 
 const TRIANGLE_BYTES = 36;
@@ -20,6 +20,8 @@ class StlParser extends PieceScanner {
   /** The vertices of the loop that is being read. */
   openCorners = 0;
   hasOnlyTriangles = true;
+  /** Whether an `endsolid` is still to come. */
+  isInSolid = true;
 
   /** One letter tells each keyword that matters: only `vertex` has a v, `loop` a p, and `solid` an s. */
   readUntil(end: number): undefined {
@@ -29,9 +31,9 @@ class StlParser extends PieceScanner {
       const letter = bytes[at++] | LOWER_CASE_BIT;
       if (letter < LOWER_P && letter !== HASH) continue;
       this.at = at;
-      if (letter === LOWER_V) this.readVertex();
+      if (letter === LOWER_V && (bytes[at + 4] | LOWER_CASE_BIT) === LOWER_X) this.readVertex();
       else if (letter === LOWER_P) this.closeLoop();
-      else if (letter === LOWER_S) this.startSolid();
+      else if (letter === LOWER_S) this.readSolid();
       else if (letter === HASH && !(bytes[at - 2] > SPACE)) this.nextLine();
       at = this.at;
     }
@@ -52,12 +54,18 @@ class StlParser extends PieceScanner {
     if (this.openCorners !== 3) this.hasOnlyTriangles = false;
     this.faceSizes.push(this.openCorners);
     this.openCorners = 0;
+    this.isInSolid = true;
   }
 
-  /** The name after `endsolid` starts a run too, which stays empty. */
-  private startSolid(): void {
+  /** Reads `solid`, `endsolid` or `end solid`. The name after the end starts a run too, which stays empty. */
+  private readSolid(): void {
     this.at--;
-    if (this.word() !== 'solid') return;
+    const before = latin1(this.bytes.subarray(Math.max(0, this.at - 16), this.at));
+    const word = this.word();
+    const isEnd = /end[ \t_-]*$/i.test(before) && word.startsWith('solid');
+    const isCutStart = this.at === this.bytes.length && /[\r\n] *$/.test(before) && 'solid'.startsWith(word);
+    if (!isEnd && !isCutStart && word !== 'solid') return;
+    this.isInSolid = !isEnd;
     const start = this.at;
     const name = decodeName(this.name());
     // A whole file may be on one line.
@@ -73,8 +81,7 @@ export async function readTextStl(text: Content, context: ReadContext, notes: st
     parser.open(piece);
     await parser.inSlices(context, (end) => parser.readUntil(end));
   }
-  const tail = decodeName(text.subarray(Math.max(0, text.length - 1024), text.length));
-  if (parser.openCorners > 0 || !/endsolid/i.test(tail)) notes.push(CUT_OFF_NOTE);
+  if (parser.openCorners > 0 || parser.isInSolid) notes.push(CUT_OFF_NOTE);
   parser.positions.length -= parser.openCorners * 3;
 
   // Welding compares float32, so it comes after the origin has been taken off.

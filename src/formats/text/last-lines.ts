@@ -1,0 +1,49 @@
+import type { Content } from '../content.ts';
+import { latin1 } from './encoding.ts';
+
+const TAIL_BYTES = 4096;
+/** People type fewer, and vary them. */
+const FEWEST_FIXED_DECIMALS = 3;
+
+/** The end of a text, where it shows if the file was cut off. */
+export interface LastLines {
+  /** The words of the last line, if neither a line break nor a comment ends it. */
+  readonly open: string[];
+  /** Where that line starts. */
+  readonly start: number;
+  /** The words of some lines before it, the nearest first. */
+  readonly earlier: string[][];
+}
+
+export function lastLinesOf(text: Content): LastLines {
+  const tail = latin1(text.subarray(Math.max(0, text.length - TAIL_BYTES), text.length));
+  const [last, ...earlier] = tail.split(/\r\n?|\n/).reverse();
+  const wordsOf = (line: string): string[] => line.toLowerCase().match(/[^\s\0]+/g) ?? [];
+  const isOpen = earlier.length > 0 && !last.includes('#');
+  return { open: isOpen ? wordsOf(last) : [], start: text.length - last.length, earlier: earlier.map(wordsOf) };
+}
+
+const isNumber = (word: string): boolean => /^[-+\d.,]+$/.test(word);
+const decimalsOf = (word: string): number => /[.,](\d*)$/.exec(word)?.[1].length ?? 0;
+
+/** Whether the text ends after a sign or an `e`, or in a number with fewer decimals than all those around it have. */
+export function endsWithinNumber({ open, earlier }: LastLines): boolean {
+  const last = open.at(-1);
+  if (last === undefined) return false;
+  if (/^[-+]?([\d.,]+e[-+]?)?$/.test(last)) return true;
+  const alike = earlier
+    .slice(0, 20)
+    .filter((words) => words.length === open.length && isNumber(words[open.length - 1]));
+  const above = alike.flatMap((words) => words.slice(-3)).filter(isNumber);
+  const decimals = new Set([...above, ...open.slice(-3, -1).filter(isNumber)].map(decimalsOf));
+  const [fixed] = decimals;
+  // Only a program that pads all its numbers writes a last 0.
+  const isFixed = decimals.size === 1 && fixed >= FEWEST_FIXED_DECIMALS && above.some((word) => word.endsWith('0'));
+  return isFixed && isNumber(last) && decimalsOf(last) < fixed;
+}
+
+/** The text without a last line that is cut off within a number. A header's counts then tell that it is missing. */
+export function withoutCutNumber(text: Uint8Array): Uint8Array {
+  const lines = lastLinesOf(text);
+  return endsWithinNumber(lines) ? text.subarray(0, lines.start) : text;
+}
