@@ -31,14 +31,12 @@ export function endsWithinNumber({ open, earlier }: LastLines): boolean {
   const last = open.at(-1);
   if (last === undefined) return false;
   if (/^[-+]?([\d.,]+e[-+]?)?$/.test(last)) return true;
-  const alike = earlier
-    .slice(0, 20)
-    .filter((words) => words.length === open.length && isNumber(words[open.length - 1]));
-  const above = alike.flatMap((words) => words.slice(-3)).filter(isNumber);
-  const decimals = new Set([...above, ...open.slice(-3, -1).filter(isNumber)].map(decimalsOf));
+  const alike = earlier.filter((words) => words.length === open.length).map((words) => words.slice(-3));
+  const decimals = new Set([...alike.slice(0, 2).flat(), ...open.slice(-3, -1)].filter(isNumber).map(decimalsOf));
   const [fixed] = decimals;
   // Only a program that pads all its numbers writes a last 0.
-  const isFixed = decimals.size === 1 && fixed >= FEWEST_FIXED_DECIMALS && above.some((word) => word.endsWith('0'));
+  const isPadded = alike.flat().some((word) => word.endsWith('0') && decimalsOf(word) === fixed);
+  const isFixed = decimals.size === 1 && fixed >= FEWEST_FIXED_DECIMALS && isPadded;
   return isFixed && isNumber(last) && decimalsOf(last) < fixed;
 }
 
