@@ -43,12 +43,21 @@ export interface Picture extends Image {
   readonly labels?: readonly Label[];
 }
 
+export interface LoadOptions {
+  /** More folders that side files may come from, as with `--allow`. A model that is given as bytes has no others. */
+  readonly allow?: readonly (string | URL)[];
+}
+
+const pathOf = (path: string | URL): string => (typeof path === 'string' ? path : fileURLToPath(path));
+
 /**
- * Reads a model or a scene file, with its textures.
+ * Reads a model or a scene file, with its textures. `source` is its path or its bytes.
  * @throws InputError with one line that starts with the path
  */
-export async function loadModel(path: string | URL): Promise<Model> {
-  const model = await loadFile(typeof path === 'string' ? path : fileURLToPath(path));
+export async function loadModel(source: string | URL | Uint8Array, options: LoadOptions = {}): Promise<Model> {
+  const { allow = [] } = options;
+  if (!Array.isArray(allow)) throw new TypeError('allow takes a list of folders');
+  const model = await loadFile(source instanceof Uint8Array ? source : pathOf(source), { allow: allow.map(pathOf) });
   await model.loadTextures();
   const { scene, format, units, notes }: Described = model;
   return { ...scene, format, units, notes };

@@ -1,7 +1,7 @@
 // The same work on each of many models, several at a time.
 
+import { statsOf } from '../files/disk.ts';
 import { type LoadedModel, loadModel } from '../files/load.ts';
-import { statsOf } from '../files/watch.ts';
 import type { Source } from '../viewer/source.ts';
 import { loadShown, type Progress, reportingFailure } from './progress.ts';
 import { type Jobs, Pool } from './threads/pool.ts';
@@ -27,7 +27,11 @@ async function makeInWorker<Result>(source: Source, make: Make<Result>): Promise
     if (bytes > MOST_WORKER_BYTES || path.startsWith('/dev/') || stats?.isFile() === false) refusal.abort();
     refusal.signal.throwIfAborted();
   }
-  const result = await make(await loadModel(source.path, { onFile, signal: refusal.signal }), source, sought);
+  const result = await make(
+    await loadModel(source.path, { allow: source.allow, onFile, signal: refusal.signal }),
+    source,
+    sought,
+  );
   // A texture that was refused would pass for a damaged one.
   refusal.signal.throwIfAborted();
   return result;

@@ -17,6 +17,7 @@ import { isInteractive, print } from './stdout.ts';
 
 interface LessonRequest extends Request {
   readonly list?: boolean;
+  readonly allow?: readonly string[];
   /** From 1. */
   readonly step?: number;
 }
@@ -118,7 +119,7 @@ export async function lesson(
   }
 
   if (path === undefined) return teach({ lessons: LESSONS, given }, []);
-  await forEachModel([{ path }], progress, async (model) => {
+  await forEachModel([{ path, allow: request.allow }], progress, async (model) => {
     await model.loadTextures();
     await teach({ lessons: LESSONS, given, model: model.scene }, model.sources);
   });

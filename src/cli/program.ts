@@ -1,16 +1,15 @@
 // The commands and their options. Each command's code is loaded only when it runs.
 
-import { existsSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { DEMOS } from '../files/demos.ts';
+import { statsOf, withLostBytes } from '../files/disk.ts';
 import { COUNT, oneOf } from '../viewer/settings/kinds.ts';
 import type { Choices } from '../viewer/settings/options.ts';
 import { GROUPS, PICTURE_GROUPS, settingNamed } from '../viewer/settings/table.ts';
-import type { Source } from '../viewer/source.ts';
-import { WrongWord } from './errors.ts';
-import { FORMAT, type Request } from './output.ts';
-import { demosFrom, sourcesOf } from './sources.ts';
+import { UsageError, WrongWord } from './errors.ts';
+import { FORMAT, outputOf, type Request, takesNotes } from './output.ts';
+import { demosFrom, type Inputs, inputsOf } from './sources.ts';
 import { isInteractive, print } from './stdout.ts';
 import { formatHelp } from './usage/help.ts';
 import { addSetting, addSettings, checked, commandOption } from './usage/options.ts';
@@ -21,8 +20,17 @@ const DEMO = oneOf(
 );
 const SHELL = oneOf('SHELL', ['bash', 'zsh', 'fish']);
 
-const withModels = (command: Command): Command =>
+/** Each use of the option adds to `allow`, before the command's name or after it. */
+const withAllow = (command: Command, allow: string[]): Command =>
   command
+    .option('--allow <DIR>', 'side files, such as textures, may also come from DIR; repeatable')
+    .on('option:allow', (path: string) => {
+      if (!statsOf(path)) throw new UsageError(`--allow takes a folder, and '${path}' does not exist`);
+      allow.push(path);
+    });
+
+const withModels = (command: Command, allow: string[]): Command =>
+  withAllow(command, allow)
     .argument('[PATH...]', 'a model, scene file or folder; - is standard input')
     .addOption(commandOption('demo', DEMO, `a bundled model: ${DEMO.expected}`));
 
@@ -34,26 +42,37 @@ const withOutput = (command: Command, help: string, frames: string): Command =>
       commandOption('frames', COUNT, `frames in an animation, which plays at 25 a second (default: ${frames})`),
     );
 
-async function draw(sources: Source[], choices: Choices, request: Request, paths: string[]): Promise<void> {
+function tell(note: string | undefined): void {
+  if (note) process.stderr.write(`ttymesh: note: ${note}\n`);
+}
+
+async function draw({ sources, paths, passedOver }: Inputs, choices: Choices, request: Request): Promise<void> {
+  if (passedOver) {
+    // A watch may draw one model of many, and `render` checks the count itself.
+    const output = outputOf(request, choices.watch && !choices.compare ? 1 : sources.length, choices);
+    if (takesNotes(output)) tell(passedOver);
+  }
   if (choices.watch) return (await import('./watch.ts')).renderOnChange(sources, choices, request, paths);
   return (await import('./render.ts')).render(sources, choices, request);
 }
 
-function addViewer(program: Command, choices: Choices): void {
-  withModels(program).action(async (paths: string[], { demo }) => {
+function addViewer(program: Command, choices: Choices, allow: string[]): void {
+  withModels(program, allow).action(async (paths: string[], { demo }) => {
     const [first = ''] = paths;
-    if (/^[a-z][\w-]*$/i.test(first) && !choices.watch && !existsSync(first)) {
+    if (/^[a-z][\w-]*$/i.test(first) && !choices.watch && !statsOf(first)) {
       const mistake = (await import('./usage/mistakes.ts')).wrongCommand(program, first);
       if (mistake) throw mistake;
     }
-    const sources = paths.length > 0 ? sourcesOf(paths, demo, choices.watch) : demosFrom(demo);
-    if (isInteractive()) return (await import('./view.ts')).view(sources, choices, paths);
-    return draw(paths.length > 0 ? sources : sources.slice(0, choices.compare ? 2 : 1), choices, {}, paths);
+    const inputs: Inputs =
+      paths.length > 0 ? inputsOf(paths, demo, allow, choices.watch) : { paths, sources: demosFrom(demo) };
+    const { sources, passedOver } = inputs;
+    if (isInteractive()) return (await import('./view.ts')).view(sources, choices, paths, passedOver);
+    return draw(paths.length > 0 ? inputs : { paths, sources: sources.slice(0, choices.compare ? 2 : 1) }, choices, {});
   });
   addSettings(program, GROUPS, choices);
 }
 
-function addRender(program: Command, choices: Choices): void {
+function addRender(program: Command, choices: Choices, allow: string[]): void {
   const command = program
     .command('render')
     .summary('draw a still, an animation or a sheet, and exit')
@@ -63,15 +82,15 @@ function addRender(program: Command, choices: Choices): void {
     'where to write; DIR/ gets a file for each model (default: -, standard output)',
     '100, or the clip',
   );
-  withModels(command).action(async (paths: string[]) => {
+  withModels(command, allow).action(async (paths: string[]) => {
     const { demo, ...request } = command.optsWithGlobals();
-    await draw(sourcesOf(paths, demo, choices.watch), choices, request, paths);
+    await draw(inputsOf(paths, demo, allow, choices.watch), choices, request);
   });
   addSetting(command, settingNamed('watch'), choices);
   addSettings(command, PICTURE_GROUPS, choices);
 }
 
-function addInfo(program: Command): void {
+function addInfo(program: Command, allow: string[]): void {
   const command = program
     .command('info')
     .summary('say what is in a file, and whether it is whole')
@@ -79,13 +98,15 @@ function addInfo(program: Command): void {
     .option('--json', 'one object a file, one a line')
     .option('--check', 'exit with 1 if a model has a defect')
     .option('--long', 'every fact of each file, in place of the table');
-  withModels(command).action(async (paths: string[]) => {
+  withModels(command, allow).action(async (paths: string[]) => {
     const { demo, ...request } = command.optsWithGlobals();
-    await (await import('./info.ts')).info(sourcesOf(paths, demo), request);
+    const { sources, passedOver } = inputsOf(paths, demo, allow);
+    tell(passedOver);
+    await (await import('./info.ts')).info(sources, request);
   });
 }
 
-function addLesson(program: Command, choices: Choices): void {
+function addLesson(program: Command, choices: Choices, allow: string[]): void {
   const command = program
     .command('lesson')
     .summary('learn how a 3D picture is made')
@@ -94,7 +115,10 @@ function addLesson(program: Command, choices: Choices): void {
     .argument('[PATH]', 'your own model, for the steps where any will do')
     .option('--list', 'print the lessons, one a line')
     .addOption(commandOption('step', COUNT, 'the step to start at, or to save'))
-    .action(async (name, path, request) => (await import('./lesson.ts')).lesson(name, path, choices, request));
+    .action(async (name, path, request) =>
+      (await import('./lesson.ts')).lesson(name, path, choices, { ...request, allow }),
+    );
+  withAllow(command, allow);
   withOutput(command, 'save the step as a slide', '200');
   // A lesson decides the rest of its picture itself.
   addSetting(
@@ -135,6 +159,7 @@ function addGuides(program: Command): void {
 
 export function createProgram(): Command {
   const choices: Choices = {};
+  const allow: string[] = [];
   const program = new Command('ttymesh')
     .usage('[options] [PATH...]')
     .description(
@@ -147,10 +172,10 @@ export function createProgram(): Command {
     .configureHelp({ formatHelp })
     .helpOption('-h, --help', 'show this help')
     .version(manifest.version, '-V, --version', 'print the version');
-  addViewer(program, choices);
-  addRender(program, choices);
-  addInfo(program);
-  addLesson(program, choices);
+  addViewer(program, choices, allow);
+  addRender(program, choices, allow);
+  addInfo(program, allow);
+  addLesson(program, choices, allow);
   addGuides(program);
   return program;
 }
@@ -171,7 +196,7 @@ export async function run(args: readonly string[]): Promise<void> {
     if (stray) throw (await import('./usage/mistakes.ts')).wrongOption(command, `--${stray.name()}`);
   });
   try {
-    await program.parseAsync(args, { from: 'user' });
+    await program.parseAsync(withLostBytes(args), { from: 'user' });
   } catch (error) {
     // Commander ends `--help` and `--version` by throwing.
     if (error instanceof CommanderError && error.exitCode === 0) return;

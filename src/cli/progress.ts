@@ -46,11 +46,12 @@ export function loadShown(
   progress: Progress,
   onFile?: (path: string) => void,
 ): Promise<LoadedModel> {
-  const { path, watch } = sources[index];
+  const { path, allow, watch } = sources[index];
   const task = `Loading ${basename(path)}`;
   if (sources.length > 1) progress.step = `${index + 1}/${sources.length} `;
   progress.show(task);
   return loadModel(path, {
+    allow,
     onProgress: (fraction) => progress.show(task, fraction),
     onFile(file) {
       watch?.onFile(file);

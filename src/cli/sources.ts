@@ -18,11 +18,26 @@ export function checkStandardInput(paths: readonly string[], isWatching = false)
   if (isWatching) throw new UsageError('--watch needs a file, and standard input is none');
 }
 
-export function sourcesOf(paths: readonly string[], demo: string | undefined, isWatching = false): Source[] {
+/** What a command line asks to be read. */
+export interface Inputs {
+  /** As they were given. */
+  readonly paths: readonly string[];
+  readonly sources: Source[];
+  /** Says how many files the folders hold that cannot be read. */
+  readonly passedOver?: string;
+}
+
+export function inputsOf(
+  paths: readonly string[],
+  demo: string | undefined,
+  allow: readonly string[],
+  isWatching = false,
+): Inputs {
   if (demo && paths.length > 0) throw new UsageError('give either --demo or paths, not both');
-  if (demo) return demosFrom(demo).slice(0, 1);
+  if (demo) return { paths, sources: demosFrom(demo).slice(0, 1) };
   if (paths.length === 0) throw new UsageError('give a path, or --demo NAME');
   if (paths.includes('')) throw new UsageError('a path is empty');
   checkStandardInput(paths, isWatching);
-  return listModels(paths).map((path) => ({ path }));
+  const { models, passedOver } = listModels(paths);
+  return { paths, sources: models.map((path) => ({ path, allow })), passedOver };
 }

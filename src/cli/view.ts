@@ -4,9 +4,14 @@ import { runViewer } from '../viewer/viewer.ts';
 import { reportError, UsageError } from './errors.ts';
 import { print } from './stdout.ts';
 
-export async function view(sources: readonly Source[], choices: Choices, paths: readonly string[]): Promise<void> {
+export async function view(
+  sources: readonly Source[],
+  choices: Choices,
+  paths: readonly string[],
+  passedOver?: string,
+): Promise<void> {
   if (choices.compare && sources.length < 2) throw new UsageError('--compare needs two models');
-  const { command, failures } = await runViewer(sources, choices, paths).catch((error) => ({
+  const { command, failures } = await runViewer(sources, choices, paths, passedOver).catch((error) => ({
     command: undefined,
     failures: [error],
   }));

@@ -1,53 +1,75 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { FORMATS } from '../formats/formats.ts';
-import { extensionOf } from './load.ts';
-
-/** Many programs keep settings under these, so such a file is listed only if it has a `scene` key. */
-const GENERAL_EXTENSIONS = ['.json', '.yaml', '.yml'];
-const LARGEST_PEEK = 1 << 24;
+import { counted } from '../formats/reader.ts';
+import { entriesOf, realPathOf, routeDown, statsOf } from './disk.ts';
+import { isNamedAsModel, tellingName, unreadFormatOf } from './model-names.ts';
 
 /** With numbers padded, plain comparison puts `part2` before `part10`. */
 const naturalKey = (name: string): string => name.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(20, '0'));
 
-function modelsIn(folder: string): string[] {
-  const known = FORMATS.flatMap(({ extensions }) => extensions);
-  const entries = readdirSync(folder, { withFileTypes: true })
-    .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
-    .map((entry) => ({ entry, key: naturalKey(entry.name), path: join(folder, entry.name) }))
-    .sort((a, b) => (a.key < b.key ? -1 : a.key > b.key ? 1 : 0));
-  const files = entries.filter(({ entry, path }) => !entry.isDirectory() && known.includes(extensionOf(path)));
-  const models = files
-    .map(({ path }) => path)
-    .filter((path) => !GENERAL_EXTENSIONS.includes(extensionOf(path)) || isScene(path));
-  return [...models, ...entries.filter(({ entry }) => entry.isDirectory()).flatMap(({ path }) => modelsUnder(path))];
+interface Found {
+  readonly path: string;
+  readonly isLink: boolean;
 }
 
-function isScene(path: string): boolean {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return (
-    !!stats?.isFile() &&
-    stats.size < LARGEST_PEEK &&
-    /(^|[{,]\s*)["']?scene["']?\s*:/m.test(readFileSync(path, 'latin1').replaceAll('\0', ''))
-  );
-}
-
-/** Nothing, if the path is no folder or cannot be read. */
-function modelsUnder(path: string): string[] {
+/** The files in a folder and below it, in natural order. Nothing, if the path is no folder or cannot be read. */
+function filesUnder(folder: string): Found[] {
   try {
-    return modelsIn(path);
+    const entries = entriesOf(folder)
+      .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
+      .map((entry) => ({ ...entry, key: naturalKey(entry.name), path: join(folder, entry.name) }))
+      .sort((a, b) => (a.key < b.key ? -1 : a.key > b.key ? 1 : 0));
+    const below = entries.filter(({ isFolder }) => isFolder).flatMap(({ path }) => filesUnder(path));
+    return [...entries.filter(({ isFolder }) => !isFolder), ...below];
   } catch {
     return [];
   }
+}
+
+/** A stranger's folder may hold a link that is named as a model, and leads to a private file. */
+function isDisguised({ path, isLink }: Found, folder: string): boolean {
+  if (!isLink || !statsOf(path)) return false;
+  const real = realPathOf(path);
+  const isOutside = routeDown(realPathOf(folder), real)?.some((name) => name.startsWith('.')) ?? true;
+  return isOutside && !isNamedAsModel(tellingName(path, real));
+}
+
+/** A folder's models, and what each file is that looks like one and is not listed. */
+function contentsOf(folder: string): { models: string[]; others: string[] } {
+  const [models, others]: string[][] = [[], []];
+  for (const file of folder === '-' ? [] : filesUnder(folder)) {
+    const isModel = isNamedAsModel(file.path);
+    const other = isModel ? isDisguised(file, folder) && 'link to no model' : unreadFormatOf(file.path);
+    if (other) others.push(other);
+    else if (isModel) models.push(file.path);
+  }
+  return { models, others };
+}
+
+function passedOverNote(others: readonly string[]): string | undefined {
+  if (others.length === 0) return undefined;
+  return `passed over ${counted(others.length, 'file')} that ttymesh cannot read (${[...new Set(others)].join(', ')})`;
+}
+
+export interface Listing {
+  readonly models: string[];
+  /** Says how many files in other 3D formats the folders hold, if any. */
+  readonly passedOver?: string;
 }
 
 /**
  * Replaces each folder by the models in it and below it, in natural order. Any other path stays, and so does a folder
  * without models, so that `loadModel` reports what is wrong with it in its turn.
  */
-export function listModels(paths: readonly string[]): string[] {
-  return paths.flatMap((path) => {
-    const models = path === '-' ? [] : modelsUnder(path);
-    return models.length > 0 ? models : [path];
-  });
+export function listModels(paths: readonly string[]): Listing {
+  const folders = paths.map(contentsOf);
+  return {
+    models: folders.flatMap(({ models }, i) => (models.length > 0 ? models : [paths[i]])),
+    passedOver: passedOverNote(folders.flatMap(({ models, others }) => (models.length > 0 ? others : []))),
+  };
+}
+
+/** The error for a folder that was opened as a model. */
+export function emptyFolderMessage(folder: string): string {
+  const note = passedOverNote(contentsOf(folder).others);
+  return `is a folder with no models in it${note ? `: ${note}; open one to see how to convert it` : ''}`;
 }

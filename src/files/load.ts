@@ -1,15 +1,21 @@
-import { realpathSync, statSync } from 'node:fs';
-import { dirname, extname, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { type Content, wholeOf } from '../formats/content.ts';
 import { MAX_DEPTH } from '../formats/limits.ts';
 import { readModel } from '../formats/read-model.ts';
-import { InputError, type Model, type ParsedAhead, type ReadContext } from '../formats/reader.ts';
+import { InputError, type Model, type ParsedAhead, type ReadContext, RefusalError } from '../formats/reader.ts';
+import { remembered } from '../geometry/cached.ts';
+import { Boundary } from './boundary.ts';
+import { absolute } from './disk.ts';
 import { errorAt } from './errors.ts';
+import type { Match } from './lookup.ts';
+import { extensionOf } from './model-names.ts';
 import { OpenFile, type Progress } from './open-file.ts';
 import { openContent, unpacked } from './read.ts';
 import { SideFiles } from './side-files.ts';
 
 interface LoadOptions {
+  /** More folders, or single files, that side files may come from. */
+  readonly allow?: readonly string[];
   /** Told the share done, 0 to 1, about every 15 ms. */
   onProgress?(fraction: number): void;
   /** Told of each file just before it is read, and of where a side file that is missing would be. */
@@ -33,30 +39,20 @@ const READING_SHARE = 0.15;
 /** With less to parse, a worker saves no more time than its start and the copying of its results take. */
 const BYTES_PER_THREAD = 64e6;
 
-/** The extension that tells the format, in lower case and without a `.gz` after it. */
-export const extensionOf = (path: string): string => extname(path.toLowerCase().replace(/\.gz$/, ''));
-
 /**
- * Reads a model from a file, a pipe or, for `-`, standard input.
+ * Reads a model from a file, a pipe, bytes or, for `-`, standard input.
  * @throws InputError with one line that starts with the path, such as `bad.obj: line 12: …`
  */
-export async function loadModel(path: string, options: LoadOptions = {}): Promise<LoadedModel> {
-  const load = new Load(options);
+export async function loadModel(source: string | Uint8Array, options: LoadOptions = {}): Promise<LoadedModel> {
+  const load = new Load(source, options);
   try {
-    return { ...(await load.model(path, [])), sources: load.sources, named: load.named };
+    return { ...(await load.model(source, [])), sources: load.sources, named: load.named };
   } catch (error) {
     options.signal?.throwIfAborted();
-    throw errorAt(path === '-' ? 'standard input' : path, error);
+    throw errorAt(typeof source !== 'string' ? 'model in memory' : source === '-' ? 'standard input' : source, error);
   } finally {
     load.isOver = true;
   }
-}
-
-/** A model that is a link may have its side files beside either end. One from a pipe has only the current folder. */
-function sideFilesOf(path: string): SideFiles[] {
-  if (path === '-' || !statSync(path).isFile()) return [SideFiles.within('.')];
-  const real = dirname(realpathSync(path));
-  return (path.startsWith('/dev/') ? [real] : [...new Set([dirname(resolve(path)), real])]).map(SideFiles.around);
 }
 
 async function parseAhead(text: Content, cuts: readonly number[]): Promise<ParsedAhead | undefined> {
@@ -71,63 +67,81 @@ class Load {
   readonly named: string[] = [];
   /** Textures are read after this, and are no part of the progress. */
   isOver = false;
+  private readonly source: string | Uint8Array;
   private readonly options: LoadOptions;
+  private boundary?: Boundary;
   private readonly included = new Map<string, Promise<Model>>();
   private readonly seen = new Set<string>();
   private readonly known = new Set<string>();
   private lastPause = Date.now();
   private done = 0;
 
-  constructor(options: LoadOptions) {
+  constructor(source: string | Uint8Array, options: LoadOptions) {
+    this.source = source;
     this.options = options;
   }
 
   /** `parents` are the real paths of the models that include this one. */
-  async model(path: string, parents: readonly string[]): Promise<Model> {
+  async model(source: string | Uint8Array, parents: readonly string[]): Promise<Model> {
     this.options.signal?.throwIfAborted();
+    const path = typeof source === 'string' ? source : '';
     const share = (from: number, to: number) => (fraction: number) =>
       this.progress(parents.length > 0 ? 0 : from + (to - from) * fraction);
-    let folders: SideFiles[] | undefined;
-    const mention = (name: string): void => {
-      folders ??= sideFilesOf(path);
-      for (const meant of folders.flatMap((folder) => folder.meanings(name))) this.name(meant);
+    // Most models name no file, but a mistake in `allow` is told at once.
+    const boundary = (): Boundary => (this.boundary ??= new Boundary(this.source, this.options.allow ?? []));
+    if (this.options.allow?.length) boundary();
+    let made: SideFiles | undefined;
+    const sideFiles = (): SideFiles => {
+      made ??= new SideFiles(boundary(), parents.length > 0 ? [dirname(path)] : boundary().home);
+      return made;
     };
-    const find = (name: string): string | undefined => {
+    const mention = (name: string): void => {
+      for (const meant of sideFiles().meanings(name)) this.name(meant);
+    };
+    const find: SideFiles['find'] = (name, kind) => {
       mention(name);
-      folders ??= sideFilesOf(path);
-      const found = folders.reduce<string | undefined>((first, folder) => first ?? folder.find(name), undefined);
-      if (!found) this.options.onFile?.(resolve(dirname(path), ...name.split(/[\\/]/).filter((part) => part !== '..')));
-      return found;
+      let match: Match | undefined;
+      try {
+        match = sideFiles().find(name, kind);
+        return match;
+      } catch (error) {
+        // A scene's reader is told the name with every error.
+        throw error instanceof RefusalError && kind !== 'model' ? new RefusalError(error.reason, name) : error;
+      } finally {
+        if (!match)
+          this.options.onFile?.(absolute(join(dirname(path), ...name.split(/[\\/]/).filter((part) => part !== '..'))));
+      }
     };
     const context: ReadContext = {
       progress: share(READING_SHARE, 1),
-      readSideFile: async (name) => {
+      readSideFile: async (name, kind) => {
         await this.progress(0);
-        const found = find(name);
-        return found === undefined ? undefined : this.read(found, share(0, 0), wholeOf).catch(() => undefined);
+        const match = find(name, kind);
+        return match && this.read(match.real, share(0, 0), wholeOf).catch(() => undefined);
       },
+      mention,
       convert: async (bytes, extension) =>
         (await import('./assimp.ts')).convertWithAssimp(bytes, extension, this.options.signal),
-      mention,
       parseAhead,
-      readModel: (name) => this.include(name, find(name), [...parents, resolve(path)]),
+      readModel: async (name) => {
+        try {
+          const match = find(name, 'model');
+          if (!match) throw new InputError("not found in the scene's folder or the one above");
+          return await sideFiles().provenModel(match, this.include(match.real, [...parents, absolute(path)]));
+        } catch (error) {
+          throw errorAt(name, error);
+        }
+      },
     };
-    return this.read(path, share(0, READING_SHARE / 2), async (packed) =>
-      readModel(await unpacked(packed, share(READING_SHARE / 2, READING_SHARE)), extensionOf(path), context),
-    );
+    const parse = async (packed: Content): Promise<Model> =>
+      readModel(await unpacked(packed, share(READING_SHARE / 2, READING_SHARE)), extensionOf(path), context);
+    return typeof source === 'string' ? this.read(source, share(0, READING_SHARE / 2), parse) : parse(source);
   }
 
-  private async include(name: string, path: string | undefined, parents: readonly string[]): Promise<Model> {
-    try {
-      if (!path) throw new InputError("not found in the scene's folder or the one above");
-      if (parents.includes(path)) throw new InputError('includes itself');
-      if (parents.length > MAX_DEPTH) throw new InputError('included too deeply');
-      const model = this.included.get(path) ?? this.model(path, parents);
-      this.included.set(path, model);
-      return await model;
-    } catch (error) {
-      throw errorAt(name, error);
-    }
+  private include(path: string, parents: readonly string[]): Promise<Model> {
+    if (parents.includes(path)) throw new InputError('includes itself');
+    if (parents.length > MAX_DEPTH) throw new InputError('included too deeply');
+    return remembered(this.included, path, () => this.model(path, parents));
   }
 
   private name(path: string): void {
@@ -139,7 +153,7 @@ class Load {
 
   /** The file stays open while `use` runs. */
   private async read<T>(path: string, progress: Progress, use: (content: Content) => Promise<T>): Promise<T> {
-    const source = path === '-' ? '/dev/stdin' : resolve(path);
+    const source = path === '-' ? '/dev/stdin' : absolute(path);
     if (!this.seen.has(source)) this.sources.push(source);
     this.seen.add(source);
     this.name(source);

@@ -2,6 +2,7 @@ import { createReadStream, openSync, statSync } from 'node:fs';
 import { type Content, wholeOf } from '../formats/content.ts';
 import { checkUnpackedSize, MAX_UNPACKED_BYTES } from '../formats/limits.ts';
 import { InputError } from '../formats/reader.ts';
+import { onDisk } from './disk.ts';
 import { OpenFile, type Progress } from './open-file.ts';
 
 function checkSize(size: number): void {
@@ -18,12 +19,12 @@ export async function openContent(
     const { addAbortSignal } = await import('node:stream');
     return collect(signal ? addAbortSignal(signal, process.stdin) : process.stdin, checkSize, progress);
   }
-  const stats = statSync(path);
-  if (stats.isDirectory()) throw new InputError('is a folder with no models in it');
+  const stats = statSync(onDisk(path));
+  if (stats.isDirectory()) throw new InputError((await import('./list.ts')).emptyFolderMessage(path));
   if (stats.isCharacterDevice() || stats.isBlockDevice()) throw new InputError('is a device, not a file');
-  if (!stats.isFile()) return collect(createReadStream(path, { signal }), checkSize, progress);
+  if (!stats.isFile()) return collect(createReadStream(onDisk(path), { signal }), checkSize, progress);
   checkSize(stats.size);
-  return new OpenFile(openSync(path, 'r'), stats.size, progress);
+  return new OpenFile(openSync(onDisk(path), 'r'), stats.size, progress);
 }
 
 async function collect(

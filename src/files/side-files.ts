@@ -1,91 +1,100 @@
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+// The rules for the files that one model names. docs/safety.md gives them to users.
+import { dirname } from 'node:path';
+import { InputError, type Model, RefusalError, type SideFileKind } from '../formats/reader.ts';
+import { type Boundary, isOpenlyIn, refusal } from './boundary.ts';
+import { absolute } from './disk.ts';
+import { Lookup, type Match } from './lookup.ts';
+import { extensionOf, holds, isSurelyModel, tellingName, unreadFormatOf } from './model-names.ts';
 
-/** A name in another case, or in another form of Unicode, is the same name. */
-const folded = (name: string): string => name.normalize().toLowerCase();
+type Kind = SideFileKind | 'model';
 
-/** What remains of a name whose other letters were lost to a legacy encoding. */
-const asciiSkeleton = (name: string): string => folded(name).replace(/[^ -~]+/g, '?');
+/** glTF 2.0, section 2.6. */
+const BUFFER_EXTENSIONS = ['.bin', '.glbin', '.glbuf'];
+/** A first line that names the columns x, y and z. */
+const POINT_HEADER = /^.*\bx\b.{1,20}\by\b.{1,20}\bz\b/i;
 
-const MOST_PARTS = 32;
+const nameOf = ({ path, real }: Match): string => tellingName(path, real);
 
-function isInside(folder: string, path: string): boolean {
-  const route = relative(folder, path);
-  return route.split(sep)[0] !== '..' && !isAbsolute(route);
-}
-
-/** The ways to read a name as a path from the model's folder, best first. */
-function routesOf(name: string): string[][] {
-  const bare = name.trim().replace(/^"(.*)"$/, '$1');
-  const parts = bare.split(/[\\/]+/).filter((part) => part !== '' && part !== '.');
-  const isRooted = /^([\\/]|[a-z][a-z\d+.-]*:[\\/])/i.test(bare);
-  const tail = parts.slice(parts.lastIndexOf('..') + 1).slice(-MOST_PARTS);
-  const endings = tail.map((_, start) => tail.slice(start));
-  const inTextures = tail.slice(-1).map((last) => ['textures', last]);
-  return [...(isRooted || parts.length > MOST_PARTS ? [] : [parts]), ...endings, ...inTextures];
-}
-
-/** Finds the files that a model names. They are regular files, inside one folder once links are resolved. */
 export class SideFiles {
-  private readonly folder: string;
-  private readonly limit: string;
-  private readonly listings = new Map<string, Map<string, string>>();
+  private readonly boundary: Boundary;
+  private readonly folders: readonly string[];
+  private readonly lookup = new Lookup();
 
-  private constructor(folder: string, limit: string) {
-    this.folder = folder;
-    this.limit = limit;
+  /** `folders` are the model's own. */
+  constructor(boundary: Boundary, folders: readonly string[]) {
+    this.boundary = boundary;
+    this.folders = folders;
   }
 
-  /** Reaches one folder up, for layouts such as `../textures`, unless that would open the whole disk. */
-  static around(modelFolder: string): SideFiles {
-    const folder = realpathSync(modelFolder);
-    const parent = dirname(folder);
-    return new SideFiles(folder, dirname(parent) === parent ? folder : parent);
-  }
-
-  static within(folder: string): SideFiles {
-    return new SideFiles(realpathSync(folder), realpathSync(folder));
-  }
-
-  /** The real path of each file that a name may stand for, whether or not it may be read. */
+  /** The real paths of the files that a name may stand for, whether or not they may be read. */
   meanings(name: string): string[] {
-    const literal = resolve(this.folder, name.replace(/^file:\/\//i, '').replaceAll('\\', '/'));
-    const paths = [this.follow(relative(this.folder, literal).split(sep), sep), this.find(name, sep), this.find(name)];
+    const paths = [this.atRoot(name)?.real];
+    for (const { real } of this.matches(name)) {
+      paths.push(real);
+      if (!this.boundary.objectionTo(real)) break;
+    }
     return paths.filter((path) => path !== undefined);
   }
 
-  /** The file's real path. */
-  find(name: string, limit = this.limit): string | undefined {
-    for (const route of routesOf(name)) {
-      const path = this.follow(route, limit);
-      if (path) return path;
+  /** Undefined if there is no such file. Throws a RefusalError if there is, and it may not be read. */
+  find(name: string, kind: Kind): Match | undefined {
+    let first: RefusalError | undefined;
+    for (const match of this.matches(name)) {
+      const objection = this.boundary.objectionTo(match.real) ?? this.objectionAs(kind, match);
+      if (!objection) return match;
+      first ??= objection;
+      // People copy textures beside a model. Other geometry of the same name would be another model.
+      if (kind === 'buffer' || kind === 'model') break;
     }
-    return undefined;
+    if (first) throw first;
+    const there = this.atRoot(name);
+    if (there) throw refusal('an absolute path is tried only by its last parts', dirname(there.real));
+    if (this.folders.length + this.boundary.allowed.length > 0) return undefined;
+    throw new RefusalError(
+      'refused, as a model from memory has side files only where allow, or --allow, names a folder',
+    );
   }
 
-  private follow(route: readonly string[], limit: string): string | undefined {
-    try {
-      let path = this.folder;
-      for (const part of route) {
-        const entry = existsSync(join(path, part)) ? part : this.entryLike(path, part);
-        if (entry === undefined) return undefined;
-        path = realpathSync(join(path, entry));
-        if (!isInside(limit, path)) return undefined;
-      }
-      return statSync(path).isFile() ? path : undefined;
-    } catch {
-      // A broken link or a closed folder is as good as a missing file.
-      return undefined;
-    }
+  /**
+   * A file that is not named as a model must prove to be one. Until then it may be a private one, which a reader's
+   * error could quote. Any rows of numbers pass for a table, so one without a header comes only from where a buffer may.
+   */
+  async provenModel(match: Match, reading: Promise<Model>): Promise<Model> {
+    const name = nameOf(match);
+    if (isSurelyModel(name) || unreadFormatOf(name) || this.boundary.allowed.includes(match.real)) return reading;
+    const model = await reading.catch((error) => {
+      if (!(error instanceof InputError) && (error as NodeJS.ErrnoException).code) throw error;
+      throw refusal('a scene includes only models, and this does not read as one', match.real);
+    });
+    if (model.format !== 'xyz' || this.isNear(match) || holds(match.real, POINT_HEADER)) return model;
+    throw refusal(
+      "a table with no x, y and z in its header must be in the scene's folder or below",
+      dirname(match.real),
+    );
   }
 
-  private entryLike(folder: string, name: string): string | undefined {
-    let listing = this.listings.get(folder);
-    if (!listing) {
-      const entries = readdirSync(folder);
-      listing = new Map([asciiSkeleton, folded].flatMap((key) => entries.map((entry) => [key(entry), entry] as const)));
-      this.listings.set(folder, listing);
+  /** An image is checked by its decoder, and a model by `provenModel`. */
+  private objectionAs(kind: Kind, match: Match): RefusalError | undefined {
+    const { real } = match;
+    const extension = extensionOf(nameOf(match));
+    if (this.boundary.allowed.includes(real)) return undefined;
+    if (kind === 'material library' && extension !== '.mtl' && !holds(real, /\bnewmtl\s/i)) {
+      return refusal('a material library must end in .mtl or define a material', real);
     }
-    return listing.get(name.includes('\ufffd') ? asciiSkeleton(name) : folded(name));
+    if (kind !== 'buffer') return undefined;
+    if (!BUFFER_EXTENSIONS.includes(extension)) return refusal('a buffer must end in .bin, .glbin or .glbuf', real);
+    return this.isNear(match) ? undefined : refusal("a buffer must be in its model's folder or below", dirname(real));
+  }
+
+  private isNear({ real }: Match): boolean {
+    return isOpenlyIn([...this.folders, ...this.boundary.allowed], real);
+  }
+
+  private matches(name: string): Iterable<Match> {
+    return this.lookup.matches(name, this.folders, this.boundary.allowed);
+  }
+
+  private atRoot(name: string): Match | undefined {
+    return this.lookup.atRoot(name, this.folders[0] ?? absolute('.'));
   }
 }

@@ -1,22 +1,15 @@
 // Files are polled. That sees a save by rename, a link that is moved, a folder that is made again, and a writer on
 // another machine of a network file system, each of which a system's own notices miss.
-import { type Stats, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { statsOf } from './disk.ts';
 import { listModels } from './list.ts';
+
+export { statsOf };
 
 /** A change counts when it has held for this long, so that a file is seldom read while it is being written. */
 const POLL_MS = 40;
 /** Polling takes at most one part in this many of the time, however many files there are. */
 const IDLE_RATIO = 30;
-
-/** Undefined for a file that is missing or out of reach. */
-export function statsOf(path: string): Stats | undefined {
-  try {
-    return statSync(path);
-  } catch {
-    return undefined;
-  }
-}
 
 /** Text that changes whenever the file does. */
 function stampOf(path: string): string {
@@ -104,7 +97,10 @@ export class ModelList {
   /** A folder without models stands for itself in the list, and its own changes are none of a model. */
   private scan(): Map<string, string> {
     return new Map(
-      listModels(this.paths).map((path) => [path, this.paths.includes(path) && hasFolder([path]) ? '' : stampOf(path)]),
+      listModels(this.paths).models.map((path) => [
+        path,
+        this.paths.includes(path) && hasFolder([path]) ? '' : stampOf(path),
+      ]),
     );
   }
 }

@@ -7,8 +7,16 @@ import type { PlainRecords } from './obj/records.ts';
 /** A fault in the input. Its message is one line with the place and the cause; `files` puts the file's name first. */
 export class InputError extends Error {}
 
-/** A side file that is there, but that the rules keep us from reading. The message gives the rule. */
-export class RefusalError extends InputError {}
+/** A side file that is there, but that the rules keep us from reading. The message gives its name and the rule. */
+export class RefusalError extends InputError {
+  /** The message without the name. */
+  readonly reason: string;
+
+  constructor(reason: string, file?: string) {
+    super(file === undefined ? reason : `${file}: ${reason}`);
+    this.reason = reason;
+  }
+}
 
 /** What a side file is read as, which decides the rules for it. */
 export type SideFileKind = 'image' | 'material library' | 'buffer';

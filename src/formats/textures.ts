@@ -2,8 +2,9 @@ import { remembered } from '../geometry/cached.ts';
 import { linearToByte, type Rgb } from '../image/color.ts';
 import type { Texture, TextureKind } from '../image/texture.ts';
 import type { TextureDecoder } from '../image/texture-decoder.ts';
+import { RefusalError } from './reader.ts';
 
-/** An encoded picture, or a way to get it later, such as `() => context.readSideFile(name)`. */
+/** An encoded picture, or a way to get it later, such as `() => context.readSideFile(name, 'image')`. */
 type PictureSource = Uint8Array | undefined | (() => Promise<Uint8Array | undefined>);
 
 interface Picture {
@@ -99,6 +100,7 @@ async function loadPicture(picture: Picture, decoder: TextureDecoder, maxPixels:
     for (const { texture, kind } of uses) texture.levels = mipmaps[kinds.indexOf(kind)];
     return undefined;
   } catch (error) {
+    if (error instanceof RefusalError) return error.reason;
     return error instanceof ImageError ? error.message : 'unreadable';
   }
 }

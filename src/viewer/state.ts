@@ -36,6 +36,8 @@ export type Event =
 export interface State {
   readonly screen: Screen;
   readonly sources: readonly Source[];
+  /** Says how many files the folders hold that are not among the sources. */
+  readonly passedOver?: string;
   readonly sourceIndex: number;
   readonly file: Loading;
   /** The way that the user last went through the files. */

@@ -34,6 +34,7 @@ export async function runViewer(
   sources: readonly Source[],
   given: Choices,
   paths: readonly string[],
+  passedOver?: string,
 ): Promise<Outcome> {
   const models = sources.map(({ path }) => path);
   const pathCount = new Set(models).size;
@@ -46,7 +47,7 @@ export async function runViewer(
   let hasAskedForInspector = false;
 
   const last = await runLoop<State, Event>({
-    start: (screen) => initialState(screen, sources, given, first),
+    start: (screen) => ({ ...initialState(screen, sources, given, first), passedOver }),
     update,
     draw(state, terminal, isHurried) {
       const { status } = shownFile(state);
@@ -64,7 +65,7 @@ export async function runViewer(
     react(state, send) {
       if (before && dropsMeshes(before, state)) details.cancel();
       before = state;
-      supplier ??= new Supplier(paths, send);
+      supplier ??= new Supplier(paths, send, sources[0].allow);
       supplier.supply(state);
       if (hasAskedForInspector || !needsInspector(state)) return;
       hasAskedForInspector = true;

@@ -7,7 +7,7 @@ import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { UsageError } from '../../src/cli/errors.ts';
 import { run } from '../../src/cli/program.ts';
-import { shellQuote } from '../../src/viewer/settings/command.ts';
+import { shellQuote } from '../../src/files/shell-quote.ts';
 import { COMMAND, folderWith, ttymesh } from '../support/command.ts';
 
 const OBLONG = 'v 1 0 0\nv 4 0 0\nv 4 2 0\nv 1 2 0\nf 1 2 3 4\n';

@@ -1,35 +1,16 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import {
-  fstatSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  statSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { fstatSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { listModels } from '../../src/files/list.ts';
 import { loadModel } from '../../src/files/load.ts';
-import { folderWith, ttymesh } from '../support/command.ts';
+import { ttymesh } from '../support/command.ts';
 import { figuresOf } from '../support/models.ts';
+import { treeWith } from '../support/tree.ts';
 
 const TRIANGLE = 'v 0 0 0\nv 2 0 0\nv 0 1 0\nf 1 2 3\n';
 const RED = 'newmtl m\nKd 1 0 0\n';
-
-/** Returns a function from a name to its path. */
-function treeWith(files) {
-  const folder = realpathSync(folderWith());
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), content);
-  }
-  return (name = '') => join(folder, name);
-}
 
 afterEach(() => {
   vi.unstubAllEnvs();
@@ -183,7 +164,7 @@ describe('side files', () => {
 test('folders expand to their models in natural order', () => {
   const names = ['b10.STL', 'B9.obj.gz', 'a.mtl', '.hidden.obj', 'package.json', 'sub/c.ply', 'empty/notes.txt'];
   const at = treeWith({ ...Object.fromEntries(names.map((name) => [name, '{}'])), 'a.yaml': 'scene: []' });
-  expect(listModels([at(), '-', at('empty'), at('a.mtl')])).toEqual([
+  expect(listModels([at(), '-', at('empty'), at('a.mtl')]).models).toEqual([
     ...['a.yaml', 'B9.obj.gz', 'b10.STL', 'sub/c.ply'].map(at),
     '-',
     ...['empty', 'a.mtl'].map(at),

@@ -1,7 +1,7 @@
 // Completion scripts. Each holds all of its words, so that pressing Tab starts no program.
 import type { Command, Option } from 'commander';
+import { shellQuote } from '../../files/shell-quote.ts';
 import { LESSONS } from '../../lessons/table.ts';
-import { shellQuote } from '../../viewer/settings/command.ts';
 import { visibleOptions } from './help.ts';
 
 /** What may follow one command. */
@@ -33,7 +33,7 @@ function offersOf(program: Command): [viewer: Offer, ...commands: Offer[]] {
 }
 
 const flagsOf = ({ short, long }: Option): string[] => [short, long].filter((flag) => flag !== undefined);
-const takesFile = ({ flags }: Option): boolean => flags.endsWith('<FILE>');
+const takesFile = ({ flags }: Option): boolean => /<(FILE|DIR)>$/.test(flags);
 const briefOf = ({ description }: Option): string => description.replace(/ \(default: .*/, '');
 
 function bash(program: Command): string[] {

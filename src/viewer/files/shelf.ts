@@ -1,5 +1,6 @@
+import { statsOf } from '../../files/disk.ts';
 import { loadModel } from '../../files/load.ts';
-import { statsOf, UsedFiles } from '../../files/watch.ts';
+import { UsedFiles } from '../../files/watch.ts';
 import type { Model } from '../../formats/reader.ts';
 
 /** A load that is under way or over. */
@@ -22,6 +23,11 @@ export class Shelf {
   /** The message of each path whose last showing failed. */
   readonly failures = new Map<string, string>();
   private readonly loads = new Map<string, Load & { readonly stop: AbortController; isOver: boolean }>();
+  private readonly allow?: readonly string[];
+
+  constructor(allow?: readonly string[]) {
+    this.allow = allow;
+  }
 
   /** It starts anew if a file has changed since it was read. */
   take(path: string): Load {
@@ -31,7 +37,7 @@ export class Shelf {
     const [stop, files] = [new AbortController(), new UsedFiles()];
     const onProgress = (fraction: number): void => this.loads.get(path)?.onProgress?.(fraction);
     const load = {
-      model: loadModel(path, { onProgress, onFile: files.add, signal: stop.signal }),
+      model: loadModel(path, { allow: this.allow, onProgress, onFile: files.add, signal: stop.signal }),
       files,
       stop,
       isOver: false,

@@ -5,7 +5,8 @@ import { Shelf } from './shelf.ts';
 
 /** Brings the viewer the files that its state calls for: the current one, the one it is compared with, and the next. */
 export class Supplier {
-  private readonly shelf = new Shelf();
+  private readonly shelf: Shelf;
+  private readonly allow?: readonly string[];
   private readonly current: Loader;
   private readonly reference: Loader;
   private readonly send: (event: Event) => void;
@@ -14,7 +15,9 @@ export class Supplier {
   private listing?: AbortController;
   private ahead?: string;
 
-  constructor(paths: readonly string[], send: (event: Event) => void) {
+  constructor(paths: readonly string[], send: (event: Event) => void, allow?: readonly string[]) {
+    this.shelf = new Shelf(allow);
+    this.allow = allow;
     this.paths = hasFolder(paths) ? paths : undefined;
     this.send = send;
     this.current = new Loader(this.shelf, (file) => send({ type: 'file', file }));
@@ -59,7 +62,11 @@ export class Supplier {
 
   private async followList(list: ModelList, signal: AbortSignal): Promise<void> {
     for (let change = await list.changed(signal); change; change = await list.changed(signal)) {
-      this.send({ type: 'sources', sources: list.models.map((path) => ({ path })), newest: change.saved });
+      this.send({
+        type: 'sources',
+        sources: list.models.map((path) => ({ path, allow: this.allow })),
+        newest: change.saved,
+      });
     }
   }
 }

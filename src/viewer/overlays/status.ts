@@ -35,31 +35,33 @@ function notesOf(file: Loading): string {
 const MIN_MESSAGE_COLUMNS = 8;
 
 /** The name, a message and a hint. As the screen narrows, the hint shortens first, and the name goes last. */
-const build = remembered((screen: Screen, name: string, file: Loading, notice: string, stats: string): Label[] => {
-  const { columns, rows, capabilities } = screen;
-  const glyphs = glyphsFor(capabilities);
-  const message = notice || [countsOf(file), notesOf(file)].filter(Boolean).join(` ${glyphs.dot} `);
-  const meter: Line = stats ? [[`${stats}  `]] : [];
-  const hints: Line[] = [
-    [...meter, ['Tab', BOLD], [' settings  ', DIM], ['?', BOLD], [' help ', DIM]],
-    [...meter, ['?', BOLD], [' help ', DIM]],
-  ];
-  const spare = columns - textWidth(` ${name}  ${message}  `);
-  const hint = hints.find((line) => lineWidth(line) <= spare) ?? (columns >= 40 ? hints[1] : [['? ', BOLD]]);
+const build = remembered(
+  (screen: Screen, name: string, file: Loading, notice: string, aside: string, stats: string): Label[] => {
+    const { columns, rows, capabilities } = screen;
+    const glyphs = glyphsFor(capabilities);
+    const message = notice || [countsOf(file), notesOf(file), aside].filter(Boolean).join(` ${glyphs.dot} `);
+    const meter: Line = stats ? [[`${stats}  `]] : [];
+    const hints: Line[] = [
+      [...meter, ['Tab', BOLD], [' settings  ', DIM], ['?', BOLD], [' help ', DIM]],
+      [...meter, ['?', BOLD], [' help ', DIM]],
+    ];
+    const spare = columns - textWidth(` ${name}  ${message}  `);
+    const hint = hints.find((line) => lineWidth(line) <= spare) ?? (columns >= 40 ? hints[1] : [['? ', BOLD]]);
 
-  const room = Math.max(0, columns - lineWidth(hint) - 1);
-  const title = shortened(
-    name && ` ${name}`,
-    Math.max(room >> 1, Math.min(room, 24), room - textWidth(message) - 2),
-    glyphs,
-  );
-  const rest = room - textWidth(title);
-  const text = rest > MIN_MESSAGE_COLUMNS ? shortened(`${name ? '  ' : ' '}${message}`, rest, glyphs) : '';
-  return [
-    ...placeLine([[title, BOLD], [text]], 0, rows - 1, Math.min(columns, room + 1)),
-    ...placeLine(hint, room + 1, rows - 1, columns - room - 1),
-  ];
-});
+    const room = Math.max(0, columns - lineWidth(hint) - 1);
+    const title = shortened(
+      name && ` ${name}`,
+      Math.max(room >> 1, Math.min(room, 24), room - textWidth(message) - 2),
+      glyphs,
+    );
+    const rest = room - textWidth(title);
+    const text = rest > MIN_MESSAGE_COLUMNS ? shortened(`${name ? '  ' : ' '}${message}`, rest, glyphs) : '';
+    return [
+      ...placeLine([[title, BOLD], [text]], 0, rows - 1, Math.min(columns, room + 1)),
+      ...placeLine(hint, room + 1, rows - 1, columns - room - 1),
+    ];
+  },
+);
 
 const titleOf = remembered((sources: State['sources'], sourceIndex: number, isWatching?: boolean): string => {
   const name = nameOf(sources[sourceIndex]);
@@ -81,7 +83,8 @@ function overlayHelp({ overlay, panelRow }: State): string | undefined {
 export function statusLabels(state: State, link: Terminal['link'] | undefined): Label[] {
   const help = state.notice ? undefined : overlayHelp(state);
   const name = help ? '' : titleOf(state.sources, state.sourceIndex, state.choices.watch);
-  return build(state.screen, name, state.file, help ?? state.notice ?? '', link ? describeLink(link) : '');
+  const notice = help ?? state.notice ?? '';
+  return build(state.screen, name, state.file, notice, state.passedOver ?? '', link ? describeLink(link) : '');
 }
 
 /** A band above the status line, while a watched file is broken. */
