@@ -195,3 +195,22 @@ test.each([
 ])('what is skipped is noted, if it would show (%#)', async (text, notes) => {
   expect((await read(text)).notes).toEqual(notes);
 });
+
+test.each([
+  ['.obj', `${rows('', '  v ')}f 1 2 3\n`],
+  ['.ply', ply(FACE, `${rows()}3 0 1 2\n`)],
+  ['.off', `OFF\n3 1 0\n${rows()}3 0 1 2\n`],
+  ['.stl', `solid a\n facet normal 0 0 1\n outer loop\n${rows('', ' vertex ')}endloop\nendfacet\nendsolid a\n`],
+])('%s text from a web page may have no-break spaces', async (extension, text) => {
+  const model = await read(text.replace('1 0 0', '1.0 0 0').replaceAll(' ', '\u00a0'), extension);
+  expect([figuresOf(model).area, model.notes]).toEqual([0.5, []]);
+});
+
+test('a no-break space that groups thousands parts no numbers', async () => {
+  const { notes } = await read('v 0 0 0\nv 1\u00a0500 2 3\n');
+  expect(notes).toEqual(['left out 1 point with a coordinate that is not a number']);
+});
+
+test('a damaged property is not passed over', async () => {
+  await expect(read(ply('*property uchar red\n', rows('9')))).rejects.toThrow('line 7: expected "element" or');
+});

@@ -64,6 +64,9 @@ export function readHeader(bytes: Uint8Array, mention?: (name: string) => void):
       const tookData = bytes[lineStart - 1] === RETURN && bytes[scanner.at - 1] === LINE_FEED;
       header.end = Math.min(bytes.length, scanner.at - (tookData ? 1 : 0));
       return header;
+    } else if (/^.{0,8}(element|property)/.test(keyword)) {
+      // Other stray lines are harmless, but without this one the data would be misread.
+      throw scanner.error('expected "element" or "property", without other characters');
     }
   }
   throw scanner.error('the PLY header has no end_header');

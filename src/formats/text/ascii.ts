@@ -23,4 +23,5 @@ export const LOWER_S = 115;
 export const LOWER_T = 116;
 export const LOWER_V = 118;
 export const LOWER_X = 120;
+export const DELETE = 127;
 export const LOWER_CASE_BIT = 32;

@@ -6,6 +6,20 @@ export const isLineEnd = (byte: number): boolean => byte === LINE_FEED || byte =
 export const isSeparator = (byte: number): boolean =>
   byte === SPACE || byte === TAB || byte === COMMA || byte === SEMICOLON || byte === QUOTE || byte === 0;
 
+/** Text that was copied from a web page has these, in UTF-8, for its spaces. */
+export const isNoBreakSpace = (bytes: Uint8Array, at: number): boolean => bytes[at] === 0xc2 && bytes[at + 1] === 0xa0;
+
+/** Whether the no-break space at `at` may group thousands instead: three digits follow, and plain spaces part others. */
+export function mayGroupThousands(bytes: Uint8Array, at: number): boolean {
+  if (![2, 3, 4].every((k) => isDigit(bytes[at + k])) || isDigit(bytes[at + 5])) return false;
+  for (const step of [-1, 1]) {
+    for (let k = at; !isLineEnd(bytes[k]) && Math.abs(k - at) < 64; k += step) {
+      if (isSeparator(bytes[k]) && isDigit(bytes[k - 1]) && bytes[k + 1] > SPACE) return true;
+    }
+  }
+  return false;
+}
+
 export function countLineEnds(bytes: Uint8Array, end = bytes.length): number {
   let count = 0;
   for (let i = 0; i < end; i++) {

@@ -3,6 +3,7 @@ import { InputError, type ReadContext } from '../reader.ts';
 import {
   BACKSLASH,
   COMMA,
+  DELETE,
   HASH,
   LINE_FEED,
   LOWER_CASE_BIT,
@@ -17,7 +18,16 @@ import {
   TAB,
   ZERO,
 } from './ascii.ts';
-import { countLineEnds, findGroupedNumber, isDigit, isLineEnd, isSeparator, roleOfCommas } from './characters.ts';
+import {
+  countLineEnds,
+  findGroupedNumber,
+  isDigit,
+  isLineEnd,
+  isNoBreakSpace,
+  isSeparator,
+  mayGroupThousands,
+  roleOfCommas,
+} from './characters.ts';
 import { latin1 } from './encoding.ts';
 
 /** The powers that a float64 holds exactly, so that one division rounds a number of up to 15 digits correctly. */
@@ -53,9 +63,11 @@ export class Scanner {
     const { bytes } = this;
     for (; ; this.at++) {
       const byte = bytes[this.at];
-      if (byte > COMMA && byte !== SEMICOLON && byte !== BACKSLASH) return true;
+      if (byte > COMMA && byte < DELETE && byte !== SEMICOLON && byte !== BACKSLASH) return true;
       if (byte === LINE_FEED || byte === RETURN) return false;
-      if (!isSeparator(byte) && !(byte === BACKSLASH && this.joinLines())) return !isLineEnd(byte) && byte !== HASH;
+      if (isNoBreakSpace(bytes, this.at)) this.at++;
+      else if (!isSeparator(byte) && !(byte === BACKSLASH && this.joinLines()))
+        return !isLineEnd(byte) && byte !== HASH;
     }
   }
 
@@ -79,7 +91,7 @@ export class Scanner {
   skipWord(): void {
     const { bytes } = this;
     let { at } = this;
-    while (bytes[at] > SPACE) at++;
+    while (bytes[at] > SPACE && !isNoBreakSpace(bytes, at)) at++;
     this.at = at;
   }
 
@@ -94,6 +106,7 @@ export class Scanner {
   /** The rest of the line, trimmed. A `#` inside a word, or in the first, belongs to the name. */
   name(): Uint8Array {
     const { bytes } = this;
+    while (isNoBreakSpace(bytes, this.at)) this.at += 2;
     while (bytes[this.at] === SPACE || bytes[this.at] === TAB || (bytes[this.at] === BACKSLASH && this.joinLines()))
       this.at++;
     const start = this.at;
@@ -192,7 +205,9 @@ export class Scanner {
     let power = -decimals;
     if ((bytes[this.at] | LOWER_CASE_BIT) === LOWER_E) power += this.exponent();
     const end = this.at;
-    if (bytes[end] === HASH && !/^#(in[df]|[qs]nan)/i.test(latin1(bytes.subarray(end, end + 5)))) {
+    const isAtComment = bytes[end] === HASH && !/^#(in[df]|[qs]nan)/i.test(latin1(bytes.subarray(end, end + 5)));
+    const isAtSpace = isNoBreakSpace(bytes, end) && (decimals > 0 || !mayGroupThousands(bytes, end));
+    if (isAtComment || isAtSpace) {
       if (digitCount === 0) return NaN;
     } else if (bytes[end] !== BACKSLASH || end === start) {
       while (!isSeparator(bytes[this.at]) && !isLineEnd(bytes[this.at])) this.at++;
