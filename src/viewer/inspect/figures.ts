@@ -2,6 +2,7 @@
 
 import { grouped } from '../../formats/reader.ts';
 import { cached } from '../../geometry/cached.ts';
+import { clamp } from '../../math/scalar.ts';
 import { textWidth } from '../../present/label.ts';
 import { type Facts, factsOf } from '../../scene/facts.ts';
 import type { Scene } from '../../scene/scene.ts';
@@ -37,51 +38,82 @@ export function factLines(subject: Subject, columns: number, rows: number): Line
 
 interface Figure {
   readonly label: string;
-  text(facts: Facts): string;
+  text(facts: Facts, digits: number): string;
   /** If it has one, the change is told in percent. */
   value?(facts: Facts): number | null;
+  /** For what is measured and not counted: the numbers, and the size that their rounding is in proportion to. */
+  measured?(facts: Facts): readonly [numbers: readonly number[], size: number];
 }
 
-const DIGITS = 5;
+const [DIGITS, MOST_DIGITS] = [5, 8];
+/** A few steps of single precision, and what a text file of seven digits loses. */
+const ROUNDING = 1e-6;
+
+const longestSide = ({ size }: Facts): number => Math.max(...size);
+
+const amount = (label: 'area' | 'volume', power: string): Figure => ({
+  label,
+  text: (facts, digits) => (facts[label] === null ? 'none' : figure(facts[label], digits) + unitOf(facts, power)),
+  value: (facts) => facts[label],
+  measured: (facts) => [[facts[label] ?? -1], 3 * (facts[label] ?? 0)],
+});
 
 /** The most telling first. */
 const FIGURES: readonly Figure[] = [
-  { label: 'size', text: (facts) => sizeText(facts, DIGITS) },
-  {
-    label: 'volume',
-    text: (facts) => (facts.volume === null ? 'none' : figure(facts.volume, DIGITS) + unitOf(facts, '^3')),
-    value: ({ volume }) => volume,
-  },
+  { label: 'size', text: sizeText, measured: (facts) => [facts.size, longestSide(facts)] },
+  amount('volume', '^3'),
   { label: 'defects', text: (facts) => defectPhrases(facts).join(', ') || 'none' },
   { label: 'triangles', text: ({ triangles }) => grouped(triangles), value: ({ triangles }) => triangles },
   { label: 'bodies', text: ({ bodies }) => grouped(bodies) },
-  { label: 'area', text: (facts) => figure(facts.area, DIGITS) + unitOf(facts, '^2'), value: ({ area }) => area },
+  amount('area', '^2'),
   { label: 'points', text: ({ points }) => grouped(points), value: ({ points }) => points },
   { label: 'lines', text: ({ lines }) => grouped(lines), value: ({ lines }) => lines },
   {
     label: 'from',
-    text: ({ bounds, size }) => bounds.min.map((value) => measure(value, Math.max(...size))).join(', '),
+    text: (facts, digits) =>
+      facts.bounds.min.map((value) => measure(value, longestSide(facts) / 10 ** (digits - DIGITS))).join(', '),
+    measured: (facts) => [facts.bounds.min, longestSide(facts)],
   },
 ];
 
-function changeOf(from: number | null | undefined, to: number | null | undefined): string {
-  if (!from || typeof to !== 'number') return '';
-  const percent = (100 * (to - from)) / from;
-  return ` ${percent < 0 ? '-' : '+'}${Math.abs(percent) < 10 ? figure(Math.abs(percent), 2) : Math.round(Math.abs(percent))}%`;
+/** Coordinates are coarser far from the origin. Beyond a point, readers measure them from an origin of their own. */
+function roundingOf(facts: Facts): number {
+  const reach = Math.max(...[...facts.bounds.min, ...facts.bounds.max].map(Math.abs));
+  return ROUNDING * clamp(reach / longestSide(facts) || 1, 1, 100);
 }
 
-/** For each of two models, a line for every figure in which they differ. */
+function differ({ text, measured }: Figure, a: Facts, b: Facts): boolean {
+  if (!measured) return text(a, DIGITS) !== text(b, DIGITS);
+  const [[ours, size], [theirs]] = [measured(a), measured(b)];
+  const noise = size * Math.max(roundingOf(a), roundingOf(b));
+  return ours.some((value, i) => Math.abs(value - theirs[i]) > noise);
+}
+
+/** As many as it takes to show the difference, whatever the units say. */
+function digitsFor({ text }: Figure, a: Facts, b: Facts): number {
+  let digits = DIGITS;
+  while (digits < MOST_DIGITS && text(a, digits) === text({ ...b, units: a.units }, digits)) digits++;
+  return digits;
+}
+
+function changeOf(from: number | null | undefined, to: number | null | undefined): string {
+  if (!from || typeof to !== 'number') return '';
+  const percent = Math.abs((100 * (to - from)) / from);
+  return ` ${to < from ? '-' : '+'}${percent < 10 ? figure(percent, 2) : Math.round(percent)}%`;
+}
+
+/** For each of two models, a line for every figure in which they differ by more than rounding. */
 export function differenceLines(subjects: readonly Subject[], columns: number, glyphs: Glyphs): Line[][] {
   const [a, b] = subjects.map(factsAbout);
-  const differing = FIGURES.filter(({ text }) => text(a) !== text(b));
+  const differing = FIGURES.filter((each) => differ(each, a, b));
   if (differing.length === 0) return [[[['the same in every figure', DIM]]], []];
   const labelWidth = Math.max(...differing.map(({ label }) => textWidth(label))) + 1;
   return [a, b].map((facts) =>
     differing.map(
-      ({ label, text, value }): Line => [
-        [label.padEnd(labelWidth), DIM],
-        [shortened(text(facts), columns - labelWidth, glyphs)],
-        [facts === b ? changeOf(value?.(a), value?.(b)) : '', BOLD],
+      (each): Line => [
+        [each.label.padEnd(labelWidth), DIM],
+        [shortened(each.text(facts, digitsFor(each, a, b)), columns - labelWidth, glyphs)],
+        [facts === b ? changeOf(each.value?.(a), each.value?.(b)) : '', BOLD],
       ],
     ),
   );

@@ -1,10 +1,12 @@
 // What the camera fits when that is more than one model.
-import { cached } from '../../geometry/cached.ts';
+import { cached, remembered } from '../../geometry/cached.ts';
 import { type Bounds, centerOf } from '../../math/bounds.ts';
-import { translation } from '../../math/matrix.ts';
+import { scaling, translation } from '../../math/matrix.ts';
 import { scale, subtract, type Vec3 } from '../../math/vector.ts';
 import { createNode, type Scene, type SceneNode } from '../../scene/scene.ts';
+import { unitFactor } from '../../scene/units.ts';
 import { sceneBounds } from '../../scene/world-points.ts';
+import type { Subject } from '../picture.ts';
 import { boxMesh } from './rulers.ts';
 
 const beside = (scene: Scene, node: SceneNode): Scene => ({
@@ -13,6 +15,19 @@ const beside = (scene: Scene, node: SceneNode): Scene => ({
 });
 
 export const withBox = cached((scene: Scene) => beside(scene, createNode({ mesh: boxMesh(sceneBounds(scene)) })));
+
+const scaledCopiesOf = cached((_: Scene) => new Map<number, Scene>());
+
+/** A model in the unit of `first`, if both declare one. Its scene stays the same object from frame to frame. */
+export function inUnitOf<Model extends Pick<Subject, 'scene' | 'units'>>(first: Model, model: Model): Model {
+  const factor = unitFactor(model.units, first.units);
+  if (factor === 1) return model;
+  const scene = remembered(scaledCopiesOf(model.scene), factor, () => ({
+    ...model.scene,
+    root: createNode({ matrix: scaling([factor, factor, factor]), children: [model.scene.root] }),
+  }));
+  return { ...model, scene, units: first.units };
+}
 
 const overlap = (a: Bounds, b: Bounds): boolean =>
   a.min.every((low, axis) => low <= b.max[axis] && b.min[axis] <= a.max[axis]);

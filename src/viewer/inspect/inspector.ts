@@ -20,7 +20,8 @@ import type { DrawInSteps, DrawOptions, Subject } from '../picture.ts';
 import type { Shot } from '../settings/inspection.ts';
 import { AXES } from '../settings/inspection-kinds.ts';
 import { BACK_FACE_COLOR, defectLegend, defectMarks } from './defects.ts';
-import { together, withBox } from './framing.ts';
+import { flyToDefect as flyToOwnDefect } from './fly.ts';
+import { inUnitOf, together, withBox } from './framing.ts';
 import { besideSidebar, shareOut } from './margins.ts';
 import { type Area, type Font, MIDDLE_INK, Page, swatch } from './page.ts';
 import { type Pane, panesOf } from './panes.ts';
@@ -28,11 +29,17 @@ import { brief, endless, type Patience } from './patience.ts';
 import { boxMesh, dimensionsOf, drawAxes, drawScaleBar, labelBox, measure } from './rulers.ts';
 import { CAP_COLOR, Stage, type Staged } from './stage.ts';
 
-export { flyToDefect } from './fly.ts';
 export { PART_ACTIONS, partListLabels } from './part-list.ts';
 
 const PICKED_COLOR = fromSrgb(1, 0.55, 0);
 const WORKING: Line = [['working...', DIM]];
+
+/** In a comparison, a place is in the unit of the model at the left. */
+export const flyToDefect: typeof flyToOwnDefect = (state, direction) => {
+  const { file, reference } = state;
+  const shown = file.status === 'shown' && reference?.file.status === 'shown' ? inUnitOf(reference.file, file) : file;
+  return { ...flyToOwnDefect({ ...state, file: shown }, direction), file };
+};
 
 /** One model's share of a picture. */
 interface Exhibit extends Staged {
@@ -49,7 +56,8 @@ export function inspectingDrawer({ font, details }: { font?: Font; details?: Det
   const renderers: Renderer[] = [];
   let spare: Image | undefined;
 
-  return function* (subjects, given, grid, options = {}) {
+  return function* (models, given, grid, options = {}) {
+    const subjects = models.map((model) => inUnitOf(models[0], model));
     // Defects are found in the default pose.
     const wanted = given.defects ? { ...given, time: undefined } : given;
     // Only the viewer has levels of detail, and only there may a moving frame be less than exact.
