@@ -1,15 +1,65 @@
+import { constants } from 'node:buffer';
+import { largestScale, type Matrix, transposed } from '../math/matrix.ts';
+import { createNode, type Scene } from '../scene/scene.ts';
+import { unitOfMeters } from '../scene/units.ts';
+import { unzipped, withColoredMaterialsOnly } from './converted/amf.ts';
+import { type Declaration, declarationOf } from './converted/declarations.ts';
+import { withoutInventions } from './converted/inventions.ts';
+import { omissionsOf } from './converted/omissions.ts';
 import { readModel } from './read-model.ts';
-import { InputError, type Reader } from './reader.ts';
-import { latin1 } from './text/encoding.ts';
+import { InputError, type ReadContext, type Reader } from './reader.ts';
+import { latin1, withoutByteOrderMark } from './text/encoding.ts';
 
-/** Reads a format of the long tail by having it converted to GLB. */
-export function convertedReader(name: string): Reader {
-  return async (bytes, context) => {
-    if (!context.convert) throw new InputError(`${name.toUpperCase()} files need the assimp program`);
+const XML_FORMATS = ['amf', 'dae', 'x3d'];
+const LONGEST_PATH = 260;
+
+/** Reads a format of the long tail by having it converted to GLB, and takes back what the converter adds. */
+export function convertedReader(format: string): Reader {
+  return async (file, context) => {
+    if (!context.convert) throw new InputError(`${format.toUpperCase()} files need the assimp program`);
+    const bytes = format === 'amf' ? await unzipped(file) : file;
     // The converter would follow such a node to any file on the disk.
-    if (name === 'x3d' && /<(\w+:)?inline/i.test(latin1(bytes).replaceAll('\0', ''))) {
+    if (format === 'x3d' && /<(\w+:)?inline/i.test(latin1(bytes).replaceAll('\0', ''))) {
       throw new InputError('X3D files that include other files are not supported');
     }
-    return { ...(await readModel(await context.convert(bytes, `.${name}`), '.glb', context)), format: name };
+    const text = await searchableText(bytes, format);
+    mentionPictures(text, context);
+    const omissions = omissionsOf(format, text);
+    const input = format === 'amf' ? withColoredMaterialsOnly(text) : bytes;
+    const glb = await context.convert(input, `.${format}`).catch((error) => {
+      // What it cannot read may be all that there is.
+      if (error instanceof InputError && omissions.length > 0) error.message += ` (${omissions.join('; ')})`;
+      throw error;
+    });
+    const model = await readModel(await withoutInventions(glb, format, context), '.glb', context);
+    model.notes.unshift(...omissions);
+    const declared = declarationOf(format, text);
+    // Since version 5.4, assimp turns an FBX file upright at its root, which has no transform in the file.
+    const placement = format === 'fbx' ? model.scene.root.children[0].matrix : declared.placement;
+    const scene = inOwnCoordinates(model.scene, { ...declared, placement });
+    return { ...model, format, scene, units: unitOfMeters(declared.meters ?? NaN) };
   };
+}
+
+/** One character for each byte, and XML without its comments. */
+async function searchableText(bytes: Uint8Array, format: string): Promise<string> {
+  const text = latin1((await withoutByteOrderMark(bytes)).subarray(0, constants.MAX_STRING_LENGTH));
+  return XML_FORMATS.includes(format) ? text.replace(/<!--.*?(-->|$)/gs, '') : text;
+}
+
+/** The converter passes on only the maps that glTF has, and none if it fails. */
+function mentionPictures(text: string, context: ReadContext): void {
+  const names = new Set<string>();
+  for (const { index, 0: extension } of text.matchAll(/\.(a?png|gif|jpe?g|webp|tga|bmp)/gi)) {
+    const before = text.slice(Math.max(0, index - LONGEST_PATH), index).split(/[\0-\x1f"'<>]/);
+    names.add(Buffer.from(before[before.length - 1].trimStart() + extension, 'latin1').toString());
+  }
+  for (const name of names) context.mention?.(name);
+}
+
+/** The converter has applied `placement`, which is a turn and an even scale. */
+function inOwnCoordinates(scene: Scene, { up = 'y', placement }: Declaration): Scene {
+  const inverse = (matrix: Matrix): Matrix => transposed(matrix).map((value) => value / largestScale(matrix) ** 2);
+  const root = placement ? createNode({ matrix: inverse(placement), children: [scene.root] }) : scene.root;
+  return { ...scene, root, view: { up }, inSceneFile: { up: 'y', matrix: placement } };
 }

@@ -43,6 +43,11 @@ export interface Scene {
   readonly clips: readonly Clip[];
   /** How the file asks to be seen: its up axis, and in scene files a camera. The user's options outrank it. */
   readonly view: Partial<View>;
+  /**
+   * How a version 1 scene file takes this model, where that is not as it stands: `matrix` is applied, and `up` is then
+   * its up axis. This keeps stored scenes the same when a reader learns more about a format's unit and axes.
+   */
+  readonly inSceneFile?: { readonly matrix?: Matrix; readonly up: View['up'] };
 }
 
 export function createNode(fields: Partial<SceneNode>): SceneNode {

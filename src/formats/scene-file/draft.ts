@@ -1,6 +1,6 @@
 import { inOrder, type Matrix, transposed } from '../../math/matrix.ts';
 import { uprightRotation } from '../../scene/orientation.ts';
-import { createNode, createScene, type Scene } from '../../scene/scene.ts';
+import { createNode, createScene, type Scene, type SceneNode } from '../../scene/scene.ts';
 import { UP_AXES, type View } from '../../scene/view.ts';
 import { checkSceneLimits } from '../limits.ts';
 import { checkReach } from '../reach.ts';
@@ -27,6 +27,14 @@ function rotationBetween(from: View['up'], to: View['up']): Matrix {
   return inOrder(uprightRotation(from), transposed(uprightRotation(to)));
 }
 
+/** A model as it stands in a scene. `namedUp` is the `up` beside it. */
+function placed({ root, view, inSceneFile }: Scene, namedUp: View['up'] | undefined, sceneUp: View['up']): SceneNode {
+  const under = (matrix: Matrix | undefined, node: SceneNode): SceneNode =>
+    matrix ? createNode({ matrix, children: [node] }) : node;
+  const up = namedUp ?? inSceneFile?.up ?? view.up ?? 'y';
+  return under(up === sceneUp ? undefined : rotationBetween(up, sceneUp), under(inSceneFile?.matrix, root));
+}
+
 /** This comes first, as the keys of a later version are no typing mistakes. */
 function checkVersion(root: Field): void {
   const [, version] = root.entries('a scene description').find(([key]) => key === 'version') ?? [];
@@ -51,10 +59,7 @@ export function draftScene(description: unknown): SceneDraft {
     let end = timeline.end;
     for (const [i, slot] of nodes.slots.entries()) {
       const model = models[i];
-      const modelUp = slot.up ?? model.view.up ?? 'y';
-      slot.children.push(
-        modelUp === up ? model.root : createNode({ matrix: rotationBetween(modelUp, up), children: [model.root] }),
-      );
+      slot.children.push(placed(model, slot.up, up));
       end = Math.max(end, model.clips[0]?.duration ?? 0);
     }
     // Before materials are handed down, which may copy a node for each of its instances.

@@ -1,0 +1,67 @@
+// What assimp leaves out of a file, or gets wrong, without a word.
+
+import { Tally } from '../tally.ts';
+import { tallyDxf } from './dxf.ts';
+
+/** What to look for, and the note for it, in which `$1` is the pattern's first group. */
+const UNREAD: Record<string, readonly (readonly [RegExp, string])[]> = {
+  amf: [
+    [/<\/volume>\s*<volume[\s>]/g, 'left out {volume}: assimp reads only the first of an object'],
+    [/<normal[\s>]/g, 'ignored {vertex normal}: curved triangles are drawn flat'],
+    [/<edge[\s>]/g, 'drew {curved edge} straight'],
+    [/<composite\s/g, 'ignored {share} of mixed materials'],
+  ],
+  dae: [[/<(spline|brep)[\s>]/g, 'left out {$1}']],
+  fbx: [[/(?:Geometry:[^\n]{0,300}, *"|\0\x01GeometryS.\0{3})(?:Nurb|TrimNurb|Patch)/gs, 'left out {NURBS shape}']],
+  ifc: [
+    [/= *IFC(?:(?:TRIANGULATED|POLYGONAL)FACESET|ADVANCEDBREP|CSGSOLID|SECTIONEDSPINE)/g, 'left out {shape}'],
+    [/= *IFC(?:SURFACECURVE|FIXEDREFERENCE)SWEPTAREASOLID/g, 'left out {shape}'],
+    [/= *IFC(?:[CLTUZ]SHAPE|ELLIPSE|TRAPEZIUM|COMPOSITE|DERIVED)PROFILEDEF/g, 'left out the shapes of {profile}'],
+  ],
+  x3d: [
+    [
+      /<(Text|Nurbs\w*Surface|NurbsCurve|(?:Indexed)?QuadSet|ProtoInstance|Anchor|Billboard|Collision|LOD|CAD\w+|HAnimHumanoid|Geo(?:ElevationGrid|Location|LOD|Transform)|ParticleSystem)[\s/>]/g,
+      'left out {$1 node}',
+    ],
+    [/<ROUTE\s/g, 'ignored {route}: nothing moves'],
+  ],
+};
+
+const BLEND_BLOCKS: Record<string, string> = {
+  'CU\0\0': 'left out {curve or text object}',
+  'MB\0\0': 'left out {metaball}',
+};
+
+/** After the header, which gives the size of a pointer and the byte order, each block has a code and a length. */
+function tallyBlend(text: string, tally: Tally): void {
+  const blockHeader = text[7] === '_' ? 20 : 24;
+  for (let at = 12; at + blockHeader <= text.length; ) {
+    const note = BLEND_BLOCKS[text.slice(at, at + 4)];
+    if (note) tally.add(note);
+    const length = Buffer.from(text.slice(at + 4, at + 8), 'latin1');
+    at += blockHeader + (text[8] === 'V' ? length.readUInt32BE() : length.readUInt32LE());
+  }
+}
+
+/** assimp takes an instance's angles, even those of 0, for its position, and knows nothing of a slicer's scales. */
+function tallyAmfInstances(xml: string, tally: Tally): void {
+  for (const [instance] of xml.matchAll(/<instance\s.*?(<\/instance|$)/gs)) {
+    const steps = [...instance.matchAll(/<(delta|r|scale|mirror)[xyz]>([^<]*)/g)];
+    const hasAngles = steps.some(([, kind]) => kind === 'r');
+    const isLost = ([, kind, value]: string[]): boolean =>
+      kind === 'delta' || kind === 'r' ? hasAngles && Number(value) !== 0 : Number(value) !== 1;
+    if (steps.some(isLost)) tally.add('{instance} may be out of place');
+  }
+}
+
+/** A note for each kind, with a count. `text` has one character for each byte of the file. */
+export function omissionsOf(format: string, text: string): string[] {
+  const tally = new Tally();
+  if (format === 'amf') tallyAmfInstances(text, tally);
+  if (format === 'dxf') tallyDxf(text, tally);
+  if (format === 'blend') tallyBlend(text, tally);
+  for (const [pattern, note] of UNREAD[format] ?? []) {
+    for (const [, name] of text.matchAll(pattern)) tally.add(note.replace('$1', name));
+  }
+  return tally.notes();
+}
