@@ -2,8 +2,9 @@ import { counted, grouped } from '../formats/reader.ts';
 import { printable } from '../image/printable.ts';
 import { textWidth } from '../present/label.ts';
 import { type Facts, factsOf } from '../scene/facts.ts';
-import { defectPhrases, factRows, figure, sizeText, unitOf } from '../viewer/fact-rows.ts';
+import { factRows, figure, sizeText, unitOf } from '../viewer/fact-rows.ts';
 import type { Source } from '../viewer/source.ts';
+import { bodiesText, defectPhrases, faultsOf, watertightText } from '../viewer/verdict.ts';
 import { forEachResult, modelJobs } from './batch.ts';
 import { reportError } from './errors.ts';
 import { Progress } from './progress.ts';
@@ -29,9 +30,6 @@ const asJson = (file: string, facts: Facts): string =>
     printable(unit) ? unit : `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 
-/** What fails a check. */
-const faultsOf = (facts: Facts): string[] => (facts.triangles > 0 ? defectPhrases(facts) : ['no surface']);
-
 const TABLE_DIGITS = 4;
 
 const COLUMNS: readonly { title: string; isNumber?: boolean; cell(facts: Facts, file: string): string }[] = [
@@ -43,13 +41,14 @@ const COLUMNS: readonly { title: string; isNumber?: boolean; cell(facts: Facts, 
     isNumber: true,
     cell: (facts) => (facts.volume === null ? '-' : figure(facts.volume) + unitOf(facts, '^3')),
   },
-  { title: 'bodies', isNumber: true, cell: ({ bodies }) => grouped(bodies) },
-  { title: 'watertight', cell: ({ watertight }) => (watertight ? 'yes' : 'no') },
+  { title: 'bodies', isNumber: true, cell: bodiesText },
+  { title: 'watertight', cell: watertightText },
   {
     title: 'defects',
     cell: (facts) =>
       [
-        faultsOf(facts).join(', ') || 'none',
+        defectPhrases(facts).join(', ') || 'none',
+        ...(facts.mayOverlap ? ['the volume counts any overlap twice'] : []),
         ...(facts.notes.length > 0 ? [`see --long for ${counted(facts.notes.length, 'note')}`] : []),
       ].join('; '),
   },

@@ -43,7 +43,7 @@ function inventoryOf(scene: Scene) {
 /** All that is told about a model, as `info --json` prints it. Lengths are in the file's own units and axes. */
 export function factsOf({ format, scene, units, notes }: Described) {
   const { hasNormals, hasTextureCoordinates, ...counts } = sceneContents(scene);
-  const { bounds, volume, bodies, watertight, insideOutBodies, defects } = analyze(scene);
+  const { bounds, volume, mayOverlap, bodies, cavities, watertight, closed, insideOutBodies, defects } = analyze(scene);
   return {
     format,
     ...counts,
@@ -52,10 +52,13 @@ export function factsOf({ format, scene, units, notes }: Described) {
     size: sizeOf(bounds),
     area: sceneArea(scene),
     volume,
+    mayOverlap,
     hasNormals,
     hasTextureCoordinates,
     bodies,
+    cavities,
     watertight,
+    closed,
     insideOutBodies,
     defects,
     ...inventoryOf(scene),

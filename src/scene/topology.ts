@@ -5,8 +5,9 @@ import { nextCorner } from '../geometry/corners.ts';
 import { Growable } from '../geometry/growable.ts';
 import { type Bounds, centerOf } from '../math/bounds.ts';
 import type { Scene } from './scene.ts';
-import { enclosedVolume, measureBodies } from './topology/bodies.ts';
+import { measureBodies } from './topology/bodies.ts';
 import { type Seams, weldSeams } from './topology/seams.ts';
+import { findSolids } from './topology/solids.ts';
 import { addCorner, forEachSurface } from './topology/surfaces.ts';
 import { sceneBounds } from './world-points.ts';
 
@@ -35,12 +36,18 @@ export interface DefectPlaces {
 
 export interface Topology {
   readonly bounds: Bounds;
-  /** Null unless the surface is watertight and has no flipped edges. */
+  /** Null unless the surface is closed and has no flipped edges. The sum of the solids, less their cavities. */
   readonly volume: number | null;
+  /** Whether the volume may count some space twice. If not, no two bodies overlap. */
+  readonly mayOverlap: boolean;
   /** Sets of faces that are joined by edges. The wall of a cavity is one. */
   readonly bodies: number;
+  /** Bodies that lie inside a solid and face the other way. Zero where there is no volume. */
+  readonly cavities: number;
   /** Whether there are faces, and every edge has exactly two. */
   readonly watertight: boolean;
+  /** As `watertight`, but solids may share edges. */
+  readonly closed: boolean;
   /** Closed bodies whose faces all look inward, cavities aside. */
   readonly insideOutBodies: number;
   readonly defects: Defects;
@@ -52,12 +59,12 @@ function countDefects(scene: Scene, seams: Seams): Defects {
   const defects = {
     holes: seams.holes.length,
     openEdges: seams.holes.reduce((sum, rim) => sum + rim.length, 0),
-    nonManifoldEdges: seams.nonManifold.length,
+    nonManifoldEdges: seams.touching.length + seams.unpaired.length,
     flippedEdges: seams.flipped.length,
     degenerateTriangles: 0,
   };
   forEachSurface(scene, ({ survey }) => {
-    defects.nonManifoldEdges += survey.nonManifold.length;
+    defects.nonManifoldEdges += survey.touching.length;
     defects.flippedEdges += survey.flipped.length;
     defects.degenerateTriangles += survey.degenerateCount;
   });
@@ -70,10 +77,10 @@ function locateDefects(scene: Scene, seams: Seams, sides: Float64Array, hasFlips
     for (const edge of edges) points.append(seams.points.subarray(edge * 6), 6);
     return points;
   }
-  const found = { nonManifold: alongSeams(seams.nonManifold), flipped: alongSeams(seams.flipped) };
+  const found = { touching: alongSeams([...seams.touching, ...seams.unpaired]), flipped: alongSeams(seams.flipped) };
   const faces = new Growable(Float64Array);
   forEachSurface(scene, (surface) => {
-    for (const kind of ['nonManifold', 'flipped'] as const) {
+    for (const kind of ['touching', 'flipped'] as const) {
       for (const edge of surface.survey[kind]) {
         addCorner(surface, edge, found[kind]);
         addCorner(surface, nextCorner(edge), found[kind]);
@@ -90,7 +97,7 @@ function locateDefects(scene: Scene, seams: Seams, sides: Float64Array, hasFlips
   });
   return {
     holes: seams.holes.map((rim) => alongSeams(rim).view()).sort((a, b) => b.length - a.length),
-    nonManifoldEdges: found.nonManifold.view(),
+    nonManifoldEdges: found.touching.view(),
     flippedEdges: found.flipped.view(),
     flippedFaces: faces.view(),
   };
@@ -105,15 +112,20 @@ export const analyze = cached((scene: Scene): Topology => {
   const { sides } = measures;
   let bodies = 0;
   for (let at = 0; at < sides.length; at += 2) if (sides[at] + sides[at + 1] > 0) bodies++;
-  const watertight = bodies > 0 && defects.openEdges === 0 && defects.nonManifoldEdges === 0;
-  const solid = watertight && defects.flippedEdges === 0 ? enclosedVolume(scene, seams.bodies, measures) : undefined;
+  const closed = bodies > 0 && defects.openEdges === 0 && seams.unpaired.length === 0;
+  const solids = closed && defects.flippedEdges === 0 ? findSolids(scene, seams.bodies, measures) : undefined;
+  // Where solids touch, sheets may be left between them, which are no bodies of their own.
+  if (solids?.count && defects.nonManifoldEdges > 0) bodies = solids.count;
   let places: DefectPlaces | undefined;
   return {
     bounds,
-    volume: solid?.volume ?? null,
+    volume: solids?.volume ?? null,
+    mayOverlap: solids?.mayOverlap ?? false,
     bodies,
-    watertight,
-    insideOutBodies: solid?.insideOut ?? 0,
+    cavities: solids?.cavities ?? 0,
+    watertight: closed && defects.nonManifoldEdges === 0,
+    closed,
+    insideOutBodies: solids?.insideOut ?? 0,
     defects,
     places: () => (places ??= locateDefects(scene, seams, sides, defects.flippedEdges > 0)),
   };

@@ -1,14 +1,13 @@
 // A model's facts in words, for `info` and the viewer alike.
 
-import { counted, grouped } from '../formats/reader.ts';
+import { grouped } from '../formats/reader.ts';
 import type { Vec3 } from '../math/vector.ts';
 import type { Facts } from '../scene/facts.ts';
+import { unitSymbol } from '../scene/units.ts';
+import { bodiesText, defectPhrases, watertightText } from './verdict.ts';
 
 const DIGITS = 6;
 const MOST_NAMES = 8;
-const SYMBOLS = new Map(
-  Object.entries({ micron: 'um', millimeter: 'mm', centimeter: 'cm', meter: 'm', inch: 'in', foot: 'ft' }),
-);
 
 export const figure = (value: number, digits = DIGITS): string => String(Number(value.toPrecision(digits)));
 
@@ -22,25 +21,12 @@ function coordinates(point: Vec3, extent: number, digits = DIGITS): string[] {
 
 /** What follows a length or, with a power, an area or a volume. */
 export const unitOf = ({ units }: { readonly units?: string | null }, power = ''): string =>
-  units ? ` ${SYMBOLS.get(units) ?? units}${power}` : '';
+  units ? ` ${unitSymbol(units)}${power}` : '';
 
 export const sizeText = (facts: Facts, digits = DIGITS): string =>
   coordinates(facts.size, Math.max(...facts.size), digits).join(' x ') + unitOf(facts);
 
-/** Each kind of defect that a model has, such as `2 holes (8 open edges)`. */
-export function defectPhrases({ defects, insideOutBodies, bodies }: Facts): string[] {
-  const phrases: [number, string][] = [
-    [defects.holes, `${counted(defects.holes, 'hole')} (${counted(defects.openEdges, 'open edge')})`],
-    [defects.nonManifoldEdges, counted(defects.nonManifoldEdges, 'non-manifold edge')],
-    [defects.flippedEdges, counted(defects.flippedEdges, 'flipped edge')],
-    [
-      insideOutBodies,
-      bodies > 1 ? `${grouped(insideOutBodies)} of ${grouped(bodies)} bodies inside out` : 'inside out',
-    ],
-    [defects.degenerateTriangles, counted(defects.degenerateTriangles, 'degenerate triangle')],
-  ];
-  return phrases.filter(([count]) => count > 0).map(([, phrase]) => phrase);
-}
+export { defectPhrases };
 
 function listed(names: readonly string[]): string {
   const shown = names.slice(0, MOST_NAMES).map((name) => name || '(unnamed)');
@@ -55,8 +41,9 @@ function surfaceRows(facts: Facts): Row[] {
   return [
     ['area', figure(facts.area) + unitOf(facts, '^2')],
     ['volume', facts.volume === null ? '' : figure(facts.volume) + unitOf(facts, '^3')],
-    ['bodies', grouped(facts.bodies)],
-    ['watertight', facts.watertight ? 'yes' : 'no'],
+    ['', facts.mayOverlap ? 'the sum of the bodies: where they overlap, it counts twice' : ''],
+    ['bodies', bodiesText(facts)],
+    ['watertight', watertightText(facts)],
     ['defects', first],
     ...others.map((phrase): Row => ['', phrase]),
   ];

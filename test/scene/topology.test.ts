@@ -2,34 +2,14 @@ import { existsSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { loadModel } from '../../src/files/load.ts';
-import { createMesh } from '../../src/geometry/mesh.ts';
 import { firstNearby } from '../../src/geometry/topology/weld-near.ts';
-import { identity, inOrder, scaling, translation } from '../../src/math/matrix.ts';
+import { inOrder, scaling, translation } from '../../src/math/matrix.ts';
 import { rotationOfAngles } from '../../src/math/rotation.ts';
-import { createNode, createScene } from '../../src/scene/scene.ts';
 import { analyze } from '../../src/scene/topology.ts';
 import { read } from '../support/models.ts';
+import { alone, cube, meshOf, objOf, placed, together, turned } from '../support/solids.ts';
 
 const NONE = { holes: 0, openEdges: 0, nonManifoldEdges: 0, flippedEdges: 0, degenerateTriangles: 0 };
-/** The sides of a cube, counterclockwise from outside. A corner's bits are its x, y and z. */
-const SIDES = ['0462', '1375', '0154', '2673', '0231', '4576'].map((side) => [...side].map(Number));
-
-const split = ([a, b, c, d]) => [
-  [a, b, c],
-  [a, c, d],
-];
-/** Triangles, each a list of three points. */
-const cube = (at = [0, 0, 0], size = 1) =>
-  SIDES.flatMap((side) => split(side.map((corner) => at.map((low, axis) => low + size * ((corner >> axis) & 1)))));
-const turned = (triangles) => triangles.map((triangle) => triangle.toReversed());
-
-function meshOf(triangles) {
-  const positions = Float32Array.from(triangles.flat(2));
-  return createMesh({ positions, triangles: new Uint32Array(positions.length / 3).map((_, i) => i) });
-}
-const placed = (mesh, matrix = identity()) => createNode({ mesh, matrix });
-const together = (...children) => analyze(createScene(createNode({ children })));
-const alone = (triangles) => together(placed(meshOf(triangles)));
 const solid = (volume, bodies = 1, insideOutBodies = 0) => ({
   volume: expect.closeTo(volume, 5),
   bodies,
@@ -37,8 +17,6 @@ const solid = (volume, bodies = 1, insideOutBodies = 0) => ({
   insideOutBodies,
   defects: NONE,
 });
-const objOf = (triangles) =>
-  triangles.map((t) => `${t.map((p) => `v ${p.join(' ')}\n`).join('')}f -3 -2 -1\n`).join('');
 
 test('a cube of loose triangles is a solid, also far from the origin', async () => {
   expect(alone(cube([1, 2, 3], 2))).toMatchObject(solid(8));
@@ -131,7 +109,7 @@ test('a fin, and cubes that share an edge, are not manifold', () => {
   ]);
   expect(fin).toMatchObject({ bodies: 1, defects: { ...NONE, holes: 1, openEdges: 2, nonManifoldEdges: 1 } });
   const hinge = alone([...cube(), ...cube([1, 1, 0])]);
-  expect(hinge).toMatchObject({ watertight: false, volume: null, defects: { ...NONE, nonManifoldEdges: 1 } });
+  expect(hinge).toMatchObject({ watertight: false, closed: true, defects: { ...NONE, nonManifoldEdges: 1 } });
   expect([...hinge.places().nonManifoldEdges].sort()).toEqual([0, 1, 1, 1, 1, 1]);
 });
 

@@ -1,5 +1,5 @@
 import { centerOf, sizeOf } from '../../math/bounds.ts';
-import { length, type Vec3 } from '../../math/vector.ts';
+import { length, type Vec3, vectorAt } from '../../math/vector.ts';
 import { boundsInSteps } from '../bounds-in-steps.ts';
 import { remembered } from '../cached.ts';
 import { edgeEnds, nextCorner, triangleOfCorner } from '../corners.ts';
@@ -13,6 +13,9 @@ import { type Grouping, Pieces } from './pieces.ts';
 /** Lengths below this share of a model's diagonal count as nothing. */
 export const TOLERANCE = 1e-7;
 
+/** The widest gap between neighboring float32 numbers, as a share of their size. */
+export const FLOAT32_STEP = 2 ** -23;
+
 // The sums that are kept for each shell, all doubled or, for the volume, times six.
 /** Of the cone from the mesh's center to the shell. */
 export const VOLUME = 0;
@@ -22,7 +25,10 @@ export const VECTOR_AREA = 1;
 export const AREAS = 4;
 export const SUMS_PER_SHELL = 6;
 
-/** How one mesh hangs together where its positions are exactly equal. Edges are named by their corners. */
+/**
+ * How one mesh hangs together where its positions are exactly equal. Edges are named by their corners. Those that do
+ * not pair count as open, since the face that is missing may be in another mesh.
+ */
 export interface Survey extends Mismatches {
   /** The triangles, grouped by the edges that they share. */
   readonly shells: Grouping;
@@ -52,6 +58,12 @@ function objectsOfTriangles({ parts, triangles }: Mesh): Uint32Array {
     if (object > 0) objects.fill(object, range.start, range.end);
   }
   return objects;
+}
+
+/** One number for the two vertices of an edge as the file gives them, before welding. */
+function ownIndicesOf({ positions, triangles }: Mesh, edge: number): number {
+  const [a, b] = [triangles[edge], triangles[nextCorner(edge)]];
+  return Math.min(a, b) * (positions.length / 3) + Math.max(a, b);
 }
 
 function longestSide({ positions, triangles }: Mesh, triangle: number): number {
@@ -100,18 +112,23 @@ export const surveyOf = cachedSteps(function* (mesh: Mesh): Steps<Survey> {
   yield* inRuns(triangleCount, (start, end) => leaveOutCollapsed(from, to, start, end));
   const pieces = new Pieces(triangleCount);
   const objects = objectsOfTriangles(mesh);
-  const mismatches = yield* matchEdges({
+  const { triangles, positions } = mesh;
+  const { unpaired, ...mismatches } = yield* matchEdges({
     from,
     to,
     vertexCount: mesh.positions.length / 3,
-    ownerOf: (edge) => objects[triangleOfCorner(edge)],
+    isPartial: true,
+    owners: [(edge) => ownIndicesOf(mesh, edge), (edge) => objects[triangleOfCorner(edge)]],
+    cornerOf: (edge, corner) => vectorAt(positions, triangles[edge - (edge % 3) + ((edge + corner) % 3)]),
     join: (a, b, turn) => pieces.join(triangleOfCorner(a), triangleOfCorner(b), turn),
   });
+  const open =
+    unpaired.length > 0 ? Uint32Array.from([...mismatches.open, ...unpaired.flat()]).sort() : mismatches.open;
   const shells = yield* pieces.grouped();
 
   const bounds = yield* boundsInSteps(mesh.positions);
   const center = centerOf(bounds);
   const { sums, degenerateCount } = yield* sumShells(mesh, shells, center, length(sizeOf(bounds)));
   const reach = Math.max(...[...bounds.min, ...bounds.max].map(Math.abs));
-  return { ...mismatches, shells, sums, center, reach, degenerateCount };
+  return { ...mismatches, open, shells, sums, center, reach, degenerateCount };
 });

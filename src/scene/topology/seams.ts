@@ -1,28 +1,27 @@
 // The edges that meshes leave open, welded within a tolerance across the whole scene. What is closed already takes no
 // part, so the tolerance cannot crush a fine detail, and closed bodies that touch stay apart.
-import { nextCorner, triangleOfCorner } from '../../geometry/corners.ts';
+import { nextCorner, previousCorner, triangleOfCorner } from '../../geometry/corners.ts';
 import { Growable } from '../../geometry/growable.ts';
 import { NO_VALUE } from '../../geometry/mesh.ts';
 import { finish } from '../../geometry/steps.ts';
 import { findRims } from '../../geometry/topology/holes.ts';
 import { matchEdges } from '../../geometry/topology/match.ts';
 import { type Grouping, Pieces } from '../../geometry/topology/pieces.ts';
-import { TOLERANCE } from '../../geometry/topology/survey.ts';
+import { FLOAT32_STEP, TOLERANCE } from '../../geometry/topology/survey.ts';
 import { firstNearby } from '../../geometry/topology/weld-near.ts';
 import { type Bounds, centerOf, sizeOf } from '../../math/bounds.ts';
 import { determinant, identity, largestScale } from '../../math/matrix.ts';
-import { length } from '../../math/vector.ts';
+import { length, vectorAt } from '../../math/vector.ts';
 import type { Scene } from '../scene.ts';
 import { addCorner, forEachSurface } from './surfaces.ts';
-
-/** The widest gap between neighboring float32 numbers, as a share of their size. */
-const FLOAT32_STEP = 2 ** -23;
 
 /** Edges are indices into `points`, which has both ends of each. */
 export interface Seams {
   readonly points: Float64Array;
   readonly holes: readonly (readonly number[])[];
-  readonly nonManifold: Uint32Array;
+  readonly touching: Uint32Array;
+  /** Where three or more faces meet that are not the walls of solids. */
+  readonly unpaired: readonly number[];
   readonly flipped: Uint32Array;
   /** The scene's shells, grouped by the seams between them. */
   readonly bodies: Grouping;
@@ -31,7 +30,7 @@ export interface Seams {
 }
 
 function gatherOpenEdges(scene: Scene) {
-  const points = new Growable(Float64Array);
+  const [points, apexes] = [0, 1].map(() => new Growable(Float64Array));
   const [shells, turns, faces, owners] = [0, 1, 2, 3].map(() => new Growable(Uint32Array));
   const lastMatrix = identity();
   let [owner, firstFace, rounding] = [0, 0, 0];
@@ -47,6 +46,7 @@ function gatherOpenEdges(scene: Scene) {
       const triangle = triangleOfCorner(edge);
       addCorner(surface, isMirrored ? nextCorner(edge) : edge, points);
       addCorner(surface, isMirrored ? edge : nextCorner(edge), points);
+      addCorner(surface, previousCorner(edge), apexes);
       shells.push(firstShell + survey.shells.groupOf[triangle]);
       turns.push(survey.shells.turns[triangle]);
       faces.push(firstFace + triangle);
@@ -56,6 +56,7 @@ function gatherOpenEdges(scene: Scene) {
   });
   return {
     points: points.view(),
+    apexes: apexes.view(),
     shells: shells.view(),
     turns: turns.view(),
     faces: faces.view(),
@@ -84,21 +85,31 @@ function leaveOutCollapsed(from: Uint32Array, to: Uint32Array, faces: Uint32Arra
 }
 
 export function weldSeams(scene: Scene, bounds: Bounds): Seams {
-  const { points, shells, turns, faces, owners, shellCount, rounding } = gatherOpenEdges(scene);
+  const { points, apexes, shells, turns, faces, owners, shellCount, rounding } = gatherOpenEdges(scene);
   const same = firstNearby(points, TOLERANCE * length(sizeOf(bounds)) + rounding, centerOf(bounds));
   const [from, to] = [0, 1].map((end) => shells.map((_, edge) => same[edge * 2 + end]));
   const crushed = leaveOutCollapsed(from, to, faces).map((edge) => shells[edge]);
   const pieces = new Pieces(shellCount);
-  const { open, nonManifold, flipped } = finish(
+  const join = (a: number, b: number, turn: number): void =>
+    pieces.join(shells[a], shells[b], turn ^ turns[a] ^ turns[b]);
+  const {
+    open,
+    touching,
+    unpaired: rings,
+    flipped,
+  } = finish(
     matchEdges({
       from,
       to,
       vertexCount: same.length,
-      ownerOf: (edge) => owners[edge],
-      join: (a, b, turn) => pieces.join(shells[a], shells[b], turn ^ turns[a] ^ turns[b]),
+      owners: [(edge) => owners[edge]],
+      cornerOf: (edge, corner) => (corner < 2 ? vectorAt(points, edge * 2 + corner) : vectorAt(apexes, edge)),
+      join,
     }),
   );
+  for (const ring of rings) for (const edge of ring) join(ring[0], edge, 0);
+  const unpaired = rings.map(([edge]) => edge);
   const ends = new Uint32Array(open.length * 2).map((_, end) => same[open[end >> 1] * 2 + (end & 1)]);
   const holes = findRims(ends, same.length).map((rim) => rim.map((edge) => open[edge]));
-  return { points, holes, nonManifold, flipped, bodies: finish(pieces.grouped()), crushed };
+  return { points, holes, touching, unpaired, flipped, bodies: finish(pieces.grouped()), crushed };
 }

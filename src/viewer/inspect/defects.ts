@@ -14,6 +14,7 @@ import type { Scene } from '../../scene/scene.ts';
 import { heightsOf, type Plane } from '../../scene/section.ts';
 import { analyze } from '../../scene/topology.ts';
 import type { Line } from '../overlays/layout.ts';
+import { findingsOf } from '../verdict.ts';
 import { swatch } from './page.ts';
 
 const KINDS = {
@@ -112,19 +113,22 @@ export const defectMarks = (scene: Scene, strokeWidth: number, plane: Plane | un
     showThrough: SHOW_THROUGH,
   }));
 
-export function defectLegend(scene: Scene): Line[] {
-  const { defects, insideOutBodies, bodies } = analyze(scene);
-  const marked = ({ noun, color }: (typeof KINDS)[Site['kind']], count: number): Line[] =>
-    count > 0 ? [[...swatch(color), [counted(count, noun)]]] : [];
-  const told = (isSo: unknown, text: string): Line[] => (isSo ? [[[`   ${text}`]]] : []);
+/** In the words of `info`, with the color of what is marked. */
+export function defectLegend(scene: Scene, notes: readonly string[] = []): Line[] {
+  const topology = analyze(scene);
+  const { defects } = topology;
+  const { holes, nonManifold, flipped, insideOut, ...unmarked } = findingsOf({ ...topology, notes });
+  const marked = (color: Rgb, text: string | undefined): Line[] => (text ? [[...swatch(color), [text]]] : []);
+  const below = (text: string | undefined): Line[] => (text ? [[[`   ${text}`]]] : []);
+  const showsBacks = holes || flipped || insideOut || nonManifold?.isFault;
   const lines = [
-    ...marked(KINDS.open, defects.openEdges),
-    ...told(defects.holes, `in ${counted(defects.holes, 'hole')}`),
-    ...marked(KINDS.nonManifold, defects.nonManifoldEdges),
-    ...marked(KINDS.flipped, defects.flippedEdges),
+    ...marked(KINDS.open.color, holes && counted(defects.openEdges, KINDS.open.noun)),
+    ...below(holes && `in ${counted(defects.holes, 'hole')}`),
+    ...marked(KINDS.nonManifold.color, nonManifold?.text),
+    ...marked(KINDS.flipped.color, flipped?.text),
+    ...marked(BACK_FACE_COLOR, showsBacks ? 'back faces' : undefined),
+    ...below(insideOut?.text),
+    ...Object.values(unmarked).flatMap((finding): Line[] => (finding ? [[[finding.text]]] : [])),
   ];
-  if (lines.length + insideOutBodies > 0) lines.push([...swatch(BACK_FACE_COLOR), ['back faces']]);
-  lines.push(...told(insideOutBodies, bodies > 1 ? `${insideOutBodies} of ${bodies} bodies inside out` : 'inside out'));
-  if (defects.degenerateTriangles > 0) lines.push([[counted(defects.degenerateTriangles, 'degenerate triangle')]]);
-  return lines.length > 0 ? lines : [[[bodies > 0 ? 'no defects' : 'no surface']]];
+  return lines.length > 0 ? lines : [[['no defects']]];
 }
