@@ -1,10 +1,11 @@
-import { Growable } from '../../geometry/growable.ts';
-import { NO_VALUE } from '../../geometry/mesh.ts';
 import { identity, type Matrix } from '../../math/matrix.ts';
 import { InputError } from '../reader.ts';
+import { MeshLists } from './mesh-lists.ts';
+import { Namespaces } from './namespaces.ts';
+import type { Omission } from './omissions.ts';
 import { type Group, GroupReader, type Palette } from './palette.ts';
-import { PAINT, parseNumber, RECORD_LENGTH, RecordReader } from './records.ts';
-import { type Attributes, localName, parseXml } from './xml.ts';
+import { parseNumber, RecordReader, type Spelling } from './records.ts';
+import { type Attributes, parseXml } from './xml.ts';
 import type { Zip, ZipEntry } from './zip.ts';
 
 /** A use of an object, by a component or by an item of the build. */
@@ -15,56 +16,6 @@ export interface Placement {
   readonly matrix: Matrix;
 }
 
-/** A mesh as the file lists it. The last two lists end at the last triangle that has a value. */
-export class MeshLists {
-  readonly positions = new Growable(Float64Array);
-  readonly corners = new Growable(Uint32Array);
-  readonly beams = new Growable(Uint32Array);
-  /** `pid`, `p1`, `p2` and `p3` for each triangle, or NO_VALUE. */
-  readonly properties = new Growable(Uint32Array);
-  /** The filament painted on each triangle, or 0. */
-  readonly filaments = new Growable(Uint32Array);
-
-  addVertices(records: Float64Array, end: number): void {
-    const values = this.positions.reserve((3 * end) / RECORD_LENGTH);
-    let to = this.positions.length;
-    for (let at = 0; at < end; at += RECORD_LENGTH) for (let k = 0; k < 3; k++) values[to++] = records[at + k];
-    this.positions.length = to;
-  }
-
-  addTriangles(records: Float64Array, end: number): void {
-    let triangle = this.corners.length / 3;
-    appendIndices(this.corners, records, 0, end, 3);
-    for (let at = 0; at < end; at += RECORD_LENGTH, triangle++) {
-      if (records[at + 3] >= 0 || records[at + 4] >= 0) {
-        this.properties.padTo(4 * triangle, NO_VALUE);
-        appendIndices(this.properties, records, at + 3, at + RECORD_LENGTH, 4);
-      }
-      if (records[at + PAINT] > 0) {
-        this.filaments.padTo(triangle, 0);
-        this.filaments.push(records[at + PAINT]);
-      }
-    }
-  }
-}
-
-/** Appends `width` numbers of each record. */
-function appendIndices(
-  list: Growable<Uint32Array>,
-  records: Float64Array,
-  start: number,
-  end: number,
-  width: number,
-): void {
-  const values = list.reserve(width * Math.ceil((end - start) / RECORD_LENGTH));
-  let to = list.length;
-  for (let at = start; at < end; at += RECORD_LENGTH) {
-    for (let i = at; i < at + width; i++)
-      values[to++] = records[i] >= 0 && records[i] < NO_VALUE ? records[i] : NO_VALUE;
-  }
-  list.length = to;
-}
-
 export interface ModelObject {
   readonly id: number;
   readonly name: string;
@@ -72,7 +23,10 @@ export interface ModelObject {
   readonly pid: number;
   readonly pindex: number;
   readonly components: Placement[];
+  readonly omissions: Set<Omission>;
   mesh?: MeshLists;
+  /** Whether it has an element that we pass over. */
+  hasUnread?: boolean;
 }
 
 /** One `.model` file of the archive. Ids mean something only within their part. */
@@ -80,13 +34,15 @@ export interface ModelPart {
   readonly objects: Map<number, ModelObject>;
   readonly groups: ReadonlyMap<number, Group>;
   readonly build: Placement[];
-  units: string;
+  /** The extensions that it requires or recommends, and that we lack. */
+  readonly notes: string[];
+  units?: string;
 }
 
 /** 3MF lists four columns of three. */
 function readPlacement(attributes: Attributes): Placement {
   const id = parseNumber(attributes.objectid);
-  const path = Object.entries(attributes).find(([name]) => localName(name) === 'path')?.[1];
+  const path = attributes['p:path'] ?? attributes.path;
   if (!attributes.transform?.trim()) return { id, path, matrix: identity() };
   const columns = attributes.transform.trim().split(/\s+/).map(parseNumber);
   if (columns.length !== 12 || !columns.every(Number.isFinite)) {
@@ -95,8 +51,32 @@ function readPlacement(attributes: Attributes): Placement {
   return { id, path, matrix: new Float64Array(12).map((_, i) => columns[3 * (i % 4) + (i >> 2)]) };
 }
 
-function readObject({ id, name = '', pid, pindex = '0' }: Attributes): ModelObject {
-  return { id: parseNumber(id), name, pid: parseNumber(pid), pindex: parseNumber(pindex), components: [] };
+function readObject(attributes: Attributes): ModelObject {
+  const { id, name = '', pid, pindex = '0', 'pa:modelresolution': resolution = 'fullres' } = attributes;
+  const omissions = new Set<Omission>();
+  if (attributes['s:slicestackid']) omissions.add('slices');
+  if (resolution !== 'fullres' || attributes['s:meshresolution'] === 'lowres') omissions.add('standIn');
+  if (attributes.materialid ?? attributes.colorid) omissions.add('draftColor');
+  return { id: parseNumber(id), name, pid: parseNumber(pid), pindex: parseNumber(pindex), components: [], omissions };
+}
+
+/** Notes what an element within an object asks for, and does not get. */
+function noteOmissions(name: string, attributes: Attributes, { omissions }: ModelObject): void {
+  if (name === 'booleanshape') omissions.add((attributes.operation ?? 'union') === 'union' ? 'union' : 'cut');
+  if (name === 'displacementmesh') omissions.add('displacement');
+  if ((attributes['b2:ballmode'] ?? attributes.ballmode ?? 'none') !== 'none') omissions.add('balls');
+  if ((attributes.clippingmode ?? 'none') !== 'none') omissions.add('clipping');
+  if (attributes['v:volumeid'] ?? attributes.volumeid) omissions.add('volumetric');
+  if (name === 'texturevertices' || (attributes.materialid ?? attributes.colorid)) omissions.add('draftColor');
+}
+
+function lackedExtensions(attributes: Attributes, namespaces: Namespaces): string[] {
+  return ['required', 'recommended'].flatMap((need) => {
+    const prefixes = attributes[`${need}extensions`]?.match(/\S+/g) ?? [];
+    const lacked = prefixes.filter((prefix) => !namespaces.isRead(prefix)).map((p) => namespaces.uriOf(p) ?? p);
+    const what = `${need} extension${lacked.length > 1 ? 's' : ''}`;
+    return lacked.length > 0 ? `shown without the ${what} ${lacked.join(', ')}` : [];
+  });
 }
 
 export async function readModelPart(
@@ -106,7 +86,10 @@ export async function readModelPart(
   pause: (byteCount: number) => Promise<void>,
 ): Promise<ModelPart> {
   const groupReader = new GroupReader(palette, zip);
-  const part: ModelPart = { objects: new Map(), groups: groupReader.groups, build: [], units: 'millimeter' };
+  const part: ModelPart = { objects: new Map(), groups: groupReader.groups, build: [], notes: [] };
+  const namespaces = new Namespaces();
+  /** How many of the open elements are passed over. So is all that is within one. */
+  let unreadDepth = 0;
   let object: ModelObject | undefined;
   let mesh: MeshLists | undefined;
   const meshLists = new Map([
@@ -115,31 +98,53 @@ export async function readModelPart(
       'triangle',
       new RecordReader(['v1', 'v2', 'v3', 'pid', 'p1', 'p2', 'p3'], (records, end) => mesh?.addTriangles(records, end)),
     ],
-    ['beam', new RecordReader(['v1', 'v2'], (records, end) => mesh && appendIndices(mesh.beams, records, 0, end, 2))],
+    ['beam', new RecordReader(['v1', 'v2'], (records, end) => mesh?.addBeams(records, end))],
   ]);
   // The parser reads the first element of a list, and those like it that follow are taken from the bytes.
-  let list: { reader: RecordReader; opening: Buffer } | undefined;
+  let list: { reader: RecordReader; spelling: Spelling } | undefined;
 
-  function open(name: string, attributes: Attributes): void {
+  function read(name: string, attributes: Attributes): void {
+    if (object) noteOmissions(name, attributes, object);
     if (mesh) meshLists.get(name)?.addParsed(attributes);
-    else if (name === 'model') part.units = attributes.unit ?? part.units;
-    else if (name === 'item') part.build.push(readPlacement(attributes));
-    else if (name === 'component') object?.components.push(readPlacement(attributes));
-    else if (name === 'mesh' && object) mesh = object.mesh = new MeshLists();
+    else if (name === 'model') {
+      part.units = attributes.unit;
+      part.notes.push(...lackedExtensions(attributes, namespaces));
+    } else if (name === 'item') part.build.push(readPlacement(attributes));
+    else if (name === 'component' || name === 'booleanshape' || (name === 'boolean' && object?.omissions.has('union')))
+      object?.components.push(readPlacement(attributes));
+    else if ((name === 'mesh' || name === 'displacementmesh') && object) mesh = object.mesh = new MeshLists();
     else if (name === 'object') {
       object = readObject(attributes);
       part.objects.set(object.id, object);
     } else groupReader.open(name, attributes);
+  }
+
+  function open(name: string, given: Attributes, fullName: string): void {
+    const attributes = namespaces.enter(fullName, given);
     list = undefined;
+    if (unreadDepth === 0 && namespaces.isReadElement(fullName)) read(name, attributes);
+    else if (unreadDepth++ === 0 && object) {
+      object.hasUnread = true;
+      if (namespaces.usualName(fullName) === 'v:volumedata') object.omissions.add('volumetric');
+    }
   }
 
   function close(name: string, fullName: string): void {
-    if (name === 'mesh') mesh = undefined;
+    // Where an element declared its own prefix, the same name may mean something else in the next.
+    const hadDeclarations = namespaces.leave();
+    list = undefined;
+    if (unreadDepth > 0) {
+      unreadDepth--;
+      return;
+    }
+    if (name === 'mesh' || name === 'displacementmesh') mesh = undefined;
+    if (name === 'object') object = undefined;
     const reader = mesh ? meshLists.get(name) : name === 'tex2coord' ? groupReader.coordinates : undefined;
-    list = reader && { reader, opening: Buffer.from(`<${fullName}`) };
+    if (reader && !hadDeclarations)
+      list = { reader, spelling: { opening: Buffer.from(`<${fullName}`), paint: Buffer.from(namespaces.paintName()) } };
   }
 
-  const shortcut = (bytes: Buffer, at: number): number => list?.reader.addFromBytes(bytes, at, list.opening) ?? at;
+  const shortcut = (bytes: Buffer, at: number): number => list?.reader.addFromBytes(bytes, at, list.spelling) ?? at;
   await parseXml(zip, entry, { open, close, shortcut, pause });
   return part;
 }

@@ -5,7 +5,9 @@ import { inRuns, type Steps } from '../../geometry/steps.ts';
 import { createMaterial, type Material } from '../../scene/material.ts';
 import { InputError, printable } from '../reader.ts';
 import type { Tally } from '../tally.ts';
-import type { MeshLists, ModelObject, ModelPart } from './model-part.ts';
+import type { MeshLists } from './mesh-lists.ts';
+import type { ModelObject, ModelPart } from './model-part.ts';
+import type { Omissions } from './omissions.ts';
 import { type Group, type Palette, placeIn } from './palette.ts';
 import type { ObjectSettings } from './slicer.ts';
 
@@ -15,6 +17,7 @@ export interface Surroundings {
   /** The slicer's filaments, if they are to be shown. */
   readonly filaments?: Group;
   readonly tally: Tally;
+  readonly omissions: Omissions;
 }
 
 export interface ObjectMesh {
@@ -60,13 +63,26 @@ function applyVolumes(lists: MeshLists, { runs }: ObjectSettings, tally: Tally):
 
 export const HELPER_NOTE = 'left out {modifier or negative volume}';
 
+/** Notes what is lost of an entry of a group, which is at `place` in the palette. */
+function noteLosses(
+  { omissions }: ModelObject,
+  group: Group | undefined,
+  place: number | undefined,
+  palette: Palette,
+): void {
+  if (place === undefined) omissions.add('unknownColor');
+  else if (palette.isTranslucent(group, place)) omissions.add('alpha');
+  if (group?.omissions?.size) for (const omission of group.omissions) omissions.add(omission);
+}
+
 /** Each corner's color or texture coordinate, and runs of triangles that share a texture. */
 function* cornerProperties(
-  { pid, pindex }: ModelObject,
+  object: ModelObject,
   lists: MeshLists,
   { groups }: ModelPart,
   { palette, filaments }: Surroundings,
 ): Steps<Partial<MeshDraft> & { textured: Material[] }> {
+  const { pid, pindex } = object;
   const { length } = lists.corners;
   const [properties, painted] = [lists.properties.view(), lists.filaments.view()];
   const runs: Run[] = [];
@@ -81,6 +97,7 @@ function* cornerProperties(
     const groupId = at < properties.length && properties[at] !== NO_VALUE ? properties[at] : pid;
     const group = isPainted ? filaments : groups.get(groupId);
     const first = placeIn(group, isPainted ? painted[triangle] - 1 : isListed ? properties[at + 1] : pindex);
+    if (isPainted || !Number.isNaN(groupId)) noteLosses(object, group, first, palette);
     const textured = first === undefined ? undefined : group?.material;
     if (textured && !numberOf.has(textured)) numberOf.set(textured, numberOf.size + 1);
     const material = (textured && numberOf.get(textured)) ?? 0;
@@ -115,6 +132,7 @@ export function* objectMesh(
   surroundings: Surroundings,
 ): Steps<ObjectMesh> {
   const { palette, filaments, tally } = surroundings;
+  const isPainted = lists.filaments.length > 0;
   if (settings) applyVolumes(lists, settings, tally);
   const [positions, corners, lines] = [lists.positions.view(), lists.corners.view(), lists.beams.view()];
   for (const indices of [corners, lines]) {
@@ -129,6 +147,9 @@ export function* objectMesh(
   tally.add('drew {lattice beam} without thickness', lines.length / 2);
 
   const place = group?.material ? undefined : placeIn(group, object.pindex);
+  if (isPlain && !Number.isNaN(object.pid)) noteLosses(object, group, place, palette);
+  if (filaments && lists.hasSplitPaint) object.omissions.add('splitPaint');
+  if (!filaments && isPainted) object.omissions.add('paint');
   if (place === undefined) return { mesh, textured };
   const name = printable(group?.names?.[object.pindex] ?? '');
   return { mesh, textured, own: createMaterial({ name, bodyColor: palette.colorAt(place) }) };

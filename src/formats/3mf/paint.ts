@@ -3,6 +3,15 @@ const NINE = 57;
 /** How a triangle's area is shared when one, two or three of its sides are split, last piece first. */
 const SHARES = [[], [1 / 2, 1 / 2], [1 / 4, 1 / 4, 1 / 2], [1 / 4, 1 / 4, 1 / 4, 1 / 4]];
 
+/** Added to the filament of a triangle that is painted in pieces. */
+export const SPLIT = 0.5;
+
+/** The low four bits of a letter are nine short of its value. */
+const hexDigit = (byte: number): number => ((byte & 15) + (byte > NINE ? 9 : 0)) & 15;
+
+export const paintOf = (bytes: Uint8Array, start: number, end: number): number =>
+  paintedFilament(bytes, start, end) + (end > start && hexDigit(bytes[end - 1]) & 3 ? SPLIT : 0);
+
 /**
  * The filament, from 1, that covers most of a triangle painted in a slicer, or 0 for the object's own.
  *
@@ -11,8 +20,7 @@ const SHARES = [[], [1 / 2, 1 / 2], [1 / 4, 1 / 4, 1 / 2], [1 / 4, 1 / 4, 1 / 4,
  */
 export function paintedFilament(bytes: Uint8Array, start: number, end: number): number {
   let at = end;
-  // The low four bits of a letter are nine short of its value.
-  const next = (): number => (at > start ? ((bytes[--at] & 15) + (bytes[at] > NINE ? 9 : 0)) & 15 : 0);
+  const next = (): number => (at > start ? hexDigit(bytes[--at]) : 0);
   let areas: Map<number, number> | undefined;
   const pieces = [1];
   for (let area = pieces.pop(); area !== undefined && at > start; area = pieces.pop()) {

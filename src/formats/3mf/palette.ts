@@ -5,6 +5,7 @@ import { mix } from '../../math/scalar.ts';
 import { vectorAt } from '../../math/vector.ts';
 import { createMaterial, DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
 import { TextureCollector } from '../textures.ts';
+import type { Omission } from './omissions.ts';
 import { parseNumber, RECORD_LENGTH, RecordReader } from './records.ts';
 import type { Attributes } from './xml.ts';
 import type { Zip } from './zip.ts';
@@ -24,6 +25,10 @@ export interface Group {
   /** The `texture2d` that the material shows. */
   readonly picture?: Attributes;
   readonly names?: string[];
+  /** What is lost on whatever uses the group. */
+  readonly omissions?: Set<Omission>;
+  /** Whether it holds base materials. The alpha of other colors counts only in layers. */
+  readonly isBase?: boolean;
 }
 
 /** The colors and texture coordinates of a whole file, which all of its meshes share. */
@@ -46,6 +51,9 @@ export class Palette {
     this.addColor(bytes.length < 3 ? DEFAULT_MATERIAL.bodyColor : linear, (bytes[3] ?? 255) / 255);
   }
 
+  isTranslucent = (group: Group | undefined, place: number): boolean =>
+    group?.isBase === true && this.alphas.values[place] < 1;
+
   colorAt = (index: number): Rgb => vectorAt(this.colors.values.subarray(3 * index, 3 * index + 3));
 }
 
@@ -62,7 +70,12 @@ export class GroupReader {
   private readonly zip: Zip;
   private group: Group = { first: 0, count: 0 };
   /** Of the group being read, if it mixes others. */
-  private recipe: { layers: (Group | undefined)[]; indices?: number[]; blends?: string[] } = { layers: [] };
+  private recipe: {
+    layers: (Group | undefined)[];
+    indices?: number[];
+    blends?: string[];
+    backdrop?: readonly number[];
+  } = { layers: [] };
 
   constructor(palette: Palette, zip: Zip) {
     this.palette = palette;
@@ -72,7 +85,8 @@ export class GroupReader {
   open(name: string, attributes: Attributes): void {
     const groupsAt = (ids?: string): (Group | undefined)[] => words(ids).map((id) => this.groups.get(Number(id)));
     if (name === 'texture2d') this.pictures.set(attributes.id, attributes);
-    else if (name === 'basematerials' || name === 'colorgroup') this.begin(attributes);
+    else if (name === 'basematerials' || name === 'colorgroup')
+      this.begin(attributes, undefined, name !== 'colorgroup');
     else if (name === 'texture2dgroup') this.begin(attributes, this.pictures.get(attributes.texid) ?? {});
     else if (name === 'tex2coord') this.coordinates.addParsed(attributes);
     else if (name === 'composite') this.addComposite(words(attributes.values).map(parseNumber));
@@ -80,9 +94,11 @@ export class GroupReader {
     else if (name === 'compositematerials') {
       this.recipe = { layers: groupsAt(attributes.matid), indices: words(attributes.matindices).map(Number) };
       this.begin(attributes);
+      this.inherit();
     } else if (name === 'multiproperties') {
       this.recipe = { layers: groupsAt(attributes.pids), blends: words(attributes.blendmethods) };
       this.begin(attributes, this.recipe.layers.find((layer) => layer?.picture)?.picture);
+      this.inherit();
     } else if ((name === 'base' || name === 'color') && !this.group.material) {
       this.palette.addHex(attributes.displaycolor ?? attributes.color);
       this.group.names?.push(attributes.name ?? '');
@@ -90,10 +106,21 @@ export class GroupReader {
     }
   }
 
-  private begin({ id }: Attributes, picture?: Attributes): void {
+  private begin(
+    { id, displaypropertiesid, 'm:displaypropertiesid': finish }: Attributes,
+    picture?: Attributes,
+    isBase = false,
+  ): void {
     const first = picture ? this.palette.uvs.length / 2 : this.palette.alphas.length;
-    this.group = { first, count: 0, picture, material: picture && this.texturedMaterial(picture), names: [] };
+    const omissions = new Set<Omission>((displaypropertiesid ?? finish) ? ['finish'] : []);
+    const material = picture && this.texturedMaterial(picture);
+    this.group = { first, count: 0, picture, material, names: [], omissions, isBase };
     this.groups.set(Number(id), this.group);
+  }
+
+  private inherit(): void {
+    for (const layer of this.recipe.layers)
+      for (const omission of layer?.omissions ?? (['unknownColor'] as const)) this.group.omissions?.add(omission);
   }
 
   private addUv(u: number, v: number): void {
@@ -134,15 +161,26 @@ export class GroupReader {
     const { layers, blends = [] } = this.recipe;
     const { uvs, alphas } = this.palette;
     let color: readonly number[] = DEFAULT_MATERIAL.bodyColor;
+    if (layers.length > MOST_LAYERS) this.group.omissions?.add('layers');
     for (const [i, layer] of layers.slice(0, MOST_LAYERS).entries()) {
       const place = placeIn(layer, indices[i] ?? 0);
       if (layer?.picture) {
         const isDecal = i > 0 && this.group.count === 0 && this.palette.decalCount++ < MOST_DECALS;
-        if (isDecal) this.group.material = this.texturedMaterial(layer.picture, vectorAt(color));
-        this.addUv(uvs.values[2 * (place ?? NaN)], uvs.values[2 * (place ?? NaN) + 1]);
+        if (isDecal) {
+          this.group.material = this.texturedMaterial(layer.picture, vectorAt(color));
+          this.recipe.backdrop = color;
+        }
+        const [u, v] = [0, 1].map((k) => uvs.values[2 * (place ?? NaN) + k]);
+        const { tilestyleu, tilestylev } = layer.picture;
+        const isPastEdge = (tilestyleu === 'none' && (u < 0 || u > 1)) || (tilestylev === 'none' && (v < 0 || v > 1));
+        const isOnBackdrop = color.every((channel, k) => channel === this.recipe.backdrop?.[k]);
+        const isExact = i === 0 || (isOnBackdrop && blends[i - 1] !== 'multiply' && !isPastEdge);
+        if (!isExact || i < layers.length - 1) this.group.omissions?.add('layers');
+        this.addUv(u, v);
         return;
       }
       if (place === undefined) continue;
+      if (this.palette.isTranslucent(layer, place)) this.group.omissions?.add('alpha');
       const [above, alpha] = [this.palette.colorAt(place), i === 0 ? 1 : alphas.values[place]];
       color = color.map((below, k) => (blends[i - 1] === 'multiply' ? below * above[k] : mix(below, above[k], alpha)));
     }

@@ -7,9 +7,10 @@ import { InputError, type Model, paced, printable, type ReadContext } from '../r
 import { Tally } from '../tally.ts';
 import { type ModelObject, type ModelPart, type Placement, readModelPart } from './model-part.ts';
 import { HELPER_NOTE, type ObjectMesh, objectMesh, type Surroundings } from './object-mesh.ts';
+import { Omissions } from './omissions.ts';
 import { type Group, Palette, placeIn } from './palette.ts';
 import { type Project, readProject } from './slicer.ts';
-import { parseXml } from './xml.ts';
+import { type Attributes, parseXml } from './xml.ts';
 import { Zip, type ZipEntry } from './zip.ts';
 
 const isModel = ({ name }: ZipEntry): boolean => /\.model$/i.test(name);
@@ -17,19 +18,30 @@ const isModel = ({ name }: ZipEntry): boolean => /\.model$/i.test(name);
 /** The root part first, then those that it leads to. */
 type Parts = ReadonlyMap<ZipEntry | undefined, ModelPart>;
 
+/** The entries that an XML entry names, in the attribute that `pathOf` picks. */
+async function entriesNamedIn(
+  zip: Zip,
+  entry: ZipEntry | undefined,
+  pathOf: (name: string, attributes: Attributes) => string | false | undefined,
+): Promise<ZipEntry[]> {
+  const paths: string[] = [];
+  if (entry) await parseXml(zip, entry, { open: (name, attributes) => paths.push(pathOf(name, attributes) || '') });
+  return paths.flatMap((path) => (path && zip.find(path)) || []);
+}
+
+const relatedEntries = (zip: Zip, type: string): Promise<ZipEntry[]> =>
+  entriesNamedIn(zip, zip.find('_rels/.rels'), (_, { Type, Target }) => Type?.endsWith(`/${type}`) && Target);
+
 async function findRootEntry(zip: Zip): Promise<ZipEntry> {
-  const relationships = zip.find('_rels/.rels');
-  let root: ZipEntry | undefined;
-  if (relationships) {
-    await parseXml(zip, relationships, {
-      open(_, { Type, Target = '' }) {
-        if (Type?.endsWith('/3dmodel')) root ??= zip.find(Target);
-      },
-    });
-  }
-  root ??= zip.find('3D/3dmodel.model') ?? [...zip.entries.values()].find(isModel);
+  const [related] = await relatedEntries(zip, '3dmodel');
+  const root = related ?? zip.find('3D/3dmodel.model') ?? [...zip.entries.values()].find(isModel);
   if (!root) throw new InputError('a ZIP archive, but not 3MF: it holds no model part');
   return root;
+}
+
+async function findEncryptedEntries(zip: Zip): Promise<Set<ZipEntry>> {
+  const [keystore] = await relatedEntries(zip, 'keystore');
+  return new Set(await entriesNamedIn(zip, keystore, (name, { path }) => name === 'resourcedata' && path));
 }
 
 async function readParts(zip: Zip, palette: Palette, context: ReadContext): Promise<Parts> {
@@ -42,7 +54,9 @@ async function readParts(zip: Zip, palette: Palette, context: ReadContext): Prom
 
   const parts = new Map<ZipEntry, ModelPart>();
   const wanted = new Set([await findRootEntry(zip)]);
+  const encrypted = await findEncryptedEntries(zip);
   for (const entry of wanted) {
+    if (encrypted.has(entry)) throw new InputError(`${entry.name} is encrypted as 3MF secure content`);
     const part = await readModelPart(zip, entry, palette, pause);
     parts.set(entry, part);
     for (const { path } of [...part.build, ...[...part.objects.values()].flatMap((object) => object.components)]) {
@@ -75,7 +89,7 @@ function* buildRoot(
   project: Project | undefined,
   surroundings: Surroundings,
 ): Steps<SceneNode> {
-  const { palette, filaments, tally } = surroundings;
+  const { palette, filaments, tally, omissions } = surroundings;
   const [rootPart] = parts.values();
   const meshes = new Map<ModelObject, ObjectMesh>();
   const nodes = new Map<ModelObject, Map<number, SceneNode>>();
@@ -105,8 +119,11 @@ function* buildRoot(
 
     const name = printable(settings?.name ?? object.name);
     const lists = object.mesh;
-    if (!lists) return createNode({ name, children });
-    const made = meshes.get(object) ?? (yield* objectMesh(object, lists, part, settings, surroundings));
+    const isEmpty = children.length === 0 && !lists?.corners.length && !lists?.beams.length;
+    if (isEmpty && object.hasUnread) omissions.add(object, ['shape']);
+    const made = lists && (meshes.get(object) ?? (yield* objectMesh(object, lists, part, settings, surroundings)));
+    omissions.add(object, object.omissions);
+    if (!made) return createNode({ name, children });
     meshes.set(object, made);
     yield;
     const { mesh, own, textured } = made;
@@ -137,17 +154,19 @@ function* buildRoot(
 
 export async function read3mf(bytes: Uint8Array, context: ReadContext): Promise<Model> {
   const zip = new Zip(bytes);
-  const [palette, tally] = [new Palette(), new Tally()];
+  const [palette, tally, omissions] = [new Palette(), new Tally(), new Omissions()];
   const parts = await readParts(zip, palette, context);
   const project = await readProject(zip);
-  const surroundings = { palette, tally, filaments: filamentGroup(project, parts, palette) };
+  const surroundings = { palette, tally, omissions, filaments: filamentGroup(project, parts, palette) };
   const root = await paced(buildRoot(zip, parts, project, surroundings), context);
 
-  const notes = tally.notes();
+  const [{ units = 'millimeter' }] = parts.values();
+  const notes = [...omissions.notes(), ...[...parts.values()].flatMap((part) => part.notes), ...tally.notes()];
+  if ([...parts.values()].some((part) => (part.units ?? units) !== units))
+    notes.push(`the model parts declare different units: all are read in that of the first, ${units}`);
   if (!project) notes.push("the slicer's settings are damaged: shown without them");
   const isSliced = [...zip.entries.keys()].some((name) => name.endsWith('.gcode'));
   if (isSliced && root.children.length === 0) notes.unshift('this is a sliced plate, which holds only G-code');
-  const [{ units }] = parts.values();
   const { textures } = palette;
   const scene = createScene(root, { view: { up: 'z' } });
   return { format: '3mf', scene, units: printable(units), notes, loadTextures: () => textures.load(notes) };

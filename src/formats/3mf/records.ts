@@ -1,4 +1,4 @@
-import { paintedFilament } from './paint.ts';
+import { paintOf } from './paint.ts';
 import type { Attributes } from './xml.ts';
 
 const SPACE = 32;
@@ -17,7 +17,15 @@ const SHORT_NAME = 3;
 
 /** Where Bambu Studio and OrcaSlicer, and PrusaSlicer, keep the filament that is painted on a triangle. */
 const PAINT_NAMES = ['paint_color', 'slic3rpe:mmu_segmentation'];
-const PAINT_NAME_BYTES = PAINT_NAMES.map((name) => Buffer.from(name));
+const [BAMBU_PAINT, XMLNS] = [PAINT_NAMES[0], 'xmlns'].map((name) => Buffer.from(name));
+
+/** How a list is written, with the prefixes in force there. */
+export interface Spelling {
+  /** Such as `<vertex`. */
+  readonly opening: Buffer;
+  /** The name of PrusaSlicer's attribute. */
+  readonly paint: Buffer;
+}
 
 /** A record is the number for each of a reader's names, then at PAINT the filament. NaN where absent. */
 export const PAINT = 7;
@@ -68,18 +76,18 @@ function readRareNumber(bytes: Buffer, start: number, to: number): number {
   return Number.isNaN(batch[to]) ? -1 : close + 1;
 }
 
-function readOtherAttribute(bytes: Buffer, nameStart: number, nameEnd: number, record: number): number {
+function readOtherAttribute(bytes: Buffer, nameStart: number, nameEnd: number, record: number, paint: Buffer): number {
   const close = closingQuote(bytes, nameEnd + 2);
-  if (close < 0) return -1;
-  for (const name of PAINT_NAME_BYTES) {
-    if (name.length !== nameEnd - nameStart || !isAt(bytes, nameStart, name)) continue;
-    batch[record + PAINT] = paintedFilament(bytes, nameEnd + 2, close);
-  }
+  // A declaration may move the element to another namespace.
+  if (close < 0 || isAt(bytes, nameStart, XMLNS)) return -1;
+  const name = nameEnd - nameStart === BAMBU_PAINT.length ? BAMBU_PAINT : paint;
+  if (name.length === nameEnd - nameStart && isAt(bytes, nameStart, name))
+    batch[record + PAINT] = paintOf(bytes, nameEnd + 2, close);
   return close + 1;
 }
 
 /** Reads attributes into a record, and returns the place after the element's `/>`, or −1. A `<` must lie ahead. */
-function readAttributes(bytes: Buffer, start: number, keys: Int32Array, record: number): number {
+function readAttributes(bytes: Buffer, start: number, keys: Int32Array, record: number, paint: Buffer): number {
   for (let at = start; at >= 0; ) {
     let byte = bytes[at];
     while (byte <= SPACE) byte = bytes[++at];
@@ -92,7 +100,7 @@ function readAttributes(bytes: Buffer, start: number, keys: Int32Array, record: 
     let slot = 0;
     while (slot < keys.length && keys[slot] !== key) slot++;
     const isNumber = slot < keys.length && at - nameStart <= SHORT_NAME;
-    at = isNumber ? readNumber(bytes, at + 2, record + slot) : readOtherAttribute(bytes, nameStart, at, record);
+    at = isNumber ? readNumber(bytes, at + 2, record + slot) : readOtherAttribute(bytes, nameStart, at, record, paint);
   }
   return -1;
 }
@@ -120,30 +128,30 @@ export class RecordReader {
     batch.fill(NaN, 0, RECORD_LENGTH);
     for (const [i, name] of this.names.entries()) batch[i] = parseNumber(attributes[name]);
     const paint = PAINT_NAMES.map((name) => attributes[name]).find(Boolean);
-    if (paint) batch[PAINT] = paintedFilament(Buffer.from(paint, 'latin1'), 0, paint.length);
+    if (paint) batch[PAINT] = paintOf(Buffer.from(paint, 'latin1'), 0, paint.length);
     this.sink(batch, RECORD_LENGTH);
   }
 
-  /** Reads elements that begin with `opening`, up to the first thing that is at all unusual, and returns its place. */
-  addFromBytes(bytes: Buffer, start: number, opening: Buffer): number {
+  /** Reads elements of one spelling, up to the first thing that is at all unusual, and returns its place. */
+  addFromBytes(bytes: Buffer, start: number, spelling: Spelling): number {
     // Every loop stops at a `<`, so none needs a test for the end of the bytes.
-    const end = bytes.lastIndexOf(TAG_START) - opening.length;
+    const end = bytes.lastIndexOf(TAG_START) - spelling.opening.length;
     this.done = start;
     for (let filled = batch.length; filled === batch.length; ) {
-      filled = this.fillBatch(bytes, end, opening);
+      filled = this.fillBatch(bytes, end, spelling);
       this.sink(batch, filled);
     }
     return this.done;
   }
 
-  private fillBatch(bytes: Buffer, end: number, opening: Buffer): number {
+  private fillBatch(bytes: Buffer, end: number, { opening, paint }: Spelling): number {
     let record = 0;
     for (; record < batch.length && this.done < end; record += RECORD_LENGTH) {
       let at = this.done;
       while (bytes[at] <= SPACE) at++;
       if (at >= end || !isAt(bytes, at, opening) || bytes[at + opening.length] > SPACE) break;
       for (let i = 0; i < RECORD_LENGTH; i++) batch[record + i] = NaN;
-      at = readAttributes(bytes, at + opening.length, this.keys, record);
+      at = readAttributes(bytes, at + opening.length, this.keys, record, paint);
       if (at < 0) break;
       this.done = at;
     }

@@ -10,9 +10,9 @@ const MOST_MISSES = 2000;
 
 export type Attributes = Record<string, string | undefined>;
 
-/** Names come without their namespace prefix. */
+/** `name` is without the namespace prefix that `fullName` has. */
 interface XmlHandler {
-  open(name: string, attributes: Attributes): void;
+  open(name: string, attributes: Attributes, fullName: string): void;
   close?(name: string, fullName: string): void;
   /** Called between tags. It may take whole elements straight from the bytes, and returns where it stopped. */
   shortcut?(bytes: Buffer, at: number): number;
@@ -33,7 +33,7 @@ export async function parseXml(zip: Zip, entry: ZipEntry, handler: XmlHandler): 
   let depth = 0;
   parser.on('opentag', ({ name, attributes }) => {
     if (++depth > MAX_DEPTH) throw new InputError(`too large: ${entry.name} is nested over 1,000 elements deep`);
-    handler.open(localName(name), attributes);
+    handler.open(localName(name), attributes, name);
     sawTagEnd = true;
   });
   parser.on('closetag', ({ name }) => {
