@@ -2,7 +2,6 @@ import { type Content, wholeOf } from './content.ts';
 import { CONVERTED } from './converted-formats.ts';
 import type { Reader } from './reader.ts';
 import { hasBinaryStlSize } from './stl/layout.ts';
-import { looksLikePoints } from './text/looks.ts';
 
 /** What a format is told by. */
 export interface Sample {
@@ -19,7 +18,7 @@ export interface Format {
   /** Set if files of other formats may match too. */
   readonly isLoose?: boolean;
   matches?(sample: Sample): boolean | Promise<boolean>;
-  load(): Promise<Reader<Content>>;
+  load(extension: string): Promise<Reader<Content>>;
 }
 
 async function holds(content: Content, text: string): Promise<boolean> {
@@ -99,7 +98,10 @@ export const FORMATS: readonly Format[] = [
     name: 'xyz',
     extensions: ['.xyz', '.xyzn', '.xyzrgb', '.pts'],
     isLoose: true,
-    matches: ({ head }) => looksLikePoints(head),
-    load: async () => whole((await import('./xyz.ts')).readXyz),
+    matches: async ({ head }) => (await import('./table/layout.ts')).looksLikeTable(head),
+    load: async (extension) => {
+      const { readTable } = await import('./table/table.ts');
+      return whole((bytes, context) => readTable(bytes, context, extension));
+    },
   },
 ];

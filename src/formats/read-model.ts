@@ -17,7 +17,7 @@ const FAINTEST_OPACITY = 0.1;
 export async function readModel(content: Content, extension: string, context: ReadContext): Promise<Model> {
   if (content.length === 0) throw new InputError('the file is empty');
   const format = await formatOf({ content, head: await headOf(content), extension });
-  const read = await format.load();
+  const read = await format.load(extension);
   return checkModel(await read(content, context));
 }
 

@@ -1,0 +1,105 @@
+import { CellScanner, type Dialect, isMissing, isNumber, mayBeGrouped } from './cells.ts';
+
+/** In the order in which they win a tie. A comma comes late, as it may be a decimal mark. */
+export const DELIMITERS = ['\t', ';', '|', ',', ' '];
+const MOST_TITLE_LINES = 100;
+const SAMPLED_ROWS = 50;
+const SAMPLED_BYTES = 1 << 18;
+
+export interface Line {
+  readonly cells: readonly string[];
+  /** Offsets in the text. */
+  readonly start: number;
+  readonly end: number;
+  readonly isComment: boolean;
+  /** Whether it holds three numbers, or gaps in the place of some. */
+  readonly isRow: boolean;
+}
+
+/** What a column mostly holds in the first rows. */
+export type Kind = 'whole' | 'fraction' | 'text' | 'empty';
+
+/** The first lines of a text that are not empty, split in the way that suits them best. */
+export interface Opening {
+  readonly dialect: Dialect;
+  readonly lines: readonly Line[];
+  /** For each cell of a usual row. */
+  readonly kinds: readonly Kind[];
+}
+
+export function openingOf(text: Uint8Array): Opening {
+  const splits = DELIMITERS.map((delimiter) => firstLines(text, delimiter));
+  const scores = splits.map((lines, i) => countEvenRows(lines, DELIMITERS[i]));
+  const best = scores.indexOf(Math.max(...scores));
+  const [delimiter, lines] = [DELIMITERS[best], splits[best]];
+  const decimalMark = delimiter === ',' ? '.' : decimalMarkOf(lines);
+  return { dialect: { delimiter, decimalMark }, lines, kinds: kindsOf(lines.filter(({ isRow }) => isRow)) };
+}
+
+function kindsOf(rows: readonly Line[]): Kind[] {
+  const width = commonest(rows.map(({ cells }) => cells.length));
+  const usual = rows.filter(({ cells }) => cells.length === width);
+  return Array.from({ length: width }, (_, column) => {
+    const cells = usual.map((row) => row.cells[column]).filter(Boolean);
+    const numbers = cells.filter(isNumber);
+    const texts = cells.filter((cell) => !isNumber(cell) && !isMissing(cell));
+    if (cells.length === 0) return 'empty';
+    return texts.length > numbers.length ? 'text' : numbers.some((cell) => /[.,]/.test(cell)) ? 'fraction' : 'whole';
+  });
+}
+
+/** Of two that are as common, the later one, which is less likely to be a title's. */
+function commonest(values: readonly number[]): number {
+  const counts = values.map((value) => values.filter((other) => other === value).length);
+  return values[counts.lastIndexOf(Math.max(...counts))];
+}
+
+function firstLines(text: Uint8Array, delimiter: string): Line[] {
+  const scanner = new CellScanner(text, { delimiter, decimalMark: '.' });
+  const lines: Line[] = [];
+  let [rows, others, bytes] = [0, 0, 0];
+  while (scanner.at < text.length && rows < SAMPLED_ROWS && others <= MOST_TITLE_LINES && bytes < SAMPLED_BYTES) {
+    scanner.readRow();
+    if (scanner.cellCount === 0) continue;
+    const isComment = scanner.isComment();
+    // Only the last comments above the rows can be a header.
+    if (isComment && (rows > 0 || lines.at(-MOST_TITLE_LINES)?.isComment)) {
+      if (rows > 0) continue;
+      lines.splice(-MOST_TITLE_LINES, 1);
+    }
+    const cells = scanner.texts();
+    if (!cells.some(Boolean)) continue;
+    const isRow = !isComment && holdsPoint(cells);
+    lines.push({ cells, start: scanner.rowStart, end: scanner.at, isComment, isRow });
+    if (isRow) rows++;
+    else if (!isComment) others++;
+    if (!isComment) bytes += scanner.at - scanner.rowStart;
+  }
+  return lines;
+}
+
+function holdsPoint(cells: readonly string[]): boolean {
+  const numbers = cells.filter(isNumber).length;
+  if (numbers >= 3) return true;
+  const gaps = cells.filter(isMissing).length;
+  return numbers === 2 ? gaps > 0 : cells.filter((cell) => /^[-+]?nan/i.test(cell)).length >= 3;
+}
+
+/** The right delimiter gives many rows, and most of them of one length. */
+function countEvenRows(lines: readonly Line[], delimiter: string): number {
+  const hidesPoint = (cell: string): boolean => delimiter === '\t' && /^([-+.,\de]+ +){2}[-+.,\de]+$/.test(cell);
+  const rows = lines.filter(({ cells, isRow }) => isRow && !cells.some(hidesPoint));
+  const widths = rows.map(({ cells }) => cells.length);
+  const width = commonest(widths);
+  return rows.length + widths.filter((other) => other === width).length;
+}
+
+/** A number such as `1,500` or `1.500` counts only if no other says which mark is meant. */
+function decimalMarkOf(lines: readonly Line[]): Dialect['decimalMark'] {
+  const numbers = lines.flatMap(({ cells, isRow }) => (isRow ? cells.filter(isNumber) : []));
+  for (const cells of [numbers.filter((cell) => !mayBeGrouped(cell)), numbers]) {
+    const [commas, points] = [/,\d+(e.*)?$/i, /\.\d+(e.*)?$/i].map((mark) => cells.filter((cell) => mark.test(cell)));
+    if (commas.length !== points.length) return commas.length > points.length ? ',' : '.';
+  }
+  return '.';
+}

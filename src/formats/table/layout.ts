@@ -1,0 +1,126 @@
+import { InputError } from '../reader.ts';
+import { type Dialect, isNumber } from './cells.ts';
+import { type Kind, type Line, type Opening, openingOf } from './dialect.ts';
+import { type Header, headerOf, namesOf } from './header.ts';
+import { columnsNamed, type NamedColumns, unitOf } from './headings.ts';
+
+/** Where the rows of a table start, and what their columns hold. */
+export interface Layout extends NamedColumns {
+  readonly dialect: Dialect;
+  readonly start: number;
+  /** The cells of the header's line, as the rows are split. Without them, `position` is an assumption. */
+  readonly header?: readonly string[];
+  /** Of x, y and z. */
+  readonly units: readonly (string | undefined)[];
+  /** For each cell of a usual row, whether it holds text. */
+  readonly isText: readonly boolean[];
+  /** The columns of numbers right after z that have no name. */
+  readonly unnamed: readonly number[];
+  /** The number of points, if a line above them gives it, as in Leica's PTS. */
+  readonly promised?: number;
+  readonly notes: readonly string[];
+}
+
+/** Enough for an intensity, a color, an alpha and a normal. */
+const MOST_UNNAMED = 8;
+/** What pandas, R, MATLAB and spreadsheets call columns that were given no names. */
+const PLACEHOLDER = /^((v|x|var|col|column|field)[ _]?\d+|\d+)$/i;
+const INDEX_NAME = /^(unnamed: 0)?$/i;
+
+/** Whether the start of a text has a header with coordinates or, after a title, mostly rows of numbers. */
+export function looksLikeTable(head: string): boolean {
+  // A fixed-width export may leave a NUL after a label, but binary data has them everywhere.
+  if (head.split('\0').length > 2 + head.length / 100) return false;
+  const text = Buffer.from(head, 'latin1');
+  const lines = openingOf(text).lines.filter(({ isComment }) => !isComment);
+  const first = lines.findIndex(({ isRow }) => isRow);
+  if (first < 0) return lines.length > 0 && lines[0].end < 200 && namesOf(text, lines[0], ',').length > 0;
+  const count = lines.filter(({ isRow }) => isRow).length;
+  return count >= Math.max(first > 2 ? 2 : 1, 0.5 * (lines.length - first));
+}
+
+export function layoutOf(text: Uint8Array): Layout {
+  const opening = openingOf(text);
+  const { lines } = opening;
+  const first = lines.findIndex(({ isRow }) => isRow);
+  if (first < 0) {
+    // A header may say what is lacking.
+    const names = lines.length > 1 ? namesOf(text, lines[0], ',') : [];
+    if (names.length > 0) columnsNamed(names);
+    throw new InputError('no geometry: no line has the three numbers of a point');
+  }
+  const header = headerOf(text, opening);
+  return header ? namedLayout(opening, header) : unnamedLayout(opening, first);
+}
+
+function namedLayout({ dialect, lines, kinds }: Opening, { line: at, names }: Header): Layout {
+  const columns = columnsNamed(names);
+  const next = lines[at + 1];
+  const hasUnitsRow = next && !next.cells.some(isNumber) && !next.isRow;
+  const isText = kinds.map((kind) => kind === 'text');
+  const hasOnlyPosition = !columns.color && !columns.normal && names.length === Math.max(...columns.position) + 1;
+  return {
+    ...columns,
+    dialect,
+    start: lines[hasUnitsRow ? at + 1 : at].end,
+    header: lines[at].cells,
+    units: columns.position.map((column) => unitOf(names[column]) ?? unitOf((hasUnitsRow && next.cells[column]) || '')),
+    isText: [...isText, ...(dialect.delimiter === ' ' ? [] : names.slice(kinds.length).map(() => true))],
+    unnamed: hasOnlyPosition ? numbersFrom(kinds, names.length).slice(0, MOST_UNNAMED) : [],
+    promised: promisedBy(lines.slice(0, at)),
+    notes: [],
+  };
+}
+
+function unnamedLayout({ dialect, lines, kinds }: Opening, first: number): Layout {
+  const isNumbered = dialect.delimiter !== ' ' && numbersColumns(lines[first].cells, lines[first + 1]);
+  const above = isNumbered ? lines[first] : lines.slice(0, first).findLast(({ isComment }) => !isComment);
+  const indexColumns = above ? indexColumnsOf(above.cells, kinds, dialect) : 0;
+  const start = kinds.findIndex((_, column) => column >= indexColumns && numbersFrom(kinds, column).length >= 3);
+  const columns = start >= 0 && numbersFrom(kinds, start);
+  if (!columns) throw new InputError('no three columns of numbers stand side by side: add a header with x, y and z');
+  const isPointAbove = isNumbered && lines[first].cells[0] !== '';
+  const titles = lines.slice(0, first).filter(({ isComment }) => !isComment);
+  // A line of numbers is no title. It is read as a row, and so is counted if it does not fit.
+  const misfit = titles.find(({ cells }) => cells.filter(isNumber).length > Math.max(1, cells.length / 2));
+  return {
+    dialect,
+    start: isNumbered ? lines[first].end : (misfit ?? lines[first]).start,
+    position: columns.slice(0, 3),
+    units: [],
+    isText: kinds.map((kind) => kind === 'text'),
+    unnamed: columns.slice(3, 3 + MOST_UNNAMED),
+    promised: promisedBy(titles),
+    notes: isPointAbove ? ['took the first row, which counts from 0, for the numbers of the columns'] : [],
+  };
+}
+
+/** Whether a row is the header that pandas gives an array: 0, 1, 2 and so on. */
+function numbersColumns(cells: readonly string[], next: Line | undefined): boolean {
+  const hasIndex = cells[0] === '';
+  const counts = cells.slice(hasIndex ? 1 : 0).every((cell, column) => cell === String(column));
+  return counts && next !== undefined && (hasIndex || next.cells.slice(0, 3).every((cell) => cell.includes('.')));
+}
+
+/** How many columns the line above the rows marks as an index. Throws if it is a header that names something else. */
+function indexColumnsOf(cells: readonly string[], kinds: readonly Kind[], { delimiter }: Dialect): number {
+  const names = cells.filter((cell) => !INDEX_NAME.test(cell));
+  const width = kinds.filter((kind) => kind !== 'empty').length;
+  if (names.length < 3 || names.length < width - 1 || names.length > kinds.length) return 0;
+  if (names.every((name) => PLACEHOLDER.test(name))) return width - names.length;
+  // Among spaces, a title may have as many words as there are columns. With three columns, it makes no difference.
+  const isTitle = names.some(isNumber) || (delimiter === ' ' && (width === 3 || names.length < width));
+  if (!isTitle) columnsNamed(names);
+  return 0;
+}
+
+/** The columns of numbers that stand side by side from `first` on. Empty ones do not count. */
+function numbersFrom(kinds: readonly Kind[], first: number): number[] {
+  const end = kinds.indexOf('text', first);
+  return [...kinds.keys()].slice(first, end < 0 ? undefined : end).filter((column) => kinds[column] !== 'empty');
+}
+
+function promisedBy(titles: readonly Line[]): number | undefined {
+  const count = titles.find(({ cells }) => cells.length === 1 && /^\d+$/.test(cells[0]));
+  return count && Number(count.cells[0]);
+}

@@ -1,0 +1,147 @@
+import { Growable } from '../../geometry/growable.ts';
+import { CellScanner, isMissing, isNumber } from './cells.ts';
+import { isKnownName } from './headings.ts';
+import type { Layout } from './layout.ts';
+
+const SUMMARY =
+  /^((grand |sub-?)?totals?|sum|summe|gesamt|mean|average|avg|median|std|count|min(imum)?|max(imum)?):?$/i;
+
+/** Gathers the points of a table, and counts the lines that give none. */
+export class RowReader extends CellScanner {
+  readonly positions = new Growable(Float64Array, this.bytes.length / 8);
+  /** For each point, the cells of `otherColumns`. */
+  readonly others: Growable<Float32Array>;
+  /** Rows that lack a coordinate. */
+  incompleteRows = 0;
+  summaryRows = 0;
+  /** Lines that are no rows of this table, and the offset and the fault of the first. */
+  strayLines = 0;
+  firstStray?: { readonly at: number; readonly fault: string } = undefined;
+  /** The sum of the counts that head the blocks of a PTS file. */
+  promised: number | undefined;
+  wasCutOff = false;
+  private readonly layout: Layout;
+  private readonly otherColumns: Int32Array;
+  private readonly isSpaced: boolean;
+  private readonly hasLabel: boolean;
+  private readonly width: number;
+  /** The column after the numbers that x, y and z stand among. */
+  private readonly numbersEnd: number;
+
+  constructor(text: Uint8Array, layout: Layout, otherColumns: readonly number[]) {
+    super(text, layout.dialect, layout.start);
+    const { isText, position } = layout;
+    this.layout = layout;
+    this.otherColumns = Int32Array.from(otherColumns);
+    this.others = new Growable(Float32Array, otherColumns.length > 0 ? text.length / 8 : 0);
+    this.promised = layout.promised;
+    this.isSpaced = layout.dialect.delimiter === ' ';
+    this.hasLabel = isText.slice(0, Math.min(...position)).includes(true);
+    this.width = isText.length;
+    this.numbersEnd = [...isText, true].indexOf(true, Math.min(this.width, Math.max(...position) + 1));
+  }
+
+  readRows(end: number): undefined {
+    const { values, width, positions, others, otherColumns } = this;
+    const [xColumn, yColumn, zColumn] = this.layout.position;
+    const isRigid = !this.isSpaced || this.numbersEnd === width;
+    while (this.at < end) {
+      this.readRow();
+      if (this.cellCount === 0) continue;
+      const startsWithText = Number.isNaN(values[0]);
+      if (startsWithText && (this.isComment() || this.isSummary())) continue;
+      const shift = this.cellCount === width && isRigid ? 0 : this.shiftOfUnusualRow();
+      if (shift === undefined) continue;
+      const x = this.numberAt(xColumn + shift);
+      const y = this.numberAt(yColumn + shift);
+      const z = this.numberAt(zColumn + shift);
+      if (Number.isNaN(x + y + z)) {
+        this.leaveOut(shift);
+        continue;
+      }
+      const points = positions.reserve(3);
+      points[positions.length++] = x;
+      points[positions.length++] = y;
+      points[positions.length++] = z;
+      if (otherColumns.length === 0) continue;
+      const cells = others.reserve(otherColumns.length);
+      for (let i = 0; i < otherColumns.length; i++) cells[others.length++] = this.numberAt(otherColumns[i] + shift);
+    }
+  }
+
+  /** How far to the right of their usual places the numbers of this row stand. One that does not fit is left out. */
+  private shiftOfUnusualRow(): number | undefined {
+    const { cellCount, width, numbersEnd } = this;
+    if (cellCount < numbersEnd && this.at > this.bytes.length && this.positions.length > 0 && !this.isWords()) {
+      this.wasCutOff = true;
+      return undefined;
+    }
+    if (this.isSpaced) return this.shiftAmongSpaces() ?? this.leaveOut();
+    // Last cells may be absent, but one too many may be a delimiter within a label or a number.
+    if (cellCount < width) return cellCount > Math.max(...this.layout.position) ? 0 : this.leaveOut();
+    const isRemarkSplit = numbersEnd < width && !this.hasLabel && !this.startsNumberAt(numbersEnd);
+    return isRemarkSplit || !this.texts().slice(width).some(Boolean) ? 0 : this.leaveOut();
+  }
+
+  /** Among spaces, a label or a remark takes any number of cells, and a missing number leaves no trace. */
+  private shiftAmongSpaces(): number | undefined {
+    const { cellCount, values, numbersEnd, layout } = this;
+    let start = 0;
+    let end = 0;
+    for (; end < cellCount; end++) {
+      if (this.startsNumberAt(end) || (end < numbersEnd && isMissing(this.textAt(end)))) continue;
+      if (end - start >= 3) break;
+      start = end + 1;
+    }
+    const shift = end - numbersEnd;
+    if (shift === 0) return 0;
+    // Clouds with and without colors may have been joined.
+    if (!this.hasLabel) return end === 3 && shift <= -3 && Math.max(...layout.position) === 2 ? 0 : undefined;
+    const x = Math.min(...layout.position) + shift;
+    const usualStart = layout.isText.lastIndexOf(true, x - shift) + 1 + shift;
+    // A label may end in a whole number, as `BM 1` does.
+    return start > 0 && start <= x && values.subarray(start, Math.max(start, usualStart)).every(Number.isInteger)
+      ? shift
+      : undefined;
+  }
+
+  private isWords(): boolean {
+    return !this.texts().some(isNumber);
+  }
+
+  private isSummary(): boolean {
+    // The first rows may well be points that are called `min` and `max`.
+    if (this.positions.length < 6 || !SUMMARY.test(this.textAt(0)) || !this.startsNumberAfterLabel()) return false;
+    this.summaryRows++;
+    return true;
+  }
+
+  /** Among spaces, `Total` may be the first word of `Total station`. */
+  private startsNumberAfterLabel(): boolean {
+    return !this.isSpaced || (this.cellCount > 1 && this.startsNumberAt(1));
+  }
+
+  /** Counts a line that gives no point. It has a `shift` if its cells are in their columns. */
+  private leaveOut(shift?: number): undefined {
+    const { position, header } = this.layout;
+    const cells = this.texts();
+    if (!cells.some(Boolean) || cells.join() === header?.join()) return;
+    if (cells.length === 1 && /^\d+$/.test(cells[0]) && (this.promised !== undefined || this.positions.length === 0)) {
+      this.promised = (this.promised ?? 0) + Number(cells[0]);
+      return;
+    }
+    if (!cells.some(isNumber) && cells.filter(isKnownName).length >= 3) {
+      throw this.error('a second table starts here, with other columns: give it a file of its own', this.rowStart);
+    }
+    const coordinates = shift === undefined ? [] : position.map((column) => cells[column + shift] ?? '');
+    const junk = coordinates.find((cell) => !isNumber(cell) && !isMissing(cell));
+    if (shift !== undefined && junk === undefined) this.incompleteRows++;
+    else {
+      this.strayLines++;
+      const fault = junk
+        ? `"${junk.slice(0, 30)}" is not a number`
+        : `expected ${this.width} cells, but found ${cells.length}`;
+      this.firstStray ??= { at: this.rowStart, fault };
+    }
+  }
+}

@@ -1,0 +1,120 @@
+import { inRuns, type Steps } from '../../geometry/steps.ts';
+import { unitFactor } from '../../scene/units.ts';
+import { counted, grouped, InputError, type Model, paced, type ReadContext } from '../reader.ts';
+import { CUT_OFF_NOTE, meshOfDraft, modelOfMesh } from '../single-mesh.ts';
+import { countLineEnds } from '../text/characters.ts';
+import { withoutByteOrderMark } from '../text/encoding.ts';
+import { withoutCutNumber } from '../text/last-lines.ts';
+import { type Layout, layoutOf } from './layout.ts';
+import { RowReader } from './rows.ts';
+import { type Columns, doubtAboutX, endsInFaces, type Triples, triplesAmong } from './unnamed.ts';
+
+/** A table may have this share of other lines. A short one may have a few, such as a footer, for every two rows. */
+const MOST_STRAY_SHARE = 0.05;
+const FEW_STRAY_LINES = 5;
+
+const HINTS: Record<string, keyof Triples> = { '.xyzn': 'normal', '.xyzrgb': 'color' };
+
+/** A table of points: XYZ, PTS, CSV and their like. */
+export async function readTable(bytes: Uint8Array, context: ReadContext, extension: string): Promise<Model> {
+  const text = await withoutByteOrderMark(bytes);
+  const layout = layoutOf(text);
+  const otherColumns = [...(layout.color ?? []), ...(layout.normal ?? []), ...layout.unnamed];
+  const rows = new RowReader(withoutCutNumber(text), layout, otherColumns);
+  rows.wasCutOff = rows.bytes.length < text.length;
+  await rows.inSlices(context, (end) => rows.readRows(end));
+  if (layout.header && endsInSum(rows.positions.view())) {
+    rows.positions.length -= 3;
+    rows.others.length -= otherColumns.length;
+    rows.summaryRows++;
+  }
+  const notes = [...layout.notes, ...notesOnRows(rows)];
+
+  const positions = rows.positions.view();
+  const others = { values: rows.others.view(), width: otherColumns.length };
+  const { color, normal } =
+    layout.unnamed.length > 0
+      ? triplesAmong(others, positions, HINTS[extension])
+      : { color: layout.color && 0, normal: layout.normal && others.width - 3 };
+  if (!layout.header) checkUnnamed(rows, others, [color, normal].filter((start) => start !== undefined).length);
+  const units = unifyUnits(positions, layout, notes);
+  const draft = {
+    positions,
+    normals: normal === undefined ? undefined : { values: await paced(tripleAt(others, normal), context) },
+    bodyColors: color === undefined ? undefined : { values: await paced(tripleAt(others, color), context) },
+  };
+  return { ...modelOfMesh('xyz', await paced(meshOfDraft(draft, notes), context), notes, { up: 'z' }), units };
+}
+
+/** Whether the last point is the sum of the others and lies beyond them, as a totals row does under any label. */
+function endsInSum(positions: Float64Array): boolean {
+  const last = positions.length - 3;
+  let axesBeyond = 0;
+  for (let axis = 0; axis < 3 && last >= 9; axis++) {
+    let [sum, largest] = [0, 0];
+    for (let i = axis; i < last; i += 3) {
+      sum += positions[i];
+      largest = Math.max(largest, Math.abs(positions[i]));
+    }
+    if (Math.abs(sum - positions[last + axis]) > 1e-4 * Math.max(largest, Math.abs(sum))) return false;
+    if (Math.abs(sum) > largest) axesBeyond++;
+  }
+  return axesBeyond >= 2;
+}
+
+/** Says what was left out. Throws if that is too much for the file to be a table. */
+function notesOnRows(rows: RowReader): string[] {
+  const { incompleteRows, summaryRows, strayLines, firstStray, promised } = rows;
+  const count = rows.positions.length / 3 + incompleteRows;
+  const notes: string[] = [];
+  if (incompleteRows > 0) notes.push(`left out ${counted(incompleteRows, 'line')} with values missing`);
+  if (summaryRows > 0) notes.push(`left out ${counted(summaryRows, 'row')} of totals or statistics`);
+  if (firstStray) {
+    const fault = `line ${1 + countLineEnds(rows.bytes, firstStray.at)}: ${firstStray.fault}`;
+    if (strayLines > Math.max(MOST_STRAY_SHARE * count, Math.min(FEW_STRAY_LINES, count / 2))) {
+      const share = `${grouped(strayLines)} of ${counted(strayLines + count, 'line')}`;
+      throw new InputError(`not a table of points, as ${share} would be left out: ${fault}`);
+    }
+    notes.push(`left out ${counted(strayLines, 'line')} with no point: ${fault}`);
+  }
+  if (rows.wasCutOff || (promised !== undefined && promised > count + strayLines)) notes.push(CUT_OFF_NOTE);
+  else if (promised !== undefined && promised < count) {
+    notes.push(`the file promises ${counted(promised, 'point')}, but has ${grouped(count)}`);
+  }
+  return notes;
+}
+
+/** Throws if the first three numbers of the rows may be something other than x, y and z. */
+function checkUnnamed({ positions, promised }: RowReader, others: Columns, tripleCount: number): void {
+  if (others.width === 0 && endsInFaces(positions.view())) {
+    throw new InputError('not a table of points: the last rows look like the faces of a mesh in an unknown format');
+  }
+  // PTS has a count, and then an intensity after z.
+  const isRestKnown = others.width === 3 * tripleCount + (promised !== undefined && tripleCount > 0 ? 1 : 0);
+  const doubt = others.width > 0 && doubtAboutX(positions.view(), others, isRestKnown);
+  if (doubt)
+    throw new InputError(`the first column of numbers ${doubt}: add a header, such as "id x y z" or "x y z i"`);
+}
+
+/** Brings all coordinates to the unit of x, so that the shape is true. There is no unit unless all three have one. */
+function unifyUnits(positions: Float64Array, { units }: Layout, notes: string[]): string | undefined {
+  const unit = units.find(Boolean);
+  for (const [axis, own] of units.entries()) {
+    if (!own || own === unit) continue;
+    const factor = unitFactor(own, unit);
+    for (let i = axis; i < positions.length; i += 3) positions[i] *= factor;
+    notes.push(`converted ${'xyz'[axis]} from ${own} to ${unit}`);
+  }
+  return units.includes(undefined) ? undefined : unit;
+}
+
+function* tripleAt({ values, width }: Columns, start: number): Steps<Float32Array> {
+  if (width === 3) return values;
+  const triples = new Float32Array((values.length / width) * 3);
+  yield* inRuns(triples.length / 3, (from, to) => {
+    for (let row = from; row < to; row++) {
+      for (let k = 0; k < 3; k++) triples[row * 3 + k] = values[row * width + start + k];
+    }
+  });
+  return triples;
+}
