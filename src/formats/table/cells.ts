@@ -23,14 +23,16 @@ const GROUPED_NUMBER = /^[-+]?[1-9]\d{0,2}((,\d{3})+(\.\d*)?|(\.\d{3})+(,\d*)?|(
 const NO_VALUE = /^(-*|[-+]?(nan.*|inf(inity)?|1\.?#.*)|n\/?a|null|none|#(n\/a|[a-z/0]+[!?]))$/i;
 
 /** A cell as programs other than spreadsheets would write it, without a comment or a stray delimiter after it. */
-const plainly = (cell: string): string =>
-  cell
-    .normalize('NFKC')
-    .replace(/^[−–]/, '-')
-    .replace(/(?<=\d)(d(?=[-+]\d+$))/i, 'e')
+function plainly(cell: string): string {
+  if (NUMBER.test(cell)) return cell;
+  return cell
+    .replace(/[^ -~]+/g, (text) => text.normalize('NFKC').replace(/[−–]/, '-'))
+    .replace(/(?<=\d)d(?=[-+]\d+$)/i, 'e')
     .replace(/(?<=\d)([,;]| ?#(?!in[df]|[qs]nan).*)$/i, '');
+}
 
-export const isNumber = (cell: string): boolean => NUMBER.test(plainly(cell)) || mayBeGrouped(cell);
+export const isNumber = (cell: string): boolean =>
+  NUMBER.test(cell) || NUMBER.test(plainly(cell)) || mayBeGrouped(cell);
 /** Whether a cell may have thousands separators, as `1,500` may and `0,500` may not. */
 export const mayBeGrouped = (cell: string): boolean => GROUPED_NUMBER.test(plainly(cell));
 /** Whether a cell is empty, or one of the ways to write that there is no value. */
@@ -42,7 +44,7 @@ export class CellScanner extends Scanner {
   readonly values = new Float64Array(MOST_COLUMNS);
   cellCount = 0;
   rowStart = 0;
-  private readonly starts = new Float64Array(MOST_COLUMNS);
+  protected readonly starts = new Float64Array(MOST_COLUMNS);
   private readonly delimiter: number;
   private readonly decimalMark: number;
 

@@ -1,9 +1,10 @@
+import { latin1 } from '../text/encoding.ts';
 import { CellScanner, type Dialect, isMissing, isNumber, mayBeGrouped } from './cells.ts';
 
 /** In the order in which they win a tie. A comma comes late, as it may be a decimal mark. */
 export const DELIMITERS = ['\t', ';', '|', ',', ' '];
 const MOST_TITLE_LINES = 100;
-const SAMPLED_ROWS = 50;
+const SAMPLED_ROWS = 30;
 const SAMPLED_BYTES = 1 << 18;
 
 export interface Line {
@@ -28,10 +29,13 @@ export interface Opening {
 }
 
 export function openingOf(text: Uint8Array): Opening {
-  const splits = DELIMITERS.map((delimiter) => firstLines(text, delimiter));
-  const scores = splits.map((lines, i) => countEvenRows(lines, DELIMITERS[i]));
+  const spaced = firstLines(text, ' ');
+  const opening = latin1(text.subarray(spaced[0]?.start ?? 0, (spaced.at(-1)?.end ?? 0) + 1).subarray(-SAMPLED_BYTES));
+  const delimiters = DELIMITERS.filter((delimiter) => delimiter === ' ' || opening.includes(delimiter));
+  const splits = delimiters.map((delimiter) => (delimiter === ' ' ? spaced : firstLines(text, delimiter)));
+  const scores = splits.map((lines, i) => countEvenRows(lines, delimiters[i]));
   const best = scores.indexOf(Math.max(...scores));
-  const [delimiter, lines] = [DELIMITERS[best], splits[best]];
+  const [delimiter, lines] = [delimiters[best], splits[best]];
   const decimalMark = delimiter === ',' ? '.' : decimalMarkOf(lines);
   return { dialect: { delimiter, decimalMark }, lines, kinds: kindsOf(lines.filter(({ isRow }) => isRow)) };
 }

@@ -49,7 +49,7 @@ const wordsOf = (text: string): string[] =>
   text
     .replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/g, ' ')
     .toLowerCase()
-    .match(/\p{L}+|\d+/gu) ?? [];
+    .match(/[a-zµ\xc0-\uffff]+|\d+/g) ?? [];
 
 /** The unit that ends a name such as `X (m)` or `x_mm`, or that is the whole of a cell. */
 export function unitOf(name: string): string | undefined {

@@ -1,10 +1,19 @@
 import { Growable } from '../../geometry/growable.ts';
+import { LOWER_CASE_BIT, QUOTE } from '../text/ascii.ts';
 import { CellScanner, isMissing, isNumber } from './cells.ts';
 import { isKnownName } from './headings.ts';
 import type { Layout } from './layout.ts';
 
-const SUMMARY =
-  /^((grand |sub-?)?totals?|sum|summe|gesamt|mean|average|avg|median|std|count|min(imum)?|max(imum)?):?$/i;
+const SUMMARY_LABELS =
+  'total,totals,subtotal,grand total,sum,summe,gesamt,count,mean,average,avg,median,std,min,minimum,max,maximum'.split(
+    ',',
+  );
+
+/** Three letters as one number, whatever their case. */
+const keyAt = (bytes: Uint8Array, at: number): number =>
+  (bytes[at] << 16) | (bytes[at + 1] << 8) | bytes[at + 2] | (LOWER_CASE_BIT * 0x10101);
+/** These spare nearly all labels from being made into strings. */
+const SUMMARY_KEYS = new Set(SUMMARY_LABELS.map((label) => keyAt(Buffer.from(label), 0)));
 
 /** Gathers the points of a table, and counts the lines that give none. */
 export class RowReader extends CellScanner {
@@ -110,15 +119,15 @@ export class RowReader extends CellScanner {
   }
 
   private isSummary(): boolean {
+    const { bytes, starts } = this;
     // The first rows may well be points that are called `min` and `max`.
-    if (this.positions.length < 6 || !SUMMARY.test(this.textAt(0)) || !this.startsNumberAfterLabel()) return false;
+    if (this.positions.length < 6 || !SUMMARY_KEYS.has(keyAt(bytes, starts[0] + Number(bytes[starts[0]] === QUOTE))))
+      return false;
+    if (!SUMMARY_LABELS.includes(this.textAt(0).toLowerCase().replace(/:$/, ''))) return false;
+    // Among spaces, `Total` may be the first word of `Total station`.
+    if (this.isSpaced && !isNumber(this.textAt(1))) return false;
     this.summaryRows++;
     return true;
-  }
-
-  /** Among spaces, `Total` may be the first word of `Total station`. */
-  private startsNumberAfterLabel(): boolean {
-    return !this.isSpaced || (this.cellCount > 1 && this.startsNumberAt(1));
   }
 
   /** Counts a line that gives no point. It has a `shift` if its cells are in their columns. */
