@@ -44,6 +44,10 @@ describe('a cut at any byte is noted, unless what is left could be a whole file'
     expect(silent.filter(Boolean)).toEqual([`v ${POINTS[1]}`, `v ${POINTS[2]}`, 'f 1/1/1 2/1/1 3/1/1']);
   });
 
+  test('OBJ, between two lines of texture coordinates', async () => {
+    expect((await read(`${lines('v ')}vt 0 0\nvt 1 0\n`)).notes).toEqual([CUT_OFF_NOTE]);
+  });
+
   test('OBJ with vertex colors', async () => {
     const first = lines('v ', ' 1 0 1');
     expect(await silentCuts(`${first}v 1 2 3 0 1 1\n`, '.obj', first.length + 1)).toEqual([]);
@@ -71,4 +75,9 @@ test.each([
 ])('a whole %s file has no note (%#)', async (extension, text) => {
   const model = await read(text, extension);
   expect([figuresOf(model).triangles, model.notes]).toEqual([1, []]);
+});
+
+test('a PLY whose rows are all short is whole without its last line break', async () => {
+  const model = await read(`${PLY}property float quality\nend_header\n${lines().trim()}`);
+  expect([figuresOf(model).points, model.notes]).toEqual([3, []]);
 });

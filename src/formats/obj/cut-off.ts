@@ -1,4 +1,4 @@
-// An OBJ file has neither counts nor an end mark, and may lack its last line break. Only that last line can tell of a cut.
+// An OBJ file has neither counts nor an end mark, and may lack its last line break. A cut shows mostly in that line.
 import { endsWithinNumber, type LastLines } from '../text/last-lines.ts';
 import type { Records } from './records.ts';
 
@@ -22,10 +22,12 @@ function isCornerCut(corners: readonly string[]): boolean {
   return last === '\\' || others.every((form) => form !== last && form.startsWith(last.replace(/-$/, '')));
 }
 
-/** Whether the file stops among vertices, with no line break, where faces were still to come. */
+/** Whether the file stops among vertices, where faces were still to come. */
 export function endsBeforeFaces({ open }: LastLines, records: Records): boolean {
-  if (!isVertexData(open[0] ?? '')) return false;
   const { positions, normals, uvs, highestVertex } = records;
+  // Only faces could pair these texture coordinates with the vertices.
+  if (highestVertex === 0 && uvs.length > 0 && uvs.length / 2 !== positions.length / 3) return true;
+  if (!isVertexData(open[0] ?? '')) return false;
   if (highestVertex > 0) return highestVertex < positions.length / 3;
   // A point cloud has no texture, and a normal for each point or for none.
   return uvs.length > 0 || (normals.length > 0 && normals.length < positions.length);

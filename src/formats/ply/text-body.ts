@@ -34,6 +34,8 @@ class RecordReader extends Scanner {
   /** False if the text ends within the row. */
   private readRow({ columns }: Table, row: number): boolean {
     const { record } = this;
+    // Some files leave the same values out of every row.
+    const usualLength = row > 0 ? record.length : Infinity;
     record.length = 0;
     this.appendLine(record);
     if (record.length * 2 < columns.length && this.at <= this.bytes.length) {
@@ -42,7 +44,7 @@ class RecordReader extends Scanner {
     let next = 0;
     for (let c = 0; c < columns.length; c++) {
       const { lengthType, values, stride, offset, items } = columns[c];
-      if (next >= record.length && this.at > this.bytes.length) return false;
+      if (next >= record.length && this.at > this.bytes.length && record.length < usualLength) return false;
       const value = next < record.length ? record.values[next] : lengthType === NOT_A_LIST ? NaN : 0;
       next++;
       if (values) values[row * stride + offset] = value;
