@@ -47,6 +47,12 @@ export interface Mesh {
   readonly diagonals?: Uint8Array;
   /** For each triangle: 0 is flat, equal numbers are smoothed together, and NO_VALUE leaves it to the crease angle. */
   readonly smoothingGroups?: Uint32Array;
+  /** Whether every triangle is shaded with its own normal, whatever `normals` and `smoothingGroups` say. */
+  readonly isFaceted?: boolean;
+  /** Whether the backs of the triangles are culled. It is the mesh's, so that it outlasts any change of material. */
+  readonly isSingleSided?: boolean;
+  /** Whether it is no part of the model, as the ground is not. The user's choice of material then passes it by. */
+  readonly isProp?: boolean;
 
   /** The source's own normals. Any may be NO_VALUE, zero or not finite: `shadingNormals` mends those. */
   readonly normals?: Attribute;
@@ -85,6 +91,9 @@ export function createMesh(fields: Partial<Mesh> & Pick<Mesh, 'positions'>): Mes
     parts: fields.parts ?? [whole],
     diagonals: fields.diagonals,
     smoothingGroups: fields.smoothingGroups,
+    isFaceted: fields.isFaceted,
+    isSingleSided: fields.isSingleSided,
+    isProp: fields.isProp,
     normals: fields.normals,
     uvs: fields.uvs,
     bodyColors: fields.bodyColors,

@@ -38,6 +38,8 @@ export function* submesh(mesh: Mesh, { corners, splits, ...primitives }: Primiti
   return createMesh({
     ...primitives,
     origin: mesh.origin,
+    isFaceted: mesh.isFaceted,
+    isSingleSided: mesh.isSingleSided,
     positions: yield* withSplits({ values: mesh.positions }, 3, splits),
     triangles: yield* indicesAt(corners, mesh.triangles, mesh.positions.length / 3, splits),
     normals: yield* carry(mesh.normals, 3),

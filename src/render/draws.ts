@@ -3,7 +3,7 @@ import { normalSteps } from '../geometry/normals.ts';
 import { sparseNormals } from '../geometry/sparse-normals.ts';
 import type { Steps } from '../geometry/steps.ts';
 import { determinant, identity, type Matrix, normalMatrix } from '../math/matrix.ts';
-import type { Material } from '../scene/material.ts';
+import { hasMaps, type Material } from '../scene/material.ts';
 import { NOTHING, type VisibilityBuffer } from './raster/visibility.ts';
 
 /** From this many triangles on, normals for all would take seconds, and more memory than the mesh. */
@@ -21,7 +21,7 @@ export class Draw {
   /** Whether the material is the same all over: no textures, and no values at the vertices. */
   isUniform = true;
   isMirrored = false;
-  /** Set by `findNormals`, as some styles need none. */
+  /** Set by `findNormals`, as some styles need none. Nor does a faceted mesh. */
   normals: Required<Attribute> = NO_NORMALS;
 
   constructor(mesh: Mesh, material: Material) {
@@ -33,7 +33,7 @@ export class Draw {
     this.mesh = mesh;
     this.material = material;
     this.isUniform = !(
-      (mesh.uvs && (material.bodyMap || material.emissionMap || material.metalRoughnessMap || material.normalMap)) ||
+      (mesh.uvs && hasMaps(material)) ||
       mesh.bodyColors ||
       mesh.surfaceColors ||
       mesh.specularities ||
@@ -61,7 +61,7 @@ export class DrawList {
     this.draws.length = this.count;
     for (const draw of this.draws) {
       const { mesh } = draw;
-      let normals = knownNormals.get(mesh) ?? sparse.get(mesh);
+      let normals = mesh.isFaceted ? NO_NORMALS : (knownNormals.get(mesh) ?? sparse.get(mesh));
       if (!normals) {
         const isSparse = !mesh.normals && mesh.triangles.length / 3 >= SPARSE_SIZE;
         normals = yield* isSparse ? sparseNormals(mesh, this.trianglesDrawn(mesh, buffer)) : normalSteps(mesh);

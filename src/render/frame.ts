@@ -89,6 +89,7 @@ function inOneShape(given: View): View {
     occlusion: given.occlusion,
     outlines: given.outlines,
     ground: given.ground,
+    cull: given.cull,
     clip: given.clip,
     time: given.time,
   } satisfies Record<keyof View, unknown>;

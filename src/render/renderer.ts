@@ -32,6 +32,7 @@ import { Gatherer } from './shading/gather.ts';
 import { locate } from './shading/locate.ts';
 import { forgetMaterials } from './shading/materials.ts';
 import type { Shader } from './shading/shaders.ts';
+import { cullsBacks } from './sides.ts';
 import { STYLE_TABLE, type Style } from './styles.ts';
 
 export type { Canvas };
@@ -45,6 +46,8 @@ interface Plan {
   /** `kept` means that the last frame's shadow map still serves. */
   readonly shadows: 'none' | 'kept' | 'new';
   readonly hasRelief: boolean;
+  /** Whether the backs of single-sided meshes are left out. */
+  readonly culls: boolean;
 }
 
 /** Draws scenes. It keeps its buffers from frame to frame, so use one for a whole animation. */
@@ -113,35 +116,38 @@ export class Renderer {
     const { drawn, framed } = onGround(bare, view, style);
     const frame = createFrame(framed, view, canvas, options);
     instances.collect(drawn, momentOf(scene, view));
+    // A style without faces hides nothing.
+    const culls = style.faces !== undefined && cullsBacks(instances, frame);
 
     let shadows: Plan['shadows'] = hasEffects && view.shadows ? 'new' : 'none';
-    if (shadows === 'new' && this.details && this.shadowMap.keep(frame, instances.placement)) shadows = 'kept';
+    if (shadows === 'new' && this.details && this.shadowMap.keep(frame, instances.placement, culls)) shadows = 'kept';
     selection.choose(instances, frame, style, shadows === 'new');
-    if (!selection.isHurried) return { frame, style, shadows, hasRelief: hasEffects };
+    if (!selection.isHurried) return { frame, style, shadows, hasRelief: hasEffects, culls };
 
     // A huge mesh keeps moving while it waits for its levels, by going without normals and effects.
     const flat = createFrame(framed, { ...view, shading: 'flat' }, canvas, options);
-    return { frame: flat, style, shadows: shadows === 'kept' ? 'kept' : 'none', hasRelief: false };
+    return { frame: flat, style, shadows: shadows === 'kept' ? 'kept' : 'none', hasRelief: false, culls };
   }
 
-  private *draw(frame: Frame, { style, hasRelief }: Plan, shadows: ShadowMap | undefined): Steps<Image> {
+  private *draw(frame: Frame, { style, hasRelief, culls }: Plan, shadows: ShadowMap | undefined): Steps<Image> {
     this.visibility.clear(frame.sampleLens.width, frame.sampleLens.height);
     this.film.clear(frame.camera.lens.width, frame.camera.lens.height);
 
-    const layers = style.faces && (yield* this.findVisibleFaces(frame, style));
+    const layers = style.faces && (yield* this.findVisibleFaces(frame, style, culls));
     if (style.faces && style.faces !== 'hide') yield* this.shadeFaces(frame, style.faces, layers, shadows);
     yield;
     if (hasRelief) yield* this.shadeRelief(frame);
-    yield* this.drawMarks(frame, style);
+    yield* this.drawMarks(frame, style, culls);
     this.annotate(frame, style);
     return this.film.develop(frame.view.background);
   }
 
   /** Opaque faces come first. Gives the see-through ones that are in front of them, if there are any. */
-  private *findVisibleFaces({ camera, sampleLens: lens, options }: Frame, style: Style): Steps<Layers | undefined> {
+  private *findVisibleFaces(frame: Frame, style: Style, culls: boolean): Steps<Layers | undefined> {
+    const { camera, sampleLens: lens, options } = frame;
     const { vertices, drawList, layers } = this;
     const instances = this.selection.seen;
-    const rasterizer = new TriangleRasterizer(this.visibility, lens);
+    const rasterizer = new TriangleRasterizer(this.visibility, lens, culls);
     const pass = {
       toView: camera.toView,
       lens,
@@ -158,10 +164,10 @@ export class Renderer {
     return layers;
   }
 
-  private *castShadows({ frame, shadows }: Plan): Steps<ShadowMap | undefined> {
+  private *castShadows({ frame, shadows, culls }: Plan): Steps<ShadowMap | undefined> {
     const { shadowMap, selection, instances, vertices } = this;
     if (shadows !== 'new') return shadows === 'kept' ? shadowMap : undefined;
-    const hasShadows = yield* shadowMap.draw(frame, selection.casters, instances.placement, vertices);
+    const hasShadows = yield* shadowMap.draw(frame, selection.casters, instances.placement, vertices, culls);
     return hasShadows ? shadowMap : undefined;
   }
 
@@ -203,7 +209,7 @@ export class Renderer {
   }
 
   /** Inks lines and points over the faces, which hide those behind them. */
-  private *drawMarks(frame: Frame, style: Style): Steps {
+  private *drawMarks(frame: Frame, style: Style, culls: boolean): Steps {
     const { vertices, ink, film } = this;
     const instances = this.selection.seen;
     let marker: Marker | undefined;
@@ -212,7 +218,8 @@ export class Renderer {
       if (!style.marks && mesh.lines.length + mesh.points.length === 0) continue;
       if (!marker) ink.clear(frame);
       marker ??= new Marker(frame, style, ink, vertices);
-      yield* marker.draw(mesh, instances.materials[instance], instances.matrixOf(instance, frame.camera.toView));
+      const toView = instances.matrixOf(instance, frame.camera.toView);
+      yield* marker.draw(mesh, instances.materials[instance], toView, culls);
     }
     if (!marker) return;
     ink.print(film, frame, style.isDepthCued === true);

@@ -16,6 +16,10 @@ export interface Material {
   readonly opacity: number;
   /** If set, 0 to 1, the surface color and specularity follow from it and from the body color, as in glTF. */
   readonly metallic?: number;
+  /** With `metallic`: the specularity of what is not metal. */
+  readonly dielectricSpecularity: number;
+  /** Whether the body color shows as it is, whatever the light. */
+  readonly isUnlit: boolean;
   /** How alpha, which is `opacity` times the body map's, is used: not at all, cut at `alphaCutoff`, or to blend. */
   readonly alphaMode: 'opaque' | 'mask' | 'blend';
   readonly alphaCutoff: number;
@@ -28,6 +32,11 @@ export interface Material {
   readonly metalRoughnessMap?: TextureMap;
   /** Tangent-space normals, with green toward the top of the picture. */
   readonly normalMap?: TextureMap;
+  /** Multiplies the normal map's x and y. */
+  readonly normalScale: number;
+  /** Red multiplies the ambient light, as far as `occlusionStrength` says, from 0 to 1. */
+  readonly occlusionMap?: TextureMap;
+  readonly occlusionStrength: number;
 }
 
 /** For models that bring no material: a light, warm clay. */
@@ -40,15 +49,27 @@ export const DEFAULT_MATERIAL: Material = {
   emission: BLACK,
   opacity: 1,
   metallic: undefined,
+  dielectricSpecularity: 0.04,
+  isUnlit: false,
   alphaMode: 'opaque',
   alphaCutoff: 0.5,
   bodyMap: undefined,
   emissionMap: undefined,
   metalRoughnessMap: undefined,
   normalMap: undefined,
+  normalScale: 1,
+  occlusionMap: undefined,
+  occlusionStrength: 1,
 };
 
 export const createMaterial = (fields: Partial<Material>): Material => ({ ...DEFAULT_MATERIAL, ...fields });
+
+export const hasMaps = (material: Material): boolean =>
+  (material.bodyMap ??
+    material.emissionMap ??
+    material.metalRoughnessMap ??
+    material.normalMap ??
+    material.occlusionMap) !== undefined;
 
 /** Whether the file left the body color unsaid. */
 export const hasDefaultColor = ({ bodyColor }: Material): boolean =>

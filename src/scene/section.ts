@@ -124,6 +124,7 @@ class Sheet {
       normals: { values: this.normal, indices: new Uint32Array(triangles.length) },
       // The faces that were cut draw the outline.
       diagonals: new Uint8Array(triangles.length / 3).fill(0b111),
+      isProp: true,
     });
   }
 

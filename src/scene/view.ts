@@ -47,7 +47,7 @@ export interface View {
   /** 0 to 1. If not set: none when `plain`, else the default rig's. */
   readonly ambient?: number;
 
-  // If set, these replace the values of every material and vertex.
+  // If set, these replace the values of every material and vertex of the model.
   readonly bodyColor?: Rgb;
   readonly surfaceColor?: Rgb;
   readonly specularity?: number;
@@ -65,6 +65,8 @@ export interface View {
   readonly outlines: boolean;
   /** A floor under the model, with its shadow. */
   readonly ground: boolean;
+  /** Back-face culling, for meshes that are single-sided. */
+  readonly cull: boolean;
 
   /** Which of the scene's clips plays. */
   readonly clip: number;
@@ -91,6 +93,7 @@ export const DEFAULT_VIEW: View = {
   occlusion: true,
   outlines: true,
   ground: false,
+  cull: true,
   clip: 0,
 };
 

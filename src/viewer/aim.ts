@@ -26,9 +26,13 @@ export const lightsIn = (scene: Scene, shot: Shot): Light[] =>
     return { kind: light.kind, vector, color };
   });
 
-/** The view that the renderer needs: lights are moved, and `center` becomes the pan that brings it to the middle. */
+/**
+ * The view that the renderer needs: lights are moved, a section shows the backs of faces, and `center` becomes the pan
+ * that brings it to the middle.
+ */
 export function aimed(framedBy: Scene, given: Shot, canvas: Canvas): View {
-  const shot = given.moveLight ? { ...given, lights: lightsIn(framedBy, given), keyLight: undefined } : given;
+  const lit = given.moveLight ? { ...given, lights: lightsIn(framedBy, given), keyLight: undefined } : given;
+  const shot = lit.section ? { ...lit, cull: false } : lit;
   if (!shot.center) return shot;
   const { toView, lens } = cameraOf(framedBy, { ...shot, pan: [0, 0] }, canvas);
   const [x, y, z] = transformPoint(toView, shot.center);

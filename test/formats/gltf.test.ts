@@ -187,7 +187,7 @@ describe('materials', () => {
       { emissiveFactor: [1, 0.5, 0], extensions: { KHR_materials_emissive_strength: { emissiveStrength: 4 } } },
       { emission: [4, 2, 0] },
     ],
-    [{ extensions: { KHR_materials_unlit: {} } }, { bodyColor: [0, 0, 0], emission: [1, 1, 1], specularity: 0 }],
+    [{ extensions: { KHR_materials_unlit: {} } }, { bodyColor: [1, 1, 1], isUnlit: true, specularity: 0 }],
     [
       { extensions: { KHR_materials_pbrSpecularGlossiness: { diffuseFactor: [0, 1, 0, 1], glossinessFactor: 0.5 } } },
       { bodyColor: [0, 1, 0], metallic: 0, roughness: 0.25 },

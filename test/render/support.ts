@@ -101,7 +101,7 @@ export function draw(scene, chosen = {}, { width = 48, height = width, pixelAspe
   const places = () => range(width * height).map((i) => [i % width, Math.floor(i / width)]);
   const covered = (least = 1) => places().filter((_, i) => data[i * 4 + 3] >= least);
   return {
-    ...{ width, height, data, view, renderer, lens: camera.lens, at, placeOf, places, covered },
+    ...{ width, height, data, view, renderer, camera, lens: camera.lens, at, placeOf, places, covered },
     /** The pixel that a point of the scene lands in. */
     pixelOf: (point) => at(...placeOf(point)),
     /** The linear green there. */

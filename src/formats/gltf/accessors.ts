@@ -1,7 +1,17 @@
 import type { GLTF } from '@gltf-transform/core';
 import { remembered } from '../../geometry/cached.ts';
 import { InputError } from '../reader.ts';
-import { type Container, DRACO, entry, extensionOf, isCount, KHR_MESHOPT, MESHOPT, viewBytes } from './container.ts';
+import {
+  type Container,
+  DRACO,
+  entry,
+  extensionOf,
+  isCount,
+  MESHOPT,
+  packedFormOf,
+  usedViews,
+  viewBytes,
+} from './container.ts';
 
 const WIDTHS: Record<string, number> = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT4: 16 };
 /** By `componentType`: the array that holds it, and the value that stands for 1 when it is normalized. */
@@ -22,10 +32,10 @@ interface ArrayType {
 /** Called before bytes are allocated. It throws once the file has grown past the limit for unpacking. */
 export type Spend = (bytes: number) => void;
 
-type PackedView = GLTF.IBufferView & { count: number; byteStride: number };
+const UNUSED_VIEW: GLTF.IBufferView = { buffer: 0, byteLength: 0 };
 
 function checkedView(container: Container, view: GLTF.IBufferView, spend: Spend): GLTF.IBufferView {
-  const packed = extensionOf<PackedView>(view, MESHOPT) ?? extensionOf<PackedView>(view, KHR_MESHOPT);
+  const packed = packedFormOf(view);
   viewBytes(container, packed ?? view);
   if (!packed) return view;
   const { count, byteStride } = packed;
@@ -90,9 +100,10 @@ function toFloats(array: ArrayLike<number>, { normalized, componentType }: GLTF.
 
 export async function readAccessors(container: Container, spend: Spend): Promise<Accessors> {
   const { accessors = [], bufferViews: views = [], meshes = [] } = container.json;
+  const used = usedViews(container.json);
   // A stride of 0 meant "tightly packed" in glTF 1, and some converters keep it.
   const bufferViews = views.map((view) =>
-    checkedView(container, { ...view, byteStride: view.byteStride || undefined }, spend),
+    used.has(view) ? checkedView(container, { ...view, byteStride: view.byteStride || undefined }, spend) : UNUSED_VIEW,
   );
   for (const [i, accessor] of accessors.entries()) checkAccessor(accessor, i, bufferViews, spend);
   const primitives = meshes

@@ -8,8 +8,9 @@ export const MESHOPT = 'EXT_meshopt_compression';
 /** The ratified name of the same layout, with newer bitstreams that the same decoder reads. */
 export const KHR_MESHOPT = 'KHR_meshopt_compression';
 const BINARY_CHUNK = 0x004e4942;
+const NO_BYTES = new Uint8Array(0);
 
-/** A glTF file's JSON, unchecked, and the bytes of each of its buffers. */
+/** A glTF file's JSON, unchecked, and the bytes of each of its buffers. One that nothing uses is left empty. */
 export interface Container {
   readonly json: GLTF.IGLTF;
   readonly buffers: readonly Uint8Array[];
@@ -35,7 +36,8 @@ export const nameOf = ({ name }: { name?: unknown }): string => (typeof name ===
 export const extensionOf = <T = object>(owner: GLTF.IProperty, name: string): T | undefined =>
   owner.extensions?.[name] as T | undefined;
 
-function splitGlb(file: Buffer): { text: Uint8Array; binary?: Uint8Array } {
+/** The binary chunk is taken on demand, so that the JSON of a cut-off file can still be read. */
+function splitGlb(file: Buffer): { text: Uint8Array; binary?(): Uint8Array } {
   function chunkAt(start: number): Buffer {
     const end = start + 8 + (start + 8 <= file.length ? file.readUInt32LE(start) : 0);
     if (end > file.length) throw new InputError(`GLB is cut off: it promises ${end} bytes, and has ${file.length}`);
@@ -46,44 +48,85 @@ function splitGlb(file: Buffer): { text: Uint8Array; binary?: Uint8Array } {
   if (version !== 2) throw new InputError(`GLB version ${version} is not supported, only 2`);
   const next = 20 + text.length;
   const hasBinary = next + 8 <= file.length && file.readUInt32LE(next + 4) === BINARY_CHUNK;
-  return { text, binary: hasBinary ? chunkAt(next) : undefined };
+  return { text, binary: hasBinary ? () => chunkAt(next) : undefined };
 }
 
 function parseJson(text: Uint8Array): GLTF.IGLTF {
-  let json: GLTF.IGLTF;
   try {
     // Some writers pad a GLB's text with zeros in place of spaces.
-    json = JSON.parse(Buffer.from(text.buffer, text.byteOffset, text.findLastIndex(Boolean) + 1).toString());
+    return JSON.parse(Buffer.from(text.buffer, text.byteOffset, text.findLastIndex(Boolean) + 1).toString());
   } catch (error) {
     throw new InputError(`glTF is not valid JSON: ${(error as Error).message.replace(/\s+/g, ' ')}`);
   }
+}
+
+function checkVersion(json: GLTF.IGLTF): void {
   const version = json?.asset?.version;
   if (version === undefined) throw new InputError('not glTF: the JSON has no asset version');
   if (!/^2\b/.test(version)) throw new InputError(`glTF version ${version} is not supported, only 2`);
-  return json;
 }
 
 export const isDataUri = (uri: string): boolean => /^data:/i.test(uri);
 
-/** The bytes of a data URI or a side file. Writers often leave names unescaped, so those are tried as they stand too. */
+/** What a URI may be called on disk. Writers often leave names unescaped, so those count as they stand too. */
+const namesOf = (uri: string): Set<string> => new Set([decodeUri(uri), uri]);
+
+/** The bytes of a data URI or a side file. */
 export async function readUri(uri: string, kind: SideFileKind, context: ReadContext): Promise<Uint8Array | undefined> {
   if (isDataUri(uri)) return Buffer.from(uri.slice(uri.indexOf(',') + 1), 'base64');
-  const name = decodeUri(uri);
-  return (await context.readSideFile(name, kind)) ?? (name === uri ? undefined : context.readSideFile(uri, kind));
+  for (const name of namesOf(uri)) {
+    const bytes = await context.readSideFile(name, kind);
+    if (bytes) return bytes;
+  }
+  return undefined;
+}
+
+/** It takes any JSON, and the mappings of glTF 1 too: the side files of a model that fails must be safe as well. */
+function mentionSideFiles(json: GLTF.IGLTF, context: ReadContext): void {
+  for (const item of [json?.buffers, json?.images].flatMap((list) => Object.values<{ uri?: unknown }>(list ?? []))) {
+    if (typeof item?.uri !== 'string' || isDataUri(item.uri)) continue;
+    for (const name of namesOf(item.uri)) context.mention?.(name);
+  }
+}
+
+export type PackedView = GLTF.IBufferView & { count: number; byteStride: number };
+
+/** Where a view's bytes really are, if they are packed. Its own buffer is then only a fallback, and need not exist. */
+export const packedFormOf = (view: GLTF.IBufferView): PackedView | undefined =>
+  extensionOf<PackedView>(view, MESHOPT) ?? extensionOf<PackedView>(view, KHR_MESHOPT);
+
+/** The buffer views that hold accessors, Draco primitives or images. */
+export function usedViews({
+  accessors = [],
+  meshes = [],
+  images = [],
+  bufferViews = [],
+}: GLTF.IGLTF): Set<GLTF.IBufferView> {
+  const primitives = meshes.flatMap((mesh) => mesh.primitives ?? []);
+  const users = [
+    ...accessors.flatMap((accessor) => [accessor, accessor.sparse?.indices, accessor.sparse?.values]),
+    ...primitives.map((primitive) => extensionOf<{ bufferView?: number }>(primitive, DRACO)),
+    ...images,
+  ];
+  return new Set(users.flatMap((user) => bufferViews[user?.bufferView ?? -1] ?? []));
 }
 
 export async function openContainer(bytes: Uint8Array, context: ReadContext): Promise<Container> {
   const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const { text, binary } = file.toString('latin1', 0, 4) === 'glTF' ? splitGlb(file) : { text: file };
   const json = parseJson(await withoutByteOrderMark(text));
+  mentionSideFiles(json, context);
+  checkVersion(json);
 
-  const byUri = new Map<string | undefined, Uint8Array>([[undefined, binary ?? new Uint8Array(0)]]);
-  const buffers: Uint8Array[] = [];
-  for (const { uri } of json.buffers ?? []) {
+  const byUri = new Map<string | undefined, Uint8Array>([[undefined, binary?.() ?? NO_BYTES]]);
+  const used = new Set([...usedViews(json)].map((view) => (packedFormOf(view) ?? view).buffer));
+  const buffers = (json.buffers ?? []).map((): Uint8Array => NO_BYTES);
+  for (const [index, { uri }] of (json.buffers ?? []).entries()) {
+    if (!used.has(index)) continue;
     const buffer = byUri.get(uri) ?? (await readUri(String(uri), 'buffer', context));
     if (!buffer) throw new InputError(`glTF keeps its data in ${uri}, which is not beside it`);
     byUri.set(uri, buffer);
-    buffers.push(buffer);
+    buffers[index] = buffer;
   }
   return { json, buffers };
 }

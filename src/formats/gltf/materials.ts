@@ -66,7 +66,12 @@ export function baseColorOf(material: GLTF.IMaterial): Rgb {
 /** The set of texture coordinates that the most telling of a material's maps uses. */
 export function mainUvSet(material: GLTF.IMaterial): number {
   const { baseColorTexture, metallicRoughnessTexture } = metallicRoughness(material);
-  const info = baseColorTexture ?? material.emissiveTexture ?? material.normalTexture ?? metallicRoughnessTexture;
+  const info =
+    baseColorTexture ??
+    material.emissiveTexture ??
+    material.normalTexture ??
+    metallicRoughnessTexture ??
+    material.occlusionTexture;
   return info ? uvSetOf(info) : 0;
 }
 
@@ -115,6 +120,17 @@ function emissionOf(material: GLTF.IMaterial): Rgb {
   return [red, green, blue];
 }
 
+export const isUnlit = (material: GLTF.IMaterial): boolean =>
+  extensionOf(material, 'KHR_materials_unlit') !== undefined;
+
+/** What Fresnel's equations give head on for the index of refraction, scaled as KHR_materials_specular says. */
+function dielectricSpecularityOf(material: GLTF.IMaterial): number {
+  const ior = Math.max(numberOr(extensionOf<{ ior?: number }>(material, 'KHR_materials_ior')?.ior, 1.5), 0);
+  const specular = extensionOf<Record<string, unknown>>(material, 'KHR_materials_specular');
+  const tint = Math.max(...numbersOr(specular?.specularColorFactor, WHITE), 0);
+  return Math.min(((ior - 1) ** 2 / (ior + 1) ** 2) * tint, 1) * fraction(specular?.specularFactor, 1);
+}
+
 export function convertMaterial(source: Source, material: GLTF.IMaterial, { hasColors, uvSet }: MaterialUse): Material {
   function mapOf(info: GLTF.ITextureInfo | undefined, kind: TextureKind, standIn?: Rgb): TextureMap | undefined {
     if (info && uvSetOf(info) === uvSet) return textureMap(source, info, kind, standIn);
@@ -128,25 +144,26 @@ export function convertMaterial(source: Source, material: GLTF.IMaterial, { hasC
   // A white base color is only there to let the texture through.
   const standIn = !hasColors && bodyColor.every((value) => value === 1) ? DEFAULT_MATERIAL.bodyColor : WHITE;
   const bodyMap = mapOf(pbr.baseColorTexture, alpha.alphaMode === 'opaque' ? 'color' : 'color-alpha', standIn);
-  const common = { name: nameOf(material), ...alpha, bodyMap };
-
-  if (extensionOf(material, 'KHR_materials_unlit')) {
-    // Vertex colors cannot glow, so they are lit, without highlights.
-    const glow = hasColors ? { bodyColor } : { bodyColor: BLACK, emission: bodyColor, emissionMap: bodyMap };
-    return createMaterial({ ...common, ...glow, specularity: 0 });
-  }
+  const common = { name: nameOf(material), ...alpha, bodyColor, bodyMap };
+  if (isUnlit(material)) return createMaterial({ ...common, isUnlit: true, specularity: 0 });
 
   const emission = emissionOf(material);
   const emissionMap = emission.some(Boolean) ? mapOf(material.emissiveTexture, 'color', BLACK) : undefined;
   const metalRoughnessMap = mapOf(pbr.metallicRoughnessTexture, 'data', NOT_METAL);
-  return createMaterial({
+  const normalScale = numberOr(material.normalTexture?.scale, 1);
+  const basic = createMaterial({
     ...common,
-    bodyColor,
     emission: material.emissiveTexture && !emissionMap ? BLACK : emission,
     emissionMap,
     metallic: pbr.metallicRoughnessTexture && !metalRoughnessMap ? 0 : fraction(pbr.metallicFactor, 1),
     roughness: fraction(pbr.roughnessFactor, 1) ** 2,
     metalRoughnessMap,
-    normalMap: material.normalTexture?.scale === 0 ? undefined : mapOf(material.normalTexture, 'data'),
+    normalMap: normalScale === 0 ? undefined : mapOf(material.normalTexture, 'data'),
+    normalScale,
   });
+  if (source.context.isConverted) return basic;
+
+  const occlusionStrength = fraction(material.occlusionTexture?.strength, 1);
+  const occlusionMap = occlusionStrength === 0 ? undefined : mapOf(material.occlusionTexture, 'data');
+  return { ...basic, occlusionMap, occlusionStrength, dielectricSpecularity: dielectricSpecularityOf(material) };
 }

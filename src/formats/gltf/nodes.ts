@@ -6,6 +6,7 @@ import type { Joint } from '../../scene/deform.ts';
 import { createNode, type SceneNode } from '../../scene/scene.ts';
 import type { Animations } from './animations.ts';
 import { entry, extensionOf, nameOf, numberOr } from './container.ts';
+import { noteScene } from './left-out.ts';
 import { primitiveReader } from './primitives.ts';
 import { NODES_PER_PAUSE, placement, readBones, readJoints } from './skeleton.ts';
 import type { Source } from './source.ts';
@@ -105,6 +106,7 @@ export function* readNodes(source: Source, animations: Animations): Steps<SceneN
     if (mesh !== undefined) primitivesOf(mesh);
     yield;
   }
+  noteScene(source, roots, shown);
   for (const [done, index] of shown.reverse().entries()) {
     built[index] = build(index);
     if (done % NODES_PER_PAUSE === 0) yield;

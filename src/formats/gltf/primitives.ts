@@ -5,6 +5,7 @@ import { type Rgb, WHITE } from '../../image/color.ts';
 import type { Joint, Morph, Skin } from '../../scene/deform.ts';
 import { DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
 import { entry } from './container.ts';
+import { noteMaterial, notePrimitive } from './left-out.ts';
 import { baseColorOf, convertMaterial, mainUvSet } from './materials.ts';
 import type { Source } from './source.ts';
 import { readAttribute, readTopology, type Topology } from './topology.ts';
@@ -70,6 +71,7 @@ export function primitiveReader(source: Source): (mesh: number) => Primitive[] {
   const meshes = new Map<number, Primitive[]>();
   const topologies = new Map<string, Topology | undefined>();
   const materials = new Map<string, Material[]>();
+  const noted = new Set<GLTF.IMaterial>();
 
   function readPrimitive(primitive: GLTF.IMeshPrimitive, topology: Topology): Primitive {
     const { attributes, targets = [] } = primitive;
@@ -82,11 +84,17 @@ export function primitiveReader(source: Source): (mesh: number) => Primitive[] {
     const colors = read(attributes.COLOR_0, 3);
     source.spend(colors?.byteLength ?? 0);
     const use = { hasColors: colors !== undefined, uvSet: uvs && uvSet };
+    const followsSpec = topology.kind === 'triangles' && !source.context.isConverted;
+    notePrimitive(source, primitive, topology);
+    if (material && !noted.has(material)) noteMaterial(source, material);
+    if (material) noted.add(material);
     const skins = new Map<readonly Joint[], Skin | undefined>();
     return {
       mesh: createMesh({
         positions: read(attributes.POSITION, 3) as Float32Array,
         [topology.kind]: topology.indices,
+        isFaceted: followsSpec && !normals,
+        isSingleSided: followsSpec && !material?.doubleSided,
         normals: normals && { values: normals },
         uvs: uvs && { values: uvs },
         bodyColors: colors && { values: tinted(colors, material ? baseColorOf(material) : WHITE) },

@@ -1,19 +1,17 @@
 import { createScene } from '../../scene/scene.ts';
 import { checkUnpackedSize } from '../limits.ts';
-import { InputError, type Model, paced, type ReadContext } from '../reader.ts';
+import { InputError, type Model, paced } from '../reader.ts';
 import { Tally } from '../tally.ts';
 import { TextureCollector } from '../textures.ts';
 import { readAccessors } from './accessors.ts';
 import { readAnimations } from './animations.ts';
-import { DRACO, KHR_MESHOPT, MESHOPT, openContainer } from './container.ts';
+import { openContainer } from './container.ts';
+import { requirementNotes } from './left-out.ts';
 import { readNodes } from './nodes.ts';
+import type { GltfContext } from './source.ts';
 import { warmUpTopology } from './topology.ts';
 
-/** Extensions that we follow, or that only refine the shading, or whose pictures get a note of their own. */
-const UNDERSTOOD = [DRACO, MESHOPT, KHR_MESHOPT, 'KHR_mesh_quantization', 'EXT_mesh_gpu_instancing'];
-const ONLY_LOOKS = /^(KHR|EXT)_(materials_|texture_|lights_|node_visibility)/;
-
-async function read(bytes: Uint8Array, context: ReadContext): Promise<Model> {
+async function read(bytes: Uint8Array, context: GltfContext): Promise<Model> {
   warmUpTopology();
   const container = await openContainer(bytes, context);
   const sideBuffers = new Set(container.buffers.filter(({ buffer }) => buffer !== bytes.buffer));
@@ -32,17 +30,14 @@ async function read(bytes: Uint8Array, context: ReadContext): Promise<Model> {
   const scene = createScene(await paced(readNodes(source, animations), context, 0.6), { clips: animations.clips });
 
   const notes = source.tally.notes();
-  const unknown = container.json.extensionsRequired?.filter(
-    (name) => !UNDERSTOOD.includes(name) && !ONLY_LOOKS.test(name),
-  );
-  if (unknown?.length) notes.push(`shown without ${unknown.join(', ')}, which the file requires`);
+  notes.push(...requirementNotes(container.json, notes));
   const { textures } = source;
   const format = bytes[0] === 'g'.charCodeAt(0) ? 'glb' : 'gltf';
   return { format, scene, units: 'meter', notes, loadTextures: () => textures.load(notes) };
 }
 
 /** Reads glTF 2.0, as JSON or as GLB. */
-export async function readGltf(bytes: Uint8Array, context: ReadContext): Promise<Model> {
+export async function readGltf(bytes: Uint8Array, context: GltfContext): Promise<Model> {
   try {
     return await read(bytes, context);
   } catch (error) {

@@ -140,7 +140,7 @@ export function readTopology(source: Source, primitive: GLTF.IMeshPrimitive): To
 
 /** The first `width` numbers of each kept vertex, or undefined if the accessor is absent or has too few. */
 export function readAttribute(
-  { accessors, spend }: Source,
+  { accessors, spend, tally }: Source,
   { vertexCount, kept }: Topology,
   accessor: number | undefined,
   width: number,
@@ -148,7 +148,10 @@ export function readAttribute(
   if (accessor === undefined) return undefined;
   const stride = accessors.width(accessor);
   const all = accessors.floats(accessor);
-  if (stride < width || all.length < vertexCount * stride) return undefined;
+  if (stride < width || all.length < vertexCount * stride) {
+    tally.add('left out {vertex attribute} with too few values');
+    return undefined;
+  }
   if (!kept && stride === width) return all.subarray(0, vertexCount * width);
 
   const count = kept?.length ?? vertexCount;

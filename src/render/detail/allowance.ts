@@ -30,11 +30,12 @@ const isMulticolored = cached(
 export function allowedError(mesh: Mesh, pixelsPerUnit: number, { view, options }: Frame, style: Style): number {
   if (mesh.triangles.length === 0 || style.marks === 'vertices') return CLOUD_ERROR / pixelsPerUnit;
   // Where the triangles themselves show, others can stand in only if those are too small to make out.
-  const isFaceted = view.shading !== 'phong';
-  const showsTriangles = isFaceted || style.marks === 'edges' || (options.annotations?.length ?? 0) > 0;
+  const isFlat = view.shading === 'flat' || mesh.isFaceted;
+  const showsTriangles =
+    isFlat || view.shading === 'gouraud' || style.marks === 'edges' || (options.annotations?.length ?? 0) > 0;
   if (showsTriangles && edgeSpacingOf(mesh) * pixelsPerUnit > 1.5 * FADED_SPACING) return 0;
   // A border between two colors shows a shift more than shading does.
-  const isStark = view.shading === 'flat' || isMulticolored(mesh);
+  const isStark = isFlat || isMulticolored(mesh);
   return (isStark ? SURFACE_ERROR / 2 : SURFACE_ERROR) / pixelsPerUnit;
 }
 

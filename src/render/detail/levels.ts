@@ -76,7 +76,9 @@ export class Levels {
     allPoints ??= sequence(PIECE_SIZE);
     const points = allPoints.subarray(0, sent.triangles.length > 0 ? 0 : sent.positions.length / 3);
     const [whole] = createMesh({ ...sent, points, parts: undefined }).parts;
-    const mesh = createMesh({ ...sent, points, parts: [{ ...whole, material: sent.parts[0].material }] });
+    const { isFaceted, isSingleSided, isProp } = this.original;
+    const parts = [{ ...whole, material: sent.parts[0].material }];
+    const mesh = createMesh({ ...sent, points, parts, isFaceted, isSingleSided, isProp });
     standIns.set(mesh, { original: this.original, error, isExact, creases });
     return { mesh, sphere, sources };
   }

@@ -32,7 +32,7 @@ export class Rig {
 
   private readonly deformationOf = cached(({ mesh, sources }: Piece): Deformation => {
     const { morph, skin } = deformationOfSome(this.rest, this.deformation, sources as Uint32Array);
-    return { morph: morph && !this.rest.normals ? withNormals(morph, mesh) : morph, skin };
+    return { morph: morph && !this.rest.normals && !this.rest.isFaceted ? withNormals(morph, mesh) : morph, skin };
   });
 }
 

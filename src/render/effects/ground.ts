@@ -62,6 +62,7 @@ function createPlate(extent: Extent, up: View['up']): SceneNode {
     positions: Float32Array.from([...rim.flat(), 0, 0, 0]),
     triangles: Uint32Array.from(rim.flatMap((_, i) => [SIDES, i, (i + 1) % SIDES])),
     diagonals: new Uint8Array(SIDES).fill(0b101),
+    isProp: true,
   });
   return createNode({ mesh, materials: [PLATE] });
 }

@@ -149,8 +149,11 @@ export class Outliner {
   private isSmoothedOver(one: number, other: number): boolean {
     const { draws, buffer } = this;
     if (!draws) return false;
-    cornerNormals(draws[buffer.sources[one * 2]], buffer.sources[one * 2 + 1], normals, 0);
-    cornerNormals(draws[buffer.sources[other * 2]], buffer.sources[other * 2 + 1], normals, 9);
+    const draw = draws[buffer.sources[one * 2]];
+    const otherDraw = draws[buffer.sources[other * 2]];
+    if (draw.mesh.isFaceted || otherDraw.mesh.isFaceted) return false;
+    cornerNormals(draw, buffer.sources[one * 2 + 1], normals, 0);
+    cornerNormals(otherDraw, buffer.sources[other * 2 + 1], normals, 9);
     for (let a = 0; a < 9; a += 3) {
       for (let b = 9; b < 18; b += 3) {
         if (normals[a] * normals[b] + normals[a + 1] * normals[b + 1] + normals[a + 2] * normals[b + 2] > 0.999)
@@ -165,6 +168,7 @@ export class Outliner {
     const { sources } = this.buffer;
     if (!this.draws || sources[one * 2] !== sources[other * 2]) return false;
     const { indices } = this.draws[sources[one * 2]].normals;
+    if (indices.length === 0) return false;
     const first = sources[other * 2 + 1] * 3;
     const own = sources[one * 2 + 1] * 3;
     const matches =

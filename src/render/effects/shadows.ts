@@ -33,6 +33,7 @@ interface Drawn {
   readonly placement: object;
   readonly extent: Extent;
   readonly view: View;
+  readonly culls: boolean;
   /** From the scene's axes to the light's. */
   readonly turn: Matrix;
   /** How many texels a shadow may move before the map is drawn again. */
@@ -53,12 +54,12 @@ export class ShadowMap {
    * A moving frame keeps the last one's map until the model has turned against the light by enough to move a shadow by
    * a texel. Says whether it did.
    */
-  keep(frame: Frame, placement: object): boolean {
+  keep(frame: Frame, placement: object, culls: boolean): boolean {
     const { drawn, lens } = this;
     const { view } = frame;
     const aim = aimOf(frame);
     if (!drawn || !aim || !frame.isMoving || placement !== drawn.placement) return false;
-    if (frame.camera.extent !== drawn.extent) return false;
+    if (frame.camera.extent !== drawn.extent || culls !== drawn.culls) return false;
     const isSameLens = Math.abs(aim.size / (lens.width - 2 * MARGIN) - 1) < 0.1 && aim.perspective === lens.perspective;
     if (!isSameLens || view.zoom !== drawn.view.zoom || view.pan !== drawn.view.pan) return false;
     const turn = inOrder(transposed(orientationOf(view)), drawn.turn);
@@ -67,8 +68,17 @@ export class ShadowMap {
     return true;
   }
 
-  /** False if the light casts no shadows. `placement` stands for where the instances are. */
-  *draw(frame: Frame, instances: InstanceList, placement: object, vertices: ProjectedVertices): Steps<boolean> {
+  /**
+   * False if the light casts no shadows. `placement` stands for where the instances are. The light culls backs as the
+   * eye does, so it shines into a room, and through the inverted hull of a toon outline.
+   */
+  *draw(
+    frame: Frame,
+    instances: InstanceList,
+    placement: object,
+    vertices: ProjectedVertices,
+    culls: boolean,
+  ): Steps<boolean> {
     const aim = aimOf(frame);
     this.drawn = undefined;
     if (!aim) return false;
@@ -87,7 +97,7 @@ export class ShadowMap {
     yield* drawFaces(instances, vertices, {
       toView: inOrder(frame.camera.toView, toLight),
       lens: this.lens,
-      rasterizer: new TriangleRasterizer(this.buffer, this.lens),
+      rasterizer: new TriangleRasterizer(this.buffer, this.lens, culls),
       takes: isOpaque,
     });
     if (frame.isMoving)
@@ -95,6 +105,7 @@ export class ShadowMap {
         placement,
         extent: frame.camera.extent,
         view: frame.view,
+        culls,
         turn: inOrder(orientationOf(frame.view), look),
         lag: instances.isCrowd ? CROWD_LAG : 1,
       };

@@ -3,13 +3,13 @@ import type { Edges } from '../../geometry/edges.ts';
 import { type Mesh, NO_VALUE, type Range } from '../../geometry/mesh.ts';
 import { RUN_LENGTH } from '../../geometry/steps.ts';
 import type { Rgb } from '../../image/color.ts';
-import { determinant, type Matrix, normalMatrix, transformDirection, transposed } from '../../math/matrix.ts';
+import type { Matrix } from '../../math/matrix.ts';
 import { smoothstep } from '../../math/scalar.ts';
-import type { Vec3 } from '../../math/vector.ts';
 import { standInOf } from '../detail/levels.ts';
 import type { Frame } from '../frame.ts';
 import { Clipper } from '../raster/clip.ts';
 import { type ProjectedVertices, SUBSAMPLES } from '../raster/vertices.ts';
+import { bordersFront, eyeIn } from '../sides.ts';
 import { FULL_STRENGTH } from './ink.ts';
 import type { Pen } from './pen.ts';
 
@@ -30,7 +30,9 @@ export class LineDrawer {
   /** A level of detail has the creases and outlines of its mesh, but its other edges are its own. */
   private isStandIn = false;
   private isPiece = false;
-  /** The eye in the mesh's own space, in homogeneous coordinates. */
+  /** Set if the edges between culled faces are left out. */
+  private rings?: Uint32Array = undefined;
+  /** As `eyeIn` gives it. */
   private readonly eye = new Float64Array(4);
   private readonly frame: Frame;
   private readonly pen: Pen;
@@ -61,13 +63,12 @@ export class LineDrawer {
     }
   }
 
-  drawEdges(mesh: Mesh, edges: Edges, { start: first, end }: Range, toView: Matrix, paint: Paint): void {
+  drawEdges(mesh: Mesh, edges: Edges, range: Range, toView: Matrix, paint: Paint, rings?: Uint32Array): void {
+    const { start: first, end } = range;
+    this.rings = rings;
     this.isPiece = standInOf(mesh)?.creases !== undefined;
     this.isStandIn = standInOf(mesh)?.isExact === false;
-    const { perspective } = this.frame.sampleLens;
-    const fromOrigin: Vec3 = [-perspective * toView[3], -perspective * toView[7], 1 - perspective * toView[11]];
-    this.eye.set(transformDirection(transposed(normalMatrix(toView)), fromOrigin));
-    this.eye[3] = perspective * Math.abs(determinant(toView));
+    this.eye.set(eyeIn(toView, this.frame.sampleLens.perspective));
     for (let start = first; start < end; start += RUN_LENGTH) {
       this.drawEdgeRun(mesh, edges, { start, end: Math.min(start + RUN_LENGTH, end) }, toView, paint);
     }
@@ -75,13 +76,14 @@ export class LineDrawer {
 
   private drawEdgeRun(mesh: Mesh, edges: Edges, { start, end }: Range, toView: Matrix, paint: Paint): void {
     const { ends, corners, isDiagonal } = edges;
+    const { rings, eye } = this;
     const colorIndices = paint.vertexColors?.indices ?? mesh.triangles;
     for (let edge = start; edge < end; edge++) {
       if (this.isInOneCell(ends, edge * 2)) continue;
       this.pen.strength = this.frame.view.plain
         ? FULL_STRENGTH * (1 - isDiagonal[edge])
         : this.strengthOf(mesh, edges, edge);
-      if (this.pen.strength === 0) continue;
+      if (this.pen.strength === 0 || (rings && !bordersFront(mesh, rings, corners[edge], eye))) continue;
       this.dip(0, paint, colorIndices[corners[edge]]);
       this.dip(3, paint, colorIndices[nextCorner(corners[edge])]);
       this.draw(mesh, ends, edge * 2, toView);

@@ -10,6 +10,7 @@ import { standInOf } from '../detail/levels.ts';
 import type { Frame } from '../frame.ts';
 import type { Annotation } from '../options.ts';
 import type { ProjectedVertices } from '../raster/vertices.ts';
+import { edgeRingsOf } from '../sides.ts';
 import type { Style } from '../styles.ts';
 import { FULL_STRENGTH, type Ink } from './ink.ts';
 import { LineDrawer, type Paint } from './lines.ts';
@@ -63,13 +64,15 @@ export class Marker {
     this.vertices = vertices;
   }
 
-  *draw(mesh: Mesh, materials: readonly Material[], toView: Matrix): Steps {
+  *draw(mesh: Mesh, materials: readonly Material[], toView: Matrix, culls: boolean): Steps {
     const { frame, style, points, lines, vertices } = this;
-    const { bodyColor, plain } = frame.view;
+    const { plain } = frame.view;
     const original = standInOf(mesh)?.original ?? mesh;
+    const bodyColor = mesh.isProp ? undefined : frame.view.bodyColor;
     const isCloud = !plain && original.points.length >= SMALLEST_CLOUD;
     this.hasCloud ||= isCloud || (!plain && style.marks === 'vertices');
     const edges = style.marks === 'edges' && mesh.triangles.length > 0 ? yield* edgesOf(mesh.rest ?? mesh) : undefined;
+    const rings = edges && culls && mesh.isSingleSided ? yield* edgeRingsOf(mesh.rest ?? mesh) : undefined;
     yield* vertices.projectInSteps(mesh.positions, toView, frame.sampleLens);
 
     for (const [index, part] of mesh.parts.entries()) {
@@ -84,7 +87,7 @@ export class Marker {
       if (edges && part.triangles.start < part.triangles.end) {
         const edgePaint = style.isLit ? { ...paint, shade: EDGE_SHADE } : paint;
         const range = { start: edges.partStarts[index], end: edges.partStarts[index + 1] };
-        yield* this.inSteps(range, (run) => lines.drawEdges(mesh, edges, run, toView, edgePaint));
+        yield* this.inSteps(range, (run) => lines.drawEdges(mesh, edges, run, toView, edgePaint, rings));
       }
       yield* this.inSteps(part.lines, (run) => lines.drawLines(mesh, run, toView, paint));
       if (style.marks === 'vertices') {

@@ -26,7 +26,7 @@ export const batch = {
  * Fills the batch with the triangles from `start` that may hold a sample. Most do not: they lie between two columns or
  * two rows, or off the grid. Gives where it stopped, which is `end` or a triangle that needs clipping.
  */
-export function cull(triangles: Uint32Array, start: number, end: number, { cells }: ProjectedVertices): number {
+export function fillBatch(triangles: Uint32Array, start: number, end: number, { cells }: ProjectedVertices): number {
   const { triangle, corners } = batch;
   let count = 0;
   let next = start | 0;
@@ -46,6 +46,24 @@ export function cull(triangles: Uint32Array, start: number, end: number, { cells
   }
   batch.count = count;
   return next;
+}
+
+/** Back-face culling: takes the triangles whose area on the grid has the sign of `backSign` out of the batch. */
+export function cullBacks({ points }: ProjectedVertices, backSign: number): void {
+  const { count, triangle, corners } = batch;
+  let kept = 0;
+  for (let i = 0; i < count; i++) {
+    // biome-ignore format: one corner a line
+    const a = corners.a[i], ax = points[a << 1], ay = points[(a << 1) | 1],
+      b = corners.b[i], bx = points[b << 1], by = points[(b << 1) | 1],
+      c = corners.c[i], cx = points[c << 1], cy = points[(c << 1) | 1];
+    triangle[kept] = triangle[i];
+    corners.a[kept] = a;
+    corners.b[kept] = b;
+    corners.c[kept] = c;
+    kept += +(((bx - ax) * (cy - ay) - (cx - ax) * (by - ay)) * backSign < 0);
+  }
+  batch.count = kept;
 }
 
 /** The x of a triangle's corners, to be picked by number. A very short array would not be taken for a constant. */

@@ -6,7 +6,7 @@ import { clamp, lesser } from '../../math/scalar.ts';
 import type { Lens } from '../camera/camera.ts';
 import { Clipper } from './clip.ts';
 import type { Layers } from './layers.ts';
-import { batch, cull, setUp } from './setup.ts';
+import { batch, cullBacks, fillBatch, setUp } from './setup.ts';
 import type { ProjectedVertices } from './vertices.ts';
 import type { VisibilityBuffer } from './visibility.ts';
 
@@ -37,12 +37,16 @@ export class TriangleRasterizer {
   layers: Layers | undefined = undefined;
   readonly buffer: VisibilityBuffer;
   private readonly clipper: Clipper;
+  /** Whether the backs of single-sided meshes are left out. */
+  private readonly culls: boolean;
+  private isCulling = false;
   private drawIndex = 0;
   /** The sign of the area on the grid of a face that shows its back. */
   private backSign = 1;
 
-  constructor(buffer: VisibilityBuffer, lens: Lens) {
+  constructor(buffer: VisibilityBuffer, lens: Lens, culls = false) {
     this.buffer = buffer;
+    this.culls = culls;
     this.clipper = new Clipper(lens);
   }
 
@@ -52,6 +56,7 @@ export class TriangleRasterizer {
     this.buffer.drawn.include(vertices.region);
     this.layers?.drawn.include(vertices.region);
     this.drawIndex = drawIndex;
+    this.isCulling = this.culls && mesh.isSingleSided === true;
     this.backSign = determinant(toView) < 0 ? -1 : 1;
     if (this.layers) {
       for (const i of nearToFar(mesh, start, end, vertices))
@@ -66,7 +71,7 @@ export class TriangleRasterizer {
 
   private drawRun(mesh: Mesh, start: number, end: number, toView: Matrix, vertices: ProjectedVertices): void {
     for (let next = start; next < end; next++) {
-      next = cull(mesh.triangles, next, end, vertices);
+      next = fillBatch(mesh.triangles, next, end, vertices);
       this.drawBatch(vertices);
       if (next < end) this.drawClipped(mesh, next, toView);
     }
@@ -76,12 +81,13 @@ export class TriangleRasterizer {
   private drawClipped({ positions, triangles }: Mesh, triangle: number, toView: Matrix): void {
     const { clipper } = this;
     const fanSize = Math.max(clipper.clip(positions, triangles, triangle * 3, 3, toView) - 2, 0);
-    cull(FAN, 0, fanSize, clipper.vertices);
+    fillBatch(FAN, 0, fanSize, clipper.vertices);
     batch.triangle.fill(triangle, 0, batch.count);
     this.drawBatch(clipper.vertices);
   }
 
   private drawBatch(vertices: ProjectedVertices): void {
+    if (this.isCulling) cullBacks(vertices, this.backSign);
     if (batch.count === 0) return;
     winners.count = 0;
     setUp(vertices, this.backSign);

@@ -47,7 +47,7 @@ export function setUpFacets(first: number, frame: Frame, { sources }: Visibility
     }
     fetchCorners(start, end, owner.mesh.triangles, owner.mesh.positions, owner.toView);
     setUpPlanes(start, end, frame.camera.lens, +owner.isMirrored);
-    if (frame.view.shading === 'flat') {
+    if (frame.view.shading === 'flat' || owner.mesh.isFaceted) {
       for (let i = start; i < end; i++) useFaceNormal(i);
     } else {
       fetchCorners(start, end, owner.normals.indices, owner.normals.values, owner.normalsToView);

@@ -1,11 +1,12 @@
 import type { Attribute } from '../../geometry/mesh.ts';
 import { sampleTexture } from '../../image/sample-texture.ts';
 import type { TextureMap } from '../../image/texture.ts';
-import type { Material } from '../../scene/material.ts';
+import { mix } from '../../math/scalar.ts';
+import { hasMaps, type Material } from '../../scene/material.ts';
 import type { Lens } from '../camera/camera.ts';
 import { type Colors, setColor, setUnit, vectors } from './columns.ts';
 import { facets } from './facets.ts';
-import { fragments } from './fragments.ts';
+import { BATCH_SIZE, fragments } from './fragments.ts';
 import { findValues, valueAt } from './interpolate.ts';
 
 /** u and v, how they change to the next pixel on the right, and how to the next one down. */
@@ -14,13 +15,16 @@ const query = new Float64Array(6);
 const weightSteps = { bRight: 0.5, cRight: 0.5, bDown: 0.5, cDown: 0.5 };
 const texel = new Float64Array(4);
 
+/** The fragments of the batch that have an occlusion map, and the share of ambient light that it leaves each. */
+export const occluded = { count: 0, fragment: new Int32Array(BATCH_SIZE), share: new Float64Array(BATCH_SIZE) };
+
 const isLoaded = (map: TextureMap | undefined): map is TextureMap => map !== undefined && map.texture.levels.length > 0;
 
 /** Applies a material's textures to fragment i. They are read at the visible point in every shading mode. */
 export function applyMaps(i: number, material: Material, uvs: Attribute, pixelLens: Lens): void {
   const { bodyColor, emission, roughness, metallic, alpha } = fragments;
-  const { bodyMap, emissionMap, metalRoughnessMap, normalMap } = material;
-  if (!(bodyMap || emissionMap || metalRoughnessMap || normalMap) || !findQuery(i, uvs, pixelLens)) return;
+  const { bodyMap, emissionMap, metalRoughnessMap, normalMap, occlusionMap } = material;
+  if (!hasMaps(material) || !findQuery(i, uvs, pixelLens)) return;
 
   if (isLoaded(bodyMap)) {
     tint(bodyMap, bodyColor, i);
@@ -34,7 +38,24 @@ export function applyMaps(i: number, material: Material, uvs: Attribute, pixelLe
     roughness[i] *= texel[1] * texel[1];
     metallic[i] *= texel[2];
   }
-  if (isLoaded(normalMap)) bendNormal(i, normalMap);
+  if (isLoaded(normalMap)) bendNormal(i, normalMap, material.normalScale);
+  if (isLoaded(occlusionMap)) {
+    sampleTexture(occlusionMap, query, false, texel);
+    occluded.fragment[occluded.count] = i;
+    occluded.share[occluded.count++] = mix(1, texel[0], material.occlusionStrength);
+  }
+}
+
+/** Call while the colors hold only glow and ambient light. */
+export function applyOcclusionMaps(): void {
+  const { color, emission } = fragments;
+  for (let k = 0; k < occluded.count; k++) {
+    const i = occluded.fragment[k];
+    const share = occluded.share[k];
+    color.red[i] = mix(emission.red[i], color.red[i], share);
+    color.green[i] = mix(emission.green[i], color.green[i], share);
+    color.blue[i] = mix(emission.blue[i], color.blue[i], share);
+  }
 }
 
 /** How much of a texture a pixel spans decides the mipmap. A weight is plane / sum, so the quotient rule gives that. */
@@ -75,7 +96,7 @@ const tangents = vectors(2);
 const [RIGHT, UP] = [0, 1];
 
 /** A normal map's axes are the directions on the surface in which its picture runs right and up. */
-function bendNormal(i: number, map: TextureMap): void {
+function bendNormal(i: number, map: TextureMap, scale: number): void {
   const { normal } = fragments;
   const { bRight, cRight, bDown, cDown } = weightSteps;
   const t = map.uvTransform;
@@ -90,8 +111,8 @@ function bendNormal(i: number, map: TextureMap): void {
   if (!hasAxes) return;
 
   sampleTexture(map, query, false, texel);
-  const right = texel[0] * 2 - 1;
-  const up = texel[1] * 2 - 1;
+  const right = (texel[0] * 2 - 1) * scale;
+  const up = (texel[1] * 2 - 1) * scale;
   const out = Math.max(texel[2] * 2 - 1, 0.01);
   const { x, y, z } = tangents;
   setUnit(

@@ -1,20 +1,21 @@
-import type { Rgb } from '../../image/color.ts';
+import { BLACK, type Rgb } from '../../image/color.ts';
 import { mix } from '../../math/scalar.ts';
 import type { Material } from '../../scene/material.ts';
+import type { View } from '../../scene/view.ts';
 import type { Draw } from '../draws.ts';
 import type { Frame } from '../frame.ts';
-import type { Colors } from './columns.ts';
+import { type Colors, setColor } from './columns.ts';
 import { facets } from './facets.ts';
 import { BATCH_SIZE, fragments } from './fragments.ts';
 import { MIN_ROUGHNESS } from './illumination.ts';
 import { blendColor, blendNumber } from './interpolate.ts';
-import { applyMaps } from './maps.ts';
+import { applyMaps, occluded } from './maps.ts';
 
-const DIELECTRIC_SPECULARITY = 0.04;
 /** Nothing real is blacker than this, and a model that were would show no shape. */
 const DARKEST_BODY = 0.04;
 /** Bodies up to this bright are raised a little too, so that all keep their order. */
 const DARK_BODY = 0.16;
+const NO_OVERRIDES: Partial<View> = {};
 
 /** The uniform material whose values each place in the batch still holds. Most fragments find theirs there. */
 const held = new Array<Material | undefined>(BATCH_SIZE).fill(undefined);
@@ -27,6 +28,7 @@ export function forgetMaterials(): void {
 export function findMaterials(frame: Frame): void {
   const { count, facet } = fragments;
   const drawOf = facets.draw;
+  occluded.count = 0;
   for (let i = 0; i < count; i++) {
     const draw = drawOf[facet[i]];
     if (draw.isUniform && held[i] === draw.material) continue;
@@ -50,6 +52,7 @@ function paintBackFaces(color: Rgb): void {
 function findMaterial(i: number, { mesh, material }: Draw, frame: Frame): void {
   const { bodyColor, surfaceColor, emission, specularity, roughness, metallic, alpha } = fragments;
   const { view } = frame;
+  const asked = mesh.isProp ? NO_OVERRIDES : view;
   paint(bodyColor, i, material.bodyColor);
   paint(surfaceColor, i, material.surfaceColor);
   paint(emission, i, material.emission);
@@ -64,17 +67,19 @@ function findMaterial(i: number, { mesh, material }: Draw, frame: Frame): void {
   if (mesh.roughnesses) blendNumber(roughness, i, mesh.roughnesses);
   if (mesh.uvs) applyMaps(i, material, mesh.uvs, frame.camera.lens);
 
-  if (view.bodyColor) paint(bodyColor, i, view.bodyColor);
+  if (asked.bodyColor) paint(bodyColor, i, asked.bodyColor);
+  // The depth cue shows the body color, and no glow.
+  else if (material.isUnlit && view.style !== 'depth-cue') turnBodyToGlow(i);
   if (!view.plain) liftBlack(i);
   if (material.metallic !== undefined) {
-    specularity[i] = DIELECTRIC_SPECULARITY + (1 - DIELECTRIC_SPECULARITY) * metallic[i];
+    specularity[i] = material.dielectricSpecularity + (1 - material.dielectricSpecularity) * metallic[i];
     surfaceColor.red[i] = 1 + (bodyColor.red[i] - 1) * metallic[i];
     surfaceColor.green[i] = 1 + (bodyColor.green[i] - 1) * metallic[i];
     surfaceColor.blue[i] = 1 + (bodyColor.blue[i] - 1) * metallic[i];
   }
-  if (view.surfaceColor) paint(surfaceColor, i, view.surfaceColor);
-  if (view.specularity !== undefined) specularity[i] = view.specularity;
-  if (view.roughness !== undefined) roughness[i] = view.roughness;
+  if (asked.surfaceColor) paint(surfaceColor, i, asked.surfaceColor);
+  if (asked.specularity !== undefined) specularity[i] = asked.specularity;
+  if (asked.roughness !== undefined) roughness[i] = asked.roughness;
   if (roughness[i] < MIN_ROUGHNESS) roughness[i] = MIN_ROUGHNESS;
   if (material.alphaMode !== 'blend') {
     alpha[i] = material.alphaMode === 'opaque' || alpha[i] >= material.alphaCutoff ? 1 : 0;
@@ -85,6 +90,12 @@ function paint({ red, green, blue }: Colors, i: number, color: Rgb): void {
   red[i] = color[0];
   green[i] = color[1];
   blue[i] = color[2];
+}
+
+function turnBodyToGlow(i: number): void {
+  const { bodyColor, emission } = fragments;
+  setColor(emission, i, bodyColor.red[i], bodyColor.green[i], bodyColor.blue[i]);
+  paint(bodyColor, i, BLACK);
 }
 
 function liftBlack(i: number): void {

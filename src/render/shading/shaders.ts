@@ -9,6 +9,7 @@ import { colors, setColor } from './columns.ts';
 import { BATCH_SIZE, fragments } from './fragments.ts';
 import { interpolateGeometry } from './interpolate.ts';
 import { addLights } from './lighting.ts';
+import { applyOcclusionMaps } from './maps.ts';
 import { findMaterials } from './materials.ts';
 
 /** Gives located fragments their color and alpha. */
@@ -33,6 +34,7 @@ function light(frame: Frame): void {
   findMaterials(frame);
   if (frame.view.plain) addAmbient(frame);
   else addEnvironment(frame);
+  applyOcclusionMaps();
   addLights(frame);
 }
 

@@ -33,6 +33,7 @@ export const SETTINGS: Readonly<Record<Group, readonly Setting[]>> = {
     setting('occlusion', SWITCH, { help: 'ambient occlusion, which darkens hollows' }),
     setting('outlines', SWITCH, { help: 'lines along creases and steps in depth' }),
     setting('ground', SWITCH, { help: 'a plate under the model, which takes its shadow' }),
+    setting('cull', SWITCH, { help: 'back-face culling, where a glTF material is single-sided' }),
   ],
   Light: [
     lightSetting('light', 'directional', {

@@ -1,0 +1,122 @@
+// Notes for what a glTF file has that would change its look, and that we do not draw.
+import type { GLTF } from '@gltf-transform/core';
+import { BLACK, WHITE } from '../../image/color.ts';
+import { DRACO, extensionOf, KHR_MESHOPT, MESHOPT, numberOr, numbersOr } from './container.ts';
+import { isUnlit } from './materials.ts';
+import type { Source } from './source.ts';
+import type { Topology } from './topology.ts';
+
+type Fields = Record<string, unknown>;
+
+/** Extensions that we follow, that hold only metadata, or whose pictures get a note of their own. */
+const UNDERSTOOD = [
+  DRACO,
+  MESHOPT,
+  KHR_MESHOPT,
+  'KHR_mesh_quantization',
+  'EXT_mesh_gpu_instancing',
+  'KHR_node_visibility',
+  'KHR_texture_transform',
+  'EXT_texture_webp',
+  'KHR_texture_basisu',
+  'EXT_texture_avif',
+  'KHR_materials_unlit',
+  'KHR_materials_emissive_strength',
+  'KHR_materials_ior',
+  'KHR_materials_specular',
+  'KHR_materials_pbrSpecularGlossiness',
+  'KHR_materials_transmission',
+  'KHR_xmp_json_ld',
+];
+
+const isOn = (factor: unknown): boolean => numberOr(factor, 0) > 0;
+const fieldsOf = (material: GLTF.IMaterial, name: string): Fields =>
+  extensionOf<Fields>(material, `KHR_materials_${name}`) ?? {};
+
+/** A volume shows only in light that gets into it. */
+const hasVolume = (material: GLTF.IMaterial): boolean =>
+  isOn(fieldsOf(material, 'volume').thicknessFactor) &&
+  (isOn(fieldsOf(material, 'transmission').transmissionFactor) ||
+    isOn(fieldsOf(material, 'diffuse_transmission').diffuseTransmissionFactor));
+
+/** For each material extension that we know and do not follow: whether it changes anything. Each is off by default. */
+const HAS_EFFECT = new Map<string, (fields: Fields, material: GLTF.IMaterial) => boolean>([
+  ['KHR_materials_anisotropy', ({ anisotropyStrength }) => isOn(anisotropyStrength)],
+  ['KHR_materials_clearcoat', ({ clearcoatFactor }) => isOn(clearcoatFactor)],
+  ['KHR_materials_diffuse_transmission', ({ diffuseTransmissionFactor }) => isOn(diffuseTransmissionFactor)],
+  ['KHR_materials_dispersion', ({ dispersion }, material) => isOn(dispersion) && hasVolume(material)],
+  ['KHR_materials_iridescence', ({ iridescenceFactor }) => isOn(iridescenceFactor)],
+  ['KHR_materials_sheen', ({ sheenColorFactor }) => numbersOr(sheenColorFactor, BLACK).some(isOn)],
+  ['KHR_materials_volume', (_, material) => hasVolume(material)],
+]);
+
+/** Of the extensions that we have never heard of, those with such a name are about the look. */
+const ABOUT_LOOKS = /_(materials?|techniques?)_/;
+
+/** The parts that we lack of the extensions that we follow. */
+function missingParts(material: GLTF.IMaterial): string[] {
+  const { transmissionFactor, transmissionTexture } = fieldsOf(material, 'transmission');
+  const { specularFactor, specularColorFactor, specularTexture, specularColorTexture } = fieldsOf(material, 'specular');
+  const hasHighlights = numberOr(specularFactor, 1) > 0;
+  const parts = {
+    'the transmission': isOn(transmissionFactor) && (transmissionTexture || material.alphaMode === 'MASK'),
+    'the specular map': hasHighlights && (specularTexture || specularColorTexture),
+    'the specular tint': hasHighlights && new Set(numbersOr(specularColorFactor, WHITE)).size > 1,
+    'the specular-glossiness map': fieldsOf(material, 'pbrSpecularGlossiness').specularGlossinessTexture,
+  };
+  return Object.entries(parts).flatMap(([part, isMissing]) => (isMissing ? part : []));
+}
+
+/** Call once for each material that is drawn. */
+export function noteMaterial({ tally, context }: Source, material: GLTF.IMaterial): void {
+  if (context.isConverted || isUnlit(material)) return;
+  for (const part of missingParts(material)) tally.add(`left out ${part} of {material}`);
+  for (const [name, fields] of Object.entries(material.extensions ?? {})) {
+    if (UNDERSTOOD.includes(name)) continue;
+    const hasEffect = HAS_EFFECT.get(name)?.((fields ?? {}) as Fields, material) ?? ABOUT_LOOKS.test(name);
+    if (hasEffect) tally.add(`drew {material} without ${name}`);
+  }
+}
+
+function hasVertexAlpha({ accessors }: Source, colors: number | undefined): boolean {
+  if (colors === undefined || accessors.width(colors) !== 4) return false;
+  return accessors.floats(colors).some((value, at) => at % 4 === 3 && value < 1);
+}
+
+/** Call once for each primitive that is drawn. */
+export function notePrimitive(source: Source, primitive: GLTF.IMeshPrimitive, { indices }: Topology): void {
+  const { json, tally } = source;
+  const material = json.materials?.[primitive.material ?? -1];
+  if (!material && primitive.material !== undefined) tally.add('drew {primitive} without a material, as it is missing');
+  if (extensionOf(primitive, 'KHR_gaussian_splatting'))
+    tally.add('drew {splat} as plain points, without KHR_gaussian_splatting', indices.length);
+  if (['BLEND', 'MASK'].includes(material?.alphaMode ?? '') && hasVertexAlpha(source, primitive.attributes.COLOR_0))
+    tally.add('left out the vertex alpha of {primitive}');
+  const recoloring = primitive.targets?.filter((target) => 'COLOR_0' in target || 'TEXCOORD_0' in target) ?? [];
+  tally.add('left out the colors or texture coordinates of {morph target}', recoloring.length);
+}
+
+/** `shown` are the nodes that `roots` lead to. */
+export function noteScene({ json, tally, context }: Source, roots: readonly number[], shown: readonly number[]): void {
+  const { scenes = [], nodes = [] } = json;
+  const isShown = new Set(scenes.length > 1 ? shown : roots);
+  tally.add(
+    'left out {other scene}',
+    scenes.filter((scene) => scene?.nodes?.some((node) => !isShown.has(node))).length,
+  );
+  if (context.isConverted) return;
+
+  const lights = shown.filter((index) => extensionOf(nodes[index], 'KHR_lights_punctual'));
+  tally.add('left out {light} of KHR_lights_punctual', lights.length);
+  const scene = scenes.find((each) => each?.nodes === roots);
+  if (scene && extensionOf(scene, 'EXT_lights_image_based')) tally.add('left out {light} of EXT_lights_image_based');
+  const { variants } = extensionOf<{ variants?: unknown[] }>(json, 'KHR_materials_variants') ?? {};
+  tally.add('left out {variant} of KHR_materials_variants', variants?.length ?? 0);
+}
+
+/** A note for the required extensions that we lack, unless one of `notes` names them already. */
+export function requirementNotes({ extensionsRequired = [] }: GLTF.IGLTF, notes: readonly string[]): string[] {
+  const named = new Set([...UNDERSTOOD, ...notes.flatMap((note) => note.split(' '))]);
+  const lacking = [...new Set(extensionsRequired)].filter((name) => !named.has(name));
+  return lacking.length > 0 ? [`shown without ${lacking.join(', ')}, which the file requires`] : [];
+}
