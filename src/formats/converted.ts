@@ -31,7 +31,8 @@ export function convertedReader(format: string): Reader {
       if (error instanceof InputError && omissions.length > 0) error.message += ` (${omissions.join('; ')})`;
       throw error;
     });
-    const model = await readModel(await withoutInventions(glb, format, context), '.glb', context);
+    const glbContext = { ...context, isConverted: true };
+    const model = await readModel(await withoutInventions(glb, format, context), '.glb', glbContext);
     model.notes.unshift(...omissions);
     const declared = declarationOf(format, text);
     // Since version 5.4, assimp turns an FBX file upright at its root, which has no transform in the file.

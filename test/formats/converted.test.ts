@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { omissionsOf } from '../../src/formats/converted/omissions.ts';
+import { CUT_OFF_NOTE } from '../../src/formats/single-mesh.ts';
 import { DEFAULT_MATERIAL } from '../../src/scene/material.ts';
 import { instancesOf } from '../scene-file/support.ts';
 import { zipOf } from '../support/3mf.ts';
@@ -114,10 +115,20 @@ describe('notes on what assimp does not read', () => {
     ['amf', '<edges><edge></edge><edge></edge></edges>', 'drew 2 curved edges straight'],
     ['amf', ['<deltax>5</deltax>', '<rz>0</rz>', '<deltax>5</deltax><rz>0</rz>'].map(instance).join(), '1 instance'],
     ['x3d', files.x3d('', '<Shape><Text string="a"/></Shape><TextureTransform/>'), 'left out 1 Text node'],
-    ['ifc', '#5= IFCTRIANGULATEDFACESET(#4);', 'left out 1 shape'],
+    ['ifc', files.ifc('#5= IFCTRIANGULATEDFACESET(#4);'), 'left out 1 shape'],
     ['fbx', 'Geometry: 9, "Geometry::hull", "NurbsSurface" {', 'left out 1 NURBS shape'],
     ['blend', `BLENDER-v279${['ME\0\0', 'MB\0\0', 'MB\0\0'].map(blendBlock).join('')}`, 'left out 2 metaballs'],
   ])('%s, case %#', (format, text, note) => {
     expect(omissionsOf(format, text)).toEqual([expect.stringContaining(note)]);
+  });
+
+  test.each([
+    ['dxf', dxf()],
+    ['ifc', files.ifc(files.IFC_FOOT)],
+    ['ase', files.ase()],
+    ['smd', files.smd()],
+  ])('a %s file that is cut off says so', (format, text) => {
+    expect(omissionsOf(format, text)).toEqual([]);
+    expect(omissionsOf(format, text.slice(0, -40))).toEqual([CUT_OFF_NOTE]);
   });
 });

@@ -51,10 +51,23 @@ function collada(text: string): Declaration {
   return { meters, up, placement: uprightAndScaled(up, orOne(meters)) };
 }
 
-/** The master scale, in chunk 0x0100, is no unit: most programs write 1 whatever theirs is. */
+/** The content of a 3DS chunk. Each has an id and its whole length. */
+function chunkIn(chunks: string, id: number): string {
+  for (let at = 0; at + 6 <= chunks.length; ) {
+    const header = bytesOf(chunks.slice(at, at + 6));
+    const end = at + Math.max(6, header.readUInt32LE(2));
+    if (header.readUInt16LE() === id) return chunks.slice(at + 6, end);
+    at = end;
+  }
+  return '';
+}
+
+const [MAIN, EDITOR, MASTER_SCALE] = [0x4d4d, 0x3d3d, 0x0100];
+
+/** The master scale is no unit: most programs write 1 whatever theirs is. */
 function threeDs(text: string): Declaration {
-  const master = /\0\x01\n\0{3}(.{4})/s.exec(text)?.[1];
-  return { up: 'z', placement: uprightAndScaled('z', 1 / orOne(master ? bytesOf(master).readFloatLE() : 1)) };
+  const master = bytesOf([MAIN, EDITOR, MASTER_SCALE].reduce(chunkIn, text));
+  return { up: 'z', placement: uprightAndScaled('z', 1 / orOne(master.length < 4 ? 1 : master.readFloatLE())) };
 }
 
 const AMF_UNITS: Record<string, number> = { inch: 0.0254, feet: 0.3048, meter: 1, micron: 1e-6 };

@@ -48,8 +48,6 @@ function withJson(glb: Uint8Array, json: GLTF.IGLTF): Uint8Array {
 export async function withoutInventions(glb: Uint8Array, format: string, context: ReadContext): Promise<Uint8Array> {
   const container = await openContainer(glb, context);
   const { json } = container;
-  // It writes glTF's default, though most formats do not say that a face has only one side.
-  for (const material of json.materials ?? []) material.doubleSided = true;
   for (const primitive of json.meshes?.flatMap(({ primitives }) => primitives) ?? []) {
     const { attributes } = primitive;
     const material = json.materials?.[primitive.material ?? -1];

@@ -1,5 +1,6 @@
 // What assimp leaves out of a file, or gets wrong, without a word.
 
+import { CUT_OFF_NOTE } from '../single-mesh.ts';
 import { Tally } from '../tally.ts';
 import { tallyDxf } from './dxf.ts';
 
@@ -12,6 +13,7 @@ const UNREAD: Record<string, readonly (readonly [RegExp, string])[]> = {
     [/<composite\s/g, 'ignored {share} of mixed materials'],
   ],
   dae: [[/<(spline|brep)[\s>]/g, 'left out {$1}']],
+  dxf: [[/^AutoCAD Binary DXF/g, 'it is binary: save it as ASCII DXF']],
   fbx: [[/(?:Geometry:[^\n]{0,300}, *"|\0\x01GeometryS.\0{3})(?:Nurb|TrimNurb|Patch)/gs, 'left out {NURBS shape}']],
   ifc: [
     [/= *IFC(?:(?:TRIANGULATED|POLYGONAL)FACESET|ADVANCEDBREP|CSGSOLID|SECTIONEDSPINE)/g, 'left out {shape}'],
@@ -25,6 +27,14 @@ const UNREAD: Record<string, readonly (readonly [RegExp, string])[]> = {
     ],
     [/<ROUTE\s/g, 'ignored {route}: nothing moves'],
   ],
+};
+
+/** How a whole file ends, in the formats that assimp reads as far as they go. */
+const ENDINGS: Record<string, RegExp> = {
+  ase: /\}\W*$/,
+  dxf: /\b(EOF|ENDSEC)\b/,
+  ifc: /\bEND-ISO-10303-21\b/,
+  smd: /\bend\b\W*$/,
 };
 
 const BLEND_BLOCKS: Record<string, string> = {
@@ -57,6 +67,7 @@ function tallyAmfInstances(xml: string, tally: Tally): void {
 /** A note for each kind, with a count. `text` has one character for each byte of the file. */
 export function omissionsOf(format: string, text: string): string[] {
   const tally = new Tally();
+  if (ENDINGS[format]?.test(text.trimEnd().slice(-20)) === false) tally.add(CUT_OFF_NOTE);
   if (format === 'amf') tallyAmfInstances(text, tally);
   if (format === 'dxf') tallyDxf(text, tally);
   if (format === 'blend') tallyBlend(text, tally);
