@@ -1,6 +1,9 @@
 import { isBlank } from '../image/blank.ts';
 import type { Rgb } from '../image/color.ts';
+import type { Image } from '../image/image.ts';
+import { CLEAR } from '../present/cell-color.ts';
 import type { Label } from '../present/label.ts';
+import { Pixels } from '../present/pixels.ts';
 import { fromCold } from '../viewer/cold-start.ts';
 import { centered, wrapped } from '../viewer/overlays/layout.ts';
 import type { DrawPicture, Grid, Picture, Subject } from '../viewer/picture.ts';
@@ -30,13 +33,20 @@ export async function drawStill(
 ): Promise<{ picture: Picture; notes: string[] }> {
   const shot = viewOf(subjects[0].scene, choices);
   const drawn = fromCold(() => draw(subjects, shot, grid, { backdrop }));
-  const blank = isBlank(drawn.image, shot.background);
+  const isUnseen = grid.cells && !shot.background ? (image: Image) => isLostInText(image, backdrop) : undefined;
+  const blank = isUnseen ? isUnseen(drawn.image) : isBlank(drawn.image, shot.background);
   // The ground, a box or a legend may be all that there is.
   if (!blank && !shot.ground && !isInspecting(shot)) return { picture: drawn, notes: [] };
   const { image, labels } = structuredClone(drawn);
-  const notes = await emptyNotes({ draw, subjects, grid, frameCount: 1, shotAt: () => shot }, blank);
+  const notes = await emptyNotes({ draw, subjects, grid, frameCount: 1, shotAt: () => shot, isUnseen }, blank);
   const words = isQuiet ? notes.flatMap((note) => inTheMiddle(note, grid)) : [];
   return { picture: { image, labels: [...labels, ...words] }, notes };
+}
+
+/** Text leaves out faint pixels. */
+function isLostInText(image: Image, backdrop: Rgb | undefined): boolean {
+  const pixels = new Pixels(image, backdrop);
+  return pixels.words.every((word, index) => word === 0 || pixels.colorAt(index) === CLEAR);
 }
 
 function inTheMiddle(note: string, { cells }: Grid): Label[] {

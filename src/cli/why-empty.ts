@@ -1,5 +1,6 @@
 // Why a picture shows nothing of its model. Settings are taken back one by one until it does, and the last is the cause.
 import { isBlank } from '../image/blank.ts';
+import type { Image } from '../image/image.ts';
 import { isSeeThrough } from '../render/faces.ts';
 import { forEachInstance } from '../scene/instances.ts';
 import { DEFAULT_POSE } from '../scene/keyframes.ts';
@@ -67,17 +68,19 @@ export interface Attempt {
   readonly grid: Grid;
   readonly frameCount: number;
   shotAt(frame: number): Shot;
+  /** Whether nothing of an image without a background will show. By default any pixel that is not clear does. */
+  isUnseen?(image: Image): boolean;
 }
 
 /** Undefined if any frame shows some of the model. `isKnownBlank` says that the picture is all background. */
 export function whyEmpty(
-  { draw, subjects, grid, frameCount, shotAt }: Attempt,
+  { draw, subjects, grid, frameCount, shotAt, isUnseen }: Attempt,
   isKnownBlank = false,
 ): string | undefined {
   function shows(shot: Shot, scale = 1): boolean {
     const [width, height] = [grid.width, grid.height].map((side) => Math.ceil(side * scale));
     const { image } = draw(subjects, { ...shot, ...BARE }, { cells: CELLS, ...grid, width, height });
-    return !isBlank(image, undefined);
+    return !(isUnseen ? isUnseen(image) : isBlank(image, undefined));
   }
   const glance = Math.sqrt(GLANCE_PIXELS / (grid.width * grid.height));
   if (!isKnownBlank && glance < 1 && shows(shotAt(0), glance)) return undefined;

@@ -71,6 +71,11 @@ test.each([
   expect(render(`${words} -o out.png`)).toMatchObject({ status: 0, stderr: '' });
 });
 
+test('text is empty also if its pixels are too faint to be kept', () => {
+  const { stdout } = render('a.obj --zoom 0.008 --colors truecolor');
+  expect(stdout.trim()).toBe('the picture is empty: the zoom makes the model too small to see');
+});
+
 test('faces without area are not said to be edge-on', () => {
   expect(render('sliver.obj -o out.png').stderr).toContain('the picture is empty: the faces have no area');
 });
