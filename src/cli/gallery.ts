@@ -2,9 +2,9 @@ import { createReadStream, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { lstat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { withCleanup } from '../files/cleanup.ts';
+import { onDisk, statsOf } from '../files/disk.ts';
 import { errorAt } from '../files/errors.ts';
 import { isOwnImage } from '../files/own-image.ts';
-import { statsOf } from '../files/watch.ts';
 import { identityOf, writeWhole } from '../files/write.ts';
 import { counted } from '../formats/reader.ts';
 import { remembered } from '../geometry/cached.ts';
@@ -60,7 +60,7 @@ export class Gallery {
       for (const index of this.drafts) await this.publish(index).catch(reportError);
     };
     await withCleanup(work, () => {
-      for (const index of this.drafts) rmSync(this.draftOf(index), { force: true });
+      for (const index of this.drafts) rmSync(onDisk(this.draftOf(index)), { force: true });
     });
     this.tellOfGivingWay();
   }
@@ -70,7 +70,7 @@ export class Gallery {
     const inTheWay = [...named, ...missed].flatMap((path) => this.shown.get(placeOf(path)) ?? []);
     for (const index of inTheWay) {
       if (this.drafts.has(index)) continue;
-      renameSync(this.pathOf(index), this.draftOf(index));
+      renameSync(onDisk(this.pathOf(index)), onDisk(this.draftOf(index)));
       this.drafts.add(index);
     }
     for (const path of named) this.needed.add(identityOf(path));
@@ -89,7 +89,7 @@ export class Gallery {
 
   private async publish(index: number): Promise<void> {
     const path = await this.settle(index);
-    await writeWhole(path, createReadStream(this.draftOf(index)), []);
+    await writeWhole(path, createReadStream(onDisk(this.draftOf(index))), []);
   }
 
   private draftOf(index: number): string {
@@ -114,7 +114,7 @@ export class Gallery {
   private async obstacleAt(path: string): Promise<string | undefined> {
     if (this.needed.has(placeOf(path)) || this.needed.has(identityOf(path))) return 'an input names this file';
     // Any trouble with the path is reported when it is written.
-    const stats = await lstat(path).catch(() => undefined);
+    const stats = await lstat(onDisk(path)).catch(() => undefined);
     if (!stats) return undefined;
     const isOwn = stats.isFile() && (this.format === 'txt' || (await isOwnImage(path)));
     return isOwn ? undefined : 'ttymesh did not make this file';
@@ -132,7 +132,7 @@ export class Gallery {
 
 function makeFolder(path: string): void {
   try {
-    mkdirSync(path, { recursive: true });
+    mkdirSync(onDisk(path), { recursive: true });
   } catch (error) {
     throw errorAt(
       path,

@@ -1,6 +1,6 @@
-import { existsSync, statSync } from 'node:fs';
 import { extname, sep } from 'node:path';
 import { descriptorAt } from '../files/descriptor.ts';
+import { statsOf } from '../files/disk.ts';
 import { oneOf } from '../viewer/settings/kinds.ts';
 import type { Choices } from '../viewer/settings/options.ts';
 import { UsageError } from './errors.ts';
@@ -31,7 +31,7 @@ export interface Output {
 export const isAnimation = (format: Format): format is 'gif' | 'apng' => format === 'gif' || format === 'apng';
 
 const isFolder = (path: string): boolean =>
-  path.endsWith('/') || path.endsWith(sep) || (existsSync(path) && statSync(path).isDirectory());
+  path.endsWith('/') || path.endsWith(sep) || statsOf(path)?.isDirectory() === true;
 
 /** Refuses what cannot work before any model is loaded. */
 export function outputOf(request: Request, sourceCount: number, choices: Choices): Output {

@@ -1,7 +1,8 @@
 // `render --watch`: draws again after every change, until it is interrupted.
 
+import { statsOf } from '../files/disk.ts';
 import { isOwnImage } from '../files/own-image.ts';
-import { hasFolder, ModelList, newestOf, statsOf, UsedFiles } from '../files/watch.ts';
+import { hasFolder, ModelList, newestOf, UsedFiles } from '../files/watch.ts';
 import { refuseInput } from '../files/write.ts';
 import { printable } from '../image/printable.ts';
 import type { Choices } from '../viewer/settings/options.ts';
@@ -28,7 +29,7 @@ export async function renderOnChange(
   for (let isRedraw = false; ; isRedraw = true) {
     const files = new UsedFiles();
     const current: readonly Source[] = list
-      ? (follows && newest ? [newest] : list.models).map((path) => ({ path }))
+      ? (follows && newest ? [newest] : list.models).map((path) => ({ path, allow: sources[0].allow }))
       : sources;
     const watched = current.map((source) => ({ ...source, watch: { onFile: files.add, isRedraw } }));
     await drawOnce(watched, choices, request, isRedraw);

@@ -1,23 +1,24 @@
-import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { access, chmod, constants, readlink, realpath, rename, stat, writeFile } from 'node:fs/promises';
+import { existsSync, lstatSync, readlinkSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { access, chmod, constants, rename, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { InputError } from '../formats/reader.ts';
 import { withCleanup } from './cleanup.ts';
 import { descriptorAt } from './descriptor.ts';
+import { onDisk, realPathOf, statsOf } from './disk.ts';
 import { errorAt } from './errors.ts';
 
 type Data = Uint8Array | AsyncIterable<Uint8Array>;
 
 /** The same for all names of one file, and undefined if there is none. */
 export function identityOf(path: string): string | undefined {
-  const stats = existsSync(path) ? statSync(path, { bigint: true, throwIfNoEntry: false }) : undefined;
+  const stats = statsOf(path) && statSync(onDisk(path), { bigint: true, throwIfNoEntry: false });
   return stats && `${stats.dev}:${stats.ino}`;
 }
 
 /** @throws InputError if `path` is a regular file that is one of `inputs`, under whatever name */
 export function refuseInput(path: string, inputs: readonly string[]): void {
   const identity = identityOf(path);
-  if (identity && statSync(path).isFile() && inputs.some((input) => identityOf(input) === identity))
+  if (identity && statsOf(path)?.isFile() && inputs.some((input) => identityOf(input) === identity))
     throw errorAt(path, new InputError('is an input, so it is not overwritten'));
 }
 
@@ -29,13 +30,14 @@ export function refuseInput(path: string, inputs: readonly string[]): void {
 export async function writeWhole(path: string, data: Data, inputs: readonly string[]): Promise<void> {
   try {
     refuseInput(path, inputs);
-    const existing = await stat(path).catch(() => undefined);
+    const existing = statsOf(path);
     const open = existing && descriptorAt(path);
     // Opening it again would start a second position in a file, and is not possible for a socket.
     if (open?.isOwn && (existing?.isFile() || existing?.isSocket())) return await writeTo(open.number, data);
-    if (existing && (open || !existing.isFile())) return await writeFile(path, data, { flag: open ? 'a' : 'w' });
-    if (existing) await access(path, constants.W_OK);
-    await replace(await linkTarget(path), data, existing && existing.mode & 0o777);
+    if (existing && (open || !existing.isFile()))
+      return await writeFile(onDisk(path), data, { flag: open ? 'a' : 'w' });
+    if (existing) await access(onDisk(path), constants.W_OK);
+    await replace(linkTarget(path), data, existing && existing.mode & 0o777);
   } catch (error) {
     throw (error as NodeJS.ErrnoException).syscall ? errorAt(path, error) : error;
   }
@@ -46,23 +48,23 @@ async function writeTo(descriptor: number, data: Data): Promise<void> {
 }
 
 /** Where a path leads, even if nothing is there yet. */
-async function linkTarget(path: string): Promise<string> {
+function linkTarget(path: string): string {
   try {
-    return await realpath(path);
+    return realPathOf(path);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
-    const target = await readlink(path).catch(() => undefined);
-    return target === undefined ? path : linkTarget(resolve(await realpath(dirname(path)), target));
+    if (!lstatSync(onDisk(path), { throwIfNoEntry: false })) return path;
+    return linkTarget(resolve(realPathOf(dirname(path)), readlinkSync(onDisk(path))));
   }
 }
 
 /** Writes beside the target and renames, which is atomic. */
 function replace(target: string, data: Data, mode: number | undefined): Promise<void> {
-  const draft = join(dirname(target), `.ttymesh-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
+  const draft = onDisk(join(dirname(target), `.ttymesh-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`));
   async function write(): Promise<void> {
     await writeFile(draft, data, { flag: 'wx', mode });
     if (mode !== undefined) await chmod(draft, mode);
-    await rename(draft, target);
+    await rename(draft, onDisk(target));
   }
   return withCleanup(write, () => existsSync(draft) && rmSync(draft));
 }

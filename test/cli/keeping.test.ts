@@ -148,3 +148,23 @@ test.skipIf(process.platform !== 'linux').each([
   const picture = run('a.obj').stdout;
   expect(['piped', 'log', 'fresh'].map(read).map(String)).toEqual([picture, `old\n${picture}`, `one\n${picture}two\n`]);
 });
+
+test.skipIf(process.platform !== 'linux')('names in Latin-1 are kept apart and kept safe', () => {
+  const { cwd, run } = setUp({});
+  const at = (name) => Buffer.from(join(cwd, name), 'latin1');
+  for (const name of ['caf\xe9.obj', 'caf\xe8.obj']) writeFileSync(at(name), PLAIN);
+  writeFileSync(at('caf\xe9.png'), FOREIGN);
+  for (let round = 0; round < 2; round++) expect(run('. -o .').status).toBe(0);
+  const pictures = readdirSync(cwd, 'latin1').filter((name) => name.endsWith('.png'));
+  expect(pictures.sort()).toEqual(['caf\xe8.png', 'caf\xe9.obj.png', 'caf\xe9.png']);
+  expect(readFileSync(at('caf\xe9.png'))).toEqual(FOREIGN);
+});
+
+test.each([
+  ['a map that is not drawn', 'z.obj', { 'z.mtl': 'newmtl m\nmap_Ks wall.png\n' }],
+  ['a damaged model on a sheet', 'a.obj z.obj', { 'z.obj': `mtllib z.mtl\n${PLAIN}f 1 2 99\n${PLAIN}` }],
+])('a named output spares the file of %s', (_, paths, files) => {
+  const { read, run } = setUp({ ...using('wall.png'), 'a.obj': PLAIN, 'wall.png': FOREIGN, ...files });
+  expect(run(`${paths} --size 64x36 -o wall.png`).stderr).toContain('is an input');
+  expect(read('wall.png')).toEqual(FOREIGN);
+});

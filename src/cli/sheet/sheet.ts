@@ -1,4 +1,4 @@
-import { statsOf } from '../../files/watch.ts';
+import { statsOf } from '../../files/disk.ts';
 import { grouped } from '../../formats/reader.ts';
 import type { Rgb } from '../../image/color.ts';
 import { type Grid, type Picture, pictureDrawer } from '../../viewer/picture.ts';
