@@ -15,8 +15,8 @@ const PIPE_SIZE: Size = [80, 24];
 export interface Medium {
   /** As given, or the default. */
   readonly size: Size;
-  /** The size that leaves room for these lines below it. */
-  sizeAbove(lines: readonly string[]): Size;
+  /** The size that leaves room for these lines below it. Undefined if they would push a given size off the screen. */
+  sizeAbove(lines: readonly string[]): Size | undefined;
   /** The color that the picture will be shown on, if it is known. */
   readonly backdrop?: Rgb;
   gridOf(size: Size): Grid;
@@ -55,9 +55,10 @@ async function textMedium(given: Choices, isForTerminal: boolean): Promise<Mediu
   }
   const encode: Medium['encode'] = async ({ image, labels }, [columns, rows]) =>
     Buffer.from(await toText(image, { display, colors, columns, rows, terminalBackground: background, labels }));
-  function sizeAbove(lines: readonly string[]): Size {
-    if (given.size || !screen || lines.length === 0 || !process.stderr.isTTY) return size;
-    const rows = lines.reduce((sum, line) => sum + Math.ceil(textWidth(line) / size[0]), 0);
+  function sizeAbove(lines: readonly string[]): Size | undefined {
+    if (!screen?.columns || lines.length === 0 || !process.stderr.isTTY) return size;
+    const rows = lines.reduce((sum, line) => sum + Math.ceil(textWidth(line) / whole[0]), 0);
+    if (given.size) return size[1] <= whole[1] && size[1] + rows > whole[1] ? undefined : size;
     return [size[0], Math.max(size[1] - rows, Math.ceil(size[1] / 2))];
   }
   return { size, sizeAbove, backdrop: background, gridOf, encode };

@@ -40,7 +40,12 @@ export async function painterFor(
     };
   }
   return async function* (subjects, notes) {
-    const size = sizeAbove(linesBelow());
+    const fitting = sizeAbove(linesBelow());
+    if (!fitting) {
+      progress.clear();
+      say(linesBelow());
+    }
+    const size = fitting ?? whole;
     const still = await drawStill(draw, subjects, choices, {
       grid: gridOf(size),
       backdrop,
