@@ -6,6 +6,7 @@ import { unzipped, withColoredMaterialsOnly } from './converted/amf.ts';
 import { type Declaration, declarationOf } from './converted/declarations.ts';
 import { withoutInventions } from './converted/inventions.ts';
 import { omissionsOf } from './converted/omissions.ts';
+import type { GltfContext } from './gltf/source.ts';
 import { readModel } from './read-model.ts';
 import { InputError, type ReadContext, type Reader } from './reader.ts';
 import { latin1, withoutByteOrderMark } from './text/encoding.ts';
@@ -31,7 +32,7 @@ export function convertedReader(format: string): Reader {
       if (error instanceof InputError && omissions.length > 0) error.message += ` (${omissions.join('; ')})`;
       throw error;
     });
-    const glbContext = { ...context, isConverted: true };
+    const glbContext: GltfContext = { ...context, isConverted: true };
     const model = await readModel(await withoutInventions(glb, format, context), '.glb', glbContext);
     model.notes.unshift(...omissions);
     const declared = declarationOf(format, text);

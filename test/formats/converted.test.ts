@@ -58,6 +58,11 @@ describe.skipIf(!files.hasAssimp)('through assimp', () => {
     expect([others, notes]).toEqual([[], [expect.stringContaining('left out 1 volume')]]);
   });
 
+  test("glTF's rules for sides and missing normals do not reach a converted model", async () => {
+    const [{ mesh }] = instancesOf((await read(amf())).scene);
+    expect(mesh).toMatchObject({ isSingleSided: false, isFaceted: false });
+  });
+
   test('a DXF face without color has the default beside one that is red', async () => {
     const { scene } = await read(dxf({ entities: `${DXF_FACE} 62 1 ${DXF_FACE.replace('10 10', '10 5')}` }));
     const { values } = instancesOf(scene)[0].mesh.bodyColors;
