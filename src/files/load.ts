@@ -3,7 +3,6 @@ import { type Content, wholeOf } from '../formats/content.ts';
 import { MAX_DEPTH } from '../formats/limits.ts';
 import { readModel } from '../formats/read-model.ts';
 import { InputError, type Model, type ParsedAhead, type ReadContext, RefusalError } from '../formats/reader.ts';
-import { remembered } from '../geometry/cached.ts';
 import { Boundary } from './boundary.ts';
 import { absolute } from './disk.ts';
 import { errorAt } from './errors.ts';
@@ -141,7 +140,9 @@ class Load {
   private include(path: string, parents: readonly string[]): Promise<Model> {
     if (parents.includes(path)) throw new InputError('includes itself');
     if (parents.length > MAX_DEPTH) throw new InputError('included too deeply');
-    return remembered(this.included, path, () => this.model(path, parents));
+    const model = this.included.get(path) ?? this.model(path, parents);
+    this.included.set(path, model);
+    return model;
   }
 
   private name(path: string): void {

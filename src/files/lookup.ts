@@ -1,6 +1,5 @@
 // Finds the files that a name in a model may stand for. Whether one may be read is for `side-files.ts`.
 import { join, parse } from 'node:path';
-import { remembered } from '../geometry/cached.ts';
 import { asLatin1, entriesOf, onDisk, realPathOf, statsOf } from './disk.ts';
 
 /** A regular file. */
@@ -31,9 +30,29 @@ function endingsOf(name: string): string[][] {
   return [...tail.map((_, start) => tail.slice(start)), ...tail.slice(-1).map((last) => ['textures', last])];
 }
 
+/** Names by a key. Those that have lost letters and look alike cannot be told apart, and a guess could be wrong. */
+function byKey(names: readonly string[], key: (name: string) => string): Map<string, string | undefined> {
+  const keyed = new Map<string, string | undefined>();
+  for (const name of names) keyed.set(key(name), keyed.has(key(name)) ? undefined : name);
+  return keyed;
+}
+
+/** Gives the entry of a folder that a name is like. */
+type Listing = (name: string) => string | undefined;
+
+function listingOf(folder: string): Listing {
+  const names = entriesOf(folder).map(({ name }) => name);
+  const whole = new Map(names.map((name) => [folded(name), name]));
+  let lossy: Map<string, string | undefined>[] | undefined;
+  return (name) => {
+    if (!name.includes('\ufffd')) return whole.get(folded(name));
+    lossy ??= [byKey(names, garbled), byKey(names, asciiSkeleton)];
+    return lossy[0].get(garbled(name)) ?? lossy[1].get(asciiSkeleton(name));
+  };
+}
+
 export class Lookup {
-  /** By folder, and then by how names are compared. */
-  private readonly listings = new Map<string, Map<typeof folded, Map<string, string | undefined>>>();
+  private readonly listings = new Map<string, Listing>();
 
   /** Best first: from the model's folders, and then by the name's last parts from the `others`. */
   *matches(name: string, folders: readonly string[], others: readonly string[]): Generator<Match> {
@@ -72,21 +91,8 @@ export class Lookup {
   }
 
   private entryLike(folder: string, name: string): string | undefined {
-    const by = (key: typeof folded): string | undefined => this.listing(folder, key).get(key(name));
-    return name.includes('\ufffd') ? (by(garbled) ?? by(asciiSkeleton)) : by(folded);
-  }
-
-  private listing(folder: string, key: typeof folded): Map<string, string | undefined> {
-    return remembered(
-      remembered(this.listings, folder, () => new Map()),
-      key,
-      () => {
-        const listing = new Map<string, string | undefined>();
-        // Names that have lost letters and look alike cannot be told apart, and a guess could give the wrong texture.
-        for (const { name } of entriesOf(folder))
-          listing.set(key(name), key !== folded && listing.has(key(name)) ? undefined : name);
-        return listing;
-      },
-    );
+    const listing = this.listings.get(folder) ?? listingOf(folder);
+    this.listings.set(folder, listing);
+    return listing(name);
   }
 }
