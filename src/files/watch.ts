@@ -4,8 +4,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { statsOf } from './disk.ts';
 import { listModels } from './list.ts';
 
-export { statsOf };
-
 /** A change counts when it has held for this long, so that a file is seldom read while it is being written. */
 const POLL_MS = 40;
 /** Polling takes at most one part in this many of the time, however many files there are. */
