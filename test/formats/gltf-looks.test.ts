@@ -117,6 +117,10 @@ describe('notes', () => {
       'drew 2 materials without KHR_materials_volume',
     ],
     [{ transmission: { transmissionFactor: 1, transmissionTexture: MAP } }, 'left out the transmission of 2 materials'],
+    [
+      { pbrSpecularGlossiness: { diffuseFactor: [0, 0, 0, 1], specularGlossinessTexture: MAP } },
+      'left out the glossiness map of 2 materials',
+    ],
     [{ specular: { specularTexture: MAP } }, 'left out the specular map of 2 materials'],
     [{ specular: { specularColorFactor: [1, 0, 0] } }, 'left out the specular tint of 2 materials'],
     [
@@ -124,7 +128,9 @@ describe('notes', () => {
       'left out the specular-glossiness map of 2 materials',
     ],
   ])('%j gets one, which counts the materials that are drawn', async (extensions, note) => {
-    const builder = new GltfBuilder().show({ material: 0 }).show({ material: 0 }).show({ material: 1 });
+    const builder = new GltfBuilder();
+    const attributes = { TEXCOORD_0: builder.accessor('VEC2', [0, 0, 1, 0, 0, 1]) };
+    for (const material of [0, 0, 1]) builder.show({ material, attributes });
     expect(await notesOf(builder.with({ materials: Array(3).fill({ extensions: prefixed(extensions) }) }))).toEqual([
       note,
     ]);

@@ -2,7 +2,7 @@
 import type { GLTF } from '@gltf-transform/core';
 import { BLACK, WHITE } from '../../image/color.ts';
 import { DRACO, extensionOf, KHR_MESHOPT, MESHOPT, numberOr, numbersOr } from './container.ts';
-import { isUnlit } from './materials.ts';
+import { isUnlit, metallicRoughness } from './materials.ts';
 import type { Source } from './source.ts';
 import type { Topology } from './topology.ts';
 
@@ -58,11 +58,14 @@ function missingParts(material: GLTF.IMaterial): string[] {
   const { transmissionFactor, transmissionTexture } = fieldsOf(material, 'transmission');
   const { specularFactor, specularColorFactor, specularTexture, specularColorTexture } = fieldsOf(material, 'specular');
   const hasHighlights = numberOr(specularFactor, 1) > 0;
+  const { specularGlossinessTexture } = fieldsOf(material, 'pbrSpecularGlossiness');
+  // A metal takes its color from that map.
+  const showsSpecular = metallicRoughness(material).baseColorTexture === specularGlossinessTexture;
   const parts = {
     'the transmission': isOn(transmissionFactor) && (transmissionTexture || material.alphaMode === 'MASK'),
     'the specular map': hasHighlights && (specularTexture || specularColorTexture),
     'the specular tint': hasHighlights && new Set(numbersOr(specularColorFactor, WHITE)).size > 1,
-    'the specular-glossiness map': fieldsOf(material, 'pbrSpecularGlossiness').specularGlossinessTexture,
+    [showsSpecular ? 'the glossiness map' : 'the specular-glossiness map']: specularGlossinessTexture,
   };
   return Object.entries(parts).flatMap(([part, isMissing]) => (isMissing ? part : []));
 }

@@ -44,7 +44,7 @@ const transformOf = (info: GLTF.ITextureInfo): UvTransform => extensionOf(info, 
 const uvSetOf = (info: GLTF.ITextureInfo): number => transformOf(info).texCoord ?? info.texCoord ?? 0;
 
 /** The older specular-glossiness model is recast: a dark body with a strong highlight is metal. */
-function metallicRoughness(material: GLTF.IMaterial): GLTF.IMaterialPbrMetallicRoughness {
+export function metallicRoughness(material: GLTF.IMaterial): GLTF.IMaterialPbrMetallicRoughness {
   const older = extensionOf<SpecularGlossiness>(material, 'KHR_materials_pbrSpecularGlossiness');
   if (!older) return material.pbrMetallicRoughness ?? {};
   const diffuse = numbersOr(older.diffuseFactor, [1, 1, 1, 1]);
