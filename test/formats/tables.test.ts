@@ -112,6 +112,9 @@ test.each([
 
 test.each([
   [table('x,y,z\n,2,3\n1,NaN,3\n#N/A,2,3\n', 'X,Y,Z'), 'left out 3 lines with values missing'],
+  [table('x,y,z\nNA,NA,NA\n', 'X,Y,Z'), 'left out 1 line with values missing'],
+  [table('NA,NA,NA\n', 'X,Y,Z'), 'left out 1 line with values missing'],
+  [table('x,y,z\nfirst day\n', 'X,Y,Z'), 'left out 1 line with no point: line 2'],
   [table('1,,3,9\n', 'X,Y,Z,9'), 'left out 1 line with values missing'],
   [table('1\t\t3\t9\n', 'X\tY\tZ\t9'), 'left out 1 line with values missing'],
   [table('nan nan nan\n', 'X Y Z'), 'left out 1 line with values missing'],
@@ -134,6 +137,7 @@ test.each([
   [table('', '@,X,Y,Z,255,0,0'), 'counts the rows'],
   [table('', '%07,X,Y,Z,pin'), 'may hold point numbers'],
   [many(20, (i) => `${i / 8} 1.5 ${i % 3} 4`), 'only rises'],
+  [table('', 'X,,Z,255,0,0'), 'no three columns of numbers'],
   [table('age,weight,income\n', 'X,Y,Z'), 'among the columns "age, weight, income"'],
   [table('id x y\n', 'X Y Z'), 'among the columns "id, x, y"'],
   [table('x,y\n', 'X,Y'), 'among the columns "x, y"'],
@@ -143,7 +147,7 @@ test.each([
   [table('Longitude,Latitude,Z\n', 'X,Y,Z'), 'latitude and longitude'],
   [table('x (deg),y (deg),z (m)\n', 'X,Y,Z'), 'latitude and longitude'],
   [table('x,y,z\n', 'X,Y,Z', ','), 'the header has 3 names, but the rows have 6 cells'],
-  [table('x,y,z\n"1,400",2,3\n', 'X,Y,Z'), 'line 2: 1,400 may be read in two ways'],
+  [table('x,y,z\n"1,400",2,3\n', 'X,Y,Z'), 'line 2: 1,400 seems to have a thousands separator'],
   [table('x;y;z\n1.400;2;3\n', 'X;Y;Z', ','), 'thousands separator'],
   [table('x,y,z\n', 'X,Y,Z') + table('z,y,x\n', 'Z,Y,X'), 'line 5: a second table'],
   [
@@ -159,6 +163,13 @@ test('gives all coordinates the unit of x', async () => {
   const model = await read('x (m),y (m),z (cm)\n1,2,50\n');
   expect([pointsOf(model), model.units]).toEqual([[[1, 2, 0.5]], 'meter']);
   expect(model.notes).toEqual(['converted z from centimeter to meter']);
+});
+
+test('says when x and y of a terrain seem to be degrees', async () => {
+  const terrain = (step: number) =>
+    many(25, (i) => `${11 + (i % 5) * step} ${47 + Math.floor(i / 5) * step} ${600 + i}`);
+  expect((await read(terrain(0.001))).notes).toEqual([expect.stringContaining('degrees')]);
+  expect((await read(terrain(1))).notes).toEqual([]);
 });
 
 describe('tells colors from normals', () => {

@@ -148,7 +148,7 @@ export class CellScanner extends Scanner {
     const cell = plainly(this.textAt(column));
     const isPlain = NUMBER.test(cell) && cell.includes(String.fromCharCode(this.decimalMark));
     if (!isPlain && mayBeGrouped(cell)) {
-      throw this.error(`${cell} may be read in two ways: save it without a thousands separator`, this.rowStart);
+      throw this.error(`${cell} seems to have a thousands separator: save it without one`, this.rowStart);
     }
     return NUMBER.test(cell) ? Number(cell.replace(',', '.')) : NaN;
   }

@@ -1,5 +1,5 @@
 import { InputError } from '../reader.ts';
-import { type Dialect, isNumber } from './cells.ts';
+import { type Dialect, isMissing, isNumber } from './cells.ts';
 import { type Kind, type Line, type Opening, openingOf } from './dialect.ts';
 import { type Header, headerOf, namesOf } from './header.ts';
 import { columnsNamed, type NamedColumns, unitOf } from './headings.ts';
@@ -31,6 +31,7 @@ const INDEX_NAME = /^(unnamed: 0)?$/i;
 export function looksLikeTable(head: string): boolean {
   // A fixed-width export may leave a NUL after a label, but binary data has them everywhere.
   if (head.split('\0').length > 2 + head.length / 100) return false;
+  if (/^\s*([{<]|\[\s*[[{])/.test(head)) return false;
   const text = Buffer.from(head, 'latin1');
   const lines = openingOf(text).lines.filter(({ isComment }) => !isComment);
   const first = lines.findIndex(({ isRow }) => isRow);
@@ -56,7 +57,7 @@ export function layoutOf(text: Uint8Array): Layout {
 function namedLayout({ dialect, lines, kinds }: Opening, { line: at, names }: Header): Layout {
   const columns = columnsNamed(names);
   const next = lines[at + 1];
-  const hasUnitsRow = next && !next.cells.some(isNumber) && !next.isRow;
+  const hasUnitsRow = next && isUnitsRow(next, kinds.length, columns.position);
   const isText = kinds.map((kind) => kind === 'text');
   const hasOnlyPosition = !columns.color && !columns.normal && names.length === Math.max(...columns.position) + 1;
   return {
@@ -72,17 +73,29 @@ function namedLayout({ dialect, lines, kinds }: Opening, { line: at, names }: He
   };
 }
 
+function isUnitsRow({ cells }: Line, width: number, position: readonly number[]): boolean {
+  const mayBeUnit = (cell = '-'): boolean => /^-+$/.test(cell) || !isMissing(cell);
+  return (
+    cells.length >= Math.max(3, width - 1) && !cells.some(isNumber) && position.every((at) => mayBeUnit(cells[at]))
+  );
+}
+
 function unnamedLayout({ dialect, lines, kinds }: Opening, first: number): Layout {
   const isNumbered = dialect.delimiter !== ' ' && numbersColumns(lines[first].cells, lines[first + 1]);
   const above = isNumbered ? lines[first] : lines.slice(0, first).findLast(({ isComment }) => !isComment);
   const indexColumns = above ? indexColumnsOf(above.cells, kinds, dialect) : 0;
   const start = kinds.findIndex((_, column) => column >= indexColumns && numbersFrom(kinds, column).length >= 3);
   const columns = start >= 0 && numbersFrom(kinds, start);
-  if (!columns) throw new InputError('no three columns of numbers stand side by side: add a header with x, y and z');
+  // Only tabs leave columns empty to line others up.
+  if (!columns || (columns[2] - columns[0] > 2 && dialect.delimiter !== '\t')) {
+    throw new InputError('no three columns of numbers stand side by side: add a header with x, y and z');
+  }
   const isPointAbove = isNumbered && lines[first].cells[0] !== '';
   const titles = lines.slice(0, first).filter(({ isComment }) => !isComment);
   // A line of numbers is no title. It is read as a row, and so is counted if it does not fit.
-  const misfit = titles.find(({ cells }) => cells.filter(isNumber).length > Math.max(1, cells.length / 2));
+  const isNumeric = (cells: readonly string[]): boolean =>
+    cells.filter((cell) => isNumber(cell) || (cell !== '' && isMissing(cell))).length > Math.max(1, cells.length / 2);
+  const misfit = titles.find(({ cells }) => isNumeric(cells));
   return {
     dialect,
     start: isNumbered ? lines[first].end : (misfit ?? lines[first]).start,
@@ -109,7 +122,8 @@ function indexColumnsOf(cells: readonly string[], kinds: readonly Kind[], { deli
   if (names.length < 3 || names.length < width - 1 || names.length > kinds.length) return 0;
   if (names.every((name) => PLACEHOLDER.test(name))) return width - names.length;
   // Among spaces, a title may have as many words as there are columns. With three columns, it makes no difference.
-  const isTitle = names.some(isNumber) || (delimiter === ' ' && (width === 3 || names.length < width));
+  const isTitle =
+    names.some(isNumber) || names.every(isMissing) || (delimiter === ' ' && (width === 3 || names.length < width));
   if (!isTitle) columnsNamed(names);
   return 0;
 }

@@ -7,7 +7,7 @@ import { withoutByteOrderMark } from '../text/encoding.ts';
 import { withoutCutNumber } from '../text/last-lines.ts';
 import { type Layout, layoutOf } from './layout.ts';
 import { RowReader } from './rows.ts';
-import { type Columns, doubtAboutX, endsInFaces, type Triples, triplesAmong } from './unnamed.ts';
+import { type Columns, doubtAboutX, endsInFaces, mayBeDegrees, type Triples, triplesAmong } from './unnamed.ts';
 
 /** A table may have this share of other lines. A short one may have a few, such as a footer, for every two rows. */
 const MOST_STRAY_SHARE = 0.05;
@@ -38,6 +38,8 @@ export async function readTable(bytes: Uint8Array, context: ReadContext, extensi
       : { color: layout.color && 0, normal: layout.normal && others.width - 3 };
   if (!layout.header) checkUnnamed(rows, others, [color, normal].filter((start) => start !== undefined).length);
   const units = unifyUnits(positions, layout, notes);
+  if (!units && mayBeDegrees(positions))
+    notes.push('x and y seem to be degrees: if so, project them to get the true shape');
   const draft = {
     positions,
     normals: normal === undefined ? undefined : { values: await paced(tripleAt(others, normal), context) },
@@ -109,7 +111,7 @@ function unifyUnits(positions: Float64Array, { units }: Layout, notes: string[])
 }
 
 function* tripleAt({ values, width }: Columns, start: number): Steps<Float32Array> {
-  if (width === 3) return values;
+  if (width === 3 && values instanceof Float32Array) return values;
   const triples = new Float32Array((values.length / width) * 3);
   yield* inRuns(triples.length / 3, (from, to) => {
     for (let row = from; row < to; row++) {

@@ -2,7 +2,7 @@
 
 /** Some columns of a table, a row after a row. */
 export interface Columns {
-  readonly values: Float32Array;
+  readonly values: Float32Array | Float64Array;
   readonly width: number;
 }
 
@@ -13,7 +13,7 @@ export interface Triples {
 }
 
 /** So many rows, spread over the table, stand for all. */
-const SAMPLED_ROWS = 2000;
+const SAMPLED_ROWS = 500;
 
 /** Column by column. */
 function sampleOf({ values, width }: Columns): number[][] {
@@ -112,6 +112,15 @@ export function doubtAboutX(positions: Float64Array, fourth: Columns, isRestKnow
   if (counts && isWhole && (count >= 3 || standsOut)) return 'counts the rows';
   if (standsOut && (rises || hasFractions(fourth.values, 0, fourth.width))) return 'may hold point numbers';
   return rises && count >= 5 ? 'only rises, as a time or a point number does' : undefined;
+}
+
+/** Whether the points would make a needle at a place on the globe, as heights in meters over degrees do. */
+export function mayBeDegrees(positions: Float64Array): boolean {
+  const [xs, ys, zs] = sampleOf({ values: positions, width: 3 });
+  const [width, depth, height] = [xs, ys, zs].map((values) => Math.max(...values) - Math.min(...values));
+  const isOnGlobe = [xs, ys].every((values) => values.every((value) => Math.abs(value) <= 360));
+  const isOffCenter = Math.hypot(xs[0], ys[0]) > 2 * Math.hypot(width, depth);
+  return isOnGlobe && isOffCenter && Math.min(width, depth) > 0 && height > 100 * Math.max(width, depth);
 }
 
 /** Whether the last rows are whole numbers that could index the rows above them, as the faces of a mesh do. */
