@@ -29,13 +29,14 @@ const GLANCE_PIXELS = 2000;
 
 type Remedy = readonly [cause: string, changes: Partial<Shot>];
 
-/** The camera comes first, so that hidden parts are blamed only if the others show from nowhere. */
+/** The camera comes early, so that hidden parts are blamed only if the others show from nowhere. */
 function remediesFor({ zoom, rotate: [x, y, z], time, clip }: Shot, scene: Scene): Remedy[] {
   const duration = scene.clips[clip]?.duration ?? 0;
   const moments = duration > 0 ? [0.2, 0.5, 0.9].map((share) => (time ?? 0) + share * duration) : [];
   // Rounding can give a face without area a pixel from some other angle.
   const tilt: Partial<Shot> = sceneArea(scene) > 0 ? { rotate: [x + 7, y + 11, z] } : {};
   return [
+    ['only the backs of single-sided faces are in view: --no-cull shows them', { cull: false }],
     ['the pan moves the model out of the picture', { pan: DEFAULT_VIEW.pan }],
     ['--center is away from the model', { center: undefined }],
     [zoom < 1 ? 'the zoom makes the model too small to see' : 'the zoom is on a place that is empty', { zoom: 1 }],

@@ -1,6 +1,7 @@
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { folderWith, ttymesh } from '../support/command.ts';
+import { GltfBuilder } from '../support/gltf.ts';
 import { openViewer } from '../support/pty.ts';
 
 const SOLID =
@@ -13,6 +14,9 @@ const FILES = {
   'clear.png': PNG.sync.write({ width: 1, height: 1, data: Buffer.alloc(4) }),
   'pulse.yaml':
     'version: 1\nscene:\n  - model: a.obj\n    transform:\n      - scale: { keyframes: { 0: [0, 0, 0], 1: [1, 1, 1] } }\n',
+  'back.gltf': new GltfBuilder().show().gltf(),
+  // A double-sided speck that is out of sight keeps culling on.
+  'backs.yaml': 'version: 1\nscene:\n  - model: back.gltf\n  - triangle: [[0, 0, 0], [0.0001, 0, 0], [0, 0, 0.0001]]\n',
   'sheet.obj': 'v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n',
   'sliver.obj': 'v 0 0 0\nv 1 1 1\nv 2 2 2\nf 1 2 3\n',
   'apart.obj': 'v 0 0 0\nv 1 0 0\nv 0 1 0\nv 9 9 0\nv 8 9 0\nv 9 8 0\nf 1 2 3\nf 4 5 6\n',
@@ -54,6 +58,7 @@ test.each([
   ['apart.obj --zoom 20', 'zoom is on a place'],
   ['sheet.obj --view top --ortho', 'edge-on'],
   ['pulse.yaml', '--time'],
+  ['backs.yaml --view back', '--no-cull'],
   ['glass.obj', 'transparent'],
   ['glass.obj --ground', 'transparent'],
   ['a.obj --plain --illumination lambert --body-color black --background black', 'color of the background'],

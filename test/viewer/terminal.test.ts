@@ -73,7 +73,7 @@ test('the printed command draws what was on screen, whatever the file is called'
     expect(session.output.slice(session.output.indexOf('ttymesh render'))).toContain(FRAME_END),
   );
   const [shown] = /ttymesh render (.*\\ *\n)*.*/.exec(session.text());
-  const script = `ttymesh() { "$0" '${COMMAND}' "$@" 2>/dev/null; }; ${shown.replace(/ +$/gm, '')}`;
+  const script = `ttymesh() { "$0" '${COMMAND}' "$@"; }; ${shown.replace(/ +$/gm, '')}`;
   const again = new Session('sh', ['-c', script, process.execPath], { cwd });
   await again.exited;
   session.type('c');
