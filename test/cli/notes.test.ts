@@ -1,8 +1,8 @@
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
-import { folderWith, ttymesh } from '../support/command.ts';
+import { COMMAND, folderWith, ttymesh } from '../support/command.ts';
 import { GltfBuilder } from '../support/gltf.ts';
-import { openViewer } from '../support/pty.ts';
+import { runScript } from '../support/script.ts';
 
 const SOLID =
   'v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nvt 0 0\nf 1/1 3/1 2/1\nf 1/1 2/1 4/1\nf 1/1 4/1 3/1\nf 2/1 3/1 4/1\n';
@@ -99,8 +99,11 @@ test.each([
   ['leaves room for a note', [], true],
   ['of a given size is not pushed off the screen by a note', ['--size', '80x23'], false],
 ])('a picture on a terminal %s', async (_, words, isNoteInSight) => {
-  const session = openViewer(['render', 'lost.obj', '--views', '4', ...words], { cwd: folderWith(FILES) });
-  await session.exited;
+  const session = await runScript(
+    '"$0" "$@"',
+    [process.execPath, COMMAND, 'render', 'lost.obj', '--views', '4', ...words],
+    { cwd: folderWith(FILES) },
+  );
   expect(session.output.match(/oak.png/g)).toHaveLength(1);
   // The title of the first view is in the picture's top row.
   expect([session.text().startsWith('top'), session.text().includes('oak.png')]).toEqual([true, isNoteInSight]);

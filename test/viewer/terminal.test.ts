@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { COMMAND, folderWith, ttymesh } from '../support/command.ts';
 import { FRAME_END, openViewer, Session } from '../support/pty.ts';
 import { Screen } from '../support/screen.ts';
+import { runScript } from '../support/script.ts';
 
 const PICTURE_ROWS = 23;
 const GEAR = ['--demo', 'gear'];
@@ -74,8 +75,7 @@ test('the printed command draws what was on screen, whatever the file is called'
   );
   const [shown] = /ttymesh render (.*\\ *\n)*.*/.exec(session.text());
   const script = `ttymesh() { "$0" '${COMMAND}' "$@"; }; ${shown.replace(/ +$/gm, '')}`;
-  const again = new Session('sh', ['-c', script, process.execPath], { cwd });
-  await again.exited;
+  const again = await runScript(script, [process.execPath], { cwd });
   session.type('c');
   await showsPicture(session, again.pixels(PICTURE_ROWS));
 
