@@ -18,7 +18,7 @@ const LONGEST_CELL = 4096;
 /** Those that a float64 holds exactly. */
 const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 
-const NUMBER = /^[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?$/i;
+const NUMBER = /^[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?$/i;
 const GROUPED_NUMBER = /^[-+]?[1-9]\d{0,2}((,\d{3})+(\.\d*)?|(\.\d{3})+(,\d*)?|([ '’]\d{3})+([.,]\d*)?)$/;
 const NO_VALUE = /^(-*|[-+]?(nan.*|inf(inity)?|1\.?#.*)|n\/?a|null|none|#(n\/a|[a-z/0]+[!?]))$/i;
 

@@ -22,8 +22,9 @@ export function headerOf(text: Uint8Array, opening: Opening): Header | undefined
     const isFull = found.filter(isKnownName).length >= 3;
     if (found.length === 0 || (isRow && !isFull)) continue;
     const names = fitted(found, opening);
-    // A comment may speak of x, y and z without being a header.
-    if (isComment && (!names || (found.length > kinds.length && !isFull))) continue;
+    // A comment or a title may speak of x, y and z without being a header.
+    const isSentence = found.length > kinds.length && !isFull && (isComment || dialect.delimiter === ' ');
+    if (isSentence || (isComment && !names)) continue;
     if (names) return { line, names };
     throw new InputError(
       `the header has ${found.length} names, but the rows have ${kinds.length} cells: give each column one name`,
@@ -63,7 +64,10 @@ function fitted(names: string[], opening: Opening): string[] | undefined {
   const { dialect, kinds } = opening;
   const isSpaced = dialect.delimiter === ' ';
   const lacking = kinds.findLastIndex((kind) => kind !== 'empty') + 1 - names.length;
-  if (lacking < 0 && isSpaced) return withoutSpareWords(names, -lacking);
+  if (lacking < 0 && isSpaced) {
+    const known = names.filter(isKnownName);
+    return known.length === kinds.length ? known : withoutSpareWords(names, -lacking);
+  }
   if (lacking <= 0) return names;
 
   // Runs of tabs line columns up.
@@ -84,10 +88,11 @@ function fitted(names: string[], opening: Opening): string[] | undefined {
   return endsInText || (isSpaced && lacking > 1 && x === 0) ? names : undefined;
 }
 
-/** Whether the rows start with the numbers that R's `write.table` gives them, under a header that does not name those. */
+/** Whether the rows start with the numbers that R or pandas gives them, under a header that does not name those. */
 function hasRowNames({ lines, kinds }: Opening, x: number): boolean {
   const firstCells = lines.filter(({ isRow }) => isRow).map(({ cells }) => Number(cells[0]));
-  const countsRows = firstCells.length > 1 && firstCells.every((value, row) => value === row + 1);
+  const countsRows =
+    firstCells.length > 1 && firstCells[0] <= 1 && firstCells.every((value, row) => value === row + firstCells[0]);
   return countsRows || (kinds[0] === 'whole' && kinds[x + 1] === 'fraction' && kinds[x + 3] === 'fraction');
 }
 

@@ -38,7 +38,7 @@ const COORDINATES = [
 const CHANNELS = ['r|red|rf', 'g|green|gf', 'b|blue|bf'].map(
   (names) => new RegExp(`^((diffuse|colou?r) )?(${names})$`),
 );
-const POSITION_STEM = /^(p|pos|position|points?|coords?|coordinates?|loc|location|vertex|cent(er|re|roid))$/;
+const POSITION_STEM = /^(p|t|pos|position|points?|coords?|coordinates?|loc|location|vertex|cent(er|re|roid))$/;
 const NORMAL_STEM = /^(n|norm|normals?)$/;
 const COLOR_STEM = /^(rgba?|colou?rs?)$/;
 const GEOGRAPHIC = /\b(lat|latitude|lon|long|lng|longitude)\b|^[xy]\W+(deg|°)/i;
@@ -93,7 +93,7 @@ export function columnsNamed(names: readonly string[]): NamedColumns {
   const vectors = vectorsOf(headings);
   const vector = (stem: RegExp): number[] | undefined => [...vectors].find(([name]) => stem.test(name))?.[1];
   const channels = CHANNELS.map((channel) => headings.findIndex(({ words }) => channel.test(words)));
-  const position = plainCoordinates(headings) ?? onlyPosition(vectors, names);
+  const position = plainCoordinates(headings) ?? onlyPosition(vectors, names) ?? mentionedCoordinates(headings);
   if ((position?.map((column) => names[column]) ?? names).some((name) => GEOGRAPHIC.test(name.replace(/_/g, ' ')))) {
     throw new InputError('latitude and longitude are no lengths: project them, and name the columns x, y and z');
   }
@@ -138,4 +138,17 @@ function onlyPosition(vectors: Map<string, number[]>, names: readonly string[]):
   // Beside a latitude, a vector with another name is a reading that was taken there.
   const candidates = positions.length > 0 || names.some((name) => GEOGRAPHIC.test(name)) ? positions : stems;
   return candidates.length === 1 ? vectors.get(candidates[0]) : undefined;
+}
+
+/** Names such as `Grid Easting` and `Ortho Height` will do, if there is just one for each axis. */
+function mentionedCoordinates(headings: readonly Heading[]): number[] | undefined {
+  const mentions = (words: string, patterns: readonly RegExp[]): boolean =>
+    words
+      .split(' ')
+      .some((word) => (word.length > 1 ? patterns : patterns.slice(0, 1)).some((name) => name.test(word)));
+  if (headings.some(({ name }) => GEOGRAPHIC.test(name))) return undefined;
+  const columns = COORDINATES.map((patterns) =>
+    [...headings.keys()].filter((at) => mentions(headings[at].words, patterns)),
+  );
+  return columns.every(({ length }) => length === 1) && new Set(columns.flat()).size === 3 ? columns.flat() : undefined;
 }

@@ -23,6 +23,9 @@ export interface Layout extends NamedColumns {
 
 /** Enough for an intensity, a color, an alpha and a normal. */
 const MOST_UNNAMED = 8;
+/** More columns of numbers are as likely a grid of heights, or a matrix with a point in each column. */
+const MOST_HEADERLESS_COLUMNS = 16;
+const ELEMENT = /^[A-Z][a-z]?$/;
 /** What pandas, R, MATLAB and spreadsheets call columns that were given no names. */
 const PLACEHOLDER = /^((v|x|var|col|column|field)[ _]?\d+|\d+)$/i;
 const INDEX_NAME = /^(unnamed: 0)?$/i;
@@ -51,7 +54,13 @@ export function layoutOf(text: Uint8Array): Layout {
     throw new InputError('no geometry: no line has the three numbers of a point');
   }
   const header = headerOf(text, opening);
-  return header ? namedLayout(opening, header) : unnamedLayout(opening, first);
+  return header ? namedLayout(opening, header) : unnamedLayout(opening, isMolecule(lines) ? 2 : first);
+}
+
+/** Molecular XYZ has a count, a line of anything, and then the atoms. */
+function isMolecule(lines: readonly Line[]): boolean {
+  const isAtom = (line?: Line): boolean => line !== undefined && line.isRow && ELEMENT.test(line.cells[0]);
+  return promisedBy(lines.slice(0, 1)) !== undefined && !isAtom(lines[1]) && isAtom(lines[2]);
 }
 
 function namedLayout({ dialect, lines, kinds }: Opening, { line: at, names }: Header): Layout {
@@ -81,8 +90,9 @@ function isUnitsRow({ cells }: Line, width: number, position: readonly number[])
 }
 
 function unnamedLayout({ dialect, lines, kinds }: Opening, first: number): Layout {
+  const titles = lines.slice(0, isMolecule(lines) ? 1 : first).filter(({ isComment }) => !isComment);
   const isNumbered = dialect.delimiter !== ' ' && numbersColumns(lines[first].cells, lines[first + 1]);
-  const above = isNumbered ? lines[first] : lines.slice(0, first).findLast(({ isComment }) => !isComment);
+  const above = isNumbered ? lines[first] : titles.at(-1);
   const indexColumns = above ? indexColumnsOf(above.cells, kinds, dialect) : 0;
   const start = kinds.findIndex((_, column) => column >= indexColumns && numbersFrom(kinds, column).length >= 3);
   const columns = start >= 0 && numbersFrom(kinds, start);
@@ -90,8 +100,12 @@ function unnamedLayout({ dialect, lines, kinds }: Opening, first: number): Layou
   if (!columns || (columns[2] - columns[0] > 2 && dialect.delimiter !== '\t')) {
     throw new InputError('no three columns of numbers stand side by side: add a header with x, y and z');
   }
+  if (columns.length > MOST_HEADERLESS_COLUMNS) {
+    throw new InputError(
+      `rows of ${columns.length} numbers may not be points: if they are, add a header with x, y and z`,
+    );
+  }
   const isPointAbove = isNumbered && lines[first].cells[0] !== '';
-  const titles = lines.slice(0, first).filter(({ isComment }) => !isComment);
   // A line of numbers is no title. It is read as a row, and so is counted if it does not fit.
   const isNumeric = (cells: readonly string[]): boolean =>
     cells.filter((cell) => isNumber(cell) || (cell !== '' && isMissing(cell))).length > Math.max(1, cells.length / 2);

@@ -87,7 +87,10 @@ export class RowReader extends CellScanner {
     }
     if (this.isSpaced) return this.shiftAmongSpaces() ?? this.leaveOut();
     // Last cells may be absent, but one too many may be a delimiter within a label or a number.
-    if (cellCount < width) return cellCount > Math.max(...this.layout.position) ? 0 : this.leaveOut();
+    if (cellCount < width) {
+      const lacksLabel = this.layout.isText[0] && this.startsNumberAt(0);
+      return cellCount > Math.max(...this.layout.position) && !lacksLabel ? 0 : this.leaveOut();
+    }
     const isRemarkSplit = numbersEnd < width && !this.hasLabel && !this.startsNumberAt(numbersEnd);
     return isRemarkSplit || !this.texts().slice(width).some(Boolean) ? 0 : this.leaveOut();
   }
@@ -108,10 +111,10 @@ export class RowReader extends CellScanner {
     if (!this.hasLabel) return end === 3 && shift <= -3 && Math.max(...layout.position) === 2 ? 0 : undefined;
     const x = Math.min(...layout.position) + shift;
     const usualStart = layout.isText.lastIndexOf(true, x - shift) + 1 + shift;
-    // A label may end in a whole number, as `BM 1` does.
-    return start > 0 && start <= x && values.subarray(start, Math.max(start, usualStart)).every(Number.isInteger)
-      ? shift
-      : undefined;
+    // A label may end in a whole number, as `BM 1` does. That must not stand in for a missing coordinate.
+    if (usualStart < start && Number.isInteger(values[x]) && !Number.isInteger(values[x + 1])) return undefined;
+    const labelNumbers = values.subarray(start, Math.max(start, usualStart));
+    return start > 0 && start <= x && labelNumbers.every(Number.isInteger) ? shift : undefined;
   }
 
   private isWords(): boolean {

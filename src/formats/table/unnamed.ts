@@ -111,6 +111,10 @@ export function doubtAboutX(positions: Float64Array, fourth: Columns, isRestKnow
   const standsOut = isWhole && hasFractions(positions, 1, 3) && hasFractions(positions, 2, 3);
   if (counts && isWhole && (count >= 3 || standsOut)) return 'counts the rows';
   if (standsOut && (rises || hasFractions(fourth.values, 0, fourth.width))) return 'may hold point numbers';
+  // As after the numbers of a frame and of a particle.
+  const startsLater =
+    isWhole && fourth.width >= 2 && [0, 1].every((at) => hasFractions(fourth.values, at, fourth.width));
+  if (startsLater && hasFractions(positions, 2, 3)) return 'may hold point numbers';
   return rises && count >= 5 ? 'only rises, as a time or a point number does' : undefined;
 }
 
