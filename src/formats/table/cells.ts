@@ -1,4 +1,17 @@
-import { HASH, LOWER_CASE_BIT, LOWER_E, MINUS, NINE, PLUS, QUOTE, SLASH, SPACE, TAB, ZERO } from '../text/ascii.ts';
+import {
+  HASH,
+  LINE_FEED,
+  LOWER_CASE_BIT,
+  LOWER_E,
+  MINUS,
+  NINE,
+  PLUS,
+  QUOTE,
+  SLASH,
+  SPACE,
+  TAB,
+  ZERO,
+} from '../text/ascii.ts';
 import { isDigit, isLineEnd } from '../text/characters.ts';
 import { decodeName } from '../text/encoding.ts';
 import { Scanner } from '../text/scanner.ts';
@@ -91,7 +104,7 @@ export class CellScanner extends Scanner {
       }
       const isClosed = isQuoted && byte === QUOTE;
       if (isClosed) byte = bytes[++at];
-      const isWhole = isQuoted === isClosed && (byte === delimiter || this.endsCell(byte));
+      const isWhole = isQuoted === isClosed && (byte === delimiter || byte === LINE_FEED || this.endsCell(byte));
       if (isWhole && digitCount > 0 && digitCount < POWERS_OF_TEN.length && Math.abs(power) < POWERS_OF_TEN.length) {
         const size = power < 0 ? digits / POWERS_OF_TEN[-power] : digits * POWERS_OF_TEN[power];
         values[count] = isNegative ? -size : size;
@@ -106,7 +119,8 @@ export class CellScanner extends Scanner {
     }
     this.cellCount = count;
     this.at = at;
-    this.nextLine();
+    if (bytes[at] === LINE_FEED) this.at++;
+    else this.nextLine();
   }
 
   /** A cell of the last row, without its quotes and the spaces around it. */

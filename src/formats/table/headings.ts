@@ -83,9 +83,14 @@ export function isKnownName(name: string): boolean {
 }
 
 /** Whether a line is a header by its names alone, though it may lack a coordinate. */
-export const namesCoordinates = (names: readonly string[]): boolean =>
-  names.filter((name) => isKnownName(name) || GEOGRAPHIC.test(wordsOf(name).join(' '))).length >= 2 ||
-  vectorsOf(names.map(headingOf)).size > 0;
+export function namesCoordinates(names: readonly string[]): boolean {
+  const headings = names.map(headingOf);
+  const known = names.filter((name, at) => isKnownName(name) || GEOGRAPHIC.test(headings[at].words));
+  return known.length >= 2 || vectorsOf(headings).size > 0 || mentionedCoordinates(headings) !== undefined;
+}
+
+export const noCoordinatesAmong = (names: readonly string[]): InputError =>
+  new InputError(`cannot tell x, y and z among the columns ${listed(names)}: give three of them those names`);
 
 /** Throws if the names leave x, y and z in doubt. */
 export function columnsNamed(names: readonly string[]): NamedColumns {
@@ -97,9 +102,7 @@ export function columnsNamed(names: readonly string[]): NamedColumns {
   if ((position?.map((column) => names[column]) ?? names).some((name) => GEOGRAPHIC.test(name.replace(/_/g, ' ')))) {
     throw new InputError('latitude and longitude are no lengths: project them, and name the columns x, y and z');
   }
-  if (!position) {
-    throw new InputError(`cannot tell x, y and z among the columns ${listed(names)}: give three of them those names`);
-  }
+  if (!position) throw noCoordinatesAmong(names);
   return { position, normal: vector(NORMAL_STEM), color: channels.includes(-1) ? vector(COLOR_STEM) : channels };
 }
 

@@ -2,7 +2,7 @@ import { InputError } from '../reader.ts';
 import { type Dialect, isMissing, isNumber } from './cells.ts';
 import { type Kind, type Line, type Opening, openingOf } from './dialect.ts';
 import { type Header, headerOf, namesOf } from './header.ts';
-import { columnsNamed, type NamedColumns, unitOf } from './headings.ts';
+import { columnsNamed, type NamedColumns, noCoordinatesAmong, unitOf } from './headings.ts';
 
 /** Where the rows of a table start, and what their columns hold. */
 export interface Layout extends NamedColumns {
@@ -59,7 +59,7 @@ export function layoutOf(text: Uint8Array): Layout {
 
 /** Molecular XYZ has a count, a line of anything, and then the atoms. */
 function isMolecule(lines: readonly Line[]): boolean {
-  const isAtom = (line?: Line): boolean => line !== undefined && line.isRow && ELEMENT.test(line.cells[0]);
+  const isAtom = (line?: Line): boolean => line?.isRow === true && ELEMENT.test(line.cells[0]);
   return promisedBy(lines.slice(0, 1)) !== undefined && !isAtom(lines[1]) && isAtom(lines[2]);
 }
 
@@ -138,7 +138,7 @@ function indexColumnsOf(cells: readonly string[], kinds: readonly Kind[], { deli
   // Among spaces, a title may have as many words as there are columns. With three columns, it makes no difference.
   const isTitle =
     names.some(isNumber) || names.every(isMissing) || (delimiter === ' ' && (width === 3 || names.length < width));
-  if (!isTitle) columnsNamed(names);
+  if (!isTitle) throw noCoordinatesAmong(names);
   return 0;
 }
 

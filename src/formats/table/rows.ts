@@ -69,9 +69,11 @@ export class RowReader extends CellScanner {
         continue;
       }
       const points = positions.reserve(3);
-      points[positions.length++] = x;
-      points[positions.length++] = y;
-      points[positions.length++] = z;
+      const at = positions.length;
+      points[at] = x;
+      points[at + 1] = y;
+      points[at + 2] = z;
+      positions.length = at + 3;
       if (otherColumns.length === 0) continue;
       const cells = others.reserve(otherColumns.length);
       for (let i = 0; i < otherColumns.length; i++) cells[others.length++] = this.numberAt(otherColumns[i] + shift);
