@@ -51,17 +51,16 @@ export async function readTable(bytes: Uint8Array, context: ReadContext, extensi
 /** Whether the last point is the sum of the others and lies beyond them, as a totals row does under any label. */
 function endsInSum(positions: Float64Array): boolean {
   const last = positions.length - 3;
-  let axesBeyond = 0;
-  for (let axis = 0; axis < 3 && last >= 9; axis++) {
-    let [sum, largest] = [0, 0];
-    for (let i = axis; i < last; i += 3) {
-      sum += positions[i];
-      largest = Math.max(largest, Math.abs(positions[i]));
-    }
-    if (Math.abs(sum - positions[last + axis]) > 1e-4 * Math.max(largest, Math.abs(sum))) return false;
-    if (Math.abs(sum) > largest) axesBeyond++;
-  }
-  return axesBeyond >= 2;
+  const isBeyond = (axis: number): boolean => {
+    for (let i = axis; i < last; i += 3) if (Math.abs(positions[i]) >= Math.abs(positions[last + axis])) return false;
+    return true;
+  };
+  const isSum = (axis: number): boolean => {
+    let [sum, size] = [0, 0];
+    for (let i = axis; i < last; i += 3) [sum, size] = [sum + positions[i], size + Math.abs(positions[i])];
+    return Math.abs(sum - positions[last + axis]) <= 1e-4 * size;
+  };
+  return last >= 9 && [0, 1, 2].filter(isBeyond).length >= 2 && [0, 1, 2].every(isSum);
 }
 
 /** Says what was left out. Throws if that is too much for the file to be a table. */
