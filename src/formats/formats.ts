@@ -83,7 +83,7 @@ export const FORMATS: readonly Format[] = [
     isLoose: true,
     // In a table of points, a capital V may label an atom of vanadium.
     matches: ({ head, extension }) =>
-      /^[ \t]*(v[nt]?[ \t]+[-+.\d]|mtllib[ \t])/m.test(extension === '.obj' ? head.toLowerCase() : head),
+      /^[ \t]*(v[nt]?[ \t]+([-+.\d]|nan\b|inf\b)|mtllib[ \t])/m.test(extension === '.obj' ? head.toLowerCase() : head),
     load: async () => (await import('./obj/obj.ts')).readObj,
   },
   ...Object.entries(CONVERTED).map(convertedFormat),

@@ -40,7 +40,9 @@ export function looksLikeTable(head: string): boolean {
   const first = lines.findIndex(({ isRow }) => isRow);
   if (first < 0) return lines.length > 0 && lines[0].end < 200 && namesOf(text, lines[0], ',').length > 0;
   const count = lines.filter(({ isRow }) => isRow).length;
-  return count >= Math.max(first > 2 ? 2 : 1, 0.5 * (lines.length - first));
+  // Under a mere title, one row is too little to go by.
+  const mayStandAlone = first === 0 || namesOf(text, lines[first - 1], ',').length > 0;
+  return count >= Math.max(mayStandAlone ? 1 : 2, 0.5 * (lines.length - first));
 }
 
 export function layoutOf(text: Uint8Array): Layout {
