@@ -10,7 +10,8 @@ import type { Choices } from '../viewer/settings/options.ts';
 import { UsageError, WrongWord } from './errors.ts';
 import { encodeLoop, encoderFor, FRAMES_PER_SECOND, LOOP_SIZE, type LoopFormat } from './loop.ts';
 import { mediumFor } from './medium.ts';
-import { deliver, isAnimation, type Output, outputOf, type Request } from './output.ts';
+import { noteLines, say } from './notes.ts';
+import { deliver, isAnimation, type Output, outputOf, type Request, takesNotes } from './output.ts';
 import { forEachModel, type Progress, progressFor } from './progress.ts';
 import { checkStandardInput } from './sources.ts';
 import { isInteractive, print } from './stdout.ts';
@@ -119,8 +120,9 @@ export async function lesson(
   }
 
   if (path === undefined) return teach({ lessons: LESSONS, given }, []);
-  await forEachModel([{ path, allow: request.allow }], progress, async (model) => {
+  await forEachModel([{ path, allow: request.allow }], progress, async (model, source) => {
     await model.loadTextures();
-    await teach({ lessons: LESSONS, given, model: model.scene }, model.sources);
+    await teach({ lessons: LESSONS, given, model: model.scene }, model.named);
+    if (!isLive && takesNotes(output)) say(noteLines(source, model.notes));
   });
 }

@@ -59,7 +59,7 @@ function checkModel(model: Model): Model {
     throw new InputError(`no geometry: ${model.notes[0]?.split(': ')[0] ?? 'the file has nothing to draw'}`);
 
   if (nodes.length > 1) checkReach(model.scene);
-  if (isCollapsed(model.scene.root)) model.notes.push('no triangle has any area: the picture is empty');
+  if (isCollapsed(model.scene.root)) model.notes.push('no triangle has any area');
 
   const materials = usedMaterials(nodes);
   if (materials.every(isInvisible)) {

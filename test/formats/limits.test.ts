@@ -55,5 +55,5 @@ test.each([
   [scaled([1, 1, 0]), '.yaml', false],
 ])('says why a picture is empty: %j', async (text, extension, isEmpty) => {
   const { notes } = await read(text, extension);
-  expect(notes).toEqual(isEmpty ? ['no triangle has any area: the picture is empty'] : []);
+  expect(notes).toEqual(isEmpty ? ['no triangle has any area'] : []);
 });

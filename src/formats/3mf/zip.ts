@@ -78,7 +78,7 @@ export class Zip {
     try {
       this.entries = readDirectory(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
     } catch {
-      throw new InputError('not a whole ZIP archive, as 3MF is: it is cut off or damaged');
+      throw new InputError('not a whole ZIP archive: it is cut off or damaged');
     }
   }
 

@@ -14,7 +14,7 @@ import {
 } from '../text/ascii.ts';
 import { isDigit, isLineEnd } from '../text/characters.ts';
 import { decodeName } from '../text/encoding.ts';
-import { Scanner } from '../text/scanner.ts';
+import { POWERS_OF_TEN, Scanner } from '../text/scanner.ts';
 
 /** How a table is written. */
 export interface Dialect {
@@ -27,9 +27,6 @@ export interface Dialect {
 const MOST_COLUMNS = 4096;
 /** A quote that is not closed within this many bytes is a character like any other. */
 const LONGEST_CELL = 4096;
-
-/** Those that a float64 holds exactly. */
-const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 
 const NUMBER = /^[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?$/i;
 const GROUPED_NUMBER = /^[-+]?[1-9]\d{0,2}((,\d{3})+(\.\d*)?|(\.\d{3})+(,\d*)?|([ '’]\d{3})+([.,]\d*)?)$/;

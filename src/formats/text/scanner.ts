@@ -31,7 +31,7 @@ import {
 import { latin1 } from './encoding.ts';
 
 /** The powers that a float64 holds exactly, so that one division rounds a number of up to 15 digits correctly. */
-const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
+export const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 const BYTES_BETWEEN_PAUSES = 1 << 18;
 const LONGEST_NAME = 1024;
 
