@@ -8,8 +8,9 @@ import { figuresOf, read } from '../support/models.ts';
 const SIDES = 48;
 const shape = torus(SIDES);
 
-const pictureOf = ({ scene }) =>
-  new Renderer().render(scene, resolveView(scene, { up: 'z' }), { width: 40, height: 30, pixelAspect: 1 }).data;
+const pictureOf = ({ scene }, shading) =>
+  new Renderer().render(scene, resolveView(scene, { up: 'z', shading }), { width: 40, height: 30, pixelAspect: 1 })
+    .data;
 const reference = read(WRITERS['text.obj'](shape));
 
 test.each(Object.keys(WRITERS).filter((name) => name !== 'points.xyz'))(
@@ -27,6 +28,8 @@ test.each(Object.keys(WRITERS).filter((name) => name !== 'points.xyz'))(
     });
     expect(figures.area / (8 * Math.PI ** 2)).toBeCloseTo(1, 2);
     expect(figures.area).toBe(figuresOf(await reference).area);
-    expect(Buffer.compare(pictureOf(model), pictureOf(await reference))).toBe(0);
+    // glTF asks for flat facets where a file has no normals.
+    const shading = model.format === 'glb' ? 'flat' : 'phong';
+    expect(Buffer.compare(pictureOf(model, shading), pictureOf(await reference, shading))).toBe(0);
   },
 );
