@@ -43,7 +43,8 @@ export const UNREAD_FORMATS: readonly UnreadFormat[] = [
     'COLMAP',
     '',
     run('colmap model_converter --input_path FOLDER --output_path out.ply --output_type PLY'),
-    /^# (3D point|Image|Camera) list with /,
+    // In points3D.bin: a count, an id, a position, a color, an error in pixels and the length of a track.
+    /^(# (3D point|Image|Camera) list with |(.{4}\0{4}){2}(.{7}[\0>-A\xbe-\xc1]){3}.{10}[\0?@\xbf][^\0].\0{6})/s,
   ),
   format('Bundler or VisualSFM', '.nvm', exportFrom('MeshLab', 'PLY'), /^(# Bundle file v|NVM_V3)/),
   format('ESRI or Surfer grid', '', run('gdal_translate -of XYZ FILE out.xyz'), /^\s*(n(cols|rows)\s+\d+\s+n|DSAA\s)/i),

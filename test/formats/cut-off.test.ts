@@ -41,7 +41,13 @@ describe('a cut at any byte is noted, unless what is left could be a whole file'
   test('OBJ', async () => {
     const object = (n) => `${lines('v ')}vt 0.5000 0.5000\nvn 0 0 1\nf ${n}/1/1 ${n + 1}/1/1 ${n + 2}/1/1\n`;
     const silent = await silentCuts(object(1) + object(4), '.obj', lines('v ').indexOf('\nv 0'));
-    expect(silent.filter(Boolean)).toEqual([`v ${POINTS[1]}`, `v ${POINTS[2]}`, 'f 1/1/1 2/1/1 3/1/1']);
+    expect(silent.filter(Boolean)).toEqual([
+      `v ${POINTS[1]}`,
+      `v ${POINTS[2]}`,
+      'f 1/1/1 2/1/1 3/1/1',
+      `v ${POINTS[0]}`,
+      `v ${POINTS[1]}`,
+    ]);
   });
 
   test('OBJ, between two lines of texture coordinates', async () => {

@@ -28,7 +28,8 @@ export function endsBeforeFaces({ open }: LastLines, records: Records): boolean 
   // Only faces could pair these texture coordinates with the vertices.
   if (highestVertex === 0 && uvs.length > 0 && uvs.length / 2 !== positions.length / 3) return true;
   if (!isVertexData(open[0] ?? '')) return false;
-  if (highestVertex > 0) return highestVertex < positions.length / 3;
+  // One or two spare vertices make no face, and whole files have them too.
+  if (highestVertex > 0) return positions.length / 3 - highestVertex >= 3;
   // A point cloud has no texture, and a normal for each point or for none.
   return uvs.length > 0 || (normals.length > 0 && normals.length < positions.length);
 }

@@ -48,6 +48,9 @@ export const mayBeGrouped = (cell: string): boolean => GROUPED_NUMBER.test(plain
 /** Whether a cell is empty, or one of the ways to write that there is no value. */
 export const isMissing = (cell: string): boolean => NO_VALUE.test(cell);
 
+/** Whether a cell is a label such as `#12`, which may also start a row that was made a comment. */
+export const isHashLabel = (cell: string): boolean => /^#\d+$/.test(cell);
+
 /** Reads a table a row at a time. Cells are quoted as in RFC 4180, and plain numbers make no strings. */
 export class CellScanner extends Scanner {
   /** The cells of the last row. One that is no plain number is NaN, and `numberAt` may yet make sense of it. */

@@ -1,5 +1,5 @@
 import { latin1 } from '../text/encoding.ts';
-import { CellScanner, type Dialect, isMissing, isNumber, mayBeGrouped } from './cells.ts';
+import { CellScanner, type Dialect, isHashLabel, isMissing, isNumber, mayBeGrouped } from './cells.ts';
 
 /** In the order in which they win a tie. A comma comes late, as it may be a decimal mark. */
 export const DELIMITERS = ['\t', ';', '|', ',', ' '];
@@ -40,7 +40,10 @@ export function openingOf(text: Uint8Array): Opening {
   return { dialect: { delimiter, decimalMark }, lines, kinds: kindsOf(lines.filter(({ isRow }) => isRow)) };
 }
 
-function kindsOf(rows: readonly Line[]): Kind[] {
+function kindsOf(allRows: readonly Line[]): Kind[] {
+  // The other rows tell whether `#1` is a label, or a number behind a comment's mark.
+  const sureRows = allRows.filter(({ cells }) => !isHashLabel(cells[0]));
+  const rows = sureRows.length > 0 ? sureRows : allRows;
   const width = commonest(rows.map(({ cells }) => cells.length));
   const usual = rows.filter(({ cells }) => cells.length === width);
   return Array.from({ length: width }, (_, column) => {
@@ -65,7 +68,7 @@ function firstLines(text: Uint8Array, delimiter: string): Line[] {
   while (scanner.at < text.length && rows < SAMPLED_ROWS && others <= MOST_TITLE_LINES && bytes < SAMPLED_BYTES) {
     scanner.readRow();
     if (scanner.cellCount === 0) continue;
-    const isComment = scanner.isComment();
+    const isComment = scanner.isComment() && !(isHashLabel(scanner.textAt(0)) && holdsPoint(scanner.texts()));
     // Only the last comments above the rows can be a header.
     if (isComment && (rows > 0 || lines.at(-MOST_TITLE_LINES)?.isComment)) {
       if (rows > 0) continue;

@@ -3,6 +3,7 @@ import { type Dialect, isMissing, isNumber } from './cells.ts';
 import { type Kind, type Line, type Opening, openingOf } from './dialect.ts';
 import { type Header, headerOf, namesOf } from './header.ts';
 import { columnsNamed, type NamedColumns, noCoordinatesAmong, unitOf } from './headings.ts';
+import { unwrapped } from './unwrap.ts';
 
 /** Where the rows of a table start, and what their columns hold. */
 export interface Layout extends NamedColumns {
@@ -28,6 +29,7 @@ const MOST_HEADERLESS_COLUMNS = 16;
 const ELEMENT = /^[A-Z][a-z]?$/;
 /** What pandas, R, MATLAB and spreadsheets call columns that were given no names. */
 const PLACEHOLDER = /^((v|x|var|col|column|field)[ _]?\d+|\d+)$/i;
+const BRACKETED_NUMBER = /^[[({<]+ *[-+]?[\d.][-+\d.e]*,?$/i;
 const INDEX_NAME = /^(unnamed: 0)?$/i;
 
 /** Whether the start of a text has a header with coordinates or, after a title, mostly rows of numbers. */
@@ -35,7 +37,7 @@ export function looksLikeTable(head: string): boolean {
   // A fixed-width export may leave a NUL after a label, but binary data has them everywhere.
   if (head.split('\0').length > 2 + head.length / 100) return false;
   if (/^\s*([{<]|\[\s*[[{])/.test(head)) return false;
-  const text = Buffer.from(head, 'latin1');
+  const text = unwrapped(Buffer.from(head, 'latin1'));
   const lines = openingOf(text).lines.filter(({ isComment }) => !isComment);
   const first = lines.findIndex(({ isRow }) => isRow);
   if (first < 0) return lines.length > 0 && lines[0].end < 200 && namesOf(text, lines[0], ',').length > 0;
@@ -101,6 +103,10 @@ function unnamedLayout({ dialect, lines, kinds }: Opening, first: number): Layou
   // Only tabs leave columns empty to line others up.
   if (!columns || (columns[2] - columns[0] > 2 && dialect.delimiter !== '\t')) {
     throw new InputError('no three columns of numbers stand side by side: add a header with x, y and z');
+  }
+  // Taken for a label, such a number would leave its place to the next.
+  if (lines.some(({ cells, isRow }) => isRow && BRACKETED_NUMBER.test(cells[start - 1] ?? ''))) {
+    throw new InputError('the rows stand in brackets: save the numbers without them');
   }
   if (columns.length > MOST_HEADERLESS_COLUMNS) {
     throw new InputError(

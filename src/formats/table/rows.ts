@@ -1,6 +1,6 @@
 import { Growable } from '../../geometry/growable.ts';
 import { LOWER_CASE_BIT, QUOTE } from '../text/ascii.ts';
-import { CellScanner, isMissing, isNumber } from './cells.ts';
+import { CellScanner, isHashLabel, isMissing, isNumber } from './cells.ts';
 import { isKnownName } from './headings.ts';
 import type { Layout } from './layout.ts';
 
@@ -23,6 +23,8 @@ export class RowReader extends CellScanner {
   /** Rows that lack a coordinate. */
   incompleteRows = 0;
   summaryRows = 0;
+  /** Comments that may be rows whose label starts with `#`. */
+  commentedRows = 0;
   /** Lines that are no rows of this table, and the offset and the fault of the first. */
   strayLines = 0;
   firstStray?: { readonly at: number; readonly fault: string } = undefined;
@@ -58,7 +60,7 @@ export class RowReader extends CellScanner {
       this.readRow();
       if (this.cellCount === 0) continue;
       const startsWithText = Number.isNaN(values[0]);
-      if (startsWithText && (this.isComment() || this.isSummary())) continue;
+      if (startsWithText && (this.isCommentedOut() || this.isSummary())) continue;
       const shift = this.cellCount === width && isRigid ? 0 : this.shiftOfUnusualRow();
       if (shift === undefined) continue;
       const x = this.numberAt(xColumn + shift);
@@ -117,6 +119,15 @@ export class RowReader extends CellScanner {
     if (usualStart < start && Number.isInteger(values[x]) && !Number.isInteger(values[x + 1])) return undefined;
     const labelNumbers = values.subarray(start, Math.max(start, usualStart));
     return start > 0 && start <= x && labelNumbers.every(Number.isInteger) ? shift : undefined;
+  }
+
+  private isCommentedOut(): boolean {
+    if (!this.isComment()) return false;
+    const { position, isText } = this.layout;
+    if (this.cellCount < this.numbersEnd || !position.every((column) => isNumber(this.textAt(column)))) return true;
+    if (isText[0] && isHashLabel(this.textAt(0))) return false;
+    this.commentedRows++;
+    return true;
   }
 
   private isWords(): boolean {

@@ -8,16 +8,20 @@ import { withoutCutNumber } from '../text/last-lines.ts';
 import { type Layout, layoutOf } from './layout.ts';
 import { RowReader } from './rows.ts';
 import { type Columns, doubtAboutX, endsInFaces, mayBeDegrees, type Triples, triplesAmong } from './unnamed.ts';
+import { unwrapped } from './unwrap.ts';
 
 /** A table may have this share of other lines. A short one may have a few, such as a footer, for every two rows. */
 const MOST_STRAY_SHARE = 0.05;
 const FEW_STRAY_LINES = 5;
 
+/** A year, or a day such as 20240115. 2000 and 2048 are more often counts. */
+const DATE = /^(19[5-9]\d|200[1-9]|20[1-3]\d)([01]\d[0-3]\d)?$/;
+
 const HINTS: Record<string, keyof Triples> = { '.xyzn': 'normal', '.xyzrgb': 'color' };
 
 /** A table of points: XYZ, PTS, CSV and their like. */
 export async function readTable(bytes: Uint8Array, context: ReadContext, extension: string): Promise<Model> {
-  const text = await withoutByteOrderMark(bytes);
+  const text = unwrapped(await withoutByteOrderMark(bytes));
   const layout = layoutOf(text);
   const otherColumns = [...(layout.color ?? []), ...(layout.normal ?? []), ...layout.unnamed];
   const rows = new RowReader(withoutCutNumber(text), layout, otherColumns);
@@ -28,7 +32,7 @@ export async function readTable(bytes: Uint8Array, context: ReadContext, extensi
     rows.others.length -= otherColumns.length;
     rows.summaryRows++;
   }
-  const notes = [...layout.notes, ...notesOnRows(rows)];
+  const notes = [...layout.notes, ...notesOnRows(rows, extension)];
 
   const positions = rows.positions.view();
   const others = { values: rows.others.view(), width: otherColumns.length };
@@ -36,7 +40,7 @@ export async function readTable(bytes: Uint8Array, context: ReadContext, extensi
     layout.unnamed.length > 0
       ? triplesAmong(others, positions, HINTS[extension])
       : { color: layout.color && 0, normal: layout.normal && others.width - 3 };
-  if (!layout.header) checkUnnamed(rows, others, [color, normal].filter((start) => start !== undefined).length);
+  if (!layout.header) checkUnnamed(rows, others, { color, normal });
   const units = unifyUnits(positions, layout, notes);
   if (!units && mayBeDegrees(positions))
     notes.push('x and y seem to be degrees: if so, project them to get the true shape');
@@ -64,12 +68,13 @@ function endsInSum(positions: Float64Array): boolean {
 }
 
 /** Says what was left out. Throws if that is too much for the file to be a table. */
-function notesOnRows(rows: RowReader): string[] {
-  const { incompleteRows, summaryRows, strayLines, firstStray, promised } = rows;
+function notesOnRows(rows: RowReader, extension: string): string[] {
+  const { incompleteRows, summaryRows, commentedRows, strayLines, firstStray, promised } = rows;
   const count = rows.positions.length / 3 + incompleteRows;
   const notes: string[] = [];
   if (incompleteRows > 0) notes.push(`left out ${counted(incompleteRows, 'line')} with values missing`);
   if (summaryRows > 0) notes.push(`left out ${counted(summaryRows, 'row')} of totals or statistics`);
+  if (commentedRows > 0) notes.push(`left out ${counted(commentedRows, 'row')} marked as a comment`);
   if (firstStray) {
     const fault = `line ${1 + countLineEnds(rows.bytes, firstStray.at)}: ${firstStray.fault}`;
     if (strayLines > Math.max(MOST_STRAY_SHARE * count, Math.min(FEW_STRAY_LINES, count / 2))) {
@@ -78,7 +83,10 @@ function notesOnRows(rows: RowReader): string[] {
     }
     notes.push(`left out ${counted(strayLines, 'line')} with no point: ${fault}`);
   }
-  if (rows.wasCutOff || (promised !== undefined && promised > count + strayLines)) notes.push(CUT_OFF_NOTE);
+  const isShort = promised !== undefined && promised > count + strayLines;
+  const mayBeTitle = extension !== '.pts' && DATE.test(String(promised));
+  if (rows.wasCutOff || (isShort && !mayBeTitle)) notes.push(CUT_OFF_NOTE);
+  else if (isShort) notes.push(`took ${promised} for a title: if it counts the points, some are missing`);
   else if (promised !== undefined && promised < count) {
     notes.push(`the file promises ${counted(promised, 'point')}, but has ${grouped(count)}`);
   }
@@ -86,10 +94,13 @@ function notesOnRows(rows: RowReader): string[] {
 }
 
 /** Throws if the first three numbers of the rows may be something other than x, y and z. */
-function checkUnnamed({ positions, promised }: RowReader, others: Columns, tripleCount: number): void {
+function checkUnnamed({ positions, promised }: RowReader, others: Columns, { color, normal }: Triples): void {
   if (others.width === 0 && endsInFaces(positions.view())) {
     throw new InputError('not a table of points: the last rows look like the faces of a mesh in an unknown format');
   }
+  // Were the first column not x, z would be a part of this normal.
+  if (normal === 0) return;
+  const tripleCount = [color, normal].filter((start) => start !== undefined).length;
   // PTS has a count, and then an intensity after z.
   const isRestKnown = others.width === 3 * tripleCount + (promised !== undefined && tripleCount > 0 ? 1 : 0);
   const doubt = others.width > 0 && doubtAboutX(positions.view(), others, isRestKnown);

@@ -109,6 +109,12 @@ export function doubtAboutX(positions: Float64Array, fourth: Columns, isRestKnow
     return false;
   };
   const standsOut = isWhole && hasFractions(positions, 1, 3) && hasFractions(positions, 2, 3);
+  // Whole numbers after two columns of fractions, such as a color or an intensity, are seldom z unless it is level.
+  const [fourths] = sampleOf(fourth);
+  const isLevel = fourths.every((value) => value === fourths[0]);
+  const endsAtZ =
+    [1, 2].every((axis) => hasFractions(positions, axis, 3)) && !isLevel && fourths.every(Number.isInteger);
+  if (endsAtZ && (isRestKnown || (!isWhole && risesUnevenly(positions)))) return undefined;
   if (counts && isWhole && (count >= 3 || standsOut)) return 'counts the rows';
   if (standsOut && (rises || hasFractions(fourth.values, 0, fourth.width))) return 'may hold point numbers';
   // As after the numbers of a frame and of a particle.
@@ -116,6 +122,14 @@ export function doubtAboutX(positions: Float64Array, fourth: Columns, isRestKnow
     isWhole && fourth.width >= 2 && [0, 1].every((at) => hasFractions(fourth.values, at, fourth.width));
   if (startsLater && hasFractions(positions, 2, 3)) return 'may hold point numbers';
   return rises && count >= 5 ? 'only rises, as a time or a point number does' : undefined;
+}
+
+/** Whether the steps in x differ widely, as those of sorted points do and those of a clock do not. */
+function risesUnevenly(positions: Float64Array): boolean {
+  const xs = positions.subarray(0, 3 * SAMPLED_ROWS).filter((_, i) => i % 3 === 0);
+  const steps = xs.subarray(1).map((x, i) => x - xs[i]);
+  steps.sort();
+  return steps[Math.floor(0.75 * steps.length)] > 2 * steps[Math.floor(0.25 * steps.length)];
 }
 
 /** Whether the points would make a needle at a place on the globe, as heights in meters over degrees do. */
