@@ -37,16 +37,24 @@ async function makeInWorker<Result>(source: Source, make: Make<Result>): Promise
   return result;
 }
 
-/** A job for each source. Only the main thread has `progress`. */
+/**
+ * A job for each source. Only the main thread has `progress` and `named`, which gains the files that its models name.
+ * It tries again each job that fails in a worker, so those of every failed model are among them.
+ */
 export function modelJobs<Result>(
   sources: readonly Source[],
   progress: Progress | undefined,
   make: Make<Result>,
+  named?: Set<string>,
 ): Jobs<Result> {
   async function run(index: number): Promise<Result> {
     if (!progress) return makeInWorker(sources[index], make);
     const sought: string[] = [];
-    return make(await loadShown(sources, index, progress, (path) => sought.push(path)), sources[index], sought);
+    const model = await loadShown(sources, index, progress, {
+      onFile: (path) => sought.push(path),
+      onNamed: (path) => named?.add(path),
+    });
+    return make(model, sources[index], sought);
   }
   return { count: sources.length, run };
 }

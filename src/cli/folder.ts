@@ -6,7 +6,6 @@ import type { Choices } from '../viewer/settings/options.ts';
 import type { Source } from '../viewer/source.ts';
 import { forEachResult, modelJobs } from './batch.ts';
 import { Gallery, type Needs } from './gallery.ts';
-import { filesNamedBy } from './named.ts';
 import { noteLines, say } from './notes.ts';
 import { isAnimation, type Output } from './output.ts';
 import { type Progress, reportingFailure } from './progress.ts';
@@ -33,16 +32,25 @@ function needsOf({ named, sources }: LoadedModel, { path }: Source, sought: read
 }
 
 /** A loop is drawn while it is written, as it may be too large for memory. */
-export async function stillJobs({ sources, choices, output }: Batch, progress?: Progress): Promise<Jobs<Drawing>> {
+export async function stillJobs(
+  { sources, choices, output }: Batch,
+  progress?: Progress,
+  named?: Set<string>,
+): Promise<Jobs<Drawing>> {
   const isLoop = isAnimation(output.format);
   const paint = await painterFor(output, choices, isLoop ? progress : undefined);
-  return modelJobs(sources, progress, async (model, source, sought) => {
-    const subject = await subjectOf(model, source, choices);
-    progress?.show('Drawing');
-    const notes = [...model.notes];
-    const pieces = paint([subject], notes);
-    return { ...needsOf(model, source, sought), data: isLoop ? pieces : await buffer(pieces), notes };
-  });
+  return modelJobs(
+    sources,
+    progress,
+    async (model, source, sought) => {
+      const subject = await subjectOf(model, source, choices);
+      progress?.show('Drawing');
+      const notes = [...model.notes];
+      const pieces = paint([subject], notes);
+      return { ...needsOf(model, source, sought), data: isLoop ? pieces : await buffer(pieces), notes };
+    },
+    named,
+  );
 }
 
 export async function renderEach(
@@ -53,13 +61,12 @@ export async function renderEach(
 ): Promise<void> {
   const gallery = new Gallery(output, sources);
   const setup = { sources, choices, output };
-  const jobs = await stillJobs(setup, progress);
-  const failed = new Set(sources);
+  const named = new Set<string>();
+  const jobs = await stillJobs(setup, progress, named);
 
   async function save(early: Drawing, index: number): Promise<void> {
     // A model must not be drawn with the picture of an earlier one in place of a texture that is missing.
     const { data, notes } = gallery.makeWayFor(early) ? await jobs.run(index) : early;
-    failed.delete(sources[index]);
     await gallery.add(index, data);
     progress.clear();
     say(noteLines(sources[index], notes));
@@ -69,6 +76,7 @@ export async function renderEach(
     // The threads share the frames of a loop, and so loops are drawn one at a time.
     if (!isAnimation(output.format)) await forEachResult(jobs, { task: 'stills', setup }, progress, save);
     else for (const i of sources.keys()) await reportingFailure(progress, async () => save(await jobs.run(i), i));
-    if (gallery.isReplacing) gallery.makeWayFor({ named: await filesNamedBy([...failed]), missed: [] });
+    // A model that failed has its files too.
+    gallery.makeWayFor({ named: [...named], missed: [] });
   });
 }

@@ -20,6 +20,8 @@ export interface Needs {
   readonly missed: readonly string[];
 }
 
+const isPipe = (path: string): boolean => path === '-' || statsOf(path)?.isFile() === false;
+
 /** The same for all ways to write a path, whether or not the file is there. */
 const placeOf = (path: string): string => `${identityOf(dirname(path))}/${folded(basename(path))}`;
 
@@ -30,8 +32,11 @@ const placeOf = (path: string): string => `${identityOf(dirname(path))}/${folded
 export class Gallery {
   private readonly folder: string;
   private readonly format: Format;
-  /** All pictures of a redraw wait, as a watch would take one that came and went for another change. */
-  private readonly isRedraw: boolean;
+  /**
+   * Whether no picture may appear early. A watch would take one that came and went for another change, and a model from
+   * a pipe could not be read again after one had been in its way.
+   */
+  private readonly allWait: boolean;
   private readonly names: PictureNames;
   /** The identities of the files that inputs name, and the places of those that they miss. */
   private readonly needed = new Set<string | undefined>();
@@ -44,13 +49,9 @@ export class Gallery {
 
   constructor({ path = '.', format }: Output, sources: readonly Source[]) {
     [this.folder, this.format, this.names] = [path, format, new PictureNames(sources)];
-    this.isRedraw = sources.some(({ watch }) => watch?.isRedraw);
+    this.allWait = sources.some((source) => source.watch?.isRedraw || isPipe(source.path));
     makeFolder(path);
     this.makeWayFor({ named: sources.map((source) => source.path), missed: [] });
-  }
-
-  get isReplacing(): boolean {
-    return this.drafts.size > 0;
   }
 
   /** Runs `draw`, which adds the pictures, and then puts the drafts in their places. */
@@ -81,7 +82,7 @@ export class Gallery {
 
   async add(index: number, data: Uint8Array | AsyncIterable<Uint8Array>): Promise<void> {
     const path = await this.settle(index);
-    const isNew = !this.isRedraw && !statsOf(path);
+    const isNew = !this.allWait && !statsOf(path);
     await writeWhole(isNew ? path : this.draftOf(index), data, []);
     if (isNew) this.shown.set(placeOf(path), index);
     else this.drafts.add(index);

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { type LoadedModel, loadModel } from '../files/load.ts';
+import { type LoadedModel, type LoadOptions, loadModel } from '../files/load.ts';
 import { glyphsFor, shortened } from '../viewer/overlays/layout.ts';
 import type { Source } from '../viewer/source.ts';
 import { reportError, UsageError } from './errors.ts';
@@ -44,7 +44,7 @@ export function loadShown(
   sources: readonly Source[],
   index: number,
   progress: Progress,
-  onFile?: (path: string) => void,
+  { onFile, onNamed }: Pick<LoadOptions, 'onFile' | 'onNamed'> = {},
 ): Promise<LoadedModel> {
   const { path, allow, watch } = sources[index];
   const task = `Loading ${basename(path)}`;
@@ -52,6 +52,7 @@ export function loadShown(
   progress.show(task);
   return loadModel(path, {
     allow,
+    onNamed,
     onProgress: (fraction) => progress.show(task, fraction),
     onFile(file) {
       watch?.onFile(file);

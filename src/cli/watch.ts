@@ -1,7 +1,6 @@
 // `render --watch`: draws again after every change, until it is interrupted.
 
 import { statsOf } from '../files/disk.ts';
-import { isOwnImage } from '../files/own-image.ts';
 import { hasFolder, ModelList, newestOf, UsedFiles } from '../files/watch.ts';
 import { refuseInput } from '../files/write.ts';
 import { printable } from '../image/printable.ts';
@@ -24,26 +23,36 @@ export async function renderOnChange(
   // One picture follows a folder's newest model. A folder of pictures has them all.
   const follows = list && !choices.compare && outputOf(request, 1, choices).kind !== 'folder';
   let newest = list && newestOf(list.models);
-  if (follows) await spareFilesOf(sources, request);
+  const sourceAt = (path: string): Source => ({ path, allow: sources[0].allow });
+  const { output = '-' } = request;
+  let written: UsedFiles | undefined;
+
+  /** The models that are not the newest are inputs too. They are read only if there is a file to lose. */
+  async function spareOthers(): Promise<void> {
+    if (!follows || output === '-' || !statsOf(output)?.isFile() || written?.hasChanged === false) return;
+    // A pipe can be read only once.
+    refuseInput(output, await filesNamedBy(list.models.filter((path) => statsOf(path)?.isFile()).map(sourceAt)));
+  }
 
   for (let isRedraw = false; ; isRedraw = true) {
     const files = new UsedFiles();
-    const current: readonly Source[] = list
-      ? (follows && newest ? [newest] : list.models).map((path) => ({ path, allow: sources[0].allow }))
-      : sources;
+    const current: readonly Source[] = list ? (follows && newest ? [newest] : list.models).map(sourceAt) : sources;
     const watched = current.map((source) => ({ ...source, watch: { onFile: files.add, isRedraw } }));
-    await drawOnce(watched, choices, request, isRedraw);
+    process.exitCode = 0;
+    await spareOthers().then(
+      () => drawOnce(watched, choices, request, isRedraw),
+      (error) => (isRedraw ? reportError(error) : Promise.reject(error)),
+    );
+    if (process.exitCode === 0) {
+      written = new UsedFiles();
+      written.add(output);
+    }
 
     const wait = new AbortController();
     const change = await Promise.race([list?.changed(wait.signal), usedFileChange(files, wait.signal)].filter(Boolean));
     wait.abort();
     if (list) newest = change?.saved ?? list.models.find((path) => path === newest) ?? newestOf(list.models);
   }
-}
-
-/** The models that are not the newest are inputs too. They are read only if there is a file to lose. */
-async function spareFilesOf(sources: readonly Source[], { output = '-' }: Request): Promise<void> {
-  if (statsOf(output)?.isFile() && !(await isOwnImage(output))) refuseInput(output, await filesNamedBy(sources));
 }
 
 async function usedFileChange(files: UsedFiles, signal: AbortSignal): Promise<undefined> {
@@ -57,7 +66,6 @@ async function drawOnce(
   request: Request,
   isRedraw: boolean,
 ): Promise<void> {
-  process.exitCode = 0;
   beginDrawing();
   await render(sources, choices, request).catch((error) => {
     if (error instanceof UsageError && !isRedraw) throw error;

@@ -12,7 +12,7 @@ import { OpenFile, type Progress } from './open-file.ts';
 import { openContent, unpacked } from './read.ts';
 import { SideFiles } from './side-files.ts';
 
-interface LoadOptions {
+export interface LoadOptions {
   /** More folders, or single files, that side files may come from. */
   readonly allow?: readonly string[];
   /** Told the share done, 0 to 1, about every 15 ms. */

@@ -168,3 +168,48 @@ test.each([
   expect(run(`${paths} --size 64x36 -o wall.png`).stderr).toContain('is an input');
   expect(read('wall.png')).toEqual(FOREIGN);
 });
+
+test.each([
+  ['fails on a sheet', 'a.obj - --size 64x36 -o a.png', `${PLAIN}f 1 2 99\n${PLAIN}`],
+  ['is left off a sheet', 'a.obj a.obj - --size 64x36 -o a.png', PLAIN],
+  ['fails in a folder', 'a.obj - --size 16x12 -o .', `${PLAIN}f 1 2 99\n${PLAIN}`],
+])('a model from a pipe that %s keeps its texture', (_, words, body) => {
+  const { cwd, read } = setUp({ ...using('a.png'), 'a.obj': PLAIN, 'a.png': OWN });
+  const { stderr } = ttymesh(['render', ...words.split(' ')], { cwd, input: `mtllib z.mtl\nusemtl m\n${body}` });
+  expect(stderr).toMatch(/a\.png: .*input/);
+  expect(read('a.png')).toEqual(OWN);
+});
+
+test('a watch on a folder spares a texture that comes later, whichever model is the newest', async () => {
+  const { cwd, at, read, list } = setUp({ 'a.obj': PLAIN });
+  const child = spawn(process.execPath, [COMMAND, ...'render . -o out.png --size 16x12 --watch'.split(' ')], { cwd });
+  onTestFinished(() => child.kill());
+  let said = '';
+  child.stderr.on('data', (text) => (said += text));
+  await vi.waitUntil(() => list().includes('out.png'), 20_000);
+  for (const [name, content] of Object.entries(using('out.png')).reverse()) writeFileSync(at(name), content);
+  await vi.waitUntil(() => said.includes('is an input'), 20_000);
+  writeFileSync(at('out.png'), FOREIGN);
+  said = '';
+  writeFileSync(at('b.obj'), PLAIN);
+  await vi.waitUntil(() => said.includes('is an input'), 20_000);
+  expect(read('out.png')).toEqual(FOREIGN);
+});
+
+test("a lesson's slide spares its model's files, and prints the notes", () => {
+  const { cwd, read } = setUp({ ...using('gone.png\nmap_Ks wall.png'), 'wall.png': FOREIGN });
+  const save = (name) => ttymesh(['lesson', 'shading', 'z.obj', '--size', '80x60', '-o', name], { cwd });
+  expect(save('wall.png')).toMatchObject({ status: 1, stderr: expect.stringContaining('is an input') });
+  expect(read('wall.png')).toEqual(FOREIGN);
+  expect(save('out.png')).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('z.obj: note: 1 texture is missing'),
+  });
+});
+
+test('a model from a pipe is drawn though a picture would take the name of its missing texture', () => {
+  const { cwd, list } = setUp({ 'z.mtl': using('a.png')['z.mtl'], 'a.obj': PLAIN });
+  const run = ttymesh('render a.obj - --size 16x12 -o .'.split(' '), { cwd, input: using('a.png')['z.obj'] });
+  expect(run).toMatchObject({ status: 0, stderr: expect.stringContaining('1 texture is missing') });
+  expect(list('.png')).toEqual(['a.obj.png', 'standard input.png']);
+});

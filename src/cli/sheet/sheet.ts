@@ -44,19 +44,24 @@ interface Tile {
   readonly named: readonly string[];
 }
 
-export async function tileJobs(setup: TileSetup, progress?: Progress): Promise<Jobs<Tile>> {
+export async function tileJobs(setup: TileSetup, progress?: Progress, named?: Set<string>): Promise<Jobs<Tile>> {
   const { sources, choices, grid, hasVerdicts } = setup;
   const draw = await pictureDrawer(choices, { isText: grid.cells !== undefined });
-  return modelJobs(sources, progress, async (model, source) => {
-    const subject = await subjectOf(model, source, choices);
-    const { picture, notes } = await drawStill(draw, [subject], choices, setup);
-    return {
-      picture: structuredClone(picture),
-      verdicts: hasVerdicts ? [verdictOf(model.scene)] : [],
-      notes: [...model.notes, ...notes],
-      named: model.named,
-    };
-  });
+  return modelJobs(
+    sources,
+    progress,
+    async (model, source) => {
+      const subject = await subjectOf(model, source, choices);
+      const { picture, notes } = await drawStill(draw, [subject], choices, setup);
+      return {
+        picture: structuredClone(picture),
+        verdicts: hasVerdicts ? [verdictOf(model.scene)] : [],
+        notes: [...model.notes, ...notes],
+        named: model.named,
+      };
+    },
+    named,
+  );
 }
 
 export async function renderSheet(
@@ -81,7 +86,7 @@ export async function renderSheet(
   );
 
   const inputs = new Set<string>();
-  const undrawn = new Set(sources);
+  let hasPicture = false;
   const lines: string[] = [];
   const pages: Uint8Array[] = [];
   async function add(picture: Picture | undefined, captions: readonly Caption[]): Promise<void> {
@@ -99,13 +104,13 @@ export async function renderSheet(
     hasVerdicts: tiles.hasVerdicts,
   };
   await forEachResult(
-    await tileJobs(setup, progress),
+    await tileJobs(setup, progress, inputs),
     { task: 'tiles', setup },
     progress,
     async (tile, index) => {
       for (const path of tile.named) inputs.add(path);
       await add(tile.picture, [{ text: names[index] }, ...tile.verdicts]);
-      undrawn.delete(sources[index]);
+      hasPicture = true;
       lines.push(...noteLines(sources[index], tile.notes));
     },
     (index) => add(undefined, [{ text: names[index] }, FAILED]),
@@ -115,10 +120,10 @@ export async function renderSheet(
     await add(undefined, leftOut > 0 ? [{ text: `+${grouped(leftOut)}`, isWarning: true }] : []);
   }
   // A sheet of nothing but failures would replace a good one.
-  const isWorthKeeping = undrawn.size < sources.length || shown.length === 0;
+  const isWorthKeeping = hasPicture || shown.length === 0;
   if (output.path !== undefined && isWorthKeeping) {
     // Models that were left off are read only if there is a file to lose.
-    const others = statsOf(output.path)?.isFile() ? await filesNamedBy([...undrawn]) : [];
+    const others = statsOf(output.path)?.isFile() ? await filesNamedBy(sources.slice(shown.length)) : [];
     await deliver(output, Buffer.concat(pages), [...inputs, ...others], progress);
   }
   if (!setup.isQuiet) say(lines);
