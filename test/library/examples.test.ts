@@ -47,6 +47,17 @@ test('the third example prints what its comments say', () => {
   expect(run(examples[2]).replace(/\x1b\[\d+m/g, '')).toBe(promised.join(''));
 });
 
+test('a model that is given as bytes has side files only from allowed folders', () => {
+  writeFileSync(join(project, 'red.mtl'), 'newmtl m\nKd 1 0 0\n');
+  const code = `
+    import { loadModel, render } from 'ttymesh';
+    const bytes = new TextEncoder().encode('mtllib red.mtl\\nusemtl m\\nv -1 -1 0\\nv 1 -1 0\\nv 0 1 0\\nf 1 2 3\\n');
+    const options = { size: [1, 1], view: 'front', zoom: 4, plain: true, illumination: 'lambert', light: [0, 0, 1] };
+    const [alone, allowed] = [await loadModel(bytes), await loadModel(bytes, { allow: ['.'] })];
+    console.log(JSON.stringify([alone.notes, allowed.notes, [...render(allowed, options).data]]));`;
+  expect(JSON.parse(run(code))).toEqual([[expect.stringMatching(/refused.*allow/)], [], [255, 0, 0, 255]]);
+});
+
 test('importing the library leaves the process as it was', () => {
   const code = `
     // Newer versions of Node open stderr themselves when this is imported.
