@@ -6,9 +6,16 @@ import { triangleCross } from '../geometry/face-normals.ts';
 import { createMesh, type Mesh } from '../geometry/mesh.ts';
 import { cachedSteps, type Steps } from '../geometry/steps.ts';
 import { samePositionSteps } from '../geometry/weld.ts';
-import { determinant, type Matrix, normalMatrix, transformDirection, transposed } from '../math/matrix.ts';
+import {
+  determinant,
+  type Matrix,
+  normalMatrix,
+  transformDirection,
+  transformPoint,
+  transposed,
+} from '../math/matrix.ts';
 import { sampleIndex } from '../math/scalar.ts';
-import type { Vec3 } from '../math/vector.ts';
+import { add, dot, normalize, scale, subtract, type Vec3 } from '../math/vector.ts';
 import { type Deformation, deformationOfSome, deformedMesh } from '../scene/deform.ts';
 import type { Frame } from './frame.ts';
 import type { InstanceList } from './instance-list.ts';
@@ -17,6 +24,8 @@ import type { InstanceList } from './instance-list.ts';
 const SAMPLE_SIZE = 256;
 /** A mesh that shows the fronts of less than this share of its faces, by number and by area, is seen from behind. */
 const LEAST_FRONT_SHARE = 0.15;
+/** More instances than this are no sheet on a stand. */
+const FEW_INSTANCES = 16;
 
 /** The eye in a mesh's own space, in homogeneous coordinates. */
 export function eyeIn(toView: Matrix, perspective: number): Float64Array {
@@ -36,23 +45,40 @@ function facingArea(mesh: Mesh, triangle: number, eye: Float64Array): number {
   return area;
 }
 
+/** A sample of an instance, and the areas of the fronts and the backs that the whole turns to the eye. */
+interface Sighting {
+  readonly sample: Mesh;
+  readonly toView: Matrix;
+  readonly front: number;
+  readonly back: number;
+  readonly isFromBehind: boolean;
+}
+
 /**
- * Backs are culled to reveal what is behind them. Where the eye is behind every mesh, as it is behind a lone sheet for
- * half of a turn, culling would leave an empty picture, and so the frame goes without it.
+ * Backs are culled to reveal what is behind them. Where culling would take most of the picture and reveal nothing, as
+ * it would behind a sheet on a stand, the frame goes without it.
  */
 export function cullsBacks(instances: InstanceList, { view, options, camera }: Frame): boolean {
   if (!view.cull || options.backFaceColor) return false;
+  const facing: Sighting[] = [];
+  const behind: Sighting[] = [];
   for (let instance = 0; instance < instances.count; instance++) {
     const mesh = instances.meshes[instance];
     if (mesh.isProp) continue;
-    if (!mesh.isSingleSided) return true;
+    if (mesh.triangles.length === 0) return true;
     const deformation = instances.deformations[instance];
     const sample = sampleOf(mesh);
     const posed = deformation && deformedMesh(sample.mesh, sample.share(deformation), instances.moment);
-    const eye = eyeIn(instances.matrixOf(instance, camera.toView), camera.lens.perspective);
-    if (showsFront(posed ?? sample.mesh, eye)) return true;
+    const toView = instances.matrixOf(instance, camera.toView).slice();
+    const sighting = sight(mesh, posed ?? sample.mesh, toView, camera.lens.perspective);
+    if (!sighting.isFromBehind && instances.count > FEW_INSTANCES) return true;
+    (sighting.isFromBehind ? behind : facing).push(sighting);
   }
-  return false;
+  if (facing.length === 0) return false;
+  if (behind.length === 0) return facing.length > 1 || !isSheet(facing[0].sample);
+  const kept = facing.reduce((area, { front }) => area + front, 0);
+  const lost = behind.reduce((area, { back }) => area + back, 0);
+  return kept > lost || behind.some((screen) => facing.some((other) => hides(screen, other)));
 }
 
 /** Triangles from all over a mesh, and their share of what deforms it. */
@@ -66,18 +92,52 @@ const sampleOf = cached((whole: Mesh) => {
   };
 });
 
-function showsFront(mesh: Mesh, eye: Float64Array): boolean {
-  const count = mesh.triangles.length / 3;
-  let frontCount = 0;
-  let frontArea = 0;
-  let allArea = 0;
+function sight(whole: Mesh, sample: Mesh, toView: Matrix, perspective: number): Sighting {
+  const eye = eyeIn(toView, perspective);
+  const count = sample.triangles.length / 3;
+  const weight = whole.triangles.length / sample.triangles.length;
+  let [frontCount, front, back] = [0, 0, 0];
   for (let triangle = 0; triangle < count; triangle++) {
-    const area = facingArea(mesh, triangle, eye);
+    const area = weight * facingArea(sample, triangle, eye);
     frontCount += +(area > 0);
-    frontArea += Math.max(area, 0);
-    allArea += Math.abs(area);
+    front += Math.max(area, 0);
+    back += Math.max(-area, 0);
   }
-  return frontCount > LEAST_FRONT_SHARE * count || frontArea > LEAST_FRONT_SHARE * allArea;
+  const showsFront = frontCount > LEAST_FRONT_SHARE * count || front > LEAST_FRONT_SHARE * (front + back);
+  if (whole.isSingleSided) return { sample, toView, front, back, isFromBehind: !showsFront };
+  return { sample, toView, front: Math.max(front, back), back: 0, isFromBehind: false };
+}
+
+const sum = (vectors: readonly Vec3[]): Vec3 => vectors.reduce((a, b) => add(a, b), [0, 0, 0]);
+const mean = (points: readonly Vec3[]): Vec3 => scale(sum(points), 1 / points.length);
+
+/** Each is a triangle's normal, in proportion to its area. */
+const areaVectorsOf = (mesh: Mesh): Vec3[] =>
+  Array.from({ length: mesh.triangles.length / 3 }, (_, triangle): Vec3 => {
+    triangleCross(mesh, triangle, cross);
+    return [cross[0], cross[1], cross[2]];
+  });
+
+/** A sheet, however curved, faces one way on the whole. The faces of a solid or a room cancel, and many face the other way. */
+const isSheet = cached((mesh: Mesh): boolean => {
+  const vectors = areaVectorsOf(mesh);
+  const way = normalize(sum(vectors));
+  const area = vectors.reduce((total, vector) => total + Math.hypot(...vector), 0);
+  const opposed = vectors.filter((vector) => dot(vector, way) < -0.6 * Math.hypot(...vector));
+  return Math.hypot(...sum(vectors)) > area / 3 && opposed.length < 0.05 * vectors.length;
+});
+
+const pointsInView = ({ sample: { positions }, toView }: Sighting): Vec3[] =>
+  Array.from({ length: positions.length / 3 }, (_, i) =>
+    transformPoint(toView, [positions[3 * i], positions[3 * i + 1], positions[3 * i + 2]]),
+  );
+
+/** Whether the middle of `other` lies beyond a mesh that is seen from behind, and within its outline's box. */
+function hides(screen: Sighting, other: Sighting): boolean {
+  const [points, middle] = [pointsInView(screen), mean(pointsInView(other))];
+  const way = transformDirection(normalMatrix(screen.toView), sum(areaVectorsOf(screen.sample)));
+  const spans = (k: number): boolean => points.some((p) => p[k] <= middle[k]) && points.some((p) => p[k] >= middle[k]);
+  return spans(0) && spans(1) && points.some((point) => dot(subtract(middle, point), way) > 0);
 }
 
 /** For each corner, the next one whose edge lies in the same place. They form a ring. */

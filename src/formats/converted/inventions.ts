@@ -1,8 +1,10 @@
 // assimp fills in what a file leaves unsaid. Taking that out of its GLB lets our own defaults show.
+// It also copies sRGB colors to where glTF has linear ones.
 
 import type { GLTF } from '@gltf-transform/core';
+import { srgbToLinear } from '../../image/color.ts';
 import { DEFAULT_MATERIAL } from '../../scene/material.ts';
-import { type Container, openContainer } from '../gltf/container.ts';
+import { type Container, extensionOf, openContainer } from '../gltf/container.ts';
 import type { ReadContext } from '../reader.ts';
 
 /** The format, the name and the gray of each material that assimp makes up. */
@@ -20,16 +22,36 @@ function isInvented(format: string, json: GLTF.IGLTF, { name, pbrMetallicRoughne
   return isPlain && INVENTED_MATERIAL.test(`${format} ${name} ${[...grays]}`);
 }
 
-/** Gives the default color to the vertices that have none, in place, and says whether any has its own. */
-function fillColors({ json, buffers }: Container, accessor: number, noColor: number): boolean {
+/** Blender alone stores linear colors. */
+const linear = (format: string, value: number): number => (format === 'blend' ? value : srgbToLinear(value));
+
+function mendFactors(format: string, material: GLTF.IMaterial): void {
+  const older = extensionOf<Record<string, number[]>>(material, 'KHR_materials_pbrSpecularGlossiness');
+  const { pbrMetallicRoughness, emissiveFactor } = material;
+  for (const color of [
+    pbrMetallicRoughness?.baseColorFactor,
+    emissiveFactor,
+    older?.diffuseFactor,
+    older?.specularFactor,
+  ]) {
+    color?.splice(0, 3, ...color.slice(0, 3).map((value) => linear(format, value)));
+  }
+}
+
+/** Makes vertex colors linear in place, with the default where there is none, and says whether any vertex has its own. */
+function mendColors(format: string, { json, buffers }: Container, accessor: number): boolean {
   const { bufferView = -1, byteOffset = 0, count = 0 } = json.accessors?.[accessor] ?? {};
   const start = (json.bufferViews?.[bufferView].byteOffset ?? 0) + byteOffset;
   const view = new DataView(buffers[0].buffer, buffers[0].byteOffset + start, 16 * count);
   let hasOwn = false;
   for (let at = 0; at < view.byteLength; at += 16) {
-    if ([0, 4, 8, 12].some((offset) => view.getFloat32(at + offset, true) !== noColor)) hasOwn = true;
-    else
-      for (const [i, value] of [...DEFAULT_MATERIAL.bodyColor, 1].entries()) view.setFloat32(at + 4 * i, value, true);
+    const isOwn = [0, 4, 8, 12].some((offset) => view.getFloat32(at + offset, true) !== NO_COLOR[format]);
+    for (let i = 0; i < 3; i++) {
+      const value = isOwn ? linear(format, view.getFloat32(at + 4 * i, true)) : DEFAULT_MATERIAL.bodyColor[i];
+      view.setFloat32(at + 4 * i, value, true);
+    }
+    if (isOwn) hasOwn = true;
+    else view.setFloat32(at + 12, 1, true);
   }
   return hasOwn;
 }
@@ -52,9 +74,9 @@ export async function withoutInventions(glb: Uint8Array, format: string, context
     const { attributes } = primitive;
     const material = json.materials?.[primitive.material ?? -1];
     if (material && isInvented(format, json, material)) delete primitive.material;
-    if (format in NO_COLOR && attributes.COLOR_0 !== undefined) {
-      if (!fillColors(container, attributes.COLOR_0, NO_COLOR[format])) delete attributes.COLOR_0;
-    }
+    if (attributes.COLOR_0 !== undefined && !mendColors(format, container, attributes.COLOR_0))
+      delete attributes.COLOR_0;
   }
+  for (const material of json.materials ?? []) mendFactors(format, material);
   return withJson(glb, json);
 }

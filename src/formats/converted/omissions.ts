@@ -2,6 +2,7 @@
 
 import { CUT_OFF_NOTE } from '../single-mesh.ts';
 import { Tally } from '../tally.ts';
+import { tallyBlend } from './blend.ts';
 import { tallyDxf } from './dxf.ts';
 
 /** What to look for, and the note for it, in which `$1` is the pattern's first group. */
@@ -36,22 +37,6 @@ const ENDINGS: Record<string, RegExp> = {
   ifc: /\bEND-ISO-10303-21\b/,
   smd: /\bend\b\W*$/,
 };
-
-const BLEND_BLOCKS: Record<string, string> = {
-  'CU\0\0': 'left out {curve or text object}',
-  'MB\0\0': 'left out {metaball}',
-};
-
-/** After the header, which gives the size of a pointer and the byte order, each block has a code and a length. */
-function tallyBlend(text: string, tally: Tally): void {
-  const blockHeader = text[7] === '_' ? 20 : 24;
-  for (let at = 12; at + blockHeader <= text.length; ) {
-    const note = BLEND_BLOCKS[text.slice(at, at + 4)];
-    if (note) tally.add(note);
-    const length = Buffer.from(text.slice(at + 4, at + 8), 'latin1');
-    at += blockHeader + (text[8] === 'V' ? length.readUInt32BE() : length.readUInt32LE());
-  }
-}
 
 /** assimp takes an instance's angles, even those of 0, for its position, and knows nothing of a slicer's scales. */
 function tallyAmfInstances(xml: string, tally: Tally): void {
