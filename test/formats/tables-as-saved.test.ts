@@ -64,3 +64,8 @@ test('whole numbers behind # stay a comment among rows without labels', async ()
   const model = await read(`#9 9 9 1 2 3\n${rows((i) => `${i % 2} 2 3 40 50 60`)}`, '.xyz');
   expect(pointsOf(model)[0]).toEqual([0, 2, 3]);
 });
+
+test('a matrix with a point in each column is not read as three points', async () => {
+  const row = (axis) => `${Array.from({ length: 8 }, (_, i) => (3 * Math.sin(i + axis)).toFixed(3)).join(' ')}\n`;
+  await expect(read([0, 1, 2].map(row).join(''), '.txt')).rejects.toThrow('three long rows');
+});

@@ -56,30 +56,41 @@ export class RowReader extends CellScanner {
     const { values, width, positions, others, otherColumns } = this;
     const [xColumn, yColumn, zColumn] = this.layout.position;
     const isRigid = !this.isSpaced || this.numbersEnd === width;
+    const isWideEnough = Math.max(xColumn, yColumn, zColumn) < width;
     while (this.at < end) {
       this.readRow();
       if (this.cellCount === 0) continue;
-      const startsWithText = Number.isNaN(values[0]);
-      if (startsWithText && (this.isCommentedOut() || this.isSummary())) continue;
-      const shift = this.cellCount === width && isRigid ? 0 : this.shiftOfUnusualRow();
+      const fits = this.cellCount === width && isRigid;
+      const isPlain =
+        fits && isWideEnough && !Number.isNaN(values[0] + values[xColumn] + values[yColumn] + values[zColumn]);
+      const shift = isPlain ? 0 : this.readCoordinates(fits);
       if (shift === undefined) continue;
-      const x = this.numberAt(xColumn + shift);
-      const y = this.numberAt(yColumn + shift);
-      const z = this.numberAt(zColumn + shift);
-      if (Number.isNaN(x + y + z)) {
-        this.leaveOut(shift);
-        continue;
-      }
       const points = positions.reserve(3);
       const at = positions.length;
-      points[at] = x;
-      points[at + 1] = y;
-      points[at + 2] = z;
+      points[at] = values[xColumn + shift];
+      points[at + 1] = values[yColumn + shift];
+      points[at + 2] = values[zColumn + shift];
       positions.length = at + 3;
       if (otherColumns.length === 0) continue;
       const cells = others.reserve(otherColumns.length);
       for (let i = 0; i < otherColumns.length; i++) cells[others.length++] = this.numberAt(otherColumns[i] + shift);
     }
+  }
+
+  /** Puts x, y and z into `values` however they are written, and returns their shift, unless the row gives no point. */
+  private readCoordinates(fits: boolean): number | undefined {
+    const { values } = this;
+    if (Number.isNaN(values[0]) && (this.isCommentedOut() || this.isSummary())) return undefined;
+    const shift = fits ? 0 : this.shiftOfUnusualRow();
+    if (shift === undefined) return undefined;
+    const { position } = this.layout;
+    let sum = 0;
+    for (let axis = 0; axis < 3; axis++) {
+      const column = position[axis] + shift;
+      values[column] = this.numberAt(column);
+      sum += values[column];
+    }
+    return Number.isNaN(sum) ? this.leaveOut(shift) : shift;
   }
 
   /** How far to the right of their usual places the numbers of this row stand. One that does not fit is left out. */

@@ -101,6 +101,9 @@ function checkUnnamed({ positions, promised }: RowReader, others: Columns, { col
   // Were the first column not x, z would be a part of this normal.
   if (normal === 0) return;
   const tripleCount = [color, normal].filter((start) => start !== undefined).length;
+  if (positions.length === 9 && others.width > 3 && tripleCount === 0) {
+    throw new InputError('three long rows may be x, y and z: give each point a row, or add a header');
+  }
   // PTS has a count, and then an intensity after z.
   const isRestKnown = others.width === 3 * tripleCount + (promised !== undefined && tripleCount > 0 ? 1 : 0);
   const doubt = others.width > 0 && doubtAboutX(positions.view(), others, isRestKnown);
