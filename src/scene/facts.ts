@@ -1,4 +1,6 @@
 import { remembered } from '../geometry/cached.ts';
+import { finish } from '../geometry/steps.ts';
+import { surveyOf } from '../geometry/topology/survey.ts';
 import type { Texture } from '../image/texture.ts';
 import { sizeOf } from '../math/bounds.ts';
 import { forEachInstance } from './instances.ts';
@@ -50,7 +52,7 @@ export function factsOf({ format, scene, units, notes }: Described) {
     units: units ?? null,
     bounds,
     size: sizeOf(bounds),
-    area: sceneArea(scene),
+    area: sceneArea(scene, (mesh) => finish(surveyOf(mesh)).area),
     volume,
     mayOverlap,
     hasNormals,

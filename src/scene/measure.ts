@@ -1,6 +1,6 @@
 import { triangleCross } from '../geometry/face-normals.ts';
 import type { Mesh } from '../geometry/mesh.ts';
-import { type Matrix, normalMatrix } from '../math/matrix.ts';
+import { determinant, largestScale, type Matrix, normalMatrix } from '../math/matrix.ts';
 import { forEachInstance } from './instances.ts';
 import { DEFAULT_POSE } from './keyframes.ts';
 import type { Scene } from './scene.ts';
@@ -42,13 +42,17 @@ function meshArea(mesh: Mesh, cofactors: Matrix, cross: Float64Array): number {
   return doubleArea / 2;
 }
 
-/** The area of all triangles, in the file's own units. */
-export function sceneArea(scene: Scene): number {
+/** The area of all triangles, in the file's own units. `knownArea` spares measuring a mesh that is only turned and scaled. */
+export function sceneArea(scene: Scene, knownArea?: (mesh: Mesh) => number): number {
   const cofactors = new Float64Array(12);
   const cross = new Float64Array(3);
   let area = 0;
   forEachInstance(scene, DEFAULT_POSE, (mesh, matrix) => {
-    area += meshArea(mesh, normalMatrix(matrix, cofactors), cross);
+    if (mesh.triangles.length === 0) return;
+    const scale = largestScale(matrix);
+    const keepsShape = Math.abs(determinant(matrix)) >= (1 - 1e-14) * scale ** 3;
+    area +=
+      knownArea && keepsShape ? knownArea(mesh) * scale ** 2 : meshArea(mesh, normalMatrix(matrix, cofactors), cross);
   });
   return area;
 }

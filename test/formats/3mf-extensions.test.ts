@@ -119,6 +119,7 @@ describe('notes', () => {
     [/balls/, inMesh('<lat:beamlattice ball:ballmode="all"/>'), 1],
     [/clip/, inMesh('<lat:beamlattice clippingmode="inside"/>'), 1],
     [/display properties/, bases('mat:displaypropertiesid="4"') + colored(5), 1],
+    [/display properties/, bases().replace('<base ', '<base displaypropertiesid="4" ') + colored(5), 1],
     [/translucent/, bases() + colored(5, 1), 1],
     [/translucent/, bases() + squareXml('id="1"', ['', 'pid="5" p1="1"']), 1],
     [/unknown kind/, `<q:glitter id="5"/>${colored(5)}`, 1],

@@ -4,6 +4,8 @@ import { BoxTree } from '../../src/geometry/topology/box-tree.ts';
 import { windingNumbers } from '../../src/geometry/topology/winding.ts';
 import { inOrder, scaling, transformPoint, translation } from '../../src/math/matrix.ts';
 import { rotationOfAngles } from '../../src/math/rotation.ts';
+import { factsOf } from '../../src/scene/facts.ts';
+import { createScene } from '../../src/scene/scene.ts';
 import { analyze } from '../../src/scene/topology.ts';
 import { faultsOf } from '../../src/viewer/verdict.ts';
 import { read } from '../support/models.ts';
@@ -159,6 +161,15 @@ test('a volume that may count space twice is marked', () => {
   expect(alone([...cube(), ...cube([0.5, 0.5, 0.5])])).toMatchObject({ volume: near(2), mayOverlap: true });
   expect(alone([...cube(), ...cube()])).toMatchObject({ volume: near(2), mayOverlap: true });
   expect(alone([...cube([0, 0, 0], 3), ...turned(cube([1, 1, 1])), ...cube([3, 1, 1])]).mayOverlap).toBe(false);
+});
+
+test.each([
+  [[1, 1, 1], 6],
+  [[-2, 2, 2], 24],
+  [[1, 2, 3], 22],
+])('a cube that is scaled by %j has an area of %d', (sides, area) => {
+  const scene = createScene(placed(meshOf(cube()), inOrder(scaling(sides), SKEW)));
+  expect(factsOf({ scene, format: '', notes: [] }).area).toBeCloseTo(area, 10);
 });
 
 test('a line through an edge or a corner crosses a surface once', () => {

@@ -103,19 +103,21 @@ export class GroupReader {
       this.palette.addHex(attributes.displaycolor ?? attributes.color);
       this.group.names?.push(attributes.name ?? '');
       this.group.count++;
+      this.noteFinish(attributes);
     }
   }
 
-  private begin(
-    { id, displaypropertiesid, 'm:displaypropertiesid': finish }: Attributes,
-    picture?: Attributes,
-    isBase = false,
-  ): void {
+  /** The specification has display properties on a group, and its own samples on an entry. */
+  private noteFinish(attributes: Attributes): void {
+    if (attributes.displaypropertiesid ?? attributes['m:displaypropertiesid']) this.group.omissions?.add('finish');
+  }
+
+  private begin(attributes: Attributes, picture?: Attributes, isBase = false): void {
     const first = picture ? this.palette.uvs.length / 2 : this.palette.alphas.length;
-    const omissions = new Set<Omission>((displaypropertiesid ?? finish) ? ['finish'] : []);
     const material = picture && this.texturedMaterial(picture);
-    this.group = { first, count: 0, picture, material, names: [], omissions, isBase };
-    this.groups.set(Number(id), this.group);
+    this.group = { first, count: 0, picture, material, names: [], omissions: new Set(), isBase };
+    this.groups.set(Number(attributes.id), this.group);
+    this.noteFinish(attributes);
   }
 
   private inherit(): void {

@@ -3,8 +3,14 @@ import { sequence } from '../arrays.ts';
 /** A box is six numbers: its lowest corner, then its highest. */
 export const BOX = 6;
 
-export const emptyBoxes = (count: number): Float64Array =>
-  new Float64Array(count * BOX).map((_, i) => (i % BOX < 3 ? Infinity : -Infinity));
+/** How many of a node's boxes decide the axis that it is split on. */
+const SAMPLES = 16;
+
+export function emptyBoxes(count: number): Float64Array {
+  const boxes = new Float64Array(count * BOX).fill(Infinity);
+  for (let at = 3; at < boxes.length; at += BOX) boxes[at] = boxes[at + 1] = boxes[at + 2] = -Infinity;
+  return boxes;
+}
 
 /** Grows a box to hold the three-number points between `start` and `end`. */
 export function growBox(boxes: Float64Array, box: number, points: Float64Array, start: number, end: number): void {
@@ -26,7 +32,7 @@ function meets(boxes: Float64Array, box: number, other: Float64Array): boolean {
 export class BoxTree {
   private readonly boxes: Float64Array;
   private readonly order: Uint32Array;
-  /** Around all the boxes that are left in each node. */
+  /** Around the boxes of each node. It starts at infinity once they are all removed. */
   private readonly hulls: Float64Array;
   private readonly isRemoved: Uint8Array;
 
@@ -51,18 +57,21 @@ export class BoxTree {
     return false;
   }
 
-  private split(start: number, end: number): void {
+  /** Builds a node, and grows its parent's hull around it. */
+  private split(start: number, end: number, parent?: number): void {
     if (start === end) return;
     const { boxes, hulls, order } = this;
     const node = (start + end) >>> 1;
     // Long boxes that lie side by side are told apart only across their length, so the spread of corners decides.
-    for (let i = start; i < end; i++) growBox(hulls, node, boxes, order[i] * BOX, order[i] * BOX + 3);
+    const step = Math.ceil((end - start) / SAMPLES);
+    for (let i = start; i < end; i += step) growBox(hulls, node, boxes, order[i] * BOX, order[i] * BOX + 3);
     const spread = (axis: number): number => hulls[node * BOX + 3 + axis] - hulls[node * BOX + axis];
     const wider = spread(0) >= spread(1) ? 0 : 1;
     this.placeMedian(start, end - 1, node, spread(wider) >= spread(2) ? wider : 2);
-    for (let i = start; i < end; i++) growBox(hulls, node, boxes, order[i] * BOX + 3, (order[i] + 1) * BOX);
-    this.split(start, node);
-    this.split(node + 1, end);
+    this.split(start, node, node);
+    this.split(node + 1, end, node);
+    growBox(hulls, node, boxes, order[node] * BOX, (order[node] + 1) * BOX);
+    if (parent !== undefined) growBox(hulls, parent, hulls, node * BOX, (node + 1) * BOX);
   }
 
   /** Hoare's selection: afterward no box before `middle` starts later on the axis, and none after it earlier. */

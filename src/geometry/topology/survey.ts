@@ -37,6 +37,7 @@ export interface Survey extends Mismatches {
   /** The largest coordinate, which tells how coarsely positions were rounded. */
   readonly reach: number;
   readonly degenerateCount: number;
+  readonly area: number;
 }
 
 /** A triangle with two corners in one place has no inside, and its neighbors meet without it. */
@@ -85,6 +86,8 @@ function* sumShells(mesh: Mesh, { count, groupOf, turns }: Grouping, center: Vec
   const sums = new Float64Array(count * SUMS_PER_SHELL);
   const cross = new Float64Array(3);
   let degenerateCount = 0;
+  // In an array, as a captured number would be boxed at every change.
+  const total = new Float64Array(1);
 
   function add(triangle: number): void {
     triangleCross(mesh, triangle, cross);
@@ -95,6 +98,7 @@ function* sumShells(mesh: Mesh, { count, groupOf, turns }: Grouping, center: Vec
       sums[at + VECTOR_AREA + axis] += cross[axis];
     }
     const doubleArea = Math.sqrt(cross[0] * cross[0] + cross[1] * cross[1] + cross[2] * cross[2]);
+    total[0] += doubleArea;
     // No side is longer than the diagonal, which spares most triangles the measuring.
     if (doubleArea <= tolerance * diagonal && doubleArea <= tolerance * longestSide(mesh, triangle)) degenerateCount++;
     else sums[at + AREAS + turns[triangle]] += doubleArea;
@@ -103,7 +107,7 @@ function* sumShells(mesh: Mesh, { count, groupOf, turns }: Grouping, center: Vec
   yield* inRuns(groupOf.length, (start, end) => {
     for (let triangle = start; triangle < end; triangle++) add(triangle);
   });
-  return { sums, degenerateCount };
+  return { sums, degenerateCount, area: total[0] / 2 };
 }
 
 export const surveyOf = cachedSteps(function* (mesh: Mesh): Steps<Survey> {
@@ -128,7 +132,7 @@ export const surveyOf = cachedSteps(function* (mesh: Mesh): Steps<Survey> {
 
   const bounds = yield* boundsInSteps(mesh.positions);
   const center = centerOf(bounds);
-  const { sums, degenerateCount } = yield* sumShells(mesh, shells, center, length(sizeOf(bounds)));
+  const measures = yield* sumShells(mesh, shells, center, length(sizeOf(bounds)));
   const reach = Math.max(...[...bounds.min, ...bounds.max].map(Math.abs));
-  return { ...mismatches, open, shells, sums, center, reach, degenerateCount };
+  return { ...mismatches, open, shells, center, reach, ...measures };
 });

@@ -36,7 +36,7 @@ const SPECK = 1e-4;
 /** As a share of a body's volume over its area, which is about half of its thickness. */
 const SLACK = 1e-3;
 /** How many faces are tried of all the bodies in one box, and at least of each. */
-const [PROBED_FACES, LEAST_PROBED_FACES] = [1024, 12];
+const [PROBED_FACES, LEAST_PROBED_FACES] = [256, 12];
 /** More bodies than this are not searched for overlaps. */
 const MOST_COMPARED = 2000;
 
