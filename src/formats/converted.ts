@@ -5,13 +5,14 @@ import { unitOfMeters } from '../scene/units.ts';
 import { unzipped, withColoredMaterialsOnly } from './converted/amf.ts';
 import { type Declaration, declarationOf } from './converted/declarations.ts';
 import { withoutInventions } from './converted/inventions.ts';
-import { omissionsOf } from './converted/omissions.ts';
+import { lostMoves, omissionsOf } from './converted/omissions.ts';
 import type { GltfContext } from './gltf/source.ts';
 import { readModel } from './read-model.ts';
 import { InputError, type ReadContext, type Reader } from './reader.ts';
 import { latin1, withoutByteOrderMark } from './text/encoding.ts';
 
 const XML_FORMATS = ['amf', 'dae', 'x3d'];
+const LEFT_HANDED_FORMATS = ['b3d', 'lwo', 'lxo', 'pmx', 'x'];
 const LONGEST_PATH = 260;
 
 /** Reads a format of the long tail by having it converted to GLB, and takes back what the converter adds. */
@@ -34,7 +35,8 @@ export function convertedReader(format: string): Reader {
     });
     const glbContext: GltfContext = { ...context, isConverted: true };
     const model = await readModel(await withoutInventions(glb, format, context), '.glb', glbContext);
-    model.notes.unshift(...omissions);
+    model.notes.unshift(...omissions, ...lostMoves(format, text, model.scene.root));
+    if (LEFT_HANDED_FORMATS.includes(format)) model.notes.push('the file is left-handed: figures have its z negated');
     const declared = declarationOf(format, text);
     // Since version 5.4, assimp turns an FBX file upright at its root, which has no transform in the file.
     const placement = format === 'fbx' ? model.scene.root.children[0].matrix : declared.placement;

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { omissionsOf } from '../../src/formats/converted/omissions.ts';
 import { instancesOf } from '../scene-file/support.ts';
 import { zipOf } from '../support/3mf.ts';
-import { amf, amfVolume, hasAssimp, read, x3d } from '../support/converted.ts';
+import { amf, amfVolume, boundsOf, collada, hasAssimp, read, x3d } from '../support/converted.ts';
 
 /** The linear values of sRGB 1, 0.5 and 0. */
 const ORANGE = [1, 0.21404, 0].map((value) => expect.closeTo(value, 4));
@@ -33,4 +33,23 @@ test("Blender's modifiers get a note, but for those that assimp applies", () => 
 test.skipIf(!hasAssimp)('a zipped AMF file need not be the first entry', async () => {
   const zip = zipOf({ 'notes.txt': Buffer.from('printed twice'), 'sail.amf': Buffer.from(amf('unit="inch"')) });
   expect((await read(zip)).units).toBe('inch');
+});
+
+test
+  .skipIf(!hasAssimp)
+  .each([
+    collada('').replace('<node id="n">', '$&<translate>0.005 0 0</translate>'),
+    collada('').replace('<node id="n">', '$&<matrix>1 0 0 0.005 0 1 0 0 0 0 1 0 0 0 0 1</matrix>'),
+    collada('').replace('<node id="n">', '$&<translate>0.005 0 0</translate><rotate>1 0 0 90</rotate>'),
+    x3d().replace(/<Shape>.*<\/Shape>/, '<Transform translation="0.005 0 0">$&</Transform>'),
+  ])('a small move is either kept or noted, case %#', async (file) => {
+  const { scene, notes } = await read(file);
+  expect(notes).toEqual(boundsOf(scene)[0] > 0.004 ? [] : ['1 node may be out of place by up to 0.01']);
+});
+
+test.skipIf(!hasAssimp)('a left-handed file says that its z is negated', async () => {
+  const { scene, notes } = await read(
+    'xof 0303txt 0032\nMesh m {\n3;\n10;0;0;,\n0;20;0;,\n0;0;40;;\n1;\n3;0,1,2;;\n}\n',
+  );
+  expect([boundsOf(scene)[2], notes]).toEqual([-40, [expect.stringContaining('z negated')]]);
 });
