@@ -1,7 +1,7 @@
 import { cross, dot, normalize, subtract, type Vec3 } from '../../math/vector.ts';
 
-/** Faces that are nearer than this angle, in radians, lie on each other but for rounding. */
-const SAME_ANGLE = 1e-3;
+/** Faces that are nearer than this angle, in radians, lie on each other but for rounding, which tilts a sliver far. */
+const SAME_ANGLE = 2e-2;
 
 /** One of the faces around an edge. */
 export interface Leaf {
