@@ -104,7 +104,8 @@ function sight(whole: Mesh, sample: Mesh, toView: Matrix, perspective: number): 
     back += Math.max(-area, 0);
   }
   const showsFront = frontCount > LEAST_FRONT_SHARE * count || front > LEAST_FRONT_SHARE * (front + back);
-  if (whole.isSingleSided) return { sample, toView, front, back, isFromBehind: !showsFront };
+  const isFromBehind = !showsFront || (back > front && isSheet(sample));
+  if (whole.isSingleSided) return { sample, toView, front, back, isFromBehind };
   return { sample, toView, front: Math.max(front, back), back: 0, isFromBehind: false };
 }
 
@@ -132,12 +133,17 @@ const pointsInView = ({ sample: { positions }, toView }: Sighting): Vec3[] =>
     transformPoint(toView, [positions[3 * i], positions[3 * i + 1], positions[3 * i + 2]]),
   );
 
-/** Whether the middle of `other` lies beyond a mesh that is seen from behind, and within its outline's box. */
+/** Whether the middle of `other` lies within the convex outline of `screen`, and beyond the faces that turn away. */
 function hides(screen: Sighting, other: Sighting): boolean {
-  const [points, middle] = [pointsInView(screen), mean(pointsInView(other))];
-  const way = transformDirection(normalMatrix(screen.toView), sum(areaVectorsOf(screen.sample)));
-  const spans = (k: number): boolean => points.some((p) => p[k] <= middle[k]) && points.some((p) => p[k] >= middle[k]);
-  return spans(0) && spans(1) && points.some((point) => dot(subtract(middle, point), way) > 0);
+  const middle = mean(pointsInView(other));
+  const offsets = pointsInView(screen).map((point) => subtract(middle, point));
+  const angles = offsets.map(([x, y]) => Math.atan2(y, x)).sort((a, b) => a - b);
+  const isWithin = angles.every((angle, i) => (angles[i + 1] ?? angles[0] + 2 * Math.PI) - angle <= Math.PI);
+  const normalsToView = normalMatrix(screen.toView);
+  const heights = areaVectorsOf(screen.sample).map((vector, i) =>
+    dot(transformDirection(normalsToView, vector), offsets[3 * i]),
+  );
+  return isWithin && heights.reduce((total, height) => total + height) > 0;
 }
 
 /** For each corner, the next one whose edge lies in the same place. They form a ring. */

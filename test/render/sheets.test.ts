@@ -51,3 +51,22 @@ test('a painted part keeps its paint under a body color', () => {
   const painted = withLooks(sceneOf(node(box())), [{ color: GREEN }]);
   expect(draw(painted, { bodyColor: RED }).data).toEqual(draw(painted, {}).data);
 });
+
+const arc = grid(24, 1, (column, row) => [Math.sin(column / 8 - 1.5), 2 * row - 1, Math.cos(column / 8 - 1.5)]);
+
+test('a curved sheet on a stand shows from behind and above', () => {
+  const scene = sceneOf(single(arc), single(box([0.5, 0.05, 0.4]), {}, translation([0, -1.05, 0.7])));
+  for (const turn of [140, 180, 220]) {
+    const view = { ...PLAIN, view: 'front', rotate: [-30, turn, 0] };
+    expect(draw(scene, view).covered()).toEqual(draw(scene, { ...view, cull: false }).covered());
+  }
+});
+
+test('a curved wall is culled where it hides what stands in its hollow', () => {
+  const wall = single(
+    arc.map((face) => face.toReversed()),
+    glowing(BLUE),
+  );
+  const scene = sceneOf(wall, single(box([0.2, 0.2, 0.2]), glowing(RED), translation([0, 0, 0.4])));
+  expect(draw(scene, PLAIN).at(24, 24)).toEqual([255, 0, 0, 255]);
+});
