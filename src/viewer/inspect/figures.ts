@@ -99,6 +99,8 @@ function digitsFor({ text }: Figure, a: Facts, b: Facts): number {
 function changeOf(from: number | null | undefined, to: number | null | undefined): string {
   if (!from || typeof to !== 'number') return '';
   const percent = Math.abs((100 * (to - from)) / from);
+  // -100% would say that nothing is left.
+  if (to > 0 && to < from / 200) return ` /${figure(from / to, 3)}`;
   return ` ${to < from ? '-' : '+'}${percent < 10 ? figure(percent, 2) : Math.round(percent)}%`;
 }
 
