@@ -96,7 +96,7 @@ function addInfo(program: Command, allow: string[]): void {
     .summary('say what is in a file, and whether it is whole')
     .description('Gives the counts, size, volume and defects of each model.')
     .option('--json', 'one object a file, one a line')
-    .option('--check', 'exit with 1 if a model has a defect')
+    .option('--check', 'exit with 1 if a model has a fault')
     .option('--long', 'every fact of each file, in place of the table');
   withModels(command, allow).action(async (paths: string[]) => {
     const { demo, ...request } = command.optsWithGlobals();

@@ -9,6 +9,7 @@ export interface UnreadFormat {
   readonly conversion: string;
 }
 
+const xml = (element: string): RegExp => new RegExp(`^\\s*(?=<).*<${element}[\\s>]`, 's');
 const run = (command: string): string => `run "${command}"`;
 const exportFrom = (program: string, format: string): string => `export it from ${program} as ${format}`;
 
@@ -52,7 +53,7 @@ export const UNREAD_FORMATS: readonly UnreadFormat[] = [
 
   // Meshes for simulation
   format('VTK', '.vtk', PARAVIEW, /^\s*# vtk DataFile/i),
-  format('VTK XML', '.vtu .vtp .vts .vtr .vti .vtm .pvtu .pvtp .pvd .vtkhdf', PARAVIEW, /<VTKFile\b/),
+  format('VTK XML', '.vtu .vtp .vts .vtr .vti .vtm .pvtu .pvtp .pvd .vtkhdf', PARAVIEW, xml('VTKFile')),
   format('Fluent', '', MESHIO, /^\s*\([012] .*\n\(10 ?\(/s),
   format('Gmsh', '.msh', MESHIO, /^\$(MeshFormat|NOD)\s/m),
   format('Medit', '.mesh .meshb', MESHIO, /^ *MeshVersionFormatted\s/m),
@@ -79,7 +80,7 @@ export const UNREAD_FORMATS: readonly UnreadFormat[] = [
   format('Netgen', '', MESHIO, /^mesh3d\s+dimension\s/m),
   format('I-DEAS universal', '.unv', GMSH, /^ {4}-1 *\n +\d+ *\n/),
   format('OpenFOAM', '.foam', PARAVIEW, /^FoamFile\s*\{/m),
-  format('Exodus, CGNS or XDMF', '.exo .ex2 .cgns .xdmf .xmf', PARAVIEW, /<Xdmf\b/),
+  format('Exodus, CGNS or XDMF', '.exo .ex2 .cgns .xdmf .xmf', PARAVIEW, xml('Xdmf')),
   format('GTS', '.gts', run('gts2stl < FILE > out.stl'), /^\d+ \d+ \d+ GtsSurface/m),
   format('GOCAD', '', exportFrom('GOCAD', 'DXF'), /^GOCAD \w/),
 
@@ -116,7 +117,7 @@ export const UNREAD_FORMATS: readonly UnreadFormat[] = [
   format('VRML', '.wrl .vrml .wrz', exportFrom('MeshLab', 'PLY'), /^#(VRML|X3D) V/),
   format('Open Inventor', '', exportFrom('FreeCAD', 'STL'), /^#Inventor V/),
   format('VOX', '.vox', exportFrom('MagicaVoxel', 'OBJ'), /^VOX .\0\0\0/s),
-  format('URDF', '.urdf .xacro', 'open the meshes that it names, or place them in a scene file', /<robot[\s>]/),
+  format('URDF', '.urdf .xacro', 'open the meshes that it names, or place them in a scene file', xml('robot')),
   format('Maya', '.ma .mb', exportFrom('Maya', 'FBX or OBJ'), /^(\/\/Maya ASCII|FOR[48].{4,12}Maya)/s),
   format('3ds Max', '.max', exportFrom('3ds Max', 'FBX or OBJ')),
   format('Cinema 4D', '.c4d', exportFrom('Cinema 4D', 'glTF'), /^.C4DC4D6/s),
@@ -128,7 +129,7 @@ export const UNREAD_FORMATS: readonly UnreadFormat[] = [
   // Molecules and medical images
   format('PDB', '', CHIMERAX, /^(HEADER {4}.{40}\d\d-[A-Z]{3}-\d\d|(ATOM {2}|HETATM)[ \d]{5} .{18}[- \d]{4}\.\d{3})/m),
   format('CIF, MOL or MOL2', '.cif .mmcif .mol .mol2', CHIMERAX, /^(_atom_site[._]|@<TRIPOS>|[ \d]{30,36} V[23]000)/m),
-  format('LAMMPS', '.lammpstrj', exportFrom('OVITO', 'glTF'), /^ITEM: TIME|\sxlo xhi\b/),
+  format('LAMMPS', '.lammpstrj', exportFrom('OVITO', 'glTF'), /^ITEM: TIME|\n[-+.\de \t]+xlo xhi\b/),
   // A count, a comment and that many atoms, and then the same again. A single frame is a table of points.
   format('molecular XYZ trajectory', '', 'keep one frame', /^ *(\d+) *\n.*\n( *[A-Z][a-z]?[ \t].*\n)+ *\1 *\n/),
   format('FreeSurfer', '', run('mris_convert FILE out.stl'), /^(\xff\xff\xfecreated by|#!ascii version of)/),

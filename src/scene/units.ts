@@ -27,6 +27,16 @@ export function unitOfMeters(meters: number): string | undefined {
   return usual?.[0] ?? `${Number(meters.toPrecision(7))} meter`;
 }
 
+/** The unit that a word in lower case stands for: its symbol, or its name in any usual spelling. */
+export function unitNamed(word = ''): string | undefined {
+  const spelled = word
+    .replace(/^[µμ]/, 'u')
+    .replace(/metre/, 'meter')
+    .replace('micrometer', 'micron')
+    .replace('feet', 'foot');
+  return [...UNITS].find(([name, [symbol]]) => [symbol, name, `${name}s`, `${name}es`].includes(spelled))?.[0];
+}
+
 /** How long a unit is, if that is known. */
 export const metersPer = (unit = ''): number | undefined =>
   UNITS.get(unit)?.[1] ?? (Number(/^(\S+) meter$/.exec(unit)?.[1]) || undefined);

@@ -26,8 +26,6 @@ export const unitOf = ({ units }: { readonly units?: string | null }, power = ''
 export const sizeText = (facts: Facts, digits = DIGITS): string =>
   coordinates(facts.size, Math.max(...facts.size), digits).join(' x ') + unitOf(facts);
 
-export { defectPhrases };
-
 function listed(names: readonly string[]): string {
   const shown = names.slice(0, MOST_NAMES).map((name) => name || '(unnamed)');
   const more = names.length > MOST_NAMES ? ` and ${grouped(names.length - MOST_NAMES)} more` : '';

@@ -213,3 +213,14 @@ test('a model from a pipe is drawn though a picture would take the name of its m
   expect(run).toMatchObject({ status: 0, stderr: expect.stringContaining('1 texture is missing') });
   expect(list('.png')).toEqual(['a.obj.png', 'standard input.png']);
 });
+
+test.each([
+  ['a missing model', '- model: gone.obj\n  - model: z.obj'],
+  ['an unknown key', '- { modle: a.obj }\n  - { model: "z.obj" }'],
+  ['broken YAML', "- [\n  - model: 'z.obj' # last"],
+])('a scene that fails on %s keeps the textures of its later models', (_, nodes) => {
+  const scene = `version: 1\nscene:\n  ${nodes}\n`;
+  const { run, read } = setUp({ ...using('wall.png'), 'wall.png': FOREIGN, 'a.obj': PLAIN, 's.yaml': scene });
+  expect(run('a.obj s.yaml -o wall.png').stderr).toContain('is an input');
+  expect(read('wall.png')).toEqual(FOREIGN);
+});

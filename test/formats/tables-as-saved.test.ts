@@ -69,3 +69,35 @@ test('a matrix with a point in each column is not read as three points', async (
   const row = (axis) => `${Array.from({ length: 8 }, (_, i) => (3 * Math.sin(i + axis)).toFixed(3)).join(' ')}\n`;
   await expect(read([0, 1, 2].map(row).join(''), '.txt')).rejects.toThrow('three long rows');
 });
+
+test.each([' ', ',', ';', '\t'])('a table parted by %j that stops within a number is cut off', async (delimiter) => {
+  const whole = rows((i) => [`P${i}`, '0.500', '7.000', '12.250'].join(delimiter));
+  const model = await read(whole.slice(0, -'2.250\n'.length), '.csv');
+  expect(pointsOf(model)).toEqual(new Array(11).fill([0.5, 7, 12.25]));
+  expect(model.notes).toEqual([expect.stringContaining('cut off')]);
+});
+
+test('a dash in a column of remarks may end the file', async () => {
+  const model = await read(`${rows((i) => `${i}.5 2.5 3.5 kerb`)}12.5 2.5 3.5 -`, '.xyz');
+  expect([pointsOf(model).length, model.notes]).toEqual([13, []]);
+});
+
+test.each([
+  ['dm', 10],
+  ['Metres', 1],
+  ['feet', 1 / 0.3048],
+  ['inches', 1 / 0.0254],
+])('a z in meters is converted to an x in %s', async (unit, perMeter) => {
+  const [[, , z]] = pointsOf(await read(`x (${unit}),y (${unit}),z (m)\n0,0,2\n1,1,3\n`, '.csv'));
+  expect(z).toBeCloseTo(2 * perMeter, 4);
+});
+
+test.each([
+  ['obj', '.obj', 'v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n'],
+  ['scene', '.yaml', 'version: 1\nscene:\n  - point: [0, 0, 0]\n'],
+  ['xyz', '.csv', 'x,y,z\n1,2,3\n4,5,7\n'],
+])("a remark that quotes another format's signature leaves a file %s", async (format, extension, text) => {
+  for (const remark of ['<robot name="arm">', '<VTKFile>', 'from xlo xhi']) {
+    for (const name of [extension, '']) expect((await read(`# ${remark}\n${text}`, name)).format).toBe(format);
+  }
+});

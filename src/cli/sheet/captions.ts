@@ -3,11 +3,12 @@ import { fromSrgb, type Rgb } from '../../image/color.ts';
 import type { Image } from '../../image/image.ts';
 import { printable } from '../../image/printable.ts';
 import { type Label, textWidth } from '../../present/label.ts';
+import type { Described } from '../../scene/facts.ts';
 import { sceneContents } from '../../scene/measure.ts';
-import type { Scene } from '../../scene/scene.ts';
 import { analyze } from '../../scene/topology.ts';
 import { type Glyphs, glyphsFor, startOf } from '../../viewer/overlays/layout.ts';
 import type { Size } from '../../viewer/settings/options.ts';
+import { faultsOf } from '../../viewer/verdict.ts';
 import { sharedStart } from '../names.ts';
 
 /** A line under a picture. */
@@ -17,16 +18,14 @@ export interface Caption {
 }
 
 /** What matters most about a model's surface, in few words. */
-export function verdictOf(scene: Scene): Caption {
-  const { defects, bodies, insideOutBodies } = analyze(scene);
-  const faults = [
-    defects.holes > 0 && counted(defects.holes, 'hole'),
-    defects.nonManifoldEdges > 0 && 'non-manifold',
-    defects.flippedEdges > 0 && 'flipped faces',
-    insideOutBodies > 0 && 'inside out',
-  ].filter(Boolean);
-  if (faults.length > 0) return { text: faults.join(', '), isWarning: true };
-  if (bodies > 0) return { text: bodies > 1 ? `${grouped(bodies)} closed bodies` : 'watertight' };
+export function verdictOf({ scene, notes }: Pick<Described, 'scene' | 'notes'>): Caption {
+  const topology = analyze(scene);
+  const { bodies, cavities, watertight } = topology;
+  const faults = faultsOf({ ...topology, notes }).filter((fault) => fault !== 'no surface');
+  // A tile has no room for what is in parentheses.
+  if (faults.length > 0) return { text: faults.join(', ').replace(/ \(.*?\)/g, ''), isWarning: true };
+  if (bodies - cavities > 1) return { text: `${grouped(bodies - cavities)} closed bodies` };
+  if (bodies > 0) return { text: watertight ? 'watertight' : 'closed' };
   const { lines, points } = sceneContents(scene);
   return { text: lines > 0 ? counted(lines, 'line') : points > 0 ? counted(points, 'point') : 'no surface' };
 }

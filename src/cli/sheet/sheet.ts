@@ -55,7 +55,7 @@ export async function tileJobs(setup: TileSetup, progress?: Progress, named?: Se
       const { picture, notes } = await drawStill(draw, [subject], choices, setup);
       return {
         picture: structuredClone(picture),
-        verdicts: hasVerdicts ? [verdictOf(model.scene)] : [],
+        verdicts: hasVerdicts ? [verdictOf(model)] : [],
         notes: [...model.notes, ...notes],
         named: model.named,
       };

@@ -5,7 +5,7 @@ import { type Entry, EXAMPLES, type Section, sectionsOf, synopsisOf } from './he
 
 const STATUSES: readonly Entry[] = [
   ['0', 'all is done'],
-  ['1', 'an input or output failed, or info --check found a defect'],
+  ['1', 'an input or output failed, or info --check found a fault'],
   ['2', 'wrong usage'],
 ];
 

@@ -4,8 +4,23 @@ import { draftScene } from './draft.ts';
 import { type Field, FieldError } from './field.ts';
 import { YamlDocument } from './yaml.ts';
 
+/** Finds the paths of models in a file that may not parse. */
+const MODEL_PATH = /\bmodel["']?[ \t]*:[ \t]*(?:"([^"\n]+)|'([^'\n]+)|([^\n,}#]+))/g;
+
 export const readSceneFile: Reader = async (bytes, context) => {
-  const document = new YamlDocument(legacyHookDecode(bytes));
+  const text = legacyHookDecode(bytes);
+  try {
+    return await readScene(new YamlDocument(text), context);
+  } catch (error) {
+    // The files of the models after the mistake must be known too, so that no output replaces them.
+    for (const [, ...path] of context.mention ? text.matchAll(MODEL_PATH) : []) {
+      await context.readModel(path.join('').trim()).catch(() => {});
+    }
+    throw error;
+  }
+};
+
+async function readScene(document: YamlDocument, context: ReadContext): Promise<Model> {
   const has = (key: string): boolean => Object.hasOwn(document.data ?? {}, key);
   // Other programs' files have a version too, but as text.
   if (!has('scene') && typeof (document.data as { version?: unknown } | undefined)?.version !== 'number') {
@@ -27,7 +42,7 @@ export const readSceneFile: Reader = async (bytes, context) => {
     if (!(error instanceof FieldError) || error.path.length === 0) throw error;
     throw new InputError(`line ${document.lineOf(error.path)}: ${error.message}`);
   }
-};
+}
 
 async function readModelAt(source: Field, path: string, context: ReadContext): Promise<Model> {
   try {

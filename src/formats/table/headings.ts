@@ -1,3 +1,4 @@
+import { unitNamed } from '../../scene/units.ts';
 import { InputError } from '../reader.ts';
 
 /** The columns that a header names, three of each. */
@@ -17,18 +18,6 @@ interface Heading {
   readonly stem: string;
 }
 
-const UNITS: Record<string, RegExp> = {
-  nanometer: /^(nm|nanomet(er|re)s?)$/,
-  micron: /^([uµμ]m|microns?|micromet(er|re)s?)$/,
-  millimeter: /^(mm|millimet(er|re)s?)$/,
-  centimeter: /^(cm|centimet(er|re)s?)$/,
-  meter: /^(m|met(er|re)s?)$/,
-  kilometer: /^(km|kilomet(er|re)s?)$/,
-  inch: /^(in|inch(es)?)$/,
-  foot: /^(ft|foot|feet)$/,
-  yard: /^(yd|yards?)$/,
-};
-
 /** For each axis, the best name first. */
 const COORDINATES = [
   [/^x$/, /^(easting|east|rechtswert)$/, /^e$/],
@@ -42,8 +31,6 @@ const POSITION_STEM = /^(p|t|pos|position|points?|coords?|coordinates?|loc|locat
 const NORMAL_STEM = /^(n|norm|normals?)$/;
 const COLOR_STEM = /^(rgba?|colou?rs?)$/;
 const GEOGRAPHIC = /\b(lat|latitude|lon|long|lng|longitude)\b|^[xy]\W+(deg|°)/i;
-
-const unitNamed = (word = ''): string | undefined => Object.keys(UNITS).find((unit) => UNITS[unit].test(word));
 
 const wordsOf = (text: string): string[] =>
   text

@@ -24,7 +24,7 @@ export async function readTable(bytes: Uint8Array, context: ReadContext, extensi
   const text = unwrapped(await withoutByteOrderMark(bytes));
   const layout = layoutOf(text);
   const otherColumns = [...(layout.color ?? []), ...(layout.normal ?? []), ...layout.unnamed];
-  const rows = new RowReader(withoutCutNumber(text), layout, otherColumns);
+  const rows = new RowReader(withoutCutNumber(text, layout.dialect.delimiter), layout, otherColumns);
   rows.wasCutOff = rows.bytes.length < text.length;
   await rows.inSlices(context, (end) => rows.readRows(end));
   if (layout.header && endsInSum(rows.positions.view())) {

@@ -15,10 +15,15 @@ export interface LastLines {
   readonly earlier: string[][];
 }
 
-export function lastLinesOf(text: Content): LastLines {
+/** `delimiter` parts words as white space does. */
+export function lastLinesOf(text: Content, delimiter = ' '): LastLines {
   const tail = latin1(text.subarray(Math.max(0, text.length - TAIL_BYTES), text.length));
   const [last, ...earlier] = tail.split(/\r\n?|\n/).reverse();
-  const wordsOf = (line: string): string[] => line.toLowerCase().match(/[^\s\0]+/g) ?? [];
+  const wordsOf = (line: string): string[] =>
+    line
+      .toLowerCase()
+      .replaceAll(delimiter, ' ')
+      .match(/[^\s\0]+/g) ?? [];
   const isOpen = earlier.length > 0 && !last.includes('#');
   return { open: isOpen ? wordsOf(last) : [], start: text.length - last.length, earlier: earlier.map(wordsOf) };
 }
@@ -30,8 +35,10 @@ const decimalsOf = (word: string): number => /[.,](\d*)$/.exec(word)?.[1].length
 export function endsWithinNumber({ open, earlier }: LastLines): boolean {
   const last = open.at(-1);
   if (last === undefined) return false;
-  if (/^[-+]?([\d.,]+e[-+]?)?$/.test(last)) return true;
   const alike = earlier.filter((words) => words.length === open.length).map((words) => words.slice(-3));
+  // A dash under labels, or under other dashes, stands for no value.
+  if (/^[-+]?([\d.,]+e[-+]?)?$/.test(last))
+    return alike.every((words) => /^[-+]?[.,]?\d/.test(words[words.length - 1]));
   const decimals = new Set([...alike.slice(0, 2).flat(), ...open.slice(-3, -1)].filter(isNumber).map(decimalsOf));
   const [fixed] = decimals;
   // Only a program that pads all its numbers writes a last 0.
@@ -41,7 +48,7 @@ export function endsWithinNumber({ open, earlier }: LastLines): boolean {
 }
 
 /** The text without a last line that is cut off within a number. A header's counts then tell that it is missing. */
-export function withoutCutNumber(text: Uint8Array): Uint8Array {
-  const lines = lastLinesOf(text);
+export function withoutCutNumber(text: Uint8Array, delimiter?: string): Uint8Array {
+  const lines = lastLinesOf(text, delimiter);
   return endsWithinNumber(lines) ? text.subarray(0, lines.start) : text;
 }

@@ -6,9 +6,10 @@ import { clamp } from '../../math/scalar.ts';
 import { textWidth } from '../../present/label.ts';
 import { type Facts, factsOf } from '../../scene/facts.ts';
 import type { Scene } from '../../scene/scene.ts';
-import { defectPhrases, factRows, figure, sizeText, unitOf } from '../fact-rows.ts';
+import { factRows, figure, sizeText, unitOf } from '../fact-rows.ts';
 import { BOLD, DIM, type Glyphs, type Line, shortened, wrapped } from '../overlays/layout.ts';
 import type { Subject } from '../picture.ts';
+import { bodiesText, defectPhrases } from '../verdict.ts';
 import { measure } from './rulers.ts';
 
 const measuresOf = cached((scene: Scene) => factsOf({ scene, format: '', notes: [] }));
@@ -53,7 +54,13 @@ const longestSide = ({ size }: Facts): number => Math.max(...size);
 
 const amount = (label: 'area' | 'volume', power: string): Figure => ({
   label,
-  text: (facts, digits) => (facts[label] === null ? 'none' : figure(facts[label], digits) + unitOf(facts, power)),
+  text: (facts, digits) => {
+    if (facts[label] === null) return 'none';
+    // Overlaps would count twice.
+    return (
+      (label === 'volume' && facts.mayOverlap ? 'at most ' : '') + figure(facts[label], digits) + unitOf(facts, power)
+    );
+  },
   value: (facts) => facts[label],
   measured: (facts) => [[facts[label] ?? -1], 3 * (facts[label] ?? 0)],
 });
@@ -64,7 +71,7 @@ const FIGURES: readonly Figure[] = [
   amount('volume', '^3'),
   { label: 'defects', text: (facts) => defectPhrases(facts).join(', ') || 'none' },
   { label: 'triangles', text: ({ triangles }) => grouped(triangles), value: ({ triangles }) => triangles },
-  { label: 'bodies', text: ({ bodies }) => grouped(bodies) },
+  { label: 'bodies', text: bodiesText },
   amount('area', '^2'),
   { label: 'points', text: ({ points }) => grouped(points), value: ({ points }) => points },
   { label: 'lines', text: ({ lines }) => grouped(lines), value: ({ lines }) => lines },

@@ -162,7 +162,7 @@ function legendOf(
   { visible, framed, cut, box, unknownPart, subject }: Exhibit,
   shot: Shot,
 ): Line[] {
-  const lines: Line[] = shot.defects ? defectLegend(visible) : [];
+  const lines: Line[] = shot.defects ? defectLegend(visible, subject.notes) : [];
   if (cut) {
     const { axis, position } = cut.plane;
     const { bounds } = extentOf(framed, shot);
