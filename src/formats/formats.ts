@@ -34,7 +34,8 @@ function whole(read: Reader): Reader<Content> {
 const convertedFormat = ([name, signature]: [string, RegExp]): Format => ({
   name,
   extensions: [`.${name}`],
-  matches: ({ head }) => signature.test(head),
+  matches: ({ head, extension }) =>
+    signature.test(head) || (name === 'amf' && extension === '.amf' && head.startsWith('PK')),
   load: async () => whole((await import('./converted.ts')).convertedReader(name)),
 });
 

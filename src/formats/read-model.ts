@@ -34,8 +34,9 @@ async function headOf(content: Content): Promise<string> {
 /** Content counts before the extension, and a signature before a look. */
 async function formatOf(sample: Sample): Promise<Format> {
   const format = await formatByContent(sample);
-  // A remark in the file may look like another format's signature. Only `.xyz` is also the name of such a format.
-  const isNamedSo = format?.name !== 'xyz' && format?.extensions.includes(sample.extension);
+  // A comment may look like another format's signature.
+  const isNamedSo =
+    (format?.name === 'obj' || format?.name === 'scene') && format.extensions.includes(sample.extension);
   if (format && (!format.isLoose || isNamedSo)) return format;
   const unread = unreadFormatByContent(sample.head);
   if (unread) throw new InputError(describeUnread(unread));

@@ -36,9 +36,9 @@ export function endsWithinNumber({ open, earlier }: LastLines): boolean {
   const last = open.at(-1);
   if (last === undefined) return false;
   const alike = earlier.filter((words) => words.length === open.length).map((words) => words.slice(-3));
-  // A dash under labels, or under other dashes, stands for no value.
-  if (/^[-+]?([\d.,]+e[-+]?)?$/.test(last))
-    return alike.every((words) => /^[-+]?[.,]?\d/.test(words[words.length - 1]));
+  // A dash under a label, or under another dash, stands for no value.
+  const above = earlier[0].length === open.length ? earlier[0][open.length - 1] : '0';
+  if (/^[-+]?([\d.,]+e[-+]?)?$/.test(last)) return /^[-+]?[.,]?\d/.test(above);
   const decimals = new Set([...alike.slice(0, 2).flat(), ...open.slice(-3, -1)].filter(isNumber).map(decimalsOf));
   const [fixed] = decimals;
   // Only a program that pads all its numbers writes a last 0.

@@ -6,6 +6,7 @@ import { type Matrix, multiply, translation } from '../../math/matrix.ts';
 import { clamp, mix } from '../../math/scalar.ts';
 import { scale } from '../../math/vector.ts';
 import { hasDefaultColor, type Material } from '../../scene/material.ts';
+import { PAINT } from '../../scene/parts.ts';
 import { standInOf } from '../detail/levels.ts';
 import type { Frame } from '../frame.ts';
 import type { Annotation } from '../options.ts';
@@ -68,7 +69,6 @@ export class Marker {
     const { frame, style, points, lines, vertices } = this;
     const { plain } = frame.view;
     const original = standInOf(mesh)?.original ?? mesh;
-    const bodyColor = mesh.isProp ? undefined : frame.view.bodyColor;
     const isCloud = !plain && original.points.length >= SMALLEST_CLOUD;
     this.hasCloud ||= isCloud || (!plain && style.marks === 'vertices');
     const edges = style.marks === 'edges' && mesh.triangles.length > 0 ? yield* edgesOf(mesh.rest ?? mesh) : undefined;
@@ -77,6 +77,7 @@ export class Marker {
 
     for (const [index, part] of mesh.parts.entries()) {
       const material = materials[part.material];
+      const bodyColor = mesh.isProp || material.name === PAINT ? undefined : frame.view.bodyColor;
       const paint: Paint = {
         color: bodyColor ?? (plain ? material.bodyColor : legible(material.bodyColor, frame)),
         vertexColors: bodyColor ? undefined : mesh.bodyColors,
