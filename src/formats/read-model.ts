@@ -34,10 +34,7 @@ async function headOf(content: Content): Promise<string> {
 /** Content counts before the extension, and a signature before a look. */
 async function formatOf(sample: Sample): Promise<Format> {
   const format = await formatByContent(sample);
-  // A comment may look like another format's signature.
-  const isNamedSo =
-    (format?.name === 'obj' || format?.name === 'scene') && format.extensions.includes(sample.extension);
-  if (format && (!format.isLoose || isNamedSo)) return format;
+  if (format && !format.isLoose) return format;
   const unread = unreadFormatByContent(sample.head);
   if (unread) throw new InputError(describeUnread(unread));
   // Rows of numbers say less about a file than its name does.

@@ -37,7 +37,7 @@ export function endsWithinNumber({ open, earlier }: LastLines): boolean {
   if (last === undefined) return false;
   const alike = earlier.filter((words) => words.length === open.length).map((words) => words.slice(-3));
   // A dash under a label, or under another dash, stands for no value.
-  const above = earlier[0].length === open.length ? earlier[0][open.length - 1] : '0';
+  const above = earlier[0]?.length === open.length ? earlier[0][open.length - 1] : '0';
   if (/^[-+]?([\d.,]+e[-+]?)?$/.test(last)) return /^[-+]?[.,]?\d/.test(above);
   const decimals = new Set([...alike.slice(0, 2).flat(), ...open.slice(-3, -1)].filter(isNumber).map(decimalsOf));
   const [fixed] = decimals;
