@@ -1,5 +1,5 @@
 import { defineConfig } from 'vitest/config';
-import { fontPlugin } from './font-plugin.js';
+import { fontPlugin } from './scripts/font-plugin.js';
 
 export default defineConfig({
   plugins: [fontPlugin],

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 // Starting Node's loader of ES modules would take longer than loading the whole command does, and it keeps no bytecode.
-// So this folder is CommonJS, and each chunk of the command is a function, as chunk-plugin.js makes it.
+// So this folder is CommonJS, and each chunk of the command is a function, as scripts/chunk-plugin.js makes it.
 require('./node-version.js');
 const { readFileSync } = require('node:fs');
 const { join } = require('node:path');

@@ -1,27 +1,27 @@
 // The library. Importing it has no effect, and nothing in it touches the terminal.
 import { fileURLToPath } from 'node:url';
+import type { Described } from './analysis/facts.ts';
+import { finish } from './base/steps.ts';
 import { loadModel as loadFile } from './files/load.ts';
 import type { SceneDescription } from './formats/scene-file/description.ts';
 import { draftScene } from './formats/scene-file/draft.ts';
 import type { Field } from './formats/scene-file/field.ts';
-import { finish } from './geometry/steps.ts';
 import { paste } from './image/compose.ts';
 import { createImage, type Image, MAX_IMAGE_SIDE } from './image/image.ts';
 import * as font from './image/lettering.ts';
 import { encodePng } from './image/png.ts';
-import { parseOptions, type RenderOptions } from './library/options.ts';
 import type { Vec3 } from './math/vector.ts';
+import { inspectingDrawer } from './picture/inspect/inspector.ts';
+import { modelDrawer } from './picture/model-drawer.ts';
 import type { ColorDepth } from './present/capabilities.ts';
 import { type DisplayName, pixelGrid } from './present/displays.ts';
 import type { Label } from './present/label.ts';
-import type { Described } from './scene/facts.ts';
 import type { Scene } from './scene/scene.ts';
-import { inspectingDrawer } from './viewer/inspect/inspector.ts';
-import { modelDrawer } from './viewer/model-drawer.ts';
-import { isInspecting } from './viewer/settings/inspection.ts';
-import { choiceProblem, viewOf } from './viewer/settings/options.ts';
+import { isInspecting } from './settings/inspection.ts';
+import { parseOptions, type RenderOptions } from './settings/library-options.ts';
+import { choiceProblem, viewOf } from './settings/options.ts';
 
-export { InputError } from './formats/reader.ts';
+export { InputError } from './base/errors.ts';
 export type * from './formats/scene-file/description.ts';
 export { pointInBox, pointInSphere, segmentEntersBox, segmentEntersSphere } from './math/inside.ts';
 export type { Image, RenderOptions, Scene, Vec3 };

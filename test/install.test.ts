@@ -55,7 +55,7 @@ describe.skipIf(!process.env.TTYMESH_TEST_INSTALL).each(Object.keys(ROUTES))('in
 
   test('the package has the command, its manual and licenses, and no sources', () => {
     const root = join(project, 'node_modules/ttymesh');
-    for (const name of ['src', 'test', 'build.js', 'models/generator'])
+    for (const name of ['src', 'test', 'scripts', 'models/generator'])
       expect(readdirSync(root, { recursive: true })).not.toContain(name);
     expect(readFileSync(join(root, 'dist/ttymesh.1'), 'utf8')).toContain('.TH');
     expect(readFileSync(join(root, 'dist/LICENSES.txt'), 'utf8')).toMatch(/= commander =.*Permission is hereby/s);

@@ -2,56 +2,101 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { expect, test } from 'vitest';
 
+const DATA = ['image', 'geometry', 'scene'];
 const CORE = {
   math: [],
   image: [],
   geometry: [],
-  scene: ['geometry', 'image'],
-  formats: ['scene', 'geometry', 'image'],
-  render: ['scene', 'geometry', 'image'],
+  scene: ['image', 'geometry'],
+  detail: DATA,
+  analysis: DATA,
+  formats: DATA,
+  render: [...DATA, 'detail'],
   present: ['image'],
 };
-const BELOW_VIEWER = [...Object.keys(CORE), 'files', 'terminal'];
+const BELOW_PICTURE = [...Object.keys(CORE), 'files', 'settings'];
+const BELOW_VIEWER = [...BELOW_PICTURE, 'picture', 'terminal'];
+/** Any folder may import `base` and `math` as well. */
 const MAY_IMPORT = {
+  base: [],
   ...CORE,
-  files: ['formats', 'scene', 'image'],
-  terminal: ['present', 'image'],
+  files: ['image', 'formats'],
+  terminal: ['image', 'present', 'files'],
+  settings: [...DATA, 'formats', 'render', 'present', 'files'],
+  picture: BELOW_PICTURE,
+  export: BELOW_VIEWER,
   viewer: BELOW_VIEWER,
-  lessons: [...BELOW_VIEWER, 'viewer'],
+  lessons: [...BELOW_VIEWER, 'export', 'viewer'],
   // '..' is for the version in package.json.
-  cli: [...BELOW_VIEWER, 'viewer', 'lessons', '..'],
-  library: [...BELOW_VIEWER, 'viewer'],
-  'index.ts': [...BELOW_VIEWER, 'viewer', 'library'],
+  cli: [...BELOW_VIEWER, 'export', 'viewer', 'lessons', '..'],
+  'index.ts': [...BELOW_PICTURE, 'picture'],
 };
+
+const IMPORT = /(typeof |(?:import|export) type\b[^;']*?)?(?:\bfrom |\bimport\(?\s*)'(\.[^']*)'/g;
+const folderOf = (path) => path.split('/')[0];
 
 const sources = readdirSync('src', { recursive: true, encoding: 'utf8' })
   .filter((path) => path.endsWith('.ts'))
   .map((path) => path.replaceAll('\\', '/'))
-  .map((path) => ({
-    path,
-    folder: path.split('/')[0],
-    code: readFileSync(`src/${path}`, 'utf8').replace(/\/\*[\s\S]*?\*\/|^\s*\/\/.*$/gm, ''),
-  }));
+  .map((path) => {
+    const code = readFileSync(`src/${path}`, 'utf8').replace(/^\s*\/\*[\s\S]*?\*\/|^\s*\/\/.*$/gm, '');
+    const imports = [...code.matchAll(IMPORT)].map(([, onlyTypes, target]) => ({
+      target: posix.join(posix.dirname(path), target),
+      isAtRunTime: !onlyTypes,
+    }));
+    return { path, folder: folderOf(path), code, imports };
+  });
+
+const pathsWhere = (holds) => sources.filter(holds).map(({ path }) => path);
 
 test('imports between folders run one way', () => {
-  const forbidden = sources.flatMap(({ path, folder, code }) =>
-    [...code.matchAll(/(?:from |import\(?\s*)'(\.[^']*)'/g)]
-      .map(([, target]) => posix.join(posix.dirname(path), target))
-      .filter((target) => ![folder, 'math', ...MAY_IMPORT[folder]].includes(target.split('/')[0]))
-      .map((target) => `${path} imports ${target}`),
+  const forbidden = sources.flatMap(({ path, folder, imports }) =>
+    imports
+      .filter(({ target }) => ![folder, 'base', 'math', ...MAY_IMPORT[folder]].includes(folderOf(target)))
+      .map(({ target }) => `${path} imports ${target}`),
   );
   expect(forbidden).toEqual([]);
+});
+
+test('outside the lessons, only the command that opens the viewer imports it', () => {
+  const importers = pathsWhere(
+    ({ folder, imports }) =>
+      !['viewer', 'lessons'].includes(folder) && imports.some(({ target }) => folderOf(target) === 'viewer'),
+  );
+  expect(importers).toEqual(['cli/view.ts']);
+});
+
+test('no file imports itself by way of others at run time', () => {
+  const importsOf = new Map(sources.map(({ path, imports }) => [path, imports.filter((each) => each.isAtRunTime)]));
+  const circles = [];
+  const done = new Set();
+  function follow(path, trail) {
+    if (trail.includes(path)) circles.push([...trail.slice(trail.indexOf(path)), path].join(' > '));
+    if (trail.includes(path) || done.has(path)) return;
+    for (const { target } of importsOf.get(path) ?? []) follow(target, [...trail, path]);
+    done.add(path);
+  }
+  for (const { path } of sources) follow(path, []);
+  expect(circles).toEqual([]);
 });
 
 test('the core touches neither the process, the clock nor files', () => {
   const outside =
     /\bprocess\.|\bDate\b|\bperformance\.|\bset(Timeout|Interval)\b|'node:(fs|child_process|net|tty|http)/;
-  const impure = sources.filter(({ folder, code }) => folder in CORE && outside.test(code));
   // It reads nothing but the codecs' own WebAssembly.
-  const allowed = ['image/decode-image.ts'];
-  expect(impure.map(({ path }) => path)).toEqual(allowed);
+  expect(pathsWhere(({ folder, code }) => folder in CORE && outside.test(code))).toEqual(['image/decode-image.ts']);
 });
 
 test('terminal-kit is behind one adapter', () => {
-  expect(sources.filter(({ code }) => code.includes("'terminal-kit'")).length).toBeLessThanOrEqual(1);
+  expect(pathsWhere(({ code }) => code.includes("'terminal-kit'"))).toEqual(['terminal/keys.ts']);
+});
+
+test('an exported name has one meaning', () => {
+  const declared = /^export (?:async |abstract )?(?:function\*?|const|let|class|interface|type) (\w+)/gm;
+  const exporters = new Map();
+  for (const { path, code } of sources.filter(({ path }) => !path.endsWith('.d.ts'))) {
+    for (const [, name] of code.matchAll(declared)) exporters.set(name, new Set(exporters.get(name)).add(path));
+  }
+  const clashes = [...exporters].filter(([, paths]) => paths.size > 1);
+  expect(clashes.map(([name, paths]) => `${name}: ${[...paths].join(', ')}`)).toEqual([]);
 });

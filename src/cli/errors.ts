@@ -1,8 +1,4 @@
-import { printable } from '../image/printable.ts';
-import { messageOf } from '../viewer/words.ts';
-
-/** The command line asks for something that cannot be done. */
-export class UsageError extends Error {}
+import { UsageError } from '../base/errors.ts';
 
 /** A word is none of those that may stand in its place. The nearest of them is suggested, if one is near. */
 export class WrongWord extends UsageError {
@@ -14,10 +10,4 @@ export class WrongWord extends UsageError {
     this.word = word;
     this.known = known;
   }
-}
-
-/** One line on standard error, and the exit status that goes with it. */
-export function reportError(error: unknown): void {
-  process.stderr.write(`ttymesh: ${printable(messageOf(error).replace(/\s*\n\s*/g, ' '))}\n`);
-  process.exitCode = error instanceof UsageError ? 2 : 1;
 }

@@ -1,15 +1,15 @@
-import { counted, grouped } from '../formats/reader.ts';
-import { printable } from '../image/printable.ts';
+import { type Facts, factsOf } from '../analysis/facts.ts';
+import { printable } from '../base/printable.ts';
+import type { Jobs } from '../base/threads/pool.ts';
+import { counted, grouped } from '../base/words.ts';
+import { forEachResult, modelJobs } from '../export/batch.ts';
+import type { Source } from '../files/source.ts';
+import { factRows, figure, sizeText, unitOf } from '../picture/fact-rows.ts';
+import { bodiesText, defectPhrases, faultsOf, watertightText } from '../picture/verdict.ts';
 import { textWidth } from '../present/label.ts';
-import { type Facts, factsOf } from '../scene/facts.ts';
-import { factRows, figure, sizeText, unitOf } from '../viewer/fact-rows.ts';
-import type { Source } from '../viewer/source.ts';
-import { bodiesText, defectPhrases, faultsOf, watertightText } from '../viewer/verdict.ts';
-import { forEachResult, modelJobs } from './batch.ts';
-import { reportError } from './errors.ts';
-import { Progress } from './progress.ts';
-import { print } from './stdout.ts';
-import type { Jobs } from './threads/pool.ts';
+import { Progress } from '../terminal/progress.ts';
+import { reportError } from '../terminal/stderr.ts';
+import { print } from '../terminal/stdout.ts';
 
 interface InfoRequest {
   readonly json?: boolean;

@@ -2,15 +2,16 @@
 
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { UsageError } from '../base/errors.ts';
+import { FORMAT, outputOf, type Request, takesNotes } from '../export/output.ts';
 import { DEMOS } from '../files/demos.ts';
 import { statsOf, withLostBytes } from '../files/disk.ts';
-import { COUNT, oneOf } from '../viewer/settings/kinds.ts';
-import type { Choices } from '../viewer/settings/options.ts';
-import { GROUPS, PICTURE_GROUPS, settingNamed } from '../viewer/settings/table.ts';
-import { UsageError, WrongWord } from './errors.ts';
-import { FORMAT, outputOf, type Request, takesNotes } from './output.ts';
+import { COUNT, oneOf } from '../settings/kinds.ts';
+import type { Choices } from '../settings/options.ts';
+import { GROUPS, PICTURE_GROUPS, settingNamed } from '../settings/table.ts';
+import { isInteractive, print } from '../terminal/stdout.ts';
+import { WrongWord } from './errors.ts';
 import { demosFrom, type Inputs, inputsOf } from './sources.ts';
-import { isInteractive, print } from './stdout.ts';
 import { formatHelp } from './usage/help.ts';
 import { addSetting, addSettings, checked, commandOption } from './usage/options.ts';
 
@@ -52,8 +53,8 @@ async function draw({ sources, paths, passedOver }: Inputs, choices: Choices, re
     const output = outputOf(request, choices.watch && !choices.compare ? 1 : sources.length, choices);
     if (takesNotes(output)) tell(passedOver);
   }
-  if (choices.watch) return (await import('./watch.ts')).renderOnChange(sources, choices, request, paths);
-  return (await import('./render.ts')).render(sources, choices, request);
+  if (choices.watch) return (await import('../export/watch.ts')).renderOnChange(sources, choices, request, paths);
+  return (await import('../export/render.ts')).render(sources, choices, request);
 }
 
 function addViewer(program: Command, choices: Choices, allow: string[]): void {

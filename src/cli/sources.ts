@@ -1,8 +1,9 @@
 // From the paths of a command line to the models that they name.
+
+import { UsageError } from '../base/errors.ts';
 import { DEMOS } from '../files/demos.ts';
 import { listModels } from '../files/list.ts';
-import type { Source } from '../viewer/source.ts';
-import { UsageError } from './errors.ts';
+import type { Source } from '../files/source.ts';
 
 /** All of the bundled models, from the one that was asked for. */
 export function demosFrom(demo = DEMOS[0].name): Source[] {

@@ -1,8 +1,15 @@
-import type { Choices } from '../viewer/settings/options.ts';
-import type { Source } from '../viewer/source.ts';
+import { UsageError } from '../base/errors.ts';
+import type { Source } from '../files/source.ts';
+import type { Choices } from '../settings/options.ts';
+import { reportError } from '../terminal/stderr.ts';
+import { print } from '../terminal/stdout.ts';
+import { KEYS } from '../viewer/controls/keys.ts';
 import { runViewer } from '../viewer/viewer.ts';
-import { reportError, UsageError } from './errors.ts';
-import { print } from './stdout.ts';
+import type { Section } from './usage/help.ts';
+
+/** The viewer's keys under their headings, for the man page. */
+export const keyHelp = (): Section[] =>
+  Object.entries(KEYS).map(([heading, bindings]) => [heading, bindings.map(({ label, help }) => [label, help])]);
 
 export async function view(
   sources: readonly Source[],

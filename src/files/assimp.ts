@@ -4,7 +4,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { InputError } from '../formats/reader.ts';
+import { InputError } from '../base/errors.ts';
 import { withCleanup } from './cleanup.ts';
 
 const TIME_LIMIT_SECONDS = 60;

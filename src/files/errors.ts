@@ -1,4 +1,5 @@
-import { InputError, printable } from '../formats/reader.ts';
+import { InputError } from '../base/errors.ts';
+import { printable } from '../formats/reader.ts';
 
 const PLAIN_WORDS: Record<string, string> = {
   ENOENT: 'no such file or folder',

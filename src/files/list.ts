@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { counted } from '../formats/reader.ts';
+import { counted } from '../base/words.ts';
 import { entriesOf, realPathOf, routeDown, statsOf } from './disk.ts';
 import { isNamedAsModel, tellingName, unreadFormatOf } from './model-names.ts';
 

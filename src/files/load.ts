@@ -1,8 +1,9 @@
 import { dirname, join } from 'node:path';
+import { InputError } from '../base/errors.ts';
 import { type Content, wholeOf } from '../formats/content.ts';
 import { MAX_DEPTH } from '../formats/limits.ts';
 import { readModel } from '../formats/read-model.ts';
-import { InputError, type Model, type ParsedAhead, type ReadContext, RefusalError } from '../formats/reader.ts';
+import { type Model, type ParsedAhead, type ReadContext, RefusalError } from '../formats/reader.ts';
 import { Boundary } from './boundary.ts';
 import { absolute } from './disk.ts';
 import { errorAt } from './errors.ts';

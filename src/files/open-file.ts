@@ -1,6 +1,6 @@
 import { closeSync, read, readSync } from 'node:fs';
+import { InputError } from '../base/errors.ts';
 import type { Unread } from '../formats/content.ts';
-import { InputError } from '../formats/reader.ts';
 
 export type Progress = (fraction: number) => Promise<void>;
 

@@ -1,7 +1,7 @@
 import { createReadStream, openSync, statSync } from 'node:fs';
+import { InputError } from '../base/errors.ts';
 import { type Content, wholeOf } from '../formats/content.ts';
 import { checkUnpackedSize, MAX_UNPACKED_BYTES } from '../formats/limits.ts';
-import { InputError } from '../formats/reader.ts';
 import { onDisk } from './disk.ts';
 import { OpenFile, type Progress } from './open-file.ts';
 

@@ -1,4 +1,4 @@
-import { printable } from '../image/printable.ts';
+import { printable } from '../base/printable.ts';
 import { onDisk } from './disk.ts';
 
 const escaped = (character: string): string =>

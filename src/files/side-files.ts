@@ -1,6 +1,7 @@
 // The rules for the files that one model names. docs/safety.md gives them to users.
 import { dirname } from 'node:path';
-import { InputError, type Model, RefusalError, type SideFileKind } from '../formats/reader.ts';
+import { InputError } from '../base/errors.ts';
+import { type Model, RefusalError, type SideFileKind } from '../formats/reader.ts';
 import { type Boundary, isOpenlyIn, refusal } from './boundary.ts';
 import { absolute } from './disk.ts';
 import { Lookup, type Match } from './lookup.ts';

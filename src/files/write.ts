@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readlinkSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { access, chmod, constants, rename, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { InputError } from '../formats/reader.ts';
+import { InputError } from '../base/errors.ts';
 import { withCleanup } from './cleanup.ts';
 import { descriptorAt } from './descriptor.ts';
 import { onDisk, realPathOf, statsOf } from './disk.ts';

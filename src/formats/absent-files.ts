@@ -1,4 +1,5 @@
-import { counted, type ReadContext, RefusalError, type SideFileKind } from './reader.ts';
+import { counted } from '../base/words.ts';
+import { type ReadContext, RefusalError, type SideFileKind } from './reader.ts';
 
 /** A side file's bytes, why it may not be read, or undefined if it is missing. */
 export type SideFileOutcome = Uint8Array | RefusalError | undefined;

@@ -1,9 +1,9 @@
+import { inRuns, type Steps } from '../base/steps.ts';
+import { counted } from '../base/words.ts';
 import type { Attribute } from '../geometry/mesh.ts';
-import { inRuns, type Steps } from '../geometry/steps.ts';
 import { LINEAR_OF_BYTE, srgbToLinear } from '../image/color.ts';
 import { clamp } from '../math/scalar.ts';
 import { DEFAULT_MATERIAL } from '../scene/material.ts';
-import { counted } from './reader.ts';
 
 /** sRGB triples, as a file has them. */
 export interface FileColors extends Attribute {

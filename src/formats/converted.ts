@@ -1,4 +1,5 @@
 import { constants } from 'node:buffer';
+import { InputError } from '../base/errors.ts';
 import { largestScale, type Matrix, transposed } from '../math/matrix.ts';
 import { createNode, type Scene } from '../scene/scene.ts';
 import { unitOfMeters } from '../scene/units.ts';
@@ -6,9 +7,9 @@ import { unzipped, withColoredMaterialsOnly } from './converted/amf.ts';
 import { type Declaration, declarationOf } from './converted/declarations.ts';
 import { withoutInventions } from './converted/inventions.ts';
 import { lostMoves, omissionsOf } from './converted/omissions.ts';
+import { readGltf } from './gltf/read-gltf.ts';
 import type { GltfContext } from './gltf/source.ts';
-import { readModel } from './read-model.ts';
-import { InputError, type ReadContext, type Reader } from './reader.ts';
+import type { ReadContext, Reader } from './reader.ts';
 import { latin1, withoutByteOrderMark } from './text/encoding.ts';
 
 const XML_FORMATS = ['amf', 'dae', 'x3d'];
@@ -34,7 +35,7 @@ export function convertedReader(format: string): Reader {
       throw error;
     });
     const glbContext: GltfContext = { ...context, isConverted: true };
-    const model = await readModel(await withoutInventions(glb, format, context), '.glb', glbContext);
+    const model = await readGltf(await withoutInventions(glb, format, context), glbContext);
     model.notes.unshift(...omissions, ...lostMoves(format, text, model.scene.root));
     if (LEFT_HANDED_FORMATS.includes(format)) model.notes.push('the file is left-handed: figures have its z negated');
     const declared = declarationOf(format, text);

@@ -1,5 +1,6 @@
+import { InputError } from '../base/errors.ts';
+import { counted } from '../base/words.ts';
 import type { SceneNode } from '../scene/scene.ts';
-import { counted, InputError } from './reader.ts';
 
 /** Triangles, lines and points, with every instance counted. */
 const MAX_PRIMITIVES = 100_000_000;

@@ -1,9 +1,11 @@
+import { InputError } from '../base/errors.ts';
+import { counted } from '../base/words.ts';
 import { perCorner } from '../geometry/arrays.ts';
 import { Growable } from '../geometry/growable.ts';
 import { type Attribute, NO_VALUE } from '../geometry/mesh.ts';
 import { alphaNotes, FACE_COLORS_NOTE, varies } from './colors.ts';
 import { checkPrimitiveCount } from './limits.ts';
-import { counted, InputError, type Model, paced, type ReadContext } from './reader.ts';
+import { type Model, paced, type ReadContext } from './reader.ts';
 import { CUT_OFF_NOTE, meshOfDraft, modelOfMesh, noSuchVertex, SPARE_LINES_NOTE } from './single-mesh.ts';
 import { Tally } from './tally.ts';
 import { LINE_FEED } from './text/ascii.ts';

@@ -1,9 +1,9 @@
+import { InputError } from '../base/errors.ts';
 import { identity, type Matrix } from '../math/matrix.ts';
 import { DEFAULT_POSE, type Moment } from '../scene/keyframes.ts';
 import type { Scene, SceneNode } from '../scene/scene.ts';
 import { matrixOfSteps } from '../scene/transform.ts';
 import { forEachPointBatch } from '../scene/world-points.ts';
-import { InputError } from './reader.ts';
 
 /** Areas and volumes of a model this large still fit a float64. */
 const FARTHEST = 1e70;

@@ -1,3 +1,4 @@
+import { InputError } from '../base/errors.ts';
 import { isCollapsed } from '../scene/collapsed.ts';
 import type { Material } from '../scene/material.ts';
 import type { SceneNode } from '../scene/scene.ts';
@@ -5,7 +6,7 @@ import { type Content, wholeOf } from './content.ts';
 import { FORMATS, type Format, type Sample } from './formats.ts';
 import { checkSceneLimits } from './limits.ts';
 import { checkReach } from './reach.ts';
-import { InputError, type Model, printable, type ReadContext } from './reader.ts';
+import { type Model, printable, type ReadContext } from './reader.ts';
 import { latin1, withoutByteOrderMark } from './text/encoding.ts';
 import { endOfComments } from './text/looks.ts';
 import { describeUnread, unreadFormatByContent, unreadFormatByExtension } from './unread-formats.ts';

@@ -1,11 +1,9 @@
-import type { Steps } from '../geometry/steps.ts';
-import { printable as withoutControls } from '../image/printable.ts';
+import { InputError } from '../base/errors.ts';
+import { printable as withoutControls } from '../base/printable.ts';
+import type { Steps } from '../base/steps.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { Content } from './content.ts';
 import type { PlainRecords } from './obj/records.ts';
-
-/** A fault in the input. Its message is one line with the place and the cause; `files` puts the file's name first. */
-export class InputError extends Error {}
 
 /** A side file that is there, but that the rules keep us from reading. The message gives its name and the rule. */
 export class RefusalError extends InputError {
@@ -68,13 +66,6 @@ export async function paced<Result>(steps: Steps<Result>, context: ReadContext, 
     await context.progress(fraction);
   }
 }
-
-/** With commas between thousands. `toLocaleString` would load locale data, at a cost to every start. */
-export const grouped = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
-
-/** Such as `1 face` or `2,500 faces`. */
-export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
-  `${grouped(count)} ${count === 1 ? noun : plural}`;
 
 /** Text from a file, on one line and without the characters that would steer a terminal. */
 export const printable = (text: string): string => withoutControls(text.replace(/[\t\n\r]+/g, ' '));

@@ -1,15 +1,17 @@
+import { InputError } from '../base/errors.ts';
+import { lasting } from '../base/shared-memory.ts';
+import type { Steps } from '../base/steps.ts';
+import { counted } from '../base/words.ts';
 import { sequence } from '../geometry/arrays.ts';
 import { assembleMesh } from '../geometry/assemble.ts';
 import type { MeshDraft } from '../geometry/draft.ts';
-import { lasting } from '../geometry/lasting.ts';
 import type { Mesh } from '../geometry/mesh.ts';
-import type { Steps } from '../geometry/steps.ts';
 import { MOST_TANGLED_CORNERS } from '../geometry/triangulate.ts';
 import type { Material } from '../scene/material.ts';
 import { createNode, createScene } from '../scene/scene.ts';
 import type { View } from '../scene/view.ts';
 import { type FileColors, linearizeColors } from './colors.ts';
-import { counted, InputError, type Model } from './reader.ts';
+import type { Model } from './reader.ts';
 
 export const CUT_OFF_NOTE = 'the file is cut off: showing what came before';
 export const SPARE_LINES_NOTE = 'ignored lines after the last one that the header counts';

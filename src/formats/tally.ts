@@ -1,4 +1,4 @@
-import { counted } from './reader.ts';
+import { counted } from '../base/words.ts';
 
 /** Counts what a reader leaves out or repairs, for one note of each kind. */
 export class Tally {

@@ -1,4 +1,4 @@
-import { remembered } from '../geometry/cached.ts';
+import { remembered } from '../base/cached.ts';
 import { linearToByte, type Rgb } from '../image/color.ts';
 import type { Texture, TextureKind } from '../image/texture.ts';
 import type { TextureDecoder } from '../image/texture-decoder.ts';

@@ -1,8 +1,8 @@
-import { remembered } from './cached.ts';
+import { remembered } from '../base/cached.ts';
+import { inRuns, STEP_LENGTH, type Steps } from '../base/steps.ts';
 import type { MeshDraft, Run } from './draft.ts';
 import { Growable } from './growable.ts';
 import { NO_VALUE, type Part } from './mesh.ts';
-import { inRuns, STEP_LENGTH, type Steps } from './steps.ts';
 import { diagonalsOf, triangulate } from './triangulate.ts';
 
 /** A draft's primitives as triangles, lines and points, part by part. */

@@ -1,9 +1,9 @@
+import { lasting } from '../base/shared-memory.ts';
+import { inRuns, type Steps } from '../base/steps.ts';
 import { arrange, type Faults } from './arrange.ts';
 import type { MeshDraft } from './draft.ts';
-import { lasting } from './lasting.ts';
 import { type Attribute, createMesh, type Mesh } from './mesh.ts';
 import { findBadPositions, findUsedPositions, keepRows, narrowPositions } from './positions.ts';
-import { inRuns, type Steps } from './steps.ts';
 
 /** Makes a mesh that keeps every promise of `Mesh`, and takes over the draft's arrays. */
 export function* assembleMesh(draft: MeshDraft): Steps<{ mesh: Mesh } & Faults> {

@@ -1,5 +1,5 @@
+import { STEP_LENGTH, type Steps } from '../base/steps.ts';
 import { type Bounds, boundsOfPoints, EMPTY_BOUNDS } from '../math/bounds.ts';
-import { STEP_LENGTH, type Steps } from './steps.ts';
 
 export function* boundsInSteps(positions: Float32Array | Float64Array): Steps<Bounds> {
   let bounds = EMPTY_BOUNDS;

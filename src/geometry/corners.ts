@@ -1,5 +1,5 @@
 // A corner is an index into a mesh's `triangles`. It also names the edge from there to the triangle's next corner.
-import { finish, inRuns, type Steps } from './steps.ts';
+import { finish, inRuns, type Steps } from '../base/steps.ts';
 
 export const nextCorner = (corner: number): number => (corner % 3 === 2 ? corner - 2 : corner + 1);
 

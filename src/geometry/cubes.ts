@@ -1,10 +1,10 @@
+import { cachedSteps, inRuns, type Steps } from '../base/steps.ts';
 import { sizeOf } from '../math/bounds.ts';
 import { clamp } from '../math/scalar.ts';
 import { pickRows } from './arrays.ts';
 import { boundsInSteps } from './bounds-in-steps.ts';
 import { type Groups, groupSteps } from './corners.ts';
 import type { Mesh } from './mesh.ts';
-import { cachedSteps, inRuns, type Steps } from './steps.ts';
 
 /** A mesh's vertices, grouped by the cubes of a grid. No group is empty. */
 export interface Cubes extends Groups {

@@ -1,7 +1,7 @@
+import { inRuns, type Steps } from '../base/steps.ts';
 import { edgeRingSteps, nextCorner, previousCorner, triangleOfCorner } from './corners.ts';
 import { CREASE_COSINE, cosineBetween, faceNormalSteps } from './face-normals.ts';
 import { type Mesh, NO_VALUE } from './mesh.ts';
-import { inRuns, type Steps } from './steps.ts';
 import { samePositionSteps } from './weld.ts';
 
 /** The cosine between the halves of a polygon that counts as flat. */

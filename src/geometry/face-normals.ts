@@ -1,6 +1,6 @@
+import { finish, inRuns, type Steps } from '../base/steps.ts';
 import { toRadians } from '../math/scalar.ts';
 import type { Mesh } from './mesh.ts';
-import { finish, inRuns, type Steps } from './steps.ts';
 
 /** Faces that meet at a sharper angle than this have a crease between them. */
 export const CREASE_DEGREES = 40;

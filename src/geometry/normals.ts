@@ -1,9 +1,9 @@
+import { finish, inRuns, RUN_LENGTH, type Steps } from '../base/steps.ts';
 import { toRadians } from '../math/scalar.ts';
 import { groupSteps, nextCorner, previousCorner, triangleOfCorner } from './corners.ts';
 import { CREASE_COSINE, CREASE_DEGREES, cosineBetween, findFaceNormals } from './face-normals.ts';
 import { Growable } from './growable.ts';
 import { type Attribute, type Mesh, NO_VALUE } from './mesh.ts';
-import { finish, inRuns, RUN_LENGTH, type Steps } from './steps.ts';
 import { samePositionSteps } from './weld.ts';
 
 const HALF_CREASE_COSINE = Math.cos(toRadians(CREASE_DEGREES / 2));

@@ -1,8 +1,8 @@
+import { lasting } from '../base/shared-memory.ts';
+import { inRuns, type Steps } from '../base/steps.ts';
 import { boundsOfPoints, centerOf, sizeOf } from '../math/bounds.ts';
 import type { Vec3 } from '../math/vector.ts';
 import { boundsInSteps } from './bounds-in-steps.ts';
-import { lasting } from './lasting.ts';
-import { inRuns, type Steps } from './steps.ts';
 
 type Positions = Float32Array | Float64Array;
 

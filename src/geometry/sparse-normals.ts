@@ -1,9 +1,9 @@
-import { trianglesAlone } from './alone.ts';
-import { cached } from './cached.ts';
+import { cached } from '../base/cached.ts';
+import { inRuns, type Steps } from '../base/steps.ts';
+import { trianglesAlone } from './extract-triangles.ts';
 import { Growable } from './growable.ts';
 import type { Attribute, Mesh } from './mesh.ts';
 import { normalSteps } from './normals.ts';
-import { inRuns, type Steps } from './steps.ts';
 import { mixBits } from './weld.ts';
 
 const HASH_BITS = 24;

@@ -1,7 +1,7 @@
+import { finish, inRuns, type Steps } from '../base/steps.ts';
 import { gather } from './arrays.ts';
 import { type Attribute, createMesh, type Mesh, NO_VALUE, type Part, type Range } from './mesh.ts';
 import { findUsedPositions } from './positions.ts';
-import { finish, inRuns, type Steps } from './steps.ts';
 
 const COPY_LENGTH = 1 << 20;
 

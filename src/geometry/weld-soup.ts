@@ -1,6 +1,6 @@
-import { lasting } from './lasting.ts';
+import { lasting } from '../base/shared-memory.ts';
+import { RUN_LENGTH } from '../base/steps.ts';
 import { LARGEST_COORDINATE } from './positions.ts';
-import { RUN_LENGTH } from './steps.ts';
 
 /** Where the corners of triangles lie among bytes. Each is three little-endian float32, right after the last. */
 export interface Soup {

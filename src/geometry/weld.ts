@@ -1,6 +1,6 @@
 // There are three ways to weld, for three needs. This one says which of a mesh's vertices coincide, and changes nothing.
 // `weld-soup.ts` makes shared positions straight from a file's bytes, and `topology/weld-near.ts` allows a tolerance.
-import { finish, inRuns, type Steps } from './steps.ts';
+import { finish, inRuns, type Steps } from '../base/steps.ts';
 
 const SLOTS_IN_A_STEP = 1 << 19;
 

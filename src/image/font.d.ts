@@ -1,5 +1,5 @@
 /**
- * A bitmap font, as font-plugin.js cuts it down. Each glyph is a line between newlines: its code point, its advance,
+ * A bitmap font, as scripts/font-plugin.js cuts it down. Each glyph is a line between newlines: its code point, its advance,
  * its left edge and its top above the baseline, then its rows in hex, all between spaces.
  */
 declare module '*.bdf?subset' {

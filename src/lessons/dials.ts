@@ -1,5 +1,5 @@
 import { clamp, mix } from '../math/scalar.ts';
-import { type Direction, roundTo } from '../viewer/settings/kinds.ts';
+import { type Direction, roundTo } from '../settings/kinds.ts';
 import { type Dial, PERIOD } from './lesson.ts';
 
 const wrap = (value: number, length: number): number => value - Math.floor(value / length) * length;

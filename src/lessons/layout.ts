@@ -1,7 +1,7 @@
 import { clamp } from '../math/scalar.ts';
 import type { Label } from '../present/label.ts';
-import type { Screen } from '../viewer/loop.ts';
-import { centered, type Line, lineWidth, placeLine, remembered, wrapped } from '../viewer/overlays/layout.ts';
+import { centered, type Line, lineWidth, placeLine, remembered, wrapped } from '../present/text-layout.ts';
+import type { Screen } from '../terminal/frame-loop.ts';
 import type { Exhibit } from './lesson.ts';
 import { type State, stepOf } from './state.ts';
 import { captionLine, hintLines, inAscii, MOVING_ON, stepHints, titleLine } from './wording.ts';

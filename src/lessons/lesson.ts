@@ -1,8 +1,8 @@
 import type { DisplayName } from '../present/displays.ts';
+import type { Line } from '../present/text-layout.ts';
 import type { RenderOptions } from '../render/options.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { View } from '../scene/view.ts';
-import type { Line } from '../viewer/overlays/layout.ts';
 import type { Mark } from './kit/marks.ts';
 
 /** Seconds after which everything that moves by itself is back where it began, so a saved loop has no seam. */

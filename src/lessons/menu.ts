@@ -1,6 +1,6 @@
 import { clamp } from '../math/scalar.ts';
 import type { Label } from '../present/label.ts';
-import { BOLD, BORDER, centered, glyphsFor, INVERSE, type Line, placeBox } from '../viewer/overlays/layout.ts';
+import { BOLD, BORDER, centered, glyphsFor, INVERSE, type Line, placeBox } from '../present/text-layout.ts';
 import type { Lesson } from './lesson.ts';
 import type { State } from './state.ts';
 

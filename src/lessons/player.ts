@@ -1,8 +1,8 @@
-import { Details } from '../render/detail/details.ts';
+import { Details } from '../detail/details.ts';
 import { Renderer } from '../render/renderer.ts';
+import { DEFAULT_OPTIONS } from '../settings/options.ts';
+import { runLoop } from '../terminal/frame-loop.ts';
 import { optionsOf } from '../viewer/in-effect.ts';
-import { runLoop } from '../viewer/loop.ts';
-import { DEFAULT_OPTIONS } from '../viewer/settings/options.ts';
 import { displayOf, PagePainter } from './page.ts';
 import { type Course, isAnimating, openStep, type State } from './state.ts';
 import { update } from './update.ts';

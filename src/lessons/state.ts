@@ -1,11 +1,11 @@
+import { sceneContents } from '../analysis/measure.ts';
 import type { Vec3 } from '../math/vector.ts';
-import { sceneContents } from '../scene/measure.ts';
 import { turnAboutUp } from '../scene/orientation.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { View } from '../scene/view.ts';
+import type { Choices } from '../settings/options.ts';
+import type { Screen } from '../terminal/frame-loop.ts';
 import { optionsOf } from '../viewer/in-effect.ts';
-import type { Screen } from '../viewer/loop.ts';
-import type { Choices } from '../viewer/settings/options.ts';
 import { initialState, type State as ViewerState } from '../viewer/state.ts';
 import { playedValue } from './dials.ts';
 import { BASE_VIEW, inUnitBall, stageFor, UNIT_BALL } from './kit/stage.ts';

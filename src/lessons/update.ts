@@ -1,5 +1,5 @@
-import type { LoopEvent } from '../viewer/loop.ts';
-import { cycle, type Direction } from '../viewer/settings/kinds.ts';
+import { cycle, type Direction } from '../settings/kinds.ts';
+import type { LoopEvent } from '../terminal/frame-loop.ts';
 import { change } from '../viewer/state.ts';
 import { update as updateViewer } from '../viewer/update.ts';
 import { keysOf, turnedValue } from './dials.ts';

@@ -1,4 +1,4 @@
-import { BOLD, DIM, INVERSE, type Line, lineWidth, type Span } from '../viewer/overlays/layout.ts';
+import { BOLD, DIM, INVERSE, type Line, lineWidth, type Span } from '../present/text-layout.ts';
 import { keysOf } from './dials.ts';
 import { GREEN, RED } from './kit/marks.ts';
 import type { Pane } from './lesson.ts';

@@ -1,6 +1,6 @@
 import stringWidth from 'fast-string-width';
+import { printable } from '../base/printable.ts';
 import type { Rgb } from '../image/color.ts';
-import { printable } from '../image/printable.ts';
 
 /** One line of text over the picture. Without colors it has the terminal's own, which suit its theme. */
 export interface Label {

@@ -1,7 +1,7 @@
+import type { Steps } from '../base/steps.ts';
 import type { Attribute, Mesh } from '../geometry/mesh.ts';
 import { normalSteps } from '../geometry/normals.ts';
 import { sparseNormals } from '../geometry/sparse-normals.ts';
-import type { Steps } from '../geometry/steps.ts';
 import { determinant, identity, type Matrix, normalMatrix } from '../math/matrix.ts';
 import { hasMaps, type Material } from '../scene/material.ts';
 import { NOTHING, type VisibilityBuffer } from './raster/visibility.ts';

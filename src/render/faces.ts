@@ -1,16 +1,16 @@
-import { cached } from '../geometry/cached.ts';
+import { cached } from '../base/cached.ts';
+import { STEP_LENGTH, type Steps } from '../base/steps.ts';
 import type { Mesh } from '../geometry/mesh.ts';
-import { STEP_LENGTH, type Steps } from '../geometry/steps.ts';
 import { hasClearPixels } from '../image/image.ts';
 import type { Matrix } from '../math/matrix.ts';
 import type { Material } from '../scene/material.ts';
 import { type Lens, zOfDepth } from './camera/camera.ts';
-import { isHidden, nearestFirst } from './detail/crowd.ts';
 import type { DrawList } from './draws.ts';
 import type { InstanceList } from './instance-list.ts';
 import type { Variation } from './options.ts';
 import type { TriangleRasterizer } from './raster/triangles.ts';
 import type { ProjectedVertices } from './raster/vertices.ts';
+import { isHidden, nearestFirst } from './selection/occlusion-culling.ts';
 
 /** One run over all the triangles of a scene, from the eye or from a light. */
 export interface FacePass {

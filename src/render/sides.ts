@@ -1,10 +1,11 @@
 // Which side of a face the eye sees, and whether a frame leaves out the backs of single-sided meshes.
+
+import { cached } from '../base/cached.ts';
+import { cachedSteps, type Steps } from '../base/steps.ts';
 import { pickRows, sequence } from '../geometry/arrays.ts';
-import { cached } from '../geometry/cached.ts';
 import { cornersOf, edgeRingSteps, triangleOfCorner } from '../geometry/corners.ts';
 import { triangleCross } from '../geometry/face-normals.ts';
 import { createMesh, type Mesh } from '../geometry/mesh.ts';
-import { cachedSteps, type Steps } from '../geometry/steps.ts';
 import { samePositionSteps } from '../geometry/weld.ts';
 import {
   determinant,

@@ -1,4 +1,4 @@
-import { cached } from '../geometry/cached.ts';
+import { cached } from '../base/cached.ts';
 import { triangleCross } from '../geometry/face-normals.ts';
 import type { Mesh } from '../geometry/mesh.ts';
 import { normalMatrix } from '../math/matrix.ts';

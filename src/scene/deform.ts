@@ -1,7 +1,7 @@
+import { cached } from '../base/cached.ts';
+import { finish, inRuns } from '../base/steps.ts';
 import { pickRows } from '../geometry/arrays.ts';
-import { cached } from '../geometry/cached.ts';
 import { createMesh, type Mesh } from '../geometry/mesh.ts';
-import { finish, inRuns } from '../geometry/steps.ts';
 import { type Matrix, multiply } from '../math/matrix.ts';
 import { type Animated, type Moment, valueAt } from './keyframes.ts';
 import { matrixOfSteps, type TransformStep } from './transform.ts';

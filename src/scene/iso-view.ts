@@ -1,4 +1,4 @@
-import { cached, remembered } from '../geometry/cached.ts';
+import { cached, remembered } from '../base/cached.ts';
 import { inOrder, rowOf } from '../math/matrix.ts';
 import { dot, type Vec3 } from '../math/vector.ts';
 import { rotationOfEye, uprightRotation } from './orientation.ts';

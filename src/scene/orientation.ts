@@ -1,4 +1,4 @@
-import { cached } from '../geometry/cached.ts';
+import { cached } from '../base/cached.ts';
 import { inOrder, type Matrix, rowOf, transposed } from '../math/matrix.ts';
 import { type Axis, anglesOfRotation, rotationAbout, rotationOfAngles } from '../math/rotation.ts';
 import type { Vec3 } from '../math/vector.ts';

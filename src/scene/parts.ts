@@ -1,4 +1,4 @@
-import { cached, remembered } from '../geometry/cached.ts';
+import { cached, remembered } from '../base/cached.ts';
 import { type Mesh, NO_VALUE, type Part } from '../geometry/mesh.ts';
 import { withParts } from '../geometry/submesh.ts';
 import type { Rgb } from '../image/color.ts';

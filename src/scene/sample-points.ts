@@ -1,4 +1,4 @@
-import { cached } from '../geometry/cached.ts';
+import { cached } from '../base/cached.ts';
 import { transformPoint } from '../math/matrix.ts';
 import { sampleIndex } from '../math/scalar.ts';
 import { type Vec3, vectorAt } from '../math/vector.ts';

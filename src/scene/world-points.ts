@@ -1,7 +1,7 @@
-import { cached } from '../geometry/cached.ts';
+import { cached } from '../base/cached.ts';
+import { finish } from '../base/steps.ts';
 import { cubesOf } from '../geometry/cubes.ts';
 import { createMesh, type Mesh } from '../geometry/mesh.ts';
-import { finish } from '../geometry/steps.ts';
 import { type Bounds, boundsOfPoints, EMPTY_BOUNDS } from '../math/bounds.ts';
 import { identity, type Matrix, multiply } from '../math/matrix.ts';
 import { type Deformation, deformationOfSome, deformedMesh } from './deform.ts';

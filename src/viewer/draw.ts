@@ -1,21 +1,21 @@
-import type { Steps } from '../geometry/steps.ts';
+import type { Steps } from '../base/steps.ts';
+import { nameOf, type Source } from '../files/source.ts';
 import { createImage } from '../image/image.ts';
+import type { DrawInSteps, Subject } from '../picture/picture.ts';
 import type { Label } from '../present/label.ts';
+import { remembered } from '../present/text-layout.ts';
+import { isInspecting } from '../settings/inspection.ts';
 import type { Frame, Terminal } from '../terminal/terminal.ts';
 import { ROWS } from './controls/rows.ts';
 import { glided } from './glide.ts';
 import { optionsOf, type ViewerOptions } from './in-effect.ts';
 import { commandLabels } from './overlays/command.ts';
 import { helpLabels } from './overlays/help.ts';
-import { remembered } from './overlays/layout.ts';
 import { markerLabels } from './overlays/marker.ts';
 import { matrixLabels } from './overlays/matrix.ts';
 import { panelLabels } from './overlays/panel.ts';
 import { fileLabels, statusLabels } from './overlays/status.ts';
-import type { DrawInSteps, Subject } from './picture.ts';
 import { freeRows } from './room.ts';
-import { isInspecting } from './settings/inspection.ts';
-import { nameOf, type Source } from './source.ts';
 import { isAtRest, type Loading, type State, shownFile } from './state.ts';
 
 const OVERLAYS: Record<NonNullable<State['overlay']>, (state: State, options: ViewerOptions) => Label[]> = {

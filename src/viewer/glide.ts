@@ -1,10 +1,10 @@
 import { inOrder, transposed } from '../math/matrix.ts';
 import { anglesOfRotation, quaternionOfRotation, rotationOfAngles, rotationOfQuaternion } from '../math/rotation.ts';
+import { aimed, cameraOf, middleOf } from '../picture/aim.ts';
 import type { Canvas } from '../render/camera/camera.ts';
 import { orientationOf } from '../scene/orientation.ts';
 import type { Scene } from '../scene/scene.ts';
-import { aimed, cameraOf, middleOf } from './aim.ts';
-import type { Shot } from './settings/inspection.ts';
+import type { Shot } from '../settings/inspection.ts';
 
 /**
  * How the picture lags behind its settings just after they change. The settings jump at once and the lag dies away, so

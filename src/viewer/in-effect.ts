@@ -2,8 +2,7 @@
 import { type ColorDepth, chooseDisplay } from '../present/capabilities.ts';
 import type { DisplayName } from '../present/displays.ts';
 import type { Clip } from '../scene/scene.ts';
-import { pictureSize } from './room.ts';
-import { renderCommand } from './settings/command.ts';
+import { renderCommand } from '../settings/command.ts';
 import {
   type Choices,
   DEFAULT_OPTIONS,
@@ -13,7 +12,8 @@ import {
   steadyViewOf,
   viewOf,
   withChanges,
-} from './settings/options.ts';
+} from '../settings/options.ts';
+import { pictureSize } from './room.ts';
 import { contextOf, pause, type State, sceneOf } from './state.ts';
 
 export interface ViewerOptions extends Options {

@@ -1,6 +1,6 @@
 // How the screen is shared among the picture, the panel and the status line.
 import type { Canvas } from '../render/renderer.ts';
-import { DEFAULT_OPTIONS, type Size } from './settings/options.ts';
+import { DEFAULT_OPTIONS, type Size } from '../settings/options.ts';
 import type { State } from './state.ts';
 
 export const PANEL_COLUMNS = 33;

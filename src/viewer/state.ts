@@ -1,11 +1,11 @@
+import type { Contents } from '../analysis/measure.ts';
+import type { Source } from '../files/source.ts';
 import type { Vec3 } from '../math/vector.ts';
-import type { Contents } from '../scene/measure.ts';
 import { createNode, createScene, type Scene } from '../scene/scene.ts';
+import { type Context, cycle, type Direction, roundTo } from '../settings/kinds.ts';
+import { type Choices, movingClip, viewOf, withChanges } from '../settings/options.ts';
+import type { LoopEvent, Screen } from '../terminal/frame-loop.ts';
 import type { Glide } from './glide.ts';
-import type { LoopEvent, Screen } from './loop.ts';
-import { type Context, cycle, type Direction, roundTo } from './settings/kinds.ts';
-import { type Choices, movingClip, viewOf, withChanges } from './settings/options.ts';
-import type { Source } from './source.ts';
 
 /** How far the current source has come. */
 export type Loading =

@@ -1,5 +1,7 @@
 import { clamp } from '../math/scalar.ts';
 import { turnAboutUp } from '../scene/orientation.ts';
+import { cycle, type Direction } from '../settings/kinds.ts';
+import { type Choices, choiceProblem, movingClip } from '../settings/options.ts';
 import { drag, dragPan } from './controls/camera.ts';
 import { type Action, bothWays, KEYS, zoom } from './controls/keys.ts';
 import { ROWS, resetFields } from './controls/rows.ts';
@@ -8,8 +10,6 @@ import { GLIDING_FIELDS, glideBetween, glided } from './glide.ts';
 import { commandOf, optionsOf } from './in-effect.ts';
 import { lastHelpRow } from './overlays/help.ts';
 import { canvasOf } from './room.ts';
-import { cycle, type Direction } from './settings/kinds.ts';
-import { type Choices, choiceProblem, movingClip } from './settings/options.ts';
 import { currentScene, type Event, isAnimating, type Loading, type State, sceneOf } from './state.ts';
 
 const ACTIONS = new Map(

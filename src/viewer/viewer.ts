@@ -1,13 +1,13 @@
+import { Details } from '../detail/details.ts';
+import type { Source } from '../files/source.ts';
 import { hasFolder, newestOf } from '../files/watch.ts';
-import { Details } from '../render/detail/details.ts';
+import { modelDrawer } from '../picture/model-drawer.ts';
+import type { DrawInSteps } from '../picture/picture.ts';
 import { Renderer } from '../render/renderer.ts';
+import { type Choices, DEFAULT_OPTIONS } from '../settings/options.ts';
+import { runLoop } from '../terminal/frame-loop.ts';
 import { drawFrame, needsInspector } from './draw.ts';
 import { Supplier } from './files/supplier.ts';
-import { runLoop } from './loop.ts';
-import { modelDrawer } from './model-drawer.ts';
-import type { DrawInSteps } from './picture.ts';
-import { type Choices, DEFAULT_OPTIONS } from './settings/options.ts';
-import type { Source } from './source.ts';
 import { currentScene, type Event, initialState, isAtRest, isMovingBySelf, type State, shownFile } from './state.ts';
 import { update } from './update.ts';
 

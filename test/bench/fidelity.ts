@@ -5,7 +5,7 @@ import { toText } from '../../src/present/text.ts';
 import { Renderer } from '../../src/render/renderer.ts';
 import { turnAboutUp } from '../../src/scene/orientation.ts';
 import { resolveView } from '../../src/scene/view.ts';
-import { DEFAULT_OPTIONS } from '../../src/viewer/settings/options.ts';
+import { DEFAULT_OPTIONS } from '../../src/settings/options.ts';
 import { Screen } from '../support/screen.ts';
 import { median } from './commands.ts';
 import { inTerminal, PICTURE_BYTES, settle, type Viewer } from './measure.ts';

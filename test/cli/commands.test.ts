@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
-import { UsageError } from '../../src/cli/errors.ts';
+import { UsageError } from '../../src/base/errors.ts';
 import { run } from '../../src/cli/program.ts';
 import { shellQuote } from '../../src/files/shell-quote.ts';
 import { COMMAND, folderWith, ttymesh } from '../support/command.ts';

@@ -2,8 +2,8 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
-import { fittedNames } from '../../src/cli/sheet/captions.ts';
-import { fitted, growing, PIXEL_MEASURES, TEXT_MEASURES } from '../../src/cli/sheet/layout.ts';
+import { fittedNames } from '../../src/export/sheet/captions.ts';
+import { fitted, growing, PIXEL_MEASURES, TEXT_MEASURES } from '../../src/export/sheet/layout.ts';
 import { encodePng } from '../../src/image/png.ts';
 import { textWidth } from '../../src/present/label.ts';
 import { folderWith, ttymesh } from '../support/command.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { relativeNames } from '../../src/cli/names.ts';
+import { relativeNames } from '../../src/export/names.ts';
 
 test.each([
   [['a/b/x.obj', 'a/c/x.obj'], 'b/x.obj c/x.obj'],

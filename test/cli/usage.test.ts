@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { UsageError } from '../../src/cli/errors.ts';
+import { UsageError } from '../../src/base/errors.ts';
 import { createProgram, run } from '../../src/cli/program.ts';
 import { completionScript } from '../../src/cli/usage/completions.ts';
 import { visibleOptions } from '../../src/cli/usage/help.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { sceneArea, sceneContents } from '../../src/scene/measure.ts';
+import { sceneArea, sceneContents } from '../../src/analysis/measure.ts';
 import { modelXml, packageOf, squareXml } from '../support/3mf.ts';
 import { instancesOf, openBytes } from '../support/gltf.ts';
 

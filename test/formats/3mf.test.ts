@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { sceneArea } from '../../src/analysis/measure.ts';
 import { paintedFilament } from '../../src/formats/3mf/paint.ts';
 import { NO_VALUE } from '../../src/geometry/mesh.ts';
 import { encodePng } from '../../src/image/png.ts';
 import { sampleTexture } from '../../src/image/sample-texture.ts';
 import { DEFAULT_MATERIAL } from '../../src/scene/material.ts';
-import { sceneArea } from '../../src/scene/measure.ts';
 import { modelXml, packageOf, squareXml } from '../support/3mf.ts';
 import { instancesOf, openBytes, placedPoints } from '../support/gltf.ts';
 

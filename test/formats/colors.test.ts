@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { finish } from '../../src/base/steps.ts';
 import { linearizeColors } from '../../src/formats/colors.ts';
-import { finish } from '../../src/geometry/steps.ts';
 
 test.each([1, 255, 65_535])('colors that run to %d are told by their values', (full) => {
   const values = Float32Array.of(0, 0.4 * full, full);

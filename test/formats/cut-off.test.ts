@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { InputError } from '../../src/formats/reader.ts';
+import { InputError } from '../../src/base/errors.ts';
 import { CUT_OFF_NOTE } from '../../src/formats/single-mesh.ts';
 import { figuresOf, read } from '../support/models.ts';
 

@@ -1,9 +1,9 @@
 import { EXTMeshoptCompression, KHRDracoMeshCompression } from '@gltf-transform/extensions';
 import { describe, expect, test } from 'vitest';
+import { sceneArea } from '../../src/analysis/measure.ts';
 import { encodePng } from '../../src/image/png.ts';
 import { sampleTexture } from '../../src/image/sample-texture.ts';
 import { DEFAULT_MATERIAL } from '../../src/scene/material.ts';
-import { sceneArea } from '../../src/scene/measure.ts';
 import { compressedSquare } from '../support/codecs.ts';
 import { GltfBuilder, instancesOf, openBytes, placedPoints } from '../support/gltf.ts';
 

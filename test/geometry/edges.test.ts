@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
+import { finish } from '../../src/base/steps.ts';
 import { polygonEdges } from '../../src/geometry/edges.ts';
 import { NO_VALUE } from '../../src/geometry/mesh.ts';
 import { vertexSpacing } from '../../src/geometry/spacing.ts';
-import { finish } from '../../src/geometry/steps.ts';
 import { vectorAt } from '../../src/math/vector.ts';
 import { box, dots, grid, polygons, range, square } from '../render/support.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { differenceLines } from '../../src/viewer/inspect/figures.ts';
+import { differenceLines } from '../../src/picture/inspect/figures.ts';
 import { box, node, sceneOf } from '../render/support.ts';
 
 test('a figure that shrinks to a trace is told by its divisor, and not as -100%', () => {

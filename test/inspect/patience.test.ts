@@ -1,12 +1,12 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { cachedSteps, finish, Work } from '../../src/geometry/steps.ts';
+import { cachedSteps, finish, Work } from '../../src/base/steps.ts';
+import { Details } from '../../src/detail/details.ts';
 import { transformPoint } from '../../src/math/matrix.ts';
-import { Details } from '../../src/render/detail/details.ts';
+import { inspectingDrawer } from '../../src/picture/inspect/inspector.ts';
+import { Stage } from '../../src/picture/inspect/stage.ts';
 import { forEachInstance } from '../../src/scene/instances.ts';
 import { DEFAULT_POSE } from '../../src/scene/keyframes.ts';
 import { optionsOf } from '../../src/viewer/in-effect.ts';
-import { inspectingDrawer } from '../../src/viewer/inspect/inspector.ts';
-import { Stage } from '../../src/viewer/inspect/stage.ts';
 import { boxes, cube, open, press, sceneOf } from './support.ts';
 
 const GRID = { width: 80, height: 46, pixelAspect: 1, cells: { columns: 80, rows: 23, unicode: true } };

@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
+import { sceneContents } from '../../src/analysis/measure.ts';
 import { createMesh } from '../../src/geometry/mesh.ts';
 import { DEFAULT_CELL_SIZE } from '../../src/present/displays.ts';
-import { sceneContents } from '../../src/scene/measure.ts';
 import { createNode, createScene } from '../../src/scene/scene.ts';
 import * as inspector from '../../src/viewer/inspect/inspector.ts';
 import { initialState } from '../../src/viewer/state.ts';

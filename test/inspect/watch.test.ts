@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Shelf } from '../../src/viewer/files/shelf.ts';
+import { Shelf } from '../../src/viewer/files/model-cache.ts';
 import { folderWith, ttymesh } from '../support/command.ts';
 import { openViewer } from '../support/pty.ts';
 import { Screen } from '../support/screen.ts';

@@ -6,7 +6,7 @@ import { PERIOD } from '../../src/lessons/lesson.ts';
 import { isAnimating, situationOf } from '../../src/lessons/state.ts';
 import { update } from '../../src/lessons/update.ts';
 import { SPELLINGS } from '../../src/lessons/wording.ts';
-import { wrapped } from '../../src/viewer/overlays/layout.ts';
+import { wrapped } from '../../src/present/text-layout.ts';
 import { layoutOf, open, picturesOf, press, STEPS, wordsOf } from './support.ts';
 
 /** As the step opens, later on, and with each dial at each end. */

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { sceneContents } from '../../src/analysis/measure.ts';
 import { linearToByte } from '../../src/image/color.ts';
 import { buildScene, InputError, loadModel, render, toText } from '../../src/index.ts';
-import { sceneContents } from '../../src/scene/measure.ts';
 import { instancesOf, read } from '../scene-file/support.ts';
 
 const square = {

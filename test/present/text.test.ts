@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { printable } from '../../src/image/printable.ts';
+import { printable } from '../../src/base/printable.ts';
 import { pixelGrid } from '../../src/present/displays.ts';
 import { textWidth } from '../../src/present/label.ts';
 import { toText } from '../../src/present/text.ts';

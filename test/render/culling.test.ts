@@ -1,14 +1,14 @@
 import { describe, expect, test } from 'vitest';
-import { finish } from '../../src/geometry/steps.ts';
+import { finish } from '../../src/base/steps.ts';
+import { Levels } from '../../src/detail/levels.ts';
 import { identity, scaling } from '../../src/math/matrix.ts';
 import { rotationAbout } from '../../src/math/rotation.ts';
-import { Levels } from '../../src/render/detail/levels.ts';
+import { aimed } from '../../src/picture/aim.ts';
+import { Stage } from '../../src/picture/inspect/stage.ts';
 import { Renderer } from '../../src/render/renderer.ts';
 import { withLooks } from '../../src/scene/parts.ts';
 import { createNode } from '../../src/scene/scene.ts';
 import { resolveView, STYLES } from '../../src/scene/view.ts';
-import { aimed } from '../../src/viewer/aim.ts';
-import { Stage } from '../../src/viewer/inspect/stage.ts';
 import {
   BLUE,
   box,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Details } from '../../src/render/detail/details.ts';
+import { Details } from '../../src/detail/details.ts';
 import { occlusionReach } from '../../src/render/effects/occlusion.ts';
 import { createFrame } from '../../src/render/frame.ts';
 import { Renderer } from '../../src/render/renderer.ts';

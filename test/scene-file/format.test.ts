@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { load } from 'js-yaml';
 import { describe, expect, test } from 'vitest';
+import { sceneArea, sceneContents } from '../../src/analysis/measure.ts';
 import { transformPoint } from '../../src/math/matrix.ts';
 import { valueAt } from '../../src/scene/keyframes.ts';
 import { DEFAULT_MATERIAL } from '../../src/scene/material.ts';
-import { sceneArea, sceneContents } from '../../src/scene/measure.ts';
 import { sceneBounds } from '../../src/scene/world-points.ts';
 import { instancesOf, read, sceneOf } from './support.ts';
 

@@ -3,9 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
+import { sceneContents } from '../../src/analysis/measure.ts';
+import { InputError } from '../../src/base/errors.ts';
 import { loadModel } from '../../src/files/load.ts';
-import { InputError } from '../../src/formats/reader.ts';
-import { sceneContents } from '../../src/scene/measure.ts';
 import { read, sceneOf } from './support.ts';
 
 const POINT = 'point: [0, 0, 0]';

@@ -1,5 +1,5 @@
+import { InputError } from '../../src/base/errors.ts';
 import { readModel } from '../../src/formats/read-model.ts';
-import { InputError } from '../../src/formats/reader.ts';
 import { forEachInstance } from '../../src/scene/instances.ts';
 import { DEFAULT_POSE } from '../../src/scene/keyframes.ts';
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
+import { growthOf } from '../../src/detail/pose-signatures.ts';
 import { createMesh } from '../../src/geometry/mesh.ts';
 import { identity, inOrder, scaling, translation } from '../../src/math/matrix.ts';
 import { rotationOfAngles } from '../../src/math/rotation.ts';
-import { growthOf } from '../../src/scene/drifts.ts';
 import { DEFAULT_POSE, momentsOfClip } from '../../src/scene/keyframes.ts';
 import { createNode, createScene } from '../../src/scene/scene.ts';
 import { sceneBounds } from '../../src/scene/world-points.ts';

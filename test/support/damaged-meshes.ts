@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { InputError } from '../../src/formats/reader.ts';
+import { InputError } from '../../src/base/errors.ts';
 import { binaryOff, binaryStl, torus, WRITERS } from './mesh-files.ts';
 import { assertSound, read } from './models.ts';
 

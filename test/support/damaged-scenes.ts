@@ -1,5 +1,5 @@
 // Small glTF and 3MF files that use most of each reader, and ways to damage them.
-import { InputError } from '../../src/formats/reader.ts';
+import { InputError } from '../../src/base/errors.ts';
 import { NO_VALUE } from '../../src/geometry/mesh.ts';
 import { encodePng } from '../../src/image/png.ts';
 import { Renderer } from '../../src/render/renderer.ts';

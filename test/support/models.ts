@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
+import { sceneArea, sceneContents } from '../../src/analysis/measure.ts';
+import { InputError } from '../../src/base/errors.ts';
 import { readModel } from '../../src/formats/read-model.ts';
-import { InputError } from '../../src/formats/reader.ts';
 import { NO_VALUE } from '../../src/geometry/mesh.ts';
-import { sceneArea, sceneContents } from '../../src/scene/measure.ts';
 import { sceneBounds } from '../../src/scene/world-points.ts';
 
 /** Reads a model from memory, through the same door as a file. */

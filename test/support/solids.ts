@@ -1,7 +1,7 @@
+import { analyze } from '../../src/analysis/topology/topology.ts';
 import { createMesh } from '../../src/geometry/mesh.ts';
 import { identity } from '../../src/math/matrix.ts';
 import { createNode, createScene } from '../../src/scene/scene.ts';
-import { analyze } from '../../src/scene/topology.ts';
 
 /** The sides of a cube, counterclockwise from outside. A corner's bits are its x, y and z. */
 const SIDES = ['0462', '1375', '0154', '2673', '0231', '4576'].map((side) => [...side].map(Number));

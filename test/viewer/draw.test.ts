@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { finish } from '../../src/geometry/steps.ts';
+import { finish } from '../../src/base/steps.ts';
 import { createImage } from '../../src/image/image.ts';
 import { drawFrame } from '../../src/viewer/draw.ts';
 import { boxes, cube, open, sceneOf } from '../inspect/support.ts';

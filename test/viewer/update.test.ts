@@ -1,21 +1,21 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { sceneContents } from '../../src/analysis/measure.ts';
 import { createMesh } from '../../src/geometry/mesh.ts';
 import { transformDirection } from '../../src/math/matrix.ts';
 import { DEFAULT_CELL_SIZE } from '../../src/present/displays.ts';
 import { textWidth } from '../../src/present/label.ts';
 import { lightsOf } from '../../src/render/lights.ts';
-import { sceneContents } from '../../src/scene/measure.ts';
 import { orientationOf } from '../../src/scene/orientation.ts';
 import { createNode, createScene } from '../../src/scene/scene.ts';
+import { NO_INSPECTION } from '../../src/settings/inspection.ts';
+import { viewOf } from '../../src/settings/options.ts';
+import { SETTINGS } from '../../src/settings/table.ts';
 import { KEYS } from '../../src/viewer/controls/keys.ts';
 import { ROWS } from '../../src/viewer/controls/rows.ts';
 import { labelsOf } from '../../src/viewer/draw.ts';
 import { optionsOf } from '../../src/viewer/in-effect.ts';
 import * as inspector from '../../src/viewer/inspect/inspector.ts';
-import { NO_INSPECTION } from '../../src/viewer/settings/inspection.ts';
-import { viewOf } from '../../src/viewer/settings/options.ts';
-import { SETTINGS } from '../../src/viewer/settings/table.ts';
 import { initialState, isAnimating, sceneOf } from '../../src/viewer/state.ts';
 import { update } from '../../src/viewer/update.ts';
 

@@ -1,5 +1,5 @@
 import type { Command, Help, Option } from 'commander';
-import { wrapped } from '../../viewer/overlays/layout.ts';
+import { wrapped } from '../../present/text-layout.ts';
 
 export type Entry = readonly [term: string, description: string];
 export type Section = readonly [heading: string, entries: readonly Entry[]];

@@ -1,6 +1,6 @@
 // The man page, in the man(7) macros of roff.
 import type { Command } from 'commander';
-import { KEYS } from '../../viewer/controls/keys.ts';
+import { keyHelp } from '../view.ts';
 import { type Entry, EXAMPLES, type Section, sectionsOf, synopsisOf } from './help.ts';
 
 const STATUSES: readonly Entry[] = [
@@ -53,9 +53,7 @@ export function manPage(program: Command): string {
         .flatMap(([, entries]) => tagged(entries.filter(([term]) => !term.endsWith('--help')))),
     ]),
     '.SH KEYS',
-    ...Object.entries(KEYS).flatMap(([heading, bindings]) =>
-      subsection([heading, bindings.map(({ label, help }) => [label, help])]),
-    ),
+    ...keyHelp().flatMap(subsection),
     '.SH "EXIT STATUS"',
     ...tagged(STATUSES),
     '.SH ENVIRONMENT',

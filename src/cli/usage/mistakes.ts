@@ -1,8 +1,9 @@
 // Says what was probably meant. It is loaded only once something has gone wrong.
 import { type Command, CommanderError } from 'commander';
 import { closest, distance } from 'fastest-levenshtein';
+import { UsageError } from '../../base/errors.ts';
 import { DEMOS } from '../../files/demos.ts';
-import { UsageError, WrongWord } from '../errors.ts';
+import { WrongWord } from '../errors.ts';
 
 const sorted = (word: string): string => [...word].sort().join('');
 

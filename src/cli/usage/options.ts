@@ -1,9 +1,9 @@
 // Turns kinds of values, and the settings table, into commander's options.
 import { type Command, Option } from 'commander';
-import type { Kind } from '../../viewer/settings/kinds.ts';
-import { type Choices, DEFAULT_OPTIONS } from '../../viewer/settings/options.ts';
-import type { Group, Setting } from '../../viewer/settings/setting.ts';
-import { SETTINGS } from '../../viewer/settings/table.ts';
+import type { Kind } from '../../settings/kinds.ts';
+import { type Choices, DEFAULT_OPTIONS } from '../../settings/options.ts';
+import type { Group, Setting } from '../../settings/setting.ts';
+import { SETTINGS } from '../../settings/table.ts';
 import { WrongWord } from '../errors.ts';
 
 type Values = Pick<Kind<unknown>, 'placeholder' | 'expected' | 'names'>;

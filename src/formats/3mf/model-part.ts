@@ -1,5 +1,5 @@
+import { InputError } from '../../base/errors.ts';
 import { identity, type Matrix } from '../../math/matrix.ts';
-import { InputError } from '../reader.ts';
 import { MeshLists } from './mesh-lists.ts';
 import { Namespaces } from './namespaces.ts';
 import type { Omission } from './omissions.ts';

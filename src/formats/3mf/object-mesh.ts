@@ -1,9 +1,10 @@
+import { InputError } from '../../base/errors.ts';
+import { inRuns, type Steps } from '../../base/steps.ts';
 import { assembleMesh } from '../../geometry/assemble.ts';
 import type { MeshDraft, Run } from '../../geometry/draft.ts';
 import { type Mesh, NO_VALUE } from '../../geometry/mesh.ts';
-import { inRuns, type Steps } from '../../geometry/steps.ts';
 import { createMaterial, type Material } from '../../scene/material.ts';
-import { InputError, printable } from '../reader.ts';
+import { printable } from '../reader.ts';
 import type { Tally } from '../tally.ts';
 import type { MeshLists } from './mesh-lists.ts';
 import type { ModelObject, ModelPart } from './model-part.ts';

@@ -1,5 +1,5 @@
-import { remembered } from '../../geometry/cached.ts';
-import { grouped } from '../reader.ts';
+import { remembered } from '../../base/cached.ts';
+import { grouped } from '../../base/words.ts';
 
 /** What an object may ask for and not get. `{}` stands for the objects. */
 export const OMISSIONS = {

@@ -1,9 +1,10 @@
-import { remembered } from '../../geometry/cached.ts';
-import type { Steps } from '../../geometry/steps.ts';
+import { remembered } from '../../base/cached.ts';
+import { InputError } from '../../base/errors.ts';
+import type { Steps } from '../../base/steps.ts';
 import { createMaterial, DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
 import { createNode, createScene, type SceneNode } from '../../scene/scene.ts';
 import { MAX_DEPTH } from '../limits.ts';
-import { InputError, type Model, paced, printable, type ReadContext } from '../reader.ts';
+import { type Model, paced, printable, type ReadContext } from '../reader.ts';
 import { Tally } from '../tally.ts';
 import { type ModelObject, type ModelPart, type Placement, readModelPart } from './model-part.ts';
 import { HELPER_NOTE, type ObjectMesh, objectMesh, type Surroundings } from './object-mesh.ts';

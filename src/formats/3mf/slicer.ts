@@ -1,5 +1,5 @@
 // PrusaSlicer, Bambu Studio and OrcaSlicer keep what the parts of an object are for beside the standard model.
-import { InputError } from '../reader.ts';
+import { InputError } from '../../base/errors.ts';
 import { type Attributes, parseXml } from './xml.ts';
 import type { Zip } from './zip.ts';
 

@@ -1,7 +1,7 @@
 import { StringDecoder } from 'node:string_decoder';
 import { SaxesParser } from 'saxes';
+import { InputError } from '../../base/errors.ts';
 import { MAX_DEPTH } from '../limits.ts';
-import { InputError } from '../reader.ts';
 import type { Zip, ZipEntry } from './zip.ts';
 
 const TAG_END = 62;

@@ -1,8 +1,8 @@
 // The layout is that of PKWARE's APPNOTE.TXT, section 4.3.
 import { unescape as decodeUri } from 'node:querystring';
 import * as zlib from 'node:zlib';
+import { InputError } from '../../base/errors.ts';
 import { checkUnpackedSize } from '../limits.ts';
-import { InputError } from '../reader.ts';
 
 const END_RECORD = 'PK\x05\x06';
 const ZIP64_LOCATOR = 0x07064b50;

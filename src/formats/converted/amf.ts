@@ -1,4 +1,4 @@
-import { InputError } from '../reader.ts';
+import { InputError } from '../../base/errors.ts';
 import { latin1 } from '../text/encoding.ts';
 
 /** An AMF file may be an archive around its XML. */

@@ -1,6 +1,6 @@
 // Of a DXF drawing, assimp reads faces, lines and polylines, and inserts blocks of them one level deep.
 
-import { remembered } from '../../geometry/cached.ts';
+import { remembered } from '../../base/cached.ts';
 import type { Tally } from '../tally.ts';
 
 /** The group codes that matter here. */

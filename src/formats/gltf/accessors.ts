@@ -1,6 +1,6 @@
 import type { GLTF } from '@gltf-transform/core';
-import { remembered } from '../../geometry/cached.ts';
-import { InputError } from '../reader.ts';
+import { remembered } from '../../base/cached.ts';
+import { InputError } from '../../base/errors.ts';
 import {
   type Container,
   DRACO,

@@ -1,5 +1,5 @@
 import type { GLTF } from '@gltf-transform/core';
-import { remembered } from '../../geometry/cached.ts';
+import { remembered } from '../../base/cached.ts';
 import type { Animated, Track } from '../../scene/keyframes.ts';
 import type { Clip } from '../../scene/scene.ts';
 import { nameOf } from './container.ts';

@@ -1,6 +1,7 @@
 import { unescape as decodeUri } from 'node:querystring';
 import type { GLTF } from '@gltf-transform/core';
-import { InputError, printable, type ReadContext, type SideFileKind } from '../reader.ts';
+import { InputError } from '../../base/errors.ts';
+import { printable, type ReadContext, type SideFileKind } from '../reader.ts';
 import { withoutByteOrderMark } from '../text/encoding.ts';
 
 export const DRACO = 'KHR_draco_mesh_compression';

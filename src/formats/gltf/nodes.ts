@@ -1,6 +1,6 @@
 import type { GLTF } from '@gltf-transform/core';
-import { remembered } from '../../geometry/cached.ts';
-import type { Steps } from '../../geometry/steps.ts';
+import { remembered } from '../../base/cached.ts';
+import type { Steps } from '../../base/steps.ts';
 import type { Matrix } from '../../math/matrix.ts';
 import type { Joint } from '../../scene/deform.ts';
 import { createNode, type SceneNode } from '../../scene/scene.ts';

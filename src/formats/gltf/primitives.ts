@@ -1,5 +1,5 @@
 import type { GLTF } from '@gltf-transform/core';
-import { remembered } from '../../geometry/cached.ts';
+import { remembered } from '../../base/cached.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
 import { type Rgb, WHITE } from '../../image/color.ts';
 import type { Joint, Morph, Skin } from '../../scene/deform.ts';

@@ -1,6 +1,7 @@
+import { InputError } from '../../base/errors.ts';
 import { createScene } from '../../scene/scene.ts';
 import { checkUnpackedSize } from '../limits.ts';
-import { InputError, type Model, paced } from '../reader.ts';
+import { type Model, paced } from '../reader.ts';
 import { Tally } from '../tally.ts';
 import { TextureCollector } from '../textures.ts';
 import { readAccessors } from './accessors.ts';

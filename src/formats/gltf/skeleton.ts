@@ -1,11 +1,11 @@
 import type { GLTF } from '@gltf-transform/core';
-import type { Steps } from '../../geometry/steps.ts';
+import { InputError } from '../../base/errors.ts';
+import type { Steps } from '../../base/steps.ts';
 import { identity, type Matrix } from '../../math/matrix.ts';
 import { rotationOfQuaternion } from '../../math/rotation.ts';
 import type { Bone, Joint } from '../../scene/deform.ts';
 import type { TransformStep } from '../../scene/transform.ts';
 import { MAX_DEPTH } from '../limits.ts';
-import { InputError } from '../reader.ts';
 import type { Animations } from './animations.ts';
 import { entry, numbersOr } from './container.ts';
 import type { Source } from './source.ts';

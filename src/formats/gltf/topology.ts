@@ -1,7 +1,7 @@
 import type { GLTF } from '@gltf-transform/core';
+import { InputError } from '../../base/errors.ts';
+import { finish, inRuns } from '../../base/steps.ts';
 import { sequence } from '../../geometry/arrays.ts';
-import { finish, inRuns } from '../../geometry/steps.ts';
-import { InputError } from '../reader.ts';
 import type { Source } from './source.ts';
 
 /** The points, lines or triangles of a primitive, over only the vertices that they use. */

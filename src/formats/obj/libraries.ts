@@ -1,4 +1,4 @@
-import { remembered } from '../../geometry/cached.ts';
+import { remembered } from '../../base/cached.ts';
 import { readOrRefusal, type SideFileOutcome } from '../absent-files.ts';
 import type { ReadContext } from '../reader.ts';
 import { latin1, withoutByteOrderMark } from '../text/encoding.ts';

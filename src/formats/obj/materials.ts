@@ -1,7 +1,8 @@
+import { counted } from '../../base/words.ts';
 import type { Mesh } from '../../geometry/mesh.ts';
 import { DEFAULT_MATERIAL } from '../../scene/material.ts';
 import { absenceNotes, firstAndOthers, readOrRefusal } from '../absent-files.ts';
-import { counted, type ReadContext, type RefusalError } from '../reader.ts';
+import type { ReadContext, RefusalError } from '../reader.ts';
 import type { Appearance } from '../single-mesh.ts';
 import { TextureCollector } from '../textures.ts';
 import { type Libraries, placesOf } from './libraries.ts';

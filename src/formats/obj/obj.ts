@@ -1,8 +1,10 @@
+import { InputError } from '../../base/errors.ts';
+import { counted } from '../../base/words.ts';
 import type { Growable } from '../../geometry/growable.ts';
 import { type Attribute, NO_VALUE } from '../../geometry/mesh.ts';
 import { alphaNotes } from '../colors.ts';
 import type { Content } from '../content.ts';
-import { counted, InputError, type Model, paced, type ReadContext } from '../reader.ts';
+import { type Model, paced, type ReadContext } from '../reader.ts';
 import { CUT_OFF_NOTE, meshOfDraft, modelOfMesh } from '../single-mesh.ts';
 import { textOf } from '../text/encoding.ts';
 import { lastLinesOf } from '../text/last-lines.ts';

@@ -1,7 +1,7 @@
+import { InputError } from '../../base/errors.ts';
 import type { Growable } from '../../geometry/growable.ts';
 import { NO_VALUE } from '../../geometry/mesh.ts';
 import type { Content } from '../content.ts';
-import { InputError } from '../reader.ts';
 import { noSuchVertex } from '../single-mesh.ts';
 import {
   LINE_FEED,

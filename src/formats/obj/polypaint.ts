@@ -1,5 +1,5 @@
 // ZBrush writes vertex colors into comments after the vertices: `#MRGB`, then a mask, red, green and blue for each, in hex.
-import { remembered } from '../../geometry/cached.ts';
+import { remembered } from '../../base/cached.ts';
 import { Growable } from '../../geometry/growable.ts';
 import type { Records } from './records.ts';
 

@@ -1,7 +1,7 @@
-import { remembered } from '../../geometry/cached.ts';
+import { remembered } from '../../base/cached.ts';
+import { lasting } from '../../base/shared-memory.ts';
 import type { Run } from '../../geometry/draft.ts';
 import { Growable } from '../../geometry/growable.ts';
-import { lasting } from '../../geometry/lasting.ts';
 import { NO_VALUE } from '../../geometry/mesh.ts';
 
 type Start = Pick<Run, 'firstFace' | 'firstLine' | 'firstPoint'>;

@@ -1,6 +1,7 @@
 // Notes on what the materials ask for and the picture lacks. Values that change nothing, as exporters write them, get none.
+
+import { counted } from '../../base/words.ts';
 import type { Material } from '../../scene/material.ts';
-import { counted } from '../reader.ts';
 import { NO_UVS_NOTE } from '../single-mesh.ts';
 import { Tally } from '../tally.ts';
 import { layoutOf, type MapStatement, numbersOf } from './map-statement.ts';

@@ -1,4 +1,6 @@
-import { counted, InputError, type ReadContext } from '../reader.ts';
+import { InputError } from '../../base/errors.ts';
+import { counted } from '../../base/words.ts';
+import type { ReadContext } from '../reader.ts';
 import { type Header, NOT_A_LIST, TYPE_BYTES } from './header.ts';
 import type { Column, Table } from './table.ts';
 

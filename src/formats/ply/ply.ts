@@ -1,7 +1,8 @@
+import { InputError } from '../../base/errors.ts';
 import type { Attribute } from '../../geometry/mesh.ts';
 import { FACE_COLORS_NOTE, type FileColors, varies } from '../colors.ts';
 import { checkPrimitiveCount } from '../limits.ts';
-import { InputError, type Model, paced, type ReadContext } from '../reader.ts';
+import { type Model, paced, type ReadContext } from '../reader.ts';
 import { type FileDraft, meshOfDraft, modelOfMesh, NO_UVS_NOTE, noSuchVertex } from '../single-mesh.ts';
 import { Tally } from '../tally.ts';
 import { withoutByteOrderMark } from '../text/encoding.ts';

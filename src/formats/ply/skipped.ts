@@ -1,5 +1,5 @@
+import { counted } from '../../base/words.ts';
 import { alphaNotes } from '../colors.ts';
-import { counted } from '../reader.ts';
 import { UINT8 } from './header.ts';
 import type { Table } from './table.ts';
 

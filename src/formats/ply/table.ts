@@ -1,5 +1,5 @@
+import { type ArrayType, lasting } from '../../base/shared-memory.ts';
 import { Growable } from '../../geometry/growable.ts';
-import { type ArrayType, lasting } from '../../geometry/lasting.ts';
 import { type Element, NOT_A_LIST, type Property } from './header.ts';
 
 type Numbers = Float32Array | Float64Array | Uint32Array;

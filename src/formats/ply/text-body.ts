@@ -1,5 +1,7 @@
+import { InputError } from '../../base/errors.ts';
+import { counted } from '../../base/words.ts';
 import { Growable } from '../../geometry/growable.ts';
-import { counted, InputError, type ReadContext } from '../reader.ts';
+import type { ReadContext } from '../reader.ts';
 import { CUT_OFF_NOTE, SPARE_LINES_NOTE } from '../single-mesh.ts';
 import { MINUS, NINE, SLASH } from '../text/ascii.ts';
 import { latin1 } from '../text/encoding.ts';

@@ -1,7 +1,7 @@
+import { finish } from '../../base/steps.ts';
+import { counted } from '../../base/words.ts';
 import type { Attribute, Mesh } from '../../geometry/mesh.ts';
-import { finish } from '../../geometry/steps.ts';
 import { checkPrimitiveCount } from '../limits.ts';
-import { counted } from '../reader.ts';
 import { meshOfDraft } from '../single-mesh.ts';
 import { Field, LARGEST_NUMBER } from './field.ts';
 

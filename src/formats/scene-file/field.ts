@@ -1,8 +1,10 @@
 import { closest, distance } from 'fastest-levenshtein';
+import { InputError } from '../../base/errors.ts';
+import { counted } from '../../base/words.ts';
 import type { Rgb } from '../../image/color.ts';
 import { parseColor } from '../../image/css-color.ts';
 import { type Vec3, vectorAt } from '../../math/vector.ts';
-import { counted, InputError, printable } from '../reader.ts';
+import { printable } from '../reader.ts';
 
 /** The keys and list indices that lead to a value. */
 export type Path = readonly (string | number)[];

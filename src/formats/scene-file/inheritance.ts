@@ -1,4 +1,4 @@
-import { remembered } from '../../geometry/cached.ts';
+import { remembered } from '../../base/cached.ts';
 import { DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
 import { createNode, type SceneNode } from '../../scene/scene.ts';
 import type { MergedShapes } from './shapes.ts';

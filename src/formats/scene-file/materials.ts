@@ -1,4 +1,4 @@
-import { remembered } from '../../geometry/cached.ts';
+import { remembered } from '../../base/cached.ts';
 import { fromSrgb, WHITE } from '../../image/color.ts';
 import { createMaterial, type Material } from '../../scene/material.ts';
 import type { Field } from './field.ts';

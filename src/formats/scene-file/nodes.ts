@@ -1,8 +1,9 @@
+import { counted } from '../../base/words.ts';
 import { DEFAULT_MATERIAL } from '../../scene/material.ts';
 import { createNode, type SceneNode } from '../../scene/scene.ts';
 import { UP_AXES, type View } from '../../scene/view.ts';
 import { MAX_DEPTH } from '../limits.ts';
-import { counted, printable } from '../reader.ts';
+import { printable } from '../reader.ts';
 import { readArrayMesh } from './array-mesh.ts';
 import { type Field, quoted } from './field.ts';
 import type { Bequests } from './inheritance.ts';

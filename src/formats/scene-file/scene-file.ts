@@ -1,5 +1,6 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { InputError, type Model, type ReadContext, type Reader } from '../reader.ts';
+import { InputError } from '../../base/errors.ts';
+import type { Model, ReadContext, Reader } from '../reader.ts';
 import { draftScene } from './draft.ts';
 import { type Field, FieldError } from './field.ts';
 import { YamlDocument } from './yaml.ts';

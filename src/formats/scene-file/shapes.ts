@@ -1,7 +1,7 @@
-import { remembered } from '../../geometry/cached.ts';
+import { remembered } from '../../base/cached.ts';
+import { finish } from '../../base/steps.ts';
 import type { Run } from '../../geometry/draft.ts';
 import { type Attribute, createMesh, type Mesh } from '../../geometry/mesh.ts';
-import { finish } from '../../geometry/steps.ts';
 import type { Vec3 } from '../../math/vector.ts';
 import { DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
 import { meshOfDraft } from '../single-mesh.ts';

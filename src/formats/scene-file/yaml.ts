@@ -8,7 +8,7 @@ import {
   parseEvents,
   YAMLException,
 } from 'js-yaml';
-import { InputError } from '../reader.ts';
+import { InputError } from '../../base/errors.ts';
 import { type Path, quoted } from './field.ts';
 
 /** The parser recurses, and has stack for about 1,500 levels. A node takes two, and a few more for what it shows. */

@@ -1,9 +1,11 @@
+import { InputError } from '../../base/errors.ts';
+import { counted } from '../../base/words.ts';
 import { type Mesh, NO_VALUE } from '../../geometry/mesh.ts';
 import { Welder } from '../../geometry/weld-soup.ts';
 import type { FileColors } from '../colors.ts';
 import type { Content } from '../content.ts';
 import { checkPrimitiveCount } from '../limits.ts';
-import { counted, InputError, paced, type ReadContext } from '../reader.ts';
+import { paced, type ReadContext } from '../reader.ts';
 import { meshOfDraft } from '../single-mesh.ts';
 import { latin1 } from '../text/encoding.ts';
 import { FACET_BYTES, HEADER_BYTES, promisedFacets } from './layout.ts';

@@ -1,8 +1,8 @@
+import { inRuns, type Steps } from '../../base/steps.ts';
 import { sequence } from '../../geometry/arrays.ts';
 import type { Run } from '../../geometry/draft.ts';
 import { Growable } from '../../geometry/growable.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
-import { inRuns, type Steps } from '../../geometry/steps.ts';
 import { Welder } from '../../geometry/weld-soup.ts';
 import type { Content } from '../content.ts';
 import { paced, type ReadContext } from '../reader.ts';

@@ -1,4 +1,4 @@
-import { InputError } from '../reader.ts';
+import { InputError } from '../../base/errors.ts';
 import { CellScanner, isNumber } from './cells.ts';
 import { DELIMITERS, type Line, type Opening } from './dialect.ts';
 import { isKnownName, namesCoordinates } from './headings.ts';

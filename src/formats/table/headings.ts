@@ -1,5 +1,5 @@
+import { InputError } from '../../base/errors.ts';
 import { unitNamed } from '../../scene/units.ts';
-import { InputError } from '../reader.ts';
 
 /** The columns that a header names, three of each. */
 export interface NamedColumns {

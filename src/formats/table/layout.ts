@@ -1,4 +1,4 @@
-import { InputError } from '../reader.ts';
+import { InputError } from '../../base/errors.ts';
 import { type Dialect, isMissing, isNumber } from './cells.ts';
 import { type Kind, type Line, type Opening, openingOf } from './dialect.ts';
 import { type Header, headerOf, namesOf } from './header.ts';

@@ -1,6 +1,8 @@
-import { inRuns, type Steps } from '../../geometry/steps.ts';
+import { InputError } from '../../base/errors.ts';
+import { inRuns, type Steps } from '../../base/steps.ts';
+import { counted, grouped } from '../../base/words.ts';
 import { unitFactor } from '../../scene/units.ts';
-import { counted, grouped, InputError, type Model, paced, type ReadContext } from '../reader.ts';
+import { type Model, paced, type ReadContext } from '../reader.ts';
 import { CUT_OFF_NOTE, meshOfDraft, modelOfMesh } from '../single-mesh.ts';
 import { countLineEnds } from '../text/characters.ts';
 import { withoutByteOrderMark } from '../text/encoding.ts';

@@ -1,5 +1,6 @@
+import { InputError } from '../../base/errors.ts';
 import type { Growable } from '../../geometry/growable.ts';
-import { InputError, type ReadContext } from '../reader.ts';
+import type { ReadContext } from '../reader.ts';
 import {
   BACKSLASH,
   COMMA,

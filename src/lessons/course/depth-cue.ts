@@ -1,8 +1,8 @@
 import { WHITE } from '../../image/color.ts';
+import type { Line } from '../../present/text-layout.ts';
 import { depthCue as brightnessAt } from '../../render/depth-cue.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { View } from '../../scene/view.ts';
-import type { Line } from '../../viewer/overlays/layout.ts';
 import { math } from '../kit/formula.ts';
 import { repainted } from '../kit/shaders.ts';
 import { CUBE, part, sceneOf } from '../kit/shapes.ts';

@@ -1,14 +1,14 @@
-import { cached } from '../../geometry/cached.ts';
+import { cached } from '../../base/cached.ts';
 import { faceNormals } from '../../geometry/face-normals.ts';
 import { createMesh } from '../../geometry/mesh.ts';
 import { WHITE } from '../../image/color.ts';
 import { normalMatrix, transformDirection, transposed } from '../../math/matrix.ts';
 import { rotationAbout } from '../../math/rotation.ts';
 import type { Vec3 } from '../../math/vector.ts';
+import { BOLD } from '../../present/text-layout.ts';
 import { forEachInstance } from '../../scene/instances.ts';
 import { DEFAULT_POSE } from '../../scene/keyframes.ts';
 import type { Scene, SceneNode } from '../../scene/scene.ts';
-import { BOLD } from '../../viewer/overlays/layout.ts';
 import { choice } from '../dials.ts';
 import { math, tinted, whole } from '../kit/formula.ts';
 import { AMBER } from '../kit/marks.ts';

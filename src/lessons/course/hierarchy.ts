@@ -1,14 +1,14 @@
+import { sceneContents } from '../../analysis/measure.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
 import type { Rgb } from '../../image/color.ts';
 import { identity, inOrder, type Matrix, multiply, scaling, transformPoint, translation } from '../../math/matrix.ts';
 import { rotationAbout } from '../../math/rotation.ts';
 import { toDegrees } from '../../math/scalar.ts';
 import { scale, type Vec3 } from '../../math/vector.ts';
+import { INVERSE, type Line } from '../../present/text-layout.ts';
 import { forEachInstance } from '../../scene/instances.ts';
 import { DEFAULT_POSE } from '../../scene/keyframes.ts';
-import { sceneContents } from '../../scene/measure.ts';
 import type { SceneNode } from '../../scene/scene.ts';
-import { INVERSE, type Line } from '../../viewer/overlays/layout.ts';
 import { choice } from '../dials.ts';
 import { aligned, degrees, math, tinted, whole } from '../kit/formula.ts';
 import { AMBER, BLUE, dots, GREEN, PINK } from '../kit/marks.ts';

@@ -1,7 +1,7 @@
-import { remembered } from '../../geometry/cached.ts';
+import { sceneContents } from '../../analysis/measure.ts';
+import { remembered } from '../../base/cached.ts';
 import { fromSrgb, luminance, WHITE } from '../../image/color.ts';
 import { add, scale, subtract, type Vec3 } from '../../math/vector.ts';
-import { sceneContents } from '../../scene/measure.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { SHADINGS, type View } from '../../scene/view.ts';
 import { math, tinted, whole } from '../kit/formula.ts';

@@ -1,9 +1,9 @@
+import { sceneContents } from '../../analysis/measure.ts';
 import { createMesh } from '../../geometry/mesh.ts';
 import { BLACK, WHITE } from '../../image/color.ts';
 import { mix } from '../../math/scalar.ts';
 import { scale, type Vec3 } from '../../math/vector.ts';
 import type { RenderOptions } from '../../render/options.ts';
-import { sceneContents } from '../../scene/measure.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { View } from '../../scene/view.ts';
 import { aligned, math, percent, tinted, whole } from '../kit/formula.ts';

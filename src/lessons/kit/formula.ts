@@ -1,7 +1,7 @@
 import type { Rgb } from '../../image/color.ts';
 import type { Matrix } from '../../math/matrix.ts';
 import type { Vec3 } from '../../math/vector.ts';
-import { BOLD, type Line, type Span } from '../../viewer/overlays/layout.ts';
+import { BOLD, type Line, type Span } from '../../present/text-layout.ts';
 import { fixed, matrixRows } from '../../viewer/overlays/matrix.ts';
 
 type Term = number | Vec3 | string | Span;

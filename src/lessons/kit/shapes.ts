@@ -1,5 +1,6 @@
+import { sceneContents } from '../../analysis/measure.ts';
+import { cached } from '../../base/cached.ts';
 import { sequence } from '../../geometry/arrays.ts';
-import { cached } from '../../geometry/cached.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
 import { type Rgb, WHITE } from '../../image/color.ts';
 import {
@@ -15,7 +16,6 @@ import { type Vec3, vectorAt } from '../../math/vector.ts';
 import { forEachInstance } from '../../scene/instances.ts';
 import { DEFAULT_POSE } from '../../scene/keyframes.ts';
 import { createMaterial } from '../../scene/material.ts';
-import { sceneContents } from '../../scene/measure.ts';
 import { createNode, createScene, type Scene, type SceneNode } from '../../scene/scene.ts';
 
 /** Each face is convex, and lists its corners counterclockwise as seen from outside. */

@@ -1,6 +1,6 @@
+import { cached, remembered } from '../../base/cached.ts';
 import { DEMOS } from '../../files/demos.ts';
 import { loadModel } from '../../files/load.ts';
-import { cached, remembered } from '../../geometry/cached.ts';
 import { BLACK, fromSrgb, type Rgb, WHITE } from '../../image/color.ts';
 import { identity, inOrder, transformDirection, transformPoint, transposed } from '../../math/matrix.ts';
 import { anglesOfRotation } from '../../math/rotation.ts';

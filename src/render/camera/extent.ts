@@ -1,4 +1,4 @@
-import { cached, remembered } from '../../geometry/cached.ts';
+import { cached, remembered } from '../../base/cached.ts';
 import { type Bounds, centerOf, sizeOf } from '../../math/bounds.ts';
 import { inOrder, type Matrix, scaling, translation } from '../../math/matrix.ts';
 import { length, scale } from '../../math/vector.ts';

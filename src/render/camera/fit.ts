@@ -1,4 +1,4 @@
-import { cached, remembered } from '../../geometry/cached.ts';
+import { cached, remembered } from '../../base/cached.ts';
 import { inOrder, type Matrix, transformDirection } from '../../math/matrix.ts';
 import { cross, normalize, type Vec3 } from '../../math/vector.ts';
 import { uprightRotation } from '../../scene/orientation.ts';

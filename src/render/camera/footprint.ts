@@ -1,7 +1,7 @@
+import { RUN_LENGTH } from '../../base/steps.ts';
+import { sphereOf } from '../../detail/simplify/pieces.ts';
 import { type Cubes, cubesOf } from '../../geometry/cubes.ts';
 import type { Mesh } from '../../geometry/mesh.ts';
-import { sphereOf } from '../../geometry/simplify/pieces.ts';
-import { RUN_LENGTH } from '../../geometry/steps.ts';
 import type { Matrix } from '../../math/matrix.ts';
 
 /** A point with a larger squared distance from the center is a stray. */

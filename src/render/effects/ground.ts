@@ -1,4 +1,4 @@
-import { cached, remembered } from '../../geometry/cached.ts';
+import { cached, remembered } from '../../base/cached.ts';
 import { createMesh } from '../../geometry/mesh.ts';
 import { fromSrgb } from '../../image/color.ts';
 import { centerOf, sizeOf } from '../../math/bounds.ts';

@@ -1,4 +1,4 @@
-import type { Steps } from '../../geometry/steps.ts';
+import type { Steps } from '../../base/steps.ts';
 import { identity, inOrder, type Matrix, matrixOfRows, rowOf, translation, transposed } from '../../math/matrix.ts';
 import { clamp, mix, smoothstep } from '../../math/scalar.ts';
 import { add, cross, length, normalize, subtract, type Vec3 } from '../../math/vector.ts';

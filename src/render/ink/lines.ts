@@ -1,11 +1,11 @@
+import { RUN_LENGTH } from '../../base/steps.ts';
+import { standInOf } from '../../detail/levels.ts';
 import { nextCorner } from '../../geometry/corners.ts';
 import type { Edges } from '../../geometry/edges.ts';
 import { type Mesh, NO_VALUE, type Range } from '../../geometry/mesh.ts';
-import { RUN_LENGTH } from '../../geometry/steps.ts';
 import type { Rgb } from '../../image/color.ts';
 import type { Matrix } from '../../math/matrix.ts';
 import { smoothstep } from '../../math/scalar.ts';
-import { standInOf } from '../detail/levels.ts';
 import type { Frame } from '../frame.ts';
 import { Clipper } from '../raster/clip.ts';
 import { type ProjectedVertices, SUBSAMPLES } from '../raster/vertices.ts';

@@ -1,13 +1,13 @@
+import { cachedSteps, STEP_LENGTH, type Steps } from '../../base/steps.ts';
+import { standInOf } from '../../detail/levels.ts';
 import { polygonEdges } from '../../geometry/edges.ts';
 import type { Mesh, Range } from '../../geometry/mesh.ts';
-import { cachedSteps, STEP_LENGTH, type Steps } from '../../geometry/steps.ts';
 import { luminance, type Rgb } from '../../image/color.ts';
 import { type Matrix, multiply, translation } from '../../math/matrix.ts';
 import { clamp, mix } from '../../math/scalar.ts';
 import { scale } from '../../math/vector.ts';
 import { hasDefaultColor, type Material } from '../../scene/material.ts';
 import { PAINT } from '../../scene/parts.ts';
-import { standInOf } from '../detail/levels.ts';
 import type { Frame } from '../frame.ts';
 import type { Annotation } from '../options.ts';
 import type { ProjectedVertices } from '../raster/vertices.ts';

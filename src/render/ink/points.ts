@@ -1,13 +1,13 @@
-import { cached } from '../../geometry/cached.ts';
+import { cached } from '../../base/cached.ts';
+import { RUN_LENGTH } from '../../base/steps.ts';
+import { standInOf } from '../../detail/levels.ts';
 import { type Mesh, NO_VALUE, type Range } from '../../geometry/mesh.ts';
 import { vertexSpacing } from '../../geometry/spacing.ts';
-import { RUN_LENGTH } from '../../geometry/steps.ts';
 import { sizeOf } from '../../math/bounds.ts';
 import { largestScale, type Matrix, transformDirection } from '../../math/matrix.ts';
 import { clamp, mix } from '../../math/scalar.ts';
 import { dot, type Vec3 } from '../../math/vector.ts';
 import { orientationOf, upDirection } from '../../scene/orientation.ts';
-import { standInOf } from '../detail/levels.ts';
 import type { Frame } from '../frame.ts';
 import type { ProjectedVertices } from '../raster/vertices.ts';
 import type { Dots } from './dots.ts';

@@ -1,4 +1,4 @@
-import { RUN_LENGTH } from '../../geometry/steps.ts';
+import { RUN_LENGTH } from '../../base/steps.ts';
 import { lesser } from '../../math/scalar.ts';
 import { type ProjectedVertices, SUBSAMPLES } from './vertices.ts';
 

@@ -1,6 +1,6 @@
+import { RUN_LENGTH } from '../../base/steps.ts';
 import { groupByKey } from '../../geometry/corners.ts';
 import type { Mesh, Range } from '../../geometry/mesh.ts';
-import { RUN_LENGTH } from '../../geometry/steps.ts';
 import { determinant, type Matrix } from '../../math/matrix.ts';
 import { clamp, lesser } from '../../math/scalar.ts';
 import type { Lens } from '../camera/camera.ts';

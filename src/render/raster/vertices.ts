@@ -1,4 +1,4 @@
-import { inRuns, RUN_LENGTH, type Steps } from '../../geometry/steps.ts';
+import { inRuns, RUN_LENGTH, type Steps } from '../../base/steps.ts';
 import type { Matrix } from '../../math/matrix.ts';
 import type { Lens } from '../camera/camera.ts';
 import { Region } from './region.ts';

@@ -1,4 +1,4 @@
-import { STEP_LENGTH, type Steps } from '../../geometry/steps.ts';
+import { STEP_LENGTH, type Steps } from '../../base/steps.ts';
 import type { Frame } from '../frame.ts';
 import { type Layers, MAX_LAYERS, NO_LAYER } from '../raster/layers.ts';
 import { NOTHING, type VisibilityBuffer } from '../raster/visibility.ts';

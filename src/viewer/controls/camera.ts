@@ -3,11 +3,11 @@ import type { Axis } from '../../math/rotation.ts';
 import { rotationOfAngles } from '../../math/rotation.ts';
 import { clamp } from '../../math/scalar.ts';
 import type { Vec3 } from '../../math/vector.ts';
+import { cameraOf } from '../../picture/aim.ts';
 import { namedRotation, turnAboutScreen, turnAboutUp } from '../../scene/orientation.ts';
-import { cameraOf } from '../aim.ts';
+import { roundTo } from '../../settings/kinds.ts';
 import { optionsOf, stopSpin } from '../in-effect.ts';
 import { canvasOf } from '../room.ts';
-import { roundTo } from '../settings/kinds.ts';
 import { change, roundAngles, type State, sceneOf } from '../state.ts';
 
 const turnTo = (state: State, rotate: Vec3): State => change(stopSpin(state), { rotate: roundAngles(rotate) });

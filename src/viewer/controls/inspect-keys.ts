@@ -1,10 +1,10 @@
 import { transformDirection } from '../../math/matrix.ts';
 import { vectorAt } from '../../math/vector.ts';
 import { orientationOf } from '../../scene/orientation.ts';
+import { type Cut, nearSide } from '../../settings/inspection.ts';
+import { AXES, middleCut, slideCut } from '../../settings/inspection-kinds.ts';
+import { cycle, type Direction } from '../../settings/kinds.ts';
 import { optionsOf, stopSpin } from '../in-effect.ts';
-import { type Cut, nearSide } from '../settings/inspection.ts';
-import { AXES, middleCut, slideCut } from '../settings/inspection-kinds.ts';
-import { cycle, type Direction } from '../settings/kinds.ts';
 import { change, type Inspector, type State, sceneOf, toggleOverlay } from '../state.ts';
 import type { Action, Binding } from './keys.ts';
 

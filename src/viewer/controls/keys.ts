@@ -1,6 +1,6 @@
+import type { Direction } from '../../settings/kinds.ts';
 import { nextSource } from '../files/follow.ts';
 import { optionsOf } from '../in-effect.ts';
-import type { Direction } from '../settings/kinds.ts';
 import { change, isAnimating, pause, type State, toggleOverlay } from '../state.ts';
 import { orbit, pan, turn } from './camera.ts';
 import { INSPECT_KEYS } from './inspect-keys.ts';

@@ -1,10 +1,10 @@
 import { clamp, toDegrees, toRadians } from '../../math/scalar.ts';
 import { length, scale, type Vec3 } from '../../math/vector.ts';
+import { lightsIn } from '../../picture/aim.ts';
 import type { Light } from '../../scene/view.ts';
-import { lightsIn } from '../aim.ts';
+import { cycle, type Direction, roundTo } from '../../settings/kinds.ts';
+import { roundLightColor } from '../../settings/picture-kinds.ts';
 import { optionsOf } from '../in-effect.ts';
-import { cycle, type Direction, roundTo } from '../settings/kinds.ts';
-import { roundLightColor } from '../settings/picture-kinds.ts';
 import { change, type State, sceneOf } from '../state.ts';
 
 export function pickedLight(state: State): { lights: readonly Light[]; index: number; light: Light } {

@@ -2,12 +2,12 @@ import { WHITE } from '../../image/color.ts';
 import { clamp } from '../../math/scalar.ts';
 import { length, normalize, scale } from '../../math/vector.ts';
 import type { Light } from '../../scene/view.ts';
+import { by, byRatio, type Direction, roundTo } from '../../settings/kinds.ts';
+import type { Options } from '../../settings/options.ts';
+import { colorName, LIGHT_COLORS, nextColor, splitLightColor } from '../../settings/picture-kinds.ts';
+import type { Group, Setting } from '../../settings/setting.ts';
+import { GROUPS, SETTINGS } from '../../settings/table.ts';
 import { optionsOf, stopSpin } from '../in-effect.ts';
-import { by, byRatio, type Direction, roundTo } from '../settings/kinds.ts';
-import type { Options } from '../settings/options.ts';
-import { colorName, LIGHT_COLORS, nextColor, splitLightColor } from '../settings/picture-kinds.ts';
-import type { Group, Setting } from '../settings/setting.ts';
-import { GROUPS, SETTINGS } from '../settings/table.ts';
 import { change, contextOf, pause, type State } from '../state.ts';
 import { anglesOf, changeLight, moveLight, pickedLight, pickLight, setLights } from './lighting.ts';
 

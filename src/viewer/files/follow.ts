@@ -1,9 +1,10 @@
 // How the state follows the files: which is shown, which it is compared with, and what a reload does.
+
+import type { Source } from '../../files/source.ts';
 import { CUT_OFF_NOTE } from '../../formats/single-mesh.ts';
+import type { Direction } from '../../settings/kinds.ts';
+import type { Options } from '../../settings/options.ts';
 import { resetFields } from '../controls/rows.ts';
-import type { Direction } from '../settings/kinds.ts';
-import type { Options } from '../settings/options.ts';
-import type { Source } from '../source.ts';
 import { change, type Loading, NOT_LOADED, nextIndex, type State } from '../state.ts';
 
 /** These were chosen for one file. The rest stays, so that files can be compared. */

@@ -1,8 +1,8 @@
-import type { Described } from '../../scene/facts.ts';
-import { sceneContents } from '../../scene/measure.ts';
+import type { Described } from '../../analysis/facts.ts';
+import { sceneContents } from '../../analysis/measure.ts';
+import { messageOf } from '../../base/errors.ts';
 import type { Loading } from '../state.ts';
-import { messageOf } from '../words.ts';
-import { isStream, type Load, type Shelf } from './shelf.ts';
+import { isStream, type Load, type Shelf } from './model-cache.ts';
 
 /** The steps in which progress is told. Each costs a frame. */
 const PROGRESS_STEPS = 30;

@@ -1,7 +1,7 @@
 import { hasFolder, ModelList } from '../../files/watch.ts';
 import { type Event, nextIndex, type State } from '../state.ts';
 import { Loader } from './loader.ts';
-import { Shelf } from './shelf.ts';
+import { Shelf } from './model-cache.ts';
 
 /** Brings the viewer the files that its state calls for: the current one, the one it is compared with, and the next. */
 export class Supplier {

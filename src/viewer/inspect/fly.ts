@@ -1,24 +1,25 @@
-import { finish } from '../../geometry/steps.ts';
+import { finish } from '../../base/steps.ts';
 import { centerOf } from '../../math/bounds.ts';
 import { inOrder, transformDirection, transposed } from '../../math/matrix.ts';
 import { anglesOfRotation } from '../../math/rotation.ts';
 import { clamp, toDegrees } from '../../math/scalar.ts';
 import { add, cross, length, normalize, scale, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
+import { aimed } from '../../picture/aim.ts';
+import { describeSite, type Site, sitesOf } from '../../picture/inspect/defects.ts';
+import { inUnitOf } from '../../picture/inspect/framing.ts';
+import { measure } from '../../picture/inspect/rulers.ts';
+import { Stage } from '../../picture/inspect/stage.ts';
 import { type Canvas, createCamera, projectPoint } from '../../render/camera/camera.ts';
 import { extentOf } from '../../render/camera/extent.ts';
 import { Renderer } from '../../render/renderer.ts';
 import { namedRotation, rotationOfEye, uprightRotation } from '../../scene/orientation.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { EyeAngles } from '../../scene/view.ts';
-import { aimed } from '../aim.ts';
+import type { Shot } from '../../settings/inspection.ts';
+import { cycle, type Direction } from '../../settings/kinds.ts';
 import { optionsOf } from '../in-effect.ts';
 import { canvasOf } from '../room.ts';
-import type { Shot } from '../settings/inspection.ts';
-import { cycle, type Direction } from '../settings/kinds.ts';
 import { change, currentScene, pause, roundAngles, type State } from '../state.ts';
-import { describeSite, type Site, sitesOf } from './defects.ts';
-import { measure } from './rulers.ts';
-import { Stage } from './stage.ts';
 
 /** The share of the picture that a defect is made to fill, which leaves room for what is around it. */
 const FILL = 0.5;
@@ -32,7 +33,14 @@ const ALL_AROUND: readonly EyeAngles[] = [35, -35].flatMap((above) =>
 
 const stage = new Stage();
 
-export function flyToDefect(spinning: State, direction: Direction): State {
+export function flyToDefect(state: State, direction: Direction): State {
+  const { file, reference } = state;
+  // In a comparison, a place is in the unit of the model at the left.
+  const shown = file.status === 'shown' && reference?.file.status === 'shown' ? inUnitOf(reference.file, file) : file;
+  return { ...flyInFile({ ...state, file: shown }, direction), file };
+}
+
+function flyInFile(spinning: State, direction: Direction): State {
   if (spinning.file.status !== 'shown') return spinning;
   const shot: Shot = { ...optionsOf(spinning), time: undefined };
   const { visible, drawn, framed } = finish(stage.set(currentScene(spinning), shot));

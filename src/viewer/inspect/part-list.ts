@@ -1,15 +1,15 @@
 // The viewer's list of parts, which sets --hide, --only, --paint and --parts.
 import { clamp } from '../../math/scalar.ts';
+import { chosenParts, looksOf, partLine } from '../../picture/inspect/looks.ts';
 import type { Label } from '../../present/label.ts';
+import { BORDER, glyphsFor, INVERSE, type Line, placeBox } from '../../present/text-layout.ts';
 import { partsOf } from '../../scene/parts.ts';
+import type { PartChoice } from '../../settings/inspection.ts';
+import { cycle, type Direction } from '../../settings/kinds.ts';
+import { colorName, nextColor } from '../../settings/picture-kinds.ts';
 import { type Action, bothWays } from '../controls/keys.ts';
-import { BORDER, glyphsFor, INVERSE, type Line, placeBox } from '../overlays/layout.ts';
 import { freeRows, PANEL_COLUMNS } from '../room.ts';
-import type { PartChoice } from '../settings/inspection.ts';
-import { cycle, type Direction } from '../settings/kinds.ts';
-import { colorName, nextColor } from '../settings/picture-kinds.ts';
 import { change, currentScene, type State } from '../state.ts';
-import { chosenParts, looksOf, partLine } from './looks.ts';
 
 const PAINTS = ['own', 'red', 'orange', 'gold', 'seagreen', 'deepskyblue', 'blue', 'magenta', 'white', 'gray'];
 

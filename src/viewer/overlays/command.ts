@@ -1,7 +1,7 @@
 import { type Label, textWidth } from '../../present/label.ts';
+import { DIM, glyphsFor, type Line, placeLine, startOf } from '../../present/text-layout.ts';
 import { freeRows } from '../room.ts';
 import type { State } from '../state.ts';
-import { DIM, glyphsFor, type Line, placeLine, startOf } from './layout.ts';
 
 const CONTINUED = ' \\';
 

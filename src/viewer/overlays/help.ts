@@ -1,9 +1,19 @@
 import type { Label } from '../../present/label.ts';
+import {
+  BOLD,
+  BORDER,
+  centered,
+  DIM,
+  glyphsFor,
+  type Line,
+  lineWidth,
+  placeBox,
+  remembered,
+} from '../../present/text-layout.ts';
+import type { Screen } from '../../terminal/frame-loop.ts';
 import { KEYS } from '../controls/keys.ts';
-import type { Screen } from '../loop.ts';
 import { freeRows } from '../room.ts';
 import type { State } from '../state.ts';
-import { BOLD, BORDER, centered, DIM, glyphsFor, type Line, lineWidth, placeBox, remembered } from './layout.ts';
 
 const GAP = 3;
 const TITLE = 'Keys (to learn how it draws: ttymesh lesson)';

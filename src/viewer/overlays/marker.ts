@@ -2,10 +2,10 @@ import { BLACK, fromSrgb, luminance, WHITE } from '../../image/color.ts';
 import { clamp, mix } from '../../math/scalar.ts';
 import { length, scale } from '../../math/vector.ts';
 import type { Label } from '../../present/label.ts';
+import { glyphsFor } from '../../present/text-layout.ts';
+import type { Size } from '../../settings/options.ts';
 import { pickedLight } from '../controls/lighting.ts';
-import type { Size } from '../settings/options.ts';
 import type { State } from '../state.ts';
-import { glyphsFor } from './layout.ts';
 
 /** A white light's marker, which must show on a white terminal too. */
 const SUN = fromSrgb(1, 0.8, 0.2);

@@ -1,11 +1,11 @@
 import { type Matrix, rowOf } from '../../math/matrix.ts';
 import { normalize } from '../../math/vector.ts';
 import type { Label } from '../../present/label.ts';
+import { BORDER, DIM, glyphsFor, type Line, lineWidth, placeBox } from '../../present/text-layout.ts';
 import { orientationOf } from '../../scene/orientation.ts';
 import type { View } from '../../scene/view.ts';
 import { pickedLight } from '../controls/lighting.ts';
 import type { State } from '../state.ts';
-import { BORDER, DIM, glyphsFor, type Line, lineWidth, placeBox } from './layout.ts';
 
 /** With a fixed number of decimals, and never a negative zero. */
 export const fixed = (value: number, decimals = 2): string => value.toFixed(decimals).replace(/^-(?=[0.]+$)/, '');

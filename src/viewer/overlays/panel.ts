@@ -1,11 +1,20 @@
 import { clamp } from '../../math/scalar.ts';
 import type { Label } from '../../present/label.ts';
+import {
+  BOLD,
+  BORDER,
+  glyphsFor,
+  INVERSE,
+  type Line,
+  placeBox,
+  remembered,
+  shortened,
+} from '../../present/text-layout.ts';
+import type { Options } from '../../settings/options.ts';
+import type { Screen } from '../../terminal/frame-loop.ts';
 import { ROWS } from '../controls/rows.ts';
-import type { Screen } from '../loop.ts';
 import { freeRows, PANEL_COLUMNS, panelRows } from '../room.ts';
-import type { Options } from '../settings/options.ts';
 import type { State } from '../state.ts';
-import { BOLD, BORDER, glyphsFor, INVERSE, type Line, placeBox, remembered, shortened } from './layout.ts';
 
 const LABEL_COLUMNS = 15;
 

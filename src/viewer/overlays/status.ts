@@ -1,10 +1,6 @@
-import { counted } from '../../formats/reader.ts';
+import { counted } from '../../base/words.ts';
+import { nameOf } from '../../files/source.ts';
 import { type Label, textWidth } from '../../present/label.ts';
-import type { Terminal } from '../../terminal/terminal.ts';
-import { ROWS } from '../controls/rows.ts';
-import type { Screen } from '../loop.ts';
-import { nameOf } from '../source.ts';
-import { type Loading, type State, shownFile } from '../state.ts';
 import {
   BOLD,
   centered,
@@ -17,7 +13,11 @@ import {
   remembered,
   shortened,
   wrapped,
-} from './layout.ts';
+} from '../../present/text-layout.ts';
+import type { Screen } from '../../terminal/frame-loop.ts';
+import type { Terminal } from '../../terminal/terminal.ts';
+import { ROWS } from '../controls/rows.ts';
+import { type Loading, type State, shownFile } from '../state.ts';
 
 function countsOf(file: Loading): string {
   if (file.status !== 'shown') return '';

@@ -1,0 +1,99 @@
+import earcut from 'earcut';
+import type { Steps } from '../../base/steps.ts';
+import type { Loop, Point } from './loops.ts';
+
+/** A filled piece of a cut: x and y of each vertex, and counterclockwise triangles. */
+export interface Cap<Owner> {
+  readonly vertices: readonly number[];
+  readonly triangles: readonly number[];
+  readonly owner: Owner;
+}
+
+/** What lies inside a loop and outside the loops within it. */
+interface Region<Owner> {
+  readonly points: readonly Point[];
+  /** Positive if the loop runs counterclockwise. */
+  readonly area: number;
+  readonly box: readonly [left: number, bottom: number, right: number, top: number];
+  readonly inner: Region<Owner>[];
+  owner: Owner;
+  /** How many solids are here, or minus that in a mesh that is inside out. */
+  winding: number;
+}
+
+/** As many points of a loop are tried against another. */
+const SAMPLES = 24;
+
+/**
+ * Fills where the winding number is not zero. So a cavity is empty and an island in it is filled, and a solid that is
+ * sunk into another is not mistaken for a hole.
+ */
+export function* fillLoops<Owner>(loops: readonly Loop<Owner>[], tolerance: number): Steps<Cap<Owner>[]> {
+  const regions = loops.map(regionOf).sort((a, b) => Math.abs(b.area) - Math.abs(a.area));
+  const outermost: Region<Owner>[] = [];
+  for (const region of regions) {
+    const holderAmong = (list: readonly Region<Owner>[]) => list.findLast((other) => holds(other, region, tolerance));
+    let parent: Region<Owner> | undefined;
+    for (let holder = holderAmong(outermost); holder; holder = holderAmong(holder.inner)) parent = holder;
+    (parent?.inner ?? outermost).push(region);
+    // A hole in one of two solids leaves the other.
+    if (parent && parent.winding * region.area < 0) region.owner = parent.owner;
+    region.winding = (parent?.winding ?? 0) + Math.sign(region.area);
+    yield;
+  }
+  const caps: Cap<Owner>[] = [];
+  for (const region of regions) {
+    if (region.winding !== 0 && region.area !== 0) caps.push(capOf(region));
+    yield;
+  }
+  return caps;
+}
+
+function regionOf<Owner>({ points, owner }: Loop<Owner>): Region<Owner> {
+  let area = 0;
+  let [left, bottom, right, top] = [Infinity, Infinity, -Infinity, -Infinity];
+  points.forEach(([x, y], i) => {
+    const [nextX, nextY] = points[(i + 1) % points.length];
+    area += ((x - nextX) * (y + nextY)) / 2;
+    [left, bottom, right, top] = [Math.min(left, x), Math.min(bottom, y), Math.max(right, x), Math.max(top, y)];
+  });
+  return { points, area, box: [left, bottom, right, top], inner: [], owner, winding: 0 };
+}
+
+/** The samples lie just inside the inner loop, which may touch the outer one. */
+function holds<Owner>(outer: Region<Owner>, { points, box, area }: Region<Owner>, tolerance: number): boolean {
+  if (box[0] < outer.box[0] - tolerance || box[2] > outer.box[2] + tolerance) return false;
+  if (box[1] < outer.box[1] - tolerance || box[3] > outer.box[3] + tolerance) return false;
+  for (let i = 0; i < points.length; i += Math.ceil(points.length / SAMPLES)) {
+    const [[ax, ay], [bx, by]] = [points[i], points[(i + 1) % points.length]];
+    const length = Math.hypot(bx - ax, by - ay);
+    if (length < 8 * tolerance) continue;
+    const inward = (Math.sign(area) * tolerance) / length;
+    if (!isInside(outer.points, (ax + bx) / 2 - (by - ay) * inward, (ay + by) / 2 + (bx - ax) * inward)) return false;
+  }
+  return true;
+}
+
+/** A ray to the right crosses the loop an odd number of times. */
+function isInside(points: readonly Point[], x: number, y: number): boolean {
+  let isOdd = false;
+  for (let i = 0, a = points[points.length - 1]; i < points.length; a = points[i++]) {
+    const b = points[i];
+    if (a[1] > y !== b[1] > y && x < a[0] + ((y - a[1]) * (b[0] - a[0])) / (b[1] - a[1])) isOdd = !isOdd;
+  }
+  return isOdd;
+}
+
+/** A region that is filled in the same way needs no hole, and might overlap a real one. */
+const holesOf = <Owner>({ inner, owner }: Region<Owner>): Region<Owner>[] =>
+  inner.flatMap((each) => (each.winding !== 0 && each.owner === owner ? holesOf(each) : [each]));
+
+function capOf<Owner>(region: Region<Owner>): Cap<Owner> {
+  const vertices: number[] = [];
+  const starts = [region, ...holesOf(region)].map(({ points }) => {
+    for (const [x, y] of points) vertices.push(x, y);
+    return vertices.length / 2 - points.length;
+  });
+  // Earcut winds its triangles counterclockwise, whichever way the loops run.
+  return { vertices, triangles: earcut(vertices, starts.slice(1)), owner: region.owner };
+}

@@ -1,0 +1,144 @@
+import { cachedSteps, inRuns, type Steps } from '../../base/steps.ts';
+import { nextCorner } from '../../geometry/corners.ts';
+import { Growable } from '../../geometry/growable.ts';
+import type { Mesh, Part, Range } from '../../geometry/mesh.ts';
+import { normalSteps } from '../../geometry/normals.ts';
+import { type Split, submesh } from '../../geometry/submesh.ts';
+import { add, scale, type Vec3, vectorAt } from '../../math/vector.ts';
+
+/** Where a triangle meets the plane. Seen from the side that is cut away, the solid is on the left. */
+interface Crossing {
+  readonly from: Vec3;
+  readonly to: Vec3;
+  readonly part: Part;
+}
+
+/** With its normals settled, a mesh keeps its shading up to the cut, and no later cut computes them again. */
+const withNormals = cachedSteps(function* (mesh: Mesh): Steps<Mesh> {
+  return { ...mesh, normals: yield* normalSteps(mesh) };
+});
+
+/**
+ * What lies below a plane, given each position's height above it. A vertex in the plane counts as above, so the
+ * crossings are those of a plane a hair lower, and a face that lies in the plane is left to the cap.
+ */
+export function* cutMesh(mesh: Mesh, heights: Float64Array): Steps<{ mesh: Mesh; crossings: Crossing[] }> {
+  const cutter = new Cutter(mesh, heights);
+  const parts: Part[] = [];
+  for (const part of mesh.parts) parts.push(yield* cutter.cutPart(part));
+  const { corners, diagonals, lines, points, splits, crossings } = cutter;
+  const selection = { corners: corners.view(), lines: lines.view(), points: points.view(), parts, splits };
+  return {
+    mesh: yield* submesh(yield* withNormals(mesh), {
+      ...selection,
+      diagonals: diagonals.subarray(0, corners.length / 3),
+    }),
+    crossings,
+  };
+}
+
+class Cutter {
+  readonly corners: Growable<Uint32Array>;
+  readonly diagonals: Uint8Array;
+  readonly lines = new Growable(Uint32Array);
+  readonly points = new Growable(Uint32Array);
+  readonly splits: Split[] = [];
+  readonly crossings: Crossing[] = [];
+  private readonly mesh: Mesh;
+  private readonly heights: Float64Array;
+
+  constructor(mesh: Mesh, heights: Float64Array) {
+    this.mesh = mesh;
+    this.heights = heights;
+    // A cut makes at most two triangles of one.
+    this.corners = new Growable(Uint32Array, mesh.triangles.length * 2);
+    this.diagonals = new Uint8Array((mesh.triangles.length / 3) * 2);
+  }
+
+  *cutPart(part: Part): Steps<Part> {
+    const { corners, lines, points, mesh, heights } = this;
+    const starts = [corners.length / 3, lines.length / 2, points.length];
+    const over = ({ start: first, end: last }: Range, run: (start: number, end: number) => void): Steps =>
+      inRuns(last - first, (start, end) => run(first + start, first + end));
+    yield* over(part.triangles, (start, end) => this.cutTriangles(start, end, part));
+    yield* over(part.lines, (start, end) => {
+      for (let line = start; line < end; line++) this.cutLine(mesh.lines[line * 2], mesh.lines[line * 2 + 1]);
+    });
+    yield* over(part.points, (start, end) => {
+      for (let i = start; i < end; i++) if (heights[mesh.points[i]] < 0) points.push(mesh.points[i]);
+    });
+    return {
+      ...part,
+      triangles: { start: starts[0], end: corners.length / 3 },
+      lines: { start: starts[1], end: lines.length / 2 },
+      points: { start: starts[2], end: points.length },
+    };
+  }
+
+  private cutTriangles(start: number, end: number, part: Part): void {
+    const { heights } = this;
+    const { triangles, diagonals } = this.mesh;
+    for (let triangle = start, a = start * 3; triangle < end; triangle++, a += 3) {
+      const below =
+        +(heights[triangles[a]] < 0) |
+        (+(heights[triangles[a + 1]] < 0) << 1) |
+        (+(heights[triangles[a + 2]] < 0) << 2);
+      const bits = diagonals ? diagonals[triangle] : 0;
+      if (below === 0b111) this.addTriangle(a, a + 1, a + 2, bits);
+      else if (below !== 0) this.cutTriangle(a, below, bits, part);
+    }
+  }
+
+  /** Bit k of `below` is for corner k. The corners are renamed so that the edge from a to b goes up through the plane. */
+  private cutTriangle(first: number, below: number, diagonals: number, part: Part): void {
+    const turn = below === 0b001 || below === 0b101 ? 0 : below === 0b010 || below === 0b011 ? 1 : 2;
+    const a = first + turn;
+    const b = nextCorner(a);
+    const c = nextCorner(b);
+    const bits = ((diagonals | (diagonals << 3)) >> turn) & 0b111;
+    const keepsC = (below >> (c - first)) & 1;
+    const exit = this.splitEdge(a, b);
+    const entry = this.splitEdge(keepsC ? c : a, keepsC ? b : c);
+    if (keepsC) {
+      this.addTriangle(a, exit, entry, (bits & 0b001) | 0b100);
+      this.addTriangle(a, entry, c, (bits & 0b110) | 0b001);
+    } else {
+      this.addTriangle(a, exit, entry, bits & 0b101);
+    }
+    this.crossings.push({ from: this.pointAt(entry), to: this.pointAt(exit), part });
+  }
+
+  private cutLine(a: number, b: number): void {
+    const { heights, lines } = this;
+    const [low, high] = heights[a] <= heights[b] ? [a, b] : [b, a];
+    if (heights[low] >= 0) return;
+    lines.push(low);
+    lines.push(heights[high] < 0 ? high : this.mesh.positions.length / 3 + this.split(low, high, 0, 0));
+  }
+
+  private addTriangle(a: number, b: number, c: number, diagonals: number): void {
+    const { values, length } = this.corners;
+    values[length] = a;
+    values[length + 1] = b;
+    values[length + 2] = c;
+    this.diagonals[length / 3] = diagonals;
+    this.corners.length = length + 3;
+  }
+
+  /** Always from below to above, so that the two triangles at an edge find the very same point. Gives the new corner. */
+  private splitEdge(below: number, above: number): number {
+    const { triangles } = this.mesh;
+    return triangles.length + this.split(triangles[below], triangles[above], below, above);
+  }
+
+  private split(from: number, to: number, fromCorner: number, toCorner: number): number {
+    const share = this.heights[from] / (this.heights[from] - this.heights[to]);
+    return this.splits.push({ from, to, fromCorner, toCorner, share }) - 1;
+  }
+
+  private pointAt(corner: number): Vec3 {
+    const { positions, triangles } = this.mesh;
+    const { from, to, share } = this.splits[corner - triangles.length];
+    return add(scale(vectorAt(positions, from), 1 - share), scale(vectorAt(positions, to), share));
+  }
+}

@@ -1,0 +1,144 @@
+import { remembered } from '../../base/cached.ts';
+import { inRuns, type Steps } from '../../base/steps.ts';
+import { sequence } from '../../geometry/arrays.ts';
+import { createMesh, type Mesh } from '../../geometry/mesh.ts';
+import { type Bounds, centerOf, sizeOf } from '../../math/bounds.ts';
+import { determinant, type Matrix, multiply, transformPoint, translation } from '../../math/matrix.ts';
+import { length, scale, type Vec3, vectorAt } from '../../math/vector.ts';
+import { forEachInstance } from '../../scene/instances.ts';
+import type { Moment } from '../../scene/keyframes.ts';
+import type { Material } from '../../scene/material.ts';
+import { createNode, type Scene, type SceneNode } from '../../scene/scene.ts';
+import { type Cap, fillLoops } from './caps.ts';
+import { cutMesh } from './cut.ts';
+import { chainLoops, type Point, type Segment } from './loops.ts';
+
+/** A plane across the x, y or z axis: 0, 1 or 2. The side that `sign` points to is cut away. */
+export interface Plane {
+  readonly axis: number;
+  readonly sign: 1 | -1;
+  readonly position: number;
+}
+
+export interface Section {
+  /** What is left, with a cap on each solid. It stands still, as it was at the moment of the cut. */
+  readonly scene: Scene;
+  /** Lines where the plane meets surfaces that enclose nothing. */
+  readonly openCuts: Mesh;
+}
+
+/** The widest gap in a cut that still counts as closed, as a share of the model's size. */
+const TOLERANCE = 1e-5;
+
+/** Meshes that the plane misses are shared with `scene`. `capMaterial` is asked for the cap of each material. */
+export function* sectionOf(
+  scene: Scene,
+  moment: Moment,
+  plane: Plane,
+  bounds: Bounds,
+  capMaterial: (material: Material) => Material,
+): Steps<Section> {
+  const sheet = new Sheet(plane, centerOf(bounds));
+  const nodes: SceneNode[] = [];
+  // In a clip, what is made here lasts for one frame, like a pose, and is not worth levels of detail.
+  const made = (mesh: Mesh): Mesh => (moment.clip < 0 ? mesh : { ...mesh, rest: mesh });
+  const segments: Segment<Material>[] = [];
+  const instances: [Mesh, Matrix, SceneNode][] = [];
+  forEachInstance(scene, moment, (mesh, matrix, node) => instances.push([mesh, matrix.slice(), node]));
+  for (const [whole, matrix, { materials }] of instances) {
+    yield;
+    const { heights, countBelow } = yield* heightsOf(whole, matrix, plane);
+    if (countBelow === 0) continue;
+    const { mesh, crossings } =
+      countBelow === heights.length ? { mesh: whole, crossings: [] } : yield* cutMesh(whole, heights);
+    nodes.push(
+      createNode({
+        mesh: mesh === whole ? mesh : made(mesh),
+        materials,
+        matrix: multiply(matrix, translation(scale(mesh.origin, -1))),
+      }),
+    );
+    const isMirrored = determinant(matrix) < 0;
+    yield* inRuns(crossings.length, (start, end) => {
+      for (const { from, to, part } of crossings.slice(start, end)) {
+        const [a, b] = (isMirrored ? [to, from] : [from, to]).map((tip) => sheet.pointOf(transformPoint(matrix, tip)));
+        segments.push({ from: a, to: b, owner: materials[part.material] });
+      }
+    });
+  }
+
+  const tolerance = TOLERANCE * length(sizeOf(bounds));
+  const { loops, open } = yield* chainLoops(segments, tolerance);
+  const capsByMaterial = new Map<Material, Cap<Material>[]>();
+  for (const cap of yield* fillLoops(loops, tolerance))
+    remembered(capsByMaterial, capMaterial(cap.owner), () => []).push(cap);
+  for (const [material, caps] of capsByMaterial)
+    nodes.push(createNode({ mesh: made(sheet.meshOf(caps)), materials: [material] }));
+  return { scene: { ...scene, root: createNode({ children: nodes }) }, openCuts: sheet.linesOf(open) };
+}
+
+/** How far each position is on the side that is cut away. */
+export function* heightsOf({ positions }: Mesh, matrix: Matrix, { axis, sign, position }: Plane) {
+  const row = matrix.slice(axis * 4, axis * 4 + 4);
+  row[3] -= position;
+  const heights = new Float64Array(positions.length / 3);
+  let countBelow = 0;
+  yield* inRuns(heights.length, (start, end) => {
+    for (let i = start, at = start * 3; i < end; i++, at += 3) {
+      heights[i] = sign * (row[0] * positions[at] + row[1] * positions[at + 1] + row[2] * positions[at + 2] + row[3]);
+      if (heights[i] < 0) countBelow++;
+    }
+  });
+  return { heights, countBelow };
+}
+
+/** Coordinates in the plane, as it is seen from the side that is cut away, and measured from the model's middle. */
+class Sheet {
+  private readonly across: number;
+  private readonly up: number;
+  private readonly origin: Vec3;
+  private readonly normal: Float32Array;
+
+  constructor({ axis, sign, position }: Plane, center: Vec3) {
+    this.across = (axis + (sign > 0 ? 1 : 2)) % 3;
+    this.up = 3 - axis - this.across;
+    this.origin = vectorAt(center.with(axis, position));
+    this.normal = new Float32Array(3).with(axis, sign);
+  }
+
+  pointOf(point: Vec3): Point {
+    const { across, up, origin } = this;
+    return [point[across] - origin[across], point[up] - origin[up]];
+  }
+
+  meshOf(caps: readonly Cap<unknown>[]): Mesh {
+    let count = 0;
+    const triangles = caps.flatMap(({ vertices, triangles }) => {
+      count += vertices.length / 2;
+      return triangles.map((vertex) => vertex + count - vertices.length / 2);
+    });
+    return createMesh({
+      origin: this.origin,
+      positions: this.positionsOf(caps.flatMap(({ vertices }) => vertices)),
+      triangles: Uint32Array.from(triangles),
+      normals: { values: this.normal, indices: new Uint32Array(triangles.length) },
+      // The faces that were cut draw the outline.
+      diagonals: new Uint8Array(triangles.length / 3).fill(0b111),
+      isProp: true,
+    });
+  }
+
+  linesOf(segments: readonly Segment<unknown>[]): Mesh {
+    const positions = this.positionsOf(segments.flatMap(({ from, to }) => [...from, ...to]));
+    return createMesh({ origin: this.origin, positions, lines: sequence(segments.length * 2) });
+  }
+
+  private positionsOf(pairs: readonly number[]): Float32Array {
+    const positions = new Float32Array((pairs.length / 2) * 3);
+    for (let i = 0; i < pairs.length / 2; i++) {
+      positions[i * 3 + this.across] = pairs[i * 2];
+      positions[i * 3 + this.up] = pairs[i * 2 + 1];
+    }
+    return positions;
+  }
+}

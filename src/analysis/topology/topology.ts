@@ -1,0 +1,132 @@
+// How a scene's triangles hang together. Each mesh is surveyed by itself, and then the edges that are left open are
+// welded across the scene.
+import { cached } from '../../base/cached.ts';
+import { nextCorner } from '../../geometry/corners.ts';
+import { Growable } from '../../geometry/growable.ts';
+import { type Bounds, centerOf } from '../../math/bounds.ts';
+import type { Scene } from '../../scene/scene.ts';
+import { sceneBounds } from '../../scene/world-points.ts';
+import { measureBodies } from './bodies.ts';
+import { type Seams, weldSeams } from './seams.ts';
+import { findSolids } from './solids.ts';
+import { addCorner, forEachSurface } from './surfaces.ts';
+
+export interface Defects {
+  /** Loops of open edges. */
+  readonly holes: number;
+  /** With a face on one side only. */
+  readonly openEdges: number;
+  /** Where three or more faces meet. */
+  readonly nonManifoldEdges: number;
+  /** Between two faces that are wound against each other. */
+  readonly flippedEdges: number;
+  /** With no area. */
+  readonly degenerateTriangles: number;
+}
+
+/** In the scene's coordinates: six numbers for an edge, and nine for a face. */
+export interface DefectPlaces {
+  /** The edges around each hole, in order along its rim. Holes with more edges come first. */
+  readonly holes: readonly Float64Array[];
+  readonly nonManifoldEdges: Float64Array;
+  readonly flippedEdges: Float64Array;
+  /** The faces that are wound against most of their body's area. */
+  readonly flippedFaces: Float64Array;
+}
+
+export interface Topology {
+  readonly bounds: Bounds;
+  /** Null unless the surface is closed and has no flipped edges. The sum of the solids, less their cavities. */
+  readonly volume: number | null;
+  /** Whether the volume may count some space twice. If not, no two bodies overlap. */
+  readonly mayOverlap: boolean;
+  /** Sets of faces that are joined by edges. The wall of a cavity is one. */
+  readonly bodies: number;
+  /** Bodies that lie inside a solid and face the other way. Zero where there is no volume. */
+  readonly cavities: number;
+  /** Whether there are faces, and every edge has exactly two. */
+  readonly watertight: boolean;
+  /** As `watertight`, but solids may share edges. */
+  readonly closed: boolean;
+  /** Closed bodies whose faces all look inward, cavities aside. */
+  readonly insideOutBodies: number;
+  readonly defects: Defects;
+  /** Found on the first call. */
+  places(): DefectPlaces;
+}
+
+function countDefects(scene: Scene, seams: Seams): Defects {
+  const defects = {
+    holes: seams.holes.length,
+    openEdges: seams.holes.reduce((sum, rim) => sum + rim.length, 0),
+    nonManifoldEdges: seams.touching.length + seams.unpaired.length,
+    flippedEdges: seams.flipped.length,
+    degenerateTriangles: 0,
+  };
+  forEachSurface(scene, ({ survey }) => {
+    defects.nonManifoldEdges += survey.touching.length;
+    defects.flippedEdges += survey.flipped.length;
+    defects.degenerateTriangles += survey.degenerateCount;
+  });
+  return defects;
+}
+
+function locateDefects(scene: Scene, seams: Seams, sides: Float64Array, hasFlips: boolean): DefectPlaces {
+  function alongSeams(edges: Iterable<number>): Growable<Float64Array> {
+    const points = new Growable(Float64Array);
+    for (const edge of edges) points.append(seams.points.subarray(edge * 6), 6);
+    return points;
+  }
+  const found = { touching: alongSeams([...seams.touching, ...seams.unpaired]), flipped: alongSeams(seams.flipped) };
+  const faces = new Growable(Float64Array);
+  forEachSurface(scene, (surface) => {
+    for (const kind of ['touching', 'flipped'] as const) {
+      for (const edge of surface.survey[kind]) {
+        addCorner(surface, edge, found[kind]);
+        addCorner(surface, nextCorner(edge), found[kind]);
+      }
+    }
+    const { groupOf, turns } = surface.survey.shells;
+    for (let triangle = 0; hasFlips && triangle < groupOf.length; triangle++) {
+      const shell = surface.firstShell + groupOf[triangle];
+      const body = seams.bodies.groupOf[shell];
+      const lesserSide = sides[body * 2] < sides[body * 2 + 1] ? 0 : 1;
+      if ((turns[triangle] ^ seams.bodies.turns[shell]) !== lesserSide) continue;
+      for (let k = 0; k < 3; k++) addCorner(surface, triangle * 3 + k, faces);
+    }
+  });
+  return {
+    holes: seams.holes.map((rim) => alongSeams(rim).view()).sort((a, b) => b.length - a.length),
+    nonManifoldEdges: found.touching.view(),
+    flippedEdges: found.flipped.view(),
+    flippedFaces: faces.view(),
+  };
+}
+
+/** In the default pose, with every instance counted. */
+export const analyze = cached((scene: Scene): Topology => {
+  const bounds = sceneBounds(scene);
+  const seams = weldSeams(scene, bounds);
+  const defects = countDefects(scene, seams);
+  const measures = measureBodies(scene, seams, centerOf(bounds));
+  const { sides } = measures;
+  let bodies = 0;
+  for (let at = 0; at < sides.length; at += 2) if (sides[at] + sides[at + 1] > 0) bodies++;
+  const closed = bodies > 0 && defects.openEdges === 0 && seams.unpaired.length === 0;
+  const solids = closed && defects.flippedEdges === 0 ? findSolids(scene, seams.bodies, measures) : undefined;
+  // Where solids touch, sheets may be left between them, which are no bodies of their own.
+  if (solids?.count && defects.nonManifoldEdges > 0) bodies = solids.count;
+  let places: DefectPlaces | undefined;
+  return {
+    bounds,
+    volume: solids?.volume ?? null,
+    mayOverlap: solids?.mayOverlap ?? false,
+    bodies,
+    cavities: solids?.cavities ?? 0,
+    watertight: closed && defects.nonManifoldEdges === 0,
+    closed,
+    insideOutBodies: solids?.insideOut ?? 0,
+    defects,
+    places: () => (places ??= locateDefects(scene, seams, sides, defects.flippedEdges > 0)),
+  };
+});

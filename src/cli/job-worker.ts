@@ -1,0 +1,20 @@
+// A thread of a `Pool`. It answers with a job's index and result, or with the index alone if the job failed.
+import { parentPort, workerData } from 'node:worker_threads';
+import type { Recipe } from '../base/threads/pool.ts';
+import { Queue } from '../base/threads/queue.ts';
+import { jobsOf } from './tasks.ts';
+
+async function work(): Promise<void> {
+  const queue = new Queue(workerData.counters);
+  const jobs = await jobsOf(workerData.parcel as Recipe);
+  for (;;) {
+    const index = queue.waitForJob();
+    try {
+      parentPort?.postMessage([index, await jobs.run(index)]);
+    } catch {
+      parentPort?.postMessage([index]);
+    }
+  }
+}
+
+void work();

@@ -1,0 +1,85 @@
+import { sequence } from '../geometry/arrays.ts';
+import { createMesh, type Mesh } from '../geometry/mesh.ts';
+import { type Flexible, PIECE_SIZE, type Piece, primitiveCount } from './simplify/pieces.ts';
+import type { Progress } from './simplify/simplify.ts';
+
+/** A whole mesh at one level of detail. Its pieces fit together without cracks, which those of two levels would not. */
+export interface Level {
+  readonly error: number;
+  readonly isSketch: boolean;
+  readonly pieces: readonly Piece[];
+  /** Of triangles or points. */
+  readonly count: number;
+}
+
+/** What the mesh of a piece is drawn in place of. */
+interface StandIn {
+  readonly original: Mesh;
+  readonly error: number;
+  /** Whether its triangles are the original's own. */
+  readonly isExact: boolean;
+  readonly creases?: Uint8Array;
+}
+
+const standIns = new WeakMap<Mesh, StandIn>();
+
+export const standInOf = (mesh: Mesh): StandIn | undefined => standIns.get(mesh.rest ?? mesh);
+
+let allPoints: Uint32Array | undefined;
+
+/** One mesh's levels of detail, as far as they are built. */
+export class Levels {
+  /** From fine to coarse. */
+  list: Level[] = [];
+  isFinished = false;
+  /** Whether the level that leaves nothing out has been asked for. */
+  hasAskedForWhole = false;
+  /** The number of the last picture that asked for these. */
+  askedIn = 0;
+  /** What is simplified, and what the levels are drawn in place of. */
+  readonly mesh: Flexible;
+  readonly original: Mesh;
+  private arrived: Piece[] = [];
+
+  constructor(mesh: Mesh, original: Mesh) {
+    this.mesh = mesh;
+    this.original = original;
+  }
+
+  /** The coarsest level that is good enough. */
+  within(error: number): Level | undefined {
+    for (let i = this.list.length - 1; i >= 0; i--) if (this.list[i].error <= error) return this.list[i];
+    return undefined;
+  }
+
+  receive({ delivery, isSketch }: Progress): void {
+    if (!delivery) {
+      this.finish();
+      return;
+    }
+    const { pieces, error, endsLevel } = delivery;
+    for (const piece of pieces) this.arrived.push(this.adopt(piece, error, error === 0 && !isSketch));
+    if (!endsLevel) return;
+    // A sketch gives way as the true levels reach its own.
+    const others = this.list.filter((level) => isSketch || !level.isSketch || level.error > error);
+    const count = this.arrived.reduce((sum, { mesh }) => sum + primitiveCount(mesh), 0);
+    this.list = [...others, { error, isSketch, pieces: this.arrived, count }].sort((a, b) => a.error - b.error);
+    this.arrived = [];
+  }
+
+  finish(): void {
+    this.isFinished = true;
+    this.list = this.list.filter((level) => !level.isSketch);
+  }
+
+  private adopt({ mesh: sent, sphere, creases, sources }: Piece, error: number, isExact: boolean): Piece {
+    allPoints ??= sequence(PIECE_SIZE);
+    const points = allPoints.subarray(0, sent.triangles.length > 0 ? 0 : sent.positions.length / 3);
+    const [whole] = createMesh({ ...sent, points, parts: undefined }).parts;
+    const { isFaceted, isSingleSided, isProp } = this.original;
+    const parts = [{ ...whole, material: sent.parts[0].material }];
+    const mesh = createMesh({ ...sent, points, parts, isFaceted, isSingleSided, isProp });
+    standIns.set(mesh, { original: this.original, error, isExact, creases });
+    return { mesh, sphere, sources };
+  }
+}

@@ -1,0 +1,97 @@
+import { gather, pickRows, sequence } from '../../geometry/arrays.ts';
+import type { Mesh } from '../../geometry/mesh.ts';
+import { vertexSpacing } from '../../geometry/spacing.ts';
+import { byKey, createPiece } from './cut.ts';
+import { materialAt } from './patch.ts';
+import { type Delivery, PIECE_SIZE, type Piece } from './pieces.ts';
+import { byPlace, type SpatialOrder, spatialOrder } from './spatial-order.ts';
+
+const FEWEST_POINTS = 256;
+/** A level is worth keeping if it has at most this share of the last one's points. */
+const WORTHWHILE_SHARE = 0.75;
+/** From one level's cube to the next. Large levels are far apart, as they take long to build and much memory. */
+const SMALL_STEP = 1.25;
+const LARGE_STEP = 2;
+const LARGE_COUNT = 600_000;
+const PIECES_IN_A_DELIVERY = 16;
+
+interface Cloud {
+  readonly positions: Float32Array;
+  readonly colors: Float32Array | undefined;
+  /** For each point: its position and color, one of the mesh's points that it stands for, and how many in all. */
+  readonly vertices: Uint32Array;
+  readonly sources?: Uint32Array;
+  readonly weights?: Uint32Array;
+}
+
+const cloudOf = ({ positions, bodyColors, points }: Mesh): Cloud => ({
+  positions,
+  colors: bodyColors?.indices ? undefined : bodyColors?.values,
+  vertices: points,
+});
+
+/** All of a mesh's points, cut into pieces. */
+export const wholeCloud = (mesh: Mesh): Generator<Delivery> => deliver(mesh, cloudOf(mesh), 0);
+
+/** Each level has the mean of the points in each cube of a grid. Its error is a cube's side. */
+export function* cloudLevels(mesh: Mesh): Generator<Delivery> {
+  let source = cloudOf(mesh);
+  const spacing = vertexSpacing(mesh);
+  let order = spatialOrder(mesh.positions, mesh.points, spacing < Infinity ? spacing : 0);
+
+  const made: { cloud: Cloud; side: number }[] = [];
+  for (let keptCount = mesh.points.length; ; ) {
+    const cloud = merged(source, order);
+    const count = cloud.vertices.length;
+    if (count <= WORTHWHILE_SHARE * keptCount) {
+      yield* deliver(mesh, cloud, order.cellSize);
+      keptCount = count;
+    }
+    if (count <= FEWEST_POINTS) return;
+    made.push({ cloud, side: order.cellSize });
+    const side = order.cellSize * (count > LARGE_COUNT ? LARGE_STEP : SMALL_STEP);
+    // Two grids of nearly one size would beat against each other, and leave gaps.
+    while (made.length > 0 && made[0].side * 2 <= side) [{ cloud: source }] = made.splice(0, 1);
+    order = spatialOrder(source.positions, source.vertices, side);
+  }
+}
+
+function merged(cloud: Cloud, { items, codes }: SpatialOrder): Cloud {
+  let count = 0;
+  for (let i = 0; i < codes.length; i++) count += +(i === 0 || codes[i] !== codes[i - 1]);
+  const positions = new Float32Array(count * 3);
+  const colors = cloud.colors && new Float32Array(count * 3);
+  const sources = new Uint32Array(count);
+  const weights = new Uint32Array(count);
+  for (let i = 0, cube = -1; i < codes.length; i++) {
+    if (i === 0 || codes[i] !== codes[i - 1]) sources[++cube] = cloud.sources?.[items[i]] ?? items[i];
+    const weight = cloud.weights?.[items[i]] ?? 1;
+    weights[cube] += weight;
+    const share = weight / weights[cube];
+    for (let from = cloud.vertices[items[i]] * 3, to = cube * 3; to < cube * 3 + 3; from++, to++) {
+      positions[to] += (cloud.positions[from] - positions[to]) * share;
+      if (colors && cloud.colors) colors[to] += (cloud.colors[from] - colors[to]) * share;
+    }
+  }
+  return { positions, colors, vertices: sequence(count), sources, weights };
+}
+
+function* deliver(mesh: Mesh, cloud: Cloud, error: number): Generator<Delivery> {
+  const boxes = byPlace(cloud.positions, cloud.vertices, 1, PIECE_SIZE);
+  while (boxes.length > 0) {
+    const some = boxes.splice(0, PIECES_IN_A_DELIVERY);
+    const pieces = some.flatMap((items) => cut(mesh, cloud, items));
+    yield { pieces, error, endsLevel: boxes.length === 0 };
+  }
+}
+
+function cut({ parts }: Mesh, { positions, colors, vertices, sources }: Cloud, items: Uint32Array): Piece[] {
+  const materialOf = (item: number): number => materialAt(parts, 'points', sources?.[item] ?? item);
+  const groups: [number, Uint32Array][] = parts.length > 1 ? byKey(items, materialOf) : [[parts[0].material, items]];
+  return groups.map(([material, chosen]) => {
+    const rows = gather(vertices, chosen);
+    const bodyColors = colors && { values: pickRows(colors, 3, rows) };
+    // A piece's points are all of its positions, which is left for the receiver to fill in.
+    return createPiece({ positions: pickRows(positions, 3, rows), bodyColors }, material);
+  });
+}

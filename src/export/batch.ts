@@ -1,0 +1,81 @@
+// The same work on each of many models, several at a time.
+
+import type { Recipe } from '../base/threads/pool.ts';
+import { type Jobs, Pool } from '../base/threads/pool.ts';
+import { statsOf } from '../files/disk.ts';
+import { type LoadedModel, loadModel } from '../files/load.ts';
+import type { Source } from '../files/source.ts';
+import type { Progress } from '../terminal/progress.ts';
+import { loadShown, reportingFailure } from './loading.ts';
+
+/** A model with more bytes than this in its files is the main thread's, so that only one such is in memory. */
+const MOST_WORKER_BYTES = 32 * 2 ** 20;
+/** About what gzip makes of a model in text. */
+const PACKING = 4;
+
+/** `sought` is told of every file that is read or missed. */
+type Make<Result> = (model: LoadedModel, source: Source, sought: readonly string[]) => Promise<Result>;
+
+/** Fails on a model that is large, or that could not be read a second time. */
+async function makeInWorker<Result>(source: Source, make: Make<Result>): Promise<Result> {
+  const refusal = new AbortController();
+  const sought: string[] = [];
+  let bytes = 0;
+  function onFile(path: string): void {
+    sought.push(path);
+    const stats = statsOf(path);
+    bytes += (stats?.size ?? 0) * (/\.gz$/i.test(path) ? PACKING : 1);
+    if (bytes > MOST_WORKER_BYTES || path.startsWith('/dev/') || stats?.isFile() === false) refusal.abort();
+    refusal.signal.throwIfAborted();
+  }
+  const result = await make(
+    await loadModel(source.path, { allow: source.allow, onFile, signal: refusal.signal }),
+    source,
+    sought,
+  );
+  // A texture that was refused would pass for a damaged one.
+  refusal.signal.throwIfAborted();
+  return result;
+}
+
+/**
+ * A job for each source. Only the main thread has `progress` and `named`, which gains the files that its models name.
+ * It tries again each job that fails in a worker, so those of every failed model are among them.
+ */
+export function modelJobs<Result>(
+  sources: readonly Source[],
+  progress: Progress | undefined,
+  make: Make<Result>,
+  named?: Set<string>,
+): Jobs<Result> {
+  async function run(index: number): Promise<Result> {
+    if (!progress) return makeInWorker(sources[index], make);
+    const sought: string[] = [];
+    const model = await loadShown(sources, index, progress, {
+      onFile: (path) => sought.push(path),
+      onNamed: (path) => named?.add(path),
+    });
+    return make(model, sources[index], sought);
+  }
+  return { count: sources.length, run };
+}
+
+/** Hands each result to `use`, in order. A model that fails is named, and the rest go on. */
+export async function forEachResult<Result>(
+  jobs: Jobs<Result>,
+  recipe: Recipe & { setup: { sources: readonly Source[] } },
+  progress: Progress,
+  use: (result: Result, index: number) => Promise<void>,
+  onFailure?: (index: number) => Promise<void>,
+): Promise<void> {
+  // A watch must hear of each file before it is read.
+  const pool = new Pool(jobs, recipe.setup.sources.some(({ watch }) => watch) ? undefined : recipe);
+  try {
+    for (let index = 0; index < jobs.count; index++) {
+      const isDone = await reportingFailure(progress, async () => use(await pool.next(), index));
+      if (!isDone) await onFailure?.(index);
+    }
+  } finally {
+    pool.close();
+  }
+}

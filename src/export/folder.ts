@@ -1,0 +1,83 @@
+// `render -o DIR/`: a file for each model.
+import { basename, dirname, join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import type { Jobs } from '../base/threads/pool.ts';
+import type { LoadedModel } from '../files/load.ts';
+import type { Source } from '../files/source.ts';
+import type { Choices } from '../settings/options.ts';
+import type { Progress } from '../terminal/progress.ts';
+import { forEachResult, modelJobs } from './batch.ts';
+import { Gallery, type Needs } from './gallery.ts';
+import { reportingFailure } from './loading.ts';
+import { noteLines, say } from './notes.ts';
+import { isAnimation, type Output } from './output.ts';
+import { painterFor } from './painter.ts';
+import { subjectOf } from './subjects.ts';
+
+interface Batch {
+  readonly sources: readonly Source[];
+  readonly choices: Choices;
+  readonly output: Output;
+}
+
+interface Drawing extends Needs {
+  readonly data: Uint8Array | AsyncIterable<Uint8Array>;
+  /** Complete once `data` has been read. */
+  readonly notes: readonly string[];
+}
+
+/** A file that was not found would also be found by its last name, beside the model. */
+function needsOf({ named, sources }: LoadedModel, { path }: Source, sought: readonly string[]): Needs {
+  const missed = sought.filter((file) => !sources.includes(file));
+  return { named, missed: missed.flatMap((file) => [file, join(dirname(path), basename(file))]) };
+}
+
+/** A loop is drawn while it is written, as it may be too large for memory. */
+export async function stillJobs(
+  { sources, choices, output }: Batch,
+  progress?: Progress,
+  named?: Set<string>,
+): Promise<Jobs<Drawing>> {
+  const isLoop = isAnimation(output.format);
+  const paint = await painterFor(output, choices, isLoop ? progress : undefined);
+  return modelJobs(
+    sources,
+    progress,
+    async (model, source, sought) => {
+      const subject = await subjectOf(model, source, choices);
+      progress?.show('Drawing');
+      const notes = [...model.notes];
+      const pieces = paint([subject], notes);
+      return { ...needsOf(model, source, sought), data: isLoop ? pieces : await buffer(pieces), notes };
+    },
+    named,
+  );
+}
+
+export async function renderEach(
+  sources: readonly Source[],
+  choices: Choices,
+  output: Output,
+  progress: Progress,
+): Promise<void> {
+  const gallery = new Gallery(output, sources);
+  const setup = { sources, choices, output };
+  const named = new Set<string>();
+  const jobs = await stillJobs(setup, progress, named);
+
+  async function save(early: Drawing, index: number): Promise<void> {
+    // A model must not be drawn with the picture of an earlier one in place of a texture that is missing.
+    const { data, notes } = gallery.makeWayFor(early) ? await jobs.run(index) : early;
+    await gallery.add(index, data);
+    progress.clear();
+    say(noteLines(sources[index], notes));
+  }
+
+  await gallery.fill(async () => {
+    // The threads share the frames of a loop, and so loops are drawn one at a time.
+    if (!isAnimation(output.format)) await forEachResult(jobs, { task: 'stills', setup }, progress, save);
+    else for (const i of sources.keys()) await reportingFailure(progress, async () => save(await jobs.run(i), i));
+    // A model that failed has its files too.
+    gallery.makeWayFor({ named: [...named], missed: [] });
+  });
+}

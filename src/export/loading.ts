@@ -1,0 +1,51 @@
+import { basename } from 'node:path';
+import { UsageError } from '../base/errors.ts';
+import { type LoadedModel, type LoadOptions, loadModel } from '../files/load.ts';
+import type { Source } from '../files/source.ts';
+import type { Progress } from '../terminal/progress.ts';
+import { reportError } from '../terminal/stderr.ts';
+
+/** Loads one of `sources`, and says so. */
+export function loadShown(
+  sources: readonly Source[],
+  index: number,
+  progress: Progress,
+  { onFile, onNamed }: Pick<LoadOptions, 'onFile' | 'onNamed'> = {},
+): Promise<LoadedModel> {
+  const { path, allow, watch } = sources[index];
+  const task = `Loading ${basename(path)}`;
+  if (sources.length > 1) progress.step = `${index + 1}/${sources.length} `;
+  progress.show(task);
+  return loadModel(path, {
+    allow,
+    onNamed,
+    onProgress: (fraction) => progress.show(task, fraction),
+    onFile(file) {
+      watch?.onFile(file);
+      onFile?.(file);
+    },
+  });
+}
+
+/** Whether `work` went well. Only wrong usage is thrown on. */
+export async function reportingFailure(progress: Progress, work: () => Promise<void>): Promise<boolean> {
+  try {
+    await work().finally(() => progress.clear());
+    return true;
+  } catch (error) {
+    if (error instanceof UsageError) throw error;
+    reportError(error);
+    return false;
+  }
+}
+
+/** Loads each source in turn and hands it to `use`. One that fails is named, and the rest go on. */
+export async function forEachModel(
+  sources: readonly Source[],
+  progress: Progress,
+  use: (model: LoadedModel, source: Source, index: number) => Promise<void>,
+): Promise<void> {
+  for (const [index, source] of sources.entries()) {
+    await reportingFailure(progress, async () => use(await loadShown(sources, index, progress), source, index));
+  }
+}

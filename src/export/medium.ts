@@ -1,0 +1,75 @@
+import { UsageError } from '../base/errors.ts';
+import type { Rgb } from '../image/color.ts';
+import { MAX_IMAGE_SIDE } from '../image/image.ts';
+import type { Grid, Picture } from '../picture/picture.ts';
+import type { Capabilities } from '../present/capabilities.ts';
+import { textWidth } from '../present/label.ts';
+import type { Choices, Size } from '../settings/options.ts';
+import { isTerminal } from '../terminal/stdout.ts';
+import type { Output } from './output.ts';
+
+const STILL_SIZE: Size = [800, 600];
+const PIPE_SIZE: Size = [80, 24];
+
+/** What a still picture becomes: text, whose sizes are in cells, or a PNG file, whose sizes are in pixels. */
+export interface Medium {
+  /** As given, or the default. */
+  readonly size: Size;
+  /** The size that leaves room for these lines below it. Undefined if they would push a given size off the screen. */
+  sizeAbove(lines: readonly string[]): Size | undefined;
+  /** The color that the picture will be shown on, if it is known. */
+  readonly backdrop?: Rgb;
+  gridOf(size: Size): Grid;
+  encode(picture: Picture, size: Size): Promise<Uint8Array>;
+}
+
+/** Only a terminal that will show the text is asked about itself. */
+async function capabilitiesFor(isForTerminal: boolean): Promise<Capabilities> {
+  if (isForTerminal) return (await import('../terminal/query.ts')).queryCapabilities();
+  return (await import('../terminal/environment.ts')).guessCapabilities();
+}
+
+async function textMedium(given: Choices, isForTerminal: boolean): Promise<Medium> {
+  const [{ chooseDisplay }, { pixelGrid }, { toText }, capabilities] = await Promise.all([
+    import('../present/capabilities.ts'),
+    import('../present/displays.ts'),
+    import('../present/text.ts'),
+    capabilitiesFor(isForTerminal),
+  ]);
+  const screen = isForTerminal ? process.stdout : undefined;
+  // The last row is left for the prompt, which would otherwise push the first one out of sight.
+  const whole: Size = screen?.columns ? [screen.columns, Math.max(1, screen.rows - 1)] : PIPE_SIZE;
+  const size = given.size ?? whole;
+  const colors = given.colors ?? capabilities.colors;
+  const display = chooseDisplay(given.display, capabilities, colors);
+  const { cellSize, unicode, background } = capabilities;
+  const gridOf = ([columns, rows]: Size): Grid => ({
+    ...pixelGrid(display, columns, rows, cellSize),
+    cells: { columns, rows, unicode },
+  });
+  const { width, height } = gridOf(size);
+  if (Math.max(width, height) > MAX_IMAGE_SIDE) {
+    throw new UsageError(
+      `--size ${size.join('x')} needs over ${MAX_IMAGE_SIDE} pixels a side in the ${display} display`,
+    );
+  }
+  const encode: Medium['encode'] = async ({ image, labels }, [columns, rows]) =>
+    Buffer.from(await toText(image, { display, colors, columns, rows, terminalBackground: background, labels }));
+  function sizeAbove(lines: readonly string[]): Size | undefined {
+    if (!screen?.columns || lines.length === 0 || !process.stderr.isTTY) return size;
+    const rows = lines.reduce((sum, line) => sum + Math.ceil(textWidth(line) / whole[0]), 0);
+    if (given.size) return size[1] <= whole[1] && size[1] + rows > whole[1] ? undefined : size;
+    return [size[0], Math.max(size[1] - rows, Math.ceil(size[1] / 2))];
+  }
+  return { size, sizeAbove, backdrop: background, gridOf, encode };
+}
+
+const pngMedium = ({ size = STILL_SIZE }: Choices): Medium => ({
+  size,
+  sizeAbove: () => size,
+  gridOf: ([width, height]) => ({ width, height, pixelAspect: 1 }),
+  encode: async ({ image }) => (await import('../image/png.ts')).encodePng(image),
+});
+
+export const mediumFor = async ({ format, path }: Output, given: Choices): Promise<Medium> =>
+  format === 'txt' ? textMedium(given, path === undefined && isTerminal()) : pngMedium(given);

@@ -1,0 +1,59 @@
+import type { Subject } from '../picture/picture.ts';
+import { pictureDrawer } from '../picture/picture.ts';
+import { isInspecting } from '../settings/inspection.ts';
+import { type Choices, viewOf } from '../settings/options.ts';
+import { Progress } from '../terminal/progress.ts';
+import { mediumFor } from './medium.ts';
+import { say } from './notes.ts';
+import { isAnimation, type Output, takesNotes } from './output.ts';
+import { drawStill, emptyNotes } from './still.ts';
+
+/** Turns a model, and perhaps one to compare it with, into the pieces of a file. It may add to `notes`. */
+export type Painter = (subjects: readonly Subject[], notes: string[]) => AsyncIterable<Uint8Array>;
+
+const FEWEST_BANDED_PIXELS = 2_000_000;
+
+/** `linesBelow` gives what will be printed under the picture. */
+export async function painterFor(
+  output: Output,
+  choices: Choices,
+  progress = new Progress(false),
+  linesBelow = (): string[] => [],
+): Promise<Painter> {
+  const { format, frames } = output;
+  if (isAnimation(format)) {
+    const { paintLoop } = await import('./turntable.ts');
+    return (subjects, notes) => paintLoop({ subjects, choices, format, frames }, progress, notes);
+  }
+  const [{ size: whole, sizeAbove, backdrop, gridOf, encode }, draw] = await Promise.all([
+    mediumFor(output, choices),
+    pictureDrawer(choices, { isText: format === 'txt' }),
+  ]);
+  if (format === 'png' && whole[0] * whole[1] >= FEWEST_BANDED_PIXELS && !isInspecting(choices)) {
+    const { paintInBands } = await import('./bands.ts');
+    return async function* (subjects, notes) {
+      const [{ scene }, grid] = [subjects[0], gridOf(whole)];
+      // The models of a folder have the threads already.
+      const { bytes, blank } = await paintInBands({ scene, choices, canvas: grid }, progress, output.kind !== 'folder');
+      const shot = viewOf(scene, choices);
+      const attempt = { draw, subjects, grid, frameCount: 1, shotAt: () => shot };
+      if (blank || shot.ground) notes.push(...(await emptyNotes(attempt, blank)));
+      yield bytes;
+    };
+  }
+  return async function* (subjects, notes) {
+    const fitting = sizeAbove(linesBelow());
+    if (!fitting) {
+      progress.clear();
+      say(linesBelow());
+    }
+    const size = fitting ?? whole;
+    const still = await drawStill(draw, subjects, choices, {
+      grid: gridOf(size),
+      backdrop,
+      isQuiet: !takesNotes(output),
+    });
+    notes.push(...still.notes);
+    yield encode(still.picture, size);
+  };
+}

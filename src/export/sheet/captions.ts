@@ -1,0 +1,92 @@
+import type { Described } from '../../analysis/facts.ts';
+import { sceneContents } from '../../analysis/measure.ts';
+import { analyze } from '../../analysis/topology/topology.ts';
+import { printable } from '../../base/printable.ts';
+import { counted, grouped } from '../../base/words.ts';
+import { fromSrgb, type Rgb } from '../../image/color.ts';
+import type { Image } from '../../image/image.ts';
+import { faultsOf } from '../../picture/verdict.ts';
+import { type Label, textWidth } from '../../present/label.ts';
+import { type Glyphs, glyphsFor, startOf } from '../../present/text-layout.ts';
+import type { Size } from '../../settings/options.ts';
+import { sharedStart } from '../names.ts';
+
+/** A line under a picture. */
+export interface Caption {
+  readonly text: string;
+  readonly isWarning?: boolean;
+}
+
+/** What matters most about a model's surface, in few words. */
+export function verdictOf({ scene, notes }: Pick<Described, 'scene' | 'notes'>): Caption {
+  const topology = analyze(scene);
+  const { bodies, cavities, watertight } = topology;
+  const faults = faultsOf({ ...topology, notes }).filter((fault) => fault !== 'no surface');
+  // A tile has no room for what is in parentheses.
+  if (faults.length > 0) return { text: faults.join(', ').replace(/ \(.*?\)/g, ''), isWarning: true };
+  if (bodies - cavities > 1) return { text: `${grouped(bodies - cavities)} closed bodies` };
+  if (bodies > 0) return { text: watertight ? 'watertight' : 'closed' };
+  const { lines, points } = sceneContents(scene);
+  return { text: lines > 0 ? counted(lines, 'line') : points > 0 ? counted(points, 'point') : 'no surface' };
+}
+
+const reversed = (text: Iterable<string>): string[] => [...text].reverse();
+
+/** The longest end of `text` that fits in `width` columns. */
+const endOf = (text: string, width: number): string => reversed(startOf(reversed(text).join(''), width)).join('');
+
+/** Names that fit in `width` columns. What all of them share is left out first, and then their middles. */
+export function fittedNames(names: readonly string[], width: number, more: string): string[] {
+  const letters = names.map((name) => [...printable(name)]);
+  const [start, end] = [sharedStart(letters), sharedStart(letters.map(reversed))];
+  return letters.map((name) => {
+    const ownEnd = Math.max(start + 1, name.length - end);
+    const [head, own, tail] = [name.slice(0, start), name.slice(start, ownEnd), name.slice(ownEnd)].map((part) =>
+      part.join(''),
+    );
+    // A number is kept whole, though its last digits may be shared.
+    const short = own + (tail.match(/^\d*/)?.[0] ?? '');
+    if (textWidth(head + own + tail) <= width) return head + own + tail;
+    if (textWidth(head + short) <= width) return head + short;
+    if (textWidth(short) < width) return more + endOf(head + short, width - 1);
+    const last = endOf(short, Math.ceil((width - 1) / 2));
+    return startOf((textWidth(head) < width / 4 ? head : more) + short, width - 1 - textWidth(last)) + more + last;
+  });
+}
+
+/** How words get onto a sheet. Lengths are in the units of the medium. */
+export interface Pen {
+  readonly letter: Size;
+  readonly glyphs: Glyphs;
+  /** Centers a line in `width`, on the image or among the labels. */
+  write(page: { image: Image; labels: Label[] }, caption: Caption, left: number, top: number, width: number): void;
+}
+
+/** Legible on dark and light. */
+const WARNING: Rgb = fromSrgb(0.93, 0.42, 0.16);
+
+export const textPen = (cells: { unicode: boolean }): Pen => ({
+  letter: [1, 1],
+  glyphs: glyphsFor(cells),
+  write({ labels }, { text, isWarning }, left, row, width) {
+    const column = left + Math.floor((width - textWidth(text)) / 2);
+    labels.push({ column, row, text, color: isWarning ? WARNING : undefined });
+  },
+});
+
+/** Words stand on a plate, as a transparent picture may be shown on any color. */
+export async function pixelPen(scale: number): Promise<Pen> {
+  const { LETTER_WIDTH, LINE_HEIGHT, letteringWidth, paintText } = await import('../../image/lettering.ts');
+  const [background, light] = [fromSrgb(0.13, 0.14, 0.16), fromSrgb(0.93, 0.93, 0.93)];
+  return {
+    letter: [LETTER_WIDTH * scale, LINE_HEIGHT * scale],
+    glyphs: glyphsFor({ unicode: true }),
+    write({ image }, { text, isWarning }, left, top, width) {
+      const lettering = { color: isWarning ? WARNING : light, scale };
+      const centered = (line: string): number => left + Math.floor((width - letteringWidth(line, scale)) / 2);
+      const plate = ' '.repeat(Math.floor(width / (LETTER_WIDTH * scale)));
+      paintText(image, plate, centered(plate), top, { ...lettering, background });
+      paintText(image, text, centered(text), top, lettering);
+    },
+  };
+}

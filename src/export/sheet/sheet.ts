@@ -1,0 +1,130 @@
+import type { Jobs } from '../../base/threads/pool.ts';
+import { grouped } from '../../base/words.ts';
+import { statsOf } from '../../files/disk.ts';
+import type { Source } from '../../files/source.ts';
+import type { Rgb } from '../../image/color.ts';
+import { type Grid, type Picture, pictureDrawer } from '../../picture/picture.ts';
+import type { Choices, Size } from '../../settings/options.ts';
+import type { Progress } from '../../terminal/progress.ts';
+import { forEachResult, modelJobs } from '../batch.ts';
+import { type Medium, mediumFor } from '../medium.ts';
+import { filesNamedBy } from '../named.ts';
+import { relativeNames } from '../names.ts';
+import { noteLines, say } from '../notes.ts';
+import { deliver, type Output, takesNotes } from '../output.ts';
+import { drawStill } from '../still.ts';
+import { subjectOf } from '../subjects.ts';
+import { type Caption, fittedNames, pixelPen, textPen, verdictOf } from './captions.ts';
+import { fitted, flowing, growing, type Layout, PIXEL_MEASURES, TEXT_MEASURES } from './layout.ts';
+import { Tiles } from './tiles.ts';
+
+/** A tile's width for each step in the size of its letters. */
+const PIXELS_PER_SCALE = 190;
+const FAILED: Caption = { text: 'failed', isWarning: true };
+
+function layoutFor(count: number, isText: boolean, medium: Medium, given: Size | undefined): Layout {
+  if (given) return fitted(count, given, isText ? TEXT_MEASURES : PIXEL_MEASURES);
+  return isText ? flowing(count, medium.size) : growing(count);
+}
+
+interface TileSetup {
+  readonly sources: readonly Source[];
+  readonly choices: Choices;
+  readonly grid: Grid;
+  readonly backdrop?: Rgb;
+  readonly isQuiet: boolean;
+  readonly hasVerdicts: boolean;
+}
+
+interface Tile {
+  readonly picture: Picture;
+  readonly verdicts: readonly Caption[];
+  readonly notes: readonly string[];
+  /** The files that its model names. */
+  readonly named: readonly string[];
+}
+
+export async function tileJobs(setup: TileSetup, progress?: Progress, named?: Set<string>): Promise<Jobs<Tile>> {
+  const { sources, choices, grid, hasVerdicts } = setup;
+  const draw = await pictureDrawer(choices, { isText: grid.cells !== undefined });
+  return modelJobs(
+    sources,
+    progress,
+    async (model, source) => {
+      const subject = await subjectOf(model, source, choices);
+      const { picture, notes } = await drawStill(draw, [subject], choices, setup);
+      return {
+        picture: structuredClone(picture),
+        verdicts: hasVerdicts ? [verdictOf(model)] : [],
+        notes: [...model.notes, ...notes],
+        named: model.named,
+      };
+    },
+    named,
+  );
+}
+
+export async function renderSheet(
+  sources: readonly Source[],
+  choices: Choices,
+  output: Output,
+  progress: Progress,
+): Promise<void> {
+  const medium = await mediumFor(output, choices);
+  const { cells } = medium.gridOf(medium.size);
+  const layout = layoutFor(sources.length, cells !== undefined, medium, choices.size);
+  const pen = cells
+    ? textPen(cells)
+    : await pixelPen(Math.max(1, Math.floor(Math.min(...layout.tile) / PIXELS_PER_SCALE + 0.5)));
+  const tiles = new Tiles(medium, layout, pen, choices.background);
+  const places = layout.across * layout.down;
+  const shown = sources.length > places ? sources.slice(0, places - 1) : sources;
+  const names = fittedNames(
+    relativeNames(sources).map((parts) => parts.join('/')),
+    tiles.room,
+    pen.glyphs.more,
+  );
+
+  const inputs = new Set<string>();
+  let hasPicture = false;
+  const lines: string[] = [];
+  const pages: Uint8Array[] = [];
+  async function add(picture: Picture | undefined, captions: readonly Caption[]): Promise<void> {
+    const page = await tiles.add(picture, captions);
+    if (page && output.path === undefined) await deliver(output, page, [], progress);
+    else if (page) pages.push(page);
+  }
+
+  const setup = {
+    sources: shown,
+    choices,
+    grid: tiles.grid,
+    backdrop: medium.backdrop,
+    isQuiet: !takesNotes(output),
+    hasVerdicts: tiles.hasVerdicts,
+  };
+  await forEachResult(
+    await tileJobs(setup, progress, inputs),
+    { task: 'tiles', setup },
+    progress,
+    async (tile, index) => {
+      for (const path of tile.named) inputs.add(path);
+      await add(tile.picture, [{ text: names[index] }, ...tile.verdicts]);
+      hasPicture = true;
+      lines.push(...noteLines(sources[index], tile.notes));
+    },
+    (index) => add(undefined, [{ text: names[index] }, FAILED]),
+  );
+  const leftOut = sources.length - shown.length;
+  for (let place = shown.length; place < places; place++) {
+    await add(undefined, leftOut > 0 ? [{ text: `+${grouped(leftOut)}`, isWarning: true }] : []);
+  }
+  // A sheet of nothing but failures would replace a good one.
+  const isWorthKeeping = hasPicture || shown.length === 0;
+  if (output.path !== undefined && isWorthKeeping) {
+    // Models that were left off are read only if there is a file to lose.
+    const others = statsOf(output.path)?.isFile() ? await filesNamedBy(sources.slice(shown.length)) : [];
+    await deliver(output, Buffer.concat(pages), [...inputs, ...others], progress);
+  }
+  if (!setup.isQuiet) say(lines);
+}

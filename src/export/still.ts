@@ -1,0 +1,57 @@
+import { fromCold } from '../base/cold-start.ts';
+import { isBlank } from '../image/blank.ts';
+import type { Rgb } from '../image/color.ts';
+import type { Image } from '../image/image.ts';
+import type { DrawPicture, Grid, Picture, Subject } from '../picture/picture.ts';
+import { CLEAR } from '../present/cell-color.ts';
+import type { Label } from '../present/label.ts';
+import { Pixels } from '../present/pixels.ts';
+import { centered, wrapped } from '../present/text-layout.ts';
+import { isInspecting } from '../settings/inspection.ts';
+import { type Choices, viewOf } from '../settings/options.ts';
+import type { Attempt } from './why-empty.ts';
+
+interface Surface {
+  readonly grid: Grid;
+  readonly backdrop?: Rgb;
+  /** Whether notes go unsaid, as for text on a pipe. An empty picture then holds its own. */
+  readonly isQuiet: boolean;
+}
+
+/** A note if the model does not show, which says why. */
+export async function emptyNotes(attempt: Attempt, isKnownBlank?: boolean): Promise<string[]> {
+  const cause = (await import('./why-empty.ts')).whyEmpty(attempt, isKnownBlank);
+  return cause ? [`the picture is empty: ${cause}`] : [];
+}
+
+/** One picture, with a note if it is empty. */
+export async function drawStill(
+  draw: DrawPicture,
+  subjects: readonly Subject[],
+  choices: Choices,
+  { grid, backdrop, isQuiet }: Surface,
+): Promise<{ picture: Picture; notes: string[] }> {
+  const shot = viewOf(subjects[0].scene, choices);
+  const drawn = fromCold(() => draw(subjects, shot, grid, { backdrop }));
+  const isUnseen = grid.cells && !shot.background ? (image: Image) => isLostInText(image, backdrop) : undefined;
+  const blank = isUnseen ? isUnseen(drawn.image) : isBlank(drawn.image, shot.background);
+  // The ground, a box or a legend may be all that there is.
+  if (!blank && !shot.ground && !isInspecting(shot)) return { picture: drawn, notes: [] };
+  const { image, labels } = structuredClone(drawn);
+  const notes = await emptyNotes({ draw, subjects, grid, frameCount: 1, shotAt: () => shot, isUnseen }, blank);
+  const words = isQuiet ? notes.flatMap((note) => inTheMiddle(note, grid)) : [];
+  return { picture: { image, labels: [...labels, ...words] }, notes };
+}
+
+/** Text leaves out faint pixels. */
+function isLostInText(image: Image, backdrop: Rgb | undefined): boolean {
+  const pixels = new Pixels(image, backdrop);
+  return pixels.words.every((word, index) => word === 0 || pixels.colorAt(index) === CLEAR);
+}
+
+function inTheMiddle(note: string, { cells }: Grid): Label[] {
+  if (!cells) return [];
+  const lines = wrapped(note, cells.columns).slice(0, cells.rows);
+  const top = centered(lines.length, cells.rows);
+  return lines.map((text, i) => ({ text, column: centered(text.length, cells.columns), row: top + i }));
+}

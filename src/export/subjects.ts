@@ -1,0 +1,17 @@
+import { InputError } from '../base/errors.ts';
+import type { LoadedModel } from '../files/load.ts';
+import { nameOf, type Source } from '../files/source.ts';
+import { CUT_OFF_NOTE } from '../formats/single-mesh.ts';
+import type { Subject } from '../picture/picture.ts';
+import { type Choices, choiceProblem } from '../settings/options.ts';
+
+/** Makes a model ready to draw, as plain data that can go to a worker. */
+export async function subjectOf(model: LoadedModel, source: Source, choices: Choices): Promise<Subject> {
+  const problem = choiceProblem(model.scene, choices);
+  if (problem) throw new InputError(`${source.path}: ${problem}`);
+  if (source.watch?.isRedraw && model.notes.includes(CUT_OFF_NOTE))
+    throw new InputError(`${source.path}: the file is cut off`);
+  await model.loadTextures();
+  const { scene, format, units, notes } = model;
+  return { name: nameOf(source), scene, format, units, notes };
+}

@@ -1,0 +1,145 @@
+import { type Plane, type Section, sectionOf } from '../../analysis/section/section.ts';
+import { cached } from '../../base/cached.ts';
+import { type Steps, Work } from '../../base/steps.ts';
+import { fromSrgb, type Rgb } from '../../image/color.ts';
+import type { Bounds } from '../../math/bounds.ts';
+import { mix } from '../../math/scalar.ts';
+import { add, scale } from '../../math/vector.ts';
+import { remembered } from '../../present/text-layout.ts';
+import { extentOf } from '../../render/camera/extent.ts';
+import { momentOf } from '../../scene/instances.ts';
+import { DEFAULT_POSE, type Moment } from '../../scene/keyframes.ts';
+import { createMaterial, type Material } from '../../scene/material.ts';
+import { type Look, PAINT, partsOf, withLooks } from '../../scene/parts.ts';
+import type { Scene } from '../../scene/scene.ts';
+import { sceneBounds } from '../../scene/world-points.ts';
+import { type Cut, nearSide, type PartChoice, type Shot } from '../../settings/inspection.ts';
+import { AXES } from '../../settings/inspection-kinds.ts';
+import { looksOf } from './looks.ts';
+import { endless, type Patience } from './time-budget.ts';
+
+export const CAP_COLOR = fromSrgb(0.1, 0.66, 0.62);
+
+/** A cap glows a little, so that it shows on the dark side too. */
+const capIn = (color: Rgb): Material =>
+  createMaterial({ bodyColor: scale(color, 0.6), emission: scale(color, 0.25), specularity: 0 });
+const CAP = capIn(CAP_COLOR);
+/** Paler than its part. */
+const paintedCap = cached(({ bodyColor }: Material) => capIn(add(scale(bodyColor, 0.9), [0.22, 0.22, 0.22])));
+const capMaterial = (material: Material): Material => (material.name === PAINT ? paintedCap(material) : CAP);
+
+/** A model as the inspection settings leave it. */
+export interface Staged {
+  /** With its parts hidden and painted, and cut. */
+  readonly drawn: Scene;
+  /** Uncut, and with only the parts that show. */
+  readonly visible: Scene;
+  /** What the camera fits. Hiding a part does not move it, but parts that are alone fill the picture. */
+  readonly framed: Scene;
+  readonly moment: Moment;
+  readonly looks?: readonly Look[];
+  readonly unknownPart?: PartChoice;
+  readonly cut?: Section & { readonly plane: Plane };
+}
+
+function planeOf({ axis: name, side, position, isPercent }: Cut, { min, max }: Bounds, shot: Shot): Plane {
+  const axis = AXES.indexOf(name);
+  const sign = (side ?? nearSide(shot, name)) === '+' ? 1 : -1;
+  return { axis, sign, position: isPercent ? mix(min[axis], max[axis], position / 100) : position };
+}
+
+interface Cutting {
+  readonly scene: Scene;
+  readonly plane: Plane;
+  readonly work: Work<Section>;
+}
+
+/** Derives scenes from one model. They stay the same objects from frame to frame, as the renderer's caches need. */
+export class Stage {
+  private readonly restyle = remembered(
+    (scene: Scene, parts: Shot['parts'], paint: Shot['paint'], hide: Shot['hide'], only: Shot['only']) => {
+      const { looks, unknown } = looksOf(scene, { parts, paint, hide, only });
+      return { looks, unknown, scene: withLooks(scene, looks) };
+    },
+  );
+
+  private readonly cut = remembered(
+    (scene: Scene, bounds: Bounds, clip: number, time: number, axis: number, sign: Plane['sign'], position: number) => {
+      const plane = { axis, sign, position };
+      return { scene, plane, work: new Work(sectionOf(scene, { clip, time }, plane, bounds, capMaterial)) };
+    },
+  );
+  private underWay?: Cutting = undefined;
+  private lastCut?: { readonly of: Scene; readonly cut: Staged['cut'] } = undefined;
+
+  private readonly measure = remembered((scene: Scene, clip: number, time: number) =>
+    sceneBounds(scene, [{ clip, time }]),
+  );
+
+  private readonly alone = remembered((scene: Scene, picked: number) =>
+    withLooks(
+      scene,
+      partsOf(scene).map((_, i) => ({ isHidden: i !== picked })),
+    ),
+  );
+  private readonly measurePart = remembered((scene: Scene, clip: number, time: number) =>
+    sceneBounds(scene, [{ clip, time }]),
+  );
+
+  /** `sectioned` is the scene that a section's percent is of. */
+  *set(scene: Scene, shot: Shot, sectioned?: Scene, patience = endless): Steps<Staged> {
+    const { parts, paint, hide, only, section } = shot;
+    const styled = parts || paint || hide || only ? this.restyle(scene, parts, paint, hide, only) : undefined;
+    const visible = styled && (hide || only) ? styled.scene : scene;
+    const framed = only && styled?.looks.some(({ isHidden }) => !isHidden) ? visible : scene;
+    const moment = scene.clips.length > 0 ? momentOf(scene, shot) : DEFAULT_POSE;
+    const staged = {
+      drawn: styled?.scene ?? scene,
+      visible,
+      framed,
+      moment,
+      looks: styled?.looks,
+      unknownPart: styled?.unknown,
+    };
+    if (!section) {
+      this.underWay = this.lastCut = undefined;
+      return staged;
+    }
+    const { axis, sign, position } = planeOf(section, extentOf(sectioned ?? framed, shot).bounds, shot);
+    const wanted = this.cut(
+      staged.drawn,
+      extentOf(framed, shot).bounds,
+      moment.clip,
+      moment.time,
+      axis,
+      sign,
+      position,
+    );
+    const cut = yield* this.latestCut(wanted, patience);
+    return { ...staged, drawn: cut?.scene ?? staged.drawn, cut };
+  }
+
+  /** Without the patience for it, a cut that is under way is finished first, or a plane on the move would show none. */
+  private *latestCut(wanted: Cutting, patience: Patience): Steps<Staged['cut']> {
+    const isResumed = patience !== endless && this.underWay?.scene === wanted.scene;
+    const cutting = (isResumed && this.underWay) || wanted;
+    this.underWay = cutting;
+    const done = yield* patience(cutting.work.result());
+    if (done) {
+      this.underWay = undefined;
+      this.lastCut = { of: cutting.scene, cut: { ...done.result, plane: cutting.plane } };
+    }
+    return this.lastCut?.of === wanted.scene ? this.lastCut.cut : undefined;
+  }
+
+  /** Undefined if nothing shows. */
+  boundsOf({ visible, moment }: Staged): Bounds | undefined {
+    return unlessEmpty(this.measure(visible, moment.clip, moment.time));
+  }
+
+  boundsOfPart(scene: Scene, { moment }: Staged, picked: number): Bounds | undefined {
+    return unlessEmpty(this.measurePart(this.alone(scene, picked), moment.clip, moment.time));
+  }
+}
+
+const unlessEmpty = (bounds: Bounds): Bounds | undefined => (bounds.min[0] <= bounds.max[0] ? bounds : undefined);

@@ -1,0 +1,24 @@
+import type { Steps } from '../../base/steps.ts';
+
+/** Runs long work for a frame, and gives undefined if the frame has to go on without its result. */
+export type Patience = <Result>(steps: Steps<Result>) => Steps<{ readonly result: Result } | undefined>;
+
+/** The longest that a moving frame waits, in milliseconds. */
+const LONGEST_WAIT = 25;
+
+export const endless: Patience = function* (steps) {
+  return { result: yield* steps };
+};
+
+/** For one moving frame. The work must be of a kind that the next frame can take up. */
+export function brief(): Patience {
+  const endsAt = performance.now() + LONGEST_WAIT;
+  return function* (steps) {
+    for (;;) {
+      const step = steps.next();
+      if (step.done) return { result: step.value };
+      if (performance.now() > endsAt) return undefined;
+      yield;
+    }
+  };
+}

@@ -1,0 +1,73 @@
+import type { Rgb } from '../image/color.ts';
+import { inOrder } from '../math/matrix.ts';
+import type { Axis } from '../math/rotation.ts';
+import type { Vec3 } from '../math/vector.ts';
+import { namedRotation, uprightRotation } from '../scene/orientation.ts';
+import type { View } from '../scene/view.ts';
+
+/** Where a model is cut. */
+export interface Cut {
+  readonly axis: Axis;
+  /** The side that is cut away. If not set, it is the one that faces the eye in the named view. */
+  readonly side?: '+' | '-';
+  /** In the file's units, or in percent of the model's extent along the axis. */
+  readonly position: number;
+  readonly isPercent: boolean;
+}
+
+/** The side along an axis that faces the eye in the named view. */
+export const nearSide = (view: View, axis: Axis): '+' | '-' =>
+  inOrder(uprightRotation(view.up), namedRotation(view))[8 + 'xyz'.indexOf(axis)] < 0 ? '-' : '+';
+
+/** Parts by name, or by numbers from 1, such as `2,4-6`. */
+export type PartChoice = string;
+
+export interface Paint {
+  readonly parts: PartChoice;
+  readonly color: Rgb;
+}
+
+/** The settings that show more than the model as it is. */
+export interface Inspection {
+  readonly defects: boolean;
+  readonly section?: Cut;
+  readonly box: boolean;
+  readonly scaleBar: boolean;
+  readonly axes: boolean;
+  readonly facts: boolean;
+  readonly parts: boolean;
+  readonly paint?: readonly Paint[];
+  readonly hide?: readonly PartChoice[];
+  readonly only?: readonly PartChoice[];
+  readonly views: '1' | '4';
+  readonly compare: boolean;
+}
+
+export type MovedLight = NonNullable<View['keyLight']> & { readonly index: number };
+
+/** All that decides a picture of some models. */
+export interface Shot extends View, Partial<Inspection> {
+  /** The point, in the file's coordinates, that stays in the middle as the view turns. */
+  readonly center?: Vec3;
+  /** As `keyLight`, for any of the lights in effect, counted from 0. The others go on as the scene has them. */
+  readonly moveLight?: readonly MovedLight[];
+}
+
+export const NO_INSPECTION: Inspection = {
+  defects: false,
+  box: false,
+  scaleBar: false,
+  axes: false,
+  facts: false,
+  parts: false,
+  views: '1',
+  compare: false,
+};
+
+export function isInspecting(chosen: Partial<Inspection>): boolean {
+  const { defects, section, box, scaleBar, axes, facts, parts, paint, hide, only, views, compare } = chosen;
+  return (
+    Boolean(defects || section || box || scaleBar || axes || facts || parts || paint || hide || only || compare) ||
+    views === '4'
+  );
+}

@@ -1,0 +1,67 @@
+import { hint } from '../formats/scene-file/field.ts';
+import type { Vec3 } from '../math/vector.ts';
+import type { DisplayName } from '../present/displays.ts';
+import type { Scene } from '../scene/scene.ts';
+import type { View } from '../scene/view.ts';
+import type { Inspection } from './inspection.ts';
+import type { Choices } from './options.ts';
+import { PICTURE_GROUPS, SETTINGS } from './table.ts';
+
+type ColorOption = 'background' | 'bodyColor' | 'surfaceColor';
+/** A vector, or text as on the command line, which may add a color: `'-1,2,3:gold'`. */
+type LightOption = Vec3 | string;
+
+/** Names, or numbers from 1. */
+type PartsOption = string | number | readonly (string | number)[];
+
+/** The options of `ttymesh render`, in camel case. Colors are CSS colors, and clips count from 1. */
+export type RenderOptions = Partial<
+  Omit<View, ColorOption | 'lights' | 'keyLight' | 'isoAngles'> & Record<ColorOption, string>
+> &
+  Partial<Pick<Inspection, 'defects' | 'box' | 'scaleBar' | 'axes' | 'facts' | 'parts'>> & {
+    /** Pixels, 800 by 600 if not given. With a `display` it is cells, 80 by 24 if not given. */
+    readonly size?: readonly [width: number, height: number];
+    /** Draws the pixels that this display needs, for `toText`. */
+    readonly display?: DisplayName;
+    readonly light?: LightOption | readonly LightOption[];
+    readonly pointLight?: LightOption | readonly LightOption[];
+    readonly keyLight?: LightOption;
+    /** Such as `'2=-1,2,3:gold'`. */
+    readonly moveLight?: string | readonly string[];
+    readonly center?: Vec3;
+    /** As on the command line, such as `'z=12.5'`. */
+    readonly section?: string;
+    /** Such as `'lid=gold'`. */
+    readonly paint?: string | readonly string[];
+    readonly hide?: PartsOption;
+    readonly only?: PartsOption;
+    readonly views?: 1 | 4;
+    /** A second scene, to draw beside the first. */
+    readonly compare?: Scene;
+  };
+
+const camelCase = (name: string): string => name.replace(/-./g, (dashed) => dashed[1].toUpperCase());
+
+/** Spells each value as the command line would, so that both accept exactly the same. */
+export function parseOptions(options: object, isAllowed: (name: string) => boolean): Choices {
+  const settings = PICTURE_GROUPS.flatMap((group) => SETTINGS[group]).filter(({ name }) => isAllowed(name));
+  const names = settings.map(({ name }) => camelCase(name));
+  const choices: Choices = {};
+  for (const [name, value] of Object.entries(options)) {
+    const setting = settings[names.indexOf(name)];
+    if (!setting) throw new TypeError(`unknown option ${name}; ${hint(name, names)}`);
+    if (value === undefined) continue;
+    const isSwitch = setting.placeholder === undefined;
+    if (isSwitch && typeof value !== 'boolean') throw new RangeError(`${name} takes true or false, not ${value}`);
+    const isLights = setting.field === 'lights' && typeof value?.[0] !== 'number';
+    const isList = Array.isArray(value) && (isLights || ['paint', 'hide', 'only', 'moveLight'].includes(name));
+    for (const each of isList ? value : [value]) {
+      const text = isSwitch ? (each ? 'on' : 'off') : [each].flat().join(name === 'size' ? 'x' : ',');
+      const parsed = setting.parse(text, choices);
+      if (!parsed) throw new RangeError(`${name} takes ${setting.expected}, not ${text}`);
+      Object.assign(choices, parsed);
+    }
+  }
+  if (choices.display === 'auto') throw new RangeError('display cannot be auto, as the library asks no terminal');
+  return choices;
+}

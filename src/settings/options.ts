@@ -1,0 +1,69 @@
+import type { ColorDepth } from '../present/capabilities.ts';
+import type { DisplayName } from '../present/displays.ts';
+import { lightsOf } from '../render/lights.ts';
+import type { Clip, Scene } from '../scene/scene.ts';
+import { DEFAULT_VIEW, resolveView, type View } from '../scene/view.ts';
+
+import { type Inspection, NO_INSPECTION, type Shot } from './inspection.ts';
+
+export type Size = readonly [width: number, height: number];
+
+/** The view, and the settings that say how it is shown. */
+export interface Options extends View, Inspection, Pick<Shot, 'center' | 'moveLight'> {
+  /** Cells for text, pixels for image files. */
+  readonly size?: Size;
+  readonly display?: DisplayName | 'auto';
+  readonly colors?: ColorDepth;
+  /** Degrees a second. */
+  readonly spin: number;
+  readonly fps: number;
+  readonly hud: boolean;
+  readonly stats: boolean;
+  readonly watch: boolean;
+}
+
+/** What the user chose. The file and the defaults decide the rest. */
+export type Choices = Partial<Options>;
+
+export const DEFAULT_OPTIONS: Options = {
+  ...DEFAULT_VIEW,
+  ...NO_INSPECTION,
+  spin: 30,
+  fps: 60,
+  hud: true,
+  stats: false,
+  watch: false,
+};
+
+/** Adds `changes` to `choices`. A change to undefined takes that choice back. */
+export function withChanges(choices: Choices, changes: Choices): Choices {
+  const result = { ...choices, ...changes };
+  for (const field of Object.keys(changes) as (keyof Choices)[]) {
+    if (changes[field] === undefined) delete result[field];
+  }
+  return result;
+}
+
+/** A clip that was chosen is shown from its start, unless a time was chosen too. */
+export const viewOf = (scene: Scene, choices: Choices): Shot =>
+  resolveView(scene, choices.clip === undefined ? choices : { time: 0, ...choices });
+
+/** For a picture that moves, whose scale must hold through a turn. */
+export const steadyViewOf = (scene: Scene, choices: Choices): Shot =>
+  viewOf(scene, { fit: scene.view.fit ?? 'turn', ...choices });
+
+/** The clip that plays in place of the spin. One that is only a pose leaves the spin alone. */
+export function movingClip({ clips }: Scene, { clip }: View): Clip | undefined {
+  return clips[clip]?.duration > 0 ? clips[clip] : undefined;
+}
+
+/** Why the chosen clip or light cannot be shown, if it cannot. */
+export function choiceProblem(scene: Scene, choices: Choices): string | undefined {
+  const { clip, moveLight } = choices;
+  if (clip !== undefined && !scene.clips[clip])
+    return `no clip ${clip + 1}: the file has ${scene.clips.length || 'none'}`;
+  if (!moveLight) return undefined;
+  const count = lightsOf(scene, viewOf(scene, choices)).length;
+  const missing = moveLight.find(({ index }) => index >= count);
+  return missing && `no light ${missing.index + 1}: the last is ${count}`;
+}

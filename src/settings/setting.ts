@@ -1,0 +1,114 @@
+import { WHITE } from '../image/color.ts';
+import type { Light } from '../scene/view.ts';
+import type { Context, Direction, Kind } from './kinds.ts';
+import { type Choices, DEFAULT_OPTIONS, type Options } from './options.ts';
+import { light } from './picture-kinds.ts';
+
+export type Group = 'Camera' | 'Drawing' | 'Light' | 'Material' | 'Inspection' | 'Animation' | 'Display' | 'Viewer';
+
+/** A row of the panel. */
+export interface Control {
+  readonly label: string;
+  show(options: Options, context: Context): string;
+  turn(options: Options, direction: Direction, context: Context): Choices;
+}
+
+interface About {
+  readonly help: string;
+  /** How `--help` tells the default, where its value would not. Empty says nothing. */
+  readonly byDefault?: string;
+  /** A letter that steps the setting in the viewer, and its few words of help. The capital steps back. */
+  readonly key?: readonly [letter: string, help: string];
+}
+
+/** One option, as the command line, the panel, the keys and the command for a view all see it. */
+export interface Setting extends About, Pick<Kind<unknown>, 'placeholder' | 'expected' | 'names'> {
+  /** The option, without its dashes. */
+  readonly name: string;
+  readonly field: keyof Options;
+  readonly controls: readonly Control[];
+  /** What `text` adds to `choices`, or null if it is no value of this setting. */
+  parse(text: string, choices: Choices): Choices | null;
+  /** The arguments that lead from `base` to `options`. */
+  words(options: Options, base: Options): string[];
+}
+
+const dashed = (field: string): string => field.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+
+/** The option for a field, named as `--body-color` is for `bodyColor`. */
+export function setting<Field extends keyof Options>(
+  field: Field,
+  kind: Kind<Options[Field]> | Kind<NonNullable<Options[Field]>>,
+  about: About,
+): Setting {
+  // The viewer fills in a field that may be absent before the panel shows it, unless its kind allows for that.
+  const { placeholder, expected, names, parse, format, dials } = kind as Kind<Options[Field]>;
+  const name = dashed(field);
+  const standard = DEFAULT_OPTIONS[field];
+  const textOf = (options: Options) => (options[field] === undefined ? undefined : format(options[field]));
+  return {
+    name,
+    field,
+    placeholder,
+    expected,
+    names,
+    byDefault: placeholder && standard !== undefined ? format(standard) : '',
+    ...about,
+    controls: dials.map(({ part, show, turn }) => ({
+      label: `${name.replaceAll('-', ' ')} ${part ?? ''}`.trim(),
+      show: (options, context) => show(options[field], context),
+      turn: (options, direction, context) => ({ [field]: turn(options[field], direction, context) }),
+    })),
+    parse(text) {
+      const value = parse(text);
+      return value === null ? null : { [field]: value };
+    },
+    words(options, base) {
+      if (textOf(options) === textOf(base)) return [];
+      return placeholder ? [`--${name}`, format(options[field])] : [options[field] ? `--${name}` : `--no-${name}`];
+    },
+  };
+}
+
+/** An option that adds to a list each time it is given. It has no row of its own in the panel. */
+export function listSetting<Field extends 'paint' | 'hide' | 'only' | 'moveLight'>(
+  field: Field,
+  { placeholder, expected, parse, format }: Kind<NonNullable<Options[Field]>[number]>,
+  about: About,
+): Setting {
+  return {
+    name: dashed(field),
+    field,
+    placeholder,
+    expected,
+    ...about,
+    controls: [],
+    parse(text, choices) {
+      const item = parse(text);
+      return item === null ? null : { [field]: [...(choices[field] ?? []), item] };
+    },
+    words: (options) => (options[field] ?? []).flatMap((item) => [`--${dashed(field)}`, format(item)]),
+  };
+}
+
+/** An option that adds a light each time it is given. */
+export function lightSetting(name: string, kind: Light['kind'], about: About): Setting {
+  const { placeholder, expected, parse, format } = light(kind);
+  return {
+    name,
+    field: 'lights',
+    placeholder,
+    expected,
+    ...about,
+    controls: [],
+    parse(text, { lights = [] }) {
+      const value = parse(text);
+      return value && { lights: [...lights, { kind, vector: value.vector, color: value.color ?? WHITE }] };
+    },
+    // The order matters, as the first light is the main one. So the option of that light writes them all.
+    words: ({ lights }, base) =>
+      lights === base.lights || lights[0]?.kind !== kind
+        ? []
+        : lights.flatMap((each) => [each.kind === 'point' ? '--point-light' : '--light', format(each)]),
+  };
+}

@@ -1,0 +1,133 @@
+import type { Vec3 } from '../math/vector.ts';
+import { COLOR_DEPTHS } from '../present/capabilities.ts';
+import { DISPLAY_NAMES } from '../present/displays.ts';
+import { DEFAULT_MATERIAL } from '../scene/material.ts';
+import { FITS, ILLUMINATIONS, SHADINGS, STYLES, UP_AXES, VIEW_NAMES, type View } from '../scene/view.ts';
+import { CENTER, CUT, PAINT, PARTS } from './inspection-kinds.ts';
+import { by, byRatio, number, numbers, oneOf, optional, SWITCH } from './kinds.ts';
+import { CLIP, color, light, MOVED_LIGHT, SIZE } from './picture-kinds.ts';
+import { type Group, lightSetting, listSetting, type Setting, setting } from './setting.ts';
+
+const VIEW = oneOf('NAME', VIEW_NAMES);
+const STYLE = oneOf('NAME', STYLES);
+const DISPLAY = oneOf('NAME', [...DISPLAY_NAMES, 'auto'], ({ capabilities }) => capabilities.displays);
+const COLORS = oneOf('DEPTH', COLOR_DEPTHS);
+const SHARE = number('0..1', 0, 1, by(0.05));
+
+/** Every option of the viewer and `render`. An entry here is in `--help`, the panel and the command for a view. */
+export const SETTINGS: Readonly<Record<Group, readonly Setting[]>> = {
+  Drawing: [
+    setting('style', STYLE, { help: STYLE.expected, key: ['m', 'next style'] }),
+    setting('shading', oneOf('NAME', SHADINGS), {
+      help: 'light per face (flat), vertex (gouraud), pixel (phong)',
+      key: ['g', 'next shading'],
+    }),
+    setting('illumination', oneOf('NAME', ILLUMINATIONS), {
+      help: 'lambert, phong or cook-torrance',
+    }),
+    setting('background', color('transparent'), {
+      help: 'behind the model',
+    }),
+    setting('plain', SWITCH, { help: 'the textbook pipeline: one sample a pixel, no effects' }),
+    setting('shadows', SWITCH, { help: 'shadows cast by the main light' }),
+    setting('occlusion', SWITCH, { help: 'ambient occlusion, which darkens hollows' }),
+    setting('outlines', SWITCH, { help: 'lines along creases and steps in depth' }),
+    setting('ground', SWITCH, { help: 'a plate under the model, which takes its shadow' }),
+    setting('cull', SWITCH, { help: 'back-face culling, where a glTF material is single-sided' }),
+  ],
+  Light: [
+    lightSetting('light', 'directional', {
+      help: 'each adds a light, in place of the default ones',
+    }),
+    lightSetting('point-light', 'point', { help: 'as --light, at a position in model radii' }),
+    setting('keyLight', light('directional'), { help: 'move the main light, and keep the rest' }),
+    listSetting('moveLight', MOVED_LIGHT, { help: 'the same for any light, by its number' }),
+    setting('ambient', optional(SHARE, 'default', 0.1), { help: 'light that comes from all sides' }),
+  ],
+  Material: [
+    setting('bodyColor', color('own'), { help: "the diffuse color, in place of the model's own" }),
+    setting('surfaceColor', color('own'), { help: 'the color of highlights' }),
+    setting('specularity', optional(SHARE, 'own', DEFAULT_MATERIAL.specularity), {
+      help: 'the share of light that goes into highlights',
+    }),
+    setting('roughness', optional(SHARE, 'own', DEFAULT_MATERIAL.roughness), { help: 'how wide highlights spread' }),
+  ],
+  Camera: [
+    setting('view', VIEW, { help: VIEW.expected, key: ['v', 'next named view'] }),
+    setting('up', oneOf('AXIS', UP_AXES), {
+      help: 'x, y, z, -x, -y or -z',
+      byDefault: 'by format',
+      key: ['u', 'next up axis'],
+    }),
+    setting('rotate', numbers<Vec3>(['x', 'y', 'z'], by(5)), {
+      help: "degrees about the screen's x, then y, then z",
+      byDefault: '',
+    }),
+    setting('zoom', number('F', 0.001, 10_000, byRatio(16)), { help: 'magnification' }),
+    setting('pan', numbers<View['pan']>(['x', 'y'], by(0.05)), {
+      help: 'shift right and up, in model radii',
+      byDefault: '',
+    }),
+    setting('center', CENTER, { help: "the point to turn about, in the file's coordinates" }),
+    setting('eye', number('D', 0.01, 1_000_000, byRatio(10)), { help: "the eye's distance in model radii" }),
+    setting('ortho', SWITCH, { help: 'parallel projection, without perspective', key: ['o', 'parallel projection'] }),
+    setting('fit', oneOf('HOW', FITS), {
+      help: 'as large as fits in a whole turn, or in this view',
+      byDefault: 'view for stills, else turn',
+    }),
+  ],
+  Inspection: [
+    setting('defects', SWITCH, { help: 'mark holes, non-manifold edges and flipped faces' }),
+    setting('section', CUT, { help: 'cut the model open, as in z, z=12.5 or -y=25%' }),
+    setting('box', SWITCH, { help: 'the bounding box, with its dimensions' }),
+    setting('scaleBar', SWITCH, { help: "a bar of a round length, in the file's units" }),
+    setting('axes', SWITCH, { help: "the file's x, y and z directions, in a corner" }),
+    setting('facts', SWITCH, { help: 'what info says, beside the model' }),
+    setting('parts', SWITCH, { help: 'list the parts, and give each a color of its own' }),
+    listSetting('paint', PAINT, { help: 'color parts, by name or by number' }),
+    listSetting('hide', PARTS, { help: 'leave out parts: a name, or numbers such as 2,4-6' }),
+    listSetting('only', PARTS, { help: 'show these parts alone' }),
+    setting('views', oneOf('N', ['1', '4']), { help: '4 adds the top, front and side views', byDefault: '' }),
+    setting('compare', SWITCH, { help: 'two models side by side, with what differs' }),
+  ],
+  Animation: [
+    setting('clip', CLIP, { help: 'which animation of the file plays', key: ['t', 'next animation clip'] }),
+    setting('time', optional(number('SECONDS', 0, 1_000_000, by(0.04)), 'unposed', 0), {
+      help: 'the moment of the clip to show, or to start from',
+    }),
+  ],
+  Display: [
+    setting('display', DISPLAY, { help: DISPLAY.expected, byDefault: 'half', key: ['b', 'next display'] }),
+    setting('colors', COLORS, { help: COLORS.expected, byDefault: 'detected' }),
+    setting('size', SIZE, {
+      help: 'cells for text, pixels for image files',
+      byDefault: 'the terminal or 80x24; 800x600; 480x360 for animations',
+    }),
+  ],
+  Viewer: [
+    setting('spin', number('DEG_PER_S', -3600, 3600, by(10)), { help: 'degrees a second; 0 starts at rest' }),
+    setting(
+      'fps',
+      number('N', 0.1, 1000, (fps, direction) => Math.max(1, by(5)(fps, direction))),
+      {
+        help: 'frames a second, at most',
+      },
+    ),
+    setting('watch', SWITCH, { help: 'draw again when a file changes, or a folder gains one' }),
+    setting('hud', SWITCH, { help: 'the status line, light marker and turning axes' }),
+    setting('stats', SWITCH, {
+      help: 'frames a second and bandwidth, in the status line',
+      key: ['f', 'frame rate, bandwidth'],
+    }),
+  ],
+};
+
+export const GROUPS = Object.keys(SETTINGS) as Group[];
+
+/** The groups that decide a picture, which `render` shares with the viewer. */
+export const PICTURE_GROUPS = GROUPS.filter((group) => group !== 'Viewer');
+
+export const settingNamed = (name: string): Setting =>
+  Object.values(SETTINGS)
+    .flat()
+    .filter((each) => each.name === name)[0];

@@ -1,0 +1,193 @@
+import { fromCold } from '../base/cold-start.ts';
+import type { Steps } from '../base/steps.ts';
+import type { Capabilities } from '../present/capabilities.ts';
+import { type Frame, openTerminal, type Terminal, type TerminalEvent } from './terminal.ts';
+
+/** The longest that drawing goes on before keys get their turn, in seconds. */
+const SLICE = 0.012;
+/** The longest that a key's answer waits for a still. */
+const PATIENCE = 0.1;
+
+export interface Screen {
+  readonly columns: number;
+  readonly rows: number;
+  readonly capabilities: Capabilities;
+}
+
+export type LoopEvent =
+  | Extract<TerminalEvent, { type: 'key' | 'drag' | 'wheel' }>
+  | { readonly type: 'screen'; readonly screen: Screen }
+  /** Comes before every frame and every other event, with the seconds since the loop began. */
+  | { readonly type: 'tick'; readonly now: number };
+
+/** What the loop runs. It knows nothing of models, so anything that draws frames can be one. */
+interface Program<State, Event> {
+  start(screen: Screen): State;
+  /** Pure. Returning the same state means that there is nothing new to draw. */
+  update(state: State, event: Event | LoopEvent): State;
+  /**
+   * Undefined leaves the screen as it is. Events come between steps, and one that outdates a still drops it, as does
+   * a key that has waited too long for it. The next frame is then `isHurried`: a moving one, with the still to follow.
+   */
+  draw(state: State, terminal: Terminal, isHurried: boolean): Frame | Steps<Frame> | undefined;
+  /** Whether `draw` would give a still. Only a program that draws in steps need say. */
+  isAtRest?(state: State): boolean;
+  /** The least time between frames, in seconds. */
+  frameInterval(state: State): number;
+  /** When the picture next changes by itself, on the clock of `tick`. Infinity lets the process sleep. */
+  wakesAt(state: State): number;
+  isDone(state: State): boolean;
+  /** Starts the work that a state calls for, such as loading a file, which answers through `send`. */
+  react(state: State, send: (event: Event) => void): void;
+}
+
+/** Takes the terminal, and draws the newest state whenever it can be shown. Resolves with the last state. */
+export function runLoop<State, Event>(program: Program<State, Event>): Promise<State> {
+  return new Promise((resolve, reject) => new Loop(program, resolve, reject));
+}
+
+class Loop<State, Event> {
+  private readonly program: Program<State, Event>;
+  private readonly resolve: (state: State) => void;
+  private readonly reject: (error: unknown) => void;
+  private readonly terminal: Terminal;
+  private readonly startedAt = performance.now();
+  private state: State;
+  private isStale = true;
+  private isHurried = false;
+  /** When a key came that no frame has answered yet. */
+  private keyAt = Infinity;
+  private isOver = false;
+  private hasShown = false;
+  /** When the last frame was due. */
+  private frameAt = -Infinity;
+  private timer?: NodeJS.Timeout;
+  private timerAt = Infinity;
+  /** The frame that is under way. */
+  private drawing?: { readonly steps: Steps<Frame>; readonly isStill: boolean };
+
+  constructor(program: Program<State, Event>, resolve: (state: State) => void, reject: (error: unknown) => void) {
+    this.program = program;
+    this.resolve = resolve;
+    this.reject = reject;
+    this.terminal = openTerminal((event) => {
+      if (event.type === 'ready') this.step(() => {});
+      else if (event.type === 'key' || event.type === 'drag' || event.type === 'wheel') this.press(event);
+      else this.changeScreen();
+    });
+    this.state = program.start(this.screen);
+    this.step(() => {});
+  }
+
+  private get screen(): Screen {
+    const { size, capabilities } = this.terminal;
+    return { columns: size.columns, rows: size.rows, capabilities };
+  }
+
+  private get now(): number {
+    return (performance.now() - this.startedAt) / 1000;
+  }
+
+  private tick(): void {
+    this.state = this.program.update(this.state, { type: 'tick', now: this.now });
+  }
+
+  private readonly send = (event: Event | LoopEvent): void =>
+    this.step(() => {
+      const wakesAt = this.program.wakesAt(this.state);
+      this.tick();
+      const before = this.state;
+      this.state = this.program.update(before, event);
+      this.isStale ||= this.state !== before || wakesAt < Infinity;
+      // A moving frame is finished even so, or a held key would leave the screen without any.
+      if (this.isStale && this.drawing?.isStill) this.hurry();
+    });
+
+  private press(event: LoopEvent): void {
+    this.send(event);
+    if (this.isStale) this.keyAt = Math.min(this.keyAt, this.now);
+  }
+
+  private hurry(): void {
+    this.drawing = undefined;
+    this.isHurried = this.isStale = true;
+  }
+
+  private changeScreen(): void {
+    this.isStale ||= this.drawing !== undefined;
+    this.drawing = undefined;
+    this.send({ type: 'screen', screen: this.screen });
+  }
+
+  /** Does `work`, and then whatever the state calls for. An error ends the loop with the terminal restored. */
+  private step(work: () => void): void {
+    if (this.isOver) return;
+    try {
+      if (this.hasShown) work();
+      else fromCold(work);
+      this.program.react(this.state, this.send);
+      if (this.program.isDone(this.state)) this.end(() => this.resolve(this.state));
+      else this.schedule();
+    } catch (error) {
+      this.end(() => this.reject(error));
+    }
+  }
+
+  /** Frames wait for a timer, so that a burst of keys costs one frame. */
+  private schedule(): void {
+    const interval = this.program.frameInterval(this.state);
+    const dueAt = Math.max(this.frameAt + interval, this.isStale ? 0 : this.program.wakesAt(this.state));
+    // A timer that is soon enough stays. Set anew at every event, it would never run during a stream of them.
+    if (dueAt >= this.timerAt || this.drawing || !this.terminal.isReady) return;
+    if (this.timerAt < Infinity) clearTimeout(this.timer);
+    this.timerAt = dueAt;
+    const delay = Math.max(0, Math.ceil((dueAt - this.now) * 1000));
+    this.timer = setTimeout(() => this.step(() => this.draw(dueAt, interval)), delay);
+  }
+
+  private draw(dueAt: number, interval: number): void {
+    this.timerAt = Infinity;
+    if (!this.terminal.isReady) return;
+    // Timers run a little late. Counting from when the frame was due keeps that from lowering the rate.
+    this.frameAt = this.now - dueAt < interval ? dueAt : this.now;
+    this.isStale = false;
+    this.tick();
+    const frame = this.program.draw(this.state, this.terminal, this.isHurried);
+    if (!frame) this.frameAt = -Infinity;
+    else if (!('next' in frame)) this.show(frame);
+    else {
+      this.drawing = { steps: frame, isStill: !this.isHurried && this.program.isAtRest?.(this.state) === true };
+      this.drawSlice(frame);
+    }
+  }
+
+  private drawSlice(steps: Steps<Frame>): void {
+    if (steps !== this.drawing?.steps) return;
+    const pausesAt = this.now + SLICE;
+    let step = steps.next();
+    while (!step.done && this.now < pausesAt) step = steps.next();
+    if (!step.done) {
+      if (this.drawing.isStill && this.now > this.keyAt + PATIENCE) this.hurry();
+      else setImmediate(() => this.step(() => this.drawSlice(steps)));
+      return;
+    }
+    this.drawing = undefined;
+    if (this.terminal.isReady) this.show(step.value);
+    else this.isStale = true;
+  }
+
+  private show(frame: Frame): void {
+    this.hasShown = true;
+    this.isStale ||= this.isHurried && frame.isMoving;
+    this.isHurried = false;
+    this.keyAt = Infinity;
+    this.terminal.show(frame);
+  }
+
+  private end(settle: () => void): void {
+    this.isOver = true;
+    clearTimeout(this.timer);
+    // Closing waits for the terminal's answers, and some may be in the very input that is being handed out now.
+    queueMicrotask(() => this.terminal.close().then(settle, this.reject));
+  }
+}
