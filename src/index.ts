@@ -1,8 +1,8 @@
 // The library. Importing it has no effect, and nothing in it touches the terminal.
 import { fileURLToPath } from 'node:url';
-import type { Described } from './analysis/facts.ts';
+import type { DescribedScene } from './analysis/facts.ts';
 import { finish } from './base/steps.ts';
-import { loadModel as loadFile } from './files/load.ts';
+import { loadModelFile } from './files/load.ts';
 import type { SceneDescription } from './formats/scene-file/description.ts';
 import { draftScene } from './formats/scene-file/draft.ts';
 import type { Field } from './formats/scene-file/field.ts';
@@ -57,9 +57,11 @@ const pathOf = (path: string | URL): string => (typeof path === 'string' ? path 
 export async function loadModel(source: string | URL | Uint8Array, options: LoadOptions = {}): Promise<Model> {
   const { allow = [] } = options;
   if (!Array.isArray(allow)) throw new TypeError('allow takes a list of folders');
-  const model = await loadFile(source instanceof Uint8Array ? source : pathOf(source), { allow: allow.map(pathOf) });
+  const model = await loadModelFile(source instanceof Uint8Array ? source : pathOf(source), {
+    allow: allow.map(pathOf),
+  });
   await model.loadTextures();
-  const { scene, format, units, notes }: Described = model;
+  const { scene, format, units, notes }: DescribedScene = model;
   return { ...scene, format, units, notes };
 }
 
@@ -113,7 +115,13 @@ export async function toText(picture: Picture, options: { readonly colors?: Colo
   // Transparent pixels fill up the last cells.
   const padded = createImage(columns * cell.width, rows * cell.height);
   paste(padded, picture, 0, 0);
-  return (await import('./present/text.ts')).toText(padded, { display, colors, columns, rows, labels: picture.labels });
+  return (await import('./present/text.ts')).imageToText(padded, {
+    display,
+    colors,
+    columns,
+    rows,
+    labels: picture.labels,
+  });
 }
 
 /** The bytes of a PNG file. */

@@ -1,4 +1,4 @@
-import { remembered } from '../base/cached.ts';
+import { getOrCreate } from '../base/cached.ts';
 import { finish } from '../base/steps.ts';
 import type { Texture } from '../image/texture.ts';
 import { sizeOf } from '../math/bounds.ts';
@@ -9,10 +9,10 @@ import { partsOf } from '../scene/parts.ts';
 import type { Scene, SceneNode } from '../scene/scene.ts';
 import { sceneArea, sceneContents } from './measure.ts';
 import { surveyOf } from './topology/survey.ts';
-import { analyze } from './topology/topology.ts';
+import { topologyOf } from './topology/topology.ts';
 
 /** A scene, and what its file said besides. */
-export interface Described {
+export interface DescribedScene {
   readonly format: string;
   readonly scene: Scene;
   readonly units?: string;
@@ -27,7 +27,7 @@ function inventoryOf(scene: Scene) {
   const materials = new Set<Material>();
   for (const { name, material, node, part } of partsOf(scene)) {
     const count = (instances.get(node) ?? 0) * (part.triangles.end - part.triangles.start);
-    remembered(parts, name, () => ({ name, triangles: 0 })).triangles += count;
+    getOrCreate(parts, name, () => ({ name, triangles: 0 })).triangles += count;
     materials.add(material);
   }
   const textures = new Set<Texture>();
@@ -43,9 +43,10 @@ function inventoryOf(scene: Scene) {
 }
 
 /** All that is told about a model, as `info --json` prints it. Lengths are in the file's own units and axes. */
-export function factsOf({ format, scene, units, notes }: Described) {
+export function factsOf({ format, scene, units, notes }: DescribedScene) {
   const { hasNormals, hasTextureCoordinates, ...counts } = sceneContents(scene);
-  const { bounds, volume, mayOverlap, bodies, cavities, watertight, closed, insideOutBodies, defects } = analyze(scene);
+  const { bounds, volume, mayOverlap, bodies, cavities, watertight, closed, insideOutBodies, defects } =
+    topologyOf(scene);
   return {
     format,
     ...counts,

@@ -10,7 +10,7 @@ export interface ArrayType<T> {
  * Zeros for a mesh to keep. A long array is in shared memory, where other threads can read it. That is not for arrays
  * that are soon dropped, because the engine is in no hurry to free it.
  */
-export function lasting<T>(Type: ArrayType<T>, length: number): T {
+export function sharedArray<T>(Type: ArrayType<T>, length: number): T {
   if (length < SHARED_LENGTH) return new Type(length);
   const Shared = Type as unknown as new (memory: SharedArrayBuffer) => T;
   return new Shared(new SharedArrayBuffer(length * Type.BYTES_PER_ELEMENT));

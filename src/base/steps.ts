@@ -28,7 +28,7 @@ export function* inRuns(count: number, run: (start: number, end: number) => void
 }
 
 /** Work that outlives the frames that wait for it: one that is dropped leaves the rest to the next. */
-export class Work<Result> {
+export class ResumableWork<Result> {
   private last?: IteratorResult<void, Result> = undefined;
   private failure?: { readonly error: unknown } = undefined;
   private readonly steps: Steps<Result>;
@@ -59,6 +59,6 @@ export class Work<Result> {
 
 /** As `cached`, for work in steps. */
 export function cachedSteps<Key extends object, Value>(derive: (key: Key) => Steps<Value>): (key: Key) => Steps<Value> {
-  const workOn = cached((key: Key) => new Work(derive(key)));
+  const workOn = cached((key: Key) => new ResumableWork(derive(key)));
   return (key) => workOn(key).result();
 }

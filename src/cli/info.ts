@@ -4,7 +4,7 @@ import type { Jobs } from '../base/threads/pool.ts';
 import { counted, grouped } from '../base/words.ts';
 import { forEachResult, modelJobs } from '../export/batch.ts';
 import type { Source } from '../files/source.ts';
-import { factRows, figure, sizeText, unitOf } from '../picture/fact-rows.ts';
+import { factRows, figure, sizeText, unitSuffix } from '../picture/fact-rows.ts';
 import { bodiesText, defectPhrases, faultsOf, watertightText } from '../picture/verdict.ts';
 import { textWidth } from '../present/label.ts';
 import { Progress } from '../terminal/progress.ts';
@@ -39,7 +39,7 @@ const COLUMNS: readonly { title: string; isNumber?: boolean; cell(facts: Facts, 
   {
     title: 'volume',
     isNumber: true,
-    cell: (facts) => (facts.volume === null ? '-' : figure(facts.volume) + unitOf(facts, '^3')),
+    cell: (facts) => (facts.volume === null ? '-' : figure(facts.volume) + unitSuffix(facts, '^3')),
   },
   { title: 'bodies', isNumber: true, cell: bodiesText },
   { title: 'watertight', cell: watertightText },

@@ -1,12 +1,12 @@
 // A thread of a `Pool`. It answers with a job's index and result, or with the index alone if the job failed.
 import { parentPort, workerData } from 'node:worker_threads';
-import type { Recipe } from '../base/threads/pool.ts';
-import { Queue } from '../base/threads/queue.ts';
+import type { TaskRequest } from '../base/threads/pool.ts';
+import { JobQueue } from '../base/threads/queue.ts';
 import { jobsOf } from './tasks.ts';
 
 async function work(): Promise<void> {
-  const queue = new Queue(workerData.counters);
-  const jobs = await jobsOf(workerData.parcel as Recipe);
+  const queue = new JobQueue(workerData.counters);
+  const jobs = await jobsOf(workerData.parcel as TaskRequest);
   for (;;) {
     const index = queue.waitForJob();
     try {

@@ -1,8 +1,8 @@
 import { UsageError } from '../base/errors.ts';
 import { forEachModel } from '../export/loading.ts';
-import { noteLines, say } from '../export/notes.ts';
-import { deliver, outputOf, progressFor, type Request, takesNotes } from '../export/output.ts';
-import { paint } from '../lessons/export.ts';
+import { noteLines, printNotes } from '../export/notes.ts';
+import { deliver, type OutputRequest, outputOf, progressFor, takesNotes } from '../export/output.ts';
+import { exportStep } from '../lessons/export.ts';
 import { listing } from '../lessons/menu.ts';
 import type { Course } from '../lessons/state.ts';
 import { LESSONS } from '../lessons/table.ts';
@@ -11,7 +11,7 @@ import { isInteractive, print } from '../terminal/stdout.ts';
 import { WrongWord } from './errors.ts';
 import { checkStandardInput } from './sources.ts';
 
-interface LessonRequest extends Request {
+interface LessonRequest extends OutputRequest {
   readonly list?: boolean;
   readonly allow?: readonly string[];
   /** From 1. */
@@ -59,7 +59,7 @@ export async function lesson(
     progress.clear();
     if (isLive) return (await import('../lessons/player.ts')).runLessons(course, index, step - 1);
     const place = { given, model: course.model, lesson: index ?? 0, step: step - 1 };
-    await deliver(output, paint(place, output, progress), inputs, progress);
+    await deliver(output, exportStep(place, output, progress), inputs, progress);
     progress.clear();
   }
 
@@ -67,6 +67,6 @@ export async function lesson(
   await forEachModel([{ path, allow: request.allow }], progress, async (model, source) => {
     await model.loadTextures();
     await teach({ lessons: LESSONS, given, model: model.scene }, model.named);
-    if (!isLive && takesNotes(output)) say(noteLines(source, model.notes));
+    if (!isLive && takesNotes(output)) printNotes(noteLines(source, model.notes));
   });
 }

@@ -3,7 +3,7 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { UsageError } from '../base/errors.ts';
-import { FORMAT, outputOf, type Request, takesNotes } from '../export/output.ts';
+import { OUTPUT_FORMAT, type OutputRequest, outputOf, takesNotes } from '../export/output.ts';
 import { DEMOS } from '../files/demos.ts';
 import { statsOf, withLostBytes } from '../files/disk.ts';
 import { COUNT, oneOf } from '../settings/kinds.ts';
@@ -38,7 +38,7 @@ const withModels = (command: Command, allow: string[]): Command =>
 const withOutput = (command: Command, help: string, frames: string): Command =>
   command
     .option('-o, --output <FILE>', help)
-    .addOption(commandOption('format', FORMAT, `${FORMAT.expected} (default: by the extension)`))
+    .addOption(commandOption('format', OUTPUT_FORMAT, `${OUTPUT_FORMAT.expected} (default: by the extension)`))
     .addOption(
       commandOption('frames', COUNT, `frames in an animation, which plays at 25 a second (default: ${frames})`),
     );
@@ -47,14 +47,14 @@ function tell(note: string | undefined): void {
   if (note) process.stderr.write(`ttymesh: note: ${note}\n`);
 }
 
-async function draw({ sources, paths, passedOver }: Inputs, choices: Choices, request: Request): Promise<void> {
+async function draw({ sources, paths, passedOver }: Inputs, choices: Choices, request: OutputRequest): Promise<void> {
   if (passedOver) {
     // A watch may draw one model of many, and `render` checks the count itself.
     const output = outputOf(request, choices.watch && !choices.compare ? 1 : sources.length, choices);
     if (takesNotes(output)) tell(passedOver);
   }
   if (choices.watch) return (await import('../export/watch.ts')).renderOnChange(sources, choices, request, paths);
-  return (await import('../export/render.ts')).render(sources, choices, request);
+  return (await import('../export/render.ts')).exportPictures(sources, choices, request);
 }
 
 function addViewer(program: Command, choices: Choices, allow: string[]): void {

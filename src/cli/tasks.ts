@@ -1,4 +1,4 @@
-import type { Jobs, Recipe } from '../base/threads/pool.ts';
+import type { Jobs, TaskRequest } from '../base/threads/pool.ts';
 
 /** What a worker can be asked for. Each is the function that makes the same jobs for the main thread. */
 const TASKS = {
@@ -10,5 +10,5 @@ const TASKS = {
   facts: async () => (await import('./info.ts')).factJobs,
 };
 
-export const jobsOf = async ({ task, setup }: Recipe): Promise<Jobs<unknown>> =>
+export const jobsOf = async ({ task, setup }: TaskRequest): Promise<Jobs<unknown>> =>
   (await TASKS[task as keyof typeof TASKS]())(setup as never);

@@ -5,10 +5,10 @@ import { reportError } from '../terminal/stderr.ts';
 import { print } from '../terminal/stdout.ts';
 import { KEYS } from '../viewer/controls/keys.ts';
 import { runViewer } from '../viewer/viewer.ts';
-import type { Section } from './usage/help.ts';
+import type { HelpSection } from './usage/help.ts';
 
 /** The viewer's keys under their headings, for the man page. */
-export const keyHelp = (): Section[] =>
+export const keyHelp = (): HelpSection[] =>
   Object.entries(KEYS).map(([heading, bindings]) => [heading, bindings.map(({ label, help }) => [label, help])]);
 
 export async function view(

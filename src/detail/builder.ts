@@ -1,17 +1,17 @@
 import { setImmediate } from 'node:timers/promises';
-import { lasting } from '../base/shared-memory.ts';
-import type { Job, Progress } from './simplify/simplify.ts';
+import { sharedArray } from '../base/shared-memory.ts';
+import type { SimplifyJob, SimplifyProgress } from './simplify/simplify.ts';
 
 /** The numbers that are copied between two looks at the keyboard. */
 const COPY_LENGTH = 1 << 21;
 
-type Listener = (progress: Progress) => void;
+type Listener = (progress: SimplifyProgress) => void;
 
 /**
  * Builds levels of detail in the background, without keeping the process alive. Even a small job has the thread, and no
  * buffer is transferred to it: see "Hot loops" in docs/architecture.md.
  */
-export async function buildLevels(jobs: readonly Job[], tell: Listener, signal: AbortSignal): Promise<void> {
+export async function buildLevels(jobs: readonly SimplifyJob[], tell: Listener, signal: AbortSignal): Promise<void> {
   try {
     return await buildInThread(jobs, tell, signal);
   } catch (error) {
@@ -25,7 +25,7 @@ export async function buildLevels(jobs: readonly Job[], tell: Listener, signal: 
   }
 }
 
-async function buildInThread(jobs: readonly Job[], tell: Listener, signal: AbortSignal): Promise<void> {
+async function buildInThread(jobs: readonly SimplifyJob[], tell: Listener, signal: AbortSignal): Promise<void> {
   const { Worker } = await import('node:worker_threads');
   const copier = new Copier(signal);
   const workerData = await copier.copy(
@@ -70,7 +70,7 @@ class Copier {
   private async copyArray(array: Float32Array | Uint32Array): Promise<Float32Array | Uint32Array> {
     if (array.buffer instanceof SharedArrayBuffer) return array;
     const copy =
-      array instanceof Float32Array ? lasting(Float32Array, array.length) : lasting(Uint32Array, array.length);
+      array instanceof Float32Array ? sharedArray(Float32Array, array.length) : sharedArray(Uint32Array, array.length);
     for (let start = 0; start < array.length; start += COPY_LENGTH) {
       const run = array.subarray(start, start + COPY_LENGTH);
       copy.set(run, start);

@@ -2,7 +2,7 @@ import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { parentPort, workerData } from 'node:worker_threads';
 import { createMesh } from '../geometry/mesh.ts';
-import { type Job, simplify } from './simplify/simplify.ts';
+import { type SimplifyJob, simplify } from './simplify/simplify.ts';
 
 /** Left alone, the engine lets over 100 MB of dead arrays pile up, and the system's allocator then keeps that memory. */
 const MOST_GARBAGE = 8e6;
@@ -10,7 +10,10 @@ setFlagsFromString('--expose-gc');
 const collectGarbage: (options?: { type: 'minor' }) => void = runInNewContext('gc');
 setFlagsFromString('--no-expose-gc');
 
-const jobs = (workerData as Job[]).map((job) => ({ ...job, mesh: job.mesh.drifts ? job.mesh : createMesh(job.mesh) }));
+const jobs = (workerData as SimplifyJob[]).map((job) => ({
+  ...job,
+  mesh: job.mesh.poseSignatures ? job.mesh : createMesh(job.mesh),
+}));
 let inUse = 0;
 for await (const progress of simplify(jobs)) {
   // Pieces are copied out. Handed over, they would lie all through this thread's heap and keep it from being freed.

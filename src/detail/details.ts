@@ -1,7 +1,7 @@
 import type { Mesh } from '../geometry/mesh.ts';
-import { Levels } from './levels.ts';
+import { MeshLevels } from './levels.ts';
 import { primitiveCount } from './simplify/pieces.ts';
-import type { Job, Progress } from './simplify/simplify.ts';
+import type { SimplifyJob, SimplifyProgress } from './simplify/simplify.ts';
 
 /** A smaller mesh gets levels only when it is drawn a second time, as it may be made anew for each frame. */
 const URGENT_SIZE = 200_000;
@@ -12,11 +12,11 @@ const MOST_PANES = 8;
  * The levels of detail of every mesh that is asked about. Give one to a `Renderer`, or to several, and its moving
  * frames get cheaper as the levels are built. They are kept for as long as their mesh is.
  */
-export class Details {
-  private readonly known = new WeakMap<Mesh, Levels>();
+export class LevelsOfDetail {
+  private readonly known = new WeakMap<Mesh, MeshLevels>();
   private readonly askedOnce = new WeakSet<Mesh>();
-  private waiting: Job[] = [];
-  private begun: Job[] = [];
+  private waiting: SimplifyJob[] = [];
+  private begun: SimplifyJob[] = [];
   /** Counts the pictures that have asked for levels. */
   private round = 0;
   private wasAsked = false;
@@ -24,7 +24,7 @@ export class Details {
   private current = new AbortController();
 
   /** The levels of `mesh` so far, which stand in for `original`. */
-  levelsOf(mesh: Mesh, original = mesh): Levels | undefined {
+  levelsOf(mesh: Mesh, original = mesh): MeshLevels | undefined {
     const known = this.known.get(mesh);
     this.wasAsked = true;
     if (known) {
@@ -35,7 +35,7 @@ export class Details {
       this.askedOnce.add(mesh);
       return undefined;
     }
-    const levels = new Levels(mesh, original);
+    const levels = new MeshLevels(mesh, original);
     levels.askedIn = this.round;
     this.known.set(mesh, levels);
     this.waiting.push({ mesh, isWhole: false });
@@ -43,7 +43,7 @@ export class Details {
   }
 
   /** Has the full mesh cut into pieces too. That takes more memory than all other levels, and only a close look needs it. */
-  askForWhole(levels: Levels): void {
+  askForWhole(levels: MeshLevels): void {
     if (!levels.hasAskedForWhole) this.waiting.push({ mesh: levels.mesh, isWhole: true });
     levels.hasAskedForWhole = true;
   }
@@ -69,7 +69,7 @@ export class Details {
   /** A section on the move leaves a trail of meshes that will never be drawn again. */
   private dropPassed(): void {
     this.waiting = this.waiting.filter(({ mesh, isWhole }) => {
-      const isPassed = !isWhole && this.round - (this.known.get(mesh) as Levels).askedIn > MOST_PANES;
+      const isPassed = !isWhole && this.round - (this.known.get(mesh) as MeshLevels).askedIn > MOST_PANES;
       if (isPassed) this.known.delete(mesh);
       return !isPassed;
     });
@@ -79,8 +79,8 @@ export class Details {
     const { buildLevels } = await import('./builder.ts');
     while (this.waiting.length > 0) {
       this.begun = this.waiting.splice(0);
-      const levels = this.begun.map(({ mesh }) => this.known.get(mesh) as Levels);
-      const tell = (progress: Progress): void => levels[progress.index].receive(progress);
+      const levels = this.begun.map(({ mesh }) => this.known.get(mesh) as MeshLevels);
+      const tell = (progress: SimplifyProgress): void => levels[progress.index].receive(progress);
       // Without its levels, as when memory runs out, a mesh is only slower to draw.
       await buildLevels(this.begun, tell, this.current.signal).catch(() => {});
       for (const each of levels) each.finish();

@@ -1,7 +1,7 @@
 import { sequence } from '../geometry/arrays.ts';
 import { createMesh, type Mesh } from '../geometry/mesh.ts';
-import { type Flexible, PIECE_SIZE, type Piece, primitiveCount } from './simplify/pieces.ts';
-import type { Progress } from './simplify/simplify.ts';
+import { type DeformableMesh, PIECE_SIZE, type Piece, primitiveCount } from './simplify/pieces.ts';
+import type { SimplifyProgress } from './simplify/simplify.ts';
 
 /** A whole mesh at one level of detail. Its pieces fit together without cracks, which those of two levels would not. */
 export interface Level {
@@ -28,7 +28,7 @@ export const standInOf = (mesh: Mesh): StandIn | undefined => standIns.get(mesh.
 let allPoints: Uint32Array | undefined;
 
 /** One mesh's levels of detail, as far as they are built. */
-export class Levels {
+export class MeshLevels {
   /** From fine to coarse. */
   list: Level[] = [];
   isFinished = false;
@@ -37,7 +37,7 @@ export class Levels {
   /** The number of the last picture that asked for these. */
   askedIn = 0;
   /** What is simplified, and what the levels are drawn in place of. */
-  readonly mesh: Flexible;
+  readonly mesh: DeformableMesh;
   readonly original: Mesh;
   private arrived: Piece[] = [];
 
@@ -52,7 +52,7 @@ export class Levels {
     return undefined;
   }
 
-  receive({ delivery, isSketch }: Progress): void {
+  receive({ delivery, isSketch }: SimplifyProgress): void {
     if (!delivery) {
       this.finish();
       return;

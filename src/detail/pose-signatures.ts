@@ -12,7 +12,7 @@ const PEAK_FACTOR = 2;
 const signOf = (blend: number, term: number): number => (mixBits(mixBits(mixBits(1, blend), term), 1) < 0 ? -1 : 1);
 
 /** The most that the joints enlarge a mesh by. */
-export function growthOf({ skin }: Deformation, moment: Moment): number {
+export function largestJointScale({ skin }: Deformation, moment: Moment): number {
   if (!skin) return 1;
   const matrices = jointMatrices(skin.joints, moment);
   const joint = identity();
@@ -28,19 +28,19 @@ export function growthOf({ skin }: Deformation, moment: Moment): number {
  * Six numbers for each position: two sums of its poses through all clips, with random signs. A bend in any pose is
  * likely to be one in a sum. Skinning is linear in the joints' matrices, so a sum costs no more than one pose.
  */
-export function driftsOf({ positions }: Mesh, deformation: Deformation, { clips }: Scene): Float32Array {
+export function poseSignaturesOf({ positions }: Mesh, deformation: Deformation, { clips }: Scene): Float32Array {
   const { skin, morph } = deformation;
   const moments = [DEFAULT_POSE, ...clips.flatMap(({ duration }, clip) => momentsOfClip(clip, duration))];
-  const drifts = new Float32Array(positions.length * 2);
+  const poseSignatures = new Float32Array(positions.length * 2);
   for (const blend of [0, 1]) {
     const sum = skin ? positions.slice() : new Float32Array(positions.length);
     if (skin) applySkin(skin, summedJoints(skin, moments, blend), sum, 1);
     if (morph) addTargets(sum, morph, moments, blend);
     for (let at = 0; at < sum.length; at += 3) {
-      for (let k = 0; k < 3; k++) drifts[at * 2 + blend * 3 + k] = sum[at + k];
+      for (let k = 0; k < 3; k++) poseSignatures[at * 2 + blend * 3 + k] = sum[at + k];
     }
   }
-  return drifts;
+  return poseSignatures;
 }
 
 /** Less the first joint's, as moving the whole mesh bends nothing. */
@@ -48,7 +48,7 @@ function summedJoints(skin: Skin, moments: readonly Moment[], blend: number): Fl
   const sums = new Float64Array(12 * skin.joints.length);
   const share = PEAK_FACTOR / Math.sqrt(moments.length);
   moments.forEach((moment, i) => {
-    const factor = (signOf(blend, i) * share) / (growthOf({ skin }, moment) || 1);
+    const factor = (signOf(blend, i) * share) / (largestJointScale({ skin }, moment) || 1);
     const matrices = jointMatrices(skin.joints, moment);
     for (let at = 0; at < sums.length; at++) sums[at] += factor * (matrices[at] - matrices[at % 12]);
   });

@@ -5,12 +5,12 @@ import { shadingNormals } from '../geometry/normals.ts';
 import { type Deformation, deformationOfSome, deformedMesh, type Morph } from '../scene/deform.ts';
 import type { Moment } from '../scene/keyframes.ts';
 import type { Scene } from '../scene/scene.ts';
-import { driftsOf } from './pose-signatures.ts';
-import type { Flexible, Piece } from './simplify/pieces.ts';
+import { poseSignaturesOf } from './pose-signatures.ts';
+import type { DeformableMesh, Piece } from './simplify/pieces.ts';
 
 /** A mesh together with what deforms it. */
 export class Rig {
-  private flexible?: Flexible = undefined;
+  private deformable?: DeformableMesh = undefined;
   private readonly rest: Mesh;
   readonly deformation: Deformation;
 
@@ -20,9 +20,12 @@ export class Rig {
   }
 
   /** What the levels are made of. */
-  flexibleIn(scene: Scene): Flexible {
-    this.flexible ??= { ...this.rest, drifts: { values: driftsOf(this.rest, this.deformation, scene) } };
-    return this.flexible;
+  deformableIn(scene: Scene): DeformableMesh {
+    this.deformable ??= {
+      ...this.rest,
+      poseSignatures: { values: poseSignaturesOf(this.rest, this.deformation, scene) },
+    };
+    return this.deformable;
   }
 
   /** A piece of a level, or else the whole mesh. */

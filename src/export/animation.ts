@@ -1,6 +1,6 @@
 // From the frames of a loop to a GIF or an APNG.
 
-import type { Recipe } from '../base/threads/pool.ts';
+import type { TaskRequest } from '../base/threads/pool.ts';
 import { Pool } from '../base/threads/pool.ts';
 import type { Animation, LoopEncoder } from '../image/animation.ts';
 import { linearToByte, type Rgb } from '../image/color.ts';
@@ -20,7 +20,11 @@ export async function encoderFor(format: LoopFormat, loop: Animation, background
 }
 
 /** The pieces of the file. `recipe` leads to the same encoder. */
-export async function* encodeLoop(encoder: LoopEncoder, recipe: Recipe, progress: Progress): AsyncIterable<Uint8Array> {
+export async function* encodeLoop(
+  encoder: LoopEncoder,
+  recipe: TaskRequest,
+  progress: Progress,
+): AsyncIterable<Uint8Array> {
   const pool = new Pool(encoder, recipe);
   let done = 0;
   try {

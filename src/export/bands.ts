@@ -4,7 +4,7 @@ import { Pool } from '../base/threads/pool.ts';
 import { isBlank } from '../image/blank.ts';
 import type { Image } from '../image/image.ts';
 import { encodePngOfStrips } from '../image/png.ts';
-import { aimed } from '../picture/aim.ts';
+import { aimedView } from '../picture/aim.ts';
 import type { Bands } from '../render/bands.ts';
 import { type Canvas, Renderer } from '../render/renderer.ts';
 import type { Scene } from '../scene/scene.ts';
@@ -21,17 +21,21 @@ interface Still {
 }
 
 export const bandJobs = ({ scene, choices, canvas }: Still): Bands =>
-  new Renderer().inBands(scene, aimed(scene, viewOf(scene, choices), canvas), canvas);
+  new Renderer().inBands(scene, aimedView(scene, viewOf(scene, choices), canvas), canvas);
 
 /** Gives the file, and whether it is all background. */
 export async function paintInBands(
   still: Still,
   progress: Progress,
-  mayHire: boolean,
+  mayUseWorkers: boolean,
 ): Promise<{ bytes: Uint8Array; blank: boolean }> {
   const { width, height } = still.canvas;
   const bands = bandJobs(still);
-  const pool = new Pool(bands, mayHire ? { task: 'bands', setup: still } : undefined, width * height * MS_PER_PIXEL);
+  const pool = new Pool(
+    bands,
+    mayUseWorkers ? { task: 'bands', setup: still } : undefined,
+    width * height * MS_PER_PIXEL,
+  );
   const { background } = viewOf(still.scene, still.choices);
   let blank = true;
   async function* inOrder(): AsyncIterable<Image> {

@@ -1,9 +1,9 @@
 // The same work on each of many models, several at a time.
 
-import type { Recipe } from '../base/threads/pool.ts';
+import type { TaskRequest } from '../base/threads/pool.ts';
 import { type Jobs, Pool } from '../base/threads/pool.ts';
 import { statsOf } from '../files/disk.ts';
-import { type LoadedModel, loadModel } from '../files/load.ts';
+import { type LoadedModel, loadModelFile } from '../files/load.ts';
 import type { Source } from '../files/source.ts';
 import type { Progress } from '../terminal/progress.ts';
 import { loadShown, reportingFailure } from './loading.ts';
@@ -29,7 +29,7 @@ async function makeInWorker<Result>(source: Source, make: Make<Result>): Promise
     refusal.signal.throwIfAborted();
   }
   const result = await make(
-    await loadModel(source.path, { allow: source.allow, onFile, signal: refusal.signal }),
+    await loadModelFile(source.path, { allow: source.allow, onFile, signal: refusal.signal }),
     source,
     sought,
   );
@@ -63,7 +63,7 @@ export function modelJobs<Result>(
 /** Hands each result to `use`, in order. A model that fails is named, and the rest go on. */
 export async function forEachResult<Result>(
   jobs: Jobs<Result>,
-  recipe: Recipe & { setup: { sources: readonly Source[] } },
+  recipe: TaskRequest & { setup: { sources: readonly Source[] } },
   progress: Progress,
   use: (result: Result, index: number) => Promise<void>,
   onFailure?: (index: number) => Promise<void>,

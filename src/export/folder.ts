@@ -7,11 +7,11 @@ import type { Source } from '../files/source.ts';
 import type { Choices } from '../settings/options.ts';
 import type { Progress } from '../terminal/progress.ts';
 import { forEachResult, modelJobs } from './batch.ts';
+import { exporterFor } from './exporter.ts';
 import { Gallery, type Needs } from './gallery.ts';
 import { reportingFailure } from './loading.ts';
-import { noteLines, say } from './notes.ts';
+import { noteLines, printNotes } from './notes.ts';
 import { isAnimation, type Output } from './output.ts';
-import { painterFor } from './painter.ts';
 import { subjectOf } from './subjects.ts';
 
 interface Batch {
@@ -39,7 +39,7 @@ export async function stillJobs(
   named?: Set<string>,
 ): Promise<Jobs<Drawing>> {
   const isLoop = isAnimation(output.format);
-  const paint = await painterFor(output, choices, isLoop ? progress : undefined);
+  const paint = await exporterFor(output, choices, isLoop ? progress : undefined);
   return modelJobs(
     sources,
     progress,
@@ -70,7 +70,7 @@ export async function renderEach(
     const { data, notes } = gallery.makeWayFor(early) ? await jobs.run(index) : early;
     await gallery.add(index, data);
     progress.clear();
-    say(noteLines(sources[index], notes));
+    printNotes(noteLines(sources[index], notes));
   }
 
   await gallery.fill(async () => {

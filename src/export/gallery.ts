@@ -1,7 +1,7 @@
 import { createReadStream, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { lstat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { remembered } from '../base/cached.ts';
+import { getOrCreate } from '../base/cached.ts';
 import { counted } from '../base/words.ts';
 import { withCleanup } from '../files/cleanup.ts';
 import { onDisk, statsOf } from '../files/disk.ts';
@@ -10,8 +10,8 @@ import { isOwnImage } from '../files/own-image.ts';
 import type { Source } from '../files/source.ts';
 import { identityOf, writeWhole } from '../files/write.ts';
 import { reportError } from '../terminal/stderr.ts';
-import { noteLine, say } from './notes.ts';
-import type { Format, Output } from './output.ts';
+import { noteLine, printNotes } from './notes.ts';
+import type { Output, OutputFormat } from './output.ts';
 import { folded, PictureNames } from './picture-names.ts';
 
 /** The files that a model names, and the places where it looked for one in vain. */
@@ -31,7 +31,7 @@ const placeOf = (path: string): string => `${identityOf(dirname(path))}/${folded
  */
 export class Gallery {
   private readonly folder: string;
-  private readonly format: Format;
+  private readonly format: OutputFormat;
   /**
    * Whether no picture may appear early. A watch would take one that came and went for another change, and a model from
    * a pipe could not be read again after one had been in its way.
@@ -98,7 +98,7 @@ export class Gallery {
   }
 
   private pathOf(index: number): string {
-    return remembered(this.paths, index, () => join(this.folder, `${this.names.take(index)}.${this.format}`));
+    return getOrCreate(this.paths, index, () => join(this.folder, `${this.names.take(index)}.${this.format}`));
   }
 
   /** The first of a source's names that nothing stands in the way of. A later run comes to the same one. */
@@ -107,7 +107,7 @@ export class Gallery {
       const path = this.pathOf(index);
       const reason = await this.obstacleAt(path);
       if (!reason) return path;
-      remembered(this.gaveWay, index, () => ({ path, reason }));
+      getOrCreate(this.gaveWay, index, () => ({ path, reason }));
       this.paths.delete(index);
     }
   }
@@ -127,7 +127,7 @@ export class Gallery {
     if (!first) return;
     const [index, { path, reason }] = first;
     const more = others.length > 0 ? `; ${counted(others.length, 'other picture')} gave way too` : '';
-    say([noteLine(path, `${reason}, so the picture is ${basename(this.pathOf(index))}${more}`)]);
+    printNotes([noteLine(path, `${reason}, so the picture is ${basename(this.pathOf(index))}${more}`)]);
   }
 }
 

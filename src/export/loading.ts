@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { UsageError } from '../base/errors.ts';
-import { type LoadedModel, type LoadOptions, loadModel } from '../files/load.ts';
+import { type FileLoadOptions, type LoadedModel, loadModelFile } from '../files/load.ts';
 import type { Source } from '../files/source.ts';
 import type { Progress } from '../terminal/progress.ts';
 import { reportError } from '../terminal/stderr.ts';
@@ -10,13 +10,13 @@ export function loadShown(
   sources: readonly Source[],
   index: number,
   progress: Progress,
-  { onFile, onNamed }: Pick<LoadOptions, 'onFile' | 'onNamed'> = {},
+  { onFile, onNamed }: Pick<FileLoadOptions, 'onFile' | 'onNamed'> = {},
 ): Promise<LoadedModel> {
   const { path, allow, watch } = sources[index];
   const task = `Loading ${basename(path)}`;
   if (sources.length > 1) progress.step = `${index + 1}/${sources.length} `;
   progress.show(task);
-  return loadModel(path, {
+  return loadModelFile(path, {
     allow,
     onNamed,
     onProgress: (fraction) => progress.show(task, fraction),

@@ -1,7 +1,7 @@
 import { UsageError } from '../base/errors.ts';
 import type { Rgb } from '../image/color.ts';
 import { MAX_IMAGE_SIDE } from '../image/image.ts';
-import type { Grid, Picture } from '../picture/picture.ts';
+import type { Grid, LabeledImage } from '../picture/picture.ts';
 import type { Capabilities } from '../present/capabilities.ts';
 import { textWidth } from '../present/label.ts';
 import type { Choices, Size } from '../settings/options.ts';
@@ -20,7 +20,7 @@ export interface Medium {
   /** The color that the picture will be shown on, if it is known. */
   readonly backdrop?: Rgb;
   gridOf(size: Size): Grid;
-  encode(picture: Picture, size: Size): Promise<Uint8Array>;
+  encode(picture: LabeledImage, size: Size): Promise<Uint8Array>;
 }
 
 /** Only a terminal that will show the text is asked about itself. */
@@ -30,7 +30,7 @@ async function capabilitiesFor(isForTerminal: boolean): Promise<Capabilities> {
 }
 
 async function textMedium(given: Choices, isForTerminal: boolean): Promise<Medium> {
-  const [{ chooseDisplay }, { pixelGrid }, { toText }, capabilities] = await Promise.all([
+  const [{ chooseDisplay }, { pixelGrid }, { imageToText: toText }, capabilities] = await Promise.all([
     import('../present/capabilities.ts'),
     import('../present/displays.ts'),
     import('../present/text.ts'),

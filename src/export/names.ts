@@ -1,5 +1,5 @@
 import { resolve, sep } from 'node:path';
-import { nameOf, type Source } from '../files/source.ts';
+import { type Source, sourceName } from '../files/source.ts';
 
 /** How many items all of the lists have in common at their start. At least one of each is left over. */
 export function sharedStart(lists: readonly (readonly string[])[]): number {
@@ -14,5 +14,5 @@ export function relativeNames(sources: readonly Source[]): string[][] {
   const paths = sources.map(({ path }) => resolve(path).split(sep));
   const files = paths.filter((_, i) => isFile(sources[i]));
   const shared = files.length > 0 ? sharedStart(files) : 0;
-  return sources.map((source, i) => (isFile(source) ? paths[i].slice(shared) : [nameOf(source)]));
+  return sources.map((source, i) => (isFile(source) ? paths[i].slice(shared) : [sourceName(source)]));
 }

@@ -1,6 +1,6 @@
 // What `render` has to say besides errors: what was repaired or left out, and why a picture is empty.
 import { printable } from '../base/printable.ts';
-import { nameOf, type Source } from '../files/source.ts';
+import { type Source, sourceName } from '../files/source.ts';
 
 /** The lines of this drawing, and of the one before it in a watch. */
 let [said, saidBefore] = [new Set<string>(), new Set<string>()];
@@ -9,10 +9,10 @@ export const noteLine = (path: string, note: string): string => printable(`ttyme
 
 /** A model's notes, each after the name of its file. */
 export const noteLines = (source: Source, notes: readonly string[] = []): string[] =>
-  notes.map((note) => noteLine(source.demo || source.path === '-' ? nameOf(source) : source.path, note));
+  notes.map((note) => noteLine(source.demo || source.path === '-' ? sourceName(source) : source.path, note));
 
 /** Writes to standard error those lines that are news. */
-export function say(lines: readonly string[]): void {
+export function printNotes(lines: readonly string[]): void {
   for (const line of lines) {
     if (!said.has(line) && !saidBefore.has(line)) process.stderr.write(`${line}\n`);
     said.add(line);

@@ -8,14 +8,14 @@ import { Progress } from '../terminal/progress.ts';
 import { isTerminal, print } from '../terminal/stdout.ts';
 
 const FORMATS = ['png', 'gif', 'apng', 'txt'] as const;
-export type Format = (typeof FORMATS)[number];
+export type OutputFormat = (typeof FORMATS)[number];
 
-export const FORMAT = oneOf('NAME', FORMATS);
+export const OUTPUT_FORMAT = oneOf('NAME', FORMATS);
 
 /** The options that `render` has beyond the settings. */
-export interface Request {
+export interface OutputRequest {
   readonly output?: string;
-  readonly format?: Format;
+  readonly format?: OutputFormat;
   readonly frames?: number;
 }
 
@@ -24,26 +24,27 @@ export interface Output {
   readonly kind: 'picture' | 'sheet' | 'folder';
   /** Undefined for standard output. */
   readonly path?: string;
-  readonly format: Format;
+  readonly format: OutputFormat;
   readonly frames?: number;
 }
 
-export const isAnimation = (format: Format): format is 'gif' | 'apng' => format === 'gif' || format === 'apng';
+export const isAnimation = (format: OutputFormat): format is 'gif' | 'apng' => format === 'gif' || format === 'apng';
 
 const isFolder = (path: string): boolean =>
   path.endsWith('/') || path.endsWith(sep) || statsOf(path)?.isDirectory() === true;
 
 /** Refuses what cannot work before any model is loaded. */
-export function outputOf(request: Request, sourceCount: number, choices: Choices): Output {
+export function outputOf(request: OutputRequest, sourceCount: number, choices: Choices): Output {
   const { compare: isComparing, display, colors } = choices;
   const { output = '-', frames } = request;
   const path = output === '-' ? undefined : output;
   const kind = path && isFolder(path) ? 'folder' : sourceCount > 1 && !isComparing ? 'sheet' : 'picture';
   const format =
-    request.format ?? (kind === 'folder' ? 'png' : path === undefined ? 'txt' : FORMAT.parse(extname(path).slice(1)));
+    request.format ??
+    (kind === 'folder' ? 'png' : path === undefined ? 'txt' : OUTPUT_FORMAT.parse(extname(path).slice(1)));
   if (!format) {
     throw new UsageError(
-      `'${path}' names no format: end it in ${FORMAT.expected}, or in / for a folder, or give --format`,
+      `'${path}' names no format: end it in ${OUTPUT_FORMAT.expected}, or in / for a folder, or give --format`,
     );
   }
   if (frames && !isAnimation(format))

@@ -1,13 +1,17 @@
 import type { Source } from '../files/source.ts';
 import type { Subject } from '../picture/picture.ts';
 import type { Choices } from '../settings/options.ts';
+import { exporterFor } from './exporter.ts';
 import { forEachModel } from './loading.ts';
-import { noteLines, say } from './notes.ts';
-import { deliver, outputOf, progressFor, type Request, takesNotes } from './output.ts';
-import { painterFor } from './painter.ts';
+import { noteLines, printNotes } from './notes.ts';
+import { deliver, type OutputRequest, outputOf, progressFor, takesNotes } from './output.ts';
 import { subjectOf } from './subjects.ts';
 
-export async function render(sources: readonly Source[], choices: Choices, request: Request): Promise<void> {
+export async function exportPictures(
+  sources: readonly Source[],
+  choices: Choices,
+  request: OutputRequest,
+): Promise<void> {
   const output = outputOf(request, sources.length, choices);
   const progress = progressFor(output);
   if (output.kind === 'sheet')
@@ -16,7 +20,7 @@ export async function render(sources: readonly Source[], choices: Choices, reque
 
   const subjects: Subject[] = [];
   const lines = (): string[] => subjects.flatMap(({ notes }, i) => noteLines(sources[i], notes));
-  const paint = await painterFor(output, choices, progress, lines);
+  const paint = await exporterFor(output, choices, progress, lines);
   let inputs: readonly string[] = [];
   await forEachModel(sources, progress, async (model, source) => {
     subjects.push(await subjectOf(model, source, choices));
@@ -26,6 +30,6 @@ export async function render(sources: readonly Source[], choices: Choices, reque
     const notes: string[] = [];
     await deliver(output, paint(subjects, notes), inputs, progress);
     progress.clear();
-    if (takesNotes(output)) say([...lines(), ...noteLines(sources[0], notes)]);
+    if (takesNotes(output)) printNotes([...lines(), ...noteLines(sources[0], notes)]);
   });
 }

@@ -2,7 +2,7 @@ import { fromCold } from '../base/cold-start.ts';
 import { isBlank } from '../image/blank.ts';
 import type { Rgb } from '../image/color.ts';
 import type { Image } from '../image/image.ts';
-import type { DrawPicture, Grid, Picture, Subject } from '../picture/picture.ts';
+import type { DrawPicture, Grid, LabeledImage, Subject } from '../picture/picture.ts';
 import { CLEAR } from '../present/cell-color.ts';
 import type { Label } from '../present/label.ts';
 import { Pixels } from '../present/pixels.ts';
@@ -30,7 +30,7 @@ export async function drawStill(
   subjects: readonly Subject[],
   choices: Choices,
   { grid, backdrop, isQuiet }: Surface,
-): Promise<{ picture: Picture; notes: string[] }> {
+): Promise<{ picture: LabeledImage; notes: string[] }> {
   const shot = viewOf(subjects[0].scene, choices);
   const drawn = fromCold(() => draw(subjects, shot, grid, { backdrop }));
   const isUnseen = grid.cells && !shot.background ? (image: Image) => isLostInText(image, backdrop) : undefined;

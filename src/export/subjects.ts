@@ -1,6 +1,6 @@
 import { InputError } from '../base/errors.ts';
 import type { LoadedModel } from '../files/load.ts';
-import { nameOf, type Source } from '../files/source.ts';
+import { type Source, sourceName } from '../files/source.ts';
 import { CUT_OFF_NOTE } from '../formats/single-mesh.ts';
 import type { Subject } from '../picture/picture.ts';
 import { type Choices, choiceProblem } from '../settings/options.ts';
@@ -13,5 +13,5 @@ export async function subjectOf(model: LoadedModel, source: Source, choices: Cho
     throw new InputError(`${source.path}: the file is cut off`);
   await model.loadTextures();
   const { scene, format, units, notes } = model;
-  return { name: nameOf(source), scene, format, units, notes };
+  return { name: sourceName(source), scene, format, units, notes };
 }

@@ -10,14 +10,14 @@ import type { Choices } from '../settings/options.ts';
 import { reportError } from '../terminal/stderr.ts';
 import { filesNamedBy } from './named.ts';
 import { beginDrawing } from './notes.ts';
-import { outputOf, type Request } from './output.ts';
-import { render } from './render.ts';
+import { type OutputRequest, outputOf } from './output.ts';
+import { exportPictures } from './render.ts';
 
 /** `paths` are as they were given, and led to `sources`. */
 export async function renderOnChange(
   sources: readonly Source[],
   choices: Choices,
-  request: Request,
+  request: OutputRequest,
   paths: readonly string[],
 ): Promise<void> {
   const list = hasFolder(paths) ? new ModelList(paths) : undefined;
@@ -64,11 +64,11 @@ async function usedFileChange(files: UsedFiles, signal: AbortSignal): Promise<un
 async function drawOnce(
   sources: readonly Source[],
   choices: Choices,
-  request: Request,
+  request: OutputRequest,
   isRedraw: boolean,
 ): Promise<void> {
   beginDrawing();
-  await render(sources, choices, request).catch((error) => {
+  await exportPictures(sources, choices, request).catch((error) => {
     if (error instanceof UsageError && !isRedraw) throw error;
     reportError(error);
   });

@@ -43,13 +43,13 @@ export function statsOf(path: string): Stats | undefined {
   }
 }
 
-export interface Entry {
+export interface FolderEntry {
   readonly name: string;
   readonly isFolder: boolean;
   readonly isLink: boolean;
 }
 
-export const entriesOf = (folder: string): Entry[] =>
+export const entriesOf = (folder: string): FolderEntry[] =>
   readdirSync(Buffer.from(onDisk(folder)), { withFileTypes: true, encoding: 'buffer' }).map((entry) => ({
     name: pathFrom(entry.name.toString('latin1')),
     isFolder: entry.isDirectory(),

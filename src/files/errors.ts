@@ -1,5 +1,5 @@
 import { InputError } from '../base/errors.ts';
-import { printable } from '../formats/reader.ts';
+import { printableLine } from '../formats/reader.ts';
 
 const PLAIN_WORDS: Record<string, string> = {
   ENOENT: 'no such file or folder',
@@ -20,5 +20,5 @@ export function errorAt(path: string, error: unknown): InputError {
   const { code = '', message = String(error) } = error as NodeJS.ErrnoException;
   const isExpected = error instanceof InputError || code !== '';
   const cause = PLAIN_WORDS[code] ?? (isExpected ? message : `cannot be read: ${message}`);
-  return new InputError(printable(`${path}: ${cause.slice(0, LONGEST_CAUSE)}`), { cause: error });
+  return new InputError(printableLine(`${path}: ${cause.slice(0, LONGEST_CAUSE)}`), { cause: error });
 }

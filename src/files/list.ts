@@ -58,7 +58,7 @@ export interface Listing {
 
 /**
  * Replaces each folder by the models in it and below it, in natural order. Any other path stays, and so does a folder
- * without models, so that `loadModel` reports what is wrong with it in its turn.
+ * without models, so that `loadModelFile` reports what is wrong with it in its turn.
  */
 export function listModels(paths: readonly string[]): Listing {
   const folders = paths.map(contentsOf);

@@ -3,17 +3,17 @@ import { InputError } from '../base/errors.ts';
 import { type Content, wholeOf } from '../formats/content.ts';
 import { MAX_DEPTH } from '../formats/limits.ts';
 import { readModel } from '../formats/read-model.ts';
-import { type Model, type ParsedAhead, type ReadContext, RefusalError } from '../formats/reader.ts';
+import { type ParsedAhead, type ParsedModel, type ReadContext, RefusalError } from '../formats/reader.ts';
 import { Boundary } from './boundary.ts';
 import { absolute } from './disk.ts';
 import { errorAt } from './errors.ts';
 import type { Match } from './lookup.ts';
 import { extensionOf } from './model-names.ts';
-import { OpenFile, type Progress } from './open-file.ts';
+import { OpenFile, type ProgressCallback } from './open-file.ts';
 import { openContent, unpacked } from './read.ts';
 import { SideFiles } from './side-files.ts';
 
-export interface LoadOptions {
+export interface FileLoadOptions {
   /** More folders, or single files, that side files may come from. */
   readonly allow?: readonly string[];
   /** Told the share done, 0 to 1, about every 15 ms. */
@@ -26,7 +26,7 @@ export interface LoadOptions {
   signal?: AbortSignal;
 }
 
-export interface LoadedModel extends Model {
+export interface LoadedModel extends ParsedModel {
   /** The absolute path of every file that was read for the model. `loadTextures` may add more. */
   readonly sources: readonly string[];
   /** The absolute path of every file that it names, read or not, `sources` among them. */
@@ -43,7 +43,7 @@ const BYTES_PER_THREAD = 64e6;
  * Reads a model from a file, a pipe, bytes or, for `-`, standard input.
  * @throws InputError with one line that starts with the path, such as `bad.obj: line 12: …`
  */
-export async function loadModel(source: string | Uint8Array, options: LoadOptions = {}): Promise<LoadedModel> {
+export async function loadModelFile(source: string | Uint8Array, options: FileLoadOptions = {}): Promise<LoadedModel> {
   const load = new Load(source, options);
   try {
     return { ...(await load.model(source, [])), sources: load.sources, named: load.named };
@@ -68,21 +68,21 @@ class Load {
   /** Textures are read after this, and are no part of the progress. */
   isOver = false;
   private readonly source: string | Uint8Array;
-  private readonly options: LoadOptions;
+  private readonly options: FileLoadOptions;
   private boundary?: Boundary;
-  private readonly included = new Map<string, Promise<Model>>();
+  private readonly included = new Map<string, Promise<ParsedModel>>();
   private readonly seen = new Set<string>();
   private readonly known = new Set<string>();
   private lastPause = Date.now();
   private done = 0;
 
-  constructor(source: string | Uint8Array, options: LoadOptions) {
+  constructor(source: string | Uint8Array, options: FileLoadOptions) {
     this.source = source;
     this.options = options;
   }
 
   /** `parents` are the real paths of the models that include this one. */
-  async model(source: string | Uint8Array, parents: readonly string[]): Promise<Model> {
+  async model(source: string | Uint8Array, parents: readonly string[]): Promise<ParsedModel> {
     this.options.signal?.throwIfAborted();
     const path = typeof source === 'string' ? source : '';
     const share = (from: number, to: number) => (fraction: number) =>
@@ -133,12 +133,12 @@ class Load {
         }
       },
     };
-    const parse = async (packed: Content): Promise<Model> =>
+    const parse = async (packed: Content): Promise<ParsedModel> =>
       readModel(await unpacked(packed, share(READING_SHARE / 2, READING_SHARE)), extensionOf(path), context);
     return typeof source === 'string' ? this.read(source, share(0, READING_SHARE / 2), parse) : parse(source);
   }
 
-  private include(path: string, parents: readonly string[]): Promise<Model> {
+  private include(path: string, parents: readonly string[]): Promise<ParsedModel> {
     if (parents.includes(path)) throw new InputError('includes itself');
     if (parents.length > MAX_DEPTH) throw new InputError('included too deeply');
     const model = this.included.get(path) ?? this.model(path, parents);
@@ -154,7 +154,7 @@ class Load {
   }
 
   /** The file stays open while `use` runs. */
-  private async read<T>(path: string, progress: Progress, use: (content: Content) => Promise<T>): Promise<T> {
+  private async read<T>(path: string, progress: ProgressCallback, use: (content: Content) => Promise<T>): Promise<T> {
     const source = path === '-' ? '/dev/stdin' : absolute(path);
     if (!this.seen.has(source)) this.sources.push(source);
     this.seen.add(source);

@@ -1,23 +1,23 @@
 import { closeSync, read, readSync } from 'node:fs';
 import { InputError } from '../base/errors.ts';
-import type { Unread } from '../formats/content.ts';
+import type { LazyContent } from '../formats/content.ts';
 
-export type Progress = (fraction: number) => Promise<void>;
+export type ProgressCallback = (fraction: number) => Promise<void>;
 
 const BYTES_BETWEEN_PAUSES = 1 << 24;
 /** Fewer are read sooner than another thread wakes. */
 const LEAST_SHARED_BYTES = 1 << 20;
 
 /** A regular file. Its pieces all pass through one buffer. */
-export class OpenFile implements Unread {
+export class OpenFile implements LazyContent {
   readonly descriptor: number;
   readonly length: number;
-  private readonly progress?: Progress;
+  private readonly progress?: ProgressCallback;
   private buffer = new Uint8Array(0);
   private all?: Promise<Uint8Array>;
 
   /** `progress` hears how `whole` gets on. */
-  constructor(descriptor: number, length: number, progress?: Progress) {
+  constructor(descriptor: number, length: number, progress?: ProgressCallback) {
     this.descriptor = descriptor;
     this.length = length;
     this.progress = progress;

@@ -3,7 +3,7 @@ import { InputError } from '../base/errors.ts';
 import { type Content, wholeOf } from '../formats/content.ts';
 import { checkUnpackedSize, MAX_UNPACKED_BYTES } from '../formats/limits.ts';
 import { onDisk } from './disk.ts';
-import { OpenFile, type Progress } from './open-file.ts';
+import { OpenFile, type ProgressCallback } from './open-file.ts';
 
 function checkSize(size: number): void {
   if (size >= MAX_UNPACKED_BYTES) throw new InputError('too large: over 4 GiB');
@@ -12,7 +12,7 @@ function checkSize(size: number): void {
 /** A regular file, which the caller is to close, or all the bytes of a pipe or, for `-`, standard input. */
 export async function openContent(
   path: string,
-  progress: Progress,
+  progress: ProgressCallback,
   signal?: AbortSignal,
 ): Promise<Uint8Array | OpenFile> {
   if (path === '-') {
@@ -30,7 +30,7 @@ export async function openContent(
 async function collect(
   stream: AsyncIterable<Uint8Array>,
   check: (size: number) => void,
-  progress: Progress,
+  progress: ProgressCallback,
 ): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
   let size = 0;
@@ -49,7 +49,7 @@ async function collect(
 }
 
 /** The content of gzip data, or any other bytes as they are. */
-export async function unpacked(content: Content, progress: Progress): Promise<Content> {
+export async function unpacked(content: Content, progress: ProgressCallback): Promise<Content> {
   const start = content.subarray(0, 3);
   if (start[0] !== 0x1f || start[1] !== 0x8b || start[2] !== 8) return content;
   const bytes = await wholeOf(content);

@@ -1,7 +1,7 @@
 // The rules for the files that one model names. docs/safety.md gives them to users.
 import { dirname } from 'node:path';
 import { InputError } from '../base/errors.ts';
-import { type Model, RefusalError, type SideFileKind } from '../formats/reader.ts';
+import { type ParsedModel, RefusalError, type SideFileKind } from '../formats/reader.ts';
 import { type Boundary, isOpenlyIn, refusal } from './boundary.ts';
 import { absolute } from './disk.ts';
 import { Lookup, type Match } from './lookup.ts';
@@ -60,7 +60,7 @@ export class SideFiles {
    * A file that is not named as a model must prove to be one. Until then it may be a private one, which a reader's
    * error could quote. Any rows of numbers pass for a table, so one without a header comes only from where a buffer may.
    */
-  async provenModel(match: Match, reading: Promise<Model>): Promise<Model> {
+  async provenModel(match: Match, reading: Promise<ParsedModel>): Promise<ParsedModel> {
     const name = nameOf(match);
     if (isSurelyModel(name) || unreadFormatOf(name) || this.boundary.allowed.includes(match.real)) return reading;
     const model = await reading.catch((error) => {

@@ -11,4 +11,5 @@ export interface Source {
   readonly watch?: { onFile(path: string): void; readonly isRedraw: boolean };
 }
 
-export const nameOf = ({ path, demo }: Source): string => demo ?? (path === '-' ? 'standard input' : basename(path));
+export const sourceName = ({ path, demo }: Source): string =>
+  demo ?? (path === '-' ? 'standard input' : basename(path));

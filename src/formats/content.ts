@@ -1,5 +1,5 @@
 /** A file that is read as it is needed. Fresh memory costs more than reading does, so a piece at a time is fastest. */
-export interface Unread {
+export interface LazyContent {
   readonly length: number;
   /** As an array's, but the next call may overwrite these bytes. */
   subarray(start: number, end: number): Uint8Array;
@@ -8,7 +8,7 @@ export interface Unread {
 }
 
 /** The bytes of a model. Those from a pipe or an archive are in memory already. */
-export type Content = Uint8Array | Unread;
+export type Content = Uint8Array | LazyContent;
 
 export const wholeOf = async (content: Content): Promise<Uint8Array> =>
   'whole' in content ? content.whole() : content;

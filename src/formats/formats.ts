@@ -4,20 +4,20 @@ import type { Reader } from './reader.ts';
 import { hasBinaryStlSize } from './stl/layout.ts';
 
 /** What a format is told by. */
-export interface Sample {
+export interface FileSample {
   readonly content: Content;
   /** The start of the file, one character for each byte, after any byte order mark has been followed. */
   readonly head: string;
   readonly extension: string;
 }
 
-export interface Format {
+export interface ModelFormat {
   readonly name: string;
   /** In lower case, with the dot. They count only when no format knows the content. */
   readonly extensions: readonly string[];
   /** Set if files of other formats may match too. */
   readonly isLoose?: boolean;
-  matches?(sample: Sample): boolean | Promise<boolean>;
+  matches?(sample: FileSample): boolean | Promise<boolean>;
   load(extension: string): Promise<Reader<Content>>;
 }
 
@@ -31,7 +31,7 @@ function whole(read: Reader): Reader<Content> {
   return async (content, context) => read(await wholeOf(content), context);
 }
 
-const convertedFormat = ([name, signature]: [string, RegExp]): Format => ({
+const convertedFormat = ([name, signature]: [string, RegExp]): ModelFormat => ({
   name,
   extensions: [`.${name}`],
   matches: ({ head, extension }) =>
@@ -40,7 +40,7 @@ const convertedFormat = ([name, signature]: [string, RegExp]): Format => ({
 });
 
 /** Tried in order, so formats with a signature come before those told by their look. */
-export const FORMATS: readonly Format[] = [
+export const FORMATS: readonly ModelFormat[] = [
   {
     name: 'gltf',
     extensions: ['.gltf', '.glb', '.vrm'],

@@ -1,4 +1,4 @@
-import type { Sample } from './formats.ts';
+import type { FileSample } from './formats.ts';
 
 /** What people open by mistake, or get from a failed download. */
 const LOOKALIKES: readonly [RegExp, string][] = [
@@ -14,5 +14,5 @@ const LOOKALIKES: readonly [RegExp, string][] = [
 ];
 
 /** What a file is, if it is known to be no model. */
-export const describeLookalike = ({ head }: Sample): string | undefined =>
+export const describeLookalike = ({ head }: FileSample): string | undefined =>
   LOOKALIKES.find(([signature]) => signature.test(head))?.[1];

@@ -5,7 +5,7 @@ import { Growable } from '../geometry/growable.ts';
 import { type Attribute, NO_VALUE } from '../geometry/mesh.ts';
 import { alphaNotes, FACE_COLORS_NOTE, varies } from './colors.ts';
 import { checkPrimitiveCount } from './limits.ts';
-import { type Model, paced, type ReadContext } from './reader.ts';
+import { type ParsedModel, type ReadContext, runWithPauses } from './reader.ts';
 import { CUT_OFF_NOTE, meshOfDraft, modelOfMesh, noSuchVertex, SPARE_LINES_NOTE } from './single-mesh.ts';
 import { Tally } from './tally.ts';
 import { LINE_FEED } from './text/ascii.ts';
@@ -185,7 +185,7 @@ function colorsOf(parser: OffParser): Attribute | undefined {
   return { values: faceColors.view(), indices: perCorner(colorOfFace.view(), faceSizes.view()) };
 }
 
-export async function readOff(bytes: Uint8Array, context: ReadContext): Promise<Model> {
+export async function readOff(bytes: Uint8Array, context: ReadContext): Promise<ParsedModel> {
   const parser = new OffParser(await withoutByteOrderMark(bytes));
   parser.readHeader();
   await parser.inSlices(context, (end) => parser.readRecords(end));
@@ -206,5 +206,5 @@ export async function readOff(bytes: Uint8Array, context: ReadContext): Promise<
     bodyColors: colorsOf(parser),
   };
   notes.push(...parser.skipped.notes(), ...alphaNotes(parser.alphas.view()));
-  return modelOfMesh('off', await paced(meshOfDraft(draft, notes), context), notes);
+  return modelOfMesh('off', await runWithPauses(meshOfDraft(draft, notes), context), notes);
 }

@@ -3,10 +3,10 @@ import { isCollapsed } from '../scene/collapsed.ts';
 import type { Material } from '../scene/material.ts';
 import type { SceneNode } from '../scene/scene.ts';
 import { type Content, wholeOf } from './content.ts';
-import { FORMATS, type Format, type Sample } from './formats.ts';
+import { checkCoordinateRange } from './coordinate-range.ts';
+import { type FileSample, FORMATS, type ModelFormat } from './formats.ts';
 import { checkSceneLimits } from './limits.ts';
-import { checkReach } from './reach.ts';
-import { type Model, printable, type ReadContext } from './reader.ts';
+import { type ParsedModel, printableLine, type ReadContext } from './reader.ts';
 import { latin1, withoutByteOrderMark } from './text/encoding.ts';
 import { endOfComments } from './text/looks.ts';
 import { describeUnread, unreadFormatByContent, unreadFormatByExtension } from './unread-formats.ts';
@@ -15,7 +15,7 @@ const HEAD_BYTES = 16_384;
 const FAINTEST_OPACITY = 0.1;
 
 /** The one door from bytes to a model that the rest of the program can trust. `extension` is in lower case. */
-export async function readModel(content: Content, extension: string, context: ReadContext): Promise<Model> {
+export async function readModel(content: Content, extension: string, context: ReadContext): Promise<ParsedModel> {
   if (content.length === 0) throw new InputError('the file is empty');
   const format = await formatOf({ content, head: await headOf(content), extension });
   const read = await format.load(extension);
@@ -33,7 +33,7 @@ async function headOf(content: Content): Promise<string> {
 }
 
 /** Content counts before the extension, and a signature before a look. */
-async function formatOf(sample: Sample): Promise<Format> {
+async function formatOf(sample: FileSample): Promise<ModelFormat> {
   const format = await formatByContent(sample);
   if (format && !format.isLoose) return format;
   const unread = unreadFormatByContent(sample.head);
@@ -49,17 +49,17 @@ async function formatOf(sample: Sample): Promise<Format> {
   return byName;
 }
 
-async function formatByContent(sample: Sample): Promise<Format | undefined> {
+async function formatByContent(sample: FileSample): Promise<ModelFormat | undefined> {
   for (const format of FORMATS) if (await format.matches?.(sample)) return format;
   return undefined;
 }
 
-function checkModel(model: Model): Model {
+function checkModel(model: ParsedModel): ParsedModel {
   const { nodes, primitives } = checkSceneLimits(model.scene.root);
   if (primitives === 0)
     throw new InputError(`no geometry: ${model.notes[0]?.split(': ')[0] ?? 'the file has nothing to draw'}`);
 
-  if (nodes.length > 1) checkReach(model.scene);
+  if (nodes.length > 1) checkCoordinateRange(model.scene);
   if (isCollapsed(model.scene.root)) model.notes.push('no triangle has any area');
 
   const materials = usedMaterials(nodes);
@@ -68,7 +68,7 @@ function checkModel(model: Model): Model {
     model.notes.push('every material is transparent: drawn opaque');
   }
 
-  const cleanNotes = (): void => void model.notes.splice(0, Infinity, ...new Set(model.notes.map(printable)));
+  const cleanNotes = (): void => void model.notes.splice(0, Infinity, ...new Set(model.notes.map(printableLine)));
   cleanNotes();
   let textures: Promise<void> | undefined;
   return { ...model, loadTextures: () => (textures ??= model.loadTextures().then(cleanNotes)) };

@@ -20,7 +20,7 @@ export class RefusalError extends InputError {
 export type SideFileKind = 'image' | 'material library' | 'buffer';
 
 /** What a file turned out to hold. */
-export interface Model {
+export interface ParsedModel {
   /** Such as `obj`. */
   readonly format: string;
   readonly scene: Scene;
@@ -46,7 +46,7 @@ export interface ReadContext {
   /** Tells of a file that the model names, whether or not it is read, so that no output replaces it. */
   mention?(name: string): void;
   /** Another model, found as a side file is. Throws an InputError if it is missing, unreadable or includes itself. */
-  readModel(name: string): Promise<Model>;
+  readModel(name: string): Promise<ParsedModel>;
   /** A model in a format that we do not read ourselves, as GLB. The extension has its dot. */
   convert?(bytes: Uint8Array, extension: string): Promise<Uint8Array>;
   /** Sets other threads to parsing an OBJ file, where that pays. */
@@ -56,10 +56,10 @@ export interface ReadContext {
 }
 
 /** One that takes `Content` goes through it in pieces. */
-export type Reader<Input = Uint8Array> = (input: Input, context: ReadContext) => Promise<Model>;
+export type Reader<Input = Uint8Array> = (input: Input, context: ReadContext) => Promise<ParsedModel>;
 
 /** Takes the steps, with pauses. Meanwhile the share done stays at `fraction`. */
-export async function paced<Result>(steps: Steps<Result>, context: ReadContext, fraction = 1): Promise<Result> {
+export async function runWithPauses<Result>(steps: Steps<Result>, context: ReadContext, fraction = 1): Promise<Result> {
   for (;;) {
     const step = steps.next();
     if (step.done) return step.value;
@@ -68,4 +68,4 @@ export async function paced<Result>(steps: Steps<Result>, context: ReadContext, 
 }
 
 /** Text from a file, on one line and without the characters that would steer a terminal. */
-export const printable = (text: string): string => withoutControls(text.replace(/[\t\n\r]+/g, ' '));
+export const printableLine = (text: string): string => withoutControls(text.replace(/[\t\n\r]+/g, ' '));

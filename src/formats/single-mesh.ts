@@ -1,5 +1,5 @@
 import { InputError } from '../base/errors.ts';
-import { lasting } from '../base/shared-memory.ts';
+import { sharedArray } from '../base/shared-memory.ts';
 import type { Steps } from '../base/steps.ts';
 import { counted } from '../base/words.ts';
 import { sequence } from '../geometry/arrays.ts';
@@ -11,7 +11,7 @@ import type { Material } from '../scene/material.ts';
 import { createNode, createScene } from '../scene/scene.ts';
 import type { View } from '../scene/view.ts';
 import { type FileColors, linearizeColors } from './colors.ts';
-import type { Model } from './reader.ts';
+import type { ParsedModel } from './reader.ts';
 
 export const CUT_OFF_NOTE = 'the file is cut off: showing what came before';
 export const SPARE_LINES_NOTE = 'ignored lines after the last one that the header counts';
@@ -29,7 +29,7 @@ export interface FileDraft extends MeshDraft {
 export function* meshOfDraft(draft: FileDraft, notes: string[]): Steps<Mesh> {
   const isCloud = !draft.corners?.length && !draft.lines?.length && !draft.points?.length;
   const count = draft.positions.length / 3;
-  const points = isCloud ? sequence(count, lasting(Uint32Array, count)) : draft.points;
+  const points = isCloud ? sequence(count, sharedArray(Uint32Array, count)) : draft.points;
   const colors = draft.bodyColors;
   if (colors) yield* linearizeColors(colors);
   // Some exporters fill the color fields with zeros when they have no colors.
@@ -68,11 +68,11 @@ function countBrokenNormals(normals: Float32Array): number {
 export interface Appearance {
   readonly materials?: readonly Material[];
   readonly up?: View['up'];
-  readonly loadTextures?: Model['loadTextures'];
+  readonly loadTextures?: ParsedModel['loadTextures'];
 }
 
 /** The model of a format that holds one mesh and no hierarchy. */
-export function modelOfMesh(format: string, mesh: Mesh, notes: string[], appearance: Appearance = {}): Model {
+export function modelOfMesh(format: string, mesh: Mesh, notes: string[], appearance: Appearance = {}): ParsedModel {
   const { materials, up, loadTextures = async () => {} } = appearance;
   const scene = createScene(createNode({ mesh, materials }), { view: up ? { up } : {} });
   return { format, scene, notes, loadTextures };

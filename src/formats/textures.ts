@@ -1,4 +1,4 @@
-import { remembered } from '../base/cached.ts';
+import { getOrCreate } from '../base/cached.ts';
 import { linearToByte, type Rgb } from '../image/color.ts';
 import type { Texture, TextureKind } from '../image/texture.ts';
 import type { TextureDecoder } from '../image/texture-decoder.ts';
@@ -38,14 +38,15 @@ export class TextureCollector {
    */
   add(name: string, source: PictureSource, kind: TextureKind, standIn?: Rgb): Texture {
     const identity = source instanceof Uint8Array ? source : name;
-    const { uses } = remembered(this.pictures, identity, () => ({ name, source, uses: new Map() }));
-    return remembered(uses, `${kind} ${standIn}`, () => ({ texture: plainTexture(name, kind, standIn), kind })).texture;
+    const { uses } = getOrCreate(this.pictures, identity, () => ({ name, source, uses: new Map() }));
+    return getOrCreate(uses, `${kind} ${standIn}`, () => ({ texture: plainTexture(name, kind, standIn), kind }))
+      .texture;
   }
 
   /** A texture with the colors of one, or white, and the opacity of a `data` texture. */
   withOpacity(opacity: Texture, colors: Texture = ALL_WHITE): Texture {
-    const byColors = remembered(this.blends, opacity, () => new Map<Texture, Texture>());
-    return remembered(byColors, colors, () => ({ ...colors }));
+    const byColors = getOrCreate(this.blends, opacity, () => new Map<Texture, Texture>());
+    return getOrCreate(byColors, colors, () => ({ ...colors }));
   }
 
   /** Decodes all pictures, however often it is called, and adds one note for each kind of failure. */

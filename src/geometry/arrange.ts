@@ -1,4 +1,4 @@
-import { remembered } from '../base/cached.ts';
+import { getOrCreate } from '../base/cached.ts';
 import { inRuns, STEP_LENGTH, type Steps } from '../base/steps.ts';
 import type { MeshDraft, Run } from './draft.ts';
 import { Growable } from './growable.ts';
@@ -49,7 +49,7 @@ function spansByPart({ runs = [WHOLE], corners = NONE, faceSizes, lines = NONE, 
     const lineEnd = next?.firstLine ?? lines.length / 2;
     const pointEnd = next?.firstPoint ?? points.length;
     if (faceEnd === run.firstFace && lineEnd === run.firstLine && pointEnd === run.firstPoint) return;
-    const spans = remembered(byPart, `${run.material} ${run.name}`, () => []);
+    const spans = getOrCreate(byPart, `${run.material} ${run.name}`, () => []);
     spans.push({ run, firstCorner, faceEnd, lineEnd, pointEnd });
     for (let face = run.firstFace; next && face < faceEnd; face++) firstCorner += faceSizes?.[face] ?? 3;
   });

@@ -1,4 +1,4 @@
-import { lasting } from '../base/shared-memory.ts';
+import { sharedArray } from '../base/shared-memory.ts';
 import { inRuns, type Steps } from '../base/steps.ts';
 import { arrange, type Faults } from './arrange.ts';
 import type { MeshDraft } from './draft.ts';
@@ -10,7 +10,9 @@ export function* assembleMesh(draft: MeshDraft): Steps<{ mesh: Mesh } & Faults> 
   const isBad = draft.hasGoodPositions ? undefined : yield* findBadPositions(draft.positions);
   const { cornerPlaces, faults, lines, points, ...arranged } = yield* arrange(draft, isBad);
   function* byTriangle(indices: Uint32Array): Steps<Uint32Array> {
-    return cornerPlaces ? yield* gatherInto(indices, cornerPlaces, lasting(Uint32Array, cornerPlaces.length)) : indices;
+    return cornerPlaces
+      ? yield* gatherInto(indices, cornerPlaces, sharedArray(Uint32Array, cornerPlaces.length))
+      : indices;
   }
   const triangles = yield* byTriangle(draft.corners ?? new Uint32Array(0));
 

@@ -1,4 +1,4 @@
-import { lasting } from '../base/shared-memory.ts';
+import { sharedArray } from '../base/shared-memory.ts';
 import { inRuns, type Steps } from '../base/steps.ts';
 import { boundsOfPoints, centerOf, sizeOf } from '../math/bounds.ts';
 import type { Vec3 } from '../math/vector.ts';
@@ -71,7 +71,7 @@ function* originOf(positions: Positions): Steps<Vec3> {
 export function* narrowPositions(wide: Positions): Steps<{ origin: Vec3; positions: Float32Array }> {
   if (wide instanceof Float32Array) return { origin: [0, 0, 0], positions: wide };
   const origin = yield* originOf(wide);
-  const positions = lasting(Float32Array, wide.length);
+  const positions = sharedArray(Float32Array, wide.length);
   if (origin.every((value) => value === 0)) {
     positions.set(wide);
     return { origin, positions };

@@ -1,6 +1,6 @@
 import { cached } from '../base/cached.ts';
 import { inRuns, type Steps } from '../base/steps.ts';
-import { trianglesAlone } from './extract-triangles.ts';
+import { extractTriangles } from './extract-triangles.ts';
 import { Growable } from './growable.ts';
 import type { Attribute, Mesh } from './mesh.ts';
 import { normalSteps } from './normals.ts';
@@ -18,7 +18,7 @@ const indicesFor = cached((mesh: Mesh) => new Uint32Array(mesh.triangles.length)
  */
 export function* sparseNormals(mesh: Mesh, wanted: readonly number[]): Steps<Required<Attribute>> {
   const near = yield* trianglesAround(mesh, wanted);
-  const alone = trianglesAlone(mesh, near);
+  const alone = extractTriangles(mesh, near);
   yield;
   const { values, indices: nearIndices } = yield* normalSteps(alone);
   const indices = indicesFor(mesh);

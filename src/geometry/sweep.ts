@@ -96,7 +96,7 @@ function splitPiece(polygon: Polygon, piece: readonly number[], triangles: numbe
  * Triangles, as corner numbers in either winding, of a counterclockwise polygon given as pairs of x and y. It is quick
  * for any number of corners, but where the polygon crosses or touches itself the triangles may overlap.
  */
-export function sweep(points: Float64Array): number[] {
+export function triangulateBySweep(points: Float64Array): number[] {
   const distinct: number[] = [];
   for (let at = 0; at < points.length; at += 2) {
     const next = (at + 2) % points.length;

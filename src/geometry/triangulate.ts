@@ -1,5 +1,5 @@
 import earcut from 'earcut';
-import { doubleArea, sweep } from './sweep.ts';
+import { doubleArea, triangulateBySweep } from './sweep.ts';
 
 type Positions = Float32Array | Float64Array;
 
@@ -26,7 +26,7 @@ export function triangulate(
   if (size > 3 && !fanCovers(size)) {
     const points = outline.subarray(0, size * 2);
     const isLarge = size > MOST_TANGLED_CORNERS;
-    const triangles = completed(isLarge ? sweep(points) : earcut(points), size);
+    const triangles = completed(isLarge ? triangulateBySweep(points) : earcut(points), size);
     for (let i = 0; i < triangles.length; i++) out[at + i] = start + triangles[i];
     return !isLarge || !overlap(triangles);
   }

@@ -1,4 +1,4 @@
-import { lasting } from '../base/shared-memory.ts';
+import { sharedArray } from '../base/shared-memory.ts';
 import { RUN_LENGTH } from '../base/steps.ts';
 import { LARGEST_COORDINATE } from './positions.ts';
 
@@ -37,8 +37,8 @@ export class Welder {
 
   constructor(triangleCount: number) {
     // The system provides the memory only as it is written to. A closed surface uses a sixth of it.
-    this.bits = lasting(Int32Array, triangleCount * 9);
-    this.corners = lasting(Uint32Array, triangleCount * 3);
+    this.bits = sharedArray(Int32Array, triangleCount * 9);
+    this.corners = sharedArray(Uint32Array, triangleCount * 3);
     this.slots = emptySlots(triangleCount * MOST_LOAD + RUN_LENGTH * 6);
   }
 

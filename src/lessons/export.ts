@@ -6,23 +6,23 @@ import { isAnimation, type Output } from '../export/output.ts';
 import type { Animation, LoopEncoder } from '../image/animation.ts';
 import type { Choices } from '../settings/options.ts';
 import { guessCapabilities } from '../terminal/environment.ts';
-import type { Screen } from '../terminal/frame-loop.ts';
+import type { TerminalState } from '../terminal/frame-loop.ts';
 import type { Progress } from '../terminal/progress.ts';
 import { PERIOD } from './lesson.ts';
 import { displayOf, PagePainter } from './page.ts';
-import { type Course, canPlay, openStep, type State, stepOf } from './state.ts';
+import { type Course, canPlay, type LessonState, openStep, stepOf } from './state.ts';
 import { LESSONS } from './table.ts';
 
-type Opener = (screen: Screen) => State;
+type Opener = (screen: TerminalState) => LessonState;
 
 /** A step of a lesson, as plain data. Both are counted from 0. */
-interface Place extends Omit<Course, 'lessons'> {
+interface StepPosition extends Omit<Course, 'lessons'> {
   readonly lesson: number;
   readonly step: number;
 }
 
 const openerOf =
-  ({ given, model, lesson, step }: Place): Opener =>
+  ({ given, model, lesson, step }: StepPosition): Opener =>
   (screen) =>
     openStep({ lessons: LESSONS, given, model }, lesson, step, screen);
 
@@ -41,7 +41,9 @@ async function* paintStill(open: Opener, output: Output, given: Choices): AsyncI
 }
 
 /** One period of all that moves by itself. */
-export async function lessonEncoder(setup: Place & { format: LoopFormat; frames?: number }): Promise<LoopEncoder> {
+export async function lessonEncoder(
+  setup: StepPosition & { format: LoopFormat; frames?: number },
+): Promise<LoopEncoder> {
   const { given, format, frames } = setup;
   const [width, height] = given.size ?? LOOP_SIZE;
   const slides = new (await import('./slide.ts')).SlidePainter([width, height], given.background);
@@ -53,7 +55,7 @@ export async function lessonEncoder(setup: Place & { format: LoopFormat; frames?
   return encoderFor(format, loop, slides.paper);
 }
 
-export async function* paint(place: Place, output: Output, progress: Progress): AsyncIterable<Uint8Array> {
+export async function* exportStep(place: StepPosition, output: Output, progress: Progress): AsyncIterable<Uint8Array> {
   const { format, frames } = output;
   if (!isAnimation(format))
     return yield* (format === 'txt' ? paintText : paintStill)(openerOf(place), output, place.given);

@@ -1,20 +1,14 @@
+import { cachedLast } from '../base/cached.ts';
 import { clamp } from '../math/scalar.ts';
 import type { Label } from '../present/label.ts';
-import { centered, type Line, lineWidth, placeLine, remembered, wrapped } from '../present/text-layout.ts';
-import type { Screen } from '../terminal/frame-loop.ts';
+import type { Area } from '../present/text-layout.ts';
+import { centered, type Line, lineWidth, placeLine, wrapped } from '../present/text-layout.ts';
+import type { TerminalState } from '../terminal/frame-loop.ts';
 import type { Exhibit } from './lesson.ts';
-import { type State, stepOf } from './state.ts';
+import { type LessonState, stepOf } from './state.ts';
 import { captionLine, hintLines, inAscii, MOVING_ON, stepHints, titleLine } from './wording.ts';
 
-/** In cells. */
-export interface Area {
-  readonly column: number;
-  readonly row: number;
-  readonly columns: number;
-  readonly rows: number;
-}
-
-export interface Layout {
+export interface StepLayout {
   readonly labels: Label[];
   /** One for each pane. */
   readonly areas: Area[];
@@ -29,22 +23,22 @@ const SIDE_COLUMNS = 40;
 const COLUMNS_PER_ROW = 2.4;
 const FEWEST_PICTURE_ROWS = 4;
 
-const spelled = (line: Line, { capabilities }: Screen): Line =>
+const spelled = (line: Line, { capabilities }: TerminalState): Line =>
   capabilities.unicode ? line : line.map(([text, style]) => [inAscii(text), style]);
 
 const widthOf = (lines: readonly Line[]): number => Math.max(0, ...lines.map(lineWidth));
 
 /** Lines one below another. */
-export const placeLines = (lines: readonly Line[], column: number, row: number, screen: Screen): Label[] =>
+export const placeLines = (lines: readonly Line[], column: number, row: number, screen: TerminalState): Label[] =>
   lines.map((line) => spelled(line, screen)).flatMap((line, i) => placeLine(line, column, row + i, lineWidth(line)));
 
 /** Wrapping is slow enough to show in a frame, and the text seldom changes. */
-const paragraph = remembered((text: string, width: number, unicode: boolean): Line[] =>
+const paragraph = cachedLast((text: string, width: number, unicode: boolean): Line[] =>
   wrapped(unicode ? text : inAscii(text), width).map((line) => [[line]]),
 );
 
 /** From the top: the title, the pictures under their captions, the formula, the sentences and the keys. */
-export function layOutStep(state: State, exhibit: Exhibit, hasKeys: boolean): Layout {
+export function layOutStep(state: LessonState, exhibit: Exhibit, hasKeys: boolean): StepLayout {
   const { screen } = state.viewer;
   const { columns, rows } = screen;
   const width = clamp(columns - 2, 1, WIDEST_TEXT);
@@ -85,7 +79,7 @@ export function layOutStep(state: State, exhibit: Exhibit, hasKeys: boolean): La
   return isCut || isCramped ? tooSmall(screen, hasKeys) : { areas: pictures.areas, labels };
 }
 
-function layOutPanes({ panes }: Exhibit, room: Area, screen: Screen): Layout {
+function layOutPanes({ panes }: Exhibit, room: Area, screen: TerminalState): StepLayout {
   const captionRows = panes.some(({ caption }) => caption) ? 1 : 0;
   const numberRows = Math.max(...panes.map(({ numbers = [] }) => numbers.length));
   const columns = Math.floor((room.columns + 1) / panes.length) - 1;
@@ -105,7 +99,7 @@ function layOutPanes({ panes }: Exhibit, room: Area, screen: Screen): Layout {
   return { areas, labels };
 }
 
-function tooSmall(screen: Screen, hasKeys: boolean): Layout {
+function tooSmall(screen: TerminalState, hasKeys: boolean): StepLayout {
   const lines = wrapped(`This step needs more room: 80x24 will do.${hasKeys ? ' q quits.' : ''}`, screen.columns);
   return { areas: [], labels: lines.map((text, row) => ({ column: 0, row, text })) };
 }

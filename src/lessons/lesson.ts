@@ -1,6 +1,6 @@
 import type { DisplayName } from '../present/displays.ts';
 import type { Line } from '../present/text-layout.ts';
-import type { RenderOptions } from '../render/options.ts';
+import type { FrameOptions } from '../render/options.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { View } from '../scene/view.ts';
 import type { Mark } from './kit/marks.ts';
@@ -46,11 +46,11 @@ export interface Situation<Name extends string = string> {
 }
 
 /** One picture. Unless `options` says otherwise, it frames the unit ball, so that scene units are model radii. */
-export interface Pane {
+export interface LessonPane {
   readonly scene: Scene;
   /** Departures from the step's view. */
   readonly view?: Partial<View>;
-  readonly options?: RenderOptions;
+  readonly options?: FrameOptions;
   readonly marks?: readonly Mark[];
   readonly caption?: string;
   readonly verdict?: 'wrong' | 'right';
@@ -59,7 +59,7 @@ export interface Pane {
 }
 
 export interface Exhibit {
-  readonly panes: readonly Pane[];
+  readonly panes: readonly LessonPane[];
   /** Beside a lone picture if there is room, and else below. */
   readonly formula: readonly Line[];
 }

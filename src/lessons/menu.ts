@@ -2,7 +2,7 @@ import { clamp } from '../math/scalar.ts';
 import type { Label } from '../present/label.ts';
 import { BOLD, BORDER, centered, glyphsFor, INVERSE, type Line, placeBox } from '../present/text-layout.ts';
 import type { Lesson } from './lesson.ts';
-import type { State } from './state.ts';
+import type { LessonState } from './state.ts';
 
 const NAME_COLUMNS = 15;
 const WIDTH = 78;
@@ -10,7 +10,7 @@ const WIDTH = 78;
 /** Its name, then what it teaches. */
 export const listing = ({ name, summary }: Lesson): string => name.padEnd(NAME_COLUMNS) + summary;
 
-export function menuLabels({ course: { lessons }, lessonIndex, viewer: { screen } }: State): Label[] {
+export function menuLabels({ course: { lessons }, lessonIndex, viewer: { screen } }: LessonState): Label[] {
   const glyphs = glyphsFor(screen.capabilities);
   const width = Math.min(WIDTH, screen.columns);
   const entries = lessons.map((lesson, i): Line => {

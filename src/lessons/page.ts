@@ -5,20 +5,21 @@ import { clamp } from '../math/scalar.ts';
 import { scale } from '../math/vector.ts';
 import type { DisplayName } from '../present/displays.ts';
 import { type Label, textWidth } from '../present/label.ts';
+import type { Area } from '../present/text-layout.ts';
 import { type Canvas, createCamera, projectPoint } from '../render/camera/camera.ts';
 import { Renderer } from '../render/renderer.ts';
 import type { View } from '../scene/view.ts';
 import { optionsOf } from '../viewer/in-effect.ts';
 import { annotationsOf } from './kit/marks.ts';
 import { UNIT_BALL } from './kit/stage.ts';
-import { type Area, layOutStep, placeLines } from './layout.ts';
-import type { Pane } from './lesson.ts';
+import { layOutStep, placeLines } from './layout.ts';
+import type { LessonPane } from './lesson.ts';
 import { menuLabels } from './menu.ts';
 import { enlarged } from './resize.ts';
-import { type State, situationOf, stepOf } from './state.ts';
+import { type LessonState, situationOf, stepOf } from './state.ts';
 
 /** A whole screen. */
-export interface Page {
+export interface LessonPage {
   /** The next page reuses it. */
   readonly image: Image;
   readonly labels: readonly Label[];
@@ -32,7 +33,7 @@ interface PageOptions {
   readonly rows?: number;
 }
 
-export function displayOf(state: State): DisplayName {
+export function displayOf(state: LessonState): DisplayName {
   const { display } = optionsOf(state.viewer);
   return display === 'half' && !state.course.given.display ? (stepOf(state).display ?? display) : display;
 }
@@ -56,7 +57,7 @@ export class PagePainter {
   }
 
   /** `grid` covers the cells of the state's screen. */
-  paint(state: State, grid: Canvas, options: PageOptions): Page {
+  paint(state: LessonState, grid: Canvas, options: PageOptions): LessonPage {
     if (this.image.width === grid.width && this.image.height === grid.height) this.image.data.fill(0);
     else this.image = createImage(grid.width, grid.height);
     if (state.showsMenu) return { image: this.image, labels: menuLabels(state) };
@@ -77,7 +78,14 @@ export class PagePainter {
   }
 
   /** Gives the labels of the pane's marks. */
-  private paintPane(state: State, pane: Pane, own: View, area: Area, pixelAspect: number, page: PageOptions): Label[] {
+  private paintPane(
+    state: LessonState,
+    pane: LessonPane,
+    own: View,
+    area: Area,
+    pixelAspect: number,
+    page: PageOptions,
+  ): Label[] {
     const { screen } = state.viewer;
     const { isMoving, rows = screen.rows } = page;
     const [across, down] = [this.image.width / screen.columns, this.image.height / rows];

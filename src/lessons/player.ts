@@ -1,25 +1,25 @@
-import { Details } from '../detail/details.ts';
+import { LevelsOfDetail } from '../detail/details.ts';
 import { Renderer } from '../render/renderer.ts';
 import { DEFAULT_OPTIONS } from '../settings/options.ts';
 import { runLoop } from '../terminal/frame-loop.ts';
 import { optionsOf } from '../viewer/in-effect.ts';
 import { displayOf, PagePainter } from './page.ts';
-import { type Course, isAnimating, openStep, type State } from './state.ts';
-import { update } from './update.ts';
+import { type Course, isLessonPlaying, type LessonState, openStep } from './state.ts';
+import { updateLesson } from './update.ts';
 
-const isMoving = (state: State): boolean => isAnimating(state) || state.viewer.now < state.viewer.restsAt;
+const isMoving = (state: LessonState): boolean => isLessonPlaying(state) || state.viewer.now < state.viewer.restsAt;
 
 /** Teaches until the user quits. Without a lesson it starts at the menu. */
 export async function runLessons(course: Course, lessonIndex: number | undefined, stepIndex: number): Promise<void> {
   // The lessons' own models are small enough to draw whole.
-  const details = course.model && new Details();
+  const details = course.model && new LevelsOfDetail();
   const painter = new PagePainter(new Renderer(details));
-  await runLoop<State, never>({
+  await runLoop<LessonState, never>({
     start: (screen) => ({
       ...openStep(course, lessonIndex ?? 0, stepIndex, screen),
       showsMenu: lessonIndex === undefined,
     }),
-    update,
+    update: updateLesson,
     draw(state, terminal) {
       const { columns } = state.viewer.screen;
       // The last row holds only keys, and an image that reached it could scroll the screen.
@@ -30,7 +30,7 @@ export async function runLessons(course: Course, lessonIndex: number | undefined
       return { ...page, display, colors: optionsOf(state.viewer).colors, columns, rows, isMoving: isMoving(state) };
     },
     frameInterval: () => 1 / (course.given.fps ?? DEFAULT_OPTIONS.fps),
-    wakesAt: (state) => (isAnimating(state) ? state.viewer.now : isMoving(state) ? state.viewer.restsAt : Infinity),
+    wakesAt: (state) => (isLessonPlaying(state) ? state.viewer.now : isMoving(state) ? state.viewer.restsAt : Infinity),
     isDone: ({ hasQuit }) => hasQuit,
     react() {},
   });

@@ -4,10 +4,10 @@ import { LETTER_WIDTH, paintText } from '../image/lettering.ts';
 import { mix } from '../math/scalar.ts';
 import type { Label } from '../present/label.ts';
 import type { Size } from '../settings/options.ts';
-import type { Screen } from '../terminal/frame-loop.ts';
+import type { TerminalState } from '../terminal/frame-loop.ts';
 import { PagePainter } from './page.ts';
 import { shrunk } from './resize.ts';
-import type { State } from './state.ts';
+import type { LessonState } from './state.ts';
 
 /** Closer than the font's own lines, so that a slide of 4 to 3 holds a whole step. */
 const ROW_HEIGHT = 14;
@@ -19,7 +19,7 @@ const PAPER = fromSrgb(0.07, 0.08, 0.1);
 export class SlidePainter {
   readonly paper: Rgb;
   /** The state to paint must be opened on this. */
-  readonly screen: Screen;
+  readonly screen: TerminalState;
   private readonly pages = new PagePainter();
   private readonly size: Size;
   /** The font has whole scales only. Where none suits, the slide is drawn larger and then shrunk. */
@@ -43,7 +43,7 @@ export class SlidePainter {
   }
 
   /** The next call may reuse the image. */
-  paint(state: State, isMoving: boolean): Image {
+  paint(state: LessonState, isMoving: boolean): Image {
     const [width, height] = this.drawnSize;
     const { image, labels } = this.pages.paint(state, { width, height, pixelAspect: 1 }, { isMoving, hasKeys: false });
     const paper = opaquePixel(this.paper);

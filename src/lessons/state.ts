@@ -4,9 +4,9 @@ import { turnAboutUp } from '../scene/orientation.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { View } from '../scene/view.ts';
 import type { Choices } from '../settings/options.ts';
-import type { Screen } from '../terminal/frame-loop.ts';
+import type { TerminalState } from '../terminal/frame-loop.ts';
 import { optionsOf } from '../viewer/in-effect.ts';
-import { initialState, type State as ViewerState } from '../viewer/state.ts';
+import { initialState, type ViewerState } from '../viewer/state.ts';
 import { playedValue } from './dials.ts';
 import { BASE_VIEW, inUnitBall, stageFor, UNIT_BALL } from './kit/stage.ts';
 import { type Lesson, PERIOD, type Situation, type Step } from './lesson.ts';
@@ -20,7 +20,7 @@ export interface Course {
   readonly model?: Scene;
 }
 
-export interface State {
+export interface LessonState {
   readonly course: Course;
   readonly lessonIndex: number;
   readonly stepIndex: number;
@@ -37,10 +37,17 @@ export interface State {
   readonly hasQuit: boolean;
 }
 
-export const stepOf = ({ course, lessonIndex, stepIndex }: State): Step => course.lessons[lessonIndex].steps[stepIndex];
+export const stepOf = ({ course, lessonIndex, stepIndex }: LessonState): Step =>
+  course.lessons[lessonIndex].steps[stepIndex];
 
 /** A step as it opens. */
-export function openStep(course: Course, lessonIndex: number, stepIndex: number, screen: Screen, now = 0): State {
+export function openStep(
+  course: Course,
+  lessonIndex: number,
+  stepIndex: number,
+  screen: TerminalState,
+  now = 0,
+): LessonState {
   const { view, startTime = 0 } = course.lessons[lessonIndex].steps[stepIndex];
   const viewer: ViewerState = {
     ...initialState(screen, [], { ...BASE_VIEW, ...view, ...course.given, spin: 0 }),
@@ -54,7 +61,7 @@ export function openStep(course: Course, lessonIndex: number, stepIndex: number,
 const SWAY_DEGREES = 35;
 
 /** The view's `rotate`, with what the camera has done by itself. */
-export function rotateOf(state: State): Vec3 {
+export function rotateOf(state: LessonState): Vec3 {
   const { camera } = stepOf(state);
   const view = optionsOf(state.viewer);
   if (state.cameraSince === undefined || !camera || camera === 'fixed') return view.rotate;
@@ -62,7 +69,7 @@ export function rotateOf(state: State): Vec3 {
   return turnAboutUp(view, camera === 'spin' ? 360 * turns : SWAY_DEGREES * Math.sin(2 * Math.PI * turns));
 }
 
-export function situationOf(state: State): Situation {
+export function situationOf(state: LessonState): Situation {
   const { dials = {}, model, startTime = 0 } = stepOf(state);
   const { held, time, triggeredAt } = state;
   const options = optionsOf(state.viewer);
@@ -79,7 +86,7 @@ export const canPlay = (step: Step): boolean =>
   turnsItself(step) || step.trigger !== undefined || Object.values(step.dials ?? {}).some(({ plays }) => plays);
 
 /** Whether the picture changes with time alone. */
-export function isAnimating(state: State): boolean {
+export function isLessonPlaying(state: LessonState): boolean {
   const step = stepOf(state);
   if (state.showsMenu || !state.isPlaying) return false;
   if (step.trigger || (turnsItself(step) && state.cameraSince !== undefined)) return true;

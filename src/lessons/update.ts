@@ -3,30 +3,30 @@ import type { LoopEvent } from '../terminal/frame-loop.ts';
 import { change } from '../viewer/state.ts';
 import { update as updateViewer } from '../viewer/update.ts';
 import { keysOf, turnedValue } from './dials.ts';
-import { isAnimating, openStep, rotateOf, type State, situationOf, stepOf } from './state.ts';
+import { isLessonPlaying, type LessonState, openStep, rotateOf, situationOf, stepOf } from './state.ts';
 
-type Action = (state: State) => State;
+type Action = (state: LessonState) => LessonState;
 
 const bind = (keys: readonly string[], action: Action): [string, Action][] => keys.map((key) => [key, action]);
 
-const open = ({ course, viewer }: State, lessonIndex: number, stepIndex: number): State =>
+const open = ({ course, viewer }: LessonState, lessonIndex: number, stepIndex: number): LessonState =>
   openStep(course, lessonIndex, stepIndex, viewer.screen, viewer.now);
 
 /** Past either end of a lesson comes the menu, which after the last step offers the next lesson. */
-function advance(state: State, direction: Direction): State {
+function advance(state: LessonState, direction: Direction): LessonState {
   const { course, lessonIndex, stepIndex } = state;
   if (course.lessons[lessonIndex].steps[stepIndex + direction]) return open(state, lessonIndex, stepIndex + direction);
   return direction > 0 ? select(state, 1) : { ...state, showsMenu: true };
 }
 
-function select(state: State, direction: Direction): State {
+function select(state: LessonState, direction: Direction): LessonState {
   const lessonIndex = cycle([...state.course.lessons.keys()], state.lessonIndex, direction);
   return { ...open(state, lessonIndex, 0), showsMenu: true };
 }
 
 /** Stops all that moves. If nothing does, it lets go of all that can. */
-function togglePlaying(state: State): State {
-  if (isAnimating(state)) return { ...state, isPlaying: false };
+function togglePlaying(state: LessonState): LessonState {
+  if (isLessonPlaying(state)) return { ...state, isPlaying: false };
   const { dials = {} } = stepOf(state);
   const held = Object.fromEntries(Object.entries(state.held).filter(([name]) => !dials[name].plays));
   return { ...state, isPlaying: true, held, cameraSince: state.cameraSince ?? state.time };
@@ -55,15 +55,18 @@ const TURN_KEYS = ['LEFT', 'DOWN', 'UP', 'RIGHT', ...'hjklxyzXYZ'];
 const LIGHT_KEYS = [...'wasd'];
 const ZOOM_KEYS = [...'+=-'];
 
-const pass = (state: State, event: LoopEvent): State => ({ ...state, viewer: updateViewer(state.viewer, event) });
+const pass = (state: LessonState, event: LoopEvent): LessonState => ({
+  ...state,
+  viewer: updateViewer(state.viewer, event),
+});
 
 /** The hand takes the camera from wherever it has moved to. */
-function turnByHand(state: State, event: LoopEvent): State {
+function turnByHand(state: LessonState, event: LoopEvent): LessonState {
   if (stepOf(state).camera === 'fixed') return state;
   return pass({ ...state, viewer: change(state.viewer, { rotate: rotateOf(state) }), cameraSince: undefined }, event);
 }
 
-function press(state: State, key: string): State {
+function press(state: LessonState, key: string): LessonState {
   if (state.showsMenu) return MENU_ACTIONS.get(key)?.(state) ?? state;
   const { dials = {}, trigger, movesLight } = stepOf(state);
   for (const [name, dial] of Object.entries(dials)) {
@@ -79,10 +82,10 @@ function press(state: State, key: string): State {
   return STEP_ACTIONS.get(key)?.(state) ?? state;
 }
 
-export function update(state: State, event: LoopEvent): State {
+export function updateLesson(state: LessonState, event: LoopEvent): LessonState {
   switch (event.type) {
     case 'tick':
-      return { ...pass(state, event), time: state.time + (isAnimating(state) ? event.now - state.viewer.now : 0) };
+      return { ...pass(state, event), time: state.time + (isLessonPlaying(state) ? event.now - state.viewer.now : 0) };
     case 'key':
       return press(state, event.name);
     case 'screen':

@@ -1,8 +1,8 @@
 import { BOLD, DIM, INVERSE, type Line, lineWidth, type Span } from '../present/text-layout.ts';
 import { keysOf } from './dials.ts';
 import { GREEN, RED } from './kit/marks.ts';
-import type { Pane } from './lesson.ts';
-import { canPlay, isAnimating, type State, stepOf } from './state.ts';
+import type { LessonPane } from './lesson.ts';
+import { canPlay, isLessonPlaying, type LessonState, stepOf } from './state.ts';
 
 /** Every sign that lessons use beyond ASCII, and how a plain terminal spells it. */
 export const SPELLINGS: Readonly<Record<string, string>> = {
@@ -27,17 +27,17 @@ export const SPELLINGS: Readonly<Record<string, string>> = {
 
 export const inAscii = (text: string): string => text.replace(/[^ -~]/g, (sign) => SPELLINGS[sign] ?? '?');
 
-export function titleLine(state: State): Line {
+export function titleLine(state: LessonState): Line {
   const { name, steps } = state.course.lessons[state.lessonIndex];
   return [[` ${name} ${state.stepIndex + 1}/${steps.length} `, INVERSE], [' '], [stepOf(state).title, BOLD]];
 }
 
-const VERDICTS: Record<NonNullable<Pane['verdict']>, Span> = {
+const VERDICTS: Record<NonNullable<LessonPane['verdict']>, Span> = {
   wrong: ['Wrong: ', { color: RED, bold: true }],
   right: ['Right: ', { color: GREEN, bold: true }],
 };
 
-export const captionLine = ({ caption = '', verdict }: Pane): Line =>
+export const captionLine = ({ caption = '', verdict }: LessonPane): Line =>
   verdict ? [VERDICTS[verdict], [caption, BOLD]] : [[caption, BOLD]];
 
 type Hint = readonly [keys: string, does: string];
@@ -45,7 +45,7 @@ type Hint = readonly [keys: string, does: string];
 const ARROWS: Readonly<Record<string, string>> = { LEFT: '←', RIGHT: '→', UP: '↑', DOWN: '↓' };
 
 /** What there is to try in this step. */
-export function stepHints(state: State): Hint[] {
+export function stepHints(state: LessonState): Hint[] {
   const step = stepOf(state);
   const dials = Object.values(step.dials ?? {});
   const hints = dials.map((dial): Hint => {
@@ -55,12 +55,12 @@ export function stepHints(state: State): Hint[] {
   if (step.trigger) hints.unshift([step.trigger.key, step.trigger.label]);
   if (step.movesLight) hints.push(['w a s d', 'light']);
   if (step.camera !== 'fixed') hints.push(['arrows', 'turn']);
-  if (canPlay(step)) hints.push(['space', isAnimating(state) ? 'stop' : 'play']);
+  if (canPlay(step)) hints.push(['space', isLessonPlaying(state) ? 'stop' : 'play']);
   return [...hints, ['r', 'reset'], ...modelHint(state)];
 }
 
 /** Tells a teacher where the file has gone, in a step that needs its own model. */
-function modelHint(state: State): Hint[] {
+function modelHint(state: LessonState): Hint[] {
   const index = state.course.lessons[state.lessonIndex].steps.findIndex(({ model }) => model);
   return state.course.model && !stepOf(state).model && index >= 0 ? [['Your model', `is in step ${index + 1}`]] : [];
 }

@@ -30,7 +30,7 @@ export const lightsIn = (scene: Scene, shot: Shot): Light[] =>
  * The view that the renderer needs: lights are moved, a section shows the backs of faces, and `center` becomes the pan
  * that brings it to the middle.
  */
-export function aimed(framedBy: Scene, given: Shot, canvas: Canvas): View {
+export function aimedView(framedBy: Scene, given: Shot, canvas: Canvas): View {
   const lit = given.moveLight ? { ...given, lights: lightsIn(framedBy, given), keyLight: undefined } : given;
   const shot = lit.section ? { ...lit, cull: false } : lit;
   if (!shot.center) return shot;

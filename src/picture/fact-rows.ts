@@ -20,11 +20,11 @@ function coordinates(point: Vec3, extent: number, digits = DIGITS): string[] {
 }
 
 /** What follows a length or, with a power, an area or a volume. */
-export const unitOf = ({ units }: { readonly units?: string | null }, power = ''): string =>
+export const unitSuffix = ({ units }: { readonly units?: string | null }, power = ''): string =>
   units ? ` ${unitSymbol(units)}${power}` : '';
 
 export const sizeText = (facts: Facts, digits = DIGITS): string =>
-  coordinates(facts.size, Math.max(...facts.size), digits).join(' x ') + unitOf(facts);
+  coordinates(facts.size, Math.max(...facts.size), digits).join(' x ') + unitSuffix(facts);
 
 function listed(names: readonly string[]): string {
   const shown = names.slice(0, MOST_NAMES).map((name) => name || '(unnamed)');
@@ -37,8 +37,8 @@ type Row = readonly [label: string, value: string];
 function surfaceRows(facts: Facts): Row[] {
   const [first = 'none', ...others] = defectPhrases(facts);
   return [
-    ['area', figure(facts.area) + unitOf(facts, '^2')],
-    ['volume', facts.volume === null ? '' : figure(facts.volume) + unitOf(facts, '^3')],
+    ['area', figure(facts.area) + unitSuffix(facts, '^2')],
+    ['volume', facts.volume === null ? '' : figure(facts.volume) + unitSuffix(facts, '^3')],
     ['', facts.mayOverlap ? 'the sum of the bodies: where they overlap, it counts twice' : ''],
     ['bodies', bodiesText(facts)],
     ['watertight', watertightText(facts)],

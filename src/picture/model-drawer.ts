@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Image } from '../image/image.ts';
 import { Renderer } from '../render/renderer.ts';
-import { aimed } from './aim.ts';
+import { aimedView } from './aim.ts';
 import type { DrawInSteps, Subject } from './picture.ts';
 
 /** A screen may erase the pixels under its labels. */
@@ -19,7 +19,7 @@ export function modelDrawer(renderer = new Renderer()): DrawInSteps {
     if (still && isSame && isDeepStrictEqual(still.settings, settings))
       return { image: copyOf(still.image), labels: [] };
     still = undefined;
-    const image = yield* renderer.renderInSteps(scene, aimed(scene, shot, grid), grid, options);
+    const image = yield* renderer.renderInSteps(scene, aimedView(scene, shot, grid), grid, options);
     if (options?.isMoving === false) still = { subject, settings, image: copyOf(image) };
     return { image, labels: [] };
   };

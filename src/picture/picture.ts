@@ -1,7 +1,7 @@
 import { finish, type Steps } from '../base/steps.ts';
 import type { Image } from '../image/image.ts';
 import type { Label } from '../present/label.ts';
-import type { RenderOptions } from '../render/options.ts';
+import type { FrameOptions } from '../render/options.ts';
 import type { Canvas } from '../render/renderer.ts';
 import type { Scene } from '../scene/scene.ts';
 import { isInspecting, type Shot } from '../settings/inspection.ts';
@@ -22,13 +22,13 @@ export interface Grid extends Canvas {
   readonly cells?: { readonly columns: number; readonly rows: number; readonly unicode: boolean };
 }
 
-export interface Picture {
+export interface LabeledImage {
   /** The next picture may reuse it. */
   readonly image: Image;
   readonly labels: readonly Label[];
 }
 
-export interface DrawOptions extends Pick<RenderOptions, 'isMoving' | 'backdrop'> {
+export interface DrawOptions extends Pick<FrameOptions, 'isMoving' | 'backdrop'> {
   /** A part that the model does not have is then told of in the picture, and is no error. */
   readonly isLenient?: boolean;
   /** The part of the last subject that gets a box around it, from 0. */
@@ -41,8 +41,8 @@ export type DrawInSteps = (
   shot: Shot,
   grid: Grid,
   options?: DrawOptions,
-) => Steps<Picture>;
-export type DrawPicture = (...inputs: Parameters<DrawInSteps>) => Picture;
+) => Steps<LabeledImage>;
+export type DrawPicture = (...inputs: Parameters<DrawInSteps>) => LabeledImage;
 
 async function loadInspector(isText: boolean): Promise<DrawInSteps> {
   const { inspectingDrawer } = await import('./inspect/inspector.ts');

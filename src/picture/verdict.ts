@@ -1,11 +1,11 @@
 // What is wrong with a model, and whether that matters. Whatever gives a verdict takes it from here.
 
-import type { Topology } from '../analysis/topology/topology.ts';
+import type { SceneTopology } from '../analysis/topology/topology.ts';
 import { counted, grouped } from '../base/words.ts';
 import { CUT_OFF_NOTE } from '../formats/single-mesh.ts';
 
 /** A model's topology, and its reader's notes. */
-type Evidence = Omit<Topology, 'places'> & { readonly notes: readonly string[] };
+type Evidence = Omit<SceneTopology, 'places'> & { readonly notes: readonly string[] };
 
 interface Finding {
   readonly text: string;
@@ -58,7 +58,7 @@ export const faultsOf = (evidence: Evidence): string[] =>
   listOf(evidence).flatMap(({ text, isFault }) => (isFault ? text : []));
 
 /** Such as `2` or `1 with 3 cavities`. */
-export const bodiesText = ({ bodies, cavities }: Pick<Topology, 'bodies' | 'cavities'>): string =>
+export const bodiesText = ({ bodies, cavities }: Pick<SceneTopology, 'bodies' | 'cavities'>): string =>
   grouped(bodies - cavities) + (cavities > 0 ? ` with ${counted(cavities, 'cavity', 'cavities')}` : '');
 
 export const watertightText = ({ watertight, closed }: Evidence): string =>

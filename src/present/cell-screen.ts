@@ -1,13 +1,13 @@
 import type { Rgb } from '../image/color.ts';
 import { clamp } from '../math/scalar.ts';
+import { CellWriter, MAX_CELL_BYTES } from './cell-writer.ts';
 import { type Cells, createCells } from './cells.ts';
 import { drawExactly } from './differ.ts';
 import type { CellDisplay } from './displays.ts';
 import { fitCells } from './fit.ts';
-import { MAX_CELL_BYTES, Pen } from './pen.ts';
 import { drawRoughly } from './rough-differ.ts';
-import { BEGIN_FRAME, ERASE_SCREEN, FINISH_FRAME, type Frame, type Screen } from './screen.ts';
-import { cover, layOut, type Span } from './spans.ts';
+import { BEGIN_FRAME, ERASE_SCREEN, FINISH_FRAME, type Screen, type ScreenFrame } from './screen.ts';
+import { cover, type LabelSpan, layOut } from './spans.ts';
 
 // The range of the rough differ's price. Below it, frames are exact.
 const LOWEST_PRICE = 0.05;
@@ -16,9 +16,10 @@ const HIGHEST_PRICE = 5000;
 const OVERRUN = 1.15;
 const MAX_ATTEMPTS = 5;
 
-const isSameSpan = (a: Span, b: Span): boolean => a.row === b.row && a.column === b.column && a.codes === b.codes;
+const isSameSpan = (a: LabelSpan, b: LabelSpan): boolean =>
+  a.row === b.row && a.column === b.column && a.codes === b.codes;
 
-const hasSameLabels = ({ labels, colors }: Frame, last: Frame | undefined): boolean =>
+const hasSameLabels = ({ labels, colors }: ScreenFrame, last: ScreenFrame | undefined): boolean =>
   colors === last?.colors &&
   labels.length === last.labels.length &&
   labels.every((label, i) => label === last.labels[i]);
@@ -27,23 +28,23 @@ const hasSameLabels = ({ labels, colors }: Frame, last: Frame | undefined): bool
 export class CellScreen implements Screen {
   isExact = true;
   private readonly display: CellDisplay;
-  private readonly pen: Pen;
+  private readonly pen: CellWriter;
   private readonly shown: Int32Array;
   private cells: Cells;
-  private spans: Span[] = [];
-  private lastFrame: Frame | undefined;
+  private spans: LabelSpan[] = [];
+  private lastFrame: ScreenFrame | undefined;
   /** What `shown` was before an attempt that may be taken back. */
   private saved: Int32Array | undefined;
   private price = 0;
 
   constructor(display: CellDisplay, columns: number, rows: number) {
     this.display = display;
-    this.pen = new Pen(display.glyphs);
+    this.pen = new CellWriter(display.glyphs);
     this.cells = createCells(columns, rows);
     this.shown = this.cells.data.slice();
   }
 
-  draw(frame: Frame, background: Rgb | undefined, budget: number): Uint8Array {
+  draw(frame: ScreenFrame, background: Rgb | undefined, budget: number): Uint8Array {
     const { lastFrame } = this;
     const { columns, rows } = this.cells;
     const hasShrunk = lastFrame && (frame.columns < lastFrame.columns || frame.rows < lastFrame.rows);
@@ -104,7 +105,7 @@ export class CellScreen implements Screen {
     }
   }
 
-  private drawSpans(spans: Span[]): void {
+  private drawSpans(spans: LabelSpan[]): void {
     const { pen } = this;
     for (const span of spans) {
       if (this.spans.some((old) => isSameSpan(old, span))) continue;

@@ -1,7 +1,7 @@
 import { type CellColor, CLEAR } from './cell-color.ts';
 
 /** The characters of one display. A cell's shape is a place in this list. */
-export interface Glyphs {
+export interface GlyphSet {
   readonly characters: readonly string[];
   /**
    * Whether a shape's bits are the parts of the cell that take the foreground, in reading order. Then the
@@ -36,7 +36,7 @@ export function setCell(
   data[at + BACKGROUND] = background;
 }
 
-export const isBlank = (data: Int32Array, at: number): boolean =>
+export const isBlankCell = (data: Int32Array, at: number): boolean =>
   data[at + FOREGROUND] === CLEAR && data[at + BACKGROUND] === CLEAR;
 
 /** Blank cells. */

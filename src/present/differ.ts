@@ -1,12 +1,12 @@
 import { type CellColor, INK } from './cell-color.ts';
+import { type CellWriter, MAX_CELL_BYTES } from './cell-writer.ts';
 import { BACKGROUND, CELL, type Cells, COVERED, FOREGROUND, setCell } from './cells.ts';
-import { MAX_CELL_BYTES, type Pen } from './pen.ts';
 
 const isFlat = (shown: Int32Array, at: number, color: CellColor): boolean =>
   shown[at + FOREGROUND] === color && shown[at + BACKGROUND] === color && shown[at] !== COVERED;
 
 /** Moves to a cell. Over a short gap of cells in the pen's background, spaces are shorter than a code. */
-function approach(pen: Pen, shown: Int32Array, at: number, column: number, row: number): void {
+function approach(pen: CellWriter, shown: Int32Array, at: number, column: number, row: number): void {
   const gap = column - pen.column;
   if (row === pen.row && gap > 0 && gap <= 3) {
     const color = pen.background;
@@ -18,7 +18,7 @@ function approach(pen: Pen, shown: Int32Array, at: number, column: number, row: 
 }
 
 /** Some fonts' glyphs overhang their cell. Redrawing the like cells beside a flat one too keeps slivers from staying behind. */
-function writeFlat(pen: Pen, shown: Int32Array, at: number, column: number, row: number, columns: number): void {
+function writeFlat(pen: CellWriter, shown: Int32Array, at: number, column: number, row: number, columns: number): void {
   const color = shown[at + BACKGROUND];
   const first = column > 0 && isFlat(shown, at - CELL, color) ? column - 1 : column;
   const last = column + 1 < columns && isFlat(shown, at + CELL, color) ? column + 1 : column;
@@ -27,7 +27,14 @@ function writeFlat(pen: Pen, shown: Int32Array, at: number, column: number, row:
 }
 
 /** Writes the cell that `shown` now has at `at`. */
-export function writeCell(pen: Pen, shown: Int32Array, at: number, column: number, row: number, columns: number): void {
+export function writeCell(
+  pen: CellWriter,
+  shown: Int32Array,
+  at: number,
+  column: number,
+  row: number,
+  columns: number,
+): void {
   const foreground = shown[at + FOREGROUND];
   const background = shown[at + BACKGROUND];
   if (foreground === background && foreground !== INK) {
@@ -42,7 +49,12 @@ export function writeCell(pen: Pen, shown: Int32Array, at: number, column: numbe
  * Writes the cells that differ from those shown, and notes them in `shown`.
  * Returns false if it stopped early, at the end of the row where the pen passed `maxLength` bytes.
  */
-export function drawExactly(pen: Pen, { columns, rows, data }: Cells, shown: Int32Array, maxLength: number): boolean {
+export function drawExactly(
+  pen: CellWriter,
+  { columns, rows, data }: Cells,
+  shown: Int32Array,
+  maxLength: number,
+): boolean {
   for (let row = 0, at = 0; row < rows; row++) {
     if (pen.length > maxLength) return false;
     pen.reserve(columns * MAX_CELL_BYTES);

@@ -1,7 +1,7 @@
 import type { Rgb } from '../image/color.ts';
 import type { Image } from '../image/image.ts';
 import type { ColorDepth } from './capabilities.ts';
-import type { Cells, Glyphs } from './cells.ts';
+import type { Cells, GlyphSet } from './cells.ts';
 import { half } from './displays/half.ts';
 import type { Pixels } from './pixels.ts';
 
@@ -27,12 +27,12 @@ export interface PixelGrid {
 
 /** Draws with characters. */
 export interface CellDisplay {
-  readonly glyphs: Glyphs;
+  readonly glyphs: GlyphSet;
   /** Fills the first `rows` rows of `cells`, each as far as `columns`, with sRGB colors. */
   fit(pixels: Pixels, cells: Cells, columns: number, rows: number, colors: ColorDepth): void;
 }
 
-export interface Placement {
+export interface ImagePlacement {
   readonly columns: number;
   readonly rows: number;
   readonly background: Rgb | undefined;
@@ -47,7 +47,7 @@ export interface Placement {
 /** Draws with the terminal's real pixels. */
 export interface PixelDisplay {
   /** The codes that show the image at the cursor. */
-  encode(image: Image, placement: Placement): string;
+  encode(image: Image, placement: ImagePlacement): string;
   /** Whether a new image lets the last one show through where it is transparent. */
   readonly paintsOver?: boolean;
   /** The codes that remove what clearing the screen does not. */

@@ -6,7 +6,7 @@ import type { CellDisplay } from './displays.ts';
 import { reduceColors } from './palette.ts';
 import { Pixels } from './pixels.ts';
 
-export interface Picture {
+export interface CellImage {
   readonly image: Image;
   readonly colors: ColorDepth;
   /** The cells that the image spans, from the top left. */
@@ -15,7 +15,7 @@ export interface Picture {
 }
 
 /** Turns a picture into cells, as far as they reach. */
-export function fitCells(picture: Picture, display: CellDisplay, background: Rgb | undefined, cells: Cells): void {
+export function fitCells(picture: CellImage, display: CellDisplay, background: Rgb | undefined, cells: Cells): void {
   const { image, colors, columns, rows } = picture;
   // With few colors, a blend into the background would come out as a speckled rim.
   const pixels = new Pixels(image, background, colors === 'truecolor');

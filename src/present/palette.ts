@@ -2,7 +2,7 @@ import { ditherThreshold } from '../image/dither.ts';
 import { clamp } from '../math/scalar.ts';
 import type { ColorDepth } from './capabilities.ts';
 import { blueOf, type CellColor, CLEAR, greenOf, INDEXED, INK, lightnessOf, packColor, redOf } from './cell-color.ts';
-import { BACKGROUND, CELL, type Cells, FOREGROUND, type Glyphs } from './cells.ts';
+import { BACKGROUND, CELL, type Cells, FOREGROUND, type GlyphSet } from './cells.ts';
 import { Mixer } from './mixer.ts';
 
 // Themes differ on the first 16 colors. These are xterm's, as 0xBBGGRR.
@@ -46,7 +46,7 @@ const DARK_GRAY = INDEXED + 8;
 /** Turns the sRGB colors of cells into those of a smaller depth, with an ordered dither. */
 export function reduceColors(
   { columns, rows, data }: Cells,
-  glyphs: Glyphs,
+  glyphs: GlyphSet,
   depth: ColorDepth,
   isOnLight: boolean,
 ): void {

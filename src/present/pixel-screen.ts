@@ -4,8 +4,8 @@ import { clamp } from '../math/scalar.ts';
 import { CLEAR, toCellColor } from './cell-color.ts';
 import { type CellSize, type PixelDisplay, type PixelGrid, pixelGrid } from './displays.ts';
 import { Pixels } from './pixels.ts';
-import { BEGIN_FRAME, ERASE_SCREEN, FINISH_FRAME, type Frame, type Screen } from './screen.ts';
-import { layOut, type Span } from './spans.ts';
+import { BEGIN_FRAME, ERASE_SCREEN, FINISH_FRAME, type Screen, type ScreenFrame } from './screen.ts';
+import { type LabelSpan, layOut } from './spans.ts';
 
 /** The most pixels in a moving picture. */
 const MOVING_PIXELS = 160_000;
@@ -16,7 +16,7 @@ const BUDGET_FACTOR = 2;
 /** A copy of the image that is transparent under the spans. A cell's size is in the image's pixels. */
 export function clearUnder(
   image: Image,
-  spans: readonly Span[],
+  spans: readonly LabelSpan[],
   cellWidth: number,
   cellHeight: number,
   left = 0,
@@ -68,7 +68,7 @@ export class PixelScreen implements Screen {
   private readonly columns: number;
   private readonly rows: number;
   private readonly cellSize: CellSize;
-  private spans: Span[] = [];
+  private spans: LabelSpan[] = [];
   private last: Image | undefined;
   private frameNumber = 0;
 
@@ -79,7 +79,7 @@ export class PixelScreen implements Screen {
     this.cellSize = cellSize;
   }
 
-  draw(frame: Frame, background: Rgb | undefined, budget: number): Uint8Array {
+  draw(frame: ScreenFrame, background: Rgb | undefined, budget: number): Uint8Array {
     const { cellSize, display, last } = this;
     const { columns } = frame;
     const rows = imageRows(frame.rows, this.rows);
@@ -114,8 +114,8 @@ export class PixelScreen implements Screen {
     if (fitting > scale || fitting < scale - 1.25) this.linkScale = clamp(Math.ceil(fitting), 1, COARSEST_SCALE);
   }
 
-  private blankSpansBesides(spans: readonly Span[]): string {
-    const stays = (old: Span): boolean =>
+  private blankSpansBesides(spans: readonly LabelSpan[]): string {
+    const stays = (old: LabelSpan): boolean =>
       spans.some(({ column, row, width }) => column === old.column && row === old.row && width >= old.width);
     const gone = this.spans.filter((old) => !stays(old));
     return gone.map(({ column, row, width }) => moveTo(column, row) + ' '.repeat(width)).join('');

@@ -1,10 +1,10 @@
 // For slow links. As a video encoder does, it gives each cell the treatment with the least
 // squared error + price * bytes: leave it, draw it in colors that the pen has already, or pay for new ones.
 import { blueOf, type CellColor, greenOf, INDEXED, redOf } from './cell-color.ts';
+import { type CellWriter, MAX_CELL_BYTES } from './cell-writer.ts';
 import { BACKGROUND, CELL, type Cells, COVERED, FOREGROUND, setCell } from './cells.ts';
 import { writeCell } from './differ.ts';
 import { nearestGray, srgbOf } from './palette.ts';
-import { MAX_CELL_BYTES, type Pen } from './pen.ts';
 
 /** Too much for any price to excuse, so the terminal's background is always exact and nothing leaves a trail. */
 const FORBIDDEN = 1e12;
@@ -27,7 +27,7 @@ const BIT_COUNTS = new Uint8Array(256);
 for (let mask = 1; mask < 256; mask++) BIT_COUNTS[mask] = BIT_COUNTS[mask >> 1] + (mask & 1);
 
 class RoughDiffer {
-  private readonly pen: Pen;
+  private readonly pen: CellWriter;
   private readonly wanted: Int32Array;
   private readonly shown: Int32Array;
   private readonly price: number;
@@ -37,7 +37,7 @@ class RoughDiffer {
   private foreground = 0;
   private background = 0;
 
-  constructor(pen: Pen, wanted: Int32Array, shown: Int32Array, price: number) {
+  constructor(pen: CellWriter, wanted: Int32Array, shown: Int32Array, price: number) {
     this.pen = pen;
     this.wanted = wanted;
     this.shown = shown;
@@ -137,7 +137,7 @@ const midway = (a: CellColor, b: CellColor): CellColor =>
   isRgb(a) && isRgb(b) ? (a & b) + (((a ^ b) & 0xfefefe) >> 1) : a;
 
 /** Brings `shown` near to the cells. `price` is the squared error in a cell that is worth one byte. */
-export function drawRoughly(pen: Pen, { columns, rows, data }: Cells, shown: Int32Array, price: number): void {
+export function drawRoughly(pen: CellWriter, { columns, rows, data }: Cells, shown: Int32Array, price: number): void {
   const differ = new RoughDiffer(pen, data, shown, price);
   for (let row = 0, at = 0; row < rows; row++) {
     pen.reserve(columns * MAX_CELL_BYTES);

@@ -1,9 +1,9 @@
 import type { Rgb } from '../image/color.ts';
 import type { DisplayName } from './displays.ts';
-import type { Picture } from './fit.ts';
+import type { CellImage } from './fit.ts';
 import type { Label } from './label.ts';
 
-export interface Frame extends Picture {
+export interface ScreenFrame extends CellImage {
   readonly display: DisplayName;
   /** They may lie anywhere on the screen, also beside the picture. */
   readonly labels: readonly Label[];
@@ -14,7 +14,7 @@ export interface Frame extends Picture {
 /** Remembers what a terminal of one size shows, and gives the bytes that change it. */
 export interface Screen {
   /** `budget` is about the most bytes that the link takes for one frame. */
-  draw(frame: Frame, background: Rgb | undefined, budget: number): Uint8Array;
+  draw(frame: ScreenFrame, background: Rgb | undefined, budget: number): Uint8Array;
   /** Whether the last frame went out in full. If not, `refine` gives the next part of what is missing. */
   readonly isExact: boolean;
   refine?(budget: number): Uint8Array;

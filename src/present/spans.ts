@@ -1,12 +1,12 @@
 import type { ColorDepth } from './capabilities.ts';
 import { CLEAR, INK, toCellColor } from './cell-color.ts';
+import { CellWriter, MAX_CELL_BYTES } from './cell-writer.ts';
 import { CELL, type Cells, COVERED } from './cells.ts';
 import { type Label, toColumns } from './label.ts';
 import { nearestColor } from './palette.ts';
-import { MAX_CELL_BYTES, Pen } from './pen.ts';
 
 /** A visible stretch of a label. Spans never overlap. */
-export interface Span {
+export interface LabelSpan {
   readonly column: number;
   readonly row: number;
   readonly width: number;
@@ -36,7 +36,7 @@ function styleOf({ color, background, bold, dim, inverse }: Label, depth: ColorD
   const isInverse = inverse || (depth === 'none' && background);
   const style = `${bold ? '\x1b[1m' : ''}${dim ? '\x1b[2m' : ''}${isInverse ? '\x1b[7m' : ''}`;
   if (depth === 'none' || !(color || background)) return style;
-  const pen = new Pen({ characters: [], areBlocks: false });
+  const pen = new CellWriter({ characters: [], areBlocks: false });
   pen.reserve(MAX_CELL_BYTES);
   pen.setColors(
     color ? nearestColor(toCellColor(color), depth) : INK,
@@ -46,7 +46,7 @@ function styleOf({ color, background, bold, dim, inverse }: Label, depth: ColorD
 }
 
 /** Clips labels to a screen. Later ones lie over earlier ones. */
-export function layOut(labels: readonly Label[], columns: number, rows: number, depth: ColorDepth): Span[] {
+export function layOut(labels: readonly Label[], columns: number, rows: number, depth: ColorDepth): LabelSpan[] {
   const byRow = new Map<number, Stretch[]>();
   for (const label of labels) {
     const row = Math.round(label.row);
@@ -67,7 +67,7 @@ export function layOut(labels: readonly Label[], columns: number, rows: number, 
 }
 
 /** Gives the cells under the spans a shape, by default the one that keeps the picture off them. */
-export function cover({ columns, data }: Cells, spans: readonly Span[], shape = COVERED): void {
+export function cover({ columns, data }: Cells, spans: readonly LabelSpan[], shape = COVERED): void {
   for (const { column, row, width } of spans) {
     for (let i = 0; i < width; i++) data[(row * columns + column + i) * CELL] = shape;
   }

@@ -1,16 +1,16 @@
 import { printable } from '../base/printable.ts';
 import { type Label, textWidth } from './label.ts';
 
-export type Style = Omit<Label, 'column' | 'row' | 'text'>;
+export type TextStyle = Omit<Label, 'column' | 'row' | 'text'>;
 
 /** A run of text in one style. */
-export type Span = readonly [text: string, style?: Style];
+export type Span = readonly [text: string, style?: TextStyle];
 export type Line = readonly Span[];
 
 // Only the terminal's own two colors are used, so text is legible in any theme.
-export const BOLD: Style = { bold: true };
-export const DIM: Style = { dim: true };
-export const INVERSE: Style = { inverse: true };
+export const BOLD: TextStyle = { bold: true };
+export const DIM: TextStyle = { dim: true };
+export const INVERSE: TextStyle = { inverse: true };
 
 const UNICODE = { corners: '╭╮╰╯', across: '─', down: '│', more: '…', dot: '·', bar: '█░', arrows: '←↓↑→', sun: '☼' };
 const ASCII = { corners: '++++', across: '-', down: '|', more: '~', dot: '|', bar: '#-', arrows: '<v^>', sun: '*' };
@@ -77,7 +77,7 @@ export const BORDER = { columns: 4, rows: 2 };
 export function placeBox({ column, row, width, title, footer, lines }: Box, glyphs: Glyphs): Label[] {
   const inside = width - BORDER.columns;
   if (inside < 1) return [];
-  const edge = (left: string, right: string, words: string, style: Style): Line => {
+  const edge = (left: string, right: string, words: string, style: TextStyle): Line => {
     const text = words && inside > 2 ? ` ${shortened(words, inside - 2, glyphs)} ` : '';
     const rest = glyphs.across.repeat(inside + 1 - textWidth(text));
     return [
@@ -100,13 +100,10 @@ export function placeBox({ column, row, width, title, footer, lines }: Box, glyp
 
 export const centered = (size: number, within: number): number => Math.max(0, Math.floor((within - size) / 2));
 
-/** Calls `build` again only when an argument has changed, as most frames change no text. */
-export function remembered<Inputs extends unknown[], Result>(
-  build: (...inputs: Inputs) => Result,
-): (...inputs: Inputs) => Result {
-  let last: { inputs: Inputs; result: Result } | undefined;
-  return (...inputs) => {
-    if (!last?.inputs.every((input, i) => input === inputs[i])) last = { inputs, result: build(...inputs) };
-    return last.result;
-  };
+/** A rectangle of cells. */
+export interface Area {
+  readonly column: number;
+  readonly row: number;
+  readonly columns: number;
+  readonly rows: number;
 }

@@ -2,13 +2,13 @@ import type { Rgb } from '../image/color.ts';
 import type { Image } from '../image/image.ts';
 import type { ColorDepth } from './capabilities.ts';
 import { type CellColor, CLEAR, INK } from './cell-color.ts';
-import { BACKGROUND, CELL, type Cells, COVERED, createCells, FOREGROUND, isBlank } from './cells.ts';
+import { CellWriter, MAX_CELL_BYTES } from './cell-writer.ts';
+import { BACKGROUND, CELL, type Cells, COVERED, createCells, FOREGROUND, isBlankCell } from './cells.ts';
 import { type DisplayName, loadDisplay } from './displays.ts';
 import { fitCells } from './fit.ts';
 import type { Label } from './label.ts';
-import { MAX_CELL_BYTES, Pen } from './pen.ts';
 import { clearUnder } from './pixel-screen.ts';
-import { cover, layOut, type Span } from './spans.ts';
+import { cover, type LabelSpan, layOut } from './spans.ts';
 
 interface TextOptions {
   readonly display: DisplayName;
@@ -21,7 +21,7 @@ interface TextOptions {
 }
 
 /** An image of the size that `pixelGrid` gives, as `rows` lines that each end in a newline. */
-export async function toText(image: Image, options: TextOptions): Promise<string> {
+export async function imageToText(image: Image, options: TextOptions): Promise<string> {
   const { colors, columns, rows, terminalBackground: background } = options;
   // Text without color holds no codes at all.
   const labels = (options.labels ?? []).map((label) =>
@@ -37,17 +37,17 @@ export async function toText(image: Image, options: TextOptions): Promise<string
   const cells = createCells(columns, rows);
   fitCells({ image, colors, columns, rows }, display, background, cells);
   cover(cells, spans);
-  const pen = new Pen(display.glyphs);
+  const pen = new CellWriter(display.glyphs);
   for (let row = 0; row < rows; row++) writeLine(pen, cells, row, spans);
   return pen.bytes.toString();
 }
 
-function writeLine(pen: Pen, { columns, data }: Cells, row: number, spans: readonly Span[]): void {
+function writeLine(pen: CellWriter, { columns, data }: Cells, row: number, spans: readonly LabelSpan[]): void {
   const needs = (at: number, color: CellColor): boolean =>
     data[at + FOREGROUND] === color || data[at + BACKGROUND] === color;
   const start = row * columns * CELL;
   let end = start + columns * CELL;
-  while (end > start && data[end - CELL] !== COVERED && isBlank(data, end - CELL)) end -= CELL;
+  while (end > start && data[end - CELL] !== COVERED && isBlankCell(data, end - CELL)) end -= CELL;
   for (let at = start, column = 0; at < end; at += CELL, column++) {
     pen.reserve(MAX_CELL_BYTES);
     if (data[at] !== COVERED) {
@@ -64,7 +64,7 @@ function writeLine(pen: Pen, { columns, data }: Cells, row: number, spans: reado
 }
 
 /** Text over real pixels needs the cursor moved back, so room is made first and its corner saved. */
-function withSpans(imageCodes: string, spans: readonly Span[], rows: number): string {
+function withSpans(imageCodes: string, spans: readonly LabelSpan[], rows: number): string {
   if (spans.length === 0) return `${imageCodes}\n`;
   const move = (count: number, direction: string): string => (count ? `\x1b[${count}${direction}` : '');
   const texts = spans.map(({ column, row, codes }) => `\x1b8${move(row, 'B')}${move(column, 'C')}${codes}`);

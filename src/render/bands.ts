@@ -17,21 +17,21 @@ export const SAMPLES_PER_BAND = 4_000_000;
 const SAMPLES_PER_PRIMITIVE = 4;
 
 /** What a picture holds, as far as it matters to its bands. */
-export interface Load {
+export interface Workload {
   readonly primitives: number;
   readonly hasRelief: boolean;
   readonly hasPoints: boolean;
 }
 
 /** In pixels: how far the effects look from the one that they shade. */
-const marginOf = (frame: Frame, { hasRelief }: Load): number =>
+const marginOf = (frame: Frame, { hasRelief }: Workload): number =>
   hasRelief ? Math.ceil(Math.max(occlusionReach(frame), outlineReach(frame))) + 4 : 0;
 
 /**
  * The rows of each band. The margins above and below one are drawn for their depth, and are together at most as high as
  * it is. Points cost as much in a margin as anywhere, so a picture with any stays whole.
  */
-export function cutIntoBands(frame: Frame, load: Load, fewestSamples: number): Range[] {
+export function cutIntoBands(frame: Frame, load: Workload, fewestSamples: number): Range[] {
   const { width, height } = frame.wholeLens;
   const samples = Math.max(fewestSamples, SAMPLES_PER_PRIMITIVE * load.primitives);
   const fewestRows = Math.max(samples / (width * frame.samplesPerSide ** 2), 2 * marginOf(frame, load));
@@ -41,7 +41,7 @@ export function cutIntoBands(frame: Frame, load: Load, fewestSamples: number): R
 }
 
 /** The frame that shows these rows of a whole one, between margins. */
-export function bandOf(frame: Frame, load: Load, { start, end }: Range): Frame {
+export function bandOf(frame: Frame, load: Workload, { start, end }: Range): Frame {
   const { camera, wholeLens, samplesPerSide } = frame;
   const margin = marginOf(frame, load);
   const top = Math.max(Math.floor((start - margin) / PATTERN_PERIOD) * PATTERN_PERIOD, 0);

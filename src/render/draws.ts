@@ -4,7 +4,7 @@ import { normalSteps } from '../geometry/normals.ts';
 import { sparseNormals } from '../geometry/sparse-normals.ts';
 import { determinant, identity, type Matrix, normalMatrix } from '../math/matrix.ts';
 import { hasMaps, type Material } from '../scene/material.ts';
-import { NOTHING, type VisibilityBuffer } from './raster/visibility.ts';
+import { NO_TRIANGLE, type VisibilityBuffer } from './raster/visibility.ts';
 
 /** From this many triangles on, normals for all would take seconds, and more memory than the mesh. */
 const SPARSE_SIZE = 4_000_000;
@@ -73,7 +73,7 @@ export class DrawList {
 
   private trianglesDrawn(mesh: Mesh, { nextId, sources }: VisibilityBuffer): number[] {
     const triangles: number[] = [];
-    for (let id = NOTHING + 1; id < nextId; id++) {
+    for (let id = NO_TRIANGLE + 1; id < nextId; id++) {
       if (this.draws[sources[id * 2]].mesh === mesh) triangles.push(sources[id * 2 + 1]);
     }
     return triangles;

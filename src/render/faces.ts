@@ -10,7 +10,7 @@ import type { InstanceList } from './instance-list.ts';
 import type { Variation } from './options.ts';
 import type { TriangleRasterizer } from './raster/triangles.ts';
 import type { ProjectedVertices } from './raster/vertices.ts';
-import { isHidden, nearestFirst } from './selection/occlusion-culling.ts';
+import { isOccluded, nearestFirst } from './selection/occlusion-culling.ts';
 
 /** One run over all the triangles of a scene, from the eye or from a light. */
 export interface FacePass {
@@ -44,7 +44,7 @@ export function* drawFaces(instances: InstanceList, vertices: ProjectedVertices,
     const instance = order ? order[i] : i;
     const mesh = instances.meshes[instance];
     const toView = instances.matrixOf(instance, pass.toView);
-    if (order && isHidden(mesh, toView, pass.lens, rasterizer.buffer)) continue;
+    if (order && isOccluded(mesh, toView, pass.lens, rasterizer.buffer)) continue;
     let isProjected = false;
     for (const { triangles, material: index } of mesh.parts) {
       if (triangles.start === triangles.end) continue;

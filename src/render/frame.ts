@@ -6,12 +6,12 @@ import type { Light, View } from '../scene/view.ts';
 import { type Camera, type Canvas, createCamera, type Lens, refineLens } from './camera/camera.ts';
 import { ambientColor } from './effects/environment.ts';
 import { lightsOf } from './lights.ts';
-import type { RenderOptions } from './options.ts';
+import type { FrameOptions } from './options.ts';
 
 /** What is settled about a frame before anything is drawn. */
 export interface Frame {
   readonly view: View;
-  readonly options: RenderOptions;
+  readonly options: FrameOptions;
   readonly camera: Camera;
   /** If the frame is a band of a picture: the lens of all of that, and the rows here that are not margins. */
   readonly wholeLens: Lens;
@@ -32,7 +32,7 @@ export interface Frame {
   readonly backdrop: 'dark' | 'light' | 'unknown';
 }
 
-export function createFrame(scene: Scene, given: View, canvas: Canvas, options: RenderOptions): Frame {
+export function createFrame(scene: Scene, given: View, canvas: Canvas, options: FrameOptions): Frame {
   const view = inOneShape(given);
   const { isMoving = false, samplesPerSide = view.plain ? 1 : samplesFor(canvas, isMoving) } = options;
   const behind = view.background ?? options.backdrop;

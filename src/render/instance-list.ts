@@ -5,7 +5,7 @@ import { forEachUnposed } from '../scene/instances.ts';
 import { DEFAULT_POSE, type Moment } from '../scene/keyframes.ts';
 import type { Material } from '../scene/material.ts';
 import type { Scene } from '../scene/scene.ts';
-import { grown } from './grown.ts';
+import { withCapacity } from './capacity.ts';
 
 /** A scene's instances at one moment, laid flat for the several passes of a frame. */
 export class InstanceList {
@@ -56,7 +56,7 @@ export class InstanceList {
 
   private push(mesh: Mesh, materials: readonly Material[], matrices: Float64Array, from: number): void {
     const at = this.count * 12;
-    if (at === this.matrices.length) this.matrices = grown(this.matrices, at);
+    if (at === this.matrices.length) this.matrices = withCapacity(this.matrices, at);
     for (let k = 0; k < 12; k++) this.matrices[at + k] = matrices[from + k];
     this.meshes[this.count] = mesh;
     this.materials[this.count++] = materials;

@@ -4,7 +4,7 @@ import type { Scene } from '../scene/scene.ts';
 import type { Style } from './styles.ts';
 
 /** What decides a picture besides the scene and the view. */
-export interface RenderOptions {
+export interface FrameOptions {
   /** Allows a cheaper frame, for a view that is about to change again. */
   readonly isMoving?: boolean;
   /** The color that a transparent picture will be shown on, if it is known. */

@@ -1,5 +1,5 @@
-import { finish, type Steps, Work } from '../base/steps.ts';
-import type { Details } from '../detail/details.ts';
+import { finish, ResumableWork, type Steps } from '../base/steps.ts';
+import type { LevelsOfDetail } from '../detail/details.ts';
 import { primitiveCount } from '../detail/simplify/pieces.ts';
 import { rowsOf } from '../image/compose.ts';
 import type { Image } from '../image/image.ts';
@@ -21,7 +21,7 @@ import { createFrame, type Frame } from './frame.ts';
 import { Ink } from './ink/ink.ts';
 import { Marker } from './ink/marks.ts';
 import { InstanceList } from './instance-list.ts';
-import type { RenderOptions } from './options.ts';
+import type { FrameOptions } from './options.ts';
 import { Layers } from './raster/layers.ts';
 import { TriangleRasterizer } from './raster/triangles.ts';
 import { ProjectedVertices } from './raster/vertices.ts';
@@ -62,22 +62,22 @@ export class Renderer {
   private readonly ink = new Ink(this.visibility);
   private readonly film = new Film();
 
-  private readonly details: Details | undefined;
+  private readonly details: LevelsOfDetail | undefined;
   private readonly selection: Selection;
 
   /** With `details`, moving frames have levels of detail built in the background, and use them as they come. */
-  constructor(details?: Details) {
+  constructor(details?: LevelsOfDetail) {
     this.details = details;
     this.selection = new Selection(details);
   }
 
   /** The image is reused by the next call. */
-  render(scene: Scene, view: View, canvas: Canvas, options: RenderOptions = {}): Image {
+  render(scene: Scene, view: View, canvas: Canvas, options: FrameOptions = {}): Image {
     return finish(this.renderInSteps(scene, view, canvas, options));
   }
 
   /** The same in short steps. A frame may be dropped after any of them, and must be once another is begun. */
-  *renderInSteps(scene: Scene, view: View, canvas: Canvas, options: RenderOptions = {}): Steps<Image> {
+  *renderInSteps(scene: Scene, view: View, canvas: Canvas, options: FrameOptions = {}): Steps<Image> {
     const plan = this.plan(scene, view, canvas, options);
     const image = yield* this.draw(plan.frame, plan, yield* this.castShadows(plan));
     void this.details?.build();
@@ -94,7 +94,7 @@ export class Renderer {
       hasPoints: plan.style.marks === 'vertices' || meshes.some(({ points }) => points.length > 0),
     };
     const bands = cutIntoBands(plan.frame, load, samplesPerBand);
-    const shadows = new Work(this.castShadows(plan));
+    const shadows = new ResumableWork(this.castShadows(plan));
     const run = (index: number): Image => {
       const band = bandOf(plan.frame, load, bands[index]);
       return rowsOf(finish(this.draw(band, plan, finish(shadows.result()))), band.shownRows.start, band.shownRows.end);
@@ -108,7 +108,7 @@ export class Renderer {
   }
 
   /** Fits the camera, and fills `selection` with what the eye and the light will see. */
-  private plan(scene: Scene, view: View, canvas: Canvas, options: RenderOptions): Plan {
+  private plan(scene: Scene, view: View, canvas: Canvas, options: FrameOptions): Plan {
     const { instances, selection } = this;
     const style = options.variation?.style ?? STYLE_TABLE[view.style];
     const hasEffects = style.isLit === true && !view.plain;

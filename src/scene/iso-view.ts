@@ -1,4 +1,4 @@
-import { cached, remembered } from '../base/cached.ts';
+import { cached, getOrCreate } from '../base/cached.ts';
 import { inOrder, rowOf } from '../math/matrix.ts';
 import { dot, type Vec3 } from '../math/vector.ts';
 import { rotationOfEye, uprightRotation } from './orientation.ts';
@@ -17,7 +17,7 @@ const knownAngles = cached((_: Scene) => new Map<View['up'], EyeAngles>());
 
 /** The usual three-quarter view, unless that would see a sheet from its edge or a rod from its end. */
 export function isoAnglesOf(scene: Scene, up: View['up']): EyeAngles {
-  return remembered(knownAngles(scene), up, () => chooseAngles(scene, up));
+  return getOrCreate(knownAngles(scene), up, () => chooseAngles(scene, up));
 }
 
 function chooseAngles(scene: Scene, up: View['up']): EyeAngles {

@@ -1,4 +1,4 @@
-import { cached, remembered } from '../base/cached.ts';
+import { cached, getOrCreate } from '../base/cached.ts';
 import { type Mesh, NO_VALUE, type Part } from '../geometry/mesh.ts';
 import { withParts } from '../geometry/submesh.ts';
 import type { Rgb } from '../image/color.ts';
@@ -38,17 +38,17 @@ export interface Look {
 }
 
 /** The name of the material of a part that was given a color. */
-export const PAINT = 'ttymesh paint';
+export const PAINT_MATERIAL_NAME = 'ttymesh paint';
 
 /** The scene with each of its parts as `looks` has it, in the order of `partsOf`. What does not change is shared. */
 export function withLooks(scene: Scene, looks: readonly Look[]): Scene {
   const looksByNode = new Map<SceneNode, Look[]>();
   partsOf(scene).forEach(({ node }, i) => {
-    remembered(looksByNode, node, () => []).push(looks[i]);
+    getOrCreate(looksByNode, node, () => []).push(looks[i]);
   });
   const changed = new Map<SceneNode, SceneNode>();
   const change = (node: SceneNode): SceneNode =>
-    remembered(changed, node, () =>
+    getOrCreate(changed, node, () =>
       createNode({ ...node, ...restyled(node, looksByNode.get(node) ?? []), children: node.children.map(change) }),
     );
   return { ...scene, root: change(scene.root) };
@@ -59,7 +59,7 @@ function restyled({ mesh, materials }: SceneNode, looks: readonly Look[]): Parti
   if (looks.every(({ isHidden }) => isHidden)) return { mesh: undefined, deformation: undefined };
   const own = mesh.parts.map(({ material }, i) => {
     const { color } = looks[i];
-    return color ? createMaterial({ name: PAINT, bodyColor: color }) : materials[material];
+    return color ? createMaterial({ name: PAINT_MATERIAL_NAME, bodyColor: color }) : materials[material];
   });
   if (mesh.parts.length === 1 && !mesh.bodyColors) return { materials: materials.map(() => own[0]) };
   return { mesh: meshFor(mesh, looks), materials: own };

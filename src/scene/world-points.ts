@@ -1,7 +1,7 @@
 import { cached } from '../base/cached.ts';
 import { finish } from '../base/steps.ts';
-import { cubesOf } from '../geometry/cubes.ts';
 import { createMesh, type Mesh } from '../geometry/mesh.ts';
+import { clusterVertices } from '../geometry/vertex-clusters.ts';
 import { type Bounds, boundsOfPoints, EMPTY_BOUNDS } from '../math/bounds.ts';
 import { identity, type Matrix, multiply } from '../math/matrix.ts';
 import { type Deformation, deformationOfSome, deformedMesh } from './deform.ts';
@@ -31,7 +31,7 @@ function transformRun(m: Matrix, from: Float32Array, start: number, count: numbe
 const posesOf = cached((rest: Mesh) =>
   cached((deformation: Deformation) => {
     if (rest.positions.length <= 3 * MOST_FOLLOWED) return (moment: Moment) => deformedMesh(rest, deformation, moment);
-    const { firsts, firstPositions } = finish(cubesOf(rest));
+    const { firsts, firstPositions } = finish(clusterVertices(rest));
     const [sample, ofSample] = [
       createMesh({ positions: firstPositions }),
       deformationOfSome(rest, deformation, firsts),

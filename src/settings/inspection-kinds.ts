@@ -5,8 +5,8 @@ import { type Vec3, vectorAt } from '../math/vector.ts';
 import { extentOf } from '../render/camera/extent.ts';
 import type { Scene } from '../scene/scene.ts';
 import { DEFAULT_VIEW } from '../scene/view.ts';
-import type { Cut, Paint, PartChoice } from './inspection.ts';
-import { by, cycle, type Direction, type Kind, numbers, parseNumbers } from './kinds.ts';
+import type { Cut, PartChoice, PartPaint } from './inspection.ts';
+import { by, cycle, type Direction, numbers, parseNumbers, type ValueKind } from './kinds.ts';
 import { color } from './picture-kinds.ts';
 
 export const AXES: readonly Axis[] = ['x', 'y', 'z'];
@@ -35,7 +35,7 @@ export function slideCut(cut: Cut, direction: Direction, scene: Scene): Cut {
 
 const placeOf = ({ position, isPercent }: Cut): string => `${position}${isPercent ? '%' : ''}`;
 
-export const CUT: Kind<Cut | undefined> = {
+export const CUT: ValueKind<Cut | undefined> = {
   placeholder: 'AXIS[=POSITION]',
   expected: 'x, y or z and perhaps a position, such as z, z=12.5 or -y=25%',
   parse(text) {
@@ -67,7 +67,7 @@ export const CUT: Kind<Cut | undefined> = {
   ],
 };
 
-export const CENTER: Kind<Vec3 | undefined> = {
+export const CENTER: ValueKind<Vec3 | undefined> = {
   ...numbers<Vec3>(AXES, by(1)),
   format: (center) => center?.join(',') ?? 'own',
   dials: AXES.map((part, i) => ({
@@ -81,7 +81,7 @@ export const CENTER: Kind<Vec3 | undefined> = {
   })),
 };
 
-export const PARTS: Kind<PartChoice> = {
+export const PARTS: ValueKind<PartChoice> = {
   placeholder: 'PARTS',
   expected: "a part's name, or numbers such as 2,4-6",
   parse: (text) => text.trim() || null,
@@ -91,7 +91,7 @@ export const PARTS: Kind<PartChoice> = {
 
 const COLOR = color('');
 
-export const PAINT: Kind<Paint> = {
+export const PART_PAINT: ValueKind<PartPaint> = {
   placeholder: 'PARTS=COLOR',
   expected: 'parts and a color, such as lid=gold or 2,3=red',
   parse(text) {

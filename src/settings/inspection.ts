@@ -22,7 +22,7 @@ export const nearSide = (view: View, axis: Axis): '+' | '-' =>
 /** Parts by name, or by numbers from 1, such as `2,4-6`. */
 export type PartChoice = string;
 
-export interface Paint {
+export interface PartPaint {
   readonly parts: PartChoice;
   readonly color: Rgb;
 }
@@ -36,7 +36,7 @@ export interface Inspection {
   readonly axes: boolean;
   readonly facts: boolean;
   readonly parts: boolean;
-  readonly paint?: readonly Paint[];
+  readonly paint?: readonly PartPaint[];
   readonly hide?: readonly PartChoice[];
   readonly only?: readonly PartChoice[];
   readonly views: '1' | '4';

@@ -19,7 +19,7 @@ interface Dial<T> {
 }
 
 /** A type of value. Whatever `parse` or a dial gives, `format` writes exactly, so a printed command draws the same. */
-export interface Kind<T> {
+export interface ValueKind<T> {
   /** Stands for the value in `--help`. A switch takes no value, and has none. */
   readonly placeholder?: string;
   /** Completes "--name takes ...". */
@@ -49,14 +49,14 @@ export function parseNumbers(text: string, count: number): number[] | null {
   return numbers.length === count && numbers.every(Number.isFinite) ? numbers : null;
 }
 
-export const SWITCH: Kind<boolean> = {
+export const SWITCH: ValueKind<boolean> = {
   expected: 'no value',
   parse: (text) => text === 'on',
   format: (value) => (value ? 'on' : 'off'),
   dials: [{ show: (value) => SWITCH.format(value), turn: (value) => !value }],
 };
 
-export const COUNT: Kind<number> = {
+export const COUNT: ValueKind<number> = {
   placeholder: 'N',
   expected: 'a whole number from 1 to 999999',
   parse: (text) => (/^[1-9]\d{0,5}$/.test(text) ? Number(text) : null),
@@ -69,7 +69,7 @@ export function oneOf<T extends string>(
   placeholder: string,
   names: readonly T[],
   offered: (context: Context) => readonly T[] = () => names,
-): Kind<T> {
+): ValueKind<T> {
   return {
     placeholder,
     names,
@@ -98,7 +98,7 @@ export const byRatio =
     return Number((10 ** (steps / stepsPerDecade)).toPrecision(3));
   };
 
-export function number(placeholder: string, low: number, high: number, step: Stepper): Kind<number> {
+export function number(placeholder: string, low: number, high: number, step: Stepper): ValueKind<number> {
   return {
     placeholder,
     expected: `a number from ${low} to ${high}`,
@@ -112,7 +112,7 @@ export function number(placeholder: string, low: number, high: number, step: Ste
 }
 
 /** A number for each of `parts`, between commas. */
-export function numbers<T extends readonly number[]>(parts: readonly string[], step: Stepper): Kind<T> {
+export function numbers<T extends readonly number[]>(parts: readonly string[], step: Stepper): ValueKind<T> {
   const placeholder = parts.join(',').toUpperCase();
   const asTuple = (values: readonly number[] | null) => values as T;
   return {
@@ -129,7 +129,7 @@ export function numbers<T extends readonly number[]>(parts: readonly string[], s
 }
 
 /** A value that may be left open. The panel then shows `unset`, and the arrows begin at `start`. */
-export function optional<T>(kind: Kind<T>, unset: string, start: T): Kind<T | undefined> {
+export function optional<T>(kind: ValueKind<T>, unset: string, start: T): ValueKind<T | undefined> {
   return {
     ...kind,
     format: (value) => (value === undefined ? unset : kind.format(value)),

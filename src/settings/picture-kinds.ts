@@ -5,7 +5,7 @@ import { clamp } from '../math/scalar.ts';
 import { scale, vectorAt } from '../math/vector.ts';
 import type { Light, View } from '../scene/view.ts';
 import type { MovedLight } from './inspection.ts';
-import { by, cycle, type Direction, type Kind, numbers, parseNumbers, roundTo } from './kinds.ts';
+import { by, cycle, type Direction, numbers, parseNumbers, roundTo, type ValueKind } from './kinds.ts';
 import type { Size } from './options.ts';
 
 const HUES = ['bisque', 'red', 'orange', 'gold', 'lime', 'cyan', 'deepskyblue', 'blue', 'magenta', 'pink'];
@@ -31,7 +31,7 @@ export const nextColor = (names: readonly string[], name: string, direction: Dir
   parseColor(cycle(names, name, direction));
 
 /** A color that may be left open, for which the word is `unset`. */
-export function color(unset: string): Kind<Rgb | undefined> {
+export function color(unset: string): ValueKind<Rgb | undefined> {
   const format = (value: Rgb | undefined) => (value ? colorName(value) : unset);
   return {
     placeholder: 'COLOR',
@@ -64,7 +64,7 @@ export function roundLightColor(light: Rgb): Rgb {
 
 type LightText = NonNullable<View['keyLight']>;
 
-export function light(kind: Light['kind']): Kind<LightText> {
+export function light(kind: Light['kind']): ValueKind<LightText> {
   return {
     placeholder: 'X,Y,Z[:COLOR]',
     expected: `${kind === 'point' ? 'a position' : 'a direction'} and perhaps a color, such as -1,2,3 or -1,2,3:gold`,
@@ -86,7 +86,7 @@ export function light(kind: Light['kind']): Kind<LightText> {
 
 const PLACED = light('directional');
 
-export const MOVED_LIGHT: Kind<MovedLight> = {
+export const MOVED_LIGHT: ValueKind<MovedLight> = {
   placeholder: `N=${PLACED.placeholder}`,
   expected: "a light's number from 1, its place and perhaps a color, such as 2=-1,2,3:gold",
   parse(text) {
@@ -98,7 +98,7 @@ export const MOVED_LIGHT: Kind<MovedLight> = {
   dials: [],
 };
 
-export const SIZE: Kind<Size> = {
+export const SIZE: ValueKind<Size> = {
   ...numbers<Size>(['width', 'height'], (value, direction) => clamp(by(2)(value, direction), 1, MAX_IMAGE_SIDE)),
   placeholder: 'WxH',
   expected: `a width and a height from 1 to ${MAX_IMAGE_SIDE}, such as 80x24`,
@@ -110,7 +110,7 @@ export const SIZE: Kind<Size> = {
 };
 
 /** People count clips from 1, and the view from 0. */
-export const CLIP: Kind<number> = {
+export const CLIP: ValueKind<number> = {
   placeholder: 'N',
   expected: 'a whole number from 1',
   parse: (text) => (/^[1-9]\d{0,8}$/.test(text) ? Number(text) - 1 : null),

@@ -1,10 +1,11 @@
 import { WHITE } from '../image/color.ts';
 import type { Light } from '../scene/view.ts';
-import type { Context, Direction, Kind } from './kinds.ts';
+import type { Context, Direction, ValueKind } from './kinds.ts';
 import { type Choices, DEFAULT_OPTIONS, type Options } from './options.ts';
 import { light } from './picture-kinds.ts';
 
-export type Group = 'Camera' | 'Drawing' | 'Light' | 'Material' | 'Inspection' | 'Animation' | 'Display' | 'Viewer';
+export type SettingGroup =
+  'Camera' | 'Drawing' | 'Light' | 'Material' | 'Inspection' | 'Animation' | 'Display' | 'Viewer';
 
 /** A row of the panel. */
 export interface Control {
@@ -22,7 +23,7 @@ interface About {
 }
 
 /** One option, as the command line, the panel, the keys and the command for a view all see it. */
-export interface Setting extends About, Pick<Kind<unknown>, 'placeholder' | 'expected' | 'names'> {
+export interface Setting extends About, Pick<ValueKind<unknown>, 'placeholder' | 'expected' | 'names'> {
   /** The option, without its dashes. */
   readonly name: string;
   readonly field: keyof Options;
@@ -38,11 +39,11 @@ const dashed = (field: string): string => field.replace(/[A-Z]/g, (capital) => `
 /** The option for a field, named as `--body-color` is for `bodyColor`. */
 export function setting<Field extends keyof Options>(
   field: Field,
-  kind: Kind<Options[Field]> | Kind<NonNullable<Options[Field]>>,
+  kind: ValueKind<Options[Field]> | ValueKind<NonNullable<Options[Field]>>,
   about: About,
 ): Setting {
   // The viewer fills in a field that may be absent before the panel shows it, unless its kind allows for that.
-  const { placeholder, expected, names, parse, format, dials } = kind as Kind<Options[Field]>;
+  const { placeholder, expected, names, parse, format, dials } = kind as ValueKind<Options[Field]>;
   const name = dashed(field);
   const standard = DEFAULT_OPTIONS[field];
   const textOf = (options: Options) => (options[field] === undefined ? undefined : format(options[field]));
@@ -73,7 +74,7 @@ export function setting<Field extends keyof Options>(
 /** An option that adds to a list each time it is given. It has no row of its own in the panel. */
 export function listSetting<Field extends 'paint' | 'hide' | 'only' | 'moveLight'>(
   field: Field,
-  { placeholder, expected, parse, format }: Kind<NonNullable<Options[Field]>[number]>,
+  { placeholder, expected, parse, format }: ValueKind<NonNullable<Options[Field]>[number]>,
   about: About,
 ): Setting {
   return {

@@ -3,10 +3,10 @@ import { COLOR_DEPTHS } from '../present/capabilities.ts';
 import { DISPLAY_NAMES } from '../present/displays.ts';
 import { DEFAULT_MATERIAL } from '../scene/material.ts';
 import { FITS, ILLUMINATIONS, SHADINGS, STYLES, UP_AXES, VIEW_NAMES, type View } from '../scene/view.ts';
-import { CENTER, CUT, PAINT, PARTS } from './inspection-kinds.ts';
+import { CENTER, CUT, PART_PAINT, PARTS } from './inspection-kinds.ts';
 import { by, byRatio, number, numbers, oneOf, optional, SWITCH } from './kinds.ts';
 import { CLIP, color, light, MOVED_LIGHT, SIZE } from './picture-kinds.ts';
-import { type Group, lightSetting, listSetting, type Setting, setting } from './setting.ts';
+import { lightSetting, listSetting, type Setting, type SettingGroup, setting } from './setting.ts';
 
 const VIEW = oneOf('NAME', VIEW_NAMES);
 const STYLE = oneOf('NAME', STYLES);
@@ -15,7 +15,7 @@ const COLORS = oneOf('DEPTH', COLOR_DEPTHS);
 const SHARE = number('0..1', 0, 1, by(0.05));
 
 /** Every option of the viewer and `render`. An entry here is in `--help`, the panel and the command for a view. */
-export const SETTINGS: Readonly<Record<Group, readonly Setting[]>> = {
+export const SETTINGS: Readonly<Record<SettingGroup, readonly Setting[]>> = {
   Drawing: [
     setting('style', STYLE, { help: STYLE.expected, key: ['m', 'next style'] }),
     setting('shading', oneOf('NAME', SHADINGS), {
@@ -84,7 +84,7 @@ export const SETTINGS: Readonly<Record<Group, readonly Setting[]>> = {
     setting('axes', SWITCH, { help: "the file's x, y and z directions, in a corner" }),
     setting('facts', SWITCH, { help: 'what info says, beside the model' }),
     setting('parts', SWITCH, { help: 'list the parts, and give each a color of its own' }),
-    listSetting('paint', PAINT, { help: 'color parts, by name or by number' }),
+    listSetting('paint', PART_PAINT, { help: 'color parts, by name or by number' }),
     listSetting('hide', PARTS, { help: 'leave out parts: a name, or numbers such as 2,4-6' }),
     listSetting('only', PARTS, { help: 'show these parts alone' }),
     setting('views', oneOf('N', ['1', '4']), { help: '4 adds the top, front and side views', byDefault: '' }),
@@ -122,7 +122,7 @@ export const SETTINGS: Readonly<Record<Group, readonly Setting[]>> = {
   ],
 };
 
-export const GROUPS = Object.keys(SETTINGS) as Group[];
+export const GROUPS = Object.keys(SETTINGS) as SettingGroup[];
 
 /** The groups that decide a picture, which `render` shares with the viewer. */
 export const PICTURE_GROUPS = GROUPS.filter((group) => group !== 'Viewer');

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import type { Capabilities } from '../present/capabilities.ts';
 import { Connection } from './connection.ts';
 import { screenSize } from './device.ts';
-import { questions, Survey } from './replies.ts';
+import { questions, ReplyCollector } from './replies.ts';
 
 /** A job in the background would be stopped for touching the keyboard. Only Linux tells, in proc_pid_stat(5). */
 function isInBackground(): boolean {
@@ -15,7 +15,7 @@ function isInBackground(): boolean {
 
 /** Asks every question and waits for the answers, which takes one round trip. */
 export function ask(): Capabilities {
-  const survey = new Survey(process.env);
+  const survey = new ReplyCollector(process.env);
   const codes = questions(process.env);
   if (!codes || isInBackground()) return survey.capabilities;
   const ignore = (): void => {};

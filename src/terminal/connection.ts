@@ -1,14 +1,14 @@
 import type { ReadStream } from 'node:tty';
 import { ACKNOWLEDGE } from '../present/screen.ts';
 import { IS_WINDOWS, openKeyboard, readUntil, stopOutputProcessing, writeAll } from './device.ts';
-import { type Moment, Pacer } from './pacer.ts';
+import { type ClockReading, Pacer } from './pacer.ts';
 import { Tokenizer } from './tokenizer.ts';
 
 const ACKNOWLEDGED = '\x1b[0n';
 /** After this much output, it is worth a few milliseconds to make writing cheaper. */
 const MANY_BYTES = 1 << 20;
 
-const moment = (): Moment => ({ time: performance.now(), idle: performance.nodeTiming.idleTime });
+const moment = (): ClockReading => ({ time: performance.now(), idle: performance.nodeTiming.idleTime });
 
 interface Listener {
   onKey(sequence: string): void;

@@ -9,13 +9,16 @@ const CONTROLLING_TERMINAL = IS_WINDOWS ? '\\\\.\\CONIN$' : '/dev/tty';
 const sleepOneMs = (): unknown => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
 const wouldBlock = (error: unknown): boolean => (error as NodeJS.ErrnoException).code === 'EAGAIN';
 
-export interface Size {
+export interface TerminalSize {
   readonly columns: number;
   readonly rows: number;
 }
 
 /** A serial line or a bare pty reports a size of 0. */
-export const screenSize = (): Size => ({ columns: process.stdout.columns || 80, rows: process.stdout.rows || 24 });
+export const screenSize = (): TerminalSize => ({
+  columns: process.stdout.columns || 80,
+  rows: process.stdout.rows || 24,
+});
 
 /** Writes past the stream, which costs less and is done on return. False means that the terminal is gone. */
 export function writeAll(output: Uint8Array | string): boolean {

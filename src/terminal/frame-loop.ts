@@ -1,14 +1,15 @@
 import { fromCold } from '../base/cold-start.ts';
 import type { Steps } from '../base/steps.ts';
 import type { Capabilities } from '../present/capabilities.ts';
-import { type Frame, openTerminal, type Terminal, type TerminalEvent } from './terminal.ts';
+import type { ScreenFrame } from '../present/screen.ts';
+import { openTerminal, type Terminal, type TerminalEvent } from './terminal.ts';
 
 /** The longest that drawing goes on before keys get their turn, in seconds. */
 const SLICE = 0.012;
 /** The longest that a key's answer waits for a still. */
 const PATIENCE = 0.1;
 
-export interface Screen {
+export interface TerminalState {
   readonly columns: number;
   readonly rows: number;
   readonly capabilities: Capabilities;
@@ -16,20 +17,20 @@ export interface Screen {
 
 export type LoopEvent =
   | Extract<TerminalEvent, { type: 'key' | 'drag' | 'wheel' }>
-  | { readonly type: 'screen'; readonly screen: Screen }
+  | { readonly type: 'screen'; readonly screen: TerminalState }
   /** Comes before every frame and every other event, with the seconds since the loop began. */
   | { readonly type: 'tick'; readonly now: number };
 
 /** What the loop runs. It knows nothing of models, so anything that draws frames can be one. */
 interface Program<State, Event> {
-  start(screen: Screen): State;
+  start(screen: TerminalState): State;
   /** Pure. Returning the same state means that there is nothing new to draw. */
   update(state: State, event: Event | LoopEvent): State;
   /**
    * Undefined leaves the screen as it is. Events come between steps, and one that outdates a still drops it, as does
    * a key that has waited too long for it. The next frame is then `isHurried`: a moving one, with the still to follow.
    */
-  draw(state: State, terminal: Terminal, isHurried: boolean): Frame | Steps<Frame> | undefined;
+  draw(state: State, terminal: Terminal, isHurried: boolean): ScreenFrame | Steps<ScreenFrame> | undefined;
   /** Whether `draw` would give a still. Only a program that draws in steps need say. */
   isAtRest?(state: State): boolean;
   /** The least time between frames, in seconds. */
@@ -64,7 +65,7 @@ class Loop<State, Event> {
   private timer?: NodeJS.Timeout;
   private timerAt = Infinity;
   /** The frame that is under way. */
-  private drawing?: { readonly steps: Steps<Frame>; readonly isStill: boolean };
+  private drawing?: { readonly steps: Steps<ScreenFrame>; readonly isStill: boolean };
 
   constructor(program: Program<State, Event>, resolve: (state: State) => void, reject: (error: unknown) => void) {
     this.program = program;
@@ -79,7 +80,7 @@ class Loop<State, Event> {
     this.step(() => {});
   }
 
-  private get screen(): Screen {
+  private get screen(): TerminalState {
     const { size, capabilities } = this.terminal;
     return { columns: size.columns, rows: size.rows, capabilities };
   }
@@ -161,7 +162,7 @@ class Loop<State, Event> {
     }
   }
 
-  private drawSlice(steps: Steps<Frame>): void {
+  private drawSlice(steps: Steps<ScreenFrame>): void {
     if (steps !== this.drawing?.steps) return;
     const pausesAt = this.now + SLICE;
     let step = steps.next();
@@ -176,7 +177,7 @@ class Loop<State, Event> {
     else this.isStale = true;
   }
 
-  private show(frame: Frame): void {
+  private show(frame: ScreenFrame): void {
     this.hasShown = true;
     this.isStale ||= this.isHurried && frame.isMoving;
     this.isHurried = false;

@@ -4,12 +4,12 @@
 import { clamp, mix } from '../math/scalar.ts';
 
 /** A moment, and how long the program had by then spent waiting for input. */
-export interface Moment {
+export interface ClockReading {
   readonly time: number;
   readonly idle: number;
 }
 
-interface Sent extends Moment {
+interface Sent extends ClockReading {
   /** 0 for a probe: a bare request, which measures the round trip. */
   readonly bytes: number;
   /** How long the program had worked since it last sent. */
@@ -36,7 +36,7 @@ const FAST = 6000;
 const BASE_BUDGET = 7000;
 const MAX_TRACKED = 256;
 
-const workBetween = (from: Moment, to: Moment): number => to.time - from.time - (to.idle - from.idle);
+const workBetween = (from: ClockReading, to: ClockReading): number => to.time - from.time - (to.idle - from.idle);
 
 export class Pacer {
   private readonly inFlight: Sent[] = [];
@@ -98,7 +98,7 @@ export class Pacer {
     return this.inFlight.length === 0 && (this.probedAt === undefined || now - (this.last?.time ?? 0) > PAUSE);
   }
 
-  sent(bytes: number, now: Moment): void {
+  sent(bytes: number, now: ClockReading): void {
     const work = this.last ? workBetween(this.last, now) : 0;
     if (this.last?.bytes) this.drawTime = mix(this.drawTime, Math.min(work, 40), 0.2);
     this.last = { time: now.time, idle: now.idle, bytes, work };
@@ -107,7 +107,7 @@ export class Pacer {
     this.wireFreeAt = Math.max(this.wireFreeAt, now.time) + bytes / this.speed;
   }
 
-  acknowledged(now: Moment): void {
+  acknowledged(now: ClockReading): void {
     const sent = this.inFlight.shift();
     if (!sent) return;
     this.measureRoundTrip(sent, now);
@@ -125,7 +125,7 @@ export class Pacer {
     if (isProbeDue && speed < 0.75 * this.peakSpeed) this.probedAt = undefined;
   }
 
-  private measureRoundTrip(sent: Sent, now: Moment): void {
+  private measureRoundTrip(sent: Sent, now: ClockReading): void {
     const elapsed = now.time - sent.time;
     this.roundTrip = Math.min(this.roundTrip, elapsed);
     // If the program was at work, the answer may have been here long before it was read.
@@ -139,7 +139,7 @@ export class Pacer {
    * An answer read right after drawing came at some point during it. The guess leans early, so that slow drawing
    * is never taken for a slow link. If it was too early, the next frame's time on the wire makes up for it.
    */
-  private arrivalOf(sent: Sent, earliest: number, now: Moment): number {
+  private arrivalOf(sent: Sent, earliest: number, now: ClockReading): number {
     const last = this.last ?? sent;
     if (now.idle - last.idle >= 1) return now.time;
     const guess = earliest + (0.8 * sent.bytes) / Math.min(this.speed, 2 * FAST);

@@ -2,7 +2,7 @@
 import { fromSrgb } from '../image/color.ts';
 import type { Capabilities } from '../present/capabilities.ts';
 import { type CellSize, type DisplayName, hasRealPixels } from '../present/displays.ts';
-import type { Size } from './device.ts';
+import type { TerminalSize } from './device.ts';
 import { demandedColors, guessCapabilities, isMultiplexed } from './environment.ts';
 
 const ASK_BACKGROUND = '\x1b]11;?\x1b\\';
@@ -44,7 +44,7 @@ export function questions(env: NodeJS.ProcessEnv): string {
 }
 
 /** Gathers the terminal's replies into capabilities. */
-export class Survey {
+export class ReplyCollector {
   capabilities: Capabilities;
   private readonly env: NodeJS.ProcessEnv;
   private knowsCellSize = false;
@@ -55,14 +55,14 @@ export class Survey {
   }
 
   /** Returns whether the reply changed anything. */
-  learn(reply: string, size: Size): boolean {
+  learn(reply: string, size: TerminalSize): boolean {
     const learned = { ...this.capabilities, ...this.read(reply, size) };
     if (JSON.stringify(learned) === JSON.stringify(this.capabilities)) return false;
     this.capabilities = learned;
     return true;
   }
 
-  private read(reply: string, size: Size): Partial<Capabilities> {
+  private read(reply: string, size: TerminalSize): Partial<Capabilities> {
     const background = /^\x1b\]11;rgba?:([\da-f]{1,4})\/([\da-f]{1,4})\/([\da-f]{1,4})/i.exec(reply);
     if (background) {
       const [red, green, blue] = background.slice(1).map((hex) => Number.parseInt(hex, 16) / (16 ** hex.length - 1));
@@ -79,7 +79,7 @@ export class Survey {
     return { cellSize: { ...this.capabilities.cellSize, ...this.readSize(reply, size) } };
   }
 
-  private readSize(reply: string, { columns, rows }: Size): Partial<CellSize> {
+  private readSize(reply: string, { columns, rows }: TerminalSize): Partial<CellSize> {
     const [, kind, first, second] = /^\x1b\[(6|4|\?2;0);(\d+);(\d+)[tS]$/.exec(reply) ?? [];
     const [a, b] = [Number(first), Number(second)];
     if (kind === '6') return this.withCellSize(b, a);

@@ -1,16 +1,14 @@
 import type { Capabilities } from '../present/capabilities.ts';
 import type { DisplayName, PixelGrid } from '../present/displays.ts';
 import { PixelScreen } from '../present/pixel-screen.ts';
-import type { Frame } from '../present/screen.ts';
+import type { ScreenFrame } from '../present/screen.ts';
 import { Connection } from './connection.ts';
-import { type Size, screenSize } from './device.ts';
+import { screenSize, type TerminalSize } from './device.ts';
 import { createKeyReader, type InputEvent } from './keys.ts';
 import { Meter, type Traffic } from './meter.ts';
-import { Painter } from './painter.ts';
-import { ASK_SIZES, questions, Survey } from './replies.ts';
+import { ASK_SIZES, questions, ReplyCollector } from './replies.ts';
+import { ScreenSelector } from './screen-selector.ts';
 import { type Guard, guardTerminal } from './signals.ts';
-
-export type { Frame };
 
 export type TerminalEvent =
   | InputEvent
@@ -21,7 +19,7 @@ export type TerminalEvent =
   | { readonly type: 'ready' };
 
 export interface Terminal {
-  readonly size: Size;
+  readonly size: TerminalSize;
   readonly capabilities: Capabilities;
   /** Whether a frame shown now would go out without queueing. When false, wait for the `ready` event. */
   readonly isReady: boolean;
@@ -31,7 +29,7 @@ export interface Terminal {
   /** The image to render. Displays of real pixels ask for fewer while moving. */
   pixelGrid(display: DisplayName, columns: number, rows: number, isMoving: boolean): PixelGrid;
   /** The image may be reused as soon as `isReady` is true. */
-  show(frame: Frame): void;
+  show(frame: ScreenFrame): void;
   /** Gives the terminal back, after the replies still under way. Signals, errors and Ctrl-Z need no call. */
   close(): Promise<void>;
 }
@@ -47,8 +45,8 @@ class LiveTerminal implements Terminal {
   size = screenSize();
   isReady = true;
   private readonly onEvent: (event: TerminalEvent) => void;
-  private readonly survey = new Survey(process.env);
-  private readonly painter = new Painter();
+  private readonly survey = new ReplyCollector(process.env);
+  private readonly painter = new ScreenSelector();
   private readonly meter = new Meter();
   private readonly connection: Connection;
   private readonly guard: Guard;
@@ -102,7 +100,7 @@ class LiveTerminal implements Terminal {
     return this.painter.pixelGrid(display, columns, rows, isMoving, this.capabilities);
   }
 
-  show(frame: Frame): void {
+  show(frame: ScreenFrame): void {
     if (this.isClosed) return;
     const { connection } = this;
     // A new size may come from a new font.

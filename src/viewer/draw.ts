@@ -1,11 +1,12 @@
+import { cachedLast } from '../base/cached.ts';
 import type { Steps } from '../base/steps.ts';
-import { nameOf, type Source } from '../files/source.ts';
+import { type Source, sourceName } from '../files/source.ts';
 import { createImage } from '../image/image.ts';
 import type { DrawInSteps, Subject } from '../picture/picture.ts';
 import type { Label } from '../present/label.ts';
-import { remembered } from '../present/text-layout.ts';
+import type { ScreenFrame } from '../present/screen.ts';
 import { isInspecting } from '../settings/inspection.ts';
-import type { Frame, Terminal } from '../terminal/terminal.ts';
+import type { Terminal } from '../terminal/terminal.ts';
 import { ROWS } from './controls/rows.ts';
 import { glided } from './glide.ts';
 import { optionsOf, type ViewerOptions } from './in-effect.ts';
@@ -16,9 +17,9 @@ import { matrixLabels } from './overlays/matrix.ts';
 import { panelLabels } from './overlays/panel.ts';
 import { fileLabels, statusLabels } from './overlays/status.ts';
 import { freeRows } from './room.ts';
-import { isAtRest, type Loading, type State, shownFile } from './state.ts';
+import { isAtRest, type Loading, shownFile, type ViewerState } from './state.ts';
 
-const OVERLAYS: Record<NonNullable<State['overlay']>, (state: State, options: ViewerOptions) => Label[]> = {
+const OVERLAYS: Record<NonNullable<ViewerState['overlay']>, (state: ViewerState, options: ViewerOptions) => Label[]> = {
   help: helpLabels,
   matrix: matrixLabels,
   panel: panelLabels,
@@ -26,40 +27,40 @@ const OVERLAYS: Record<NonNullable<State['overlay']>, (state: State, options: Vi
   command: commandLabels,
 };
 
-function showsMarker({ file, pickedLight, overlay, panelRow }: State): boolean {
+function showsMarker({ file, pickedLight, overlay, panelRow }: ViewerState): boolean {
   const isOnLightRow = overlay === 'panel' && ROWS[panelRow].fields.includes('lights');
   return file.status === 'shown' && (pickedLight !== undefined || isOnLightRow);
 }
 
 /** All that lies over the picture, from back to front. */
-export const labelsOf = (state: State, options: ViewerOptions, link: Terminal['link']): Label[] => [
+export const labelsOf = (state: ViewerState, options: ViewerOptions, link: Terminal['link']): Label[] => [
   ...fileLabels(state, ...options.size),
   ...(options.hud && showsMarker(state) ? markerLabels(state, options.size) : []),
   ...(state.overlay ? OVERLAYS[state.overlay](state, options) : []),
   ...(freeRows(state) < state.screen.rows ? statusLabels(state, options.stats ? link : undefined) : []),
 ];
 
-export const needsInspector = ({ choices, overlay, waitingKeys, now, axesUntil }: State): boolean =>
+export const needsInspector = ({ choices, overlay, waitingKeys, now, axesUntil }: ViewerState): boolean =>
   isInspecting(choices) || overlay === 'parts' || waitingKeys !== undefined || now < axesUntil;
 
-const subjectsOf = remembered((reference: State['reference'], source: Source, file: Loading): Subject[] =>
+const subjectsOf = cachedLast((reference: ViewerState['reference'], source: Source, file: Loading): Subject[] =>
   [...(reference ? [reference] : []), { source, file }].flatMap(({ source, file }) =>
-    file.status === 'shown' ? { ...file, name: nameOf(source) } : [],
+    file.status === 'shown' ? { ...file, name: sourceName(source) } : [],
   ),
 );
 
 /** The settings, but for what passes: the lag of a glide, and the axes that show after a turn. */
-function momentaryOptions(state: State): ViewerOptions {
+function momentaryOptions(state: ViewerState): ViewerOptions {
   const options = glided(optionsOf(state), state.glide, state.now);
   return state.now < state.axesUntil ? { ...options, axes: true } : options;
 }
 
 export function* drawFrame(
-  state: State,
+  state: ViewerState,
   terminal: Terminal,
   drawPicture: DrawInSteps,
   isHurried = false,
-): Steps<Frame> {
+): Steps<ScreenFrame> {
   const options = momentaryOptions(state);
   const { display, colors, size } = options;
   const [columns, rows] = size;

@@ -1,6 +1,6 @@
 import { inOrder, transposed } from '../math/matrix.ts';
 import { anglesOfRotation, quaternionOfRotation, rotationOfAngles, rotationOfQuaternion } from '../math/rotation.ts';
-import { aimed, cameraOf, middleOf } from '../picture/aim.ts';
+import { aimedView, cameraOf, middleOf } from '../picture/aim.ts';
 import type { Canvas } from '../render/camera/camera.ts';
 import { orientationOf } from '../scene/orientation.ts';
 import type { Scene } from '../scene/scene.ts';
@@ -30,7 +30,7 @@ export function glideBetween(scene: Scene, from: Shot, to: Shot, canvas: Canvas,
   const turn = quaternionOfRotation(inOrder(transposed(orientationOf(to)), orientationOf(from)));
   // Named views differ in their framing too, so the cameras are compared and not the settings.
   const [was, is] = [from, { ...to, rotate: turned(to, turn) }].map((shot) => {
-    const view = aimed(scene, shot, canvas);
+    const view = aimedView(scene, shot, canvas);
     const { lens } = cameraOf(scene, view, canvas);
     return { scale: lens.scaleX, pan: middleOf(lens).map((middle, i) => view.pan[i] - middle) };
   });

@@ -14,7 +14,7 @@ import {
   withChanges,
 } from '../settings/options.ts';
 import { pictureSize } from './room.ts';
-import { contextOf, pause, type State, sceneOf } from './state.ts';
+import { contextOf, pause, referenceScene, type ViewerState } from './state.ts';
 
 export interface ViewerOptions extends Options {
   readonly size: Size;
@@ -26,7 +26,7 @@ export interface ViewerOptions extends Options {
 const spinOf = ({ spin }: Choices, clip: Clip | undefined): number => spin ?? (clip ? 0 : DEFAULT_OPTIONS.spin);
 
 /** Every setting, but for the turn and the time that were chosen. */
-function settledOptions(state: State): ViewerOptions {
+function settledOptions(state: ViewerState): ViewerOptions {
   const choices = withChanges(state.choices, { rotate: undefined, time: undefined });
   const { scene, capabilities } = contextOf(state);
   const view = steadyViewOf(scene, choices);
@@ -50,17 +50,17 @@ function keepsChoices(a: Choices, b: Choices): boolean {
   return true;
 }
 
-const isSettledAlike = (a: State, b: State): boolean =>
+const isSettledAlike = (a: ViewerState, b: ViewerState): boolean =>
   a.screen === b.screen &&
   a.overlay === b.overlay &&
-  sceneOf(a) === sceneOf(b) &&
+  referenceScene(a) === referenceScene(b) &&
   keepsChoices(a.choices, b.choices) &&
   keepsChoices(b.choices, a.choices);
 
-let settled: { readonly state: State; readonly options: ViewerOptions } | undefined;
+let settled: { readonly state: ViewerState; readonly options: ViewerOptions } | undefined;
 
 /** Every setting, as it is drawn. Most frames change only the turn or the time, and need not resolve the rest again. */
-export function optionsOf(state: State): ViewerOptions {
+export function optionsOf(state: ViewerState): ViewerOptions {
   if (!settled || !isSettledAlike(settled.state, state)) settled = { state, options: settledOptions(state) };
   const { options } = settled;
   const { rotate = options.rotate, time = options.time } = state.choices;
@@ -68,7 +68,7 @@ export function optionsOf(state: State): ViewerOptions {
 }
 
 /** The `render` command that draws the current picture. */
-export function commandOf(state: State): string[] {
+export function commandOf(state: ViewerState): string[] {
   const { scene, capabilities } = contextOf(state);
   const options = optionsOf(state);
   const display = chooseDisplay(undefined, capabilities, options.colors);
@@ -78,4 +78,4 @@ export function commandOf(state: State): string[] {
 }
 
 /** A clip plays on while the model is turned by hand, but a spin would fight the hand. */
-export const stopSpin = (state: State): State => (optionsOf(state).spin === 0 ? state : pause(state));
+export const stopSpin = (state: ViewerState): ViewerState => (optionsOf(state).spin === 0 ? state : pause(state));

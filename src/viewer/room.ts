@@ -1,24 +1,24 @@
 // How the screen is shared among the picture, the panel and the status line.
 import type { Canvas } from '../render/renderer.ts';
 import { DEFAULT_OPTIONS, type Size } from '../settings/options.ts';
-import type { State } from './state.ts';
+import type { ViewerState } from './state.ts';
 
 export const PANEL_COLUMNS = 33;
 const MIN_PANEL_ROWS = 5;
 const MIN_PICTURE_COLUMNS = 24;
 
 /** The rows above the status line. A screen of one or two rows has none to spare for it. */
-export const freeRows = ({ screen: { rows }, choices }: State): number =>
+export const freeRows = ({ screen: { rows }, choices }: ViewerState): number =>
   (choices.hud ?? DEFAULT_OPTIONS.hud) && rows > 2 ? rows - 1 : rows;
 
-const hasRoomBeside = ({ screen }: State): boolean => screen.columns >= PANEL_COLUMNS + MIN_PICTURE_COLUMNS;
+const hasRoomBeside = ({ screen }: ViewerState): boolean => screen.columns >= PANEL_COLUMNS + MIN_PICTURE_COLUMNS;
 
 /** The settings panel stands beside the picture or, on a narrow screen, below it. */
-export const panelRows = (state: State): number =>
+export const panelRows = (state: ViewerState): number =>
   hasRoomBeside(state) ? freeRows(state) : Math.min(freeRows(state), Math.max(MIN_PANEL_ROWS, freeRows(state) >> 1));
 
 /** The picture makes way for the panel, so that each change can be seen. */
-export function pictureSize(state: State): Size {
+export function pictureSize(state: ViewerState): Size {
   const { overlay, screen, choices } = state;
   const isBeside = hasRoomBeside(state) && (overlay === 'panel' || overlay === 'parts');
   const isAbove = !hasRoomBeside(state) && overlay === 'panel';
@@ -30,7 +30,7 @@ export function pictureSize(state: State): Size {
 }
 
 /** The picture's shape, with cells for pixels. */
-export function canvasOf(state: State): Canvas {
+export function canvasOf(state: ViewerState): Canvas {
   const [width, height] = pictureSize(state);
   const { cellSize } = state.screen.capabilities;
   return { width, height, pixelAspect: cellSize.width / cellSize.height };

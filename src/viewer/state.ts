@@ -4,7 +4,7 @@ import type { Vec3 } from '../math/vector.ts';
 import { createNode, createScene, type Scene } from '../scene/scene.ts';
 import { type Context, cycle, type Direction, roundTo } from '../settings/kinds.ts';
 import { type Choices, movingClip, viewOf, withChanges } from '../settings/options.ts';
-import type { LoopEvent, Screen } from '../terminal/frame-loop.ts';
+import type { LoopEvent, TerminalState } from '../terminal/frame-loop.ts';
 import type { Glide } from './glide.ts';
 
 /** How far the current source has come. */
@@ -25,7 +25,7 @@ export type Loading =
 /** The code behind the inspection settings, which is loaded when it is first needed. */
 export type Inspector = typeof import('./inspect/inspector.ts');
 
-export type Event =
+export type ViewerEvent =
   | LoopEvent
   | { readonly type: 'file'; readonly file: Loading }
   | { readonly type: 'reference'; readonly file: Loading }
@@ -33,8 +33,8 @@ export type Event =
   | { readonly type: 'sources'; readonly sources: readonly Source[]; readonly newest?: string }
   | { readonly type: 'inspector'; readonly inspector: Inspector };
 
-export interface State {
-  readonly screen: Screen;
+export interface ViewerState {
+  readonly screen: TerminalState;
   readonly sources: readonly Source[];
   /** Says how many files the folders hold that are not among the sources. */
   readonly passedOver?: string;
@@ -84,11 +84,11 @@ const SETTLING_TIME = 0.12;
 export const NOT_LOADED: Loading = { status: 'loading', fraction: 0 };
 
 export const initialState = (
-  screen: Screen,
+  screen: TerminalState,
   sources: readonly Source[],
   given: Choices,
   firstPath?: string,
-): State => ({
+): ViewerState => ({
   screen,
   sources,
   sourceIndex: Math.max(
@@ -112,47 +112,48 @@ export const initialState = (
 
 const NO_SCENE = createScene(createNode({}));
 
-export const currentScene = ({ file }: State): Scene => (file.status === 'shown' ? file.scene : NO_SCENE);
+export const currentScene = ({ file }: ViewerState): Scene => (file.status === 'shown' ? file.scene : NO_SCENE);
 
 /** The scene that the view is resolved for. In a comparison that is the one at the left. */
-export function sceneOf({ file, reference }: State): Scene {
+export function referenceScene({ file, reference }: ViewerState): Scene {
   const first = reference?.file ?? file;
   return first.status === 'shown' ? first.scene : NO_SCENE;
 }
 
 /** The current file, unless the picture still waits for the one that it is compared with. */
-export const shownFile = ({ file, reference }: State): Loading =>
+export const shownFile = ({ file, reference }: ViewerState): Loading =>
   reference && reference.file.status !== 'shown' ? reference.file : file;
 
 /** The file after or before the current one. None is compared with itself. */
-export function nextIndex({ sources, sourceIndex, reference }: State, direction: Direction): number {
+export function nextIndex({ sources, sourceIndex, reference }: ViewerState, direction: Direction): number {
   const indices = [...sources.keys()];
   const next = cycle(indices, sourceIndex, direction);
   return sources[next].path === reference?.source.path ? cycle(indices, next, direction) : next;
 }
 
-export const toggleOverlay = (state: State, overlay: State['overlay']): State => ({
+export const toggleOverlay = (state: ViewerState, overlay: ViewerState['overlay']): ViewerState => ({
   ...state,
   overlay: state.overlay === overlay ? undefined : overlay,
 });
 
-export const contextOf = (state: State): Context => ({
-  scene: sceneOf(state),
+export const contextOf = (state: ViewerState): Context => ({
+  scene: referenceScene(state),
   capabilities: state.screen.capabilities,
 });
 
 /** Whether the picture changes with time alone. */
-export function isAnimating(state: State): boolean {
+export function isAnimating(state: ViewerState): boolean {
   const { isPlaying, file, choices } = state;
   if (!isPlaying || file.status !== 'shown') return false;
   return choices.spin !== 0 || movingClip(file.scene, viewOf(file.scene, choices)) !== undefined;
 }
 
-export const isMovingBySelf = (state: State): boolean => state.now < (state.glide?.endsAt ?? 0) || isAnimating(state);
+export const isMovingBySelf = (state: ViewerState): boolean =>
+  state.now < (state.glide?.endsAt ?? 0) || isAnimating(state);
 
-export const isAtRest = (state: State): boolean => !isMovingBySelf(state) && state.now >= state.restsAt;
+export const isAtRest = (state: ViewerState): boolean => !isMovingBySelf(state) && state.now >= state.restsAt;
 
-export const change = (state: State, changes: Choices): State => ({
+export const change = (state: ViewerState, changes: Choices): ViewerState => ({
   ...state,
   choices: withChanges(state.choices, changes),
   restsAt: state.now + SETTLING_TIME,
@@ -161,7 +162,7 @@ export const change = (state: State, changes: Choices): State => ({
 /** Angles that are short to print. They are kept so, which is why the printed command draws the same picture. */
 export const roundAngles = ([x, y, z]: Vec3): Vec3 => [roundTo(x, 2), roundTo(y, 2), roundTo(z, 2)];
 
-export function pause(state: State): State {
+export function pause(state: ViewerState): ViewerState {
   if (!state.isPlaying) return state;
   const { rotate, time } = state.choices;
   const rounded = { rotate: rotate && roundAngles(rotate), time: time && roundTo(time, 3) };

@@ -10,18 +10,25 @@ import { GLIDING_FIELDS, glideBetween, glided } from './glide.ts';
 import { commandOf, optionsOf } from './in-effect.ts';
 import { lastHelpRow } from './overlays/help.ts';
 import { canvasOf } from './room.ts';
-import { currentScene, type Event, isAnimating, type Loading, type State, sceneOf } from './state.ts';
+import {
+  currentScene,
+  isAnimating,
+  type Loading,
+  referenceScene,
+  type ViewerEvent,
+  type ViewerState,
+} from './state.ts';
 
 const ACTIONS = new Map(
   Object.values(KEYS).flatMap((group) => group.flatMap(({ actions }) => Object.entries(actions))),
 );
 
-const movePanel = (state: State, direction: Direction): State => ({
+const movePanel = (state: ViewerState, direction: Direction): ViewerState => ({
   ...state,
   panelRow: cycle([...ROWS.keys()], state.panelRow, direction),
 });
 
-const scrollHelp = (state: State, direction: Direction): State => ({
+const scrollHelp = (state: ViewerState, direction: Direction): ViewerState => ({
   ...state,
   helpRow: clamp(state.helpRow + direction, 0, lastHelpRow(state)),
 });
@@ -29,7 +36,7 @@ const scrollHelp = (state: State, direction: Direction): State => ({
 const resetRow: Action = (state) => resetFields(state, ROWS[state.panelRow].fields);
 
 /** An open overlay takes these keys, and leaves the rest to the viewer. */
-const OVERLAY_ACTIONS: Partial<Record<NonNullable<State['overlay']>, Map<string, Action>>> = {
+const OVERLAY_ACTIONS: Partial<Record<NonNullable<ViewerState['overlay']>, Map<string, Action>>> = {
   help: new Map(bothWays(['UP DOWN', 'k j'], scrollHelp)),
   panel: new Map([
     ...bothWays(['UP DOWN', 'k j'], movePanel),
@@ -40,7 +47,7 @@ const OVERLAY_ACTIONS: Partial<Record<NonNullable<State['overlay']>, Map<string,
   ]),
 };
 
-function press(state: State, key: string): State {
+function press(state: ViewerState, key: string): ViewerState {
   if (state.waitingKeys) return { ...state, waitingKeys: [...state.waitingKeys, key] };
   const { overlay, inspector } = state;
   const overlayActions = overlay === 'parts' ? inspector?.PART_ACTIONS : overlay && OVERLAY_ACTIONS[overlay];
@@ -51,13 +58,13 @@ function press(state: State, key: string): State {
 const AXES_SECONDS = 1.5;
 
 /** For a while after the model has been turned by hand. */
-const withAxes = (state: State): State =>
+const withAxes = (state: ViewerState): ViewerState =>
   optionsOf(state).hud ? { ...state, axesUntil: state.now + AXES_SECONDS } : state;
 
 /** The picture glides from where it is to where a key has sent it. */
-function eased(before: State, after: State): State {
-  const scene = sceneOf(after);
-  if (after.file.status !== 'shown' || after.file !== before.file || scene !== sceneOf(before))
+function eased(before: ViewerState, after: ViewerState): ViewerState {
+  const scene = referenceScene(after);
+  if (after.file.status !== 'shown' || after.file !== before.file || scene !== referenceScene(before))
     return { ...after, glide: undefined };
   const isMoved = GLIDING_FIELDS.some((field) => before.choices[field] !== after.choices[field]);
   if (!isMoved) return after;
@@ -73,12 +80,12 @@ function eased(before: State, after: State): State {
 }
 
 /** Motion follows the clock, so that a slow link shows fewer frames of it and not a slower spin. */
-function tick(state: State, now: number): State {
+function tick(state: ViewerState, now: number): ViewerState {
   if (!isAnimating(state)) return { ...state, now };
   const elapsed = now - state.now;
   const view = optionsOf(state);
   const { spin } = view;
-  const clip = movingClip(sceneOf(state), view);
+  const clip = movingClip(referenceScene(state), view);
   // A spread of a spread has a new shape each time, and V8 then looks up every field of the state afresh.
   const choices: { -readonly [Field in keyof Choices]: Choices[Field] } = Object.assign({}, state.choices);
   if (spin !== 0) choices.rotate = turnAboutUp(view, spin * elapsed);
@@ -87,12 +94,12 @@ function tick(state: State, now: number): State {
 }
 
 /** A new model takes the status line back, to show its counts. */
-function noticeFor(file: Loading, state: State): string | undefined {
+function noticeFor(file: Loading, state: ViewerState): string | undefined {
   const isNew = file.status === 'shown' && file.scene !== currentScene(state);
   return isNew ? choiceProblem(file.scene, state.choices) : state.notice;
 }
 
-function respond(state: State, event: Event): State {
+function respond(state: ViewerState, event: ViewerEvent): ViewerState {
   switch (event.type) {
     case 'tick':
       return tick(state, event.now);
@@ -114,7 +121,7 @@ function respond(state: State, event: Event): State {
     case 'sources':
       return withSources(state, event.sources, event.newest);
     case 'inspector':
-      return (state.waitingKeys ?? []).reduce<State>(press, {
+      return (state.waitingKeys ?? []).reduce<ViewerState>(press, {
         ...state,
         inspector: event.inspector,
         waitingKeys: undefined,
@@ -122,7 +129,7 @@ function respond(state: State, event: Event): State {
   }
 }
 
-export function update(state: State, event: Event): State {
+export function update(state: ViewerState, event: ViewerEvent): ViewerState {
   const next = respond(state, event);
   return next !== state && next.overlay === 'command' ? { ...next, command: commandOf(next) } : next;
 }

@@ -1,4 +1,4 @@
-import { Details } from '../detail/details.ts';
+import { LevelsOfDetail } from '../detail/details.ts';
 import type { Source } from '../files/source.ts';
 import { hasFolder, newestOf } from '../files/watch.ts';
 import { modelDrawer } from '../picture/model-drawer.ts';
@@ -8,7 +8,15 @@ import { type Choices, DEFAULT_OPTIONS } from '../settings/options.ts';
 import { runLoop } from '../terminal/frame-loop.ts';
 import { drawFrame, needsInspector } from './draw.ts';
 import { Supplier } from './files/supplier.ts';
-import { currentScene, type Event, initialState, isAtRest, isMovingBySelf, type State, shownFile } from './state.ts';
+import {
+  currentScene,
+  initialState,
+  isAtRest,
+  isMovingBySelf,
+  shownFile,
+  type ViewerEvent,
+  type ViewerState,
+} from './state.ts';
 import { update } from './update.ts';
 
 /** What is left to say once the terminal is given back. */
@@ -19,14 +27,14 @@ interface Outcome {
   readonly failures: readonly string[];
 }
 
-function wakesAt(state: State): number {
+function wakesAt(state: ViewerState): number {
   if (isMovingBySelf(state)) return state.now;
   if (state.now < state.restsAt) return state.restsAt;
   return state.now < state.axesUntil ? state.axesUntil : Infinity;
 }
 
 /** Whether levels of detail may be under way for meshes that are no longer drawn. */
-const dropsMeshes = (before: State, after: State): boolean =>
+const dropsMeshes = (before: ViewerState, after: ViewerState): boolean =>
   currentScene(before) !== currentScene(after) || before.choices.section !== after.choices.section;
 
 /** Shows `sources`, which `paths` led to, until the user quits or it is clear that none of them opens. */
@@ -39,14 +47,14 @@ export async function runViewer(
   const models = sources.map(({ path }) => path);
   const pathCount = new Set(models).size;
   const first = given.watch && hasFolder(paths) ? newestOf(models) : undefined;
-  const details = new Details();
+  const details = new LevelsOfDetail();
   const drawModel = modelDrawer(new Renderer(details));
   let drawInspected: DrawInSteps | undefined;
-  let before: State | undefined;
+  let before: ViewerState | undefined;
   let supplier: Supplier | undefined;
   let hasAskedForInspector = false;
 
-  const last = await runLoop<State, Event>({
+  const last = await runLoop<ViewerState, ViewerEvent>({
     start: (screen) => ({ ...initialState(screen, sources, given, first), passedOver }),
     update,
     draw(state, terminal, isHurried) {

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { factsOf } from '../../src/analysis/facts.ts';
 import { BoxTree } from '../../src/analysis/topology/box-tree.ts';
-import { analyze } from '../../src/analysis/topology/topology.ts';
+import { topologyOf } from '../../src/analysis/topology/topology.ts';
 import { windingNumbers } from '../../src/analysis/topology/winding.ts';
 import { inOrder, scaling, transformPoint, translation } from '../../src/math/matrix.ts';
 import { rotationOfAngles } from '../../src/math/rotation.ts';
@@ -38,7 +38,7 @@ describe('solids that touch', () => {
     ['with other diagonals', otherCube([1, 0, 0]), 4],
   ])('%s', async (_, other, nonManifoldEdges) => {
     const whole = { volume: near(2), bodies: 2, cavities: 0, insideOutBodies: 0, closed: true };
-    const indexed = analyze((await read(indexedObj(cube(), other), '.obj')).scene);
+    const indexed = topologyOf((await read(indexedObj(cube(), other), '.obj')).scene);
     expect(indexed).toMatchObject({ ...whole, watertight: true, mayOverlap: false, defects: { nonManifoldEdges: 0 } });
     for (const loose of [alone([...cube(), ...other]), alone(moved([...other, ...cube()], SKEW))]) {
       expect(loose).toMatchObject({ ...whole, watertight: false, defects: { nonManifoldEdges } });
@@ -68,7 +68,7 @@ describe('solids that touch', () => {
     const [a, b] = [cube(), cube([1, 1, 0])];
     const walls = [...a.slice(2, 4), ...b.slice(0, 2)];
     const text = `g walls\n${objOf(walls)}g rest\n${objOf([...a, ...b].filter((t) => !walls.includes(t)))}`;
-    expect(analyze((await read(text, '.obj')).scene)).toMatchObject({ volume: near(2), bodies: 2 });
+    expect(topologyOf((await read(text, '.obj')).scene)).toMatchObject({ volume: near(2), bodies: 2 });
   });
 
   test('a single wall between them is a fault', () => {

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { analyze } from '../../src/analysis/topology/topology.ts';
+import { topologyOf } from '../../src/analysis/topology/topology.ts';
 import { firstNearby } from '../../src/analysis/topology/weld-near.ts';
-import { loadModel } from '../../src/files/load.ts';
+import { loadModelFile } from '../../src/files/load.ts';
 import { inOrder, scaling, translation } from '../../src/math/matrix.ts';
 import { rotationOfAngles } from '../../src/math/rotation.ts';
 import { read } from '../support/models.ts';
@@ -21,7 +21,7 @@ const solid = (volume, bodies = 1, insideOutBodies = 0) => ({
 test('a cube of loose triangles is a solid, also far from the origin', async () => {
   expect(alone(cube([1, 2, 3], 2))).toMatchObject(solid(8));
   expect(alone(cube([2 ** 23, 2 ** 23, 0]))).toMatchObject(solid(1));
-  expect(analyze((await read(objOf(cube([5e8 + 0.1, -7e8, 3e8], 0.5)), '.obj')).scene)).toMatchObject(solid(0.125));
+  expect(topologyOf((await read(objOf(cube([5e8 + 0.1, -7e8, 3e8], 0.5)), '.obj')).scene)).toMatchObject(solid(0.125));
 });
 
 test('an instance has the volume of its determinant, mirrored or not, whole or split into meshes', () => {
@@ -55,7 +55,7 @@ test('closed bodies that touch are whole, as instances, split meshes or named ob
   expect(together(...row.map((matrix) => placed(whole, matrix)))).toMatchObject(solid(3, 3));
   expect(together(...row.flatMap((matrix) => halves.map((half) => placed(half, matrix))))).toMatchObject(solid(3, 3));
   const { scene } = await read(`o a\n${objOf(cube())}o b\n${objOf(cube([1, 0, 0]))}`, '.obj');
-  expect(analyze(scene)).toMatchObject(solid(2, 2));
+  expect(topologyOf(scene)).toMatchObject(solid(2, 2));
 });
 
 test('rounding noise is welded, and a real gap is not', () => {
@@ -156,5 +156,5 @@ test.skipIf(!corpus || !existsSync(corpus)).each([
   ['stl/angle_block.STL', { watertight: true, volume: expect.closeTo(1.14552, 5) }],
   ['classic/stanford-bunny.obj', { bodies: 1, defects: { ...NONE, holes: 5, openEdges: 223 } }],
 ])('%s has its known figures', async (file, expected) => {
-  expect(analyze((await loadModel(`${corpus}/${file}`)).scene)).toMatchObject(expected);
+  expect(topologyOf((await loadModelFile(`${corpus}/${file}`)).scene)).toMatchObject(expected);
 });

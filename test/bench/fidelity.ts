@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { loadModel } from '../../src/files/load.ts';
+import { loadModelFile } from '../../src/files/load.ts';
 import { pixelGrid } from '../../src/present/displays.ts';
-import { toText } from '../../src/present/text.ts';
+import { imageToText } from '../../src/present/text.ts';
 import { Renderer } from '../../src/render/renderer.ts';
 import { turnAboutUp } from '../../src/scene/orientation.ts';
 import { resolveView } from '../../src/scene/view.ts';
@@ -43,7 +43,7 @@ const recordSpin = (viewer: Viewer): Promise<Frame[][]> =>
 
 /** Draws the moving picture at full detail, some degrees into the spin, with every cell exact. */
 async function exactDrawer(path: string): Promise<(degrees: number) => Promise<number[]>> {
-  const model = await loadModel(path);
+  const model = await loadModelFile(path);
   await model.loadTextures();
   const view = resolveView(model.scene, { fit: 'turn' });
   const grid = pixelGrid('half', COLUMNS, PICTURE_ROWS);
@@ -51,7 +51,12 @@ async function exactDrawer(path: string): Promise<(degrees: number) => Promise<n
   return async (degrees) => {
     const turned = { ...view, rotate: turnAboutUp(view, degrees) };
     const image = renderer.render(model.scene, turned, grid, { isMoving: true });
-    const text = await toText(image, { display: 'half', colors: 'truecolor', columns: COLUMNS, rows: PICTURE_ROWS });
+    const text = await imageToText(image, {
+      display: 'half',
+      colors: 'truecolor',
+      columns: COLUMNS,
+      rows: PICTURE_ROWS,
+    });
     const screen = new Screen(COLUMNS, ROWS);
     await screen.write(text.replaceAll('\n', '\r\n'));
     return screen.pixels(PICTURE_ROWS);

@@ -5,7 +5,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { loadModel } from '../../src/files/load.ts';
+import { loadModelFile } from '../../src/files/load.ts';
 import { FORMATS } from '../../src/formats/formats.ts';
 import { torus, WRITERS } from '../support/mesh-files.ts';
 import { printRow, printTable, ratio } from './table.ts';
@@ -31,7 +31,7 @@ const THREE_LOADERS = {
 // On both sides, the code is imported before the clock starts.
 async function ourLoader(extension: string) {
   await FORMATS.find(({ extensions }) => extensions.includes(extension))?.load();
-  return loadModel;
+  return loadModelFile;
 }
 
 /** three.js leaves an STL as loose triangles. With `welds`, it goes on to share their corners, as we do. */

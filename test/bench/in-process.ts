@@ -1,5 +1,5 @@
 // Times the loader, and then the renderer at each size given, in a process of its own: FILE [WxH...]. Prints JSON.
-import { loadModel } from '../../src/files/load.ts';
+import { loadModelFile } from '../../src/files/load.ts';
 import { Renderer } from '../../src/render/renderer.ts';
 import { turnAboutUp } from '../../src/scene/orientation.ts';
 import { resolveView } from '../../src/scene/view.ts';
@@ -9,7 +9,7 @@ const [WARM_UP_FRAMES, FRAMES, DEGREES_A_FRAME] = [5, 21, 3];
 const [path, ...sizes] = process.argv.slice(2);
 
 const start = performance.now();
-const { scene } = await loadModel(path);
+const { scene } = await loadModelFile(path);
 const loadMs = performance.now() - start;
 
 const renderer = new Renderer();

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { fittedNames } from '../../src/export/sheet/captions.ts';
-import { fitted, growing, PIXEL_MEASURES, TEXT_MEASURES } from '../../src/export/sheet/layout.ts';
+import { fittedLayout, growingLayout, PIXEL_MEASURES, TEXT_MEASURES } from '../../src/export/sheet/layout.ts';
 import { encodePng } from '../../src/image/png.ts';
 import { textWidth } from '../../src/present/label.ts';
 import { folderWith, ttymesh } from '../support/command.ts';
@@ -127,11 +127,11 @@ test("no picture replaces a texture, even a later model's, but an old picture is
 
 test('tiles fit their sheet, and all models have one if the smallest would do', () => {
   for (let count = 2; count < 400; count += 7) {
-    const { across, down, tile } = fitted(count, [120, 41], TEXT_MEASURES);
+    const { across, down, tile } = fittedLayout(count, [120, 41], TEXT_MEASURES);
     expect(across * tile[0] <= 120 && down * tile[1] <= 41).toBe(true);
     expect(across * down).toBeGreaterThanOrEqual(Math.min(count, 15 * 10));
   }
-  const { size, across, down, tile } = growing(20_000);
+  const { size, across, down, tile } = growingLayout(20_000);
   expect(Math.max(...size) <= 16_384 && across * down >= 20_000 && tile[0] >= PIXEL_MEASURES.smallest[0]).toBe(true);
 });
 

@@ -6,7 +6,7 @@ import { PNG } from 'pngjs';
 import { expect, test, vi } from 'vitest';
 import { packed } from '../../src/base/threads/parcel.ts';
 import { Pool } from '../../src/base/threads/pool.ts';
-import { Queue } from '../../src/base/threads/queue.ts';
+import { JobQueue } from '../../src/base/threads/queue.ts';
 import { loadModel, render } from '../../src/index.ts';
 import { DEFAULT_MATERIAL } from '../../src/scene/material.ts';
 import { COMMAND, folderWith, plainEnvironment, ttymesh } from '../support/command.ts';
@@ -132,8 +132,8 @@ test('short work starts no thread, and long work goes on if its threads fail', a
 });
 
 test('a queue gives each open job once', () => {
-  const queue = new Queue();
-  const other = new Queue(queue.counters);
+  const queue = new JobQueue();
+  const other = new JobQueue(queue.counters);
   queue.openUpTo(2);
   expect([queue.claim(), other.waitForJob(), queue.claim()]).toEqual([0, 1, undefined]);
 });

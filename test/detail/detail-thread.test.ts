@@ -10,7 +10,7 @@ vi.mock('node:worker_threads', async (original) => {
   // Only the built worker can run.
   class Worker extends threads.Worker {
     constructor(url, options) {
-      super(new URL(url.href.replace('/src/render/detail/', '/dist/')), options);
+      super(new URL(url.href.replace('/src/detail/', '/dist/')), options);
       exits.push(once(this, 'exit'));
     }
   }
@@ -19,7 +19,7 @@ vi.mock('node:worker_threads', async (original) => {
 
 const piecesOf = (news, job) => news.flatMap(({ index, delivery }) => (index === job && delivery?.pieces) || []);
 
-test("a mesh's diagonals and drifts reach the thread that builds its levels", async () => {
+test("a mesh's diagonals and pose signatures reach the thread that builds its levels", async () => {
   const sheet = polygons(grid(12, 12, (x, y) => [x, y, 0]));
   // Flat at rest, and folded along its middle in a pose.
   const folds = new Float32Array(2 * sheet.positions.length).map((_, at) =>
@@ -27,7 +27,7 @@ test("a mesh's diagonals and drifts reach the thread that builds its levels", as
   );
   const jobs = [
     { mesh: sheet, isWhole: true },
-    { mesh: { ...sheet, drifts: { values: folds } }, isWhole: false },
+    { mesh: { ...sheet, poseSignatures: { values: folds } }, isWhole: false },
   ];
   const [here, there] = [[], []];
   await buildLevels(jobs, (news) => there.push(news), new AbortController().signal);

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { describe, expect, test } from 'vitest';
 import { finish, STEP_LENGTH } from '../../src/base/steps.ts';
-import { Details } from '../../src/detail/details.ts';
+import { LevelsOfDetail } from '../../src/detail/details.ts';
 import { simplify } from '../../src/detail/simplify/simplify.ts';
 import { sketchOfCloud, sketchOfSurface } from '../../src/detail/simplify/sketch.ts';
 import { sequence } from '../../src/geometry/arrays.ts';
@@ -49,7 +49,7 @@ const bumpy = (rings) =>
   sphere(rings).map((face) => face.map(([x, y, z]) => [x, y, z].map((k) => k * (1 + 0.1 * Math.sin(5 * x + 3 * y)))));
 /** Unwelded, and large enough to be simplified in several blocks. */
 const BALL = polygons(bumpy(72));
-const details = new Details();
+const details = new LevelsOfDetail();
 
 function psnr(one, other) {
   const squares = one.reduce((sum, value, i) => (i % 4 === 3 ? sum : sum + (value - other[i]) ** 2), 0);
@@ -306,7 +306,7 @@ test('what is off screen still casts its shadow', () => {
 });
 
 test('cancelled levels are built anew when they are next asked for', async () => {
-  const [own, mesh] = [new Details(), polygons(sphere(12))];
+  const [own, mesh] = [new LevelsOfDetail(), polygons(sphere(12))];
   own.levelsOf(mesh);
   const first = own.levelsOf(mesh);
   const building = own.build();
@@ -319,7 +319,7 @@ test('cancelled levels are built anew when they are next asked for', async () =>
 });
 
 test('a mesh that has gone from the picture before its turn gets no levels', async () => {
-  const own = new Details();
+  const own = new LevelsOfDetail();
   const [passing, staying] = range(2).map(() => polygons(sphere(12)));
   const askTwice = (mesh) => own.levelsOf(mesh) ?? own.levelsOf(mesh);
   const ofPassing = askTwice(passing);

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { loadModel } from '../../src/files/load.ts';
+import { loadModelFile } from '../../src/files/load.ts';
 import { createImage } from '../../src/image/image.ts';
 import { encodePng } from '../../src/image/png.ts';
 import { renderCommand } from '../../src/settings/command.ts';
@@ -29,10 +29,10 @@ const textured = (folder, image) => ({
   [`${folder}/a.obj`]: `mtllib a.mtl\nusemtl m\n${TRIANGLE}`,
   [`${folder}/a.mtl`]: `newmtl m\nmap_Kd ${image}\n`,
 });
-const areaOf = async (source, allow = []) => figuresOf(await loadModel(source, { allow })).area;
+const areaOf = async (source, allow = []) => figuresOf(await loadModelFile(source, { allow })).area;
 
 async function withTextures(path, allow = []) {
-  const model = await loadModel(path, { allow });
+  const model = await loadModelFile(path, { allow });
   await model.loadTextures();
   return model;
 }
@@ -150,7 +150,7 @@ describe('a texture', () => {
 
 test('a material library must be one', async () => {
   const at = treeWith({ 'a.obj': `mtllib diary\nmtllib paint\n${TRIANGLE}`, diary: 'Dear diary', paint: 'newmtl m' });
-  const { notes, sources } = await loadModel(at('a.obj'));
+  const { notes, sources } = await loadModelFile(at('a.obj'));
   expect(sources).toEqual(['a.obj', 'paint'].map(at));
   expect(notes.join()).toMatch(/material library must.*--allow/);
 });
@@ -190,7 +190,7 @@ describe('a scene', () => {
 test('the files that a model names are told even if it fails', async () => {
   const at = treeWith({ 'p/a.gltf': gltf('../A.bin'), 'a.bin': CORNERS });
   const named = [];
-  await expect(loadModel(at('p/a.gltf'), { onNamed: (path) => named.push(path) })).rejects.toThrow('refused');
+  await expect(loadModelFile(at('p/a.gltf'), { onNamed: (path) => named.push(path) })).rejects.toThrow('refused');
   expect(named).toEqual(['p/a.gltf', 'a.bin'].map(at));
 });
 

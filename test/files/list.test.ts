@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { listModels } from '../../src/files/list.ts';
-import { loadModel } from '../../src/files/load.ts';
+import { loadModelFile } from '../../src/files/load.ts';
 import { shellQuote } from '../../src/files/shell-quote.ts';
 import { UsedFiles } from '../../src/files/watch.ts';
 import { ttymesh } from '../support/command.ts';
@@ -76,7 +76,7 @@ describe.skipIf(process.platform !== 'linux')('names in Latin-1', () => {
     const { at, write } = latin1Tree();
     const [path] = listModels([at()]).models;
     const files = new UsedFiles();
-    await loadModel(path, { onFile: files.add });
+    await loadModelFile(path, { onFile: files.add });
     expect(files.hasChanged).toBe(false);
     write('gr\xfcn.mtl', 'newmtl m');
     expect(files.hasChanged).toBe(true);

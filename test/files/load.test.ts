@@ -4,7 +4,7 @@ import { writeFile } from 'node:fs/promises';
 import { gzipSync } from 'node:zlib';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { listModels } from '../../src/files/list.ts';
-import { loadModel } from '../../src/files/load.ts';
+import { loadModelFile } from '../../src/files/load.ts';
 import { ttymesh } from '../support/command.ts';
 import { figuresOf } from '../support/models.ts';
 import { treeWith } from '../support/tree.ts';
@@ -23,12 +23,12 @@ test('an error is one line that starts with the path', async () => {
     'notes.txt': 'hello',
     'cut.gz': gzipSync(TRIANGLE).subarray(0, 20),
   });
-  await expect(loadModel(at('bad.obj'))).rejects.toThrow(`${at('bad.obj')}: line 5: vertex 9`);
-  await expect(loadModel(at('no\x1b\nne'))).rejects.toThrow(`${at('no ne')}: no such file or folder`);
-  await expect(loadModel(at())).rejects.toThrow('is a folder');
-  await expect(loadModel(at('notes.txt'))).rejects.toThrow('not a 3D model');
-  await expect(loadModel(at('cut.gz'))).rejects.toThrow('damaged gzip data');
-  await expect(loadModel('/dev/zero')).rejects.toThrow('is a device');
+  await expect(loadModelFile(at('bad.obj'))).rejects.toThrow(`${at('bad.obj')}: line 5: vertex 9`);
+  await expect(loadModelFile(at('no\x1b\nne'))).rejects.toThrow(`${at('no ne')}: no such file or folder`);
+  await expect(loadModelFile(at())).rejects.toThrow('is a folder');
+  await expect(loadModelFile(at('notes.txt'))).rejects.toThrow('not a 3D model');
+  await expect(loadModelFile(at('cut.gz'))).rejects.toThrow('damaged gzip data');
+  await expect(loadModelFile('/dev/zero')).rejects.toThrow('is a device');
 });
 
 test.each([
@@ -41,14 +41,14 @@ test.each([
     obj: saved(license + TRIANGLE),
     off: saved(`${license}OFF\n3 1 0\n0 0 0\n2 0 0\n0 1 0\n3 0 1 2\n`),
   });
-  for (const name of ['obj', 'off']) expect(figuresOf(await loadModel(at(name))).area).toBe(1);
+  for (const name of ['obj', 'off']) expect(figuresOf(await loadModelFile(at(name))).area).toBe(1);
 });
 
 test('reads gzip under any name, and from a pipe', async () => {
   const at = treeWith({ '模型 1.STL': gzipSync(TRIANGLE) });
-  expect(figuresOf(await loadModel(at('模型 1.STL'))).area).toBe(1);
+  expect(figuresOf(await loadModelFile(at('模型 1.STL'))).area).toBe(1);
   execFileSync('mkfifo', [at('pipe')]);
-  const [model] = await Promise.all([loadModel(at('pipe')), writeFile(at('pipe'), gzipSync(TRIANGLE))]);
+  const [model] = await Promise.all([loadModelFile(at('pipe')), writeFile(at('pipe'), gzipSync(TRIANGLE))]);
   expect(figuresOf(model).area).toBe(1);
 });
 
@@ -63,7 +63,7 @@ test('reads standard input', () => {
 
 test('refuses a gzip bomb', async () => {
   const at = treeWith({ 'bomb.obj.gz': Buffer.concat(Array(3000).fill(gzipSync(Buffer.alloc(1 << 20)))) });
-  await expect(loadModel(at('bomb.obj.gz'))).rejects.toThrow('unpacks to over 200 times its size');
+  await expect(loadModelFile(at('bomb.obj.gz'))).rejects.toThrow('unpacks to over 200 times its size');
 });
 
 test('a slow load reports progress, lets other events in, and can be stopped', async () => {
@@ -71,14 +71,14 @@ test('a slow load reports progress, lets other events in, and can be stopped', a
   let now = 0;
   vi.spyOn(Date, 'now').mockImplementation(() => (now += 20));
   const fractions = [];
-  await loadModel(at('big.obj'), { onProgress: (fraction) => fractions.push(fraction) });
+  await loadModelFile(at('big.obj'), { onProgress: (fraction) => fractions.push(fraction) });
   expect(fractions.length).toBeGreaterThan(3);
   expect(fractions).toEqual(fractions.toSorted((a, b) => a - b));
   expect(fractions.at(-1)).toBeCloseTo(1);
 
   const stopper = new AbortController();
   setImmediate(() => stopper.abort(new Error('stopped')));
-  await expect(loadModel(at('big.obj'), { signal: stopper.signal })).rejects.toThrow(/^stopped$/);
+  await expect(loadModelFile(at('big.obj'), { signal: stopper.signal })).rejects.toThrow(/^stopped$/);
 });
 
 describe.skipIf(process.platform === 'win32')('no file stays open', () => {
@@ -109,7 +109,7 @@ describe.skipIf(process.platform === 'win32')('no file stays open', () => {
       meanwhile.push(timesOpen(at('a.obj')));
       if (stops) stopper.abort(new Error('stopped'));
     }
-    const loading = loadModel(at('a.obj'), { onProgress, signal: stopper.signal });
+    const loading = loadModelFile(at('a.obj'), { onProgress, signal: stopper.signal });
     expect(await loading.then(() => 'loaded').catch(({ message }) => message)).toMatch(outcome);
     expect(meanwhile).toContain(1);
     expect([timesOpen(at('a.obj')), timesOpen(at('a.mtl'))]).toEqual([0, 0]);
@@ -122,7 +122,9 @@ describe('side files', () => {
     mkdirSync(at('project/models'), { recursive: true });
     writeFileSync(at('project/models/a.obj'), `mtllib ${name.replace('ROOT', at())}\nusemtl m\n${TRIANGLE}`, 'latin1');
     prepare(at);
-    return (await loadModel(at('project/models/a.obj'))).sources.slice(1).map((path) => path.slice(at().length + 1));
+    return (await loadModelFile(at('project/models/a.obj'))).sources
+      .slice(1)
+      .map((path) => path.slice(at().length + 1));
   }
 
   test.each([
@@ -155,7 +157,7 @@ describe('side files', () => {
       'm/a.mtl': `${RED}map_Kd a.png`,
       'm/a.png': 'x',
     });
-    const model = await loadModel(at('a.obj'));
+    const model = await loadModelFile(at('a.obj'));
     await model.loadTextures();
     expect(model.sources).toEqual(['a.obj', 'm/a.mtl', 'm/a.png'].map(at));
   });
@@ -183,7 +185,7 @@ describe('the long tail', () => {
       execFileSync('assimp', ['export', at('a.obj'), at(`a.${format}`), `-f${EXPORTERS[format]}`]);
       writeFileSync(at('-$(odd) name'), readFileSync(at(`a.${format}`)));
       vi.stubEnv('TMPDIR', at('temp'));
-      const model = await loadModel(at('-$(odd) name'));
+      const model = await loadModelFile(at('-$(odd) name'));
       expect([model.format, figuresOf(model).triangles, figuresOf(model).area]).toEqual([
         format,
         1,
@@ -197,13 +199,13 @@ describe('the long tail', () => {
     const at = treeWith({ 'other.obj': TRIANGLE });
     writeFileSync(at('a.fbx'), `LWSC\n3\n\nLoadObjectLayer 1 ${at('other.obj')}\n`);
     writeFileSync(at('a.x3d'), `<X3D><Scene><Inline url='"${at('other.obj')}"'/></Scene></X3D>`);
-    await expect(loadModel(at('a.fbx'))).rejects.toThrow('assimp could not read this FBX file');
-    await expect(loadModel(at('a.x3d'))).rejects.toThrow('include other files');
+    await expect(loadModelFile(at('a.fbx'))).rejects.toThrow('assimp could not read this FBX file');
+    await expect(loadModelFile(at('a.x3d'))).rejects.toThrow('include other files');
   });
 
   test('without assimp, the error says what the file is and what to install', async () => {
     const at = treeWith({ model: 'Kaydara FBX Binary  \0' });
     vi.stubEnv('PATH', at());
-    await expect(loadModel(at('model'))).rejects.toThrow(/FBX file needs the assimp program.*assimp-utils/);
+    await expect(loadModelFile(at('model'))).rejects.toThrow(/FBX file needs the assimp program.*assimp-utils/);
   });
 });

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { loadModel } from '../../src/files/load.ts';
+import { loadModelFile } from '../../src/files/load.ts';
 import { Renderer } from '../../src/render/renderer.ts';
 import { resolveView } from '../../src/scene/view.ts';
 import { figuresOf } from '../support/models.ts';
@@ -24,7 +24,7 @@ async function dominantChannel(model) {
 }
 
 test.each(entries)('$file', async ({ file, triangles, points, bounds, area, areaTolerance, color }) => {
-  const model = await loadModel(join(folder, file));
+  const model = await loadModelFile(join(folder, file));
   const found = figuresOf(model);
   expect(found.triangles).toBe(triangles);
   if (points !== undefined) expect(found.points).toBe(points);

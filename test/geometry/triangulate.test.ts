@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { sequence } from '../../src/geometry/arrays.ts';
-import { sweep } from '../../src/geometry/sweep.ts';
+import { triangulateBySweep } from '../../src/geometry/sweep.ts';
 import { diagonalsOf, triangulate } from '../../src/geometry/triangulate.ts';
 import { transformDirection } from '../../src/math/matrix.ts';
 import { rotationOfAngles } from '../../src/math/rotation.ts';
@@ -98,7 +98,7 @@ test('the sweep tiles skylines, which have level sides and repeated corners, at 
     ]);
     let ring = [...below, ...above.reverse()];
     for (let turn = 0; turn < 4; turn++, ring = ring.map(([x, y]) => [-y, x])) {
-      const corners = sweep(Float64Array.from(ring.flat()));
+      const corners = triangulateBySweep(Float64Array.from(ring.flat()));
       const triangles = Array.from({ length: corners.length / 3 }, (_, i) => corners.slice(i * 3, i * 3 + 3));
       expect(areaOf(ring, triangles)).toBe(shoelace(ring));
     }

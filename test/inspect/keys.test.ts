@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { CUT_OFF_NOTE } from '../../src/formats/single-mesh.ts';
 import { buildScene } from '../../src/index.ts';
 import { rowOf } from '../../src/math/matrix.ts';
-import { aimed, cameraOf, lightsIn } from '../../src/picture/aim.ts';
+import { aimedView, cameraOf, lightsIn } from '../../src/picture/aim.ts';
 import { projectPoint } from '../../src/render/camera/camera.ts';
 import { orientationOf } from '../../src/scene/orientation.ts';
 import { glided } from '../../src/viewer/glide.ts';
@@ -23,7 +23,7 @@ const command = (state) => commandOf(state).join(' ');
 /** The cell at which a point of the model is drawn at this moment. */
 function placeOf(state, point) {
   const [scene, canvas] = [currentScene(state), canvasOf(state)];
-  const view = aimed(scene, glided(optionsOf(state), state.glide, state.now), canvas);
+  const view = aimedView(scene, glided(optionsOf(state), state.glide, state.now), canvas);
   return projectPoint(cameraOf(scene, view, canvas), point).slice(0, 2);
 }
 

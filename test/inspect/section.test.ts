@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { sceneArea } from '../../src/analysis/measure.ts';
 import { sectionOf } from '../../src/analysis/section/section.ts';
-import { analyze } from '../../src/analysis/topology/topology.ts';
+import { topologyOf } from '../../src/analysis/topology/topology.ts';
 import { finish } from '../../src/base/steps.ts';
 import { createMesh } from '../../src/geometry/mesh.ts';
 import { determinant, inOrder, scaling, transformPoint, translation } from '../../src/math/matrix.ts';
@@ -88,7 +88,7 @@ test('both halves of a solid are closed and wound outward, and add up to the who
     const halves = [1, -1].map((sign) => cut(scene, min[axis] + ((max[axis] - min[axis]) * percent) / 100, axis, sign));
     // With one tip for both, caps that were missing or turned over would cancel.
     const [one, other] = [signedVolume(halves[0].scene, [3, 5, 7]), signedVolume(halves[1].scene, [-2, -4, -1])];
-    expect((one + other) / analyze(scene).volume).toBeCloseTo(1, 4);
+    expect((one + other) / topologyOf(scene).volume).toBeCloseTo(1, 4);
     expect((halves[0].restArea + halves[1].restArea) / sceneArea(scene)).toBeCloseTo(1, 5);
     expect(halves.map(({ openCuts }) => openCuts.lines.length)).toEqual([0, 0]);
   });

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Shelf } from '../../src/viewer/files/model-cache.ts';
+import { ModelCache } from '../../src/viewer/files/model-cache.ts';
 import { folderWith, ttymesh } from '../support/command.ts';
 import { openViewer } from '../support/pty.ts';
 import { Screen } from '../support/screen.ts';
@@ -64,7 +64,7 @@ test('render --watch writes again after a save, and keeps its output through a b
 
 test('a file that was loaded ahead is used, unless it has changed since', async () => {
   const path = join(folderWith({ 'a.obj': triangles(1) }), 'a.obj');
-  const shelf = new Shelf();
+  const shelf = new ModelCache();
   shelf.loadAhead(path);
   const first = await shelf.take(path).model;
   expect(await shelf.take(path).model).toBe(first);

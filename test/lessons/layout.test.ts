@@ -3,8 +3,8 @@ import { letteringWidth } from '../../src/image/lettering.ts';
 import { keysOf } from '../../src/lessons/dials.ts';
 import { bundled } from '../../src/lessons/kit/stage.ts';
 import { PERIOD } from '../../src/lessons/lesson.ts';
-import { isAnimating, situationOf } from '../../src/lessons/state.ts';
-import { update } from '../../src/lessons/update.ts';
+import { isLessonPlaying, situationOf } from '../../src/lessons/state.ts';
+import { updateLesson } from '../../src/lessons/update.ts';
 import { SPELLINGS } from '../../src/lessons/wording.ts';
 import { wrapped } from '../../src/present/text-layout.ts';
 import { layoutOf, open, picturesOf, press, STEPS, wordsOf } from './support.ts';
@@ -72,19 +72,19 @@ test.each(STEPS)('$name $number answers each of its keys, and loops without a se
 });
 
 test('a touched dial stops on a round value while the rest plays on, and space lets it go', () => {
-  const playing = update(open('rotation', 1), { type: 'tick', now: 0.5 });
+  const playing = updateLesson(open('rotation', 1), { type: 'tick', now: 0.5 });
   expect(situationOf(playing).dials.angle).toBeCloseTo(30 + (0.5 * 360) / PERIOD);
   const held = press(playing, 'z');
-  expect([situationOf(held).dials.angle, isAnimating(held)]).toEqual([60, false]);
-  expect(isAnimating(press(held, ' '))).toBe(true);
-  expect(isAnimating(press(open('projection', 2), 'e'))).toBe(true);
+  expect([situationOf(held).dials.angle, isLessonPlaying(held)]).toEqual([60, false]);
+  expect(isLessonPlaying(press(held, ' '))).toBe(true);
+  expect(isLessonPlaying(press(open('projection', 2), 'e'))).toBe(true);
 });
 
 test('the hand takes a spinning camera from where it is', () => {
-  const spun = update(open('depth-cue', 1), { type: 'tick', now: 1 });
+  const spun = updateLesson(open('depth-cue', 1), { type: 'tick', now: 1 });
   const [before, after] = [spun, press(spun, 'LEFT', 'RIGHT')].map((state) => situationOf(state).view.rotate);
   for (const axis of [0, 1, 2]) expect(after[axis]).toBeCloseTo(before[axis], 1);
-  expect(isAnimating(press(spun, 'LEFT'))).toBe(false);
+  expect(isLessonPlaying(press(spun, 'LEFT'))).toBe(false);
 });
 
 test('a small terminal is told what it needs', () => {

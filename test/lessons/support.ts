@@ -2,7 +2,7 @@ import { layOutStep } from '../../src/lessons/layout.ts';
 import { PagePainter } from '../../src/lessons/page.ts';
 import { openStep, situationOf, stepOf } from '../../src/lessons/state.ts';
 import { LESSONS } from '../../src/lessons/table.ts';
-import { update } from '../../src/lessons/update.ts';
+import { updateLesson } from '../../src/lessons/update.ts';
 import { DEFAULT_CELL_SIZE } from '../../src/present/displays.ts';
 
 export const STEPS = LESSONS.flatMap(({ name, steps }) => steps.map((step, i) => ({ name, number: i + 1, step })));
@@ -14,7 +14,7 @@ export function open(name, number, { columns = 80, rows = 24, unicode = true, mo
   return { ...state, held, time: time ?? state.time };
 }
 
-export const press = (state, ...keys) => keys.reduce((now, name) => update(now, { type: 'key', name }), state);
+export const press = (state, ...keys) => keys.reduce((now, name) => updateLesson(now, { type: 'key', name }), state);
 
 export const layoutOf = (state) => layOutStep(state, stepOf(state).show(situationOf(state)), true);
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { CellScreen } from '../../src/present/cell-screen.ts';
 import { loadDisplay, pixelGrid } from '../../src/present/displays.ts';
-import { toText } from '../../src/present/text.ts';
+import { imageToText } from '../../src/present/text.ts';
 import { ball, imageOf, psnr } from '../support/pictures.ts';
 import { Screen } from '../support/screen.ts';
 import { cellAt, screenOf } from './decode.ts';
@@ -80,7 +80,7 @@ test.each([
     x % 300 < 2 ? [x & 255, y & 255, 7, 255] : undefined,
   );
   await show({ image });
-  const text = await toText(image, { display: 'half', colors: 'truecolor', columns, rows });
+  const text = await imageToText(image, { display: 'half', colors: 'truecolor', columns, rows });
   expect(terminal.pixels()).toEqual((await screenOf(text, columns, rows)).pixels(rows));
 });
 

@@ -2,14 +2,14 @@ import { describe, expect, test } from 'vitest';
 import { chooseDisplay } from '../../src/present/capabilities.ts';
 import { DISPLAY_NAMES, loadDisplay, pixelGrid } from '../../src/present/displays.ts';
 import { PixelScreen } from '../../src/present/pixel-screen.ts';
-import { toText } from '../../src/present/text.ts';
+import { imageToText } from '../../src/present/text.ts';
 import { ball, colorAt, colorsOf, imageOf, psnr } from '../support/pictures.ts';
 import { cellsToColors, decodeIterm, decodeKitty, decodeSixel, screenOf } from './decode.ts';
 
 const [COLUMNS, ROWS] = [24, 8];
 const WHITE = [255, 255, 255, 255];
 const draw = (display, image, options = {}) =>
-  toText(image, { display, colors: 'truecolor', columns: COLUMNS, rows: ROWS, ...options });
+  imageToText(image, { display, colors: 'truecolor', columns: COLUMNS, rows: ROWS, ...options });
 
 /** The one character that a cell with these pixels lit becomes. Unicode's names number them from 1. */
 async function characterFor(display, lit) {

@@ -2,12 +2,18 @@ import { describe, expect, test } from 'vitest';
 import { printable } from '../../src/base/printable.ts';
 import { pixelGrid } from '../../src/present/displays.ts';
 import { textWidth } from '../../src/present/label.ts';
-import { toText } from '../../src/present/text.ts';
+import { imageToText } from '../../src/present/text.ts';
 import { ball, channels, imageOf } from '../support/pictures.ts';
 import { cellAt, screenOf } from './decode.ts';
 
 const draw = (image, options = {}) =>
-  toText(image, { display: 'half', colors: 'truecolor', columns: image.width, rows: image.height / 2, ...options });
+  imageToText(image, {
+    display: 'half',
+    colors: 'truecolor',
+    columns: image.width,
+    rows: image.height / 2,
+    ...options,
+  });
 
 async function shownPixels(image, options) {
   return (await screenOf(await draw(image, options), image.width, image.height / 2)).pixels(image.height / 2);

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { loadModel } from '../../src/files/load.ts';
+import { loadModelFile } from '../../src/files/load.ts';
 import { Renderer } from '../../src/render/renderer.ts';
 import { createNode, createScene } from '../../src/scene/scene.ts';
 import { resolveView } from '../../src/scene/view.ts';
 import { box, dots, node, range, sphere } from './support.ts';
 
 const CANVAS = { width: 240, height: 330, pixelAspect: 1 };
-const { scene: locomotive } = await loadModel('models/locomotive.obj');
+const { scene: locomotive } = await loadModelFile('models/locomotive.obj');
 const glass = createScene(
   createNode({ children: [node(sphere(), { opacity: 0.4, alphaMode: 'blend' }), node(box([0.4, 0.5, 0.4]))] }),
 );

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { finish } from '../../src/base/steps.ts';
-import { Levels } from '../../src/detail/levels.ts';
+import { MeshLevels } from '../../src/detail/levels.ts';
 import { identity, scaling } from '../../src/math/matrix.ts';
 import { rotationAbout } from '../../src/math/rotation.ts';
-import { aimed } from '../../src/picture/aim.ts';
+import { aimedView } from '../../src/picture/aim.ts';
 import { Stage } from '../../src/picture/inspect/stage.ts';
 import { Renderer } from '../../src/render/renderer.ts';
 import { withLooks } from '../../src/scene/parts.ts';
@@ -105,7 +105,9 @@ describe('back-face culling', () => {
   test('is off where backs are marked, and in a section', () => {
     expect(middleOf(draw(room(), PLAIN, { backFaceColor: [0, 0, 0] }))).toEqual(PURE_BLUE);
     const shot = { ...resolveView(room(), PLAIN), section: { axis: 'y', position: 0.5 } };
-    expect(middleOf(draw(room(), aimed(room(), shot, { width: 48, height: 48, pixelAspect: 1 })))).toEqual(PURE_BLUE);
+    expect(middleOf(draw(room(), aimedView(room(), shot, { width: 48, height: 48, pixelAspect: 1 })))).toEqual(
+      PURE_BLUE,
+    );
   });
 
   test('is the same in bands', () => {
@@ -117,7 +119,7 @@ describe('back-face culling', () => {
 
   test('passes to levels of detail, with flat facets', () => {
     const mesh = polygons(sphere(), { isSingleSided: true, isFaceted: true });
-    const levels = new Levels(mesh, mesh);
+    const levels = new MeshLevels(mesh, mesh);
     levels.receive({ delivery: { pieces: [{ mesh: polygons(box()) }], error: 1, endsLevel: true } });
     expect(levels.within(1).pieces[0].mesh).toMatchObject({ isSingleSided: true, isFaceted: true });
   });

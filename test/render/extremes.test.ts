@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Details } from '../../src/detail/details.ts';
+import { LevelsOfDetail } from '../../src/detail/details.ts';
 import { occlusionReach } from '../../src/render/effects/occlusion.ts';
 import { createFrame } from '../../src/render/frame.ts';
 import { Renderer } from '../../src/render/renderer.ts';
@@ -39,7 +39,7 @@ test('a moving frame keeps no shadow map from another framing', () => {
   const shoot = (renderer, options = {}) =>
     renderer.render(scene, view, { width: 64, height: 64, pixelAspect: 1 }, { isMoving: true, ...options }).data;
   const view = resolveView(scene, {});
-  const reused = new Renderer(new Details());
+  const reused = new Renderer(new LevelsOfDetail());
   shoot(reused, { framedBy });
-  expect(largestDifference(shoot(reused), shoot(new Renderer(new Details())))).toBe(0);
+  expect(largestDifference(shoot(reused), shoot(new Renderer(new LevelsOfDetail())))).toBe(0);
 });

@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { sceneContents } from '../../src/analysis/measure.ts';
 import { InputError } from '../../src/base/errors.ts';
-import { loadModel } from '../../src/files/load.ts';
+import { loadModelFile } from '../../src/files/load.ts';
 import { read, sceneOf } from './support.ts';
 
 const POINT = 'point: [0, 0, 0]';
@@ -80,7 +80,7 @@ test('cycles are refused', async () => {
   onTestFinished(() => rmSync(folder, { recursive: true }));
   writeFileSync(join(folder, 'a.yaml'), 'version: 1\nscene: [{model: b.yaml}]');
   writeFileSync(join(folder, 'b.yaml'), 'version: 1\nscene: [{model: a.yaml}]');
-  await expect(loadModel(join(folder, 'a.yaml'))).rejects.toThrow(/a\.yaml: includes itself$/);
+  await expect(loadModelFile(join(folder, 'a.yaml'))).rejects.toThrow(/a\.yaml: includes itself$/);
 });
 
 test('a few lines that stand for too much are refused', async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { growthOf } from '../../src/detail/pose-signatures.ts';
+import { largestJointScale } from '../../src/detail/pose-signatures.ts';
 import { createMesh } from '../../src/geometry/mesh.ts';
 import { identity, inOrder, scaling, translation } from '../../src/math/matrix.ts';
 import { rotationOfAngles } from '../../src/math/rotation.ts';
@@ -41,8 +41,10 @@ test("a skin's growth is the largest scale among its joints at that moment", () 
   });
   const swelling = jointOf({ motion: [{ kind: 'scale', ...ramp([1, 1, 1], [1, 5, 1]) }] });
   const skin = { joints: [turned, swelling, jointOf({})] };
-  expect(growthOf({ skin }, DEFAULT_POSE)).toBeCloseTo(2);
-  expect(growthOf({ skin }, { clip: 0, time: 0.5 })).toBeCloseTo(3);
-  expect(growthOf({ skin: { joints: [jointOf({ matrix: scaling([0.25, 0.25, 0.25]) })] } }, DEFAULT_POSE)).toBe(0.25);
-  expect(growthOf({}, DEFAULT_POSE)).toBe(1);
+  expect(largestJointScale({ skin }, DEFAULT_POSE)).toBeCloseTo(2);
+  expect(largestJointScale({ skin }, { clip: 0, time: 0.5 })).toBeCloseTo(3);
+  expect(
+    largestJointScale({ skin: { joints: [jointOf({ matrix: scaling([0.25, 0.25, 0.25]) })] } }, DEFAULT_POSE),
+  ).toBe(0.25);
+  expect(largestJointScale({}, DEFAULT_POSE)).toBe(1);
 });

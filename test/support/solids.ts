@@ -1,4 +1,4 @@
-import { analyze } from '../../src/analysis/topology/topology.ts';
+import { topologyOf } from '../../src/analysis/topology/topology.ts';
 import { createMesh } from '../../src/geometry/mesh.ts';
 import { identity } from '../../src/math/matrix.ts';
 import { createNode, createScene } from '../../src/scene/scene.ts';
@@ -22,7 +22,7 @@ export function meshOf(triangles) {
   return createMesh({ positions, triangles: new Uint32Array(positions.length / 3).map((_, i) => i) });
 }
 export const placed = (mesh, matrix = identity()) => createNode({ mesh, matrix });
-export const together = (...children) => analyze(createScene(createNode({ children })));
+export const together = (...children) => topologyOf(createScene(createNode({ children })));
 export const alone = (triangles) => together(placed(meshOf(triangles)));
 export const objOf = (triangles) =>
   triangles.map((t) => `${t.map((p) => `v ${p.join(' ')}\n`).join('')}f -3 -2 -1\n`).join('');

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { guessCapabilities } from '../../src/terminal/environment.ts';
-import { questions, Survey } from '../../src/terminal/replies.ts';
+import { questions, ReplyCollector } from '../../src/terminal/replies.ts';
 
 const TERM = 'xterm-256color';
 
@@ -36,7 +36,7 @@ test.each([
 });
 
 function after(replies, env = { TERM }) {
-  const survey = new Survey(env);
+  const survey = new ReplyCollector(env);
   for (const reply of replies) survey.learn(reply, { columns: 100, rows: 40 });
   return survey.capabilities;
 }

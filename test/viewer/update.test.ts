@@ -16,7 +16,7 @@ import { ROWS } from '../../src/viewer/controls/rows.ts';
 import { labelsOf } from '../../src/viewer/draw.ts';
 import { optionsOf } from '../../src/viewer/in-effect.ts';
 import * as inspector from '../../src/viewer/inspect/inspector.ts';
-import { initialState, isAnimating, sceneOf } from '../../src/viewer/state.ts';
+import { initialState, isAnimating, referenceScene } from '../../src/viewer/state.ts';
 import { update } from '../../src/viewer/update.ts';
 
 const mesh = createMesh({ positions: Float32Array.of(0, 0, 0, 1, 0, 0, 0, 1, 1), triangles: Uint32Array.of(0, 1, 2) });
@@ -48,7 +48,7 @@ const onRow = (state, label) => ({
   overlay: 'panel',
   panelRow: ROWS.findIndex((row) => row.label === label),
 });
-const lights = (state) => lightsOf(sceneOf(state), optionsOf(state));
+const lights = (state) => lightsOf(referenceScene(state), optionsOf(state));
 const near = (values, digits = 3) => [...values].map((value) => expect.closeTo(value, digits));
 const where = (state, vector) => transformDirection(orientationOf(optionsOf(state)), vector);
 const LINK = { framesPerSecond: 60, bytesPerSecond: 1e6 };

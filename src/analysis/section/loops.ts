@@ -1,4 +1,4 @@
-import { remembered } from '../../base/cached.ts';
+import { getOrCreate } from '../../base/cached.ts';
 import { RUN_LENGTH } from '../../base/steps.ts';
 
 export type Point = readonly [x: number, y: number];
@@ -34,7 +34,7 @@ interface Link<Owner> {
 export function* chainLoops<Owner>(segments: readonly Segment<Owner>[], tolerance: number) {
   const joints = new Map<string, Joint<Owner>>();
   const jointAt = (point: Point) =>
-    remembered(joints, `${point[0]} ${point[1]}`, () => ({ point, links: [], place: -1 }));
+    getOrCreate(joints, `${point[0]} ${point[1]}`, () => ({ point, links: [], place: -1 }));
   for (const [i, { from, to, owner }] of segments.entries()) {
     link(jointAt(from), jointAt(to), owner);
     if (i % RUN_LENGTH === 0) yield;
@@ -65,7 +65,7 @@ function bridgeGaps<Owner>(joints: readonly Joint<Owner>[], tolerance: number): 
     const near = [-1, 0, 1].flatMap((dx) => [-1, 0, 1].flatMap((dy) => endsByCell.get(`${x + dx} ${y + dy}`) ?? []));
     const other = near.find(isEnd);
     if (other) link(end, other, end.links[0].owner);
-    else remembered(endsByCell, `${x} ${y}`, () => []).push(end);
+    else getOrCreate(endsByCell, `${x} ${y}`, () => []).push(end);
   }
 }
 

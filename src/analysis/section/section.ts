@@ -1,4 +1,4 @@
-import { remembered } from '../../base/cached.ts';
+import { getOrCreate } from '../../base/cached.ts';
 import { inRuns, type Steps } from '../../base/steps.ts';
 import { sequence } from '../../geometry/arrays.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
@@ -71,7 +71,7 @@ export function* sectionOf(
   const { loops, open } = yield* chainLoops(segments, tolerance);
   const capsByMaterial = new Map<Material, Cap<Material>[]>();
   for (const cap of yield* fillLoops(loops, tolerance))
-    remembered(capsByMaterial, capMaterial(cap.owner), () => []).push(cap);
+    getOrCreate(capsByMaterial, capMaterial(cap.owner), () => []).push(cap);
   for (const [material, caps] of capsByMaterial)
     nodes.push(createNode({ mesh: made(sheet.meshOf(caps)), materials: [material] }));
   return { scene: { ...scene, root: createNode({ children: nodes }) }, openCuts: sheet.linesOf(open) };

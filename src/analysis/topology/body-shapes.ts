@@ -6,9 +6,9 @@ import type { Mesh } from '../../geometry/mesh.ts';
 import { determinant } from '../../math/matrix.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { emptyBoxes, growBox } from './box-tree.ts';
-import type { Grouping } from './pieces.ts';
-import { addCorner, forEachSurface, type Surface } from './surfaces.ts';
-import type { Survey } from './survey.ts';
+import { addCorner, forEachSurface, type SurfaceInstance } from './surfaces.ts';
+import type { MeshTopology } from './survey.ts';
+import type { Grouping } from './union-find.ts';
 import type { Triangles } from './winding.ts';
 
 export function boxesOfBodies(scene: Scene, bodies: Grouping): Float64Array {
@@ -34,13 +34,13 @@ export function boxesOfBodies(scene: Scene, bodies: Grouping): Float64Array {
 
 /** Gives a body's triangles in the scene's coordinates: all of them, or up to about `most` that are evenly spread. */
 export function trianglesOfBodies(scene: Scene, bodies: Grouping): (body: number, most?: number) => Triangles {
-  const surfaceOfShell: Surface[] = [];
+  const surfaceOfShell: SurfaceInstance[] = [];
   forEachSurface(scene, (surface) => {
     const kept = { ...surface, matrix: surface.matrix.slice() };
     for (let shell = 0; shell < surface.survey.shells.count; shell++) surfaceOfShell.push(kept);
   });
   const { starts, members } = groupByKey(bodies.groupOf, bodies.count);
-  const trianglesByShell = cached(({ shells }: Survey) => groupByKey(shells.groupOf, shells.count));
+  const trianglesByShell = cached(({ shells }: MeshTopology) => groupByKey(shells.groupOf, shells.count));
   const corners = new Growable(Float64Array, 9);
 
   return (body, most = Infinity) =>

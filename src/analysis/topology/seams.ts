@@ -11,9 +11,9 @@ import { length, vectorAt } from '../../math/vector.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { findRims } from './holes.ts';
 import { matchEdges } from './match.ts';
-import { type Grouping, Pieces } from './pieces.ts';
 import { addCorner, forEachSurface } from './surfaces.ts';
 import { FLOAT32_STEP, TOLERANCE } from './survey.ts';
+import { type Grouping, OrientedUnionFind } from './union-find.ts';
 import { firstNearby } from './weld-near.ts';
 
 /** Edges are indices into `points`, which has both ends of each. */
@@ -90,7 +90,7 @@ export function weldSeams(scene: Scene, bounds: Bounds): Seams {
   const same = firstNearby(points, TOLERANCE * length(sizeOf(bounds)) + rounding, centerOf(bounds));
   const [from, to] = [0, 1].map((end) => shells.map((_, edge) => same[edge * 2 + end]));
   const crushed = leaveOutCollapsed(from, to, faces).map((edge) => shells[edge]);
-  const pieces = new Pieces(shellCount);
+  const pieces = new OrientedUnionFind(shellCount);
   const join = (a: number, b: number, turn: number): void =>
     pieces.join(shells[a], shells[b], turn ^ turns[a] ^ turns[b]);
   const {

@@ -5,7 +5,7 @@ import type { Scene } from '../../scene/scene.ts';
 import type { BodyMeasures } from './bodies.ts';
 import { boxesOfBodies, trianglesOfBodies } from './body-shapes.ts';
 import { BOX, BoxTree } from './box-tree.ts';
-import type { Grouping } from './pieces.ts';
+import type { Grouping } from './union-find.ts';
 import { type Triangles, windingNumbers } from './winding.ts';
 
 export interface Solids {

@@ -5,20 +5,20 @@ import type { Matrix } from '../../math/matrix.ts';
 import { forEachInstance } from '../../scene/instances.ts';
 import { DEFAULT_POSE } from '../../scene/keyframes.ts';
 import type { Scene } from '../../scene/scene.ts';
-import { type Survey, surveyOf } from './survey.ts';
+import { type MeshTopology, surveyOf } from './survey.ts';
 
 /** An instance of a mesh with triangles. */
-export interface Surface {
+export interface SurfaceInstance {
   readonly mesh: Mesh;
   /** It is reused: copy it to keep it. */
   readonly matrix: Matrix;
-  readonly survey: Survey;
+  readonly survey: MeshTopology;
   /** Shells are numbered through the whole scene, and this surface's start here. */
   readonly firstShell: number;
 }
 
 /** A mesh is surveyed once, however many instances it has. Returns the number of shells. */
-export function forEachSurface(scene: Scene, visit: (surface: Surface) => void): number {
+export function forEachSurface(scene: Scene, visit: (surface: SurfaceInstance) => void): number {
   let firstShell = 0;
   forEachInstance(scene, DEFAULT_POSE, (mesh, matrix) => {
     if (mesh.triangles.length === 0) return;
@@ -40,7 +40,7 @@ export const surveyScene = cachedSteps(function* (scene: Scene): Steps {
 });
 
 /** Appends a corner's position in the scene. */
-export function addCorner({ mesh, matrix: m }: Surface, corner: number, points: Growable<Float64Array>): void {
+export function addCorner({ mesh, matrix: m }: SurfaceInstance, corner: number, points: Growable<Float64Array>): void {
   const at = mesh.triangles[corner] * 3;
   const { positions } = mesh;
   for (let row = 0; row < 12; row += 4) {

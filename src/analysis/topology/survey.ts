@@ -1,4 +1,4 @@
-import { remembered } from '../../base/cached.ts';
+import { getOrCreate } from '../../base/cached.ts';
 import { cachedSteps, inRuns, type Steps } from '../../base/steps.ts';
 import { boundsInSteps } from '../../geometry/bounds-in-steps.ts';
 import { edgeEnds, nextCorner, triangleOfCorner } from '../../geometry/corners.ts';
@@ -8,7 +8,7 @@ import { samePositionSteps } from '../../geometry/weld.ts';
 import { centerOf, sizeOf } from '../../math/bounds.ts';
 import { length, type Vec3, vectorAt } from '../../math/vector.ts';
 import { type Mismatches, matchEdges } from './match.ts';
-import { type Grouping, Pieces } from './pieces.ts';
+import { type Grouping, OrientedUnionFind } from './union-find.ts';
 
 /** Lengths below this share of a model's diagonal count as nothing. */
 export const TOLERANCE = 1e-7;
@@ -29,7 +29,7 @@ export const SUMS_PER_SHELL = 6;
  * How one mesh hangs together where its positions are exactly equal. Edges are named by their corners. Those that do
  * not pair count as open, since the face that is missing may be in another mesh.
  */
-export interface Survey extends Mismatches {
+export interface MeshTopology extends Mismatches {
   /** The triangles, grouped by the edges that they share. */
   readonly shells: Grouping;
   readonly sums: Float64Array;
@@ -55,7 +55,7 @@ function objectsOfTriangles({ parts, triangles }: Mesh): Uint32Array {
   const objects = new Uint32Array(triangles.length / 3);
   const numbers = new Map<string, number>();
   for (const { name, triangles: range } of parts) {
-    const object = remembered(numbers, name, () => numbers.size);
+    const object = getOrCreate(numbers, name, () => numbers.size);
     if (object > 0) objects.fill(object, range.start, range.end);
   }
   return objects;
@@ -110,11 +110,11 @@ function* sumShells(mesh: Mesh, { count, groupOf, turns }: Grouping, center: Vec
   return { sums, degenerateCount, area: total[0] / 2 };
 }
 
-export const surveyOf = cachedSteps(function* (mesh: Mesh): Steps<Survey> {
+export const surveyOf = cachedSteps(function* (mesh: Mesh): Steps<MeshTopology> {
   const triangleCount = mesh.triangles.length / 3;
   const [from, to] = yield* edgeEnds(mesh.triangles, yield* samePositionSteps(mesh.positions));
   yield* inRuns(triangleCount, (start, end) => leaveOutCollapsed(from, to, start, end));
-  const pieces = new Pieces(triangleCount);
+  const pieces = new OrientedUnionFind(triangleCount);
   const objects = objectsOfTriangles(mesh);
   const { triangles, positions } = mesh;
   const { unpaired, ...mismatches } = yield* matchEdges({

@@ -34,7 +34,7 @@ export interface DefectPlaces {
   readonly flippedFaces: Float64Array;
 }
 
-export interface Topology {
+export interface SceneTopology {
   readonly bounds: Bounds;
   /** Null unless the surface is closed and has no flipped edges. The sum of the solids, less their cavities. */
   readonly volume: number | null;
@@ -104,7 +104,7 @@ function locateDefects(scene: Scene, seams: Seams, sides: Float64Array, hasFlips
 }
 
 /** In the default pose, with every instance counted. */
-export const analyze = cached((scene: Scene): Topology => {
+export const topologyOf = cached((scene: Scene): SceneTopology => {
   const bounds = sceneBounds(scene);
   const seams = weldSeams(scene, bounds);
   const defects = countDefects(scene, seams);

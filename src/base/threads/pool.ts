@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Worker } from 'node:worker_threads';
 import { UsageError } from '../errors.ts';
-import { Queue } from './queue.ts';
+import { JobQueue } from './queue.ts';
 import { startWorkers } from './start.ts';
 
 /** Jobs that can be done in any order, by any thread, and again. A result is plain data that nothing reuses. */
@@ -11,7 +11,7 @@ export interface Jobs<Result> {
 }
 
 /** The name of a function that makes jobs, and the plain data that it takes. */
-export interface Recipe {
+export interface TaskRequest {
   readonly task: string;
   readonly setup: unknown;
 }
@@ -37,7 +37,7 @@ function threadLimit(): number | undefined {
  */
 export class Pool<Result> {
   private readonly jobs: Jobs<Result>;
-  private readonly queue = new Queue();
+  private readonly queue = new JobQueue();
   /** By index: what gives a job's result, or throws its error. */
   private readonly ready = new Map<number, () => Result | Promise<Result>>();
   private readonly began = performance.now();
@@ -51,12 +51,12 @@ export class Pool<Result> {
    * `recipe` tells a worker how to make the same jobs. Without it, there are no workers. A few long jobs cannot wait to
    * be timed, and give `expectedMs`.
    */
-  constructor(jobs: Jobs<Result>, recipe: Recipe | undefined, expectedMs?: number) {
+  constructor(jobs: Jobs<Result>, recipe: TaskRequest | undefined, expectedMs?: number) {
     this.jobs = jobs;
     const limit = threadLimit();
     if (!recipe || jobs.count < 2 || limit === 1) return;
-    if (expectedMs !== undefined) this.hire(recipe, limit, expectedMs);
-    else this.timer = setInterval(() => this.hire(recipe, limit, this.leftMs), FIRST_LOOK_MS).unref();
+    if (expectedMs !== undefined) this.addWorkers(recipe, limit, expectedMs);
+    else this.timer = setInterval(() => this.addWorkers(recipe, limit, this.leftMs), FIRST_LOOK_MS).unref();
   }
 
   /** The next job's result, or its error. */
@@ -97,7 +97,7 @@ export class Pool<Result> {
     return ((this.jobs.count - claimed) * (performance.now() - this.began)) / Math.max(1, claimed);
   }
 
-  private hire(recipe: Recipe, limit: number | undefined, leftMs: number): void {
+  private addWorkers(recipe: TaskRequest, limit: number | undefined, leftMs: number): void {
     const wanted = Math.min(this.jobs.count - Math.max(this.queue.claimed, 1), Math.floor(leftMs / WORTH_A_THREAD_MS));
     if (wanted === 0) return;
     clearInterval(this.timer);

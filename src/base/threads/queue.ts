@@ -1,7 +1,7 @@
 const [NEXT, END] = [0, 1];
 
 /** Hands out the numbers of jobs, each once, to all threads that share its memory. */
-export class Queue {
+export class JobQueue {
   readonly counters: Int32Array;
 
   constructor(counters: Int32Array = new Int32Array(new SharedArrayBuffer(8))) {

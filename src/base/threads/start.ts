@@ -1,8 +1,8 @@
 import { availableParallelism, devNull } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { packed } from './parcel.ts';
-import type { Recipe } from './pool.ts';
-import type { Queue } from './queue.ts';
+import type { TaskRequest } from './pool.ts';
+import type { JobQueue } from './queue.ts';
 
 /** Bytes for all workers together, if that is at most half of the free memory. */
 const MEMORY_BUDGET = 4 * 2 ** 30;
@@ -10,7 +10,12 @@ const MEMORY_BUDGET = 4 * 2 ** 30;
 const LEAST_WORKER_BYTES = 256 * 2 ** 20;
 
 /** As many of `wanted` as fit in memory and, with the main thread, in the limit on threads. */
-export function startWorkers(recipe: Recipe, queue: Queue, wanted: number, limit = availableParallelism()): Worker[] {
+export function startWorkers(
+  recipe: TaskRequest,
+  queue: JobQueue,
+  wanted: number,
+  limit = availableParallelism(),
+): Worker[] {
   const budget = Math.min(MEMORY_BUDGET, process.availableMemory() / 2);
   const fitting = Math.floor(budget / Math.max(LEAST_WORKER_BYTES, process.memoryUsage.rss()));
   const length = Math.min(wanted, limit - 1, fitting);

@@ -1,11 +1,11 @@
 import type { Command, Help, Option } from 'commander';
 import { wrapped } from '../../present/text-layout.ts';
 
-export type Entry = readonly [term: string, description: string];
-export type Section = readonly [heading: string, entries: readonly Entry[]];
+export type HelpEntry = readonly [term: string, description: string];
+export type HelpSection = readonly [heading: string, entries: readonly HelpEntry[]];
 
 /** By command. */
-export const EXAMPLES: Readonly<Record<string, readonly Entry[]>> = {
+export const EXAMPLES: Readonly<Record<string, readonly HelpEntry[]>> = {
   ttymesh: [
     ['ttymesh', 'spin a bundled model; ? lists the keys'],
     ['ttymesh part.stl --defects', 'see where a mesh is broken'],
@@ -46,8 +46,8 @@ export const synopsisOf = (command: Command): string =>
   `${command.parent ? 'ttymesh ' : ''}${command.name()} ${command.usage()}`.trim();
 
 /** All that there is to list of a command, in the order of both `--help` and the man page. */
-export function sectionsOf(command: Command): Section[] {
-  const sections = new Map<string, Entry[]>();
+export function sectionsOf(command: Command): HelpSection[] {
+  const sections = new Map<string, HelpEntry[]>();
   const add = (heading: string, term: string, description: string): void => {
     sections.set(heading, [...(sections.get(heading) ?? []), [term, description]]);
   };
@@ -63,7 +63,7 @@ const COLUMNS = 80;
 const TERM_COLUMNS = 22;
 
 /** A term that is too long for its column gets a line of its own. */
-function listed([heading, entries]: Section, termColumns: number): string[] {
+function listed([heading, entries]: HelpSection, termColumns: number): string[] {
   const lines = entries.flatMap(([term, description]) => {
     const rest = wrapped(description, COLUMNS - termColumns - 4).map((line) => `${' '.repeat(termColumns + 4)}${line}`);
     const start = `  ${term}`;

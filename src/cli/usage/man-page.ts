@@ -1,15 +1,15 @@
 // The man page, in the man(7) macros of roff.
 import type { Command } from 'commander';
 import { keyHelp } from '../view.ts';
-import { type Entry, EXAMPLES, type Section, sectionsOf, synopsisOf } from './help.ts';
+import { EXAMPLES, type HelpEntry, type HelpSection, sectionsOf, synopsisOf } from './help.ts';
 
-const STATUSES: readonly Entry[] = [
+const STATUSES: readonly HelpEntry[] = [
   ['0', 'all is done'],
   ['1', 'an input or output failed, or info --check found a fault'],
   ['2', 'wrong usage'],
 ];
 
-const ENVIRONMENT: readonly Entry[] = [
+const ENVIRONMENT: readonly HelpEntry[] = [
   ['NO_COLOR', 'turns colors off, unless --colors or FORCE_COLOR is given'],
   ['FORCE_COLOR', '1, 2 or 3 sets 16 colors, 256 colors or truecolor, whatever the terminal says'],
   ['TTYMESH_THREADS', 'the most threads that share the frames of an animation, a large PNG, or many models'],
@@ -20,14 +20,14 @@ const ENVIRONMENT: readonly Entry[] = [
 const escaped = (text: string): string =>
   `\\&${text.replaceAll('\\', '\\e').replaceAll('-', '\\-').replaceAll("'", '\\(aq').replaceAll('~', '\\(ti')}`;
 
-const tagged = (entries: readonly Entry[]): string[] =>
+const tagged = (entries: readonly HelpEntry[]): string[] =>
   entries.flatMap(([term, description]) => ['.TP', `\\fB${escaped(term)}\\fR`, escaped(description)]);
 
-const subsection = ([heading, entries]: Section): string[] => [`.SS ${heading}`, ...tagged(entries)];
+const subsection = ([heading, entries]: HelpSection): string[] => [`.SS ${heading}`, ...tagged(entries)];
 
 export function manPage(program: Command): string {
   const shared = sectionsOf(program).filter(([heading]) => heading !== 'Commands');
-  const isShared = ([heading]: Section): boolean =>
+  const isShared = ([heading]: HelpSection): boolean =>
     !['Arguments', 'Options'].includes(heading) && shared.some(([other]) => other === heading);
   const commands = [program, ...program.commands];
   return [

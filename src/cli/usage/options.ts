@@ -1,12 +1,12 @@
 // Turns kinds of values, and the settings table, into commander's options.
 import { type Command, Option } from 'commander';
-import type { Kind } from '../../settings/kinds.ts';
+import type { ValueKind } from '../../settings/kinds.ts';
 import { type Choices, DEFAULT_OPTIONS } from '../../settings/options.ts';
-import type { Group, Setting } from '../../settings/setting.ts';
+import type { Setting, SettingGroup } from '../../settings/setting.ts';
 import { SETTINGS } from '../../settings/table.ts';
 import { WrongWord } from '../errors.ts';
 
-type Values = Pick<Kind<unknown>, 'placeholder' | 'expected' | 'names'>;
+type Values = Pick<ValueKind<unknown>, 'placeholder' | 'expected' | 'names'>;
 
 /** `subject` is what takes the value, such as `--style`. */
 export function checked<T>(value: T | null, text: string, subject: string, { expected, names }: Values): T {
@@ -19,7 +19,7 @@ const valueOption = (name: string, { placeholder, names }: Values, help: string)
   Object.assign(new Option(`--${name} <${placeholder}>`, help), { argChoices: names });
 
 /** An option of a command itself, which is no setting. */
-export const commandOption = <T>(name: string, kind: Kind<T>, help: string): Option =>
+export const commandOption = <T>(name: string, kind: ValueKind<T>, help: string): Option =>
   valueOption(name, kind, help).argParser((text) => checked(kind.parse(text), text, `--${name}`, kind));
 
 /** Each use of the option adds to `choices` at once, which keeps lights of both kinds in their order. */
@@ -41,7 +41,7 @@ export function addSetting(command: Command, setting: Setting, choices: Choices)
   }
 }
 
-export function addSettings(command: Command, groups: readonly Group[], choices: Choices): void {
+export function addSettings(command: Command, groups: readonly SettingGroup[], choices: Choices): void {
   for (const group of groups) {
     command.optionsGroup(group);
     for (const setting of SETTINGS[group]) addSetting(command, setting, choices);

@@ -3,7 +3,7 @@ import type { Mesh } from '../../geometry/mesh.ts';
 import { vertexSpacing } from '../../geometry/spacing.ts';
 import { byKey, createPiece } from './cut.ts';
 import { materialAt } from './patch.ts';
-import { type Delivery, PIECE_SIZE, type Piece } from './pieces.ts';
+import { type LevelChunk, PIECE_SIZE, type Piece } from './pieces.ts';
 import { byPlace, type SpatialOrder, spatialOrder } from './spatial-order.ts';
 
 const FEWEST_POINTS = 256;
@@ -31,10 +31,10 @@ const cloudOf = ({ positions, bodyColors, points }: Mesh): Cloud => ({
 });
 
 /** All of a mesh's points, cut into pieces. */
-export const wholeCloud = (mesh: Mesh): Generator<Delivery> => deliver(mesh, cloudOf(mesh), 0);
+export const wholeCloud = (mesh: Mesh): Generator<LevelChunk> => deliver(mesh, cloudOf(mesh), 0);
 
 /** Each level has the mean of the points in each cube of a grid. Its error is a cube's side. */
-export function* cloudLevels(mesh: Mesh): Generator<Delivery> {
+export function* cloudLevels(mesh: Mesh): Generator<LevelChunk> {
   let source = cloudOf(mesh);
   const spacing = vertexSpacing(mesh);
   let order = spatialOrder(mesh.positions, mesh.points, spacing < Infinity ? spacing : 0);
@@ -76,7 +76,7 @@ function merged(cloud: Cloud, { items, codes }: SpatialOrder): Cloud {
   return { positions, colors, vertices: sequence(count), sources, weights };
 }
 
-function* deliver(mesh: Mesh, cloud: Cloud, error: number): Generator<Delivery> {
+function* deliver(mesh: Mesh, cloud: Cloud, error: number): Generator<LevelChunk> {
   const boxes = byPlace(cloud.positions, cloud.vertices, 1, PIECE_SIZE);
   while (boxes.length > 0) {
     const some = boxes.splice(0, PIECES_IN_A_DELIVERY);

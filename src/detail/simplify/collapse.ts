@@ -1,5 +1,5 @@
 import { MeshoptSimplifier, type SimplifierFlags } from 'meshoptimizer/simplifier';
-import { isFlexible, isOnCut, KIND, type Layout, type Patch, remade } from './patch.ts';
+import { isDeformable, isOnCut, KIND, type RowLayout, type SurfacePatch, withRows } from './patch.ts';
 
 /** `collapse` can be called once this has resolved. */
 export const simplifierReady = MeshoptSimplifier.ready;
@@ -29,17 +29,17 @@ const SEAM_GAPS = {
  * Collapses edges for as long as the error allows, by quadrics of position and attributes (Hoppe, 1999). The vertices
  * that remain take the values that best fit all the surface they stand for, so fine bumps and speckles average out.
  */
-export function collapse(patch: Patch, layout: Layout, error: number): Patch {
+export function collapse(patch: SurfacePatch, layout: RowLayout, error: number): SurfacePatch {
   const { width, columns } = layout;
   if (patch.triangles.length === 0) return patch;
   const weights = new Array<number>(width).fill(0);
   for (const { name, first, size } of columns) {
     const perError = name === 'uvs' ? SLIDE_WEIGHT * lengthPerUv(patch, width, first) : DRIFT_WEIGHT;
-    weights.fill(name === 'uvs' || name === 'drifts' ? perError / error : WEIGHTS[name], first, first + size);
+    weights.fill(name === 'uvs' || name === 'poseSignatures' ? perError / error : WEIGHTS[name], first, first + size);
   }
   const settings = [weights, vertexFlags(patch, layout, error), 0, error, OPTIONS] as const;
   // A vertex that is to deform must stay where its joints and morphs are known.
-  if (isFlexible(layout)) {
+  if (isDeformable(layout)) {
     const { rows } = patch;
     const [triangles] = MeshoptSimplifier.simplifyWithAttributes(
       patch.triangles,
@@ -49,14 +49,14 @@ export function collapse(patch: Patch, layout: Layout, error: number): Patch {
       width,
       ...settings,
     );
-    return remade(patch, rows, triangles, width);
+    return withRows(patch, rows, triangles, width);
   }
   const triangles = patch.triangles.slice();
   const moved = patch.rows.slice();
   const rows = patch.rows.slice();
   const [count] = MeshoptSimplifier.simplifyWithUpdate(triangles, moved, width, rows, width, ...settings);
   copyPositions(moved, rows, width);
-  return remade(patch, rows, triangles.slice(0, count), width);
+  return withRows(patch, rows, triangles.slice(0, count), width);
 }
 
 function copyPositions(from: Float32Array, to: Float32Array, width: number): void {
@@ -64,13 +64,13 @@ function copyPositions(from: Float32Array, to: Float32Array, width: number): voi
 }
 
 /** Cuts between patches stay as they are, so that no cracks open. Seams of materials, textures and colors stay seams. */
-function vertexFlags(patch: Patch, { width, columns }: Layout, error: number): Uint8Array {
+function vertexFlags(patch: SurfacePatch, { width, columns }: RowLayout, error: number): Uint8Array {
   const { rows } = patch;
   const firsts = MeshoptSimplifier.generatePositionRemap(rows, width);
   const gaps = new Float64Array(width).fill(Infinity);
   gaps[KIND] = 0;
   for (const { name, first, size } of columns)
-    gaps.fill(name === 'drifts' ? error : SEAM_GAPS[name], first, first + size);
+    gaps.fill(name === 'poseSignatures' ? error : SEAM_GAPS[name], first, first + size);
   const flags = new Uint8Array(firsts.length);
   for (let vertex = 0; vertex < flags.length; vertex++) {
     if (isOnCut(patch, width, vertex)) flags[vertex] = LOCKED;
@@ -82,7 +82,7 @@ function vertexFlags(patch: Patch, { width, columns }: Layout, error: number): U
   return flags;
 }
 
-function lengthPerUv({ rows, triangles }: Patch, width: number, u: number): number {
+function lengthPerUv({ rows, triangles }: SurfacePatch, width: number, u: number): number {
   let inSpace = 0;
   let inTexture = 0;
   for (let corner = 0; corner < triangles.length; corner += 3) {

@@ -1,18 +1,18 @@
-import { remembered } from '../../base/cached.ts';
+import { getOrCreate } from '../../base/cached.ts';
 import { gather, pickRows } from '../../geometry/arrays.ts';
 import { cornersOf, edgeRings, nextCorner, renumber, triangleOfCorner } from '../../geometry/corners.ts';
 import { CREASE_COSINE, cosineBetween, faceNormals } from '../../geometry/face-normals.ts';
 import { type Attribute, createMesh, type Mesh } from '../../geometry/mesh.ts';
 import { firstAtSamePosition } from '../../geometry/weld.ts';
 import {
-  isFlexible,
+  isDeformable,
   isOnCut,
   KIND,
   KINDS_PER_MATERIAL,
-  type Layout,
-  type Patch,
   positionsOf,
+  type RowLayout,
   SOURCE,
+  type SurfacePatch,
 } from './patch.ts';
 import { PIECE_SIZE, type Piece, sphereAround } from './pieces.ts';
 import { byPlace } from './spatial-order.ts';
@@ -29,12 +29,12 @@ export function byKey(items: Uint32Array, keyOf: (item: number) => number): [num
   if (items.every((item) => keyOf(item) === key)) return items.length > 0 ? [[key, items]] : [];
   const groups = new Map<number, number[]>();
   const create = (): number[] => [];
-  for (const item of items) remembered(groups, keyOf(item), create).push(item);
+  for (const item of items) getOrCreate(groups, keyOf(item), create).push(item);
   return [...groups].sort(([a], [b]) => a - b).map(([key, group]) => [key, Uint32Array.from(group)]);
 }
 
 /** Cuts a patch by place and by kind. */
-export function piecesOf(patch: Patch, layout: Layout, diagonals?: Uint8Array): Piece[] {
+export function piecesOf(patch: SurfacePatch, layout: RowLayout, diagonals?: Uint8Array): Piece[] {
   const { rows, triangles } = patch;
   const { width } = layout;
   const positions = positionsOf(patch, width);
@@ -47,7 +47,7 @@ export function piecesOf(patch: Patch, layout: Layout, diagonals?: Uint8Array): 
     .map(([kind, chosen]) => {
       const indices = cornersOf(triangles, chosen);
       // A position at a crease or a seam has several rows, but is projected once. A pose needs a position for each.
-      const corners = isFlexible(layout) ? indices.slice() : gather(sameVertex, indices);
+      const corners = isDeformable(layout) ? indices.slice() : gather(sameVertex, indices);
       const places = renumber(corners, sameVertex.length);
       const used = renumber(indices, sameVertex.length);
       const attributes = attributesOf(rows, layout, kind, used, used.length > places.length ? indices : undefined);
@@ -58,20 +58,20 @@ export function piecesOf(patch: Patch, layout: Layout, diagonals?: Uint8Array): 
           Math.floor(kind / KINDS_PER_MATERIAL),
         ),
         creases: bytesAt(creases, chosen),
-        sources: isFlexible(layout) ? new Uint32Array(pickRows(rows, width, used, SOURCE, 1)) : undefined,
+        sources: isDeformable(layout) ? new Uint32Array(pickRows(rows, width, used, SOURCE, 1)) : undefined,
       };
     });
 }
 
 function attributesOf(
   rows: Float32Array,
-  layout: Layout,
+  layout: RowLayout,
   kind: number,
   used: Uint32Array,
   indices?: Uint32Array,
 ): Partial<Mesh> {
   const attributes = layout.columns
-    .filter(({ name }, column) => name !== 'drifts' && (kind & (1 << column)) === 0)
+    .filter(({ name }, column) => name !== 'poseSignatures' && (kind & (1 << column)) === 0)
     .map(({ name, first, size }): [string, Attribute] => {
       const values = pickRows(rows, layout.width, used, first, size);
       // The best fit can overshoot.
@@ -88,11 +88,11 @@ export function bytesAt(bytes: Uint8Array, places: Uint32Array): Uint8Array {
 
 const atLeastZero = (value: number): number => Math.max(value, 0);
 
-export const surfaceOf = (patch: Patch, width: number): Mesh =>
+export const surfaceOf = (patch: SurfacePatch, width: number): Mesh =>
   createMesh({ positions: positionsOf(patch, width), triangles: patch.triangles });
 
 /** Coarse triangles meet at sharp angles on a smooth surface too. At a true crease their normals differ as well. */
-function findCreases(patch: Patch, width: number, positions: Float32Array, sameVertex: Uint32Array): Uint8Array {
+function findCreases(patch: SurfacePatch, width: number, positions: Float32Array, sameVertex: Uint32Array): Uint8Array {
   const { triangles } = patch;
   const rings = edgeRings(triangles, sameVertex);
   const faces = faceNormals(createMesh({ positions, triangles }));

@@ -1,14 +1,14 @@
 import { finish, inRuns } from '../../base/steps.ts';
 import { gather, pickRows, sequence } from '../../geometry/arrays.ts';
 import { cornersOf, renumber, triangleOfCorner } from '../../geometry/corners.ts';
-import { trianglesAlone } from '../../geometry/extract-triangles.ts';
+import { extractTriangles } from '../../geometry/extract-triangles.ts';
 import { type Attribute, type Mesh, NO_VALUE, type Part } from '../../geometry/mesh.ts';
 import { shadingNormals } from '../../geometry/normals.ts';
 import { firstAtSamePosition } from '../../geometry/weld.ts';
-import type { Flexible } from './pieces.ts';
+import type { DeformableMesh } from './pieces.ts';
 
 /** A stretch of surface in the form that the simplifier takes: all that is known of a corner is in one row. */
-export interface Patch {
+export interface SurfacePatch {
   readonly rows: Float32Array;
   readonly triangles: Uint32Array;
   /** A large mesh is cut into numbered blocks, and the patch holds these. */
@@ -25,18 +25,26 @@ const LAST_BLOCK = 5;
 /** In a flexible mesh: the vertex that the row came from. */
 export const SOURCE = 6;
 
-const SIZES = { normals: 3, bodyColors: 3, uvs: 2, surfaceColors: 3, specularities: 1, roughnesses: 1, drifts: 6 };
+const SIZES = {
+  normals: 3,
+  bodyColors: 3,
+  uvs: 2,
+  surfaceColors: 3,
+  specularities: 1,
+  roughnesses: 1,
+  poseSignatures: 6,
+};
 export const ATTRIBUTE_NAMES = Object.keys(SIZES) as (keyof typeof SIZES)[];
 /** A kind is the material times this, plus bit i if the layout's column i has no values. */
 export const KINDS_PER_MATERIAL = 1 << ATTRIBUTE_NAMES.length;
 
-export interface Layout {
+export interface RowLayout {
   readonly width: number;
   readonly columns: readonly { readonly name: keyof typeof SIZES; readonly first: number; readonly size: number }[];
 }
 
-export function layoutOf(mesh: Flexible): Layout {
-  let width = mesh.drifts ? SOURCE + 1 : SOURCE;
+export function rowLayoutOf(mesh: DeformableMesh): RowLayout {
+  let width = mesh.poseSignatures ? SOURCE + 1 : SOURCE;
   const columns = ATTRIBUTE_NAMES.filter((name) => name === 'normals' || mesh[name]).map((name) => {
     width += SIZES[name];
     return { name, first: width - SIZES[name], size: SIZES[name] };
@@ -44,7 +52,7 @@ export function layoutOf(mesh: Flexible): Layout {
   return { width, columns };
 }
 
-export const isFlexible = ({ columns }: Layout): boolean => columns.some(({ name }) => name === 'drifts');
+export const isDeformable = ({ columns }: RowLayout): boolean => columns.some(({ name }) => name === 'poseSignatures');
 
 /** The material of a triangle or a point, by bisection. */
 export function materialAt(parts: readonly Part[], primitives: 'triangles' | 'points', index: number): number {
@@ -59,12 +67,12 @@ export function materialAt(parts: readonly Part[], primitives: 'triangles' | 'po
 
 /** Some triangles of a mesh. `blockSpans` has the first and last block of each position, unless there is only one. */
 export function patchOf(
-  mesh: Flexible,
-  { width, columns }: Layout,
+  mesh: DeformableMesh,
+  { width, columns }: RowLayout,
   chosen: Uint32Array,
   block: number,
   blockSpans?: Float32Array,
-): Patch {
+): SurfacePatch {
   const vertices = cornersOf(mesh.triangles, chosen);
   const alone = standingAlone(mesh, chosen, vertices);
   const kinds = new Float32Array(chosen.length);
@@ -86,7 +94,8 @@ export function patchOf(
   if (blockSpans) feeds.push({ values: blockSpans, indices: vertices, first: FIRST_BLOCK, size: 2 });
   const rows = new Float32Array(corners.length * width);
   for (const feed of feeds) fillColumns(rows, width, feed, corners);
-  if (mesh.drifts) for (let row = 0; row < corners.length; row++) rows[row * width + SOURCE] = vertices[corners[row]];
+  if (mesh.poseSignatures)
+    for (let row = 0; row < corners.length; row++) rows[row * width + SOURCE] = vertices[corners[row]];
   return { rows, triangles, firstBlock: block, lastBlock: block };
 }
 
@@ -103,7 +112,7 @@ function atCorners({ values, indices }: Attribute, chosen: Uint32Array, vertices
 function standingAlone(mesh: Mesh, chosen: Uint32Array, vertices: Uint32Array): Mesh {
   const given = mesh.normals && atCorners(mesh.normals, chosen, vertices);
   const normals = given && { values: pickRows(given.values, 3, given.indices), indices: sequence(vertices.length) };
-  return trianglesAlone(mesh, chosen, normals);
+  return extractTriangles(mesh, chosen, normals);
 }
 
 function markMissing(indices: Uint32Array, kinds: Float32Array, bit: number): void {
@@ -161,18 +170,18 @@ function areEqual(feeds: readonly Feed[], one: number, other: number): boolean {
 }
 
 /** A patch with other rows and triangles, less the rows that no triangle uses. The triangles are changed in place. */
-export function remade(
-  { firstBlock, lastBlock }: Patch,
+export function withRows(
+  { firstBlock, lastBlock }: SurfacePatch,
   rows: Float32Array,
   triangles: Uint32Array,
   width: number,
-): Patch {
+): SurfacePatch {
   // Made without spreading, all patches have one shape, and the loops over them are compiled once.
   return { rows: pickRows(rows, width, renumber(triangles, rows.length / width)), triangles, firstBlock, lastBlock };
 }
 
 /** Two patches of consecutive blocks as one. */
-export function joined(one: Patch, other: Patch, width: number): Patch {
+export function joinPatches(one: SurfacePatch, other: SurfacePatch, width: number): SurfacePatch {
   const rows = new Float32Array(one.rows.length + other.rows.length);
   rows.set(one.rows);
   rows.set(other.rows, one.rows.length);
@@ -184,9 +193,9 @@ export function joined(one: Patch, other: Patch, width: number): Patch {
   return { rows, triangles, firstBlock: one.firstBlock, lastBlock: other.lastBlock };
 }
 
-export const positionsOf = ({ rows }: Patch, width: number): Float32Array =>
+export const positionsOf = ({ rows }: SurfacePatch, width: number): Float32Array =>
   pickRows(rows, width, sequence(rows.length / width), 0, 3);
 
 /** Whether another patch has a vertex at this one's position. */
-export const isOnCut = ({ rows, firstBlock, lastBlock }: Patch, width: number, vertex: number): boolean =>
+export const isOnCut = ({ rows, firstBlock, lastBlock }: SurfacePatch, width: number, vertex: number): boolean =>
   rows[vertex * width + FIRST_BLOCK] < firstBlock || rows[vertex * width + LAST_BLOCK] > lastBlock;

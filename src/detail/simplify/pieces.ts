@@ -3,26 +3,26 @@ import type { Attribute, Mesh } from '../../geometry/mesh.ts';
 import { boundsOfPoints, centerOf } from '../../math/bounds.ts';
 
 /** The center's x, y and z, and the radius. */
-export type Sphere = readonly [number, number, number, number];
+export type BoundingSphere = readonly [number, number, number, number];
 
 /** A mesh that may be skinned or morphed. */
-export interface Flexible extends Mesh {
+export interface DeformableMesh extends Mesh {
   /** Six numbers for each position, in its units. Where they are straight and unbroken, so is every pose. */
-  readonly drifts?: Attribute;
+  readonly poseSignatures?: Attribute;
 }
 
 /** A compact bit of a level of detail, with one material, that is drawn or skipped as a whole. */
 export interface Piece {
   readonly mesh: Mesh;
-  readonly sphere: Sphere;
+  readonly sphere: BoundingSphere;
   /** For each triangle, bit k says that the edge from corner k stands for a crease or a border of the full mesh. */
   readonly creases?: Uint8Array;
-  /** In a level of a mesh with drifts: which of that mesh's vertices each position is. */
+  /** In a level of a mesh with pose signatures: which of that mesh's vertices each position is. */
   readonly sources?: Uint32Array;
 }
 
 /** Levels are handed over a few pieces at a time, from the finest level to the coarsest. */
-export interface Delivery {
+export interface LevelChunk {
   readonly pieces: Piece[];
   /** How far the level strays from the full mesh, in the mesh's units. */
   readonly error: number;
@@ -32,7 +32,7 @@ export interface Delivery {
 /** The most triangles or points in a piece. */
 export const PIECE_SIZE = 4096;
 
-export function sphereAround(positions: Float32Array): Sphere {
+export function sphereAround(positions: Float32Array): BoundingSphere {
   const [x, y, z] = centerOf(boundsOfPoints(positions));
   let squared = 0;
   for (let at = 0; at < positions.length; at += 3) {

@@ -1,7 +1,7 @@
 import type { Mesh } from '../../geometry/mesh.ts';
 import { cloudLevels, wholeCloud } from './cloud.ts';
 import { simplifierReady } from './collapse.ts';
-import { type Delivery, type Flexible, primitiveCount } from './pieces.ts';
+import { type DeformableMesh, type LevelChunk, primitiveCount } from './pieces.ts';
 import { sketchOfCloud, sketchOfSurface } from './sketch.ts';
 import { surfaceLevels, wholeSurface } from './surface.ts';
 
@@ -9,17 +9,17 @@ import { surfaceLevels, wholeSurface } from './surface.ts';
 const SKETCHED_SIZE = 300_000;
 
 /** A job is about a mesh's triangles or, if it has none, its points. */
-export interface Job {
-  readonly mesh: Flexible;
+export interface SimplifyJob {
+  readonly mesh: DeformableMesh;
   /** Asks for one level that leaves nothing out, in place of the simpler ones. */
   readonly isWhole: boolean;
 }
 
 /** News of one of several jobs. Without a delivery, it says that the job is done. */
-export interface Progress {
+export interface SimplifyProgress {
   readonly index: number;
   readonly isSketch: boolean;
-  readonly delivery?: Delivery;
+  readonly delivery?: LevelChunk;
 }
 
 const SURFACE = { sketch: sketchOfSurface, whole: wholeSurface, levels: surfaceLevels };
@@ -27,10 +27,10 @@ const CLOUD = { sketch: sketchOfCloud, whole: wholeCloud, levels: cloudLevels };
 const waysOf = (mesh: Mesh): typeof SURFACE => (mesh.triangles.length > 0 ? SURFACE : CLOUD);
 
 /** Builds levels of detail in short steps. */
-export async function* simplify(jobs: readonly Job[]): AsyncGenerator<Progress> {
+export async function* simplify(jobs: readonly SimplifyJob[]): AsyncGenerator<SimplifyProgress> {
   await simplifierReady;
   for (const [index, { mesh, isWhole }] of jobs.entries()) {
-    if (isWhole || mesh.drifts || primitiveCount(mesh) < SKETCHED_SIZE) continue;
+    if (isWhole || mesh.poseSignatures || primitiveCount(mesh) < SKETCHED_SIZE) continue;
     const { sketch, whole, levels } = waysOf(mesh);
     const rough = sketch(mesh);
     if (rough.triangles.length === 0 ? mesh.triangles.length > 0 : primitiveCount(rough) > primitiveCount(mesh) / 2)

@@ -1,13 +1,13 @@
 import { finish } from '../../base/steps.ts';
 import { gather, pickRows, sequence } from '../../geometry/arrays.ts';
 import { cornersOf, nextCorner, renumber } from '../../geometry/corners.ts';
-import { numberCubes } from '../../geometry/cubes.ts';
 import { Growable } from '../../geometry/growable.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
+import { numberGridCells } from '../../geometry/vertex-clusters.ts';
 import { firstAtSamePosition } from '../../geometry/weld.ts';
 import { sampleIndex } from '../../math/scalar.ts';
 import { ATTRIBUTE_NAMES } from './patch.ts';
-import type { Flexible } from './pieces.ts';
+import type { DeformableMesh } from './pieces.ts';
 
 // A sketch is a rough copy of a large mesh that takes one pass to make. It is shown until the true levels are built.
 
@@ -17,7 +17,7 @@ const SLIVER_PROBES = 256;
 
 /** Merges the vertices in each cell of a grid, and keeps the triangles that span three (Rossignac and Borrel, 1993). */
 export function sketchOfSurface(mesh: Mesh): Mesh {
-  const { cubes, count } = finish(numberCubes(mesh.positions, CELLS_PER_SIDE));
+  const { cubes, count } = finish(numberGridCells(mesh.positions, CELLS_PER_SIDE));
   return merged(mesh, cubes, count);
 }
 
@@ -40,7 +40,7 @@ export function withoutSlivers(mesh: Mesh, side: number): Mesh {
   return merged(mesh, cells, renumber(cells, cells.length).length);
 }
 
-function merged(mesh: Flexible, cells: Uint32Array, count: number): Mesh {
+function merged(mesh: DeformableMesh, cells: Uint32Array, count: number): Mesh {
   const kept = new Growable(Uint32Array);
   const parts = mesh.parts.map((part) => {
     const start = kept.length;

@@ -4,8 +4,8 @@ import { firstAtSamePosition } from '../../geometry/weld.ts';
 import { clamp } from '../../math/scalar.ts';
 import { collapse } from './collapse.ts';
 import { bytesAt, piecesOf, surfaceOf } from './cut.ts';
-import { joined, type Layout, layoutOf, type Patch, patchOf } from './patch.ts';
-import { type Delivery, type Flexible, sphereAround } from './pieces.ts';
+import { joinPatches, patchOf, type RowLayout, rowLayoutOf, type SurfacePatch } from './patch.ts';
+import { type DeformableMesh, type LevelChunk, sphereAround } from './pieces.ts';
 import { withoutSlivers } from './sketch.ts';
 import { byPlace } from './spatial-order.ts';
 
@@ -40,7 +40,7 @@ const LEAST_AREA_SHARE = 0.85;
 const FEWEST_TRIANGLES = 10;
 
 /** Lets keys be read, and garbage be collected. */
-const PAUSE: Delivery = { pieces: [], error: 0, endsLevel: false };
+const PAUSE: LevelChunk = { pieces: [], error: 0, endsLevel: false };
 
 interface Measures {
   readonly count: number;
@@ -49,9 +49,9 @@ interface Measures {
 }
 
 const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
-const countOf = (patches: Patch[]): number => sum(patches.map(({ triangles }) => triangles.length / 3));
+const countOf = (patches: SurfacePatch[]): number => sum(patches.map(({ triangles }) => triangles.length / 3));
 
-function areaOf(patch: Patch, { width }: Layout): number {
+function areaOf(patch: SurfacePatch, { width }: RowLayout): number {
   const faces = faceNormals(surfaceOf(patch, width));
   let area = 0;
   for (let at = 3; at < faces.length; at += 4) area += faces[at];
@@ -59,8 +59,8 @@ function areaOf(patch: Patch, { width }: Layout): number {
 }
 
 /** All of a mesh's triangles, cut into pieces. */
-export function* wholeSurface(mesh: Mesh): Generator<Delivery> {
-  const layout = layoutOf(mesh);
+export function* wholeSurface(mesh: Mesh): Generator<LevelChunk> {
+  const layout = rowLayoutOf(mesh);
   const blocks = byPlace(mesh.positions, mesh.triangles, 3, BLOCK_SIZE);
   const spans = blockSpans(mesh, blocks);
   for (const [block, triangles] of blocks.entries()) {
@@ -71,19 +71,19 @@ export function* wholeSurface(mesh: Mesh): Generator<Delivery> {
 }
 
 /** Ever simpler copies of a mesh's triangles. */
-export function* surfaceLevels(full: Flexible): Generator<Delivery> {
-  const layout = layoutOf(full);
+export function* surfaceLevels(full: DeformableMesh): Generator<LevelChunk> {
+  const layout = rowLayoutOf(full);
   const radius = sphereAround(full.positions)[3];
   if (radius === 0) return;
   const count = full.triangles.length / 3;
   const error = radius * clamp(70 / count, FINEST_ERROR, COARSEST_FIRST_ERROR);
-  const mesh = count > BLOCK_SIZE && !full.drifts ? withoutSlivers(full, error) : full;
+  const mesh = count > BLOCK_SIZE && !full.poseSignatures ? withoutSlivers(full, error) : full;
   const blocks = byPlace(mesh.positions, mesh.triangles, 3, BLOCK_SIZE);
   yield PAUSE;
   const spans = blocks.length > 1 ? blockSpans(mesh, blocks) : undefined;
 
   let area = 0;
-  const patches: Patch[] = [];
+  const patches: SurfacePatch[] = [];
   for (const [block, triangles] of blocks.entries()) {
     yield PAUSE;
     const patch = patchOf(mesh, layout, triangles, block, spans);
@@ -94,7 +94,12 @@ export function* surfaceLevels(full: Flexible): Generator<Delivery> {
 }
 
 /** `patches` are within `error` of the full mesh. */
-function* coarserLevels(patches: Patch[], layout: Layout, full: Measures, error: number): Generator<Delivery> {
+function* coarserLevels(
+  patches: SurfacePatch[],
+  layout: RowLayout,
+  full: Measures,
+  error: number,
+): Generator<LevelChunk> {
   const { radius, area: fullArea } = full;
   let mostWorthwhile = FIRST_SHARE * full.count;
   let lastCount = Infinity;
@@ -144,11 +149,11 @@ function blockSpans({ positions, triangles }: Mesh, blocks: Uint32Array[]): Floa
 }
 
 /** Joining two patches frees the cut between them. */
-function joinSmall(patches: Patch[], { width }: Layout, most: number): Patch[] {
-  const larger: Patch[] = [];
+function joinSmall(patches: SurfacePatch[], { width }: RowLayout, most: number): SurfacePatch[] {
+  const larger: SurfacePatch[] = [];
   for (const patch of patches) {
     const last = larger.at(-1);
-    if (last && countOf([last, patch]) <= most) larger[larger.length - 1] = joined(last, patch, width);
+    if (last && countOf([last, patch]) <= most) larger[larger.length - 1] = joinPatches(last, patch, width);
     else larger.push(patch);
   }
   return larger;

@@ -1,6 +1,6 @@
-import type { Described } from '../../analysis/facts.ts';
+import type { DescribedScene } from '../../analysis/facts.ts';
 import { sceneContents } from '../../analysis/measure.ts';
-import { analyze } from '../../analysis/topology/topology.ts';
+import { topologyOf } from '../../analysis/topology/topology.ts';
 import { printable } from '../../base/printable.ts';
 import { counted, grouped } from '../../base/words.ts';
 import { fromSrgb, type Rgb } from '../../image/color.ts';
@@ -18,8 +18,8 @@ export interface Caption {
 }
 
 /** What matters most about a model's surface, in few words. */
-export function verdictOf({ scene, notes }: Pick<Described, 'scene' | 'notes'>): Caption {
-  const topology = analyze(scene);
+export function verdictOf({ scene, notes }: Pick<DescribedScene, 'scene' | 'notes'>): Caption {
+  const topology = topologyOf(scene);
   const { bodies, cavities, watertight } = topology;
   const faults = faultsOf({ ...topology, notes }).filter((fault) => fault !== 'no surface');
   // A tile has no room for what is in parentheses.
@@ -55,7 +55,7 @@ export function fittedNames(names: readonly string[], width: number, more: strin
 }
 
 /** How words get onto a sheet. Lengths are in the units of the medium. */
-export interface Pen {
+export interface CaptionWriter {
   readonly letter: Size;
   readonly glyphs: Glyphs;
   /** Centers a line in `width`, on the image or among the labels. */
@@ -65,7 +65,7 @@ export interface Pen {
 /** Legible on dark and light. */
 const WARNING: Rgb = fromSrgb(0.93, 0.42, 0.16);
 
-export const textPen = (cells: { unicode: boolean }): Pen => ({
+export const textCaptions = (cells: { unicode: boolean }): CaptionWriter => ({
   letter: [1, 1],
   glyphs: glyphsFor(cells),
   write({ labels }, { text, isWarning }, left, row, width) {
@@ -75,7 +75,7 @@ export const textPen = (cells: { unicode: boolean }): Pen => ({
 });
 
 /** Words stand on a plate, as a transparent picture may be shown on any color. */
-export async function pixelPen(scale: number): Promise<Pen> {
+export async function pixelCaptions(scale: number): Promise<CaptionWriter> {
   const { LETTER_WIDTH, LINE_HEIGHT, letteringWidth, paintText } = await import('../../image/lettering.ts');
   const [background, light] = [fromSrgb(0.13, 0.14, 0.16), fromSrgb(0.93, 0.93, 0.93)];
   return {

@@ -3,28 +3,35 @@ import { grouped } from '../../base/words.ts';
 import { statsOf } from '../../files/disk.ts';
 import type { Source } from '../../files/source.ts';
 import type { Rgb } from '../../image/color.ts';
-import { type Grid, type Picture, pictureDrawer } from '../../picture/picture.ts';
+import { type Grid, type LabeledImage, pictureDrawer } from '../../picture/picture.ts';
 import type { Choices, Size } from '../../settings/options.ts';
 import type { Progress } from '../../terminal/progress.ts';
 import { forEachResult, modelJobs } from '../batch.ts';
 import { type Medium, mediumFor } from '../medium.ts';
 import { filesNamedBy } from '../named.ts';
 import { relativeNames } from '../names.ts';
-import { noteLines, say } from '../notes.ts';
+import { noteLines, printNotes } from '../notes.ts';
 import { deliver, type Output, takesNotes } from '../output.ts';
 import { drawStill } from '../still.ts';
 import { subjectOf } from '../subjects.ts';
-import { type Caption, fittedNames, pixelPen, textPen, verdictOf } from './captions.ts';
-import { fitted, flowing, growing, type Layout, PIXEL_MEASURES, TEXT_MEASURES } from './layout.ts';
+import { type Caption, fittedNames, pixelCaptions, textCaptions, verdictOf } from './captions.ts';
+import {
+  fittedLayout,
+  growingLayout,
+  PIXEL_MEASURES,
+  type SheetLayout,
+  scrollingLayout,
+  TEXT_MEASURES,
+} from './layout.ts';
 import { Tiles } from './tiles.ts';
 
 /** A tile's width for each step in the size of its letters. */
 const PIXELS_PER_SCALE = 190;
 const FAILED: Caption = { text: 'failed', isWarning: true };
 
-function layoutFor(count: number, isText: boolean, medium: Medium, given: Size | undefined): Layout {
-  if (given) return fitted(count, given, isText ? TEXT_MEASURES : PIXEL_MEASURES);
-  return isText ? flowing(count, medium.size) : growing(count);
+function layoutFor(count: number, isText: boolean, medium: Medium, given: Size | undefined): SheetLayout {
+  if (given) return fittedLayout(count, given, isText ? TEXT_MEASURES : PIXEL_MEASURES);
+  return isText ? scrollingLayout(count, medium.size) : growingLayout(count);
 }
 
 interface TileSetup {
@@ -37,7 +44,7 @@ interface TileSetup {
 }
 
 interface Tile {
-  readonly picture: Picture;
+  readonly picture: LabeledImage;
   readonly verdicts: readonly Caption[];
   readonly notes: readonly string[];
   /** The files that its model names. */
@@ -74,8 +81,8 @@ export async function renderSheet(
   const { cells } = medium.gridOf(medium.size);
   const layout = layoutFor(sources.length, cells !== undefined, medium, choices.size);
   const pen = cells
-    ? textPen(cells)
-    : await pixelPen(Math.max(1, Math.floor(Math.min(...layout.tile) / PIXELS_PER_SCALE + 0.5)));
+    ? textCaptions(cells)
+    : await pixelCaptions(Math.max(1, Math.floor(Math.min(...layout.tile) / PIXELS_PER_SCALE + 0.5)));
   const tiles = new Tiles(medium, layout, pen, choices.background);
   const places = layout.across * layout.down;
   const shown = sources.length > places ? sources.slice(0, places - 1) : sources;
@@ -89,7 +96,7 @@ export async function renderSheet(
   let hasPicture = false;
   const lines: string[] = [];
   const pages: Uint8Array[] = [];
-  async function add(picture: Picture | undefined, captions: readonly Caption[]): Promise<void> {
+  async function add(picture: LabeledImage | undefined, captions: readonly Caption[]): Promise<void> {
     const page = await tiles.add(picture, captions);
     if (page && output.path === undefined) await deliver(output, page, [], progress);
     else if (page) pages.push(page);
@@ -126,5 +133,5 @@ export async function renderSheet(
     const others = statsOf(output.path)?.isFile() ? await filesNamedBy(sources.slice(shown.length)) : [];
     await deliver(output, Buffer.concat(pages), [...inputs, ...others], progress);
   }
-  if (!setup.isQuiet) say(lines);
+  if (!setup.isQuiet) printNotes(lines);
 }

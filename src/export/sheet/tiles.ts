@@ -1,13 +1,13 @@
 import { linearToByte, type Rgb } from '../../image/color.ts';
 import { paste } from '../../image/compose.ts';
 import { createImage, type Image } from '../../image/image.ts';
-import type { Grid, Picture } from '../../picture/picture.ts';
+import type { Grid, LabeledImage } from '../../picture/picture.ts';
 import type { Label } from '../../present/label.ts';
 import { shortened } from '../../present/text-layout.ts';
 import type { Size } from '../../settings/options.ts';
 import type { Medium } from '../medium.ts';
-import type { Caption, Pen } from './captions.ts';
-import type { Layout } from './layout.ts';
+import type { Caption, CaptionWriter } from './captions.ts';
+import type { SheetLayout } from './layout.ts';
 
 /** A tile with room for this many lines of text gives a second one to its caption. */
 const ROOMY_LINES = 7;
@@ -26,15 +26,15 @@ export class Tiles {
   /** Letters in a line of a caption. */
   readonly room: number;
   private readonly medium: Medium;
-  private readonly layout: Layout;
-  private readonly pen: Pen;
+  private readonly layout: SheetLayout;
+  private readonly pen: CaptionWriter;
   private readonly background?: Rgb;
   private readonly rowsPerPage: number;
   private readonly inner: Size;
   private placed = 0;
   private page?: Page;
 
-  constructor(medium: Medium, layout: Layout, pen: Pen, background?: Rgb) {
+  constructor(medium: Medium, layout: SheetLayout, pen: CaptionWriter, background?: Rgb) {
     [this.medium, this.layout, this.pen, this.background] = [medium, layout, pen, background];
     const [[width, height], [letterWidth, lineHeight]] = [layout.tile, pen.letter];
     this.hasVerdicts = height >= ROOMY_LINES * lineHeight;
@@ -45,7 +45,7 @@ export class Tiles {
   }
 
   /** Fills the next tile. Returns a page's bytes once it is full. */
-  add(picture: Picture | undefined, captions: readonly Caption[]): Promise<Uint8Array> | undefined {
+  add(picture: LabeledImage | undefined, captions: readonly Caption[]): Promise<Uint8Array> | undefined {
     const { across, tile } = this.layout;
     const page = this.page ?? this.blankPage();
     const left = (this.placed % across) * tile[0] + Math.floor((tile[0] - this.inner[0]) / 2);

@@ -1,7 +1,7 @@
 import { Growable } from '../../geometry/growable.ts';
 import { NO_VALUE } from '../../geometry/mesh.ts';
 import { SPLIT } from './paint.ts';
-import { PAINT, RECORD_LENGTH } from './records.ts';
+import { PAINT_COLUMN, RECORD_LENGTH } from './records.ts';
 
 /** A mesh as the file lists it. The last two lists end at the last triangle that has a value. */
 export class MeshLists {
@@ -33,10 +33,10 @@ export class MeshLists {
         this.properties.padTo(4 * triangle, NO_VALUE);
         appendIndices(this.properties, records, at + 3, at + RECORD_LENGTH, 4);
       }
-      if (records[at + PAINT] > 0) {
+      if (records[at + PAINT_COLUMN] > 0) {
         this.filaments.padTo(triangle, 0);
-        this.filaments.push(Math.floor(records[at + PAINT]));
-        this.hasSplitPaint ||= records[at + PAINT] % 1 === SPLIT;
+        this.filaments.push(Math.floor(records[at + PAINT_COLUMN]));
+        this.hasSplitPaint ||= records[at + PAINT_COLUMN] % 1 === SPLIT;
       }
     }
   }

@@ -3,13 +3,13 @@ import { identity, type Matrix } from '../../math/matrix.ts';
 import { MeshLists } from './mesh-lists.ts';
 import { Namespaces } from './namespaces.ts';
 import type { Omission } from './omissions.ts';
-import { type Group, GroupReader, type Palette } from './palette.ts';
+import { GroupReader, type Palette, type PropertyGroup } from './palette.ts';
 import { parseNumber, RecordReader, type Spelling } from './records.ts';
 import { type Attributes, parseXml } from './xml.ts';
 import type { Zip, ZipEntry } from './zip.ts';
 
 /** A use of an object, by a component or by an item of the build. */
-export interface Placement {
+export interface ObjectInstance {
   readonly id: number;
   /** The part that holds the object, if it is not this one. */
   readonly path?: string;
@@ -22,7 +22,7 @@ export interface ModelObject {
   /** The group and entry for triangles that name none. */
   readonly pid: number;
   readonly pindex: number;
-  readonly components: Placement[];
+  readonly components: ObjectInstance[];
   readonly omissions: Set<Omission>;
   mesh?: MeshLists;
   /** Whether it has an element that we pass over. */
@@ -32,15 +32,15 @@ export interface ModelObject {
 /** One `.model` file of the archive. Ids mean something only within their part. */
 export interface ModelPart {
   readonly objects: Map<number, ModelObject>;
-  readonly groups: ReadonlyMap<number, Group>;
-  readonly build: Placement[];
+  readonly groups: ReadonlyMap<number, PropertyGroup>;
+  readonly build: ObjectInstance[];
   /** The extensions that it requires or recommends, and that we lack. */
   readonly notes: string[];
   units?: string;
 }
 
 /** 3MF lists four columns of three. */
-function readPlacement(attributes: Attributes): Placement {
+function readPlacement(attributes: Attributes): ObjectInstance {
   const id = parseNumber(attributes.objectid);
   const path = attributes['p:path'] ?? attributes.path;
   if (!attributes.transform?.trim()) return { id, path, matrix: identity() };

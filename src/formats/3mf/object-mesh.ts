@@ -4,19 +4,19 @@ import { assembleMesh } from '../../geometry/assemble.ts';
 import type { MeshDraft, Run } from '../../geometry/draft.ts';
 import { type Mesh, NO_VALUE } from '../../geometry/mesh.ts';
 import { createMaterial, type Material } from '../../scene/material.ts';
-import { printable } from '../reader.ts';
+import { printableLine } from '../reader.ts';
 import type { Tally } from '../tally.ts';
 import type { MeshLists } from './mesh-lists.ts';
 import type { ModelObject, ModelPart } from './model-part.ts';
 import type { Omissions } from './omissions.ts';
-import { type Group, type Palette, placeIn } from './palette.ts';
+import { type Palette, type PropertyGroup, placeIn } from './palette.ts';
 import type { ObjectSettings } from './slicer.ts';
 
 /** What the meshes of one file share. */
-export interface Surroundings {
+export interface MeshContext {
   readonly palette: Palette;
   /** The slicer's filaments, if they are to be shown. */
-  readonly filaments?: Group;
+  readonly filaments?: PropertyGroup;
   readonly tally: Tally;
   readonly omissions: Omissions;
 }
@@ -67,7 +67,7 @@ export const HELPER_NOTE = 'left out {modifier or negative volume}';
 /** Notes what is lost of an entry of a group, which is at `place` in the palette. */
 function noteLosses(
   { omissions }: ModelObject,
-  group: Group | undefined,
+  group: PropertyGroup | undefined,
   place: number | undefined,
   palette: Palette,
 ): void {
@@ -81,7 +81,7 @@ function* cornerProperties(
   object: ModelObject,
   lists: MeshLists,
   { groups }: ModelPart,
-  { palette, filaments }: Surroundings,
+  { palette, filaments }: MeshContext,
 ): Steps<Partial<MeshDraft> & { textured: Material[] }> {
   const { pid, pindex } = object;
   const { length } = lists.corners;
@@ -130,7 +130,7 @@ export function* objectMesh(
   lists: MeshLists,
   part: ModelPart,
   settings: ObjectSettings | undefined,
-  surroundings: Surroundings,
+  surroundings: MeshContext,
 ): Steps<ObjectMesh> {
   const { palette, filaments, tally } = surroundings;
   const isPainted = lists.filaments.length > 0;
@@ -152,6 +152,6 @@ export function* objectMesh(
   if (filaments && lists.hasSplitPaint) object.omissions.add('splitPaint');
   if (!filaments && isPainted) object.omissions.add('paint');
   if (place === undefined) return { mesh, textured };
-  const name = printable(group?.names?.[object.pindex] ?? '');
+  const name = printableLine(group?.names?.[object.pindex] ?? '');
   return { mesh, textured, own: createMaterial({ name, bodyColor: palette.colorAt(place) }) };
 }

@@ -1,4 +1,4 @@
-import { remembered } from '../../base/cached.ts';
+import { getOrCreate } from '../../base/cached.ts';
 import { grouped } from '../../base/words.ts';
 
 /** What an object may ask for and not get. `{}` stands for the objects. */
@@ -30,7 +30,7 @@ export class Omissions {
   private readonly objects = new Map<Omission, Set<{ id: number; name: string }>>();
 
   add(object: { id: number; name: string }, omissions: Iterable<Omission>): void {
-    for (const omission of omissions) remembered(this.objects, omission, () => new Set()).add(object);
+    for (const omission of omissions) getOrCreate(this.objects, omission, () => new Set()).add(object);
   }
 
   notes(): string[] {

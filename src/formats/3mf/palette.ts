@@ -18,7 +18,7 @@ const MOST_DECALS = 64;
 const MOST_LAYERS = 16;
 
 /** A resource that triangles pick from: a run of the palette's colors or, with a material, of its uvs. */
-export interface Group {
+export interface PropertyGroup {
   readonly first: number;
   count: number;
   material?: Material;
@@ -51,7 +51,7 @@ export class Palette {
     this.addColor(bytes.length < 3 ? DEFAULT_MATERIAL.bodyColor : linear, (bytes[3] ?? 255) / 255);
   }
 
-  isTranslucent = (group: Group | undefined, place: number): boolean =>
+  isTranslucent = (group: PropertyGroup | undefined, place: number): boolean =>
     group?.isBase === true && this.alphas.values[place] < 1;
 
   colorAt = (index: number): Rgb => vectorAt(this.colors.values.subarray(3 * index, 3 * index + 3));
@@ -61,17 +61,17 @@ const words = (text = ''): string[] => text.trim().split(/\s+/);
 
 /** Reads the property resources of one model part: the core's base materials, and the materials extension. */
 export class GroupReader {
-  readonly groups = new Map<number, Group>();
+  readonly groups = new Map<number, PropertyGroup>();
   readonly coordinates = new RecordReader(['u', 'v'], (records, end) => {
     for (let at = 0; at < end; at += RECORD_LENGTH) this.addUv(records[at], records[at + 1]);
   });
   private readonly pictures = new Map<string | undefined, Attributes>();
   private readonly palette: Palette;
   private readonly zip: Zip;
-  private group: Group = { first: 0, count: 0 };
+  private group: PropertyGroup = { first: 0, count: 0 };
   /** Of the group being read, if it mixes others. */
   private recipe: {
-    layers: (Group | undefined)[];
+    layers: (PropertyGroup | undefined)[];
     indices?: number[];
     blends?: string[];
     backdrop?: readonly number[];
@@ -83,7 +83,8 @@ export class GroupReader {
   }
 
   open(name: string, attributes: Attributes): void {
-    const groupsAt = (ids?: string): (Group | undefined)[] => words(ids).map((id) => this.groups.get(Number(id)));
+    const groupsAt = (ids?: string): (PropertyGroup | undefined)[] =>
+      words(ids).map((id) => this.groups.get(Number(id)));
     if (name === 'texture2d') this.pictures.set(attributes.id, attributes);
     else if (name === 'basematerials' || name === 'colorgroup')
       this.begin(attributes, undefined, name !== 'colorgroup');
@@ -191,5 +192,5 @@ export class GroupReader {
 }
 
 /** Where in the palette an entry of a group is, if it exists. */
-export const placeIn = (group: Group | undefined, index: number): number | undefined =>
+export const placeIn = (group: PropertyGroup | undefined, index: number): number | undefined =>
   group && index >= 0 && index < group.count ? group.first + Math.floor(index) : undefined;

@@ -1,15 +1,15 @@
-import { remembered } from '../../base/cached.ts';
+import { getOrCreate } from '../../base/cached.ts';
 import { InputError } from '../../base/errors.ts';
 import type { Steps } from '../../base/steps.ts';
 import { createMaterial, DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
 import { createNode, createScene, type SceneNode } from '../../scene/scene.ts';
 import { MAX_DEPTH } from '../limits.ts';
-import { type Model, paced, printable, type ReadContext } from '../reader.ts';
+import { type ParsedModel, printableLine, type ReadContext, runWithPauses } from '../reader.ts';
 import { Tally } from '../tally.ts';
-import { type ModelObject, type ModelPart, type Placement, readModelPart } from './model-part.ts';
-import { HELPER_NOTE, type ObjectMesh, objectMesh, type Surroundings } from './object-mesh.ts';
+import { type ModelObject, type ModelPart, type ObjectInstance, readModelPart } from './model-part.ts';
+import { HELPER_NOTE, type MeshContext, type ObjectMesh, objectMesh } from './object-mesh.ts';
 import { Omissions } from './omissions.ts';
-import { type Group, Palette, placeIn } from './palette.ts';
+import { Palette, type PropertyGroup, placeIn } from './palette.ts';
 import { type Project, readProject } from './slicer.ts';
 import { type Attributes, parseXml } from './xml.ts';
 import { Zip, type ZipEntry } from './zip.ts';
@@ -70,7 +70,7 @@ async function readParts(zip: Zip, palette: Palette, context: ReadContext): Prom
 }
 
 /** One filament's color tells of the printer, not of the model, so they show only where several are used. */
-function filamentGroup(project: Project | undefined, parts: Parts, palette: Palette): Group | undefined {
+function filamentGroup(project: Project | undefined, parts: Parts, palette: Palette): PropertyGroup | undefined {
   const used = new Set<number>();
   for (const object of project?.objects.values() ?? []) {
     const volumes = [...object.components.values(), ...object.runs].filter((volume) => !volume.isHelper);
@@ -84,12 +84,7 @@ function filamentGroup(project: Project | undefined, parts: Parts, palette: Pale
   return group;
 }
 
-function* buildRoot(
-  zip: Zip,
-  parts: Parts,
-  project: Project | undefined,
-  surroundings: Surroundings,
-): Steps<SceneNode> {
+function* buildRoot(zip: Zip, parts: Parts, project: Project | undefined, surroundings: MeshContext): Steps<SceneNode> {
   const { palette, filaments, tally, omissions } = surroundings;
   const [rootPart] = parts.values();
   const meshes = new Map<ModelObject, ObjectMesh>();
@@ -101,7 +96,7 @@ function* buildRoot(
     const place = placeIn(filaments, filament - 1);
     if (place === undefined) return undefined;
     const fields = { name: `filament ${filament}`, bodyColor: palette.colorAt(place) };
-    return remembered(materials, filament, () => createMaterial(fields));
+    return getOrCreate(materials, filament, () => createMaterial(fields));
   }
 
   function* objectNode(object: ModelObject, part: ModelPart, inherited: number): Steps<SceneNode> {
@@ -118,7 +113,7 @@ function* buildRoot(
     }
     ancestors.delete(object);
 
-    const name = printable(settings?.name ?? object.name);
+    const name = printableLine(settings?.name ?? object.name);
     const lists = object.mesh;
     const isEmpty = children.length === 0 && !lists?.corners.length && !lists?.beams.length;
     if (isEmpty && object.hasUnread) omissions.add(object, ['shape']);
@@ -137,12 +132,12 @@ function* buildRoot(
     });
   }
 
-  function* placedNode({ id, path, matrix }: Placement, from: ModelPart, filament: number): Steps<SceneNode> {
+  function* placedNode({ id, path, matrix }: ObjectInstance, from: ModelPart, filament: number): Steps<SceneNode> {
     const part = path ? parts.get(zip.find(path)) : from;
     const object = part?.objects.get(id);
     if (!part || !object) throw new InputError(`3MF refers to object ${id}, which does not exist`);
     const key = placeIn(filaments, filament - 1) === undefined ? 1 : filament;
-    const byFilament = remembered(nodes, object, () => new Map<number, SceneNode>());
+    const byFilament = getOrCreate(nodes, object, () => new Map<number, SceneNode>());
     const node = byFilament.get(key) ?? (yield* objectNode(object, part, key));
     byFilament.set(key, node);
     return createNode({ ...node, matrix });
@@ -153,13 +148,13 @@ function* buildRoot(
   return createNode({ children });
 }
 
-export async function read3mf(bytes: Uint8Array, context: ReadContext): Promise<Model> {
+export async function read3mf(bytes: Uint8Array, context: ReadContext): Promise<ParsedModel> {
   const zip = new Zip(bytes);
   const [palette, tally, omissions] = [new Palette(), new Tally(), new Omissions()];
   const parts = await readParts(zip, palette, context);
   const project = await readProject(zip);
   const surroundings = { palette, tally, omissions, filaments: filamentGroup(project, parts, palette) };
-  const root = await paced(buildRoot(zip, parts, project, surroundings), context);
+  const root = await runWithPauses(buildRoot(zip, parts, project, surroundings), context);
 
   const [{ units = 'millimeter' }] = parts.values();
   const notes = [...omissions.notes(), ...[...parts.values()].flatMap((part) => part.notes), ...tally.notes()];
@@ -170,5 +165,5 @@ export async function read3mf(bytes: Uint8Array, context: ReadContext): Promise<
   if (isSliced && root.children.length === 0) notes.unshift('this is a sliced plate, which holds only G-code');
   const { textures } = palette;
   const scene = createScene(root, { view: { up: 'z' } });
-  return { format: '3mf', scene, units: printable(units), notes, loadTextures: () => textures.load(notes) };
+  return { format: '3mf', scene, units: printableLine(units), notes, loadTextures: () => textures.load(notes) };
 }

@@ -28,7 +28,7 @@ export interface Spelling {
 }
 
 /** A record is the number for each of a reader's names, then at PAINT the filament. NaN where absent. */
-export const PAINT = 7;
+export const PAINT_COLUMN = 7;
 export const RECORD_LENGTH = 8;
 const batch = new Float64Array(256 * RECORD_LENGTH);
 
@@ -82,7 +82,7 @@ function readOtherAttribute(bytes: Buffer, nameStart: number, nameEnd: number, r
   if (close < 0 || isAt(bytes, nameStart, XMLNS)) return -1;
   const name = nameEnd - nameStart === BAMBU_PAINT.length ? BAMBU_PAINT : paint;
   if (name.length === nameEnd - nameStart && isAt(bytes, nameStart, name))
-    batch[record + PAINT] = paintOf(bytes, nameEnd + 2, close);
+    batch[record + PAINT_COLUMN] = paintOf(bytes, nameEnd + 2, close);
   return close + 1;
 }
 
@@ -128,7 +128,7 @@ export class RecordReader {
     batch.fill(NaN, 0, RECORD_LENGTH);
     for (const [i, name] of this.names.entries()) batch[i] = parseNumber(attributes[name]);
     const paint = PAINT_NAMES.map((name) => attributes[name]).find(Boolean);
-    if (paint) batch[PAINT] = paintOf(Buffer.from(paint, 'latin1'), 0, paint.length);
+    if (paint) batch[PAINT_COLUMN] = paintOf(Buffer.from(paint, 'latin1'), 0, paint.length);
     this.sink(batch, RECORD_LENGTH);
   }
 

@@ -1,6 +1,6 @@
 // Of a DXF drawing, assimp reads faces, lines and polylines, and inserts blocks of them one level deep.
 
-import { remembered } from '../../base/cached.ts';
+import { getOrCreate } from '../../base/cached.ts';
 import type { Tally } from '../tally.ts';
 
 /** The group codes that matter here. */
@@ -104,7 +104,7 @@ export function tallyDxf(text: string, tally: Tally): void {
 
     if (type === 'SECTION') [section, block, isBlockCut] = [values.get(NAME), undefined, false];
     else if (type === 'LAYER') layerColors.set(values.get(NAME), Math.abs(numberAt(entity, COLOR, WHITE)));
-    else if (type === 'BLOCK') [block, isBlockCut] = [remembered(blocks, values.get(NAME), () => new Map()), false];
+    else if (type === 'BLOCK') [block, isBlockCut] = [getOrCreate(blocks, values.get(NAME), () => new Map()), false];
     else if ((section !== 'ENTITIES' && !block) || UNSEEN.includes(type) || numberAt(entity, IS_ON_PAPER)) continue;
     else if (type === 'INSERT' && !block) insert(entity);
     else if (DRAWN.includes(type) && !isBlockCut) draw(entity);

@@ -4,7 +4,7 @@
 import type { GLTF } from '@gltf-transform/core';
 import { srgbToLinear } from '../../image/color.ts';
 import { DEFAULT_MATERIAL } from '../../scene/material.ts';
-import { type Container, extensionOf, openContainer } from '../gltf/container.ts';
+import { type Container, gltfExtension, openContainer } from '../gltf/container.ts';
 import type { ReadContext } from '../reader.ts';
 
 /** The format, the name and the gray of each material that assimp makes up. */
@@ -26,7 +26,7 @@ function isInvented(format: string, json: GLTF.IGLTF, { name, pbrMetallicRoughne
 const linear = (format: string, value: number): number => (format === 'blend' ? value : srgbToLinear(value));
 
 function mendFactors(format: string, material: GLTF.IMaterial): void {
-  const older = extensionOf<Record<string, number[]>>(material, 'KHR_materials_pbrSpecularGlossiness');
+  const older = gltfExtension<Record<string, number[]>>(material, 'KHR_materials_pbrSpecularGlossiness');
   const { pbrMetallicRoughness, emissiveFactor } = material;
   for (const color of [
     pbrMetallicRoughness?.baseColorFactor,

@@ -1,11 +1,11 @@
 import type { GLTF } from '@gltf-transform/core';
-import { remembered } from '../../base/cached.ts';
+import { getOrCreate } from '../../base/cached.ts';
 import { InputError } from '../../base/errors.ts';
 import {
   type Container,
   DRACO,
   entry,
-  extensionOf,
+  gltfExtension,
   isCount,
   MESHOPT,
   packedFormOf,
@@ -30,11 +30,11 @@ interface ArrayType {
 }
 
 /** Called before bytes are allocated. It throws once the file has grown past the limit for unpacking. */
-export type Spend = (bytes: number) => void;
+export type AllocationCheck = (bytes: number) => void;
 
 const UNUSED_VIEW: GLTF.IBufferView = { buffer: 0, byteLength: 0 };
 
-function checkedView(container: Container, view: GLTF.IBufferView, spend: Spend): GLTF.IBufferView {
+function checkedView(container: Container, view: GLTF.IBufferView, spend: AllocationCheck): GLTF.IBufferView {
   const packed = packedFormOf(view);
   viewBytes(container, packed ?? view);
   if (!packed) return view;
@@ -45,7 +45,12 @@ function checkedView(container: Container, view: GLTF.IBufferView, spend: Spend)
 }
 
 /** The library allocates what an accessor claims, and reads past the end of a view. */
-function checkAccessor(accessor: GLTF.IAccessor, index: number, views: GLTF.IBufferView[], spend: Spend): void {
+function checkAccessor(
+  accessor: GLTF.IAccessor,
+  index: number,
+  views: GLTF.IBufferView[],
+  spend: AllocationCheck,
+): void {
   function check({ bufferView, byteOffset = 0, count, type, componentType }: GLTF.IAccessor): void {
     const size = WIDTHS[type] * COMPONENTS[componentType]?.Array?.BYTES_PER_ELEMENT;
     if (!size) throw new InputError(`glTF accessor ${index} has an unknown type`);
@@ -71,7 +76,7 @@ function arrayInPlace(
   views: GLTF.IBufferView[],
 ): ArrayLike<number> | undefined {
   const { bufferView, byteOffset = 0, count, type, componentType, sparse } = accessor;
-  if (bufferView === undefined || sparse || count === 0 || extensionOf(views[bufferView], MESHOPT)) return undefined;
+  if (bufferView === undefined || sparse || count === 0 || gltfExtension(views[bufferView], MESHOPT)) return undefined;
   const { Array: Type } = COMPONENTS[componentType];
   const size = WIDTHS[type] * Type.BYTES_PER_ELEMENT;
   const bytes = viewBytes(container, views[bufferView]);
@@ -98,7 +103,7 @@ function toFloats(array: ArrayLike<number>, { normalized, componentType }: GLTF.
   return floats;
 }
 
-export async function readAccessors(container: Container, spend: Spend): Promise<Accessors> {
+export async function readAccessors(container: Container, spend: AllocationCheck): Promise<Accessors> {
   const { accessors = [], bufferViews: views = [], meshes = [] } = container.json;
   const used = usedViews(container.json);
   // A stride of 0 meant "tightly packed" in glTF 1, and some converters keep it.
@@ -108,7 +113,7 @@ export async function readAccessors(container: Container, spend: Spend): Promise
   for (const [i, accessor] of accessors.entries()) checkAccessor(accessor, i, bufferViews, spend);
   const primitives = meshes
     .flatMap((mesh) => mesh.primitives ?? [])
-    .filter((primitive) => extensionOf(primitive, DRACO))
+    .filter((primitive) => gltfExtension(primitive, DRACO))
     .map(({ attributes, indices, extensions }) => ({ attributes, indices, extensions }));
 
   // Draco primitives name their accessors by index, so with those the whole list is unpacked.
@@ -129,6 +134,6 @@ export async function readAccessors(container: Container, spend: Spend): Promise
   return {
     raw,
     width: (index) => WIDTHS[entry(accessors, index, 'accessor').type],
-    floats: (index) => remembered(floats, index, () => toFloats(raw(index), accessors[index])),
+    floats: (index) => getOrCreate(floats, index, () => toFloats(raw(index), accessors[index])),
   };
 }

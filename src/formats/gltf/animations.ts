@@ -1,9 +1,9 @@
 import type { GLTF } from '@gltf-transform/core';
-import { remembered } from '../../base/cached.ts';
+import { getOrCreate } from '../../base/cached.ts';
 import type { Animated, Track } from '../../scene/keyframes.ts';
 import type { Clip } from '../../scene/scene.ts';
-import { nameOf } from './container.ts';
-import type { Source } from './source.ts';
+import { gltfName } from './container.ts';
+import type { GltfSource } from './source.ts';
 import { allFinite } from './topology.ts';
 
 type Path = GLTF.AnimationChannelTargetPath;
@@ -18,7 +18,7 @@ export interface Animations {
   animated(node: number, path: Path, value: readonly number[]): Animated;
 }
 
-function readTrack({ accessors }: Source, sampler: GLTF.IAnimationSampler, path: Path): Track {
+function readTrack({ accessors }: GltfSource, sampler: GLTF.IAnimationSampler, path: Path): Track {
   const even = path === 'rotation' ? 'spherical' : 'linear';
   return {
     times: accessors.floats(sampler.input),
@@ -27,11 +27,11 @@ function readTrack({ accessors }: Source, sampler: GLTF.IAnimationSampler, path:
   };
 }
 
-export function readAnimations(source: Source): Animations {
+export function readAnimations(source: GltfSource): Animations {
   const tracksOf = new Map<string, Map<number, Track>>();
   const finiteness = new Map<unknown, boolean>();
   const isUsable = (list: ArrayLike<number>): boolean =>
-    remembered(finiteness, list, () => list.length > 0 && allFinite(list as Float32Array));
+    getOrCreate(finiteness, list, () => list.length > 0 && allFinite(list as Float32Array));
   const leaveOut = (): void => source.tally.add('left out {unsupported or damaged animation channel}');
   const clips: Clip[] = [];
   const movedNodes = new Set<unknown>();
@@ -45,11 +45,11 @@ export function readAnimations(source: Source): Animations {
         leaveOut();
         continue;
       }
-      remembered(tracksOf, `${target.node} ${target.path}`, () => new Map()).set(clips.length, track);
+      getOrCreate(tracksOf, `${target.node} ${target.path}`, () => new Map()).set(clips.length, track);
       if (target.path !== 'weights') movedNodes.add(target.node);
       duration = Math.max(duration, track.times[track.times.length - 1], 0);
     }
-    if (duration >= 0) clips.push({ name: nameOf(animation), duration });
+    if (duration >= 0) clips.push({ name: gltfName(animation), duration });
   }
 
   function animated(node: number, path: Path, value: readonly number[]): Animated {

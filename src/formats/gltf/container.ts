@@ -1,7 +1,7 @@
 import { unescape as decodeUri } from 'node:querystring';
 import type { GLTF } from '@gltf-transform/core';
 import { InputError } from '../../base/errors.ts';
-import { printable, type ReadContext, type SideFileKind } from '../reader.ts';
+import { printableLine, type ReadContext, type SideFileKind } from '../reader.ts';
 import { withoutByteOrderMark } from '../text/encoding.ts';
 
 export const DRACO = 'KHR_draco_mesh_compression';
@@ -32,9 +32,9 @@ export const numbersOr = <T extends readonly number[]>(value: unknown, fallback:
 
 export const numberOr = (value: unknown, fallback: number): number => numbersOr([value], [fallback])[0];
 
-export const nameOf = ({ name }: { name?: unknown }): string => (typeof name === 'string' ? printable(name) : '');
+export const gltfName = ({ name }: { name?: unknown }): string => (typeof name === 'string' ? printableLine(name) : '');
 
-export const extensionOf = <T = object>(owner: GLTF.IProperty, name: string): T | undefined =>
+export const gltfExtension = <T = object>(owner: GLTF.IProperty, name: string): T | undefined =>
   owner.extensions?.[name] as T | undefined;
 
 /** The binary chunk is taken on demand, so that the JSON of a cut-off file can still be read. */
@@ -94,7 +94,7 @@ export type PackedView = GLTF.IBufferView & { count: number; byteStride: number 
 
 /** Where a view's bytes really are, if they are packed. Its own buffer is then only a fallback, and need not exist. */
 export const packedFormOf = (view: GLTF.IBufferView): PackedView | undefined =>
-  extensionOf<PackedView>(view, MESHOPT) ?? extensionOf<PackedView>(view, KHR_MESHOPT);
+  gltfExtension<PackedView>(view, MESHOPT) ?? gltfExtension<PackedView>(view, KHR_MESHOPT);
 
 /** The buffer views that hold accessors, Draco primitives or images. */
 export function usedViews({
@@ -106,7 +106,7 @@ export function usedViews({
   const primitives = meshes.flatMap((mesh) => mesh.primitives ?? []);
   const users = [
     ...accessors.flatMap((accessor) => [accessor, accessor.sparse?.indices, accessor.sparse?.values]),
-    ...primitives.map((primitive) => extensionOf<{ bufferView?: number }>(primitive, DRACO)),
+    ...primitives.map((primitive) => gltfExtension<{ bufferView?: number }>(primitive, DRACO)),
     ...images,
   ];
   return new Set(users.flatMap((user) => bufferViews[user?.bufferView ?? -1] ?? []));

@@ -1,10 +1,10 @@
 // Notes for what a glTF file has that would change its look, and that we do not draw.
 import type { GLTF } from '@gltf-transform/core';
 import { BLACK, WHITE } from '../../image/color.ts';
-import { DRACO, extensionOf, KHR_MESHOPT, MESHOPT, numberOr, numbersOr } from './container.ts';
+import { DRACO, gltfExtension, KHR_MESHOPT, MESHOPT, numberOr, numbersOr } from './container.ts';
 import { isUnlit, metallicRoughness } from './materials.ts';
-import type { Source } from './source.ts';
-import type { Topology } from './topology.ts';
+import type { GltfSource } from './source.ts';
+import type { PrimitiveIndices } from './topology.ts';
 
 type Fields = Record<string, unknown>;
 
@@ -31,7 +31,7 @@ const UNDERSTOOD = [
 
 const isOn = (factor: unknown): boolean => numberOr(factor, 0) > 0;
 const fieldsOf = (material: GLTF.IMaterial, name: string): Fields =>
-  extensionOf<Fields>(material, `KHR_materials_${name}`) ?? {};
+  gltfExtension<Fields>(material, `KHR_materials_${name}`) ?? {};
 
 /** A volume shows only in light that gets into it. */
 const hasVolume = (material: GLTF.IMaterial): boolean =>
@@ -71,7 +71,7 @@ function missingParts(material: GLTF.IMaterial): string[] {
 }
 
 /** Call once for each material that is drawn. */
-export function noteMaterial({ tally, context }: Source, material: GLTF.IMaterial): void {
+export function noteMaterial({ tally, context }: GltfSource, material: GLTF.IMaterial): void {
   if (context.isConverted || isUnlit(material)) return;
   for (const part of missingParts(material)) tally.add(`left out ${part} of {material}`);
   for (const [name, fields] of Object.entries(material.extensions ?? {})) {
@@ -81,17 +81,17 @@ export function noteMaterial({ tally, context }: Source, material: GLTF.IMateria
   }
 }
 
-function hasVertexAlpha({ accessors }: Source, colors: number | undefined): boolean {
+function hasVertexAlpha({ accessors }: GltfSource, colors: number | undefined): boolean {
   if (colors === undefined || accessors.width(colors) !== 4) return false;
   return accessors.floats(colors).some((value, at) => at % 4 === 3 && value < 1);
 }
 
 /** Call once for each primitive that is drawn. */
-export function notePrimitive(source: Source, primitive: GLTF.IMeshPrimitive, { indices }: Topology): void {
+export function notePrimitive(source: GltfSource, primitive: GLTF.IMeshPrimitive, { indices }: PrimitiveIndices): void {
   const { json, tally } = source;
   const material = json.materials?.[primitive.material ?? -1];
   if (!material && primitive.material !== undefined) tally.add('drew {primitive} without a material, as it is missing');
-  if (extensionOf(primitive, 'KHR_gaussian_splatting'))
+  if (gltfExtension(primitive, 'KHR_gaussian_splatting'))
     tally.add('drew {splat} as plain points, without KHR_gaussian_splatting', indices.length);
   if (['BLEND', 'MASK'].includes(material?.alphaMode ?? '') && hasVertexAlpha(source, primitive.attributes.COLOR_0))
     tally.add('left out the vertex alpha of {primitive}');
@@ -100,7 +100,11 @@ export function notePrimitive(source: Source, primitive: GLTF.IMeshPrimitive, { 
 }
 
 /** `shown` are the nodes that `roots` lead to. */
-export function noteScene({ json, tally, context }: Source, roots: readonly number[], shown: readonly number[]): void {
+export function noteScene(
+  { json, tally, context }: GltfSource,
+  roots: readonly number[],
+  shown: readonly number[],
+): void {
   const { scenes = [], nodes = [] } = json;
   const isShown = new Set(scenes.length > 1 ? shown : roots);
   tally.add(
@@ -109,11 +113,11 @@ export function noteScene({ json, tally, context }: Source, roots: readonly numb
   );
   if (context.isConverted) return;
 
-  const lights = shown.filter((index) => extensionOf(nodes[index], 'KHR_lights_punctual'));
+  const lights = shown.filter((index) => gltfExtension(nodes[index], 'KHR_lights_punctual'));
   tally.add('left out {light} of KHR_lights_punctual', lights.length);
   const scene = scenes.find((each) => each?.nodes === roots);
-  if (scene && extensionOf(scene, 'EXT_lights_image_based')) tally.add('left out {light} of EXT_lights_image_based');
-  const { variants } = extensionOf<{ variants?: unknown[] }>(json, 'KHR_materials_variants') ?? {};
+  if (scene && gltfExtension(scene, 'EXT_lights_image_based')) tally.add('left out {light} of EXT_lights_image_based');
+  const { variants } = gltfExtension<{ variants?: unknown[] }>(json, 'KHR_materials_variants') ?? {};
   tally.add('left out {variant} of KHR_materials_variants', variants?.length ?? 0);
 }
 

@@ -3,8 +3,8 @@ import { BLACK, type Rgb, WHITE } from '../../image/color.ts';
 import type { Texture, TextureKind, TextureMap, Wrap } from '../../image/texture.ts';
 import { clamp } from '../../math/scalar.ts';
 import { createMaterial, DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
-import { entry, extensionOf, isDataUri, nameOf, numberOr, numbersOr, readUri, viewBytes } from './container.ts';
-import type { Source } from './source.ts';
+import { entry, gltfExtension, gltfName, isDataUri, numberOr, numbersOr, readUri, viewBytes } from './container.ts';
+import type { GltfSource } from './source.ts';
 
 const NEAREST = 9728;
 const WRAPS: Record<number, Wrap> = { 33071: 'clamp', 33648: 'mirror' };
@@ -39,13 +39,13 @@ interface MaterialUse {
 
 const fraction = (value: unknown, fallback: number): number => clamp(numberOr(value, fallback), 0, 1);
 
-const transformOf = (info: GLTF.ITextureInfo): UvTransform => extensionOf(info, 'KHR_texture_transform') ?? {};
+const transformOf = (info: GLTF.ITextureInfo): UvTransform => gltfExtension(info, 'KHR_texture_transform') ?? {};
 
 const uvSetOf = (info: GLTF.ITextureInfo): number => transformOf(info).texCoord ?? info.texCoord ?? 0;
 
 /** The older specular-glossiness model is recast: a dark body with a strong highlight is metal. */
 export function metallicRoughness(material: GLTF.IMaterial): GLTF.IMaterialPbrMetallicRoughness {
-  const older = extensionOf<SpecularGlossiness>(material, 'KHR_materials_pbrSpecularGlossiness');
+  const older = gltfExtension<SpecularGlossiness>(material, 'KHR_materials_pbrSpecularGlossiness');
   if (!older) return material.pbrMetallicRoughness ?? {};
   const diffuse = numbersOr(older.diffuseFactor, [1, 1, 1, 1]);
   const specular = numbersOr(older.specularFactor, [1, 1, 1]);
@@ -75,8 +75,8 @@ export function mainUvSet(material: GLTF.IMaterial): number {
   return info ? uvSetOf(info) : 0;
 }
 
-function addTexture(source: Source, texture: GLTF.ITexture, kind: TextureKind, standIn?: Rgb): Texture {
-  const [webp, ...others] = IMAGE_EXTENSIONS.map((name) => extensionOf<GLTF.ITexture>(texture, name)?.source);
+function addTexture(source: GltfSource, texture: GLTF.ITexture, kind: TextureKind, standIn?: Rgb): Texture {
+  const [webp, ...others] = IMAGE_EXTENSIONS.map((name) => gltfExtension<GLTF.ITexture>(texture, name)?.source);
   const index = webp ?? texture.source ?? others.find((other) => other !== undefined) ?? -1;
   const { uri, bufferView } = source.json.images?.[index] ?? {};
   async function read(): Promise<Uint8Array | undefined> {
@@ -87,7 +87,7 @@ function addTexture(source: Source, texture: GLTF.ITexture, kind: TextureKind, s
   return source.textures.add(name, read, kind, standIn);
 }
 
-function textureMap(source: Source, info: GLTF.ITextureInfo, kind: TextureKind, standIn?: Rgb): TextureMap {
+function textureMap(source: GltfSource, info: GLTF.ITextureInfo, kind: TextureKind, standIn?: Rgb): TextureMap {
   const texture = source.json.textures?.[info.index] ?? {};
   const { wrapS = 0, wrapT = 0, magFilter } = source.json.samplers?.[texture.sampler ?? -1] ?? {};
   const { offset, rotation, scale } = transformOf(info);
@@ -106,7 +106,7 @@ function alphaOf(material: GLTF.IMaterial): Pick<Material, 'opacity' | 'alphaMod
   const alpha = fraction(metallicRoughness(material).baseColorFactor?.[3], 1);
   const alphaMode = material.alphaMode === 'MASK' ? 'mask' : material.alphaMode === 'BLEND' ? 'blend' : 'opaque';
   const alphaCutoff = numberOr(material.alphaCutoff, 0.5);
-  const glass = extensionOf<Record<string, unknown>>(material, 'KHR_materials_transmission');
+  const glass = gltfExtension<Record<string, unknown>>(material, 'KHR_materials_transmission');
   const clearness = glass?.transmissionTexture ? 0 : fraction(glass?.transmissionFactor, 0);
   const opacity = alphaMode === 'opaque' ? 1 : alpha;
   if (clearness === 0 || alphaMode === 'mask') return { opacity, alphaMode, alphaCutoff };
@@ -114,24 +114,28 @@ function alphaOf(material: GLTF.IMaterial): Pick<Material, 'opacity' | 'alphaMod
 }
 
 function emissionOf(material: GLTF.IMaterial): Rgb {
-  const boost = extensionOf<{ emissiveStrength?: number }>(material, 'KHR_materials_emissive_strength');
+  const boost = gltfExtension<{ emissiveStrength?: number }>(material, 'KHR_materials_emissive_strength');
   const strength = Math.max(numberOr(boost?.emissiveStrength, 1), 0);
   const [red, green, blue] = numbersOr(material.emissiveFactor, BLACK).map((value) => fraction(value, 0) * strength);
   return [red, green, blue];
 }
 
 export const isUnlit = (material: GLTF.IMaterial): boolean =>
-  extensionOf(material, 'KHR_materials_unlit') !== undefined;
+  gltfExtension(material, 'KHR_materials_unlit') !== undefined;
 
 /** What Fresnel's equations give head on for the index of refraction, scaled as KHR_materials_specular says. */
 function dielectricSpecularityOf(material: GLTF.IMaterial): number {
-  const ior = Math.max(numberOr(extensionOf<{ ior?: number }>(material, 'KHR_materials_ior')?.ior, 1.5), 0);
-  const specular = extensionOf<Record<string, unknown>>(material, 'KHR_materials_specular');
+  const ior = Math.max(numberOr(gltfExtension<{ ior?: number }>(material, 'KHR_materials_ior')?.ior, 1.5), 0);
+  const specular = gltfExtension<Record<string, unknown>>(material, 'KHR_materials_specular');
   const tint = Math.max(...numbersOr(specular?.specularColorFactor, WHITE), 0);
   return Math.min(((ior - 1) ** 2 / (ior + 1) ** 2) * tint, 1) * fraction(specular?.specularFactor, 1);
 }
 
-export function convertMaterial(source: Source, material: GLTF.IMaterial, { hasColors, uvSet }: MaterialUse): Material {
+export function convertMaterial(
+  source: GltfSource,
+  material: GLTF.IMaterial,
+  { hasColors, uvSet }: MaterialUse,
+): Material {
   function mapOf(info: GLTF.ITextureInfo | undefined, kind: TextureKind, standIn?: Rgb): TextureMap | undefined {
     if (info && uvSetOf(info) === uvSet) return textureMap(source, info, kind, standIn);
     if (info) source.tally.add('left out {texture map} for want of texture coordinates');
@@ -144,7 +148,7 @@ export function convertMaterial(source: Source, material: GLTF.IMaterial, { hasC
   // A white base color is only there to let the texture through.
   const standIn = !hasColors && bodyColor.every((value) => value === 1) ? DEFAULT_MATERIAL.bodyColor : WHITE;
   const bodyMap = mapOf(pbr.baseColorTexture, alpha.alphaMode === 'opaque' ? 'color' : 'color-alpha', standIn);
-  const common = { name: nameOf(material), ...alpha, bodyColor, bodyMap };
+  const common = { name: gltfName(material), ...alpha, bodyColor, bodyMap };
   if (isUnlit(material)) return createMaterial({ ...common, isUnlit: true, specularity: 0 });
 
   const emission = emissionOf(material);

@@ -1,22 +1,25 @@
 import type { GLTF } from '@gltf-transform/core';
-import { remembered } from '../../base/cached.ts';
+import { getOrCreate } from '../../base/cached.ts';
 import type { Steps } from '../../base/steps.ts';
 import type { Matrix } from '../../math/matrix.ts';
 import type { Joint } from '../../scene/deform.ts';
 import { createNode, type SceneNode } from '../../scene/scene.ts';
 import type { Animations } from './animations.ts';
-import { entry, extensionOf, nameOf, numberOr } from './container.ts';
+import { entry, gltfExtension, gltfName, numberOr } from './container.ts';
 import { noteScene } from './left-out.ts';
 import { primitiveReader } from './primitives.ts';
 import { NODES_PER_PAUSE, placement, readBones, readJoints } from './skeleton.ts';
-import type { Source } from './source.ts';
+import type { GltfSource } from './source.ts';
 
 /** About what a node and its matrix take in memory. */
 const NODE_BYTES = 400;
 
 /** The transforms of EXT_mesh_gpu_instancing, if the node has any. */
-function instanceMatrices({ accessors, spend }: Source, node: GLTF.INode): Matrix[] | undefined {
-  const attributes = extensionOf<{ attributes?: Record<string, number> }>(node, 'EXT_mesh_gpu_instancing')?.attributes;
+function instanceMatrices({ accessors, spend }: GltfSource, node: GLTF.INode): Matrix[] | undefined {
+  const attributes = gltfExtension<{ attributes?: Record<string, number> }>(
+    node,
+    'EXT_mesh_gpu_instancing',
+  )?.attributes;
   if (!attributes) return undefined;
   const [moves, turns, scales] = ['TRANSLATION', 'ROTATION', 'SCALE'].map((name) =>
     attributes[name] === undefined ? [] : accessors.floats(attributes[name]),
@@ -40,7 +43,7 @@ function rootIndices({ scene = 0, scenes = [], nodes = [] }: GLTF.IGLTF): number
 }
 
 const isHidden = (node: GLTF.INode): boolean =>
-  extensionOf<{ visible?: boolean }>(node, 'KHR_node_visibility')?.visible === false;
+  gltfExtension<{ visible?: boolean }>(node, 'KHR_node_visibility')?.visible === false;
 
 /** Those of the nodes in `order`, which has parents first, that the roots lead to. */
 function reachable({ nodes = [] }: GLTF.IGLTF, roots: readonly number[], order: readonly number[]): number[] {
@@ -53,7 +56,7 @@ function reachable({ nodes = [] }: GLTF.IGLTF, roots: readonly number[], order: 
   return order.filter((index) => isReached[index]);
 }
 
-export function* readNodes(source: Source, animations: Animations): Steps<SceneNode> {
+export function* readNodes(source: GltfSource, animations: Animations): Steps<SceneNode> {
   const { json } = source;
   const { bones, order } = yield* readBones(source, animations);
   const primitivesOf = primitiveReader(source);
@@ -66,7 +69,7 @@ export function* readNodes(source: Source, animations: Animations): Steps<SceneN
     if (node.mesh === undefined) return [];
     const mesh = entry(json.meshes, node.mesh, 'mesh');
     const rig = json.skins?.[node.skin ?? -1];
-    const joints = rig && remembered(jointsOfSkin, rig, () => readJoints(source, rig, bones));
+    const joints = rig && getOrCreate(jointsOfSkin, rig, () => readJoints(source, rig, bones));
     return primitivesOf(node.mesh).map(({ targets, skinOn, ...shown }) => {
       // Each posed node has its own copy of the positions, and adds every target to it.
       const copies = joints || targets.length > 0 ? targets.length + 1 : 0;
@@ -76,7 +79,7 @@ export function* readNodes(source: Source, animations: Animations): Steps<SceneN
         targets.length > 0 ? { targets, weights: animations.animated(index, 'weights', weights) } : undefined;
       const skin = joints && skinOn(joints);
       return createNode({
-        name: nameOf(node) || nameOf(mesh),
+        name: gltfName(node) || gltfName(mesh),
         ...shown,
         deformation: (morph ?? skin) && { morph, skin },
       });
@@ -94,7 +97,7 @@ export function* readNodes(source: Source, animations: Animations): Steps<SceneN
     const own = copies ? { children: copies } : grouped(rigid);
     const children = [...(own.children ?? [])];
     for (const child of node.children ?? []) children.push(built[child]);
-    return createNode({ name: nameOf(node), ...own, matrix, motion, children });
+    return createNode({ name: gltfName(node), ...own, matrix, motion, children });
   }
 
   // A file may be a bare library of meshes.

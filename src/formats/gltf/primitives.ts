@@ -1,5 +1,5 @@
 import type { GLTF } from '@gltf-transform/core';
-import { remembered } from '../../base/cached.ts';
+import { getOrCreate } from '../../base/cached.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
 import { type Rgb, WHITE } from '../../image/color.ts';
 import type { Joint, Morph, Skin } from '../../scene/deform.ts';
@@ -7,8 +7,8 @@ import { DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
 import { entry } from './container.ts';
 import { noteMaterial, notePrimitive } from './left-out.ts';
 import { baseColorOf, convertMaterial, mainUvSet } from './materials.ts';
-import type { Source } from './source.ts';
-import { readAttribute, readTopology, type Topology } from './topology.ts';
+import type { GltfSource } from './source.ts';
+import { type PrimitiveIndices, readAttribute, readTopology } from './topology.ts';
 
 /** One primitive of a glTF mesh. Each becomes a mesh of ours, so its arrays need no copying. */
 interface Primitive {
@@ -36,8 +36,8 @@ function normalizeWeights(weights: Float32Array, perVertex: number): void {
 }
 
 function readSkin(
-  source: Source,
-  topology: Topology,
+  source: GltfSource,
+  topology: PrimitiveIndices,
   attributes: GLTF.IMeshPrimitive['attributes'],
   joints: readonly Joint[],
 ): Skin | undefined {
@@ -66,14 +66,14 @@ function readSkin(
 }
 
 /** Returns a function from a mesh's index to those of its primitives that draw something. */
-export function primitiveReader(source: Source): (mesh: number) => Primitive[] {
+export function primitiveReader(source: GltfSource): (mesh: number) => Primitive[] {
   const { json } = source;
   const meshes = new Map<number, Primitive[]>();
-  const topologies = new Map<string, Topology | undefined>();
+  const topologies = new Map<string, PrimitiveIndices | undefined>();
   const materials = new Map<string, Material[]>();
   const noted = new Set<GLTF.IMaterial>();
 
-  function readPrimitive(primitive: GLTF.IMeshPrimitive, topology: Topology): Primitive {
+  function readPrimitive(primitive: GLTF.IMeshPrimitive, topology: PrimitiveIndices): Primitive {
     const { attributes, targets = [] } = primitive;
     const read = (accessor: number | undefined, width: number): Float32Array | undefined =>
       readAttribute(source, topology, accessor, width);
@@ -99,11 +99,11 @@ export function primitiveReader(source: Source): (mesh: number) => Primitive[] {
         uvs: uvs && { values: uvs },
         bodyColors: colors && { values: tinted(colors, material ? baseColorOf(material) : WHITE) },
       }),
-      materials: remembered(materials, `${primitive.material} ${use.hasColors} ${use.uvSet}`, () => [
+      materials: getOrCreate(materials, `${primitive.material} ${use.hasColors} ${use.uvSet}`, () => [
         material ? convertMaterial(source, material, use) : DEFAULT_MATERIAL,
       ]),
       targets: targets.map((target) => ({ positions: read(target.POSITION, 3), normals: read(target.NORMAL, 3) })),
-      skinOn: (joints) => remembered(skins, joints, () => readSkin(source, topology, attributes, joints)),
+      skinOn: (joints) => getOrCreate(skins, joints, () => readSkin(source, topology, attributes, joints)),
     };
   }
 
@@ -111,10 +111,10 @@ export function primitiveReader(source: Source): (mesh: number) => Primitive[] {
     const { attributes, indices, mode } = primitive;
     if (attributes?.POSITION === undefined) return [];
     const key = `${attributes.POSITION} ${indices} ${mode}`;
-    const topology = remembered(topologies, key, () => readTopology(source, primitive));
+    const topology = getOrCreate(topologies, key, () => readTopology(source, primitive));
     return topology ? [readPrimitive(primitive, topology)] : [];
   }
 
   return (mesh) =>
-    remembered(meshes, mesh, () => (entry(json.meshes, mesh, 'mesh').primitives ?? []).flatMap(readIfDrawn));
+    getOrCreate(meshes, mesh, () => (entry(json.meshes, mesh, 'mesh').primitives ?? []).flatMap(readIfDrawn));
 }

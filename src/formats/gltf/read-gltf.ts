@@ -1,7 +1,7 @@
 import { InputError } from '../../base/errors.ts';
 import { createScene } from '../../scene/scene.ts';
 import { checkUnpackedSize } from '../limits.ts';
-import { type Model, paced } from '../reader.ts';
+import { type ParsedModel, runWithPauses } from '../reader.ts';
 import { Tally } from '../tally.ts';
 import { TextureCollector } from '../textures.ts';
 import { readAccessors } from './accessors.ts';
@@ -12,7 +12,7 @@ import { readNodes } from './nodes.ts';
 import type { GltfContext } from './source.ts';
 import { warmUpTopology } from './topology.ts';
 
-async function read(bytes: Uint8Array, context: GltfContext): Promise<Model> {
+async function read(bytes: Uint8Array, context: GltfContext): Promise<ParsedModel> {
   warmUpTopology();
   const container = await openContainer(bytes, context);
   const sideBuffers = new Set(container.buffers.filter(({ buffer }) => buffer !== bytes.buffer));
@@ -28,7 +28,9 @@ async function read(bytes: Uint8Array, context: GltfContext): Promise<Model> {
   await context.progress(0.6);
   const source = { ...container, accessors, spend, context, tally: new Tally(), textures: new TextureCollector() };
   const animations = readAnimations(source);
-  const scene = createScene(await paced(readNodes(source, animations), context, 0.6), { clips: animations.clips });
+  const scene = createScene(await runWithPauses(readNodes(source, animations), context, 0.6), {
+    clips: animations.clips,
+  });
 
   const notes = source.tally.notes();
   notes.push(...requirementNotes(container.json, notes));
@@ -38,7 +40,7 @@ async function read(bytes: Uint8Array, context: GltfContext): Promise<Model> {
 }
 
 /** Reads glTF 2.0, as JSON or as GLB. */
-export async function readGltf(bytes: Uint8Array, context: GltfContext): Promise<Model> {
+export async function readGltf(bytes: Uint8Array, context: GltfContext): Promise<ParsedModel> {
   try {
     return await read(bytes, context);
   } catch (error) {

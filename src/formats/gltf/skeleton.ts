@@ -8,7 +8,7 @@ import type { TransformStep } from '../../scene/transform.ts';
 import { MAX_DEPTH } from '../limits.ts';
 import type { Animations } from './animations.ts';
 import { entry, numbersOr } from './container.ts';
-import type { Source } from './source.ts';
+import type { GltfSource } from './source.ts';
 
 export const NODES_PER_PAUSE = 1024;
 const IDENTITY_COLUMNS = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
@@ -49,7 +49,7 @@ function localTransform(node: GLTF.INode, index: number, { animated, movedNodes 
 
 /** The transform and parent of every node, and their indices with parents first. Refuses a cycle, and nodes nested too deep. */
 export function* readBones(
-  { json: { nodes = [] } }: Source,
+  { json: { nodes = [] } }: GltfSource,
   animations: Animations,
 ): Steps<{ bones: Bone[]; order: number[] }> {
   // A node comes after all its parents, so one that never comes lies on a cycle or below one.
@@ -77,7 +77,7 @@ export function* readBones(
   return { bones, order: queue };
 }
 
-export function readJoints({ accessors }: Source, skin: GLTF.ISkin, bones: readonly Bone[]): Joint[] {
+export function readJoints({ accessors }: GltfSource, skin: GLTF.ISkin, bones: readonly Bone[]): Joint[] {
   const columns = skin.inverseBindMatrices === undefined ? [] : accessors.floats(skin.inverseBindMatrices);
   return (skin.joints ?? []).map((node, i) => ({
     bone: entry(bones, node, 'node'),

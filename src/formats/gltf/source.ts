@@ -1,7 +1,7 @@
 import type { ReadContext } from '../reader.ts';
 import type { Tally } from '../tally.ts';
 import type { TextureCollector } from '../textures.ts';
-import type { Accessors, Spend } from './accessors.ts';
+import type { Accessors, AllocationCheck } from './accessors.ts';
 import type { Container } from './container.ts';
 
 /**
@@ -13,9 +13,9 @@ export interface GltfContext extends ReadContext {
 }
 
 /** What every step of reading one glTF file shares. */
-export interface Source extends Container {
+export interface GltfSource extends Container {
   readonly accessors: Accessors;
-  readonly spend: Spend;
+  readonly spend: AllocationCheck;
   readonly tally: Tally;
   readonly textures: TextureCollector;
   readonly context: GltfContext;

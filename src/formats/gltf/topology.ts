@@ -2,10 +2,10 @@ import type { GLTF } from '@gltf-transform/core';
 import { InputError } from '../../base/errors.ts';
 import { finish, inRuns } from '../../base/steps.ts';
 import { sequence } from '../../geometry/arrays.ts';
-import type { Source } from './source.ts';
+import type { GltfSource } from './source.ts';
 
 /** The points, lines or triangles of a primitive, over only the vertices that they use. */
-export interface Topology {
+export interface PrimitiveIndices {
   readonly kind: (typeof KINDS)[number];
   readonly indices: Uint32Array;
   /** How many vertices the file's attributes have. */
@@ -29,7 +29,7 @@ const MODES: { size: number; count(n: number): number; corner?(i: number, k: num
   { size: 3, count: (n) => n - 2, corner: (i, k) => (k === 2 ? 0 : i + k + 1) },
 ];
 
-function listedVertices({ accessors }: Source, indices: number | undefined, vertexCount: number): Uint32Array {
+function listedVertices({ accessors }: GltfSource, indices: number | undefined, vertexCount: number): Uint32Array {
   const listed = indices === undefined ? sequence(vertexCount) : accessors.raw(indices);
   return listed instanceof Uint32Array ? listed : new Uint32Array(listed);
 }
@@ -90,7 +90,7 @@ function withoutBadPositions(indices: Uint32Array, size: number, positions: Floa
   });
 }
 
-function renumbered(indices: Uint32Array, low: number, isUsed: Uint8Array): Pick<Topology, 'indices' | 'kept'> {
+function renumbered(indices: Uint32Array, low: number, isUsed: Uint8Array): Pick<PrimitiveIndices, 'indices' | 'kept'> {
   const numberOf = new Uint32Array(isUsed.length);
   const kept = new Uint32Array(isUsed.length);
   let count = 0;
@@ -105,7 +105,7 @@ function renumbered(indices: Uint32Array, low: number, isUsed: Uint8Array): Pick
 }
 
 /** Undefined if the primitive draws nothing. */
-export function readTopology(source: Source, primitive: GLTF.IMeshPrimitive): Topology | undefined {
+export function readTopology(source: GltfSource, primitive: GLTF.IMeshPrimitive): PrimitiveIndices | undefined {
   const { attributes, mode: modeNumber = TRIANGLES } = primitive;
   const mode = MODES[modeNumber];
   if (!mode) throw new InputError(`glTF has no primitive mode ${modeNumber}`);
@@ -140,8 +140,8 @@ export function readTopology(source: Source, primitive: GLTF.IMeshPrimitive): To
 
 /** The first `width` numbers of each kept vertex, or undefined if the accessor is absent or has too few. */
 export function readAttribute(
-  { accessors, spend, tally }: Source,
-  { vertexCount, kept }: Topology,
+  { accessors, spend, tally }: GltfSource,
+  { vertexCount, kept }: PrimitiveIndices,
   accessor: number | undefined,
   width: number,
 ): Float32Array | undefined {

@@ -1,5 +1,5 @@
 import { type GLTF, Logger, PlatformIO } from '@gltf-transform/core';
-import { DRACO, extensionOf, MESHOPT } from './container.ts';
+import { DRACO, gltfExtension, MESHOPT } from './container.ts';
 
 /** Every buffer is handed over, so the library needs no way to files or the network. */
 class ClosedIO extends PlatformIO {
@@ -34,7 +34,7 @@ export async function unpack({
     await (await import('./compression.ts')).addDraco(io);
     extensionsUsed.push(DRACO);
   }
-  if (bufferViews.some((view) => extensionOf(view, MESHOPT))) {
+  if (bufferViews.some((view) => gltfExtension(view, MESHOPT))) {
     await (await import('./compression.ts')).addMeshopt(io);
     extensionsUsed.push(MESHOPT);
   }

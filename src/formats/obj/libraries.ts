@@ -1,4 +1,4 @@
-import { remembered } from '../../base/cached.ts';
+import { getOrCreate } from '../../base/cached.ts';
 import { readOrRefusal, type SideFileOutcome } from '../absent-files.ts';
 import type { ReadContext } from '../reader.ts';
 import { latin1, withoutByteOrderMark } from '../text/encoding.ts';
@@ -34,7 +34,7 @@ export async function readLibraries(lines: readonly string[], context: ReadConte
   for (const [name, bytes] of outcomes) {
     if (!(bytes instanceof Uint8Array)) continue;
     const folder = name.slice(0, Math.max(name.lastIndexOf('/'), name.lastIndexOf('\\')) + 1);
-    const folders = remembered(foldersByText, latin1(bytes), () => new Set<string>());
+    const folders = getOrCreate(foldersByText, latin1(bytes), () => new Set<string>());
     if (folders.has(folder) || folders.add(folder).size > MOST_COPIES) continue;
     const library = parseMtl(await withoutByteOrderMark(bytes));
     if (!library) impostors.push(name);
@@ -51,7 +51,7 @@ async function readFiles(lines: readonly string[], context: ReadContext): Promis
   async function read(name: string): Promise<SideFileOutcome> {
     context.mention?.(name);
     const outcome = await readOrRefusal(name, 'material library', context);
-    return outcome instanceof Uint8Array ? remembered(copies, latin1(outcome), () => outcome) : outcome;
+    return outcome instanceof Uint8Array ? getOrCreate(copies, latin1(outcome), () => outcome) : outcome;
   }
   for (const line of lines.filter(Boolean)) {
     const outcome = await read(line);

@@ -26,7 +26,7 @@ export function parseMap(text: string): MapStatement | undefined {
 export const numbersOf = ({ options }: MapStatement, option: string): number[] =>
   (options.get(option) ?? []).map((word) => Number(word.replace(',', '.')) || 0);
 
-export function layoutOf(map: MapStatement): Omit<TextureMap, 'texture'> {
+export function textureMappingOf(map: MapStatement): Omit<TextureMap, 'texture'> {
   const [scaleU = 1, scaleV = 1] = numbersOf(map, 's');
   const [offsetU = 0, offsetV = 0] = numbersOf(map, 'o');
   const wrap = map.options.get('clamp')?.[0] === 'on' ? 'clamp' : 'repeat';

@@ -2,7 +2,7 @@ import { BLACK, type Rgb, WHITE } from '../../image/color.ts';
 import type { TextureKind, TextureMap } from '../../image/texture.ts';
 import { DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
 import type { TextureCollector } from '../textures.ts';
-import { layoutOf, type MapStatement } from './map-statement.ts';
+import { type MapStatement, textureMappingOf } from './map-statement.ts';
 import { bodyColorOf, type MtlEntry } from './mtl.ts';
 
 /** `bump` is meant for heights, but many exporters put normal maps there. Only the name can tell before decoding. */
@@ -25,7 +25,7 @@ export function withMaps(
   readFile: (name: string) => Promise<Uint8Array | undefined>,
 ): Material {
   const mapOf = (map: MapStatement | undefined, kind: TextureKind, standIn?: Rgb): TextureMap | undefined =>
-    map && { texture: textures.add(map.file, () => readFile(map.file), kind, standIn), ...layoutOf(map) };
+    map && { texture: textures.add(map.file, () => readFile(map.file), kind, standIn), ...textureMappingOf(map) };
   const { body, glow, alpha, normal } = drawnMapsOf(entry);
   const lacksColor = body && !bodyColorOf(entry);
   const isOwnAlpha = alpha?.file === body?.file;

@@ -4,7 +4,7 @@ import type { Growable } from '../../geometry/growable.ts';
 import { type Attribute, NO_VALUE } from '../../geometry/mesh.ts';
 import { alphaNotes } from '../colors.ts';
 import type { Content } from '../content.ts';
-import { type Model, paced, type ReadContext } from '../reader.ts';
+import { type ParsedModel, type ReadContext, runWithPauses } from '../reader.ts';
 import { CUT_OFF_NOTE, meshOfDraft, modelOfMesh } from '../single-mesh.ts';
 import { textOf } from '../text/encoding.ts';
 import { lastLinesOf } from '../text/last-lines.ts';
@@ -15,7 +15,7 @@ import { findLibraries, ObjParser } from './parser.ts';
 import { applyPolypaint } from './polypaint.ts';
 import { Records } from './records.ts';
 
-export async function readObj(content: Content, context: ReadContext, pieceBytes?: number): Promise<Model> {
+export async function readObj(content: Content, context: ReadContext, pieceBytes?: number): Promise<ParsedModel> {
   const text = await textOf(content);
   const lastLines = lastLinesOf(text);
   const end = endsWithinLine(lastLines) ? lastLines.start : text.length;
@@ -64,7 +64,7 @@ export async function readObj(content: Content, context: ReadContext, pieceBytes
     uvs: attribute('texture', records.uvs.view(), 2, records.uvIndices),
     bodyColors: vertexColors(records),
   };
-  const mesh = await paced(meshOfDraft(draft, notes), context);
+  const mesh = await runWithPauses(meshOfDraft(draft, notes), context);
   if (!libraries) return modelOfMesh('obj', mesh, notes);
   const { appearanceOf } = await import('./materials.ts');
   return modelOfMesh('obj', mesh, notes, appearanceOf(mesh, [...records.materials.keys()], libraries, context, notes));

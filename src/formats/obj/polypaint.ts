@@ -1,5 +1,5 @@
 // ZBrush writes vertex colors into comments after the vertices: `#MRGB`, then a mask, red, green and blue for each, in hex.
-import { remembered } from '../../base/cached.ts';
+import { getOrCreate } from '../../base/cached.ts';
 import { Growable } from '../../geometry/growable.ts';
 import type { Records } from './records.ts';
 
@@ -7,7 +7,7 @@ import type { Records } from './records.ts';
 export function addPolypaint(comment: string, { polypaint, positions }: Records): boolean {
   if (!/^#MRGB[ \t][\da-fA-F \t]+$/.test(comment)) return false;
   const bytes = Buffer.from(comment.replace(/#MRGB|\s/g, ''), 'hex');
-  const block = remembered(polypaint, positions.length / 3, () => new Growable(Uint32Array));
+  const block = getOrCreate(polypaint, positions.length / 3, () => new Growable(Uint32Array));
   for (let at = 0; at + 4 <= bytes.length; at += 4) block.push(bytes.readUIntBE(at + 1, 3));
   return true;
 }

@@ -1,5 +1,5 @@
-import { remembered } from '../../base/cached.ts';
-import { lasting } from '../../base/shared-memory.ts';
+import { getOrCreate } from '../../base/cached.ts';
+import { sharedArray } from '../../base/shared-memory.ts';
 import type { Run } from '../../geometry/draft.ts';
 import { Growable } from '../../geometry/growable.ts';
 import { NO_VALUE } from '../../geometry/mesh.ts';
@@ -51,12 +51,12 @@ export class Records {
   /** The capacities fit a typical text of this length, which then needs no copying. */
   constructor(byteCount: number) {
     this.positions = new Growable(Float64Array, byteCount / 16);
-    this.corners = new Growable(Uint32Array, lasting(Uint32Array, byteCount >>> 3));
+    this.corners = new Growable(Uint32Array, sharedArray(Uint32Array, byteCount >>> 3));
     this.faceSizes = new Growable(Uint32Array, byteCount / 24);
   }
 
   materialNamed(name: string): number {
-    return remembered(this.materials, name, () => this.materials.size);
+    return getOrCreate(this.materials, name, () => this.materials.size);
   }
 
   noteVertex(vertex: number, at: number): void {

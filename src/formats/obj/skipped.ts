@@ -4,7 +4,7 @@ import { counted } from '../../base/words.ts';
 import type { Material } from '../../scene/material.ts';
 import { NO_UVS_NOTE } from '../single-mesh.ts';
 import { Tally } from '../tally.ts';
-import { layoutOf, type MapStatement, numbersOf } from './map-statement.ts';
+import { type MapStatement, numbersOf, textureMappingOf } from './map-statement.ts';
 import { drawnMapsOf } from './maps.ts';
 import { hasInvertedTr, type MtlEntry } from './mtl.ts';
 
@@ -75,7 +75,7 @@ function skippedOptions(entry: MtlEntry): string[] {
       .map(([option]) => `-${option}`),
   );
   if (/[rgbz]/.test(alpha?.options.get('imfchan')?.[0] ?? '')) names.push('-imfchan');
-  const transformOf = (map: MapStatement): string => layoutOf(map).uvTransform.join();
+  const transformOf = (map: MapStatement): string => textureMappingOf(map).uvTransform.join();
   if (body && alpha && transformOf(body) !== transformOf(alpha)) names.push('-o and -s of map_d');
   return names;
 }

@@ -1,7 +1,7 @@
 import { InputError } from '../../base/errors.ts';
 import { counted } from '../../base/words.ts';
 import type { ReadContext } from '../reader.ts';
-import { type Header, NOT_A_LIST, TYPE_BYTES } from './header.ts';
+import { NOT_A_LIST, type PlyHeader, TYPE_BYTES } from './header.ts';
 import type { Column, Table } from './table.ts';
 
 const ROWS_BETWEEN_PAUSES = 8192;
@@ -27,7 +27,7 @@ const cutOff = ({ name, promisedRows }: Table): InputError =>
 /** Fills the tables, which are all of the header's elements in order. */
 export async function readBinaryBody(
   bytes: Uint8Array,
-  header: Header,
+  header: PlyHeader,
   tables: Table[],
   context: ReadContext,
 ): Promise<void> {

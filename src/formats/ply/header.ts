@@ -33,7 +33,7 @@ export interface Element {
   readonly properties: Property[];
 }
 
-export interface Header {
+export interface PlyHeader {
   encoding: string;
   readonly elements: Element[];
   readonly textureFiles: string[];
@@ -44,9 +44,9 @@ export interface Header {
 const ENCODINGS = ['ascii', 'binary_little_endian', 'binary_big_endian'];
 
 /** `mention` hears of each texture at once, even if the rest of the header is faulty. */
-export function readHeader(bytes: Uint8Array, mention?: (name: string) => void): Header {
+export function readHeader(bytes: Uint8Array, mention?: (name: string) => void): PlyHeader {
   const scanner = new Scanner(bytes);
-  const header: Header = { encoding: '', elements: [], textureFiles: [], end: 0 };
+  const header: PlyHeader = { encoding: '', elements: [], textureFiles: [], end: 0 };
   for (; scanner.findRecord(); scanner.nextLine()) {
     const lineStart = scanner.at;
     const keyword = scanner.word();

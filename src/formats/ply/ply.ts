@@ -2,13 +2,13 @@ import { InputError } from '../../base/errors.ts';
 import type { Attribute } from '../../geometry/mesh.ts';
 import { FACE_COLORS_NOTE, type FileColors, varies } from '../colors.ts';
 import { checkPrimitiveCount } from '../limits.ts';
-import { type Model, paced, type ReadContext } from '../reader.ts';
+import { type ParsedModel, type ReadContext, runWithPauses } from '../reader.ts';
 import { type FileDraft, meshOfDraft, modelOfMesh, NO_UVS_NOTE, noSuchVertex } from '../single-mesh.ts';
 import { Tally } from '../tally.ts';
 import { withoutByteOrderMark } from '../text/encoding.ts';
 import { readBinaryBody } from './binary-body.ts';
 import { colorsOfFaces, runsOfTextures, trianglesOfStrips, uvsOfFaces } from './faces.ts';
-import { FLOAT32, type Header, readHeader, UINT8 } from './header.ts';
+import { FLOAT32, type PlyHeader, readHeader, UINT8 } from './header.ts';
 import { requestSkipped } from './skipped.ts';
 import { Table } from './table.ts';
 import { errorAtRow, readTextBody } from './text-body.ts';
@@ -72,13 +72,13 @@ function requestFaces(table: Table, textureCount: number): () => Partial<FileDra
   };
 }
 
-function tablesOf(header: Header, bodyBytes: number): Table[] {
+function tablesOf(header: PlyHeader, bodyBytes: number): Table[] {
   for (const { name, count } of header.elements) if (name === 'vertex' || name === 'face') checkPrimitiveCount(count);
   const mostRows = (columns: number): number => Math.ceil(bodyBytes / (header.encoding === 'ascii' ? 2 : columns));
   return header.elements.map((element) => new Table(element, mostRows(element.properties.length)));
 }
 
-export async function readPly(file: Uint8Array, context: ReadContext): Promise<Model> {
+export async function readPly(file: Uint8Array, context: ReadContext): Promise<ParsedModel> {
   const bytes = await withoutByteOrderMark(file);
   const header = readHeader(bytes, (name) => context.mention?.(name));
   const isText = header.encoding === 'ascii';
@@ -132,7 +132,7 @@ export async function readPly(file: Uint8Array, context: ReadContext): Promise<M
   }
   notes.push(...skipped.notes());
   const draft = { ...vertices, ...faces, lines, uvs, bodyColors, runs: textured && faces.runs };
-  return modelOfMesh('ply', await paced(meshOfDraft(draft, notes), context), notes, textured);
+  return modelOfMesh('ply', await runWithPauses(meshOfDraft(draft, notes), context), notes, textured);
 }
 
 function firstOutOfRange(indices: Uint32Array, count: number): number {

@@ -1,4 +1,4 @@
-import { type ArrayType, lasting } from '../../base/shared-memory.ts';
+import { type ArrayType, sharedArray } from '../../base/shared-memory.ts';
 import { Growable } from '../../geometry/growable.ts';
 import { type Element, NOT_A_LIST, type Property } from './header.ts';
 
@@ -48,7 +48,7 @@ export class Table {
     if (!columns) return undefined;
     const length = this.rows * columns.length;
     // Wide numbers are narrowed into another array.
-    const values = Type.BYTES_PER_ELEMENT > 4 ? new Type(length) : lasting(Type, length);
+    const values = Type.BYTES_PER_ELEMENT > 4 ? new Type(length) : sharedArray(Type, length);
     for (const [offset, column] of columns.entries())
       Object.assign(column ?? {}, { values, stride: columns.length, offset });
     return values;
@@ -57,7 +57,7 @@ export class Table {
   list<T extends Numbers>(Type: ArrayType<T>, ...names: string[]): List<T> | undefined {
     const column = this.columns.find(({ name, lengthType }) => lengthType !== NOT_A_LIST && names.includes(name));
     if (!column) return undefined;
-    const list = { lengths: new Uint32Array(this.rows), items: new Growable(Type, lasting(Type, this.rows * 3)) };
+    const list = { lengths: new Uint32Array(this.rows), items: new Growable(Type, sharedArray(Type, this.rows * 3)) };
     column.values = list.lengths;
     column.items = list.items;
     return list;

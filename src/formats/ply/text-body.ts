@@ -7,7 +7,7 @@ import { MINUS, NINE, SLASH } from '../text/ascii.ts';
 import { latin1 } from '../text/encoding.ts';
 import { withoutCutNumber } from '../text/last-lines.ts';
 import { Scanner } from '../text/scanner.ts';
-import { type Header, NOT_A_LIST } from './header.ts';
+import { NOT_A_LIST, type PlyHeader } from './header.ts';
 import type { Table } from './table.ts';
 
 /** The header's own comments, the braces of the format's description, and those of programming languages. */
@@ -75,7 +75,7 @@ class RecordReader extends Scanner {
 /** Fills the tables, which are all of the header's elements in order. */
 export async function readTextBody(
   bytes: Uint8Array,
-  header: Header,
+  header: PlyHeader,
   tables: Table[],
   context: ReadContext,
   notes: string[],
@@ -103,7 +103,7 @@ export async function readTextBody(
 /** The error, at the line of a row. The text is walked again, so that reading it need not keep count. */
 export function errorAtRow(
   bytes: Uint8Array,
-  header: Header,
+  header: PlyHeader,
   tables: Table[],
   table: Table,
   row: number,

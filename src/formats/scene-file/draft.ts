@@ -2,10 +2,10 @@ import { inOrder, type Matrix, transposed } from '../../math/matrix.ts';
 import { uprightRotation } from '../../scene/orientation.ts';
 import { createNode, createScene, type Scene, type SceneNode } from '../../scene/scene.ts';
 import { UP_AXES, type View } from '../../scene/view.ts';
+import { checkCoordinateRange } from '../coordinate-range.ts';
 import { checkSceneLimits } from '../limits.ts';
-import { checkReach } from '../reach.ts';
 import { Field } from './field.ts';
-import { handDownMaterials } from './inheritance.ts';
+import { inheritMaterials } from './inheritance.ts';
 import { Materials } from './materials.ts';
 import { NodeReader } from './nodes.ts';
 import { readCamera, readLight, readLook } from './staging.ts';
@@ -65,8 +65,8 @@ export function draftScene(description: unknown): SceneDraft {
     // Before materials are handed down, which may copy a node for each of its instances.
     checkSceneLimits(root);
     const clips = end > 0 ? [{ name: '', duration: chosenDuration ?? end }] : [];
-    const scene = createScene(handDownMaterials(root, nodes.bequests), { lights, clips, view });
-    checkReach(scene);
+    const scene = createScene(inheritMaterials(root, nodes.bequests), { lights, clips, view });
+    checkCoordinateRange(scene);
     return scene;
   }
 

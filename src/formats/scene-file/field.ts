@@ -4,7 +4,7 @@ import { counted } from '../../base/words.ts';
 import type { Rgb } from '../../image/color.ts';
 import { parseColor } from '../../image/css-color.ts';
 import { type Vec3, vectorAt } from '../../math/vector.ts';
-import { printable } from '../reader.ts';
+import { printableLine } from '../reader.ts';
 
 /** The keys and list indices that lead to a value. */
 export type Path = readonly (string | number)[];
@@ -15,7 +15,7 @@ const LONGEST_PATH = 10;
 export const LARGEST_NUMBER = 1e30;
 
 const shortened = (text: string): string =>
-  printable(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text);
+  printableLine(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text);
 
 export const quoted = (text: string): string => `"${shortened(text)}"`;
 

@@ -1,4 +1,4 @@
-import { remembered } from '../../base/cached.ts';
+import { getOrCreate } from '../../base/cached.ts';
 import { DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
 import { createNode, type SceneNode } from '../../scene/scene.ts';
 import type { MergedShapes } from './shapes.ts';
@@ -11,7 +11,7 @@ interface Coat {
 }
 
 /** What the nodes of a description say about materials, before that is handed down. */
-export interface Bequests {
+export interface MaterialAssignments {
   readonly coats: Map<SceneNode, Coat>;
   readonly shapes: Map<SceneNode, MergedShapes>;
 }
@@ -20,21 +20,21 @@ export interface Bequests {
  * Gives each part that has the default material the nearest one above it. A shared node is copied once for each
  * material that reaches it, and the copies share its mesh.
  */
-export function handDownMaterials(root: SceneNode, { coats, shapes }: Bequests): SceneNode {
+export function inheritMaterials(root: SceneNode, { coats, shapes }: MaterialAssignments): SceneNode {
   const [painters, coveringPainters] = [new Map<Material, Painter>(), new Map<Material, Painter>()];
   type Painter = (node: SceneNode) => SceneNode;
 
   const painterOf = (coat: Coat): Painter =>
-    remembered(coat.coversAll ? coveringPainters : painters, coat.material, () => createPainter(coat));
+    getOrCreate(coat.coversAll ? coveringPainters : painters, coat.material, () => createPainter(coat));
 
   function createPainter({ material, coversAll }: Coat): Painter {
     const nodes = new Map<SceneNode, SceneNode>();
     // The many nodes of a model share one long list.
     const lists = new Map<readonly Material[], Material[]>();
     const paintList = (list: readonly Material[]): Material[] =>
-      remembered(lists, list, () => list.map((own) => (coversAll || own === DEFAULT_MATERIAL ? material : own)));
+      getOrCreate(lists, list, () => list.map((own) => (coversAll || own === DEFAULT_MATERIAL ? material : own)));
     const paint: Painter = (node) =>
-      remembered(nodes, node, () =>
+      getOrCreate(nodes, node, () =>
         createNode({
           ...node,
           mesh: shapes.get(node)?.meshUnder(material) ?? node.mesh,

@@ -1,4 +1,4 @@
-import { remembered } from '../../base/cached.ts';
+import { getOrCreate } from '../../base/cached.ts';
 import { fromSrgb, WHITE } from '../../image/color.ts';
 import { createMaterial, type Material } from '../../scene/material.ts';
 import type { Field } from './field.ts';
@@ -38,6 +38,6 @@ export class Materials {
   read(field: Field): Material {
     if (!field.isMapping) return field.lookUp('material', this.named);
     const material = readMaterial(field, '');
-    return remembered(this.unnamed, JSON.stringify(material), () => material);
+    return getOrCreate(this.unnamed, JSON.stringify(material), () => material);
   }
 }

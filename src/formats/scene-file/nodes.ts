@@ -3,10 +3,10 @@ import { DEFAULT_MATERIAL } from '../../scene/material.ts';
 import { createNode, type SceneNode } from '../../scene/scene.ts';
 import { UP_AXES, type View } from '../../scene/view.ts';
 import { MAX_DEPTH } from '../limits.ts';
-import { printable } from '../reader.ts';
+import { printableLine } from '../reader.ts';
 import { readArrayMesh } from './array-mesh.ts';
 import { type Field, quoted } from './field.ts';
-import type { Bequests } from './inheritance.ts';
+import type { MaterialAssignments } from './inheritance.ts';
 import type { Materials } from './materials.ts';
 import { MergedShapes, readVertices, SHAPE_KINDS, type Shape } from './shapes.ts';
 import type { Timeline } from './timeline.ts';
@@ -37,7 +37,7 @@ function fieldsOfNode(field: Field): NodeFields {
 /** Turns described nodes into scene nodes, each once however often it is used. */
 export class NodeReader {
   readonly slots: ModelSlot[] = [];
-  readonly bequests: Bequests = { coats: new Map(), shapes: new Map() };
+  readonly bequests: MaterialAssignments = { coats: new Map(), shapes: new Map() };
   readonly notes: string[] = [];
   private readonly materials: Materials;
   private readonly timeline: Timeline;
@@ -86,7 +86,7 @@ export class NodeReader {
     const own = material && this.materials.read(material);
     const shown = use ? this.node(use.lookUp('definition', this.definitions), use) : model && this.slot(model, fields);
     const parts = {
-      name: printable(name?.name() ?? ''),
+      name: printableLine(name?.name() ?? ''),
       ...(transform && readTransform(transform, this.timeline)),
       mesh: mesh && readArrayMesh(mesh, this.notes),
       children: [...(shown ? [shown] : []), ...(children ? this.list(children) : [])],
@@ -102,7 +102,7 @@ export class NodeReader {
     const kind = SHAPE_KINDS.find((key) => fields[key]);
     if (!kind) return undefined;
     const material = fields.material ? this.materials.read(fields.material) : DEFAULT_MATERIAL;
-    const name = printable(fields.name?.name() ?? '');
+    const name = printableLine(fields.name?.name() ?? '');
     return { kind, name, material, vertices: readVertices(kind, fields[kind] as Field) };
   }
 

@@ -1,6 +1,6 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError } from '../../base/errors.ts';
-import type { Model, ReadContext, Reader } from '../reader.ts';
+import type { ParsedModel, ReadContext, Reader } from '../reader.ts';
 import { draftScene } from './draft.ts';
 import { type Field, FieldError } from './field.ts';
 import { YamlDocument } from './yaml.ts';
@@ -21,7 +21,7 @@ export const readSceneFile: Reader = async (bytes, context) => {
   }
 };
 
-async function readScene(document: YamlDocument, context: ReadContext): Promise<Model> {
+async function readScene(document: YamlDocument, context: ReadContext): Promise<ParsedModel> {
   const has = (key: string): boolean => Object.hasOwn(document.data ?? {}, key);
   // Other programs' files have a version too, but as text.
   if (!has('scene') && typeof (document.data as { version?: unknown } | undefined)?.version !== 'number') {
@@ -30,7 +30,7 @@ async function readScene(document: YamlDocument, context: ReadContext): Promise<
   try {
     const draft = draftScene(document.data);
     if (!has('version')) throw new InputError('the version is missing: start the file with "version: 1"');
-    const models = new Map<string, Model>();
+    const models = new Map<string, ParsedModel>();
     const scenes = [];
     for (const source of draft.modelSources) {
       const path = source.name('the path of a model');
@@ -45,7 +45,7 @@ async function readScene(document: YamlDocument, context: ReadContext): Promise<
   }
 }
 
-async function readModelAt(source: Field, path: string, context: ReadContext): Promise<Model> {
+async function readModelAt(source: Field, path: string, context: ReadContext): Promise<ParsedModel> {
   try {
     return await context.readModel(path);
   } catch (error) {
@@ -55,7 +55,10 @@ async function readModelAt(source: Field, path: string, context: ReadContext): P
 }
 
 /** The notes and textures of the models become the scene's. */
-function gathered(models: Map<string, Model>, ownNotes: readonly string[]): Pick<Model, 'notes' | 'loadTextures'> {
+function gathered(
+  models: Map<string, ParsedModel>,
+  ownNotes: readonly string[],
+): Pick<ParsedModel, 'notes' | 'loadTextures'> {
   const allNotes = () => [
     ...ownNotes,
     ...[...models].flatMap(([path, model]) => model.notes.map((note) => `${path}: ${note}`)),

@@ -1,4 +1,4 @@
-import { remembered } from '../../base/cached.ts';
+import { getOrCreate } from '../../base/cached.ts';
 import { finish } from '../../base/steps.ts';
 import type { Run } from '../../geometry/draft.ts';
 import { type Attribute, createMesh, type Mesh } from '../../geometry/mesh.ts';
@@ -49,7 +49,7 @@ function listPrimitives(shapes: readonly Shape[], materials: Map<Material, numbe
   const runs: Run[] = [];
   let start = 0;
   for (const { kind, name, vertices, material: own } of shapes) {
-    const material = remembered(materials, own, () => materials.size);
+    const material = getOrCreate(materials, own, () => materials.size);
     const firsts = { firstFace: faceSizes.length, firstLine: lines.length / 2, firstPoint: points.length };
     // Flat, so that a face looks the same whichever others are merged with it.
     runs.push({ name, material, smoothingGroup: 0, ...firsts });

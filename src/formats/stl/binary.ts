@@ -5,7 +5,7 @@ import { Welder } from '../../geometry/weld-soup.ts';
 import type { FileColors } from '../colors.ts';
 import type { Content } from '../content.ts';
 import { checkPrimitiveCount } from '../limits.ts';
-import { paced, type ReadContext } from '../reader.ts';
+import { type ReadContext, runWithPauses } from '../reader.ts';
 import { meshOfDraft } from '../single-mesh.ts';
 import { latin1 } from '../text/encoding.ts';
 import { FACET_BYTES, HEADER_BYTES, promisedFacets } from './layout.ts';
@@ -37,7 +37,7 @@ export async function readBinaryStl(content: Content, context: ReadContext, note
   const { corners, hasGoodPositions } = welder;
   const bodyColors = words && facetColors(words, headerColor);
   const draft = { positions: welder.positions(), corners, hasGoodPositions, usesAllPositions: true, bodyColors };
-  return paced(meshOfDraft(draft, notes), context);
+  return runWithPauses(meshOfDraft(draft, notes), context);
 }
 
 function countFacets(content: Content, notes: string[]): number {

@@ -1,5 +1,5 @@
 import type { Content } from '../content.ts';
-import type { Model, ReadContext } from '../reader.ts';
+import type { ParsedModel, ReadContext } from '../reader.ts';
 import { modelOfMesh } from '../single-mesh.ts';
 import { latin1, textOf } from '../text/encoding.ts';
 import { readBinaryStl } from './binary.ts';
@@ -7,7 +7,7 @@ import { hasBinaryStlSize } from './layout.ts';
 import { readTextStl } from './text.ts';
 
 /** Facet normals are ignored: many are zero or wrong, and the corners say all that they could. */
-export async function readStl(content: Content, context: ReadContext): Promise<Model> {
+export async function readStl(content: Content, context: ReadContext): Promise<ParsedModel> {
   const notes: string[] = [];
   const text = hasBinaryStlSize(content) ? undefined : await textOf(content);
   const mesh =

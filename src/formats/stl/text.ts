@@ -5,7 +5,7 @@ import { Growable } from '../../geometry/growable.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
 import { Welder } from '../../geometry/weld-soup.ts';
 import type { Content } from '../content.ts';
-import { paced, type ReadContext } from '../reader.ts';
+import { type ReadContext, runWithPauses } from '../reader.ts';
 import { CUT_OFF_NOTE, meshOfDraft } from '../single-mesh.ts';
 import { HASH, LOWER_CASE_BIT, LOWER_P, LOWER_S, LOWER_V, LOWER_X, SPACE } from '../text/ascii.ts';
 import { decodeName, latin1 } from '../text/encoding.ts';
@@ -94,8 +94,8 @@ export async function readTextStl(text: Content, context: ReadContext, notes: st
     runs,
     usesAllPositions: true,
   };
-  const mesh = await paced(meshOfDraft(draft, notes), context);
-  return paced(welded(mesh, mesh.triangles.buffer === draft.corners.buffer), context);
+  const mesh = await runWithPauses(meshOfDraft(draft, notes), context);
+  return runWithPauses(welded(mesh, mesh.triangles.buffer === draft.corners.buffer), context);
 }
 
 /** The positions are in the order of the triangles' corners, unless assembly had to make a new list of those. */

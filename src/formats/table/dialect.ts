@@ -7,7 +7,7 @@ const MOST_TITLE_LINES = 100;
 const SAMPLED_ROWS = 30;
 const SAMPLED_BYTES = 1 << 18;
 
-export interface Line {
+export interface TableLine {
   readonly cells: readonly string[];
   /** Offsets in the text. */
   readonly start: number;
@@ -18,14 +18,14 @@ export interface Line {
 }
 
 /** What a column mostly holds in the first rows. */
-export type Kind = 'whole' | 'fraction' | 'text' | 'empty';
+export type ColumnType = 'whole' | 'fraction' | 'text' | 'empty';
 
 /** The first lines of a text that are not empty, split in the way that suits them best. */
 export interface Opening {
   readonly dialect: Dialect;
-  readonly lines: readonly Line[];
+  readonly lines: readonly TableLine[];
   /** For each cell of a usual row. */
-  readonly kinds: readonly Kind[];
+  readonly kinds: readonly ColumnType[];
 }
 
 export function openingOf(text: Uint8Array): Opening {
@@ -40,7 +40,7 @@ export function openingOf(text: Uint8Array): Opening {
   return { dialect: { delimiter, decimalMark }, lines, kinds: kindsOf(lines.filter(({ isRow }) => isRow)) };
 }
 
-function kindsOf(allRows: readonly Line[]): Kind[] {
+function kindsOf(allRows: readonly TableLine[]): ColumnType[] {
   // The other rows tell whether `#1` is a label, or a number behind a comment's mark.
   const sureRows = allRows.filter(({ cells }) => !isHashLabel(cells[0]));
   const rows = sureRows.length > 0 ? sureRows : allRows;
@@ -61,9 +61,9 @@ function commonest(values: readonly number[]): number {
   return values[counts.lastIndexOf(Math.max(...counts))];
 }
 
-function firstLines(text: Uint8Array, delimiter: string): Line[] {
+function firstLines(text: Uint8Array, delimiter: string): TableLine[] {
   const scanner = new CellScanner(text, { delimiter, decimalMark: '.' });
-  const lines: Line[] = [];
+  const lines: TableLine[] = [];
   let [rows, others, bytes] = [0, 0, 0];
   while (scanner.at < text.length && rows < SAMPLED_ROWS && others <= MOST_TITLE_LINES && bytes < SAMPLED_BYTES) {
     scanner.readRow();
@@ -93,7 +93,7 @@ function holdsPoint(cells: readonly string[]): boolean {
 }
 
 /** The right delimiter gives many rows, and most of them of one length. */
-function countEvenRows(lines: readonly Line[], delimiter: string): number {
+function countEvenRows(lines: readonly TableLine[], delimiter: string): number {
   const hidesPoint = (cell: string): boolean => delimiter === '\t' && /^([-+.,\de]+ +){2}[-+.,\de]+$/.test(cell);
   const rows = lines.filter(({ cells, isRow }) => isRow && !cells.some(hidesPoint));
   const widths = rows.map(({ cells }) => cells.length);
@@ -102,7 +102,7 @@ function countEvenRows(lines: readonly Line[], delimiter: string): number {
 }
 
 /** A number such as `1,500` or `1.500` counts only if no other says which mark is meant. */
-function decimalMarkOf(lines: readonly Line[]): Dialect['decimalMark'] {
+function decimalMarkOf(lines: readonly TableLine[]): Dialect['decimalMark'] {
   const numbers = lines.flatMap(({ cells, isRow }) => (isRow ? cells.filter(isNumber) : []));
   for (const cells of [numbers.filter((cell) => !mayBeGrouped(cell)), numbers]) {
     const [commas, points] = [/,\d+(e.*)?$/i, /\.\d+(e.*)?$/i].map((mark) => cells.filter((cell) => mark.test(cell)));

@@ -1,9 +1,9 @@
 import { InputError } from '../../base/errors.ts';
 import { CellScanner, isNumber } from './cells.ts';
-import { DELIMITERS, type Line, type Opening } from './dialect.ts';
+import { DELIMITERS, type Opening, type TableLine } from './dialect.ts';
 import { isKnownName, namesCoordinates } from './headings.ts';
 
-export interface Header {
+export interface TableHeader {
   /** Its index among the opening lines. */
   readonly line: number;
   /** Each at the index of its column. */
@@ -14,7 +14,7 @@ export interface Header {
 const MOST_DETAIL_ROWS = 10;
 
 /** The line that names the coordinates, if one does. Throws if its names cannot be matched with the columns. */
-export function headerOf(text: Uint8Array, opening: Opening): Header | undefined {
+export function headerOf(text: Uint8Array, opening: Opening): TableHeader | undefined {
   const { lines, dialect, kinds } = opening;
   for (const line of placesOfHeader(lines)) {
     const { isRow, isComment } = lines[line];
@@ -34,7 +34,7 @@ export function headerOf(text: Uint8Array, opening: Opening): Header | undefined
 }
 
 /** Upward from the first row, which may be a header with numbers among its names, and then past any details. */
-function placesOfHeader(lines: readonly Line[]): number[] {
+function placesOfHeader(lines: readonly TableLine[]): number[] {
   const first = lines.findIndex(({ isRow }) => isRow);
   const places = [...lines.keys()].slice(0, first + 1).reverse();
   for (let line = first + 1; line < Math.min(lines.length, first + MOST_DETAIL_ROWS); line++) {
@@ -45,7 +45,7 @@ function placesOfHeader(lines: readonly Line[]): number[] {
 }
 
 /** The names in a line, if they are those of coordinates. A header need not be parted as its rows are. */
-export function namesOf(text: Uint8Array, { start, end }: Line, rowDelimiter: string): string[] {
+export function namesOf(text: Uint8Array, { start, end }: TableLine, rowDelimiter: string): string[] {
   const line = Buffer.from(text.subarray(start, end))
     .toString()
     .replace(/^ *(#+|\/\/|%) *((columns|fields|format) *[:=])?/i, '');

@@ -39,7 +39,7 @@ const wordsOf = (text: string): string[] =>
     .match(/[a-zµ\xc0-\uffff]+|\d+/g) ?? [];
 
 /** The unit that ends a name such as `X (m)` or `x_mm`, or that is the whole of a cell. */
-export function unitOf(name: string): string | undefined {
+export function unitOfHeading(name: string): string | undefined {
   if (/\b(us[ _-]?(survey[ _-]?)?f(t|oot|eet)|ft[ _-]?us)\b/i.test(name)) return 'US survey foot';
   const words = wordsOf(name);
   // An inch is no guess for `x_in`, which may be an input.

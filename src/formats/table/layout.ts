@@ -1,12 +1,12 @@
 import { InputError } from '../../base/errors.ts';
 import { type Dialect, isMissing, isNumber } from './cells.ts';
-import { type Kind, type Line, type Opening, openingOf } from './dialect.ts';
-import { type Header, headerOf, namesOf } from './header.ts';
-import { columnsNamed, type NamedColumns, noCoordinatesAmong, unitOf } from './headings.ts';
+import { type ColumnType, type Opening, openingOf, type TableLine } from './dialect.ts';
+import { headerOf, namesOf, type TableHeader } from './header.ts';
+import { columnsNamed, type NamedColumns, noCoordinatesAmong, unitOfHeading } from './headings.ts';
 import { unwrapped } from './unwrap.ts';
 
 /** Where the rows of a table start, and what their columns hold. */
-export interface Layout extends NamedColumns {
+export interface TableLayout extends NamedColumns {
   readonly dialect: Dialect;
   readonly start: number;
   /** The cells of the header's line, as the rows are split. Without them, `position` is an assumption. */
@@ -47,7 +47,7 @@ export function looksLikeTable(head: string): boolean {
   return count >= Math.max(mayStandAlone ? 1 : 2, 0.5 * (lines.length - first));
 }
 
-export function layoutOf(text: Uint8Array): Layout {
+export function tableLayoutOf(text: Uint8Array): TableLayout {
   const opening = openingOf(text);
   const { lines } = opening;
   const first = lines.findIndex(({ isRow }) => isRow);
@@ -62,12 +62,12 @@ export function layoutOf(text: Uint8Array): Layout {
 }
 
 /** Molecular XYZ has a count, a line of anything, and then the atoms. */
-function isMolecule(lines: readonly Line[]): boolean {
-  const isAtom = (line?: Line): boolean => line?.isRow === true && ELEMENT.test(line.cells[0]);
+function isMolecule(lines: readonly TableLine[]): boolean {
+  const isAtom = (line?: TableLine): boolean => line?.isRow === true && ELEMENT.test(line.cells[0]);
   return promisedBy(lines.slice(0, 1)) !== undefined && !isAtom(lines[1]) && isAtom(lines[2]);
 }
 
-function namedLayout({ dialect, lines, kinds }: Opening, { line: at, names }: Header): Layout {
+function namedLayout({ dialect, lines, kinds }: Opening, { line: at, names }: TableHeader): TableLayout {
   const columns = columnsNamed(names);
   const next = lines[at + 1];
   const hasUnitsRow = next && isUnitsRow(next, kinds.length, columns.position);
@@ -78,7 +78,9 @@ function namedLayout({ dialect, lines, kinds }: Opening, { line: at, names }: He
     dialect,
     start: lines[hasUnitsRow ? at + 1 : at].end,
     header: lines[at].cells,
-    units: columns.position.map((column) => unitOf(names[column]) ?? unitOf((hasUnitsRow && next.cells[column]) || '')),
+    units: columns.position.map(
+      (column) => unitOfHeading(names[column]) ?? unitOfHeading((hasUnitsRow && next.cells[column]) || ''),
+    ),
     isText: [...isText, ...(dialect.delimiter === ' ' ? [] : names.slice(kinds.length).map(() => true))],
     unnamed: hasOnlyPosition ? numbersFrom(kinds, names.length).slice(0, MOST_UNNAMED) : [],
     promised: promisedBy(lines.slice(0, at)),
@@ -86,14 +88,14 @@ function namedLayout({ dialect, lines, kinds }: Opening, { line: at, names }: He
   };
 }
 
-function isUnitsRow({ cells }: Line, width: number, position: readonly number[]): boolean {
+function isUnitsRow({ cells }: TableLine, width: number, position: readonly number[]): boolean {
   const mayBeUnit = (cell = '-'): boolean => /^-+$/.test(cell) || !isMissing(cell);
   return (
     cells.length >= Math.max(3, width - 1) && !cells.some(isNumber) && position.every((at) => mayBeUnit(cells[at]))
   );
 }
 
-function unnamedLayout({ dialect, lines, kinds }: Opening, first: number): Layout {
+function unnamedLayout({ dialect, lines, kinds }: Opening, first: number): TableLayout {
   const titles = lines.slice(0, isMolecule(lines) ? 1 : first).filter(({ isComment }) => !isComment);
   const isNumbered = dialect.delimiter !== ' ' && numbersColumns(lines[first].cells, lines[first + 1]);
   const above = isNumbered ? lines[first] : titles.at(-1);
@@ -131,14 +133,14 @@ function unnamedLayout({ dialect, lines, kinds }: Opening, first: number): Layou
 }
 
 /** Whether a row is the header that pandas gives an array: 0, 1, 2 and so on. */
-function numbersColumns(cells: readonly string[], next: Line | undefined): boolean {
+function numbersColumns(cells: readonly string[], next: TableLine | undefined): boolean {
   const hasIndex = cells[0] === '';
   const counts = cells.slice(hasIndex ? 1 : 0).every((cell, column) => cell === String(column));
   return counts && next !== undefined && (hasIndex || next.cells.slice(0, 3).every((cell) => cell.includes('.')));
 }
 
 /** How many columns the line above the rows marks as an index. Throws if it is a header that names something else. */
-function indexColumnsOf(cells: readonly string[], kinds: readonly Kind[], { delimiter }: Dialect): number {
+function indexColumnsOf(cells: readonly string[], kinds: readonly ColumnType[], { delimiter }: Dialect): number {
   const names = cells.filter((cell) => !INDEX_NAME.test(cell));
   const width = kinds.filter((kind) => kind !== 'empty').length;
   if (names.length < 3 || names.length < width - 1 || names.length > kinds.length) return 0;
@@ -151,12 +153,12 @@ function indexColumnsOf(cells: readonly string[], kinds: readonly Kind[], { deli
 }
 
 /** The columns of numbers that stand side by side from `first` on. Empty ones do not count. */
-function numbersFrom(kinds: readonly Kind[], first: number): number[] {
+function numbersFrom(kinds: readonly ColumnType[], first: number): number[] {
   const end = kinds.indexOf('text', first);
   return [...kinds.keys()].slice(first, end < 0 ? undefined : end).filter((column) => kinds[column] !== 'empty');
 }
 
-function promisedBy(titles: readonly Line[]): number | undefined {
+function promisedBy(titles: readonly TableLine[]): number | undefined {
   const count = titles.find(({ cells }) => cells.length === 1 && /^\d+$/.test(cells[0]));
   return count && Number(count.cells[0]);
 }

@@ -2,7 +2,7 @@ import { Growable } from '../../geometry/growable.ts';
 import { LOWER_CASE_BIT, QUOTE } from '../text/ascii.ts';
 import { CellScanner, isHashLabel, isMissing, isNumber } from './cells.ts';
 import { isKnownName } from './headings.ts';
-import type { Layout } from './layout.ts';
+import type { TableLayout } from './layout.ts';
 
 const SUMMARY_LABELS =
   'total,totals,subtotal,grand total,sum,summe,gesamt,count,mean,average,avg,median,std,min,minimum,max,maximum'.split(
@@ -31,7 +31,7 @@ export class RowReader extends CellScanner {
   /** The sum of the counts that head the blocks of a PTS file. */
   promised: number | undefined;
   wasCutOff = false;
-  private readonly layout: Layout;
+  private readonly layout: TableLayout;
   private readonly otherColumns: Int32Array;
   private readonly isSpaced: boolean;
   private readonly hasLabel: boolean;
@@ -39,7 +39,7 @@ export class RowReader extends CellScanner {
   /** The column after the numbers that x, y and z stand among. */
   private readonly numbersEnd: number;
 
-  constructor(text: Uint8Array, layout: Layout, otherColumns: readonly number[]) {
+  constructor(text: Uint8Array, layout: TableLayout, otherColumns: readonly number[]) {
     super(text, layout.dialect, layout.start);
     const { isText, position } = layout;
     this.layout = layout;

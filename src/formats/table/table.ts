@@ -2,12 +2,12 @@ import { InputError } from '../../base/errors.ts';
 import { inRuns, type Steps } from '../../base/steps.ts';
 import { counted, grouped } from '../../base/words.ts';
 import { unitFactor } from '../../scene/units.ts';
-import { type Model, paced, type ReadContext } from '../reader.ts';
+import { type ParsedModel, type ReadContext, runWithPauses } from '../reader.ts';
 import { CUT_OFF_NOTE, meshOfDraft, modelOfMesh } from '../single-mesh.ts';
 import { countLineEnds } from '../text/characters.ts';
 import { withoutByteOrderMark } from '../text/encoding.ts';
 import { withoutCutNumber } from '../text/last-lines.ts';
-import { type Layout, layoutOf } from './layout.ts';
+import { type TableLayout, tableLayoutOf } from './layout.ts';
 import { RowReader } from './rows.ts';
 import { type Columns, doubtAboutX, endsInFaces, mayBeDegrees, type Triples, triplesAmong } from './unnamed.ts';
 import { unwrapped } from './unwrap.ts';
@@ -22,9 +22,9 @@ const DATE = /^(19[5-9]\d|200[1-9]|20[1-3]\d)([01]\d[0-3]\d)?$/;
 const HINTS: Record<string, keyof Triples> = { '.xyzn': 'normal', '.xyzrgb': 'color' };
 
 /** A table of points: XYZ, PTS, CSV and their like. */
-export async function readTable(bytes: Uint8Array, context: ReadContext, extension: string): Promise<Model> {
+export async function readTable(bytes: Uint8Array, context: ReadContext, extension: string): Promise<ParsedModel> {
   const text = unwrapped(await withoutByteOrderMark(bytes));
-  const layout = layoutOf(text);
+  const layout = tableLayoutOf(text);
   const otherColumns = [...(layout.color ?? []), ...(layout.normal ?? []), ...layout.unnamed];
   const rows = new RowReader(withoutCutNumber(text, layout.dialect.delimiter), layout, otherColumns);
   rows.wasCutOff = rows.bytes.length < text.length;
@@ -48,10 +48,10 @@ export async function readTable(bytes: Uint8Array, context: ReadContext, extensi
     notes.push('x and y seem to be degrees: if so, project them to get the true shape');
   const draft = {
     positions,
-    normals: normal === undefined ? undefined : { values: await paced(tripleAt(others, normal), context) },
-    bodyColors: color === undefined ? undefined : { values: await paced(tripleAt(others, color), context) },
+    normals: normal === undefined ? undefined : { values: await runWithPauses(tripleAt(others, normal), context) },
+    bodyColors: color === undefined ? undefined : { values: await runWithPauses(tripleAt(others, color), context) },
   };
-  return { ...modelOfMesh('xyz', await paced(meshOfDraft(draft, notes), context), notes, { up: 'z' }), units };
+  return { ...modelOfMesh('xyz', await runWithPauses(meshOfDraft(draft, notes), context), notes, { up: 'z' }), units };
 }
 
 /** Whether the last point is the sum of the others and lies beyond them, as a totals row does under any label. */
@@ -114,7 +114,7 @@ function checkUnnamed({ positions, promised }: RowReader, others: Columns, { col
 }
 
 /** Brings all coordinates to the unit of x, so that the shape is true. There is no unit unless all three have one. */
-function unifyUnits(positions: Float64Array, { units }: Layout, notes: string[]): string | undefined {
+function unifyUnits(positions: Float64Array, { units }: TableLayout, notes: string[]): string | undefined {
   const unit = units.find(Boolean);
   for (const [axis, own] of units.entries()) {
     if (!own || own === unit) continue;

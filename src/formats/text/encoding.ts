@@ -1,5 +1,5 @@
 import { type Content, wholeOf } from '../content.ts';
-import { printable } from '../reader.ts';
+import { printableLine } from '../reader.ts';
 
 const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 
@@ -22,4 +22,4 @@ export const textOf = async (content: Content): Promise<Content> =>
 /** One character for each byte: for keywords, and for comparing names whatever their encoding. */
 export const latin1 = (bytes: Uint8Array): string => asBuffer(bytes).toString('latin1');
 
-export const decodeName = (bytes: Uint8Array): string => printable(asBuffer(bytes).toString());
+export const decodeName = (bytes: Uint8Array): string => printableLine(asBuffer(bytes).toString());

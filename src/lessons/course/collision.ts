@@ -8,7 +8,7 @@ import { aligned, math, percent, tinted, whole } from '../kit/formula.ts';
 import { AMBER, BLUE, dots, GRAY, GREEN, line, type Mark, RED, tag } from '../kit/marks.ts';
 import { ball, block, sceneOf } from '../kit/shapes.ts';
 import { seenFrom } from '../kit/stage.ts';
-import { type Dial, type Lesson, type Pane, PERIOD, type Situation, step } from '../lesson.ts';
+import { type Dial, type Lesson, type LessonPane, PERIOD, type Situation, step } from '../lesson.ts';
 
 /** Seconds from one shot to the next, unless the learner fires sooner. */
 const RELOAD = PERIOD / 2;
@@ -50,7 +50,7 @@ function shoot({ time, triggeredAt }: Situation<never>, { framesPerSecond, strid
   return { trail, bullet: trail[trail.length - 1], center: centerAt(time) };
 }
 
-function range({ trail, bullet, hit }: Shot, target: SceneNode, marks: Mark[]): Pane {
+function range({ trail, bullet, hit }: Shot, target: SceneNode, marks: Mark[]): LessonPane {
   const [, aim] = trail[0];
   const gun = block(GRAY, [0.12, 0.06, 0.06], [MUZZLE_X - 0.12, aim, 0]);
   const news = hit === undefined ? [] : [tag(RED, 'HIT', [bullet[0] - 0.3, aim + 0.3, 0])];
@@ -145,7 +145,7 @@ const swept = step({
   show(situation) {
     const { stride } = situation.dials;
     const centerAt = (time: number): Vec3 => [0.65, 0.2 * Math.sin((2 * Math.PI * time) / PERIOD), 0];
-    const pane = (test: Game['test'], isSwept: boolean, rest: Partial<Pane>): Pane => {
+    const pane = (test: Game['test'], isSwept: boolean, rest: Partial<LessonPane>): LessonPane => {
       const shot = shoot(situation, { framesPerSecond: 1.1 / stride, stride, aim: 0, centerAt, test });
       const seen = shot.hit === undefined ? shot.trail : shot.trail.slice(0, -1);
       const marks = [dots(AMBER, ...seen), ...(isSwept ? [pathOf(shot)] : [])];

@@ -7,10 +7,10 @@ import { DEFAULT_POSE } from '../../scene/keyframes.ts';
 import { degrees, math, tinted, whole } from '../kit/formula.ts';
 import { AMBER, arrow, BLUE, dots, GRAY, line, PINK, samples } from '../kit/marks.ts';
 import { diagram, plot } from '../kit/plot.ts';
-import { repainted, type Surface } from '../kit/shaders.ts';
+import { repainted, type ShadedPoint } from '../kit/shaders.ts';
 import { part, polygon, sceneOf } from '../kit/shapes.ts';
 import { bundled, lightFrom, seenFrom, toScreen, UNIT_BALL } from '../kit/stage.ts';
-import { type Dial, type Lesson, type Pane, PERIOD, step } from '../lesson.ts';
+import { type Dial, type Lesson, type LessonPane, PERIOD, step } from '../lesson.ts';
 
 const VIEW = { plain: true, ortho: true } as const;
 const TO_EYE: Vec3 = [0, 0, 1];
@@ -28,7 +28,7 @@ export function terms(light: number, eye: number, m: number, f0: number): Record
 }
 
 /** A ball in grays that show one term, with a dot where its normal is some degrees to the right. */
-function termBall(caption: string, valueAt: (surface: Surface) => number, dotAngle: number): Pane {
+function termBall(caption: string, valueAt: (surface: ShadedPoint) => number, dotAngle: number): LessonPane {
   const options = repainted((surface): Rgb => scale(WHITE, valueAt(surface)));
   return { caption, scene: UNIT_BALL, options, marks: [dots(PINK, toward(dotAngle))] };
 }
@@ -74,7 +74,7 @@ const shadowing = step({
   show({ dials: { angle } }) {
     const l = toward(-angle);
     const h = normalize(add(l, TO_EYE));
-    const shareAt = ({ normal }: Surface): number =>
+    const shareAt = ({ normal }: ShadedPoint): number =>
       dot(normal, l) > 0 ? geometry(dot(normal, h), normal[2], dot(normal, l), h[2]) : 0;
     const valueAt = (light: number): number => terms(light, 0, 1, 0).G;
     return {
@@ -145,7 +145,7 @@ const lobe = step({
       line(PINK, ...outline),
     ];
     const { D, G, F, Rs } = termsAt(angle);
-    const lit: Pane = {
+    const lit: LessonPane = {
       caption: 'How that looks',
       scene: model,
       view: { roughness: m, lights: lightFrom(toward(-angle)) },
@@ -176,7 +176,11 @@ const besidePhong = step({
     const rotate = seenFrom(0, 90 - angle);
     const sun = toScreen({ ...view, rotate }, [0, cosine(angle), -Math.sin(toRadians(angle))]);
     const [surface] = GLOSSY.surfaceColor;
-    const pane = (caption: string, illumination: 'phong' | 'cook-torrance', numbers: Pane['numbers']): Pane => ({
+    const pane = (
+      caption: string,
+      illumination: 'phong' | 'cook-torrance',
+      numbers: LessonPane['numbers'],
+    ): LessonPane => ({
       caption,
       scene: FLOOR,
       view: { illumination, rotate, roughness: m, lights: lightFrom(sun) },

@@ -1,16 +1,16 @@
 import { WHITE } from '../../image/color.ts';
 import type { Line } from '../../present/text-layout.ts';
-import { depthCue as brightnessAt } from '../../render/depth-cue.ts';
+import { depthCueAt as brightnessAt } from '../../render/depth-cue.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { View } from '../../scene/view.ts';
 import { math } from '../kit/formula.ts';
 import { repainted } from '../kit/shaders.ts';
 import { CUBE, part, sceneOf } from '../kit/shapes.ts';
-import { bundled, CLAY, cornersOf, seenFrom, toScreen } from '../kit/stage.ts';
+import { bundled, CLAY, extremeVertices, seenFrom, toScreen } from '../kit/stage.ts';
 import { type Lesson, step } from '../lesson.ts';
 
 function formula(model: Scene, view: View): Line[] {
-  const zs = cornersOf(model).map((corner) => toScreen(view, corner)[2]);
+  const zs = extremeVertices(model).map((corner) => toScreen(view, corner)[2]);
   const [near, far] = [Math.max(...zs), Math.min(...zs)];
   const floor = brightnessAt(-1, true);
   return [

@@ -12,9 +12,9 @@ import type { Scene, SceneNode } from '../../scene/scene.ts';
 import { choice } from '../dials.ts';
 import { math, tinted, whole } from '../kit/formula.ts';
 import { AMBER } from '../kit/marks.ts';
-import { HOUSE, NOTHING, part, sceneOf } from '../kit/shapes.ts';
+import { EMPTY_SCENE, HOUSE, part, sceneOf } from '../kit/shapes.ts';
 import { DEPTH_VIEW, fromScreen, seenFrom } from '../kit/stage.ts';
-import { type Lesson, type Pane, step } from '../lesson.ts';
+import { type Lesson, type LessonPane, step } from '../lesson.ts';
 
 const COTTAGE = sceneOf(part(HOUSE, WHITE));
 const VIEW = {
@@ -57,7 +57,11 @@ function facingLight(model: Scene, toLight: Vec3, toEye: Vec3): { scene: Scene; 
 }
 
 /** Lines of one strength, as a depth cue would hint at what these steps are about. */
-const lines = (rest: Partial<Pane> & Pick<Pane, 'scene'>, isHidden: boolean, polygonOffset?: number): Pane => ({
+const lines = (
+  rest: Partial<LessonPane> & Pick<LessonPane, 'scene'>,
+  isHidden: boolean,
+  polygonOffset?: number,
+): LessonPane => ({
   // With one sample a pixel, each that fails the test is a gap and not just a shade darker.
   options: {
     samplesPerSide: 1,
@@ -102,7 +106,11 @@ const twoPasses = step({
     return {
       panes: [
         lines({ caption: 'Every edge', scene: model }, false),
-        { caption: isOn ? 'Pass 1: depth only' : 'Pass 1 left out', scene: isOn ? model : NOTHING, view: DEPTH_VIEW },
+        {
+          caption: isOn ? 'Pass 1: depth only' : 'Pass 1 left out',
+          scene: isOn ? model : EMPTY_SCENE,
+          view: DEPTH_VIEW,
+        },
         lines({ caption: 'Pass 2: edges that pass', scene: model }, isOn === 1),
       ],
       formula: [math`draw a pixel of an edge if  z + offset > ${isOn ? 'buffer[x, y]' : '−infinity'}`],

@@ -14,7 +14,7 @@ import { aligned, degrees, math, tinted, whole } from '../kit/formula.ts';
 import { AMBER, BLUE, dots, GREEN, PINK } from '../kit/marks.ts';
 import { block, group, moved, part, sceneOf } from '../kit/shapes.ts';
 import { bundled, CLAY, seenFrom } from '../kit/stage.ts';
-import { type Lesson, type Pane, step } from '../lesson.ts';
+import { type Lesson, type LessonPane, step } from '../lesson.ts';
 
 /** A box that hangs from a pivot, which is given in its parent's space. */
 interface Joint {
@@ -109,7 +109,7 @@ const order = step({
     const parent = inOrder(rotationAbout('z', shoulder), translation([-0.6, -0.1, 0]));
     const local = inOrder(rotationAbout('z', elbow), translation([BONE, 0, 0]));
     const bone = (color: Rgb): SceneNode => block(color, [BONE / 2, 0.09, 0.09], [BONE / 2, 0, 0]);
-    const pane = (world: Matrix, caption: string, verdict: Pane['verdict']): Pane => {
+    const pane = (world: Matrix, caption: string, verdict: LessonPane['verdict']): LessonPane => {
       const start = transformPoint(world, [0, 0, 0]);
       const scene = sceneOf(
         block(CLAY, [0.2, 0.6, 0.2], [-0.85, -0.3, 0]),

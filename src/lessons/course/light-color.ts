@@ -6,7 +6,7 @@ import { BLUE, GREEN, RED, tag } from '../kit/marks.ts';
 import { read } from '../kit/probe.ts';
 import { ball, sceneOf } from '../kit/shapes.ts';
 import { CLAY, lightFrom, UNIT_BALL } from '../kit/stage.ts';
-import { type Lesson, type Pane, step } from '../lesson.ts';
+import { type Lesson, type LessonPane, step } from '../lesson.ts';
 
 const COLORS = {
   white: [1, 1, 1],
@@ -38,7 +38,7 @@ const perChannel = step({
   },
   show({ dials, model, view }) {
     const [light, body] = [NAMES[dials.light], NAMES[dials.body]];
-    const pane = (caption: string, lightName: Name, bodyName: Name): Pane => {
+    const pane = (caption: string, lightName: Name, bodyName: Name): LessonPane => {
       const shown = { caption, scene: model, view: { ...litBy(lightName), bodyColor: COLORS[bodyName] } };
       // Not every model has a point that faces the light, but a ball has.
       const { colorOf, pixelOf } = read({ ...shown, scene: UNIT_BALL }, view);
@@ -76,7 +76,7 @@ const greenUnderRed = step({
   dials: { light: colorDial('c', 'light color', 'red') },
   show({ dials, view }) {
     const light = NAMES[dials.light];
-    const pane = (name: Name): Pane => ({
+    const pane = (name: Name): LessonPane => ({
       caption: `Under ${name} light`,
       scene: FOUR_BALLS,
       view: litBy(name),

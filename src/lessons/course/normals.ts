@@ -10,7 +10,7 @@ import { AMBER, arrow, BLUE, degreesBetween, GREEN, inDepth, line, PINK, RED, sa
 import { repainted } from '../kit/shaders.ts';
 import { BALL, ballMesh, part, polygon, polygons, sceneOf } from '../kit/shapes.ts';
 import { CLAY, lightFrom, seenFrom } from '../kit/stage.ts';
-import { type Lesson, type Pane, step } from '../lesson.ts';
+import { type Lesson, type LessonPane, step } from '../lesson.ts';
 
 const MATTE = { plain: true, illumination: 'lambert', ambient: 0.08 } as const;
 
@@ -152,7 +152,7 @@ const shear = step({
       positions: mapVectors(BALL.positions, m),
       normals: { values: mapVectors(BALL.positions, m) },
     });
-    const pane = (forNormals: Matrix, rest: Omit<Pane, 'marks' | 'numbers'>): Pane => {
+    const pane = (forNormals: Matrix, rest: Omit<LessonPane, 'marks' | 'numbers'>): LessonPane => {
       const normalAt = (point: Vec3): Vec3 => normalize(transformDirection(forNormals, point));
       const marks = AROUND.map((point, i) =>
         arrow(i ? BLUE : AMBER, transformDirection(m, point), scale(normalAt(point), 0.42)),

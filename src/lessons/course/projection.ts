@@ -10,8 +10,8 @@ import { AMBER, BLUE, dots, GRAY, GREEN, line, type Mark, PINK, RED, tag } from 
 import { FLAT_VIEW } from '../kit/plot.ts';
 import { magnification } from '../kit/probe.ts';
 import { block, HOUSE, moved, part, sceneOf } from '../kit/shapes.ts';
-import { CLAY, cornersOf, seenFrom, toScreen } from '../kit/stage.ts';
-import { type Lesson, type Pane, step } from '../lesson.ts';
+import { CLAY, extremeVertices, seenFrom, toScreen } from '../kit/stage.ts';
+import { type Lesson, type LessonPane, step } from '../lesson.ts';
 
 /** Two rows of posts, all of one height. */
 const AVENUE = sceneOf(
@@ -25,7 +25,7 @@ const COTTAGE = sceneOf(part(HOUSE, CLAY));
 /** The model as the eye sees it, drawn from the side: z runs to the left, and a point (y, z) is at `aside(y, z)`. */
 const aside = (y: number, z: number): Vec3 => [-z, y, 2];
 
-function sideView(model: Scene, view: View, eye: number, marks: readonly Mark[]): Pane {
+function sideView(model: Scene, view: View, eye: number, marks: readonly Mark[]): LessonPane {
   const middle = (eye - 1) / 2;
   return {
     caption: 'The same, from the side',
@@ -43,7 +43,7 @@ const parallel = step({
   aspect: 1.2,
   dials: { eye: { keys: 'e', label: 'eye out, in', range: [1.5, 8], step: 0.5, start: 2, plays: 'swing' } },
   show({ dials: { eye }, model, view }) {
-    const pane = (caption: string, ortho: boolean): Pane => {
+    const pane = (caption: string, ortho: boolean): LessonPane => {
       const [near, far] = [1, -1].map((z) => magnification({ ...view, eye, ortho }, z));
       return { caption, scene: model, view: { eye, ortho }, numbers: [math`scale: near ${near}, far ${far}`] };
     };
@@ -68,7 +68,7 @@ const oneVertex = step({
     eye: { keys: 'e', label: 'eye out, in', range: [1.5, 5], step: 0.25, start: 2 },
   },
   show({ dials: { vertex, eye }, model, view }) {
-    const corners = cornersOf(model).toSorted((a, b) => b[1] - a[1]);
+    const corners = extremeVertices(model).toSorted((a, b) => b[1] - a[1]);
     const corner = corners[Math.floor((vertex * corners.length) / VERTICES)];
     const [x, y, z] = toScreen(view, corner);
     const k = magnification({ ...view, eye }, z);

@@ -20,8 +20,8 @@ import {
   RED,
 } from '../kit/marks.ts';
 import { block, moved, part, prism, sceneOf } from '../kit/shapes.ts';
-import { CLAY, cornersOf, seenFrom } from '../kit/stage.ts';
-import { type Lesson, type Pane, type Step, step } from '../lesson.ts';
+import { CLAY, extremeVertices, seenFrom } from '../kit/stage.ts';
+import { type Lesson, type LessonPane, type Step, step } from '../lesson.ts';
 
 /** Its nose points along +x. It is bold enough to be read in thirty pixels, whichever way it is turned. */
 // biome-ignore format: outlines
@@ -45,7 +45,7 @@ const AXIS_MARKS = Object.entries(AXES).map(([name, { color, way }]) =>
 );
 const VIEW = { rotate: seenFrom(30, 25), zoom: 0.9 };
 
-const turned = (model: Scene, turn: Matrix, rest: Partial<Pane>): Pane => ({
+const turned = (model: Scene, turn: Matrix, rest: Partial<LessonPane>): LessonPane => ({
   scene: moved(model, turn),
   marks: AXIS_MARKS,
   ...rest,
@@ -65,7 +65,7 @@ function aboutAxis(axis: Axis, text: string): Step {
       const turn = rotationAbout(axis, angle);
       const [c, s] = [turn[i * 4 + i], turn[j * 4 + i]];
       const reach = (point: Vec3): number => Math.hypot(point[i], point[j]);
-      const p = cornersOf(model).reduce((best, point) => (reach(point) > reach(best) + 1e-6 ? point : best));
+      const p = extremeVertices(model).reduce((best, point) => (reach(point) > reach(best) + 1e-6 ? point : best));
       const q = transformPoint(turn, p);
       const marks = [...AXIS_MARKS, inDepth(orbitOf(scale(PINK, 0.4), p, way)), dots(PINK, q)];
       const formula = [
@@ -120,7 +120,7 @@ const centering = step({
   dials: { angle: fullTurn('y', 'angle', 330) },
   show({ dials: { angle }, model }) {
     const turn = rotationAbout('y', angle);
-    const pane = (from: Vec3, caption: string, verdict: Pane['verdict']): Pane => {
+    const pane = (from: Vec3, caption: string, verdict: LessonPane['verdict']): LessonPane => {
       const to = transformPoint(turn, from);
       const marks = [...AXIS_MARKS, inDepth(orbitOf(scale(PINK, 0.4), from, [0, 1, 0])), dots(PINK, to)];
       const numbers = [math`center goes to ${tinted(PINK, to)}`];
@@ -150,7 +150,7 @@ const gimbalLock = step({
   },
   show({ dials: { y, rock }, model }) {
     const xAxisAt = (z: number): Vec3 => transformDirection(rotationOfAngles([0, y, z]), AXES.x.way);
-    const pane = (caption: string, [x, z]: readonly number[]): Pane => {
+    const pane = (caption: string, [x, z]: readonly number[]): LessonPane => {
       const yAxis = transformDirection(rotationAbout('z', z), AXES.y.way);
       const marks = [
         inDepth(orbitOf(scale(BLUE, 0.35), [1.1, 0, 0], AXES.z.way)),

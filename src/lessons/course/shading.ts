@@ -1,5 +1,5 @@
 import { sceneContents } from '../../analysis/measure.ts';
-import { remembered } from '../../base/cached.ts';
+import { getOrCreate } from '../../base/cached.ts';
 import { fromSrgb, luminance, WHITE } from '../../image/color.ts';
 import { add, scale, subtract, type Vec3 } from '../../math/vector.ts';
 import type { Scene } from '../../scene/scene.ts';
@@ -9,7 +9,7 @@ import { AMBER, dots, PINK } from '../kit/marks.ts';
 import { read } from '../kit/probe.ts';
 import { ballMesh, part, polygon, sceneOf } from '../kit/shapes.ts';
 import { bundled, lightFrom, seenFrom, toScreen, towardLight } from '../kit/stage.ts';
-import { type Lesson, type Pane, step } from '../lesson.ts';
+import { type Lesson, type LessonPane, step } from '../lesson.ts';
 
 const SHINY_BLUE: Partial<View> = {
   plain: true,
@@ -24,14 +24,14 @@ const SHINY_BLUE: Partial<View> = {
 
 const CAPTIONS = { flat: 'Flat: per face', gouraud: 'Gouraud: per vertex', phong: 'Phong: per pixel' };
 
-const shaded = (scene: Scene, shading: View['shading']): Pane => ({
+const shaded = (scene: Scene, shading: View['shading']): LessonPane => ({
   caption: CAPTIONS[shading],
   scene,
   view: { shading },
 });
 
 /** The three side by side, each with the brightest value that it has. */
-const allThree = (scene: Scene, view: View): Pane[] =>
+const allThree = (scene: Scene, view: View): LessonPane[] =>
   SHADINGS.map((shading) => {
     const { zs, colorOf } = read(shaded(scene, shading), view);
     const peak = zs.reduce(
@@ -51,7 +51,7 @@ const threeWays = step({
   movesLight: true,
   dials: { around: { keys: 't', label: 'more, fewer triangles', range: [6, 42], step: 4, start: 10 } },
   show({ dials: { around }, view }) {
-    const scene = remembered(balls, around, () => sceneOf(part(ballMesh(around), WHITE)));
+    const scene = getOrCreate(balls, around, () => sceneOf(part(ballMesh(around), WHITE)));
     const count = whole(sceneContents(scene).triangles);
     return {
       panes: allThree(scene, view),
@@ -79,7 +79,7 @@ const missedHighlight = step({
     const under = add(MIDDLE, scale(subtract(CORNERS[1], MIDDLE), 0.94 * slide));
     const lamp = toScreen(view, add(under, [0, 0, 0.8]));
     const lights = [{ kind: 'point', vector: lamp, color: [1.7, 1.7, 1.7] }] as const;
-    const pane = (shading: View['shading'], verdict: Pane['verdict']): Pane => {
+    const pane = (shading: View['shading'], verdict: LessonPane['verdict']): LessonPane => {
       const shown = {
         ...shaded(TRIANGLE, shading),
         view: { shading, lights },

@@ -3,7 +3,7 @@ import { createMesh } from '../../geometry/mesh.ts';
 import { BLACK, WHITE } from '../../image/color.ts';
 import { mix } from '../../math/scalar.ts';
 import { scale, type Vec3 } from '../../math/vector.ts';
-import type { RenderOptions } from '../../render/options.ts';
+import type { FrameOptions } from '../../render/options.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { View } from '../../scene/view.ts';
 import { aligned, math, percent, tinted, whole } from '../kit/formula.ts';
@@ -11,7 +11,7 @@ import { AMBER, BLUE, dots, GREEN, line, PINK, RED } from '../kit/marks.ts';
 import { magnification, read } from '../kit/probe.ts';
 import { looseTriangles, part, polygon, sceneOf } from '../kit/shapes.ts';
 import { bundled, CLAY, DEPTH_VIEW, fromScreen, seenFrom } from '../kit/stage.ts';
-import { type Lesson, type Pane, step } from '../lesson.ts';
+import { type Lesson, type LessonPane, step } from '../lesson.ts';
 
 /** In the order in which they are drawn. Each cuts through the other two. */
 // biome-ignore format: one triangle a line
@@ -45,7 +45,7 @@ const UNLIT: Partial<View> = {
 };
 
 /** A triangle's number takes the place of its depth. It needs one mesh whose triangles share no vertices. */
-const LAST_WINS: RenderOptions = { variation: { depthOf: (_, vertex) => Math.floor(vertex / 3) } };
+const LAST_WINS: FrameOptions = { variation: { depthOf: (_, vertex) => Math.floor(vertex / 3) } };
 
 /** The z of each triangle at the pixel where a point lands. */
 const depthsAt = (view: View, point: Vec3): number[] =>
@@ -61,7 +61,7 @@ const lastWins = step({
     const point = fromScreen(view, [-0.2, 0, 0]);
     const zs = depthsAt(view, point);
     const [last, nearest] = [zs.findLastIndex(Number.isFinite), zs.indexOf(Math.max(...zs))];
-    const pane = (winner: number, rest: Partial<Pane>): Pane => {
+    const pane = (winner: number, rest: Partial<LessonPane>): LessonPane => {
       const { name, color } = TRIANGLES[Math.max(0, winner)];
       const numbers = [
         last < 0 ? math`at the dot: nothing` : math`at the dot: ${tinted(color, name)}, z = ${zs[winner]}`,
@@ -96,7 +96,7 @@ const oneAtATime = step({
     },
   },
   show({ dials: { count }, view }) {
-    const panes: Pane[] = [
+    const panes: LessonPane[] = [
       { caption: 'The picture', scene: FIRST[count] },
       { caption: 'The z-buffer: nearer is brighter', scene: FIRST[count], view: DEPTH_VIEW },
     ];
@@ -168,7 +168,7 @@ const perspectiveCorrect = step({
       line(WHITE, [-x, rampY(z), z], [x, rampY(z), z]),
       dots(PINK, [0, 0, 0]),
     ];
-    const pane = (rest: Partial<Pane>): Pane => {
+    const pane = (rest: Partial<LessonPane>): LessonPane => {
       const { zs, pixelOf } = read({ ...rest, scene: sceneOf(RAMP) }, view);
       const numbers = [math`at the pink dot, z = ${tinted(PINK, zs[pixelOf([0, 0, 0])])}`];
       return { scene: sceneOf(RAMP, wall), marks, numbers, ...rest };

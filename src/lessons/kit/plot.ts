@@ -1,22 +1,22 @@
 import { clamp, mix } from '../../math/scalar.ts';
 import { add, type Vec3 } from '../../math/vector.ts';
 import type { View } from '../../scene/view.ts';
-import type { Pane } from '../lesson.ts';
+import type { LessonPane } from '../lesson.ts';
 import { AMBER, dots, GRAY, line, type Mark, PINK, samples, tag } from './marks.ts';
-import { NOTHING } from './shapes.ts';
+import { EMPTY_SCENE } from './shapes.ts';
 
 /** For a drawing in x and y, which stays put while the other panes turn. */
 export const FLAT_VIEW: Partial<View> = { rotate: [0, 0, 0], ortho: true, zoom: 1, pan: [0, 0] };
 
-export const diagram = (caption: string, marks: readonly Mark[]): Pane => ({
+export const diagram = (caption: string, marks: readonly Mark[]): LessonPane => ({
   caption,
   marks,
-  scene: NOTHING,
+  scene: EMPTY_SCENE,
   view: FLAT_VIEW,
 });
 
 /** A value from 0 to `top` against an angle from 0° to 90°, with a dot at the angle `now`. */
-export function plot(caption: string, valueAt: (degrees: number) => number, top: number, now: number): Pane {
+export function plot(caption: string, valueAt: (degrees: number) => number, top: number, now: number): LessonPane {
   const place = (angle: number, value: number): Vec3 => [
     mix(-0.85, 1.1, angle / 90),
     mix(-0.75, 0.85, clamp(value / top, 0, 1.1)),

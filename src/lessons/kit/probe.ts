@@ -3,7 +3,7 @@ import type { Vec3 } from '../../math/vector.ts';
 import { createCamera, projectPoint, zOfDepth } from '../../render/camera/camera.ts';
 import { Renderer } from '../../render/renderer.ts';
 import type { View } from '../../scene/view.ts';
-import type { Pane } from '../lesson.ts';
+import type { LessonPane } from '../lesson.ts';
 import { UNIT_BALL } from './stage.ts';
 
 const SIDE = 65;
@@ -22,7 +22,7 @@ interface Reading {
 }
 
 /** Draws a pane small, with one sample a pixel. The middle pixel lies exactly on the line of sight. */
-export function read({ scene, view: own, options }: Pane, stepView: View): Reading {
+export function read({ scene, view: own, options }: LessonPane, stepView: View): Reading {
   const view: View = { ...stepView, ...own, zoom: 1, pan: [0, 0] };
   const camera = createCamera(UNIT_BALL, view, CANVAS);
   renderer ??= new Renderer();

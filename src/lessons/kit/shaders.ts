@@ -1,13 +1,13 @@
 import type { Rgb } from '../../image/color.ts';
 import type { Vec3 } from '../../math/vector.ts';
-import type { RenderOptions } from '../../render/options.ts';
+import type { FrameOptions } from '../../render/options.ts';
 import { setColor } from '../../render/shading/columns.ts';
 import { facets } from '../../render/shading/facets.ts';
 import { fragments } from '../../render/shading/fragments.ts';
 import { type Shader, shadeLit } from '../../render/shading/shaders.ts';
 
 /** What the renderer knows of a visible point once it has lit it. Vectors are in screen axes. It is reused. */
-export interface Surface {
+export interface ShadedPoint {
   /** Turned to the side that the eye sees. */
   readonly normal: Vec3;
   readonly bodyColor: Rgb;
@@ -16,7 +16,7 @@ export interface Surface {
 }
 
 /** Lights a pane as usual, and then lets `recolor` replace the color of any point. */
-export function repainted(recolor: (surface: Surface) => Rgb | undefined): RenderOptions {
+export function repainted(recolor: (surface: ShadedPoint) => Rgb | undefined): FrameOptions {
   const triple = (): [number, number, number] => [0, 0, 0];
   const surface = { normal: triple(), bodyColor: triple(), isBack: false, triangle: 0 };
   const faces: Shader = (frame) => {

@@ -104,4 +104,4 @@ export const looseTriangles = cached((scene: Scene): Scene => {
 });
 
 /** For a pane that holds only marks, or nothing at all. */
-export const NOTHING = sceneOf();
+export const EMPTY_SCENE = sceneOf();

@@ -1,6 +1,6 @@
-import { cached, remembered } from '../../base/cached.ts';
+import { cached, getOrCreate } from '../../base/cached.ts';
 import { DEMOS } from '../../files/demos.ts';
-import { loadModel } from '../../files/load.ts';
+import { loadModelFile } from '../../files/load.ts';
 import { BLACK, fromSrgb, type Rgb, WHITE } from '../../image/color.ts';
 import { identity, inOrder, transformDirection, transformPoint, transposed } from '../../math/matrix.ts';
 import { anglesOfRotation } from '../../math/rotation.ts';
@@ -59,7 +59,7 @@ export const inUnitBall = cached((scene: Scene): Scene => {
 const DIRECTIONS = [-1, 0, 1].flatMap((x) => [-1, 0, 1].flatMap((y) => [-1, 0, 1].map((z): Vec3 => [x, y, z])));
 
 /** A few vertices that stick out, each the farthest in some direction. They are easy to follow by eye. */
-export const cornersOf = cached((scene: Scene): Vec3[] => {
+export const extremeVertices = cached((scene: Scene): Vec3[] => {
   const found = DIRECTIONS.filter((way) => way.some(Boolean)).map((way) => ({ way, reach: -Infinity, at: way }));
   forEachPointBatch(scene, [DEFAULT_POSE], identity(), (points) => {
     for (const best of found) {
@@ -77,4 +77,4 @@ const demos = new Map<string, Promise<Scene>>();
 
 /** One of the models of `--demo`. Lessons that name the same one share it. */
 export const bundled = (demo: string): Promise<Scene> =>
-  remembered(demos, demo, async () => (await loadModel(DEMOS.filter(({ name }) => name === demo)[0].path)).scene);
+  getOrCreate(demos, demo, async () => (await loadModelFile(DEMOS.filter(({ name }) => name === demo)[0].path)).scene);

@@ -1,7 +1,7 @@
 import { heightsOf, type Plane } from '../../analysis/section/section.ts';
-import { Pieces } from '../../analysis/topology/pieces.ts';
-import { analyze } from '../../analysis/topology/topology.ts';
-import { cached, remembered } from '../../base/cached.ts';
+import { topologyOf } from '../../analysis/topology/topology.ts';
+import { OrientedUnionFind } from '../../analysis/topology/union-find.ts';
+import { cached, getOrCreate } from '../../base/cached.ts';
 import { finish } from '../../base/steps.ts';
 import { counted } from '../../base/words.ts';
 import { sequence } from '../../geometry/arrays.ts';
@@ -28,7 +28,7 @@ export const BACK_FACE_COLOR = fromSrgb(0.25, 0.45, 0.95);
 const SHOW_THROUGH = 0.4;
 
 /** One hole, or faulty edges that hang together. */
-export interface Site {
+export interface DefectSite {
   readonly kind: keyof typeof KINDS;
   /** Six numbers each, in the scene's coordinates. */
   readonly edges: Float64Array;
@@ -36,7 +36,7 @@ export interface Site {
   readonly radius: number;
 }
 
-function siteOf(kind: Site['kind'], edges: Float64Array): Site {
+function siteOf(kind: DefectSite['kind'], edges: Float64Array): DefectSite {
   const bounds = boundsOfPoints(edges);
   return { kind, edges, center: centerOf(bounds), radius: length(sizeOf(bounds)) / 2 };
 }
@@ -51,19 +51,19 @@ function meshOf(points: Float64Array, kind: 'lines' | 'points'): Mesh {
 
 function connectedRuns(edges: Float64Array): Float64Array[] {
   const same = firstAtSamePosition(meshOf(edges, 'lines').positions);
-  const pieces = new Pieces(edges.length / 6);
+  const pieces = new OrientedUnionFind(edges.length / 6);
   for (let end = 0; end < same.length; end++) pieces.join(end >> 1, same[end] >> 1, 0);
   const runs = new Map<number, number[]>();
   finish(pieces.grouped()).groupOf.forEach((group, edge) => {
-    remembered(runs, group, () => []).push(...edges.subarray(edge * 6, edge * 6 + 6));
+    getOrCreate(runs, group, () => []).push(...edges.subarray(edge * 6, edge * 6 + 6));
   });
   return [...runs.values()].map((run) => Float64Array.from(run));
 }
 
 /** Holes first, and the larger of each kind before the smaller. */
-export const sitesOf = cached((scene: Scene): Site[] => {
-  const { holes, nonManifoldEdges, flippedEdges } = analyze(scene).places();
-  const largestFirst = (kind: Site['kind'], runs: readonly Float64Array[]): Site[] =>
+export const sitesOf = cached((scene: Scene): DefectSite[] => {
+  const { holes, nonManifoldEdges, flippedEdges } = topologyOf(scene).places();
+  const largestFirst = (kind: DefectSite['kind'], runs: readonly Float64Array[]): DefectSite[] =>
     runs.map((run) => siteOf(kind, run)).sort((a, b) => b.radius - a.radius);
   return [
     ...largestFirst('open', holes),
@@ -72,7 +72,7 @@ export const sitesOf = cached((scene: Scene): Site[] => {
   ];
 });
 
-export function describeSite({ kind, edges }: Site): string {
+export function describeSite({ kind, edges }: DefectSite): string {
   const count = counted(edges.length / 6, KINDS[kind].noun);
   return kind === 'open' ? `a hole of ${count}` : count;
 }
@@ -115,7 +115,7 @@ export const defectMarks = (scene: Scene, strokeWidth: number, plane: Plane | un
 
 /** In the words of `info`, with the color of what is marked. */
 export function defectLegend(scene: Scene, notes: readonly string[] = []): Line[] {
-  const topology = analyze(scene);
+  const topology = topologyOf(scene);
   const { defects } = topology;
   const { holes, nonManifold, flipped, insideOut, ...unmarked } = findingsOf({ ...topology, notes });
   const marked = (color: Rgb, text: string | undefined): Line[] => (text ? [[...swatch(color), [text]]] : []);

@@ -7,10 +7,10 @@ import { clamp } from '../../math/scalar.ts';
 import { textWidth } from '../../present/label.ts';
 import { BOLD, DIM, type Glyphs, type Line, shortened, wrapped } from '../../present/text-layout.ts';
 import type { Scene } from '../../scene/scene.ts';
-import { factRows, figure, sizeText, unitOf } from '../fact-rows.ts';
+import { factRows, figure, sizeText, unitSuffix } from '../fact-rows.ts';
 import type { Subject } from '../picture.ts';
 import { bodiesText, defectPhrases } from '../verdict.ts';
-import { measure } from './rulers.ts';
+import { lengthText } from './rulers.ts';
 
 const measuresOf = cached((scene: Scene) => factsOf({ scene, format: '', notes: [] }));
 
@@ -58,7 +58,9 @@ const amount = (label: 'area' | 'volume', power: string): Figure => ({
     if (facts[label] === null) return 'none';
     // Overlaps would count twice.
     return (
-      (label === 'volume' && facts.mayOverlap ? 'at most ' : '') + figure(facts[label], digits) + unitOf(facts, power)
+      (label === 'volume' && facts.mayOverlap ? 'at most ' : '') +
+      figure(facts[label], digits) +
+      unitSuffix(facts, power)
     );
   },
   value: (facts) => facts[label],
@@ -78,7 +80,7 @@ const FIGURES: readonly Figure[] = [
   {
     label: 'from',
     text: (facts, digits) =>
-      facts.bounds.min.map((value) => measure(value, longestSide(facts) / 10 ** (digits - DIGITS))).join(', '),
+      facts.bounds.min.map((value) => lengthText(value, longestSide(facts) / 10 ** (digits - DIGITS))).join(', '),
     measured: (facts) => [facts.bounds.min, longestSide(facts)],
   },
 ];

@@ -1,5 +1,5 @@
 // What the camera fits when that is more than one model.
-import { cached, remembered } from '../../base/cached.ts';
+import { cached, getOrCreate } from '../../base/cached.ts';
 import { type Bounds, centerOf } from '../../math/bounds.ts';
 import { scaling, translation } from '../../math/matrix.ts';
 import { scale, subtract, type Vec3 } from '../../math/vector.ts';
@@ -22,7 +22,7 @@ const scaledCopiesOf = cached((_: Scene) => new Map<number, Scene>());
 export function inUnitOf<Model extends Pick<Subject, 'scene' | 'units'>>(first: Model, model: Model): Model {
   const factor = unitFactor(model.units, first.units);
   if (factor === 1) return model;
-  const scene = remembered(scaledCopiesOf(model.scene), factor, () => ({
+  const scene = getOrCreate(scaledCopiesOf(model.scene), factor, () => ({
     ...model.scene,
     root: createNode({ matrix: scaling([factor, factor, factor]), children: [model.scene.root] }),
   }));
@@ -40,7 +40,7 @@ function shiftBetween(a: Scene, b: Scene): Vec3 {
 }
 
 /** For each of two scenes, both together. They differ by no more than a shift, so they give one camera and one scale. */
-export const together = cached((a: Scene) =>
+export const framedTogether = cached((a: Scene) =>
   cached((b: Scene): Scene[] => {
     const shift = shiftBetween(a, b);
     const moved = ({ root }: Scene, by: Vec3) => createNode({ matrix: translation(by), children: [root] });

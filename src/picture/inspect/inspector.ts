@@ -3,13 +3,13 @@
 import { surveyScene } from '../../analysis/topology/surfaces.ts';
 import { InputError } from '../../base/errors.ts';
 import type { Steps } from '../../base/steps.ts';
-import type { Details } from '../../detail/details.ts';
+import type { LevelsOfDetail } from '../../detail/details.ts';
 import { fromSrgb } from '../../image/color.ts';
 import { paste } from '../../image/compose.ts';
 import type { Image } from '../../image/image.ts';
 import type { Bounds } from '../../math/bounds.ts';
 import { sizeOf } from '../../math/bounds.ts';
-import { DIM, INVERSE, type Line, shortened } from '../../present/text-layout.ts';
+import { type Area, DIM, INVERSE, type Line, shortened } from '../../present/text-layout.ts';
 import { projectPoint } from '../../render/camera/camera.ts';
 import { extentOf } from '../../render/camera/extent.ts';
 import type { Annotation } from '../../render/options.ts';
@@ -17,17 +17,17 @@ import { Renderer } from '../../render/renderer.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { Shot } from '../../settings/inspection.ts';
 import { AXES } from '../../settings/inspection-kinds.ts';
-import { aimed, cameraOf } from '../aim.ts';
-import { unitOf } from '../fact-rows.ts';
+import { aimedView, cameraOf } from '../aim.ts';
+import { unitSuffix } from '../fact-rows.ts';
 import type { DrawInSteps, DrawOptions, Subject } from '../picture.ts';
 import { BACK_FACE_COLOR, defectLegend, defectMarks } from './defects.ts';
-import { inUnitOf, together, withBox } from './framing.ts';
-import { besideSidebar, shareOut } from './margins.ts';
-import { type Area, type Font, MIDDLE_INK, Page, swatch } from './page.ts';
+import { framedTogether, inUnitOf, withBox } from './framing.ts';
+import { besideSidebar, comparisonAreas } from './margins.ts';
+import { type Font, MIDDLE_INK, Page, swatch } from './page.ts';
 import { type Pane, panesOf } from './panes.ts';
-import { boxMesh, dimensionsOf, drawAxes, drawScaleBar, labelBox, measure } from './rulers.ts';
+import { boxMesh, dimensionsOf, drawAxes, drawScaleBar, labelBox, lengthText } from './rulers.ts';
 import { CAP_COLOR, Stage, type Staged } from './stage.ts';
-import { brief, endless, type Patience } from './time-budget.ts';
+import { oneFrameBudget, type TimeBudget, unlimited } from './time-budget.ts';
 
 const PICKED_COLOR = fromSrgb(1, 0.55, 0);
 const WORKING: Line = [['working...', DIM]];
@@ -41,7 +41,7 @@ interface Exhibit extends Staged {
 }
 
 /** `font` is needed for a grid without cells. */
-export function inspectingDrawer({ font, details }: { font?: Font; details?: Details }): DrawInSteps {
+export function inspectingDrawer({ font, details }: { font?: Font; details?: LevelsOfDetail }): DrawInSteps {
   const stages = [new Stage(), new Stage()];
   // Each pane keeps its own, so that its buffers and its list of instances last from frame to frame.
   const renderers: Renderer[] = [];
@@ -52,15 +52,19 @@ export function inspectingDrawer({ font, details }: { font?: Font; details?: Det
     // Defects are found in the default pose.
     const wanted = given.defects ? { ...given, time: undefined } : given;
     // Only the viewer has levels of detail, and only there may a moving frame be less than exact.
-    const patience = details && options.isMoving ? brief() : endless;
-    const exhibits = yield* exhibitsOf(stages, subjects, wanted, options, patience);
-    const isSurveyed = yield* survey(exhibits, wanted, patience);
+    const budget = details && options.isMoving ? oneFrameBudget() : unlimited;
+    const exhibits = yield* exhibitsOf(stages, subjects, wanted, options, budget);
+    const isSurveyed = yield* survey(exhibits, wanted, budget);
     const shot = isSurveyed ? wanted : { ...wanted, defects: false, facts: false };
     const isWorking = !isSurveyed || exhibits.some(({ cut }) => wanted.section && !cut);
     const page = new Page(grid, { background: shot.background, backdrop: options.backdrop }, font, spare);
     const last = exhibits[exhibits.length - 1];
     const listsParts = shot.parts === true && options.pickedPart === undefined;
-    const areas = shareOut(page, besideSidebar(page, page.whole, last.subject, last, shot, listsParts), subjects);
+    const areas = comparisonAreas(
+      page,
+      besideSidebar(page, page.whole, last.subject, last, shot, listsParts),
+      subjects,
+    );
     let count = 0;
     spare = page.image;
     for (const [i, exhibit] of exhibits.entries()) {
@@ -76,12 +80,12 @@ export function inspectingDrawer({ font, details }: { font?: Font; details?: Det
 }
 
 /** Says whether the defects and the figures can now be had at once. */
-function* survey(exhibits: readonly Exhibit[], { defects, facts }: Shot, patience: Patience): Steps<boolean> {
+function* survey(exhibits: readonly Exhibit[], { defects, facts }: Shot, budget: TimeBudget): Steps<boolean> {
   for (const { subject, visible } of exhibits) {
     // A comparison is laid out around its figures.
     if (exhibits.length > 1) yield* surveyScene(subject.scene);
-    if (facts && !(yield* patience(surveyScene(subject.scene)))) return false;
-    if (defects && !(yield* patience(surveyScene(visible)))) return false;
+    if (facts && !(yield* budget(surveyScene(subject.scene)))) return false;
+    if (defects && !(yield* budget(surveyScene(visible)))) return false;
   }
   return true;
 }
@@ -91,16 +95,15 @@ function* exhibitsOf(
   subjects: readonly Subject[],
   shot: Shot,
   options: DrawOptions,
-  patience: Patience,
+  budget: TimeBudget,
 ): Steps<Exhibit[]> {
   const { pickedPart, isLenient } = options;
   // Two models are cut at one place, so that their sections can be compared.
-  const sectioned = subjects.length > 1 ? together(subjects[0].scene)(subjects[1].scene) : [];
+  const sectioned = subjects.length > 1 ? framedTogether(subjects[0].scene)(subjects[1].scene) : [];
   const staged: Staged[] = [];
-  for (const [i, { scene }] of subjects.entries())
-    staged.push(yield* stages[i].set(scene, shot, sectioned[i], patience));
+  for (const [i, { scene }] of subjects.entries()) staged.push(yield* stages[i].set(scene, shot, sectioned[i], budget));
   const framed = staged.map(({ framed }) => (shot.box ? withBox(framed) : framed));
-  const framings = framed.length > 1 ? together(framed[0])(framed[1]) : framed;
+  const framings = framed.length > 1 ? framedTogether(framed[0])(framed[1]) : framed;
   return subjects.map((subject, i) => {
     if (staged[i].unknownPart !== undefined && !isLenient) {
       throw new InputError(`${subject.name}: no part '${staged[i].unknownPart}': --parts lists them`);
@@ -134,7 +137,7 @@ function* drawPane(
 ): Steps {
   const { drawn, framedBy, box, subject } = exhibit;
   const canvas = page.canvasOf(area);
-  const view = aimed(framedBy, shot, canvas);
+  const view = aimedView(framedBy, shot, canvas);
   const backFaceColor = shot.defects ? BACK_FACE_COLOR : undefined;
   const extras = { ...options, framedBy, backFaceColor, annotations: marksOf(page, exhibit, shot) };
   paste(page.image, yield* renderer.renderInSteps(drawn, view, canvas, extras), ...page.cornerOf(area));
@@ -142,7 +145,7 @@ function* drawPane(
   const camera = cameraOf(framedBy, view, canvas);
   if (box) labelBox(page, area, camera, box);
   if (shot.scaleBar)
-    drawScaleBar(page, area, camera, shot.center ? projectPoint(camera, shot.center)[2] : 0, unitOf(subject));
+    drawScaleBar(page, area, camera, shot.center ? projectPoint(camera, shot.center)[2] : 0, unitSuffix(subject));
   if (shot.axes) drawAxes(page, area, view);
   if (title) page.write(area, [[title, DIM]], 0, 0);
 }
@@ -158,10 +161,10 @@ function legendOf(
     const { axis, position } = cut.plane;
     const { bounds } = extentOf(framed, shot);
     const isOutside = position < bounds.min[axis] || position > bounds.max[axis];
-    const place = `${AXES[axis]} = ${measure(position, Math.max(...sizeOf(bounds)))}${unitOf(subject)}`;
+    const place = `${AXES[axis]} = ${lengthText(position, Math.max(...sizeOf(bounds)))}${unitSuffix(subject)}`;
     lines.push([...swatch(CAP_COLOR), [isOutside ? `${place}, outside the model` : place]]);
   }
-  if (box && shot.views !== '4') lines.push([[dimensionsOf(box).join(' x ') + unitOf(subject)]]);
+  if (box && shot.views !== '4') lines.push([[dimensionsOf(box).join(' x ') + unitSuffix(subject)]]);
   if (unknownPart !== undefined)
     lines.push([[shortened(`no part '${unknownPart}'`, area.columns, page.glyphs), INVERSE]]);
   return lines;

@@ -1,10 +1,10 @@
 // Where the words go that make room for themselves, and what is left for each model.
-import { BOLD, DIM, type Line, lineWidth, shortened } from '../../present/text-layout.ts';
+import { type Area, BOLD, DIM, type Line, lineWidth, shortened } from '../../present/text-layout.ts';
 import type { Shot } from '../../settings/inspection.ts';
 import type { Subject } from '../picture.ts';
 import { differenceLines, factLines } from './figures.ts';
 import { partLine } from './looks.ts';
-import { type Area, across, type Page } from './page.ts';
+import { across, type Page } from './page.ts';
 import type { Staged } from './stage.ts';
 
 const SIDEBAR_COLUMNS = 34;
@@ -52,7 +52,7 @@ export function besideSidebar(
 }
 
 /** Two models get half each, under their names and over the figures in which they differ. */
-export function shareOut(page: Page, area: Area, subjects: readonly Subject[]): Area[] {
+export function comparisonAreas(page: Page, area: Area, subjects: readonly Subject[]): Area[] {
   if (subjects.length === 1) return [area];
   const halves = across(area, 2);
   const differences = differenceLines(subjects, halves[0].columns, page.glyphs);

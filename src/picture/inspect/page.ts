@@ -2,19 +2,11 @@ import { BLACK, fromSrgb, LINEAR_OF_BYTE, linearToByte, luminance, type Rgb, WHI
 import { createImage, type Image } from '../../image/image.ts';
 import { clamp, mix } from '../../math/scalar.ts';
 import { type Label, textWidth } from '../../present/label.ts';
-import { type Glyphs, glyphsFor, type Line, lineWidth, placeLine } from '../../present/text-layout.ts';
+import { type Area, type Glyphs, glyphsFor, type Line, lineWidth, placeLine } from '../../present/text-layout.ts';
 import type { Canvas } from '../../render/renderer.ts';
-import type { Grid, Picture } from '../picture.ts';
+import type { Grid, LabeledImage } from '../picture.ts';
 
 export type Font = typeof import('../../image/lettering.ts');
-
-/** A rectangle of cells. */
-export interface Area {
-  readonly column: number;
-  readonly row: number;
-  readonly columns: number;
-  readonly rows: number;
-}
 
 export type Pixel = readonly [x: number, y: number];
 
@@ -128,7 +120,7 @@ export class Page {
     }
   }
 
-  finish(): Picture {
+  finish(): LabeledImage {
     const { image, font, background, letterScale: scale } = this;
     if (!font) return { image, labels: this.labels };
     const own = background && isLight(background) ? BLACK : WHITE;

@@ -1,7 +1,8 @@
+import type { Area } from '../../present/text-layout.ts';
 import { type Canvas, createCamera } from '../../render/camera/camera.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { Shot } from '../../settings/inspection.ts';
-import { type Area, across, type Page } from './page.ts';
+import { across, type Page } from './page.ts';
 
 /** One view of one model. */
 export interface Pane {

@@ -5,11 +5,12 @@ import { type Bounds, centerOf, sizeOf } from '../../math/bounds.ts';
 import { transformDirection } from '../../math/matrix.ts';
 import { roundStep } from '../../math/scalar.ts';
 import { add, vectorAt } from '../../math/vector.ts';
+import type { Area } from '../../present/text-layout.ts';
 import { type Camera, projectPoint } from '../../render/camera/camera.ts';
 import { orientationOf } from '../../scene/orientation.ts';
 import type { View } from '../../scene/view.ts';
 import { AXES } from '../../settings/inspection-kinds.ts';
-import type { Area, Page, Pixel } from './page.ts';
+import type { Page, Pixel } from './page.ts';
 
 /** Red, green and blue, as in most 3D programs, at a lightness that shows on black and on white. */
 const AXIS_COLORS = [fromSrgb(0.92, 0.27, 0.27), fromSrgb(0.2, 0.65, 0.25), fromSrgb(0.27, 0.5, 1)];
@@ -31,13 +32,13 @@ export function boxMesh(bounds: Bounds): Mesh {
 }
 
 /** To four digits of the largest length that it is shown with. */
-export function measure(value: number, largest = Math.abs(value)): string {
+export function lengthText(value: number, largest = Math.abs(value)): string {
   const unit = 10 ** Math.min(0, Math.floor(Math.log10(largest || 1)) - 3);
   return String(Number((Math.round(value / unit) * unit).toPrecision(12)));
 }
 
 export const dimensionsOf = (bounds: Bounds): string[] =>
-  sizeOf(bounds).map((side, _, all) => measure(side, Math.max(...all)));
+  sizeOf(bounds).map((side, _, all) => lengthText(side, Math.max(...all)));
 
 /** Each length goes beside the edge that is lowest in the picture or, for an upright one, leftmost. */
 export function labelBox(page: Page, area: Area, camera: Camera, bounds: Bounds): void {

@@ -1,22 +1,21 @@
 import { type Plane, type Section, sectionOf } from '../../analysis/section/section.ts';
-import { cached } from '../../base/cached.ts';
-import { type Steps, Work } from '../../base/steps.ts';
+import { cached, cachedLast } from '../../base/cached.ts';
+import { ResumableWork, type Steps } from '../../base/steps.ts';
 import { fromSrgb, type Rgb } from '../../image/color.ts';
 import type { Bounds } from '../../math/bounds.ts';
 import { mix } from '../../math/scalar.ts';
 import { add, scale } from '../../math/vector.ts';
-import { remembered } from '../../present/text-layout.ts';
 import { extentOf } from '../../render/camera/extent.ts';
 import { momentOf } from '../../scene/instances.ts';
 import { DEFAULT_POSE, type Moment } from '../../scene/keyframes.ts';
 import { createMaterial, type Material } from '../../scene/material.ts';
-import { type Look, PAINT, partsOf, withLooks } from '../../scene/parts.ts';
+import { type Look, PAINT_MATERIAL_NAME, partsOf, withLooks } from '../../scene/parts.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { sceneBounds } from '../../scene/world-points.ts';
 import { type Cut, nearSide, type PartChoice, type Shot } from '../../settings/inspection.ts';
 import { AXES } from '../../settings/inspection-kinds.ts';
 import { looksOf } from './looks.ts';
-import { endless, type Patience } from './time-budget.ts';
+import { type TimeBudget, unlimited } from './time-budget.ts';
 
 export const CAP_COLOR = fromSrgb(0.1, 0.66, 0.62);
 
@@ -26,7 +25,8 @@ const capIn = (color: Rgb): Material =>
 const CAP = capIn(CAP_COLOR);
 /** Paler than its part. */
 const paintedCap = cached(({ bodyColor }: Material) => capIn(add(scale(bodyColor, 0.9), [0.22, 0.22, 0.22])));
-const capMaterial = (material: Material): Material => (material.name === PAINT ? paintedCap(material) : CAP);
+const capMaterial = (material: Material): Material =>
+  material.name === PAINT_MATERIAL_NAME ? paintedCap(material) : CAP;
 
 /** A model as the inspection settings leave it. */
 export interface Staged {
@@ -51,43 +51,43 @@ function planeOf({ axis: name, side, position, isPercent }: Cut, { min, max }: B
 interface Cutting {
   readonly scene: Scene;
   readonly plane: Plane;
-  readonly work: Work<Section>;
+  readonly work: ResumableWork<Section>;
 }
 
 /** Derives scenes from one model. They stay the same objects from frame to frame, as the renderer's caches need. */
 export class Stage {
-  private readonly restyle = remembered(
+  private readonly restyle = cachedLast(
     (scene: Scene, parts: Shot['parts'], paint: Shot['paint'], hide: Shot['hide'], only: Shot['only']) => {
       const { looks, unknown } = looksOf(scene, { parts, paint, hide, only });
       return { looks, unknown, scene: withLooks(scene, looks) };
     },
   );
 
-  private readonly cut = remembered(
+  private readonly cut = cachedLast(
     (scene: Scene, bounds: Bounds, clip: number, time: number, axis: number, sign: Plane['sign'], position: number) => {
       const plane = { axis, sign, position };
-      return { scene, plane, work: new Work(sectionOf(scene, { clip, time }, plane, bounds, capMaterial)) };
+      return { scene, plane, work: new ResumableWork(sectionOf(scene, { clip, time }, plane, bounds, capMaterial)) };
     },
   );
   private underWay?: Cutting = undefined;
   private lastCut?: { readonly of: Scene; readonly cut: Staged['cut'] } = undefined;
 
-  private readonly measure = remembered((scene: Scene, clip: number, time: number) =>
+  private readonly measure = cachedLast((scene: Scene, clip: number, time: number) =>
     sceneBounds(scene, [{ clip, time }]),
   );
 
-  private readonly alone = remembered((scene: Scene, picked: number) =>
+  private readonly alone = cachedLast((scene: Scene, picked: number) =>
     withLooks(
       scene,
       partsOf(scene).map((_, i) => ({ isHidden: i !== picked })),
     ),
   );
-  private readonly measurePart = remembered((scene: Scene, clip: number, time: number) =>
+  private readonly measurePart = cachedLast((scene: Scene, clip: number, time: number) =>
     sceneBounds(scene, [{ clip, time }]),
   );
 
   /** `sectioned` is the scene that a section's percent is of. */
-  *set(scene: Scene, shot: Shot, sectioned?: Scene, patience = endless): Steps<Staged> {
+  *set(scene: Scene, shot: Shot, sectioned?: Scene, budget = unlimited): Steps<Staged> {
     const { parts, paint, hide, only, section } = shot;
     const styled = parts || paint || hide || only ? this.restyle(scene, parts, paint, hide, only) : undefined;
     const visible = styled && (hide || only) ? styled.scene : scene;
@@ -115,16 +115,16 @@ export class Stage {
       sign,
       position,
     );
-    const cut = yield* this.latestCut(wanted, patience);
+    const cut = yield* this.latestCut(wanted, budget);
     return { ...staged, drawn: cut?.scene ?? staged.drawn, cut };
   }
 
-  /** Without the patience for it, a cut that is under way is finished first, or a plane on the move would show none. */
-  private *latestCut(wanted: Cutting, patience: Patience): Steps<Staged['cut']> {
-    const isResumed = patience !== endless && this.underWay?.scene === wanted.scene;
+  /** Without the budget for it, a cut that is under way is finished first, or a plane on the move would show none. */
+  private *latestCut(wanted: Cutting, budget: TimeBudget): Steps<Staged['cut']> {
+    const isResumed = budget !== unlimited && this.underWay?.scene === wanted.scene;
     const cutting = (isResumed && this.underWay) || wanted;
     this.underWay = cutting;
-    const done = yield* patience(cutting.work.result());
+    const done = yield* budget(cutting.work.result());
     if (done) {
       this.underWay = undefined;
       this.lastCut = { of: cutting.scene, cut: { ...done.result, plane: cutting.plane } };

@@ -1,17 +1,17 @@
 import type { Steps } from '../../base/steps.ts';
 
 /** Runs long work for a frame, and gives undefined if the frame has to go on without its result. */
-export type Patience = <Result>(steps: Steps<Result>) => Steps<{ readonly result: Result } | undefined>;
+export type TimeBudget = <Result>(steps: Steps<Result>) => Steps<{ readonly result: Result } | undefined>;
 
 /** The longest that a moving frame waits, in milliseconds. */
 const LONGEST_WAIT = 25;
 
-export const endless: Patience = function* (steps) {
+export const unlimited: TimeBudget = function* (steps) {
   return { result: yield* steps };
 };
 
 /** For one moving frame. The work must be of a kind that the next frame can take up. */
-export function brief(): Patience {
+export function oneFrameBudget(): TimeBudget {
   const endsAt = performance.now() + LONGEST_WAIT;
   return function* (steps) {
     for (;;) {

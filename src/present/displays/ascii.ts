@@ -2,7 +2,7 @@ import { greater, lesser } from '../../math/scalar.ts';
 import { CLEAR, FULL_LIGHTNESS, INK, wholeLightnessOf } from '../cell-color.ts';
 import { setCell } from '../cells.ts';
 import type { CellDisplay } from '../displays.ts';
-import { Patch, strengthen } from './patch.ts';
+import { CellPixels, strengthen } from './cell-pixels.ts';
 
 /** For even surfaces, from the least ink to the most. */
 const RAMP = '.:-=+*#%@';
@@ -42,7 +42,7 @@ const ALL = 0xff;
 /** A step in lightness, within one cell, that is an edge and not shading. */
 const EDGE_CONTRAST = 0.35;
 
-const patch = new Patch(4);
+const patch = new CellPixels(4);
 const inks = new Int32Array(8);
 const outlineOfMask = new Uint8Array(256);
 

@@ -2,7 +2,7 @@ import { greater, lesser } from '../../math/scalar.ts';
 import { CLEAR } from '../cell-color.ts';
 import { setCell } from '../cells.ts';
 import type { CellDisplay } from '../displays.ts';
-import { Patch } from './patch.ts';
+import { CellPixels } from './cell-pixels.ts';
 
 /** The mask of the pixels on one side of the middle of the channel that varies most. It is 0 if none varies. */
 function split(colors: Int32Array): number {
@@ -29,7 +29,7 @@ function split(colors: Int32Array): number {
 
 /** A display that fits two colors to the pixels of each cell, `down` rows of two. */
 function blocks(down: number, characters: string[]): CellDisplay {
-  const patch = new Patch(down);
+  const patch = new CellPixels(down);
   const all = characters.length - 1;
   const top = (1 << (down & ~1)) - 1;
   return {

@@ -2,13 +2,13 @@ import { ditherThreshold } from '../../image/dither.ts';
 import { CLEAR, INK, lightnessOf } from '../cell-color.ts';
 import { setCell } from '../cells.ts';
 import type { CellDisplay } from '../displays.ts';
-import { Patch, strengthen } from './patch.ts';
+import { CellPixels, strengthen } from './cell-pixels.ts';
 
 /** Braille's bit for each pixel, in reading order. */
 const DOTS = [0x01, 0x08, 0x02, 0x10, 0x04, 0x20, 0x40, 0x80];
 const ALL = 0xff;
 
-const patch = new Patch(4);
+const patch = new CellPixels(4);
 
 /** The dots of a filled cell, as dense as the surface is far from the background's lightness. */
 function stipple(isOnLight: boolean, gain: number): number {

@@ -1,4 +1,4 @@
-import { cached, remembered } from '../../base/cached.ts';
+import { cached, getOrCreate } from '../../base/cached.ts';
 import { type Bounds, centerOf, sizeOf } from '../../math/bounds.ts';
 import { inOrder, type Matrix, scaling, translation } from '../../math/matrix.ts';
 import { length, scale } from '../../math/vector.ts';
@@ -24,7 +24,7 @@ const extentsByClip = cached((_: Scene) => new Map<string, Extent>());
 
 export function extentOf(scene: Scene, { clip, time, plain }: View): Extent {
   const playing = time !== undefined && scene.clips[clip] ? clip : DEFAULT_POSE.clip;
-  return remembered(extentsByClip(scene), `${playing} ${plain}`, () =>
+  return getOrCreate(extentsByClip(scene), `${playing} ${plain}`, () =>
     measure(
       scene,
       scene.clips[playing] ? momentsOfClip(playing, scene.clips[playing].duration) : [DEFAULT_POSE],

@@ -1,4 +1,4 @@
-import { cached, remembered } from '../../base/cached.ts';
+import { cached, getOrCreate } from '../../base/cached.ts';
 import { inOrder, type Matrix, transformDirection } from '../../math/matrix.ts';
 import { cross, normalize, type Vec3 } from '../../math/vector.ts';
 import { uprightRotation } from '../../scene/orientation.ts';
@@ -19,7 +19,7 @@ function footprint(extent: Extent, inputs: readonly (number | string)[], find: (
   const recent = recentFootprints(extent);
   const key = inputs.join();
   if (recent.size > MOST_RECENT && !recent.has(key)) recent.clear();
-  return remembered(recent, key, find);
+  return getOrCreate(recent, key, find);
 }
 
 /** After this many orientations a model is taken to be turning, and it pays to learn where its vertices lie. */
@@ -57,7 +57,7 @@ const ringsByUpAxis = cached((_: Extent) => new Map<View['up'], number[]>());
 
 /** A turning model sweeps out a stack of rings. Gives the height and radius of the widest in each slice. */
 export const sweptRings = (extent: Extent, up: View['up']): number[] =>
-  remembered(ringsByUpAxis(extent), up, () => measureRings(extent, up));
+  getOrCreate(ringsByUpAxis(extent), up, () => measureRings(extent, up));
 
 function measureRings(extent: Extent, up: View['up']): number[] {
   const widest = new Float64Array((SLICES + 1) * 2).fill(-1);

@@ -1,7 +1,7 @@
 import { RUN_LENGTH } from '../../base/steps.ts';
 import { sphereOf } from '../../detail/simplify/pieces.ts';
-import { type Cubes, cubesOf } from '../../geometry/cubes.ts';
 import type { Mesh } from '../../geometry/mesh.ts';
+import { clusterVertices, type VertexClusters } from '../../geometry/vertex-clusters.ts';
 import type { Matrix } from '../../math/matrix.ts';
 
 /** A point with a larger squared distance from the center is a stray. */
@@ -12,8 +12,8 @@ const FEWEST_IN_CUBES = 20_000;
 /** Of finding the cubes, in each view: about as long as a key may wait. */
 const MOST_STEPS = 200;
 
-function cubesSoFar(mesh: Mesh): Cubes | undefined {
-  const steps = cubesOf(mesh);
+function cubesSoFar(mesh: Mesh): VertexClusters | undefined {
+  const steps = clusterVertices(mesh);
   for (let i = 0; i < MOST_STEPS; i++) {
     const step = steps.next();
     if (step.done) return step.value;

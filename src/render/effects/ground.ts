@@ -1,4 +1,4 @@
-import { cached, remembered } from '../../base/cached.ts';
+import { cached, getOrCreate } from '../../base/cached.ts';
 import { createMesh } from '../../geometry/mesh.ts';
 import { fromSrgb } from '../../image/color.ts';
 import { centerOf, sizeOf } from '../../math/bounds.ts';
@@ -40,7 +40,7 @@ interface Staging {
 export function onGround({ drawn, framed }: Staging, view: View, { isLit }: Style): Staging {
   if (!view.ground || view.plain || !isLit) return { drawn, framed };
   const extent = extentOf(framed, view);
-  const withPlate = onPlate(remembered(platesByUpAxis(extent), view.up, () => createPlate(extent, view.up)));
+  const withPlate = onPlate(getOrCreate(platesByUpAxis(extent), view.up, () => createPlate(extent, view.up)));
   return { drawn: isSeenFromBelow(view) ? drawn : withPlate(drawn), framed: withPlate(framed) };
 }
 

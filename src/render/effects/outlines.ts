@@ -2,7 +2,7 @@ import { smoothstep } from '../../math/scalar.ts';
 import { magnificationOf } from '../camera/camera.ts';
 import type { Draw } from '../draws.ts';
 import type { Frame } from '../frame.ts';
-import { NOTHING, type VisibilityBuffer } from '../raster/visibility.ts';
+import { NO_TRIANGLE, type VisibilityBuffer } from '../raster/visibility.ts';
 import { NO_SURFACE, type Relief } from './relief.ts';
 
 /** An outline is this many model radii wide, so that it looks alike at any size, but at least half a pixel. */
@@ -98,7 +98,7 @@ export class Outliner {
         const own = Math.imul(ids[at], 3);
         const east = Math.imul(ids[at + 1], 3);
         const south = Math.imul(ids[at + width], 3);
-        if (own === NOTHING || ((own ^ east) | (own ^ south)) === 0) continue;
+        if (own === NO_TRIANGLE || ((own ^ east) | (own ^ south)) === 0) continue;
         const slopeX = slopes[own];
         const slopeY = slopes[own + 1];
         const least = 0.5 * (spacingY + Math.abs(slopeX) + Math.abs(slopeY));
@@ -106,8 +106,8 @@ export class Outliner {
         const bendSouth = Math.abs(slopes[south] - slopeX) + Math.abs(slopes[south + 1] - slopeY);
         const partsEast = bendEast + Math.abs(depths[at + 1] - depths[at] - slopeX) > least;
         const partsSouth = bendSouth + Math.abs(depths[at + width] - depths[at] - slopeY) > least;
-        if (partsEast && east !== NOTHING) this.outline(x, y, at, at + 1, 0);
-        if (partsSouth && south !== NOTHING) this.outline(x, y, at, at + width, 1);
+        if (partsEast && east !== NO_TRIANGLE) this.outline(x, y, at, at + 1, 0);
+        if (partsSouth && south !== NO_TRIANGLE) this.outline(x, y, at, at + width, 1);
       }
     }
   }

@@ -1,17 +1,17 @@
 import { LINEAR_OF_BYTE, linearToByte } from '../../image/color.ts';
 import { zOfDepth } from '../camera/camera.ts';
-import { depthCue } from '../depth-cue.ts';
+import { depthCueAt } from '../depth-cue.ts';
 import type { Film } from '../film.ts';
 import type { Frame } from '../frame.ts';
 import { Region } from '../raster/region.ts';
-import { NOTHING, type VisibilityBuffer } from '../raster/visibility.ts';
+import { NO_TRIANGLE, type VisibilityBuffer } from '../raster/visibility.ts';
 import { Dots } from './dots.ts';
 
 /** The constant part of the polygon offset, in model radii: well above rounding, and far below any detail. */
 const CONSTANT_OFFSET = 2e-5;
 
 /** Ink is sRGB bytes and a strength from 1 to 127, packed as strength << 24 | red << 16 | green << 8 | blue. */
-export const packColor = (red: number, green: number, blue: number): number =>
+export const packInk = (red: number, green: number, blue: number): number =>
   (linearToByte(red) << 16) | (linearToByte(green) << 8) | linearToByte(blue);
 
 export const FULL_STRENGTH = 127;
@@ -62,7 +62,7 @@ export class Ink {
   put(sample: number, depth: number, color: number, reach: number): void {
     const { surfaces, colors, depths } = this;
     const id = surfaces.ids[sample];
-    if (id !== NOTHING) {
+    if (id !== NO_TRIANGLE) {
       const { slopes } = surfaces;
       const bySlope = (Math.abs(slopes[id * 3]) + Math.abs(slopes[id * 3 + 1])) * reach * this.slopeOffset;
       const offset = (bySlope < slopes[id * 3 + 2] ? bySlope : slopes[id * 3 + 2]) + this.constantOffset;
@@ -97,7 +97,7 @@ export class Ink {
           for (let sample = y * width + column * side, end = sample + side; sample < end; sample++) {
             const color = colors[sample];
             if (color === 0) continue;
-            const nearness = isDepthCued ? depthCue(zOfDepth(depths[sample], sampleLens.perspective), view.plain) : 1;
+            const nearness = isDepthCued ? depthCueAt(zOfDepth(depths[sample], sampleLens.perspective), view.plain) : 1;
             const share = ((color >> 24) * (pales ? 0.72 + 0.28 * nearness : 1)) / (FULL_STRENGTH * side * side);
             const cue = pales ? 1 : view.plain ? nearness : 0.15 + 0.85 * nearness;
             red += share * cue * LINEAR_OF_BYTE[(color >> 16) & 255];

@@ -11,14 +11,14 @@ import { Clipper } from '../raster/clip.ts';
 import { type ProjectedVertices, SUBSAMPLES } from '../raster/vertices.ts';
 import { bordersFront, eyeIn } from '../sides.ts';
 import { FULL_STRENGTH } from './ink.ts';
-import type { Pen } from './pen.ts';
+import type { LineRasterizer } from './line-rasterizer.ts';
 
 /** Edges that are this few pixels apart would run together, and are left out. From the second on they show in full. */
 export const FADED_SPACING = 1.2;
 const CLEAR_SPACING = 6;
 
 /** What lines are drawn with. */
-export interface Paint {
+export interface LineStyle {
   readonly color: Rgb;
   readonly vertexColors: Mesh['bodyColors'];
   /** Multiplies either. */
@@ -35,24 +35,24 @@ export class LineDrawer {
   /** As `eyeIn` gives it. */
   private readonly eye = new Float64Array(4);
   private readonly frame: Frame;
-  private readonly pen: Pen;
+  private readonly pen: LineRasterizer;
   private readonly vertices: ProjectedVertices;
   private readonly clipper: Clipper;
 
-  constructor(frame: Frame, pen: Pen, vertices: ProjectedVertices) {
+  constructor(frame: Frame, pen: LineRasterizer, vertices: ProjectedVertices) {
     this.frame = frame;
     this.pen = pen;
     this.vertices = vertices;
     this.clipper = new Clipper(frame.sampleLens);
   }
 
-  drawLines(mesh: Mesh, { start: first, end }: Range, toView: Matrix, paint: Paint): void {
+  drawLines(mesh: Mesh, { start: first, end }: Range, toView: Matrix, paint: LineStyle): void {
     for (let start = first; start < end; start += RUN_LENGTH) {
       this.drawLineRun(mesh, { start, end: Math.min(start + RUN_LENGTH, end) }, toView, paint);
     }
   }
 
-  private drawLineRun(mesh: Mesh, { start, end }: Range, toView: Matrix, paint: Paint): void {
+  private drawLineRun(mesh: Mesh, { start, end }: Range, toView: Matrix, paint: LineStyle): void {
     const isColored = paint.vertexColors?.indices === undefined;
     this.pen.strength = FULL_STRENGTH;
     for (let at = start * 2; at < end * 2; at += 2) {
@@ -63,7 +63,7 @@ export class LineDrawer {
     }
   }
 
-  drawEdges(mesh: Mesh, edges: Edges, range: Range, toView: Matrix, paint: Paint, rings?: Uint32Array): void {
+  drawEdges(mesh: Mesh, edges: Edges, range: Range, toView: Matrix, paint: LineStyle, rings?: Uint32Array): void {
     const { start: first, end } = range;
     this.rings = rings;
     this.isPiece = standInOf(mesh)?.creases !== undefined;
@@ -74,7 +74,7 @@ export class LineDrawer {
     }
   }
 
-  private drawEdgeRun(mesh: Mesh, edges: Edges, { start, end }: Range, toView: Matrix, paint: Paint): void {
+  private drawEdgeRun(mesh: Mesh, edges: Edges, { start, end }: Range, toView: Matrix, paint: LineStyle): void {
     const { ends, corners, isDiagonal } = edges;
     const { rings, eye } = this;
     const colorIndices = paint.vertexColors?.indices ?? mesh.triangles;
@@ -146,7 +146,7 @@ export class LineDrawer {
   }
 
   /** Loads one of the pen's two colors. */
-  private dip(at: number, { color, vertexColors, shade }: Paint, index: number): void {
+  private dip(at: number, { color, vertexColors, shade }: LineStyle, index: number): void {
     const values = index === NO_VALUE ? undefined : vertexColors?.values;
     for (let k = 0; k < 3; k++) this.pen.colors[at + k] = shade * (values ? values[index * 3 + k] : color[k]);
   }

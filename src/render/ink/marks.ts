@@ -7,15 +7,15 @@ import { type Matrix, multiply, translation } from '../../math/matrix.ts';
 import { clamp, mix } from '../../math/scalar.ts';
 import { scale } from '../../math/vector.ts';
 import { hasDefaultColor, type Material } from '../../scene/material.ts';
-import { PAINT } from '../../scene/parts.ts';
+import { PAINT_MATERIAL_NAME } from '../../scene/parts.ts';
 import type { Frame } from '../frame.ts';
 import type { Annotation } from '../options.ts';
 import type { ProjectedVertices } from '../raster/vertices.ts';
 import { edgeRingsOf } from '../sides.ts';
 import type { Style } from '../styles.ts';
 import { FULL_STRENGTH, type Ink } from './ink.ts';
-import { LineDrawer, type Paint } from './lines.ts';
-import { Pen } from './pen.ts';
+import { LineRasterizer } from './line-rasterizer.ts';
+import { LineDrawer, type LineStyle } from './lines.ts';
 import { PointDrawer } from './points.ts';
 
 const edgesOf = cachedSteps((mesh: Mesh) => polygonEdges(mesh, standInOf(mesh)?.creases));
@@ -47,7 +47,7 @@ export class Marker {
   hasCloud = false;
   readonly points: PointDrawer;
   private sincePause = 0;
-  private readonly pen: Pen;
+  private readonly pen: LineRasterizer;
   private readonly lines: LineDrawer;
   private readonly frame: Frame;
   private readonly style: Style;
@@ -55,7 +55,7 @@ export class Marker {
   private readonly vertices: ProjectedVertices;
 
   constructor(frame: Frame, style: Style, ink: Ink, vertices: ProjectedVertices) {
-    const pen = new Pen(ink);
+    const pen = new LineRasterizer(ink);
     this.pen = pen;
     this.points = new PointDrawer(frame, ink.dots, vertices);
     this.lines = new LineDrawer(frame, pen, vertices);
@@ -77,8 +77,8 @@ export class Marker {
 
     for (const [index, part] of mesh.parts.entries()) {
       const material = materials[part.material];
-      const bodyColor = mesh.isProp || material.name === PAINT ? undefined : frame.view.bodyColor;
-      const paint: Paint = {
+      const bodyColor = mesh.isProp || material.name === PAINT_MATERIAL_NAME ? undefined : frame.view.bodyColor;
+      const paint: LineStyle = {
         color: bodyColor ?? (plain ? material.bodyColor : legible(material.bodyColor, frame)),
         vertexColors: bodyColor ? undefined : mesh.bodyColors,
         shade: 1,

@@ -11,8 +11,8 @@ import { orientationOf, upDirection } from '../../scene/orientation.ts';
 import type { Frame } from '../frame.ts';
 import type { ProjectedVertices } from '../raster/vertices.ts';
 import type { Dots } from './dots.ts';
-import { FULL_STRENGTH, packColor } from './ink.ts';
-import type { Paint } from './lines.ts';
+import { FULL_STRENGTH, packInk } from './ink.ts';
+import type { LineStyle } from './lines.ts';
 
 /** The points of a level of detail lie in the cubes of a grid, and look up to this many sides apart. */
 const LEVEL_SPACING = 1.1;
@@ -48,7 +48,7 @@ function colorAtHeight(step: number): number {
   const place = (step / HEIGHT_STEPS) * (HEIGHT_COLORS.length - 1);
   const [below, above] = HEIGHT_COLORS.slice(Math.floor(place));
   const [red, green, blue] = below.map((value, k) => mix(value, above[k], place % 1));
-  return packColor(red, green, blue);
+  return packInk(red, green, blue);
 }
 
 /** Draws a mesh's own points, and the vertices of its triangles. */
@@ -67,7 +67,7 @@ export class PointDrawer {
     this.vertices = vertices;
   }
 
-  drawPoints(mesh: Mesh, range: Range, toView: Matrix, paint: Paint, isByHeight: boolean): void {
+  drawPoints(mesh: Mesh, range: Range, toView: Matrix, paint: LineStyle, isByHeight: boolean): void {
     if (range.start === range.end) return;
     // A surface's vertices are a cloud in its levels of detail.
     const areVertices = (standInOf(mesh)?.original.triangles.length ?? 0) > 0;
@@ -78,11 +78,11 @@ export class PointDrawer {
   }
 
   /** At the dots' present width. */
-  drawDots(mesh: Mesh, range: Range, paint: Paint | undefined): void {
+  drawDots(mesh: Mesh, range: Range, paint: LineStyle | undefined): void {
     this.drawAll(mesh, mesh.points, range, paint?.vertexColors?.indices ? undefined : mesh.points, paint);
   }
 
-  drawVertices(mesh: Mesh, { start, end }: Range, toView: Matrix, paint: Paint): void {
+  drawVertices(mesh: Mesh, { start, end }: Range, toView: Matrix, paint: LineStyle): void {
     if (start === end) return;
     this.setWidth(mesh, toView, VERTEX_SHARE, WIDEST_VERTEX);
     const colorIndices = paint.vertexColors?.indices ?? mesh.triangles;
@@ -108,7 +108,7 @@ export class PointDrawer {
   }
 
   /** Without paint, points are colored by their height. */
-  private drawAll(mesh: Mesh, indices: Uint32Array, range: Range, colorIndices?: Uint32Array, paint?: Paint): void {
+  private drawAll(mesh: Mesh, indices: Uint32Array, range: Range, colorIndices?: Uint32Array, paint?: LineStyle): void {
     for (let start = range.start; start < range.end; start += RUN_LENGTH) {
       const end = Math.min(start + RUN_LENGTH, range.end);
       if (paint) this.drawPainted(indices, start, end, colorIndices, paint);
@@ -121,18 +121,16 @@ export class PointDrawer {
     start: number,
     end: number,
     colorIndices: Uint32Array | undefined,
-    paint: Paint,
+    paint: LineStyle,
   ): void {
     const values = colorIndices && paint.vertexColors?.values;
-    const plain = packColor(paint.color[0], paint.color[1], paint.color[2]);
+    const plain = packInk(paint.color[0], paint.color[1], paint.color[2]);
     for (let at = start; at < end; at++) {
       const corner = this.dots.place(this.vertices, indices[at]);
       if (corner < 0) continue;
       const index = values ? colorIndices[at] : NO_VALUE;
       const color =
-        values && index !== NO_VALUE
-          ? packColor(values[index * 3], values[index * 3 + 1], values[index * 3 + 2])
-          : plain;
+        values && index !== NO_VALUE ? packInk(values[index * 3], values[index * 3 + 1], values[index * 3 + 2]) : plain;
       this.dots.paint(corner, (FULL_STRENGTH << 24) | color);
     }
   }

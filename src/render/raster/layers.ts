@@ -1,4 +1,4 @@
-import { grown } from '../grown.ts';
+import { withCapacity } from '../capacity.ts';
 import { Region } from './region.ts';
 
 /** The end of a sample's list. */
@@ -84,9 +84,9 @@ export class Layers {
       return spare;
     }
     if (this.count === this.ids.length) {
-      this.behind = grown(this.behind, this.count);
-      this.depths = grown(this.depths, this.count);
-      this.ids = grown(this.ids, this.count);
+      this.behind = withCapacity(this.behind, this.count);
+      this.depths = withCapacity(this.depths, this.count);
+      this.ids = withCapacity(this.ids, this.count);
     }
     return this.count++;
   }

@@ -1,4 +1,4 @@
-import type { Sphere } from '../../detail/simplify/pieces.ts';
+import type { BoundingSphere } from '../../detail/simplify/pieces.ts';
 import { identity, type Matrix } from '../../math/matrix.ts';
 import { CLOSEST_FITTING_EYE, type Lens } from '../camera/camera.ts';
 import type { Frame } from '../frame.ts';
@@ -56,21 +56,21 @@ export class Frustum {
     }
   }
 
-  shows(sphere: Sphere): boolean {
+  shows(sphere: BoundingSphere): boolean {
     if (this.isFitted) return true;
     for (let side = 0; side < 4; side++) if (this.outside(sphere, side) > 0) return false;
     return true;
   }
 
   /** Whether the main light can throw the sphere's shadow into the picture. */
-  isShadedBy(sphere: Sphere): boolean {
+  isShadedBy(sphere: BoundingSphere): boolean {
     if (this.isFitted) return true;
     for (let side = 0; side < 4; side++) if (this.outside(sphere, side) > this.shadowReaches[side]) return false;
     return true;
   }
 
   /** Pixels to a unit of view space, at the sphere's nearest point. */
-  magnification(sphere: Sphere): number {
+  magnification(sphere: BoundingSphere): number {
     const m = this.toView;
     const middle = m[8] * sphere[0] + m[9] * sphere[1] + m[10] * sphere[2] + m[11];
     // The whole model lies within a radius of the center.
@@ -83,7 +83,7 @@ export class Frustum {
     return Math.sqrt(-lens.scaleX * lens.scaleY) / Math.max(1 - z * lens.perspective, lens.nearW);
   }
 
-  private outside(sphere: Sphere, side: number): number {
+  private outside(sphere: BoundingSphere, side: number): number {
     const { placed: p } = this;
     const at = side * 4;
     return -(

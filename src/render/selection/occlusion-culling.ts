@@ -24,7 +24,7 @@ export function nearestFirst(instances: InstanceList, toView: Matrix): Uint32Arr
 }
 
 /** Whether every sample that the mesh's sphere could cover has something nearer than all of it. */
-export function isHidden(mesh: Mesh, m: Matrix, lens: Lens, { depths, width, height }: VisibilityBuffer): boolean {
+export function isOccluded(mesh: Mesh, m: Matrix, lens: Lens, { depths, width, height }: VisibilityBuffer): boolean {
   const sphere = sphereOf(mesh);
   const radius = sphere[3] * largestScale(m);
   const z = m[8] * sphere[0] + m[9] * sphere[1] + m[10] * sphere[2] + m[11];

@@ -1,9 +1,9 @@
 import { cached } from '../../base/cached.ts';
-import type { Details } from '../../detail/details.ts';
-import type { Level, Levels } from '../../detail/levels.ts';
-import { growthOf } from '../../detail/pose-signatures.ts';
+import type { LevelsOfDetail } from '../../detail/details.ts';
+import type { Level, MeshLevels } from '../../detail/levels.ts';
+import { largestJointScale } from '../../detail/pose-signatures.ts';
 import { type Rig, rigsOf } from '../../detail/poses.ts';
-import { PIECE_SIZE, primitiveCount, type Sphere, sphereOf } from '../../detail/simplify/pieces.ts';
+import { type BoundingSphere, PIECE_SIZE, primitiveCount, sphereOf } from '../../detail/simplify/pieces.ts';
 import { sequence } from '../../geometry/arrays.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
 import { largestScale } from '../../math/matrix.ts';
@@ -33,7 +33,7 @@ const SMALLEST_CROWD = 200;
 
 /** Measuring more vertices would hold up the keys. */
 const MOST_MEASURED = 2_000_000;
-const EVERYWHERE: Sphere = [0, 0, 0, Infinity];
+const EVERYWHERE: BoundingSphere = [0, 0, 0, Infinity];
 
 const NO_PIECES: Level['pieces'] = [];
 const NO_RANGE = { start: 0, end: 0 };
@@ -60,7 +60,7 @@ function isSmall({ count, meshes }: InstanceList): boolean {
 const isHuge = (mesh: Mesh): boolean => primitiveCount(mesh) >= HURRIED_SIZE;
 
 /** Until a fine enough level is there, a picture that is a little off is better than a stall. */
-const stopgapOf = ({ mesh, list }: Levels): Level | undefined => (isHuge(mesh) ? list[0] : undefined);
+const stopgapOf = ({ mesh, list }: MeshLevels): Level | undefined => (isHuge(mesh) ? list[0] : undefined);
 
 /** What holds for all instances of a frame. */
 interface Round {
@@ -69,7 +69,7 @@ interface Round {
   readonly style: Style;
   readonly frustum: Frustum;
   /** Undefined if the frame is to be exact. */
-  readonly details: Details | undefined;
+  readonly details: LevelsOfDetail | undefined;
   /** Of the allowed error. */
   readonly share: number;
   /** Undefined if no shadows are drawn. */
@@ -85,10 +85,10 @@ export class Selection {
   isHurried = false;
   private waitingSize = 0;
   /** How many triangles of levels the last moving frame would have had at the whole allowed error. */
-  private busyness = 0;
-  private readonly details: Details | undefined;
+  private trianglesOnScreen = 0;
+  private readonly details: LevelsOfDetail | undefined;
 
-  constructor(details: Details | undefined) {
+  constructor(details: LevelsOfDetail | undefined) {
     this.details = details;
   }
 
@@ -96,7 +96,7 @@ export class Selection {
     const { seen, casters } = this;
     const maySimplify = frame.isMoving && !frame.view.plain && !frame.options.variation && !isSmall(instances);
     const details = maySimplify ? this.details : undefined;
-    const share = affordableShare(this.busyness, frame);
+    const share = affordableShare(this.trianglesOnScreen, frame);
     const round: Round = {
       instances,
       frame,
@@ -106,7 +106,7 @@ export class Selection {
       share,
       shadowError: hasShadows ? shadowError(frame) * Math.sqrt(share) : undefined,
     };
-    if (details) this.busyness = 0;
+    if (details) this.trianglesOnScreen = 0;
     this.waitingSize = 0;
     seen.clear(instances);
     casters.clear(instances);
@@ -157,11 +157,12 @@ export class Selection {
       mesh.positions.length <= 3 * MOST_FLEXIBLE_VERTICES &&
       style.marks !== 'vertices' &&
       !hasOtherPrimitives(mesh);
-    const levels = isSimplified ? details?.levelsOf(rig.flexibleIn(scene as Scene)) : undefined;
+    const levels = isSimplified ? details?.levelsOf(rig.deformableIn(scene as Scene)) : undefined;
     let level: Level | undefined;
     let casting: Level | undefined;
     if (levels && !this.isWaiting(levels)) {
-      const scale = largestScale(instances.matrixOf(instance, frame.camera.toView)) * growthOf(rig.deformation, moment);
+      const scale =
+        largestScale(instances.matrixOf(instance, frame.camera.toView)) * largestJointScale(rig.deformation, moment);
       const error = POSED_SHARE * allowedError(mesh, round.frustum.magnificationAt(1) * scale, frame, style);
       level = this.levelWithin(levels, error, round);
       casting = levels.within((shadowError ?? 0) / scale) ?? level;
@@ -172,28 +173,28 @@ export class Selection {
     for (const piece of casting?.pieces ?? [undefined]) this.casters.add(rig.pose(moment, piece), instance);
   }
 
-  private isWaiting(levels: Levels | undefined): boolean {
+  private isWaiting(levels: MeshLevels | undefined): boolean {
     if (!levels || levels.list.length > 0 || levels.isFinished) return false;
     this.waitingSize += levels.original.triangles.length / 3;
     return true;
   }
 
-  private countBusyness(levels: Levels, error: number, shareOnScreen: number): void {
+  private countBusyness(levels: MeshLevels, error: number, shareOnScreen: number): void {
     if (levels.mesh.triangles.length > 0 && error > 0)
-      this.busyness += (levels.within(error)?.count ?? 0) * shareOnScreen;
+      this.trianglesOnScreen += (levels.within(error)?.count ?? 0) * shareOnScreen;
   }
 
   /** Undefined calls for the mesh itself. */
-  private levelWithin(levels: Levels, error: number, round: Round): Level | undefined {
+  private levelWithin(levels: MeshLevels, error: number, round: Round): Level | undefined {
     if (levels.mesh.triangles.length === 0) return this.cloudLevel(levels, error, round);
     if (round.style.marks === 'edges') return this.edgeLevel(levels, error * round.share);
-    const isWorthCutting = !levels.mesh.drifts && primitiveCount(levels.mesh) > 2 * PIECE_SIZE;
+    const isWorthCutting = !levels.mesh.poseSignatures && primitiveCount(levels.mesh) > 2 * PIECE_SIZE;
     const level = levels.within(error * round.share);
     if (!level && isWorthCutting) this.askForWhole(levels);
     return level ?? (error > 0 || isWorthCutting ? stopgapOf(levels) : undefined);
   }
 
-  private cloudLevel(levels: Levels, error: number, { instances, frame }: Round): Level | undefined {
+  private cloudLevel(levels: MeshLevels, error: number, { instances, frame }: Round): Level | undefined {
     const finestUpTo = (most: number): Level | undefined => levels.list.find(({ count }) => count <= most);
     const level = levels.within(error);
     // Zoomed in, most points are off screen.
@@ -206,14 +207,14 @@ export class Selection {
   }
 
   /** An error of 0 means that each edge shows. Only the mesh has them all, or a huge one's level that leaves nothing out. */
-  private edgeLevel(levels: Levels, error: number): Level | undefined {
+  private edgeLevel(levels: MeshLevels, error: number): Level | undefined {
     const level = levels.within(error);
     if (level && (error > 0 || (isHuge(levels.mesh) && !level.isSketch))) return level;
-    if (!levels.mesh.drifts && isHuge(levels.mesh)) this.askForWhole(levels);
+    if (!levels.mesh.poseSignatures && isHuge(levels.mesh)) this.askForWhole(levels);
     return error > 0 ? stopgapOf(levels) : undefined;
   }
 
-  private askForWhole(levels: Levels): void {
+  private askForWhole(levels: MeshLevels): void {
     if (levels.isFinished) this.details?.askForWhole(levels);
   }
 
@@ -236,7 +237,7 @@ export class Selection {
   }
 }
 
-function findLevels(details: Details, mesh: Mesh, style: Style): Levels | undefined {
+function findLevels(details: LevelsOfDetail, mesh: Mesh, style: Style): MeshLevels | undefined {
   if (mesh.triangles.length === 0) {
     return mesh.lines.length === 0 && mesh.points.length >= FEWEST_POINTS ? details.levelsOf(mesh) : undefined;
   }

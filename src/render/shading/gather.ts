@@ -1,7 +1,7 @@
 import { STEP_LENGTH, type Steps } from '../../base/steps.ts';
 import type { Frame } from '../frame.ts';
 import { type Layers, MAX_LAYERS, NO_LAYER } from '../raster/layers.ts';
-import { NOTHING, type VisibilityBuffer } from '../raster/visibility.ts';
+import { NO_TRIANGLE, type VisibilityBuffer } from '../raster/visibility.ts';
 import { BATCH_SIZE, fragments } from './fragments.ts';
 
 const MAX_SAMPLES = 256;
@@ -54,7 +54,7 @@ export class Gatherer {
       return;
     }
     for (let column = left, pixel = row * width + left; column < right; column++, pixel++) {
-      if (ids[pixel] !== NOTHING) this.add(pixel, ids[pixel], column, row, 1);
+      if (ids[pixel] !== NO_TRIANGLE) this.add(pixel, ids[pixel], column, row, 1);
     }
   }
 
@@ -72,7 +72,7 @@ export class Gatherer {
       const b = ids[upper + 1];
       const c = ids[lower];
       const d = ids[lower + 1];
-      if ((a | b | c | d) === NOTHING) continue;
+      if ((a | b | c | d) === NO_TRIANGLE) continue;
 
       const draw = sources[a << 1];
       const slopeX = slopes[Math.imul(a, 3)];
@@ -111,7 +111,7 @@ export class Gatherer {
         const id = buffer.ids[y * buffer.width + x];
         if (layers && layers.heads[y * buffer.width + x] !== NO_LAYER) {
           this.addStack(pixel, x, y, 1, layers);
-        } else if (id !== NOTHING) {
+        } else if (id !== NO_TRIANGLE) {
           let i = 0;
           while (i < found && ids[i] !== id) i++;
           if (i === found) {
@@ -150,7 +150,7 @@ export class Gatherer {
     for (let layer = heads[sample], i = 0; layer !== NO_LAYER && i < MAX_LAYERS; layer = behind[layer], i++) {
       this.add(pixel, ids[layer], column, row, i === 0 ? coverage : 0);
     }
-    if (this.buffer.ids[sample] !== NOTHING) this.add(pixel, this.buffer.ids[sample], column, row, 0);
+    if (this.buffer.ids[sample] !== NO_TRIANGLE) this.add(pixel, this.buffer.ids[sample], column, row, 0);
   }
 
   private add(pixel: number, id: number, column: number, row: number, coverage: number, leeway = 0): void {

@@ -31,23 +31,23 @@ export function interpolateGeometry({ camera }: Frame): void {
 }
 
 /** Where the values of an attribute start for the three corners of the fragment in hand. */
-export const valueAt = { a: 0, b: 0, c: 0 };
+export const cornerOffsets = { a: 0, b: 0, c: 0 };
 
-/** Sets `valueAt` for fragment i and an attribute of `size` numbers a value. False if a corner has none. */
+/** Sets `cornerOffsets` for fragment i and an attribute of `size` numbers a value. False if a corner has none. */
 export function findValues(i: number, attribute: Attribute, size: number): boolean {
   const facet = fragments.facet[i];
   const indices = attribute.indices ?? facets.draw[facet].mesh.triangles;
   const first = facets.triangle[facet] * 3;
   if (indices[first] === NO_VALUE || indices[first + 1] === NO_VALUE || indices[first + 2] === NO_VALUE) return false;
-  valueAt.a = Math.imul(indices[first], size);
-  valueAt.b = Math.imul(indices[first + 1], size);
-  valueAt.c = Math.imul(indices[first + 2], size);
+  cornerOffsets.a = Math.imul(indices[first], size);
+  cornerOffsets.b = Math.imul(indices[first + 1], size);
+  cornerOffsets.c = Math.imul(indices[first + 2], size);
   return true;
 }
 
 function blend(i: number, values: Float32Array, k: number): number {
   const { a, b, c } = fragments.weights;
-  return a[i] * values[valueAt.a + k] + b[i] * values[valueAt.b + k] + c[i] * values[valueAt.c + k];
+  return a[i] * values[cornerOffsets.a + k] + b[i] * values[cornerOffsets.b + k] + c[i] * values[cornerOffsets.c + k];
 }
 
 /** These leave `out` as it is where a corner has no value. */

@@ -7,7 +7,7 @@ import type { Lens } from '../camera/camera.ts';
 import { type Colors, setColor, setUnit, vectors } from './columns.ts';
 import { facets } from './facets.ts';
 import { BATCH_SIZE, fragments } from './fragments.ts';
-import { findValues, valueAt } from './interpolate.ts';
+import { cornerOffsets, findValues } from './interpolate.ts';
 
 /** u and v, how they change to the next pixel on the right, and how to the next one down. */
 const query = new Float64Array(6);
@@ -75,9 +75,9 @@ function findQuery(i: number, uvs: Attribute, { scaleX, scaleY }: Lens): boolean
 
   const { values } = uvs;
   for (let k = 0; k < 2; k++) {
-    const atA = values[valueAt.a + k];
-    const toB = values[valueAt.b + k] - atA;
-    const toC = values[valueAt.c + k] - atA;
+    const atA = values[cornerOffsets.a + k];
+    const toB = values[cornerOffsets.b + k] - atA;
+    const toC = values[cornerOffsets.c + k] - atA;
     query[k] = atA + weights.b[i] * toB + weights.c[i] * toC;
     query[k + 2] = weightSteps.bRight * toB + weightSteps.cRight * toC;
     query[k + 4] = weightSteps.bDown * toB + weightSteps.cDown * toC;

@@ -1,7 +1,7 @@
 import { BLACK, type Rgb } from '../../image/color.ts';
 import { mix } from '../../math/scalar.ts';
 import type { Material } from '../../scene/material.ts';
-import { PAINT } from '../../scene/parts.ts';
+import { PAINT_MATERIAL_NAME } from '../../scene/parts.ts';
 import type { View } from '../../scene/view.ts';
 import type { Draw } from '../draws.ts';
 import type { Frame } from '../frame.ts';
@@ -68,7 +68,7 @@ function findMaterial(i: number, { mesh, material }: Draw, frame: Frame): void {
   if (mesh.roughnesses) blendNumber(roughness, i, mesh.roughnesses);
   if (mesh.uvs) applyMaps(i, material, mesh.uvs, frame.camera.lens);
 
-  if (asked.bodyColor && material.name !== PAINT) paint(bodyColor, i, asked.bodyColor);
+  if (asked.bodyColor && material.name !== PAINT_MATERIAL_NAME) paint(bodyColor, i, asked.bodyColor);
   // The depth cue shows the body color, and no glow.
   else if (material.isUnlit && view.style !== 'depth-cue') turnBodyToGlow(i);
   if (!view.plain) liftBlack(i);

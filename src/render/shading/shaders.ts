@@ -1,6 +1,6 @@
 import { srgbToLinear } from '../../image/color.ts';
 import { clamp } from '../../math/scalar.ts';
-import { depthCue } from '../depth-cue.ts';
+import { depthCueAt } from '../depth-cue.ts';
 import { addEnvironment } from '../effects/environment.ts';
 import type { ShadowMap } from '../effects/shadows.ts';
 import { applyToneCurve } from '../effects/tone-curve.ts';
@@ -92,7 +92,7 @@ export const shadeDepthCue: Shader = (frame) => {
   const { count, position, bodyColor, color } = fragments;
   findSurface(frame);
   for (let i = 0; i < count; i++) {
-    const cue = depthCue(position.z[i], frame.view.plain);
+    const cue = depthCueAt(position.z[i], frame.view.plain);
     setColor(color, i, cue * bodyColor.red[i], cue * bodyColor.green[i], cue * bodyColor.blue[i]);
   }
 };

@@ -8,15 +8,16 @@ import { namedRotation, turnAboutScreen, turnAboutUp } from '../../scene/orienta
 import { roundTo } from '../../settings/kinds.ts';
 import { optionsOf, stopSpin } from '../in-effect.ts';
 import { canvasOf } from '../room.ts';
-import { change, roundAngles, type State, sceneOf } from '../state.ts';
+import { change, referenceScene, roundAngles, type ViewerState } from '../state.ts';
 
-const turnTo = (state: State, rotate: Vec3): State => change(stopSpin(state), { rotate: roundAngles(rotate) });
+const turnTo = (state: ViewerState, rotate: Vec3): ViewerState =>
+  change(stopSpin(state), { rotate: roundAngles(rotate) });
 
-export const turn = (state: State, axis: Axis, degrees: number): State =>
+export const turn = (state: ViewerState, axis: Axis, degrees: number): ViewerState =>
   turnTo(state, turnAboutScreen(optionsOf(state), axis, degrees));
 
 /** Moves the near side of the model, as on a turntable that tilts, so that an upright model stays upright. */
-export function orbit(state: State, degreesRight: number, degreesUp: number): State {
+export function orbit(state: ViewerState, degreesRight: number, degreesUp: number): ViewerState {
   const view = optionsOf(state);
   const up = transformDirection(rotationOfAngles(view.rotate), transformDirection(namedRotation(view), [0, 1, 0]));
   // Upside down, the turntable must run backward to follow the hand.
@@ -26,7 +27,7 @@ export function orbit(state: State, degreesRight: number, degreesUp: number): St
 
 const DEGREES_PER_PICTURE = 180;
 
-export function drag(state: State, columns: number, rows: number): State {
+export function drag(state: ViewerState, columns: number, rows: number): ViewerState {
   const { width, height } = state.screen.capabilities.cellSize;
   const { size } = optionsOf(state);
   const degreesPerPixel = DEGREES_PER_PICTURE / Math.min(size[0] * width, size[1] * height);
@@ -36,7 +37,7 @@ export function drag(state: State, columns: number, rows: number): State {
 const PAN_STEP = 0.1;
 
 /** Steps are the same on the screen at any zoom. */
-export function pan(state: State, stepsRight: number, stepsUp: number): State {
+export function pan(state: ViewerState, stepsRight: number, stepsUp: number): ViewerState {
   const {
     pan: [x, y],
     zoom,
@@ -46,10 +47,10 @@ export function pan(state: State, stepsRight: number, stepsUp: number): State {
 }
 
 /** The model follows the pointer. */
-export function dragPan(state: State, columns: number, rows: number): State {
+export function dragPan(state: ViewerState, columns: number, rows: number): ViewerState {
   if (state.file.status !== 'shown') return state;
   const options = optionsOf(state);
-  const { scaleX, scaleY } = cameraOf(sceneOf(state), options, canvasOf(state)).lens;
+  const { scaleX, scaleY } = cameraOf(referenceScene(state), options, canvasOf(state)).lens;
   const [x, y] = options.pan;
   const decimals = clamp(Math.ceil(Math.log10(scaleX)) + 2, 0, 12);
   return change(state, { pan: [roundTo(x + columns / scaleX, decimals), roundTo(y + rows / scaleY, decimals)] });

@@ -5,12 +5,12 @@ import { type Cut, nearSide } from '../../settings/inspection.ts';
 import { AXES, middleCut, slideCut } from '../../settings/inspection-kinds.ts';
 import { cycle, type Direction } from '../../settings/kinds.ts';
 import { optionsOf, stopSpin } from '../in-effect.ts';
-import { change, type Inspector, type State, sceneOf, toggleOverlay } from '../state.ts';
+import { change, type Inspector, referenceScene, toggleOverlay, type ViewerState } from '../state.ts';
 import type { Action, Binding } from './keys.ts';
 
 /** For a key whose code is loaded on first use. Until then it waits, and so do the keys after it. */
 const onceLoaded =
-  (key: string, action: (state: State, inspector: Inspector) => State): Action =>
+  (key: string, action: (state: ViewerState, inspector: Inspector) => ViewerState): Action =>
   (state) =>
     state.inspector ? action(state, state.inspector) : { ...state, waitingKeys: [key] };
 
@@ -20,7 +20,7 @@ const flip =
     change(state, { [field]: !state.choices[field] });
 
 /** The cut faces the eye, and stays so, as the spin stops. */
-function cutAcross(spinning: State, axis: Cut['axis'] | undefined): State {
+function cutAcross(spinning: ViewerState, axis: Cut['axis'] | undefined): ViewerState {
   if (!axis) return change(spinning, { section: undefined });
   const state = stopSpin(spinning);
   const options = optionsOf(state);
@@ -30,24 +30,26 @@ function cutAcross(spinning: State, axis: Cut['axis'] | undefined): State {
   return { ...change(state, { section }), notice: '[ ] slide the cut, \\ shows the other half' };
 }
 
-function slide(state: State, direction: Direction): State {
+function slide(state: ViewerState, direction: Direction): ViewerState {
   const { section } = state.choices;
-  return section ? change(state, { section: slideCut(section, direction, sceneOf(state)) }) : cutAcross(state, 'x');
+  return section
+    ? change(state, { section: slideCut(section, direction, referenceScene(state)) })
+    : cutAcross(state, 'x');
 }
 
-function flipCut(state: State): State {
+function flipCut(state: ViewerState): ViewerState {
   const { section } = state.choices;
   if (!section) return cutAcross(state, 'x');
   const side = section.side ?? nearSide(optionsOf(state), section.axis);
   return change(state, { section: { ...section, side: side === '+' ? '-' : '+' } });
 }
 
-function toggleDefects(state: State): State {
+function toggleDefects(state: ViewerState): ViewerState {
   const defects = !state.choices.defects;
   return { ...change(state, { defects }), notice: defects ? 'a period flies to the next defect' : undefined };
 }
 
-function toggleRulers(state: State): State {
+function toggleRulers(state: ViewerState): ViewerState {
   const isOn = !(state.choices.box || state.choices.scaleBar);
   return change(state, { box: isOn, scaleBar: isOn });
 }

@@ -1,13 +1,13 @@
 import type { Direction } from '../../settings/kinds.ts';
 import { nextSource } from '../files/follow.ts';
 import { optionsOf } from '../in-effect.ts';
-import { change, isAnimating, pause, type State, toggleOverlay } from '../state.ts';
+import { change, isAnimating, pause, toggleOverlay, type ViewerState } from '../state.ts';
 import { orbit, pan, turn } from './camera.ts';
 import { INSPECT_KEYS } from './inspect-keys.ts';
 import { describeLight, moveLight, pickLight } from './lighting.ts';
 import { ROWS, type Row, resetFields } from './rows.ts';
 
-export type Action = (state: State) => State;
+export type Action = (state: ViewerState) => ViewerState;
 
 /** A line of the help overlay, and the keys that it tells of. */
 export interface Binding {
@@ -21,7 +21,10 @@ const ORBIT_DEGREES = 10;
 const LIGHT_DEGREES = 15;
 
 /** For keys named in the order left, down, up, right. */
-function compass(names: string, move: (state: State, right: number, up: number) => State): Binding['actions'] {
+function compass(
+  names: string,
+  move: (state: ViewerState, right: number, up: number) => ViewerState,
+): Binding['actions'] {
   const [left, down, up, right] = names.split(' ');
   return {
     [left]: (state) => move(state, -1, 0),
@@ -31,18 +34,19 @@ function compass(names: string, move: (state: State, right: number, up: number) 
   };
 }
 
-const orbitStep = (state: State, right: number, up: number) => orbit(state, right * ORBIT_DEGREES, up * ORBIT_DEGREES);
-const withLightNotice = (state: State): State => ({ ...state, notice: describeLight(state) });
+const orbitStep = (state: ViewerState, right: number, up: number) =>
+  orbit(state, right * ORBIT_DEGREES, up * ORBIT_DEGREES);
+const withLightNotice = (state: ViewerState): ViewerState => ({ ...state, notice: describeLight(state) });
 
-function stepRow(state: State, row: Row, direction: Direction): State {
+function stepRow(state: ViewerState, row: Row, direction: Direction): ViewerState {
   const changed = row.turn(state, direction);
   return { ...changed, notice: `${row.label}: ${row.show(changed, optionsOf(changed))}` };
 }
 
 const [ZOOM] = ROWS.filter(({ label }) => label === 'zoom');
-export const zoom = (state: State, direction: Direction): State => stepRow(state, ZOOM, direction);
+export const zoom = (state: ViewerState, direction: Direction): ViewerState => stepRow(state, ZOOM, direction);
 
-function togglePlaying(state: State): State {
+function togglePlaying(state: ViewerState): ViewerState {
   if (state.isPlaying) return pause(state);
   const playing = { ...state, isPlaying: true };
   // After `--spin 0` there may be nothing to play but the default spin.
@@ -50,7 +54,7 @@ function togglePlaying(state: State): State {
 }
 
 /** The picture goes back to how it began. What suits the terminal stays, and so does what is being inspected. */
-function reset(state: State): State {
+function reset(state: ViewerState): ViewerState {
   const rows = ROWS.filter(({ group }) => !['Inspection', 'Display', 'Viewer'].includes(group));
   return {
     ...resetFields(
@@ -62,7 +66,7 @@ function reset(state: State): State {
   };
 }
 
-const quit = (state: State): State => ({ ...state, hasQuit: true });
+const quit = (state: ViewerState): ViewerState => ({ ...state, hasQuit: true });
 
 const settingBinding = (row: Row, [key, help]: NonNullable<Row['key']>): Binding => ({
   label: `${key} ${key.toUpperCase()}`,
@@ -83,8 +87,8 @@ export const KEYS: Readonly<Record<string, readonly Binding[]>> = {
       help: 'turn about that axis',
       actions: Object.fromEntries(
         (['x', 'y', 'z'] as const).flatMap((axis) => [
-          [axis, (state: State) => turn(state, axis, TURN_DEGREES)],
-          [axis.toUpperCase(), (state: State) => turn(state, axis, -TURN_DEGREES)],
+          [axis, (state: ViewerState) => turn(state, axis, TURN_DEGREES)],
+          [axis.toUpperCase(), (state: ViewerState) => turn(state, axis, -TURN_DEGREES)],
         ]),
       ),
     },
@@ -148,5 +152,8 @@ export const KEYS: Readonly<Record<string, readonly Binding[]>> = {
 };
 
 /** Each pair names the key that steps back, then the one that steps forward. */
-export const bothWays = (pairs: string[], step: (state: State, direction: Direction) => State): [string, Action][] =>
+export const bothWays = (
+  pairs: string[],
+  step: (state: ViewerState, direction: Direction) => ViewerState,
+): [string, Action][] =>
   pairs.flatMap((pair) => pair.split(' ').map((key, i): [string, Action] => [key, (state) => step(state, i ? 1 : -1)]));

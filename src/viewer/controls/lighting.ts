@@ -5,15 +5,15 @@ import type { Light } from '../../scene/view.ts';
 import { cycle, type Direction, roundTo } from '../../settings/kinds.ts';
 import { roundLightColor } from '../../settings/picture-kinds.ts';
 import { optionsOf } from '../in-effect.ts';
-import { change, type State, sceneOf } from '../state.ts';
+import { change, referenceScene, type ViewerState } from '../state.ts';
 
-export function pickedLight(state: State): { lights: readonly Light[]; index: number; light: Light } {
-  const lights = lightsIn(sceneOf(state), optionsOf(state));
+export function pickedLight(state: ViewerState): { lights: readonly Light[]; index: number; light: Light } {
+  const lights = lightsIn(referenceScene(state), optionsOf(state));
   const index = Math.min(state.pickedLight ?? 0, lights.length - 1);
   return { lights, index, light: lights[index] };
 }
 
-export function pickLight(state: State, direction: Direction): State {
+export function pickLight(state: ViewerState, direction: Direction): ViewerState {
   const { lights, index } = pickedLight(state);
   return { ...state, pickedLight: cycle([...lights.keys()], index, direction) };
 }
@@ -32,7 +32,7 @@ function roundVector(vector: Vec3): Vec3 {
 }
 
 /** Makes the lights the user's own, so that the command for the view lists them all. */
-export function setLights(state: State, lights: readonly Light[], picked: number): State {
+export function setLights(state: ViewerState, lights: readonly Light[], picked: number): ViewerState {
   const rounded = lights.map(({ kind, vector, color }) => ({
     kind,
     vector: roundVector(vector),
@@ -42,7 +42,7 @@ export function setLights(state: State, lights: readonly Light[], picked: number
 }
 
 /** Changes the picked light. The others stay the rig's or the scene's, and so go on moving if they did. */
-export function changeLight(state: State, changes: Partial<Light>): State {
+export function changeLight(state: ViewerState, changes: Partial<Light>): ViewerState {
   const { lights, index, light } = pickedLight(state);
   const changed = { ...light, ...changes };
   if (changes.kind || state.choices.lights) return setLights(state, lights.with(index, changed), index);
@@ -54,7 +54,7 @@ export function changeLight(state: State, changes: Partial<Light>): State {
   return { ...change(state, index > 0 || last ? { moveLight } : { keyLight: placed }), pickedLight: index };
 }
 
-export function moveLight(state: State, degreesRight: number, degreesUp: number): State {
+export function moveLight(state: ViewerState, degreesRight: number, degreesUp: number): ViewerState {
   const { kind, vector } = pickedLight(state).light;
   const [wasAround, wasAbove] = anglesOf(vector);
   const around = toRadians(wasAround + degreesRight);
@@ -65,7 +65,7 @@ export function moveLight(state: State, degreesRight: number, degreesUp: number)
 }
 
 /** Such as `light 1 of 3: 40° left, 30° up`. */
-export function describeLight(state: State): string {
+export function describeLight(state: ViewerState): string {
   const { lights, index, light } = pickedLight(state);
   const [around, above] = anglesOf(light.vector);
   const unit = state.screen.capabilities.unicode ? '°' : ' deg';

@@ -5,27 +5,27 @@ import type { Light } from '../../scene/view.ts';
 import { by, byRatio, type Direction, roundTo } from '../../settings/kinds.ts';
 import type { Options } from '../../settings/options.ts';
 import { colorName, LIGHT_COLORS, nextColor, splitLightColor } from '../../settings/picture-kinds.ts';
-import type { Group, Setting } from '../../settings/setting.ts';
+import type { Setting, SettingGroup } from '../../settings/setting.ts';
 import { GROUPS, SETTINGS } from '../../settings/table.ts';
 import { optionsOf, stopSpin } from '../in-effect.ts';
-import { change, contextOf, pause, type State } from '../state.ts';
+import { change, contextOf, pause, type ViewerState } from '../state.ts';
 import { anglesOf, changeLight, moveLight, pickedLight, pickLight, setLights } from './lighting.ts';
 
 /** A line of the settings panel. Keys that change a setting go through its row too. */
 export interface Row {
-  readonly group: Group;
+  readonly group: SettingGroup;
   readonly label: string;
   readonly help: string;
   readonly key?: Setting['key'];
   /** What a reset takes back. */
   readonly fields: readonly (keyof Options)[];
   /** `options` is `optionsOf(state)`, found once for all rows. */
-  show(state: State, options: Options): string;
-  turn(state: State, direction: Direction): State;
+  show(state: ViewerState, options: Options): string;
+  turn(state: ViewerState, direction: Direction): ViewerState;
 }
 
 /** What else must happen for a change to be seen. */
-const AFTER_CHANGE: Partial<Record<keyof Options, (state: State) => State>> = {
+const AFTER_CHANGE: Partial<Record<keyof Options, (state: ViewerState) => ViewerState>> = {
   view: (state) => change(stopSpin(state), { rotate: [0, 0, 0] }),
   rotate: stopSpin,
   clip: (state) => (contextOf(state).scene.clips.length > 0 ? change(state, { time: 0 }) : state),
@@ -33,7 +33,7 @@ const AFTER_CHANGE: Partial<Record<keyof Options, (state: State) => State>> = {
   spin: (state) => (state.choices.spin === 0 ? state : { ...state, isPlaying: true }),
 };
 
-const rowsOf = (group: Group, { field, help, key, controls }: Setting): Row[] =>
+const rowsOf = (group: SettingGroup, { field, help, key, controls }: Setting): Row[] =>
   controls.map(({ label, show, turn }) => ({
     group,
     label,
@@ -47,8 +47,8 @@ const rowsOf = (group: Group, { field, help, key, controls }: Setting): Row[] =>
     },
   }));
 
-const lightOf = (state: State): Light => pickedLight(state).light;
-const tintName = (state: State): string => colorName(splitLightColor(lightOf(state).color)[0]);
+const lightOf = (state: ViewerState): Light => pickedLight(state).light;
+const tintName = (state: ViewerState): string => colorName(splitLightColor(lightOf(state).color)[0]);
 const NEW_LIGHT: Light = { kind: 'directional', vector: [1, 0, 1], color: scale(WHITE, 0.5) };
 const POINT_DISTANCE = 2;
 
@@ -142,5 +142,5 @@ export const ROWS: readonly Row[] = GROUPS.flatMap((group) => [
 ]);
 
 /** Back to what the command line gave. */
-export const resetFields = (state: State, fields: readonly (keyof Options)[]): State =>
+export const resetFields = (state: ViewerState, fields: readonly (keyof Options)[]): ViewerState =>
   change(state, Object.fromEntries(fields.map((field) => [field, state.given[field]])));

@@ -5,12 +5,12 @@ import { CUT_OFF_NOTE } from '../../formats/single-mesh.ts';
 import type { Direction } from '../../settings/kinds.ts';
 import type { Options } from '../../settings/options.ts';
 import { resetFields } from '../controls/rows.ts';
-import { change, type Loading, NOT_LOADED, nextIndex, type State } from '../state.ts';
+import { change, type Loading, NOT_LOADED, nextIndex, type ViewerState } from '../state.ts';
 
 /** These were chosen for one file. The rest stays, so that files can be compared. */
 const PER_FILE: (keyof Options)[] = ['up', 'clip', 'time', 'paint', 'hide', 'only'];
 
-export function nextSource(state: State, direction: Direction): State {
+export function nextSource(state: ViewerState, direction: Direction): ViewerState {
   const sourceIndex = nextIndex(state, direction);
   if (state.sources[sourceIndex].path === state.sources[state.sourceIndex].path) {
     return { ...state, sourceIndex, notice: `this is the only ${state.reference ? 'other ' : ''}file` };
@@ -28,7 +28,7 @@ export function nextSource(state: State, direction: Direction): State {
 }
 
 /** When comparing begins, the file on screen stays at the left, and the next one joins it. */
-export function withReference(state: State): State {
+export function withReference(state: ViewerState): ViewerState {
   const { choices, reference, sources, sourceIndex, file } = state;
   if (!choices.compare) return reference ? { ...state, reference: undefined } : state;
   if (reference) return state;
@@ -38,7 +38,7 @@ export function withReference(state: State): State {
 }
 
 /** While watching, the last good model stays on screen until there is a better one. */
-export function afterLoad({ choices }: State, old: Loading, file: Loading): Loading {
+export function afterLoad({ choices }: ViewerState, old: Loading, file: Loading): Loading {
   if (!choices.watch || old.status !== 'shown') return file;
   if (file.status === 'loading') return old;
   if (file.status === 'failed') return { ...old, problem: file.message };
@@ -47,7 +47,7 @@ export function afterLoad({ choices }: State, old: Loading, file: Loading): Load
 }
 
 /** A watched folder has changed. */
-export function withSources(state: State, sources: readonly Source[], newest: string | undefined): State {
+export function withSources(state: ViewerState, sources: readonly Source[], newest: string | undefined): ViewerState {
   const followed = newest === state.reference?.source.path ? undefined : newest;
   const wanted = followed ?? state.sources[state.sourceIndex].path;
   const index = sources.findIndex(({ path }) => path === wanted);

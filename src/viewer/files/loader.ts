@@ -1,8 +1,8 @@
-import type { Described } from '../../analysis/facts.ts';
+import type { DescribedScene } from '../../analysis/facts.ts';
 import { sceneContents } from '../../analysis/measure.ts';
 import { messageOf } from '../../base/errors.ts';
 import type { Loading } from '../state.ts';
-import { isStream, type Load, type Shelf } from './model-cache.ts';
+import { type CachedLoad, isStream, type ModelCache } from './model-cache.ts';
 
 /** The steps in which progress is told. Each costs a frame. */
 const PROGRESS_STEPS = 30;
@@ -10,14 +10,14 @@ const PROGRESS_STEPS = 30;
 /** Follows one of the viewer's files at a time, and tells how it is doing. */
 export class Loader {
   path?: string;
-  private readonly shelf: Shelf;
+  private readonly cache: ModelCache;
   private readonly tell: (file: Loading) => void;
-  private load?: Load;
+  private load?: CachedLoad;
   private watching?: AbortController;
   private finishing?: () => Promise<void>;
 
-  constructor(shelf: Shelf, tell: (file: Loading) => void) {
-    this.shelf = shelf;
+  constructor(cache: ModelCache, tell: (file: Loading) => void) {
+    this.cache = cache;
     this.tell = tell;
   }
 
@@ -26,7 +26,7 @@ export class Loader {
     this.path = path;
     this.finishing = undefined;
     this.watch(false);
-    this.load = path === undefined ? undefined : this.shelf.take(path);
+    this.load = path === undefined ? undefined : this.cache.take(path);
     if (path !== undefined && this.load) void this.follow(path, this.load);
   }
 
@@ -51,8 +51,8 @@ export class Loader {
     this.finishing = undefined;
   }
 
-  private async follow(path: string, load: Load): Promise<void> {
-    const { failures } = this.shelf;
+  private async follow(path: string, load: CachedLoad): Promise<void> {
+    const { failures } = this.cache;
     const tell = (file: Loading): void => {
       if (load !== this.load) return;
       if (file.status === 'failed') failures.set(path, file.message);
@@ -69,7 +69,7 @@ export class Loader {
     try {
       const model = await load.model;
       if (load !== this.load) return;
-      const { scene, format, units }: Described = model;
+      const { scene, format, units }: DescribedScene = model;
       const contents = sceneContents(scene);
       const show = (): void => tell({ status: 'shown', scene, format, units, contents, notes: [...model.notes] });
       this.finishing = () => model.loadTextures().then(show, fail);

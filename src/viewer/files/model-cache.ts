@@ -1,11 +1,11 @@
 import { statsOf } from '../../files/disk.ts';
-import { loadModel } from '../../files/load.ts';
+import { loadModelFile } from '../../files/load.ts';
 import { UsedFiles } from '../../files/watch.ts';
-import type { Model } from '../../formats/reader.ts';
+import type { ParsedModel } from '../../formats/reader.ts';
 
 /** A load that is under way or over. */
-export interface Load {
-  readonly model: Promise<Model>;
+export interface CachedLoad {
+  readonly model: Promise<ParsedModel>;
   readonly files: UsedFiles;
   /** Whoever waits for it is told the share done. */
   onProgress?(fraction: number): void;
@@ -19,10 +19,10 @@ export const isStream = (path: string): boolean =>
   path === '-' || /^\/(dev\/(stdin$|fd\/)|proc\/)/.test(path) || statsOf(path)?.isFIFO() === true;
 
 /** Keeps the few models that the viewer shows or may show next. */
-export class Shelf {
+export class ModelCache {
   /** The message of each path whose last showing failed. */
   readonly failures = new Map<string, string>();
-  private readonly loads = new Map<string, Load & { readonly stop: AbortController; isOver: boolean }>();
+  private readonly loads = new Map<string, CachedLoad & { readonly stop: AbortController; isOver: boolean }>();
   private readonly allow?: readonly string[];
 
   constructor(allow?: readonly string[]) {
@@ -30,14 +30,14 @@ export class Shelf {
   }
 
   /** It starts anew if a file has changed since it was read. */
-  take(path: string): Load {
+  take(path: string): CachedLoad {
     const known = this.loads.get(path);
     if (known && (isStream(path) || !known.files.hasChanged)) return known;
     known?.stop.abort();
     const [stop, files] = [new AbortController(), new UsedFiles()];
     const onProgress = (fraction: number): void => this.loads.get(path)?.onProgress?.(fraction);
     const load = {
-      model: loadModel(path, { allow: this.allow, onProgress, onFile: files.add, signal: stop.signal }),
+      model: loadModelFile(path, { allow: this.allow, onProgress, onFile: files.add, signal: stop.signal }),
       files,
       stop,
       isOver: false,

@@ -1,41 +1,41 @@
 import { hasFolder, ModelList } from '../../files/watch.ts';
-import { type Event, nextIndex, type State } from '../state.ts';
+import { nextIndex, type ViewerEvent, type ViewerState } from '../state.ts';
 import { Loader } from './loader.ts';
-import { Shelf } from './model-cache.ts';
+import { ModelCache } from './model-cache.ts';
 
 /** Brings the viewer the files that its state calls for: the current one, the one it is compared with, and the next. */
 export class Supplier {
-  private readonly shelf: Shelf;
+  private readonly cache: ModelCache;
   private readonly allow?: readonly string[];
   private readonly current: Loader;
   private readonly reference: Loader;
-  private readonly send: (event: Event) => void;
+  private readonly send: (event: ViewerEvent) => void;
   /** As they were given, if there is a folder among them. */
   private readonly paths?: readonly string[];
   private listing?: AbortController;
   private ahead?: string;
 
-  constructor(paths: readonly string[], send: (event: Event) => void, allow?: readonly string[]) {
-    this.shelf = new Shelf(allow);
+  constructor(paths: readonly string[], send: (event: ViewerEvent) => void, allow?: readonly string[]) {
+    this.cache = new ModelCache(allow);
     this.allow = allow;
     this.paths = hasFolder(paths) ? paths : undefined;
     this.send = send;
-    this.current = new Loader(this.shelf, (file) => send({ type: 'file', file }));
-    this.reference = new Loader(this.shelf, (file) => send({ type: 'reference', file }));
+    this.current = new Loader(this.cache, (file) => send({ type: 'file', file }));
+    this.reference = new Loader(this.cache, (file) => send({ type: 'reference', file }));
   }
 
   get failures(): ReadonlyMap<string, string> {
-    return this.shelf.failures;
+    return this.cache.failures;
   }
 
-  supply(state: State): void {
+  supply(state: ViewerState): void {
     const { current, reference } = this;
     const { path } = state.sources[state.sourceIndex];
     const referencePath = state.reference?.source.path;
     if (referencePath !== reference.path) reference.open(referencePath);
     if (path !== current.path) {
       this.ahead = state.sources[nextIndex(state, state.heading)].path;
-      this.shelf.keepOnly([path, referencePath, this.ahead], current.path);
+      this.cache.keepOnly([path, referencePath, this.ahead], current.path);
       current.open(path);
     }
     const isWatching = state.choices.watch === true;
@@ -49,7 +49,7 @@ export class Supplier {
     const { ahead } = this;
     this.current.finish();
     this.reference.finish();
-    if (ahead !== undefined && ahead !== this.current.path) setImmediate(() => this.shelf.loadAhead(ahead));
+    if (ahead !== undefined && ahead !== this.current.path) setImmediate(() => this.cache.loadAhead(ahead));
     this.ahead = undefined;
   }
 

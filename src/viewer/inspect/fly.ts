@@ -4,10 +4,10 @@ import { inOrder, transformDirection, transposed } from '../../math/matrix.ts';
 import { anglesOfRotation } from '../../math/rotation.ts';
 import { clamp, toDegrees } from '../../math/scalar.ts';
 import { add, cross, length, normalize, scale, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
-import { aimed } from '../../picture/aim.ts';
-import { describeSite, type Site, sitesOf } from '../../picture/inspect/defects.ts';
+import { aimedView } from '../../picture/aim.ts';
+import { type DefectSite, describeSite, sitesOf } from '../../picture/inspect/defects.ts';
 import { inUnitOf } from '../../picture/inspect/framing.ts';
-import { measure } from '../../picture/inspect/rulers.ts';
+import { lengthText } from '../../picture/inspect/rulers.ts';
 import { Stage } from '../../picture/inspect/stage.ts';
 import { type Canvas, createCamera, projectPoint } from '../../render/camera/camera.ts';
 import { extentOf } from '../../render/camera/extent.ts';
@@ -19,7 +19,7 @@ import type { Shot } from '../../settings/inspection.ts';
 import { cycle, type Direction } from '../../settings/kinds.ts';
 import { optionsOf } from '../in-effect.ts';
 import { canvasOf } from '../room.ts';
-import { change, currentScene, pause, roundAngles, type State } from '../state.ts';
+import { change, currentScene, pause, roundAngles, type ViewerState } from '../state.ts';
 
 /** The share of the picture that a defect is made to fill, which leaves room for what is around it. */
 const FILL = 0.5;
@@ -33,14 +33,14 @@ const ALL_AROUND: readonly EyeAngles[] = [35, -35].flatMap((above) =>
 
 const stage = new Stage();
 
-export function flyToDefect(state: State, direction: Direction): State {
+export function flyToDefect(state: ViewerState, direction: Direction): ViewerState {
   const { file, reference } = state;
   // In a comparison, a place is in the unit of the model at the left.
   const shown = file.status === 'shown' && reference?.file.status === 'shown' ? inUnitOf(reference.file, file) : file;
   return { ...flyInFile({ ...state, file: shown }, direction), file };
 }
 
-function flyInFile(spinning: State, direction: Direction): State {
+function flyInFile(spinning: ViewerState, direction: Direction): ViewerState {
   if (spinning.file.status !== 'shown') return spinning;
   const shot: Shot = { ...optionsOf(spinning), time: undefined };
   const { visible, drawn, framed } = finish(stage.set(currentScene(spinning), shot));
@@ -50,15 +50,15 @@ function flyInFile(spinning: State, direction: Direction): State {
 
   const defectIndex = cycle([...sites.keys()], spinning.defectIndex ?? -1, direction);
   const site = sites[defectIndex];
-  const center = vectorAt(site.center.map((value) => Number(measure(value, 10 * site.radius))));
+  const center = vectorAt(site.center.map((value) => Number(lengthText(value, 10 * site.radius))));
   const rotate = bestRotation(drawn, framed, site, { ...shot, center, pan: [0, 0] });
   const zoom = zoomFor(framed, site, { ...shot, rotate }, canvasOf(spinning));
   const flown = change(pause(spinning), { defects: true, center, rotate, zoom, pan: [0, 0] });
-  const notice = `${defectIndex + 1} of ${sites.length}: ${describeSite(site)}, ${measure(2 * site.radius)} across`;
+  const notice = `${defectIndex + 1} of ${sites.length}: ${describeSite(site)}, ${lengthText(2 * site.radius)} across`;
   return { ...flown, defectIndex, notice };
 }
 
-function zoomFor(framed: Scene, site: Site, shot: Shot, canvas: Canvas): number {
+function zoomFor(framed: Scene, site: DefectSite, shot: Shot, canvas: Canvas): number {
   const camera = createCamera(framed, { ...shot, zoom: 1 }, canvas);
   const w = 1 - projectPoint(camera, site.center)[2] * camera.lens.perspective;
   const height = (2 * site.radius * -camera.lens.scaleY) / (camera.extent.radius * Math.max(w, 0.1));
@@ -67,7 +67,7 @@ function zoomFor(framed: Scene, site: Site, shot: Shot, canvas: Canvas): number 
 }
 
 /** The way that a hole opens. Its edges run as their faces do, and so clockwise when it is seen from outside. */
-function facingOf({ edges, center }: Site): Vec3 {
+function facingOf({ edges, center }: DefectSite): Vec3 {
   let sum: Vec3 = [0, 0, 0];
   for (let end = 0; end < edges.length / 3; end += 2) {
     sum = add(sum, cross(subtract(vectorAt(edges, end + 1), center), subtract(vectorAt(edges, end), center)));
@@ -76,7 +76,7 @@ function facingOf({ edges, center }: Site): Vec3 {
 }
 
 /** The likely directions first. Each is tried a little from the side, which shows depth, and then squarely. */
-function eyesFor(site: Site, framed: Scene, shot: Shot): EyeAngles[] {
+function eyesFor(site: DefectSite, framed: Scene, shot: Shot): EyeAngles[] {
   const facing = facingOf(site);
   const outward = subtract(site.center, centerOf(extentOf(framed, shot).bounds));
   const isLoop = length(facing) > 0.01 * site.radius ** 2;
@@ -94,7 +94,7 @@ function eyesFor(site: Site, framed: Scene, shot: Shot): EyeAngles[] {
 }
 
 /** Keeps the model upright, and looks for a side from which nothing is in the way. */
-function bestRotation(drawn: Scene, framed: Scene, site: Site, shot: Shot): Vec3 {
+function bestRotation(drawn: Scene, framed: Scene, site: DefectSite, shot: Shot): Vec3 {
   const renderer = new Renderer();
   let best = { rotate: shot.rotate, share: -1 };
   for (const eye of eyesFor(site, framed, shot)) {
@@ -107,8 +107,8 @@ function bestRotation(drawn: Scene, framed: Scene, site: Site, shot: Shot): Vec3
   return best.rotate;
 }
 
-function shareInSight(renderer: Renderer, drawn: Scene, framed: Scene, { edges }: Site, shot: Shot): number {
-  const view = aimed(framed, shot, PROBE);
+function shareInSight(renderer: Renderer, drawn: Scene, framed: Scene, { edges }: DefectSite, shot: Shot): number {
+  const view = aimedView(framed, shot, PROBE);
   const camera = createCamera(framed, view, PROBE);
   renderer.render(drawn, view, PROBE, { framedBy: framed, samplesPerSide: 1 });
   // The surface at the pixel's center may be a little nearer than the edge that lies on it.

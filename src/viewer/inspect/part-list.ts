@@ -9,15 +9,15 @@ import { cycle, type Direction } from '../../settings/kinds.ts';
 import { colorName, nextColor } from '../../settings/picture-kinds.ts';
 import { type Action, bothWays } from '../controls/keys.ts';
 import { freeRows, PANEL_COLUMNS } from '../room.ts';
-import { change, currentScene, type State } from '../state.ts';
+import { change, currentScene, type ViewerState } from '../state.ts';
 
 const PAINTS = ['own', 'red', 'orange', 'gold', 'seagreen', 'deepskyblue', 'blue', 'magenta', 'white', 'gray'];
 
-const partsIn = (state: State) => partsOf(currentScene(state));
+const partsIn = (state: ViewerState) => partsOf(currentScene(state));
 /** A file that is watched may lose parts. */
-const pickedIn = (state: State): number => clamp(state.partRow, 0, Math.max(0, partsIn(state).length - 1));
+const pickedIn = (state: ViewerState): number => clamp(state.partRow, 0, Math.max(0, partsIn(state).length - 1));
 
-const placesOf = (state: State, choices: readonly PartChoice[] = []): number[] =>
+const placesOf = (state: ViewerState, choices: readonly PartChoice[] = []): number[] =>
   choices.flatMap((choice) => chosenParts(partsIn(state), choice));
 
 const choiceOf = (places: readonly number[]): PartChoice[] | undefined =>
@@ -34,12 +34,12 @@ const toggled = (places: readonly number[], place: number): number[] =>
   places.includes(place) ? places.filter((other) => other !== place) : [...places, place];
 
 /** While some parts are alone, others join them or leave. */
-function toggleHidden(state: State): State {
+function toggleHidden(state: ViewerState): ViewerState {
   const field = state.choices.only ? 'only' : 'hide';
   return change(state, { [field]: choiceOf(toggled(placesOf(state, state.choices[field]), pickedIn(state))) });
 }
 
-function toggleAlone(state: State): State {
+function toggleAlone(state: ViewerState): ViewerState {
   const picked = pickedIn(state);
   const wasAlone = placesOf(state, state.choices.only).join() === String(picked);
   const hide = choiceOf(placesOf(state, state.choices.hide).filter((place) => place !== picked));
@@ -47,14 +47,14 @@ function toggleAlone(state: State): State {
 }
 
 /** A part that is alone gives way to the next, so that they can be looked through. */
-function move(state: State, direction: Direction): State {
+function move(state: ViewerState, direction: Direction): ViewerState {
   const moved = { ...state, partRow: cycle([...partsIn(state).keys()], pickedIn(state), direction) ?? 0 };
   return placesOf(state, state.choices.only).join() === String(pickedIn(state))
     ? change(moved, { only: choiceOf([moved.partRow]) })
     : moved;
 }
 
-function repaint(state: State, direction: Direction): State {
+function repaint(state: ViewerState, direction: Direction): ViewerState {
   const picked = pickedIn(state);
   const { paint = [] } = state.choices;
   const old = paint.findLast(({ parts }) => placesOf(state, [parts]).includes(picked));
@@ -79,7 +79,7 @@ export const PART_ACTIONS = new Map<string, Action>([
   ['DELETE', showAll],
 ]);
 
-export function partListLabels(state: State): Label[] {
+export function partListLabels(state: ViewerState): Label[] {
   const { columns, capabilities } = state.screen;
   const glyphs = glyphsFor(capabilities);
   const scene = currentScene(state);

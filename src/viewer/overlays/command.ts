@@ -1,7 +1,7 @@
 import { type Label, textWidth } from '../../present/label.ts';
 import { DIM, glyphsFor, type Line, placeLine, startOf } from '../../present/text-layout.ts';
 import { freeRows } from '../room.ts';
-import type { State } from '../state.ts';
+import type { ViewerState } from '../state.ts';
 
 const CONTINUED = ' \\';
 
@@ -26,7 +26,7 @@ function folded(line: string, columns: number, isQuoted = line.includes("'")): s
 }
 
 /** Without a border at the sides, which would be copied along. */
-export function commandLabels(state: State): Label[] {
+export function commandLabels(state: ViewerState): Label[] {
   const { columns, capabilities } = state.screen;
   const text = commandLines(state.command ?? [], columns).flatMap((line) => folded(line, columns));
   const lines: Line[] = [

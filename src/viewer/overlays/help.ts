@@ -1,19 +1,10 @@
+import { cachedLast } from '../../base/cached.ts';
 import type { Label } from '../../present/label.ts';
-import {
-  BOLD,
-  BORDER,
-  centered,
-  DIM,
-  glyphsFor,
-  type Line,
-  lineWidth,
-  placeBox,
-  remembered,
-} from '../../present/text-layout.ts';
-import type { Screen } from '../../terminal/frame-loop.ts';
+import { BOLD, BORDER, centered, DIM, glyphsFor, type Line, lineWidth, placeBox } from '../../present/text-layout.ts';
+import type { TerminalState } from '../../terminal/frame-loop.ts';
 import { KEYS } from '../controls/keys.ts';
 import { freeRows } from '../room.ts';
-import type { State } from '../state.ts';
+import type { ViewerState } from '../state.ts';
 
 const GAP = 3;
 const TITLE = 'Keys (to learn how it draws: ttymesh lesson)';
@@ -32,7 +23,7 @@ function stack(headings: string[]): Line[] {
 const widthOf = (lines: Line[]): number => Math.max(...lines.map(lineWidth));
 
 /** Two columns where they fit. */
-const helpLines = remembered((columns: number): Line[] => {
+const helpLines = cachedLast((columns: number): Line[] => {
   const headings = Object.keys(KEYS);
   const half = Math.ceil(headings.length / 2);
   const [left, right] = [stack(headings.slice(0, half)), stack(headings.slice(half))];
@@ -48,9 +39,9 @@ const hiddenLines = (columns: number, rows: number): number =>
   Math.max(0, helpLines(columns).length - Math.max(1, rows - BORDER.rows));
 
 /** How far the help can scroll. */
-export const lastHelpRow = (state: State): number => hiddenLines(state.screen.columns, freeRows(state));
+export const lastHelpRow = (state: ViewerState): number => hiddenLines(state.screen.columns, freeRows(state));
 
-const build = remembered(({ columns, capabilities }: Screen, rows: number, scroll: number): Label[] => {
+const build = cachedLast(({ columns, capabilities }: TerminalState, rows: number, scroll: number): Label[] => {
   const glyphs = glyphsFor(capabilities);
   const all = helpLines(columns);
   const hidden = hiddenLines(columns, rows);
@@ -62,4 +53,4 @@ const build = remembered(({ columns, capabilities }: Screen, rows: number, scrol
   return placeBox({ column, row, width, title: TITLE, footer, lines }, glyphs);
 });
 
-export const helpLabels = (state: State): Label[] => build(state.screen, freeRows(state), state.helpRow);
+export const helpLabels = (state: ViewerState): Label[] => build(state.screen, freeRows(state), state.helpRow);

@@ -5,7 +5,7 @@ import type { Label } from '../../present/label.ts';
 import { glyphsFor } from '../../present/text-layout.ts';
 import type { Size } from '../../settings/options.ts';
 import { pickedLight } from '../controls/lighting.ts';
-import type { State } from '../state.ts';
+import type { ViewerState } from '../state.ts';
 
 /** A white light's marker, which must show on a white terminal too. */
 const SUN = fromSrgb(1, 0.8, 0.2);
@@ -15,7 +15,7 @@ const SHADE = fromSrgb(0.25, 0.25, 0.28);
  * Where the picked light is, on a sphere around the model that fills the picture. In front the marker glows in the
  * light's color; behind the model it is dark, and says so.
  */
-export function markerLabels(state: State, [columns, rows]: Size): Label[] {
+export function markerLabels(state: ViewerState, [columns, rows]: Size): Label[] {
   const { capabilities } = state.screen;
   const { index, light } = pickedLight(state);
   const distance = length(light.vector);

@@ -5,7 +5,7 @@ import { BORDER, DIM, glyphsFor, type Line, lineWidth, placeBox } from '../../pr
 import { orientationOf } from '../../scene/orientation.ts';
 import type { View } from '../../scene/view.ts';
 import { pickedLight } from '../controls/lighting.ts';
-import type { State } from '../state.ts';
+import type { ViewerState } from '../state.ts';
 
 /** With a fixed number of decimals, and never a negative zero. */
 export const fixed = (value: number, decimals = 2): string => value.toFixed(decimals).replace(/^-(?=[0.]+$)/, '');
@@ -17,7 +17,7 @@ const inColumns = (values: readonly number[]): string => values.map((value) => f
 export const matrixRows = (matrix: Matrix): string[] => [0, 1, 2].map((row) => `[${inColumns(rowOf(matrix, row))} ]`);
 
 /** The rotation that is being drawn, and the picked light, in the top left corner. */
-export function matrixLabels(state: State, view: View): Label[] {
+export function matrixLabels(state: ViewerState, view: View): Label[] {
   const { light } = pickedLight(state);
   const isPoint = light.kind === 'point';
   const lines: Line[] = [

@@ -1,20 +1,12 @@
+import { cachedLast } from '../../base/cached.ts';
 import { clamp } from '../../math/scalar.ts';
 import type { Label } from '../../present/label.ts';
-import {
-  BOLD,
-  BORDER,
-  glyphsFor,
-  INVERSE,
-  type Line,
-  placeBox,
-  remembered,
-  shortened,
-} from '../../present/text-layout.ts';
+import { BOLD, BORDER, glyphsFor, INVERSE, type Line, placeBox, shortened } from '../../present/text-layout.ts';
 import type { Options } from '../../settings/options.ts';
-import type { Screen } from '../../terminal/frame-loop.ts';
+import type { TerminalState } from '../../terminal/frame-loop.ts';
 import { ROWS } from '../controls/rows.ts';
 import { freeRows, PANEL_COLUMNS, panelRows } from '../room.ts';
-import type { State } from '../state.ts';
+import type { ViewerState } from '../state.ts';
 
 const LABEL_COLUMNS = 15;
 
@@ -28,8 +20,8 @@ function visibleEntries(rows: number, selected: number): (string | number)[] {
   return ENTRIES.slice(first, first + count);
 }
 
-const build = remembered(
-  ({ columns, capabilities }: Screen, row: number, rows: number, selected: number, ...values: string[]) => {
+const build = cachedLast(
+  ({ columns, capabilities }: TerminalState, row: number, rows: number, selected: number, ...values: string[]) => {
     const glyphs = glyphsFor(capabilities);
     const width = row > 0 ? columns : Math.min(PANEL_COLUMNS, columns);
     const inside = width - BORDER.columns;
@@ -48,7 +40,7 @@ const build = remembered(
   },
 );
 
-export function panelLabels(state: State, options: Options): Label[] {
+export function panelLabels(state: ViewerState, options: Options): Label[] {
   const rows = panelRows(state);
   const entries = visibleEntries(rows, state.panelRow);
   const values = entries.map((entry) => (typeof entry === 'number' ? ROWS[entry].show(state, options) : ''));

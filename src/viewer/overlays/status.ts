@@ -1,5 +1,6 @@
+import { cachedLast } from '../../base/cached.ts';
 import { counted } from '../../base/words.ts';
-import { nameOf } from '../../files/source.ts';
+import { sourceName } from '../../files/source.ts';
 import { type Label, textWidth } from '../../present/label.ts';
 import {
   BOLD,
@@ -10,14 +11,13 @@ import {
   type Line,
   lineWidth,
   placeLine,
-  remembered,
   shortened,
   wrapped,
 } from '../../present/text-layout.ts';
-import type { Screen } from '../../terminal/frame-loop.ts';
+import type { TerminalState } from '../../terminal/frame-loop.ts';
 import type { Terminal } from '../../terminal/terminal.ts';
 import { ROWS } from '../controls/rows.ts';
-import { type Loading, type State, shownFile } from '../state.ts';
+import { type Loading, shownFile, type ViewerState } from '../state.ts';
 
 function countsOf(file: Loading): string {
   if (file.status !== 'shown') return '';
@@ -35,8 +35,8 @@ function notesOf(file: Loading): string {
 const MIN_MESSAGE_COLUMNS = 8;
 
 /** The name, a message and a hint. As the screen narrows, the hint shortens first, and the name goes last. */
-const build = remembered(
-  (screen: Screen, name: string, file: Loading, notice: string, aside: string, stats: string): Label[] => {
+const build = cachedLast(
+  (screen: TerminalState, name: string, file: Loading, notice: string, aside: string, stats: string): Label[] => {
     const { columns, rows, capabilities } = screen;
     const glyphs = glyphsFor(capabilities);
     const message = notice || [countsOf(file), notesOf(file), aside].filter(Boolean).join(` ${glyphs.dot} `);
@@ -63,8 +63,8 @@ const build = remembered(
   },
 );
 
-const titleOf = remembered((sources: State['sources'], sourceIndex: number, isWatching?: boolean): string => {
-  const name = nameOf(sources[sourceIndex]);
+const titleOf = cachedLast((sources: ViewerState['sources'], sourceIndex: number, isWatching?: boolean): string => {
+  const name = sourceName(sources[sourceIndex]);
   return `${sources.length > 1 ? `${sourceIndex + 1}/${sources.length} ` : ''}${name}${isWatching ? ' (watching)' : ''}`;
 });
 
@@ -74,13 +74,13 @@ function describeLink({ framesPerSecond, bytesPerSecond }: Terminal['link']): st
 }
 
 /** While an overlay is open, the whole line explains it. */
-function overlayHelp({ overlay, panelRow }: State): string | undefined {
+function overlayHelp({ overlay, panelRow }: ViewerState): string | undefined {
   if (overlay === 'command') return 'Shift-drag selects this command. It is printed again when you quit.';
   if (overlay === 'parts') return 'space hides, Enter shows alone, left and right color, a colors all';
   return overlay === 'panel' ? ROWS[panelRow].help : undefined;
 }
 
-export function statusLabels(state: State, link: Terminal['link'] | undefined): Label[] {
+export function statusLabels(state: ViewerState, link: Terminal['link'] | undefined): Label[] {
   const help = state.notice ? undefined : overlayHelp(state);
   const name = help ? '' : titleOf(state.sources, state.sourceIndex, state.choices.watch);
   const notice = help ?? state.notice ?? '';
@@ -88,7 +88,7 @@ export function statusLabels(state: State, link: Terminal['link'] | undefined): 
 }
 
 /** A band above the status line, while a watched file is broken. */
-function problemLabels({ file, reference }: State, columns: number, rows: number): Label[] {
+function problemLabels({ file, reference }: ViewerState, columns: number, rows: number): Label[] {
   const problem =
     (file.status === 'shown' && file.problem) || (reference?.file.status === 'shown' && reference.file.problem);
   if (!problem) return [];
@@ -104,7 +104,7 @@ function problemLabels({ file, reference }: State, columns: number, rows: number
 const BAR_COLUMNS = 30;
 
 /** In the picture's place: how far the file has loaded, or why it has not. */
-export function fileLabels(state: State, columns: number, rows: number): Label[] {
+export function fileLabels(state: ViewerState, columns: number, rows: number): Label[] {
   const { screen, sources, choices } = state;
   const file = shownFile(state);
   if (file.status === 'shown') return problemLabels(state, columns, rows);

@@ -20,7 +20,7 @@ function gainOf(m: Matrix): number {
 }
 
 /** Refuses transforms that multiply up to more than numbers can hold. The scene must be free of cycles. */
-export function checkReach(scene: Scene): void {
+export function checkCoordinateRange(scene: Scene): void {
   const duration = scene.clips[0]?.duration ?? 0;
   const moments: Moment[] = [DEFAULT_POSE];
   for (let i = 1; duration > 0 && i <= MOMENTS_PER_CLIP; i++)

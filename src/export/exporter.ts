@@ -4,22 +4,22 @@ import { isInspecting } from '../settings/inspection.ts';
 import { type Choices, viewOf } from '../settings/options.ts';
 import { Progress } from '../terminal/progress.ts';
 import { mediumFor } from './medium.ts';
-import { say } from './notes.ts';
+import { printNotes } from './notes.ts';
 import { isAnimation, type Output, takesNotes } from './output.ts';
 import { drawStill, emptyNotes } from './still.ts';
 
 /** Turns a model, and perhaps one to compare it with, into the pieces of a file. It may add to `notes`. */
-export type Painter = (subjects: readonly Subject[], notes: string[]) => AsyncIterable<Uint8Array>;
+export type Exporter = (subjects: readonly Subject[], notes: string[]) => AsyncIterable<Uint8Array>;
 
 const FEWEST_BANDED_PIXELS = 2_000_000;
 
 /** `linesBelow` gives what will be printed under the picture. */
-export async function painterFor(
+export async function exporterFor(
   output: Output,
   choices: Choices,
   progress = new Progress(false),
   linesBelow = (): string[] => [],
-): Promise<Painter> {
+): Promise<Exporter> {
   const { format, frames } = output;
   if (isAnimation(format)) {
     const { paintLoop } = await import('./turntable.ts');
@@ -45,7 +45,7 @@ export async function painterFor(
     const fitting = sizeAbove(linesBelow());
     if (!fitting) {
       progress.clear();
-      say(linesBelow());
+      printNotes(linesBelow());
     }
     const size = fitting ?? whole;
     const still = await drawStill(draw, subjects, choices, {

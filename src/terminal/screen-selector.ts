@@ -10,7 +10,7 @@ import {
 } from '../present/displays.ts';
 import { type Label, toColumns } from '../present/label.ts';
 import { coarsen, finestMovingScale, imageRows, PixelScreen } from '../present/pixel-screen.ts';
-import type { Frame, Screen } from '../present/screen.ts';
+import type { Screen, ScreenFrame } from '../present/screen.ts';
 import { screenSize } from './device.ts';
 
 const toAscii = (label: Label): Label => ({
@@ -21,7 +21,7 @@ const toAscii = (label: Label): Label => ({
 });
 
 /** Keeps the right kind of screen for the display in use, and loads displays as they are asked for. */
-export class Painter {
+export class ScreenSelector {
   screen: Screen | undefined;
   private name: DisplayName | undefined;
   private display: Display | undefined;
@@ -51,7 +51,7 @@ export class Painter {
 
   /** `write` gets what must go out ahead of the frame. */
   paint(
-    frame: Frame,
+    frame: ScreenFrame,
     capabilities: Capabilities,
     budget: number,
     write: (codes: string) => void,
@@ -68,7 +68,7 @@ export class Painter {
     return display instanceof Promise ? display.then(start) : start(display);
   }
 
-  private draw(display: Display, frame: Frame, capabilities: Capabilities, budget: number): Uint8Array {
+  private draw(display: Display, frame: ScreenFrame, capabilities: Capabilities, budget: number): Uint8Array {
     if (!this.screen) {
       const { columns, rows } = screenSize();
       this.screen =

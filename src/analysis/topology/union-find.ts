@@ -4,7 +4,7 @@ import { inRuns, type Steps } from '../../base/steps.ts';
  * Pieces of surface that are joined into groups: a union-find that also knows which pieces are wound against their
  * group's first one.
  */
-export class Pieces {
+export class OrientedUnionFind {
   /** How far each piece's parent is before it. So all start as their own, in memory that is not yet touched. */
   private readonly gaps: Uint32Array;
   /** 1 where a piece is wound against its parent. */

@@ -1,8 +1,8 @@
 import { type ProjectedVertices, SUBSAMPLES } from '../raster/vertices.ts';
-import { type Ink, packColor } from './ink.ts';
+import { type Ink, packInk } from './ink.ts';
 
 /** Draws lines between projected vertices. */
-export class Pen {
+export class LineRasterizer {
   /** In samples. */
   width = 1;
   /** Of lines, from 1 to FULL_STRENGTH. */
@@ -41,7 +41,7 @@ export class Pen {
       if (step === first || !isOneColor) {
         const red = colors[0] + (colors[3] - colors[0]) * t;
         const green = colors[1] + (colors[4] - colors[1]) * t;
-        color = (this.strength << 24) | packColor(red, green, colors[2] + (colors[5] - colors[2]) * t);
+        color = (this.strength << 24) | packInk(red, green, colors[2] + (colors[5] - colors[2]) * t);
       }
       const nearSide = Math.ceil(across + drift * t - width / 2) | 0;
       for (let i = Math.max(nearSide, 0); i < Math.min(nearSide + width, acrossLimit); i++) {

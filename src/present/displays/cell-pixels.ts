@@ -3,7 +3,7 @@ import { CELL, type Cells, setCell } from '../cells.ts';
 import type { Pixels } from '../pixels.ts';
 
 /** The pixels of one cell, two across, in reading order. A mask has a bit for each. */
-export class Patch {
+export class CellPixels {
   readonly colors: Int32Array;
   /** The mask of those that are not clear. */
   drawn = 0;

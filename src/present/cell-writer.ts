@@ -1,5 +1,5 @@
 import { blueOf, type CellColor, CLEAR, greenOf, INDEXED, INK, redOf } from './cell-color.ts';
-import type { Glyphs } from './cells.ts';
+import type { GlyphSet } from './cells.ts';
 
 /** Up to four bytes, one a character, as one little-endian word, to be written with one store. */
 const wordOf = (text: string): number =>
@@ -34,7 +34,7 @@ const hidesSeam = (a: CellColor, b: CellColor): boolean =>
 export const MAX_CELL_BYTES = 64;
 
 /** Writes cells as codes into one reused buffer, and remembers the terminal's colors and cursor to leave codes out. */
-export class Pen {
+export class CellWriter {
   length = 0;
   foreground: CellColor = INK;
   background: CellColor = CLEAR;
@@ -47,7 +47,7 @@ export class Pen {
   /** The shape that fills a cell, or 0 where the glyphs are not blocks. */
   readonly fullShape: number;
 
-  constructor({ characters, areBlocks }: Glyphs) {
+  constructor({ characters, areBlocks }: GlyphSet) {
     this.glyphWords = Int32Array.from(characters, (character) => wordOf(Buffer.from(character).toString('latin1')));
     this.fullShape = areBlocks ? characters.length - 1 : 0;
   }

@@ -7,7 +7,7 @@ import { type Groups, groupSteps } from './corners.ts';
 import type { Mesh } from './mesh.ts';
 
 /** A mesh's vertices, grouped by the cubes of a grid. No group is empty. */
-export interface Cubes extends Groups {
+export interface VertexClusters extends Groups {
   /** The first vertex in each cube, and its position. */
   readonly firsts: Uint32Array;
   readonly firstPositions: Float32Array;
@@ -19,7 +19,7 @@ export interface Cubes extends Groups {
 const cubesPerSide = (vertexCount: number): number => clamp(Math.round(Math.sqrt(vertexCount) / 12), 48, 128);
 
 /** Numbers the cubes of a grid that hold a vertex, and gives that of each vertex. */
-export function* numberCubes(
+export function* numberGridCells(
   positions: Float32Array,
   perSide: number,
 ): Steps<{ cubes: Uint32Array; count: number; side: number }> {
@@ -41,8 +41,8 @@ export function* numberCubes(
   return { cubes, count, side };
 }
 
-export const cubesOf = cachedSteps(function* ({ positions }: Mesh): Steps<Cubes> {
-  const { cubes, count, side } = yield* numberCubes(positions, cubesPerSide(positions.length / 3));
+export const clusterVertices = cachedSteps(function* ({ positions }: Mesh): Steps<VertexClusters> {
+  const { cubes, count, side } = yield* numberGridCells(positions, cubesPerSide(positions.length / 3));
   const { starts, members } = yield* groupSteps(cubes, count);
   const firsts = starts.subarray(0, -1).map((start) => members[start]);
   return { starts, members, firsts, firstPositions: pickRows(positions, 3, firsts), diagonal: side * Math.sqrt(3) };

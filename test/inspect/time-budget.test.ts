@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { cachedSteps, finish, Work } from '../../src/base/steps.ts';
-import { Details } from '../../src/detail/details.ts';
+import { cachedSteps, finish, ResumableWork } from '../../src/base/steps.ts';
+import { LevelsOfDetail } from '../../src/detail/details.ts';
 import { transformPoint } from '../../src/math/matrix.ts';
 import { inspectingDrawer } from '../../src/picture/inspect/inspector.ts';
 import { Stage } from '../../src/picture/inspect/stage.ts';
@@ -31,7 +31,7 @@ test('work that has failed throws the same error to all who ask for its result',
     yield;
     throw error;
   }
-  const work = new Work(failing());
+  const work = new ResumableWork(failing());
   const waiting = work.result();
   waiting.next();
   for (const steps of [work.result(), work.result(), waiting]) expect(() => finish(steps)).toThrow(error);
@@ -49,7 +49,7 @@ test.each(['S', 'D', 'i'])('after %s, moving frames go on without slow work, and
   let now = 0;
   vi.spyOn(performance, 'now').mockImplementation(() => (now += 1000));
 
-  const draw = inspectingDrawer({ details: new Details() });
+  const draw = inspectingDrawer({ details: new LevelsOfDetail() });
   let frame = frameOf(draw, scene);
   expect(frame.words).toContain('working');
   for (let count = 0; count < 100 && frame.words.includes('working'); count++) frame = frameOf(draw, scene);
