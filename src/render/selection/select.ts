@@ -140,7 +140,7 @@ export class Selection {
       const error = levels ? allowedError(mesh, frustum.magnification(sphere) * scale, frame, round.style) : 0;
       const level = levels && this.levelWithin(levels, error, round);
       const drawnCount = this.addSeen(mesh, instance, level, frustum);
-      if (levels) this.countBusyness(levels, error, level ? drawnCount / level.count : 1);
+      if (levels) this.countOnScreen(levels, error, level ? drawnCount / level.count : 1);
     }
     if (shadowError !== undefined && mesh.triangles.length > 0 && frustum.isShadedBy(sphere)) {
       this.addCaster(mesh, instance, levels?.within(shadowError / scale), frustum);
@@ -166,7 +166,7 @@ export class Selection {
       const error = POSED_SHARE * allowedError(mesh, round.frustum.magnificationAt(1) * scale, frame, style);
       level = this.levelWithin(levels, error, round);
       casting = levels.within((shadowError ?? 0) / scale) ?? level;
-      this.countBusyness(levels, error, 1);
+      this.countOnScreen(levels, error, 1);
     }
     for (const piece of level?.pieces ?? [undefined]) this.seen.add(rig.pose(moment, piece), instance);
     if (shadowError === undefined) return;
@@ -179,7 +179,7 @@ export class Selection {
     return true;
   }
 
-  private countBusyness(levels: MeshLevels, error: number, shareOnScreen: number): void {
+  private countOnScreen(levels: MeshLevels, error: number, shareOnScreen: number): void {
     if (levels.mesh.triangles.length > 0 && error > 0)
       this.trianglesOnScreen += (levels.within(error)?.count ?? 0) * shareOnScreen;
   }

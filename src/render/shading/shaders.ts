@@ -1,3 +1,13 @@
+// A shader is a row of stages. Each is a loop over the batch in `fragments.ts`, and reads and writes these of its arrays:
+//
+//   stage                reads                                           writes
+//   locate               id, column, row, leeway                         facet, weights, visibleWeights, weightSum
+//   interpolateGeometry  facet, weights                                  position, normal, toEye
+//   findShadows          position, normal                                unshadowed
+//   findMaterials        facet, weights, visibleWeights, weightSum       the material's values, alpha; a map bends normal
+//   addEnvironment       normal, toEye, the material's values            color
+//   addLights            all geometry, the material's values, unshadowed color, by adding to it
+//   applyToneCurve       color                                           color
 import { srgbToLinear } from '../../image/color.ts';
 import { clamp } from '../../math/scalar.ts';
 import { depthCueAt } from '../depth-cue.ts';

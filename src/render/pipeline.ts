@@ -1,0 +1,161 @@
+// The stages of a frame, in order. Each takes the plan, then the buffers that it reads, and last those that it writes.
+import type { Steps } from '../base/steps.ts';
+import type { Image } from '../image/image.ts';
+import { DrawList } from './draws.ts';
+import { cloudReach, shadeCloud } from './effects/cloud-shading.ts';
+import { addOcclusion, occlusionReach } from './effects/occlusion.ts';
+import { Outliner, outlineReach } from './effects/outlines.ts';
+import { Relief } from './effects/relief.ts';
+import type { ShadowMap } from './effects/shadows.ts';
+import { drawFaces, isOpaque, isSeeThrough } from './faces.ts';
+import { Film } from './film.ts';
+import type { Frame } from './frame.ts';
+import { Ink } from './ink/ink.ts';
+import { Marker } from './ink/marks.ts';
+import type { InstanceList } from './instance-list.ts';
+import { Layers } from './raster/layers.ts';
+import { TriangleRasterizer } from './raster/triangles.ts';
+import { ProjectedVertices } from './raster/vertices.ts';
+import { VisibilityBuffer } from './raster/visibility.ts';
+import { facets } from './shading/facets.ts';
+import { Gatherer } from './shading/gather.ts';
+import { locate } from './shading/locate.ts';
+import { forgetMaterials } from './shading/materials.ts';
+import type { Style } from './styles.ts';
+
+/** What a frame will draw, and which of its stages have work to do. */
+export interface Plan {
+  readonly frame: Frame;
+  readonly style: Style;
+  /** What the eye sees, at the chosen levels of detail. */
+  readonly instances: InstanceList;
+  /** `kept` means that the last frame's shadow map still serves. */
+  readonly shadows: 'none' | 'kept' | 'new';
+  readonly hasRelief: boolean;
+  /** Whether the backs of single-sided meshes are left out. */
+  readonly culls: boolean;
+}
+
+/** All the memory of a frame. One frame at a time may use it. */
+export class FrameBuffers {
+  readonly vertices = new ProjectedVertices();
+  readonly visibility = new VisibilityBuffer();
+  readonly layers = new Layers();
+  readonly drawList = new DrawList();
+  readonly relief = new Relief();
+  readonly ink = new Ink(this.visibility);
+  readonly film = new Film();
+}
+
+type Some<Name extends keyof FrameBuffers> = Pick<FrameBuffers, Name>;
+
+/** Which triangle shows at each sample. */
+interface VisibleFaces extends Some<'visibility' | 'drawList'> {
+  /** The see-through triangles in front of the opaque ones, if there are any. */
+  readonly layers?: Layers;
+}
+
+export function* drawStages(plan: Plan, shadows: ShadowMap | undefined, buffers: FrameBuffers): Steps<Image> {
+  const { vertices, visibility, layers, drawList, relief, ink, film } = buffers;
+  const { camera, view } = plan.frame;
+  film.clear(camera.lens.width, camera.lens.height);
+
+  const faces = yield* rasterize(plan, { vertices, visibility, layers, drawList });
+  yield* shadeFaces(plan, faces, shadows, film);
+  yield;
+  if (plan.hasRelief) yield* shadeRelief(plan, faces, { relief, film });
+  yield* drawMarks(plan, { vertices, ink, relief, film });
+  annotate(plan, { vertices, ink, film });
+  return film.develop(view.background);
+}
+
+/** Opaque faces come first, and then the see-through ones that are in front of them. */
+export function* rasterize(
+  { frame, style, instances, culls }: Plan,
+  { vertices, visibility, layers, drawList }: Some<'vertices' | 'visibility' | 'layers' | 'drawList'>,
+): Steps<VisibleFaces> {
+  const { camera, sampleLens: lens, options } = frame;
+  visibility.clear(lens.width, lens.height);
+  drawList.count = 0;
+  const rasterizer = new TriangleRasterizer(visibility, lens, culls);
+  const takes = style.faces === 'hide' ? isAny : isOpaque;
+  const pass = { toView: camera.toView, lens, rasterizer, takes, drawList, depthOf: options.variation?.depthOf };
+  const hasSeeThrough = style.faces && (yield* drawFaces(instances, vertices, pass));
+  if (!hasSeeThrough) return { visibility, drawList, layers: undefined };
+  layers.clear(lens.width, lens.height);
+  rasterizer.layers = layers;
+  yield* drawFaces(instances, vertices, { ...pass, takes: isSeeThrough });
+  return { visibility, drawList, layers };
+}
+
+const isAny = (): boolean => true;
+
+/** Gathers the visible samples into fragments, colors them a batch at a time, and adds them to the film. */
+function* shadeFaces({ frame, style }: Plan, faces: VisibleFaces, shadows: ShadowMap | undefined, film: Film): Steps {
+  const { visibility, layers, drawList } = faces;
+  const shader = style.faces;
+  if (!shader || shader === 'hide') return;
+  if (frame.view.shading !== 'flat') yield* drawList.findNormals(visibility);
+  film.exposed.include(visibility.drawn.inPixels(frame.samplesPerSide).inRows(frame.shownRows, 0));
+  const steps = new Gatherer(frame, visibility, layers, () => {
+    locate(frame, visibility, drawList.draws);
+    shader(frame, shadows);
+    film.addFragments();
+  }).gather();
+  for (;;) {
+    // All renderers share these two caches, and another may have filled them since the last step.
+    facets.count = 0;
+    forgetMaterials();
+    if (steps.next().done) return;
+    yield;
+  }
+}
+
+/** Darkens hollows and creases, which it finds in the depths of the picture. */
+function* shadeRelief({ frame }: Plan, faces: VisibleFaces, { relief, film }: Some<'relief' | 'film'>): Steps {
+  const { visibility, drawList } = faces;
+  const { occlusion, outlines } = frame.view;
+  if (!occlusion && !outlines) return;
+  // Outlines read two pixels past the one in hand, which this covers too.
+  const margin = Math.ceil(occlusionReach(frame)) + 1;
+  // A pixel on the outline has no depth of its own: the mean of a part of it would bend a flat face.
+  relief.build(frame, visibility.depths, visibility.drawn, margin, true);
+  relief.narrow(frame.shownRows, outlineReach(frame) + 2);
+  yield;
+  if (occlusion) addOcclusion(relief, frame);
+  yield;
+  if (outlines) new Outliner(relief, visibility, drawList.draws, frame).addOutlines();
+  relief.apply(film, frame.camera.lens.width);
+  yield;
+}
+
+/** Inks lines and points. The ink reads the visibility buffer, so faces hide those behind them. */
+function* drawMarks(
+  { frame, style, instances, culls }: Plan,
+  { vertices, ink, relief, film }: Some<'vertices' | 'ink' | 'relief' | 'film'>,
+): Steps {
+  let marker: Marker | undefined;
+  for (let instance = 0; instance < instances.count; instance++) {
+    const mesh = instances.meshes[instance];
+    if (!style.marks && mesh.lines.length + mesh.points.length === 0) continue;
+    if (!marker) ink.clear(frame);
+    marker ??= new Marker(frame, style, ink, vertices);
+    yield* marker.draw(mesh, instances.materials[instance], instances.matrixOf(instance, frame.camera.toView), culls);
+  }
+  if (!marker) return;
+  ink.print(film, frame, style.isDepthCued === true);
+  if (!marker.hasCloud || marker.points.widest === 0) return;
+  const reach = cloudReach(frame, marker.points.widest);
+  relief.build(frame, ink.depths, ink.drawn, reach, false);
+  shadeCloud(relief, frame, reach);
+  relief.apply(film, frame.camera.lens.width);
+}
+
+function annotate({ frame, style }: Plan, { vertices, ink, film }: Some<'vertices' | 'ink' | 'film'>): void {
+  const { annotations = [] } = frame.options;
+  if (annotations.length === 0) return;
+  ink.clear(frame);
+  const marker = new Marker(frame, style, ink, vertices);
+  for (const annotation of annotations) marker.annotate(annotation);
+  ink.print(film, frame, false);
+}
