@@ -33,7 +33,7 @@ export interface Frame {
 }
 
 export function createFrame(scene: Scene, given: View, canvas: Canvas, options: FrameOptions): Frame {
-  const view = inOneShape(given);
+  const view = copyView(given);
   const { isMoving = false, samplesPerSide = view.plain ? 1 : samplesFor(canvas, isMoving) } = options;
   const behind = view.background ?? options.backdrop;
   const camera = createCamera(scene, view, canvas, options.variation?.nearW);
@@ -61,8 +61,8 @@ export function createFrame(scene: Scene, given: View, canvas: Canvas, options: 
   };
 }
 
-/** Views are made by spreading, and come in many shapes. Each new one would have the shading loops compiled again. */
-function inOneShape(given: View): View {
+/** Gives every view the same fields in the same order. V8 would compile the shading loops again for each new layout. */
+function copyView(given: View): View {
   return {
     view: given.view,
     up: given.up,

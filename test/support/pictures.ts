@@ -9,7 +9,7 @@ export function imageOf({ width, height }, paint) {
   return image;
 }
 
-/** A round ball with smooth colors and a hard edge. With `phase` it poseSignatures and its colors turn. */
+/** A round ball with smooth colors and a hard edge. With `phase` it drifts and its colors turn. */
 export const ball = (grid, phase = 0) =>
   imageOf(grid, (x, y) => {
     const radius = 0.42 * grid.height;
