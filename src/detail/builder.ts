@@ -9,7 +9,7 @@ type Listener = (progress: SimplifyProgress) => void;
 
 /**
  * Builds levels of detail in the background, without keeping the process alive. Even a small job has the thread, and no
- * buffer is transferred to it: see "Hot loops" in docs/architecture.md.
+ * buffer is transferred to it: see "Hot loops" in docs/internals.md.
  */
 export async function buildLevels(jobs: readonly SimplifyJob[], tell: Listener, signal: AbortSignal): Promise<void> {
   try {

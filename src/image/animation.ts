@@ -6,13 +6,13 @@ export interface Animation {
   readonly height: number;
   readonly frameCount: number;
   readonly framesPerSecond: number;
-  /** In any order, and again. The next call may reuse the image. */
+  /** Frames may be asked for in any order, and more than once. The next call may reuse the image. */
   draw(frame: number): Image;
 }
 
 /** The writing of a loop, split into jobs that any thread can do in any order, and a short part that goes in order. */
 export interface LoopEncoder {
-  /** Of jobs: one for each frame, though not always in the frames' order. */
+  /** The number of jobs: one for each frame, though not always in the frames' order. */
   readonly count: number;
   run(job: number): Uint8Array;
   /** The pieces of the file. `next` gives the result of each job in turn. */

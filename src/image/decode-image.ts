@@ -41,7 +41,7 @@ async function decodeTga(bytes: Uint8Array): Promise<Image> {
   // The copy is for the library, which reads from the start of the buffer.
   const { image, details } = await codec.decodeTga(new Uint8Array(bytes));
   const { bitDepth, imageType } = details.header;
-  // The library takes the one alpha bit of a 16-bit color for "clear", where the programs that write it mean "opaque".
+  // The library reads the one alpha bit of a 16-bit color as "clear", but the programs that write it mean "opaque".
   if (bitDepth === 16 && imageType % 8 === 2) for (let at = 3; at < image.data.length; at += 4) image.data[at] ^= 255;
   return opaqueIfAllClear(image);
 }
@@ -79,7 +79,7 @@ function wasmDecoder(load: () => Promise<unknown>, wasmFile: string): (bytes: Ui
       const { width, height, data } = await (await ready).default(bytes);
       return { width, height, data: new Uint8Array(data.buffer, data.byteOffset, data.length) };
     } catch (error) {
-      // A codec that gives up leaves its stack and heap as they were, and after enough of that fails on good files.
+      // A codec that throws leaks its stack and heap, and would in time fail on good files. So it is loaded afresh.
       ready = undefined;
       throw error;
     }

@@ -50,8 +50,8 @@ function findChanges({ width, height, data }: Image, ditherer: Ditherer, shown: 
 }
 
 /**
- * A loop of opaque frames. `background` is the color to keep exact. A job draws a frame, the palette's frames first.
- * Dithering is no part of it, as the ditherer's memory depends on the order in which it meets the colors.
+ * A loop of opaque frames. `background` is the color to keep exact. Each job draws a frame, those for the palette first.
+ * Jobs do not dither, because the ditherer's cache depends on the order in which it meets the colors.
  */
 export function gifEncoder(animation: Animation, background: Color): LoopEncoder {
   const sampled = sampledFrames(animation);

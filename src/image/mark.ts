@@ -1,11 +1,11 @@
 // The images that ttymesh saves end in a comment, its mark, by which a later run knows what it may replace.
-// The mark holds a checksum of all that comes before it, so an editor that keeps comments does not pass it on.
+// The mark holds a checksum of all that comes before it, so it no longer matches once the image has been edited.
 import { crc32 } from 'node:zlib';
 
 /** Puts a comment into the bytes that end a file of some format. */
 export type Ending = (comment: string) => Uint8Array;
 
-/** The last bytes of a file whose other bytes have this CRC-32. Their number is the same for any. */
+/** The last bytes of a file whose other bytes have this CRC-32. Their length does not depend on the checksum. */
 export const markOf = (checksum: number, ending: Ending): Uint8Array =>
   ending(`ttymesh ${checksum.toString(16).padStart(8, '0')}`);
 

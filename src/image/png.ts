@@ -62,7 +62,7 @@ function stillFile(width: number, height: number, packed: Uint8Array[]): Uint8Ar
   return Buffer.concat([header, pixels, markOf(crc32(pixels, crc32(header)), pngEnding)]);
 }
 
-/** For a terminal, which has no use for the mark. */
+/** A PNG without the comment of mark.ts, for sending to a terminal. */
 export const encodeUnmarkedPng = (image: Image, level: number): Uint8Array =>
   Buffer.concat([pngHeader(image.width, image.height), chunk('IDAT', compressPixels(image, level)), chunk('IEND')]);
 
@@ -75,7 +75,7 @@ export async function encodePngOfStrips(
   height: number,
   strips: AsyncIterable<Image>,
 ): Promise<Uint8Array> {
-  // With room for all that a strip becomes, packing need not wait for the main thread.
+  // With a buffer that holds a whole compressed strip, zlib need not wait for the main thread.
   const deflate = createDeflate({ level: levelFor(width, height), chunkSize: 1 << 24 });
   const packed: Uint8Array[] = [];
   const ended = new Promise((resolve, reject) =>

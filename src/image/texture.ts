@@ -1,7 +1,7 @@
 import type { Rgb } from './color.ts';
 import type { Image } from './image.ts';
 
-/** Pictures are decoded after the geometry is read. Until then, or if that fails, there is one plain pixel or no level. */
+/** Images are decoded after the geometry. Until then, or if that fails, `levels` is empty or holds one plain pixel. */
 export interface Texture {
   readonly name: string;
   /** The mipmap: the whole picture, then each half the size of the last. */

@@ -26,9 +26,9 @@ export interface Dial {
   readonly start: number;
   /** How it moves until it is touched: back and forth, or around again. Without it, it waits for its keys. */
   readonly plays?: 'swing' | 'loop';
-  /** Whether it counts things, and so takes no value between its steps. */
+  /** Whether it counts things, and so takes no values between its steps. */
   readonly isWhole?: boolean;
-  /** Whether its ends join. */
+  /** Whether it wraps around from its last value to its first. */
   readonly wraps?: boolean;
 }
 
@@ -37,7 +37,7 @@ export interface Situation<Name extends string = string> {
   readonly dials: Readonly<Record<Name, number>>;
   /** With the learner's turns and light. */
   readonly view: View;
-  /** The teacher's model or the step's own: upright, centered on the origin, and of radius 1. */
+  /** The model given on the command line, or else the step's own: upright, centered on the origin, and of radius 1. */
   readonly model: Scene;
   /** Seconds that the step has played. */
   readonly time: number;
@@ -48,7 +48,7 @@ export interface Situation<Name extends string = string> {
 /** One picture. Unless `options` says otherwise, it frames the unit ball, so that scene units are model radii. */
 export interface LessonPane {
   readonly scene: Scene;
-  /** Departures from the step's view. */
+  /** Overrides of the step's view. */
   readonly view?: Partial<View>;
   readonly options?: FrameOptions;
   readonly marks?: readonly Mark[];
@@ -68,7 +68,7 @@ export interface Step<Name extends string = string> {
   readonly title: string;
   /** Two or three plain sentences, on three lines of 78 columns. */
   readonly text: string;
-  /** If set, the teacher's model takes its place. */
+  /** The step's own model. A model that is given on the command line replaces it. */
   readonly model?: Scene;
   readonly view?: Partial<View>;
   /** The least width over height that shows all of each picture. Narrower ones zoom out. By default 1. */

@@ -18,7 +18,7 @@ const PAPER = fromSrgb(0.07, 0.08, 0.1);
 /** Draws steps as images, with their words lettered in. */
 export class SlidePainter {
   readonly paper: Rgb;
-  /** The state to paint must be opened on this. */
+  /** The screen to pass to `openStep`, for a state that this will paint. */
   readonly screen: TerminalState;
   private readonly pages = new PagePainter();
   private readonly size: Size;

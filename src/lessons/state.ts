@@ -11,12 +11,12 @@ import { playedValue } from './dials.ts';
 import { BASE_VIEW, inUnitBall, stageFor, UNIT_BALL } from './kit/stage.ts';
 import { type Lesson, PERIOD, type Situation, type Step } from './lesson.ts';
 
-/** What holds for a whole run. */
+/** What stays the same for a whole run. */
 export interface Course {
   readonly lessons: readonly Lesson[];
-  /** The user's options. Their background is a slide's page, as the pictures need their stage. */
+  /** The user's options. Their background colors only a slide's page: the pictures keep their own. */
   readonly given: Choices;
-  /** The teacher's. */
+  /** The model that was given on the command line. */
   readonly model?: Scene;
 }
 
@@ -79,16 +79,16 @@ export function situationOf(state: LessonState): Situation {
   return { dials: Object.fromEntries(values), view, model: shown, time, triggeredAt };
 }
 
-const turnsItself = ({ camera }: Step): boolean => camera === 'spin' || camera === 'sway';
+const hasMovingCamera = ({ camera }: Step): boolean => camera === 'spin' || camera === 'sway';
 
 /** Whether a step has anything that moves by itself. */
 export const canPlay = (step: Step): boolean =>
-  turnsItself(step) || step.trigger !== undefined || Object.values(step.dials ?? {}).some(({ plays }) => plays);
+  hasMovingCamera(step) || step.trigger !== undefined || Object.values(step.dials ?? {}).some(({ plays }) => plays);
 
 /** Whether the picture changes with time alone. */
 export function isLessonPlaying(state: LessonState): boolean {
   const step = stepOf(state);
   if (state.showsMenu || !state.isPlaying) return false;
-  if (step.trigger || (turnsItself(step) && state.cameraSince !== undefined)) return true;
+  if (step.trigger || (hasMovingCamera(step) && state.cameraSince !== undefined)) return true;
   return Object.entries(step.dials ?? {}).some(([name, { plays }]) => plays && !(name in state.held));
 }

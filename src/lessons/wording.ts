@@ -59,7 +59,7 @@ export function stepHints(state: LessonState): Hint[] {
   return [...hints, ['r', 'reset'], ...modelHint(state)];
 }
 
-/** Tells a teacher where the file has gone, in a step that needs its own model. */
+/** In a step that cannot show the user's model, says which step does. */
 function modelHint(state: LessonState): Hint[] {
   const index = state.course.lessons[state.lessonIndex].steps.findIndex(({ model }) => model);
   return state.course.model && !stepOf(state).model && index >= 0 ? [['Your model', `is in step ${index + 1}`]] : [];

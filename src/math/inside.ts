@@ -42,7 +42,7 @@ export function segmentEntersSphere(from: Vec3, to: Vec3, sphere: Sphere): numbe
   const toCenter = subtract(sphere.center, from);
   const stepSquared = dot(step, step);
   const nearest = dot(toCenter, step) / stepSquared;
-  // Pythagoras from the line's nearest point, which keeps its digits where the quadratic formula cancels them.
+  // Pythagoras from the line's nearest point. The quadratic formula would lose digits to cancellation.
   const miss = subtract(toCenter, scale(step, nearest));
   const enter = nearest - Math.sqrt((sphere.radius ** 2 - dot(miss, miss)) / stepSquared);
   if (nearest > 0 && enter <= 1) return Math.max(enter, 0);

@@ -51,7 +51,7 @@ export function rotationOfQuaternion([x, y, z, w]: readonly number[]): Matrix {
 
 /** Of unit length, and with w ≥ 0, which is the shorter way around. */
 export function quaternionOfRotation(m: Matrix): number[] {
-  // Each row is the quaternion times one of its own numbers. The largest of those loses the least to rounding.
+  // Each row is the quaternion times one of its own components. The largest component loses the least to rounding.
   const rows = [
     [1 + m[0] - m[5] - m[10], m[1] + m[4], m[2] + m[8], m[9] - m[6]],
     [m[1] + m[4], 1 - m[0] + m[5] - m[10], m[6] + m[9], m[2] - m[8]],

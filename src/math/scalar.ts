@@ -1,7 +1,7 @@
 export const clamp = (value: number, low: number, high: number): number =>
   value < low ? low : value > high ? high : value;
 
-// For whole numbers. These use a mask where `Math.min` and `Math.max` use a branch, which is slow when it is a toss-up.
+// Min and max of integers without a branch. `Math.min` and `Math.max` branch, which is slow if unpredictable.
 export const lesser = (one: number, other: number): number => (other + ((one - other) & ((one - other) >> 31))) | 0;
 export const greater = (one: number, other: number): number => (one - ((one - other) & ((one - other) >> 31))) | 0;
 
@@ -23,7 +23,7 @@ export function roundStep(limit: number): number {
   return Number(`${digits >= 5 ? 5 : digits >= 2 ? 2 : 1}e${exponent}`);
 }
 
-/** Steps of this length fall into no rhythm with the rows of a grid. */
+/** The golden ratio's fraction. Its multiples spread evenly, and never line up with the rows of a grid. */
 const GOLDEN_STEP = (Math.sqrt(5) - 1) / 2;
 
 /** The index of sample `i` of a long list, when one is taken from somewhere in each `stride` items. */

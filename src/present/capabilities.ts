@@ -9,7 +9,7 @@ export interface Capabilities {
   readonly colors: ColorDepth;
   /** False where only ASCII is safe. */
   readonly unicode: boolean;
-  /** Undefined until the terminal has told. */
+  /** Undefined until the terminal has reported it. */
   readonly background?: Rgb;
   readonly cellSize: CellSize;
   /** The displays that it is known to support, from the plainest to the sharpest. */

@@ -22,7 +22,7 @@ export const toCellColor = ([red, green, blue]: Rgb): CellColor =>
 
 export const FULL_LIGHTNESS = 255_000;
 
-/** Of an sRGB color, from 0 to FULL_LIGHTNESS. Weighing the encoded values comes close to how light it looks. */
+/** The lightness of an sRGB color, from 0 to FULL_LIGHTNESS. A weighted sum of the bytes is close enough. */
 export const wholeLightnessOf = (color: CellColor): number =>
   (299 * redOf(color) + 587 * greenOf(color) + 114 * blueOf(color)) | 0;
 

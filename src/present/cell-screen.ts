@@ -9,9 +9,9 @@ import { drawRoughly } from './rough-differ.ts';
 import { BEGIN_FRAME, ERASE_SCREEN, FINISH_FRAME, type Screen, type ScreenFrame } from './screen.ts';
 import { cover, type LabelSpan, layOut } from './spans.ts';
 
-// The range of the rough differ's price. Below it, frames are exact.
-const LOWEST_PRICE = 0.05;
-const HIGHEST_PRICE = 5000;
+// The price is the squared error that is worth one byte (rough-differ.ts). Below this range, frames are exact.
+const MIN_PRICE = 0.05;
+const MAX_PRICE = 5000;
 /** A frame this far over its budget is encoded again. */
 const OVERRUN = 1.15;
 const MAX_ATTEMPTS = 5;
@@ -28,7 +28,7 @@ const hasSameLabels = ({ labels, colors }: ScreenFrame, last: ScreenFrame | unde
 export class CellScreen implements Screen {
   isExact = true;
   private readonly display: CellDisplay;
-  private readonly pen: CellWriter;
+  private readonly out: CellWriter;
   private readonly shown: Int32Array;
   private cells: Cells;
   private spans: LabelSpan[] = [];
@@ -39,7 +39,7 @@ export class CellScreen implements Screen {
 
   constructor(display: CellDisplay, columns: number, rows: number) {
     this.display = display;
-    this.pen = new CellWriter(display.glyphs);
+    this.out = new CellWriter(display.glyphs);
     this.cells = createCells(columns, rows);
     this.shown = this.cells.data.slice();
   }
@@ -65,26 +65,26 @@ export class CellScreen implements Screen {
 
   refine(budget: number): Uint8Array {
     this.begin('');
-    const { pen } = this;
-    this.isExact = drawExactly(pen, this.cells, this.shown, pen.length + budget);
+    const { out } = this;
+    this.isExact = drawExactly(out, this.cells, this.shown, out.length + budget);
     return this.finish();
   }
 
   private begin(codes: string): void {
-    this.pen.rewind(0);
-    this.pen.text(BEGIN_FRAME + codes);
+    this.out.rewind(0);
+    this.out.text(BEGIN_FRAME + codes);
   }
 
   private finish(): Uint8Array {
-    this.pen.reset();
-    this.pen.text(FINISH_FRAME);
-    return this.pen.bytes;
+    this.out.reset();
+    this.out.text(FINISH_FRAME);
+    return this.out.bytes;
   }
 
   /** The price carries over from the last frame, so one attempt nearly always fits. */
   private drawWithin(budget: number): void {
-    const { pen, cells, shown } = this;
-    const start = pen.length;
+    const { out, cells, shown } = this;
+    const start = out.length;
     if (budget < Infinity) {
       this.saved ??= new Int32Array(shown.length);
       this.saved.set(shown);
@@ -92,28 +92,28 @@ export class CellScreen implements Screen {
     for (let attempt = 1; ; attempt++) {
       const { price } = this;
       this.isExact = price === 0;
-      if (this.isExact) drawExactly(pen, cells, shown, Infinity);
-      else drawRoughly(pen, cells, shown, price);
+      if (this.isExact) drawExactly(out, cells, shown, Infinity);
+      else drawRoughly(out, cells, shown, price);
 
-      const load = (pen.length - start) / budget;
+      const load = (out.length - start) / budget;
       // A frame's size is about inverse to the price, except near the lowest, where it falls more slowly.
-      const next = price === 0 ? LOWEST_PRICE * load ** 3 : price * clamp(load, 1 / 4, 16) ** (load > OVERRUN ? 2 : 1);
-      this.price = next < LOWEST_PRICE ? 0 : Math.min(next, HIGHEST_PRICE);
-      if (load <= OVERRUN || attempt === MAX_ATTEMPTS || price === HIGHEST_PRICE || !this.saved) return;
+      const next = price === 0 ? MIN_PRICE * load ** 3 : price * clamp(load, 1 / 4, 16) ** (load > OVERRUN ? 2 : 1);
+      this.price = next < MIN_PRICE ? 0 : Math.min(next, MAX_PRICE);
+      if (load <= OVERRUN || attempt === MAX_ATTEMPTS || price === MAX_PRICE || !this.saved) return;
       shown.set(this.saved);
-      pen.rewind(start);
+      out.rewind(start);
     }
   }
 
   private drawSpans(spans: LabelSpan[]): void {
-    const { pen } = this;
+    const { out } = this;
     for (const span of spans) {
       if (this.spans.some((old) => isSameSpan(old, span))) continue;
-      pen.reset();
-      pen.reserve(MAX_CELL_BYTES);
-      pen.row = -1;
-      pen.moveTo(span.column, span.row);
-      pen.text(span.codes);
+      out.reset();
+      out.reserve(MAX_CELL_BYTES);
+      out.row = -1;
+      out.moveTo(span.column, span.row);
+      out.text(span.codes);
     }
     this.spans = spans;
   }

@@ -1,7 +1,7 @@
 import { blueOf, type CellColor, CLEAR, greenOf, INDEXED, INK, redOf } from './cell-color.ts';
 import type { GlyphSet } from './cells.ts';
 
-/** Up to four bytes, one a character, as one little-endian word, to be written with one store. */
+/** Packs up to four one-byte characters into a little-endian word, which one store can write. */
 const wordOf = (text: string): number =>
   text.charCodeAt(0) | (text.charCodeAt(1) << 8) | (text.charCodeAt(2) << 16) | (text.charCodeAt(3) << 24);
 const lengthOf = (word: number): number => 4 - (Math.clz32(word) >> 3);
@@ -14,8 +14,8 @@ const DIGIT_ZERO = 48;
 const [SET_COLORS, GO_TO, GO_RIGHT] = ['m', 'H', 'C'].map(wordOf);
 
 /** The tens digit of the codes for a layer's color, such as 31 or 49. */
-const FRONT = 3;
-const BACK = 4;
+const FOREGROUND_TENS = 3;
+const BACKGROUND_TENS = 4;
 const BRIGHT_TENS = 6;
 
 /** A number's digits and a semicolon. */
@@ -30,7 +30,7 @@ const hidesSeam = (a: CellColor, b: CellColor): boolean =>
   Math.abs(redOf(a) - redOf(b)) + Math.abs(greenOf(a) - greenOf(b)) + Math.abs(blueOf(a) - blueOf(b)) <
     3 * UNSEEN_DIFFERENCE;
 
-/** More than a move, two colors and a glyph take. */
+/** An upper bound on the bytes of one cell: a cursor move, two colors and a glyph. */
 export const MAX_CELL_BYTES = 64;
 
 /** Writes cells as codes into one reused buffer, and remembers the terminal's colors and cursor to leave codes out. */
@@ -52,12 +52,12 @@ export class CellWriter {
     this.fullShape = areBlocks ? characters.length - 1 : 0;
   }
 
-  /** What was written. It is valid until the pen writes again. */
+  /** What was written. It is valid until the next write. */
   get bytes(): Buffer {
     return this.buffer.subarray(0, this.length);
   }
 
-  /** Makes room. Only `text` does so by itself. */
+  /** Makes room for `count` more bytes. Call it before any method that writes, except `text`. */
   reserve(count: number): void {
     if (this.length + count <= this.buffer.length) return;
     const larger = Buffer.allocUnsafeSlow(2 * (this.length + count));
@@ -119,8 +119,8 @@ export class CellWriter {
   setColors(foreground: CellColor, background: CellColor): void {
     if (foreground === this.foreground && background === this.background) return;
     let at = this.word(this.length, CSI);
-    if (foreground !== this.foreground) at = this.color(at, FRONT, foreground);
-    if (background !== this.background) at = this.color(at, BACK, background);
+    if (foreground !== this.foreground) at = this.color(at, FOREGROUND_TENS, foreground);
+    if (background !== this.background) at = this.color(at, BACKGROUND_TENS, background);
     this.finish(at, SET_COLORS);
     this.foreground = foreground;
     this.background = background;

@@ -5,30 +5,30 @@ import { BACKGROUND, CELL, type Cells, COVERED, FOREGROUND, setCell } from './ce
 const isFlat = (shown: Int32Array, at: number, color: CellColor): boolean =>
   shown[at + FOREGROUND] === color && shown[at + BACKGROUND] === color && shown[at] !== COVERED;
 
-/** Moves to a cell. Over a short gap of cells in the pen's background, spaces are shorter than a code. */
-function approach(pen: CellWriter, shown: Int32Array, at: number, column: number, row: number): void {
-  const gap = column - pen.column;
-  if (row === pen.row && gap > 0 && gap <= 3) {
-    const color = pen.background;
+/** Moves to a cell. Over a short gap of cells in the current background color, spaces are shorter than a code. */
+function moveToCell(out: CellWriter, shown: Int32Array, at: number, column: number, row: number): void {
+  const gap = column - out.column;
+  if (row === out.row && gap > 0 && gap <= 3) {
+    const color = out.background;
     let from = at - gap * CELL;
     while (from < at && isFlat(shown, from, color)) from += CELL;
-    if (from === at) for (let i = 0; i < gap; i++) pen.draw(0, color, color);
+    if (from === at) for (let i = 0; i < gap; i++) out.draw(0, color, color);
   }
-  pen.moveTo(column, row);
+  out.moveTo(column, row);
 }
 
-/** Some fonts' glyphs overhang their cell. Redrawing the like cells beside a flat one too keeps slivers from staying behind. */
-function writeFlat(pen: CellWriter, shown: Int32Array, at: number, column: number, row: number, columns: number): void {
+/** Some glyphs overhang their cell. So a flat cell's neighbors of the same color are redrawn too, to erase slivers. */
+function writeFlat(out: CellWriter, shown: Int32Array, at: number, column: number, row: number, columns: number): void {
   const color = shown[at + BACKGROUND];
   const first = column > 0 && isFlat(shown, at - CELL, color) ? column - 1 : column;
   const last = column + 1 < columns && isFlat(shown, at + CELL, color) ? column + 1 : column;
-  if (row !== pen.row || pen.column < first || pen.column > column) pen.moveTo(first, row);
-  while (pen.column <= last) pen.draw(0, color, color);
+  if (row !== out.row || out.column < first || out.column > column) out.moveTo(first, row);
+  while (out.column <= last) out.draw(0, color, color);
 }
 
 /** Writes the cell that `shown` now has at `at`. */
 export function writeCell(
-  pen: CellWriter,
+  out: CellWriter,
   shown: Int32Array,
   at: number,
   column: number,
@@ -38,26 +38,26 @@ export function writeCell(
   const foreground = shown[at + FOREGROUND];
   const background = shown[at + BACKGROUND];
   if (foreground === background && foreground !== INK) {
-    writeFlat(pen, shown, at, column, row, columns);
+    writeFlat(out, shown, at, column, row, columns);
     return;
   }
-  if (column !== pen.column || row !== pen.row) approach(pen, shown, at, column, row);
-  pen.draw(shown[at], foreground, background);
+  if (column !== out.column || row !== out.row) moveToCell(out, shown, at, column, row);
+  out.draw(shown[at], foreground, background);
 }
 
 /**
  * Writes the cells that differ from those shown, and notes them in `shown`.
- * Returns false if it stopped early, at the end of the row where the pen passed `maxLength` bytes.
+ * Returns false if it stopped early, at the end of the row where the output passed `maxLength` bytes.
  */
 export function drawExactly(
-  pen: CellWriter,
+  out: CellWriter,
   { columns, rows, data }: Cells,
   shown: Int32Array,
   maxLength: number,
 ): boolean {
   for (let row = 0, at = 0; row < rows; row++) {
-    if (pen.length > maxLength) return false;
-    pen.reserve(columns * MAX_CELL_BYTES);
+    if (out.length > maxLength) return false;
+    out.reserve(columns * MAX_CELL_BYTES);
     for (let column = 0; column < columns; column++, at += CELL) {
       const shape = data[at];
       const foreground = data[at + FOREGROUND];
@@ -65,7 +65,7 @@ export function drawExactly(
       if (foreground === shown[at + FOREGROUND] && background === shown[at + BACKGROUND] && shape === shown[at])
         continue;
       setCell(shown, at, shape, foreground, background);
-      if (shape !== COVERED) writeCell(pen, shown, at, column, row, columns);
+      if (shape !== COVERED) writeCell(out, shown, at, column, row, columns);
     }
   }
   return true;

@@ -6,7 +6,7 @@ import { blueOf, type CellColor, greenOf, INDEXED, redOf } from './cell-color.ts
 const PALE = 0.035;
 const VIVID = 0.07;
 const SATURATION_WEIGHT = 1.5;
-// What the grain of a dither costs beside the error of its average. Cells are too large for colors to blend well.
+// The cost of a dither's visible grain, against the error of its average. Cells are too large to blend colors well.
 const LIGHTNESS_GRAIN = 0.05;
 const COLOR_GRAIN = 0.7;
 
@@ -33,7 +33,7 @@ export class Mixer {
   private readonly first: number;
   /** For six bits a channel, filled in as needed. The bytes are: one entry, the other, the other's share, and 1. */
   private readonly mixes = new Int32Array(1 << 18);
-  // How far each entry is from the color in hand.
+  // How far each entry is from the color being matched.
   private readonly lightness = new Float32Array(256);
   private readonly saturation = new Float32Array(256);
   private readonly hue = new Float32Array(256);
@@ -59,7 +59,7 @@ export class Mixer {
     const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
     const chroma = Math.hypot(targetA, targetB);
     const chromaPerLightness = chroma / (targetLightness || 1);
-    // On a pale color a wrong hue is a stain, and gray is the lesser evil. On a vivid one it is the other way round.
+    // On a pale color, gray looks better than a wrong hue. On a vivid one it is the other way round.
     const vividness = smoothstep(PALE, VIVID, chroma);
     const hueWeight = mix(4, 1.4, vividness);
     const fadingWeight = mix(0.7, SATURATION_WEIGHT, vividness);

@@ -10,7 +10,7 @@ import { type LabelSpan, layOut } from './spans.ts';
 /** The most pixels in a moving picture. */
 const MOVING_PIXELS = 160_000;
 const COARSEST_SCALE = 16;
-/** Real pixels are worth a lower frame rate than cells get. */
+/** A frame of real pixels may take this many times the byte budget, at the cost of a lower frame rate. */
 const BUDGET_FACTOR = 2;
 
 /** A copy of the image that is transparent under the spans. A cell's size is in the image's pixels. */
@@ -100,7 +100,7 @@ export class PixelScreen implements Screen {
       const live = { frameNumber: this.frameNumber++, scale };
       const painted = paintsOut ? cutOut(paintOut(previous, image, background)) : image;
       codes += moveTo(left, 0) + display.encode(painted, { columns, rows, background, live });
-      if (frame.isMoving) this.fitLink(scale, codes.length / (budget * BUDGET_FACTOR));
+      if (frame.isMoving) this.adaptToLink(scale, codes.length / (budget * BUDGET_FACTOR));
     }
     this.last = image;
     this.spans = spans;
@@ -108,7 +108,7 @@ export class PixelScreen implements Screen {
     return Buffer.from(BEGIN_FRAME + codes + labels + FINISH_FRAME);
   }
 
-  private fitLink(scale: number, load: number): void {
+  private adaptToLink(scale: number, load: number): void {
     const fitting = scale * Math.sqrt(load);
     // The margin keeps the scale from hopping between two values.
     if (fitting > scale || fitting < scale - 1.25) this.linkScale = clamp(Math.ceil(fitting), 1, COARSEST_SCALE);

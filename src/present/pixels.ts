@@ -3,7 +3,7 @@ import type { Image } from '../image/image.ts';
 import { mix } from '../math/scalar.ts';
 import { blueOf, type CellColor, CLEAR, greenOf, lightnessOf, packColor, redOf, toCellColor } from './cell-color.ts';
 
-// Of 255: the alpha from which a pixel is kept, and the same for one that stands alone.
+// The least alpha, out of 255, at which a pixel is kept: in general, and for a thin detail.
 const MOSTLY_COVERED = 128;
 const FAINTEST_DETAIL = 48;
 /** A faint pixel that is darker than this is a shadow. */
@@ -46,12 +46,12 @@ export class Pixels {
   private cutOutAt(index: number): CellColor {
     const pixel = this.words[index];
     const alpha = pixel >>> 24;
-    const isKept = alpha >= MOSTLY_COVERED || (alpha >= FAINTEST_DETAIL && this.standsAlone(index, pixel));
+    const isKept = alpha >= MOSTLY_COVERED || (alpha >= FAINTEST_DETAIL && this.isThinDetail(index, pixel));
     return isKept ? pixel & 0xffffff : CLEAR;
   }
 
-  /** A faint pixel that borders nothing solid is a thin wire or glass, and would be missed. Shadows would not. */
-  private standsAlone(index: number, pixel: number): boolean {
+  /** A faint pixel with no solid neighbor is a thin wire or glass, and is kept unless it is dark enough for a shadow. */
+  private isThinDetail(index: number, pixel: number): boolean {
     const { width } = this;
     const column = index % width;
     const bordersSolid =

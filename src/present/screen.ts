@@ -23,7 +23,7 @@ export interface Screen {
 /** A terminal that knows these codes shows what lies between them all at once. */
 export const BEGIN_FRAME = '\x1b[?2026h';
 const END_FRAME = '\x1b[?2026l';
-/** The terminal answers this status request when it gets to it, which tells that all before it has arrived. */
+/** A status request. The terminal answers it in turn, which shows that everything before it has arrived. */
 export const ACKNOWLEDGE = '\x1b[5n';
 export const FINISH_FRAME = END_FRAME + ACKNOWLEDGE;
 export const ERASE_SCREEN = '\x1b[0m\x1b[2J';

@@ -37,30 +37,30 @@ export async function imageToText(image: Image, options: TextOptions): Promise<s
   const cells = createCells(columns, rows);
   fitCells({ image, colors, columns, rows }, display, background, cells);
   cover(cells, spans);
-  const pen = new CellWriter(display.glyphs);
-  for (let row = 0; row < rows; row++) writeLine(pen, cells, row, spans);
-  return pen.bytes.toString();
+  const out = new CellWriter(display.glyphs);
+  for (let row = 0; row < rows; row++) writeLine(out, cells, row, spans);
+  return out.bytes.toString();
 }
 
-function writeLine(pen: CellWriter, { columns, data }: Cells, row: number, spans: readonly LabelSpan[]): void {
+function writeLine(out: CellWriter, { columns, data }: Cells, row: number, spans: readonly LabelSpan[]): void {
   const needs = (at: number, color: CellColor): boolean =>
     data[at + FOREGROUND] === color || data[at + BACKGROUND] === color;
   const start = row * columns * CELL;
   let end = start + columns * CELL;
   while (end > start && data[end - CELL] !== COVERED && isBlankCell(data, end - CELL)) end -= CELL;
   for (let at = start, column = 0; at < end; at += CELL, column++) {
-    pen.reserve(MAX_CELL_BYTES);
+    out.reserve(MAX_CELL_BYTES);
     if (data[at] !== COVERED) {
-      // lf knows the reset, but not the codes that restore one of the terminal's own colors.
-      if ((needs(at, CLEAR) && pen.background !== CLEAR) || (needs(at, INK) && pen.foreground !== INK)) pen.reset();
-      pen.draw(data[at], data[at + FOREGROUND], data[at + BACKGROUND]);
+      // The file manager lf knows the reset, but not the codes that restore one of the terminal's own colors.
+      if ((needs(at, CLEAR) && out.background !== CLEAR) || (needs(at, INK) && out.foreground !== INK)) out.reset();
+      out.draw(data[at], data[at + FOREGROUND], data[at + BACKGROUND]);
       continue;
     }
-    pen.reset();
-    pen.text(spans.find((span) => span.row === row && span.column === column)?.codes ?? '');
+    out.reset();
+    out.text(spans.find((span) => span.row === row && span.column === column)?.codes ?? '');
   }
-  pen.reset();
-  pen.text('\n');
+  out.reset();
+  out.text('\n');
 }
 
 /** Text over real pixels needs the cursor moved back, so room is made first and its corner saved. */

@@ -13,7 +13,7 @@ export class Film {
   /** The image's pixels, red in the low byte. */
   private words: Int32Array = new Int32Array(0);
   /** The share of the current stack of fragments that is not yet hidden. */
-  private letThrough = 0;
+  private transmittance = 0;
 
   clear(width: number, height: number): void {
     if (this.pixels.length < width * height * 4) this.pixels = new Float32Array(width * height * 4);
@@ -28,25 +28,25 @@ export class Film {
   addFragments(): void {
     const { count, pixel, coverage, alpha, color } = fragments;
     const { pixels } = this;
-    let letThrough = this.letThrough;
+    let transmittance = this.transmittance;
     for (let i = 0; i < count; i++) {
       if (coverage[i] > 1) {
         this.fillBlock(i);
         continue;
       }
-      if (coverage[i] > 0) letThrough = coverage[i];
-      const share = letThrough * alpha[i];
-      letThrough -= share;
+      if (coverage[i] > 0) transmittance = coverage[i];
+      const share = transmittance * alpha[i];
+      transmittance -= share;
       const at = pixel[i] << 2;
       pixels[at] += share * color.red[i];
       pixels[at | 1] += share * color.green[i];
       pixels[at | 2] += share * color.blue[i];
       pixels[at | 3] += share;
     }
-    this.letThrough = letThrough;
+    this.transmittance = transmittance;
   }
 
-  /** A fragment that stands for two by two whole pixels. */
+  /** Writes a fragment that covers a block of two by two pixels. */
   private fillBlock(i: number): void {
     const { pixels } = this;
     const { red, green, blue } = fragments.color;
@@ -58,7 +58,7 @@ export class Film {
     pixels[upper + 3] = pixels[upper + 7] = pixels[lower + 3] = pixels[lower + 7] = 1;
   }
 
-  /** The image is reused by the next frame. */
+  /** Encodes the pixels to sRGB, over the background. The image is reused by the next frame. */
   develop(background: Rgb | undefined): Image {
     const { image, exposed } = this;
     this.words.fill(background ? wordOf(background[0], background[1], background[2], 255) : 0);

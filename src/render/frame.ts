@@ -13,7 +13,7 @@ export interface Frame {
   readonly view: View;
   readonly options: FrameOptions;
   readonly camera: Camera;
-  /** If the frame is a band of a picture: the lens of all of that, and the rows here that are not margins. */
+  /** For a band of a picture: the whole picture's lens, and the band's rows without its margins. */
   readonly wholeLens: Lens;
   readonly shownRows: Range;
   /** In view space, with directions of unit length. */
@@ -24,7 +24,7 @@ export interface Frame {
   /** The camera's lens, onto samples. */
   readonly sampleLens: Lens;
   readonly isMoving: boolean;
-  /** As on the canvas. Each pixel will then be shown whole or not at all. */
+  /** Whether several pixels share the colors of one cell. Each pixel is then shown whole or not at all. */
   readonly sharesColors: boolean;
   /** Whether two by two samples on one smooth surface are shaded as one, even if they are four pixels. */
   readonly shadesInBlocks: boolean;

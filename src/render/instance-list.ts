@@ -10,9 +10,9 @@ import { withCapacity } from './capacity.ts';
 /** A scene's instances at one moment, laid flat for the several passes of a frame. */
 export class InstanceList {
   count = 0;
-  /** Whether there are so many that it pays to look for hidden ones, and their order does not matter. */
+  /** Whether there are so many instances that occlusion culling pays, and they may be drawn in any order. */
   isCrowd = false;
-  /** Another object each time that `collect` finds the instances changed. */
+  /** A token that is replaced whenever the instances change, so that caches can compare it by identity. */
   placement: object = {};
   readonly meshes: Mesh[] = [];
   readonly materials: (readonly Material[])[] = [];

@@ -30,7 +30,7 @@ export interface Annotation {
   readonly showThrough: number;
 }
 
-/** Departures from the right method, which lessons show beside it. None adds work to a loop that does not use it. */
+/** Deliberately different methods, which lessons show beside the right one. They cost nothing when unused. */
 export interface Variation {
   /** In place of the view's. */
   readonly style?: Style;

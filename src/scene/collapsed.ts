@@ -18,7 +18,7 @@ const hasMarks = cached(
     (mesh !== undefined && mesh.lines.length + mesh.points.length > 0) || children.some(hasMarks),
 );
 
-/** What moves may yet unfold. */
+/** An animated node counts as a surface, because it may gain area in another pose. */
 const hasSurface = cached(({ matrix, motion, mesh, deformation, children }: SceneNode): boolean => {
   if (deformation) return true;
   if (!motion && normalMatrix(matrix).every((cofactor) => cofactor === 0)) return false;

@@ -34,7 +34,7 @@ function chooseAngles(scene: Scene, up: View['up']): EyeAngles {
   return CANDIDATES.find((_, i) => areas[i] >= enough) ?? USUAL_ISO_ANGLES;
 }
 
-/** Up to a factor. It describes the ellipsoid that is most like the points. */
+/** The covariance matrix, up to a factor. It describes the ellipsoid that best fits the points. */
 function covariance(points: readonly Vec3[]): Vec3[] {
   const mean = [0, 0, 0];
   const sums = [0, 0, 0, 0, 0, 0, 0, 0, 0];

@@ -23,11 +23,11 @@ const EYE_ANGLES: Record<Exclude<View['view'], 'iso'>, EyeAngles> = {
   bottom: [0, -90],
 };
 
-// A frame asks for these several times. They are kept, so nobody may change a matrix from here.
-const keptRotation = cached(rotationOfAngles);
+// A frame asks for these several times, so they are cached. Do not change a matrix that comes from here.
+const cachedRotation = cached(rotationOfAngles);
 
 /** Turns the file's axes so that its up axis is +y. */
-export const uprightRotation = (up: View['up']): Matrix => keptRotation(UPRIGHT[up]);
+export const uprightRotation = (up: View['up']): Matrix => cachedRotation(UPRIGHT[up]);
 
 /** In the file's axes. */
 export const upDirection = (up: View['up']): Vec3 => rowOf(uprightRotation(up), 1);
@@ -46,7 +46,7 @@ export const namedRotation = (view: View): Matrix => rotationOfEye(eyeAnglesOf(v
 export const orientationOf = (view: View): Matrix =>
   inOrder(uprightRotation(view.up), namedRotation(view), rotationOfAngles(view.rotate));
 
-// Turns are composed as matrices, so they never lock, and stored as angles, so they never drift from a rotation.
+// Turns are composed as matrices, which avoids gimbal lock, and stored as angles, which rounding cannot skew.
 
 /** The view's `rotate` after one more turn about a screen axis. */
 export const turnAboutScreen = (view: View, axis: Axis, degrees: number): Vec3 =>

@@ -35,7 +35,7 @@ export interface Clip {
   readonly duration: number;
 }
 
-/** Plain data, which nothing changes once it is built. */
+/** Plain data. Its nodes and meshes never change once it is built, but its textures are filled in when decoded. */
 export interface Scene {
   readonly root: SceneNode;
   /** If there are any, they replace the default rig. */
@@ -44,7 +44,7 @@ export interface Scene {
   /** How the file asks to be seen: its up axis, and in scene files a camera. The user's options outrank it. */
   readonly view: Partial<View>;
   /**
-   * How a version 1 scene file takes this model, where that is not as it stands: `matrix` is applied, and `up` is then
+   * How a version 1 scene file places this model, if not as it is read: `matrix` is applied, and `up` is then
    * its up axis. This keeps stored scenes the same when a reader learns more about a format's unit and axes.
    */
   readonly inSceneFile?: { readonly matrix?: Matrix; readonly up: View['up'] };

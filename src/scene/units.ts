@@ -17,7 +17,7 @@ const UNITS = new Map<string, readonly [symbol: string, meters: number]>([
   ['mile', ['mi', 1609.344]],
 ]);
 
-/** Files hold sizes in single precision. The two feet are four times as far apart as this. */
+/** Allows for sizes stored in single precision. The foot and the US survey foot differ by four times this. */
 const TOLERANCE = 5e-7;
 
 /** The name of the unit that is so many meters long, if that is a length at all. */

@@ -10,8 +10,8 @@ import { DEFAULT_POSE, type Moment } from './keyframes.ts';
 import type { Scene } from './scene.ts';
 
 const BATCH_LENGTH = 3 * 1024;
-/** A mesh with more vertices is followed through a clip by an even sample of them. */
-const MOST_FOLLOWED = 20_000;
+/** For the bounds of a clip, a mesh with more vertices than this has only an even sample of them posed. */
+const MAX_POSED_VERTICES = 20_000;
 
 function transformRun(m: Matrix, from: Float32Array, start: number, count: number, to: Float64Array, at: number): void {
   // biome-ignore format: the matrix, laid out as one
@@ -30,12 +30,11 @@ function transformRun(m: Matrix, from: Float32Array, start: number, count: numbe
 
 const posesOf = cached((rest: Mesh) =>
   cached((deformation: Deformation) => {
-    if (rest.positions.length <= 3 * MOST_FOLLOWED) return (moment: Moment) => deformedMesh(rest, deformation, moment);
+    if (rest.positions.length <= 3 * MAX_POSED_VERTICES)
+      return (moment: Moment) => deformedMesh(rest, deformation, moment);
     const { firsts, firstPositions } = finish(clusterVertices(rest));
-    const [sample, ofSample] = [
-      createMesh({ positions: firstPositions }),
-      deformationOfSome(rest, deformation, firsts),
-    ];
+    const sample = createMesh({ positions: firstPositions });
+    const ofSample = deformationOfSome(rest, deformation, firsts);
     return cached((moment: Moment) => deformedMesh(sample, ofSample, moment));
   }),
 );

@@ -18,7 +18,7 @@ interface Dial<T> {
   turn(value: T, direction: Direction, context: Context): T;
 }
 
-/** A type of value. Whatever `parse` or a dial gives, `format` writes exactly, so a printed command draws the same. */
+/** A type of value. `format` writes exactly what `parse` or a dial gives, so a printed command draws the same. */
 export interface ValueKind<T> {
   /** Stands for the value in `--help`. A switch takes no value, and has none. */
   readonly placeholder?: string;
@@ -128,7 +128,7 @@ export function numbers<T extends readonly number[]>(parts: readonly string[], s
   };
 }
 
-/** A value that may be left open. The panel then shows `unset`, and the arrows begin at `start`. */
+/** A value that may be left unset. The panel then shows the word `unset`, and the arrows begin at `start`. */
 export function optional<T>(kind: ValueKind<T>, unset: string, start: T): ValueKind<T | undefined> {
   return {
     ...kind,

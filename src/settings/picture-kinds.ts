@@ -9,7 +9,7 @@ import { by, cycle, type Direction, numbers, parseNumbers, roundTo, type ValueKi
 import type { Size } from './options.ts';
 
 const HUES = ['bisque', 'red', 'orange', 'gold', 'lime', 'cyan', 'deepskyblue', 'blue', 'magenta', 'pink'];
-/** Each has a channel at full, as a light's strength is set apart from its color. */
+/** Each has one channel at full, because a light's strength is a setting of its own. */
 export const LIGHT_COLORS = ['white', ...HUES];
 const PAINTS = ['black', 'gray', 'silver', ...LIGHT_COLORS, 'brown', 'seagreen', 'steelblue', 'navy'];
 
@@ -30,7 +30,7 @@ export function colorName(color: Rgb): string {
 export const nextColor = (names: readonly string[], name: string, direction: Direction): Rgb | undefined =>
   parseColor(cycle(names, name, direction));
 
-/** A color that may be left open, for which the word is `unset`. */
+/** A color that may be left unset. `unset` is the word for that. */
 export function color(unset: string): ValueKind<Rgb | undefined> {
   const format = (value: Rgb | undefined) => (value ? colorName(value) : unset);
   return {

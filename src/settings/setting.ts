@@ -14,16 +14,16 @@ export interface Control {
   turn(options: Options, direction: Direction, context: Context): Choices;
 }
 
-interface About {
+interface SettingHelp {
   readonly help: string;
-  /** How `--help` tells the default, where its value would not. Empty says nothing. */
+  /** What `--help` gives as the default, if not the default value itself. An empty string gives none. */
   readonly byDefault?: string;
   /** A letter that steps the setting in the viewer, and its few words of help. The capital steps back. */
   readonly key?: readonly [letter: string, help: string];
 }
 
 /** One option, as the command line, the panel, the keys and the command for a view all see it. */
-export interface Setting extends About, Pick<ValueKind<unknown>, 'placeholder' | 'expected' | 'names'> {
+export interface Setting extends SettingHelp, Pick<ValueKind<unknown>, 'placeholder' | 'expected' | 'names'> {
   /** The option, without its dashes. */
   readonly name: string;
   readonly field: keyof Options;
@@ -40,7 +40,7 @@ const dashed = (field: string): string => field.replace(/[A-Z]/g, (capital) => `
 export function setting<Field extends keyof Options>(
   field: Field,
   kind: ValueKind<Options[Field]> | ValueKind<NonNullable<Options[Field]>>,
-  about: About,
+  about: SettingHelp,
 ): Setting {
   // The viewer fills in a field that may be absent before the panel shows it, unless its kind allows for that.
   const { placeholder, expected, names, parse, format, dials } = kind as ValueKind<Options[Field]>;
@@ -75,7 +75,7 @@ export function setting<Field extends keyof Options>(
 export function listSetting<Field extends 'paint' | 'hide' | 'only' | 'moveLight'>(
   field: Field,
   { placeholder, expected, parse, format }: ValueKind<NonNullable<Options[Field]>[number]>,
-  about: About,
+  about: SettingHelp,
 ): Setting {
   return {
     name: dashed(field),
@@ -93,7 +93,7 @@ export function listSetting<Field extends 'paint' | 'hide' | 'only' | 'moveLight
 }
 
 /** An option that adds a light each time it is given. */
-export function lightSetting(name: string, kind: Light['kind'], about: About): Setting {
+export function lightSetting(name: string, kind: Light['kind'], about: SettingHelp): Setting {
   const { placeholder, expected, parse, format } = light(kind);
   return {
     name,

@@ -23,7 +23,7 @@ export function ask(): Capabilities {
   const connection = new Connection({ onReply, onKey: ignore, onInput: ignore, onLost: ignore });
   if (connection.canListen) {
     connection.open();
-    // Going back and erasing wipes what a terminal printed of a question that it did not know.
+    // A terminal may print a question that it does not know, so the cursor goes back and erases the line.
     connection.shut(`\x1b7${codes}\x1b8\x1b[K`);
   }
   connection.destroy();

@@ -1,6 +1,6 @@
-// A link is a wire of some speed and a delay. A frame leaves the wire when those before it have and its own bytes
-// have passed, and is acknowledged a round trip later. The pacer measures both, and offers the next frame just
-// before the wire runs dry. Times are in milliseconds, and speeds in bytes a millisecond.
+// A link has a speed and a delay. A frame waits for the frames before it, takes bytes / speed to send, and is
+// acknowledged a round trip later. The pacer measures speed and round trip, and allows the next frame just
+// before the link would fall idle. Times are in milliseconds, and speeds in bytes a millisecond.
 import { clamp, mix } from '../math/scalar.ts';
 
 /** A moment, and how long the program had by then spent waiting for input. */
@@ -16,23 +16,23 @@ interface Sent extends ClockReading {
   readonly work: number;
 }
 
-const SHORTEST_FRAME = 1000 / 60;
+const MIN_FRAME_MS = 1000 / 60;
 /** A terminal silent for this long may never answer, and gets frames at a fixed rate. */
-const SILENCE = 500;
-const UNPACED_FRAME = 1000 / 30;
+const SILENCE_MS = 500;
+const UNPACED_FRAME_MS = 1000 / 30;
 /** When answers stop, one frame goes out this often, in case one was lost. */
-const STALL = 3000;
+const STALL_MS = 3000;
 /** After a pause this long, the round trip is measured again. */
-const PAUSE = 1000;
+const PAUSE_MS = 1000;
 /** A probe in mid-motion has to wait for an empty wire, so it comes no more often than this. */
-const PROBE_INTERVAL = 5000;
+const PROBE_INTERVAL_MS = 5000;
 /** Smaller frames pass too quickly to time. */
-const SMALLEST_SAMPLE = 1500;
-/** The weight that the frames timed so far keep with each new one. */
-const MEMORY = 0.85;
-/** The speed from which on nothing is held back: 48 Mbit/s. */
-const FAST = 6000;
-/** What a frame gets on top of its share at the full frame rate. So a slower link lowers both rate and detail. */
+const MIN_TIMED_BYTES = 1500;
+/** The speed is a moving average: each new frame multiplies the weight of the earlier ones by this. */
+const DECAY = 0.85;
+/** From this speed up, 48 Mbit/s, frames have no byte budget. */
+const FAST_LINK_SPEED = 6000;
+/** Bytes that a frame gets beyond what the link carries at the full frame rate. So a slow link loses rate and detail. */
 const BASE_BUDGET = 7000;
 const MAX_TRACKED = 256;
 
@@ -50,12 +50,12 @@ export class Pacer {
   private probedAt: number | undefined;
   private timedBytes = 0;
   private timeOnWire = 0;
-  /** The most since the last probe. */
+  /** The highest speed since the last probe. */
   private peakSpeed = 0;
   private readonly silence: number;
 
   constructor(expectsAnswers = true) {
-    this.silence = expectsAnswers ? SILENCE : 0;
+    this.silence = expectsAnswers ? SILENCE_MS : 0;
   }
 
   private get speed(): number {
@@ -70,10 +70,10 @@ export class Pacer {
   get readyAt(): number {
     const { last, inFlight, roundTrip } = this;
     if (!last || inFlight.length === 0) return 0;
-    if (this.answeredAt === undefined) return Math.max(this.firstSentAt + this.silence, last.time + UNPACED_FRAME);
-    const isUntried = this.probedAt === undefined || (this.timedBytes === 0 && last.bytes >= SMALLEST_SAMPLE);
-    const room = isUntried ? 1 : 2 + roundTrip / Math.max(last.bytes / this.speed, SHORTEST_FRAME);
-    if (inFlight.length >= room) return Math.max(this.wireFreeAt, last.time) + STALL;
+    if (this.answeredAt === undefined) return Math.max(this.firstSentAt + this.silence, last.time + UNPACED_FRAME_MS);
+    const isUntried = this.probedAt === undefined || (this.timedBytes === 0 && last.bytes >= MIN_TIMED_BYTES);
+    const room = isUntried ? 1 : 2 + roundTrip / Math.max(last.bytes / this.speed, MIN_FRAME_MS);
+    if (inFlight.length >= room) return Math.max(this.wireFreeAt, last.time) + STALL_MS;
     const jitter = 5 + roundTrip / 16;
     return this.wireFreeAt - this.drawTime - jitter;
   }
@@ -81,21 +81,21 @@ export class Pacer {
   /** The most bytes that a frame sent now should have. */
   budget(now: number): number {
     const { speed } = this;
-    if (speed >= FAST) return Infinity;
-    const steady = Math.min(BASE_BUDGET + speed * SHORTEST_FRAME, speed * 250);
+    if (speed >= FAST_LINK_SPEED) return Infinity;
+    const steady = Math.min(BASE_BUDGET + speed * MIN_FRAME_MS, speed * 250);
     // Frames that come less often than the link could take them may be larger.
     return Math.max(steady, 0.7 * speed * Math.min(now - (this.last?.time ?? 0), 100));
   }
 
   /** How long the answers still under way are worth waiting for. */
   patience(now: number): number {
-    if (this.answeredAt === undefined) return Math.max(Math.min(this.firstSentAt, now) + SILENCE - now, 0);
-    return STALL + Math.max(this.wireFreeAt - now, 0);
+    if (this.answeredAt === undefined) return Math.max(Math.min(this.firstSentAt, now) + SILENCE_MS - now, 0);
+    return STALL_MS + Math.max(this.wireFreeAt - now, 0);
   }
 
   /** Whether a probe should go ahead of the next frame. */
   wantsProbe(now: number): boolean {
-    return this.inFlight.length === 0 && (this.probedAt === undefined || now - (this.last?.time ?? 0) > PAUSE);
+    return this.inFlight.length === 0 && (this.probedAt === undefined || now - (this.last?.time ?? 0) > PAUSE_MS);
   }
 
   sent(bytes: number, now: ClockReading): void {
@@ -113,7 +113,7 @@ export class Pacer {
     this.measureRoundTrip(sent, now);
     const earliest = Math.max(sent.time + this.roundTrip, this.answeredAt ?? 0);
     const arrival = this.arrivalOf(sent, earliest, now);
-    if (sent.bytes >= SMALLEST_SAMPLE && this.probedAt !== undefined) this.measureSpeed(sent.bytes, arrival - earliest);
+    if (sent.bytes >= MIN_TIMED_BYTES && this.probedAt !== undefined) this.measureSpeed(sent.bytes, arrival - earliest);
     this.answeredAt = arrival;
 
     const { speed } = this;
@@ -121,7 +121,7 @@ export class Pacer {
     for (const { time, bytes } of this.inFlight) this.wireFreeAt = Math.max(this.wireFreeAt, time) + bytes / speed;
 
     // A longer round trip looks just like a slower wire, and only a probe tells them apart.
-    const isProbeDue = now.time - (this.probedAt ?? 0) > PROBE_INTERVAL;
+    const isProbeDue = now.time - (this.probedAt ?? 0) > PROBE_INTERVAL_MS;
     if (isProbeDue && speed < 0.75 * this.peakSpeed) this.probedAt = undefined;
   }
 
@@ -142,13 +142,13 @@ export class Pacer {
   private arrivalOf(sent: Sent, earliest: number, now: ClockReading): number {
     const last = this.last ?? sent;
     if (now.idle - last.idle >= 1) return now.time;
-    const guess = earliest + (0.8 * sent.bytes) / Math.min(this.speed, 2 * FAST);
+    const guess = earliest + (0.8 * sent.bytes) / Math.min(this.speed, 2 * FAST_LINK_SPEED);
     return clamp(guess, last.time - last.work, now.time);
   }
 
   private measureSpeed(bytes: number, timeOnWire: number): void {
-    this.timedBytes = this.timedBytes * MEMORY + bytes;
-    this.timeOnWire = this.timeOnWire * MEMORY + Math.max(timeOnWire, 0);
-    this.peakSpeed = Math.max(this.peakSpeed, Math.min(this.speed, FAST));
+    this.timedBytes = this.timedBytes * DECAY + bytes;
+    this.timeOnWire = this.timeOnWire * DECAY + Math.max(timeOnWire, 0);
+    this.peakSpeed = Math.max(this.peakSpeed, Math.min(this.speed, FAST_LINK_SPEED));
   }
 }

@@ -14,7 +14,7 @@ const ASK_TRUECOLOR = '\x1b[48;2;1;2;3m\x1bP$qm\x1b\\\x1b[0m';
 const ASK_KITTY = '\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\';
 const ASK_FEATURES = '\x1b[c';
 
-const SHARPNESS: readonly DisplayName[] = [
+const BY_SHARPNESS: readonly DisplayName[] = [
   'ascii',
   'braille',
   'half',
@@ -107,6 +107,6 @@ export class ReplyCollector {
   private withDisplays(added: DisplayName[]): Partial<Capabilities> {
     const { displays, unicode } = this.capabilities;
     const usable = added.filter((name) => unicode || hasRealPixels(name));
-    return { displays: SHARPNESS.filter((name) => displays.includes(name) || usable.includes(name)) };
+    return { displays: BY_SHARPNESS.filter((name) => displays.includes(name) || usable.includes(name)) };
   }
 }

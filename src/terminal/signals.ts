@@ -2,7 +2,7 @@ import { IS_WINDOWS } from './device.ts';
 
 const FATAL_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 
-interface Borrower {
+interface TerminalHandlers {
   take(): void;
   /** Must finish before it returns, and do nothing if the terminal is already given back. */
   giveBack(): void;
@@ -19,13 +19,13 @@ export interface Guard {
 }
 
 /** Has the terminal given back however the process ends or stops. */
-export function guardTerminal({ take, giveBack, onContinue }: Borrower): Guard {
+export function guardTerminal({ take, giveBack, onContinue }: TerminalHandlers): Guard {
   const onStop = (): void => stop(process.pid);
 
   function stop(pid: number): void {
     if (IS_WINDOWS) return;
     giveBack();
-    // A stopped job has nothing to give back, so `kill` may end it at once. Nor is its own SIGCONT news to it.
+    // A stopped job has restored the terminal, so `kill` may end it at once. It needs no handler for its own SIGCONT.
     listen('off');
     process.kill(pid, 'SIGTSTP');
     listen('on');

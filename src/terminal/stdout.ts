@@ -1,4 +1,4 @@
-// Standard output. Node builds `process.stdout` on first use, from modules that are slow to load, so pipes go without.
+// Standard output. Node builds `process.stdout` on first use, which is slow, so a pipe is written to directly.
 import { fstatSync, writeSync } from 'node:fs';
 import { errorAt } from '../files/errors.ts';
 import { reportError } from './stderr.ts';

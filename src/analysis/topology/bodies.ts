@@ -13,35 +13,36 @@ import { forEachSurface } from './surfaces.ts';
 import { AREAS, FLOAT32_STEP, SUMS_PER_SHELL, VECTOR_AREA, VOLUME } from './survey.ts';
 
 export interface BodyMeasures {
-  /** Of a closed body: negative if its faces look inward. */
+  /** The signed volume of each closed body: negative if its faces look inward. */
   readonly volumes: Float64Array;
-  /** Two weights each: of the faces that are wound as the body's first one, and of the others. */
-  readonly sides: Float64Array;
-  /** How far rounding may have moved its corners. */
-  readonly roundings: Float64Array;
+  /** Two areas for each body: of the faces that are wound like its first one, and of the others. */
+  readonly areasByWinding: Float64Array;
+  /** How far rounding may have moved each body's corners. */
+  readonly roundingErrors: Float64Array;
 }
 
-/** Volumes are those of cones from `tip`, which keeps their precision if it is near the model. */
-export function measureBodies(scene: Scene, { bodies, crushed }: Seams, tip: Vec3): BodyMeasures {
+/** A volume is a sum of tetrahedra from `apex` to each face. An apex near the model keeps the sum precise. */
+export function measureBodies(scene: Scene, { bodies, collapsedShells }: Seams, apex: Vec3): BodyMeasures {
   const volumes = new Float64Array(bodies.count);
-  const sides = new Float64Array(bodies.count * 2);
-  const roundings = new Float64Array(bodies.count);
+  const areasByWinding = new Float64Array(bodies.count * 2);
+  const roundingErrors = new Float64Array(bodies.count);
   const cofactors = identity();
-  forEachSurface(scene, ({ matrix, survey: { shells, sums, center, reach }, firstShell }) => {
+  forEachSurface(scene, ({ matrix, survey: { shells, sums, center, largestCoordinate }, firstShell }) => {
     // A mirror reverses the winding too, so it leaves the sign alone.
-    const growth = Math.abs(determinant(matrix));
-    const areaGrowth = largestScale(normalMatrix(matrix, cofactors));
-    const rounding = FLOAT32_STEP * reach * largestScale(matrix);
-    const fromTip = subtract(transformPoint(matrix, center), tip);
+    const volumeScale = Math.abs(determinant(matrix));
+    const areaScale = largestScale(normalMatrix(matrix, cofactors));
+    const rounding = FLOAT32_STEP * largestCoordinate * largestScale(matrix);
+    const fromApex = subtract(transformPoint(matrix, center), apex);
     for (let shell = 0, at = 0; shell < shells.count; shell++, at += SUMS_PER_SHELL) {
       const body = bodies.groupOf[firstShell + shell];
-      const turn = bodies.turns[firstShell + shell];
+      const flip = bodies.flips[firstShell + shell];
       const vectorArea = transformDirection(cofactors, vectorAt(sums.subarray(at + VECTOR_AREA)));
-      volumes[body] += (growth * sums[at + VOLUME] + dot(fromTip, vectorArea)) / 6;
-      roundings[body] = Math.max(roundings[body], rounding);
-      for (let side = 0; side < 2; side++) sides[body * 2 + (side ^ turn)] += areaGrowth * sums[at + AREAS + side];
+      volumes[body] += (volumeScale * sums[at + VOLUME] + dot(fromApex, vectorArea)) / 6;
+      roundingErrors[body] = Math.max(roundingErrors[body], rounding);
+      for (let side = 0; side < 2; side++)
+        areasByWinding[body * 2 + (side ^ flip)] += areaScale * sums[at + AREAS + side];
     }
   });
-  for (const shell of crushed) sides[bodies.groupOf[shell] * 2] = 0;
-  return { volumes, sides, roundings };
+  for (const shell of collapsedShells) areasByWinding[bodies.groupOf[shell] * 2] = 0;
+  return { volumes, areasByWinding, roundingErrors };
 }

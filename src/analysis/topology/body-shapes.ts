@@ -14,7 +14,7 @@ import type { Triangles } from './winding.ts';
 export function boxesOfBodies(scene: Scene, bodies: Grouping): Float64Array {
   const boxes = emptyBoxes(bodies.count);
   const point = new Growable(Float64Array, 3);
-  // For each vertex, the last shell that had it, plus 1. That spares five corners in six.
+  // For each vertex, the last shell that used it, plus 1. That skips repeats, which are five corners in six.
   const lastShellsOf = cached((mesh: Mesh) => new Uint32Array(mesh.positions.length / 3));
   forEachSurface(scene, (surface) => {
     const { triangles } = surface.mesh;

@@ -22,24 +22,24 @@ export function growBox(boxes: Float64Array, box: number, points: Float64Array, 
   }
 }
 
-function meets(boxes: Float64Array, box: number, other: Float64Array): boolean {
+function overlaps(boxes: Float64Array, box: number, other: Float64Array): boolean {
   for (let axis = 0, at = box * BOX; axis < 3; axis++, at++)
     if (boxes[at] > other[axis + 3] || boxes[at + 3] < other[axis]) return false;
   return true;
 }
 
-/** Finds the boxes that meet another. A node is a range of `order`, known by its middle, which is its own box. */
+/** A bounding volume hierarchy. A node is a range of `order`. The middle of the range is its number and its own box. */
 export class BoxTree {
   private readonly boxes: Float64Array;
   private readonly order: Uint32Array;
-  /** Around the boxes of each node. It starts at infinity once they are all removed. */
-  private readonly hulls: Float64Array;
+  /** The bounds of all the boxes in each node. Their lowest x is set to infinity once all are removed. */
+  private readonly nodeBounds: Float64Array;
   private readonly isRemoved: Uint8Array;
 
   constructor(boxes: Float64Array) {
     this.boxes = boxes;
     this.order = sequence(boxes.length / BOX);
-    this.hulls = emptyBoxes(this.order.length);
+    this.nodeBounds = emptyBoxes(this.order.length);
     this.isRemoved = new Uint8Array(this.order.length);
     this.split(0, this.order.length);
   }
@@ -47,31 +47,31 @@ export class BoxTree {
   /** A box is removed if `visit` returns true for it. Returns whether any box is left. */
   search(region: Float64Array, visit: (box: number) => unknown, start = 0, end = this.order.length): boolean {
     const node = (start + end) >>> 1;
-    if (start === end || this.hulls[node * BOX] === Infinity) return false;
-    if (!meets(this.hulls, node, region)) return true;
+    if (start === end || this.nodeBounds[node * BOX] === Infinity) return false;
+    if (!overlaps(this.nodeBounds, node, region)) return true;
     const box = this.order[node];
-    if (!this.isRemoved[box] && meets(this.boxes, box, region) && visit(box) === true) this.isRemoved[box] = 1;
+    if (!this.isRemoved[box] && overlaps(this.boxes, box, region) && visit(box) === true) this.isRemoved[box] = 1;
     const hasLower = this.search(region, visit, start, node);
     if (this.search(region, visit, node + 1, end) || hasLower || !this.isRemoved[box]) return true;
-    this.hulls[node * BOX] = Infinity;
+    this.nodeBounds[node * BOX] = Infinity;
     return false;
   }
 
-  /** Builds a node, and grows its parent's hull around it. */
+  /** Builds a node, and grows its parent's bounds around it. */
   private split(start: number, end: number, parent?: number): void {
     if (start === end) return;
-    const { boxes, hulls, order } = this;
+    const { boxes, nodeBounds, order } = this;
     const node = (start + end) >>> 1;
     // Long boxes that lie side by side are told apart only across their length, so the spread of corners decides.
     const step = Math.ceil((end - start) / SAMPLES);
-    for (let i = start; i < end; i += step) growBox(hulls, node, boxes, order[i] * BOX, order[i] * BOX + 3);
-    const spread = (axis: number): number => hulls[node * BOX + 3 + axis] - hulls[node * BOX + axis];
+    for (let i = start; i < end; i += step) growBox(nodeBounds, node, boxes, order[i] * BOX, order[i] * BOX + 3);
+    const spread = (axis: number): number => nodeBounds[node * BOX + 3 + axis] - nodeBounds[node * BOX + axis];
     const wider = spread(0) >= spread(1) ? 0 : 1;
     this.placeMedian(start, end - 1, node, spread(wider) >= spread(2) ? wider : 2);
     this.split(start, node, node);
     this.split(node + 1, end, node);
-    growBox(hulls, node, boxes, order[node] * BOX, (order[node] + 1) * BOX);
-    if (parent !== undefined) growBox(hulls, parent, hulls, node * BOX, (node + 1) * BOX);
+    growBox(nodeBounds, node, boxes, order[node] * BOX, (order[node] + 1) * BOX);
+    if (parent !== undefined) growBox(nodeBounds, parent, nodeBounds, node * BOX, (node + 1) * BOX);
   }
 
   /** Hoare's selection: afterward no box before `middle` starts later on the axis, and none after it earlier. */

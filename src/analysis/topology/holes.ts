@@ -10,7 +10,7 @@ export function findRims(ends: Uint32Array, vertexCount: number): number[][] {
   const isWalked = new Uint8Array(ends.length / 2);
   /** How many edges the path had when it came to a vertex, plus 1. Zero off the path. */
   const reachedAfter = new Uint32Array(vertexCount);
-  const left = starts.subarray(1).map((end, vertex) => end - starts[vertex]);
+  const edgesLeft = starts.subarray(1).map((end, vertex) => end - starts[vertex]);
   const rims: number[][] = [];
 
   /** `path` holds the end at which each edge was left. */
@@ -22,22 +22,22 @@ export function findRims(ends: Uint32Array, vertexCount: number): number[][] {
 
   function walk(start: number): void {
     const path: number[] = [];
-    for (let vertex = start; left[vertex] > 0; ) {
+    for (let vertex = start; edgesLeft[vertex] > 0; ) {
       reachedAfter[vertex] = path.length + 1;
       while (isWalked[members[nextMember[vertex]] >> 1]) nextMember[vertex]++;
       const end = members[nextMember[vertex]];
       isWalked[end >> 1] = 1;
       path.push(end);
-      left[vertex]--;
+      edgesLeft[vertex]--;
       vertex = ends[end ^ 1];
-      left[vertex]--;
+      edgesLeft[vertex]--;
       if (reachedAfter[vertex]) cut(path, reachedAfter[vertex] - 1);
     }
     cut(path, 0);
   }
 
   // A run is walked from its end, or it would be found in halves.
-  for (let vertex = 0; vertex < vertexCount; vertex++) if (left[vertex] % 2) walk(vertex);
-  for (let vertex = 0; vertex < vertexCount; vertex++) if (left[vertex]) walk(vertex);
+  for (let vertex = 0; vertex < vertexCount; vertex++) if (edgesLeft[vertex] % 2) walk(vertex);
+  for (let vertex = 0; vertex < vertexCount; vertex++) if (edgesLeft[vertex]) walk(vertex);
   return rims;
 }

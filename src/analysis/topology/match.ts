@@ -11,17 +11,17 @@ export interface FaceEdges {
   readonly from: Uint32Array;
   readonly to: Uint32Array;
   readonly vertexCount: number;
-  /** Ways to tell what an edge belongs to, the surest first. Things that are whole by themselves may touch. */
+  /** Ways to tell which object an edge belongs to, the surest first. They keep apart closed objects that touch. */
   readonly owners: readonly ((edge: number) => number)[];
-  /** Whether the faces that go on from the open edges are yet to come. */
+  /** Whether the open edges may yet be matched with those of other meshes. */
   readonly isPartial?: boolean;
   /** Corner 0 of an edge's face is where the edge starts, 1 is where it ends, and 2 is the other. */
   cornerOf(edge: number, corner: number): Vec3;
-  /** Told of faces that meet. `turn` is 1 if they are wound against each other. */
-  join(a: number, b: number, turn: number): void;
+  /** Called for two edges whose faces are neighbors. `flip` is 1 if the faces are wound against each other. */
+  join(a: number, b: number, flip: number): void;
 }
 
-/** One edge for each place where something is amiss, ascending within `open`. */
+/** One edge for each defect. `open` is in ascending order. */
 export interface Mismatches {
   /** With a face on one side only. */
   readonly open: Uint32Array;
@@ -36,8 +36,9 @@ function pairsByOwner(ring: readonly number[], ownerOf: (edge: number) => number
   const sorted = ring.toSorted((a, b) => ownerOf(a) - ownerOf(b));
   const pairs: number[][] = [];
   for (let i = 0; i < sorted.length; i += 2) {
-    const isSharer = (other: number): boolean => other < sorted.length && ownerOf(sorted[other]) === ownerOf(sorted[i]);
-    if (!isSharer(i + 1) || isSharer(i + 2)) return undefined;
+    const hasSameOwner = (other: number): boolean =>
+      other < sorted.length && ownerOf(sorted[other]) === ownerOf(sorted[i]);
+    if (!hasSameOwner(i + 1) || hasSameOwner(i + 2)) return undefined;
     pairs.push([sorted[i], sorted[i + 1]]);
   }
   return pairs;
@@ -47,7 +48,7 @@ function pairsByOwner(ring: readonly number[], ownerOf: (edge: number) => number
 export function* matchEdges(edges: FaceEdges): Steps<Mismatches & { unpaired: number[][] }> {
   const { from, to, vertexCount, owners, cornerOf, join } = edges;
   const rings = yield* ringsOf(from, to, vertexCount);
-  const [open, crowded, touching, flipped, partners] = [0, 1, 2, 3, 4].map(() => new Growable(Uint32Array));
+  const [open, nonManifold, touching, flipped, partners] = [0, 1, 2, 3, 4].map(() => new Growable(Uint32Array));
   const unpaired: number[][] = [];
 
   function pair(a: number, b: number): void {
@@ -64,11 +65,11 @@ export function* matchEdges(edges: FaceEdges): Steps<Mismatches & { unpaired: nu
       if (next > edge || from[edge] === NO_VALUE) continue;
       if (next === edge) open.push(edge);
       else if (rings[next] === edge) pair(next, edge);
-      else crowded.push(edge);
+      else nonManifold.push(edge);
     }
   });
 
-  function sortOut(last: number): void {
+  function pairNonManifold(last: number): void {
     const ring = [last];
     for (let edge = rings[last]; edge !== last; edge = rings[edge]) ring.push(edge);
     const isForward = (edge: number): boolean => from[edge] === from[last];
@@ -82,21 +83,21 @@ export function* matchEdges(edges: FaceEdges): Steps<Mismatches & { unpaired: nu
     }
     if (isBalanced) {
       touching.push(last);
-      const leaves = ring.map((edge) => ({ edge, isForward: isForward(edge), apex: cornerOf(edge, 2) }));
-      pairWedges(cornerOf(last, 0), cornerOf(last, 1), leaves, pair);
+      const fan = ring.map((edge) => ({ edge, isForward: isForward(edge), apex: cornerOf(edge, 2) }));
+      pairWedges(cornerOf(last, 0), cornerOf(last, 1), fan, pair);
     } else unpaired.push(ring);
   }
-  // These come last, as they say less about winding.
-  yield* inRuns(crowded.length, (start, end) => crowded.values.subarray(start, end).forEach(sortOut));
+  // Non-manifold edges come last, as they say less about winding.
+  yield* inRuns(nonManifold.length, (start, end) => nonManifold.values.subarray(start, end).forEach(pairNonManifold));
 
   // Faces that seem flipped may be of two solids that touch, and go on in other meshes. That leaves open edges.
-  const mayGoOn = edges.isPartial && flipped.length <= open.length + unpaired.length;
+  const mayContinue = edges.isPartial && flipped.length <= open.length + unpaired.length;
   yield* inRuns(flipped.length, (start, end) => {
     for (let i = start; i < end; i++) {
-      if (mayGoOn) unpaired.push([flipped.values[i], partners.values[i]]);
+      if (mayContinue) unpaired.push([flipped.values[i], partners.values[i]]);
       else join(flipped.values[i], partners.values[i], 1);
     }
   });
-  if (mayGoOn) flipped.length = 0;
+  if (mayContinue) flipped.length = 0;
   return { open: open.view(), touching: touching.view(), flipped: flipped.view(), unpaired };
 }

@@ -1,5 +1,5 @@
-// The edges that meshes leave open, welded within a tolerance across the whole scene. What is closed already takes no
-// part, so the tolerance cannot crush a fine detail, and closed bodies that touch stay apart.
+// Welds the edges that meshes leave open, within a tolerance and across the whole scene. Closed edges are left
+// alone, so the tolerance cannot collapse a fine detail, and closed bodies that touch stay apart.
 
 import { finish } from '../../base/steps.ts';
 import { nextCorner, previousCorner, triangleOfCorner } from '../../geometry/corners.ts';
@@ -27,12 +27,12 @@ export interface Seams {
   /** The scene's shells, grouped by the seams between them. */
   readonly bodies: Grouping;
   /** The shells that were one triangle, and that welding left with no area. */
-  readonly crushed: readonly number[];
+  readonly collapsedShells: readonly number[];
 }
 
 function gatherOpenEdges(scene: Scene) {
   const [points, apexes] = [0, 1].map(() => new Growable(Float64Array));
-  const [shells, turns, faces, owners] = [0, 1, 2, 3].map(() => new Growable(Uint32Array));
+  const [shells, flips, faces, owners] = [0, 1, 2, 3].map(() => new Growable(Uint32Array));
   const lastMatrix = identity();
   let [owner, firstFace, rounding] = [0, 0, 0];
   const shellCount = forEachSurface(scene, (surface) => {
@@ -41,7 +41,7 @@ function gatherOpenEdges(scene: Scene) {
     // Meshes that follow each other in one place are one object, split by material.
     if (matrix.some((value, i) => value !== lastMatrix[i])) owner++;
     lastMatrix.set(matrix);
-    rounding = Math.max(rounding, FLOAT32_STEP * survey.reach * largestScale(matrix));
+    rounding = Math.max(rounding, FLOAT32_STEP * survey.largestCoordinate * largestScale(matrix));
     const isMirrored = determinant(matrix) < 0;
     for (const edge of survey.open) {
       const triangle = triangleOfCorner(edge);
@@ -49,7 +49,7 @@ function gatherOpenEdges(scene: Scene) {
       addCorner(surface, isMirrored ? edge : nextCorner(edge), points);
       addCorner(surface, previousCorner(edge), apexes);
       shells.push(firstShell + survey.shells.groupOf[triangle]);
-      turns.push(survey.shells.turns[triangle]);
+      flips.push(survey.shells.flips[triangle]);
       faces.push(firstFace + triangle);
       owners.push(owner);
     }
@@ -59,7 +59,7 @@ function gatherOpenEdges(scene: Scene) {
     points: points.view(),
     apexes: apexes.view(),
     shells: shells.view(),
-    turns: turns.view(),
+    flips: flips.view(),
     faces: faces.view(),
     owners: owners.view(),
     shellCount,
@@ -86,19 +86,14 @@ function leaveOutCollapsed(from: Uint32Array, to: Uint32Array, faces: Uint32Arra
 }
 
 export function weldSeams(scene: Scene, bounds: Bounds): Seams {
-  const { points, apexes, shells, turns, faces, owners, shellCount, rounding } = gatherOpenEdges(scene);
+  const { points, apexes, shells, flips, faces, owners, shellCount, rounding } = gatherOpenEdges(scene);
   const same = firstNearby(points, TOLERANCE * length(sizeOf(bounds)) + rounding, centerOf(bounds));
   const [from, to] = [0, 1].map((end) => shells.map((_, edge) => same[edge * 2 + end]));
-  const crushed = leaveOutCollapsed(from, to, faces).map((edge) => shells[edge]);
+  const collapsedShells = leaveOutCollapsed(from, to, faces).map((edge) => shells[edge]);
   const pieces = new OrientedUnionFind(shellCount);
-  const join = (a: number, b: number, turn: number): void =>
-    pieces.join(shells[a], shells[b], turn ^ turns[a] ^ turns[b]);
-  const {
-    open,
-    touching,
-    unpaired: rings,
-    flipped,
-  } = finish(
+  const join = (a: number, b: number, flip: number): void =>
+    pieces.join(shells[a], shells[b], flip ^ flips[a] ^ flips[b]);
+  const { open, touching, unpaired, flipped } = finish(
     matchEdges({
       from,
       to,
@@ -108,9 +103,9 @@ export function weldSeams(scene: Scene, bounds: Bounds): Seams {
       join,
     }),
   );
-  for (const ring of rings) for (const edge of ring) join(ring[0], edge, 0);
-  const unpaired = rings.map(([edge]) => edge);
+  for (const ring of unpaired) for (const edge of ring) join(ring[0], edge, 0);
+  const firstEdges = unpaired.map(([edge]) => edge);
   const ends = new Uint32Array(open.length * 2).map((_, end) => same[open[end >> 1] * 2 + (end & 1)]);
   const holes = findRims(ends, same.length).map((rim) => rim.map((edge) => open[edge]));
-  return { points, holes, touching, unpaired, flipped, bodies: finish(pieces.grouped()), crushed };
+  return { points, holes, touching, unpaired: firstEdges, flipped, bodies: finish(pieces.grouped()), collapsedShells };
 }

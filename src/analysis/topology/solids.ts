@@ -25,22 +25,22 @@ interface Body {
   /** How far it may reach into another body and still only touch it. */
   readonly slack: number;
   /** The smallest body that it lies inside. */
-  holder?: Body;
+  parent?: Body;
   isCavity?: boolean;
 }
 
-/** A flat body, with faces on both sides, has a volume of rounding errors: this share of its size cubed. */
-const FLAT = 1e-9;
-/** As a share of the largest body's volume. */
-const SPECK = 1e-4;
-/** As a share of a body's volume over its area, which is about half of its thickness. */
+/** A sheet with faces on both sides gets a volume from rounding errors alone: up to this share of its size cubed. */
+const FLAT_VOLUME = 1e-9;
+/** A body can count as a speck only below this share of the largest body's volume. */
+const SPECK_VOLUME = 1e-4;
+/** A body's slack is this share of its volume over its area, which is about half of its thickness. */
 const SLACK = 1e-3;
-/** How many faces are tried of all the bodies in one box, and at least of each. */
-const [PROBED_FACES, LEAST_PROBED_FACES] = [256, 12];
+/** The number of faces to probe, shared among the bodies in one box, and the least that each body gets. */
+const [PROBED_FACES, MIN_PROBED_FACES] = [256, 12];
 /** More bodies than this are not searched for overlaps. */
-const MOST_COMPARED = 2000;
+const MAX_COMPARED = 2000;
 
-/** Each is drawn in by its body's slack. */
+/** The bodies' boxes, each shrunk by its body's slack. */
 function innerBoxes(bodies: readonly Body[], boxes: Float64Array): Float64Array {
   return new Float64Array(bodies.length * BOX).map((_, i) => {
     const { id, slack } = bodies[Math.floor(i / BOX)];
@@ -63,30 +63,30 @@ function addProbes({ isInward, slack }: Body, forEachTriangle: Triangles, probes
   });
 }
 
-/** Bodies come smallest first, so the first that is found around another is its holder, and ends the search for one. */
-function findHolders(bodies: readonly Body[], boxes: Float64Array, trianglesOf: ReturnType<typeof trianglesOfBodies>) {
+/** Bodies come smallest first, so the first one that is found around a body is its parent. */
+function findParents(bodies: readonly Body[], boxes: Float64Array, trianglesOf: ReturnType<typeof trianglesOfBodies>) {
   const inner = innerBoxes(bodies, boxes);
-  const homeless = new BoxTree(inner);
-  bodies.forEach((holder, rank) => {
-    const box = boxAt(boxes, holder.id);
+  const orphans = new BoxTree(inner);
+  bodies.forEach((parent, rank) => {
+    const box = boxAt(boxes, parent.id);
     const fits = (other: number): boolean =>
       boxAt(inner, other).every((value, i) => (i < 3 ? value >= box[i] : value <= box[i]));
     const candidates: Body[] = [];
-    homeless.search(box, (other) => {
-      if (other < rank && !bodies[other].holder && fits(other)) candidates.push(bodies[other]);
-      return bodies[other].holder !== undefined;
+    orphans.search(box, (other) => {
+      if (other < rank && !bodies[other].parent && fits(other)) candidates.push(bodies[other]);
+      return bodies[other].parent !== undefined;
     });
     if (candidates.length === 0) return;
 
     const probes = new Growable(Float64Array);
-    const most = Math.max(LEAST_PROBED_FACES, PROBED_FACES / candidates.length);
+    const most = Math.max(MIN_PROBED_FACES, PROBED_FACES / candidates.length);
     const ends = candidates.map((body) => {
       addProbes(body, trianglesOf(body.id, most), probes);
       return probes.length / 3;
     });
-    const windings = windingNumbers(probes.view(), trianglesOf(holder.id));
+    const windings = windingNumbers(probes.view(), trianglesOf(parent.id));
     candidates.forEach((body, i) => {
-      if (!windings.subarray(ends[i - 1] ?? 0, ends[i]).includes(0)) body.holder = holder;
+      if (!windings.subarray(ends[i - 1] ?? 0, ends[i]).includes(0)) body.parent = parent;
     });
   });
 }
@@ -104,14 +104,14 @@ function haveOverlappingBoxes(bodies: readonly Body[], boxes: Float64Array): boo
   });
 }
 
-/** Leaves out sheets with faces on both sides, and specks that are thinner than their rounding: neither faces any way. */
-function thickBodies({ volumes, sides, roundings }: BodyMeasures): Body[] {
+/** Leaves out two-sided sheets, and specks thinner than their rounding error: neither has an inside. */
+function thickBodies({ volumes, areasByWinding, roundingErrors }: BodyMeasures): Body[] {
   const largest = volumes.reduce((most, volume) => Math.max(most, Math.abs(volume)), 0);
   const bodies: Body[] = [];
   volumes.forEach((signed, id) => {
-    const [volume, area] = [Math.abs(signed), sides[id * 2] / 2];
-    const isSpeck = volume < roundings[id] * area && volume < SPECK * largest;
-    if (area === 0 || volume <= FLAT * (2 * area) ** 1.5 || isSpeck) return;
+    const [volume, area] = [Math.abs(signed), areasByWinding[id * 2] / 2];
+    const isSpeck = volume < roundingErrors[id] * area && volume < SPECK_VOLUME * largest;
+    if (area === 0 || volume <= FLAT_VOLUME * (2 * area) ** 1.5 || isSpeck) return;
     bodies.push({ id, volume, isInward: signed < 0, slack: (SLACK * volume) / area, isCavity: false });
   });
   return bodies;
@@ -124,20 +124,21 @@ export function findSolids(scene: Scene, grouping: Grouping, measures: BodyMeasu
   if (bodies.some(({ isInward }) => isInward !== bodies[0].isInward)) {
     boxes = boxesOfBodies(scene, grouping);
     // Of two bodies of one shape, the outward one holds the other.
-    bodies.sort((a, b) => a.volume * (a.isInward ? 1 - FLAT : 1) - b.volume * (b.isInward ? 1 - FLAT : 1));
-    findHolders(bodies, boxes, trianglesOfBodies(scene, grouping));
+    const sortKey = ({ volume, isInward }: Body): number => volume * (isInward ? 1 - FLAT_VOLUME : 1);
+    bodies.sort((a, b) => sortKey(a) - sortKey(b));
+    findParents(bodies, boxes, trianglesOfBodies(scene, grouping));
   }
 
   let [filled, emptied, cavities, insideOut] = [0, 0, 0, 0];
   for (const body of bodies.toReversed()) {
-    const { holder, isInward, volume } = body;
-    body.isCavity = holder !== undefined && !holder.isCavity && holder.isInward !== isInward;
+    const { parent, isInward, volume } = body;
+    body.isCavity = parent !== undefined && !parent.isCavity && parent.isInward !== isInward;
     if (body.isCavity) [emptied, cavities] = [emptied + volume, cavities + 1];
     else [filled, insideOut] = [filled + volume, insideOut + Number(isInward)];
   }
   const mayOverlap =
-    bodies.length > MOST_COMPARED ||
+    bodies.length > MAX_COMPARED ||
     (bodies.length > 1 && haveOverlappingBoxes(bodies, boxes ?? boxesOfBodies(scene, grouping)));
-  const volume = filled - emptied > FLAT * filled ? filled - emptied : 0;
+  const volume = filled - emptied > FLAT_VOLUME * filled ? filled - emptied : 0;
   return { volume, count: bodies.length, cavities, insideOut, mayOverlap };
 }

@@ -29,7 +29,7 @@ export function forEachSurface(scene: Scene, visit: (surface: SurfaceInstance) =
   return firstShell;
 }
 
-/** Does the long part of all that `forEachSurface` is used for, so that the rest is quick. */
+/** Surveys every mesh ahead of time, in steps, so that `forEachSurface` is quick afterward. */
 export const surveyScene = cachedSteps(function* (scene: Scene): Steps {
   const meshes = new Set<Mesh>();
   forEachInstance(scene, DEFAULT_POSE, (mesh) => meshes.add(mesh));

@@ -16,17 +16,17 @@ export const TOLERANCE = 1e-7;
 /** The widest gap between neighboring float32 numbers, as a share of their size. */
 export const FLOAT32_STEP = 2 ** -23;
 
-// The sums that are kept for each shell, all doubled or, for the volume, times six.
-/** Of the cone from the mesh's center to the shell. */
+// A shell is a set of triangles joined by edges. These are the offsets of its sums: areas doubled, volume times six.
+/** The signed volume of the tetrahedra from the mesh's center to the shell's faces. */
 export const VOLUME = 0;
-/** Three numbers: the faces' areas times their normals, which tell how the volume changes with the cone's tip. */
+/** Three numbers: the sum of area times normal. It tells how the volume changes if another point is the apex. */
 export const VECTOR_AREA = 1;
-/** Two numbers: of the faces that are wound as the shell's first one, and of the others. */
+/** Two numbers: the area of the faces that are wound like the shell's first one, and that of the others. */
 export const AREAS = 4;
 export const SUMS_PER_SHELL = 6;
 
 /**
- * How one mesh hangs together where its positions are exactly equal. Edges are named by their corners. Those that do
+ * How one mesh's triangles connect at exactly equal positions. An edge is named by its first corner. Edges that do
  * not pair count as open, since the face that is missing may be in another mesh.
  */
 export interface MeshTopology extends Mismatches {
@@ -34,8 +34,8 @@ export interface MeshTopology extends Mismatches {
   readonly shells: Grouping;
   readonly sums: Float64Array;
   readonly center: Vec3;
-  /** The largest coordinate, which tells how coarsely positions were rounded. */
-  readonly reach: number;
+  /** It tells how coarsely the positions were rounded. */
+  readonly largestCoordinate: number;
   readonly degenerateCount: number;
   readonly area: number;
 }
@@ -80,7 +80,7 @@ function longestSide({ positions, triangles }: Mesh, triangle: number): number {
 }
 
 /** Triangles that are thinner than the tolerance are counted, and add no area. */
-function* sumShells(mesh: Mesh, { count, groupOf, turns }: Grouping, center: Vec3, diagonal: number) {
+function* sumShells(mesh: Mesh, { count, groupOf, flips }: Grouping, center: Vec3, diagonal: number) {
   const tolerance = TOLERANCE * diagonal;
   const { positions, triangles } = mesh;
   const sums = new Float64Array(count * SUMS_PER_SHELL);
@@ -101,7 +101,7 @@ function* sumShells(mesh: Mesh, { count, groupOf, turns }: Grouping, center: Vec
     total[0] += doubleArea;
     // No side is longer than the diagonal, which spares most triangles the measuring.
     if (doubleArea <= tolerance * diagonal && doubleArea <= tolerance * longestSide(mesh, triangle)) degenerateCount++;
-    else sums[at + AREAS + turns[triangle]] += doubleArea;
+    else sums[at + AREAS + flips[triangle]] += doubleArea;
   }
 
   yield* inRuns(groupOf.length, (start, end) => {
@@ -124,7 +124,7 @@ export const surveyOf = cachedSteps(function* (mesh: Mesh): Steps<MeshTopology> 
     isPartial: true,
     owners: [(edge) => ownIndicesOf(mesh, edge), (edge) => objects[triangleOfCorner(edge)]],
     cornerOf: (edge, corner) => vectorAt(positions, triangles[edge - (edge % 3) + ((edge + corner) % 3)]),
-    join: (a, b, turn) => pieces.join(triangleOfCorner(a), triangleOfCorner(b), turn),
+    join: (a, b, flip) => pieces.join(triangleOfCorner(a), triangleOfCorner(b), flip),
   });
   const open =
     unpaired.length > 0 ? Uint32Array.from([...mismatches.open, ...unpaired.flat()]).sort() : mismatches.open;
@@ -133,6 +133,6 @@ export const surveyOf = cachedSteps(function* (mesh: Mesh): Steps<MeshTopology> 
   const bounds = yield* boundsInSteps(mesh.positions);
   const center = centerOf(bounds);
   const measures = yield* sumShells(mesh, shells, center, length(sizeOf(bounds)));
-  const reach = Math.max(...[...bounds.min, ...bounds.max].map(Math.abs));
-  return { ...mismatches, open, shells, center, reach, ...measures };
+  const largestCoordinate = Math.max(...[...bounds.min, ...bounds.max].map(Math.abs));
+  return { ...mismatches, open, shells, center, largestCoordinate, ...measures };
 });

@@ -1,4 +1,4 @@
-// How a scene's triangles hang together. Each mesh is surveyed by itself, and then the edges that are left open are
+// How a scene's triangles connect. Each mesh is surveyed by itself, and then the edges that are left open are
 // welded across the scene.
 import { cached } from '../../base/cached.ts';
 import { nextCorner } from '../../geometry/corners.ts';
@@ -71,7 +71,7 @@ function countDefects(scene: Scene, seams: Seams): Defects {
   return defects;
 }
 
-function locateDefects(scene: Scene, seams: Seams, sides: Float64Array, hasFlips: boolean): DefectPlaces {
+function locateDefects(scene: Scene, seams: Seams, areasByWinding: Float64Array, hasFlips: boolean): DefectPlaces {
   function alongSeams(edges: Iterable<number>): Growable<Float64Array> {
     const points = new Growable(Float64Array);
     for (const edge of edges) points.append(seams.points.subarray(edge * 6), 6);
@@ -86,12 +86,12 @@ function locateDefects(scene: Scene, seams: Seams, sides: Float64Array, hasFlips
         addCorner(surface, nextCorner(edge), found[kind]);
       }
     }
-    const { groupOf, turns } = surface.survey.shells;
+    const { groupOf, flips } = surface.survey.shells;
     for (let triangle = 0; hasFlips && triangle < groupOf.length; triangle++) {
       const shell = surface.firstShell + groupOf[triangle];
       const body = seams.bodies.groupOf[shell];
-      const lesserSide = sides[body * 2] < sides[body * 2 + 1] ? 0 : 1;
-      if ((turns[triangle] ^ seams.bodies.turns[shell]) !== lesserSide) continue;
+      const minorityWinding = areasByWinding[body * 2] < areasByWinding[body * 2 + 1] ? 0 : 1;
+      if ((flips[triangle] ^ seams.bodies.flips[shell]) !== minorityWinding) continue;
       for (let k = 0; k < 3; k++) addCorner(surface, triangle * 3 + k, faces);
     }
   });
@@ -109,9 +109,9 @@ export const topologyOf = cached((scene: Scene): SceneTopology => {
   const seams = weldSeams(scene, bounds);
   const defects = countDefects(scene, seams);
   const measures = measureBodies(scene, seams, centerOf(bounds));
-  const { sides } = measures;
+  const { areasByWinding } = measures;
   let bodies = 0;
-  for (let at = 0; at < sides.length; at += 2) if (sides[at] + sides[at + 1] > 0) bodies++;
+  for (let at = 0; at < areasByWinding.length; at += 2) if (areasByWinding[at] + areasByWinding[at + 1] > 0) bodies++;
   const closed = bodies > 0 && defects.openEdges === 0 && seams.unpaired.length === 0;
   const solids = closed && defects.flippedEdges === 0 ? findSolids(scene, seams.bodies, measures) : undefined;
   // Where solids touch, sheets may be left between them, which are no bodies of their own.
@@ -127,6 +127,6 @@ export const topologyOf = cached((scene: Scene): SceneTopology => {
     closed,
     insideOutBodies: solids?.insideOut ?? 0,
     defects,
-    places: () => (places ??= locateDefects(scene, seams, sides, defects.flippedEdges > 0)),
+    places: () => (places ??= locateDefects(scene, seams, areasByWinding, defects.flippedEdges > 0)),
   };
 });

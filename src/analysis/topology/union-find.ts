@@ -5,32 +5,32 @@ import { inRuns, type Steps } from '../../base/steps.ts';
  * group's first one.
  */
 export class OrientedUnionFind {
-  /** How far each piece's parent is before it. So all start as their own, in memory that is not yet touched. */
+  /** A piece's index minus its parent's. Zero marks a root, so a new array needs no filling. */
   private readonly gaps: Uint32Array;
   /** 1 where a piece is wound against its parent. */
-  private readonly turns: Uint8Array;
+  private readonly flips: Uint8Array;
   /** Set by `rootOf`: 1 if the piece is wound against its root. */
-  private turn = 0;
+  private flip = 0;
 
   constructor(count: number) {
     this.gaps = new Uint32Array(count);
-    this.turns = new Uint8Array(count);
+    this.flips = new Uint8Array(count);
   }
 
-  /** `turn` is 1 if the two are wound against each other. */
-  join(a: number, b: number, turn: number): void {
+  /** `flip` is 1 if the two are wound against each other. */
+  join(a: number, b: number, flip: number): void {
     const rootA = this.rootOf(a);
-    const turnA = this.turn;
+    const flipA = this.flip;
     const rootB = this.rootOf(b);
     if (rootA === rootB) return;
     const later = Math.max(rootA, rootB);
     this.gaps[later] = Math.abs(rootA - rootB);
-    this.turns[later] = turnA ^ this.turn ^ turn;
+    this.flips[later] = flipA ^ this.flip ^ flip;
   }
 
   /** Ends the joining, and numbers the groups. */
   *grouped(): Steps<Grouping> {
-    const { gaps, turns } = this;
+    const { gaps, flips } = this;
     // A piece's group takes the place of its gap.
     const groupOf = gaps;
     let count = 0;
@@ -38,25 +38,25 @@ export class OrientedUnionFind {
       for (let piece = start; piece < end; piece++) {
         const parent = piece - gaps[piece];
         groupOf[piece] = parent === piece ? count++ : groupOf[parent];
-        if (parent !== piece) turns[piece] ^= turns[parent];
+        if (parent !== piece) flips[piece] ^= flips[parent];
       }
     });
-    return { count, groupOf, turns };
+    return { count, groupOf, flips };
   }
 
-  /** Halves the path on its way. */
+  /** With path halving: each piece on the way is pointed at its grandparent. */
   private rootOf(start: number): number {
-    const { gaps, turns } = this;
+    const { gaps, flips } = this;
     let piece = start;
-    let turn = 0;
+    let flip = 0;
     while (gaps[piece] !== 0) {
       const parent = piece - gaps[piece];
-      turns[piece] ^= turns[parent];
-      turn ^= turns[piece];
+      flips[piece] ^= flips[parent];
+      flip ^= flips[piece];
       gaps[piece] += gaps[parent];
       piece -= gaps[piece];
     }
-    this.turn = turn;
+    this.flip = flip;
     return piece;
   }
 }
@@ -65,5 +65,5 @@ export interface Grouping {
   readonly count: number;
   readonly groupOf: Uint32Array;
   /** 1 for each piece that is wound against the first of its group. */
-  readonly turns: Uint8Array;
+  readonly flips: Uint8Array;
 }

@@ -1,10 +1,10 @@
 import { cross, dot, normalize, subtract, type Vec3 } from '../../math/vector.ts';
 
-/** Faces that are nearer than this angle, in radians, lie on each other but for rounding, which tilts a sliver far. */
+/** Faces within this angle, in radians, count as coincident. It is wide because rounding tilts a thin face a lot. */
 const SAME_ANGLE = 2e-2;
 
 /** One of the faces around an edge. */
-export interface Leaf {
+export interface FanFace {
   readonly edge: number;
   /** Whether it is wound along the edge, and not against it. */
   readonly isForward: boolean;
@@ -16,13 +16,13 @@ export interface Leaf {
  * Pairs the faces around an edge, as many forward as not, so that each pair has a wedge of solid between them.
  * Going counterclockwise, a backward face enters a solid and a forward one leaves it, so they match as brackets do.
  */
-export function pairWedges(from: Vec3, to: Vec3, leaves: readonly Leaf[], pair: (a: number, b: number) => void): void {
-  const quarterTurn = cross(normalize(subtract(to, from)), subtract(leaves[0].apex, from));
-  const noTurn = cross(quarterTurn, normalize(subtract(to, from)));
-  const around = leaves.map(({ edge, isForward, apex }) => {
+export function pairWedges(from: Vec3, to: Vec3, fan: readonly FanFace[], pair: (a: number, b: number) => void): void {
+  const yAxis = cross(normalize(subtract(to, from)), subtract(fan[0].apex, from));
+  const xAxis = cross(yAxis, normalize(subtract(to, from)));
+  const around = fan.map(({ edge, isForward, apex }) => {
     const offset = subtract(apex, from);
-    const angle = Math.atan2(dot(offset, quarterTurn), dot(offset, noTurn));
-    // Faces that coincide are taken to lie a little behind themselves, the earlier the more, on all of their edges.
+    const angle = Math.atan2(dot(offset, yAxis), dot(offset, xAxis));
+    // Coincident faces are ordered as if each were moved a little into its own solid, and earlier faces farther.
     const shift = (isForward ? -1 : 1) / (edge + 1);
     return { edge, isForward, shift, angle: angle < -SAME_ANGLE ? angle + 2 * Math.PI : angle };
   });

@@ -17,7 +17,7 @@ const END_X = 1.1;
 
 interface Game {
   readonly framesPerSecond: number;
-  /** Along x, in each frame. */
+  /** How far the bullet moves along x in each frame. */
   readonly stride: number;
   readonly aim: number;
   centerAt(time: number): Vec3;
@@ -29,7 +29,7 @@ interface Shot {
   /** Where the bullet was in each frame so far. A hit ends it. */
   readonly trail: readonly Vec3[];
   readonly bullet: Vec3;
-  /** The target's, which stops when it is hit. */
+  /** The center of the target, which stops when it is hit. */
   readonly center: Vec3;
   /** The test's last answer. */
   readonly hit?: number;

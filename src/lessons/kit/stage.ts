@@ -15,9 +15,9 @@ import { DEFAULT_VIEW, type Light, type View } from '../../scene/view.ts';
 import { forEachPointBatch } from '../../scene/world-points.ts';
 import { ball, moved, sceneOf } from './shapes.ts';
 
-/** Behind the pictures in any theme. Black and white things both stand out from it. */
+/** The background of the pictures, in any theme. Black and white things both stand out from it. */
 export const STAGE = fromSrgb(0.17, 0.19, 0.24);
-/** With fewer colors it is one of the palette's, as any other would be dithered into a pattern. */
+/** With fewer colors the background is one from the palette, as any other would be dithered into a pattern. */
 export const stageFor = (colors: ColorDepth): Rgb =>
   colors === '256' ? fromSrgb(48 / 255, 48 / 255, 48 / 255) : colors === '16' ? BLACK : STAGE;
 export const CLAY = fromSrgb(0.9, 0.84, 0.76);

@@ -14,7 +14,7 @@ export class CellPixels {
     this.colors = new Int32Array(2 * down);
   }
 
-  /** Blanks the empty cells, and has `fitCell` fill each other one while this patch holds its pixels. */
+  /** Blanks the empty cells, and calls `fitCell` for each of the others while this object holds its pixels. */
   visit(pixels: Pixels, cells: Cells, columns: number, rows: number, fitCell: (at: number) => void): void {
     for (let row = 0; row < rows; row++) {
       this.row = row;
@@ -79,7 +79,7 @@ export class CellPixels {
   }
 }
 
-/** Thin glyphs show little of their color and already show shade by density, so it moves away from the background. */
+/** Moves a color away from the background's. Thin glyphs show little color, and their density gives the shade. */
 export function strengthen(color: CellColor, isOnLight: boolean): CellColor {
   const red = redOf(color);
   const green = greenOf(color);

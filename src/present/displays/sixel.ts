@@ -36,7 +36,7 @@ function indexColors(colors: Int32Array): Color[] {
   const ditherer = new Ditherer(palette);
   for (let i = 0; i < colors.length; i++) {
     const color = colors[i];
-    // A dither would break up the runs that keep sixel short. At this place in its pattern it picks the nearest.
+    // A dither would break up the runs that keep sixel short. Place (0, 3) of the pattern gives the nearest color.
     if (color !== CLEAR) colors[i] = ditherer.entryAt(0, 3, redOf(color), greenOf(color), blueOf(color));
   }
   return palette;

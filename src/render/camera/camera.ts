@@ -46,7 +46,7 @@ export interface Camera {
 
 /** The share of the canvas that a fitted model takes. */
 const FILL = 0.96;
-/** From any closer no lens could fit the model, so the eye moves in with the lens that it had here. */
+/** No lens could fit the model from any closer. A closer eye keeps the lens of this distance, and the model grows. */
 export const CLOSEST_FITTING_EYE = 1.5;
 const NEAR_W = 0.01;
 
@@ -68,7 +68,7 @@ export function createCamera(scene: Scene, view: View, canvas: Canvas, nearW = N
     const [home, here] = [level, tilted].map((tilt) =>
       framingOf(footprintOfTurn(extent, view.up, tilt, perspective), view, canvas),
     );
-    // A tilted model may shrink to stay in the picture, but does not swell under the hand that turns it.
+    // A tilted model may shrink to stay in the picture, but never grows while the user turns it.
     framing = { ...here, scale: Math.min(home.scale, here.scale) };
   }
 

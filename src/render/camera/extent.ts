@@ -8,7 +8,7 @@ import type { View } from '../../scene/view.ts';
 import { forEachPointBatch, sceneBounds } from '../../scene/world-points.ts';
 import { boundsWithoutStrays } from './strays.ts';
 
-/** The room that a scene takes up. While a clip plays that is its whole loop, so that the camera holds still. */
+/** The space that a scene takes up. While a clip plays, it covers the whole clip, so that the camera holds still. */
 export interface Extent {
   readonly scene: Scene;
   readonly moments: readonly Moment[];

@@ -13,16 +13,16 @@ const POINTS_ON_A_RING = 48;
 
 /** The latest results, as a viewer asks for the same one frame after frame. */
 const recentFootprints = cached((_: Extent) => new Map<string, Footprint>());
-const MOST_RECENT = 8;
+const MAX_RECENT = 8;
 
 function footprint(extent: Extent, inputs: readonly (number | string)[], find: () => Footprint): Footprint {
   const recent = recentFootprints(extent);
   const key = inputs.join();
-  if (recent.size > MOST_RECENT && !recent.has(key)) recent.clear();
+  if (recent.size > MAX_RECENT && !recent.has(key)) recent.clear();
   return getOrCreate(recent, key, find);
 }
 
-/** After this many orientations a model is taken to be turning, and it pays to learn where its vertices lie. */
+/** After this many orientations the model is taken to be turning, and it pays to cluster its vertices. */
 const STILL_VIEWS = 4;
 const viewCounts = cached((_: Extent) => ({ count: 0 }));
 
@@ -32,9 +32,9 @@ export function footprintOfView(extent: Extent, orientation: Matrix, perspective
     const found = new Footprint(perspective);
     const isTurning = ++viewCounts(extent).count > STILL_VIEWS;
     forEachPlacement(extent.scene, extent.moments, inOrder(extent.toUnit, orientation), (mesh, toView) => {
-      // A pose in a clip may not last until the next view.
-      const isLasting = !mesh.rest || extent.moments.length === 1;
-      if (isTurning && isLasting) found.includeOutermost(mesh, toView);
+      // A posed mesh may be gone by the next view, so clustering it would not pay.
+      const isReused = !mesh.rest || extent.moments.length === 1;
+      if (isTurning && isReused) found.includeOutermost(mesh, toView);
       else found.includeAll(mesh.positions, toView);
     });
     return found;

@@ -6,15 +6,15 @@ import type { Matrix } from '../../math/matrix.ts';
 
 /** A point with a larger squared distance from the center is a stray. */
 export const FARTHEST = 1 + 1e-5;
-/** With fewer vertices, looking at each is as quick as looking at cubes. */
-const FEWEST_IN_CUBES = 20_000;
+/** With fewer vertices, looking at each one is as quick as looking at clusters of them. */
+const MIN_CLUSTERED_VERTICES = 20_000;
 
-/** Of finding the cubes, in each view: about as long as a key may wait. */
-const MOST_STEPS = 200;
+/** How much clustering one view may do: about as long as a key press can wait. The next view continues it. */
+const MAX_CLUSTERING_STEPS = 200;
 
-function cubesSoFar(mesh: Mesh): VertexClusters | undefined {
+function clustersIfReady(mesh: Mesh): VertexClusters | undefined {
   const steps = clusterVertices(mesh);
-  for (let i = 0; i < MOST_STEPS; i++) {
+  for (let i = 0; i < MAX_CLUSTERING_STEPS; i++) {
     const step = steps.next();
     if (step.done) return step.value;
   }
@@ -52,19 +52,19 @@ export class Footprint {
   /** The same for a mesh that is measured again and again. It skips the vertices that cannot matter. */
   includeOutermost(mesh: Mesh, m: Matrix): void {
     const { positions } = mesh;
-    const isSmall = positions.length < 3 * FEWEST_IN_CUBES;
+    const isSmall = positions.length < 3 * MIN_CLUSTERED_VERTICES;
     const sphere = isSmall && sphereOf(mesh);
-    if (sphere && this.holds(m, sphere[0], sphere[1], sphere[2], sphere[3])) return;
-    const cubes = isSmall ? undefined : cubesSoFar(mesh);
-    if (!cubes) {
+    if (sphere && this.containsSphere(m, sphere[0], sphere[1], sphere[2], sphere[3])) return;
+    const clusters = isSmall ? undefined : clustersIfReady(mesh);
+    if (!clusters) {
       this.includeAll(positions, m);
       return;
     }
-    const { starts, members, firstPositions: firsts, diagonal } = cubes;
+    const { starts, members, firstPositions: firsts, diagonal } = clusters;
     this.includeAll(firsts, m);
-    for (let cube = 0; cube < starts.length - 1; cube++) {
-      if (this.holds(m, firsts[cube * 3], firsts[cube * 3 + 1], firsts[cube * 3 + 2], diagonal)) continue;
-      for (let i = starts[cube]; i < starts[cube + 1]; i++) this.includeRun(positions, m, members[i], members[i] + 1);
+    for (let k = 0; k < starts.length - 1; k++) {
+      if (this.containsSphere(m, firsts[k * 3], firsts[k * 3 + 1], firsts[k * 3 + 2], diagonal)) continue;
+      for (let i = starts[k]; i < starts[k + 1]; i++) this.includeRun(positions, m, members[i], members[i] + 1);
     }
   }
 
@@ -82,7 +82,7 @@ export class Footprint {
   }
 
   /** Whether the box in view space around a sphere of the mesh is within the footprint, at its front and its back. */
-  private holds(m: Matrix, px: number, py: number, pz: number, radius: number): boolean {
+  private containsSphere(m: Matrix, px: number, py: number, pz: number, radius: number): boolean {
     const x = m[0] * px + m[1] * py + m[2] * pz + m[3];
     const y = m[4] * px + m[5] * py + m[6] * pz + m[7];
     const z = m[8] * px + m[9] * py + m[10] * pz + m[11];

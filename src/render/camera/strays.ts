@@ -8,8 +8,8 @@ import { DEFAULT_POSE } from '../../scene/keyframes.ts';
 import { samplePoints } from '../../scene/sample-points.ts';
 import type { Scene } from '../../scene/scene.ts';
 
-/** With fewer vertices than this, every one of them is meant. */
-const FEWEST_VERTICES = 100;
+/** A model with fewer vertices than this is taken to have no strays. */
+const MIN_VERTICES = 100;
 /** The core of a model leaves out this share of its vertices at each end of each axis. */
 const TAIL = 0.02;
 /** A stray is outside the core by more than this share of the core's longest side. */
@@ -20,7 +20,7 @@ const STRAY_AREA = 0.002;
 /** The bounds without a few far specks, as scanners leave them. Undefined if there are none. */
 export function boundsWithoutStrays(scene: Scene, whole: Bounds): Bounds | undefined {
   const points = samplePoints(scene);
-  if (points.length < FEWEST_VERTICES) return undefined;
+  if (points.length < MIN_VERTICES) return undefined;
   const sorted = [0, 1, 2].map((axis) => Float64Array.from(points, (point) => point[axis]).sort());
   const tail = Math.floor(points.length * TAIL);
   const low = sorted.map((values) => values[tail]);

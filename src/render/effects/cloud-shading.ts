@@ -6,7 +6,7 @@ import { NO_SURFACE, type Relief } from './relief.ts';
 const DEPTH_STRENGTH = 1.1;
 const LIGHT_STRENGTH = 0.9;
 /** Neighbors steeper than this belong to another surface, and say nothing of this one's slope. */
-const STEEPEST = 2.5;
+const MAX_SLOPE = 2.5;
 /** A diffuse term of this much leaves a point as bright as it is. */
 const NEUTRAL_LIGHT = 0.7;
 
@@ -36,7 +36,7 @@ function shadeRun({ depths, dimming, stride }: Relief, start: number, end: numbe
       const neighbor = depths[at + offsets[side]];
       const slope = neighbor === NO_SURFACE ? 0 : ((neighbor - depths[at]) * (side < 2 ? scaleX : -scaleY)) / reach;
       if (slope > 0) overhang += slope / (slope + 4);
-      slopes[side] = slope / (1 + Math.abs(slope) / STEEPEST);
+      slopes[side] = slope / (1 + Math.abs(slope) / MAX_SLOPE);
     }
     const x = (slopes[1] - slopes[0]) / 2;
     const y = (slopes[3] - slopes[2]) / 2;

@@ -7,12 +7,12 @@ import { fragments } from '../shading/fragments.ts';
 const DEFAULT_AMBIENT = 0.13;
 /** How much brighter the sky is than the average, and the ground darker. */
 const SKY_CONTRAST = 0.6;
-/** Metal mirrors a brighter studio than the ambient light alone, or it would look dull. Paint would be washed out. */
+/** Metal reflects brighter surroundings than the ambient light, or it would look dull. Other materials do not. */
 const METAL_GAIN = 2.6;
-/** Any surface mirrors more toward its outline, which sets a dark model off from a dark background. */
+/** Every surface reflects more at a grazing angle, which sets a dark model off from a dark background. */
 const SHEEN = 1.6;
 
-/** Unless it is given, ambient light is the lights' own, scattered, and so has their color. */
+/** Unless the view sets it, ambient light has the color of all the lights together, as if scattered from them. */
 export function ambientColor(view: View, lights: readonly Light[]): Rgb {
   if (view.ambient !== undefined) return [view.ambient, view.ambient, view.ambient];
   const [red, green, blue] = [0, 1, 2].map((k) => lights.reduce((sum, light) => sum + light.color[k], 0));
@@ -20,10 +20,10 @@ export function ambientColor(view: View, lights: readonly Light[]): Rgb {
   return [red * scale, green * scale, blue * scale];
 }
 
-/** Starts each color with its glow and the light of the surroundings: a bright sky over a dark ground. */
+/** Starts each color with its emission and the light of the surroundings: a bright sky over a dark ground. */
 export function addEnvironment({ ambient, view }: Frame): void {
   const { count, normal, toEye, specularity, roughness, color } = fragments;
-  const { bodyColor: body, surfaceColor: surface, emission: glow } = fragments;
+  const { bodyColor: body, surfaceColor: surface, emission } = fragments;
   // biome-ignore format: a color
   const red = +ambient[0], green = +ambient[1], blue = +ambient[2];
   const shine = +(view.illumination !== 'lambert');
@@ -42,8 +42,8 @@ export function addEnvironment({ ambient, view }: Frame): void {
     // Only near-black bodies need it, and it would gray the others.
     const sheen = (shine * SHEEN * slant * slant * slant) / (1 + 80 * lightness * lightness);
 
-    color.red[i] = glow.red[i] + red * (diffuse * body.red[i] + specular * surface.red[i] + sheen);
-    color.green[i] = glow.green[i] + green * (diffuse * body.green[i] + specular * surface.green[i] + sheen);
-    color.blue[i] = glow.blue[i] + blue * (diffuse * body.blue[i] + specular * surface.blue[i] + sheen);
+    color.red[i] = emission.red[i] + red * (diffuse * body.red[i] + specular * surface.red[i] + sheen);
+    color.green[i] = emission.green[i] + green * (diffuse * body.green[i] + specular * surface.green[i] + sheen);
+    color.blue[i] = emission.blue[i] + blue * (diffuse * body.blue[i] + specular * surface.blue[i] + sheen);
   }
 }

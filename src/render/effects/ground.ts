@@ -13,9 +13,9 @@ import { sweptRings } from '../camera/fit.ts';
 import type { Style } from '../styles.ts';
 
 const SIDES = 96;
-/** The plate's radius over that of the model's widest sweep, and its least in model radii. */
+/** The plate is this much wider than the circle that the turning model sweeps. Its least radius is in model radii. */
 const OVERHANG = 1.15;
-const SMALLEST_RADIUS = 0.6;
+const MIN_RADIUS = 0.6;
 /** In model radii below the lowest vertex, so that it does not cut a flat base. */
 const CLEARANCE = 0.004;
 /** Between black and white, to stand out from either. */
@@ -27,7 +27,7 @@ const onPlate = cached((plate: SceneNode) =>
 );
 
 /** The scene that is drawn, and the one that the camera is fitted to. */
-interface Staging {
+interface ScenePair {
   readonly drawn: Scene;
   readonly framed: Scene;
 }
@@ -37,7 +37,7 @@ interface Staging {
  * it, and ambient occlusion darkens it where the two touch. From underneath it would hide the model, and so counts only
  * for the fit.
  */
-export function onGround({ drawn, framed }: Staging, view: View, { isLit }: Style): Staging {
+export function onGround({ drawn, framed }: ScenePair, view: View, { isLit }: Style): ScenePair {
   if (!view.ground || view.plain || !isLit) return { drawn, framed };
   const extent = extentOf(framed, view);
   const withPlate = onPlate(getOrCreate(platesByUpAxis(extent), view.up, () => createPlate(extent, view.up)));
@@ -51,7 +51,7 @@ function createPlate(extent: Extent, up: View['up']): SceneNode {
   const { bounds } = extent;
   const [right, upward, forward] = [0, 1, 2].map((row) => rowOf(uprightRotation(up), row));
   const widest = Math.max(...sweptRings(extent, up).filter((_, i) => i % 2 === 1));
-  const radius = extent.radius * Math.max(OVERHANG * widest, SMALLEST_RADIUS);
+  const radius = extent.radius * Math.max(OVERHANG * widest, MIN_RADIUS);
   const drop = Math.abs(dot(sizeOf(bounds), upward)) / 2 + CLEARANCE * extent.radius;
   const rim = Array.from({ length: SIDES }, (_, i) => {
     const angle = (2 * Math.PI * i) / SIDES;

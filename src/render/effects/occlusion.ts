@@ -1,10 +1,10 @@
 import type { Frame } from '../frame.ts';
 import { NO_SURFACE, type Relief } from './relief.ts';
 
-/** How far away, in model radii, something still keeps light from a point. */
+/** The radius, in model radii, within which a surface can occlude a point. */
 const REACH = 0.2;
 const STRENGTH = 1.4;
-/** In pixels: every size of tile repeats after this many. */
+/** In pixels: a common multiple of all the tile sizes, after which any pattern repeats. */
 export const PATTERN_PERIOD = 15;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
@@ -31,7 +31,7 @@ export function addOcclusion(relief: Relief, frame: Frame): void {
   if (pattern.tile > 1) blur(relief, pattern.tile);
 }
 
-/** A few pairs would leave bands in a large picture, so there the pixels of a tile take different ones and share. */
+/** A few pairs would leave bands in a large picture. So each pixel of a tile takes other pairs, and a blur follows. */
 function createPattern(frame: Frame, stride: number): Pattern {
   const { scaleX, scaleY } = frame.camera.lens;
   const pixels = occlusionReach(frame);

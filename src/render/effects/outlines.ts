@@ -11,9 +11,9 @@ const WIDTH = 1 / 130;
 const FAINT_CREASE = 0.85;
 const FULL_CREASE = 0.45;
 /** The faintest crease changes the relief's slope by more than this. */
-const LEAST_BEND = 0.25;
-/** In a moving picture only those at about half strength are looked for. */
-const LEAST_MOVING_BEND = 0.45;
+const MIN_BEND = 0.25;
+/** A moving picture looks only for creases of about half strength or more. */
+const MIN_MOVING_BEND = 0.45;
 // How much of the light under it each kind of outline takes. A ridge catches light instead.
 const STEP_SHADE = 0.95;
 const VALLEY_SHADE = 0.9;
@@ -25,7 +25,7 @@ const widthInSamples = ({ sampleLens, samplesPerSide, view }: Frame): number =>
 /** In pixels: how far from a crease or a step its outline can lie. */
 export const outlineReach = (frame: Frame): number => Math.ceil(widthInSamples(frame) / frame.samplesPerSide) | 0;
 
-/** Those of two triangles' corners. */
+/** Scratch space for the normals at the corners of two triangles. */
 const normals = new Float64Array(18);
 
 /** Finds creases and steps in depth between neighboring samples, and shades the pixels along them. */
@@ -36,7 +36,7 @@ export class Outliner {
   private readonly draws: readonly Draw[] | undefined;
   private readonly side: number;
   private readonly isMoving: boolean;
-  private readonly leastBend: number;
+  private readonly minBend: number;
   /** The size of a sample in model radii. */
   private readonly spacingX: number;
   private readonly spacingY: number;
@@ -52,7 +52,7 @@ export class Outliner {
     this.buffer = buffer;
     this.side = samplesPerSide;
     this.isMoving = isMoving;
-    this.leastBend = isMoving ? LEAST_MOVING_BEND : LEAST_BEND;
+    this.minBend = isMoving ? MIN_MOVING_BEND : MIN_BEND;
     this.spacingX = 1 / sampleLens.scaleX;
     this.spacingY = -1 / sampleLens.scaleY;
     this.pixelSize = Math.min(this.spacingX, this.spacingY) * samplesPerSide;
@@ -68,7 +68,7 @@ export class Outliner {
   /** Only pixels at which the relief bends are worth a look at their samples. */
   private scanRow(row: number): void {
     const { depths, region } = this.relief;
-    const { leastBend, pixelSize, isMoving } = this;
+    const { minBend, pixelSize, isMoving } = this;
     const stride = this.relief.stride | 0;
     const right = region.right | 0;
     for (let column = region.left | 0, at = this.relief.at(column, row) | 0; column < right; column++, at++) {
@@ -82,7 +82,7 @@ export class Outliner {
       // Halfway up a step the relief runs straight, but is steeper than it is over twice the distance.
       const widerSteepness =
         Math.abs(depths[at + 2] - depths[at - 2]) + Math.abs(depths[at + (stride << 1)] - depths[at - (stride << 1)]);
-      const least = leastBend * (pixelSize + steepness / 2);
+      const least = minBend * (pixelSize + steepness / 2);
       if (+(bend > least) | +(steepness - widerSteepness / 2 > least)) this.scanPixel(column, row);
     }
   }
@@ -104,10 +104,10 @@ export class Outliner {
         const least = 0.5 * (spacingY + Math.abs(slopeX) + Math.abs(slopeY));
         const bendEast = Math.abs(slopes[east] - slopeX) + Math.abs(slopes[east + 1] - slopeY);
         const bendSouth = Math.abs(slopes[south] - slopeX) + Math.abs(slopes[south + 1] - slopeY);
-        const partsEast = bendEast + Math.abs(depths[at + 1] - depths[at] - slopeX) > least;
-        const partsSouth = bendSouth + Math.abs(depths[at + width] - depths[at] - slopeY) > least;
-        if (partsEast && east !== NO_TRIANGLE) this.outline(x, y, at, at + 1, 0);
-        if (partsSouth && south !== NO_TRIANGLE) this.outline(x, y, at, at + width, 1);
+        const breaksEast = bendEast + Math.abs(depths[at + 1] - depths[at] - slopeX) > least;
+        const breaksSouth = bendSouth + Math.abs(depths[at + width] - depths[at] - slopeY) > least;
+        if (breaksEast && east !== NO_TRIANGLE) this.outline(x, y, at, at + 1, 0);
+        if (breaksSouth && south !== NO_TRIANGLE) this.outline(x, y, at, at + width, 1);
       }
     }
   }
@@ -163,7 +163,7 @@ export class Outliner {
     return false;
   }
 
-  /** Most often it is the very same one, which takes no arithmetic to see. */
+  /** A shortcut for `isSmoothedOver`: most often the two use the same normal by index, which takes no arithmetic. */
   private sharesNormal(one: number, other: number): boolean {
     const { sources } = this.buffer;
     if (!this.draws || sources[one * 2] !== sources[other * 2]) return false;

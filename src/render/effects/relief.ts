@@ -5,7 +5,7 @@ import { Region } from '../raster/region.ts';
 
 /** The depth where there is no surface: far behind anything, and still a number to compute with. */
 export const NO_SURFACE = -1000;
-/** In model radii. A mean across a taller step would be a ledge in midair, which occludes the wall behind it. */
+/** In model radii. Depths are not averaged across a taller step: the mean would float, and occlude the wall behind. */
 const TALL_STEP = 0.5;
 /** The negative dimming at which a pixel is brightest. */
 const MOST_BRIGHTENING = -0.5;
@@ -14,7 +14,7 @@ const MOST_BRIGHTENING = -0.5;
 export class Relief {
   /** With a margin all around, so that effects read past the picture's edge without a check. */
   depths = new Float32Array(0);
-  /** Laid out as `depths` is. A small dimming is the share of light that a pixel loses, and none takes it all. */
+  /** Laid out like `depths`. A small value is about the share of light that a pixel loses. No value makes it black. */
   dimming = new Float32Array(0);
   stride = 0;
   margin = 0;
@@ -46,7 +46,7 @@ export class Relief {
     for (let row = top; row < bottom; row++) this.buildRow(row, sampleDepths, frame, needsAll);
   }
 
-  /** Leaves the rows that are farther than `margin` from these to be looked at, but not shaded. */
+  /** Limits shading to these rows and a margin around them. The depths of the other rows can still be read. */
   narrow(rows: Range, margin: number): void {
     this.region = this.region.inRows(rows, margin);
   }

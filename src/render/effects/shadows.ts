@@ -23,13 +23,13 @@ const SOFTNESS = 0.014;
 const MAX_MAP_SIZE = 1024;
 /** In texels, for lookups at the rim of the model's sphere. */
 const MARGIN = 8;
-/** In texels. In a crowd, shadows fall close to what casts them, so the same turn moves them far less. */
-const CROWD_LAG = 4;
+/** The allowed drift among many small instances. Their shadows fall close by, so a turn moves them far less. */
+const CROWD_DRIFT = 4;
 /** Light that bounces off its surroundings reaches into a shadow, and keeps the shape there readable. */
 const LIGHT_IN_SHADOW = 0.22;
 
-/** What a moving frame drew the map of. */
-interface Drawn {
+/** What the map was drawn from, so that the next moving frame can tell whether to reuse it. */
+interface MapSource {
   readonly placement: object;
   readonly extent: Extent;
   readonly view: View;
@@ -37,7 +37,7 @@ interface Drawn {
   /** From the scene's axes to the light's. */
   readonly turn: Matrix;
   /** How many texels a shadow may move before the map is drawn again. */
-  readonly lag: number;
+  readonly allowedDrift: number;
 }
 
 /** The scene's depth as the main light sees it. Whatever is farther from the light than that is in shadow. */
@@ -46,9 +46,9 @@ export class ShadowMap {
   /** From view space to the first texel of a lookup, before the division by w, and to z toward the light. */
   private toTexels = identity();
   private lens = lensOfLight(1, 0);
-  private filter = { span: 1, lift: 0.5, darknessPerTexel: 0.5 };
+  private filter = { span: 1, normalOffset: 0.5, darknessPerTexel: 0.5 };
 
-  private drawn?: Drawn = undefined;
+  private drawn?: MapSource = undefined;
 
   /**
    * A moving frame keeps the last one's map until the model has turned against the light by enough to move a shadow by
@@ -57,13 +57,13 @@ export class ShadowMap {
   keep(frame: Frame, placement: object, culls: boolean): boolean {
     const { drawn, lens } = this;
     const { view } = frame;
-    const aim = aimOf(frame);
+    const aim = lightCameraOf(frame);
     if (!drawn || !aim || !frame.isMoving || placement !== drawn.placement) return false;
     if (frame.camera.extent !== drawn.extent || culls !== drawn.culls) return false;
     const isSameLens = Math.abs(aim.size / (lens.width - 2 * MARGIN) - 1) < 0.1 && aim.perspective === lens.perspective;
     if (!isSameLens || view.zoom !== drawn.view.zoom || view.pan !== drawn.view.pan) return false;
     const turn = inOrder(transposed(orientationOf(view)), drawn.turn);
-    if (length(subtract(rowOf(turn, 2), aim.direction)) * lens.scaleX > drawn.lag) return false;
+    if (length(subtract(rowOf(turn, 2), aim.direction)) * lens.scaleX > drawn.allowedDrift) return false;
     this.place(inOrder(aim.centering, turn));
     return true;
   }
@@ -79,7 +79,7 @@ export class ShadowMap {
     vertices: ProjectedVertices,
     culls: boolean,
   ): Steps<boolean> {
-    const aim = aimOf(frame);
+    const aim = lightCameraOf(frame);
     this.drawn = undefined;
     if (!aim) return false;
     const look = lookFrom(aim.direction);
@@ -88,7 +88,7 @@ export class ShadowMap {
     this.filter = {
       span: aim.taps - 1,
       // Lifted off its surface by the reach of the lookup, a point cannot be shadowed by that surface.
-      lift: (0.75 * aim.taps) / this.lens.scaleX,
+      normalOffset: (0.75 * aim.taps) / this.lens.scaleX,
       darknessPerTexel: (aim.strength * (1 - LIGHT_IN_SHADOW)) / (aim.taps - 1) ** 2,
     };
     this.place(toLight);
@@ -107,7 +107,7 @@ export class ShadowMap {
         view: frame.view,
         culls,
         turn: inOrder(orientationOf(frame.view), look),
-        lag: instances.isCrowd ? CROWD_LAG : 1,
+        allowedDrift: instances.isCrowd ? CROWD_DRIFT : 1,
       };
     return true;
   }
@@ -123,7 +123,7 @@ export class ShadowMap {
   /** Finds the share of the main light at each fragment, from the depths around its place in the map. */
   findShadows(): void {
     const { count, position, normal, unshadowed } = fragments;
-    const { lift, span, darknessPerTexel } = this.filter;
+    const { normalOffset, span, darknessPerTexel } = this.filter;
     const { perspective } = this.lens;
     const { depths, width } = this.buffer;
     const m = matrixInUse;
@@ -131,14 +131,14 @@ export class ShadowMap {
     for (let k = 0; k < 12; k++) m[k] = this.toTexels[k];
 
     for (let i = 0; i < count; i++) {
-      const px = position.x[i] + lift * normal.x[i];
-      const py = position.y[i] + lift * normal.y[i];
-      const pz = position.z[i] + lift * normal.z[i];
+      const px = position.x[i] + normalOffset * normal.x[i];
+      const py = position.y[i] + normalOffset * normal.y[i];
+      const pz = position.z[i] + normalOffset * normal.z[i];
       const z = m[8] * px + m[9] * py + m[10] * pz + m[11];
       const inverseW = 1 / (1 - z * perspective);
       const x = (m[0] * px + m[1] * py + m[2] * pz + m[3]) * inverseW;
       const y = (m[4] * px + m[5] * py + m[6] * pz + m[7]) * inverseW;
-      const depth = (z + lift / 2) * inverseW;
+      const depth = (z + normalOffset / 2) * inverseW;
       unshadowed[i] = 1;
       if (!(x > 0 && y > 0 && x < limit && y < limit)) continue;
 
@@ -162,8 +162,8 @@ const blockers = (depths: Float32Array, at: number, span: number, past: number, 
   mix(+(depths[at] > depth), +(depths[at + span] > depth), past) +
   (span === 1 ? 0 : +(depths[at + 1] > depth) + +(depths[at + 2] > depth));
 
-/** How the map looks at the model. */
-interface Aim {
+/** The camera at the light, from which the map is drawn. */
+interface LightCamera {
   /** From the model's center toward the light. */
   readonly direction: Vec3;
   readonly centering: Matrix;
@@ -173,7 +173,7 @@ interface Aim {
   readonly strength: number;
 }
 
-function aimOf({ lights: [light], view, camera, isMoving }: Frame): Aim | undefined {
+function lightCameraOf({ lights: [light], view, camera, isMoving }: Frame): LightCamera | undefined {
   const isPoint = light.kind === 'point';
   const back: Vec3 = [-view.pan[0], -view.pan[1], 0];
   const toward = isPoint ? add(light.vector, back) : light.vector;

@@ -14,13 +14,13 @@ export function applyToneCurve({ backdrop }: Frame): void {
   const { count, color } = fragments;
   const headroom = (backdrop === 'light' ? CEILING_ON_LIGHT : 1) - KNEE;
   for (let i = 0; i < count; i++) {
-    color.red[i] = bent(color.red[i], headroom);
-    color.green[i] = bent(color.green[i], headroom);
-    color.blue[i] = bent(color.blue[i], headroom);
+    color.red[i] = compressed(color.red[i], headroom);
+    color.green[i] = compressed(color.green[i], headroom);
+    color.blue[i] = compressed(color.blue[i], headroom);
   }
 }
 
-function bent(light: number, headroom: number): number {
+function compressed(light: number, headroom: number): number {
   // The excess over the knee, or 0, with no branch.
   const excess = (light - KNEE + Math.abs(light - KNEE)) / 2;
   return light - (excess * excess) / (excess + headroom);

@@ -5,8 +5,8 @@ import { Region } from './region.ts';
 export const NO_LAYER = 0;
 /** Behind this many layers next to nothing shows, and the cap keeps the cost of a sample in bounds. */
 export const MAX_LAYERS = 24;
-/** Nearer layers push others past the cap. Those are dropped once a list is this long, so not after every one. */
-const LONGEST_LIST = 32;
+/** Nearer layers push others past the cap. To save time, those are dropped only once a list is this long. */
+const TRIM_LENGTH = 32;
 
 /** For each sample, the see-through triangles in front of the opaque one, nearest first (an A-buffer). */
 export class Layers {
@@ -20,8 +20,8 @@ export class Layers {
   depths = new Float32Array(1024);
   ids = new Int32Array(1024);
   private count = NO_LAYER + 1;
-  /** The first of a list of dropped layers, to be used again. */
-  private spare = NO_LAYER;
+  /** The head of the free list: dropped layers, to be used again. */
+  private firstFree = NO_LAYER;
   private width = 0;
   readonly drawn = new Region();
 
@@ -35,7 +35,7 @@ export class Layers {
     }
     this.width = width;
     this.count = NO_LAYER + 1;
-    this.spare = NO_LAYER;
+    this.firstFree = NO_LAYER;
     this.drawn.clear();
   }
 
@@ -61,7 +61,7 @@ export class Layers {
     this.ids[layer] = id;
     if (inFront === NO_LAYER) this.heads[sample] = layer;
     else this.behind[inFront] = layer;
-    if (++this.lengths[sample] === LONGEST_LIST) this.trim(sample);
+    if (++this.lengths[sample] === TRIM_LENGTH) this.trim(sample);
   }
 
   /** Whether two samples have the same triangles in the same order. */
@@ -78,10 +78,10 @@ export class Layers {
   }
 
   private newLayer(): number {
-    const { spare } = this;
-    if (spare !== NO_LAYER) {
-      this.spare = this.behind[spare];
-      return spare;
+    const { firstFree } = this;
+    if (firstFree !== NO_LAYER) {
+      this.firstFree = this.behind[firstFree];
+      return firstFree;
     }
     if (this.count === this.ids.length) {
       this.behind = withCapacity(this.behind, this.count);
@@ -97,8 +97,8 @@ export class Layers {
     for (let passed = 1; passed < MAX_LAYERS; passed++) last = behind[last];
     let end = last;
     while (behind[end] !== NO_LAYER) end = behind[end];
-    behind[end] = this.spare;
-    this.spare = behind[last];
+    behind[end] = this.firstFree;
+    this.firstFree = behind[last];
     behind[last] = NO_LAYER;
     this.lengths[sample] = MAX_LAYERS;
     this.limits[sample] = this.depths[last];

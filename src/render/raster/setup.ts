@@ -5,7 +5,7 @@ import { type ProjectedVertices, SUBSAMPLES } from './vertices.ts';
 const integers = (each = 1): Int32Array => new Int32Array(RUN_LENGTH * each);
 const numbers = (each = 1): Float64Array => new Float64Array(RUN_LENGTH * each);
 
-/** The triangles being drawn. Each stage of the rasterizer is a loop over them. It is a constant, as `fragments` is. */
+/** The triangles being drawn. Each stage of the rasterizer is a loop over them. See "Hot loops" in docs/internals.md. */
 export const batch = {
   count: 0,
   /** Its number in the mesh, and its three vertices. */
@@ -66,7 +66,7 @@ export function cullBacks({ points }: ProjectedVertices, backSign: number): void
   batch.count = kept;
 }
 
-/** The x of a triangle's corners, to be picked by number. A very short array would not be taken for a constant. */
+/** Scratch space for the x of three corners. It is longer than needed, as V8 treats no tiny array as a constant. */
 const cornerX = integers();
 
 /** Finds the edges and the plane of each triangle. `backSign` is that of the area of a face that shows its back. */
@@ -86,9 +86,9 @@ export function setUp({ points, depths }: ProjectedVertices, backSign: number): 
     const area = ux * vy - vx * uy;
     const slopeX = (uz * vy - vz * uy) / area;
     const slopeY = (vz * ux - uz * vx) / area;
-    // A back face gives way by as much as snapping can move it, so that the front wins where two coincide.
-    const setback = +(area * backSign > 0) * ((Math.abs(slopeX) + Math.abs(slopeY)) / 128 + 1e-6);
-    depth.origin[i] = az - setback - (ax * slopeX + ay * slopeY) * toSamples;
+    // A back face is pushed back by as much as snapping can move it, so that a front face in the same place wins.
+    const depthBias = +(area * backSign > 0) * ((Math.abs(slopeX) + Math.abs(slopeY)) / 128 + 1e-6);
+    depth.origin[i] = az - depthBias - (ax * slopeX + ay * slopeY) * toSamples;
     depth.slopeX[i] = slopeX;
     depth.slopeY[i] = slopeY;
     depth.range[i] = (Math.abs(uz) + Math.abs(vz) + Math.abs(uz - vz)) / 2;

@@ -21,7 +21,7 @@ const queue = { cell: new Int32Array(QUEUE_LENGTH + SHORT_SPAN), owner: new Int3
 /** The places in the batch of the triangles that have won a sample, in order, after a −1. */
 const winners = { count: 0, owner: new Int32Array(RUN_LENGTH + 1).fill(-1) };
 
-/** Roughly, and counted from `start`. In this order, the layers past a sample's cap are turned away at once. */
+/** Sorts triangles roughly by depth, as offsets from `start`. Layers past a sample's cap are then rejected early. */
 function nearToFar({ triangles }: Mesh, start: number, end: number, { depths }: ProjectedVertices): Uint32Array {
   const sliceCount = Math.min(end - start, 256);
   const slices = new Uint32Array(end - start);
@@ -104,8 +104,8 @@ export class TriangleRasterizer {
     const { cell, owner } = queue;
     const width = this.buffer.width | 0;
     const height = this.buffer.height | 0;
-    const longestQueued = this.layers ? 0 : SHORT_SPAN;
-    const mostQueued = QUEUE_LENGTH | 0;
+    const maxQueuedSpan = this.layers ? 0 : SHORT_SPAN;
+    const maxQueued = QUEUE_LENGTH | 0;
     let queued = 0;
     for (let i = 0; i < count; i++) {
       const middleRow = rows.middle[i];
@@ -118,7 +118,7 @@ export class TriangleRasterizer {
         const left = Math.max(first, 0);
         const length = (Math.min(first ^ one ^ other, width) - left) | 0;
         if (length < 0) continue;
-        if (length > longestQueued || queued > mostQueued) {
+        if (length > maxQueuedSpan || queued > maxQueued) {
           if (queued > 0) this.testQueue(queued);
           queued = 0;
           this.testSpan(i, row, left, left + length);
