@@ -1,6 +1,6 @@
 import { sequence } from '../geometry/arrays.ts';
-import { createMesh, type Mesh } from '../geometry/mesh.ts';
-import { type DeformableMesh, PIECE_SIZE, type Piece, primitiveCount } from './simplify/pieces.ts';
+import { createMesh, flagsOf, type Mesh } from '../geometry/mesh.ts';
+import { PIECE_SIZE, type Piece, primitiveCount } from './simplify/pieces.ts';
 import type { SimplifyProgress } from './simplify/simplify.ts';
 
 /** A whole mesh at one level of detail. Its pieces fit together without cracks, which those of two levels would not. */
@@ -37,7 +37,7 @@ export class MeshLevels {
   /** The number of the last picture that asked for these. */
   askedIn = 0;
   /** What is simplified, and what the levels are drawn in place of. */
-  readonly mesh: DeformableMesh;
+  readonly mesh: Mesh;
   readonly original: Mesh;
   private arrived: Piece[] = [];
 
@@ -60,7 +60,7 @@ export class MeshLevels {
     const { pieces, error, endsLevel } = delivery;
     for (const piece of pieces) this.arrived.push(this.adopt(piece, error, error === 0 && !isSketch));
     if (!endsLevel) return;
-    // A sketch gives way as the true levels reach its own.
+    // A true level replaces the sketches that are as fine as it, or finer.
     const others = this.list.filter((level) => isSketch || !level.isSketch || level.error > error);
     const count = this.arrived.reduce((sum, { mesh }) => sum + primitiveCount(mesh), 0);
     this.list = [...others, { error, isSketch, pieces: this.arrived, count }].sort((a, b) => a.error - b.error);
@@ -76,9 +76,8 @@ export class MeshLevels {
     allPoints ??= sequence(PIECE_SIZE);
     const points = allPoints.subarray(0, sent.triangles.length > 0 ? 0 : sent.positions.length / 3);
     const [whole] = createMesh({ ...sent, points, parts: undefined }).parts;
-    const { isFaceted, isSingleSided, isProp } = this.original;
     const parts = [{ ...whole, material: sent.parts[0].material }];
-    const mesh = createMesh({ ...sent, points, parts, isFaceted, isSingleSided, isProp });
+    const mesh = createMesh({ ...sent, points, parts, ...flagsOf(this.original) });
     standIns.set(mesh, { original: this.original, error, isExact, creases });
     return { mesh, sphere, sources };
   }

@@ -1,4 +1,5 @@
-// What the simplifier has to know of a mesh's poses, so that a straight limb keeps the vertices at its elbow.
+// At rest an arm is straight, and the simplifier would remove the vertices at its elbow. So each vertex gets an
+// attribute that mixes its positions in all poses. That bends where any pose does, and the simplifier keeps the bend.
 import type { Mesh } from '../geometry/mesh.ts';
 import { mixBits } from '../geometry/weld.ts';
 import { identity, largestScale } from '../math/matrix.ts';
@@ -6,7 +7,7 @@ import { addScaled, applySkin, type Deformation, jointMatrices, type Morph, type
 import { DEFAULT_POSE, type Moment, momentsOfClip, valueAt } from '../scene/keyframes.ts';
 import type { Scene } from '../scene/scene.ts';
 
-/** A sum with random signs is as large as the usual pose, and the farthest are about this many times that. */
+/** A sum with random signs bends as much as a typical pose. The most extreme pose bends about this many times more. */
 const PEAK_FACTOR = 2;
 
 const signOf = (blend: number, term: number): number => (mixBits(mixBits(mixBits(1, blend), term), 1) < 0 ? -1 : 1);
@@ -43,7 +44,7 @@ export function poseSignaturesOf({ positions }: Mesh, deformation: Deformation, 
   return poseSignatures;
 }
 
-/** Less the first joint's, as moving the whole mesh bends nothing. */
+/** Sums each joint's matrices over the moments. The first joint's is subtracted, as moving the whole mesh bends nothing. */
 function summedJoints(skin: Skin, moments: readonly Moment[], blend: number): Float64Array {
   const sums = new Float64Array(12 * skin.joints.length);
   const share = PEAK_FACTOR / Math.sqrt(moments.length);
@@ -55,7 +56,7 @@ function summedJoints(skin: Skin, moments: readonly Moment[], blend: number): Fl
   return sums;
 }
 
-/** Each at its largest weight. */
+/** Adds each morph target at its largest weight, with a random sign. */
 function addTargets(sum: Float32Array, { targets, weights }: Morph, moments: readonly Moment[], blend: number): void {
   const samples = moments.map((moment) => valueAt(weights, moment));
   targets.forEach(({ positions }, i) => {

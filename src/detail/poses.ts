@@ -6,11 +6,11 @@ import { type Deformation, deformationOfSome, deformedMesh, type Morph } from '.
 import type { Moment } from '../scene/keyframes.ts';
 import type { Scene } from '../scene/scene.ts';
 import { poseSignaturesOf } from './pose-signatures.ts';
-import type { DeformableMesh, Piece } from './simplify/pieces.ts';
+import type { Piece } from './simplify/pieces.ts';
 
 /** A mesh together with what deforms it. */
 export class Rig {
-  private deformable?: DeformableMesh = undefined;
+  private deformable?: Mesh = undefined;
   private readonly rest: Mesh;
   readonly deformation: Deformation;
 
@@ -19,12 +19,12 @@ export class Rig {
     this.deformation = deformation;
   }
 
-  /** What the levels are made of. */
-  deformableIn(scene: Scene): DeformableMesh {
-    this.deformable ??= {
+  /** The mesh at rest with its pose signatures, for the simplifier. */
+  deformableIn(scene: Scene): Mesh {
+    this.deformable ??= createMesh({
       ...this.rest,
       poseSignatures: { values: poseSignaturesOf(this.rest, this.deformation, scene) },
-    };
+    });
     return this.deformable;
   }
 

@@ -1,8 +1,9 @@
 import { sharedArray } from '../base/shared-memory.ts';
 import { inRuns, type Steps } from '../base/steps.ts';
 import { arrange, type Faults } from './arrange.ts';
+import { listAttributes, vertexDataOf } from './attributes.ts';
 import type { MeshDraft } from './draft.ts';
-import { type Attribute, createMesh, type Mesh } from './mesh.ts';
+import { createMesh, type Mesh } from './mesh.ts';
 import { findBadPositions, findUsedPositions, keepRows, narrowPositions } from './positions.ts';
 
 /** Makes a mesh that keeps every promise of `Mesh`, and takes over the draft's arrays. */
@@ -24,9 +25,10 @@ export function* assembleMesh(draft: MeshDraft): Steps<{ mesh: Mesh } & Faults> 
     for (const indices of [triangles, lines, points]) yield* gatherInto(newIndexOf, indices, indices);
   }
 
-  function* carried(attribute: Attribute | undefined, width: number): Steps<Attribute | undefined> {
-    if (attribute?.indices) return { values: attribute.values, indices: yield* byTriangle(attribute.indices) };
-    return attribute && used ? { values: keepRows(attribute.values, width, used) } : attribute;
+  const attributes = listAttributes(draft);
+  for (const [i, attribute] of attributes.entries()) {
+    if (attribute.indices) attributes[i] = { ...attribute, indices: yield* byTriangle(attribute.indices) };
+    else if (used) attributes[i] = { ...attribute, values: keepRows(attribute.values, attribute.width, used) };
   }
 
   const mesh = createMesh({
@@ -35,9 +37,7 @@ export function* assembleMesh(draft: MeshDraft): Steps<{ mesh: Mesh } & Faults> 
     triangles,
     lines,
     points,
-    normals: yield* carried(draft.normals, 3),
-    uvs: yield* carried(draft.uvs, 2),
-    bodyColors: yield* carried(draft.bodyColors, 3),
+    ...vertexDataOf(attributes),
   });
   return { mesh, ...faults };
 }

@@ -1,4 +1,4 @@
-import type { Attribute } from './mesh.ts';
+import type { VertexData } from './attributes.ts';
 
 /** From here on, until the next run, primitives belong to this part. Parts with one name and material are merged. */
 export interface Run {
@@ -14,7 +14,7 @@ export interface Run {
  * A mesh as a file has it: polygons of any size, parts in any order, and positions that may be unused, not finite or
  * far from the origin. Indices are in range. An attribute's `indices` run alongside `corners`.
  */
-export interface MeshDraft {
+export interface MeshDraft extends VertexData {
   readonly positions: Float32Array | Float64Array;
   /** Saves looking for unused positions. */
   readonly usesAllPositions?: boolean;
@@ -28,8 +28,4 @@ export interface MeshDraft {
   readonly points?: Uint32Array;
   /** The first one starts at 0. Without them, there is one part with material 0. */
   readonly runs?: readonly Run[];
-
-  readonly normals?: Attribute;
-  readonly uvs?: Attribute;
-  readonly bodyColors?: Attribute;
 }

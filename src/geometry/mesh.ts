@@ -1,4 +1,5 @@
 import type { Vec3 } from '../math/vector.ts';
+import { ATTRIBUTE_NAMES, type DataField, type VertexData } from './attributes.ts';
 
 /** In an attribute's `indices`: this corner has no value. */
 export const NO_VALUE = 0xffff_ffff;
@@ -33,7 +34,7 @@ export interface Part {
  * Triangles, lines and points in flat arrays. Whoever makes a mesh sees to it that every position is finite and used,
  * every index is in range, and the parts cover all primitives in order. Other code trusts that, and changes nothing.
  */
-export interface Mesh {
+export interface Mesh extends VertexData {
   /** What `positions` are measured from, so that a small model at survey coordinates survives float32. */
   readonly origin: Vec3;
   readonly positions: Float32Array;
@@ -53,27 +54,15 @@ export interface Mesh {
   readonly isSingleSided?: boolean;
   /** Whether it is no part of the model, as the ground is not. The user's choice of material then passes it by. */
   readonly isProp?: boolean;
-
-  /** The source's own normals. Any may be NO_VALUE, zero or not finite: `shadingNormals` mends those. */
-  readonly normals?: Attribute;
-  /** Two numbers each. A corner may be NO_VALUE, and then its triangle shows no texture. */
-  readonly uvs?: Attribute;
-
-  // These replace the material's values, except in triangles with NO_VALUE. Colors are linear, three numbers each.
-  readonly bodyColors?: Attribute;
-  readonly surfaceColors?: Attribute;
-  readonly specularities?: Attribute;
-  readonly roughnesses?: Attribute;
-
   /** In a pose of a skinned or morphed mesh: the undeformed one, which differs only in positions and normals. */
   readonly rest?: Mesh;
 }
 
 const NONE = new Uint32Array(0);
 
-/** Fills in what `fields` leaves out: no primitives of the other kinds, no offset, and one part with material 0. */
-export function createMesh(fields: Partial<Mesh> & Pick<Mesh, 'positions'>): Mesh {
-  const { origin = [0, 0, 0], triangles = NONE, lines = NONE, points = NONE } = fields;
+/** Fills in what `given` leaves out: no primitives of the other kinds, no offset, and one part with material 0. */
+export function createMesh(given: Partial<Mesh> & Pick<Mesh, 'positions'>): Mesh {
+  const { origin = [0, 0, 0], triangles = NONE, lines = NONE, points = NONE } = given;
   const whole: Part = {
     name: '',
     material: 0,
@@ -81,25 +70,29 @@ export function createMesh(fields: Partial<Mesh> & Pick<Mesh, 'positions'>): Mes
     lines: { start: 0, end: lines.length / 2 },
     points: { start: 0, end: points.length },
   };
-  // Every field is named, in one order, so that the engine sees a single shape of mesh in the hot loops.
-  return {
+  // Every property is set, in one order, so that the engine sees a single shape of mesh in the hot loops.
+  const mesh: { -readonly [Key in keyof Mesh]: Mesh[Key] } = {
     origin,
-    positions: fields.positions,
+    positions: given.positions,
     triangles,
     lines,
     points,
-    parts: fields.parts ?? [whole],
-    diagonals: fields.diagonals,
-    smoothingGroups: fields.smoothingGroups,
-    isFaceted: fields.isFaceted,
-    isSingleSided: fields.isSingleSided,
-    isProp: fields.isProp,
-    normals: fields.normals,
-    uvs: fields.uvs,
-    bodyColors: fields.bodyColors,
-    surfaceColors: fields.surfaceColors,
-    specularities: fields.specularities,
-    roughnesses: fields.roughnesses,
-    rest: fields.rest,
+    parts: given.parts ?? [whole],
+    diagonals: given.diagonals,
+    smoothingGroups: given.smoothingGroups,
+    isFaceted: given.isFaceted,
+    isSingleSided: given.isSingleSided,
+    isProp: given.isProp,
+    rest: given.rest,
+    fields: given.fields,
   };
+  for (const name of ATTRIBUTE_NAMES) mesh[name] = given[name];
+  return mesh;
 }
+
+/** What holds for any piece of a mesh as it does for the whole. */
+export const flagsOf = ({ isFaceted, isSingleSided, isProp }: Mesh) => ({ isFaceted, isSingleSided, isProp });
+
+/** The mesh with this field, in place of any of that name. It shares all arrays. */
+export const withField = (mesh: Mesh, field: DataField): Mesh =>
+  createMesh({ ...mesh, fields: [...(mesh.fields ?? []).filter(({ name }) => name !== field.name), field] });

@@ -18,9 +18,9 @@ const indicesFor = cached((mesh: Mesh) => new Uint32Array(mesh.triangles.length)
  */
 export function* sparseNormals(mesh: Mesh, wanted: readonly number[]): Steps<Required<Attribute>> {
   const near = yield* trianglesAround(mesh, wanted);
-  const alone = extractTriangles(mesh, near);
+  const patch = extractTriangles(mesh, near);
   yield;
-  const { values, indices: nearIndices } = yield* normalSteps(alone);
+  const { values, indices: nearIndices } = yield* normalSteps(patch);
   const indices = indicesFor(mesh);
   yield* inRuns(near.length, (start, end) => {
     for (let i = start; i < end; i++) for (let k = 0; k < 3; k++) indices[near[i] * 3 + k] = nearIndices[i * 3 + k];

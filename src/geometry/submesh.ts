@@ -1,6 +1,7 @@
 import { finish, inRuns, type Steps } from '../base/steps.ts';
 import { gather } from './arrays.ts';
-import { type Attribute, createMesh, type Mesh, NO_VALUE, type Part, type Range } from './mesh.ts';
+import { type ListedAttribute, listAttributes, vertexDataOf } from './attributes.ts';
+import { type Attribute, createMesh, flagsOf, type Mesh, NO_VALUE, type Part, type Range } from './mesh.ts';
 import { findUsedPositions } from './positions.ts';
 
 const COPY_LENGTH = 1 << 20;
@@ -27,30 +28,26 @@ interface Primitives {
 
 /** The selected primitives with all their attributes. Positions that none of them uses are still there. */
 export function* submesh(mesh: Mesh, { corners, splits, ...primitives }: Primitives): Steps<Mesh> {
-  function* carry(attribute: Attribute | undefined, width: number): Steps<Attribute | undefined> {
-    if (!attribute) return undefined;
-    const { values, indices } = attribute;
-    return {
+  const attributes: ListedAttribute[] = [];
+  for (const attribute of listAttributes(mesh)) {
+    const { values, indices, width } = attribute;
+    attributes.push({
+      ...attribute,
       values: yield* withSplits(attribute, width, splits),
       indices: indices && (yield* indicesAt(corners, indices, values.length / width, splits)),
-    };
+    });
   }
   return createMesh({
     ...primitives,
+    ...flagsOf(mesh),
+    ...vertexDataOf(attributes),
     origin: mesh.origin,
-    isFaceted: mesh.isFaceted,
-    isSingleSided: mesh.isSingleSided,
     positions: yield* withSplits({ values: mesh.positions }, 3, splits),
     triangles: yield* indicesAt(corners, mesh.triangles, mesh.positions.length / 3, splits),
-    normals: yield* carry(mesh.normals, 3),
-    uvs: yield* carry(mesh.uvs, 2),
-    bodyColors: yield* carry(mesh.bodyColors, 3),
-    surfaceColors: yield* carry(mesh.surfaceColors, 3),
-    specularities: yield* carry(mesh.specularities, 1),
-    roughnesses: yield* carry(mesh.roughnesses, 1),
   });
 }
 
+/** The values, followed by an interpolated one for each split. */
 function* withSplits({ values, indices }: Attribute, width: number, splits: readonly Split[]): Steps<Float32Array> {
   if (splits.length === 0) return values;
   const all = new Float32Array(values.length + splits.length * width);
@@ -69,6 +66,7 @@ function* withSplits({ values, indices }: Attribute, width: number, splits: read
   return all;
 }
 
+/** The index that each of `corners` takes. Those of the splits follow the `valueCount` old ones. */
 function* indicesAt(
   corners: Uint32Array,
   indices: Uint32Array,
@@ -90,7 +88,7 @@ function* indicesAt(
 /** A mesh of some of another's parts. */
 export function withParts(mesh: Mesh, parts: readonly Part[]): Mesh {
   const [triangles, lines, points] = (['triangles', 'lines', 'points'] as const).map((kind) =>
-    closedUp(parts.map((part) => part[kind])),
+    packRanges(parts.map((part) => part[kind])),
   );
   const corners = triangles.slots(3);
   const faces = triangles.slots(1);
@@ -115,7 +113,7 @@ export function withParts(mesh: Mesh, parts: readonly Part[]): Mesh {
 }
 
 /** The ranges moved end to end, and the old place of each slot when a primitive has `width` of them. */
-function closedUp(old: readonly Range[]) {
+function packRanges(old: readonly Range[]) {
   let count = 0;
   const ranges = old.map(({ start, end }): Range => {
     count += end - start;
@@ -131,7 +129,7 @@ function closedUp(old: readonly Range[]) {
   return { ranges, slots };
 }
 
-/** Moved onto a used one, a position counts in no bounds, and every index that a skin or an attribute has stays right. */
+/** Moves unused positions onto a used one, so that they widen no bounds. Removing them would break a skin's indices. */
 function withUnusedMoved({ positions, triangles, lines, points }: Mesh): Float32Array {
   const isUsed = finish(findUsedPositions(positions.length / 3, [triangles, lines, points]));
   if (!isUsed) return positions;

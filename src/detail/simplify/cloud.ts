@@ -1,4 +1,5 @@
 import { gather, pickRows, sequence } from '../../geometry/arrays.ts';
+import { type ListedAttribute, pointAttributes, vertexDataAt } from '../../geometry/attributes.ts';
 import type { Mesh } from '../../geometry/mesh.ts';
 import { vertexSpacing } from '../../geometry/spacing.ts';
 import { byKey, createPiece } from './cut.ts';
@@ -17,17 +18,17 @@ const PIECES_IN_A_DELIVERY = 16;
 
 interface Cloud {
   readonly positions: Float32Array;
-  readonly colors: Float32Array | undefined;
-  /** For each point: its position and color, one of the mesh's points that it stands for, and how many in all. */
+  readonly attributes: readonly ListedAttribute[];
+  /** For each point: its row in those, one of the mesh's points that it stands for, and how many in all. */
   readonly vertices: Uint32Array;
   readonly sources?: Uint32Array;
   readonly weights?: Uint32Array;
 }
 
-const cloudOf = ({ positions, bodyColors, points }: Mesh): Cloud => ({
-  positions,
-  colors: bodyColors?.indices ? undefined : bodyColors?.values,
-  vertices: points,
+const cloudOf = (mesh: Mesh): Cloud => ({
+  positions: mesh.positions,
+  attributes: pointAttributes(mesh),
+  vertices: mesh.points,
 });
 
 /** All of a mesh's points, cut into pieces. */
@@ -50,7 +51,7 @@ export function* cloudLevels(mesh: Mesh): Generator<LevelChunk> {
     if (count <= FEWEST_POINTS) return;
     made.push({ cloud, side: order.cellSize });
     const side = order.cellSize * (count > LARGE_COUNT ? LARGE_STEP : SMALL_STEP);
-    // Two grids of nearly one size would beat against each other, and leave gaps.
+    // Start from a grid at least twice as fine. Two of nearly one size would make a moiré pattern of gaps.
     while (made.length > 0 && made[0].side * 2 <= side) [{ cloud: source }] = made.splice(0, 1);
     order = spatialOrder(source.positions, source.vertices, side);
   }
@@ -60,7 +61,12 @@ function merged(cloud: Cloud, { items, codes }: SpatialOrder): Cloud {
   let count = 0;
   for (let i = 0; i < codes.length; i++) count += +(i === 0 || codes[i] !== codes[i - 1]);
   const positions = new Float32Array(count * 3);
-  const colors = cloud.colors && new Float32Array(count * 3);
+  const attributes = cloud.attributes.map((each) => ({
+    ...each,
+    values: new Float32Array(count * each.width).fill(NaN),
+  }));
+  // For each attribute, the weight of the points in the present cube that have a value.
+  const totals = new Float64Array(attributes.length);
   const sources = new Uint32Array(count);
   const weights = new Uint32Array(count);
   for (let i = 0, cube = -1; i < codes.length; i++) {
@@ -68,12 +74,22 @@ function merged(cloud: Cloud, { items, codes }: SpatialOrder): Cloud {
     const weight = cloud.weights?.[items[i]] ?? 1;
     weights[cube] += weight;
     const share = weight / weights[cube];
-    for (let from = cloud.vertices[items[i]] * 3, to = cube * 3; to < cube * 3 + 3; from++, to++) {
+    const vertex = cloud.vertices[items[i]];
+    for (let from = vertex * 3, to = cube * 3; to < cube * 3 + 3; from++, to++) {
       positions[to] += (cloud.positions[from] - positions[to]) * share;
-      if (colors && cloud.colors) colors[to] += (cloud.colors[from] - colors[to]) * share;
+    }
+    for (let k = 0; k < attributes.length; k++) {
+      const { values, width } = cloud.attributes[k];
+      const means = attributes[k].values;
+      if (Number.isNaN(values[vertex * width])) continue;
+      const isFirst = Number.isNaN(means[cube * width]);
+      totals[k] = isFirst ? weight : totals[k] + weight;
+      for (let from = vertex * width, to = cube * width; to < (cube + 1) * width; from++, to++) {
+        means[to] = isFirst ? values[from] : means[to] + (values[from] - means[to]) * (weight / totals[k]);
+      }
     }
   }
-  return { positions, colors, vertices: sequence(count), sources, weights };
+  return { positions, attributes, vertices: sequence(count), sources, weights };
 }
 
 function* deliver(mesh: Mesh, cloud: Cloud, error: number): Generator<LevelChunk> {
@@ -85,13 +101,12 @@ function* deliver(mesh: Mesh, cloud: Cloud, error: number): Generator<LevelChunk
   }
 }
 
-function cut({ parts }: Mesh, { positions, colors, vertices, sources }: Cloud, items: Uint32Array): Piece[] {
+function cut({ parts }: Mesh, { positions, attributes, vertices, sources }: Cloud, items: Uint32Array): Piece[] {
   const materialOf = (item: number): number => materialAt(parts, 'points', sources?.[item] ?? item);
   const groups: [number, Uint32Array][] = parts.length > 1 ? byKey(items, materialOf) : [[parts[0].material, items]];
   return groups.map(([material, chosen]) => {
     const rows = gather(vertices, chosen);
-    const bodyColors = colors && { values: pickRows(colors, 3, rows) };
     // A piece's points are all of its positions, which is left for the receiver to fill in.
-    return createPiece({ positions: pickRows(positions, 3, rows), bodyColors }, material);
+    return createPiece({ positions: pickRows(positions, 3, rows), ...vertexDataAt(attributes, rows) }, material);
   });
 }

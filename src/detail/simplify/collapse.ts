@@ -9,21 +9,8 @@ const OPTIONS: SimplifierFlags[] = ['ErrorAbsolute', 'Permissive', 'PreserveFold
 const LOCKED = 1;
 const ON_SEAM = 2;
 
-/** What a change of 1 in an attribute, over a square, counts for against moving the surface by that square's side. */
-const WEIGHTS = { normals: 0.2, bodyColors: 1.5, surfaceColors: 0.3, specularities: 0.5, roughnesses: 0.5 };
-/** The same for sliding a texture, or a pose, by the allowed error. */
-const SLIDE_WEIGHT = 0.15;
-const DRIFT_WEIGHT = 0.04;
-
-/** A larger jump in an attribute is a seam. Creases need no such help, as moving them changes the shape. */
-const SEAM_GAPS = {
-  normals: Infinity,
-  uvs: 0,
-  bodyColors: 0.1,
-  surfaceColors: 0.3,
-  specularities: 0.3,
-  roughnesses: 0.3,
-};
+/** meshoptimizer weighs no more numbers of a row than this. */
+const MOST_WEIGHTS = 32;
 
 /**
  * Collapses edges for as long as the error allows, by quadrics of position and attributes (Hoppe, 1999). The vertices
@@ -33,13 +20,13 @@ export function collapse(patch: SurfacePatch, layout: RowLayout, error: number):
   const { width, columns } = layout;
   if (patch.triangles.length === 0) return patch;
   const weights = new Array<number>(width).fill(0);
-  for (const { name, first, size } of columns) {
-    const perError = name === 'uvs' ? SLIDE_WEIGHT * lengthPerUv(patch, width, first) : DRIFT_WEIGHT;
-    weights.fill(name === 'uvs' || name === 'poseSignatures' ? perError / error : WEIGHTS[name], first, first + size);
+  for (const { key, first, width: size, weight } of columns) {
+    const length = key === 'uvs' ? lengthPerUv(patch, width, first) : 1;
+    weights.fill(key === 'uvs' || key === 'poseSignatures' ? (weight * length) / error : weight, first, first + size);
   }
-  const settings = [weights, vertexFlags(patch, layout, error), 0, error, OPTIONS] as const;
-  // A vertex that is to deform must stay where its joints and morphs are known.
-  if (isDeformable(layout)) {
+  const settings = [weights.slice(0, MOST_WEIGHTS), vertexFlags(patch, layout, error), 0, error, OPTIONS] as const;
+  // A vertex may not move if it has values that cannot be fitted to its new place: joints, morphs or unweighed fields.
+  if (isDeformable(layout) || width > MOST_WEIGHTS) {
     const { rows } = patch;
     const [triangles] = MeshoptSimplifier.simplifyWithAttributes(
       patch.triangles,
@@ -67,10 +54,10 @@ function copyPositions(from: Float32Array, to: Float32Array, width: number): voi
 function vertexFlags(patch: SurfacePatch, { width, columns }: RowLayout, error: number): Uint8Array {
   const { rows } = patch;
   const firsts = MeshoptSimplifier.generatePositionRemap(rows, width);
-  const gaps = new Float64Array(width).fill(Infinity);
-  gaps[KIND] = 0;
-  for (const { name, first, size } of columns)
-    gaps.fill(name === 'poseSignatures' ? error : SEAM_GAPS[name], first, first + size);
+  // Any change in the kind, or in whether a field has a value, is a seam.
+  const gaps = new Float64Array(width).fill(Infinity, KIND + 1, columns[0].first);
+  for (const { key, first, width: size, seamGap } of columns)
+    gaps.fill(key === 'poseSignatures' ? seamGap * error : seamGap, first, first + size);
   const flags = new Uint8Array(firsts.length);
   for (let vertex = 0; vertex < flags.length; vertex++) {
     if (isOnCut(patch, width, vertex)) flags[vertex] = LOCKED;

@@ -1,9 +1,11 @@
 import { getOrCreate } from '../../base/cached.ts';
 import { gather, pickRows } from '../../geometry/arrays.ts';
+import { type VertexData, vertexDataOf } from '../../geometry/attributes.ts';
 import { cornersOf, edgeRings, nextCorner, renumber, triangleOfCorner } from '../../geometry/corners.ts';
 import { CREASE_COSINE, cosineBetween, faceNormals } from '../../geometry/face-normals.ts';
-import { type Attribute, createMesh, type Mesh } from '../../geometry/mesh.ts';
+import { createMesh, type Mesh } from '../../geometry/mesh.ts';
 import { firstAtSamePosition } from '../../geometry/weld.ts';
+import { clamp } from '../../math/scalar.ts';
 import {
   isDeformable,
   isOnCut,
@@ -17,9 +19,9 @@ import {
 import { PIECE_SIZE, type Piece, sphereAround } from './pieces.ts';
 import { byPlace } from './spatial-order.ts';
 
-/** A piece, from the fields of a mesh that is all of one material. */
-export function createPiece(fields: Parameters<typeof createMesh>[0], material: number): Piece {
-  const mesh = createMesh(fields);
+/** A piece, from the properties of a mesh that is all of one material. */
+export function createPiece(given: Parameters<typeof createMesh>[0], material: number): Piece {
+  const mesh = createMesh(given);
   return { mesh: { ...mesh, parts: [{ ...mesh.parts[0], material }] }, sphere: sphereAround(mesh.positions) };
 }
 
@@ -51,10 +53,10 @@ export function piecesOf(patch: SurfacePatch, layout: RowLayout, diagonals?: Uin
       const places = renumber(corners, sameVertex.length);
       const used = renumber(indices, sameVertex.length);
       const attributes = attributesOf(rows, layout, kind, used, used.length > places.length ? indices : undefined);
-      const fields = { positions: pickRows(positions, 3, places), triangles: corners, ...attributes };
+      const given = { positions: pickRows(positions, 3, places), triangles: corners, ...attributes };
       return {
         ...createPiece(
-          { ...fields, diagonals: diagonals && bytesAt(diagonals, chosen) },
+          { ...given, diagonals: diagonals && bytesAt(diagonals, chosen) },
           Math.floor(kind / KINDS_PER_MATERIAL),
         ),
         creases: bytesAt(creases, chosen),
@@ -69,15 +71,22 @@ function attributesOf(
   kind: number,
   used: Uint32Array,
   indices?: Uint32Array,
-): Partial<Mesh> {
-  const attributes = layout.columns
-    .filter(({ name }, column) => name !== 'poseSignatures' && (kind & (1 << column)) === 0)
-    .map(({ name, first, size }): [string, Attribute] => {
-      const values = pickRows(rows, layout.width, used, first, size);
-      // The best fit can overshoot.
-      return [name, { values: name === 'normals' || name === 'uvs' ? values : values.map(atLeastZero), indices }];
-    });
-  return Object.fromEntries(attributes);
+): VertexData {
+  const columns = layout.columns.filter(
+    ({ key }, i) => key === 'fields' || (key !== 'poseSignatures' && (kind & (1 << i)) === 0),
+  );
+  return vertexDataOf(
+    columns.map((column) => {
+      const { key, first, width, limits, low, span } = column;
+      const values = pickRows(rows, layout.width, used, first, width);
+      for (let at = 0; limits && at < values.length; at++) {
+        const isMissing = key === 'fields' && rows[used[(at / width) | 0] * layout.width + first + width] === 1;
+        // The best fit can overshoot.
+        values[at] = isMissing ? NaN : low + span * clamp(values[at], limits[0], limits[1]);
+      }
+      return { ...column, values, indices };
+    }),
+  );
 }
 
 export function bytesAt(bytes: Uint8Array, places: Uint32Array): Uint8Array {
@@ -85,8 +94,6 @@ export function bytesAt(bytes: Uint8Array, places: Uint32Array): Uint8Array {
   for (let i = 0; i < places.length; i++) picked[i] = bytes[places[i]];
   return picked;
 }
-
-const atLeastZero = (value: number): number => Math.max(value, 0);
 
 export const surfaceOf = (patch: SurfacePatch, width: number): Mesh =>
   createMesh({ positions: positionsOf(patch, width), triangles: patch.triangles });

@@ -1,11 +1,11 @@
 import { finish, inRuns } from '../../base/steps.ts';
 import { gather, pickRows, sequence } from '../../geometry/arrays.ts';
+import { ATTRIBUTE_NAMES, type ListedAttribute, listAttributes } from '../../geometry/attributes.ts';
 import { cornersOf, renumber, triangleOfCorner } from '../../geometry/corners.ts';
 import { extractTriangles } from '../../geometry/extract-triangles.ts';
 import { type Attribute, type Mesh, NO_VALUE, type Part } from '../../geometry/mesh.ts';
 import { shadingNormals } from '../../geometry/normals.ts';
 import { firstAtSamePosition } from '../../geometry/weld.ts';
-import type { DeformableMesh } from './pieces.ts';
 
 /** A stretch of surface in the form that the simplifier takes: all that is known of a corner is in one row. */
 export interface SurfacePatch {
@@ -22,37 +22,49 @@ export const KIND = 3;
 /** The first and last of the blocks that touch this position. */
 const FIRST_BLOCK = 4;
 const LAST_BLOCK = 5;
-/** In a flexible mesh: the vertex that the row came from. */
+/** In a skinned or morphed mesh: the vertex that the row came from. */
 export const SOURCE = 6;
 
-const SIZES = {
-  normals: 3,
-  bodyColors: 3,
-  uvs: 2,
-  surfaceColors: 3,
-  specularities: 1,
-  roughnesses: 1,
-  poseSignatures: 6,
-};
-export const ATTRIBUTE_NAMES = Object.keys(SIZES) as (keyof typeof SIZES)[];
 /** A kind is the material times this, plus bit i if the layout's column i has no values. */
 export const KINDS_PER_MATERIAL = 1 << ATTRIBUTE_NAMES.length;
 
-export interface RowLayout {
-  readonly width: number;
-  readonly columns: readonly { readonly name: keyof typeof SIZES; readonly first: number; readonly size: number }[];
+/** Where a row holds an attribute. It holds (value − low) / span, which takes a field of any unit to between 0 and 1. */
+interface RowColumn extends ListedAttribute {
+  readonly first: number;
+  readonly low: number;
+  readonly span: number;
 }
 
-export function rowLayoutOf(mesh: DeformableMesh): RowLayout {
+export interface RowLayout {
+  readonly width: number;
+  readonly columns: readonly RowColumn[];
+}
+
+/** Fields may be too many for the bits of a kind. So each is followed by a number that is 1 if the triangle lacks it. */
+export function rowLayoutOf(mesh: Mesh): RowLayout {
   let width = mesh.poseSignatures ? SOURCE + 1 : SOURCE;
-  const columns = ATTRIBUTE_NAMES.filter((name) => name === 'normals' || mesh[name]).map((name) => {
-    width += SIZES[name];
-    return { name, first: width - SIZES[name], size: SIZES[name] };
+  const columns = withNormals(mesh).map((attribute) => {
+    const first = width;
+    const isField = attribute.key === 'fields';
+    width += attribute.width + +isField;
+    return { ...attribute, first, ...(isField ? rangeOf(attribute.values) : { low: 0, span: 1 }) };
   });
   return { width, columns };
 }
 
-export const isDeformable = ({ columns }: RowLayout): boolean => columns.some(({ name }) => name === 'poseSignatures');
+/** A row always has normals, which `patchOf` computes. */
+const withNormals = (mesh: Mesh): ListedAttribute[] => listAttributes({ ...mesh, normals: { values: mesh.positions } });
+
+function rangeOf(values: Float32Array): { low: number; span: number } {
+  let [low, high] = [Infinity, -Infinity];
+  for (const value of values) {
+    if (value < low && value > -Infinity) low = value;
+    if (value > high && value < Infinity) high = value;
+  }
+  return { low, span: high - low };
+}
+
+export const isDeformable = ({ columns }: RowLayout): boolean => columns.some(({ key }) => key === 'poseSignatures');
 
 /** The material of a triangle or a point, by bisection. */
 export function materialAt(parts: readonly Part[], primitives: 'triangles' | 'points', index: number): number {
@@ -67,31 +79,41 @@ export function materialAt(parts: readonly Part[], primitives: 'triangles' | 'po
 
 /** Some triangles of a mesh. `blockSpans` has the first and last block of each position, unless there is only one. */
 export function patchOf(
-  mesh: DeformableMesh,
+  mesh: Mesh,
   { width, columns }: RowLayout,
   chosen: Uint32Array,
   block: number,
   blockSpans?: Float32Array,
 ): SurfacePatch {
   const vertices = cornersOf(mesh.triangles, chosen);
-  const alone = standingAlone(mesh, chosen, vertices);
+  const extracted = extractWithNormals(mesh, chosen, vertices);
   const kinds = new Float32Array(chosen.length);
   for (let i = 0; i < chosen.length; i++)
     kinds[i] = materialAt(mesh.parts, 'triangles', chosen[i]) * KINDS_PER_MATERIAL;
-  const feeds = columns.map(({ name, first, size }, column): Feed => {
-    const { values, indices } =
-      name === 'normals' ? shadingNormals(alone) : atCorners(mesh[name] as Attribute, chosen, vertices);
-    markMissing(indices, kinds, 1 << column);
-    return { values, indices, first, size };
-  });
   const faces = sequence(vertices.length).map(triangleOfCorner);
-  feeds.push({ values: kinds, indices: faces, first: KIND, size: 1 });
+  const feeds = withNormals(mesh).flatMap((attribute, i): Feed[] => {
+    const { key, first, width: size, low, span } = columns[i];
+    const { values, indices } = key === 'normals' ? shadingNormals(extracted) : atCorners(attribute, chosen, vertices);
+    if (key !== 'fields') {
+      markMissing(indices, kinds, 1 << i);
+      return [feedOf(values, indices, first, size)];
+    }
+    const lacks = new Float32Array(chosen.length);
+    markMissing(
+      indices.map((index) => (Number.isFinite(values[index * size]) ? index : NO_VALUE)),
+      lacks,
+      1,
+    );
+    const present = indices.map((index, corner) => (lacks[faces[corner]] ? NO_VALUE : index));
+    return [feedOf(values, present, first, size, low, span), feedOf(lacks, faces, first + size, 1)];
+  });
+  feeds.push(feedOf(kinds, faces, KIND, 1));
 
-  const places = gather(firstAtSamePosition(alone.positions), alone.triangles);
+  const places = gather(firstAtSamePosition(extracted.positions), extracted.triangles);
   const triangles = firstOfEqualCorners(places, feeds);
   const corners = renumber(triangles, triangles.length);
-  feeds.push({ values: mesh.positions, indices: vertices, first: 0, size: 3 });
-  if (blockSpans) feeds.push({ values: blockSpans, indices: vertices, first: FIRST_BLOCK, size: 2 });
+  feeds.push(feedOf(mesh.positions, vertices, 0, 3));
+  if (blockSpans) feeds.push(feedOf(blockSpans, vertices, FIRST_BLOCK, 2));
   const rows = new Float32Array(corners.length * width);
   for (const feed of feeds) fillColumns(rows, width, feed, corners);
   if (mesh.poseSignatures)
@@ -100,16 +122,17 @@ export function patchOf(
 }
 
 /** Where some columns get their values for each corner. */
-interface Feed extends Required<Attribute> {
-  readonly first: number;
-  readonly size: number;
+type Feed = ReturnType<typeof feedOf>;
+
+function feedOf(values: Float32Array, indices: Uint32Array, first: number, size: number, low = 0, span = 1) {
+  return { values, indices, first, size, low, span };
 }
 
 function atCorners({ values, indices }: Attribute, chosen: Uint32Array, vertices: Uint32Array): Required<Attribute> {
   return { values, indices: indices ? cornersOf(indices, chosen) : vertices };
 }
 
-function standingAlone(mesh: Mesh, chosen: Uint32Array, vertices: Uint32Array): Mesh {
+function extractWithNormals(mesh: Mesh, chosen: Uint32Array, vertices: Uint32Array): Mesh {
   const given = mesh.normals && atCorners(mesh.normals, chosen, vertices);
   const normals = given && { values: pickRows(given.values, 3, given.indices), indices: sequence(vertices.length) };
   return extractTriangles(mesh, chosen, normals);
@@ -120,12 +143,12 @@ function markMissing(indices: Uint32Array, kinds: Float32Array, bit: number): vo
 }
 
 function fillColumns(rows: Float32Array, width: number, feed: Feed, corners: Uint32Array): void {
-  const { values, indices, first, size } = feed;
+  const { values, indices, first, size, low, span } = feed;
   for (let row = 0; row < corners.length; row++) {
     const index = indices[corners[row]];
     if (index === NO_VALUE) continue;
     for (let k = 0; k < size; k++) {
-      const value = values[index * size + k];
+      const value = (values[index * size + k] - low) / span;
       rows[row * width + first + k] = Number.isFinite(value) ? value : 0;
     }
   }

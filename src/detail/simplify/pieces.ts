@@ -1,15 +1,9 @@
 import { cached } from '../../base/cached.ts';
-import type { Attribute, Mesh } from '../../geometry/mesh.ts';
+import type { Mesh } from '../../geometry/mesh.ts';
 import { boundsOfPoints, centerOf } from '../../math/bounds.ts';
 
 /** The center's x, y and z, and the radius. */
 export type BoundingSphere = readonly [number, number, number, number];
-
-/** A mesh that may be skinned or morphed. */
-export interface DeformableMesh extends Mesh {
-  /** Six numbers for each position, in its units. Where they are straight and unbroken, so is every pose. */
-  readonly poseSignatures?: Attribute;
-}
 
 /** A compact bit of a level of detail, with one material, that is drawn or skipped as a whole. */
 export interface Piece {

@@ -1,13 +1,12 @@
 import { finish } from '../../base/steps.ts';
 import { gather, pickRows, sequence } from '../../geometry/arrays.ts';
+import { listAttributes, pointAttributes, vertexDataAt, vertexDataOf } from '../../geometry/attributes.ts';
 import { cornersOf, nextCorner, renumber } from '../../geometry/corners.ts';
 import { Growable } from '../../geometry/growable.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
 import { numberGridCells } from '../../geometry/vertex-clusters.ts';
 import { firstAtSamePosition } from '../../geometry/weld.ts';
 import { sampleIndex } from '../../math/scalar.ts';
-import { ATTRIBUTE_NAMES } from './patch.ts';
-import type { DeformableMesh } from './pieces.ts';
 
 // A sketch is a rough copy of a large mesh that takes one pass to make. It is shown until the true levels are built.
 
@@ -40,7 +39,7 @@ export function withoutSlivers(mesh: Mesh, side: number): Mesh {
   return merged(mesh, cells, renumber(cells, cells.length).length);
 }
 
-function merged(mesh: DeformableMesh, cells: Uint32Array, count: number): Mesh {
+function merged(mesh: Mesh, cells: Uint32Array, count: number): Mesh {
   const kept = new Growable(Uint32Array);
   const parts = mesh.parts.map((part) => {
     const start = kept.length;
@@ -52,12 +51,12 @@ function merged(mesh: DeformableMesh, cells: Uint32Array, count: number): Mesh {
     }
     return { ...part, triangles: { start, end: kept.length } };
   });
-  const attributes = ATTRIBUTE_NAMES.map((name) => [
-    name,
-    mesh[name] && { values: mesh[name].values, indices: cornersOf(mesh[name].indices ?? mesh.triangles, kept.view()) },
-  ]);
+  const attributes = listAttributes(mesh).map((attribute) => ({
+    ...attribute,
+    indices: cornersOf(attribute.indices ?? mesh.triangles, kept.view()),
+  }));
   return createMesh({
-    ...Object.fromEntries(attributes),
+    ...vertexDataOf(attributes),
     positions: meansOfCells(mesh.positions, cells, count),
     triangles: gather(cells, cornersOf(mesh.triangles, kept.view())),
     parts,
@@ -76,7 +75,8 @@ function meansOfCells(positions: Float32Array, cells: Uint32Array, count: number
 }
 
 /** An even sample of the points. */
-export function sketchOfCloud({ positions, points, parts, bodyColors }: Mesh): Mesh {
+export function sketchOfCloud(mesh: Mesh): Mesh {
+  const { positions, points, parts } = mesh;
   const stride = points.length / SKETCH_POINTS;
   const all = sequence(SKETCH_POINTS);
   // The jitter keeps the sample from falling in step with a scanner's rows.
@@ -85,7 +85,7 @@ export function sketchOfCloud({ positions, points, parts, bodyColors }: Mesh): M
   return createMesh({
     positions: pickRows(positions, 3, vertices),
     points: all,
-    bodyColors: bodyColors && !bodyColors.indices ? { values: pickRows(bodyColors.values, 3, vertices) } : undefined,
+    ...vertexDataAt(pointAttributes(mesh), vertices),
     parts: parts.map((part) => ({
       ...part,
       points: { start: scaled(part.points.start), end: scaled(part.points.end) },

@@ -5,7 +5,7 @@ import { clamp } from '../../math/scalar.ts';
 import { collapse } from './collapse.ts';
 import { bytesAt, piecesOf, surfaceOf } from './cut.ts';
 import { joinPatches, patchOf, type RowLayout, rowLayoutOf, type SurfacePatch } from './patch.ts';
-import { type DeformableMesh, type LevelChunk, sphereAround } from './pieces.ts';
+import { type LevelChunk, sphereAround } from './pieces.ts';
 import { withoutSlivers } from './sketch.ts';
 import { byPlace } from './spatial-order.ts';
 
@@ -71,7 +71,7 @@ export function* wholeSurface(mesh: Mesh): Generator<LevelChunk> {
 }
 
 /** Ever simpler copies of a mesh's triangles. */
-export function* surfaceLevels(full: DeformableMesh): Generator<LevelChunk> {
+export function* surfaceLevels(full: Mesh): Generator<LevelChunk> {
   const layout = rowLayoutOf(full);
   const radius = sphereAround(full.positions)[3];
   if (radius === 0) return;

@@ -27,7 +27,7 @@ export class LineRasterizer {
     if (first >= end) return;
 
     const across = points[a * 2 + 1 - major] / SUBSAMPLES;
-    const drift = points[b * 2 + 1 - major] / SUBSAMPLES - across;
+    const rise = points[b * 2 + 1 - major] / SUBSAMPLES - across;
     const acrossLimit = isSteep ? ink.width : ink.height;
     const alongStride = isSteep ? ink.width : 1;
     const acrossStride = isSteep ? 1 : ink.width;
@@ -43,7 +43,7 @@ export class LineRasterizer {
         const green = colors[1] + (colors[4] - colors[1]) * t;
         color = (this.strength << 24) | packInk(red, green, colors[2] + (colors[5] - colors[2]) * t);
       }
-      const nearSide = Math.ceil(across + drift * t - width / 2) | 0;
+      const nearSide = Math.ceil(across + rise * t - width / 2) | 0;
       for (let i = Math.max(nearSide, 0); i < Math.min(nearSide + width, acrossLimit); i++) {
         ink.put(step * alongStride + i * acrossStride, depth, color, reach);
       }

@@ -57,8 +57,8 @@ export class LineDrawer {
     this.pen.strength = FULL_STRENGTH;
     for (let at = start * 2; at < end * 2; at += 2) {
       if (this.isInOneCell(mesh.lines, at)) continue;
-      this.dip(0, paint, isColored ? mesh.lines[at] : NO_VALUE);
-      this.dip(3, paint, isColored ? mesh.lines[at + 1] : NO_VALUE);
+      this.setEndColor(0, paint, isColored ? mesh.lines[at] : NO_VALUE);
+      this.setEndColor(3, paint, isColored ? mesh.lines[at + 1] : NO_VALUE);
       this.draw(mesh, mesh.lines, at, toView);
     }
   }
@@ -84,8 +84,8 @@ export class LineDrawer {
         ? FULL_STRENGTH * (1 - isDiagonal[edge])
         : this.strengthOf(mesh, edges, edge);
       if (this.pen.strength === 0 || (rings && !bordersFront(mesh, rings, corners[edge], eye))) continue;
-      this.dip(0, paint, colorIndices[corners[edge]]);
-      this.dip(3, paint, colorIndices[nextCorner(corners[edge])]);
+      this.setEndColor(0, paint, colorIndices[corners[edge]]);
+      this.setEndColor(3, paint, colorIndices[nextCorner(corners[edge])]);
       this.draw(mesh, ends, edge * 2, toView);
     }
   }
@@ -145,8 +145,8 @@ export class LineDrawer {
     return +(volume > 0) - +(volume < 0);
   }
 
-  /** Loads one of the pen's two colors. */
-  private dip(at: number, { color, vertexColors, shade }: LineStyle, index: number): void {
+  /** `at` is 0 for the line's start, and 3 for its end. */
+  private setEndColor(at: number, { color, vertexColors, shade }: LineStyle, index: number): void {
     const values = index === NO_VALUE ? undefined : vertexColors?.values;
     for (let k = 0; k < 3; k++) this.pen.colors[at + k] = shade * (values ? values[index * 3 + k] : color[k]);
   }

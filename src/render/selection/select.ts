@@ -5,6 +5,7 @@ import { largestJointScale } from '../../detail/pose-signatures.ts';
 import { type Rig, rigsOf } from '../../detail/poses.ts';
 import { type BoundingSphere, PIECE_SIZE, primitiveCount, sphereOf } from '../../detail/simplify/pieces.ts';
 import { sequence } from '../../geometry/arrays.ts';
+import { listAttributes, pointAttributes, vertexDataOf } from '../../geometry/attributes.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
 import { largestScale } from '../../math/matrix.ts';
 import type { Scene } from '../../scene/scene.ts';
@@ -23,8 +24,8 @@ const SMALL_SCENE = 4000;
 /** Smaller meshes have no levels. */
 const FEWEST_TRIANGLES = 48;
 const FEWEST_POINTS = 4096;
-/** The simplifier keeps the numbers of a flexible mesh's vertices in float32. */
-const MOST_FLEXIBLE_VERTICES = 2 ** 24;
+/** The simplifier keeps the numbers of a skinned or morphed mesh's vertices in float32. */
+const MOST_DEFORMED_VERTICES = 2 ** 24;
 /** Of the allowed error. Those vertices are picked and not fitted, so they stand less well for what is left out. */
 const POSED_SHARE = 0.7;
 /** From this many triangles without levels, a moving frame does not wait for normals and shadows. */
@@ -43,9 +44,14 @@ const withoutTriangles = cached((mesh: Mesh) =>
 );
 
 /** The vertices of a mesh in one material, as a cloud. */
-const verticesOf = cached(({ positions, bodyColors, parts: [{ material }] }: Mesh) => {
-  const cloud = createMesh({ positions, points: sequence(positions.length / 3), bodyColors });
-  return createMesh({ ...cloud, parts: [{ ...cloud.parts[0], material }] });
+const verticesOf = cached((mesh: Mesh) => {
+  const { positions } = mesh;
+  const cloud = createMesh({
+    positions,
+    points: sequence(positions.length / 3),
+    ...vertexDataOf(pointAttributes(mesh)),
+  });
+  return createMesh({ ...cloud, parts: [{ ...cloud.parts[0], material: mesh.parts[0].material }] });
 });
 
 const hasOtherPrimitives = ({ triangles, lines, points }: Mesh): boolean =>
@@ -154,7 +160,7 @@ export class Selection {
     const mesh = meshes[instance];
     const isSimplified =
       mesh.triangles.length >= 3 * FEWEST_TRIANGLES &&
-      mesh.positions.length <= 3 * MOST_FLEXIBLE_VERTICES &&
+      mesh.positions.length <= 3 * MOST_DEFORMED_VERTICES &&
       style.marks !== 'vertices' &&
       !hasOtherPrimitives(mesh);
     const levels = isSimplified ? details?.levelsOf(rig.deformableIn(scene as Scene)) : undefined;
@@ -242,6 +248,7 @@ function findLevels(details: LevelsOfDetail, mesh: Mesh, style: Style): MeshLeve
     return mesh.lines.length === 0 && mesh.points.length >= FEWEST_POINTS ? details.levelsOf(mesh) : undefined;
   }
   if (style.marks !== 'vertices') return primitiveCount(mesh) >= FEWEST_TRIANGLES ? details.levelsOf(mesh) : undefined;
-  const isCloud = mesh.parts.length === 1 && !mesh.bodyColors?.indices && mesh.positions.length >= 3 * FEWEST_POINTS;
-  return isCloud ? details.levelsOf(verticesOf(mesh), mesh) : undefined;
+  if (mesh.parts.length > 1 || mesh.positions.length < 3 * FEWEST_POINTS) return undefined;
+  const variesByCorner = listAttributes(mesh).some(({ showsOnPoints, indices }) => showsOnPoints && indices);
+  return variesByCorner ? undefined : details.levelsOf(verticesOf(mesh), mesh);
 }

@@ -19,10 +19,10 @@ const DARK_BODY = 0.16;
 const NO_OVERRIDES: Partial<View> = {};
 
 /** The uniform material whose values each place in the batch still holds. Most fragments find theirs there. */
-const held = new Array<Material | undefined>(BATCH_SIZE).fill(undefined);
+const loaded = new Array<Material | undefined>(BATCH_SIZE).fill(undefined);
 
 export function forgetMaterials(): void {
-  held.fill(undefined);
+  loaded.fill(undefined);
 }
 
 /** Each fragment's material values, at its weights. */
@@ -32,8 +32,8 @@ export function findMaterials(frame: Frame): void {
   occluded.count = 0;
   for (let i = 0; i < count; i++) {
     const draw = drawOf[facet[i]];
-    if (draw.isUniform && held[i] === draw.material) continue;
-    held[i] = draw.isUniform ? draw.material : undefined;
+    if (draw.isUniform && loaded[i] === draw.material) continue;
+    loaded[i] = draw.isUniform ? draw.material : undefined;
     findMaterial(i, draw, frame);
   }
   if (frame.options.backFaceColor) paintBackFaces(frame.options.backFaceColor);
@@ -45,7 +45,7 @@ function paintBackFaces(color: Rgb): void {
     if (!facets.isBack[facet[i]]) continue;
     paint(bodyColor, i, color);
     specularity[i] = 0;
-    held[i] = undefined;
+    loaded[i] = undefined;
   }
 }
 

@@ -1,0 +1,79 @@
+// All that a mesh can have at its vertices besides positions. Code that moves vertices goes through `listAttributes`.
+import { pickRows } from './arrays.ts';
+import type { Attribute } from './mesh.ts';
+
+export interface AttributeType {
+  /** How many numbers make one value. */
+  readonly width: number;
+  /** What a change of 1 over a square counts for in a level of detail, against moving the surface by the square's side. */
+  readonly weight: number;
+  /** A larger jump at one position is a seam, which a level of detail keeps. */
+  readonly seamGap: number;
+  /** Fitted values are clamped to these. */
+  readonly limits?: readonly [least: number, most: number];
+  /** Whether it shows on points. A cloud's levels of detail leave out the others. */
+  readonly showsOnPoints?: boolean;
+}
+
+const POSITIVE = [0, Infinity] as const;
+
+/** Colors are linear. They, `specularities` and `roughnesses` replace the material's, in triangles that have them. */
+export const ATTRIBUTES = {
+  /** The source's own. Any may be missing, zero or not finite: `shadingNormals` mends those. */
+  normals: { width: 3, weight: 0.2, seamGap: Infinity },
+  bodyColors: { width: 3, weight: 1.5, seamGap: 0.1, limits: POSITIVE, showsOnPoints: true },
+  /** A triangle that lacks one shows no texture. The weight is for sliding the texture by the allowed error. */
+  uvs: { width: 2, weight: 0.15, seamGap: 0 },
+  surfaceColors: { width: 3, weight: 0.3, seamGap: 0.3, limits: POSITIVE },
+  specularities: { width: 1, weight: 0.5, seamGap: 0.3, limits: POSITIVE },
+  roughnesses: { width: 1, weight: 0.5, seamGap: 0.3, limits: POSITIVE },
+  /** Only for the simplifier: see `detail/pose-signatures.ts`. The weight and the gap are in allowed errors. */
+  poseSignatures: { width: 6, weight: 0.04, seamGap: 1 },
+} satisfies Record<string, AttributeType>;
+
+/** For a field scaled to run from 0 to 1. It weighs more than a channel of color, as a color map changes all three. */
+const FIELD_TYPE = { weight: 3, seamGap: 0.05, limits: [0, 1], showsOnPoints: true } as const;
+
+type AttributeName = keyof typeof ATTRIBUTES;
+export const ATTRIBUTE_NAMES = Object.keys(ATTRIBUTES) as AttributeName[];
+
+/** Named numbers, such as a stress or a wall's thickness. NaN is no value, and a triangle with such a corner has none. */
+export interface DataField extends Attribute {
+  readonly name: string;
+  readonly width: number;
+}
+
+export type VertexData = { readonly [Name in keyof typeof ATTRIBUTES]?: Attribute } & {
+  readonly fields?: readonly DataField[];
+};
+
+/** An attribute or a field, with its type and the property of the mesh that holds it. */
+export interface ListedAttribute extends DataField, AttributeType {
+  readonly key: keyof VertexData;
+}
+
+/** Those that are present, in the table's order, and then the fields. */
+export function listAttributes(data: VertexData): ListedAttribute[] {
+  const listed = ATTRIBUTE_NAMES.flatMap((key) =>
+    data[key] ? { ...ATTRIBUTES[key], ...data[key], key, name: key } : [],
+  );
+  return [...listed, ...(data.fields ?? []).map((field) => ({ ...FIELD_TYPE, ...field, key: 'fields' as const }))];
+}
+
+/** Those that points show. One with `indices` belongs to the triangles. */
+export const pointAttributes = (data: VertexData): ListedAttribute[] =>
+  listAttributes(data).filter(({ showsOnPoints, indices }) => showsOnPoints && !indices);
+
+/** The reverse of `listAttributes`. */
+export function vertexDataOf(listed: readonly ListedAttribute[]): VertexData {
+  const data: { -readonly [Key in keyof VertexData]: VertexData[Key] } = {};
+  for (const { key, name, width, values, indices } of listed) {
+    if (key === 'fields') data.fields = [...(data.fields ?? []), { name, width, values, indices }];
+    else data[key] = { values, indices };
+  }
+  return data;
+}
+
+/** The values at some vertices, of attributes that have one for each position. */
+export const vertexDataAt = (listed: readonly ListedAttribute[], vertices: Uint32Array): VertexData =>
+  vertexDataOf(listed.map((each) => ({ ...each, values: pickRows(each.values, each.width, vertices) })));
