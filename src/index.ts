@@ -1,7 +1,6 @@
 // The library. Importing it has no effect, and nothing in it touches the terminal.
 import { fileURLToPath } from 'node:url';
 import type { DescribedScene } from './analysis/facts.ts';
-import { finish } from './base/steps.ts';
 import { loadModelFile } from './files/load.ts';
 import type { SceneDescription } from './formats/scene-file/description.ts';
 import { draftScene } from './formats/scene-file/draft.ts';
@@ -12,12 +11,11 @@ import * as font from './image/lettering.ts';
 import { encodePng } from './image/png.ts';
 import type { Vec3 } from './math/vector.ts';
 import { inspectingDrawer } from './picture/inspect/inspector.ts';
-import { modelDrawer } from './picture/model-drawer.ts';
+import { pictureDrawer } from './picture/picture.ts';
 import type { ColorDepth } from './present/capabilities.ts';
 import { type DisplayName, pixelGrid } from './present/displays.ts';
 import type { Label } from './present/label.ts';
 import type { Scene } from './scene/scene.ts';
-import { isInspecting } from './settings/inspection.ts';
 import { parseOptions, type RenderOptions } from './settings/library-options.ts';
 import { choiceProblem, viewOf } from './settings/options.ts';
 
@@ -101,8 +99,8 @@ export function render(scene: Scene, options: RenderOptions = {}): Picture {
     name: `model ${i + 1}`,
   }));
   const cells = display && { columns: width, rows: height, unicode: display !== 'ascii' };
-  const draw = isInspecting(choices) ? inspectingDrawer({ font }) : modelDrawer();
-  const { image, labels } = finish(draw(subjects, viewOf(scene, choices), { ...canvas, cells }));
+  const { draw } = pictureDrawer({ inspectingDrawer, font });
+  const { image, labels } = draw(subjects, viewOf(scene, choices), { ...canvas, cells });
   return { ...image, display, labels };
 }
 

@@ -66,6 +66,21 @@ test('outside the lessons, only the command that opens the viewer imports it', (
   expect(importers).toEqual(['cli/view.ts']);
 });
 
+test('pictures are made through pictureDrawer alone', () => {
+  const importersOf = (file) =>
+    pathsWhere(({ imports }) => imports.some(({ target, isAtRunTime }) => isAtRunTime && target === file)).sort();
+  // A lesson shows the pipeline itself, and not a model. Flying to a defect reads only depths.
+  expect(importersOf('render/renderer.ts').filter((path) => folderOf(path) !== 'lessons')).toEqual([
+    'picture/inspect/inspector.ts',
+    'picture/picture.ts',
+    'viewer/inspect/fly.ts',
+  ]);
+  expect(importersOf('render/pipeline.ts').filter((path) => folderOf(path) !== 'render')).toEqual([]);
+  // Others may hand `inspectingDrawer` to it, but do not call it.
+  const callsDrawer = /(?<!function )\b(modelDrawer|inspectingDrawer)(\?\.)?\(|\.inBands\(/;
+  expect(pathsWhere(({ code }) => callsDrawer.test(code))).toEqual(['picture/picture.ts']);
+});
+
 test('no file imports itself by way of others at run time', () => {
   const importsOf = new Map(sources.map(({ path, imports }) => [path, imports.filter((each) => each.isAtRunTime)]));
   const circles = [];

@@ -1,12 +1,12 @@
-// A large PNG is drawn in bands. That takes less memory, lets threads share the work, and packs one while the next is drawn.
+// A large PNG is drawn in bands. That takes less memory, lets threads share the work, and compresses one while the next is drawn.
 
 import { Pool } from '../base/threads/pool.ts';
 import { isBlank } from '../image/blank.ts';
 import type { Image } from '../image/image.ts';
 import { encodePngOfStrips } from '../image/png.ts';
-import { aimedView } from '../picture/aim.ts';
+import { pictureDrawer } from '../picture/picture.ts';
 import type { Bands } from '../render/bands.ts';
-import { type Canvas, Renderer } from '../render/renderer.ts';
+import type { Canvas } from '../render/renderer.ts';
 import type { Scene } from '../scene/scene.ts';
 import { type Choices, viewOf } from '../settings/options.ts';
 import type { Progress } from '../terminal/progress.ts';
@@ -21,7 +21,7 @@ interface Still {
 }
 
 export const bandJobs = ({ scene, choices, canvas }: Still): Bands =>
-  new Renderer().inBands(scene, aimedView(scene, viewOf(scene, choices), canvas), canvas);
+  pictureDrawer().drawInBands(scene, viewOf(scene, choices), canvas);
 
 /** Gives the file, and whether it is all background. */
 export async function paintInBands(

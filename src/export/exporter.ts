@@ -1,5 +1,4 @@
-import type { Subject } from '../picture/picture.ts';
-import { pictureDrawer } from '../picture/picture.ts';
+import { loadDrawingTools, pictureDrawer, type Subject } from '../picture/picture.ts';
 import { isInspecting } from '../settings/inspection.ts';
 import { type Choices, viewOf } from '../settings/options.ts';
 import { Progress } from '../terminal/progress.ts';
@@ -25,15 +24,15 @@ export async function exporterFor(
     const { paintLoop } = await import('./turntable.ts');
     return (subjects, notes) => paintLoop({ subjects, choices, format, frames }, progress, notes);
   }
-  const [{ size: whole, sizeAbove, backdrop, gridOf, encode }, draw] = await Promise.all([
+  const [{ size: whole, sizeAbove, backdrop, gridOf, encode }, { draw }] = await Promise.all([
     mediumFor(output, choices),
-    pictureDrawer(choices, { isText: format === 'txt' }),
+    loadDrawingTools(choices, { isText: format === 'txt' }).then(pictureDrawer),
   ]);
   if (format === 'png' && whole[0] * whole[1] >= FEWEST_BANDED_PIXELS && !isInspecting(choices)) {
     const { paintInBands } = await import('./bands.ts');
     return async function* (subjects, notes) {
       const [{ scene }, grid] = [subjects[0], gridOf(whole)];
-      // The models of a folder have the threads already.
+      // In a folder of pictures, the threads are already busy with one model each.
       const { bytes, blank } = await paintInBands({ scene, choices, canvas: grid }, progress, output.kind !== 'folder');
       const shot = viewOf(scene, choices);
       const attempt = { draw, subjects, grid, frameCount: 1, shotAt: () => shot };
@@ -48,11 +47,8 @@ export async function exporterFor(
       printNotes(linesBelow());
     }
     const size = fitting ?? whole;
-    const still = await drawStill(draw, subjects, choices, {
-      grid: gridOf(size),
-      backdrop,
-      isQuiet: !takesNotes(output),
-    });
+    const target = { grid: gridOf(size), backdrop, takesNotes: takesNotes(output) };
+    const still = await drawStill(draw, subjects, choices, target);
     notes.push(...still.notes);
     yield encode(still.picture, size);
   };

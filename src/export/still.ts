@@ -11,11 +11,11 @@ import { isInspecting } from '../settings/inspection.ts';
 import { type Choices, viewOf } from '../settings/options.ts';
 import type { Attempt } from './why-empty.ts';
 
-interface Surface {
+interface StillTarget {
   readonly grid: Grid;
   readonly backdrop?: Rgb;
-  /** Whether notes go unsaid, as for text on a pipe. An empty picture then holds its own. */
-  readonly isQuiet: boolean;
+  /** Whether notes are printed. If not, as for text on a pipe, an empty picture has its note written into it. */
+  readonly takesNotes: boolean;
 }
 
 /** A note if the model does not show, which says why. */
@@ -29,7 +29,7 @@ export async function drawStill(
   draw: DrawPicture,
   subjects: readonly Subject[],
   choices: Choices,
-  { grid, backdrop, isQuiet }: Surface,
+  { grid, backdrop, takesNotes }: StillTarget,
 ): Promise<{ picture: LabeledImage; notes: string[] }> {
   const shot = viewOf(subjects[0].scene, choices);
   const drawn = fromCold(() => draw(subjects, shot, grid, { backdrop }));
@@ -39,7 +39,7 @@ export async function drawStill(
   if (!blank && !shot.ground && !isInspecting(shot)) return { picture: drawn, notes: [] };
   const { image, labels } = structuredClone(drawn);
   const notes = await emptyNotes({ draw, subjects, grid, frameCount: 1, shotAt: () => shot, isUnseen }, blank);
-  const words = isQuiet ? notes.flatMap((note) => inTheMiddle(note, grid)) : [];
+  const words = takesNotes ? [] : notes.flatMap((note) => inTheMiddle(note, grid));
   return { picture: { image, labels: [...labels, ...words] }, notes };
 }
 

@@ -1,7 +1,7 @@
 import { UsageError } from '../base/errors.ts';
 import type { Animation, LoopEncoder } from '../image/animation.ts';
 import { fromSrgb } from '../image/color.ts';
-import { pictureDrawer, type Subject } from '../picture/picture.ts';
+import { loadDrawingTools, pictureDrawer, type Subject } from '../picture/picture.ts';
 import { turnAboutUp } from '../scene/orientation.ts';
 import type { View } from '../scene/view.ts';
 import { type Choices, movingClip, steadyViewOf } from '../settings/options.ts';
@@ -38,7 +38,7 @@ async function framesOf({ subjects, choices, format, frames }: Turn): Promise<At
       ? { ...view, time: (view.time ?? 0) + share * duration }
       : { ...view, rotate: turnAboutUp(view, share * 360) };
   const [width, height] = choices.size ?? LOOP_SIZE;
-  const [draw, grid] = [await pictureDrawer(choices), { width, height, pixelAspect: 1 }];
+  const [{ draw }, grid] = [pictureDrawer(await loadDrawingTools(choices)), { width, height, pixelAspect: 1 }];
   return { draw, subjects, grid, frameCount, shotAt: (frame) => viewAt(frame / frameCount) };
 }
 

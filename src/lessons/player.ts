@@ -2,6 +2,7 @@ import { LevelsOfDetail } from '../detail/details.ts';
 import { Renderer } from '../render/renderer.ts';
 import { DEFAULT_OPTIONS } from '../settings/options.ts';
 import { runLoop } from '../terminal/frame-loop.ts';
+import { openTerminal } from '../terminal/terminal.ts';
 import { optionsOf } from '../viewer/in-effect.ts';
 import { displayOf, PagePainter } from './page.ts';
 import { type Course, isLessonPlaying, type LessonState, openStep } from './state.ts';
@@ -14,7 +15,7 @@ export async function runLessons(course: Course, lessonIndex: number | undefined
   // The lessons' own models are small enough to draw whole.
   const details = course.model && new LevelsOfDetail();
   const painter = new PagePainter(new Renderer(details));
-  await runLoop<LessonState, never>({
+  await runLoop<LessonState, never>(openTerminal, {
     start: (screen) => ({
       ...openStep(course, lessonIndex ?? 0, stepIndex, screen),
       showsMenu: lessonIndex === undefined,

@@ -26,10 +26,7 @@ export const lightsIn = (scene: Scene, shot: Shot): Light[] =>
     return { kind: light.kind, vector, color };
   });
 
-/**
- * The view that the renderer needs: lights are moved, a section shows the backs of faces, and `center` becomes the pan
- * that brings it to the middle.
- */
+/** A shot as the renderer takes it: lights are moved, a section turns culling off, and `center` becomes a pan. */
 export function aimedView(framedBy: Scene, given: Shot, canvas: Canvas): View {
   const lit = given.moveLight ? { ...given, lights: lightsIn(framedBy, given), keyLight: undefined } : given;
   const shot = lit.section ? { ...lit, cull: false } : lit;

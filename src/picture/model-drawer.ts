@@ -1,15 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Image } from '../image/image.ts';
-import { Renderer } from '../render/renderer.ts';
+import type { Renderer } from '../render/renderer.ts';
 import { aimedView } from './aim.ts';
 import type { DrawInSteps, Subject } from './picture.ts';
 
 /** A screen may erase the pixels under its labels. */
 const copyOf = (image: Image): Image => ({ ...image, data: image.data.slice() });
 
-/** Draws the model alone, as is right unless `isInspecting`. */
-export function modelDrawer(renderer = new Renderer()): DrawInSteps {
-  // A still of a huge model takes a second or two, which opening the help should not.
+/** Draws the model alone, with nothing that the inspection settings add. */
+export function modelDrawer(renderer: Renderer): DrawInSteps {
+  // A still of a huge model takes a second or two. It is kept, so that opening the help does not draw it again.
   let still: { subject: Subject; settings: unknown; image: Image } | undefined;
   return function* ([subject], shot, grid, options) {
     const { scene, notes } = subject;

@@ -1,11 +1,15 @@
 import { finish, type Steps } from '../base/steps.ts';
+import type { LevelsOfDetail } from '../detail/details.ts';
 import type { Image } from '../image/image.ts';
 import type { Label } from '../present/label.ts';
+import type { Bands } from '../render/bands.ts';
 import type { FrameOptions } from '../render/options.ts';
-import type { Canvas } from '../render/renderer.ts';
+import { type Canvas, Renderer } from '../render/renderer.ts';
 import type { Scene } from '../scene/scene.ts';
 import { isInspecting, type Shot } from '../settings/inspection.ts';
 import type { Choices } from '../settings/options.ts';
+import { aimedView } from './aim.ts';
+import type { Font } from './inspect/page.ts';
 import { modelDrawer } from './model-drawer.ts';
 
 /** A model to draw, and what to call it. */
@@ -29,10 +33,10 @@ export interface LabeledImage {
 }
 
 export interface DrawOptions extends Pick<FrameOptions, 'isMoving' | 'backdrop'> {
-  /** A part that the model does not have is then told of in the picture, and is no error. */
+  /** Whether a part that the model lacks gets a message in the picture, instead of an error. */
   readonly isLenient?: boolean;
   /** The part of the last subject that gets a box around it, from 0. */
-  readonly pickedPart?: number;
+  readonly selectedPart?: number;
 }
 
 /** `shot` is resolved for the first subject. A second one is compared with it. */
@@ -44,13 +48,32 @@ export type DrawInSteps = (
 ) => Steps<LabeledImage>;
 export type DrawPicture = (...inputs: Parameters<DrawInSteps>) => LabeledImage;
 
-async function loadInspector(isText: boolean): Promise<DrawInSteps> {
-  const { inspectingDrawer } = await import('./inspect/inspector.ts');
-  return inspectingDrawer({ font: isText ? undefined : await import('../image/lettering.ts') });
+/** `font` letters the words of a grid without cells. `details` lets moving frames be less than exact. */
+export interface DrawingTools {
+  readonly inspectingDrawer?: (tools: DrawingTools) => DrawInSteps;
+  readonly font?: Font;
+  readonly details?: LevelsOfDetail;
 }
 
-/** The one way from models to a picture, for the viewer and `render` alike. It loads only the code that `choices` need. */
-export async function pictureDrawer(choices: Choices, { isText = false } = {}): Promise<DrawPicture> {
-  const draw = isInspecting(choices) ? await loadInspector(isText) : modelDrawer();
-  return (...inputs) => finish(draw(...inputs));
+/** The one way from models to a picture. A drawer keeps its buffers, so use one for a whole animation. */
+export function pictureDrawer(tools: DrawingTools = {}) {
+  const renderer = new Renderer(tools.details);
+  const [drawModel, drawInspected] = [modelDrawer(renderer), tools.inspectingDrawer?.(tools)];
+  const drawInSteps: DrawInSteps = (subjects, shot, grid, options) => {
+    const draw = isInspecting(shot) || options?.selectedPart !== undefined ? drawInspected : drawModel;
+    if (!draw) throw new Error('this picture needs an inspectingDrawer');
+    return draw(subjects, shot, grid, options);
+  };
+  const draw: DrawPicture = (...inputs) => finish(drawInSteps(...inputs));
+  // Only the model alone can be drawn in bands.
+  const drawInBands = (scene: Scene, shot: Shot, canvas: Canvas): Bands =>
+    renderer.inBands(scene, aimedView(scene, shot, canvas), canvas);
+  return { draw, drawInSteps, drawInBands };
+}
+
+/** Loads only the code that `choices` need. */
+export async function loadDrawingTools(choices: Choices, { isText = false } = {}): Promise<DrawingTools> {
+  if (!isInspecting(choices)) return {};
+  const { inspectingDrawer } = await import('./inspect/inspector.ts');
+  return { inspectingDrawer, font: isText ? undefined : await import('../image/lettering.ts') };
 }

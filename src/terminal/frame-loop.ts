@@ -2,12 +2,12 @@ import { fromCold } from '../base/cold-start.ts';
 import type { Steps } from '../base/steps.ts';
 import type { Capabilities } from '../present/capabilities.ts';
 import type { ScreenFrame } from '../present/screen.ts';
-import { openTerminal, type Terminal, type TerminalEvent } from './terminal.ts';
+import type { Terminal, TerminalEvent } from './terminal.ts';
 
 /** The longest that drawing goes on before keys get their turn, in seconds. */
-const SLICE = 0.012;
+const SLICE_SECONDS = 0.012;
 /** The longest that a key's answer waits for a still. */
-const PATIENCE = 0.1;
+const LONGEST_KEY_WAIT = 0.1;
 
 export interface TerminalState {
   readonly columns: number;
@@ -24,11 +24,11 @@ export type LoopEvent =
 /** What the loop runs. It knows nothing of models, so anything that draws frames can be one. */
 interface Program<State, Event> {
   start(screen: TerminalState): State;
-  /** Pure. Returning the same state means that there is nothing new to draw. */
+  /** Changes nothing but caches. Returning the same state means that there is nothing new to draw. */
   update(state: State, event: Event | LoopEvent): State;
   /**
-   * Undefined leaves the screen as it is. Events come between steps, and one that outdates a still drops it, as does
-   * a key that has waited too long for it. The next frame is then `isHurried`: a moving one, with the still to follow.
+   * Undefined leaves the screen as it is. Events are handled between steps. A still is dropped if one changes the state,
+   * or if a key has waited too long. The next frame is then `isHurried`: it is a cheap one, and the still follows it.
    */
   draw(state: State, terminal: Terminal, isHurried: boolean): ScreenFrame | Steps<ScreenFrame> | undefined;
   /** Whether `draw` would give a still. Only a program that draws in steps need say. */
@@ -42,15 +42,16 @@ interface Program<State, Event> {
   react(state: State, send: (event: Event) => void): void;
 }
 
-/** Takes the terminal, and draws the newest state whenever it can be shown. Resolves with the last state. */
-export function runLoop<State, Event>(program: Program<State, Event>): Promise<State> {
-  return new Promise((resolve, reject) => new Loop(program, resolve, reject));
+type OpenTerminal = (onEvent: (event: TerminalEvent) => void) => Terminal;
+
+/** Opens the terminal, and draws the newest state whenever it can be shown. Resolves with the last state. */
+export function runLoop<State, Event>(open: OpenTerminal, program: Program<State, Event>): Promise<State> {
+  return new Promise((resolve, reject) => new Loop(open, program, { resolve, reject }));
 }
 
 class Loop<State, Event> {
   private readonly program: Program<State, Event>;
-  private readonly resolve: (state: State) => void;
-  private readonly reject: (error: unknown) => void;
+  private readonly outcome: { resolve(state: State): void; reject(error: unknown): void };
   private readonly terminal: Terminal;
   private readonly startedAt = performance.now();
   private state: State;
@@ -67,11 +68,10 @@ class Loop<State, Event> {
   /** The frame that is under way. */
   private drawing?: { readonly steps: Steps<ScreenFrame>; readonly isStill: boolean };
 
-  constructor(program: Program<State, Event>, resolve: (state: State) => void, reject: (error: unknown) => void) {
+  constructor(open: OpenTerminal, program: Program<State, Event>, outcome: Loop<State, Event>['outcome']) {
     this.program = program;
-    this.resolve = resolve;
-    this.reject = reject;
-    this.terminal = openTerminal((event) => {
+    this.outcome = outcome;
+    this.terminal = open((event) => {
       if (event.type === 'ready') this.step(() => {});
       else if (event.type === 'key' || event.type === 'drag' || event.type === 'wheel') this.press(event);
       else this.changeScreen();
@@ -127,10 +127,10 @@ class Loop<State, Event> {
       if (this.hasShown) work();
       else fromCold(work);
       this.program.react(this.state, this.send);
-      if (this.program.isDone(this.state)) this.end(() => this.resolve(this.state));
+      if (this.program.isDone(this.state)) this.end(() => this.outcome.resolve(this.state));
       else this.schedule();
     } catch (error) {
-      this.end(() => this.reject(error));
+      this.end(() => this.outcome.reject(error));
     }
   }
 
@@ -164,11 +164,11 @@ class Loop<State, Event> {
 
   private drawSlice(steps: Steps<ScreenFrame>): void {
     if (steps !== this.drawing?.steps) return;
-    const pausesAt = this.now + SLICE;
+    const pausesAt = this.now + SLICE_SECONDS;
     let step = steps.next();
     while (!step.done && this.now < pausesAt) step = steps.next();
     if (!step.done) {
-      if (this.drawing.isStill && this.now > this.keyAt + PATIENCE) this.hurry();
+      if (this.drawing.isStill && this.now > this.keyAt + LONGEST_KEY_WAIT) this.hurry();
       else setImmediate(() => this.step(() => this.drawSlice(steps)));
       return;
     }
@@ -189,6 +189,6 @@ class Loop<State, Event> {
     this.isOver = true;
     clearTimeout(this.timer);
     // Closing waits for the terminal's answers, and some may be in the very input that is being handed out now.
-    queueMicrotask(() => this.terminal.close().then(settle, this.reject));
+    queueMicrotask(() => this.terminal.close().then(settle, this.outcome.reject));
   }
 }

@@ -49,7 +49,7 @@ const subjectsOf = cachedLast((reference: ViewerState['reference'], source: Sour
   ),
 );
 
-/** The settings, but for what passes: the lag of a glide, and the axes that show after a turn. */
+/** The settings as they are on screen now: partway through a glide, and with the axes that show after a turn. */
 function momentaryOptions(state: ViewerState): ViewerOptions {
   const options = glided(optionsOf(state), state.glide, state.now);
   return state.now < state.axesUntil ? { ...options, axes: true } : options;
@@ -69,10 +69,10 @@ export function* drawFrame(
   // A field that is added after a spread gives the object a new shape each time, which slows all code that reads it.
   const grid = { cells: { columns, rows, unicode }, ...terminal.pixelGrid(display, columns, rows, isMoving) };
   const subjects = subjectsOf(state.reference, state.sources[state.sourceIndex], state.file);
-  const pickedPart = state.overlay === 'parts' ? state.partRow : undefined;
+  const selectedPart = state.overlay === 'parts' ? state.partRow : undefined;
   const picture =
     shownFile(state).status === 'shown'
-      ? yield* drawPicture(subjects, options, grid, { isMoving, backdrop, isLenient: true, pickedPart })
+      ? yield* drawPicture(subjects, options, grid, { isMoving, backdrop, isLenient: true, selectedPart })
       : { image: createImage(grid.width, grid.height), labels: [] };
   const labels = [...picture.labels, ...labelsOf(state, options, terminal.link)];
   return { image: picture.image, display, colors, columns, rows, labels, isMoving };

@@ -42,7 +42,7 @@ function settledOptions(state: ViewerState): ViewerOptions {
   };
 }
 
-/** Whether `b` has each choice of `a` that does not move by itself. */
+/** Whether `b` has each choice of `a`, apart from the turn and the time, which change by themselves. */
 function keepsChoices(a: Choices, b: Choices): boolean {
   for (const field of Object.keys(a) as (keyof Choices)[]) {
     if (field !== 'rotate' && field !== 'time' && !(field in b && a[field] === b[field])) return false;
@@ -57,6 +57,7 @@ const isSettledAlike = (a: ViewerState, b: ViewerState): boolean =>
   keepsChoices(a.choices, b.choices) &&
   keepsChoices(b.choices, a.choices);
 
+/** A cache, which never changes what `optionsOf` gives. */
 let settled: { readonly state: ViewerState; readonly options: ViewerOptions } | undefined;
 
 /** Every setting, as it is drawn. Most frames change only the turn or the time, and need not resolve the rest again. */

@@ -7,7 +7,7 @@ import { type Choices, movingClip, viewOf, withChanges } from '../settings/optio
 import type { LoopEvent, TerminalState } from '../terminal/frame-loop.ts';
 import type { Glide } from './glide.ts';
 
-/** How far the current source has come. */
+/** How far a file has loaded. */
 export type Loading =
   | { readonly status: 'loading'; readonly fraction: number }
   | { readonly status: 'failed'; readonly message: string }
@@ -55,7 +55,7 @@ export interface ViewerState {
 
   /** Seconds, by the loop's clock. */
   readonly now: number;
-  /** Until then the user's hand counts as moving the picture. */
+  /** Until this time the picture counts as moving, because the user has just changed it. */
   readonly restsAt: number;
   readonly glide?: Glide;
   /** The axes show for a while after a turn by hand. */

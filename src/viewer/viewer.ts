@@ -1,11 +1,10 @@
 import { LevelsOfDetail } from '../detail/details.ts';
 import type { Source } from '../files/source.ts';
 import { hasFolder, newestOf } from '../files/watch.ts';
-import { modelDrawer } from '../picture/model-drawer.ts';
-import type { DrawInSteps } from '../picture/picture.ts';
-import { Renderer } from '../render/renderer.ts';
+import { pictureDrawer } from '../picture/picture.ts';
 import { type Choices, DEFAULT_OPTIONS } from '../settings/options.ts';
 import { runLoop } from '../terminal/frame-loop.ts';
+import { openTerminal } from '../terminal/terminal.ts';
 import { drawFrame, needsInspector } from './draw.ts';
 import { Supplier } from './files/supplier.ts';
 import {
@@ -48,23 +47,21 @@ export async function runViewer(
   const pathCount = new Set(models).size;
   const first = given.watch && hasFolder(paths) ? newestOf(models) : undefined;
   const details = new LevelsOfDetail();
-  const drawModel = modelDrawer(new Renderer(details));
-  let drawInspected: DrawInSteps | undefined;
+  let drawer = pictureDrawer({ details });
   let before: ViewerState | undefined;
   let supplier: Supplier | undefined;
   let hasAskedForInspector = false;
 
-  const last = await runLoop<ViewerState, ViewerEvent>({
+  const last = await runLoop<ViewerState, ViewerEvent>(openTerminal, {
     start: (screen) => ({ ...initialState(screen, sources, given, first), passedOver }),
     update,
     draw(state, terminal, isHurried) {
       const { status } = shownFile(state);
       // A file that loads in a blink gets no progress bar, which would only flicker.
       if (status === 'loading' && state.now < state.restsAt) return undefined;
-      const drawPicture = needsInspector(state) ? drawInspected : drawModel;
-      if (!drawPicture) return undefined;
+      if (needsInspector(state) && !state.inspector) return undefined;
       if (status !== 'loading') supplier?.finish();
-      return drawFrame(state, terminal, drawPicture, isHurried);
+      return drawFrame(state, terminal, drawer.drawInSteps, isHurried);
     },
     frameInterval: ({ choices }) => 1 / (choices.fps ?? DEFAULT_OPTIONS.fps),
     wakesAt,
@@ -78,7 +75,7 @@ export async function runViewer(
       if (hasAskedForInspector || !needsInspector(state)) return;
       hasAskedForInspector = true;
       void import('./inspect/inspector.ts').then((inspector) => {
-        drawInspected = inspector.inspectingDrawer({ details });
+        drawer = pictureDrawer({ details, inspectingDrawer: inspector.inspectingDrawer });
         send({ type: 'inspector', inspector });
       });
     },

@@ -1,21 +1,19 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { runLoop } from '../../src/terminal/frame-loop.ts';
 
-const fake = vi.hoisted(() => ({ terminal: undefined, emit: undefined }));
-vi.mock('../../src/terminal/terminal.ts', () => ({
-  openTerminal(onEvent) {
-    fake.emit = onEvent;
-    fake.terminal = { size: { columns: 8, rows: 4 }, isReady: true, show: vi.fn(), close: vi.fn(async () => {}) };
-    return fake.terminal;
-  },
-}));
+const fake = { terminal: undefined, emit: undefined };
+function openFake(onEvent) {
+  fake.emit = onEvent;
+  fake.terminal = { size: { columns: 8, rows: 4 }, isReady: true, show: vi.fn(), close: vi.fn(async () => {}) };
+  return fake.terminal;
+}
 
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
 
 /** Its frames are the keys so far. It moves while their number is odd, ends at q and fails at !. */
 const run = (framesPerSecond) =>
-  runLoop({
+  runLoop(openFake, {
     start: () => '',
     update: (keys, event) => keys + (event.name ?? ''),
     draw(keys) {
@@ -81,7 +79,7 @@ test('an error gives the terminal back before it is reported', async () => {
 
 /** Like `run`, but a frame takes steps of 10 ms each. */
 const runSlowly = (steps = 6) =>
-  runLoop({
+  runLoop(openFake, {
     start: () => '',
     update: (keys, event) => keys + (event.name ?? ''),
     *draw(keys, _, isHurried) {

@@ -3,7 +3,7 @@ import { grouped } from '../../base/words.ts';
 import { statsOf } from '../../files/disk.ts';
 import type { Source } from '../../files/source.ts';
 import type { Rgb } from '../../image/color.ts';
-import { type Grid, type LabeledImage, pictureDrawer } from '../../picture/picture.ts';
+import { type Grid, type LabeledImage, loadDrawingTools, pictureDrawer } from '../../picture/picture.ts';
 import type { Choices, Size } from '../../settings/options.ts';
 import type { Progress } from '../../terminal/progress.ts';
 import { forEachResult, modelJobs } from '../batch.ts';
@@ -39,7 +39,7 @@ interface TileSetup {
   readonly choices: Choices;
   readonly grid: Grid;
   readonly backdrop?: Rgb;
-  readonly isQuiet: boolean;
+  readonly takesNotes: boolean;
   readonly hasVerdicts: boolean;
 }
 
@@ -53,7 +53,7 @@ interface Tile {
 
 export async function tileJobs(setup: TileSetup, progress?: Progress, named?: Set<string>): Promise<Jobs<Tile>> {
   const { sources, choices, grid, hasVerdicts } = setup;
-  const draw = await pictureDrawer(choices, { isText: grid.cells !== undefined });
+  const { draw } = pictureDrawer(await loadDrawingTools(choices, { isText: grid.cells !== undefined }));
   return modelJobs(
     sources,
     progress,
@@ -107,7 +107,7 @@ export async function renderSheet(
     choices,
     grid: tiles.grid,
     backdrop: medium.backdrop,
-    isQuiet: !takesNotes(output),
+    takesNotes: takesNotes(output),
     hasVerdicts: tiles.hasVerdicts,
   };
   await forEachResult(
@@ -133,5 +133,5 @@ export async function renderSheet(
     const others = statsOf(output.path)?.isFile() ? await filesNamedBy(sources.slice(shown.length)) : [];
     await deliver(output, Buffer.concat(pages), [...inputs, ...others], progress);
   }
-  if (!setup.isQuiet) printNotes(lines);
+  if (setup.takesNotes) printNotes(lines);
 }

@@ -3,12 +3,10 @@
 import { surveyScene } from '../../analysis/topology/surfaces.ts';
 import { InputError } from '../../base/errors.ts';
 import type { Steps } from '../../base/steps.ts';
-import type { LevelsOfDetail } from '../../detail/details.ts';
 import { fromSrgb } from '../../image/color.ts';
 import { paste } from '../../image/compose.ts';
 import type { Image } from '../../image/image.ts';
-import type { Bounds } from '../../math/bounds.ts';
-import { sizeOf } from '../../math/bounds.ts';
+import { type Bounds, sizeOf } from '../../math/bounds.ts';
 import { type Area, DIM, INVERSE, type Line, shortened } from '../../present/text-layout.ts';
 import { projectPoint } from '../../render/camera/camera.ts';
 import { extentOf } from '../../render/camera/extent.ts';
@@ -19,17 +17,17 @@ import type { Shot } from '../../settings/inspection.ts';
 import { AXES } from '../../settings/inspection-kinds.ts';
 import { aimedView, cameraOf } from '../aim.ts';
 import { unitSuffix } from '../fact-rows.ts';
-import type { DrawInSteps, DrawOptions, Subject } from '../picture.ts';
+import type { DrawInSteps, DrawingTools, DrawOptions, Subject } from '../picture.ts';
 import { BACK_FACE_COLOR, defectLegend, defectMarks } from './defects.ts';
 import { framedTogether, inUnitOf, withBox } from './framing.ts';
 import { besideSidebar, comparisonAreas } from './margins.ts';
-import { type Font, MIDDLE_INK, Page, swatch } from './page.ts';
+import { MIDDLE_INK, Page, swatch } from './page.ts';
 import { type Pane, panesOf } from './panes.ts';
 import { boxMesh, dimensionsOf, drawAxes, drawScaleBar, labelBox, lengthText } from './rulers.ts';
-import { CAP_COLOR, Stage, type Staged } from './stage.ts';
+import { CAP_COLOR, type Staged, stageOf } from './stage.ts';
 import { oneFrameBudget, type TimeBudget, unlimited } from './time-budget.ts';
 
-const PICKED_COLOR = fromSrgb(1, 0.55, 0);
+const SELECTED_COLOR = fromSrgb(1, 0.55, 0);
 const WORKING: Line = [['working...', DIM]];
 
 /** One model's share of a picture. */
@@ -37,13 +35,11 @@ interface Exhibit extends Staged {
   readonly subject: Subject;
   readonly framedBy: Scene;
   readonly box?: Bounds;
-  readonly pickedBox?: Bounds;
+  readonly selectedBox?: Bounds;
 }
 
-/** `font` is needed for a grid without cells. */
-export function inspectingDrawer({ font, details }: { font?: Font; details?: LevelsOfDetail }): DrawInSteps {
-  const stages = [new Stage(), new Stage()];
-  // Each pane keeps its own, so that its buffers and its list of instances last from frame to frame.
+export function inspectingDrawer({ font, details }: DrawingTools): DrawInSteps {
+  // Each pane keeps its own renderer, so that its buffers and its list of instances last from frame to frame.
   const renderers: Renderer[] = [];
   let spare: Image | undefined;
 
@@ -53,13 +49,13 @@ export function inspectingDrawer({ font, details }: { font?: Font; details?: Lev
     const wanted = given.defects ? { ...given, time: undefined } : given;
     // Only the viewer has levels of detail, and only there may a moving frame be less than exact.
     const budget = details && options.isMoving ? oneFrameBudget() : unlimited;
-    const exhibits = yield* exhibitsOf(stages, subjects, wanted, options, budget);
+    const exhibits = yield* exhibitsOf(subjects, wanted, options, budget);
     const isSurveyed = yield* survey(exhibits, wanted, budget);
     const shot = isSurveyed ? wanted : { ...wanted, defects: false, facts: false };
     const isWorking = !isSurveyed || exhibits.some(({ cut }) => wanted.section && !cut);
     const page = new Page(grid, { background: shot.background, backdrop: options.backdrop }, font, spare);
     const last = exhibits[exhibits.length - 1];
-    const listsParts = shot.parts === true && options.pickedPart === undefined;
+    const listsParts = shot.parts === true && options.selectedPart === undefined;
     const areas = comparisonAreas(
       page,
       besideSidebar(page, page.whole, last.subject, last, shot, listsParts),
@@ -79,7 +75,7 @@ export function inspectingDrawer({ font, details }: { font?: Font; details?: Lev
   };
 }
 
-/** Says whether the defects and the figures can now be had at once. */
+/** Finds the topology that the defects and the figures need. Says whether that was done within the budget. */
 function* survey(exhibits: readonly Exhibit[], { defects, facts }: Shot, budget: TimeBudget): Steps<boolean> {
   for (const { subject, visible } of exhibits) {
     // A comparison is laid out around its figures.
@@ -91,38 +87,38 @@ function* survey(exhibits: readonly Exhibit[], { defects, facts }: Shot, budget:
 }
 
 function* exhibitsOf(
-  stages: readonly Stage[],
   subjects: readonly Subject[],
   shot: Shot,
   options: DrawOptions,
   budget: TimeBudget,
 ): Steps<Exhibit[]> {
-  const { pickedPart, isLenient } = options;
+  const { selectedPart, isLenient } = options;
   // Two models are cut at one place, so that their sections can be compared.
   const sectioned = subjects.length > 1 ? framedTogether(subjects[0].scene)(subjects[1].scene) : [];
   const staged: Staged[] = [];
-  for (const [i, { scene }] of subjects.entries()) staged.push(yield* stages[i].set(scene, shot, sectioned[i], budget));
+  for (const [i, { scene }] of subjects.entries())
+    staged.push(yield* stageOf(scene).set(scene, shot, sectioned[i], budget));
   const framed = staged.map(({ framed }) => (shot.box ? withBox(framed) : framed));
   const framings = framed.length > 1 ? framedTogether(framed[0])(framed[1]) : framed;
   return subjects.map((subject, i) => {
     if (staged[i].unknownPart !== undefined && !isLenient) {
       throw new InputError(`${subject.name}: no part '${staged[i].unknownPart}': --parts lists them`);
     }
-    const isPicked = pickedPart !== undefined && i === subjects.length - 1 && !shot.only;
+    const isSelected = selectedPart !== undefined && i === subjects.length - 1 && !shot.only;
     return {
       ...staged[i],
       subject,
       framedBy: framings[i],
-      box: shot.box ? stages[i].boundsOf(staged[i]) : undefined,
-      pickedBox: isPicked ? stages[i].boundsOfPart(subject.scene, staged[i], pickedPart) : undefined,
+      box: shot.box ? stageOf(subject.scene).boundsOf(staged[i]) : undefined,
+      selectedBox: isSelected ? stageOf(subject.scene).boundsOfPart(subject.scene, staged[i], selectedPart) : undefined,
     };
   });
 }
 
-function marksOf({ strokeWidth: width }: Page, { visible, cut, box, pickedBox }: Exhibit, shot: Shot): Annotation[] {
+function marksOf({ strokeWidth: width }: Page, { visible, cut, box, selectedBox }: Exhibit, shot: Shot): Annotation[] {
   return [
     ...(box ? [{ mesh: boxMesh(box), color: MIDDLE_INK, width: Math.max(1, width - 0.5), showThrough: 0 }] : []),
-    ...(pickedBox ? [{ mesh: boxMesh(pickedBox), color: PICKED_COLOR, width, showThrough: 0.4 }] : []),
+    ...(selectedBox ? [{ mesh: boxMesh(selectedBox), color: SELECTED_COLOR, width, showThrough: 0.4 }] : []),
     ...(cut?.openCuts.lines.length ? [{ mesh: cut.openCuts, color: CAP_COLOR, width, showThrough: 0 }] : []),
     ...(shot.defects ? defectMarks(visible, width, cut?.plane) : []),
   ];

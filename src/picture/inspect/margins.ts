@@ -1,4 +1,4 @@
-// Where the words go that make room for themselves, and what is left for each model.
+// The sidebar, and the names and figures of a comparison. They take their room first, and the models get the rest.
 import { type Area, BOLD, DIM, type Line, lineWidth, shortened } from '../../present/text-layout.ts';
 import type { Shot } from '../../settings/inspection.ts';
 import type { Subject } from '../picture.ts';

@@ -34,7 +34,7 @@ export interface Staged {
   readonly drawn: Scene;
   /** Uncut, and with only the parts that show. */
   readonly visible: Scene;
-  /** What the camera fits. Hiding a part does not move it, but parts that are alone fill the picture. */
+  /** What the camera fits. `hide` does not move the camera, but `only` fits it to the parts that are left. */
   readonly framed: Scene;
   readonly moment: Moment;
   readonly looks?: readonly Look[];
@@ -72,18 +72,13 @@ export class Stage {
   private underWay?: Cutting = undefined;
   private lastCut?: { readonly of: Scene; readonly cut: Staged['cut'] } = undefined;
 
-  private readonly measure = cachedLast((scene: Scene, clip: number, time: number) =>
-    sceneBounds(scene, [{ clip, time }]),
-  );
-
-  private readonly alone = cachedLast((scene: Scene, picked: number) =>
+  private readonly measure = cachedLast(boundsAt);
+  private readonly measurePart = cachedLast(boundsAt);
+  private readonly onlyPart = cachedLast((scene: Scene, selected: number) =>
     withLooks(
       scene,
-      partsOf(scene).map((_, i) => ({ isHidden: i !== picked })),
+      partsOf(scene).map((_, i) => ({ isHidden: i !== selected })),
     ),
-  );
-  private readonly measurePart = cachedLast((scene: Scene, clip: number, time: number) =>
-    sceneBounds(scene, [{ clip, time }]),
   );
 
   /** `sectioned` is the scene that a section's percent is of. */
@@ -93,33 +88,19 @@ export class Stage {
     const visible = styled && (hide || only) ? styled.scene : scene;
     const framed = only && styled?.looks.some(({ isHidden }) => !isHidden) ? visible : scene;
     const moment = scene.clips.length > 0 ? momentOf(scene, shot) : DEFAULT_POSE;
-    const staged = {
-      drawn: styled?.scene ?? scene,
-      visible,
-      framed,
-      moment,
-      looks: styled?.looks,
-      unknownPart: styled?.unknown,
-    };
+    const drawn = styled?.scene ?? scene;
+    const staged = { drawn, visible, framed, moment, looks: styled?.looks, unknownPart: styled?.unknown };
     if (!section) {
       this.underWay = this.lastCut = undefined;
       return staged;
     }
     const { axis, sign, position } = planeOf(section, extentOf(sectioned ?? framed, shot).bounds, shot);
-    const wanted = this.cut(
-      staged.drawn,
-      extentOf(framed, shot).bounds,
-      moment.clip,
-      moment.time,
-      axis,
-      sign,
-      position,
-    );
+    const wanted = this.cut(drawn, extentOf(framed, shot).bounds, moment.clip, moment.time, axis, sign, position);
     const cut = yield* this.latestCut(wanted, budget);
-    return { ...staged, drawn: cut?.scene ?? staged.drawn, cut };
+    return { ...staged, drawn: cut?.scene ?? drawn, cut };
   }
 
-  /** Without the budget for it, a cut that is under way is finished first, or a plane on the move would show none. */
+  /** A moving frame first finishes the cut that is under way. If each began its own, a sliding plane would show none. */
   private *latestCut(wanted: Cutting, budget: TimeBudget): Steps<Staged['cut']> {
     const isResumed = budget !== unlimited && this.underWay?.scene === wanted.scene;
     const cutting = (isResumed && this.underWay) || wanted;
@@ -134,12 +115,18 @@ export class Stage {
 
   /** Undefined if nothing shows. */
   boundsOf({ visible, moment }: Staged): Bounds | undefined {
-    return unlessEmpty(this.measure(visible, moment.clip, moment.time));
+    return this.measure(visible, moment.clip, moment.time);
   }
 
-  boundsOfPart(scene: Scene, { moment }: Staged, picked: number): Bounds | undefined {
-    return unlessEmpty(this.measurePart(this.alone(scene, picked), moment.clip, moment.time));
+  boundsOfPart(scene: Scene, { moment }: Staged, selected: number): Bounds | undefined {
+    return this.measurePart(this.onlyPart(scene, selected), moment.clip, moment.time);
   }
 }
 
-const unlessEmpty = (bounds: Bounds): Bounds | undefined => (bounds.min[0] <= bounds.max[0] ? bounds : undefined);
+/** All pictures of a model, and all questions about them, share its stage, so that a section is cut only once. */
+export const stageOf = cached((_: Scene) => new Stage());
+
+function boundsAt(scene: Scene, clip: number, time: number): Bounds | undefined {
+  const bounds = sceneBounds(scene, [{ clip, time }]);
+  return bounds.min[0] <= bounds.max[0] ? bounds : undefined;
+}

@@ -53,7 +53,7 @@ function togglePlaying(state: ViewerState): ViewerState {
   return isAnimating(playing) ? playing : change(playing, { spin: state.choices.spin || undefined });
 }
 
-/** The picture goes back to how it began. What suits the terminal stays, and so does what is being inspected. */
+/** Goes back to the view of the command line. The settings of the display and of inspection stay. */
 function reset(state: ViewerState): ViewerState {
   const rows = ROWS.filter(({ group }) => !['Inspection', 'Display', 'Viewer'].includes(group));
   return {

@@ -8,7 +8,7 @@ import { aimedView } from '../../picture/aim.ts';
 import { type DefectSite, describeSite, sitesOf } from '../../picture/inspect/defects.ts';
 import { inUnitOf } from '../../picture/inspect/framing.ts';
 import { lengthText } from '../../picture/inspect/rulers.ts';
-import { Stage } from '../../picture/inspect/stage.ts';
+import { stageOf } from '../../picture/inspect/stage.ts';
 import { type Canvas, createCamera, projectPoint } from '../../render/camera/camera.ts';
 import { extentOf } from '../../render/camera/extent.ts';
 import { Renderer } from '../../render/renderer.ts';
@@ -19,7 +19,7 @@ import type { Shot } from '../../settings/inspection.ts';
 import { cycle, type Direction } from '../../settings/kinds.ts';
 import { optionsOf } from '../in-effect.ts';
 import { canvasOf } from '../room.ts';
-import { change, currentScene, pause, roundAngles, type ViewerState } from '../state.ts';
+import { change, pause, roundAngles, type ViewerState } from '../state.ts';
 
 /** The share of the picture that a defect is made to fill, which leaves room for what is around it. */
 const FILL = 0.5;
@@ -31,8 +31,6 @@ const ALL_AROUND: readonly EyeAngles[] = [35, -35].flatMap((above) =>
   [30, 120, 210, 300].map((around): EyeAngles => [around, above]),
 );
 
-const stage = new Stage();
-
 export function flyToDefect(state: ViewerState, direction: Direction): ViewerState {
   const { file, reference } = state;
   // In a comparison, a place is in the unit of the model at the left.
@@ -43,7 +41,7 @@ export function flyToDefect(state: ViewerState, direction: Direction): ViewerSta
 function flyInFile(spinning: ViewerState, direction: Direction): ViewerState {
   if (spinning.file.status !== 'shown') return spinning;
   const shot: Shot = { ...optionsOf(spinning), time: undefined };
-  const { visible, drawn, framed } = finish(stage.set(currentScene(spinning), shot));
+  const { visible, drawn, framed } = finish(stageOf(spinning.file.scene).set(spinning.file.scene, shot));
   const sites = sitesOf(visible);
   if (sites.length === 0)
     return { ...change(spinning, { defects: true }), notice: 'no open, non-manifold or flipped edges' };

@@ -15,7 +15,7 @@ const PAINTS = ['own', 'red', 'orange', 'gold', 'seagreen', 'deepskyblue', 'blue
 
 const partsIn = (state: ViewerState) => partsOf(currentScene(state));
 /** A file that is watched may lose parts. */
-const pickedIn = (state: ViewerState): number => clamp(state.partRow, 0, Math.max(0, partsIn(state).length - 1));
+const selectedIn = (state: ViewerState): number => clamp(state.partRow, 0, Math.max(0, partsIn(state).length - 1));
 
 const placesOf = (state: ViewerState, choices: readonly PartChoice[] = []): number[] =>
   choices.flatMap((choice) => chosenParts(partsIn(state), choice));
@@ -36,34 +36,34 @@ const toggled = (places: readonly number[], place: number): number[] =>
 /** While some parts are alone, others join them or leave. */
 function toggleHidden(state: ViewerState): ViewerState {
   const field = state.choices.only ? 'only' : 'hide';
-  return change(state, { [field]: choiceOf(toggled(placesOf(state, state.choices[field]), pickedIn(state))) });
+  return change(state, { [field]: choiceOf(toggled(placesOf(state, state.choices[field]), selectedIn(state))) });
 }
 
 function toggleAlone(state: ViewerState): ViewerState {
-  const picked = pickedIn(state);
-  const wasAlone = placesOf(state, state.choices.only).join() === String(picked);
-  const hide = choiceOf(placesOf(state, state.choices.hide).filter((place) => place !== picked));
-  return change(state, { only: wasAlone ? undefined : choiceOf([picked]), hide });
+  const selected = selectedIn(state);
+  const wasAlone = placesOf(state, state.choices.only).join() === String(selected);
+  const hide = choiceOf(placesOf(state, state.choices.hide).filter((place) => place !== selected));
+  return change(state, { only: wasAlone ? undefined : choiceOf([selected]), hide });
 }
 
 /** A part that is alone gives way to the next, so that they can be looked through. */
 function move(state: ViewerState, direction: Direction): ViewerState {
-  const moved = { ...state, partRow: cycle([...partsIn(state).keys()], pickedIn(state), direction) ?? 0 };
-  return placesOf(state, state.choices.only).join() === String(pickedIn(state))
+  const moved = { ...state, partRow: cycle([...partsIn(state).keys()], selectedIn(state), direction) ?? 0 };
+  return placesOf(state, state.choices.only).join() === String(selectedIn(state))
     ? change(moved, { only: choiceOf([moved.partRow]) })
     : moved;
 }
 
 function repaint(state: ViewerState, direction: Direction): ViewerState {
-  const picked = pickedIn(state);
+  const selected = selectedIn(state);
   const { paint = [] } = state.choices;
-  const old = paint.findLast(({ parts }) => placesOf(state, [parts]).includes(picked));
+  const old = paint.findLast(({ parts }) => placesOf(state, [parts]).includes(selected));
   const color = nextColor(PAINTS, old ? colorName(old.color) : 'own', direction);
   const others = paint.flatMap(({ parts, color }) => {
     const places = placesOf(state, [parts]);
-    return (choiceOf(places.filter((place) => place !== picked)) ?? []).map((parts) => ({ parts, color }));
+    return (choiceOf(places.filter((place) => place !== selected)) ?? []).map((parts) => ({ parts, color }));
   });
-  const all = color ? [...others, { parts: String(picked + 1), color }] : others;
+  const all = color ? [...others, { parts: String(selected + 1), color }] : others;
   return change(state, { paint: all.length > 0 ? all : undefined });
 }
 
@@ -84,14 +84,14 @@ export function partListLabels(state: ViewerState): Label[] {
   const glyphs = glyphsFor(capabilities);
   const scene = currentScene(state);
   const { looks } = looksOf(scene, state.choices);
-  const picked = pickedIn(state);
+  const selected = selectedIn(state);
   const width = Math.min(PANEL_COLUMNS, columns);
   const count = Math.min(Math.max(1, freeRows(state) - BORDER.rows), looks.length);
-  const first = clamp(picked - (count >> 1), 0, looks.length - count);
+  const first = clamp(selected - (count >> 1), 0, looks.length - count);
   const lines = Array.from({ length: count }, (_, i): Line => {
     const line = partLine(scene, looks, first + i, width - BORDER.columns, glyphs);
-    return first + i === picked ? line.with(-1, [line[line.length - 1][0], INVERSE]) : line;
+    return first + i === selected ? line.with(-1, [line[line.length - 1][0], INVERSE]) : line;
   });
-  const title = `Part ${Math.min(picked + 1, looks.length)} of ${looks.length}`;
+  const title = `Part ${Math.min(selected + 1, looks.length)} of ${looks.length}`;
   return placeBox({ column: columns - width, row: 0, width, title, footer: 'Bksp resets, Esc closes', lines }, glyphs);
 }
