@@ -14,6 +14,8 @@ export interface FileColors extends Attribute {
 /** For a `Tally`. */
 export const FACE_COLORS_NOTE = 'ignored the color of {face}: showing vertex colors';
 
+const NEARLY_OPAQUE = 0.99;
+
 /** What stands for full brightness among colors whose file does not say: 1, 255 or 65,535. */
 function colorRangeOf(channels: Float32Array): number {
   let largest = 0;
@@ -22,14 +24,27 @@ function colorRangeOf(channels: Float32Array): number {
   return largest < 2 ? 1 : largest <= 256 ? 255 : 65_535;
 }
 
-/** The note for alphas that are not drawn, if any would show. Programs without alpha write it as full, or all as 0. */
-export function alphaNotes(alphas: Float32Array | undefined, range?: number): string[] {
-  if (!alphas) return [];
-  const nearlyFull = 0.99 * (range ?? colorRangeOf(alphas));
-  let count = 0;
-  for (let i = 0; i < alphas.length; i++) if (alphas[i] < nearlyFull) count++;
-  const isUsed = count > 0 && alphas.some((alpha) => alpha > 0);
-  return isUsed ? [`ignored the alpha of ${counted(count, 'color')}: drawn opaque`] : [];
+/** Whether a file's alphas would show. Programs without alpha write it as full, or all as 0. */
+function alphasShow(alphas: Float32Array, range: number): boolean {
+  for (let i = 0; i < alphas.length; i++)
+    if (alphas[i] < NEARLY_OPAQUE * range) return alphas.some((alpha) => alpha > 0);
+  return false;
+}
+
+/** A file's alphas scaled in place to run from 0 to 1, or undefined if they would not show. NaN is opaque. */
+export function normalizeAlphas(alphas: Attribute | undefined): Attribute | undefined {
+  if (!alphas) return undefined;
+  const { values } = alphas;
+  const range = colorRangeOf(values);
+  if (!alphasShow(values, range)) return undefined;
+  for (let i = 0; i < values.length; i++) values[i] = values[i] < range ? Math.max(values[i] / range, 0) : 1;
+  return alphas;
+}
+
+/** The note of a reader that leaves alphas out, if they would show. */
+export function alphaNotes(values: Float32Array): string[] {
+  const count = normalizeAlphas({ values })?.values.filter((alpha) => alpha < NEARLY_OPAQUE).length;
+  return count ? [`ignored the alpha of ${counted(count, 'color')}: drawn opaque`] : [];
 }
 
 export const varies = (colors: Float32Array): boolean => colors.some((channel, i) => channel !== colors[i % 3]);

@@ -1,9 +1,10 @@
 import { InputError } from '../base/errors.ts';
 import { counted } from '../base/words.ts';
 import { perCorner } from '../geometry/arrays.ts';
+import type { VertexData } from '../geometry/attributes.ts';
 import { Growable } from '../geometry/growable.ts';
 import { type Attribute, NO_VALUE } from '../geometry/mesh.ts';
-import { alphaNotes, FACE_COLORS_NOTE, varies } from './colors.ts';
+import { FACE_COLORS_NOTE, normalizeAlphas, varies } from './colors.ts';
 import { checkPrimitiveCount } from './limits.ts';
 import { type ParsedModel, type ReadContext, runWithPauses } from './reader.ts';
 import { CUT_OFF_NOTE, meshOfDraft, modelOfMesh, noSuchVertex, SPARE_LINES_NOTE } from './single-mesh.ts';
@@ -21,7 +22,9 @@ class OffParser extends Scanner {
   readonly normals = new Growable(Float32Array);
   readonly vertexColors = new Growable(Float32Array);
   readonly faceColors = new Growable(Float32Array);
-  readonly alphas = new Growable(Float32Array);
+  /** One for each of those colors, up to the last that has one. */
+  readonly vertexAlphas = new Growable(Float32Array);
+  readonly faceAlphas = new Growable(Float32Array);
   readonly skipped = new Tally();
   readonly colorOfFace = new Growable(Uint32Array);
   readonly lines = new Growable(Uint32Array);
@@ -138,7 +141,8 @@ class OffParser extends Scanner {
       this.vertexColors.padTo(this.positions.length, NaN);
       for (let k = 0; k < 3; k++) this.vertexColors.push(values[next + k]);
       // Five more numbers are a color with s and t.
-      if (count === next + 4 || count === next + 6) this.alphas.push(values[next + 3]);
+      if (count === next + 4 || count === next + 6)
+        setLastAlpha(this.vertexAlphas, this.vertexColors, values[next + 3]);
     }
     this.positions.append(values, 3);
   }
@@ -162,27 +166,39 @@ class OffParser extends Scanner {
       return;
     }
     if (channels === 1) this.skipped.add('ignored the color map index of {face}');
-    if (channels === 4) this.alphas.push(values[count - 1]);
     if (channels >= 3) {
       this.colorOfFace.padTo(this.faceSizes.length, NO_VALUE);
       this.colorOfFace.push(this.faceColors.length / 3);
       for (let k = 1; k <= 3; k++) this.faceColors.push(values[size + k]);
+      if (channels === 4) setLastAlpha(this.faceAlphas, this.faceColors, values[count - 1]);
     }
     this.faceSizes.push(size);
   }
 }
 
+function setLastAlpha(alphas: Growable<Float32Array>, colors: Growable<Float32Array>, alpha: number): void {
+  alphas.padTo(colors.length / 3 - 1, NaN);
+  alphas.push(alpha);
+}
+
+function withAlphas(bodyColors: Attribute, alphas: Growable<Float32Array>): VertexData {
+  if (alphas.length === 0) return { bodyColors };
+  alphas.padTo(bodyColors.values.length / 3, NaN);
+  return { bodyColors, alphas: normalizeAlphas({ values: alphas.view(), indices: bodyColors.indices }) };
+}
+
 /** Vertex colors come first, unless they never vary and the faces have colors too. */
-function colorsOf(parser: OffParser): Attribute | undefined {
+function colorsOf(parser: OffParser): VertexData {
   const { vertexColors, faceColors, colorOfFace, faceSizes, positions, skipped } = parser;
   if (vertexColors.length > 0 && (faceColors.length === 0 || varies(vertexColors.view()))) {
     if (varies(faceColors.view())) skipped.add(FACE_COLORS_NOTE, faceColors.length / 3);
     vertexColors.padTo(positions.length, NaN);
-    return { values: vertexColors.view() };
+    return withAlphas({ values: vertexColors.view() }, parser.vertexAlphas);
   }
-  if (faceColors.length === 0) return undefined;
+  if (faceColors.length === 0) return {};
   colorOfFace.padTo(faceSizes.length, NO_VALUE);
-  return { values: faceColors.view(), indices: perCorner(colorOfFace.view(), faceSizes.view()) };
+  const indices = perCorner(colorOfFace.view(), faceSizes.view());
+  return withAlphas({ values: faceColors.view(), indices }, parser.faceAlphas);
 }
 
 export async function readOff(bytes: Uint8Array, context: ReadContext): Promise<ParsedModel> {
@@ -203,8 +219,8 @@ export async function readOff(bytes: Uint8Array, context: ReadContext): Promise<
     lines: parser.lines.view(),
     points: parser.points.view(),
     normals: parser.normals.length > 0 ? { values: parser.normals.view() } : undefined,
-    bodyColors: colorsOf(parser),
+    ...colorsOf(parser),
   };
-  notes.push(...parser.skipped.notes(), ...alphaNotes(parser.alphas.view()));
+  notes.push(...parser.skipped.notes());
   return modelOfMesh('off', await runWithPauses(meshOfDraft(draft, notes), context), notes);
 }

@@ -33,7 +33,7 @@ export function* meshOfDraft(draft: FileDraft, notes: string[]): Steps<Mesh> {
   const colors = draft.bodyColors;
   if (colors) yield* linearizeColors(colors);
   // Some exporters fill the color fields with zeros when they have no colors.
-  const isBlack = colors?.values.every((channel) => channel === 0);
+  const isBlack = !draft.alphas && colors?.values.every((channel) => channel === 0);
   if (isBlack && colors?.values.length) notes.push('ignored colors that are all black');
   const { mesh, dropped, shortFaces, tangledFaces } = yield* assembleMesh({
     ...draft,

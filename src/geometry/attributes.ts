@@ -27,6 +27,8 @@ export const ATTRIBUTES = {
   surfaceColors: { width: 3, weight: 0.3, seamGap: 0.3, limits: POSITIVE },
   specularities: { width: 1, weight: 0.5, seamGap: 0.3, limits: POSITIVE },
   roughnesses: { width: 1, weight: 0.5, seamGap: 0.3, limits: POSITIVE },
+  /** Opacity, which multiplies the material's. It makes a mesh see-through, so leave it out where all would be 1. */
+  alphas: { width: 1, weight: 1.5, seamGap: 0.1, limits: [0, 1] as const, showsOnPoints: true },
   /** Only for the simplifier: see `detail/pose-signatures.ts`. The weight and the gap are in allowed errors. */
   poseSignatures: { width: 6, weight: 0.04, seamGap: 1 },
 } satisfies Record<string, AttributeType>;

@@ -35,6 +35,7 @@ export class Draw {
     this.isUniform = !(
       (mesh.uvs && hasMaps(material)) ||
       mesh.bodyColors ||
+      mesh.alphas ||
       mesh.surfaceColors ||
       mesh.specularities ||
       mesh.roughnesses

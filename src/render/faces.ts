@@ -17,7 +17,7 @@ export interface FacePass {
   readonly toView: Matrix;
   readonly lens: Lens;
   readonly rasterizer: TriangleRasterizer;
-  readonly takes: (material: Material) => boolean;
+  readonly takes: (material: Material, mesh: Mesh) => boolean;
   /** Told of each part that shows, if the pass is to be shaded. */
   readonly drawList?: DrawList;
   readonly depthOf?: Variation['depthOf'];
@@ -26,13 +26,14 @@ export interface FacePass {
 const hasAlpha = cached(hasClearPixels);
 
 /** Exporters often mark as see-through what is not, and that would cost it its shadows. */
-export function isSeeThrough({ alphaMode, opacity, bodyMap }: Material): boolean {
+export function isSeeThrough({ alphaMode, opacity, bodyMap }: Material, mesh: Mesh): boolean {
+  if (mesh.alphas) return true;
   if (alphaMode === 'opaque') return false;
   const picture = bodyMap?.texture.levels[0];
   return opacity < 1 || (picture !== undefined && hasAlpha(picture));
 }
 
-export const isOpaque = (material: Material): boolean => !isSeeThrough(material);
+export const isOpaque = (material: Material, mesh: Mesh): boolean => !isSeeThrough(material, mesh);
 
 /** Says whether the pass left any parts out. */
 export function* drawFaces(instances: InstanceList, vertices: ProjectedVertices, pass: FacePass): Steps<boolean> {
@@ -49,7 +50,7 @@ export function* drawFaces(instances: InstanceList, vertices: ProjectedVertices,
     for (const { triangles, material: index } of mesh.parts) {
       if (triangles.start === triangles.end) continue;
       const material = instances.materials[instance][index];
-      if (!takes(material)) {
+      if (!takes(material, mesh)) {
         hasLeftOut = true;
         continue;
       }

@@ -20,7 +20,10 @@ export interface Material {
   readonly dielectricSpecularity: number;
   /** Whether the body color shows as it is, whatever the light. */
   readonly isUnlit: boolean;
-  /** How alpha, which is `opacity` times the body map's, is used: not at all, cut at `alphaCutoff`, or to blend. */
+  /**
+   * How alpha, which is `opacity` times the body map's, is used: not at all, cut at `alphaCutoff`, or to blend.
+   * A mesh's own `alphas` multiply it in every mode, before the cut.
+   */
   readonly alphaMode: 'opaque' | 'mask' | 'blend';
   readonly alphaCutoff: number;
 

@@ -171,16 +171,6 @@ describe('notes', () => {
     ]);
   });
 
-  test.each([
-    ['BLEND', 0, ['left out the vertex alpha of 1 primitive']],
-    ['BLEND', 1, []],
-    ['OPAQUE', 0, []],
-  ])('vertex alpha under %s at %s', async (alphaMode, alpha, notes) => {
-    const builder = new GltfBuilder().with({ materials: [{ alphaMode }] });
-    const COLOR_0 = builder.accessor('VEC4', [0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, alpha]);
-    expect(await notesOf(builder.show({ attributes: { COLOR_0 }, material: 0 }))).toEqual(notes);
-  });
-
   test('splats, lost materials and short attributes are counted', async () => {
     const builder = new GltfBuilder().show({ mode: 0, extensions: { KHR_gaussian_splatting: {} } });
     builder.show({ material: 3, attributes: { NORMAL: builder.accessor('VEC3', [0, 0, 1]) } });

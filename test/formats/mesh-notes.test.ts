@@ -168,7 +168,7 @@ const ALPHA_NOTE = 'ignored the alpha of 3 colors: drawn opaque';
 test.each([
   [ply(RGBA, rows('9 9 9 255')), []],
   [ply(RGBA, rows('9 9 9 0')), []],
-  [ply(RGBA, rows('9 9 9 128')), [ALPHA_NOTE]],
+  [ply(RGBA, rows('9 9 9 128')), []],
   [ply(`element camera 1\n${properties('float', 'view_px focal')}`, `${rows()}0 1\n`), []],
   [
     ply('element range_grid 1\nproperty list uchar int vertex_indices\n', `${rows()}1 0\n`),
@@ -184,7 +184,7 @@ test.each([
   ],
   [ply('comment TextureFile a.png\n', rows()), ['left out 1 texture: the model has no texture coordinates']],
   [`COFF\n3 1 0\n${rows('9 9 9 255')}3 0 1 2\n`, []],
-  [`COFF\n3 1 0\n${rows('1 0 0 0.5')}3 0 1 2\n`, [ALPHA_NOTE]],
+  [`COFF\n3 1 0\n${rows('1 0 0 0.5')}3 0 1 2\n`, []],
   [
     `OFF\n3 2 0\n${rows()}3 0 1 2 7\n2 0 1 1 0 0\n`,
     ['ignored the color map index of 1 face', 'ignored the color of 1 line'],

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { sceneArea, sceneContents } from '../../src/analysis/measure.ts';
 import { InputError } from '../../src/base/errors.ts';
 import { readModel } from '../../src/formats/read-model.ts';
+import { listAttributes } from '../../src/geometry/attributes.ts';
 import { NO_VALUE } from '../../src/geometry/mesh.ts';
 import { sceneBounds } from '../../src/scene/world-points.ts';
 
@@ -33,11 +34,10 @@ export function assertSound({ mesh, materials }) {
     parts.every(({ material }) => materials[material]),
     'each part has a material',
   );
-  for (const [name, width] of Object.entries({ normals: 3, uvs: 2, bodyColors: 3 })) {
-    if (!mesh[name]) continue;
-    const { values, indices } = mesh[name];
+  for (const { name, width, values, indices } of listAttributes(mesh)) {
     assert.equal((indices ?? values).length, indices ? triangles.length : count * width, `${name} are complete`);
     assert(!indices?.some((index) => index !== NO_VALUE && (index + 1) * width > values.length), `${name} exist`);
   }
   assert(!mesh.bodyColors?.values.some((value) => !(value >= 0 && value <= 1)), 'colors are in range');
+  assert(!mesh.alphas?.values.some((value) => !(value >= 0 && value <= 1)), 'alphas are in range');
 }

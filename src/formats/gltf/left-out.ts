@@ -81,11 +81,6 @@ export function noteMaterial({ tally, context }: GltfSource, material: GLTF.IMat
   }
 }
 
-function hasVertexAlpha({ accessors }: GltfSource, colors: number | undefined): boolean {
-  if (colors === undefined || accessors.width(colors) !== 4) return false;
-  return accessors.floats(colors).some((value, at) => at % 4 === 3 && value < 1);
-}
-
 /** Call once for each primitive that is drawn. */
 export function notePrimitive(source: GltfSource, primitive: GLTF.IMeshPrimitive, { indices }: PrimitiveIndices): void {
   const { json, tally } = source;
@@ -93,8 +88,6 @@ export function notePrimitive(source: GltfSource, primitive: GLTF.IMeshPrimitive
   if (!material && primitive.material !== undefined) tally.add('drew {primitive} without a material, as it is missing');
   if (gltfExtension(primitive, 'KHR_gaussian_splatting'))
     tally.add('drew {splat} as plain points, without KHR_gaussian_splatting', indices.length);
-  if (['BLEND', 'MASK'].includes(material?.alphaMode ?? '') && hasVertexAlpha(source, primitive.attributes.COLOR_0))
-    tally.add('left out the vertex alpha of {primitive}');
   const recoloring = primitive.targets?.filter((target) => 'COLOR_0' in target || 'TEXCOORD_0' in target) ?? [];
   tally.add('left out the colors or texture coordinates of {morph target}', recoloring.length);
 }

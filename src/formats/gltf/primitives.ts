@@ -1,6 +1,7 @@
 import type { GLTF } from '@gltf-transform/core';
 import { getOrCreate } from '../../base/cached.ts';
-import { createMesh, type Mesh } from '../../geometry/mesh.ts';
+import { pickRows, sequence } from '../../geometry/arrays.ts';
+import { type Attribute, createMesh, type Mesh } from '../../geometry/mesh.ts';
 import { type Rgb, WHITE } from '../../image/color.ts';
 import type { Joint, Morph, Skin } from '../../scene/deform.ts';
 import { DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
@@ -24,6 +25,16 @@ function tinted(colors: Float32Array, tint: Rgb): Float32Array {
   const values = new Float32Array(colors.length);
   for (let i = 0; i < colors.length; i++) values[i] = colors[i] > 0 ? Math.min(colors[i], 1) * tint[i % 3] : 0;
   return values;
+}
+
+/** The fourth numbers of RGBA colors, unless all are opaque. */
+function alphasOf({ context }: GltfSource, colors: Float32Array | undefined): Attribute | undefined {
+  if (!colors?.some((value, at) => at % 4 === 3 && value < 1)) return undefined;
+  const values = pickRows(colors, 4, sequence(colors.length / 4), 3, 1).map((alpha) =>
+    alpha < 1 ? Math.max(alpha, 0) : 1,
+  );
+  // Programs that have no alpha may write 0 into the formats that are converted.
+  return context.isConverted && !values.some(Boolean) ? undefined : { values };
 }
 
 /** Scales each vertex's weights to add up to 1. A vertex without any follows its first joint. */
@@ -83,6 +94,8 @@ export function primitiveReader(source: GltfSource): (mesh: number) => Primitive
     const normals = read(attributes.NORMAL, 3);
     const colors = read(attributes.COLOR_0, 3);
     source.spend(colors?.byteLength ?? 0);
+    const usesAlpha = ['BLEND', 'MASK'].includes(material?.alphaMode ?? '');
+    const hasAlpha = usesAlpha && colors && source.accessors.width(attributes.COLOR_0) === 4;
     const use = { hasColors: colors !== undefined, uvSet: uvs && uvSet };
     const followsSpec = topology.kind === 'triangles' && !source.context.isConverted;
     notePrimitive(source, primitive, topology);
@@ -98,6 +111,7 @@ export function primitiveReader(source: GltfSource): (mesh: number) => Primitive
         normals: normals && { values: normals },
         uvs: uvs && { values: uvs },
         bodyColors: colors && { values: tinted(colors, material ? baseColorOf(material) : WHITE) },
+        alphas: hasAlpha ? alphasOf(source, read(attributes.COLOR_0, 4)) : undefined,
       }),
       materials: getOrCreate(materials, `${primitive.material} ${use.hasColors} ${use.uvSet}`, () => [
         material ? convertMaterial(source, material, use) : DEFAULT_MATERIAL,

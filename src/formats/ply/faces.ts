@@ -2,7 +2,6 @@ import { perCorner, sequence } from '../../geometry/arrays.ts';
 import type { Run } from '../../geometry/draft.ts';
 import { Growable } from '../../geometry/growable.ts';
 import { type Attribute, NO_VALUE } from '../../geometry/mesh.ts';
-import type { FileColors } from '../colors.ts';
 import type { List } from './table.ts';
 
 /** The triangles of strips, in which −1 starts a new strip and every other triangle is turned over. */
@@ -44,8 +43,9 @@ export function uvsOfFaces(
   return { values: values.view(), indices };
 }
 
-export const colorsOfFaces = (colors: FileColors, faceSizes: Uint32Array): FileColors => ({
-  ...colors,
+/** Gives all corners of face i the value i. */
+export const byFace = <Values extends Attribute>(attribute: Values, faceSizes: Uint32Array): Values => ({
+  ...attribute,
   indices: perCorner(sequence(faceSizes.length), faceSizes),
 });
 

@@ -1,15 +1,15 @@
 import { InputError } from '../../base/errors.ts';
 import type { Attribute } from '../../geometry/mesh.ts';
-import { FACE_COLORS_NOTE, type FileColors, varies } from '../colors.ts';
+import { FACE_COLORS_NOTE, type FileColors, normalizeAlphas, varies } from '../colors.ts';
 import { checkPrimitiveCount } from '../limits.ts';
 import { type ParsedModel, type ReadContext, runWithPauses } from '../reader.ts';
 import { type FileDraft, meshOfDraft, modelOfMesh, NO_UVS_NOTE, noSuchVertex } from '../single-mesh.ts';
 import { Tally } from '../tally.ts';
 import { withoutByteOrderMark } from '../text/encoding.ts';
 import { readBinaryBody } from './binary-body.ts';
-import { colorsOfFaces, runsOfTextures, trianglesOfStrips, uvsOfFaces } from './faces.ts';
+import { byFace, runsOfTextures, trianglesOfStrips, uvsOfFaces } from './faces.ts';
 import { FLOAT32, type PlyHeader, readHeader, UINT8 } from './header.ts';
-import { requestSkipped } from './skipped.ts';
+import { skippedNotes } from './skipped.ts';
 import { Table } from './table.ts';
 import { errorAtRow, readTextBody } from './text-body.ts';
 
@@ -31,6 +31,13 @@ function requestColors(table: Table): () => FileColors | undefined {
   };
 }
 
+/** The same for the alphas beside those colors. Without colors, a property of such a name means something else. */
+function requestAlphas(table: Table): () => Attribute | undefined {
+  const hasColors = COLOR_NAMES.some((names) => table.typeOf(names.split(' ')[0]) !== undefined);
+  const values = hasColors ? table.tuples(Float32Array, 'alpha', 'diffuse_alpha', 'a') : undefined;
+  return () => values && normalizeAlphas({ values: values.subarray(0, table.rows) });
+}
+
 /** As `requestColors`, for all that the vertices have. */
 function requestVertices(table: Table, isText: boolean): () => FileDraft {
   const isNarrow = !isText && ['x', 'y', 'z'].every((name) => table.typeOf(name) === FLOAT32);
@@ -40,6 +47,7 @@ function requestVertices(table: Table, isText: boolean): () => FileDraft {
   const normals = isSplats ? undefined : table.tuples(Float32Array, 'nx ny nz', 'normal_x normal_y normal_z');
   const uvs = table.tuples(Float32Array, 's t', 'u v', 'texture_u texture_v', 'texture_s texture_t');
   const colors = requestColors(table);
+  const alphas = requestAlphas(table);
   const attribute = (values: Float32Array | undefined, width: number): Attribute | undefined =>
     values && { values: values.subarray(0, table.rows * width) };
   return () => ({
@@ -47,6 +55,7 @@ function requestVertices(table: Table, isText: boolean): () => FileDraft {
     normals: attribute(normals, 3),
     uvs: attribute(uvs, 2),
     bodyColors: colors(),
+    alphas: alphas(),
   });
 }
 
@@ -55,18 +64,20 @@ function requestFaces(table: Table, textureCount: number): () => Partial<FileDra
   const uvs = table.list(Float32Array, 'texcoord');
   const textureNumbers = table.tuples(Uint32Array, 'texnumber');
   const colors = requestColors(table);
+  const alphas = requestAlphas(table);
   return () => {
     if (!faces || table.rows === 0) return {};
     const faceSizes = faces.lengths.subarray(0, table.rows);
     // A last row that was cut off may have left its corners.
     const isWhole = table.rows === table.promisedRows;
     const corners = faces.items.view().subarray(0, isWhole ? undefined : faceSizes.reduce((sum, size) => sum + size));
-    const faceColors = colors();
+    const [faceColors, faceAlphas] = [colors(), alphas()];
     return {
       corners,
       faceSizes,
       uvs: uvs && uvsOfFaces(uvs, faceSizes, corners.length),
-      bodyColors: faceColors && colorsOfFaces(faceColors, faceSizes),
+      bodyColors: faceColors && byFace(faceColors, faceSizes),
+      alphas: faceAlphas && byFace(faceAlphas, faceSizes),
       runs: textureNumbers && runsOfTextures(textureNumbers.subarray(0, table.rows), textureCount),
     };
   };
@@ -90,7 +101,6 @@ export async function readPly(file: Uint8Array, context: ReadContext): Promise<P
   const getFaces = requestFaces(faceTable, header.textureFiles.length);
   const strips = faceTable.rows > 0 ? undefined : stripTable.list(Uint32Array, ...INDEX_NAMES);
   const edges = edgeTable.tuples(Uint32Array, 'vertex1 vertex2');
-  const getSkipped = requestSkipped(tables);
 
   const notes: string[] = [];
   if (isText) await readTextBody(bytes, header, tables, context, notes);
@@ -113,7 +123,7 @@ export async function readPly(file: Uint8Array, context: ReadContext): Promise<P
   checkIndices(strips ? stripTable : faceTable, faces.corners, (row) => faces.faceSizes?.[row] ?? Infinity);
   checkIndices(edgeTable, lines, () => 2);
 
-  notes.push(...getSkipped());
+  notes.push(...skippedNotes(tables));
   const skipped = new Tally();
   const isSplats = vertexTable.typeOf('f_dc_0') !== undefined && !faces.corners;
   if (isSplats) skipped.add('showing {Gaussian splat} as plain points', vertexTable.rows);
@@ -131,7 +141,8 @@ export async function readPly(file: Uint8Array, context: ReadContext): Promise<P
     skipped.add(FACE_COLORS_NOTE, faceTable.rows);
   }
   notes.push(...skipped.notes());
-  const draft = { ...vertices, ...faces, lines, uvs, bodyColors, runs: textured && faces.runs };
+  const alphas = prefersFaces ? (faces.alphas ?? vertices.alphas) : (vertices.alphas ?? faces.alphas);
+  const draft = { ...vertices, ...faces, lines, uvs, bodyColors, alphas, runs: textured && faces.runs };
   return modelOfMesh('ply', await runWithPauses(meshOfDraft(draft, notes), context), notes, textured);
 }
 

@@ -1,4 +1,5 @@
 import { LINEAR_OF_BYTE, linearToByte } from '../../image/color.ts';
+import type { Material } from '../../scene/material.ts';
 import { zOfDepth } from '../camera/camera.ts';
 import { depthCueAt } from '../depth-cue.ts';
 import type { Film } from '../film.ts';
@@ -15,6 +16,12 @@ export const packInk = (red: number, green: number, blue: number): number =>
   (linearToByte(red) << 16) | (linearToByte(green) << 8) | linearToByte(blue);
 
 export const FULL_STRENGTH = 127;
+
+/** The strength of a line or a point with this vertex alpha. At 0 it is not to be drawn. */
+export function strengthOfAlpha(vertexAlpha: number, { alphaMode, opacity, alphaCutoff }: Material): number {
+  const alpha = alphaMode === 'opaque' ? vertexAlpha : vertexAlpha * opacity;
+  return Math.round(FULL_STRENGTH * (alphaMode === 'mask' ? +(alpha >= alphaCutoff) : alpha));
+}
 
 /** Lines and points: for each sample, the nearest of the strongest that no surface hides. */
 export class Ink {

@@ -1,5 +1,6 @@
+import type { Material } from '../../scene/material.ts';
 import { type ProjectedVertices, SUBSAMPLES } from '../raster/vertices.ts';
-import { type Ink, packInk } from './ink.ts';
+import { type Ink, packInk, strengthOfAlpha } from './ink.ts';
 
 /** Draws lines between projected vertices. */
 export class LineRasterizer {
@@ -9,6 +10,9 @@ export class LineRasterizer {
   strength = 1;
   /** Linear red, green and blue at a line's start, then at its end. */
   readonly colors = new Float64Array(6);
+  /** The vertex alpha at a line's start and end. With a material to read it by, it takes the place of `strength`. */
+  readonly alphas = new Float64Array(2);
+  alphaMaterial?: Material = undefined;
   private readonly ink: Ink;
 
   constructor(ink: Ink) {
@@ -17,7 +21,7 @@ export class LineRasterizer {
 
   /** Steps along the axis in which the line is longer, and marks `width` samples across it at each step. */
   line({ points, depths }: ProjectedVertices, a: number, b: number): void {
-    const { ink, width, colors } = this;
+    const { ink, width, colors, alphas, alphaMaterial } = this;
     const isSteep = Math.abs(points[b * 2 + 1] - points[a * 2 + 1]) > Math.abs(points[b * 2] - points[a * 2]);
     const major = isSteep ? 1 : 0;
     const from = points[a * 2 + major] / SUBSAMPLES;
@@ -31,7 +35,7 @@ export class LineRasterizer {
     const acrossLimit = isSteep ? ink.width : ink.height;
     const alongStride = isSteep ? ink.width : 1;
     const acrossStride = isSteep ? 1 : ink.width;
-    const isOneColor = colors[0] === colors[3] && colors[1] === colors[4] && colors[2] === colors[5];
+    const isOneColor = !alphaMaterial && colors[0] === colors[3] && colors[1] === colors[4] && colors[2] === colors[5];
     const reach = width / 2 + 0.5;
     let color = 0;
 
@@ -41,7 +45,11 @@ export class LineRasterizer {
       if (step === first || !isOneColor) {
         const red = colors[0] + (colors[3] - colors[0]) * t;
         const green = colors[1] + (colors[4] - colors[1]) * t;
-        color = (this.strength << 24) | packInk(red, green, colors[2] + (colors[5] - colors[2]) * t);
+        const strength = alphaMaterial
+          ? strengthOfAlpha(alphas[0] + (alphas[1] - alphas[0]) * t, alphaMaterial)
+          : this.strength;
+        if (strength === 0) continue;
+        color = (strength << 24) | packInk(red, green, colors[2] + (colors[5] - colors[2]) * t);
       }
       const nearSide = Math.ceil(across + rise * t - width / 2) | 0;
       for (let i = Math.max(nearSide, 0); i < Math.min(nearSide + width, acrossLimit); i++) {

@@ -6,6 +6,7 @@ import { type Mesh, NO_VALUE, type Range } from '../../geometry/mesh.ts';
 import type { Rgb } from '../../image/color.ts';
 import type { Matrix } from '../../math/matrix.ts';
 import { smoothstep } from '../../math/scalar.ts';
+import type { Material } from '../../scene/material.ts';
 import type { Frame } from '../frame.ts';
 import { Clipper } from '../raster/clip.ts';
 import { type ProjectedVertices, SUBSAMPLES } from '../raster/vertices.ts';
@@ -23,6 +24,8 @@ export interface LineStyle {
   readonly vertexColors: Mesh['bodyColors'];
   /** Multiplies either. */
   readonly shade: number;
+  /** Set if the mesh's own lines and points have vertex alpha: its values, and the material that they belong to. */
+  readonly alpha: { readonly values: Float32Array; readonly material: Material } | undefined;
 }
 
 /** Draws a mesh's own lines, and the edges of its polygons. */
@@ -55,10 +58,12 @@ export class LineDrawer {
   private drawLineRun(mesh: Mesh, { start, end }: Range, toView: Matrix, paint: LineStyle): void {
     const isColored = paint.vertexColors?.indices === undefined;
     this.pen.strength = FULL_STRENGTH;
+    this.pen.alphaMaterial = paint.alpha?.material;
     for (let at = start * 2; at < end * 2; at += 2) {
       if (this.isInOneCell(mesh.lines, at)) continue;
       this.setEndColor(0, paint, isColored ? mesh.lines[at] : NO_VALUE);
       this.setEndColor(3, paint, isColored ? mesh.lines[at + 1] : NO_VALUE);
+      for (let k = 0; paint.alpha && k < 2; k++) this.pen.alphas[k] = paint.alpha.values[mesh.lines[at + k]];
       this.draw(mesh, mesh.lines, at, toView);
     }
   }
@@ -66,6 +71,7 @@ export class LineDrawer {
   drawEdges(mesh: Mesh, edges: Edges, range: Range, toView: Matrix, paint: LineStyle, rings?: Uint32Array): void {
     const { start: first, end } = range;
     this.rings = rings;
+    this.pen.alphaMaterial = undefined;
     this.isPiece = standInOf(mesh)?.creases !== undefined;
     this.isStandIn = standInOf(mesh)?.isExact === false;
     this.eye.set(eyeIn(toView, this.frame.sampleLens.perspective));
@@ -156,12 +162,16 @@ export class LineDrawer {
     if ((vertices.cells[ends[at]] | vertices.cells[ends[at + 1]]) >= 0) {
       pen.line(vertices, ends[at], ends[at + 1]);
     } else if (clipper.clip(mesh.positions, ends, at, 2, toView) === 2) {
-      for (let k = 0; k < 3; k++) {
-        const change = pen.colors[k + 3] - pen.colors[k];
-        pen.colors[k + 3] = pen.colors[k] + change * clipper.along[1];
-        pen.colors[k] += change * clipper.along[0];
-      }
+      for (let k = 0; k < 3; k++) trimEnds(pen.colors, k, k + 3, clipper);
+      trimEnds(pen.alphas, 0, 1, clipper);
       pen.line(clipper.vertices, 0, 1);
     }
   }
+}
+
+/** Replaces the values at a line's start and end by those at the ends of what clipping left. */
+function trimEnds(values: Float64Array, start: number, end: number, { along }: Clipper): void {
+  const change = values[end] - values[start];
+  values[end] = values[start] + change * along[1];
+  values[start] += change * along[0];
 }

@@ -82,8 +82,9 @@ export class Marker {
         color: bodyColor ?? (plain ? material.bodyColor : legible(material.bodyColor, frame)),
         vertexColors: bodyColor ? undefined : mesh.bodyColors,
         shade: 1,
+        alpha: mesh.alphas && !mesh.alphas.indices ? { values: mesh.alphas.values, material } : undefined,
       };
-      const isUnpainted = !bodyColor && !mesh.bodyColors && hasDefaultColor(material);
+      const isUnpainted = !bodyColor && !mesh.bodyColors && !paint.alpha && hasDefaultColor(material);
       this.pen.width = frame.samplesPerSide;
       if (edges && part.triangles.start < part.triangles.end) {
         const edgePaint = style.isLit ? { ...paint, shade: EDGE_SHADE } : paint;
@@ -114,7 +115,7 @@ export class Marker {
   annotate({ mesh, color, width, showThrough }: Annotation): void {
     const { frame, pen, vertices, ink } = this;
     const toView = multiply(frame.camera.toView, translation(mesh.origin));
-    const paint = { color, vertexColors: mesh.bodyColors, shade: 1 };
+    const paint = { color, vertexColors: mesh.bodyColors, shade: 1, alpha: undefined };
     pen.width = Math.max(1, Math.round(width * frame.samplesPerSide));
     ink.hiddenStrength = Math.round(showThrough * FULL_STRENGTH);
     vertices.project(mesh.positions, mesh.positions.length / 3, toView, frame.sampleLens);

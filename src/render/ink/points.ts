@@ -11,7 +11,7 @@ import { orientationOf, upDirection } from '../../scene/orientation.ts';
 import type { Frame } from '../frame.ts';
 import type { ProjectedVertices } from '../raster/vertices.ts';
 import type { Dots } from './dots.ts';
-import { FULL_STRENGTH, packInk } from './ink.ts';
+import { FULL_STRENGTH, packInk, strengthOfAlpha } from './ink.ts';
 import type { LineStyle } from './lines.ts';
 
 /** The points of a level of detail lie in the cubes of a grid, and look up to this many sides apart. */
@@ -125,13 +125,15 @@ export class PointDrawer {
   ): void {
     const values = colorIndices && paint.vertexColors?.values;
     const plain = packInk(paint.color[0], paint.color[1], paint.color[2]);
+    const { alpha } = paint;
     for (let at = start; at < end; at++) {
-      const corner = this.dots.place(this.vertices, indices[at]);
+      const strength = alpha ? strengthOfAlpha(alpha.values[indices[at]], alpha.material) : FULL_STRENGTH;
+      const corner = strength === 0 ? -1 : this.dots.place(this.vertices, indices[at]);
       if (corner < 0) continue;
       const index = values ? colorIndices[at] : NO_VALUE;
       const color =
         values && index !== NO_VALUE ? packInk(values[index * 3], values[index * 3 + 1], values[index * 3 + 2]) : plain;
-      this.dots.paint(corner, (FULL_STRENGTH << 24) | color);
+      this.dots.paint(corner, (strength << 24) | color);
     }
   }
 

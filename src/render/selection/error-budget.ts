@@ -22,8 +22,8 @@ const MOST_REFINED = 400_000;
 const edgeSpacingOf = cached(edgeSpacing);
 
 const isMulticolored = cached(
-  ({ bodyColors, fields, parts }: Mesh) =>
-    (bodyColors ?? fields) !== undefined || parts.some(({ material }) => material !== parts[0].material),
+  ({ bodyColors, alphas, fields, parts }: Mesh) =>
+    (bodyColors ?? alphas ?? fields) !== undefined || parts.some(({ material }) => material !== parts[0].material),
 );
 
 /** In the mesh's units. */

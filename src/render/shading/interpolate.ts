@@ -45,8 +45,7 @@ export function findValues(i: number, attribute: Attribute, size: number): boole
   return true;
 }
 
-function blend(i: number, values: Float32Array, k: number): number {
-  const { a, b, c } = fragments.weights;
+function blend(i: number, values: Float32Array, k: number, { a, b, c } = fragments.weights): number {
   return a[i] * values[cornerOffsets.a + k] + b[i] * values[cornerOffsets.b + k] + c[i] * values[cornerOffsets.c + k];
 }
 
@@ -61,3 +60,7 @@ export function blendColor(out: Colors, i: number, attribute: Attribute): void {
   out.green[i] = blend(i, attribute.values, 1);
   out.blue[i] = blend(i, attribute.values, 2);
 }
+
+/** The value at the visible point, wherever the shading mode computes light. */
+export const visibleNumber = (i: number, attribute: Attribute, fallback: number): number =>
+  findValues(i, attribute, 1) ? blend(i, attribute.values, 0, fragments.visibleWeights) : fallback;

@@ -9,7 +9,7 @@ import { type Colors, setColor } from './columns.ts';
 import { facets } from './facets.ts';
 import { BATCH_SIZE, fragments } from './fragments.ts';
 import { MIN_ROUGHNESS } from './illumination.ts';
-import { blendColor, blendNumber } from './interpolate.ts';
+import { blendColor, blendNumber, visibleNumber } from './interpolate.ts';
 import { applyMaps, occluded } from './maps.ts';
 
 /** Nothing real is blacker than this, and a model that were would show no shape. */
@@ -82,9 +82,9 @@ function findMaterial(i: number, { mesh, material }: Draw, frame: Frame): void {
   if (asked.specularity !== undefined) specularity[i] = asked.specularity;
   if (asked.roughness !== undefined) roughness[i] = asked.roughness;
   if (roughness[i] < MIN_ROUGHNESS) roughness[i] = MIN_ROUGHNESS;
-  if (material.alphaMode !== 'blend') {
-    alpha[i] = material.alphaMode === 'opaque' || alpha[i] >= material.alphaCutoff ? 1 : 0;
-  }
+  if (material.alphaMode === 'opaque') alpha[i] = 1;
+  if (mesh.alphas) alpha[i] *= visibleNumber(i, mesh.alphas, 1);
+  if (material.alphaMode === 'mask') alpha[i] = +(alpha[i] >= material.alphaCutoff);
 }
 
 function paint({ red, green, blue }: Colors, i: number, color: Rgb): void {

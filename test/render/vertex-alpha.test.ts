@@ -1,0 +1,122 @@
+import { describe, expect, test } from 'vitest';
+import { Renderer } from '../../src/render/renderer.ts';
+import { createNode, createScene } from '../../src/scene/scene.ts';
+import { resolveView } from '../../src/scene/view.ts';
+import { GltfBuilder, instancesOf, openBytes } from '../support/gltf.ts';
+import { meshOf, read } from '../support/models.ts';
+import { decode } from '../support/reference-renderer.ts';
+import { attribute, BLUE, dots, FLAT_ON, glowing, node, polygons, RED, segments, square } from './support.ts';
+
+const SIZE = 64;
+
+/** The linear color of the pixel at these shares of the way across and down what was drawn. */
+function colorAt(scene, across, down = 0.5, chosen = {}) {
+  const view = resolveView(scene, { ...FLAT_ON, plain: true, background: undefined, ...chosen });
+  const { data } = new Renderer().render(scene, view, { width: SIZE, height: SIZE, pixelAspect: 1 });
+  const columns = [...Array(SIZE).keys()].filter((x) => data[((SIZE / 2) * SIZE + x) * 4 + 3] > 0);
+  const [x, y] = [across, down].map((share) => columns[0] + Math.floor(share * columns.length));
+  return [0, 1, 2].map((k) => decode(data[(y * SIZE + x) * 4 + k]));
+}
+
+const blueOverRed = (alpha) => [1 - alpha, 0, alpha].map((value) => expect.closeTo(value, 1));
+
+describe('glTF', () => {
+  /** A blue sheet whose alpha runs from left to right, in front of a red one. */
+  function open(material, left, right, opacity = 1) {
+    const extensions = { KHR_materials_unlit: {} };
+    const builder = new GltfBuilder().with({
+      materials: [
+        { extensions, pbrMetallicRoughness: { baseColorFactor: [...RED, 1] } },
+        { extensions, pbrMetallicRoughness: { baseColorFactor: [1, 1, 1, opacity] }, ...material },
+      ],
+    });
+    const COLOR_0 = builder.accessor(
+      'VEC4',
+      [left, right, right, left].flatMap((alpha) => [...BLUE, alpha]),
+    );
+    builder.show({ positions: square(1, 0).flat(), mode: 6, material: 0 });
+    return openBytes(
+      builder.show({ positions: square(1, 0.1).flat(), mode: 6, material: 1, attributes: { COLOR_0 } }).glb(),
+    );
+  }
+
+  describe.each(['phong', 'gouraud', 'flat'])('with %s shading', (shading) => {
+    test.each([
+      [{ alphaMode: 'BLEND' }, 1, [0.25, 0.75]],
+      [{ alphaMode: 'BLEND' }, 0.5, [0.125, 0.375]],
+      [{ alphaMode: 'MASK' }, 1, [0, 1]],
+      [{ alphaMode: 'MASK', alphaCutoff: 0.2 }, 1, [1, 1]],
+      [{ alphaMode: 'MASK' }, 0.5, [0, 0]],
+      [{ alphaMode: 'OPAQUE' }, 1, [1, 1]],
+    ])('%o at an opacity of %d', async (material, opacity, alphas) => {
+      const { scene, notes } = await open(material, 0, 1, opacity);
+      expect([0.25, 0.75].map((across) => colorAt(scene, across, 0.5, { shading }))).toEqual(alphas.map(blueOverRed));
+      expect(notes).toEqual([]);
+    });
+  });
+
+  test('an alpha of 0 everywhere is clear, and one of 1 is not kept', async () => {
+    expect(colorAt((await open({ alphaMode: 'BLEND' }, 0, 0)).scene, 0.5)).toEqual(RED);
+    expect(instancesOf(await open({ alphaMode: 'BLEND' }, 1, 1))[1].mesh.alphas).toBeUndefined();
+  });
+});
+
+describe('PLY and OFF', () => {
+  const CORNERS = ['0 0 0', '1 0 0', '0 1 0'];
+  const rgba = (type) => ['red', 'green', 'blue', 'alpha'].map((name) => `property ${type} ${name}\n`).join('');
+  const ply = (ofVertex, ofFace, vertices, faces) =>
+    `ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n${ofVertex}` +
+    `element face ${faces.length}\nproperty list uchar int vertex_indices\n${ofFace}end_header\n${[...vertices, ...faces].join('\n')}\n`;
+  const colored = (rows, alphas) => alphas.map((alpha, i) => `${rows[i] ?? rows[0]} 1 0 0 ${alpha}`);
+  const files = (type, alphas) => ({
+    'PLY vertices': ply(rgba(type), '', colored(CORNERS, alphas), ['3 0 1 2']),
+    'PLY points': ply(rgba(type), '', colored(CORNERS, alphas), []),
+    'PLY faces': ply('', rgba(type), CORNERS, colored(['3 0 1 2'], alphas)),
+    'OFF vertices': `COFF\n3 1 0\n${colored(CORNERS, alphas).join('\n')}\n3 0 1 2\n`,
+    'OFF faces': `OFF\n3 3 0\n${[...CORNERS, ...colored(['3 0 1 2'], alphas)].join('\n')}\n`,
+  });
+
+  test.each([
+    ['uchar', [0, 51, 255], [0, 0.2, 1]],
+    ['ushort', [0, 13_107, 65_535], [0, 0.2, 1]],
+    ['float', [-1, 0.2, 1.01], [0, 0.2, 1]],
+    ['uchar', [255, 255, 255], undefined],
+    ['uchar', [255, 254, 255], undefined],
+    ['uchar', [0, 0, 0], undefined],
+    ['uchar', [1, 1, 1], undefined],
+    ['float', [1, 1, 1], undefined],
+  ])('%s alphas of %j are %j', async (type, given, alphas) => {
+    for (const [name, text] of Object.entries(files(type, given))) {
+      const { scene, notes } = await read(text);
+      const { values, indices } = scene.root.mesh.alphas ?? {};
+      expect([name, values, notes]).toEqual([name, alphas && Float32Array.from(alphas), []]);
+      if (alphas && name.endsWith('faces')) expect([...indices]).toEqual([0, 0, 0, 1, 1, 1, 2, 2, 2]);
+    }
+  });
+
+  test('an OFF color without alpha is opaque among those with one', async () => {
+    const faces = ['1 0 0', '1 0 0 0.5', '', '1 0 0'].map((color) => `3 0 1 2 ${color}\n`).join('');
+    expect([...(await meshOf(`OFF\n3 4 0\n${CORNERS.join('\n')}\n${faces}`)).alphas.values]).toEqual([1, 0.5, 1]);
+  });
+});
+
+describe('in front of a red sheet', () => {
+  const sceneWith = (mesh, material = {}) =>
+    createScene(createNode({ children: [node(polygons([square(1)]), glowing(RED)), node(mesh, material)] }));
+  const blue = (alphas) => ({ bodyColors: attribute(alphas.map(() => BLUE)), alphas: attribute(alphas) });
+
+  test('lines fade along their length, or end where a mask cuts them', () => {
+    const ends = Array.from({ length: 400 }, (_, i) => [i % 2 ? 1 : -1, (i >> 1) / 500 - 0.2, 0.1]);
+    const lines = segments(ends, blue(ends.map((_, i) => i % 2)));
+    expect([0.25, 0.75].map((across) => colorAt(sceneWith(lines), across))).toEqual([0.25, 0.75].map(blueOverRed));
+    expect([0.25, 0.75].map((across) => colorAt(sceneWith(lines, { alphaMode: 'mask' }), across))).toEqual([RED, BLUE]);
+  });
+
+  test('points blend, and clear ones hide no others', () => {
+    const patch = (z) =>
+      Array.from({ length: 1600 }, (_, i) => [(i % 40) / 200 - 0.1, Math.floor(i / 40) / 200 - 0.1, z]);
+    const points = [...patch(0.2), ...patch(0.1)];
+    const cloud = dots(points, blue(points.map(([, , z]) => (z > 0.15 ? 0 : 0.6))));
+    expect(colorAt(sceneWith(cloud), 0.5)).toEqual(blueOverRed(0.6));
+  });
+});
