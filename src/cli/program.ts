@@ -4,34 +4,31 @@ import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { UsageError } from '../base/errors.ts';
 import { OUTPUT_FORMAT, type OutputRequest, outputOf, takesNotes } from '../export/output.ts';
-import { DEMOS } from '../files/demos.ts';
+import { DEMO_NAMES } from '../files/demos.ts';
 import { statsOf, withLostBytes } from '../files/disk.ts';
+import type { Inputs } from '../files/source.ts';
 import { COUNT, oneOf } from '../settings/kinds.ts';
 import type { Choices } from '../settings/options.ts';
 import { GROUPS, PICTURE_GROUPS, settingNamed } from '../settings/table.ts';
 import { isInteractive, print } from '../terminal/stdout.ts';
 import { WrongWord } from './errors.ts';
-import { demosFrom, type Inputs, inputsOf } from './sources.ts';
+import { allowedBy, demosFrom, inputsOf } from './sources.ts';
 import { formatHelp } from './usage/help.ts';
 import { addSetting, addSettings, checked, commandOption } from './usage/options.ts';
 
-const DEMO = oneOf(
-  'NAME',
-  DEMOS.map(({ name }) => name),
-);
+const DEMO = oneOf('NAME', DEMO_NAMES);
 const SHELL = oneOf('SHELL', ['bash', 'zsh', 'fish']);
 
-/** Each use of the option adds to `allow`, before the command's name or after it. */
-const withAllow = (command: Command, allow: string[]): Command =>
-  command
-    .option('--allow <DIR>', 'side files, such as textures, may also come from DIR; repeatable')
-    .on('option:allow', (path: string) => {
-      if (!statsOf(path)) throw new UsageError(`--allow takes a folder, and '${path}' does not exist`);
-      allow.push(path);
-    });
+const withAllow = (command: Command): Command =>
+  command.option('--allow <DIR>', 'side files, such as textures, may also come from DIR; repeatable', addFolder);
 
-const withModels = (command: Command, allow: string[]): Command =>
-  withAllow(command, allow)
+function addFolder(path: string, folders: string[] = []): string[] {
+  if (!statsOf(path)) throw new UsageError(`--allow takes a folder, and '${path}' does not exist`);
+  return [...folders, path];
+}
+
+const withModels = (command: Command): Command =>
+  withAllow(command)
     .argument('[PATH...]', 'a model, scene file or folder; - is standard input')
     .addOption(commandOption('demo', DEMO, `a bundled model: ${DEMO.expected}`));
 
@@ -43,55 +40,47 @@ const withOutput = (command: Command, help: string, frames: string): Command =>
       commandOption('frames', COUNT, `frames in an animation, which plays at 25 a second (default: ${frames})`),
     );
 
-function tell(note: string | undefined): void {
+function printNote(note: string | undefined): void {
   if (note) process.stderr.write(`ttymesh: note: ${note}\n`);
 }
 
-async function draw({ sources, paths, passedOver }: Inputs, choices: Choices, request: OutputRequest): Promise<void> {
-  if (passedOver) {
-    // A watch may draw one model of many, and `render` checks the count itself.
-    const output = outputOf(request, choices.watch && !choices.compare ? 1 : sources.length, choices);
-    if (takesNotes(output)) tell(passedOver);
-  }
-  if (choices.watch) return (await import('../export/watch.ts')).renderOnChange(sources, choices, request, paths);
+async function draw(inputs: Inputs, choices: Choices, request: OutputRequest): Promise<void> {
+  const { sources, passedOver } = inputs;
+  // A watch may draw one model of many.
+  const count = choices.watch && !choices.compare ? 1 : sources.length;
+  if (passedOver && takesNotes(outputOf(request, count, choices))) printNote(passedOver);
+  if (choices.watch) return (await import('../export/watch.ts')).renderOnChange(inputs, choices, request);
   return (await import('../export/render.ts')).exportPictures(sources, choices, request);
 }
 
-function addViewer(program: Command, choices: Choices, allow: string[]): void {
-  withModels(program, allow).action(async (paths: string[], { demo }) => {
+function addViewer(program: Command, choices: Choices): void {
+  withModels(program).action(async (paths: string[], { demo }) => {
     const [first = ''] = paths;
     if (/^[a-z][\w-]*$/i.test(first) && !choices.watch && !statsOf(first)) {
       const mistake = (await import('./usage/mistakes.ts')).wrongCommand(program, first);
       if (mistake) throw mistake;
     }
-    const inputs: Inputs =
-      paths.length > 0 ? inputsOf(paths, demo, allow, choices.watch) : { paths, sources: demosFrom(demo) };
-    const { sources, passedOver } = inputs;
-    if (isInteractive()) return (await import('./view.ts')).view(sources, choices, paths, passedOver);
-    return draw(paths.length > 0 ? inputs : { paths, sources: sources.slice(0, choices.compare ? 2 : 1) }, choices, {});
+    const inputs = paths.length > 0 ? inputsOf(program, choices.watch) : { paths, sources: demosFrom(demo) };
+    if (isInteractive()) return (await import('./view.ts')).view(inputs, choices);
+    const sources = paths.length > 0 ? inputs.sources : inputs.sources.slice(0, choices.compare ? 2 : 1);
+    return draw({ ...inputs, sources }, choices, {});
   });
   addSettings(program, GROUPS, choices);
 }
 
-function addRender(program: Command, choices: Choices, allow: string[]): void {
+function addRender(program: Command, choices: Choices): void {
   const command = program
     .command('render')
     .summary('draw a still, an animation or a sheet, and exit')
     .description('Draws a still, an animation or a sheet of several models, as text or into a file.');
-  withOutput(
-    command,
-    'where to write; DIR/ gets a file for each model (default: -, standard output)',
-    '100, or the clip',
-  );
-  withModels(command, allow).action(async (paths: string[]) => {
-    const { demo, ...request } = command.optsWithGlobals();
-    await draw(inputsOf(paths, demo, allow, choices.watch), choices, request);
-  });
+  const outputHelp = 'where to write; DIR/ gets a file for each model (default: -, standard output)';
+  withOutput(command, outputHelp, '100, or the clip');
+  withModels(command).action(() => draw(inputsOf(command, choices.watch), choices, command.optsWithGlobals()));
   addSetting(command, settingNamed('watch'), choices);
   addSettings(command, PICTURE_GROUPS, choices);
 }
 
-function addInfo(program: Command, allow: string[]): void {
+function addInfo(program: Command): void {
   const command = program
     .command('info')
     .summary('say what is in a file, and whether it is whole')
@@ -99,15 +88,14 @@ function addInfo(program: Command, allow: string[]): void {
     .option('--json', 'one object a file, one a line')
     .option('--check', 'exit with 1 if a model has a fault')
     .option('--long', 'every fact of each file, in place of the table');
-  withModels(command, allow).action(async (paths: string[]) => {
-    const { demo, ...request } = command.optsWithGlobals();
-    const { sources, passedOver } = inputsOf(paths, demo, allow);
-    tell(passedOver);
+  withModels(command).action(async (_, request) => {
+    const { sources, passedOver } = inputsOf(command);
+    printNote(passedOver);
     await (await import('./info.ts')).info(sources, request);
   });
 }
 
-function addLesson(program: Command, choices: Choices, allow: string[]): void {
+function addLesson(program: Command, choices: Choices): void {
   const command = program
     .command('lesson')
     .summary('learn how a 3D picture is made')
@@ -115,18 +103,14 @@ function addLesson(program: Command, choices: Choices, allow: string[]): void {
     .argument('[NAME]', 'a lesson from --list')
     .argument('[PATH]', 'your own model, for the steps where any will do')
     .option('--list', 'print the lessons, one a line')
-    .addOption(commandOption('step', COUNT, 'the step to start at, or to save'))
-    .action(async (name, path, request) =>
-      (await import('./lesson.ts')).lesson(name, path, choices, { ...request, allow }),
-    );
-  withAllow(command, allow);
+    .addOption(commandOption('step', COUNT, 'the step to start at, or to save'));
+  withAllow(command).action(async (name, path, request) =>
+    (await import('./lesson.ts')).lesson(name, path, choices, { ...request, allow: allowedBy(command) }),
+  );
   withOutput(command, 'save the step as a slide', '200');
   // A lesson decides the rest of its picture itself.
-  addSetting(
-    command,
-    { ...settingNamed('background'), help: 'the color of a slide', byDefault: 'near black' },
-    choices,
-  );
+  const background = { ...settingNamed('background'), help: 'the color of a slide', byDefault: 'near black' };
+  addSetting(command, background, choices);
   addSetting(command, settingNamed('fps'), choices);
   addSettings(command, ['Display'], choices);
 }
@@ -160,7 +144,6 @@ function addGuides(program: Command): void {
 
 export function createProgram(): Command {
   const choices: Choices = {};
-  const allow: string[] = [];
   const program = new Command('ttymesh')
     .usage('[options] [PATH...]')
     .description(
@@ -173,10 +156,10 @@ export function createProgram(): Command {
     .configureHelp({ formatHelp })
     .helpOption('-h, --help', 'show this help')
     .version(manifest.version, '-V, --version', 'print the version');
-  addViewer(program, choices, allow);
-  addRender(program, choices, allow);
-  addInfo(program, allow);
-  addLesson(program, choices, allow);
+  addViewer(program, choices);
+  addRender(program, choices);
+  addInfo(program);
+  addLesson(program, choices);
   addGuides(program);
   return program;
 }
@@ -187,7 +170,7 @@ export async function run(args: readonly string[]): Promise<void> {
   let running = program;
   program.hook('preSubcommand', async (_, command) => {
     running = command;
-    // An option may come before the command too, but not to be ignored there.
+    // An option may come before the command's name, but only if that command takes it.
     const stray = program.options.find(
       (option) =>
         program.getOptionValueSource(option.attributeName()) === 'cli' &&

@@ -1,9 +1,10 @@
 // From the paths of a command line to the models that they name.
 
+import type { Command } from 'commander';
 import { UsageError } from '../base/errors.ts';
 import { DEMOS } from '../files/demos.ts';
 import { listModels } from '../files/list.ts';
-import type { Source } from '../files/source.ts';
+import type { Inputs, Source } from '../files/source.ts';
 
 /** All of the bundled models, from the one that was asked for. */
 export function demosFrom(demo = DEMOS[0].name): Source[] {
@@ -19,26 +20,20 @@ export function checkStandardInput(paths: readonly string[], isWatching = false)
   if (isWatching) throw new UsageError('--watch needs a file, and standard input is none');
 }
 
-/** What a command line asks to be read. */
-export interface Inputs {
-  /** As they were given. */
-  readonly paths: readonly string[];
-  readonly sources: Source[];
-  /** Says how many files the folders hold that cannot be read. */
-  readonly passedOver?: string;
-}
-
-export function inputsOf(
-  paths: readonly string[],
-  demo: string | undefined,
-  allow: readonly string[],
-  isWatching = false,
-): Inputs {
+/** Takes the paths and options of a command whose line has been parsed. */
+export function inputsOf(command: Command, isWatching = false): Inputs {
+  const paths = command.args;
+  const { demo } = command.optsWithGlobals();
   if (demo && paths.length > 0) throw new UsageError('give either --demo or paths, not both');
   if (demo) return { paths, sources: demosFrom(demo).slice(0, 1) };
   if (paths.length === 0) throw new UsageError('give a path, or --demo NAME');
   if (paths.includes('')) throw new UsageError('a path is empty');
   checkStandardInput(paths, isWatching);
   const { models, passedOver } = listModels(paths);
+  const allow = allowedBy(command);
   return { paths, sources: models.map((path) => ({ path, allow })), passedOver };
 }
+
+/** The folders of every `--allow`, before the command's name and after it. */
+export const allowedBy = (command: Command): string[] =>
+  [command.parent, command].flatMap((each) => each?.getOptionValue('allow') ?? []);

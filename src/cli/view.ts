@@ -1,5 +1,5 @@
 import { UsageError } from '../base/errors.ts';
-import type { Source } from '../files/source.ts';
+import type { Inputs } from '../files/source.ts';
 import type { Choices } from '../settings/options.ts';
 import { reportError } from '../terminal/stderr.ts';
 import { print } from '../terminal/stdout.ts';
@@ -11,12 +11,7 @@ import type { HelpSection } from './usage/help.ts';
 export const keyHelp = (): HelpSection[] =>
   Object.entries(KEYS).map(([heading, bindings]) => [heading, bindings.map(({ label, help }) => [label, help])]);
 
-export async function view(
-  sources: readonly Source[],
-  choices: Choices,
-  paths: readonly string[],
-  passedOver?: string,
-): Promise<void> {
+export async function view({ sources, paths, passedOver }: Inputs, choices: Choices): Promise<void> {
   if (choices.compare && sources.length < 2) throw new UsageError('--compare needs two models');
   const { command, failures } = await runViewer(sources, choices, paths, passedOver).catch((error) => ({
     command: undefined,

@@ -8,7 +8,7 @@ import type { Choices } from '../settings/options.ts';
 import type { Progress } from '../terminal/progress.ts';
 import { forEachResult, modelJobs } from './batch.ts';
 import { exporterFor } from './exporter.ts';
-import { Gallery, type Needs } from './gallery.ts';
+import { type Dependencies, Gallery } from './gallery.ts';
 import { reportingFailure } from './loading.ts';
 import { noteLines, printNotes } from './notes.ts';
 import { isAnimation, type Output } from './output.ts';
@@ -20,14 +20,14 @@ interface Batch {
   readonly output: Output;
 }
 
-interface Drawing extends Needs {
+interface Drawing extends Dependencies {
   readonly data: Uint8Array | AsyncIterable<Uint8Array>;
   /** Complete once `data` has been read. */
   readonly notes: readonly string[];
 }
 
-/** A file that was not found would also be found by its last name, beside the model. */
-function needsOf({ named, sources }: LoadedModel, { path }: Source, sought: readonly string[]): Needs {
+/** A missing file is also sought beside the model, so no picture may take its name there either. */
+function dependenciesOf({ named, sources }: LoadedModel, { path }: Source, sought: readonly string[]): Dependencies {
   const missed = sought.filter((file) => !sources.includes(file));
   return { named, missed: missed.flatMap((file) => [file, join(dirname(path), basename(file))]) };
 }
@@ -40,18 +40,14 @@ export async function stillJobs(
 ): Promise<Jobs<Drawing>> {
   const isLoop = isAnimation(output.format);
   const paint = await exporterFor(output, choices, isLoop ? progress : undefined);
-  return modelJobs(
-    sources,
-    progress,
-    async (model, source, sought) => {
-      const subject = await subjectOf(model, source, choices);
-      progress?.show('Drawing');
-      const notes = [...model.notes];
-      const pieces = paint([subject], notes);
-      return { ...needsOf(model, source, sought), data: isLoop ? pieces : await buffer(pieces), notes };
-    },
-    named,
-  );
+  async function draw(model: LoadedModel, source: Source, sought: readonly string[]): Promise<Drawing> {
+    const subject = await subjectOf(model, source, choices);
+    progress?.show('Drawing');
+    const notes = [...model.notes];
+    const pieces = paint([subject], notes);
+    return { ...dependenciesOf(model, source, sought), data: isLoop ? pieces : await buffer(pieces), notes };
+  }
+  return modelJobs(sources, progress, draw, named);
 }
 
 export async function renderEach(
@@ -66,8 +62,8 @@ export async function renderEach(
   const jobs = await stillJobs(setup, progress, named);
 
   async function save(early: Drawing, index: number): Promise<void> {
-    // A model must not be drawn with the picture of an earlier one in place of a texture that is missing.
-    const { data, notes } = gallery.makeWayFor(early) ? await jobs.run(index) : early;
+    // If an earlier model's picture was taken for this one's missing texture, draw again without it.
+    const { data, notes } = gallery.reserve(early) ? await jobs.run(index) : early;
     await gallery.add(index, data);
     progress.clear();
     printNotes(noteLines(sources[index], notes));
@@ -78,6 +74,6 @@ export async function renderEach(
     if (!isAnimation(output.format)) await forEachResult(jobs, { task: 'stills', setup }, progress, save);
     else for (const i of sources.keys()) await reportingFailure(progress, async () => save(await jobs.run(i), i));
     // A model that failed has its files too.
-    gallery.makeWayFor({ named: [...named], missed: [] });
+    gallery.reserve({ named: [...named], missed: [] });
   });
 }

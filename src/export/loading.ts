@@ -5,7 +5,7 @@ import type { Source } from '../files/source.ts';
 import type { Progress } from '../terminal/progress.ts';
 import { reportError } from '../terminal/stderr.ts';
 
-/** Loads one of `sources`, and says so. */
+/** Loads one of `sources`, and shows its progress. */
 export function loadShown(
   sources: readonly Source[],
   index: number,
@@ -27,7 +27,7 @@ export function loadShown(
   });
 }
 
-/** Whether `work` went well. Only wrong usage is thrown on. */
+/** Runs `work`, reports any error but a UsageError, and returns whether it succeeded. */
 export async function reportingFailure(progress: Progress, work: () => Promise<void>): Promise<boolean> {
   try {
     await work().finally(() => progress.clear());
@@ -48,4 +48,13 @@ export async function forEachModel(
   for (const [index, source] of sources.entries()) {
     await reportingFailure(progress, async () => use(await loadShown(sources, index, progress), source, index));
   }
+}
+
+/** The files that some models name. These models are not drawn, so their errors are not reported. */
+export async function filesNamedBy(sources: readonly Source[]): Promise<string[]> {
+  const named: string[] = [];
+  for (const { path, allow } of sources) {
+    await loadModelFile(path, { allow, onNamed: (file) => named.push(file) }).catch(() => {});
+  }
+  return named;
 }

@@ -2,8 +2,8 @@
 import { printable } from '../base/printable.ts';
 import { type Source, sourceName } from '../files/source.ts';
 
-/** The lines of this drawing, and of the one before it in a watch. */
-let [said, saidBefore] = [new Set<string>(), new Set<string>()];
+/** The lines printed for this drawing and, in a watch, for the one before it. */
+let [printed, printedBefore] = [new Set<string>(), new Set<string>()];
 
 export const noteLine = (path: string, note: string): string => printable(`ttymesh: ${path}: note: ${note}`);
 
@@ -11,15 +11,15 @@ export const noteLine = (path: string, note: string): string => printable(`ttyme
 export const noteLines = (source: Source, notes: readonly string[] = []): string[] =>
   notes.map((note) => noteLine(source.demo || source.path === '-' ? sourceName(source) : source.path, note));
 
-/** Writes to standard error those lines that are news. */
+/** Writes each line to standard error, unless it has been printed already. */
 export function printNotes(lines: readonly string[]): void {
   for (const line of lines) {
-    if (!said.has(line) && !saidBefore.has(line)) process.stderr.write(`${line}\n`);
-    said.add(line);
+    if (!printed.has(line) && !printedBefore.has(line)) process.stderr.write(`${line}\n`);
+    printed.add(line);
   }
 }
 
-/** A line that is not said again after this has ceased to hold, and is news if it ever comes back. */
+/** Starts the next drawing of a watch. A note that skips a drawing is printed again if it comes back. */
 export function beginDrawing(): void {
-  [said, saidBefore] = [new Set(), said];
+  [printed, printedBefore] = [new Set(), printed];
 }

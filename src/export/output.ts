@@ -68,7 +68,7 @@ export function outputOf(request: OutputRequest, sourceCount: number, choices: C
   return { kind, path, format, frames };
 }
 
-/** Text on a pipe stays quiet, for the sake of file managers. Notes would spoil what goes to standard error itself. */
+/** Notes are not printed for text on a pipe, which a file manager may show, or if the picture goes to standard error. */
 export function takesNotes({ path, format }: Output): boolean {
   const descriptor = path === undefined ? 1 : descriptorAt(path)?.number;
   return descriptor === 1 ? format !== 'txt' || isTerminal() : descriptor !== 2;
@@ -88,6 +88,6 @@ export async function deliver(
   }
 }
 
-/** A file manager that reads text from a pipe has the terminal to itself. */
+/** Text on a pipe gets no progress line, which would draw over a file manager's screen. */
 export const progressFor = ({ path, format }: Output): Progress =>
   new Progress(path !== undefined || format !== 'txt' || isTerminal());

@@ -3,36 +3,28 @@ import { relativeNames } from './names.ts';
 
 const withoutExtension = (name: string): string => name.replace(/(?<=.)\.[^.]+?(\.gz)?$/i, '');
 
-/** Some file systems take these for one name. */
-export const folded = (name: string): string => name.normalize().toLowerCase();
+/** Some file systems ignore case and the form of accents, so names are compared without them. */
+export const caseFolded = (name: string): string => name.normalize().toLowerCase();
 
-/** Names for the pictures in a folder, each unlike the others. */
-export class PictureNames {
-  /** For each source, from the shortest name to the fullest. */
-  private readonly forms: string[][];
-  private readonly uses = new Map<string, number>();
-  private readonly taken = new Set<string>();
-
-  constructor(sources: readonly Source[]) {
-    this.forms = relativeNames(sources).map((names) => {
-      const [file, whole] = [names[names.length - 1], names.join('-')];
-      return [withoutExtension(file), file, [...names.slice(0, -1), withoutExtension(file)].join('-'), whole];
-    });
-    for (const forms of this.forms) {
-      for (const form of new Set(forms.map(folded))) this.uses.set(form, (this.uses.get(form) ?? 0) + 1);
-    }
+/** For each source, an endless list of names for its picture, the best first. No name is given out twice. */
+export function pictureNames(sources: readonly Source[]): Iterator<string, never>[] {
+  // Such as `gear`, `gear.stl`, `parts-gear` and `parts-gear.stl`.
+  const formLists = relativeNames(sources).map((names) => {
+    const [file, whole] = [names[names.length - 1], names.join('-')];
+    return [withoutExtension(file), file, [...names.slice(0, -1), withoutExtension(file)].join('-'), whole];
+  });
+  const uses = new Map<string, number>();
+  for (const forms of formLists) {
+    for (const form of new Set(forms.map(caseFolded))) uses.set(form, (uses.get(form) ?? 0) + 1);
   }
+  const taken = new Set<string>();
+  const take = (name: string): boolean => !taken.has(caseFolded(name)) && Boolean(taken.add(caseFolded(name)));
 
-  /** The shortest form that no other source has, or else a numbered one. Each call gives a new name. */
-  take(index: number): string {
-    const forms = this.forms[index];
-    const isFree = (form: string): boolean => !this.taken.has(folded(form));
-    let name = forms.find((form) => this.uses.get(folded(form)) === 1 && isFree(form));
-    for (let number = 1; name === undefined; number++) {
+  return formLists.map(function* (forms) {
+    for (const form of forms) if (uses.get(caseFolded(form)) === 1 && take(form)) yield form;
+    for (let number = 1; ; number++) {
       const numbered = `${forms[2]}-${number}`;
-      if (isFree(numbered) && !this.uses.has(folded(numbered))) name = numbered;
+      if (!uses.has(caseFolded(numbered)) && take(numbered)) yield numbered;
     }
-    this.taken.add(folded(name));
-    return name;
-  }
+  });
 }

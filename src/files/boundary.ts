@@ -8,19 +8,18 @@ import { shellQuote } from './shell-quote.ts';
 const isHidden = (name: string): boolean => name.startsWith('.');
 
 /** Whether a path is in one of the folders, with nothing hidden on the way down. */
-export const isOpenlyIn = (folders: readonly string[], path: string): boolean =>
+export const isVisibleIn = (folders: readonly string[], path: string): boolean =>
   folders.some((folder) => routeDown(folder, path)?.some(isHidden) === false);
 
 /** `rule` is what the file breaks, and `permit` is the real path that `--allow` would have to name. */
 export function refusal(rule: string, permit: string): RefusalError {
   const route = relative(absolute('.'), permit) || '.';
-  return new RefusalError(
-    `refused, as ${rule} (if you trust the model, add --allow ${shellQuote(route.length < permit.length ? route : permit)})`,
-  );
+  const shortest = route.length < permit.length ? route : permit;
+  return new RefusalError(`refused, as ${rule} (if you trust the model, add --allow ${shellQuote(shortest)})`);
 }
 
-/** What to allow for a file's sake: the deepest hidden part of its path that `from` is not in, or else its folder. */
-function permitFor(path: string, from: string | undefined): string {
+/** What `--allow` must name for a file: its folder, or the deepest hidden part of its path if `from` is outside that. */
+function pathToAllow(path: string, from: string | undefined): string {
   const parts = path.split(sep);
   const hidden = parts.slice(0, parts.findLastIndex(isHidden) + 1).join(sep);
   return hidden && !(from && routeDown(hidden, from)) ? hidden : dirname(path);
@@ -29,7 +28,7 @@ function permitFor(path: string, from: string | undefined): string {
 /** Reaches one folder up, for layouts such as `../textures`, unless that would open the whole disk. */
 const above = (folder: string): string => (basename(dirname(folder)) ? dirname(folder) : folder);
 
-/** Fixed by the file that the user named, for all that it includes. All paths here are real ones. */
+/** The folders that side files may come from, set by the file that the user opened. Links in its paths are resolved. */
 export class Boundary {
   /** Where the named model is. One that is a link may have its side files beside either end. */
   readonly home: readonly string[];
@@ -55,11 +54,11 @@ export class Boundary {
   }
 
   /** Why a file may not be read, if it may not. */
-  objectionTo(path: string): RefusalError | undefined {
+  refusalOf(path: string): RefusalError | undefined {
     // The model's own folder may be a hidden one.
-    if (isOpenlyIn([...this.home, ...this.limits, ...this.allowed], path)) return undefined;
+    if (isVisibleIn([...this.home, ...this.limits, ...this.allowed], path)) return undefined;
     const isWithin = [...this.limits, ...this.allowed].some((folder) => routeDown(folder, path));
-    return refusal(isWithin ? 'hidden files and folders are not read' : this.rule, permitFor(path, this.home[0]));
+    return refusal(isWithin ? 'hidden files and folders are not read' : this.rule, pathToAllow(path, this.home[0]));
   }
 }
 

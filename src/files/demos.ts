@@ -1,9 +1,5 @@
+import { parse } from 'node:path';
 import { fileURLToPath } from 'node:url';
-
-interface Demo {
-  readonly name: string;
-  readonly path: string;
-}
 
 // This module runs from src/files in the tests, and from dist once it is bundled.
 const FOLDER = new URL(import.meta.url.endsWith('.ts') ? '../../models/' : '../models/', import.meta.url);
@@ -21,7 +17,5 @@ const FILES = [
 ];
 
 /** The bundled models, the default first. */
-export const DEMOS: readonly Demo[] = FILES.map((file) => ({
-  name: file.slice(0, file.lastIndexOf('.')),
-  path: fileURLToPath(new URL(file, FOLDER)),
-}));
+export const DEMOS = FILES.map((file) => ({ name: parse(file).name, path: fileURLToPath(new URL(file, FOLDER)) }));
+export const DEMO_NAMES: readonly string[] = DEMOS.map(({ name }) => name);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { counted } from '../base/words.ts';
 import { entriesOf, realPathOf, routeDown, statsOf } from './disk.ts';
-import { isNamedAsModel, tellingName, unreadFormatOf } from './model-names.ts';
+import { effectiveName, isNamedAsModel, unreadFormatOf } from './model-names.ts';
 
 /** With numbers padded, plain comparison puts `part2` before `part10`. */
 const naturalKey = (name: string): string => name.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(20, '0'));
@@ -30,10 +30,10 @@ function isDisguised({ path, isLink }: Found, folder: string): boolean {
   if (!isLink || !statsOf(path)) return false;
   const real = realPathOf(path);
   const isOutside = routeDown(realPathOf(folder), real)?.some((name) => name.startsWith('.')) ?? true;
-  return isOutside && !isNamedAsModel(tellingName(path, real));
+  return isOutside && !isNamedAsModel(effectiveName(path, real));
 }
 
-/** A folder's models, and what each file is that looks like one and is not listed. */
+/** A folder's models, and the kind of each 3D file in it that cannot be opened. */
 function contentsOf(folder: string): { models: string[]; others: string[] } {
   const [models, others]: string[][] = [[], []];
   for (const file of folder === '-' ? [] : filesUnder(folder)) {
@@ -50,17 +50,12 @@ function passedOverNote(others: readonly string[]): string | undefined {
   return `passed over ${counted(others.length, 'file')} that ttymesh cannot read (${[...new Set(others)].join(', ')})`;
 }
 
-export interface Listing {
-  readonly models: string[];
-  /** Says how many files in other 3D formats the folders hold, if any. */
-  readonly passedOver?: string;
-}
-
 /**
  * Replaces each folder by the models in it and below it, in natural order. Any other path stays, and so does a folder
- * without models, so that `loadModelFile` reports what is wrong with it in its turn.
+ * without models, so that `loadModelFile` reports what is wrong with it in its turn. `passedOver` is a note on the
+ * files in other 3D formats.
  */
-export function listModels(paths: readonly string[]): Listing {
+export function listModels(paths: readonly string[]): { models: string[]; passedOver?: string } {
   const folders = paths.map(contentsOf);
   return {
     models: folders.flatMap(({ models }, i) => (models.length > 0 ? models : [paths[i]])),

@@ -10,13 +10,13 @@ export interface Match {
 }
 
 /** A name in another case, in another form of Unicode, or in Latin-1, is the same name. */
-const folded = (name: string): string => asLatin1(name).normalize().toLowerCase();
+const normalized = (name: string): string => asLatin1(name).normalize().toLowerCase();
 
-/** As a reader decodes a name that is not UTF-8. */
-const garbled = (name: string): string => folded(Buffer.from(onDisk(name)).toString());
+/** What a reader makes of a name that is not UTF-8: each bad byte becomes U+FFFD. */
+const garbled = (name: string): string => normalized(Buffer.from(onDisk(name)).toString());
 
 /** What remains of a name whose other letters were lost to a legacy encoding. */
-const asciiSkeleton = (name: string): string => folded(name).replace(/[^ -~]+/g, '?');
+const asciiSkeleton = (name: string): string => normalized(name).replace(/[^ -~]+/g, '?');
 
 const MOST_PARTS = 32;
 
@@ -30,7 +30,7 @@ function endingsOf(name: string): string[][] {
   return [...tail.map((_, start) => tail.slice(start)), ...tail.slice(-1).map((last) => ['textures', last])];
 }
 
-/** Names by a key. Those that have lost letters and look alike cannot be told apart, and a guess could be wrong. */
+/** Names by a key. A key that two names share gives neither, as a guess could be wrong. */
 function byKey(names: readonly string[], key: (name: string) => string): Map<string, string | undefined> {
   const keyed = new Map<string, string | undefined>();
   for (const name of names) keyed.set(key(name), keyed.has(key(name)) ? undefined : name);
@@ -42,10 +42,10 @@ type Listing = (name: string) => string | undefined;
 
 function listingOf(folder: string): Listing {
   const names = entriesOf(folder).map(({ name }) => name);
-  const whole = new Map(names.map((name) => [folded(name), name]));
+  const whole = new Map(names.map((name) => [normalized(name), name]));
   let lossy: Map<string, string | undefined>[] | undefined;
   return (name) => {
-    if (!name.includes('\ufffd')) return whole.get(folded(name));
+    if (!name.includes('\ufffd')) return whole.get(normalized(name));
     lossy ??= [byKey(names, garbled), byKey(names, asciiSkeleton)];
     return lossy[0].get(garbled(name)) ?? lossy[1].get(asciiSkeleton(name));
   };

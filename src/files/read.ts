@@ -10,11 +10,7 @@ function checkSize(size: number): void {
 }
 
 /** A regular file, which the caller is to close, or all the bytes of a pipe or, for `-`, standard input. */
-export async function openContent(
-  path: string,
-  progress: ProgressCallback,
-  signal?: AbortSignal,
-): Promise<Uint8Array | OpenFile> {
+export async function openContent(path: string, progress: ProgressCallback, signal?: AbortSignal): Promise<Content> {
   if (path === '-') {
     const { addAbortSignal } = await import('node:stream');
     return collect(signal ? addAbortSignal(signal, process.stdin) : process.stdin, checkSize, progress);

@@ -2,10 +2,10 @@
 import { dirname } from 'node:path';
 import { InputError } from '../base/errors.ts';
 import { type ParsedModel, RefusalError, type SideFileKind } from '../formats/reader.ts';
-import { type Boundary, isOpenlyIn, refusal } from './boundary.ts';
+import { type Boundary, isVisibleIn, refusal } from './boundary.ts';
 import { absolute } from './disk.ts';
 import { Lookup, type Match } from './lookup.ts';
-import { extensionOf, holds, isSurelyModel, tellingName, unreadFormatOf } from './model-names.ts';
+import { effectiveName, extensionOf, fileMatches, isSurelyModel, unreadFormatOf } from './model-names.ts';
 
 type Kind = SideFileKind | 'model';
 
@@ -13,8 +13,9 @@ type Kind = SideFileKind | 'model';
 const BUFFER_EXTENSIONS = ['.bin', '.glbin', '.glbuf'];
 /** A first line that names the columns x, y and z. */
 const POINT_HEADER = /^.*\bx\b.{1,20}\by\b.{1,20}\bz\b/i;
+const NETWORK_ADDRESS = /^(https?|ftps?):\/\//i;
 
-const nameOf = ({ path, real }: Match): string => tellingName(path, real);
+const nameOf = ({ path, real }: Match): string => effectiveName(path, real);
 
 export class SideFiles {
   private readonly boundary: Boundary;
@@ -32,7 +33,7 @@ export class SideFiles {
     const paths = [this.atRoot(name)?.real];
     for (const { real } of this.matches(name)) {
       paths.push(real);
-      if (!this.boundary.objectionTo(real)) break;
+      if (!this.boundary.refusalOf(real)) break;
     }
     return paths.filter((path) => path !== undefined);
   }
@@ -41,24 +42,29 @@ export class SideFiles {
   find(name: string, kind: Kind): Match | undefined {
     let first: RefusalError | undefined;
     for (const match of this.matches(name)) {
-      const objection = this.boundary.objectionTo(match.real) ?? this.objectionAs(kind, match);
-      if (!objection) return match;
-      first ??= objection;
-      // People copy textures beside a model. Other geometry of the same name would be another model.
+      const refused = this.boundary.refusalOf(match.real) ?? this.refusalAs(kind, match);
+      if (!refused) return match;
+      first ??= refused;
+      // A texture may have been copied, so look further. Geometry found elsewhere could belong to another model.
       if (kind === 'buffer' || kind === 'model') break;
     }
     if (first) throw first;
+    if (NETWORK_ADDRESS.test(name)) {
+      // A downloaded copy may have kept the escapes of its address, such as %20.
+      const escaped = URL.canParse(name) ? new URL(name).href : name;
+      if (escaped !== name) return this.find(escaped, kind);
+      throw new RefusalError('refused, as the network is never used (download the file, and put it beside the model)');
+    }
     const there = this.atRoot(name);
     if (there) throw refusal('an absolute path is tried only by its last parts', dirname(there.real));
     if (this.folders.length + this.boundary.allowed.length > 0) return undefined;
-    throw new RefusalError(
-      'refused, as a model from memory has side files only where allow, or --allow, names a folder',
-    );
+    const rule = 'a model from memory has side files only where allow, or --allow, names a folder';
+    throw new RefusalError(`refused, as ${rule}`);
   }
 
   /**
-   * A file that is not named as a model must prove to be one. Until then it may be a private one, which a reader's
-   * error could quote. Any rows of numbers pass for a table, so one without a header comes only from where a buffer may.
+   * Checks a model that a scene includes. A file without a model's extension may be a private one, so a reader's error,
+   * which could quote it, is not passed on. Any rows of numbers read as a table, so one without a header must be nearby.
    */
   async provenModel(match: Match, reading: Promise<ParsedModel>): Promise<ParsedModel> {
     const name = nameOf(match);
@@ -67,28 +73,28 @@ export class SideFiles {
       if (!(error instanceof InputError) && (error as NodeJS.ErrnoException).code) throw error;
       throw refusal('a scene includes only models, and this does not read as one', match.real);
     });
-    if (model.format !== 'xyz' || this.isNear(match) || holds(match.real, POINT_HEADER)) return model;
-    throw refusal(
-      "a table with no x, y and z in its header must be in the scene's folder or below",
-      dirname(match.real),
-    );
+    if (model.format !== 'xyz' || this.isInModelFolder(match) || fileMatches(match.real, POINT_HEADER)) return model;
+    const rule = "a table with no x, y and z in its header must be in the scene's folder or below";
+    throw refusal(rule, dirname(match.real));
   }
 
   /** An image is checked by its decoder, and a model by `provenModel`. */
-  private objectionAs(kind: Kind, match: Match): RefusalError | undefined {
+  private refusalAs(kind: Kind, match: Match): RefusalError | undefined {
     const { real } = match;
     const extension = extensionOf(nameOf(match));
     if (this.boundary.allowed.includes(real)) return undefined;
-    if (kind === 'material library' && extension !== '.mtl' && !holds(real, /\bnewmtl\s/i)) {
+    if (kind === 'material library' && extension !== '.mtl' && !fileMatches(real, /\bnewmtl\s/i)) {
       return refusal('a material library must end in .mtl or define a material', real);
     }
     if (kind !== 'buffer') return undefined;
     if (!BUFFER_EXTENSIONS.includes(extension)) return refusal('a buffer must end in .bin, .glbin or .glbuf', real);
-    return this.isNear(match) ? undefined : refusal("a buffer must be in its model's folder or below", dirname(real));
+    return this.isInModelFolder(match)
+      ? undefined
+      : refusal("a buffer must be in its model's folder or below", dirname(real));
   }
 
-  private isNear({ real }: Match): boolean {
-    return isOpenlyIn([...this.folders, ...this.boundary.allowed], real);
+  private isInModelFolder({ real }: Match): boolean {
+    return isVisibleIn([...this.folders, ...this.boundary.allowed], real);
   }
 
   private matches(name: string): Iterable<Match> {

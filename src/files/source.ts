@@ -13,3 +13,12 @@ export interface Source {
 
 export const sourceName = ({ path, demo }: Source): string =>
   demo ?? (path === '-' ? 'standard input' : basename(path));
+
+/** What a command line asks to be read. */
+export interface Inputs {
+  /** As they were given. */
+  readonly paths: readonly string[];
+  readonly sources: Source[];
+  /** A note on the files in the folders that cannot be read. */
+  readonly passedOver?: string;
+}

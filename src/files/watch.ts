@@ -6,7 +6,7 @@ import { listModels } from './list.ts';
 
 /** A change counts when it has held for this long, so that a file is seldom read while it is being written. */
 const POLL_MS = 40;
-/** Polling takes at most one part in this many of the time, however many files there are. */
+/** The pause is at least this many times as long as the poll took, so that many files do not keep the CPU busy. */
 const IDLE_RATIO = 30;
 
 /** Text that changes whenever the file does. */
@@ -38,7 +38,7 @@ export class UsedFiles {
     return [...this.stamps].some(([path, stamp]) => stampOf(path) !== stamp);
   }
 
-  /** True when one has changed and they are all at rest, and false if the wait is given up. */
+  /** True when one has changed and none is still being written, and false if the wait is given up. */
   async changed(signal?: AbortSignal): Promise<boolean> {
     let last: string | undefined;
     const look = (): true | undefined => {
@@ -77,7 +77,7 @@ export class ModelList {
       const { known } = this;
       const [last, now] = [before, this.scan()];
       before = now;
-      // Each file comes to rest by itself, as some other one may always be under way.
+      // Each file is judged alone, as there may always be another that is still being written.
       const saved = [...now.keys()].filter(
         (path) => now.get(path) !== known.get(path) && now.get(path) === last.get(path),
       );
@@ -92,13 +92,9 @@ export class ModelList {
     }, signal);
   }
 
-  /** A folder without models stands for itself in the list, and its own changes are none of a model. */
+  /** A folder without models is listed itself. It gets no stamp, as a change to it is no change to a model. */
   private scan(): Map<string, string> {
-    return new Map(
-      listModels(this.paths).models.map((path) => [
-        path,
-        this.paths.includes(path) && hasFolder([path]) ? '' : stampOf(path),
-      ]),
-    );
+    const isFolder = (path: string): boolean => this.paths.includes(path) && hasFolder([path]);
+    return new Map(listModels(this.paths).models.map((path) => [path, isFolder(path) ? '' : stampOf(path)]));
   }
 }

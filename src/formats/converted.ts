@@ -6,7 +6,7 @@ import { unitOfMeters } from '../scene/units.ts';
 import { unzipped, withColoredMaterialsOnly } from './converted/amf.ts';
 import { type Declaration, declarationOf } from './converted/declarations.ts';
 import { withoutInventions } from './converted/inventions.ts';
-import { lostMoves, omissionsOf } from './converted/omissions.ts';
+import { lostTranslations, omissionsOf } from './converted/omissions.ts';
 import { readGltf } from './gltf/read-gltf.ts';
 import type { GltfContext } from './gltf/source.ts';
 import type { ReadContext, Reader } from './reader.ts';
@@ -16,7 +16,7 @@ const XML_FORMATS = ['amf', 'dae', 'x3d'];
 const LEFT_HANDED_FORMATS = ['b3d', 'lwo', 'lxo', 'pmx', 'x'];
 const LONGEST_PATH = 260;
 
-/** Reads a format of the long tail by having it converted to GLB, and takes back what the converter adds. */
+/** Reads a less common format by having assimp convert it to GLB, and then removes what assimp made up. */
 export function convertedReader(format: string): Reader {
   return async (file, context) => {
     if (!context.convert) throw new InputError(`${format.toUpperCase()} files need the assimp program`);
@@ -30,13 +30,13 @@ export function convertedReader(format: string): Reader {
     const omissions = omissionsOf(format, text);
     const input = format === 'amf' ? withColoredMaterialsOnly(text) : bytes;
     const glb = await context.convert(input, `.${format}`).catch((error) => {
-      // What it cannot read may be all that there is.
+      // It may have failed because it left everything out, so say what that was.
       if (error instanceof InputError && omissions.length > 0) error.message += ` (${omissions.join('; ')})`;
       throw error;
     });
     const glbContext: GltfContext = { ...context, isConverted: true };
     const model = await readGltf(await withoutInventions(glb, format, context), glbContext);
-    model.notes.unshift(...omissions, ...lostMoves(format, text, model.scene.root));
+    model.notes.unshift(...omissions, ...lostTranslations(format, text, model.scene.root));
     if (LEFT_HANDED_FORMATS.includes(format)) model.notes.push('the file is left-handed: figures have its z negated');
     const declared = declarationOf(format, text);
     // Since version 5.4, assimp turns an FBX file upright at its root, which has no transform in the file.
@@ -52,7 +52,7 @@ async function searchableText(bytes: Uint8Array, format: string): Promise<string
   return XML_FORMATS.includes(format) ? text.replace(/<!--.*?(-->|$)/gs, '') : text;
 }
 
-/** The converter passes on only the maps that glTF has, and none if it fails. */
+/** Finds the names of pictures in the file itself, so that no output replaces one. The converter's GLB may lack some. */
 function mentionPictures(text: string, context: ReadContext): void {
   const names = new Set<string>();
   for (const { index, 0: extension } of text.matchAll(/\.(a?png|gif|jpe?g|webp|tga|bmp)/gi)) {
@@ -62,7 +62,7 @@ function mentionPictures(text: string, context: ReadContext): void {
   for (const name of names) context.mention?.(name);
 }
 
-/** The converter has applied `placement`, which is a turn and an even scale. */
+/** Undoes `placement`, the rotation and uniform scale that the converter applied. */
 function inOwnCoordinates(scene: Scene, { up = 'y', placement }: Declaration): Scene {
   const inverse = (matrix: Matrix): Matrix => transposed(matrix).map((value) => value / largestScale(matrix) ** 2);
   const root = placement ? createNode({ matrix: inverse(placement), children: [scene.root] }) : scene.root;

@@ -2,6 +2,7 @@ import { type Content, wholeOf } from './content.ts';
 import { CONVERTED } from './converted-formats.ts';
 import type { Reader } from './reader.ts';
 import { hasBinaryStlSize } from './stl/layout.ts';
+import { asBuffer } from './text/encoding.ts';
 
 /** What a format is told by. */
 export interface FileSample {
@@ -21,9 +22,13 @@ export interface ModelFormat {
   load(extension: string): Promise<Reader<Content>>;
 }
 
-async function holds(content: Content, text: string): Promise<boolean> {
-  const bytes = await wholeOf(content);
-  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).includes(text);
+const contains = async (content: Content, text: string): Promise<boolean> =>
+  asBuffer(await wholeOf(content)).includes(text);
+
+/** The model part is nearly always named `.model`. Only the package's relationships can tell of any other name. */
+async function is3mf(archive: Content): Promise<boolean> {
+  if (await contains(archive, '.model')) return true;
+  return (await import('./3mf/read-3mf.ts')).namesModelPart(await wholeOf(archive));
 }
 
 /** For a reader that needs all the bytes at once. */
@@ -45,14 +50,15 @@ export const FORMATS: readonly ModelFormat[] = [
     name: 'gltf',
     extensions: ['.gltf', '.glb', '.vrm'],
     matches: ({ head, content }) =>
-      head.startsWith('glTF') || (/^\s*\{/.test(head) && (/"asset"\s*:/.test(head) || holds(content, '"accessors"'))),
+      head.startsWith('glTF') ||
+      (/^\s*\{/.test(head) && (/"asset"\s*:/.test(head) || contains(content, '"accessors"'))),
     load: async () => whole((await import('./gltf/read-gltf.ts')).readGltf),
   },
   {
     name: '3mf',
     extensions: ['.3mf'],
     isLoose: true,
-    matches: ({ head, content }) => head.startsWith('PK\x03\x04') && holds(content, '.model'),
+    matches: ({ head, content }) => head.startsWith('PK\x03\x04') && is3mf(content),
     load: async () => whole((await import('./3mf/read-3mf.ts')).read3mf),
   },
   {

@@ -7,8 +7,8 @@ import { checkCoordinateRange } from './coordinate-range.ts';
 import { type FileSample, FORMATS, type ModelFormat } from './formats.ts';
 import { checkSceneLimits } from './limits.ts';
 import { type ParsedModel, printableLine, type ReadContext } from './reader.ts';
+import { endOfComments } from './text/characters.ts';
 import { latin1, withoutByteOrderMark } from './text/encoding.ts';
-import { endOfComments } from './text/looks.ts';
 import { describeUnread, unreadFormatByContent, unreadFormatByExtension } from './unread-formats.ts';
 
 const HEAD_BYTES = 16_384;
@@ -22,7 +22,7 @@ export async function readModel(content: Content, extension: string, context: Re
   return checkModel(await read(content, context));
 }
 
-/** Comments that would crowd out what tells the format are left out, but for the first, which may be a signature. */
+/** The start of a file. Long opening comments are skipped, except for their first line, which may be a signature. */
 async function headOf(content: Content): Promise<string> {
   const headBytes = await withoutByteOrderMark(content.subarray(0, HEAD_BYTES));
   const head = latin1(headBytes);
@@ -32,7 +32,7 @@ async function headOf(content: Content): Promise<string> {
   return `${head.split(/[\r\n]/, 1)[0]}\n${latin1(text.subarray(start, start + HEAD_BYTES))}`;
 }
 
-/** Content counts before the extension, and a signature before a look. */
+/** A signature counts first, then what the content looks like, and last the extension. */
 async function formatOf(sample: FileSample): Promise<ModelFormat> {
   const format = await formatByContent(sample);
   if (format && !format.isLoose) return format;

@@ -4,7 +4,7 @@ import { linkSync, mkdirSync, readdirSync, readFileSync, readlinkSync, symlinkSy
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { isOwnImage } from '../../src/files/own-image.ts';
+import { isOwnImage } from '../../src/export/gallery.ts';
 import { chunk, encodePng } from '../../src/image/png.ts';
 import { COMMAND, folderWith, plainEnvironment, ttymesh } from '../support/command.ts';
 

@@ -216,3 +216,27 @@ describe('--allow', () => {
     expect(phrases.join(' ')).toBe("ttymesh render a.obj --allow 'my art' --allow ..");
   });
 });
+
+describe('a side file at a network address', () => {
+  const SITE = 'https://files.invalid/models';
+
+  test.each([
+    ['a.gltf', gltf(`${SITE}/data.bin`)],
+    ['a.yaml', scene(`${SITE}/b.obj`)],
+  ])('is refused for %s', async (name, text) => {
+    await expect(loadModelFile(treeWith({ [name]: text })(name))).rejects.toThrow('the network is never used');
+  });
+
+  test.each([
+    ['texture', textured('m', `${SITE}/skin.png`)],
+    ['material library', { 'm/a.obj': `mtllib ${SITE}/a.mtl\n${TRIANGLE}` }],
+  ])('gets a note if it is a %s', async (_, files) => {
+    const { notes } = await withTextures(treeWith(files)('m/a.obj'));
+    expect(notes).toEqual([expect.stringContaining('the network is never used')]);
+  });
+
+  test.each(['my data.bin', 'my%20data.bin'])('is found beside the model as %s', async (name) => {
+    const at = treeWith({ 'a.gltf': gltf(`${SITE}/my%20data.bin`), [name]: CORNERS });
+    expect(await areaOf(at('a.gltf'))).toBe(1);
+  });
+});

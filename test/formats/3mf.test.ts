@@ -6,7 +6,7 @@ import { NO_VALUE } from '../../src/geometry/mesh.ts';
 import { encodePng } from '../../src/image/png.ts';
 import { sampleTexture } from '../../src/image/sample-texture.ts';
 import { DEFAULT_MATERIAL } from '../../src/scene/material.ts';
-import { modelXml, packageOf, squareXml } from '../support/3mf.ts';
+import { modelXml, packageOf, squareXml, zipOf } from '../support/3mf.ts';
 import { instancesOf, openBytes, placedPoints } from '../support/gltf.ts';
 
 const SQUARE = [
@@ -40,6 +40,10 @@ describe('ways of writing one square', () => {
     ['stored', packageOf(PLAIN, {}, { isStored: true })],
     ['ZIP64', packageOf(PLAIN, {}, { isZip64: true })],
     ['a root part of any name', packageOf(modelXml(''), { '_rels/.rels': relationship, 'my dir\\a.model': PLAIN })],
+    [
+      'a root part with another extension',
+      zipOf({ '_rels/.rels': relationship.replace('MODEL', 'xml'), 'My Dir/A.xml': PLAIN }),
+    ],
     ['a byte order mark and CRLF', packageOf(`\ufeff${PLAIN.replaceAll('><', '>\r\n\t<')}`)],
     ['single quotes', packageOf(PLAIN.replaceAll('"', "'"))],
     ['spaces in tags', packageOf(PLAIN.replace(/ ([xyz])=/g, '\n$1 = '))],
@@ -228,4 +232,9 @@ describe('refusals', () => {
   test('components just within the limit are read', async () => {
     expect(placedPoints(await open(modelXml(nested(998, 1))))).toEqual(SQUARE);
   });
+});
+
+test('a package whose relationships lead to no model is an archive', async () => {
+  const rels = '<Relationships><Relationship Target="/a.xml" Type="http://x/officeDocument"/></Relationships>';
+  await expect(openBytes(zipOf({ '_rels/.rels': rels, 'a.xml': '<a/>' }))).rejects.toThrow('an archive');
 });

@@ -5,7 +5,7 @@ import { LESSONS } from '../../lessons/table.ts';
 import { visibleOptions } from './help.ts';
 
 /** What may follow one command. */
-interface Offer {
+interface Completions {
   /** Empty for the viewer. */
   readonly name: string;
   readonly summary: string;
@@ -16,8 +16,8 @@ interface Offer {
   readonly files?: 'first' | 'later';
 }
 
-function offersOf(program: Command): [viewer: Offer, ...commands: Offer[]] {
-  const offerOf = (command: Command): Offer => {
+function completionsOf(program: Command): [viewer: Completions, ...commands: Completions[]] {
+  const ofCommand = (command: Command): Completions => {
     const takesPath = command.registeredArguments.map((argument) => argument.name() === 'PATH');
     const words =
       command.name() === 'lesson' ? LESSONS.map(({ name }) => name) : command.registeredArguments[0]?.argChoices;
@@ -29,23 +29,20 @@ function offersOf(program: Command): [viewer: Offer, ...commands: Offer[]] {
       files: takesPath[0] ? 'first' : takesPath[1] ? 'later' : undefined,
     };
   };
-  return [offerOf(program), ...program.commands.map(offerOf)];
+  return [ofCommand(program), ...program.commands.map(ofCommand)];
 }
 
 const flagsOf = ({ short, long }: Option): string[] => [short, long].filter((flag) => flag !== undefined);
 const takesFile = ({ flags }: Option): boolean => /<(FILE|DIR)>$/.test(flags);
+const valuesOf = ({ argChoices = [] }: Option): string => argChoices.join(' ');
 const briefOf = ({ description }: Option): string => description.replace(/ \(default: .*/, '');
 
 function bash(program: Command): string[] {
-  const [viewer, ...commands] = offersOf(program);
+  const [viewer, ...commands] = completionsOf(program);
   const names = commands.map(({ name }) => name);
   const valued = new Map([viewer, ...commands].flatMap(({ options }) => options).map((each) => [each.long, each]));
-  const valueCases = [...valued.values()]
-    .filter(({ required }) => required)
-    .map(
-      (option) =>
-        `    ${flagsOf(option).join('|')}) words='${option.argChoices?.join(' ') ?? ''}' files=${takesFile(option) ? 1 : ''} ;;`,
-    );
+  const valueCase = (option: Option): string =>
+    `    ${flagsOf(option).join('|')}) words='${valuesOf(option)}' files=${takesFile(option) ? 1 : ''} ;;`;
   const commandCases = [...commands, { ...viewer, name: '*', words: names }].map(
     ({ name, options, words, files }) =>
       `    ${name}) options='${options.flatMap(flagsOf).join(' ')}' words='${words.join(' ')}' files=${files ?? ''} ;;`,
@@ -62,7 +59,7 @@ function bash(program: Command): string[] {
     '  if ((COMP_CWORD > first)); then words=; elif [[ $files == later ]]; then files=; fi',
     '  [[ $word == -* ]] && words=$options files=',
     '  case $previous in',
-    ...valueCases,
+    ...[...valued.values()].filter(({ required }) => required).map(valueCase),
     '  esac',
     '  COMPREPLY=($(compgen -W "$words" -- "$word"))',
     '  [[ $files ]] && while IFS= read -r line; do COMPREPLY+=("$line"); done < <(compgen -f -- "$word")',
@@ -73,18 +70,16 @@ function bash(program: Command): string[] {
 }
 
 function zsh(program: Command): string[] {
-  const [viewer, ...commands] = offersOf(program);
+  const [viewer, ...commands] = completionsOf(program);
   function specsOf(option: Option): string[] {
     const action = takesFile(option) ? '_files' : option.argChoices ? `(${option.argChoices.join(' ')})` : ' ';
     const value = option.required ? `:${/<(.*)>/.exec(option.flags)?.[1].replaceAll(':', '\\:')}:${action}` : '';
     const brief = briefOf(option).replace(/[[\]]/g, '\\$&');
     return flagsOf(option).map((flag) => `*${flag}${value && flag === option.long ? '=' : ''}[${brief}]${value}`);
   }
-  function call({ options, words, files }: Offer): string {
-    const operands = [
-      ...(words.length > 0 ? [`1:name:(${words.join(' ')})`] : []),
-      ...(files ? ['*:path:_files'] : []),
-    ];
+  function call({ options, words, files }: Completions): string {
+    const operands = words.length > 0 ? [`1:name:(${words.join(' ')})`] : [];
+    if (files) operands.push('*:path:_files');
     return ['_arguments -S', ...[...options.flatMap(specsOf), ...operands].map(shellQuote)].join(' \\\n      ');
   }
   return [
@@ -93,7 +88,7 @@ function zsh(program: Command): string[] {
     `  local -a names=(${commands.map(({ name, summary }) => shellQuote(`${name}:${summary}`)).join(' ')})`,
     '  (( CURRENT == 2 )) && [[ $PREFIX != -* ]] && { _describe command names; _files; return 0 }',
     '  case $words[2] in',
-    ...commands.map((offer) => `    ${offer.name}) shift words; (( CURRENT-- )); ${call(offer)} ;;`),
+    ...commands.map((command) => `    ${command.name}) shift words; (( CURRENT-- )); ${call(command)} ;;`),
     `    *) ${call(viewer)} ;;`,
     '  esac',
     '}',
@@ -103,16 +98,13 @@ function zsh(program: Command): string[] {
 }
 
 function fish(program: Command): string[] {
-  const [viewer, ...commands] = offersOf(program);
+  const [viewer, ...commands] = completionsOf(program);
   const line = (...words: string[]): string => ['complete -c ttymesh', ...words.map(shellQuote)].join(' ');
-  function linesOf({ name, options, words, files }: Offer): string[] {
+  function linesOf({ name, options, words, files }: Completions): string[] {
     const when = name ? `__ttymesh_runs ${name}` : `not __ttymesh_runs ${commands.map((each) => each.name).join(' ')}`;
     const optionLines = options.map((option) => {
-      const value = takesFile(option)
-        ? ['-rF']
-        : option.required
-          ? ['-x', '-a', option.argChoices?.join(' ') ?? '']
-          : [];
+      const listed = option.required ? ['-x', '-a', valuesOf(option)] : [];
+      const value = takesFile(option) ? ['-rF'] : listed;
       const short = option.short ? ['-s', option.short.slice(1)] : [];
       return line('-n', when, ...short, '-l', option.name(), ...value, '-d', briefOf(option));
     });

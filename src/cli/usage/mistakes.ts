@@ -2,22 +2,22 @@
 import { type Command, CommanderError } from 'commander';
 import { closest, distance } from 'fastest-levenshtein';
 import { UsageError } from '../../base/errors.ts';
-import { DEMOS } from '../../files/demos.ts';
+import { DEMO_NAMES } from '../../files/demos.ts';
 import { WrongWord } from '../errors.ts';
 
 const sorted = (word: string): string => [...word].sort().join('');
 
-/** The one of `known` that `typed` begins, or differs from by a slip or two. */
+/** The known word that starts with `typed`, or that differs from it by a typo or two. */
 function nearest(typed: string, known: readonly string[]): string | undefined {
   const word = typed.toLowerCase();
   if (!word || known.length === 0) return undefined;
   const best = closest(word, known);
-  const slips = distance(word, best);
+  const edits = distance(word, best);
   const longer = word.length > 2 ? known.find((name) => name.startsWith(word)) : undefined;
-  // Two letters that change places count as two slips, which is too many for a short word.
+  // Two letters that change places count as two edits, which is too many for a short word.
   const swapped = known.find((name) => sorted(name) === sorted(word) && distance(name, word) <= 2);
-  if (slips <= 1 && word.length > 1) return best;
-  return longer ?? swapped ?? (slips <= word.length / 3 || word.slice(0, 5) === best.slice(0, 5) ? best : undefined);
+  if (edits <= 1 && word.length > 1) return best;
+  return longer ?? swapped ?? (edits <= word.length / 3 || word.slice(0, 5) === best.slice(0, 5) ? best : undefined);
 }
 
 const withGuess = (message: string, guess: string | undefined): UsageError =>
@@ -52,10 +52,9 @@ export function wrongOption(command: Command, typed: string): UsageError {
 
 /** For a first word that is no file: what is wrong, if it seems meant as a command or a bundled model. */
 export function wrongCommand({ commands }: Command, word: string): UsageError | undefined {
-  const names = [...commands.map((command) => command.name()), ...DEMOS.map(({ name }) => name)];
-  const guess = nearest(word, names);
-  const isDemo = DEMOS.some(({ name }) => name === guess);
-  return guess ? withGuess(`'${word}' is no file or command`, isDemo ? `--demo ${guess}` : guess) : undefined;
+  const guess = nearest(word, [...commands.map((command) => command.name()), ...DEMO_NAMES]);
+  if (!guess) return undefined;
+  return withGuess(`'${word}' is no file or command`, DEMO_NAMES.includes(guess) ? `--demo ${guess}` : guess);
 }
 
 /** What to report in place of an error that `command` ran into. */

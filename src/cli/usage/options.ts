@@ -34,7 +34,7 @@ export function addSetting(command: Command, setting: Setting, choices: Choices)
   if (placeholder) {
     add(valueOption(name, setting, byDefault ? `${help} (default: ${byDefault})` : help));
   } else {
-    // A switch has both forms, as a scene file may have set it either way. Help shows the one that departs.
+    // A switch has both forms, as a scene file may have set it either way. Help shows the one that is not the default.
     const isOn = DEFAULT_OPTIONS[field] === true;
     add(new Option(`--${name}`, help).hideHelp(isOn), 'on');
     add(new Option(`--no-${name}`, `without ${help}`).hideHelp(!isOn), 'off');

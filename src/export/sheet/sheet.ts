@@ -7,8 +7,8 @@ import { type Grid, type LabeledImage, loadDrawingTools, pictureDrawer } from '.
 import type { Choices, Size } from '../../settings/options.ts';
 import type { Progress } from '../../terminal/progress.ts';
 import { forEachResult, modelJobs } from '../batch.ts';
+import { filesNamedBy } from '../loading.ts';
 import { type Medium, mediumFor } from '../medium.ts';
-import { filesNamedBy } from '../named.ts';
 import { relativeNames } from '../names.ts';
 import { noteLines, printNotes } from '../notes.ts';
 import { deliver, type Output, takesNotes } from '../output.ts';

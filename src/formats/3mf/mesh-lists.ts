@@ -42,14 +42,10 @@ export class MeshLists {
   }
 }
 
+type Indices = Growable<Uint32Array>;
+
 /** Appends `width` numbers of each record. */
-function appendIndices(
-  list: Growable<Uint32Array>,
-  records: Float64Array,
-  start: number,
-  end: number,
-  width: number,
-): void {
+function appendIndices(list: Indices, records: Float64Array, start: number, end: number, width: number): void {
   const values = list.reserve(width * Math.ceil((end - start) / RECORD_LENGTH));
   let to = list.length;
   for (let at = start; at < end; at += RECORD_LENGTH) {

@@ -1,12 +1,14 @@
 import { InputError } from '../../base/errors.ts';
 import { identity, type Matrix } from '../../math/matrix.ts';
+import type { Zip, ZipEntry } from '../zip.ts';
 import { MeshLists } from './mesh-lists.ts';
 import { Namespaces } from './namespaces.ts';
 import type { Omission } from './omissions.ts';
 import { GroupReader, type Palette, type PropertyGroup } from './palette.ts';
 import { parseNumber, RecordReader, type Spelling } from './records.ts';
 import { type Attributes, parseXml } from './xml.ts';
-import type { Zip, ZipEntry } from './zip.ts';
+
+const TRIANGLE_ATTRIBUTES = ['v1', 'v2', 'v3', 'pid', 'p1', 'p2', 'p3'];
 
 /** A use of an object, by a component or by an item of the build. */
 export interface ObjectInstance {
@@ -88,16 +90,13 @@ export async function readModelPart(
   const groupReader = new GroupReader(palette, zip);
   const part: ModelPart = { objects: new Map(), groups: groupReader.groups, build: [], notes: [] };
   const namespaces = new Namespaces();
-  /** How many of the open elements are passed over. So is all that is within one. */
+  /** How deep we are in an element that is skipped, with all that it holds. */
   let unreadDepth = 0;
   let object: ModelObject | undefined;
   let mesh: MeshLists | undefined;
   const meshLists = new Map([
     ['vertex', new RecordReader(['x', 'y', 'z'], (records, end) => mesh?.addVertices(records, end))],
-    [
-      'triangle',
-      new RecordReader(['v1', 'v2', 'v3', 'pid', 'p1', 'p2', 'p3'], (records, end) => mesh?.addTriangles(records, end)),
-    ],
+    ['triangle', new RecordReader(TRIANGLE_ATTRIBUTES, (records, end) => mesh?.addTriangles(records, end))],
     ['beam', new RecordReader(['v1', 'v2'], (records, end) => mesh?.addBeams(records, end))],
   ]);
   // The parser reads the first element of a list, and those like it that follow are taken from the bytes.

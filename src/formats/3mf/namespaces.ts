@@ -3,8 +3,10 @@ import { type Attributes, localName } from './xml.ts';
 
 const CORE = '';
 const FOREIGN = '?';
+const URI_START = /^https?:\/\/schemas\.(microsoft\.com|3mf\.io)\/3dmanufacturing\//;
+const SLIC3R = 'http://schemas.slic3r.org/3mf/2017/06';
 
-/** By what follows `3dmanufacturing/` in the URI. */
+/** By the URI, without the start that those of the standard share. */
 const USUAL_PREFIXES = new Map([
   ['core/2015/02', CORE],
   ['material/2015/02', 'm'],
@@ -17,18 +19,12 @@ const USUAL_PREFIXES = new Map([
   ['displacement/2023/10', 'd'],
   ['slice/2015/07', 's'],
   ['volumetric/2022/01', 'v'],
+  [SLIC3R, 'slic3rpe'],
 ]);
-const SLIC3R = 'http://schemas.slic3r.org/3mf/2017/06';
-const ALL_USUAL = new Set([...USUAL_PREFIXES.values(), 'slic3rpe']);
+const ALL_USUAL = new Set(USUAL_PREFIXES.values());
 
 /** These are known only so that a note can tell of them. */
 const UNREAD = [FOREIGN, 's', 'v', 'slic3rpe'];
-
-const usualPrefix = (uri: string): string =>
-  uri === SLIC3R
-    ? 'slic3rpe'
-    : (USUAL_PREFIXES.get(uri.replace(/^https?:\/\/schemas\.(microsoft\.com|3mf\.io)\/3dmanufacturing\//, '')) ??
-      FOREIGN);
 
 const prefixOf = (name: string): string => name.slice(0, Math.max(0, name.indexOf(':')));
 
@@ -58,11 +54,8 @@ export class Namespaces {
     if (this.declared.push(declared) === 1)
       [this.rootPrefix, this.rootUri] = [prefixOf(name), this.uriOf(prefixOf(name))];
     if (prefixed.length === 0) return attributes;
-    const usual = Object.entries(attributes).map(([key, value]) => [
-      key.includes(':') ? this.usualName(key) : key,
-      value,
-    ]);
-    return Object.fromEntries(usual);
+    const usualKey = (key: string): string => (key.includes(':') ? this.usualName(key) : key);
+    return Object.fromEntries(Object.entries(attributes).map(([key, value]) => [usualKey(key), value]));
   }
 
   /** Returns whether the element declared any. */
@@ -87,6 +80,6 @@ export class Namespaces {
   private usualPrefixOf(prefix: string): string {
     const uri = this.uriOf(prefix);
     if (uri === undefined) return prefix === this.rootPrefix ? CORE : ALL_USUAL.has(prefix) ? prefix : FOREIGN;
-    return uri === this.rootUri ? CORE : usualPrefix(uri);
+    return uri === this.rootUri ? CORE : (USUAL_PREFIXES.get(uri.replace(URI_START, '')) ?? FOREIGN);
   }
 }

@@ -8,7 +8,6 @@ import { printableLine } from '../reader.ts';
 import type { Tally } from '../tally.ts';
 import type { MeshLists } from './mesh-lists.ts';
 import type { ModelObject, ModelPart } from './model-part.ts';
-import type { Omissions } from './omissions.ts';
 import { type Palette, type PropertyGroup, placeIn } from './palette.ts';
 import type { ObjectSettings } from './slicer.ts';
 
@@ -18,7 +17,6 @@ export interface MeshContext {
   /** The slicer's filaments, if they are to be shown. */
   readonly filaments?: PropertyGroup;
   readonly tally: Tally;
-  readonly omissions: Omissions;
 }
 
 export interface ObjectMesh {
@@ -64,13 +62,8 @@ function applyVolumes(lists: MeshLists, { runs }: ObjectSettings, tally: Tally):
 
 export const HELPER_NOTE = 'left out {modifier or negative volume}';
 
-/** Notes what is lost of an entry of a group, which is at `place` in the palette. */
-function noteLosses(
-  { omissions }: ModelObject,
-  group: PropertyGroup | undefined,
-  place: number | undefined,
-  palette: Palette,
-): void {
+/** Notes what is lost of the entry of a group that is at `place` in the palette. */
+function noteLosses({ omissions }: ModelObject, palette: Palette, group?: PropertyGroup, place?: number): void {
   if (place === undefined) omissions.add('unknownColor');
   else if (palette.isTranslucent(group, place)) omissions.add('alpha');
   if (group?.omissions?.size) for (const omission of group.omissions) omissions.add(omission);
@@ -98,7 +91,7 @@ function* cornerProperties(
     const groupId = at < properties.length && properties[at] !== NO_VALUE ? properties[at] : pid;
     const group = isPainted ? filaments : groups.get(groupId);
     const first = placeIn(group, isPainted ? painted[triangle] - 1 : isListed ? properties[at + 1] : pindex);
-    if (isPainted || !Number.isNaN(groupId)) noteLosses(object, group, first, palette);
+    if (isPainted || !Number.isNaN(groupId)) noteLosses(object, palette, group, first);
     const textured = first === undefined ? undefined : group?.material;
     if (textured && !numberOf.has(textured)) numberOf.set(textured, numberOf.size + 1);
     const material = (textured && numberOf.get(textured)) ?? 0;
@@ -130,9 +123,9 @@ export function* objectMesh(
   lists: MeshLists,
   part: ModelPart,
   settings: ObjectSettings | undefined,
-  surroundings: MeshContext,
+  context: MeshContext,
 ): Steps<ObjectMesh> {
-  const { palette, filaments, tally } = surroundings;
+  const { palette, filaments, tally } = context;
   const isPainted = lists.filaments.length > 0;
   if (settings) applyVolumes(lists, settings, tally);
   const [positions, corners, lines] = [lists.positions.view(), lists.corners.view(), lists.beams.view()];
@@ -142,13 +135,13 @@ export function* objectMesh(
 
   const group = part.groups.get(object.pid);
   const isPlain = lists.properties.length === 0 && !(filaments && lists.filaments.length > 0) && !group?.material;
-  const { textured = [], ...properties } = isPlain ? {} : yield* cornerProperties(object, lists, part, surroundings);
+  const { textured = [], ...properties } = isPlain ? {} : yield* cornerProperties(object, lists, part, context);
   const { mesh, dropped } = yield* assembleMesh({ positions, corners, lines, ...properties });
   tally.add('left out {face} with a coordinate that is not a number', dropped);
   tally.add('drew {lattice beam} without thickness', lines.length / 2);
 
   const place = group?.material ? undefined : placeIn(group, object.pindex);
-  if (isPlain && !Number.isNaN(object.pid)) noteLosses(object, group, place, palette);
+  if (isPlain && !Number.isNaN(object.pid)) noteLosses(object, palette, group, place);
   if (filaments && lists.hasSplitPaint) object.omissions.add('splitPaint');
   if (!filaments && isPainted) object.omissions.add('paint');
   if (place === undefined) return { mesh, textured };

@@ -1,4 +1,4 @@
-const NINE = 57;
+import { NINE } from '../text/ascii.ts';
 
 /** How a triangle's area is shared when one, two or three of its sides are split, last piece first. */
 const SHARES = [[], [1 / 2, 1 / 2], [1 / 4, 1 / 4, 1 / 2], [1 / 4, 1 / 4, 1 / 4, 1 / 4]];
@@ -6,7 +6,7 @@ const SHARES = [[], [1 / 2, 1 / 2], [1 / 4, 1 / 4, 1 / 2], [1 / 4, 1 / 4, 1 / 4,
 /** Added to the filament of a triangle that is painted in pieces. */
 export const SPLIT = 0.5;
 
-/** The low four bits of a letter are nine short of its value. */
+/** The low four bits of `A` and `a` are 1, so a letter needs 9 more. */
 const hexDigit = (byte: number): number => ((byte & 15) + (byte > NINE ? 9 : 0)) & 15;
 
 export const paintOf = (bytes: Uint8Array, start: number, end: number): number =>

@@ -5,10 +5,10 @@ import { mix } from '../../math/scalar.ts';
 import { vectorAt } from '../../math/vector.ts';
 import { createMaterial, DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
 import { TextureCollector } from '../textures.ts';
+import type { Zip } from '../zip.ts';
 import type { Omission } from './omissions.ts';
 import { parseNumber, RECORD_LENGTH, RecordReader } from './records.ts';
 import type { Attributes } from './xml.ts';
-import type { Zip } from './zip.ts';
 
 const WRAPS: Record<string, Wrap> = { mirror: 'mirror', clamp: 'clamp', none: 'clamp' };
 /** 3MF's v runs up the picture. */
@@ -30,6 +30,9 @@ export interface PropertyGroup {
   /** Whether it holds base materials. The alpha of other colors counts only in layers. */
   readonly isBase?: boolean;
 }
+
+/** The groups that a composite or layered group mixes, and how. */
+type Recipe = { layers: (PropertyGroup | undefined)[]; indices?: number[]; blends?: string[]; backdrop?: Rgb };
 
 /** The colors and texture coordinates of a whole file, which all of its meshes share. */
 export class Palette {
@@ -69,13 +72,7 @@ export class GroupReader {
   private readonly palette: Palette;
   private readonly zip: Zip;
   private group: PropertyGroup = { first: 0, count: 0 };
-  /** Of the group being read, if it mixes others. */
-  private recipe: {
-    layers: (PropertyGroup | undefined)[];
-    indices?: number[];
-    blends?: string[];
-    backdrop?: readonly number[];
-  } = { layers: [] };
+  private recipe: Recipe = { layers: [] };
 
   constructor(palette: Palette, zip: Zip) {
     this.palette = palette;
@@ -159,7 +156,7 @@ export class GroupReader {
     this.addMixed(color.every((channel) => channel >= 0) ? color : DEFAULT_MATERIAL.bodyColor);
   }
 
-  /** A material has one texture, so the lowest textured layer is laid over the first entry's color, and is the last. */
+  /** A material has only one texture. So the lowest textured layer covers the colors under it, and higher ones are lost. */
   private addLayered(indices: number[]): void {
     const { layers, blends = [] } = this.recipe;
     const { uvs, alphas } = this.palette;
@@ -171,7 +168,7 @@ export class GroupReader {
         const isDecal = i > 0 && this.group.count === 0 && this.palette.decalCount++ < MOST_DECALS;
         if (isDecal) {
           this.group.material = this.texturedMaterial(layer.picture, vectorAt(color));
-          this.recipe.backdrop = color;
+          this.recipe.backdrop = vectorAt(color);
         }
         const [u, v] = [0, 1].map((k) => uvs.values[2 * (place ?? NaN) + k]);
         const { tilestyleu, tilestylev } = layer.picture;

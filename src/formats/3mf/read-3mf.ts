@@ -6,18 +6,20 @@ import { createNode, createScene, type SceneNode } from '../../scene/scene.ts';
 import { MAX_DEPTH } from '../limits.ts';
 import { type ParsedModel, printableLine, type ReadContext, runWithPauses } from '../reader.ts';
 import { Tally } from '../tally.ts';
+import { Zip, type ZipEntry } from '../zip.ts';
 import { type ModelObject, type ModelPart, type ObjectInstance, readModelPart } from './model-part.ts';
 import { HELPER_NOTE, type MeshContext, type ObjectMesh, objectMesh } from './object-mesh.ts';
 import { Omissions } from './omissions.ts';
 import { Palette, type PropertyGroup, placeIn } from './palette.ts';
 import { type Project, readProject } from './slicer.ts';
 import { type Attributes, parseXml } from './xml.ts';
-import { Zip, type ZipEntry } from './zip.ts';
 
 const isModel = ({ name }: ZipEntry): boolean => /\.model$/i.test(name);
 
 /** The root part first, then those that it leads to. */
 type Parts = ReadonlyMap<ZipEntry | undefined, ModelPart>;
+
+type BuildContext = MeshContext & { readonly omissions: Omissions };
 
 /** The entries that an XML entry names, in the attribute that `pathOf` picks. */
 async function entriesNamedIn(
@@ -32,6 +34,15 @@ async function entriesNamedIn(
 
 const relatedEntries = (zip: Zip, type: string): Promise<ZipEntry[]> =>
   entriesNamedIn(zip, zip.find('_rels/.rels'), (_, { Type, Target }) => Type?.endsWith(`/${type}`) && Target);
+
+/** Whether the relationships of an archive lead to a 3D model. */
+export async function namesModelPart(bytes: Uint8Array): Promise<boolean> {
+  try {
+    return (await relatedEntries(new Zip(bytes), '3dmodel')).length > 0;
+  } catch {
+    return false;
+  }
+}
 
 async function findRootEntry(zip: Zip): Promise<ZipEntry> {
   const [related] = await relatedEntries(zip, '3dmodel');
@@ -69,7 +80,7 @@ async function readParts(zip: Zip, palette: Palette, context: ReadContext): Prom
   return parts;
 }
 
-/** One filament's color tells of the printer, not of the model, so they show only where several are used. */
+/** Filament colors are shown only if several are used. A single one is just what the printer had loaded. */
 function filamentGroup(project: Project | undefined, parts: Parts, palette: Palette): PropertyGroup | undefined {
   const used = new Set<number>();
   for (const object of project?.objects.values() ?? []) {
@@ -84,8 +95,8 @@ function filamentGroup(project: Project | undefined, parts: Parts, palette: Pale
   return group;
 }
 
-function* buildRoot(zip: Zip, parts: Parts, project: Project | undefined, surroundings: MeshContext): Steps<SceneNode> {
-  const { palette, filaments, tally, omissions } = surroundings;
+function* buildRoot(zip: Zip, parts: Parts, project: Project | undefined, shared: BuildContext): Steps<SceneNode> {
+  const { palette, filaments, tally, omissions } = shared;
   const [rootPart] = parts.values();
   const meshes = new Map<ModelObject, ObjectMesh>();
   const nodes = new Map<ModelObject, Map<number, SceneNode>>();
@@ -117,19 +128,14 @@ function* buildRoot(zip: Zip, parts: Parts, project: Project | undefined, surrou
     const lists = object.mesh;
     const isEmpty = children.length === 0 && !lists?.corners.length && !lists?.beams.length;
     if (isEmpty && object.hasUnread) omissions.add(object, ['shape']);
-    const made = lists && (meshes.get(object) ?? (yield* objectMesh(object, lists, part, settings, surroundings)));
+    const made = lists && (meshes.get(object) ?? (yield* objectMesh(object, lists, part, settings, shared)));
     omissions.add(object, object.omissions);
     if (!made) return createNode({ name, children });
     meshes.set(object, made);
     yield;
-    const { mesh, own, textured } = made;
-    const base = materialOf(filament) ?? own ?? DEFAULT_MATERIAL;
-    return createNode({
-      name,
-      children,
-      mesh: mesh.positions.length > 0 ? mesh : undefined,
-      materials: [base, ...textured],
-    });
+    const base = materialOf(filament) ?? made.own ?? DEFAULT_MATERIAL;
+    const mesh = made.mesh.positions.length > 0 ? made.mesh : undefined;
+    return createNode({ name, children, mesh, materials: [base, ...made.textured] });
   }
 
   function* placedNode({ id, path, matrix }: ObjectInstance, from: ModelPart, filament: number): Steps<SceneNode> {
@@ -153,8 +159,8 @@ export async function read3mf(bytes: Uint8Array, context: ReadContext): Promise<
   const [palette, tally, omissions] = [new Palette(), new Tally(), new Omissions()];
   const parts = await readParts(zip, palette, context);
   const project = await readProject(zip);
-  const surroundings = { palette, tally, omissions, filaments: filamentGroup(project, parts, palette) };
-  const root = await runWithPauses(buildRoot(zip, parts, project, surroundings), context);
+  const shared = { palette, tally, omissions, filaments: filamentGroup(project, parts, palette) };
+  const root = await runWithPauses(buildRoot(zip, parts, project, shared), context);
 
   const [{ units = 'millimeter' }] = parts.values();
   const notes = [...omissions.notes(), ...[...parts.values()].flatMap((part) => part.notes), ...tally.notes()];

@@ -1,16 +1,7 @@
+import { EQUALS, GREATER_THAN, LESS_THAN, MINUS, NINE, POINT, QUOTE, SLASH, SPACE, ZERO } from '../text/ascii.ts';
 import { paintOf } from './paint.ts';
 import type { Attributes } from './xml.ts';
 
-const SPACE = 32;
-const QUOTE = 34;
-const MINUS = 45;
-const POINT = 46;
-const SLASH = 47;
-const ZERO = 48;
-const NINE = 57;
-const TAG_START = 60;
-const EQUALS = 61;
-const TAG_END = 62;
 const LARGEST_EXACT_POWER = 1e22;
 /** A name of up to three bytes is compared as one number. */
 const SHORT_NAME = 3;
@@ -27,7 +18,7 @@ export interface Spelling {
   readonly paint: Buffer;
 }
 
-/** A record is the number for each of a reader's names, then at PAINT the filament. NaN where absent. */
+/** A record holds one element: a number for each attribute name, and the filament at PAINT_COLUMN. Absent ones are NaN. */
 export const PAINT_COLUMN = 7;
 export const RECORD_LENGTH = 8;
 const batch = new Float64Array(256 * RECORD_LENGTH);
@@ -65,7 +56,7 @@ function readNumber(bytes: Buffer, start: number, to: number): number {
 
 function closingQuote(bytes: Buffer, start: number): number {
   let at = start;
-  while (bytes[at] !== QUOTE && bytes[at] !== TAG_START) at++;
+  while (bytes[at] !== QUOTE && bytes[at] !== LESS_THAN) at++;
   return bytes[at] === QUOTE ? at : -1;
 }
 
@@ -91,11 +82,12 @@ function readAttributes(bytes: Buffer, start: number, keys: Int32Array, record: 
   for (let at = start; at >= 0; ) {
     let byte = bytes[at];
     while (byte <= SPACE) byte = bytes[++at];
-    if (byte === SLASH) return bytes[at + 1] === TAG_END ? at + 2 : -1;
+    if (byte === SLASH) return bytes[at + 1] === GREATER_THAN ? at + 2 : -1;
 
     const nameStart = at;
     let key = 0;
-    for (; byte > TAG_END || (byte > SPACE && byte < TAG_START); byte = bytes[++at]) key = ((key & 0xffff) << 8) | byte;
+    for (; byte > GREATER_THAN || (byte > SPACE && byte < LESS_THAN); byte = bytes[++at])
+      key = ((key & 0xffff) << 8) | byte;
     if (byte !== EQUALS || bytes[at + 1] !== QUOTE) return -1;
     let slot = 0;
     while (slot < keys.length && keys[slot] !== key) slot++;
@@ -135,7 +127,7 @@ export class RecordReader {
   /** Reads elements of one spelling, up to the first thing that is at all unusual, and returns its place. */
   addFromBytes(bytes: Buffer, start: number, spelling: Spelling): number {
     // Every loop stops at a `<`, so none needs a test for the end of the bytes.
-    const end = bytes.lastIndexOf(TAG_START) - spelling.opening.length;
+    const end = bytes.lastIndexOf(LESS_THAN) - spelling.opening.length;
     this.done = start;
     for (let filled = batch.length; filled === batch.length; ) {
       filled = this.fillBatch(bytes, end, spelling);

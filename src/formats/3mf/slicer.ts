@@ -1,7 +1,7 @@
 // PrusaSlicer, Bambu Studio and OrcaSlicer keep what the parts of an object are for beside the standard model.
 import { InputError } from '../../base/errors.ts';
+import type { Zip } from '../zip.ts';
 import { type Attributes, parseXml } from './xml.ts';
-import type { Zip } from './zip.ts';
 
 /** What the settings say of an object, or of one volume in it. */
 export interface Settings {

@@ -2,9 +2,9 @@ import { StringDecoder } from 'node:string_decoder';
 import { SaxesParser } from 'saxes';
 import { InputError } from '../../base/errors.ts';
 import { MAX_DEPTH } from '../limits.ts';
-import type { Zip, ZipEntry } from './zip.ts';
+import { GREATER_THAN } from '../text/ascii.ts';
+import type { Zip, ZipEntry } from '../zip.ts';
 
-const TAG_END = 62;
 /** After this many tags in a row that the shortcut could not take, the rest of a chunk goes to the parser at once. */
 const MOST_MISSES = 2000;
 
@@ -49,7 +49,7 @@ export async function parseXml(zip: Zip, entry: ZipEntry, handler: XmlHandler): 
     for (let at = 0, misses = 0; at < chunk.length; ) {
       // The parser is fed up to one `>` at a time. If that ended a tag, it is not in a comment or a quoted value.
       const isStepping = handler.shortcut !== undefined && misses < MOST_MISSES;
-      const end = (isStepping && chunk.indexOf(TAG_END, at) + 1) || chunk.length;
+      const end = (isStepping && chunk.indexOf(GREATER_THAN, at) + 1) || chunk.length;
       sawTagEnd = false;
       parser.write(withEscapedAmpersands(decoder.write(chunk.subarray(at, end))));
       at = (sawTagEnd && handler.shortcut?.(chunk, end)) || end;

@@ -4,7 +4,7 @@ import { latin1 } from '../text/encoding.ts';
 /** An AMF file may be an archive around its XML. */
 export async function unzipped(bytes: Uint8Array): Promise<Uint8Array> {
   if (latin1(bytes.subarray(0, 4)) !== 'PK\x03\x04') return bytes;
-  const zip = new (await import('../3mf/zip.ts')).Zip(bytes);
+  const zip = new (await import('../zip.ts')).Zip(bytes);
   const files = [...zip.entries.values()].map(({ name }) => name).filter((name) => !/^__MACOSX|\/$/.test(name));
   const names = files.length === 1 ? files : files.filter((name) => /\.amf$/i.test(name));
   const xml = names.length === 1 && (await zip.read(names[0]));

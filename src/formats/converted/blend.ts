@@ -41,11 +41,9 @@ function structNames(text: string, start: number, numberAt: NumberAt): string[] 
 /** After the header, which gives the size of a pointer and the byte order, each block has a code, a length and a struct. */
 export function tallyBlend(text: string, tally: Tally): void {
   const blockHeader = text[7] === '_' ? 20 : 24;
+  const read = text[8] === 'V' ? 'readUIntBE' : 'readUIntLE';
   const numberAt: NumberAt = (at, size) =>
-    Buffer.from(text.slice(at, at + size).padEnd(size, '\0'), 'latin1')[text[8] === 'V' ? 'readUIntBE' : 'readUIntLE'](
-      0,
-      size,
-    );
+    Buffer.from(text.slice(at, at + size).padEnd(size, '\0'), 'latin1')[read](0, size);
   const structs: number[] = [];
   let names: string[] | undefined;
   for (let at = 12; at + blockHeader <= text.length; at += blockHeader + numberAt(at + 4, 4)) {

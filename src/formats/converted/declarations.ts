@@ -1,4 +1,4 @@
-// What a file of the long tail says about its unit and its axes. None of this depends on what reads its meshes.
+// What a converted file says about its unit and its axes. None of this depends on what reads its meshes.
 
 import type { Matrix } from '../../math/matrix.ts';
 import { uprightRotation } from '../../scene/orientation.ts';

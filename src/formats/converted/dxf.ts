@@ -11,7 +11,7 @@ const [POLYGON_MESH, POLYFACE_MESH] = [16, 64];
 const [BY_BLOCK, RED, WHITE, BY_LAYER] = [0, 1, 7, 256];
 
 const DRAWN = ['3DFACE', 'LINE', '3DLINE', 'POLYLINE'];
-/** These have no look of their own. */
+/** These entities draw nothing themselves. */
 const UNSEEN = ['ENDSEC', 'ENDBLK', 'EOF', 'SEQEND', 'VERTEX', 'ATTDEF', 'VIEWPORT', 'LIGHT'];
 const NOUNS = new Map(
   Object.entries({
@@ -51,14 +51,10 @@ function* entitiesOf(text: string): Generator<Entity> {
 
 const numberAt = ({ values }: Entity, code: number, absent = 0): number => Number(values.get(code) ?? absent);
 
-const leftOut = ({ type }: Entity): string =>
-  `left out {${
-    NOUNS.get(type) ??
-    type
-      .toLowerCase()
-      .replace(/[^a-z\d]+/g, ' ')
-      .slice(0, 30)
-  }}`;
+function leftOut({ type }: Entity): string {
+  const noun = NOUNS.get(type) ?? type.toLowerCase().replace(/[^a-z\d]+/g, ' ');
+  return `left out {${noun.slice(0, 30)}}`;
+}
 
 function isColorLost(entity: Entity, layerColors: Map<string | undefined, number>): boolean {
   const own = numberAt(entity, COLOR, BY_LAYER);

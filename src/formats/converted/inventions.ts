@@ -1,4 +1,4 @@
-// assimp fills in what a file leaves unsaid. Taking that out of its GLB lets our own defaults show.
+// assimp makes up materials and colors where a file has none. They are taken out, so that our own defaults show.
 // It also copies sRGB colors to where glTF has linear ones.
 
 import type { GLTF } from '@gltf-transform/core';
@@ -25,21 +25,16 @@ function isInvented(format: string, json: GLTF.IGLTF, { name, pbrMetallicRoughne
 /** Blender alone stores linear colors. */
 const linear = (format: string, value: number): number => (format === 'blend' ? value : srgbToLinear(value));
 
-function mendFactors(format: string, material: GLTF.IMaterial): void {
-  const older = gltfExtension<Record<string, number[]>>(material, 'KHR_materials_pbrSpecularGlossiness');
-  const { pbrMetallicRoughness, emissiveFactor } = material;
-  for (const color of [
-    pbrMetallicRoughness?.baseColorFactor,
-    emissiveFactor,
-    older?.diffuseFactor,
-    older?.specularFactor,
-  ]) {
+function linearizeFactors(format: string, material: GLTF.IMaterial): void {
+  const glossy = gltfExtension<Record<string, number[]>>(material, 'KHR_materials_pbrSpecularGlossiness');
+  const base = material.pbrMetallicRoughness?.baseColorFactor;
+  for (const color of [base, material.emissiveFactor, glossy?.diffuseFactor, glossy?.specularFactor]) {
     color?.splice(0, 3, ...color.slice(0, 3).map((value) => linear(format, value)));
   }
 }
 
 /** Makes vertex colors linear in place, with the default where there is none, and says whether any vertex has its own. */
-function mendColors(format: string, { json, buffers }: Container, accessor: number): boolean {
+function linearizeColors(format: string, { json, buffers }: Container, accessor: number): boolean {
   const { bufferView = -1, byteOffset = 0, count = 0 } = json.accessors?.[accessor] ?? {};
   const start = (json.bufferViews?.[bufferView].byteOffset ?? 0) + byteOffset;
   const view = new DataView(buffers[0].buffer, buffers[0].byteOffset + start, 16 * count);
@@ -74,9 +69,9 @@ export async function withoutInventions(glb: Uint8Array, format: string, context
     const { attributes } = primitive;
     const material = json.materials?.[primitive.material ?? -1];
     if (material && isInvented(format, json, material)) delete primitive.material;
-    if (attributes.COLOR_0 !== undefined && !mendColors(format, container, attributes.COLOR_0))
+    if (attributes.COLOR_0 !== undefined && !linearizeColors(format, container, attributes.COLOR_0))
       delete attributes.COLOR_0;
   }
-  for (const material of json.materials ?? []) mendFactors(format, material);
+  for (const material of json.materials ?? []) linearizeFactors(format, material);
   return withJson(glb, json);
 }

@@ -63,31 +63,28 @@ export function omissionsOf(format: string, text: string): string[] {
   return tally.notes();
 }
 
-/** Where a node's move is written: as three numbers, or in a matrix. */
-const MOVES: Record<string, RegExp> = {
+/** Where a node's translation is written: as three numbers, or in a matrix. */
+const TRANSLATIONS: Record<string, RegExp> = {
   dae: /<(?:translate|matrix)\b[^<>]*>([^<]*)/g,
   x3d: /\stranslation\s*=\s*["']([^"']*)/g,
 };
 
-/** assimp may write a transform that is within 0.01 of the identity as none. `root` shows which moves came through. */
-export function lostMoves(format: string, text: string, root: SceneNode): string[] {
-  if (!MOVES[format]) return [];
-  const moveOf = (values: ArrayLike<number>): number[] =>
+/** assimp may write a transform that is within 0.01 of the identity as none. `root` shows which were kept. */
+export function lostTranslations(format: string, text: string, root: SceneNode): string[] {
+  if (!TRANSLATIONS[format]) return [];
+  const translationOf = (values: ArrayLike<number>): number[] =>
     (values.length < 12 ? [0, 1, 2] : [3, 7, 11]).map((i) => values[i]);
   const keyOf = (move: number[]): string => String(move.map((value) => Math.round(Math.fround(value) * 1e5)));
   const nodes = new Set([root]);
   for (const { children } of nodes) for (const child of children) nodes.add(child);
-  const kept = new Set([...nodes].map(({ matrix }) => keyOf(moveOf(matrix))));
+  const kept = new Set([...nodes].map(({ matrix }) => keyOf(translationOf(matrix))));
   const tally = new Tally();
-  for (const [, numbers] of text.matchAll(MOVES[format])) {
-    const move = moveOf(
-      numbers
-        .trim()
-        .split(/[\s,]+/, 12)
-        .map(Number),
-    );
-    const reach = Math.max(...move.map(Math.abs));
-    if (reach >= 1e-4 && reach <= 0.01 && !kept.has(keyOf(move))) tally.add('{node} may be out of place by up to 0.01');
+  for (const [, numbers] of text.matchAll(TRANSLATIONS[format])) {
+    const words = numbers.trim().split(/[\s,]+/, 12);
+    const move = translationOf(words.map(Number));
+    const distance = Math.max(...move.map(Math.abs));
+    if (distance >= 1e-4 && distance <= 0.01 && !kept.has(keyOf(move)))
+      tally.add('{node} may be out of place by up to 0.01');
   }
   return tally.notes();
 }

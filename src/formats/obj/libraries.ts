@@ -4,11 +4,11 @@ import type { ReadContext } from '../reader.ts';
 import { latin1, withoutByteOrderMark } from '../text/encoding.ts';
 import { type MtlEntry, parseMtl } from './mtl.ts';
 
-/** Many names may lead to one file, and the work must not grow as those names times its maps. */
+/** Many names may lead to one file. It is parsed at most this often, or a small model could take very long. */
 const MOST_COPIES = 100;
 
 export interface LibraryEntry extends MtlEntry {
-  /** That of its library, with the last slash. */
+  /** The library's folder, with its last slash. */
   readonly folder: string;
 }
 
@@ -17,8 +17,8 @@ export interface Libraries {
   /** By the bytes of their names. */
   readonly entries: Map<string, LibraryEntry>;
   readonly outcomes: Map<string, SideFileOutcome>;
-  /** The files that hold something else. */
-  readonly impostors: string[];
+  /** The files that turned out to be no material libraries. */
+  readonly nonLibraries: string[];
   readonly hasColorMaps: boolean;
 }
 
@@ -29,7 +29,7 @@ export const placesOf = (file: string, folder: string): string[] => (folder ? [f
 export async function readLibraries(lines: readonly string[], context: ReadContext): Promise<Libraries> {
   const outcomes = await readFiles(lines, context);
   const entries = new Map<string, LibraryEntry>();
-  const impostors: string[] = [];
+  const nonLibraries: string[] = [];
   const foldersByText = new Map<string, Set<string>>();
   for (const [name, bytes] of outcomes) {
     if (!(bytes instanceof Uint8Array)) continue;
@@ -37,11 +37,16 @@ export async function readLibraries(lines: readonly string[], context: ReadConte
     const folders = getOrCreate(foldersByText, latin1(bytes), () => new Set<string>());
     if (folders.has(folder) || folders.add(folder).size > MOST_COPIES) continue;
     const library = parseMtl(await withoutByteOrderMark(bytes));
-    if (!library) impostors.push(name);
+    if (!library) nonLibraries.push(name);
     for (const file of library?.files ?? []) for (const place of placesOf(file, folder)) context.mention?.(place);
     for (const [key, entry] of library?.entries ?? []) if (!entries.has(key)) entries.set(key, { ...entry, folder });
   }
-  return { entries, outcomes, impostors, hasColorMaps: [...entries.values()].some(({ maps }) => maps.has('map_kd')) };
+  return {
+    entries,
+    outcomes,
+    nonLibraries,
+    hasColorMaps: [...entries.values()].some(({ maps }) => maps.has('map_kd')),
+  };
 }
 
 /** A line is one name that may hold spaces or, if there is no such file, several names. */

@@ -29,11 +29,8 @@ export function withMaps(
   const { body, glow, alpha, normal } = drawnMapsOf(entry);
   const lacksColor = body && !bodyColorOf(entry);
   const isOwnAlpha = alpha?.file === body?.file;
-  const colors = mapOf(
-    body,
-    alpha && isOwnAlpha ? 'color-alpha' : 'color',
-    lacksColor ? DEFAULT_MATERIAL.bodyColor : undefined,
-  );
+  const standIn = lacksColor ? DEFAULT_MATERIAL.bodyColor : undefined;
+  const colors = mapOf(body, alpha && isOwnAlpha ? 'color-alpha' : 'color', standIn);
   const opacity = isOwnAlpha ? undefined : mapOf(alpha, 'data');
   return {
     ...material,
@@ -52,7 +49,7 @@ export function withMaps(
 export function blendIfSoft(material: Material): void {
   const pixels = material.alphaMode === 'mask' ? material.bodyMap?.texture.levels[0]?.data : undefined;
   if (!pixels) return;
-  let lead = 0;
-  for (let at = 3; at < pixels.length; at += 4) if (pixels[at] >= 16) lead += pixels[at] < 240 ? 1 : -1;
-  if (lead > 0) Object.assign(material, { alphaMode: 'blend' });
+  let softMinusSolid = 0;
+  for (let at = 3; at < pixels.length; at += 4) if (pixels[at] >= 16) softMinusSolid += pixels[at] < 240 ? 1 : -1;
+  if (softMinusSolid > 0) Object.assign(material, { alphaMode: 'blend' });
 }

@@ -8,7 +8,7 @@ import { TextureCollector } from '../textures.ts';
 import { type Libraries, placesOf } from './libraries.ts';
 import { blendIfSoft, withMaps } from './maps.ts';
 import { materialOfEntry } from './mtl.ts';
-import { opacityNotes, skippedNotes } from './skipped.ts';
+import { omissionNotes } from './omissions.ts';
 
 /** What exporters write for faces that have no material. */
 const NO_MATERIAL = /^(|\(null\)|none|default|off)$/i;
@@ -34,14 +34,8 @@ export function appearanceOf(
   const used = [...new Set(mesh.parts.map(({ material }) => material))];
   const usedEntries = used.flatMap((i) => entries[i] ?? []);
   const unknownCount = used.filter((i) => !entries[i] && !NO_MATERIAL.test(names[i])).length;
-  notes.push(
-    ...libraryNotes(libraries, unknownCount),
-    ...opacityNotes(
-      usedEntries,
-      used.map((i) => materials[i]),
-    ),
-    ...skippedNotes(usedEntries, mesh.uvs !== undefined),
-  );
+  const usedMaterials = used.map((i) => materials[i]);
+  notes.push(...libraryNotes(libraries, unknownCount), ...omissionNotes(usedEntries, usedMaterials, !!mesh.uvs));
   return { materials, loadTextures: () => textures.load(notes).then(() => materials.forEach(blendIfSoft)) };
 }
 
@@ -57,10 +51,10 @@ async function readMap(file: string, folder: string, context: ReadContext): Prom
   return undefined;
 }
 
-function libraryNotes({ entries, outcomes, impostors }: Libraries, unknownCount: number): string[] {
+function libraryNotes({ entries, outcomes, nonLibraries }: Libraries, unknownCount: number): string[] {
   const consequence = unknownCount > 0 || entries.size === 0 ? ': using the default material' : '';
   const notes = absenceNotes(outcomes, consequence);
-  if (impostors.length > 0) notes.push(`no material library in ${firstAndOthers(impostors)}${consequence}`);
+  if (nonLibraries.length > 0) notes.push(`no material library in ${firstAndOthers(nonLibraries)}${consequence}`);
   if (notes.length === 0 && unknownCount > 0)
     notes.push(`${counted(unknownCount, 'material')} not defined${consequence}`);
   return notes;

@@ -32,8 +32,8 @@ const NUMBER = /^[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?$/i;
 const GROUPED_NUMBER = /^[-+]?[1-9]\d{0,2}((,\d{3})+(\.\d*)?|(\.\d{3})+(,\d*)?|([ '’]\d{3})+([.,]\d*)?)$/;
 const NO_VALUE = /^(-*|[-+]?(nan.*|inf(inity)?|1\.?#.*)|n\/?a|null|none|#(n\/a|[a-z/0]+[!?]))$/i;
 
-/** A cell as programs other than spreadsheets would write it, without a comment or a stray delimiter after it. */
-function plainly(cell: string): string {
+/** A cell with plain ASCII digits and signs, `e` for Fortran's `d`, and no comment or stray delimiter after it. */
+function normalized(cell: string): string {
   if (NUMBER.test(cell)) return cell;
   return cell
     .replace(/[^ -~]+/g, (text) => text.normalize('NFKC').replace(/[−–]/, '-'))
@@ -42,9 +42,9 @@ function plainly(cell: string): string {
 }
 
 export const isNumber = (cell: string): boolean =>
-  NUMBER.test(cell) || NUMBER.test(plainly(cell)) || mayBeGrouped(cell);
+  NUMBER.test(cell) || NUMBER.test(normalized(cell)) || mayBeGrouped(cell);
 /** Whether a cell may have thousands separators, as `1,500` may and `0,500` may not. */
-export const mayBeGrouped = (cell: string): boolean => GROUPED_NUMBER.test(plainly(cell));
+export const mayBeGrouped = (cell: string): boolean => GROUPED_NUMBER.test(normalized(cell));
 /** Whether a cell is empty, or one of the ways to write that there is no value. */
 export const isMissing = (cell: string): boolean => NO_VALUE.test(cell);
 
@@ -67,7 +67,7 @@ export class CellScanner extends Scanner {
     this.decimalMark = decimalMark.charCodeAt(0);
   }
 
-  /** Reads the next row, and moves to the line after it. The digits are gathered as a whole number, and scaled once. */
+  /** Reads the next row, and moves to the line after it. For speed, the digit loop of `Scanner.numbers` is repeated here. */
   readRow(): void {
     const { bytes, values, starts, delimiter, decimalMark } = this;
     const blank = delimiter === TAB ? SPACE : TAB;
@@ -95,12 +95,10 @@ export class CellScanner extends Scanner {
       }
       digitCount += at;
       if ((byte | LOWER_CASE_BIT) === LOWER_E && digitCount > 0) {
-        const sign = bytes[++at];
-        if (sign === MINUS || sign === PLUS) at++;
-        let exponent = isDigit(bytes[at]) ? 0 : NaN;
-        for (byte = bytes[at]; byte >= ZERO && byte <= NINE; byte = bytes[++at])
-          exponent = exponent * 10 + (byte - ZERO);
-        power += sign === MINUS ? -exponent : exponent;
+        this.at = at;
+        power += this.exponent();
+        at = this.at;
+        byte = bytes[at];
       }
       const isClosed = isQuoted && byte === QUOTE;
       if (isClosed) byte = bytes[++at];
@@ -159,7 +157,7 @@ export class CellScanner extends Scanner {
   }
 
   private unusualNumberAt(column: number): number {
-    const cell = plainly(this.textAt(column));
+    const cell = normalized(this.textAt(column));
     const isPlain = NUMBER.test(cell) && cell.includes(String.fromCharCode(this.decimalMark));
     if (!isPlain && mayBeGrouped(cell)) {
       throw this.error(`${cell} seems to have a thousands separator: save it without one`, this.rowStart);

@@ -55,7 +55,7 @@ function kindsOf(allRows: readonly TableLine[]): ColumnType[] {
   });
 }
 
-/** Of two that are as common, the later one, which is less likely to be a title's. */
+/** The most common value. In a tie the later one wins, as it is less likely to come from a title. */
 function commonest(values: readonly number[]): number {
   const counts = values.map((value) => values.filter((other) => other === value).length);
   return values[counts.lastIndexOf(Math.max(...counts))];

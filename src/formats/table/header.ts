@@ -16,12 +16,12 @@ const MOST_DETAIL_ROWS = 10;
 /** The line that names the coordinates, if one does. Throws if its names cannot be matched with the columns. */
 export function headerOf(text: Uint8Array, opening: Opening): TableHeader | undefined {
   const { lines, dialect, kinds } = opening;
-  for (const line of placesOfHeader(lines)) {
+  for (const line of headerCandidates(lines)) {
     const { isRow, isComment } = lines[line];
     const found = namesOf(text, lines[line], dialect.delimiter);
     const isFull = found.filter(isKnownName).length >= 3;
     if (found.length === 0 || (isRow && !isFull)) continue;
-    const names = fitted(found, opening);
+    const names = alignedNames(found, opening);
     // A comment or a title may speak of x, y and z without being a header.
     const isSentence = found.length > kinds.length && !isFull && (isComment || dialect.delimiter === ' ');
     if (isSentence || (isComment && !names)) continue;
@@ -33,8 +33,8 @@ export function headerOf(text: Uint8Array, opening: Opening): TableHeader | unde
   return undefined;
 }
 
-/** Upward from the first row, which may be a header with numbers among its names, and then past any details. */
-function placesOfHeader(lines: readonly TableLine[]): number[] {
+/** The lines that may be the header: the first row and those above it, nearest first, and then a few below it. */
+function headerCandidates(lines: readonly TableLine[]): number[] {
   const first = lines.findIndex(({ isRow }) => isRow);
   const places = [...lines.keys()].slice(0, first + 1).reverse();
   for (let line = first + 1; line < Math.min(lines.length, first + MOST_DETAIL_ROWS); line++) {
@@ -44,7 +44,7 @@ function placesOfHeader(lines: readonly TableLine[]): number[] {
   return places;
 }
 
-/** The names in a line, if they are those of coordinates. A header need not be parted as its rows are. */
+/** The names in a line, if they are those of coordinates. A header may have another delimiter than its rows. */
 export function namesOf(text: Uint8Array, { start, end }: TableLine, rowDelimiter: string): string[] {
   const line = Buffer.from(text.subarray(start, end))
     .toString()
@@ -60,7 +60,7 @@ export function namesOf(text: Uint8Array, { start, end }: TableLine, rowDelimite
 }
 
 /** The names, each at the index of its column, unless that is in doubt. */
-function fitted(names: string[], opening: Opening): string[] | undefined {
+function alignedNames(names: string[], opening: Opening): string[] | undefined {
   const { dialect, kinds } = opening;
   const isSpaced = dialect.delimiter === ' ';
   const lacking = kinds.findLastIndex((kind) => kind !== 'empty') + 1 - names.length;
@@ -96,8 +96,9 @@ function hasRowNames({ lines, kinds }: Opening, x: number): boolean {
   return countsRows || (kinds[0] === 'whole' && kinds[x + 1] === 'fraction' && kinds[x + 3] === 'fraction');
 }
 
-/** Among spaces, a name such as `Point ID` is two words. They can be joined if only one place has enough strange ones. */
+/** Among spaces, a name such as `Point ID` is two words. The spare words are dropped if it is clear which they are. */
 function withoutSpareWords(names: string[], spare: number): string[] | undefined {
+  // `k` for a known name and `?` for any other, so `Point ID x y z` is `??kkk`.
   const pattern = names.map((name) => (isKnownName(name) ? 'k' : '?')).join('');
   const runs = [...pattern.matchAll(/\?+/g)];
   const long = runs.filter(([run]) => run.length > spare);

@@ -72,6 +72,7 @@ function namedLayout({ dialect, lines, kinds }: Opening, { line: at, names }: Ta
   const next = lines[at + 1];
   const hasUnitsRow = next && isUnitsRow(next, kinds.length, columns.position);
   const isText = kinds.map((kind) => kind === 'text');
+  // A header such as `x y z` may stand over rows that go on with a color or a normal.
   const hasOnlyPosition = !columns.color && !columns.normal && names.length === Math.max(...columns.position) + 1;
   return {
     ...columns,
@@ -106,7 +107,7 @@ function unnamedLayout({ dialect, lines, kinds }: Opening, first: number): Table
   if (!columns || (columns[2] - columns[0] > 2 && dialect.delimiter !== '\t')) {
     throw new InputError('no three columns of numbers stand side by side: add a header with x, y and z');
   }
-  // Taken for a label, such a number would leave its place to the next.
+  // In `(1, 2, 3, 4)`, the cell `(1` would pass for a label, and 2 for x.
   if (lines.some(({ cells, isRow }) => isRow && BRACKETED_NUMBER.test(cells[start - 1] ?? ''))) {
     throw new InputError('the rows stand in brackets: save the numbers without them');
   }
@@ -115,20 +116,21 @@ function unnamedLayout({ dialect, lines, kinds }: Opening, first: number): Table
       `rows of ${columns.length} numbers may not be points: if they are, add a header with x, y and z`,
     );
   }
-  const isPointAbove = isNumbered && lines[first].cells[0] !== '';
+  // A header of `0,1,2` could also be a point. One of `,0,1,2` could not.
+  const mayBePoint = isNumbered && lines[first].cells[0] !== '';
   // A line of numbers is no title. It is read as a row, and so is counted if it does not fit.
   const isNumeric = (cells: readonly string[]): boolean =>
     cells.filter((cell) => isNumber(cell) || (cell !== '' && isMissing(cell))).length > Math.max(1, cells.length / 2);
-  const misfit = titles.find(({ cells }) => isNumeric(cells));
+  const numericTitle = titles.find(({ cells }) => isNumeric(cells));
   return {
     dialect,
-    start: isNumbered ? lines[first].end : (misfit ?? lines[first]).start,
+    start: isNumbered ? lines[first].end : (numericTitle ?? lines[first]).start,
     position: columns.slice(0, 3),
     units: [],
     isText: kinds.map((kind) => kind === 'text'),
     unnamed: columns.slice(3, 3 + MOST_UNNAMED),
     promised: promisedBy(titles),
-    notes: isPointAbove ? ['took the first row, which counts from 0, for the numbers of the columns'] : [],
+    notes: mayBePoint ? ['took the first row, which counts from 0, for the numbers of the columns'] : [],
   };
 }
 

@@ -4,15 +4,13 @@ import { CellScanner, isHashLabel, isMissing, isNumber } from './cells.ts';
 import { isKnownName } from './headings.ts';
 import type { TableLayout } from './layout.ts';
 
-const SUMMARY_LABELS =
-  'total,totals,subtotal,grand total,sum,summe,gesamt,count,mean,average,avg,median,std,min,minimum,max,maximum'.split(
-    ',',
-  );
+const TOTALS = ['total', 'totals', 'subtotal', 'grand total', 'sum', 'summe', 'gesamt', 'count'];
+const SUMMARY_LABELS = [...TOTALS, 'mean', 'average', 'avg', 'median', 'std', 'min', 'minimum', 'max', 'maximum'];
 
 /** Three letters as one number, whatever their case. */
 const keyAt = (bytes: Uint8Array, at: number): number =>
   (bytes[at] << 16) | (bytes[at + 1] << 8) | bytes[at + 2] | (LOWER_CASE_BIT * 0x10101);
-/** These spare nearly all labels from being made into strings. */
+/** A label is made into a string, which is slow, only if its first three letters are among these. */
 const SUMMARY_KEYS = new Set(SUMMARY_LABELS.map((label) => keyAt(Buffer.from(label), 0)));
 
 /** Gathers the points of a table, and counts the lines that give none. */
@@ -55,12 +53,13 @@ export class RowReader extends CellScanner {
   readRows(end: number): undefined {
     const { values, width, positions, others, otherColumns } = this;
     const [xColumn, yColumn, zColumn] = this.layout.position;
-    const isRigid = !this.isSpaced || this.numbersEnd === width;
+    // Among spaces, a remark of several words may fill the place of a missing number.
+    const hasFixedColumns = !this.isSpaced || this.numbersEnd === width;
     const isWideEnough = Math.max(xColumn, yColumn, zColumn) < width;
     while (this.at < end) {
       this.readRow();
       if (this.cellCount === 0) continue;
-      const fits = this.cellCount === width && isRigid;
+      const fits = this.cellCount === width && hasFixedColumns;
       const isPlain =
         fits && isWideEnough && !Number.isNaN(values[0] + values[xColumn] + values[yColumn] + values[zColumn]);
       const shift = isPlain ? 0 : this.readCoordinates(fits);
@@ -96,7 +95,12 @@ export class RowReader extends CellScanner {
   /** How far to the right of their usual places the numbers of this row stand. One that does not fit is left out. */
   private shiftOfUnusualRow(): number | undefined {
     const { cellCount, width, numbersEnd } = this;
-    if (cellCount < numbersEnd && this.at > this.bytes.length && this.positions.length > 0 && !this.isWords()) {
+    if (
+      cellCount < numbersEnd &&
+      this.at > this.bytes.length &&
+      this.positions.length > 0 &&
+      this.texts().some(isNumber)
+    ) {
       this.wasCutOff = true;
       return undefined;
     }
@@ -139,10 +143,6 @@ export class RowReader extends CellScanner {
     if (isText[0] && isHashLabel(this.textAt(0))) return false;
     this.commentedRows++;
     return true;
-  }
-
-  private isWords(): boolean {
-    return !this.texts().some(isNumber);
   }
 
   private isSummary(): boolean {

@@ -12,7 +12,7 @@ import { RowReader } from './rows.ts';
 import { type Columns, doubtAboutX, endsInFaces, mayBeDegrees, type Triples, triplesAmong } from './unnamed.ts';
 import { unwrapped } from './unwrap.ts';
 
-/** A table may have this share of other lines. A short one may have a few, such as a footer, for every two rows. */
+/** The share of lines that may hold no point. A short table may have a few more, such as a footer. */
 const MOST_STRAY_SHARE = 0.05;
 const FEW_STRAY_LINES = 5;
 
@@ -100,13 +100,13 @@ function checkUnnamed({ positions, promised }: RowReader, others: Columns, { col
   if (others.width === 0 && endsInFaces(positions.view())) {
     throw new InputError('not a table of points: the last rows look like the faces of a mesh in an unknown format');
   }
-  // Were the first column not x, z would be a part of this normal.
+  // A normal right after the third column shows that the first three are x, y and z.
   if (normal === 0) return;
   const tripleCount = [color, normal].filter((start) => start !== undefined).length;
   if (positions.length === 9 && others.width > 3 && tripleCount === 0) {
     throw new InputError('three long rows may be x, y and z: give each point a row, or add a header');
   }
-  // PTS has a count, and then an intensity after z.
+  // Whether a color and a normal explain all columns after z. PTS, which starts with a count, has an intensity too.
   const isRestKnown = others.width === 3 * tripleCount + (promised !== undefined && tripleCount > 0 ? 1 : 0);
   const doubt = others.width > 0 && doubtAboutX(positions.view(), others, isRestKnown);
   if (doubt)

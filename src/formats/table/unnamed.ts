@@ -1,6 +1,6 @@
 // What columns without names hold is told from their values.
 
-/** Some columns of a table, a row after a row. */
+/** Some columns of a table, stored row by row. */
 export interface Columns {
   readonly values: Float32Array | Float64Array;
   readonly width: number;
@@ -12,10 +12,10 @@ export interface Triples {
   readonly color?: number;
 }
 
-/** So many rows, spread over the table, stand for all. */
+/** The guesses look at this many rows, spread over the table. */
 const SAMPLED_ROWS = 500;
 
-/** Column by column. */
+/** The sampled values of each column. */
 function sampleOf({ values, width }: Columns): number[][] {
   const rows = values.length / width;
   const count = Math.min(rows, SAMPLED_ROWS);

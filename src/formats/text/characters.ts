@@ -9,7 +9,7 @@ export const isSeparator = (byte: number): boolean =>
 /** Text that was copied from a web page has these, in UTF-8, for its spaces. */
 export const isNoBreakSpace = (bytes: Uint8Array, at: number): boolean => bytes[at] === 0xc2 && bytes[at + 1] === 0xa0;
 
-/** Whether the no-break space at `at` may group thousands instead: three digits follow, and plain spaces part others. */
+/** Whether the no-break space at `at` may be a thousands separator: three digits follow, and the line has other gaps. */
 export function mayGroupThousands(bytes: Uint8Array, at: number): boolean {
   if (![2, 3, 4].every((k) => isDigit(bytes[at + k])) || isDigit(bytes[at + 5])) return false;
   for (const step of [-1, 1]) {
@@ -56,3 +56,13 @@ export function roleOfCommas(bytes: Uint8Array, start: number): 'decimal' | 'sep
 /** The first number such as `1,500.25` or `1.500,25`, which could as well be two. */
 export const findGroupedNumber = (line: string): string | undefined =>
   /(?<=^|[\s;"])[-+]?\d{1,3}((,\d{3})+\.|(\.\d{3})+,)\d+(?=$|[\s;"])/.exec(line)?.[0];
+
+/** Where the blank lines and `#` comments at the start of a text end. */
+export function endOfComments(text: Uint8Array): number {
+  let isInComment = false;
+  const end = text.findIndex((byte) => {
+    isInComment = byte === HASH || (isInComment && !isLineEnd(byte));
+    return !isInComment && byte > SPACE;
+  });
+  return end < 0 ? text.length : end;
+}

@@ -1,9 +1,10 @@
 import { type Content, wholeOf } from '../content.ts';
 import { printableLine } from '../reader.ts';
 
-const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+/** A Buffer over the same memory. */
+export const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 
-/** No mark starts lower, and most files are spared loading the library. */
+/** Every byte order mark starts with 0xEF or above, so most files need not load the library. */
 const mayHaveMark = (text: Content): boolean => text.subarray(0, 1)[0] >= 0xef;
 
 /** The bytes of a text without its byte order mark, and as UTF-8 if the mark said UTF-16. */

@@ -220,7 +220,8 @@ export class Scanner {
     return end - start > LONGEST_NAME ? NaN : Number(latin1(bytes.subarray(start, end)).replace(',', '.'));
   }
 
-  private exponent(): number {
+  /** Reads an exponent, from its `e` on. */
+  protected exponent(): number {
     const { bytes } = this;
     const sign = bytes[++this.at];
     if (sign === MINUS || sign === PLUS) this.at++;

@@ -15,10 +15,10 @@ export function nextSource(state: ViewerState, direction: Direction): ViewerStat
   if (state.sources[sourceIndex].path === state.sources[state.sourceIndex].path) {
     return { ...state, sourceIndex, notice: `this is the only ${state.reference ? 'other ' : ''}file` };
   }
-  // A flight to a defect was for one file too.
-  const flown: (keyof Options)[] = state.defectIndex === undefined ? [] : ['center', 'zoom', 'pan'];
+  // If the camera was moved to a defect, that too was for one file.
+  const camera: (keyof Options)[] = state.defectIndex === undefined ? [] : ['center', 'zoom', 'pan'];
   return {
-    ...resetFields(state, state.reference ? [] : [...PER_FILE, ...flown]),
+    ...resetFields(state, state.reference ? [] : [...PER_FILE, ...camera]),
     sourceIndex,
     heading: direction,
     file: NOT_LOADED,

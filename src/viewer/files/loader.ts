@@ -1,30 +1,29 @@
-import type { DescribedScene } from '../../analysis/facts.ts';
 import { sceneContents } from '../../analysis/measure.ts';
 import { messageOf } from '../../base/errors.ts';
 import type { Loading } from '../state.ts';
 import { type CachedLoad, isStream, type ModelCache } from './model-cache.ts';
 
-/** The steps in which progress is told. Each costs a frame. */
+/** How often a load reports its progress. Each report costs a frame. */
 const PROGRESS_STEPS = 30;
 
-/** Follows one of the viewer's files at a time, and tells how it is doing. */
+/** Follows one of the viewer's files at a time, and reports its status. */
 export class Loader {
   path?: string;
   private readonly cache: ModelCache;
-  private readonly tell: (file: Loading) => void;
+  private readonly report: (file: Loading) => void;
   private load?: CachedLoad;
   private watching?: AbortController;
-  private finishing?: () => Promise<void>;
+  private loadTextures?: () => Promise<void>;
 
-  constructor(cache: ModelCache, tell: (file: Loading) => void) {
+  constructor(cache: ModelCache, report: (file: Loading) => void) {
     this.cache = cache;
-    this.tell = tell;
+    this.report = report;
   }
 
-  /** Gives up the last file, about which nothing more is told. */
+  /** Switches to another file. Nothing more is reported about the last one. */
   open(path: string | undefined): void {
     this.path = path;
-    this.finishing = undefined;
+    this.loadTextures = undefined;
     this.watch(false);
     this.load = path === undefined ? undefined : this.cache.take(path);
     if (path !== undefined && this.load) void this.follow(path, this.load);
@@ -47,32 +46,32 @@ export class Loader {
 
   /** Call when the model has been drawn: textures wait for that, so that its shape shows sooner. */
   finish(): void {
-    if (this.finishing) setImmediate(this.finishing);
-    this.finishing = undefined;
+    if (this.loadTextures) setImmediate(this.loadTextures);
+    this.loadTextures = undefined;
   }
 
   private async follow(path: string, load: CachedLoad): Promise<void> {
     const { failures } = this.cache;
-    const tell = (file: Loading): void => {
+    const report = (file: Loading): void => {
       if (load !== this.load) return;
       if (file.status === 'failed') failures.set(path, file.message);
       if (file.status === 'shown') failures.delete(path);
-      this.tell(file);
+      this.report(file);
     };
-    const fail = (error: unknown): void => tell({ status: 'failed', message: messageOf(error) });
-    let told = 0;
+    const fail = (error: unknown): void => report({ status: 'failed', message: messageOf(error) });
+    let reported = 0;
     load.onProgress = (fraction) => {
-      if (fraction < told + 1 / PROGRESS_STEPS) return;
-      told = fraction;
-      tell({ status: 'loading', fraction });
+      if (fraction < reported + 1 / PROGRESS_STEPS) return;
+      reported = fraction;
+      report({ status: 'loading', fraction });
     };
     try {
       const model = await load.model;
       if (load !== this.load) return;
-      const { scene, format, units }: DescribedScene = model;
+      const { scene, format, units } = model;
       const contents = sceneContents(scene);
-      const show = (): void => tell({ status: 'shown', scene, format, units, contents, notes: [...model.notes] });
-      this.finishing = () => model.loadTextures().then(show, fail);
+      const show = (): void => report({ status: 'shown', scene, format, units, contents, notes: [...model.notes] });
+      this.loadTextures = () => model.loadTextures().then(show, fail);
       show();
     } catch (error) {
       fail(error);

@@ -7,12 +7,12 @@ import type { ParsedModel } from '../../formats/reader.ts';
 export interface CachedLoad {
   readonly model: Promise<ParsedModel>;
   readonly files: UsedFiles;
-  /** Whoever waits for it is told the share done. */
+  /** Set by the Loader that waits for it. */
   onProgress?(fraction: number): void;
 }
 
 /** A larger file is not loaded ahead, as two such models might not fit in memory. */
-const LARGEST_AHEAD_BYTES = 1 << 28;
+const MAX_PRELOAD_BYTES = 1 << 28;
 
 /** A pipe can be read only once. */
 export const isStream = (path: string): boolean =>
@@ -22,14 +22,14 @@ export const isStream = (path: string): boolean =>
 export class ModelCache {
   /** The message of each path whose last showing failed. */
   readonly failures = new Map<string, string>();
-  private readonly loads = new Map<string, CachedLoad & { readonly stop: AbortController; isOver: boolean }>();
-  private readonly allow?: readonly string[];
+  private readonly loads = new Map<string, CachedLoad & { readonly stop: AbortController; isSettled: boolean }>();
+  readonly allow?: readonly string[];
 
   constructor(allow?: readonly string[]) {
     this.allow = allow;
   }
 
-  /** It starts anew if a file has changed since it was read. */
+  /** The load of a path. It starts again if one of its files has changed since it was read. */
   take(path: string): CachedLoad {
     const known = this.loads.get(path);
     if (known && (isStream(path) || !known.files.hasChanged)) return known;
@@ -40,22 +40,22 @@ export class ModelCache {
       model: loadModelFile(path, { allow: this.allow, onProgress, onFile: files.add, signal: stop.signal }),
       files,
       stop,
-      isOver: false,
+      isSettled: false,
     };
-    // A failure is for whoever shows the file.
-    void load.model.catch(() => {}).then(() => Object.assign(load, { isOver: true }));
+    // An error is reported by the Loader that shows the file, not here.
+    void load.model.catch(() => {}).then(() => Object.assign(load, { isSettled: true }));
     this.loads.set(path, load);
     return load;
   }
 
   loadAhead(path: string): void {
-    if (!isStream(path) && (statsOf(path)?.size ?? 0) < LARGEST_AHEAD_BYTES) this.take(path);
+    if (!isStream(path) && (statsOf(path)?.size ?? 0) < MAX_PRELOAD_BYTES) this.take(path);
   }
 
-  /** Lets go of all others. `spare` stays only if it costs no more work. */
+  /** Drops all other loads. `spare` is kept too, if it has finished and is small. */
   keepOnly(paths: readonly (string | undefined)[], spare: string | undefined): void {
-    for (const [path, { stop, isOver }] of this.loads) {
-      const isSpare = path === spare && isOver && (statsOf(path)?.size ?? 0) < LARGEST_AHEAD_BYTES;
+    for (const [path, { stop, isSettled }] of this.loads) {
+      const isSpare = path === spare && isSettled && (statsOf(path)?.size ?? 0) < MAX_PRELOAD_BYTES;
       if (paths.includes(path) || isSpare || isStream(path)) continue;
       stop.abort();
       this.loads.delete(path);

@@ -6,7 +6,6 @@ import { ModelCache } from './model-cache.ts';
 /** Brings the viewer the files that its state calls for: the current one, the one it is compared with, and the next. */
 export class Supplier {
   private readonly cache: ModelCache;
-  private readonly allow?: readonly string[];
   private readonly current: Loader;
   private readonly reference: Loader;
   private readonly send: (event: ViewerEvent) => void;
@@ -17,7 +16,6 @@ export class Supplier {
 
   constructor(paths: readonly string[], send: (event: ViewerEvent) => void, allow?: readonly string[]) {
     this.cache = new ModelCache(allow);
-    this.allow = allow;
     this.paths = hasFolder(paths) ? paths : undefined;
     this.send = send;
     this.current = new Loader(this.cache, (file) => send({ type: 'file', file }));
@@ -44,7 +42,7 @@ export class Supplier {
     this.watchFolders(isWatching);
   }
 
-  /** Call when the model has been drawn, which nothing should hold up. */
+  /** Call after the model has been drawn. Starts the work that could wait: textures, and the next file. */
   finish(): void {
     const { ahead } = this;
     this.current.finish();
@@ -62,11 +60,8 @@ export class Supplier {
 
   private async followList(list: ModelList, signal: AbortSignal): Promise<void> {
     for (let change = await list.changed(signal); change; change = await list.changed(signal)) {
-      this.send({
-        type: 'sources',
-        sources: list.models.map((path) => ({ path, allow: this.allow })),
-        newest: change.saved,
-      });
+      const sources = list.models.map((path) => ({ path, allow: this.cache.allow }));
+      this.send({ type: 'sources', sources, newest: change.saved });
     }
   }
 }

@@ -1,6 +1,5 @@
 // Notes on what the materials ask for and the picture lacks. Values that change nothing, as exporters write them, get none.
 
-import { counted } from '../../base/words.ts';
 import type { Material } from '../../scene/material.ts';
 import { NO_UVS_NOTE } from '../single-mesh.ts';
 import { Tally } from '../tally.ts';
@@ -14,35 +13,31 @@ const DRAWN_NUMBERS = ['kd', 'ks', 'ke', 'ns', 'd', 'tr', 'pr', 'pm'];
 const EFFECTS = ['ps', 'pc', 'aniso'];
 const NEUTRAL_OPTIONS = { bm: [1], mm: [0, 1], t: [0, 0, 0] };
 
-export function opacityNotes(entries: readonly MtlEntry[], materials: readonly Material[]): string[] {
+/** `entries` and `materials` are those that the mesh uses. */
+export function omissionNotes(entries: readonly MtlEntry[], materials: readonly Material[], hasUvs: boolean): string[] {
   const tally = new Tally();
   tally.add('drew {material} opaque that Tr 1 would hide', entries.filter(hasInvertedTr).length);
   // If nothing else shows either, all is drawn opaque.
   if (materials.some(({ opacity }) => opacity >= 0.1)) {
     tally.add('an opacity of 0 hides {material}', materials.filter(({ opacity }) => opacity === 0).length);
   }
+  tallyIgnored(tally, 'material setting', entries.flatMap(skippedSettings));
+  if (hasUvs) {
+    tallyIgnored(tally, 'map', entries.flatMap(skippedMaps));
+    tallyIgnored(tally, 'map option', entries.flatMap(skippedOptions));
+  } else {
+    tally.add(NO_UVS_NOTE, new Set(entries.flatMap(({ maps }) => [...maps.values()].map(({ file }) => file))).size);
+  }
   return tally.notes();
 }
 
-export function skippedNotes(entries: readonly MtlEntry[], hasUvs: boolean): string[] {
-  const notes = listNote('material setting', entries.flatMap(skippedSettings));
-  if (hasUvs) {
-    notes.push(...listNote('map', entries.flatMap(skippedMaps)));
-    return [...notes, ...listNote('map option', entries.flatMap(skippedOptions))];
-  }
-  const tally = new Tally();
-  tally.add(NO_UVS_NOTE, new Set(entries.flatMap(({ maps }) => [...maps.values()].map(({ file }) => file))).size);
-  return [...notes, ...tally.notes()];
-}
-
-/** Such as `ignored 3 maps: map_Ks, bump`. */
-function listNote(noun: string, keywords: readonly string[]): string[] {
-  if (keywords.length === 0) return [];
+/** Adds a note such as `ignored 3 maps: map_Ks, bump`. */
+function tallyIgnored(tally: Tally, noun: string, keywords: readonly string[]): void {
   const names = [...new Set(keywords)].map((keyword) =>
     keyword.slice(0, 24).replace(/(?<=^|_)[a-z](?=[a-z]$)/, (letter) => letter.toUpperCase()),
   );
   const rest = names.length > MOST_LISTED ? ', …' : '';
-  return [`ignored ${counted(keywords.length, noun)}: ${names.slice(0, MOST_LISTED).join(', ')}${rest}`];
+  tally.add(`ignored {${noun}}: ${names.slice(0, MOST_LISTED).join(', ')}${rest}`, keywords.length);
 }
 
 function skippedSettings({ numbers, unread }: MtlEntry): string[] {

@@ -1,8 +1,10 @@
 // The layout is that of PKWARE's APPNOTE.TXT, section 4.3.
+
 import { unescape as decodeUri } from 'node:querystring';
 import * as zlib from 'node:zlib';
-import { InputError } from '../../base/errors.ts';
-import { checkUnpackedSize } from '../limits.ts';
+import { InputError } from '../base/errors.ts';
+import { checkUnpackedSize } from './limits.ts';
+import { asBuffer } from './text/encoding.ts';
 
 const END_RECORD = 'PK\x05\x06';
 const ZIP64_LOCATOR = 0x07064b50;
@@ -76,7 +78,7 @@ export class Zip {
   constructor(bytes: Uint8Array) {
     this.fileSize = bytes.length;
     try {
-      this.entries = readDirectory(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+      this.entries = readDirectory(asBuffer(bytes));
     } catch {
       throw new InputError('not a whole ZIP archive: it is cut off or damaged');
     }
