@@ -71,18 +71,14 @@ function licensesOf(modules) {
   return [...notices.values()].sort().join('\n');
 }
 
-/** The workers, the command and the library are bundled apart, as sharing chunks would split each into more files. */
+/** The worker, the command and the library are bundled apart, as sharing chunks would split each into more files. */
 async function buildCommand() {
   rmSync('dist', { recursive: true, force: true });
-  const workers = await bundle([
-    'src/image/texture-worker.ts',
-    'src/detail/detail-worker.ts',
-    'src/files/obj-worker.ts',
-  ]);
-  const jobs = await bundle(['src/cli/job-worker.ts'], CHUNKS);
+  // A worker loads only the code of its task, so its chunks are not grouped.
+  const worker = await bundle(['src/cli/ttymesh-worker.ts']);
   const { chunkPlugin } = await import('./chunk-plugin.js');
   const command = await bundle({ cli: 'src/cli/main.ts' }, CHUNKS, [chunkPlugin, commanderPlugin()]);
-  return [...workers, ...jobs, ...command];
+  return [...worker, ...command];
 }
 
 /** tsc declares every source file, and only those that the library's own declarations lead to are kept. */

@@ -1,5 +1,5 @@
-/** From this length on, a copy for another thread would be felt. */
-const SHARED_LENGTH = 1 << 16;
+/** A shorter array is copied to another thread in no time. */
+export const SHARED_LENGTH = 1 << 16;
 
 export interface ArrayType<T> {
   new (length: number): T;
@@ -7,8 +7,8 @@ export interface ArrayType<T> {
 }
 
 /**
- * Zeros for a mesh to keep. A long array is in shared memory, where other threads can read it. That is not for arrays
- * that are soon dropped, because the engine is in no hurry to free it.
+ * A new array of zeros. A long one is in shared memory, where other threads can read it. Do not use it for scratch
+ * arrays, because the engine is slow to free shared memory.
  */
 export function sharedArray<T>(Type: ArrayType<T>, length: number): T {
   if (length < SHARED_LENGTH) return new Type(length);

@@ -1,7 +1,7 @@
 import type { Mesh } from '../geometry/mesh.ts';
 import { MeshLevels } from './levels.ts';
 import { primitiveCount } from './simplify/pieces.ts';
-import type { SimplifyJob, SimplifyProgress } from './simplify/simplify.ts';
+import type { SimplifyJob } from './simplify/simplify.ts';
 
 /** A smaller mesh gets levels only when it is drawn a second time, as it may be made anew for each frame. */
 const URGENT_SIZE = 200_000;
@@ -76,16 +76,33 @@ export class LevelsOfDetail {
   }
 
   private async buildAll(): Promise<void> {
-    const { buildLevels } = await import('./builder.ts');
     while (this.waiting.length > 0) {
       this.begun = this.waiting.splice(0);
       const levels = this.begun.map(({ mesh }) => this.known.get(mesh) as MeshLevels);
-      const tell = (progress: SimplifyProgress): void => levels[progress.index].receive(progress);
       // Without its levels, as when memory runs out, a mesh is only slower to draw.
-      await buildLevels(this.begun, tell, this.current.signal).catch(() => {});
+      await buildLevels(this.begun, levels, this.current.signal).catch(() => {});
       for (const each of levels) each.finish();
       this.begun = [];
     }
     this.building = undefined;
+  }
+}
+
+/** Even a small job goes to a thread, because the simplifier detaches buffers: see "Hot loops" in docs/internals.md. */
+async function buildLevels(jobs: SimplifyJob[], levels: MeshLevels[], signal: AbortSignal): Promise<void> {
+  const { Thread } = await import('../base/threads/thread.ts');
+  // Dead arrays are freed when the young generation fills, and little else goes there.
+  const thread = new Thread({ isBackground: true, resourceLimits: { maxYoungGenerationSizeMb: 2 } });
+  const input = jobs.map(({ mesh, isWhole }) => ({
+    mesh: { ...mesh, lines: new Uint32Array(0), diagonals: isWhole ? mesh.diagonals : undefined },
+    isWhole,
+  }));
+  const fallback = async () => (await import('./simplify/simplify.ts')).simplify(jobs);
+  try {
+    for await (const progress of thread.stream('simplify', input, { signal, fallback })) {
+      levels[progress.index].receive(progress);
+    }
+  } finally {
+    thread.close();
   }
 }

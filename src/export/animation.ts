@@ -1,7 +1,6 @@
 // From the frames of a loop to a GIF or an APNG.
 
-import type { TaskRequest } from '../base/threads/pool.ts';
-import { Pool } from '../base/threads/pool.ts';
+import { Pool, type TaskRequest } from '../base/threads/pool.ts';
 import type { Animation, LoopEncoder } from '../image/animation.ts';
 import { linearToByte, type Rgb } from '../image/color.ts';
 import type { Size } from '../settings/options.ts';

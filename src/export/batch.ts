@@ -1,7 +1,6 @@
 // The same work on each of many models, several at a time.
 
-import type { TaskRequest } from '../base/threads/pool.ts';
-import { type Jobs, Pool } from '../base/threads/pool.ts';
+import { type Jobs, Pool, type TaskRequest } from '../base/threads/pool.ts';
 import { statsOf } from '../files/disk.ts';
 import { type LoadedModel, loadModelFile } from '../files/load.ts';
 import type { Source } from '../files/source.ts';

@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { InputError } from '../base/errors.ts';
+import { IS_TASK_THREAD } from '../base/threads/thread.ts';
 import { withCleanup } from './cleanup.ts';
 
 const TIME_LIMIT_SECONDS = 60;
@@ -18,6 +19,8 @@ export async function convertWithAssimp(
   extension: string,
   signal?: AbortSignal,
 ): Promise<Uint8Array> {
+  // A worker hears no Ctrl-C, so it could neither stop assimp nor remove the folder. The pool does the job again.
+  if (IS_TASK_THREAD) throw new InputError('only the main thread runs assimp');
   const kind = `${extension.slice(1).toUpperCase()} file`;
   const folder = mkdtempSync(join(tmpdir(), 'ttymesh-'));
   const ending = new AbortController();

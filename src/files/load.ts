@@ -3,7 +3,7 @@ import { InputError } from '../base/errors.ts';
 import { type Content, wholeOf } from '../formats/content.ts';
 import { MAX_DEPTH } from '../formats/limits.ts';
 import { readModel } from '../formats/read-model.ts';
-import { type ParsedAhead, type ParsedModel, type ReadContext, RefusalError } from '../formats/reader.ts';
+import { type ParsedModel, type ReadContext, RefusalError } from '../formats/reader.ts';
 import { Boundary } from './boundary.ts';
 import { absolute } from './disk.ts';
 import { errorAt } from './errors.ts';
@@ -36,8 +36,6 @@ export interface LoadedModel extends ParsedModel {
 const WORK_MS = 15;
 /** The share of a load that goes to reading and unpacking the file. */
 const READING_SHARE = 0.15;
-/** With less to parse, a worker saves no more time than its start and the copying of its results take. */
-const BYTES_PER_THREAD = 64e6;
 
 /**
  * Reads a model from a file, a pipe, bytes or, for `-`, standard input.
@@ -53,12 +51,6 @@ export async function loadModelFile(source: string | Uint8Array, options: FileLo
   } finally {
     load.isOver = true;
   }
-}
-
-async function parseAhead(text: Content, cuts: readonly number[]): Promise<ParsedAhead | undefined> {
-  const workers = Math.floor(text.length / BYTES_PER_THREAD) - 1;
-  if (workers < 1 || !(text instanceof OpenFile)) return undefined;
-  return (await import('./obj-threads.ts')).parseInWorkers(text, cuts, workers);
 }
 
 /** The reading of one model, with all that it includes. */
@@ -122,7 +114,6 @@ class Load {
       mention,
       convert: async (bytes, extension) =>
         (await import('./assimp.ts')).convertWithAssimp(bytes, extension, this.options.signal),
-      parseAhead,
       readModel: async (name) => {
         try {
           const match = find(name, 'model');

@@ -10,8 +10,8 @@ const LEAST_SHARED_BYTES = 1 << 20;
 
 /** A regular file. Its pieces all pass through one buffer. */
 export class OpenFile implements LazyContent {
-  readonly descriptor: number;
   readonly length: number;
+  private readonly descriptor: number;
   private readonly progress?: ProgressCallback;
   private buffer = new Uint8Array(0);
   private all?: Promise<Uint8Array>;

@@ -2,8 +2,6 @@ import { InputError } from '../base/errors.ts';
 import { printable as withoutControls } from '../base/printable.ts';
 import type { Steps } from '../base/steps.ts';
 import type { Scene } from '../scene/scene.ts';
-import type { Content } from './content.ts';
-import type { PlainRecords } from './obj/records.ts';
 
 /** A side file that is there, but that the rules keep us from reading. The message gives its name and the rule. */
 export class RefusalError extends InputError {
@@ -32,13 +30,6 @@ export interface ParsedModel {
   loadTextures(): Promise<void>;
 }
 
-/** The work of other threads on the pieces of an OBJ file. */
-export interface ParsedAhead {
-  /** A piece's records, if they are ready. Pieces are asked for in order. */
-  take(piece: number): PlainRecords | undefined;
-  stop(): void;
-}
-
 /** A reader's only way to the outside. */
 export interface ReadContext {
   /** A file that the model names, or undefined if it is missing. Throws a RefusalError if it may not be read. */
@@ -49,8 +40,6 @@ export interface ReadContext {
   readModel(name: string): Promise<ParsedModel>;
   /** A model in a format that we do not read ourselves, as GLB. The extension has its dot. */
   convert?(bytes: Uint8Array, extension: string): Promise<Uint8Array>;
-  /** Sets other threads to parsing an OBJ file, where that pays. */
-  parseAhead?(text: Content, cuts: readonly number[]): Promise<ParsedAhead | undefined>;
   /** Awaited every few milliseconds of work with the share done, 0 to 1, so that a viewer stays responsive. */
   progress(fraction: number): Promise<void>;
 }

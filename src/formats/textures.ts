@@ -1,7 +1,8 @@
 import { getOrCreate } from '../base/cached.ts';
+import type { Thread } from '../base/threads/thread.ts';
 import { linearToByte, type Rgb } from '../image/color.ts';
 import type { Texture, TextureKind } from '../image/texture.ts';
-import type { TextureDecoder } from '../image/texture-decoder.ts';
+import type { Mipmaps, TextureJob } from '../image/texture-job.ts';
 import { RefusalError } from './reader.ts';
 
 /** An encoded picture, or a way to get it later, such as `() => context.readSideFile(name, 'image')`. */
@@ -17,6 +18,8 @@ interface Picture {
 const PIXEL_BUDGET = 4 * 4096 * 4096;
 /** Each decoder holds a few hundred megabytes while it works on a large picture. */
 const DECODERS = 2;
+/** Up to here, decoding takes a frame or two, which is less than starting a thread. */
+const MAX_IN_PROCESS_PIXELS = 512 * 512;
 
 function plainTexture(name: string, kind: TextureKind, color: Rgb | undefined): Texture {
   const bytes = color?.map((value) => (kind === 'data' ? Math.round(255 * value) : linearToByte(value)));
@@ -56,15 +59,15 @@ export class TextureCollector {
   }
 
   private async loadAll(notes: string[]): Promise<void> {
-    const { TextureDecoder } = await import('../image/texture-decoder.ts');
+    const { Thread } = await import('../base/threads/thread.ts');
     const pictures = [...this.pictures.values()];
     this.pictures.clear();
     const faults: (string | undefined)[] = [];
     const queue = pictures.entries();
     const work = async (): Promise<void> => {
-      const decoder = new TextureDecoder();
-      for (const [i, picture] of queue) faults[i] = await loadPicture(picture, decoder, PIXEL_BUDGET / pictures.length);
-      decoder.close();
+      const thread = new Thread();
+      for (const [i, picture] of queue) faults[i] = await loadPicture(picture, thread, PIXEL_BUDGET / pictures.length);
+      thread.close();
     };
     await Promise.all(Array.from({ length: DECODERS }, work));
     await this.fillBlends();
@@ -88,15 +91,26 @@ export class TextureCollector {
   }
 }
 
+async function decodeHere(job: TextureJob): Promise<Mipmaps> {
+  const { runTextureJob } = await import('../image/texture-job.ts');
+  // A viewer gets its turn between two pictures.
+  await new Promise((resume) => setImmediate(resume));
+  return runTextureJob(job);
+}
+
 /** Returns what is wrong with the picture, if anything. */
-async function loadPicture(picture: Picture, decoder: TextureDecoder, maxPixels: number): Promise<string | undefined> {
-  const { ImageError } = await import('../image/image-header.ts');
+async function loadPicture(picture: Picture, thread: Thread, maxPixels: number): Promise<string | undefined> {
+  const { ImageError, readImageHeader } = await import('../image/image-header.ts');
   const uses = [...picture.uses.values()];
   const kinds = [...new Set(uses.map(({ kind }) => kind))];
   try {
     const bytes = typeof picture.source === 'function' ? await picture.source() : picture.source;
     if (!bytes) return 'missing';
-    const mipmaps = await decoder.decode({ bytes, kinds, maxPixels });
+    const { width, height } = readImageHeader(bytes);
+    const job = { bytes, kinds, maxPixels };
+    const mipmaps = await (width * height <= MAX_IN_PROCESS_PIXELS
+      ? decodeHere(job)
+      : thread.call('texture', job, { fallback: decodeHere }).catch(() => undefined));
     if (!mipmaps) return 'damaged';
     for (const { texture, kind } of uses) texture.levels = mipmaps[kinds.indexOf(kind)];
     return undefined;

@@ -1,3 +1,4 @@
+import { withTransfer } from '../base/threads/results.ts';
 import { decodeImage } from './decode-image.ts';
 import type { Image } from './image.ts';
 import { buildMipmap } from './mipmap.ts';
@@ -14,5 +15,12 @@ export type Mipmaps = Image[][] | undefined;
 
 export async function runTextureJob({ bytes, kinds, maxPixels }: TextureJob): Promise<Mipmaps> {
   const image = await decodeImage(bytes).catch(() => undefined);
-  return image && kinds.map((kind) => buildMipmap(image, kind, maxPixels / kinds.length));
+  const mipmaps = image && kinds.map((kind) => buildMipmap(image, kind, maxPixels / kinds.length));
+  return (
+    mipmaps &&
+    withTransfer(
+      mipmaps,
+      mipmaps.flat().map(({ data }) => data),
+    )
+  );
 }

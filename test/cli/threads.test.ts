@@ -4,11 +4,9 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { expect, test, vi } from 'vitest';
-import { packed } from '../../src/base/threads/parcel.ts';
 import { Pool } from '../../src/base/threads/pool.ts';
 import { JobQueue } from '../../src/base/threads/queue.ts';
 import { loadModel, render } from '../../src/index.ts';
-import { DEFAULT_MATERIAL } from '../../src/scene/material.ts';
 import { COMMAND, folderWith, plainEnvironment, ttymesh } from '../support/command.ts';
 
 const EAGER = `--import=${new URL('../support/eager-threads.js', import.meta.url)}`;
@@ -136,14 +134,4 @@ test('a queue gives each open job once', () => {
   const other = new JobQueue(queue.counters);
   queue.openUpTo(2);
   expect([queue.claim(), other.waitForJob(), queue.claim()]).toEqual([0, 1, undefined]);
-});
-
-test('a parcel shares its arrays, and keeps what is one object', () => {
-  const mesh = { positions: Float32Array.of(0, 1, 2, 3).subarray(1) };
-  const data = { meshes: [mesh, mesh], material: { ...DEFAULT_MATERIAL } };
-  const arrived = structuredClone(packed(data));
-  expect([...arrived.meshes[0].positions]).toEqual([1, 2, 3]);
-  expect(arrived.meshes[0].positions.buffer).toBeInstanceOf(SharedArrayBuffer);
-  expect(arrived.meshes[0]).toBe(arrived.meshes[1]);
-  expect(arrived.material.bodyColor).toEqual(DEFAULT_MATERIAL.bodyColor);
 });

@@ -1,9 +1,6 @@
-import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
 import { describe, expect, test } from 'vitest';
 import { finish, STEP_LENGTH } from '../../src/base/steps.ts';
 import { LevelsOfDetail } from '../../src/detail/details.ts';
-import { simplify } from '../../src/detail/simplify/simplify.ts';
 import { sketchOfCloud, sketchOfSurface } from '../../src/detail/simplify/sketch.ts';
 import { sequence } from '../../src/geometry/arrays.ts';
 import { edgeRings } from '../../src/geometry/corners.ts';
@@ -359,15 +356,4 @@ test('sketches are smaller than their meshes, and look like them', () => {
     );
     expect(psnr(one, other)).toBeGreaterThan(28);
   }
-});
-
-test('the thread builds the same levels as the process itself, and then ends', async () => {
-  const jobs = [{ mesh: polygons(bumpy(12)), isWhole: false }];
-  const [here, there] = [[], []];
-  const worker = new Worker('./dist/detail-worker.js', { workerData: jobs }).on('message', (news) => there.push(news));
-  const ended = once(worker, 'exit');
-  for await (const news of simplify(jobs)) if (news.delivery?.pieces.length !== 0) here.push(news);
-  expect(await ended).toEqual([0]);
-  expect(here.length).toBeGreaterThan(3);
-  expect(there).toEqual(here);
 });

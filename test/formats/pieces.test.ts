@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readObj } from '../../src/formats/obj/obj.ts';
-import { parseAlone } from '../../src/formats/obj/parser.ts';
 import { cutsOf } from '../../src/formats/text/pieces.ts';
 import { binaryStl, torus, WRITERS } from '../support/mesh-files.ts';
 import { meshOf, read } from '../support/models.ts';
@@ -65,29 +64,22 @@ const objText = fc
     return Buffer.from((all.join('\n') + ending).replaceAll('\n', lineEnd));
   });
 
-test('an OBJ file gives the same model or error however it is cut, and whichever pieces are parsed apart', async () => {
-  const seen = { models: 0, errors: 0, piecesApart: 0 };
-  async function outcome(content, pieceBytes?: number, isApart?: boolean[]) {
-    const take = (cuts) => (piece) => {
-      const records = isApart[piece % isApart.length] ? parseAlone(content.bytes, cuts, piece) : undefined;
-      if (records) seen.piecesApart++;
-      return structuredClone(records);
-    };
+test('an OBJ file gives the same model or error however it is cut', async () => {
+  const seen = { models: 0, errors: 0 };
+  async function outcome(content, pieceBytes?: number) {
     const context = {
       readSideFile: async (name) => (name === 'a.mtl' ? LIBRARY : undefined),
       progress: async () => {},
-      parseAhead: async (_, cuts) => isApart && { take: take(cuts), stop() {} },
     };
     return readObj(content, context, pieceBytes).then(
       ({ scene, notes }) => ({ mesh: scene.root.mesh, materials: scene.root.materials, notes }),
       ({ message }) => message,
     );
   }
-  const choices = fc.array(fc.boolean(), { minLength: 1 });
-  const property = fc.asyncProperty(objText, fc.integer({ min: 1, max: 80 }), choices, async (bytes, size, isApart) => {
+  const property = fc.asyncProperty(objText, fc.integer({ min: 1, max: 80 }), async (bytes, size) => {
     const expected = await outcome(bytes);
     seen[typeof expected === 'string' ? 'errors' : 'models']++;
-    expect(await outcome({ ...unread(bytes), bytes }, size, isApart)).toEqual(expected);
+    expect(await outcome(unread(bytes), size)).toEqual(expected);
   });
   await fc.assert(property, { seed: 1, numRuns: 400 });
   expect(Math.min(...Object.values(seen))).toBeGreaterThan(50);

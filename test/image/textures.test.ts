@@ -1,5 +1,3 @@
-import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
 import { describe, expect, test } from 'vitest';
 import { TextureCollector } from '../../src/formats/textures.ts';
 import { decodeImage } from '../../src/image/decode-image.ts';
@@ -147,14 +145,6 @@ describe('decoding', async () => {
     const cut = files.jpeg.subarray(0, files.jpeg.indexOf(Buffer.of(0xff, 0xda)));
     for (let i = 0; i < 150; i++) await expect(decodeImage(cut)).rejects.toBeDefined();
     expect((await decodeImage(files.jpeg)).width).toBe(32);
-  });
-
-  test('the bundled thread gives the same mipmap', async () => {
-    const worker = new Worker('./dist/texture-worker.js');
-    worker.postMessage({ bytes: png, kinds: ['color'], maxPixels: Infinity });
-    const [mipmaps] = await once(worker, 'message');
-    await worker.terminate();
-    expect(mipmaps).toEqual([buildMipmap(image, 'color')]);
   });
 
   test('each kind of failure is noted once', async () => {

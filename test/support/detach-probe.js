@@ -4,7 +4,7 @@ import { writeSync } from 'node:fs';
 import { isMainThread } from 'node:worker_threads';
 
 if (isMainThread) {
-  process.on('worker', (worker) => worker.on('exit', (code) => writeSync(1, `<worker ended with ${code}>`)));
+  process.on('worker', (worker) => worker.on('message', ({ type }) => type === 'end' && writeSync(1, '<task ended>')));
   process.on('exit', () => {
     const buffer = new ArrayBuffer(8);
     writeSync(1, '<probe>');

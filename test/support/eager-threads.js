@@ -17,12 +17,12 @@ globalThis.setInterval = (look) => {
 process.availableMemory = () => 2 ** 40;
 
 threads.Worker = class extends threads.Worker {
-  constructor(url, options) {
-    super(url, options);
-    const counters = options.workerData?.counters;
-    if (!counters) return;
+  postMessage(request) {
+    super.postMessage(request);
+    if (request.task !== 'jobs') return;
+    const { counters } = request.input;
     report.workers++;
-    this.on('message', (message) => (report.results += message.length - 1));
+    this.on('message', ({ result }) => (report.results += result?.isDone ? 1 : 0));
     // Once the pool has opened its jobs, the main thread stands back until the workers have claimed them.
     queueMicrotask(() => {
       const end = Date.now() + 20_000;

@@ -23,7 +23,7 @@ test.each([
 
 test('the thread that draws detaches no buffer while a model spins and gets its levels of detail', async () => {
   const session = new Session(process.execPath, [...PROBE, COMMAND, '--demo', 'knot'], { columns: 40, rows: 12 });
-  await session.until(() => expect(session.output.includes('<worker ended with 0>')).toBe(true));
+  await session.until(() => expect(session.output.includes('<task ended>')).toBe(true));
   const { frameCount } = session;
   await session.until(() => expect(session.frameCount).toBeGreaterThan(frameCount + 3));
   session.type('q');

@@ -1,8 +1,10 @@
+import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
-import type { Worker } from 'node:worker_threads';
 import { UsageError } from '../errors.ts';
+import { finish } from '../steps.ts';
 import { JobQueue } from './queue.ts';
-import { startWorkers } from './start.ts';
+import { shareable } from './share.ts';
+import { Thread } from './thread.ts';
 
 /** Jobs that can be done in any order, by any thread, and again. A result is plain data that nothing reuses. */
 export interface Jobs<Result> {
@@ -10,18 +12,30 @@ export interface Jobs<Result> {
   run(index: number): Result | Promise<Result>;
 }
 
-/** The name of a function that makes jobs, and the plain data that it takes. */
-export interface TaskRequest {
-  readonly task: string;
-  readonly setup: unknown;
-}
+/** The functions that make jobs, by name. `cli/tasks.ts` fills this in. */
+// biome-ignore lint/suspicious/noEmptyInterface: only an interface can be filled in from another file
+export interface JobMakers {}
 
-/** Work that is over by then starts no thread. */
-const FIRST_LOOK_MS = 200;
-/** The work that makes up for a thread's start, and for its compiling the hot loops anew. */
+/** The name of a function that makes jobs, and the plain data that it takes. */
+export type TaskRequest = {
+  [Name in keyof JobMakers]: { readonly task: Name; readonly setup: Parameters<JobMakers[Name]>[0] };
+}[keyof JobMakers];
+
+/** How often the remaining work is estimated. Work that is over before the first estimate starts no thread. */
+const ESTIMATE_EVERY_MS = 200;
+/** A thread needs this much work to make up for starting, and for compiling the hot loops again. */
 const WORTH_A_THREAD_MS = 500;
-/** The results that may wait for their turn. */
+/** How many results may wait for their turn. */
 const AHEAD_PER_WORKER = 6;
+/** Bytes for all workers together, if that is at most half of the free memory. */
+const MEMORY_BUDGET = 4 * 2 ** 30;
+/** A worker is assumed to need as much memory as the process has so far, and at least this. */
+const LEAST_WORKER_BYTES = 256 * 2 ** 20;
+
+function workersThatFit(): number {
+  const budget = Math.min(MEMORY_BUDGET, process.availableMemory() / 2);
+  return Math.floor(budget / Math.max(LEAST_WORKER_BYTES, process.memoryUsage.rss()));
+}
 
 function threadLimit(): number | undefined {
   const given = process.env.TTYMESH_THREADS;
@@ -42,21 +56,21 @@ export class Pool<Result> {
   private readonly ready = new Map<number, () => Result | Promise<Result>>();
   private readonly began = performance.now();
   private readonly timer?: NodeJS.Timeout;
-  private workers: Worker[] = [];
+  private workers: Thread[] = [];
   private turn = 0;
   private isClosed = false;
   private wake = (): void => {};
 
   /**
-   * `recipe` tells a worker how to make the same jobs. Without it, there are no workers. A few long jobs cannot wait to
-   * be timed, and give `expectedMs`.
+   * `recipe` tells a worker how to make the same jobs. Without it, there are no workers. `expectedMs` is for work
+   * that consists of a few long jobs, where timing the first would start the workers too late.
    */
   constructor(jobs: Jobs<Result>, recipe: TaskRequest | undefined, expectedMs?: number) {
     this.jobs = jobs;
     const limit = threadLimit();
     if (!recipe || jobs.count < 2 || limit === 1) return;
     if (expectedMs !== undefined) this.addWorkers(recipe, limit, expectedMs);
-    else this.timer = setInterval(() => this.addWorkers(recipe, limit, this.leftMs), FIRST_LOOK_MS).unref();
+    else this.timer = setInterval(() => this.addWorkers(recipe, limit, this.leftMs), ESTIMATE_EVERY_MS).unref();
   }
 
   /** The next job's result, or its error. */
@@ -75,7 +89,7 @@ export class Pool<Result> {
   close(): void {
     clearInterval(this.timer);
     this.isClosed = true;
-    for (const worker of this.workers.splice(0)) void worker.terminate();
+    for (const worker of this.workers.splice(0)) worker.close();
     this.wake();
   }
 
@@ -101,19 +115,21 @@ export class Pool<Result> {
     const wanted = Math.min(this.jobs.count - Math.max(this.queue.claimed, 1), Math.floor(leftMs / WORTH_A_THREAD_MS));
     if (wanted === 0) return;
     clearInterval(this.timer);
-    try {
-      this.workers = startWorkers(recipe, this.queue, wanted, limit);
-    } catch {
-      // As when there is no memory to share. The work is only slower.
-      this.close();
-    }
-    for (const worker of this.workers) {
-      worker.on('message', ([index, ...results]: [number, Result?]) => {
-        this.ready.set(index, () => (results.length > 0 ? (results[0] as Result) : this.jobs.run(index)));
-        this.wake();
-      });
-      for (const ending of ['error', 'messageerror', 'exit']) worker.on(ending, () => this.close());
-    }
+    const length = Math.min(wanted, (limit ?? availableParallelism()) - 1, workersThatFit());
+    this.workers = Array.from({ length }, () => new Thread());
+    // If a worker fails, as when memory runs out, the work is only slower.
+    if (length > 0) this.collectResults(recipe).catch(() => this.close());
     this.openJobs();
+  }
+
+  private async collectResults(recipe: TaskRequest): Promise<void> {
+    const input = { recipe: finish(shareable(recipe)), counters: this.queue.counters };
+    const collect = async (worker: Thread): Promise<void> => {
+      for await (const { index, isDone, result } of worker.stream('jobs', input)) {
+        this.ready.set(index, () => (isDone ? (result as Result) : this.jobs.run(index)));
+        this.wake();
+      }
+    };
+    await Promise.all(this.workers.map(collect));
   }
 }

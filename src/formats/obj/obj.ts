@@ -13,7 +13,7 @@ import { endsBeforeFaces, endsWithinLine } from './cut-off.ts';
 import type { Libraries } from './libraries.ts';
 import { findLibraries, ObjParser } from './parser.ts';
 import { applyPolypaint } from './polypaint.ts';
-import { Records } from './records.ts';
+import type { Records } from './records.ts';
 
 export async function readObj(content: Content, context: ReadContext, pieceBytes?: number): Promise<ParsedModel> {
   const text = await textOf(content);
@@ -59,7 +59,7 @@ export async function readObj(content: Content, context: ReadContext, pieceBytes
     faceSizes: faceSizes.length > 0 ? faceSizes.view() : undefined,
     lines: records.lines.view(),
     points: records.points.view(),
-    runs: records.runs.map((run) => ({ ...run, name: run.name ?? '', material: run.material ?? 0 })),
+    runs: records.runs,
     normals: isCloudWithNormals ? { values: normals } : attribute('normal', normals, 3, records.normalIndices),
     uvs: attribute('texture', records.uvs.view(), 2, records.uvIndices),
     bodyColors: vertexColors(records),
@@ -74,23 +74,11 @@ async function readLibraries(lines: readonly string[], context: ReadContext): Pr
   return (await import('./libraries.ts')).readLibraries(lines, context);
 }
 
-/** Goes through the pieces in order, and parses those that no other thread has. */
 async function parse(text: Content, cuts: readonly number[], context: ReadContext): Promise<ObjParser> {
-  const parser = new ObjParser(text, cuts, new Records(text.length));
-  const ahead = await context.parseAhead?.(text, cuts);
-  try {
-    for (let piece = 0; piece < cuts.length - 1; piece++) {
-      const parsed = ahead?.take(piece);
-      if (parsed) {
-        parser.records.append(parsed);
-        await context.progress(cuts[piece + 1] / text.length);
-      } else {
-        parser.open(piece);
-        await parser.inSlices(context, (end) => parser.readLines(end));
-      }
-    }
-  } finally {
-    ahead?.stop();
+  const parser = new ObjParser(text, cuts);
+  for (let piece = 0; piece < cuts.length - 1; piece++) {
+    parser.open(piece);
+    await parser.inSlices(context, (end) => parser.readLines(end));
   }
   parser.checkIndices();
   return parser;

@@ -1,4 +1,3 @@
-import { InputError } from '../../base/errors.ts';
 import type { Growable } from '../../geometry/growable.ts';
 import { NO_VALUE } from '../../geometry/mesh.ts';
 import type { Content } from '../content.ts';
@@ -24,7 +23,7 @@ import { isDigit, isLineEnd } from '../text/characters.ts';
 import { decodeName, latin1 } from '../text/encoding.ts';
 import { PieceScanner } from '../text/pieces.ts';
 import { addPolypaint } from './polypaint.ts';
-import { type PlainRecords, Records } from './records.ts';
+import { Records } from './records.ts';
 
 /** Stored unsigned, this is past any real index, but is not NO_VALUE. */
 const OUT_OF_RANGE = -2;
@@ -32,16 +31,9 @@ const PLAIN_CORNERS = 3 * 128;
 
 /** Gathers the records of an OBJ file into flat lists, as they come. */
 export class ObjParser extends PieceScanner {
-  readonly records: Records;
+  readonly records = new Records(this.text.length);
   wasCutOff = false;
-  /** Whether an index or a block of colors has counted back from the last vertex so far. */
-  hasCountedBack = false;
   private readonly row = new Float64Array(8);
-
-  constructor(text: Content, cuts: readonly number[], records: Records) {
-    super(text, cuts);
-    this.records = records;
-  }
 
   readLines(end: number): undefined {
     const { bytes, records } = this;
@@ -85,7 +77,7 @@ export class ObjParser extends PieceScanner {
   private readPolypaint(): void {
     const start = this.at;
     while (!isLineEnd(this.bytes[this.at])) this.at++;
-    if (addPolypaint(latin1(this.bytes.subarray(start, this.at)), this.records)) this.hasCountedBack = true;
+    addPolypaint(latin1(this.bytes.subarray(start, this.at)), this.records);
   }
 
   private readVertex(keywordLength: number): void {
@@ -192,7 +184,6 @@ export class ObjParser extends PieceScanner {
       for (let slot = 0; slot < 3; slot++) {
         const start = at;
         const isRelative = byte === MINUS;
-        if (isRelative) this.hasCountedBack = true;
         if (isRelative || byte === PLUS) byte = bytes[++at];
         let value = 0;
         for (; byte >= ZERO && byte <= NINE; byte = bytes[++at]) value = value * 10 + (byte - ZERO);
@@ -247,17 +238,4 @@ export function findLibraries(text: Content, cuts: readonly number[]): string[] 
     }
   }
   return [...lines];
-}
-
-/** The records of one piece, or undefined if it has a fault or can only be read after the pieces before it. */
-export function parseAlone(text: Content, cuts: readonly number[], piece: number): PlainRecords | undefined {
-  const parser = new ObjParser(text, cuts, new Records(cuts[piece + 1] - cuts[piece]));
-  try {
-    parser.open(piece);
-    parser.readLines(parser.bytes.length);
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
-  return parser.hasCountedBack || parser.wasCutOff ? undefined : parser.records.plain();
 }

@@ -3,13 +3,12 @@ import { getOrCreate } from '../../base/cached.ts';
 import { Growable } from '../../geometry/growable.ts';
 import type { Records } from './records.ts';
 
-/** Adds the colors of a comment, and says if it has any. */
-export function addPolypaint(comment: string, { polypaint, positions }: Records): boolean {
-  if (!/^#MRGB[ \t][\da-fA-F \t]+$/.test(comment)) return false;
+/** Adds the colors of a comment, if it has any. */
+export function addPolypaint(comment: string, { polypaint, positions }: Records): void {
+  if (!/^#MRGB[ \t][\da-fA-F \t]+$/.test(comment)) return;
   const bytes = Buffer.from(comment.replace(/#MRGB|\s/g, ''), 'hex');
   const block = getOrCreate(polypaint, positions.length / 3, () => new Growable(Uint32Array));
   for (let at = 0; at + 4 <= bytes.length; at += 4) block.push(bytes.readUIntBE(at + 1, 3));
-  return true;
 }
 
 /** Fills in the vertices' colors. A block is for the vertices just before it or, if those are too few, the next ones. */
