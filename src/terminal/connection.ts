@@ -1,12 +1,10 @@
 import type { ReadStream } from 'node:tty';
 import { ACKNOWLEDGE } from '../present/screen.ts';
-import { IS_WINDOWS, openKeyboard, readUntil, stopOutputProcessing, writeAll } from './device.ts';
+import { IS_WINDOWS, openKeyboard, readUntil, writeAll } from './device.ts';
 import { type ClockReading, Pacer } from './pacer.ts';
 import { Tokenizer } from './tokenizer.ts';
 
 const ACKNOWLEDGED = '\x1b[0n';
-/** After this much output, it is worth a few milliseconds to make writing cheaper. */
-const MANY_BYTES = 1 << 20;
 
 const moment = (): ClockReading => ({ time: performance.now(), idle: performance.nodeTiming.idleTime });
 
@@ -29,7 +27,6 @@ export class Connection {
   private readonly keys: string[] = [];
   private flushTimer: NodeJS.Timeout | undefined;
   private isOpen = false;
-  private bytesSinceOpen = 0;
 
   constructor(listener: Listener) {
     this.listener = listener;
@@ -55,7 +52,6 @@ export class Connection {
   open(): void {
     this.keyboard?.setRawMode(false).setRawMode(true).resume();
     this.isOpen = true;
-    this.bytesSinceOpen = 0;
   }
 
   write(output: Uint8Array | string): void {
@@ -64,10 +60,6 @@ export class Connection {
 
   /** A frame ends in a request for acknowledgement. */
   sendFrame(bytes: Uint8Array): void {
-    const before = this.bytesSinceOpen;
-    this.bytesSinceOpen += bytes.length;
-    if (before < MANY_BYTES && this.bytesSinceOpen >= MANY_BYTES && this.isOpen && this.keyboard)
-      stopOutputProcessing();
     if (this.pacer.wantsProbe(performance.now())) this.probe('');
     this.pacer.sent(bytes.length, moment());
     this.write(this.canListen ? bytes : bytes.subarray(0, -ACKNOWLEDGE.length));

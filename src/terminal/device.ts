@@ -48,17 +48,6 @@ export function openKeyboard(onBytes: (bytes: Uint8Array) => void): ReadStream |
   }
 }
 
-/**
- * In Node's raw mode, Linux still searches all output for line ends, which is half the cost of writing a frame.
- * Frames have none. The setting is the keyboard's, so leaving raw mode brings it back.
- */
-export function stopOutputProcessing(): void {
-  if (process.platform !== 'linux') return;
-  const device = isatty(STDIN) ? `/proc/${process.pid}/fd/${STDIN}` : CONTROLLING_TERMINAL;
-  // It must be over before the terminal can be given back. If it fails, frames only cost a little more.
-  process.getBuiltinModule('node:child_process').spawnSync('/bin/stty', ['-F', device, '-opost'], { stdio: 'ignore' });
-}
-
 /** Reads without the event loop, which no longer turns when the process is ending. */
 export function readUntil(isDone: () => boolean, timeoutMs: number, onBytes: (bytes: Uint8Array) => void): void {
   const deadline = performance.now() + timeoutMs;

@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { spawn } from '@lydell/node-pty';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
@@ -27,16 +26,6 @@ describe.skipIf(process.platform === 'win32')('the terminal comes back', () => {
     await session.exited;
     expect(session.text()).toContain(`status ${status}, tty same, unread []`);
     expectRestored(session);
-  });
-
-  test.skipIf(process.platform !== 'linux')('after so many frames that output is no longer processed', async () => {
-    const { session, pid } = await start();
-    session.resize(200, 50);
-    const modes = () => execFileSync('stty', ['-F', `/proc/${pid}/fd/0`], { encoding: 'utf8' });
-    await session.until(() => expect(modes()).toContain('-opost'));
-    session.type('q');
-    await session.exited;
-    expect(session.text()).toContain('status 0, tty same, unread []');
   });
 
   test('on a crash, before the error is printed', async () => {
