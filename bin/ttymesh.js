@@ -19,7 +19,7 @@ async function runChunk(name, compile) {
 }
 
 async function importModule(name) {
-  // The caller finishes first, as it may have changed a flag of V8 for a moment, and bytecode would be refused.
+  // As with `import()`, the caller goes on before the chunk is loaded.
   await undefined;
   if (name.startsWith('node:')) return require(name);
   if (!name.startsWith('./')) return import(name);

@@ -15,7 +15,7 @@ const CHUNKS = [
   { name: 'meshes', test: /(formats.(single-mesh|textures|text.pieces)|analysis.measure|export.loading)\.ts$/ },
   {
     name: 'drawing',
-    test: /(picture.picture|files.source|base.cold-start|present.(text|displays.half)|terminal.environment)\.ts$/,
+    test: /(picture.picture|files.source|present.(text|displays.half)|terminal.environment)\.ts$/,
   },
   { name: 'still', test: /export.render\.ts$/ },
   { name: 'terminal', test: /terminal.query\.ts$/ },

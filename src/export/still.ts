@@ -1,4 +1,3 @@
-import { fromCold } from '../base/cold-start.ts';
 import { isBlank } from '../image/blank.ts';
 import type { Rgb } from '../image/color.ts';
 import type { Image } from '../image/image.ts';
@@ -32,7 +31,7 @@ export async function drawStill(
   { grid, backdrop, takesNotes }: StillTarget,
 ): Promise<{ picture: LabeledImage; notes: string[] }> {
   const shot = viewOf(subjects[0].scene, choices);
-  const drawn = fromCold(() => draw(subjects, shot, grid, { backdrop }));
+  const drawn = draw(subjects, shot, grid, { backdrop });
   const isUnseen = grid.cells && !shot.background ? (image: Image) => isLostInText(image, backdrop) : undefined;
   const blank = isUnseen ? isUnseen(drawn.image) : isBlank(drawn.image, shot.background);
   // The ground, a box or a legend may be all that there is.

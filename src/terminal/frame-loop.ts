@@ -1,4 +1,3 @@
-import { fromCold } from '../base/cold-start.ts';
 import type { Steps } from '../base/steps.ts';
 import type { Capabilities } from '../present/capabilities.ts';
 import type { ScreenFrame } from '../present/screen.ts';
@@ -60,7 +59,6 @@ class Loop<State, Event> {
   /** When a key came that no frame has answered yet. */
   private keyAt = Infinity;
   private isOver = false;
-  private hasShown = false;
   /** When the last frame was due. */
   private frameAt = -Infinity;
   private timer?: NodeJS.Timeout;
@@ -124,8 +122,7 @@ class Loop<State, Event> {
   private step(work: () => void): void {
     if (this.isOver) return;
     try {
-      if (this.hasShown) work();
-      else fromCold(work);
+      work();
       this.program.react(this.state, this.send);
       if (this.program.isDone(this.state)) this.end(() => this.outcome.resolve(this.state));
       else this.schedule();
@@ -178,7 +175,6 @@ class Loop<State, Event> {
   }
 
   private show(frame: ScreenFrame): void {
-    this.hasShown = true;
     this.isStale ||= this.isHurried && frame.isMoving;
     this.isHurried = false;
     this.keyAt = Infinity;
