@@ -20,6 +20,7 @@ const CHUNKS = [
   { name: 'still', test: /export.render\.ts$/ },
   { name: 'terminal', test: /terminal.query\.ts$/ },
   { name: 'viewer', test: /viewer.viewer\.ts$/ },
+  { name: 'threads', test: /base.threads.pool\.ts$/ },
 ];
 
 const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
