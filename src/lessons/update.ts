@@ -90,6 +90,8 @@ export function updateLesson(state: LessonState, event: LoopEvent): LessonState 
       return press(state, event.name);
     case 'screen':
       return pass(state, event);
+    case 'click':
+      return state;
     case 'drag':
       return state.showsMenu ? state : turnByHand(state, event);
     case 'wheel':

@@ -91,7 +91,12 @@ export function* rasterize(
 const isAny = (): boolean => true;
 
 /** Gathers the visible samples into fragments, colors them a batch at a time, and adds them to the film. */
-function* shadeFaces({ frame, style }: Plan, faces: VisibleFaces, shadows: ShadowMap | undefined, film: Film): Steps {
+export function* shadeFaces(
+  { frame, style }: Plan,
+  faces: VisibleFaces,
+  shadows: ShadowMap | undefined,
+  film: Film,
+): Steps {
   const { visibility, layers, drawList } = faces;
   const shader = style.faces;
   if (!shader || shader === 'hide') return;

@@ -1,12 +1,16 @@
 import type { Steps } from '../base/steps.ts';
 import type { Capabilities } from '../present/capabilities.ts';
 import type { ScreenFrame } from '../present/screen.ts';
+import type { Click, InputEvent } from './keys.ts';
 import type { Terminal, TerminalEvent } from './terminal.ts';
 
 /** The longest that drawing goes on before keys get their turn, in seconds. */
 const SLICE_SECONDS = 0.012;
 /** The longest that a key's answer waits for a still. */
 const LONGEST_KEY_WAIT = 0.1;
+
+/** The longest time between the two clicks of a double click. */
+const DOUBLE_CLICK_SECONDS = 0.5;
 
 export interface TerminalState {
   readonly columns: number;
@@ -15,7 +19,7 @@ export interface TerminalState {
 }
 
 export type LoopEvent =
-  | Extract<TerminalEvent, { type: 'key' | 'drag' | 'wheel' }>
+  | InputEvent
   | { readonly type: 'screen'; readonly screen: TerminalState }
   /** Comes before every frame and every other event, with the seconds since the loop began. */
   | { readonly type: 'tick'; readonly now: number };
@@ -58,6 +62,8 @@ class Loop<State, Event> {
   private isHurried = false;
   /** When a key came that no frame has answered yet. */
   private keyAt = Infinity;
+  /** A click that a second one would make double. */
+  private firstClick?: Click & { readonly at: number };
   private isOver = false;
   /** When the last frame was due. */
   private frameAt = -Infinity;
@@ -71,8 +77,8 @@ class Loop<State, Event> {
     this.outcome = outcome;
     this.terminal = open((event) => {
       if (event.type === 'ready') this.step(() => {});
-      else if (event.type === 'key' || event.type === 'drag' || event.type === 'wheel') this.press(event);
-      else this.changeScreen();
+      else if (event.type === 'resize' || event.type === 'capabilities') this.changeScreen();
+      else this.press(event.type === 'click' ? this.paired(event) : event);
     });
     this.state = program.start(this.screen);
     this.step(() => {});
@@ -105,6 +111,17 @@ class Loop<State, Event> {
   private press(event: LoopEvent): void {
     this.send(event);
     if (this.isStale) this.keyAt = Math.min(this.keyAt, this.now);
+  }
+
+  /** The hand may slip by a cell between two clicks. A third one starts a new pair. */
+  private paired(click: Click): Click {
+    const { firstClick: first, now } = this;
+    const isDouble =
+      first !== undefined &&
+      now - first.at <= DOUBLE_CLICK_SECONDS &&
+      Math.max(Math.abs(click.column - first.column), Math.abs(click.row - first.row)) <= 1;
+    this.firstClick = isDouble ? undefined : { ...click, at: now };
+    return { ...click, isDouble };
   }
 
   private hurry(): void {

@@ -3,7 +3,17 @@
 import { createRequire } from 'node:module';
 import { PassThrough, Writable } from 'node:stream';
 
+/** The left button was pressed and released in one cell, which is counted from 0 at the top left. */
+export interface Click {
+  readonly type: 'click';
+  readonly column: number;
+  readonly row: number;
+  /** Set by the frame loop, which has the clock, on the second click of a pair. */
+  readonly isDouble?: boolean;
+}
+
 export type InputEvent =
+  | Click
   /** A printable key is its character ('x', 'X', ' ', '?'); others are 'UP', 'SHIFT_TAB', 'ENTER', 'ESCAPE', 'CTRL_C'. */
   | { readonly type: 'key'; readonly name: string }
   /** Cells moved since the last event, right and down. It is secondary with a modifier, or another button than the left. */
@@ -50,6 +60,8 @@ export function createKeyReader(onEvent: (event: InputEvent) => void): (sequence
   terminal.on('key', (name) => names.push(name));
 
   let pointer: MouseReport | undefined;
+  /** The press that may yet become a click. */
+  let press: MouseReport | undefined;
   terminal.on('mouse', (name, report) => {
     if (name.startsWith('MOUSE_WHEEL')) {
       if (!(report.code & SIDEWAYS)) onEvent({ type: 'wheel', steps: name === 'MOUSE_WHEEL_UP' ? 1 : -1 });
@@ -57,9 +69,13 @@ export function createKeyReader(onEvent: (event: InputEvent) => void): (sequence
       // Motion is reported only while a button is down.
       const isSecondary = (report.code & SECONDARY) !== 0 || undefined;
       if (pointer) onEvent({ type: 'drag', columns: report.x - pointer.x, rows: report.y - pointer.y, isSecondary });
+      if (report.x !== press?.x || report.y !== press.y) press = undefined;
       pointer = report;
     } else if (name.includes('BUTTON')) {
+      if (name === 'MOUSE_LEFT_BUTTON_RELEASED' && report.x === press?.x && report.y === press.y)
+        onEvent({ type: 'click', column: report.x - 1, row: report.y - 1 });
       pointer = name.endsWith('PRESSED') ? report : undefined;
+      press = report.code & SECONDARY ? undefined : pointer;
     }
   });
   return (sequence) => {

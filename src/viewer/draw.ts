@@ -40,8 +40,8 @@ export const labelsOf = (state: ViewerState, options: ViewerOptions, link: Termi
   ...(freeRows(state) < state.screen.rows ? statusLabels(state, options.stats ? link : undefined) : []),
 ];
 
-export const needsInspector = ({ choices, overlay, waitingKeys, now, axesUntil }: ViewerState): boolean =>
-  isInspecting(choices) || overlay === 'parts' || waitingKeys !== undefined || now < axesUntil;
+export const needsInspector = ({ choices, overlay, waitingEvents, now, axesUntil }: ViewerState): boolean =>
+  isInspecting(choices) || overlay === 'parts' || waitingEvents !== undefined || now < axesUntil;
 
 const subjectsOf = cachedLast((reference: ViewerState['reference'], source: Source, file: Loading): Subject[] =>
   [...(reference ? [reference] : []), { source, file }].flatMap(({ source, file }) =>
@@ -55,21 +55,26 @@ function momentaryOptions(state: ViewerState): ViewerOptions {
   return state.now < state.axesUntil ? { ...options, axes: true } : options;
 }
 
+/** What the picture shows at this moment. */
+export const drawnInputs = (state: ViewerState) => ({
+  subjects: subjectsOf(state.reference, state.sources[state.sourceIndex], state.file),
+  shot: momentaryOptions(state),
+  selectedPart: state.overlay === 'parts' ? state.partRow : undefined,
+});
+
 export function* drawFrame(
   state: ViewerState,
   terminal: Terminal,
   drawPicture: DrawInSteps,
   isHurried = false,
 ): Steps<ScreenFrame> {
-  const options = momentaryOptions(state);
+  const { subjects, shot: options, selectedPart } = drawnInputs(state);
   const { display, colors, size } = options;
   const [columns, rows] = size;
   const { background: backdrop, unicode } = state.screen.capabilities;
   const isMoving = isHurried || !isAtRest(state);
   // A field that is added after a spread gives the object a new shape each time, which slows all code that reads it.
   const grid = { cells: { columns, rows, unicode }, ...terminal.pixelGrid(display, columns, rows, isMoving) };
-  const subjects = subjectsOf(state.reference, state.sources[state.sourceIndex], state.file);
-  const selectedPart = state.overlay === 'parts' ? state.partRow : undefined;
   const picture =
     shownFile(state).status === 'shown'
       ? yield* drawPicture(subjects, options, grid, { isMoving, backdrop, isLenient: true, selectedPart })

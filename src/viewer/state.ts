@@ -62,8 +62,8 @@ export interface ViewerState {
   readonly axesUntil: number;
 
   readonly inspector?: Inspector;
-  /** Keys that came before the inspector did. */
-  readonly waitingKeys?: readonly string[];
+  /** Keys and clicks that came while the inspector was loading. */
+  readonly waitingEvents?: readonly LoopEvent[];
   /** The defect that was last flown to. */
   readonly defectIndex?: number;
 

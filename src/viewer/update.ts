@@ -2,6 +2,7 @@ import { clamp } from '../math/scalar.ts';
 import { turnAboutUp } from '../scene/orientation.ts';
 import { cycle, type Direction } from '../settings/kinds.ts';
 import { type Choices, choiceProblem, movingClip } from '../settings/options.ts';
+import type { Click } from '../terminal/keys.ts';
 import { drag, dragPan } from './controls/camera.ts';
 import { type Action, bothWays, KEYS, zoom } from './controls/keys.ts';
 import { ROWS, resetFields } from './controls/rows.ts';
@@ -48,11 +49,16 @@ const OVERLAY_ACTIONS: Partial<Record<NonNullable<ViewerState['overlay']>, Map<s
 };
 
 function press(state: ViewerState, key: string): ViewerState {
-  if (state.waitingKeys) return { ...state, waitingKeys: [...state.waitingKeys, key] };
   const { overlay, inspector } = state;
   const overlayActions = overlay === 'parts' ? inspector?.PART_ACTIONS : overlay && OVERLAY_ACTIONS[overlay];
   const action = overlayActions?.get(key) ?? ACTIONS.get(key);
   return action ? eased(state, withReference(action({ ...state, notice: undefined }))) : state;
+}
+
+/** The help and the command lie over the picture, and a double click there is more likely meant to select a word. */
+function click(state: ViewerState, event: Click): ViewerState {
+  if (!event.isDouble || state.overlay === 'help' || state.overlay === 'command') return state;
+  return state.inspector ? eased(state, state.inspector.centerOn(state, event)) : { ...state, waitingEvents: [event] };
 }
 
 const AXES_SECONDS = 1.5;
@@ -100,11 +106,15 @@ function noticeFor(file: Loading, state: ViewerState): string | undefined {
 }
 
 function respond(state: ViewerState, event: ViewerEvent): ViewerState {
+  if (state.waitingEvents && (event.type === 'key' || event.type === 'click'))
+    return { ...state, waitingEvents: [...state.waitingEvents, event] };
   switch (event.type) {
     case 'tick':
       return tick(state, event.now);
     case 'key':
       return press(state, event.name);
+    case 'click':
+      return click(state, event);
     case 'drag':
       if (event.isSecondary) return dragPan(state, event.columns, event.rows);
       return withAxes(drag(state, event.columns, event.rows));
@@ -121,10 +131,10 @@ function respond(state: ViewerState, event: ViewerEvent): ViewerState {
     case 'sources':
       return withSources(state, event.sources, event.newest);
     case 'inspector':
-      return (state.waitingKeys ?? []).reduce<ViewerState>(press, {
+      return (state.waitingEvents ?? []).reduce<ViewerState>(respond, {
         ...state,
         inspector: event.inspector,
-        waitingKeys: undefined,
+        waitingEvents: undefined,
       });
   }
 }

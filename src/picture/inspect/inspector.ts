@@ -17,11 +17,11 @@ import type { Shot } from '../../settings/inspection.ts';
 import { AXES } from '../../settings/inspection-kinds.ts';
 import { aimedView, cameraOf } from '../aim.ts';
 import { unitSuffix } from '../fact-rows.ts';
-import type { DrawInSteps, DrawingTools, DrawOptions, Subject } from '../picture.ts';
+import type { DrawInSteps, DrawingTools, DrawOptions, Grid, Subject } from '../picture.ts';
 import { BACK_FACE_COLOR, defectLegend, defectMarks } from './defects.ts';
 import { framedTogether, inUnitOf, withBox } from './framing.ts';
 import { besideSidebar, comparisonAreas } from './margins.ts';
-import { MIDDLE_INK, Page, swatch } from './page.ts';
+import { type Font, MIDDLE_INK, Page, swatch } from './page.ts';
 import { type Pane, panesOf } from './panes.ts';
 import { boxMesh, dimensionsOf, drawAxes, drawScaleBar, labelBox, lengthText } from './rulers.ts';
 import { CAP_COLOR, type Staged, stageOf } from './stage.ts';
@@ -30,8 +30,8 @@ import { oneFrameBudget, type TimeBudget, unlimited } from './time-budget.ts';
 const SELECTED_COLOR = fromSrgb(1, 0.55, 0);
 const WORKING: Line = [['working...', DIM]];
 
-/** One model's share of a picture. */
-interface Exhibit extends Staged {
+/** One model, ready to be drawn. */
+export interface Exhibit extends Staged {
   readonly subject: Subject;
   readonly framedBy: Scene;
   readonly box?: Bounds;
@@ -44,35 +44,47 @@ export function inspectingDrawer({ font, details }: DrawingTools): DrawInSteps {
   let spare: Image | undefined;
 
   return function* (models, given, grid, options = {}) {
-    const subjects = models.map((model) => inUnitOf(models[0], model));
-    // Defects are found in the default pose.
-    const wanted = given.defects ? { ...given, time: undefined } : given;
     // Only the viewer has levels of detail, and only there may a moving frame be less than exact.
     const budget = details && options.isMoving ? oneFrameBudget() : unlimited;
-    const exhibits = yield* exhibitsOf(subjects, wanted, options, budget);
-    const isSurveyed = yield* survey(exhibits, wanted, budget);
-    const shot = isSurveyed ? wanted : { ...wanted, defects: false, facts: false };
-    const isWorking = !isSurveyed || exhibits.some(({ cut }) => wanted.section && !cut);
-    const page = new Page(grid, { background: shot.background, backdrop: options.backdrop }, font, spare);
-    const last = exhibits[exhibits.length - 1];
-    const listsParts = shot.parts === true && options.selectedPart === undefined;
-    const areas = comparisonAreas(
-      page,
-      besideSidebar(page, page.whole, last.subject, last, shot, listsParts),
-      subjects,
-    );
+    const { page, shot, shares, isWorking } = yield* layOut(models, given, grid, options, { budget, font, spare });
     let count = 0;
     spare = page.image;
-    for (const [i, exhibit] of exhibits.entries()) {
-      const panes = panesOf(page, areas[i], shot, exhibit.framedBy);
+    for (const { exhibit, area, panes } of shares) {
       for (const pane of panes) {
         renderers[count] ??= new Renderer(details);
         yield* drawPane(page, renderers[count++], exhibit, pane, options);
       }
-      writeLegend(page, panes[0], [...legendOf(page, areas[i], exhibit, shot), ...(isWorking ? [WORKING] : [])]);
+      writeLegend(page, panes[0], [...legendOf(page, area, exhibit, shot), ...(isWorking ? [WORKING] : [])]);
     }
     return page.finish();
   };
+}
+
+/** Gives each model its share of a page, and its panes there. Drawing and picking both start from this. */
+export function* layOut(
+  models: readonly Subject[],
+  given: Shot,
+  grid: Grid,
+  options: DrawOptions,
+  { budget, font, spare }: { budget: TimeBudget; font?: Font; spare?: Image },
+) {
+  const subjects = models.map((model) => inUnitOf(models[0], model));
+  // Defects are found in the default pose.
+  const wanted = given.defects ? { ...given, time: undefined } : given;
+  const exhibits = yield* exhibitsOf(subjects, wanted, options, budget);
+  const isSurveyed = yield* survey(exhibits, wanted, budget);
+  const shot = isSurveyed ? wanted : { ...wanted, defects: false, facts: false };
+  const isWorking = !isSurveyed || exhibits.some(({ cut }) => wanted.section && !cut);
+  const page = new Page(grid, { background: shot.background, backdrop: options.backdrop }, font, spare);
+  const last = exhibits[exhibits.length - 1];
+  const listsParts = shot.parts === true && options.selectedPart === undefined;
+  const areas = comparisonAreas(page, besideSidebar(page, page.whole, last.subject, last, shot, listsParts), subjects);
+  const shares = exhibits.map((exhibit, i) => ({
+    exhibit,
+    area: areas[i],
+    panes: panesOf(page, areas[i], shot, exhibit.framedBy),
+  }));
+  return { page, shot, shares, isWorking };
 }
 
 /** Finds the topology that the defects and the figures need. Says whether that was done within the budget. */

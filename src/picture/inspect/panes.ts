@@ -9,6 +9,8 @@ export interface Pane {
   readonly area: Area;
   readonly shot: Shot;
   readonly title?: string;
+  /** Whether it is one of a drawing's three views, which the user cannot turn. */
+  readonly isFixed?: boolean;
 }
 
 /** As on a third-angle drawing: the top above the front, and the right side beside it. The free corner has the view. */
@@ -32,6 +34,7 @@ export function panesOf(page: Page, area: Area, given: Shot, framedBy: Scene): P
     area: areas[i],
     // The three share a scale, so that they line up.
     shot: each ? { ...each, zoom: (shot.zoom * Math.min(...scales)) / scales[i] } : shot,
+    isFixed: each !== undefined,
     title: each?.view ?? (shot.rotate.some(Boolean) ? undefined : shot.view),
   }));
 }

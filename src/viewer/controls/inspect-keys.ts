@@ -9,10 +9,10 @@ import { change, type Inspector, referenceScene, toggleOverlay, type ViewerState
 import type { Action, Binding } from './keys.ts';
 
 /** For a key whose code is loaded on first use. Until then it waits, and so do the keys after it. */
-const onceLoaded =
+export const onceLoaded =
   (key: string, action: (state: ViewerState, inspector: Inspector) => ViewerState): Action =>
   (state) =>
-    state.inspector ? action(state, state.inspector) : { ...state, waitingKeys: [key] };
+    state.inspector ? action(state, state.inspector) : { ...state, waitingEvents: [{ type: 'key', name: key }] };
 
 const flip =
   (field: 'axes' | 'facts' | 'compare'): Action =>

@@ -3,7 +3,7 @@ import { nextSource } from '../files/follow.ts';
 import { optionsOf } from '../in-effect.ts';
 import { change, isAnimating, pause, toggleOverlay, type ViewerState } from '../state.ts';
 import { orbit, pan, turn } from './camera.ts';
-import { INSPECT_KEYS } from './inspect-keys.ts';
+import { INSPECT_KEYS, onceLoaded } from './inspect-keys.ts';
 import { describeLight, moveLight, pickLight } from './lighting.ts';
 import { ROWS, type Row, resetFields } from './rows.ts';
 
@@ -94,14 +94,18 @@ export const KEYS: Readonly<Record<string, readonly Binding[]>> = {
     },
     {
       label: 'Shift-arrows',
-      help: 'pan (H J K L)',
+      help: 'pan (H J K L, right drag)',
       actions: { ...compass('SHIFT_LEFT SHIFT_DOWN SHIFT_UP SHIFT_RIGHT', pan), ...compass('H J K L', pan) },
     },
-    { label: 'right drag', help: 'pan', actions: {} },
     {
       label: '+ -, wheel',
       help: 'zoom',
       actions: { '+': (state) => zoom(state, 1), '=': (state) => zoom(state, 1), '-': (state) => zoom(state, -1) },
+    },
+    {
+      label: '*',
+      help: 'set center (double click)',
+      actions: { '*': onceLoaded('*', (state, { centerOn }) => centerOn(state)) },
     },
     { label: 'space', help: 'spin or play, and stop', actions: { ' ': togglePlaying } },
     { label: 'r', help: 'reset the view', actions: { r: reset } },

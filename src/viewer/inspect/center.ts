@@ -1,0 +1,44 @@
+import { vectorAt } from '../../math/vector.ts';
+import { unitSuffix } from '../../picture/fact-rows.ts';
+import type { Pixel } from '../../picture/inspect/page.ts';
+import { type Picked, pickAt } from '../../picture/inspect/pick.ts';
+import { lengthText } from '../../picture/inspect/rulers.ts';
+import { hasRealPixels, pixelGrid } from '../../present/displays.ts';
+import { imageRows } from '../../present/pixel-screen.ts';
+import { extentOf } from '../../render/camera/extent.ts';
+import type { Click } from '../../terminal/keys.ts';
+import { drawnInputs } from '../draw.ts';
+import { optionsOf } from '../in-effect.ts';
+import { change, referenceScene, shownFile, type ViewerState } from '../state.ts';
+
+type Cell = Pick<Click, 'column' | 'row'>;
+
+/** What is on screen in the middle of a cell or, without one, closest to the middle of the picture. */
+export function pickOnScreen(state: ViewerState, cell?: Cell): Picked | undefined {
+  if (shownFile(state).status !== 'shown') return undefined;
+  const { subjects, shot, selectedPart } = drawnInputs(state);
+  const { cellSize, unicode } = state.screen.capabilities;
+  const {
+    display,
+    size: [columns, rows],
+  } = shot;
+  // The grid of a still. An image of real pixels stays off the screen's last row.
+  const usedRows = hasRealPixels(display) ? imageRows(rows, state.screen.rows) : rows;
+  const grid = { cells: { columns, rows, unicode }, ...pixelGrid(display, columns, usedRows, cellSize) };
+  const { width, height } = pixelGrid(display, 1, 1, cellSize);
+  const pixel: Pixel | undefined = cell && [(cell.column + 0.5) * width, (cell.row + 0.5) * height];
+  return pickAt(subjects, shot, grid, { isLenient: true, selectedPart }, pixel);
+}
+
+/** Makes the picked point the center of the orbit. */
+export function centerOn(state: ViewerState, cell?: Cell): ViewerState {
+  const picked = pickOnScreen(state, cell);
+  if (!picked) return { ...state, notice: cell ? 'nothing there to center on' : 'nothing in view to center on' };
+  const options = optionsOf(state);
+  // Short to print, and still exact to far less than a pixel.
+  const inView = extentOf(referenceScene(state), options).radius / options.zoom;
+  const center = vectorAt(picked.center.map((value) => Number(lengthText(value, inView / 10))));
+  const place = center.map((value) => lengthText(value, inView)).join(', ');
+  const notice = `centered on ${place}${unitSuffix(drawnInputs(state).subjects[0])}`;
+  return { ...change(state, { center, pan: [0, 0] }), notice };
+}
