@@ -1,5 +1,5 @@
 import { sequence } from '../geometry/arrays.ts';
-import { createMesh, flagsOf, type Mesh } from '../geometry/mesh.ts';
+import { createMesh, type Mesh, meshFlags } from '../geometry/mesh.ts';
 import { PIECE_SIZE, type Piece, primitiveCount } from './simplify/pieces.ts';
 import type { SimplifyProgress } from './simplify/simplify.ts';
 
@@ -75,9 +75,7 @@ export class MeshLevels {
   private adopt({ mesh: sent, sphere, creases, sources }: Piece, error: number, isExact: boolean): Piece {
     allPoints ??= sequence(PIECE_SIZE);
     const points = allPoints.subarray(0, sent.triangles.length > 0 ? 0 : sent.positions.length / 3);
-    const [whole] = createMesh({ ...sent, points, parts: undefined }).parts;
-    const parts = [{ ...whole, material: sent.parts[0].material }];
-    const mesh = createMesh({ ...sent, points, parts, ...flagsOf(this.original) });
+    const mesh = createMesh({ ...sent, ...meshFlags(this.original), points, parts: undefined }, sent.parts[0].material);
     standIns.set(mesh, { original: this.original, error, isExact, creases });
     return { mesh, sphere, sources };
   }

@@ -2,10 +2,10 @@
 import { pickRows } from './arrays.ts';
 import type { Attribute } from './mesh.ts';
 
-export interface AttributeType {
+interface AttributeType {
   /** How many numbers make one value. */
   readonly width: number;
-  /** What a change of 1 over a square counts for in a level of detail, against moving the surface by the square's side. */
+  /** How well levels of detail keep it. At 1, an error of 1 on a patch costs as much as moving it by its width. */
   readonly weight: number;
   /** A larger jump at one position is a seam, which a level of detail keeps. */
   readonly seamGap: number;
@@ -36,8 +36,7 @@ export const ATTRIBUTES = {
 /** For a field scaled to run from 0 to 1. It weighs more than a channel of color, as a color map changes all three. */
 const FIELD_TYPE = { weight: 3, seamGap: 0.05, limits: [0, 1], showsOnPoints: true } as const;
 
-type AttributeName = keyof typeof ATTRIBUTES;
-export const ATTRIBUTE_NAMES = Object.keys(ATTRIBUTES) as AttributeName[];
+export const ATTRIBUTE_NAMES = Object.keys(ATTRIBUTES) as (keyof typeof ATTRIBUTES)[];
 
 /** Named numbers, such as a stress or a wall's thickness. NaN is no value, and a triangle with such a corner has none. */
 export interface DataField extends Attribute {

@@ -60,12 +60,12 @@ export interface Mesh extends VertexData {
 
 const NONE = new Uint32Array(0);
 
-/** Fills in what `given` leaves out: no primitives of the other kinds, no offset, and one part with material 0. */
-export function createMesh(given: Partial<Mesh> & Pick<Mesh, 'positions'>): Mesh {
+/** Fills in what `given` leaves out: no primitives of the other kinds, no offset, and one part with `material`. */
+export function createMesh(given: Partial<Mesh> & Pick<Mesh, 'positions'>, material = 0): Mesh {
   const { origin = [0, 0, 0], triangles = NONE, lines = NONE, points = NONE } = given;
   const whole: Part = {
     name: '',
-    material: 0,
+    material,
     triangles: { start: 0, end: triangles.length / 3 },
     lines: { start: 0, end: lines.length / 2 },
     points: { start: 0, end: points.length },
@@ -91,7 +91,7 @@ export function createMesh(given: Partial<Mesh> & Pick<Mesh, 'positions'>): Mesh
 }
 
 /** What holds for any piece of a mesh as it does for the whole. */
-export const flagsOf = ({ isFaceted, isSingleSided, isProp }: Mesh) => ({ isFaceted, isSingleSided, isProp });
+export const meshFlags = ({ isFaceted, isSingleSided, isProp }: Mesh) => ({ isFaceted, isSingleSided, isProp });
 
 /** The mesh with this field, in place of any of that name. It shares all arrays. */
 export const withField = (mesh: Mesh, field: DataField): Mesh =>

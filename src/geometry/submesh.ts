@@ -1,7 +1,7 @@
 import { finish, inRuns, type Steps } from '../base/steps.ts';
 import { gather } from './arrays.ts';
 import { type ListedAttribute, listAttributes, vertexDataOf } from './attributes.ts';
-import { type Attribute, createMesh, flagsOf, type Mesh, NO_VALUE, type Part, type Range } from './mesh.ts';
+import { type Attribute, createMesh, type Mesh, meshFlags, NO_VALUE, type Part, type Range } from './mesh.ts';
 import { findUsedPositions } from './positions.ts';
 
 const COPY_LENGTH = 1 << 20;
@@ -39,7 +39,7 @@ export function* submesh(mesh: Mesh, { corners, splits, ...primitives }: Primiti
   }
   return createMesh({
     ...primitives,
-    ...flagsOf(mesh),
+    ...meshFlags(mesh),
     ...vertexDataOf(attributes),
     origin: mesh.origin,
     positions: yield* withSplits({ values: mesh.positions }, 3, splits),

@@ -7,7 +7,7 @@ import { sketchOfCloud, sketchOfSurface } from '../../src/detail/simplify/sketch
 import { sequence } from '../../src/geometry/arrays.ts';
 import { assembleMesh } from '../../src/geometry/assemble.ts';
 import { ATTRIBUTE_NAMES, ATTRIBUTES, listAttributes } from '../../src/geometry/attributes.ts';
-import { createMesh, flagsOf, NO_VALUE, withField } from '../../src/geometry/mesh.ts';
+import { createMesh, meshFlags, NO_VALUE, withField } from '../../src/geometry/mesh.ts';
 import { withParts } from '../../src/geometry/submesh.ts';
 import { deformedMesh } from '../../src/scene/deform.ts';
 import { DEFAULT_POSE } from '../../src/scene/keyframes.ts';
@@ -113,7 +113,7 @@ describe.each([
 
   test('the choice of parts', () => {
     const part = withParts(mesh, [mesh.parts[1]]);
-    expect([part.triangles.length / 3, flagsOf(part)]).toEqual([16, FLAGS]);
+    expect([part.triangles.length / 3, meshFlags(part)]).toEqual([16, FLAGS]);
     expectRight(part, ALL);
   });
 
@@ -121,7 +121,7 @@ describe.each([
     const heights = Float64Array.from(range(80), (i) => mesh.positions[i * 3] - 0.3);
     const cut = finish(cutMesh(mesh, heights)).mesh;
     expect(Math.max(...samplesOf(cut, 'pressure').map(({ at }) => at[0]))).toBeCloseTo(0.3);
-    expect(flagsOf(cut)).toEqual(FLAGS);
+    expect(meshFlags(cut)).toEqual(FLAGS);
     expectRight(cut, ALL);
   });
 
@@ -139,7 +139,7 @@ describe.each([
     const levels = await levelsOf(sheet(24, names, isIndexed), isWhole);
     expect(countOf(levels.at(-1))).toBeLessThan(isWhole ? 1151 : 100);
     for (const piece of levels.flat()) expectRight(piece, DRAWN, 0.003);
-    expect(flagsOf(levels[0][0])).toEqual(FLAGS);
+    expect(meshFlags(levels[0][0])).toEqual(FLAGS);
   });
 });
 
@@ -147,7 +147,7 @@ test('every attribute and field survives a pose', () => {
   const rest = sheet(4, ALL);
   const targets = [{ positions: rest.positions.map((_, at) => +(at % 3 === 2)) }];
   const posed = deformedMesh(rest, { morph: { targets, weights: { value: [1] } } }, DEFAULT_POSE);
-  expect([posed.positions[2], flagsOf(posed)]).toEqual([1, FLAGS]);
+  expect([posed.positions[2], meshFlags(posed)]).toEqual([1, FLAGS]);
   expectRight(posed, ALL);
 });
 

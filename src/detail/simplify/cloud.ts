@@ -1,6 +1,6 @@
 import { gather, pickRows, sequence } from '../../geometry/arrays.ts';
 import { type ListedAttribute, pointAttributes, vertexDataAt } from '../../geometry/attributes.ts';
-import type { Mesh } from '../../geometry/mesh.ts';
+import { createMesh, type Mesh } from '../../geometry/mesh.ts';
 import { vertexSpacing } from '../../geometry/spacing.ts';
 import { byKey, createPiece } from './cut.ts';
 import { materialAt } from './patch.ts';
@@ -61,10 +61,8 @@ function merged(cloud: Cloud, { items, codes }: SpatialOrder): Cloud {
   let count = 0;
   for (let i = 0; i < codes.length; i++) count += +(i === 0 || codes[i] !== codes[i - 1]);
   const positions = new Float32Array(count * 3);
-  const attributes = cloud.attributes.map((each) => ({
-    ...each,
-    values: new Float32Array(count * each.width).fill(NaN),
-  }));
+  const blank = (width: number): Float32Array => new Float32Array(count * width).fill(NaN);
+  const attributes = cloud.attributes.map((attribute) => ({ ...attribute, values: blank(attribute.width) }));
   // For each attribute, the weight of the points in the present cube that have a value.
   const totals = new Float64Array(attributes.length);
   const sources = new Uint32Array(count);
@@ -107,6 +105,7 @@ function cut({ parts }: Mesh, { positions, attributes, vertices, sources }: Clou
   return groups.map(([material, chosen]) => {
     const rows = gather(vertices, chosen);
     // A piece's points are all of its positions, which is left for the receiver to fill in.
-    return createPiece({ positions: pickRows(positions, 3, rows), ...vertexDataAt(attributes, rows) }, material);
+    const given = { positions: pickRows(positions, 3, rows), ...vertexDataAt(attributes, rows) };
+    return createPiece(createMesh(given, material));
   });
 }

@@ -27,27 +27,14 @@ export function collapse(patch: SurfacePatch, layout: RowLayout, error: number):
   const settings = [weights.slice(0, MOST_WEIGHTS), vertexFlags(patch, layout, error), 0, error, OPTIONS] as const;
   // A vertex may not move if it has values that cannot be fitted to its new place: joints, morphs or unweighed fields.
   if (isDeformable(layout) || width > MOST_WEIGHTS) {
-    const { rows } = patch;
-    const [triangles] = MeshoptSimplifier.simplifyWithAttributes(
-      patch.triangles,
-      rows,
-      width,
-      rows,
-      width,
-      ...settings,
-    );
-    return withRows(patch, rows, triangles, width);
+    const { rows, triangles } = patch;
+    const [kept] = MeshoptSimplifier.simplifyWithAttributes(triangles, rows, width, rows, width, ...settings);
+    return withRows(patch, rows, kept, width);
   }
-  const triangles = patch.triangles.slice();
-  const moved = patch.rows.slice();
-  const rows = patch.rows.slice();
+  const [triangles, moved, rows] = [patch.triangles.slice(), patch.rows.slice(), patch.rows.slice()];
   const [count] = MeshoptSimplifier.simplifyWithUpdate(triangles, moved, width, rows, width, ...settings);
-  copyPositions(moved, rows, width);
+  for (let at = 0; at < rows.length; at += width) for (let k = 0; k < 3; k++) rows[at + k] = moved[at + k];
   return withRows(patch, rows, triangles.slice(0, count), width);
-}
-
-function copyPositions(from: Float32Array, to: Float32Array, width: number): void {
-  for (let at = 0; at < to.length; at += width) for (let k = 0; k < 3; k++) to[at + k] = from[at + k];
 }
 
 /** Cuts between patches stay as they are, so that no cracks open. Seams of materials, textures and colors stay seams. */

@@ -19,11 +19,7 @@ import {
 import { PIECE_SIZE, type Piece, sphereAround } from './pieces.ts';
 import { byPlace } from './spatial-order.ts';
 
-/** A piece, from the properties of a mesh that is all of one material. */
-export function createPiece(given: Parameters<typeof createMesh>[0], material: number): Piece {
-  const mesh = createMesh(given);
-  return { mesh: { ...mesh, parts: [{ ...mesh.parts[0], material }] }, sphere: sphereAround(mesh.positions) };
-}
+export const createPiece = (mesh: Mesh): Piece => ({ mesh, sphere: sphereAround(mesh.positions) });
 
 /** Sorts items by a key, and otherwise keeps their order. */
 export function byKey(items: Uint32Array, keyOf: (item: number) => number): [number, Uint32Array][] {
@@ -53,12 +49,10 @@ export function piecesOf(patch: SurfacePatch, layout: RowLayout, diagonals?: Uin
       const places = renumber(corners, sameVertex.length);
       const used = renumber(indices, sameVertex.length);
       const attributes = attributesOf(rows, layout, kind, used, used.length > places.length ? indices : undefined);
-      const given = { positions: pickRows(positions, 3, places), triangles: corners, ...attributes };
+      const given = { ...attributes, triangles: corners, diagonals: diagonals && bytesAt(diagonals, chosen) };
+      const material = Math.floor(kind / KINDS_PER_MATERIAL);
       return {
-        ...createPiece(
-          { ...given, diagonals: diagonals && bytesAt(diagonals, chosen) },
-          Math.floor(kind / KINDS_PER_MATERIAL),
-        ),
+        ...createPiece(createMesh({ ...given, positions: pickRows(positions, 3, places) }, material)),
         creases: bytesAt(creases, chosen),
         sources: isDeformable(layout) ? new Uint32Array(pickRows(rows, width, used, SOURCE, 1)) : undefined,
       };
@@ -72,21 +66,18 @@ function attributesOf(
   used: Uint32Array,
   indices?: Uint32Array,
 ): VertexData {
-  const columns = layout.columns.filter(
-    ({ key }, i) => key === 'fields' || (key !== 'poseSignatures' && (kind & (1 << i)) === 0),
-  );
-  return vertexDataOf(
-    columns.map((column) => {
-      const { key, first, width, limits, low, span } = column;
-      const values = pickRows(rows, layout.width, used, first, width);
-      for (let at = 0; limits && at < values.length; at++) {
-        const isMissing = key === 'fields' && rows[used[(at / width) | 0] * layout.width + first + width] === 1;
-        // The best fit can overshoot.
-        values[at] = isMissing ? NaN : low + span * clamp(values[at], limits[0], limits[1]);
-      }
-      return { ...column, values, indices };
-    }),
-  );
+  const attributes = layout.columns.flatMap((column, i) => {
+    const { key, first, width, limits, low, span } = column;
+    if (key === 'poseSignatures' || (key !== 'fields' && kind & (1 << i))) return [];
+    const values = pickRows(rows, layout.width, used, first, width);
+    for (let at = 0; limits && at < values.length; at++) {
+      const isMissing = key === 'fields' && rows[used[(at / width) | 0] * layout.width + first + width] === 1;
+      // The best fit can overshoot.
+      values[at] = isMissing ? NaN : low + span * clamp(values[at], limits[0], limits[1]);
+    }
+    return { ...column, values, indices };
+  });
+  return vertexDataOf(attributes);
 }
 
 export function bytesAt(bytes: Uint8Array, places: Uint32Array): Uint8Array {

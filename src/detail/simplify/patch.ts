@@ -99,11 +99,8 @@ export function patchOf(
       return [feedOf(values, indices, first, size)];
     }
     const lacks = new Float32Array(chosen.length);
-    markMissing(
-      indices.map((index) => (Number.isFinite(values[index * size]) ? index : NO_VALUE)),
-      lacks,
-      1,
-    );
+    const finite = indices.map((index) => (Number.isFinite(values[index * size]) ? index : NO_VALUE));
+    markMissing(finite, lacks, 1);
     const present = indices.map((index, corner) => (lacks[faces[corner]] ? NO_VALUE : index));
     return [feedOf(values, present, first, size, low, span), feedOf(lacks, faces, first + size, 1)];
   });

@@ -45,13 +45,9 @@ const withoutTriangles = cached((mesh: Mesh) =>
 
 /** The vertices of a mesh in one material, as a cloud. */
 const verticesOf = cached((mesh: Mesh) => {
-  const { positions } = mesh;
-  const cloud = createMesh({
-    positions,
-    points: sequence(positions.length / 3),
-    ...vertexDataOf(pointAttributes(mesh)),
-  });
-  return createMesh({ ...cloud, parts: [{ ...cloud.parts[0], material: mesh.parts[0].material }] });
+  const { positions, parts } = mesh;
+  const points = sequence(positions.length / 3);
+  return createMesh({ positions, points, ...vertexDataOf(pointAttributes(mesh)) }, parts[0].material);
 });
 
 const hasOtherPrimitives = ({ triangles, lines, points }: Mesh): boolean =>
