@@ -58,7 +58,7 @@ function faultOf(scene: Scene): string {
   if (triangles + lines + points === 0) return 'the model has no faces, lines or points';
   let isClear = true;
   forEachInstance(scene, DEFAULT_POSE, (mesh, _, { materials }) => {
-    isClear &&= mesh.parts.every(({ material }) => isSeeThrough(materials[material], mesh));
+    isClear &&= mesh.parts.every(({ material }) => isSeeThrough(materials[material], mesh.alphas !== undefined));
   });
   return isClear ? "the model's materials are transparent" : 'the faces have no area, or are too small to see';
 }

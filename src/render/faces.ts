@@ -1,6 +1,6 @@
 import { cached } from '../base/cached.ts';
 import { STEP_LENGTH, type Steps } from '../base/steps.ts';
-import type { Mesh } from '../geometry/mesh.ts';
+import type { Mesh, Part } from '../geometry/mesh.ts';
 import { hasClearPixels } from '../image/image.ts';
 import type { Matrix } from '../math/matrix.ts';
 import type { Material } from '../scene/material.ts';
@@ -17,7 +17,7 @@ export interface FacePass {
   readonly toView: Matrix;
   readonly lens: Lens;
   readonly rasterizer: TriangleRasterizer;
-  readonly takes: (material: Material, mesh: Mesh) => boolean;
+  readonly takes: (material: Material, hasVertexAlpha: boolean) => boolean;
   /** Told of each part that shows, if the pass is to be shaded. */
   readonly drawList?: DrawList;
   readonly depthOf?: Variation['depthOf'];
@@ -26,14 +26,35 @@ export interface FacePass {
 const hasAlpha = cached(hasClearPixels);
 
 /** Exporters often mark as see-through what is not, and that would cost it its shadows. */
-export function isSeeThrough({ alphaMode, opacity, bodyMap }: Material, mesh: Mesh): boolean {
-  if (mesh.alphas) return true;
+export function isSeeThrough({ alphaMode, opacity, bodyMap }: Material, hasVertexAlpha: boolean): boolean {
+  if (hasVertexAlpha) return true;
   if (alphaMode === 'opaque') return false;
   const picture = bodyMap?.texture.levels[0];
   return opacity < 1 || (picture !== undefined && hasAlpha(picture));
 }
 
-export const isOpaque = (material: Material, mesh: Mesh): boolean => !isSeeThrough(material, mesh);
+export const isOpaque = (material: Material, hasVertexAlpha: boolean): boolean =>
+  !isSeeThrough(material, hasVertexAlpha);
+
+/** Each run costs a draw. Past this many, a part is drawn whole as see-through. */
+const MOST_RUNS = 4096;
+
+/** The parts, cut into runs with and without vertex alpha, so that opaque triangles cast shadows and hide lines. */
+const runsByAlpha = cached(({ parts, triangles, alphas }: Mesh): Part[] => {
+  const indices = alphas?.indices ?? triangles;
+  // A level of detail fits its alphas, which leaves them a hair short of 1.
+  const isFull = (corner: number): boolean => (alphas?.values[indices[corner]] ?? 1) > 0.999;
+  const isOpaqueAt = (i: number): boolean => isFull(i * 3) && isFull(i * 3 + 1) && isFull(i * 3 + 2);
+  return parts.flatMap((part) => {
+    const runs: (Part & { isSolid: boolean })[] = [];
+    for (let { start } = part.triangles, end = start + 1; end <= part.triangles.end; end++) {
+      if (end < part.triangles.end && isOpaqueAt(end) === isOpaqueAt(start)) continue;
+      if (runs.push({ ...part, triangles: { start, end }, isSolid: isOpaqueAt(start) }) > MOST_RUNS) return part;
+      start = end;
+    }
+    return runs;
+  });
+});
 
 /** Says whether the pass left any parts out. */
 export function* drawFaces(instances: InstanceList, vertices: ProjectedVertices, pass: FacePass): Steps<boolean> {
@@ -47,10 +68,12 @@ export function* drawFaces(instances: InstanceList, vertices: ProjectedVertices,
     const toView = instances.matrixOf(instance, pass.toView);
     if (order && isOccluded(mesh, toView, pass.lens, rasterizer.buffer)) continue;
     let isProjected = false;
-    for (const { triangles, material: index } of mesh.parts) {
+    const runs = mesh.alphas && runsByAlpha(mesh.rest ?? mesh);
+    for (const part of runs ?? mesh.parts) {
+      const { triangles, material: index } = part;
       if (triangles.start === triangles.end) continue;
       const material = instances.materials[instance][index];
-      if (!takes(material, mesh)) {
+      if (!takes(material, runs !== undefined && !('isSolid' in part && part.isSolid))) {
         hasLeftOut = true;
         continue;
       }

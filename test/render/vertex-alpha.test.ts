@@ -5,20 +5,33 @@ import { resolveView } from '../../src/scene/view.ts';
 import { GltfBuilder, instancesOf, openBytes } from '../support/gltf.ts';
 import { meshOf, read } from '../support/models.ts';
 import { decode } from '../support/reference-renderer.ts';
-import { attribute, BLUE, dots, FLAT_ON, glowing, node, polygons, RED, segments, square } from './support.ts';
+import { attribute, BLUE, dots, FLAT_ON, GREEN, glowing, node, polygons, RED, segments, square } from './support.ts';
 
 const SIZE = 64;
 
-/** The linear color of the pixel at these shares of the way across and down what was drawn. */
-function colorAt(scene, across, down = 0.5, chosen = {}) {
+function draw(scene, chosen = {}) {
   const view = resolveView(scene, { ...FLAT_ON, plain: true, background: undefined, ...chosen });
-  const { data } = new Renderer().render(scene, view, { width: SIZE, height: SIZE, pixelAspect: 1 });
-  const columns = [...Array(SIZE).keys()].filter((x) => data[((SIZE / 2) * SIZE + x) * 4 + 3] > 0);
-  const [x, y] = [across, down].map((share) => columns[0] + Math.floor(share * columns.length));
-  return [0, 1, 2].map((k) => decode(data[(y * SIZE + x) * 4 + k]));
+  return new Renderer().render(scene, view, { width: SIZE, height: SIZE, pixelAspect: 1 }).data;
 }
 
-const blueOverRed = (alpha) => [1 - alpha, 0, alpha].map((value) => expect.closeTo(value, 1));
+const linearAt = (data, x, y) => [0, 1, 2].map((k) => decode(data[(y * SIZE + x) * 4 + k]));
+
+/** Of the four pixels in the middle. */
+function leastRed(scene) {
+  const data = draw(scene);
+  const middle = [SIZE / 2 - 1, SIZE / 2];
+  return middle.flatMap((y) => middle.map((x) => linearAt(data, x, y))).sort((a, b) => a[0] - b[0])[0];
+}
+
+/** The linear color at this share of the way across what was drawn, half way down. */
+function colorAt(scene, across, chosen) {
+  const data = draw(scene, chosen);
+  const columns = [...Array(SIZE).keys()].filter((x) => data[((SIZE / 2) * SIZE + x) * 4 + 3] > 0);
+  return linearAt(data, columns[Math.floor(across * columns.length)], SIZE / 2);
+}
+
+const near = (color) => color.map((value) => expect.closeTo(value, 1));
+const blueOverRed = (alpha) => near([1 - alpha, 0, alpha]);
 
 describe('glTF', () => {
   /** A blue sheet whose alpha runs from left to right, in front of a red one. */
@@ -50,7 +63,7 @@ describe('glTF', () => {
       [{ alphaMode: 'OPAQUE' }, 1, [1, 1]],
     ])('%o at an opacity of %d', async (material, opacity, alphas) => {
       const { scene, notes } = await open(material, 0, 1, opacity);
-      expect([0.25, 0.75].map((across) => colorAt(scene, across, 0.5, { shading }))).toEqual(alphas.map(blueOverRed));
+      expect([0.25, 0.75].map((across) => colorAt(scene, across, { shading }))).toEqual(alphas.map(blueOverRed));
       expect(notes).toEqual([]);
     });
   });
@@ -106,17 +119,58 @@ describe('in front of a red sheet', () => {
   const blue = (alphas) => ({ bodyColors: attribute(alphas.map(() => BLUE)), alphas: attribute(alphas) });
 
   test('lines fade along their length, or end where a mask cuts them', () => {
-    const ends = Array.from({ length: 400 }, (_, i) => [i % 2 ? 1 : -1, (i >> 1) / 500 - 0.2, 0.1]);
-    const lines = segments(ends, blue(ends.map((_, i) => i % 2)));
-    expect([0.25, 0.75].map((across) => colorAt(sceneWith(lines), across))).toEqual([0.25, 0.75].map(blueOverRed));
-    expect([0.25, 0.75].map((across) => colorAt(sceneWith(lines, { alphaMode: 'mask' }), across))).toEqual([RED, BLUE]);
+    const line = (left, right) =>
+      segments(
+        [
+          [left, 0, 0.1],
+          [right, 0, 0.1],
+        ],
+        blue([0, 1]),
+      );
+    // The middle of the picture is a quarter of the way along the first, and three quarters along the second.
+    const lines = [line(-0.3, 0.9), line(-0.9, 0.3)];
+    expect(lines.map((each) => leastRed(sceneWith(each)))).toEqual([0.25, 0.75].map(blueOverRed));
+    expect(lines.map((each) => leastRed(sceneWith(each, { alphaMode: 'mask' })))).toEqual([RED, BLUE]);
   });
 
-  test('points blend, and clear ones hide no others', () => {
-    const patch = (z) =>
-      Array.from({ length: 1600 }, (_, i) => [(i % 40) / 200 - 0.1, Math.floor(i / 40) / 200 - 0.1, z]);
-    const points = [...patch(0.2), ...patch(0.1)];
-    const cloud = dots(points, blue(points.map(([, , z]) => (z > 0.15 ? 0 : 0.6))));
-    expect(colorAt(sceneWith(cloud), 0.5)).toEqual(blueOverRed(0.6));
+  test.each([
+    ['a clear point hides no other', [0, 0.6], [0.4, 0, 0.6]],
+    ['an opaque point hides those behind it', [1, 1], [0, 1, 0]],
+  ])('%s', (_, alphas, color) => {
+    const points = [0.2, 0.1].map((z) => [0, 0, z]);
+    const cloud = dots(points, { bodyColors: attribute([GREEN, BLUE]), alphas: attribute(alphas) });
+    expect(leastRed(sceneWith(cloud))).toEqual(near(color));
   });
+
+  test.each([0.25, 0.9])('a line of alpha %d lies over an opaque one, whichever comes first', (alpha) => {
+    const green = { z: 0.2, color: GREEN, alpha };
+    const opaque = { z: 0.1, color: BLUE, alpha: 1 };
+    for (const ends of [
+      [green, green, opaque, opaque],
+      [opaque, opaque, green, green],
+    ]) {
+      const lines = segments(
+        ends.map(({ z }, i) => [i % 2 ? 1 : -1, 0, z]),
+        {
+          bodyColors: attribute(ends.map(({ color }) => color)),
+          alphas: attribute(ends.map((end) => end.alpha)),
+        },
+      );
+      expect(leastRed(sceneWith(lines))).toEqual(near([0, alpha, 1 - alpha]));
+    }
+  });
+});
+
+test('the opaque faces of a mesh with alpha hide the lines behind them', () => {
+  const sheets = polygons([square(1), square(0.1, 0.1, 0.9, 0.9)], {
+    alphas: attribute([1, 1, 1, 1, 0.5, 0.5, 0.5, 0.5]),
+  });
+  const line = node(
+    segments([
+      [-1, 0, -0.5],
+      [1, 0, -0.5],
+    ]),
+    { bodyColor: BLUE },
+  );
+  expect(leastRed(createScene(createNode({ children: [node(sheets, glowing(RED)), line] })))).toEqual(RED);
 });

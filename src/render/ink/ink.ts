@@ -1,4 +1,5 @@
 import { LINEAR_OF_BYTE, linearToByte } from '../../image/color.ts';
+import { mix } from '../../math/scalar.ts';
 import type { Material } from '../../scene/material.ts';
 import { zOfDepth } from '../camera/camera.ts';
 import { depthCueAt } from '../depth-cue.ts';
@@ -34,6 +35,8 @@ export class Ink {
   /** The strength of ink behind a surface, from 0 to FULL_STRENGTH. */
   hiddenStrength = 0;
   readonly dots: Dots = new Dots(this);
+  /** Whether new ink mixes with what is there, as that of vertex alpha does. */
+  private blends = false;
   private slopeOffset = 1;
   private constantOffset = CONSTANT_OFFSET;
   private readonly surfaces: VisibilityBuffer;
@@ -47,6 +50,7 @@ export class Ink {
     this.slopeOffset = offset === undefined ? 1 : 0;
     this.constantOffset = offset ?? CONSTANT_OFFSET;
     this.hiddenStrength = 0;
+    this.blends = false;
     this.dots.clear();
     const { width, height } = this.surfaces;
     if (this.colors.length < width * height) {
@@ -78,11 +82,34 @@ export class Ink {
         color = (this.hiddenStrength << 24) | (color & 0xffffff);
       }
     }
+    if (this.blends && colors[sample] !== 0) {
+      this.blend(sample, depth, color);
+      return;
+    }
     const stronger = (color >> 24) - (colors[sample] >> 24);
     if (stronger > 0 || (stronger === 0 && depth > depths[sample])) {
       colors[sample] = color;
       depths[sample] = depth;
     }
+  }
+
+  setBlending(blends: boolean): void {
+    if (blends !== this.blends) this.dots.flush();
+    this.blends = blends;
+  }
+
+  /** Lays the nearer ink over the farther. The mix keeps the depth of the one that shows more. */
+  private blend(sample: number, depth: number, color: number): void {
+    const { colors, depths } = this;
+    const isNearer = depth > depths[sample];
+    const front = isNearer ? color : colors[sample];
+    const back = isNearer ? colors[sample] : color;
+    const strength = (front >> 24) + (back >> 24) * (1 - (front >> 24) / FULL_STRENGTH);
+    const share = (front >> 24) / strength;
+    const channel = (shift: number): number =>
+      mix(LINEAR_OF_BYTE[(back >> shift) & 255], LINEAR_OF_BYTE[(front >> shift) & 255], share);
+    colors[sample] = (Math.round(strength) << 24) | packInk(channel(16), channel(8), channel(0));
+    if (isNearer === share >= 0.5) depths[sample] = depth;
   }
 
   /** Lays the ink over what the film holds. */

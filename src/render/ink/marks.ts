@@ -91,11 +91,13 @@ export class Marker {
         const range = { start: edges.partStarts[index], end: edges.partStarts[index + 1] };
         yield* this.inSteps(range, (run) => lines.drawEdges(mesh, edges, run, toView, edgePaint, rings));
       }
+      this.ink.setBlending(paint.alpha !== undefined);
       yield* this.inSteps(part.lines, (run) => lines.drawLines(mesh, run, toView, paint));
       if (style.marks === 'vertices') {
         yield* this.inSteps(part.triangles, (run) => points.drawVertices(mesh, run, toView, paint));
       }
       yield* this.inSteps(part.points, (run) => points.drawPoints(mesh, run, toView, paint, isCloud && isUnpainted));
+      this.ink.setBlending(false);
     }
   }
 
