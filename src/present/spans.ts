@@ -36,13 +36,13 @@ function styleOf({ color, background, bold, dim, inverse }: Label, depth: ColorD
   const isInverse = inverse || (depth === 'none' && background);
   const style = `${bold ? '\x1b[1m' : ''}${dim ? '\x1b[2m' : ''}${isInverse ? '\x1b[7m' : ''}`;
   if (depth === 'none' || !(color || background)) return style;
-  const pen = new CellWriter({ characters: [], areBlocks: false });
-  pen.reserve(MAX_CELL_BYTES);
-  pen.setColors(
+  const out = new CellWriter({ characters: [], areBlocks: false });
+  out.reserve(MAX_CELL_BYTES);
+  out.setColors(
     color ? nearestColor(toCellColor(color), depth) : INK,
     background ? nearestColor(toCellColor(background), depth) : CLEAR,
   );
-  return style + pen.bytes.toString();
+  return style + out.bytes.toString();
 }
 
 /** Clips labels to a screen. Later ones lie over earlier ones. */
