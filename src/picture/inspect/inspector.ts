@@ -31,7 +31,7 @@ const SELECTED_COLOR = fromSrgb(1, 0.55, 0);
 const WORKING: Line = [['working...', DIM]];
 
 /** One model, ready to be drawn. */
-export interface Exhibit extends Staged {
+export interface StagedSubject extends Staged {
   readonly subject: Subject;
   readonly framedBy: Scene;
   readonly box?: Bounds;
@@ -46,7 +46,7 @@ export function inspectingDrawer({ font, details }: DrawingTools): DrawInSteps {
   return function* (models, given, grid, options = {}) {
     // Only the viewer has levels of detail, and only there may a moving frame be less than exact.
     const budget = details && options.isMoving ? oneFrameBudget() : unlimited;
-    const { page, shot, shares, isWorking } = yield* layOut(models, given, grid, options, { budget, font, spare });
+    const { page, shot, shares, isWorking } = yield* layOutPage(models, given, grid, options, { budget, font, spare });
     let count = 0;
     spare = page.image;
     for (const { exhibit, area, panes } of shares) {
@@ -61,7 +61,7 @@ export function inspectingDrawer({ font, details }: DrawingTools): DrawInSteps {
 }
 
 /** Gives each model its share of a page, and its panes there. Drawing and picking both start from this. */
-export function* layOut(
+export function* layOutPage(
   models: readonly Subject[],
   given: Shot,
   grid: Grid,
@@ -71,7 +71,7 @@ export function* layOut(
   const subjects = models.map((model) => inUnitOf(models[0], model));
   // Defects are found in the default pose.
   const wanted = given.defects ? { ...given, time: undefined } : given;
-  const exhibits = yield* exhibitsOf(subjects, wanted, options, budget);
+  const exhibits = yield* stageSubjects(subjects, wanted, options, budget);
   const isSurveyed = yield* survey(exhibits, wanted, budget);
   const shot = isSurveyed ? wanted : { ...wanted, defects: false, facts: false };
   const isWorking = !isSurveyed || exhibits.some(({ cut }) => wanted.section && !cut);
@@ -88,7 +88,7 @@ export function* layOut(
 }
 
 /** Finds the topology that the defects and the figures need. Says whether that was done within the budget. */
-function* survey(exhibits: readonly Exhibit[], { defects, facts }: Shot, budget: TimeBudget): Steps<boolean> {
+function* survey(exhibits: readonly StagedSubject[], { defects, facts }: Shot, budget: TimeBudget): Steps<boolean> {
   for (const { subject, visible } of exhibits) {
     // A comparison is laid out around its figures.
     if (exhibits.length > 1) yield* surveyScene(subject.scene);
@@ -98,12 +98,12 @@ function* survey(exhibits: readonly Exhibit[], { defects, facts }: Shot, budget:
   return true;
 }
 
-function* exhibitsOf(
+function* stageSubjects(
   subjects: readonly Subject[],
   shot: Shot,
   options: DrawOptions,
   budget: TimeBudget,
-): Steps<Exhibit[]> {
+): Steps<StagedSubject[]> {
   const { selectedPart, isLenient } = options;
   // Two models are cut at one place, so that their sections can be compared.
   const sectioned = subjects.length > 1 ? framedTogether(subjects[0].scene)(subjects[1].scene) : [];
@@ -127,7 +127,11 @@ function* exhibitsOf(
   });
 }
 
-function marksOf({ strokeWidth: width }: Page, { visible, cut, box, selectedBox }: Exhibit, shot: Shot): Annotation[] {
+function marksOf(
+  { strokeWidth: width }: Page,
+  { visible, cut, box, selectedBox }: StagedSubject,
+  shot: Shot,
+): Annotation[] {
   return [
     ...(box ? [{ mesh: boxMesh(box), color: MIDDLE_INK, width: Math.max(1, width - 0.5), showThrough: 0 }] : []),
     ...(selectedBox ? [{ mesh: boxMesh(selectedBox), color: SELECTED_COLOR, width, showThrough: 0.4 }] : []),
@@ -139,7 +143,7 @@ function marksOf({ strokeWidth: width }: Page, { visible, cut, box, selectedBox 
 function* drawPane(
   page: Page,
   renderer: Renderer,
-  exhibit: Exhibit,
+  exhibit: StagedSubject,
   { area, shot, title }: Pane,
   options: DrawOptions,
 ): Steps {
@@ -161,7 +165,7 @@ function* drawPane(
 function legendOf(
   page: Page,
   area: Area,
-  { visible, framed, cut, box, unknownPart, subject }: Exhibit,
+  { visible, framed, cut, box, unknownPart, subject }: StagedSubject,
   shot: Shot,
 ): Line[] {
   const lines: Line[] = shot.defects ? defectLegend(visible, subject.notes) : [];

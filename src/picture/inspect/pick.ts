@@ -8,7 +8,7 @@ import type { Shot } from '../../settings/inspection.ts';
 import { aimedView, cameraOf } from '../aim.ts';
 import type { DrawOptions, Grid, Subject } from '../picture.ts';
 import { BACK_FACE_COLOR } from './defects.ts';
-import { type Exhibit, layOut } from './inspector.ts';
+import { layOutPage, type StagedSubject } from './inspector.ts';
 import type { Pixel } from './page.ts';
 import { unlimited } from './time-budget.ts';
 
@@ -35,7 +35,7 @@ export function pickAt(
   options: DrawOptions,
   pixel?: Pixel,
 ): Picked | undefined {
-  const { page, shares } = finish(layOut(models, given, grid, options, { budget: unlimited }));
+  const { page, shares } = finish(layOutPage(models, given, grid, options, { budget: unlimited }));
   const panes = shares.flatMap(({ exhibit, panes }, model) =>
     panes.map((pane) => {
       const [canvas, [left, top]] = [page.canvasOf(pane.area), page.cornerOf(pane.area)];
@@ -70,7 +70,7 @@ export function pickAt(
   };
 }
 
-function isShownIn({ subject, looks }: Exhibit): (primitive: Omit<Hit, 'position'>) => boolean {
+function isShownIn({ subject, looks }: StagedSubject): (primitive: Omit<Hit, 'position'>) => boolean {
   const hidden = partsOf(subject.scene).filter((_, i) => looks?.[i].isHidden);
   return ({ node, kind, index }) =>
     !hidden.some(({ node: own, part }) => own === node && index >= part[kind].start && index < part[kind].end);
