@@ -4,7 +4,7 @@ import type { Label } from '../present/label.ts';
 import type { Area } from '../present/text-layout.ts';
 import { centered, type Line, lineWidth, placeLine, wrapped } from '../present/text-layout.ts';
 import type { TerminalState } from '../terminal/frame-loop.ts';
-import type { Exhibit } from './lesson.ts';
+import type { StepContent } from './lesson.ts';
 import { type LessonState, stepOf } from './state.ts';
 import { captionLine, hintLines, inAscii, MOVING_ON, stepHints, titleLine } from './wording.ts';
 
@@ -38,7 +38,7 @@ const paragraph = cachedLast((text: string, width: number, unicode: boolean): Li
 );
 
 /** From the top: the title, the pictures under their captions, the formula, the sentences and the keys. */
-export function layOutStep(state: LessonState, exhibit: Exhibit, hasKeys: boolean): StepLayout {
+export function layOutStep(state: LessonState, content: StepContent, hasKeys: boolean): StepLayout {
   const { screen } = state.viewer;
   const { columns, rows } = screen;
   const width = clamp(columns - 2, 1, WIDEST_TEXT);
@@ -52,34 +52,34 @@ export function layOutStep(state: LessonState, exhibit: Exhibit, hasKeys: boolea
   const fitsOnTop = lineWidth(title) + 2 + lineWidth(movingOn) <= width;
   const keys = hasKeys ? hintLines([...stepHints(state), ...(fitsOnTop ? [] : MOVING_ON)], width) : [];
   const text = paragraph(stepOf(state).text, width, screen.capabilities.unicode);
-  const isBeside = exhibit.panes.length === 1 && width >= SIDE_COLUMNS + 16 && exhibit.formula.length > 3;
+  const isBeside = content.panes.length === 1 && width >= SIDE_COLUMNS + 16 && content.formula.length > 3;
   // In the middle, a formula stands apart from the sentences.
-  const indent = ' '.repeat(centered(widthOf(exhibit.formula.map((line) => spelled(line, screen))), width));
-  const formula = isBeside ? [] : exhibit.formula.map((line): Line => [[indent], ...line]);
+  const indent = ' '.repeat(centered(widthOf(content.formula.map((line) => spelled(line, screen))), width));
+  const formula = isBeside ? [] : content.formula.map((line): Line => [[indent], ...line]);
   const below = [...air, ...formula, ...(formula.length > 0 ? air : []), ...text, ...air, ...keys];
 
   const top = margin + 1 + air.length;
   const stageRows = rows - top - below.length;
   const aside = isBeside ? SIDE_COLUMNS + 2 : 0;
   // Pictures may be wider than the text, while they have the height to use it.
-  const wanted = Math.round(COLUMNS_PER_ROW * stageRows) * exhibit.panes.length + aside;
+  const wanted = Math.round(COLUMNS_PER_ROW * stageRows) * content.panes.length + aside;
   const stageColumns = clamp(wanted, width, Math.max(width, columns - 2));
   const stage = { column: centered(stageColumns, columns), row: top, columns: stageColumns - aside, rows: stageRows };
-  const pictures = layOutPanes(exhibit, stage, screen);
-  const besideRow = top + centered(exhibit.formula.length, stageRows);
+  const pictures = layOutPanes(content, stage, screen);
+  const besideRow = top + centered(content.formula.length, stageRows);
   const labels = [
     ...placeLines([title], left, margin, screen),
     ...(hasKeys && fitsOnTop ? placeLines([movingOn], left + width - lineWidth(movingOn), 0, screen) : []),
     ...pictures.labels,
-    ...(isBeside ? placeLines(exhibit.formula, stage.column + stageColumns - SIDE_COLUMNS, besideRow, screen) : []),
+    ...(isBeside ? placeLines(content.formula, stage.column + stageColumns - SIDE_COLUMNS, besideRow, screen) : []),
     ...placeLines(below, left, rows - below.length, screen),
   ];
   const isCut = labels.some(({ column, text }) => column + text.length > columns);
-  const isCramped = pictures.areas[0].rows < FEWEST_PICTURE_ROWS || (isBeside && exhibit.formula.length > stageRows);
+  const isCramped = pictures.areas[0].rows < FEWEST_PICTURE_ROWS || (isBeside && content.formula.length > stageRows);
   return isCut || isCramped ? tooSmall(screen, hasKeys) : { areas: pictures.areas, labels };
 }
 
-function layOutPanes({ panes }: Exhibit, room: Area, screen: TerminalState): StepLayout {
+function layOutPanes({ panes }: StepContent, room: Area, screen: TerminalState): StepLayout {
   const captionRows = panes.some(({ caption }) => caption) ? 1 : 0;
   const numberRows = Math.max(...panes.map(({ numbers = [] }) => numbers.length));
   const columns = Math.floor((room.columns + 1) / panes.length) - 1;

@@ -58,7 +58,7 @@ export interface LessonPane {
   readonly numbers?: readonly Line[];
 }
 
-export interface Exhibit {
+export interface StepContent {
   readonly panes: readonly LessonPane[];
   /** Beside a lone picture if there is room, and else below. */
   readonly formula: readonly Line[];
@@ -86,7 +86,7 @@ export interface Step<Name extends string = string> {
   readonly trigger?: { readonly key: string; readonly label: string };
   /** Seconds already played when the step opens. */
   readonly startTime?: number;
-  show(situation: Situation<Name>): Exhibit;
+  show(situation: Situation<Name>): StepContent;
 }
 
 /** Lets the compiler check the names of dials. */

@@ -65,10 +65,10 @@ export class PagePainter {
     const situation = situationOf(state);
     // Displays that draw with thin glyphs would fill the stage with them.
     const isBare = ['ascii', 'braille'].includes(displayOf(state));
-    const exhibit = stepOf(state).show(situation);
-    const { labels, areas } = layOutStep(state, exhibit, options.hasKeys);
+    const content = stepOf(state).show(situation);
+    const { labels, areas } = layOutStep(state, content, options.hasKeys);
     const tags = areas.flatMap((area, i) => {
-      const pane = exhibit.panes[i];
+      const pane = content.panes[i];
       const view = { ...situation.view, ...pane.view, ...(isBare && { background: undefined }) };
       return this.paintPane(state, pane, view, area, grid.pixelAspect, options);
     });

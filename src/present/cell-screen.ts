@@ -7,7 +7,7 @@ import type { CellDisplay } from './displays.ts';
 import { fitCells } from './fit.ts';
 import { drawRoughly } from './rough-differ.ts';
 import { BEGIN_FRAME, ERASE_SCREEN, FINISH_FRAME, type Screen, type ScreenFrame } from './screen.ts';
-import { cover, type LabelSpan, layOut } from './spans.ts';
+import { cover, type LabelSpan, layOutLabels } from './spans.ts';
 
 // The price is the squared error that is worth one byte (rough-differ.ts). Below this range, frames are exact.
 const MIN_PRICE = 0.05;
@@ -51,7 +51,9 @@ export class CellScreen implements Screen {
     if (hasShrunk || frame.colors !== (lastFrame ?? frame).colors) this.cells = createCells(columns, rows);
     this.lastFrame = frame;
 
-    const spans = hasSameLabels(frame, lastFrame) ? this.spans : layOut(frame.labels, columns, rows, frame.colors);
+    const spans = hasSameLabels(frame, lastFrame)
+      ? this.spans
+      : layOutLabels(frame.labels, columns, rows, frame.colors);
     cover(this.cells, this.spans, 0);
     fitCells(frame, this.display, background, this.cells);
     cover(this.cells, spans);

@@ -5,7 +5,7 @@ import { CLEAR, toCellColor } from './cell-color.ts';
 import { type CellSize, type PixelDisplay, type PixelGrid, pixelGrid } from './displays.ts';
 import { Pixels } from './pixels.ts';
 import { BEGIN_FRAME, ERASE_SCREEN, FINISH_FRAME, type Screen, type ScreenFrame } from './screen.ts';
-import { type LabelSpan, layOut } from './spans.ts';
+import { type LabelSpan, layOutLabels } from './spans.ts';
 
 /** The most pixels in a moving picture. */
 const MOVING_PIXELS = 160_000;
@@ -86,7 +86,7 @@ export class PixelScreen implements Screen {
     const full = pixelGrid(frame.display, columns, rows, cellSize);
     const scale = Math.max(Math.floor(full.width / frame.image.width), 1);
     const left = Math.floor((columns - full.width / cellSize.width) / 2);
-    const spans = layOut(frame.labels, this.columns, this.rows, frame.colors);
+    const spans = layOutLabels(frame.labels, this.columns, this.rows, frame.colors);
     const cutOut = (image: Image): Image =>
       clearUnder(image, spans, cellSize.width / scale, cellSize.height / scale, left);
     const image = cutOut(frame.image);

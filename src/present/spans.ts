@@ -46,7 +46,7 @@ function styleOf({ color, background, bold, dim, inverse }: Label, depth: ColorD
 }
 
 /** Clips labels to a screen. Later ones lie over earlier ones. */
-export function layOut(labels: readonly Label[], columns: number, rows: number, depth: ColorDepth): LabelSpan[] {
+export function layOutLabels(labels: readonly Label[], columns: number, rows: number, depth: ColorDepth): LabelSpan[] {
   const byRow = new Map<number, Stretch[]>();
   for (const label of labels) {
     const row = Math.round(label.row);

@@ -8,7 +8,7 @@ import { type DisplayName, loadDisplay } from './displays.ts';
 import { fitCells } from './fit.ts';
 import type { Label } from './label.ts';
 import { clearUnder } from './pixel-screen.ts';
-import { cover, type LabelSpan, layOut } from './spans.ts';
+import { cover, type LabelSpan, layOutLabels } from './spans.ts';
 
 interface TextOptions {
   readonly display: DisplayName;
@@ -27,7 +27,7 @@ export async function imageToText(image: Image, options: TextOptions): Promise<s
   const labels = (options.labels ?? []).map((label) =>
     colors === 'none' ? { column: label.column, row: label.row, text: label.text } : label,
   );
-  const spans = layOut(labels, columns, rows, colors);
+  const spans = layOutLabels(labels, columns, rows, colors);
   const display = await loadDisplay(options.display);
   if ('encode' in display) {
     const cleared = clearUnder(image, spans, image.width / columns, image.height / rows);
