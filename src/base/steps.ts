@@ -27,7 +27,7 @@ export function* inRuns(count: number, run: (start: number, end: number) => void
   }
 }
 
-/** Work that outlives the frames that wait for it: one that is dropped leaves the rest to the next. */
+/** Steps that several frames can wait for. If one frame is dropped, the next goes on where it stopped. */
 export class ResumableWork<Result> {
   private last?: IteratorResult<void, Result> = undefined;
   private failure?: { readonly error: unknown } = undefined;
@@ -45,7 +45,7 @@ export class ResumableWork<Result> {
     return this.last.value;
   }
 
-  /** Steps that have thrown would pass for finished the next time. */
+  /** A generator that has thrown reports that it is done, so the error is kept and thrown again. */
   private next(): IteratorResult<void, Result> {
     if (this.failure) throw this.failure.error;
     try {

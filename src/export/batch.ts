@@ -7,15 +7,15 @@ import type { Source } from '../files/source.ts';
 import type { Progress } from '../terminal/progress.ts';
 import { loadShown, reportingFailure } from './loading.ts';
 
-/** A model with more bytes than this in its files is the main thread's, so that only one such is in memory. */
+/** Workers leave larger models to the main thread, so that only one of them is in memory at a time. */
 const MOST_WORKER_BYTES = 32 * 2 ** 20;
-/** About what gzip makes of a model in text. */
-const PACKING = 4;
+/** About how many times larger a gzipped model is once unpacked. */
+const GZIP_RATIO = 4;
 
-/** `sought` is told of every file that is read or missed. */
+/** `sought` lists every file that the load looked for, found or not. */
 type Make<Result> = (model: LoadedModel, source: Source, sought: readonly string[]) => Promise<Result>;
 
-/** Fails on a model that is large, or that could not be read a second time. */
+/** Refuses a large model, and a pipe or device, which the main thread could not read again after a failure. */
 async function makeInWorker<Result>(source: Source, make: Make<Result>): Promise<Result> {
   const refusal = new AbortController();
   const sought: string[] = [];
@@ -23,7 +23,7 @@ async function makeInWorker<Result>(source: Source, make: Make<Result>): Promise
   function onFile(path: string): void {
     sought.push(path);
     const stats = statsOf(path);
-    bytes += (stats?.size ?? 0) * (/\.gz$/i.test(path) ? PACKING : 1);
+    bytes += (stats?.size ?? 0) * (/\.gz$/i.test(path) ? GZIP_RATIO : 1);
     if (bytes > MOST_WORKER_BYTES || path.startsWith('/dev/') || stats?.isFile() === false) refusal.abort();
     refusal.signal.throwIfAborted();
   }
@@ -38,8 +38,8 @@ async function makeInWorker<Result>(source: Source, make: Make<Result>): Promise
 }
 
 /**
- * A job for each source. Only the main thread has `progress` and `named`, which gains the files that its models name.
- * It tries again each job that fails in a worker, so those of every failed model are among them.
+ * A job for each source. Only the main thread passes `progress` and `named`, which collects the files that its models
+ * name. It repeats each job that fails in a worker, so `named` has the files of every model that failed.
  */
 export function modelJobs<Result>(
   sources: readonly Source[],

@@ -5,7 +5,7 @@ import type { LazyContent } from '../formats/content.ts';
 export type ProgressCallback = (fraction: number) => Promise<void>;
 
 const BYTES_BETWEEN_PAUSES = 1 << 24;
-/** Fewer are read sooner than another thread wakes. */
+/** Reading fewer bytes takes less time than waking another thread. */
 const LEAST_SHARED_BYTES = 1 << 20;
 
 /** A regular file. Its pieces all pass through one buffer. */
