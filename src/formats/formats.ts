@@ -1,5 +1,5 @@
 import { type Content, wholeOf } from './content.ts';
-import { CONVERTED } from './converted-formats.ts';
+import { CONVERTED } from './converted/signatures.ts';
 import type { Reader } from './reader.ts';
 import { hasBinaryStlSize } from './stl/layout.ts';
 import { asBuffer } from './text/encoding.ts';
@@ -41,7 +41,7 @@ const convertedFormat = ([name, signature]: [string, RegExp]): ModelFormat => ({
   extensions: [`.${name}`],
   matches: ({ head, extension }) =>
     signature.test(head) || (name === 'amf' && extension === '.amf' && head.startsWith('PK')),
-  load: async () => whole((await import('./converted.ts')).convertedReader(name)),
+  load: async () => whole((await import('./converted/converted.ts')).convertedReader(name)),
 });
 
 /** Tried in order, so formats with a signature come before those told by their look. */

@@ -2,7 +2,7 @@ import { getOrCreate } from '../../base/cached.ts';
 import { grouped } from '../../base/words.ts';
 
 /** What an object may ask for and not get. `{}` stands for the objects. */
-export const OMISSIONS = {
+const OMISSIONS = {
   shape: 'left out {}, with no mesh but a kind of shape that cannot be drawn',
   union: 'drew the pieces of the Boolean union in {} without merging them',
   cut: 'drew {} uncut, without the Boolean difference or intersection',

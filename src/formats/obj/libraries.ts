@@ -54,7 +54,6 @@ async function readFiles(lines: readonly string[], context: ReadContext): Promis
   const outcomes = new Map<string, SideFileOutcome>();
   const copies = new Map<string, Uint8Array>();
   async function read(name: string): Promise<SideFileOutcome> {
-    context.mention?.(name);
     const outcome = await readOrRefusal(name, 'material library', context);
     return outcome instanceof Uint8Array ? getOrCreate(copies, latin1(outcome), () => outcome) : outcome;
   }

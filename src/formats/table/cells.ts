@@ -1,20 +1,7 @@
-import {
-  HASH,
-  LINE_FEED,
-  LOWER_CASE_BIT,
-  LOWER_E,
-  MINUS,
-  NINE,
-  PLUS,
-  QUOTE,
-  SLASH,
-  SPACE,
-  TAB,
-  ZERO,
-} from '../text/ascii.ts';
+import { HASH, LINE_FEED, MINUS, NINE, PLUS, QUOTE, SLASH, SPACE, TAB, ZERO } from '../text/ascii.ts';
 import { isDigit, isLineEnd } from '../text/characters.ts';
 import { decodeName } from '../text/encoding.ts';
-import { POWERS_OF_TEN, Scanner } from '../text/scanner.ts';
+import { MAX_EXACT_POWER, Scanner, timesPowerOfTen } from '../text/scanner.ts';
 
 /** How a table is written. */
 export interface Dialect {
@@ -57,7 +44,7 @@ export class CellScanner extends Scanner {
   readonly values = new Float64Array(MOST_COLUMNS);
   cellCount = 0;
   rowStart = 0;
-  protected readonly starts = new Float64Array(MOST_COLUMNS);
+  protected readonly starts = new Uint32Array(MOST_COLUMNS);
   private readonly delimiter: number;
   private readonly decimalMark: number;
 
@@ -70,47 +57,42 @@ export class CellScanner extends Scanner {
   /** Reads the next row, and moves to the line after it. For speed, the digit loop of `Scanner.numbers` is repeated here. */
   readRow(): void {
     const { bytes, values, starts, delimiter, decimalMark } = this;
-    const blank = delimiter === TAB ? SPACE : TAB;
     let { at } = this;
     let count = 0;
     this.rowStart = at;
     while (count < MOST_COLUMNS) {
       let byte = bytes[at];
-      while (byte === SPACE || byte === blank) byte = bytes[++at];
-      if (delimiter === SPACE && isLineEnd(byte)) break;
+      if (!(byte > SPACE)) {
+        while (byte === SPACE || (byte === TAB && delimiter !== TAB)) byte = bytes[++at];
+        if (delimiter === SPACE && isLineEnd(byte)) break;
+      }
       const start = at;
       const isQuoted = byte === QUOTE;
       if (isQuoted) byte = bytes[++at];
       const isNegative = byte === MINUS;
       if (isNegative || byte === PLUS) byte = bytes[++at];
+      const firstDigit = at;
       let digits = 0;
-      let digitCount = -at;
       let power = 0;
       for (; byte >= ZERO && byte <= NINE; byte = bytes[++at]) digits = digits * 10 + (byte - ZERO);
+      let digitCount = at - firstDigit;
       if (byte === decimalMark) {
         const mark = at;
         for (byte = bytes[++at]; byte >= ZERO && byte <= NINE; byte = bytes[++at]) digits = digits * 10 + (byte - ZERO);
         power = mark + 1 - at;
-        digitCount--;
+        digitCount -= power;
       }
-      digitCount += at;
-      if ((byte | LOWER_CASE_BIT) === LOWER_E && digitCount > 0) {
+      let isWhole = !isQuoted && (byte === delimiter || byte === LINE_FEED);
+      if (!isWhole) {
         this.at = at;
         power += this.exponent();
-        at = this.at;
+        isWhole = (!isQuoted || bytes[this.at++] === QUOTE) && this.endsCell(bytes[this.at]);
+        at = isWhole ? this.at : this.endOfCell(start);
         byte = bytes[at];
       }
-      const isClosed = isQuoted && byte === QUOTE;
-      if (isClosed) byte = bytes[++at];
-      const isWhole = isQuoted === isClosed && (byte === delimiter || byte === LINE_FEED || this.endsCell(byte));
-      if (isWhole && digitCount > 0 && digitCount < POWERS_OF_TEN.length && Math.abs(power) < POWERS_OF_TEN.length) {
-        const size = power < 0 ? digits / POWERS_OF_TEN[-power] : digits * POWERS_OF_TEN[power];
-        values[count] = isNegative ? -size : size;
-      } else {
-        values[count] = NaN;
-        if (!isWhole) at = this.endOfCell(start);
-        byte = bytes[at];
-      }
+      const isPlain = isWhole && digitCount > 0 && digitCount <= MAX_EXACT_POWER;
+      const size = isPlain ? timesPowerOfTen(digits, power) : NaN;
+      values[count] = isNegative ? -size : size;
       starts[count++] = start;
       if (byte !== delimiter && isLineEnd(byte)) break;
       at++;

@@ -31,10 +31,15 @@ import {
 } from './characters.ts';
 import { latin1 } from './encoding.ts';
 
-/** The powers that a float64 holds exactly, so that one division rounds a number of up to 15 digits correctly. */
-export const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
+/** A float64 holds powers of ten up to this one exactly, so one division rounds a number of up to 15 digits correctly. */
+export const MAX_EXACT_POWER = 22;
+const POWERS_OF_TEN = Float64Array.from({ length: MAX_EXACT_POWER + 1 }, (_, power) => Number(`1e${power}`));
 const BYTES_BETWEEN_PAUSES = 1 << 18;
 const LONGEST_NAME = 1024;
+
+/** NaN for a power that is not exact. */
+export const timesPowerOfTen = (digits: number, power: number): number =>
+  power < 0 ? digits / POWERS_OF_TEN[-power] : digits * POWERS_OF_TEN[power];
 
 /** Buffers and plain arrays differ in shape, and the hot loops are fastest when they only ever see one. */
 export const plainArrayOf = (bytes: Uint8Array): Uint8Array =>
@@ -158,7 +163,7 @@ export class Scanner {
         digitCount += decimals;
         if (byte === COMMA && decimals === 3) hasDecimalCommas ??= this.hasDecimalCommas(first);
       }
-      const isPlain = (byte <= SPACE || byte === COMMA) && digitCount > 0 && digitCount < POWERS_OF_TEN.length;
+      const isPlain = (byte <= SPACE || byte === COMMA) && digitCount > 0 && digitCount <= MAX_EXACT_POWER;
       if (isPlain) out[offset + count] = decimals === 0 ? digits : digits / POWERS_OF_TEN[decimals];
       else {
         this.at = at;
@@ -203,8 +208,7 @@ export class Scanner {
   /** The rarer endings of a number whose digits have been read: an exponent, very many digits, or junk. */
   private finishNumber(start: number, digits: number, digitCount: number, decimals: number): number {
     const { bytes } = this;
-    let power = -decimals;
-    if ((bytes[this.at] | LOWER_CASE_BIT) === LOWER_E) power += this.exponent();
+    const power = this.exponent() - decimals;
     const end = this.at;
     const isAtComment = bytes[end] === HASH && !/^#(in[df]|[qs]nan)/i.test(latin1(bytes.subarray(end, end + 5)));
     const isAtSpace = isNoBreakSpace(bytes, end) && (decimals > 0 || !mayGroupThousands(bytes, end));
@@ -214,15 +218,14 @@ export class Scanner {
       while (!isSeparator(bytes[this.at]) && !isLineEnd(bytes[this.at])) this.at++;
     }
     if (digitCount === 0 || this.at > end || Number.isNaN(power)) return NaN;
-    if (digitCount < POWERS_OF_TEN.length && Math.abs(power) < POWERS_OF_TEN.length) {
-      return power < 0 ? digits / POWERS_OF_TEN[-power] : digits * POWERS_OF_TEN[power];
-    }
+    if (digitCount <= MAX_EXACT_POWER && Math.abs(power) <= MAX_EXACT_POWER) return timesPowerOfTen(digits, power);
     return end - start > LONGEST_NAME ? NaN : Number(latin1(bytes.subarray(start, end)).replace(',', '.'));
   }
 
-  /** Reads an exponent, from its `e` on. */
+  /** Reads an exponent such as `e-3`. It is 0 if there is none, and NaN if it has no digits. */
   protected exponent(): number {
     const { bytes } = this;
+    if ((bytes[this.at] | LOWER_CASE_BIT) !== LOWER_E) return 0;
     const sign = bytes[++this.at];
     if (sign === MINUS || sign === PLUS) this.at++;
     let exponent = isDigit(bytes[this.at]) ? 0 : NaN;

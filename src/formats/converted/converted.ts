@@ -1,16 +1,16 @@
 import { constants } from 'node:buffer';
-import { InputError } from '../base/errors.ts';
-import { largestScale, type Matrix, transposed } from '../math/matrix.ts';
-import { createNode, type Scene } from '../scene/scene.ts';
-import { unitOfMeters } from '../scene/units.ts';
-import { unzipped, withColoredMaterialsOnly } from './converted/amf.ts';
-import { type Declaration, declarationOf } from './converted/declarations.ts';
-import { withoutInventions } from './converted/inventions.ts';
-import { lostTranslations, omissionsOf } from './converted/omissions.ts';
-import { readGltf } from './gltf/read-gltf.ts';
-import type { GltfContext } from './gltf/source.ts';
-import type { ReadContext, Reader } from './reader.ts';
-import { latin1, withoutByteOrderMark } from './text/encoding.ts';
+import { InputError } from '../../base/errors.ts';
+import { largestScale, type Matrix, transposed } from '../../math/matrix.ts';
+import { createNode, type Scene } from '../../scene/scene.ts';
+import { unitOfMeters } from '../../scene/units.ts';
+import { readGltf } from '../gltf/read-gltf.ts';
+import type { GltfContext } from '../gltf/source.ts';
+import type { ReadContext, Reader } from '../reader.ts';
+import { latin1, withoutByteOrderMark } from '../text/encoding.ts';
+import { unzipped, withColoredMaterialsOnly } from './amf.ts';
+import { type Declaration, declarationOf } from './declarations.ts';
+import { withoutInventions } from './inventions.ts';
+import { lostTranslations, omissionsOf } from './omissions.ts';
 
 const XML_FORMATS = ['amf', 'dae', 'x3d'];
 const LEFT_HANDED_FORMATS = ['b3d', 'lwo', 'lxo', 'pmx', 'x'];
