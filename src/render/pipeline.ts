@@ -118,7 +118,7 @@ export function* shadeFaces(
 
 /** Darkens hollows and creases, which it finds in the depths of the picture. */
 function* shadeRelief({ frame }: Plan, faces: VisibleFaces, { relief, film }: Some<'relief' | 'film'>): Steps {
-  const { visibility, drawList } = faces;
+  const { visibility, layers, drawList } = faces;
   const { occlusion, outlines } = frame.view;
   if (!occlusion && !outlines) return;
   // Outlines read two pixels past the one in hand, which this covers too.
@@ -129,7 +129,7 @@ function* shadeRelief({ frame }: Plan, faces: VisibleFaces, { relief, film }: So
   yield;
   if (occlusion) addOcclusion(relief, frame);
   yield;
-  if (outlines) new Outliner(relief, visibility, drawList.draws, frame).addOutlines();
+  if (outlines) new Outliner(relief, visibility, layers, drawList.draws, frame).addOutlines();
   relief.apply(film, frame.camera.lens.width);
   yield;
 }

@@ -174,3 +174,10 @@ test('the opaque faces of a mesh with alpha hide the lines behind them', () => {
   );
   expect(leastRed(createScene(createNode({ children: [node(sheets, glowing(RED)), line] })))).toEqual(RED);
 });
+
+test('no outline is drawn where an opaque surface begins to fade', () => {
+  const fading = polygons([square(0.5, 1, -0.5), square(0.5, 1, 0.5)], { alphas: attribute([1, 1, 1, 1, 1, 0, 0, 1]) });
+  const scene = createScene(createNode({ children: [node(fading, { alphaMode: 'blend' }), node([square(2)])] }));
+  const [outlined, bare] = [true, false].map((outlines) => draw(scene, { plain: false, outlines }));
+  for (let x = 28; x < 36; x++) expect(linearAt(outlined, x, SIZE / 2)).toEqual(linearAt(bare, x, SIZE / 2));
+});

@@ -2,6 +2,7 @@ import { smoothstep } from '../../math/scalar.ts';
 import { magnificationOf } from '../camera/camera.ts';
 import type { Draw } from '../draws.ts';
 import type { Frame } from '../frame.ts';
+import { type Layers, NO_LAYER } from '../raster/layers.ts';
 import { NO_TRIANGLE, type VisibilityBuffer } from '../raster/visibility.ts';
 import { NO_SURFACE, type Relief } from './relief.ts';
 
@@ -32,8 +33,9 @@ const normals = new Float64Array(18);
 export class Outliner {
   private readonly relief: Relief;
   private readonly buffer: VisibilityBuffer;
-  /** Undefined if the meshes' normals are not used. */
-  private readonly draws: readonly Draw[] | undefined;
+  private readonly layers: Layers | undefined;
+  private readonly draws: readonly Draw[];
+  private readonly usesNormals: boolean;
   private readonly side: number;
   private readonly isMoving: boolean;
   private readonly minBend: number;
@@ -45,9 +47,17 @@ export class Outliner {
   private readonly width: number;
   private readonly widthInRadii: number;
 
-  constructor(relief: Relief, buffer: VisibilityBuffer, draws: readonly Draw[], frame: Frame) {
+  constructor(
+    relief: Relief,
+    buffer: VisibilityBuffer,
+    layers: Layers | undefined,
+    draws: readonly Draw[],
+    frame: Frame,
+  ) {
     const { sampleLens, samplesPerSide, view, isMoving } = frame;
-    this.draws = view.shading === 'flat' ? undefined : draws;
+    this.layers = layers;
+    this.draws = draws;
+    this.usesNormals = view.shading !== 'flat';
     this.relief = relief;
     this.buffer = buffer;
     this.side = samplesPerSide;
@@ -122,6 +132,7 @@ export class Outliner {
     const bend = slopes[b + axis] - slopes[a + axis];
     const gap = Math.abs(change - slopes[a + axis] - bend / 2) - Math.abs(bend) / 2;
     const step = smoothstep(0.5, 3, gap / this.widthInRadii);
+    if (step > 0 && (change > 0 ? this.fadesOut(second, first) : this.fadesOut(first, second))) return;
     if (step === 0 && this.sharesNormal(ids[first], ids[second])) return;
 
     const ax = slopes[a] / this.spacingX;
@@ -145,10 +156,17 @@ export class Outliner {
     }
   }
 
+  /** Where vertex alpha begins, the opaque triangles end but the surface goes on, so that is no step. */
+  private fadesOut(near: number, far: number): boolean {
+    const { layers, draws, buffer } = this;
+    if (!layers || layers.heads[far] === NO_LAYER) return false;
+    return draws[buffer.sources[buffer.ids[near] * 2]].mesh.alphas !== undefined;
+  }
+
   /** Triangles with a normal in common are meant to look like one curved surface, however they meet. */
   private isSmoothedOver(one: number, other: number): boolean {
     const { draws, buffer } = this;
-    if (!draws) return false;
+    if (!this.usesNormals) return false;
     const draw = draws[buffer.sources[one * 2]];
     const otherDraw = draws[buffer.sources[other * 2]];
     if (draw.mesh.isFaceted || otherDraw.mesh.isFaceted) return false;
@@ -166,7 +184,7 @@ export class Outliner {
   /** A shortcut for `isSmoothedOver`: most often the two use the same normal by index, which takes no arithmetic. */
   private sharesNormal(one: number, other: number): boolean {
     const { sources } = this.buffer;
-    if (!this.draws || sources[one * 2] !== sources[other * 2]) return false;
+    if (!this.usesNormals || sources[one * 2] !== sources[other * 2]) return false;
     const { indices } = this.draws[sources[one * 2]].normals;
     if (indices.length === 0) return false;
     const first = sources[other * 2 + 1] * 3;
