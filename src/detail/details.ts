@@ -1,3 +1,4 @@
+import type { Thread } from '../base/threads/thread.ts';
 import type { Mesh } from '../geometry/mesh.ts';
 import { MeshLevels } from './levels.ts';
 import { primitiveCount } from './simplify/pieces.ts';
@@ -76,11 +77,14 @@ export class LevelsOfDetail {
   }
 
   private async buildAll(): Promise<void> {
+    const { Thread } = await import('../base/threads/thread.ts');
+    // Dead arrays are freed when the young generation fills, and little else goes there.
+    const thread = new Thread({ isBackground: true, resourceLimits: { maxYoungGenerationSizeMb: 2 } });
     while (this.waiting.length > 0) {
       this.begun = this.waiting.splice(0);
       const levels = this.begun.map(({ mesh }) => this.known.get(mesh) as MeshLevels);
       // Without its levels, as when memory runs out, a mesh is only slower to draw.
-      await buildLevels(this.begun, levels, this.current.signal).catch(() => {});
+      await buildLevels(thread, this.begun, levels, this.current.signal).catch(() => {});
       for (const each of levels) each.finish();
       this.begun = [];
     }
@@ -89,10 +93,12 @@ export class LevelsOfDetail {
 }
 
 /** Even a small job goes to a thread, because the simplifier detaches buffers: see "Hot loops" in docs/internals.md. */
-async function buildLevels(jobs: SimplifyJob[], levels: MeshLevels[], signal: AbortSignal): Promise<void> {
-  const { Thread } = await import('../base/threads/thread.ts');
-  // Dead arrays are freed when the young generation fills, and little else goes there.
-  const thread = new Thread({ isBackground: true, resourceLimits: { maxYoungGenerationSizeMb: 2 } });
+async function buildLevels(
+  thread: Thread,
+  jobs: SimplifyJob[],
+  levels: MeshLevels[],
+  signal: AbortSignal,
+): Promise<void> {
   const input = jobs.map(({ mesh, isWhole }) => ({
     mesh: { ...mesh, lines: new Uint32Array(0), diagonals: isWhole ? mesh.diagonals : undefined },
     isWhole,
