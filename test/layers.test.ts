@@ -106,6 +106,10 @@ test('terminal-kit is behind one adapter', () => {
   expect(pathsWhere(({ code }) => code.includes("'terminal-kit'"))).toEqual(['terminal/keys.ts']);
 });
 
+test('one file starts workers', () => {
+  expect(pathsWhere(({ code }) => /\bnew Worker\b/.test(code))).toEqual(['base/threads/thread.ts']);
+});
+
 test('an exported name has one meaning', () => {
   const declared = /^export (?:async |abstract )?(?:function\*?|const|let|class|interface|type) (\w+)/gm;
   const exporters = new Map();

@@ -11,7 +11,7 @@ const collectGarbage: (options?: { type: 'minor' }) => void = runInNewContext('g
 setFlagsFromString('--no-expose-gc');
 
 export async function* simplifyInWorker(sent: readonly SimplifyJob[]): AsyncGenerator<SimplifyProgress> {
-  const jobs = sent.map((job) => ({ ...job, mesh: job.mesh.poseSignatures ? job.mesh : createMesh(job.mesh) }));
+  const jobs = sent.map((job) => ({ ...job, mesh: createMesh(job.mesh) }));
   let inUse = 0;
   for await (const progress of simplify(jobs)) {
     // Pieces are copied out. If they were transferred, they would keep this thread's heap from being freed.

@@ -6,7 +6,7 @@ import type { Image } from '../image/image.ts';
 import { encodePngOfStrips } from '../image/png.ts';
 import { pictureDrawer } from '../picture/picture.ts';
 import type { Bands } from '../render/bands.ts';
-import type { Canvas } from '../render/renderer.ts';
+import type { Canvas } from '../render/camera/camera.ts';
 import type { Scene } from '../scene/scene.ts';
 import { type Choices, viewOf } from '../settings/options.ts';
 import type { Progress } from '../terminal/progress.ts';

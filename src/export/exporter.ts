@@ -1,8 +1,8 @@
-import { loadDrawingTools, pictureDrawer, type Subject } from '../picture/picture.ts';
+import { pictureDrawer, type Subject } from '../picture/picture.ts';
 import { isInspecting } from '../settings/inspection.ts';
 import { type Choices, viewOf } from '../settings/options.ts';
 import { Progress } from '../terminal/progress.ts';
-import { mediumFor } from './medium.ts';
+import { loadDrawingTools, mediumFor } from './medium.ts';
 import { printNotes } from './notes.ts';
 import { isAnimation, type Output, takesNotes } from './output.ts';
 import { drawStill, emptyNotes } from './still.ts';

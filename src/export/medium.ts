@@ -1,9 +1,10 @@
 import { UsageError } from '../base/errors.ts';
 import type { Rgb } from '../image/color.ts';
 import { MAX_IMAGE_SIDE } from '../image/image.ts';
-import type { Grid, LabeledImage } from '../picture/picture.ts';
+import type { DrawingTools, Grid, LabeledImage } from '../picture/picture.ts';
 import type { Capabilities } from '../present/capabilities.ts';
 import { textWidth } from '../present/label.ts';
+import { isInspecting } from '../settings/inspection.ts';
 import type { Choices, Size } from '../settings/options.ts';
 import { isTerminal } from '../terminal/stdout.ts';
 import type { Output } from './output.ts';
@@ -73,3 +74,10 @@ const pngMedium = ({ size = STILL_SIZE }: Choices): Medium => ({
 
 export const mediumFor = async ({ format, path }: Output, given: Choices): Promise<Medium> =>
   format === 'txt' ? textMedium(given, path === undefined && isTerminal()) : pngMedium(given);
+
+/** Loads only the code that `choices` need. */
+export async function loadDrawingTools(choices: Choices, { isText = false } = {}): Promise<DrawingTools> {
+  if (!isInspecting(choices)) return {};
+  const { inspectingDrawer } = await import('../picture/inspect/inspector.ts');
+  return { inspectingDrawer, font: isText ? undefined : await import('../image/lettering.ts') };
+}

@@ -1,12 +1,13 @@
 import { UsageError } from '../base/errors.ts';
 import type { Animation, LoopEncoder } from '../image/animation.ts';
 import { fromSrgb } from '../image/color.ts';
-import { loadDrawingTools, pictureDrawer, type Subject } from '../picture/picture.ts';
+import { pictureDrawer, type Subject } from '../picture/picture.ts';
 import { turnAboutUp } from '../scene/orientation.ts';
 import type { View } from '../scene/view.ts';
 import { type Choices, movingClip, steadyViewOf } from '../settings/options.ts';
 import type { Progress } from '../terminal/progress.ts';
 import { encodeLoop, encoderFor, FRAMES_PER_SECOND, LOOP_SIZE, type LoopFormat } from './animation.ts';
+import { loadDrawingTools } from './medium.ts';
 import { emptyNotes } from './still.ts';
 import type { Attempt } from './why-empty.ts';
 

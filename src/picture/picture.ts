@@ -3,11 +3,11 @@ import type { LevelsOfDetail } from '../detail/details.ts';
 import type { Image } from '../image/image.ts';
 import type { Label } from '../present/label.ts';
 import type { Bands } from '../render/bands.ts';
+import type { Canvas } from '../render/camera/camera.ts';
 import type { FrameOptions } from '../render/options.ts';
-import { type Canvas, Renderer } from '../render/renderer.ts';
+import { Renderer } from '../render/renderer.ts';
 import type { Scene } from '../scene/scene.ts';
 import { isInspecting, type Shot } from '../settings/inspection.ts';
-import type { Choices } from '../settings/options.ts';
 import { aimedView } from './aim.ts';
 import type { Font } from './inspect/page.ts';
 import { modelDrawer } from './model-drawer.ts';
@@ -69,11 +69,4 @@ export function pictureDrawer(tools: DrawingTools = {}) {
   const drawInBands = (scene: Scene, shot: Shot, canvas: Canvas): Bands =>
     renderer.inBands(scene, aimedView(scene, shot, canvas), canvas);
   return { draw, drawInSteps, drawInBands };
-}
-
-/** Loads only the code that `choices` need. */
-export async function loadDrawingTools(choices: Choices, { isText = false } = {}): Promise<DrawingTools> {
-  if (!isInspecting(choices)) return {};
-  const { inspectingDrawer } = await import('./inspect/inspector.ts');
-  return { inspectingDrawer, font: isText ? undefined : await import('../image/lettering.ts') };
 }

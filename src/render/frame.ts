@@ -2,7 +2,7 @@ import type { Range } from '../geometry/mesh.ts';
 import { luminance, type Rgb } from '../image/color.ts';
 import { add, normalize } from '../math/vector.ts';
 import type { Scene } from '../scene/scene.ts';
-import type { Light, View } from '../scene/view.ts';
+import { DEFAULT_VIEW, type Light, type View } from '../scene/view.ts';
 import { type Camera, type Canvas, createCamera, type Lens, refineLens } from './camera/camera.ts';
 import { ambientColor } from './effects/environment.ts';
 import { lightsOf } from './lights.ts';
@@ -61,38 +61,16 @@ export function createFrame(scene: Scene, given: View, canvas: Canvas, options: 
   };
 }
 
+const UNSET = { keyLight: null, ambient: null, background: null, time: null };
+const OVERRIDES = { bodyColor: null, surfaceColor: null, specularity: null, roughness: null };
+const BLANK_VIEW: Record<keyof View, unknown> = { ...DEFAULT_VIEW, ...UNSET, ...OVERRIDES };
+const VIEW_FIELDS = Object.keys(BLANK_VIEW) as (keyof View)[];
+
 /** Gives every view the same fields in the same order. V8 would compile the shading loops again for each new layout. */
 function copyView(given: View): View {
-  return {
-    view: given.view,
-    up: given.up,
-    isoAngles: given.isoAngles,
-    rotate: given.rotate,
-    zoom: given.zoom,
-    pan: given.pan,
-    eye: given.eye,
-    ortho: given.ortho,
-    fit: given.fit,
-    style: given.style,
-    shading: given.shading,
-    illumination: given.illumination,
-    lights: given.lights,
-    keyLight: given.keyLight,
-    ambient: given.ambient,
-    bodyColor: given.bodyColor,
-    surfaceColor: given.surfaceColor,
-    specularity: given.specularity,
-    roughness: given.roughness,
-    background: given.background,
-    plain: given.plain,
-    shadows: given.shadows,
-    occlusion: given.occlusion,
-    outlines: given.outlines,
-    ground: given.ground,
-    cull: given.cull,
-    clip: given.clip,
-    time: given.time,
-  } satisfies Record<keyof View, unknown>;
+  const view: Record<keyof View, unknown> = { ...BLANK_VIEW };
+  for (const field of VIEW_FIELDS) view[field] = given[field];
+  return view as View;
 }
 
 /** The fewer the pixels, the more each one matters. */

@@ -18,8 +18,6 @@ import { Selection } from './selection/select.ts';
 import { cullsBacks } from './sides.ts';
 import { STYLE_TABLE } from './styles.ts';
 
-export type { Canvas };
-
 /**
  * Draws scenes, one frame at a time. It keeps its buffers from frame to frame, so use one for a whole animation.
  * Beginning a frame supersedes any that is unfinished, which then throws if it is taken up again.

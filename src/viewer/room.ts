@@ -1,5 +1,5 @@
 // How the screen is shared among the picture, the panel and the status line.
-import type { Canvas } from '../render/renderer.ts';
+import type { Canvas } from '../render/camera/camera.ts';
 import { DEFAULT_OPTIONS, type Size } from '../settings/options.ts';
 import type { ViewerState } from './state.ts';
 

@@ -4,12 +4,11 @@ import { largestScale, type Matrix, transposed } from '../../math/matrix.ts';
 import { createNode, type Scene } from '../../scene/scene.ts';
 import { unitOfMeters } from '../../scene/units.ts';
 import { readGltf } from '../gltf/read-gltf.ts';
-import type { GltfContext } from '../gltf/source.ts';
 import type { ReadContext, Reader } from '../reader.ts';
 import { latin1, withoutByteOrderMark } from '../text/encoding.ts';
 import { unzipped, withColoredMaterialsOnly } from './amf.ts';
 import { type Declaration, declarationOf } from './declarations.ts';
-import { withoutInventions } from './inventions.ts';
+import { removeInventions } from './inventions.ts';
 import { lostTranslations, omissionsOf } from './omissions.ts';
 
 const XML_FORMATS = ['amf', 'dae', 'x3d'];
@@ -34,8 +33,7 @@ export function convertedReader(format: string): Reader {
       if (error instanceof InputError && omissions.length > 0) error.message += ` (${omissions.join('; ')})`;
       throw error;
     });
-    const glbContext: GltfContext = { ...context, isConverted: true };
-    const model = await readGltf(await withoutInventions(glb, format, context), glbContext);
+    const model = await readGltf(glb, context, (container) => removeInventions(container, format));
     model.notes.unshift(...omissions, ...lostTranslations(format, text, model.scene.root));
     if (LEFT_HANDED_FORMATS.includes(format)) model.notes.push('the file is left-handed: figures have its z negated');
     const declared = declarationOf(format, text);

@@ -4,8 +4,7 @@
 import type { GLTF } from '@gltf-transform/core';
 import { srgbToLinear } from '../../image/color.ts';
 import { DEFAULT_MATERIAL } from '../../scene/material.ts';
-import { type Container, gltfExtension, openContainer } from '../gltf/container.ts';
-import type { ReadContext } from '../reader.ts';
+import { type Container, gltfExtension } from '../gltf/container.ts';
 
 /** The format, the name and the gray of each material that assimp makes up. */
 const INVENTED_MATERIAL =
@@ -51,19 +50,7 @@ function linearizeColors(format: string, { json, buffers }: Container, accessor:
   return hasOwn;
 }
 
-/** The same GLB with other JSON. */
-function withJson(glb: Uint8Array, json: GLTF.IGLTF): Uint8Array {
-  const text = Buffer.from(JSON.stringify(json));
-  const padding = Buffer.alloc(-text.length & 3, ' ');
-  const header = Buffer.from(glb.subarray(0, 20));
-  const file = Buffer.concat([header, text, padding, glb.subarray(20 + header.readUInt32LE(12))]);
-  file.writeUInt32LE(file.length, 8);
-  file.writeUInt32LE(text.length + padding.length, 12);
-  return file;
-}
-
-export async function withoutInventions(glb: Uint8Array, format: string, context: ReadContext): Promise<Uint8Array> {
-  const container = await openContainer(glb, context);
+export function removeInventions(container: Container, format: string): void {
   const { json } = container;
   for (const primitive of json.meshes?.flatMap(({ primitives }) => primitives) ?? []) {
     const { attributes } = primitive;
@@ -73,5 +60,4 @@ export async function withoutInventions(glb: Uint8Array, format: string, context
       delete attributes.COLOR_0;
   }
   for (const material of json.materials ?? []) linearizeFactors(format, material);
-  return withJson(glb, json);
 }

@@ -165,7 +165,7 @@ export function convertMaterial(
     normalMap: normalScale === 0 ? undefined : mapOf(material.normalTexture, 'data'),
     normalScale,
   });
-  if (source.context.isConverted) return basic;
+  if (source.isConverted) return basic;
 
   const occlusionStrength = fraction(material.occlusionTexture?.strength, 1);
   const occlusionMap = occlusionStrength === 0 ? undefined : mapOf(material.occlusionTexture, 'data');

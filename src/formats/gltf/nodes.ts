@@ -6,7 +6,7 @@ import type { Joint } from '../../scene/deform.ts';
 import { createNode, type SceneNode } from '../../scene/scene.ts';
 import type { Animations } from './animations.ts';
 import { entry, gltfExtension, gltfName, numberOr } from './container.ts';
-import { noteScene } from './left-out.ts';
+import { noteScene } from './omissions.ts';
 import { primitiveReader } from './primitives.ts';
 import { NODES_PER_PAUSE, placement, readBones, readJoints } from './skeleton.ts';
 import type { GltfSource } from './source.ts';

@@ -6,8 +6,8 @@ import { type Rgb, WHITE } from '../../image/color.ts';
 import type { Joint, Morph, Skin } from '../../scene/deform.ts';
 import { DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
 import { entry } from './container.ts';
-import { noteMaterial, notePrimitive } from './left-out.ts';
 import { baseColorOf, convertMaterial, mainUvSet } from './materials.ts';
+import { noteMaterial, notePrimitive } from './omissions.ts';
 import type { GltfSource } from './source.ts';
 import { type PrimitiveIndices, readAttribute, readTopology } from './topology.ts';
 
@@ -28,13 +28,13 @@ function tinted(colors: Float32Array, tint: Rgb): Float32Array {
 }
 
 /** The fourth numbers of RGBA colors, unless all are opaque. */
-function alphasOf({ context }: GltfSource, colors: Float32Array | undefined): Attribute | undefined {
+function alphasOf({ isConverted }: GltfSource, colors: Float32Array | undefined): Attribute | undefined {
   if (!colors?.some((value, at) => at % 4 === 3 && value < 1)) return undefined;
   const values = pickRows(colors, 4, sequence(colors.length / 4), 3, 1).map((alpha) =>
     alpha < 1 ? Math.max(alpha, 0) : 1,
   );
   // Programs that have no alpha may write 0 into the formats that are converted.
-  return context.isConverted && !values.some(Boolean) ? undefined : { values };
+  return isConverted && !values.some(Boolean) ? undefined : { values };
 }
 
 /** Scales each vertex's weights to add up to 1. A vertex without any follows its first joint. */
@@ -97,7 +97,7 @@ export function primitiveReader(source: GltfSource): (mesh: number) => Primitive
     const usesAlpha = ['BLEND', 'MASK'].includes(material?.alphaMode ?? '');
     const hasAlpha = usesAlpha && colors && source.accessors.width(attributes.COLOR_0) === 4;
     const use = { hasColors: colors !== undefined, uvSet: uvs && uvSet };
-    const followsSpec = topology.kind === 'triangles' && !source.context.isConverted;
+    const followsSpec = topology.kind === 'triangles' && !source.isConverted;
     notePrimitive(source, primitive, topology);
     if (material && !noted.has(material)) noteMaterial(source, material);
     if (material) noted.add(material);

@@ -1,20 +1,24 @@
 import { InputError } from '../../base/errors.ts';
 import { createScene } from '../../scene/scene.ts';
 import { checkUnpackedSize } from '../limits.ts';
-import { type ParsedModel, runWithPauses } from '../reader.ts';
+import { type ParsedModel, type ReadContext, runWithPauses } from '../reader.ts';
 import { Tally } from '../tally.ts';
 import { TextureCollector } from '../textures.ts';
 import { readAccessors } from './accessors.ts';
 import { readAnimations } from './animations.ts';
-import { openContainer } from './container.ts';
-import { requirementNotes } from './left-out.ts';
+import { type Container, openContainer } from './container.ts';
 import { readNodes } from './nodes.ts';
-import type { GltfContext } from './source.ts';
+import { requirementNotes } from './omissions.ts';
 import { warmUpTopology } from './topology.ts';
 
-async function read(bytes: Uint8Array, context: GltfContext): Promise<ParsedModel> {
+async function read(
+  bytes: Uint8Array,
+  context: ReadContext,
+  amend?: (container: Container) => void,
+): Promise<ParsedModel> {
   warmUpTopology();
   const container = await openContainer(bytes, context);
+  amend?.(container);
   const sideBuffers = new Set(container.buffers.filter(({ buffer }) => buffer !== bytes.buffer));
   const packed = [...sideBuffers].reduce((sum, { length }) => sum + length, bytes.length);
   let unpacked = 0;
@@ -26,23 +30,27 @@ async function read(bytes: Uint8Array, context: GltfContext): Promise<ParsedMode
   await context.progress(0.1);
   const accessors = await readAccessors(container, spend);
   await context.progress(0.6);
-  const source = { ...container, accessors, spend, context, tally: new Tally(), textures: new TextureCollector() };
+  const [tally, textures] = [new Tally(), new TextureCollector()];
+  const source = { ...container, accessors, spend, context, tally, textures, isConverted: amend !== undefined };
   const animations = readAnimations(source);
   const scene = createScene(await runWithPauses(readNodes(source, animations), context, 0.6), {
     clips: animations.clips,
   });
 
-  const notes = source.tally.notes();
+  const notes = tally.notes();
   notes.push(...requirementNotes(container.json, notes));
-  const { textures } = source;
   const format = bytes[0] === 'g'.charCodeAt(0) ? 'glb' : 'gltf';
   return { format, scene, units: 'meter', notes, loadTextures: () => textures.load(notes) };
 }
 
-/** Reads glTF 2.0, as JSON or as GLB. */
-export async function readGltf(bytes: Uint8Array, context: GltfContext): Promise<ParsedModel> {
+/** Reads glTF 2.0, as JSON or as GLB. `amend` is for a converter's output, and edits it before it is read. */
+export async function readGltf(
+  bytes: Uint8Array,
+  context: ReadContext,
+  amend?: (container: Container) => void,
+): Promise<ParsedModel> {
   try {
-    return await read(bytes, context);
+    return await read(bytes, context, amend);
   } catch (error) {
     // The libraries throw plain errors, and so does JSON whose values have the wrong types.
     if (error instanceof InputError) throw error;

@@ -9,7 +9,7 @@ import { withoutByteOrderMark } from '../text/encoding.ts';
 import { readBinaryBody } from './binary-body.ts';
 import { byFace, runsOfTextures, trianglesOfStrips, uvsOfFaces } from './faces.ts';
 import { FLOAT32, type PlyHeader, readHeader, UINT8 } from './header.ts';
-import { skippedNotes } from './skipped.ts';
+import { skippedNotes } from './omissions.ts';
 import { Table } from './table.ts';
 import { errorAtRow, readTextBody } from './text-body.ts';
 

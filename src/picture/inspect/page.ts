@@ -3,7 +3,7 @@ import { createImage, type Image } from '../../image/image.ts';
 import { clamp, mix } from '../../math/scalar.ts';
 import { type Label, textWidth } from '../../present/label.ts';
 import { type Area, type Glyphs, glyphsFor, type Line, lineWidth, placeLine } from '../../present/text-layout.ts';
-import type { Canvas } from '../../render/renderer.ts';
+import type { Canvas } from '../../render/camera/camera.ts';
 import type { Grid, LabeledImage } from '../picture.ts';
 
 export type Font = typeof import('../../image/lettering.ts');

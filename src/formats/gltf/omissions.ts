@@ -71,8 +71,8 @@ function missingParts(material: GLTF.IMaterial): string[] {
 }
 
 /** Call once for each material that is drawn. */
-export function noteMaterial({ tally, context }: GltfSource, material: GLTF.IMaterial): void {
-  if (context.isConverted || isUnlit(material)) return;
+export function noteMaterial({ tally, isConverted }: GltfSource, material: GLTF.IMaterial): void {
+  if (isConverted || isUnlit(material)) return;
   for (const part of missingParts(material)) tally.add(`left out ${part} of {material}`);
   for (const [name, fields] of Object.entries(material.extensions ?? {})) {
     if (UNDERSTOOD.includes(name)) continue;
@@ -94,7 +94,7 @@ export function notePrimitive(source: GltfSource, primitive: GLTF.IMeshPrimitive
 
 /** `shown` are the nodes that `roots` lead to. */
 export function noteScene(
-  { json, tally, context }: GltfSource,
+  { json, tally, isConverted }: GltfSource,
   roots: readonly number[],
   shown: readonly number[],
 ): void {
@@ -104,7 +104,7 @@ export function noteScene(
     'left out {other scene}',
     scenes.filter((scene) => scene?.nodes?.some((node) => !isShown.has(node))).length,
   );
-  if (context.isConverted) return;
+  if (isConverted) return;
 
   const lights = shown.filter((index) => gltfExtension(nodes[index], 'KHR_lights_punctual'));
   tally.add('left out {light} of KHR_lights_punctual', lights.length);
