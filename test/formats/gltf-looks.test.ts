@@ -22,7 +22,7 @@ describe('sides and facets', () => {
 
   test('the output of a converter is two-sided and smooth, and its extensions get no note', async () => {
     const glb = withMaterial({ extensions: { KHR_materials_clearcoat: { clearcoatFactor: 1 } } }).glb();
-    const model = await readGltf(glb, { ...CONTEXT, isConverted: true });
+    const model = await readGltf(glb, CONTEXT, () => {});
     expect(meshOf(model)).toMatchObject({ isSingleSided: false, isFaceted: false });
     expect(model.notes).toEqual([]);
   });

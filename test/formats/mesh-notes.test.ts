@@ -23,6 +23,8 @@ const FACE = 'element face 1\nproperty list uchar int vertex_indices\n';
 async function open(text, files, mentioned = new Set()) {
   const model = await readModel(Buffer.from(text), '', {
     async readSideFile(name) {
+      // As the loader does.
+      mentioned.add(name);
       if (files[name] === null) throw new RefusalError(`${name}: against the rule`);
       return files[name] === undefined ? undefined : Buffer.from(files[name]);
     },
