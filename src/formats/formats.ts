@@ -1,8 +1,12 @@
+import { CAD_FORMATS } from './cad/formats.ts';
 import { type Content, wholeOf } from './content.ts';
 import { CONVERTED } from './converted/signatures.ts';
 import type { Reader } from './reader.ts';
 import { hasBinaryStlSize } from './stl/layout.ts';
 import { asBuffer } from './text/encoding.ts';
+import { THREE_FORMATS } from './three/formats.ts';
+import { USD_AND_VOX_FORMATS } from './three/more-formats.ts';
+import { ROBOT_FORMATS } from './urdf/formats.ts';
 
 /** What a format is told by. */
 export interface FileSample {
@@ -93,7 +97,12 @@ export const FORMATS: readonly ModelFormat[] = [
       /^[ \t]*(v[nt]?[ \t]+([-+.\d]|nan\b|inf\b)|mtllib[ \t])/m.test(extension === '.obj' ? head.toLowerCase() : head),
     load: async () => (await import('./obj/obj.ts')).readObj,
   },
+  ...THREE_FORMATS,
+  ...USD_AND_VOX_FORMATS,
+  ...ROBOT_FORMATS,
   ...Object.entries(CONVERTED).map(convertedFormat),
+  // IFC is written as STEP is, and so comes before it.
+  ...CAD_FORMATS,
   {
     name: 'scene',
     extensions: ['.yaml', '.yml', '.json'],

@@ -85,9 +85,6 @@ export const UNREAD_FORMATS: readonly UnreadFormat[] = [
   format('GOCAD', '', exportFrom('GOCAD', 'DXF'), /^GOCAD \w/),
 
   // CAD
-  format('STEP', '.step .stp', GMSH, /^\s*ISO-10303-21;/),
-  format('IGES', '.iges .igs', GMSH, /^.{72}S[ 0]{6}1 *\n/),
-  format('BREP', '.brep', GMSH, /^(DBRep_DrawableShape|\s*CASCADE Topology V)/),
   format('ACIS', '.sab', ITS_CAD_PROGRAM, /^(ACIS BinaryFile|\d+ \d+ \d+ \d+ *\n.*\b(ACIS|ASM) )/),
   format('Parasolid', '.x_t .x_b', ITS_CAD_PROGRAM, /^\*\*ABCDEFGHIJKLMNOPQRSTUVWXYZ/),
   format('SolidWorks', '.sldprt .sldasm', exportFrom('SolidWorks', 'STL or 3MF')),
@@ -112,12 +109,9 @@ export const UNREAD_FORMATS: readonly UnreadFormat[] = [
   ),
 
   // Scenes
-  format('USD', '.usd .usda .usdc .usdz', BLENDER, /^(PXR-USDC|#usda |PK\x03\x04.{26}[ -~]{1,200}\.usd)/s),
   format('Alembic', '.abc', BLENDER, /^Ogawa/),
   format('VRML', '.wrl .vrml .wrz', exportFrom('MeshLab', 'PLY'), /^#(VRML|X3D) V/),
   format('Open Inventor', '', exportFrom('FreeCAD', 'STL'), /^#Inventor V/),
-  format('VOX', '.vox', exportFrom('MagicaVoxel', 'OBJ'), /^VOX .\0\0\0/s),
-  format('URDF', '.urdf .xacro', 'open the meshes that it names, or place them in a scene file', xml('robot')),
   format('Maya', '.ma .mb', exportFrom('Maya', 'FBX or OBJ'), /^(\/\/Maya ASCII|FOR[48].{4,12}Maya)/s),
   format('3ds Max', '.max', exportFrom('3ds Max', 'FBX or OBJ')),
   format('Cinema 4D', '.c4d', exportFrom('Cinema 4D', 'glTF'), /^.C4DC4D6/s),

@@ -1,0 +1,3 @@
+import type { ModelFormat } from '../formats.ts';
+
+export const ROBOT_FORMATS: readonly ModelFormat[] = [];
