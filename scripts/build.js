@@ -5,6 +5,7 @@ import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node
 import { dirname, join, resolve } from 'node:path';
 import { commanderPlugin } from './commander-plugin.js';
 import { fontPlugin } from './font-plugin.js';
+import { threePlugin } from './three-plugin.js';
 
 /**
  * Node spends as long on opening a small chunk as on parsing a large one, so what always runs together is one chunk.
@@ -45,7 +46,7 @@ async function bundle(input, groups, plugins = []) {
   const { output } = await build({
     input,
     platform: 'node',
-    plugins: [fontPlugin, ...plugins],
+    plugins: [fontPlugin, threePlugin, ...plugins],
     external: (id) => installed.some((name) => id === name || id.startsWith(`${name}/`)),
     output: {
       dir: 'dist',

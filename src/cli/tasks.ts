@@ -6,6 +6,7 @@ import { JobQueue } from '../base/threads/queue.ts';
 export const TASKS = {
   texture: async () => (await import('../image/texture-job.ts')).runTextureJob,
   simplify: async () => (await import('../detail/simplify-task.ts')).simplifyInWorker,
+  three: async () => (await import('../formats/three/task.ts')).runLoader,
   jobs: async () => doJobs,
 };
 

@@ -82,7 +82,7 @@ describe.skipIf(!files.hasAssimp)('through assimp', () => {
 
   test('pictures are mentioned, though assimp passes over them', async () => {
     const names = [];
-    await read(collada('<title>../maps/bümp 1.PNG</title>'), {}, (name) => names.push(name));
+    await read(files.x3d('<meta name="image" content="../maps/bümp 1.PNG"/>'), {}, (name) => names.push(name));
     expect(names).toEqual(['../maps/bümp 1.PNG']);
   });
 

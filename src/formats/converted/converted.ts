@@ -3,11 +3,12 @@ import { InputError } from '../../base/errors.ts';
 import { largestScale, type Matrix, transposed } from '../../math/matrix.ts';
 import { createNode, type Scene } from '../../scene/scene.ts';
 import { unitOfMeters } from '../../scene/units.ts';
+import type { Declaration } from '../declaration.ts';
 import { readGltf } from '../gltf/read-gltf.ts';
 import type { ReadContext, Reader } from '../reader.ts';
 import { latin1, withoutByteOrderMark } from '../text/encoding.ts';
 import { unzipped, withColoredMaterialsOnly } from './amf.ts';
-import { type Declaration, declarationOf } from './declarations.ts';
+import { declarationOf } from './declarations.ts';
 import { removeInventions } from './inventions.ts';
 import { lostTranslations, omissionsOf } from './omissions.ts';
 
@@ -38,8 +39,8 @@ export function convertedReader(format: string): Reader {
     if (LEFT_HANDED_FORMATS.includes(format)) model.notes.push('the file is left-handed: figures have its z negated');
     const declared = declarationOf(format, text);
     // Since version 5.4, assimp turns an FBX file upright at its root, which has no transform in the file.
-    const placement = format === 'fbx' ? model.scene.root.children[0].matrix : declared.placement;
-    const scene = inOwnCoordinates(model.scene, { ...declared, placement });
+    const placement = format === 'fbx' ? model.scene.root.children[0].matrix : declared.inSceneFile?.matrix;
+    const scene = inOwnCoordinates(model.scene, declared, placement);
     return { ...model, format, scene, units: unitOfMeters(declared.meters ?? NaN) };
   };
 }
@@ -61,7 +62,7 @@ function mentionPictures(text: string, context: ReadContext): void {
 }
 
 /** Undoes `placement`, the rotation and uniform scale that the converter applied. */
-function inOwnCoordinates(scene: Scene, { up = 'y', placement }: Declaration): Scene {
+function inOwnCoordinates(scene: Scene, { up = 'y' }: Declaration, placement?: Matrix): Scene {
   const inverse = (matrix: Matrix): Matrix => transposed(matrix).map((value) => value / largestScale(matrix) ** 2);
   const root = placement ? createNode({ matrix: inverse(placement), children: [scene.root] }) : scene.root;
   return { ...scene, root, view: { up }, inSceneFile: { up: 'y', matrix: placement } };

@@ -1,25 +1,10 @@
 // What a converted file says about its unit and its axes. None of this depends on what reads its meshes.
 
-import type { Matrix } from '../../math/matrix.ts';
-import { uprightRotation } from '../../scene/orientation.ts';
 import type { View } from '../../scene/view.ts';
+import { type Declaration, scaleOrOne, uprightAndScaled } from '../declaration.ts';
 
-export interface Declaration {
-  /** The length of the file's unit, if it is known. */
-  readonly meters?: number;
-  /** y, unless it is given. */
-  readonly up?: View['up'];
-  /** What version 1 scene files do to the file's coordinates, if anything. It may never change. */
-  readonly placement?: Matrix;
-}
+const Z_UP: Declaration = { up: 'z', inSceneFile: uprightAndScaled('z') };
 
-/** The scale is in single precision, as the converter has it. */
-const uprightAndScaled = (up: View['up'], scale = 1): Matrix =>
-  uprightRotation(up).map((value) => Math.round(value) * Math.fround(scale));
-
-const Z_UP: Declaration = { up: 'z', placement: uprightAndScaled('z') };
-
-const orOne = (scale = 1): number => (scale > 0 && scale < Infinity ? scale : 1);
 const bytesOf = (text: string): Buffer => Buffer.from(text, 'latin1');
 const attributeOf = (tag: string, name: string): string | undefined =>
   new RegExp(`\\s${name}\\s*=\\s*["']([^"']*)`).exec(tag)?.[1].trim();
@@ -44,11 +29,11 @@ function fbx(text: string): Declaration {
 }
 
 /** The defaults are those of the specification. */
-function collada(text: string): Declaration {
+export function colladaDeclaration(text: string): Declaration {
   const asset = /<COLLADA\b[^<>]*>\s*<asset\b.*?(<\/asset|$)/s.exec(text)?.[0] ?? '';
   const meters = Number(attributeOf(tagsOf(asset, 'unit')[0] ?? '', 'meter')?.replace(',', '.') ?? 1);
   const up = (/<up_axis>\s*([XZ])_UP/.exec(asset)?.[1].toLowerCase() ?? 'y') as View['up'];
-  return { meters, up, placement: uprightAndScaled(up, orOne(meters)) };
+  return { meters, up, inSceneFile: uprightAndScaled(up, scaleOrOne(meters)) };
 }
 
 /** The content of a 3DS chunk. Each has an id and its whole length. */
@@ -67,7 +52,7 @@ const [MAIN, EDITOR, MASTER_SCALE] = [0x4d4d, 0x3d3d, 0x0100];
 /** The master scale is no unit: most programs write 1 whatever theirs is. */
 function threeDs(text: string): Declaration {
   const master = bytesOf([MAIN, EDITOR, MASTER_SCALE].reduce(chunkIn, text));
-  return { up: 'z', placement: uprightAndScaled('z', 1 / orOne(master.length < 4 ? 1 : master.readFloatLE())) };
+  return { up: 'z', inSceneFile: uprightAndScaled('z', 1 / scaleOrOne(master.length < 4 ? 1 : master.readFloatLE())) };
 }
 
 const AMF_UNITS: Record<string, number> = { inch: 0.0254, feet: 0.3048, meter: 1, micron: 1e-6 };
@@ -104,7 +89,7 @@ function ifc(text: string): Declaration {
   const multiple = referencesIn(unit).find((each) => each.includes('IFCMEASUREWITHUNIT'));
   const factor = Number(/MEASURE\s*\(([^()]*)\)/.exec(multiple ?? '')?.[1]);
   const meters = multiple ? factor * siMeters(referencesIn(multiple)[0]) : siMeters(unit);
-  return { meters, up: 'z', placement: uprightAndScaled('z', orOne(siMeters(unit))) };
+  return { meters, up: 'z', inSceneFile: uprightAndScaled('z', scaleOrOne(siMeters(unit))) };
 }
 
 function x3d(text: string): Declaration {
@@ -114,7 +99,7 @@ function x3d(text: string): Declaration {
 
 const DECLARATIONS: Record<string, (text: string) => Declaration> = {
   fbx,
-  dae: collada,
+  dae: colladaDeclaration,
   '3ds': threeDs,
   amf,
   dxf,

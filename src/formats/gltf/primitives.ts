@@ -38,7 +38,7 @@ function alphasOf({ isConverted }: GltfSource, colors: Float32Array | undefined)
 }
 
 /** Scales each vertex's weights to add up to 1. A vertex without any follows its first joint. */
-function normalizeWeights(weights: Float32Array, perVertex: number): void {
+export function normalizeWeights(weights: Float32Array, perVertex: number): void {
   for (let first = 0; first < weights.length; first += perVertex) {
     let sum = 0;
     for (let k = 0; k < perVertex; k++) sum += weights[first + k];

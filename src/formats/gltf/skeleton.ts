@@ -14,7 +14,7 @@ export const NODES_PER_PAUSE = 1024;
 const IDENTITY_COLUMNS = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 
 /** glTF lists four columns of four. */
-const matrixOfColumns = (columns: ArrayLike<number>, start = 0): Matrix =>
+export const matrixOfColumns = (columns: ArrayLike<number>, start = 0): Matrix =>
   new Float64Array(12).map((_, i) => columns[start + 4 * (i % 4) + (i >> 2)]);
 
 /** Scales, turns, then moves. Built in place, as a file may have a hundred thousand of these. */

@@ -1,6 +1,7 @@
 import { fromSrgb, type Rgb } from '../../image/color.ts';
 import { clamp } from '../../math/scalar.ts';
 import { createMaterial, DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
+import { phongHighlight } from '../phong.ts';
 import { decodeName, latin1 } from '../text/encoding.ts';
 import { Scanner } from '../text/scanner.ts';
 import { type MapStatement, parseMap } from './map-statement.ts';
@@ -60,22 +61,12 @@ function channelsOf([red, green = red, blue = red]: number[], canBeBytes: boolea
 
 function highlightOf({ numbers }: MtlEntry): Partial<Material> {
   const [[metallic] = [], [roughness] = [], [exponent] = []] = ['pm', 'pr', 'ns'].map((key) => numbers.get(key));
-  const fromExponent = exponent === undefined ? DEFAULT_MATERIAL.roughness : Math.sqrt(2 / (Math.max(0, exponent) + 2));
-  if (metallic !== undefined || roughness !== undefined) {
-    const share = clamp(metallic ?? 0, 0, 1);
-    const slope = roughness === undefined ? fromExponent : clamp(roughness, 0, 1) ** 2;
-    return { metallic: share, specularity: 0.04 + 0.96 * share, roughness: slope };
-  }
   const specular = numbers.get('ks');
-  // An exponent of 0, which scanning programs write, is no highlight but a haze that turns the colors gray.
-  if (exponent === 0) return { specularity: 0, roughness: fromExponent };
-  if (!specular) return { roughness: fromExponent };
-  const [red, green, blue] = channelsOf(specular, true);
-  const largest = Math.max(red, green, blue);
-  const surfaceColor =
-    largest > 0 ? fromSrgb(red / largest, green / largest, blue / largest) : DEFAULT_MATERIAL.surfaceColor;
-  // Exporters write `Ks 1 1 1` freely, and a full mirror would hide the body color.
-  return { surfaceColor, specularity: 0.2 * largest, roughness: fromExponent };
+  const phong = phongHighlight(specular && channelsOf(specular, true), exponent);
+  if (metallic === undefined && roughness === undefined) return phong;
+  const share = clamp(metallic ?? 0, 0, 1);
+  const slope = roughness === undefined ? phong.roughness : clamp(roughness, 0, 1) ** 2;
+  return { metallic: share, specularity: 0.04 + 0.96 * share, roughness: slope };
 }
 
 /** Exporters leave the color out, or black, when a texture stands for it. */

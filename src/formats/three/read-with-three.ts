@@ -1,0 +1,77 @@
+// The main thread's side of three.js's loaders. They run in a worker, where keys do not wait and a hang can be ended.
+
+import { InputError } from '../../base/errors.ts';
+import { Thread } from '../../base/threads/thread.ts';
+import { BLACK, type Rgb } from '../../image/color.ts';
+import type { TextureKind, TextureMap } from '../../image/texture.ts';
+import { DEFAULT_MATERIAL } from '../../scene/material.ts';
+import { blendIfSoft } from '../obj/maps.ts';
+import { type ParsedModel, printableLine, type ReadContext } from '../reader.ts';
+import { TextureCollector } from '../textures.ts';
+import type { PendingMap, PendingMaps } from './materials.ts';
+import type { LoaderJob, LoaderResult } from './task.ts';
+
+const BASE_SECONDS = 20;
+const SECONDS_PER_MEGABYTE = 2;
+/** Until its map is there, a surface is as rough as its factor says, and not metal. */
+const NOT_METAL: Rgb = [1, 1, 0];
+
+/** Shared by all files, so that a robot's many meshes start it once. */
+const thread = new Thread();
+let lastTurn: Promise<unknown> = Promise.resolve();
+
+async function inWorker(job: LoaderJob): Promise<LoaderResult> {
+  const size = Object.values(job.files ?? {}).reduce((sum, { length }) => sum + length, job.bytes.length);
+  const seconds = Math.round(BASE_SECONDS + (SECONDS_PER_MEGABYTE * size) / 1e6);
+  const signal = AbortSignal.timeout(1000 * seconds);
+  const fallback = async (here: LoaderJob): Promise<LoaderResult> => (await import('./task.ts')).runLoader(here);
+  try {
+    return await thread.call('three', job, { signal, fallback });
+  } catch (error) {
+    if (error instanceof InputError) throw new InputError(printableLine(error.message), { cause: error });
+    if (signal.aborted) throw new InputError(`reading it took over ${seconds} seconds: the file may be damaged`);
+    if ((error as NodeJS.ErrnoException).code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
+    throw new InputError('too large: reading it needs more memory than there is');
+  }
+}
+
+function addMaps({ material, ...maps }: PendingMaps, textures: TextureCollector, context: ReadContext): void {
+  function mapOf(map: PendingMap | undefined, kind: TextureKind, standIn?: Rgb): TextureMap | undefined {
+    if (!map) return undefined;
+    const { picture, ...mapping } = map;
+    const source = picture.bytes ?? (() => context.readSideFile(picture.name, 'image'));
+    return { texture: textures.add(picture.name, source, kind, standIn), ...mapping };
+  }
+  // A white body is only there to let the texture through.
+  const standIn = material.bodyColor.every((channel) => channel === 1) ? DEFAULT_MATERIAL.bodyColor : undefined;
+  const isOwnAlpha = !maps.alpha || maps.alpha.picture.name === maps.body?.picture.name;
+  const colors = mapOf(maps.body, isOwnAlpha && material.alphaMode !== 'opaque' ? 'color-alpha' : 'color', standIn);
+  const opacity = isOwnAlpha ? undefined : mapOf(maps.alpha, 'data');
+  Object.assign(material, {
+    bodyMap: opacity
+      ? { ...(colors ?? opacity), texture: textures.withOpacity(opacity.texture, colors?.texture) }
+      : colors,
+    emissionMap: mapOf(maps.emission, 'color', BLACK),
+    metalRoughnessMap: mapOf(maps.metalRoughness, 'data', NOT_METAL),
+    normalMap: mapOf(maps.normal, 'data'),
+    occlusionMap: mapOf(maps.occlusion, 'data'),
+  });
+}
+
+/** Reads a file with one of the loaders that `task.ts` lists. The model's format is the loader's name. */
+export async function readWithThree(job: LoaderJob, context: ReadContext): Promise<ParsedModel> {
+  await context.progress(0);
+  const turn = lastTurn.then(() => inWorker(job));
+  // Keeping the turn itself would keep the last model alive.
+  lastTurn = turn.then(Boolean, Boolean);
+  const { scene, maps, pictureNames, units, notes } = await turn;
+  await context.progress(1);
+  for (const name of new Set(pictureNames)) context.mention?.(name);
+  const textures = new TextureCollector();
+  for (const each of maps) addMaps(each, textures, context);
+  async function loadTextures(): Promise<void> {
+    await textures.load(notes);
+    for (const { material, isCutOut } of maps) if (!isCutOut) blendIfSoft(material);
+  }
+  return { format: job.loader, scene, units, notes, loadTextures };
+}
