@@ -7,6 +7,7 @@ export const TASKS = {
   texture: async () => (await import('../image/texture-job.ts')).runTextureJob,
   simplify: async () => (await import('../detail/simplify-task.ts')).simplifyInWorker,
   three: async () => (await import('../formats/three/task.ts')).runLoader,
+  cad: async () => (await import('../formats/cad/cad-task.ts')).meshCad,
   jobs: async () => doJobs,
 };
 
