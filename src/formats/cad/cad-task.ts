@@ -13,7 +13,12 @@ import type { CadFormat } from './formats.ts';
 import { type KernelNode, type KernelResult, runKernel } from './kernel.ts';
 import { type Assembly, type Product, readAssembly } from './step-assembly.ts';
 import { StepFile, stepList } from './step-file.ts';
-import { igesUnit, MILLIMETER } from './units.ts';
+import { igesUnit, MILLIMETER, unitChanges } from './units.ts';
+
+export interface CadFile {
+  readonly format: CadFormat;
+  readonly bytes: Uint8Array;
+}
 
 /** Instances share their children. */
 export interface CadNode {
@@ -33,22 +38,30 @@ export interface CadModel {
   readonly notes: string[];
 }
 
-/** What the kernel calls a shape that has no name. */
-const NO_NAME = /^(COMPOUND|COMPSOLID|SOLID|SHELL|FACE|ASSEMBLY|=>.*|Open CASCADE STEP translator .*)$/;
+/** What the kernel calls a shape that has no name, when it reads one and when it writes one. */
+const NO_NAME = /^(COMPOUND|COMPSOLID|SOLID|SHELL|FACE|ASSEMBLY|=>.*)$/;
+const WRITERS_NAME = /^Open CASCADE STEP translator [\d.]+ /;
 
-const ownName = (name: string): string => (NO_NAME.test(name) ? '' : name);
+const ownName = (name: string): string => (NO_NAME.test(name) ? '' : name.replace(WRITERS_NAME, 'part '));
 
 const hasContent = ({ mesh, file, children }: CadNode): boolean => !!(mesh || file) || children.length > 0;
 
-/** A node with a single body is that body. Several bodies without names of their own are numbered. */
+/** Tells apart those of one name, as CAD programs do: `bolt:1`, `bolt:2`. */
+function numbered(nodes: readonly CadNode[]): CadNode[] {
+  const counts = new Map<string, number>();
+  const places = nodes.map(({ name }) => counts.set(name, (counts.get(name) ?? 0) + 1).get(name));
+  return nodes.map((node, i) =>
+    node.name && counts.get(node.name) !== 1 ? { ...node, name: `${node.name}:${places[i]}` } : node,
+  );
+}
+
+/** A node with a single body is that body. Bodies without names take the node's. */
 function joined(name: string, given: readonly CadNode[]): CadNode {
   const children = given.filter(hasContent);
   const isOwnBody = (child: CadNode): boolean => !!child.mesh && !child.matrix;
   if (children.length === 1 && isOwnBody(children[0])) return { ...children[0], name: name || children[0].name };
-  let count = 0;
-  const numbered = (child: CadNode): CadNode =>
-    isOwnBody(child) && [name, ''].includes(child.name) ? { ...child, name: `${name || 'body'} ${++count}` } : child;
-  return { name, children: children.map(numbered) };
+  const named = children.map((child) => (isOwnBody(child) ? { ...child, name: child.name || name || 'body' } : child));
+  return { name, children: numbered(named) };
 }
 
 function treeOf(result: KernelResult, meters: number | undefined, tally: Tally, nameOf = ownName) {
@@ -98,9 +111,11 @@ function assembled({ products, roots, meters }: Assembly, result: KernelResult, 
 async function meshStep(text: string, tally: Tally): Promise<CadModel> {
   const file = new StepFile(text);
   const assembly = readAssembly(file);
-  const result = await runKernel('step', file.edited(assembly.changes)).catch((error) => {
-    throw file.isCutOff && error instanceof InputError ? new InputError('the STEP file is cut off') : error;
-  });
+  const result = await runKernel('step', file.edited(new Map([...assembly.changes, ...unitChanges(file)]))).catch(
+    (error) => {
+      throw file.isCutOff && error instanceof InputError ? new InputError('the STEP file is cut off') : error;
+    },
+  );
   const root = assembled(assembly, result, tally);
 
   const faces = new Set(file.all('CLOSED_SHELL', 'OPEN_SHELL').flatMap((id) => stepList(file.fields(id)[1])));
@@ -146,7 +161,7 @@ async function meshBrep(text: string, tally: Tally): Promise<CadModel> {
   return meshWhole('brep', text.replace(/\r\n?/g, '\n'), tally);
 }
 
-export async function meshCad({ format, bytes }: { format: CadFormat; bytes: Uint8Array }): Promise<CadModel> {
+export async function meshCad({ format, bytes }: CadFile): Promise<CadModel> {
   const tally = new Tally();
   const model = await { step: meshStep, iges: meshIges, brep: meshBrep }[format](latin1(bytes), tally);
   return { ...model, notes: [...model.notes, ...tally.notes()] };

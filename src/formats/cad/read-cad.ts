@@ -63,7 +63,10 @@ class NodeMaker {
       const { scene, units, notes } = await this.context.readModel(file);
       this.notes.push(...notes.map((note) => `${file}: ${note}`));
       const factor = unitFactor(units, this.units);
-      return [createNode({ matrix: scaling([factor, factor, factor]), children: [scene.root] })];
+      // A lone body takes the assembly's name for it. In its own file, it is often just `Part1`.
+      const [only, other] = scene.root.children;
+      const root = only?.mesh && !other ? createNode({ ...only, name: '' }) : scene.root;
+      return [createNode({ matrix: scaling([factor, factor, factor]), children: [root] })];
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       this.failures.add(error.message);
@@ -75,7 +78,8 @@ class NodeMaker {
 export async function readCad(format: CadFormat, packed: Uint8Array, context: ReadContext): Promise<ParsedModel> {
   const bytes = await withoutByteOrderMark(await unzipped(packed));
   if (bytes.length > MAX_MEGABYTES * 1e6) throw new InputError(`too large: a CAD file of over ${MAX_MEGABYTES} MB`);
-  const model = await meshInThread(format, bytes, context);
+  const model = await meshInThread({ format, bytes }, context);
+  await context.progress(1);
   const units = model.meters ? unitOfMeters(model.meters) : undefined;
   const maker = new NodeMaker(context, units);
   const scene = createScene(await maker.node(model.root), { view: { up: 'z' } });

@@ -12,23 +12,41 @@ const SI_PREFIXES = 'ATTO - - FEMTO - - PICO - - NANO - - MICRO - - MILLI CENTI 
 /** One unit may be defined by another, but not without end. */
 const LONGEST_CHAIN = 8;
 
-function metersOfUnit(file: StepFile, unit: StepValue | undefined, depth = 0): number | undefined {
+const measureOf = (file: StepFile, unit: StepValue): StepValue | undefined =>
+  file.fields(unit, 'CONVERSION_BASED_UNIT').at(-1);
+
+/** A unit of length as a multiple of an SI unit in the file, and in meters. */
+function resolveUnit(
+  file: StepFile,
+  unit: StepValue,
+  depth = 0,
+): { size: number; base: StepValue; meters: number } | undefined {
   const [prefix, name] = file.fields(unit, 'SI_UNIT').slice(-2);
   if (name === '.METRE.') {
     const place = SI_PREFIXES.indexOf(String(prefix).replaceAll('.', ''));
-    return place < 0 ? undefined : Number(`1e${place - SI_PREFIXES.indexOf('$')}`);
+    return place < 0 ? undefined : { size: 1, base: unit, meters: Number(`1e${place - SI_PREFIXES.indexOf('$')}`) };
   }
-  const measure = file.fields(unit, 'CONVERSION_BASED_UNIT').at(-1);
+  const measure = measureOf(file, unit);
   if (!measure || depth > LONGEST_CHAIN) return undefined;
-  const fields = [...file.fields(measure), ...file.fields(measure, 'MEASURE_WITH_UNIT')];
-  const [size, base] = fields.slice(-2);
-  return Number(size) * (metersOfUnit(file, base, depth + 1) ?? Number.NaN) || undefined;
+  const [text, next] = [...file.fields(measure), ...file.fields(measure, 'MEASURE_WITH_UNIT')].slice(-2);
+  const [size, other] = [Number(text), resolveUnit(file, next, depth + 1)];
+  return other && size > 0 ? { size: size * other.size, base: other.base, meters: size * other.meters } : undefined;
+}
+
+/** Edits that define each unit by an SI unit. The kernel misreads a foot that is defined as twelve inches. */
+export function unitChanges(file: StepFile): [StepValue, string][] {
+  return file.all('CONVERSION_BASED_UNIT').flatMap((unit) => {
+    const [measure, found] = [measureOf(file, unit), resolveUnit(file, unit)];
+    if (!measure || !found) return [];
+    const size = found.size.toExponential(16).toUpperCase();
+    return [[measure, `LENGTH_MEASURE_WITH_UNIT(LENGTH_MEASURE(${size}),${found.base})`]];
+  });
 }
 
 /** The length in meters of the unit of a STEP representation context. */
 export const metersOfContext = (file: StepFile, context: StepValue | undefined): number | undefined =>
   stepList(file.fields(context, 'GLOBAL_UNIT_ASSIGNED_CONTEXT').at(-1))
-    .map((unit) => metersOfUnit(file, unit))
+    .map((unit) => resolveUnit(file, unit)?.meters)
     .find(Boolean);
 
 /** By the units flag, from 1. The third means that the next parameter names the unit. */

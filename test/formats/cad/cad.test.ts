@@ -16,7 +16,9 @@ afterAll(() => rmSync(folder, { recursive: true }));
 function trianglesOf({ mesh, matrix, children }, above = identity()) {
   const world = multiply(above, matrix);
   const corner = (i) => transformPoint(world, add(mesh.origin, vectorAt(mesh.positions, i)));
-  const own = Array.from({ length: (mesh?.triangles.length ?? 0) / 3 }, (_, i) => vectorAt(mesh.triangles, i).map(corner));
+  const own = Array.from({ length: (mesh?.triangles.length ?? 0) / 3 }, (_, i) =>
+    vectorAt(mesh.triangles, i).map(corner),
+  );
   return [...own, ...children.flatMap((child) => trianglesOf(child, world))];
 }
 
@@ -99,7 +101,7 @@ describe('a STEP assembly', () => {
     const model = await load(step.text);
     expect(model).toMatchObject({ units: 'millimeter', notes: [] });
     expect(measure(model).box).toEqual(near([5, -10, -10, 35, 10, 110]));
-    expect(namesOf(model)).toEqual(['pin', 'pin']);
+    expect(namesOf(model)).toEqual(['pin']);
   });
 
   test('keeps the colors of bodies and faces in a part that is moved', async () => {
@@ -113,8 +115,8 @@ describe('a STEP assembly', () => {
     step.place(part, step.product('whole', [axes]), axes);
     const parts = partsOf((await load(step.text)).scene);
     expect(parts.map(({ name, material }) => [name, material.bodyColor])).toEqual([
-      ['part 1', [1, 0, 0]],
-      ['part 2', near([0, 0.214, 0])],
+      ['part:1', [1, 0, 0]],
+      ['part:2', near([0, 0.214, 0])],
     ]);
     const { bodyColors, smoothingGroups } = parts[1].node.mesh;
     expect(vectorAt(bodyColors.values, bodyColors.indices[3 * smoothingGroups.indexOf(3)])).toEqual([0, 0, 1]);

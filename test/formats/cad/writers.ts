@@ -1,6 +1,10 @@
 // Writers of small CAD files, whose sizes and volumes are known on paper.
 
-const real = (number) => number.toExponential().toUpperCase().replace(/^(-?\d)E/, '$1.E');
+const real = (number) =>
+  number
+    .toExponential()
+    .toUpperCase()
+    .replace(/^(-?\d)E/, '$1.E');
 const list = (items) => `(${items.join(',')})`;
 
 export class StepWriter {
@@ -41,7 +45,8 @@ export class StepWriter {
       const loop = this.add(`EDGE_LOOP('',(${this.add(`ORIENTED_EDGE('',*,*,${edge},${sense})`)}))`);
       return this.add(`FACE_BOUND('',${loop},.T.)`);
     };
-    const face = (bounds, surface, sense) => this.add(`ADVANCED_FACE('',${list(bounds)},${this.add(surface)},${sense})`);
+    const face = (bounds, surface, sense) =>
+      this.add(`ADVANCED_FACE('',${list(bounds)},${this.add(surface)},${sense})`);
     const faces = [
       face([bound(low, '.T.'), bound(high, '.F.')], `CYLINDRICAL_SURFACE('',${this.axes()},${real(radius)})`, '.T.'),
       face([bound(low, '.F.')], `PLANE('',${this.axes()})`, '.F.'),
@@ -98,7 +103,8 @@ export class StepWriter {
   }
 
   get text() {
-    const header = "FILE_DESCRIPTION((''),'2;1');FILE_NAME('','',(''),(''),'','','');FILE_SCHEMA(('AUTOMOTIVE_DESIGN'));";
+    const header =
+      "FILE_DESCRIPTION((''),'2;1');FILE_NAME('','',(''),(''),'','','');FILE_SCHEMA(('AUTOMOTIVE_DESIGN'));";
     return `ISO-10303-21;\nHEADER;\n${header}\nENDSEC;\nDATA;\n${this.lines.join('\n')}\nENDSEC;\nEND-ISO-10303-21;\n`;
   }
 }
@@ -111,12 +117,19 @@ export function stepCylinder({ name = 'pin', radius = 1, height = 3, unitOf = (s
 }
 
 /** `entity` is its type and parameters. By default it is a flat spline surface of 2 by 3. */
-export function igesFile(flag, unitName, entity = '128,1,1,1,1,0,0,1,0,0,0,0,1,1,0,0,1,1,1,1,1,1,0,0,0,2,0,0,0,3,0,2,3,0,0,1,0,1') {
+export function igesFile(
+  flag,
+  unitName,
+  entity = '128,1,1,1,1,0,0,1,0,0,0,0,1,1,0,0,1,1,1,1,1,1,0,0,0,2,0,0,0,3,0,2,3,0,0,1,0,1',
+) {
   const records = (letter, texts) => texts.map((text, i) => text.padEnd(72) + letter + String(i + 1).padStart(7));
   const columns = (...fields) => fields.map((field) => String(field).padStart(8)).join('');
   const type = entity.split(',')[0];
   const parameters = `${entity};`.match(/.{1,63}[,;]/g).map((text) => text.padEnd(64) + columns(1));
-  const global = ['1H,,1H;,3Ha,b,1Hf,1Hs,1Hv,32,38,6,308,15,1Hp,', `1.,${flag},${unitName.length}H${unitName},1,1.,,1.E-6,9.;`];
+  const global = [
+    '1H,,1H;,3Ha,b,1Hf,1Hs,1Hv,32,38,6,308,15,1Hp,',
+    `1.,${flag},${unitName.length}H${unitName},1,1.,,1.E-6,9.;`,
+  ];
   return [
     ...records('S', ['']),
     ...records('G', global),
