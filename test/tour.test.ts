@@ -56,7 +56,7 @@ test("the tour's triangle gives the tour's numbers", async () => {
   const picture = render(scene, { ...settings, light: [[0, 3, 4]], display: 'half', size: [12, 4] });
   const cover = Array.from({ length: 12 * 8 }, (_, pixel) => (picture.data[pixel * 4 + 3] ? '1' : '.'));
   expect(tour.replace(/[\s[\]]/g, '')).toContain(cover.join(''));
-  expect(tour).toContain(`Ours makes ${cover.filter((mark) => mark === '1').length}.`);
+  expect(tour).toContain(`and so makes ${cover.filter((mark) => mark === '1').length} fragments.`);
   const [, cell] = /^ESC(.*)$/m.exec(tour) ?? [];
   expect((await toText(picture)).split('\n')[2]).toContain(`\x1b${cell}`);
 });

@@ -39,21 +39,17 @@ export class ResumableWork<Result> {
 
   *result(): Steps<Result> {
     while (!this.last?.done) {
-      this.last = this.next();
+      // A generator that has thrown reports that it is done, so the error is kept and thrown again.
+      if (this.failure) throw this.failure.error;
+      try {
+        this.last = this.steps.next();
+      } catch (error) {
+        this.failure = { error };
+        throw error;
+      }
       if (!this.last.done) yield;
     }
     return this.last.value;
-  }
-
-  /** A generator that has thrown reports that it is done, so the error is kept and thrown again. */
-  private next(): IteratorResult<void, Result> {
-    if (this.failure) throw this.failure.error;
-    try {
-      return this.steps.next();
-    } catch (error) {
-      this.failure = { error };
-      throw error;
-    }
   }
 }
 

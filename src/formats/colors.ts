@@ -20,8 +20,9 @@ const NEARLY_OPAQUE = 0.99;
 function colorRangeOf(channels: Float32Array): number {
   let largest = 0;
   for (let i = 0; i < channels.length; i++) if (channels[i] > largest) largest = channels[i];
-  // Exporters overshoot 1 a little, and no picture in bytes is as dark as that.
-  return largest < 2 ? 1 : largest <= 256 ? 255 : 65_535;
+  // Exporters overshoot 1. No picture in bytes is as dark as that, or has fractions.
+  const isOvershoot = largest < 2 || (largest < 16 && channels.some((value) => value % 1 > 0));
+  return isOvershoot ? 1 : largest <= 256 ? 255 : 65_535;
 }
 
 /** Whether a file's alphas would show. Programs without alpha write it as full, or all as 0. */

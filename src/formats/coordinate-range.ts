@@ -1,3 +1,4 @@
+import { getOrCreate } from '../base/cached.ts';
 import { InputError } from '../base/errors.ts';
 import { identity, type Matrix } from '../math/matrix.ts';
 import { DEFAULT_POSE, type Moment } from '../scene/keyframes.ts';
@@ -29,13 +30,10 @@ export function checkCoordinateRange(scene: Scene): void {
   const gains = new Map<SceneNode, number>();
   function gainFrom(node: SceneNode): number {
     const { matrix, motion, children } = node;
-    let gain = children.length > 0 ? gains.get(node) : undefined;
-    if (gain !== undefined) return gain;
-    gain = motion ? Math.max(...moments.map((moment) => gainOf(matrixOfSteps(motion, moment)))) : gainOf(matrix);
-    if (children.length === 0) return gain;
-    gain *= children.reduce((most, child) => Math.max(most, gainFrom(child)), 1);
-    gains.set(node, gain);
-    return gain;
+    const own = (): number =>
+      motion ? Math.max(...moments.map((moment) => gainOf(matrixOfSteps(motion, moment)))) : gainOf(matrix);
+    if (children.length === 0) return own();
+    return getOrCreate(gains, node, () => own() * children.reduce((most, child) => Math.max(most, gainFrom(child)), 1));
   }
   if (gainFrom(scene.root) < SAFE_GAIN) return;
 

@@ -1,5 +1,6 @@
 import { sampleIndex } from '../math/scalar.ts';
 import { cross, length, subtract, vectorAt } from '../math/vector.ts';
+import { pickRows, sequence } from './arrays.ts';
 import type { Mesh } from './mesh.ts';
 
 /** The vertices whose neighbors are looked for, and the size of the sample that they are looked for in. */
@@ -15,11 +16,8 @@ export function vertexSpacing({ positions }: Mesh): number {
   const count = positions.length / 3;
   if (count <= NEIGHBORS) return Infinity;
   const stride = Math.max(1, count / MAX_CANDIDATES);
-  const sample = new Float32Array(Math.floor(count / stride) * 3);
-  for (let i = 0; i < sample.length / 3; i++) {
-    const vertex = sampleIndex(i, stride);
-    for (let k = 0; k < 3; k++) sample[i * 3 + k] = positions[vertex * 3 + k];
-  }
+  const vertices = sequence(Math.floor(count / stride)).map((i) => sampleIndex(i, stride));
+  const sample = pickRows(positions, 3, vertices);
   const distances = Float64Array.from({ length: PROBES }, (_, probe) =>
     distanceToNeighbor(sample, Math.floor(((probe + 0.5) * sample.length) / 3 / PROBES) * 3),
   );

@@ -111,9 +111,8 @@ function completed(triangles: number[], size: number): number[] {
     following[first] = last;
   }
   const spanAt = (at: number): number => triangles[at + 2] - triangles[at];
-  for (const at of Array.from({ length: triangles.length / 3 }, (_, i) => i * 3).sort(
-    (a, b) => spanAt(a) - spanAt(b),
-  )) {
+  const starts = Array.from({ length: triangles.length / 3 }, (_, i) => i * 3);
+  for (const at of starts.sort((a, b) => spanAt(a) - spanAt(b))) {
     join(triangles[at], triangles[at + 1]);
     join(triangles[at + 1], triangles[at + 2]);
     following[triangles[at]] = triangles[at + 2];

@@ -77,13 +77,7 @@ export async function encodePngOfStrips(
 ): Promise<Uint8Array> {
   // With a buffer that holds a whole compressed strip, zlib need not wait for the main thread.
   const deflate = createDeflate({ level: levelFor(width, height), chunkSize: 1 << 24 });
-  const packed: Uint8Array[] = [];
-  const ended = new Promise((resolve, reject) =>
-    deflate
-      .on('data', (bytes) => packed.push(bytes))
-      .on('end', resolve)
-      .on('error', reject),
-  );
+  const packed = deflate.toArray();
   let written: Promise<unknown> | undefined;
   for await (const strip of strips) {
     const filtered = filterRows(strip);
@@ -91,6 +85,5 @@ export async function encodePngOfStrips(
     written = new Promise((resolve) => deflate.write(filtered, resolve));
   }
   deflate.end();
-  await ended;
-  return stillFile(width, height, packed);
+  return stillFile(width, height, await packed);
 }

@@ -15,12 +15,8 @@ export type Mipmaps = Image[][] | undefined;
 
 export async function runTextureJob({ bytes, kinds, maxPixels }: TextureJob): Promise<Mipmaps> {
   const image = await decodeImage(bytes).catch(() => undefined);
-  const mipmaps = image && kinds.map((kind) => buildMipmap(image, kind, maxPixels / kinds.length));
-  return (
-    mipmaps &&
-    withTransfer(
-      mipmaps,
-      mipmaps.flat().map(({ data }) => data),
-    )
-  );
+  if (!image) return undefined;
+  const mipmaps = kinds.map((kind) => buildMipmap(image, kind, maxPixels / kinds.length));
+  const arrays = mipmaps.flat().map(({ data }) => data);
+  return withTransfer(mipmaps, arrays);
 }

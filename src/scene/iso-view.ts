@@ -1,6 +1,6 @@
 import { cached, getOrCreate } from '../base/cached.ts';
 import { inOrder, rowOf } from '../math/matrix.ts';
-import { dot, type Vec3 } from '../math/vector.ts';
+import { dot, type Vec3, vectorAt } from '../math/vector.ts';
 import { rotationOfEye, uprightRotation } from './orientation.ts';
 import { samplePoints } from './sample-points.ts';
 import type { Scene } from './scene.ts';
@@ -36,11 +36,7 @@ function chooseAngles(scene: Scene, up: View['up']): EyeAngles {
 
 /** The covariance matrix, up to a factor. It describes the ellipsoid that best fits the points. */
 function covariance(points: readonly Vec3[]): Vec3[] {
-  const mean = [0, 0, 0];
-  const sums = [0, 0, 0, 0, 0, 0, 0, 0, 0];
-  for (const point of points) for (let k = 0; k < 3; k++) mean[k] += point[k] / points.length;
-  for (const point of points) {
-    for (let k = 0; k < 9; k++) sums[k] += (point[k % 3] - mean[k % 3]) * (point[(k / 3) | 0] - mean[(k / 3) | 0]);
-  }
-  return [0, 3, 6].map((row) => [sums[row], sums[row + 1], sums[row + 2]]);
+  const sum = (term: (point: Vec3) => number): number => points.reduce((total, point) => total + term(point), 0);
+  const mean = [0, 1, 2].map((k) => sum((point) => point[k] / points.length));
+  return mean.map((_, i) => vectorAt(mean.map((_, k) => sum((point) => (point[k] - mean[k]) * (point[i] - mean[i])))));
 }

@@ -16,10 +16,7 @@ const NODE_BYTES = 400;
 
 /** The transforms of EXT_mesh_gpu_instancing, if the node has any. */
 function instanceMatrices({ accessors, spend }: GltfSource, node: GLTF.INode): Matrix[] | undefined {
-  const attributes = gltfExtension<{ attributes?: Record<string, number> }>(
-    node,
-    'EXT_mesh_gpu_instancing',
-  )?.attributes;
+  const { attributes } = gltfExtension<{ attributes?: Record<string, number> }>(node, 'EXT_mesh_gpu_instancing') ?? {};
   if (!attributes) return undefined;
   const [moves, turns, scales] = ['TRANSLATION', 'ROTATION', 'SCALE'].map((name) =>
     attributes[name] === undefined ? [] : accessors.floats(attributes[name]),

@@ -1,7 +1,7 @@
 import type { GLTF } from '@gltf-transform/core';
 import { InputError } from '../../base/errors.ts';
 import { finish, inRuns } from '../../base/steps.ts';
-import { sequence } from '../../geometry/arrays.ts';
+import { pickRows, sequence } from '../../geometry/arrays.ts';
 import type { GltfSource } from './source.ts';
 
 /** The points, lines or triangles of a primitive, over only the vertices that they use. */
@@ -153,13 +153,6 @@ export function readAttribute(
     return undefined;
   }
   if (!kept && stride === width) return all.subarray(0, vertexCount * width);
-
-  const count = kept?.length ?? vertexCount;
-  spend(4 * count * width);
-  const values = new Float32Array(count * width);
-  for (let i = 0; i < count; i++) {
-    const from = stride * (kept ? kept[i] : i);
-    for (let k = 0; k < width; k++) values[i * width + k] = all[from + k];
-  }
-  return values;
+  spend(4 * (kept?.length ?? vertexCount) * width);
+  return pickRows(all, stride, kept ?? sequence(vertexCount), 0, width);
 }

@@ -20,10 +20,7 @@ function readTable(field: Field, width: number, low: number, high: number): Floa
     if (isNested) {
       const entry = new Field(value, field, i);
       entry.numbers(width);
-      table.set(
-        entry.items(what).map((item) => item.number(low, high)),
-        i * width,
-      );
+      for (const [k, item] of entry.items(what).entries()) table[i * width + k] = item.number(low, high);
     } else {
       const isGood = typeof value === 'number' && value >= low && value <= high;
       table[i] = isGood ? value : new Field(value, field, i).number(low, high);

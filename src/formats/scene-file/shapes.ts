@@ -76,8 +76,7 @@ export class MergedShapes {
   constructor(shapes: readonly Shape[]) {
     this.sources = shapes.flatMap(({ vertices, material }) => vertices.map((vertex) => ({ vertex, material })));
     const materials = new Map<Material, number>();
-    const positions = new Float64Array(this.sources.length * 3);
-    for (const [i, { vertex }] of this.sources.entries()) positions.set(vertex.position, i * 3);
+    const positions = new Float64Array(this.sources.flatMap(({ vertex }) => vertex.position));
     // Every position is finite and used, so all keep their places.
     const mesh = finish(meshOfDraft({ ...listPrimitives(shapes, materials), positions }, []));
     this.materials = [...materials.keys()];

@@ -1,5 +1,5 @@
 import { inRuns, type Steps } from '../../base/steps.ts';
-import { sequence } from '../../geometry/arrays.ts';
+import { pickRows, sequence } from '../../geometry/arrays.ts';
 import type { Run } from '../../geometry/draft.ts';
 import { Growable } from '../../geometry/growable.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
@@ -101,9 +101,7 @@ export async function readTextStl(text: Content, context: ReadContext, notes: st
 /** The positions are in the order of the triangles' corners, unless assembly had to make a new list of those. */
 function* welded(mesh: Mesh, isInOrder: boolean): Steps<Mesh> {
   const { positions, triangles } = mesh;
-  const listed = isInOrder
-    ? positions
-    : new Float32Array(triangles.length * 3).map((_, i) => positions[triangles[Math.floor(i / 3)] * 3 + (i % 3)]);
+  const listed = isInOrder ? positions : pickRows(positions, 3, triangles);
   const welder = new Welder(triangles.length / 3);
   yield* inRuns(triangles.length / 3, (from, to) => {
     const view = new DataView(listed.buffer, listed.byteOffset + from * TRIANGLE_BYTES);

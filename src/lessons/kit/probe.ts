@@ -1,5 +1,5 @@
 import { LINEAR_OF_BYTE, type Rgb } from '../../image/color.ts';
-import type { Vec3 } from '../../math/vector.ts';
+import { type Vec3, vectorAt } from '../../math/vector.ts';
 import { createCamera, projectPoint, zOfDepth } from '../../render/camera/camera.ts';
 import { Renderer } from '../../render/renderer.ts';
 import type { View } from '../../scene/view.ts';
@@ -40,11 +40,7 @@ export function read({ scene, view: own, options }: LessonPane, stepView: View):
       const [x, y] = projectPoint(camera, point);
       return Math.floor(y) * SIDE + Math.floor(x);
     },
-    colorOf: (pixel) => [
-      LINEAR_OF_BYTE[data[pixel * 4]],
-      LINEAR_OF_BYTE[data[pixel * 4 + 1]],
-      LINEAR_OF_BYTE[data[pixel * 4 + 2]],
-    ],
+    colorOf: (pixel) => vectorAt([0, 1, 2].map((k) => LINEAR_OF_BYTE[data[pixel * 4 + k]])),
   };
 }
 

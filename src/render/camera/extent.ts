@@ -24,13 +24,8 @@ const extentsByClip = cached((_: Scene) => new Map<string, Extent>());
 
 export function extentOf(scene: Scene, { clip, time, plain }: View): Extent {
   const playing = time !== undefined && scene.clips[clip] ? clip : DEFAULT_POSE.clip;
-  return getOrCreate(extentsByClip(scene), `${playing} ${plain}`, () =>
-    measure(
-      scene,
-      scene.clips[playing] ? momentsOfClip(playing, scene.clips[playing].duration) : [DEFAULT_POSE],
-      plain,
-    ),
-  );
+  const moments = () => (scene.clips[playing] ? momentsOfClip(playing, scene.clips[playing].duration) : [DEFAULT_POSE]);
+  return getOrCreate(extentsByClip(scene), `${playing} ${plain}`, () => measure(scene, moments(), plain));
 }
 
 function measure(scene: Scene, moments: Moment[], isPlain: boolean): Extent {

@@ -26,10 +26,8 @@ export function boundsWithoutStrays(scene: Scene, whole: Bounds): Bounds | undef
   const low = sorted.map((values) => values[tail]);
   const high = sorted.map((values) => values[values.length - 1 - tail]);
   const margin = FENCE * Math.max(...sizeOf({ min: vectorAt(low), max: vectorAt(high) }));
-  const fence = {
-    min: vectorAt(low.map((value) => value - margin)),
-    max: vectorAt(high.map((value) => value + margin)),
-  };
+  const shifted = (corner: number[], by: number) => vectorAt(corner.map((value) => value + by));
+  const fence = { min: shifted(low, -margin), max: shifted(high, margin) };
   // Specks that barely stick out are not worth a look at every vertex.
   if (margin === 0 || Math.max(...sizeOf(whole)) < Math.max(...sizeOf(fence))) return undefined;
 
