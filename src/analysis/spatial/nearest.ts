@@ -1,0 +1,123 @@
+import { SLAB } from './slabs.ts';
+import type { Coordinates, EntryFilter, SpatialIndex, SurfaceHit } from './spatial-index.ts';
+import { MOST_WAITING } from './tree.ts';
+
+const waiting = new Uint32Array(MOST_WAITING);
+const waitingGaps = new Float64Array(MOST_WAITING);
+const query = new Float64Array(3);
+const candidate = new Float64Array(3);
+
+/** Writes the point of an entry that is nearest to `point`, and returns the square of the distance. */
+export function nearestOnEntry(index: SpatialIndex, entry: number, point: Coordinates, out: Float64Array): number {
+  const { corners } = index;
+  const at = entry * index.stride;
+  let x = corners[at] - point[0];
+  let y = corners[at + 1] - point[1];
+  let z = corners[at + 2] - point[2];
+  if (!index.isCloud) {
+    // The point is a + s·u + t·v. The cases are those of Ericson, Real-Time Collision Detection, 5.1.5.
+    // biome-ignore format: one vector to a line
+    const ux = corners[at + 3] - corners[at], uy = corners[at + 4] - corners[at + 1], uz = corners[at + 5] - corners[at + 2],
+      vx = corners[at + 6] - corners[at], vy = corners[at + 7] - corners[at + 1], vz = corners[at + 8] - corners[at + 2];
+    const uu = ux * ux + uy * uy + uz * uz;
+    const uv = ux * vx + uy * vy + uz * vz;
+    const vv = vx * vx + vy * vy + vz * vz;
+    const pu = -(x * ux + y * uy + z * uz);
+    const pv = -(x * vx + y * vy + z * vz);
+    // Cross products keep their precision on slivers, where uu·vv - uv² loses it.
+    // biome-ignore format: one vector to a line
+    const nx = uy * vz - uz * vy, ny = uz * vx - ux * vz, nz = ux * vy - uy * vx,
+      mx = ny * z - nz * y, my = nz * x - nx * z, mz = nx * y - ny * x;
+    const nn = nx * nx + ny * ny + nz * nz;
+    let s = -(mx * vx + my * vy + mz * vz) / nn;
+    let t = (mx * ux + my * uy + mz * uz) / nn;
+    if (!(s >= 0 && t >= 0 && s + t <= 1 && nn > 1e-24 * uu * vv)) {
+      // It is on the nearest of the three edges. Each cost is the squared distance, less that to a.
+      const ww = uu - 2 * uv + vv;
+      const pw = pv - pu - uv + uu;
+      const onU = pu <= 0 ? 0 : pu >= uu ? 1 : pu / uu;
+      const onV = pv <= 0 ? 0 : pv >= vv ? 1 : pv / vv;
+      const onW = pw <= 0 ? 0 : pw >= ww ? 1 : pw / ww;
+      const costU = onU * (onU * uu - 2 * pu);
+      const costV = onV * (onV * vv - 2 * pv);
+      const costW = uu - 2 * pu + onW * (onW * ww - 2 * pw);
+      const isOnW = costW < costU && costW < costV;
+      s = isOnW ? 1 - onW : costU <= costV ? onU : 0;
+      t = isOnW ? onW : costU <= costV ? 0 : onV;
+    }
+    x += s * ux + t * vx;
+    y += s * uy + t * vy;
+    z += s * uz + t * vz;
+  }
+  out[0] = point[0] + x;
+  out[1] = point[1] + y;
+  out[2] = point[2] + z;
+  return x * x + y * y + z * z;
+}
+
+/** The square of a distance that nothing in the node is nearer than. */
+function squaredGap({ boxes, slabs, slabsAt }: SpatialIndex, node: number): number {
+  let upright = 0;
+  for (let axis = 0, at = node * 6; axis < 3; axis++, at++) {
+    const below = boxes[at] - query[axis];
+    const above = query[axis] - boxes[at + 3];
+    if (below > 0) upright += below * below;
+    else if (above > 0) upright += above * above;
+  }
+  if (slabsAt[node] === 0) return upright;
+  let turned = 0;
+  for (let at = slabsAt[node], end = at + 3 * SLAB; at < end; at += SLAB) {
+    const height = slabs[at] * query[0] + slabs[at + 1] * query[1] + slabs[at + 2] * query[2];
+    turned += Math.max(slabs[at + 3] - height, height - slabs[at + 4], 0) ** 2;
+  }
+  return Math.max(upright, turned);
+}
+
+/**
+ * Finds the nearest point that is less than `within` away, and returns whether there is one. The entry that `hit`
+ * holds from the last query is tried first, which shortens the search when queries lie close together.
+ */
+export function nearestPoint(
+  index: SpatialIndex,
+  point: Coordinates,
+  hit: SurfaceHit,
+  within = Infinity,
+  accepts?: EntryFilter,
+): boolean {
+  const { order, starts, ends, children } = index;
+  for (let axis = 0; axis < 3; axis++) query[axis] = point[axis];
+  let best = within * within;
+  let found = -1;
+  if (hit.entry >= 0 && hit.entry < index.count && (!accepts || accepts(hit.entry))) {
+    const squared = nearestOnEntry(index, hit.entry, query, candidate);
+    if (squared < best) found = hit.entry;
+    best = Math.min(best, squared);
+  }
+  waiting[0] = waitingGaps[0] = 0;
+  for (let top = 1; top > 0; ) {
+    if (waitingGaps[--top] >= best) continue;
+    const node = waiting[top];
+    const child = children[node];
+    if (child > 0) {
+      const first = squaredGap(index, child);
+      const second = squaredGap(index, child + 1);
+      // The nearer child goes on top.
+      const place = first < second ? 1 : 0;
+      waiting[top + place] = child;
+      waitingGaps[top + place] = first;
+      waiting[top + 1 - place] = child + 1;
+      waitingGaps[top + 1 - place] = second;
+      top += 2;
+      continue;
+    }
+    for (let i = starts[node]; i < ends[node]; i++) {
+      const squared = nearestOnEntry(index, order[i], query, candidate);
+      if (squared >= best || (accepts && !accepts(order[i]))) continue;
+      best = squared;
+      found = order[i];
+    }
+  }
+  hit.entry = found;
+  hit.distance = found < 0 ? Infinity : Math.sqrt(nearestOnEntry(index, found, query, hit.point));
+  return found >= 0;
+}
