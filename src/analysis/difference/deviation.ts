@@ -1,0 +1,214 @@
+// How one model lies against the other. Each primitive is cut into patches until the distance over each is known well
+// enough: proved to be within the tolerance, or seen to be beyond it and close to linear.
+import { inRuns, type Steps } from '../../base/steps.ts';
+import { cutAtWalls, distancesTo, dividePatch } from './divide.ts';
+import { DISTANCE_PRECISION, PATCHES_IN_A_STEP } from './farthest.ts';
+import { centroidOf, cutPatch, dimensionOf, extentOf, type Patch, type Site, sharesOf } from './patch.ts';
+import { PatchList } from './patch-list.ts';
+import type { Shape } from './shape.ts';
+
+export interface Scales {
+  /** What is farther has changed. */
+  readonly tolerance: number;
+  /** The tolerance, but no more than its default, so that a generous one does not blur the figures. */
+  readonly fine: number;
+  /** Below this, a bound is as good as the distance. */
+  readonly negligible: number;
+  /** What is nearer comes from rounding to float32, and counts as zero. */
+  readonly rounding: number;
+}
+
+/** A patch whose distance strays from linear by this share of it is as good as linear. */
+const LINEAR = 1e-3;
+/** One that strays by this share will do, if its doubt is no more than `DOUBT` of the sum so far. */
+const ROUGH = 0.4;
+const DOUBT = 2e-5;
+
+/** Integrals over the points, the lines or the surface of a model. */
+export interface DistanceSums {
+  extent: number;
+  distance: number;
+  squared: number;
+}
+
+/** A patch that has changed. */
+export interface Change {
+  readonly patch: Patch;
+  /** At each corner. */
+  readonly distances: readonly number[];
+  /** 1 outside the other model, -1 inside it. */
+  readonly side: number;
+  /** Near the patch's middle, and measured. */
+  readonly center: Site;
+  /** The largest distance over the patch is between these. */
+  readonly least: number;
+  readonly most: number;
+}
+
+export class Deviation {
+  readonly shape: Shape;
+  readonly other: Shape;
+  /** By dimension. */
+  readonly sums: DistanceSums[] = [0, 1, 2].map(() => ({ extent: 0, distance: 0, squared: 0 }));
+  readonly unchanged = new PatchList();
+  /** No part of a primitive is farther than its bound. */
+  readonly bounds: Float64Array;
+  largestMet = 0;
+  private readonly scales: Scales;
+  private readonly onChange: (change: Change) => void;
+  private readonly waiting: Patch[] = [];
+  // What has been found on the primitive at hand.
+  private readonly kept: Patch[] = [];
+  private primitive = 0;
+  private hasChanged = false;
+
+  constructor(shape: Shape, other: Shape, scales: Scales, onChange: (change: Change) => void) {
+    this.shape = shape;
+    this.other = other;
+    this.scales = scales;
+    this.onChange = onChange;
+    this.bounds = new Float64Array(shape.count);
+  }
+
+  *measure(): Steps {
+    const { shape, waiting, kept } = this;
+    let visits = 0;
+    for (this.primitive = 0; this.primitive < shape.count; this.primitive++) {
+      const whole = shape.patchOf(this.primitive);
+      this.hasChanged = false;
+      for (let patch: Patch | undefined = whole; patch; patch = waiting.pop()) {
+        this.visit(patch);
+        if (++visits % PATCHES_IN_A_STEP === 0) yield;
+      }
+      for (const patch of this.hasChanged ? kept : [whole]) this.unchanged.add(patch);
+      kept.length = 0;
+    }
+  }
+
+  /** For a model that is not measured. */
+  keepAll(): Steps {
+    return inRuns(this.shape.count, (start, end) => {
+      for (let i = start; i < end; i++) this.unchanged.add(this.shape.patchOf(i));
+    });
+  }
+
+  private visit(patch: Patch): void {
+    const { other, scales } = this;
+    const center = centroidOf(patch);
+    this.largestMet = Math.max(this.largestMet, other.measure(center));
+    const bounds = distancesTo(patch, other, center.nearest);
+    const bound = Math.max(...bounds);
+    if (bound <= scales.negligible) {
+      this.keepClose(patch, center.nearest);
+      return;
+    }
+    // Most patches of a new triangulation are settled here, with no search at their corners.
+    const pieces = bound > 4 * center.distance ? cutAtWalls(patch, center, other, bound) : undefined;
+    if (!pieces) this.weigh(patch, center, bounds);
+    else if (Math.max(...distancesTo(pieces[0], other, center.nearest)) > scales.fine) this.waiting.push(...pieces);
+    else {
+      this.keepClose(pieces[0], center.nearest);
+      this.waiting.push(...pieces.slice(1));
+    }
+  }
+
+  /** For a patch that lies close along one primitive. The distance has a kink where it passes through. */
+  private keepClose(patch: Patch, nearest: number): void {
+    const { other } = this;
+    const bound = Math.max(...distancesTo(patch, other, nearest));
+    this.keep(patch, bound);
+    if (bound <= this.scales.rounding) {
+      this.sums[dimensionOf(patch)].extent += extentOf(patch);
+      return;
+    }
+    for (const piece of cutPatch(patch, other.heightsOver(nearest, patch))) {
+      if (piece.length > 0)
+        this.add(piece, distancesTo(piece, other, nearest), other.distanceTo(nearest, centroidOf(piece)));
+    }
+  }
+
+  /** Measures the corners, and then settles the patch or divides it. */
+  private weigh(patch: Patch, center: Site, bounds: readonly number[]): void {
+    const { other } = this;
+    const { tolerance, negligible } = this.scales;
+    const distances = patch.map((corner) => other.measure(corner));
+    const slacks = bounds.map((bound, i) => bound - distances[i]);
+    const [slack, most, atCorners] = [Math.max(...slacks), Math.max(...bounds), Math.max(...distances)];
+    const least = Math.max(atCorners, center.distance);
+    const doubt = Math.max(slack, Math.abs(meanOf(distances, sharesOf(patch)) - center.distance));
+
+    const isDecided = atCorners > tolerance || most <= tolerance * (1 + DISTANCE_PRECISION);
+    const isKnown =
+      doubt <= Math.max(LINEAR * least, negligible) ||
+      (doubt <= ROUGH * least && doubt * extentOf(patch) <= DOUBT * this.sums[dimensionOf(patch)].distance);
+    if (!isDecided || !isKnown) {
+      const excess = isDecided ? doubt : Math.max(doubt, most - tolerance);
+      this.waiting.push(...dividePatch(patch, center, patch[slacks.indexOf(slack)], other, excess));
+      return;
+    }
+    this.add(patch, distances, center.distance);
+    if (atCorners <= tolerance) this.keep(patch, most);
+    else for (const piece of this.simplePieces(patch)) this.separate(piece, center, least, most);
+  }
+
+  /** The tolerance may cross a polygon several times, but a triangle only once on each side. */
+  private simplePieces(patch: Patch): Patch[] {
+    const { other, scales } = this;
+    const isAllBeyond = (): boolean =>
+      patch.every((corner) => corner.distance > scales.tolerance && other.sideOf(corner) === other.sideOf(patch[0]));
+    return patch.length <= 3 || isAllBeyond()
+      ? [patch]
+      : patch.slice(2).map((last, i) => [patch[0], patch[i + 1], last]);
+  }
+
+  /** Cuts a patch along the tolerance, into what is outside the other model, what is inside, and the rest. */
+  private separate(patch: Patch, center: Site, least: number, most: number): void {
+    const { tolerance } = this.scales;
+    this.hasChanged = true;
+    let rest = patch;
+    for (const side of [1, -1]) {
+      // A corner that the first cut made lies on the tolerance, on the outside.
+      const heights = rest.map((corner) => {
+        if (corner.nearest < 0) return -2 * tolerance;
+        const sign = corner.distance > tolerance ? side * this.other.sideOf(corner) : 1;
+        return sign * corner.distance - tolerance;
+      });
+      const [within, beyond] = cutPatch(rest, heights);
+      rest = within;
+      if (beyond.length === 0) continue;
+      const distances = beyond.map((corner) => (corner.nearest < 0 ? tolerance : corner.distance));
+      this.onChange({ patch: beyond, distances, side, center, least, most });
+    }
+    if (rest.length > 0) this.kept.push(rest);
+  }
+
+  private keep(patch: Patch, bound: number): void {
+    this.kept.push(patch);
+    this.bounds[this.primitive] = Math.max(this.bounds[this.primitive], bound);
+  }
+
+  /** Simpson's rule on a line, and its like on a triangle. Both are exact for quadratics. */
+  private add(patch: Patch, distances: readonly number[], atCenter: number): void {
+    const sums = this.sums[dimensionOf(patch)];
+    // A polygon is taken as a fan of triangles, with the bulge that its center shows.
+    const bulge = atCenter - meanOf(distances, sharesOf(patch));
+    const size = Math.min(patch.length, 3);
+    for (let last = size - 1; last < patch.length; last++) {
+      const corners = [0, last - 1, last].filter((_, i) => i === 0 || i > 3 - size);
+      const extent = extentOf(corners.map((i) => patch[i]));
+      let [sum, squares] = [0, 0];
+      for (const i of corners) {
+        sum += distances[i];
+        squares += distances[i] ** 2;
+      }
+      const mean = Math.max(0, sum / size + (bulge * size) / (size + 1));
+      const variance = (squares / size - (sum / size) ** 2) / (size + 1);
+      sums.extent += extent;
+      sums.distance += extent * mean;
+      sums.squared += extent * (mean ** 2 + variance);
+    }
+  }
+}
+
+const meanOf = (values: readonly number[], shares: readonly number[]): number =>
+  values.reduce((sum, value, i) => sum + value * shares[i], 0);

@@ -1,0 +1,156 @@
+// What changed between two models. Distances are between surfaces, so neither the triangulation nor the winding counts.
+import { InputError } from '../../base/errors.ts';
+import type { Steps } from '../../base/steps.ts';
+import type { Mesh } from '../../geometry/mesh.ts';
+import { vertexSpacing } from '../../geometry/spacing.ts';
+import { centerOf, sizeOf } from '../../math/bounds.ts';
+import { largestScale } from '../../math/matrix.ts';
+import { length } from '../../math/vector.ts';
+import type { Scene } from '../../scene/scene.ts';
+import type { SpatialIndex } from '../spatial/spatial-index.ts';
+import { surveyScene } from '../topology/surfaces.ts';
+import { topologyOf } from '../topology/topology.ts';
+import { ChangeList } from './changes.ts';
+import { Deviation, type Scales } from './deviation.ts';
+import { FarthestSearch } from './farthest.ts';
+import { type ChangedRegion, type ChangedSide, findRegions } from './regions.ts';
+import { completeIndexOf, Shape } from './shape.ts';
+
+/** As a share of the larger model's diagonal. */
+const DEFAULT_TOLERANCE = 1e-4;
+/** The most that is put down to rounding, and the most that is too little to refine, as shares of that. */
+const [MOST_ROUNDING, NEGLIGIBLE] = [0.01, 0.02];
+
+/** One model, cut in two along the tolerance. The meshes are in the scene's coordinates, and have no attributes. */
+export interface ComparedModel {
+  readonly changed: Mesh;
+  /** For each position of `changed`: negative where material was removed, and else positive. */
+  readonly distances: Float32Array;
+  readonly unchanged: Mesh;
+}
+
+export interface Difference {
+  readonly same: boolean;
+  readonly tolerance: number;
+  /** A point cloud is measured to a mesh, but not the mesh to the cloud, which would measure the gaps between points. */
+  readonly directions: 'both' | 'first to second' | 'second to first';
+  readonly maxDistance: number;
+  /** Weighted by area. Where there is none they are weighted by length, and failing that each point counts once. */
+  readonly meanDistance: number;
+  readonly rmsDistance: number;
+  /** The one with the largest distance comes first. */
+  readonly regions: readonly ChangedRegion[];
+  readonly models: readonly [first: ComparedModel, second: ComparedModel];
+}
+
+const diagonalOf = ({ bounds }: SpatialIndex): number => length(sizeOf(bounds));
+
+function scalesOf(a: SpatialIndex, b: SpatialIndex, asked?: number): Scales & { stated: number } {
+  const usual = DEFAULT_TOLERANCE * Math.max(diagonalOf(a), diagonalOf(b));
+  // Patches cannot be cut finer than doubles can say where they are.
+  const finest = 2 ** -46 * Math.max(length(centerOf(a.bounds)), length(centerOf(b.bounds)));
+  const rounding = Math.max(Math.min(a.rounding + b.rounding, MOST_ROUNDING * usual), finest);
+  const stated = asked ?? usual;
+  const tolerance = Math.max(stated, rounding);
+  const fine = Math.min(tolerance, Math.max(usual, rounding));
+  return { stated, tolerance, fine, negligible: Math.max(NEGLIGIBLE * fine, rounding), rounding };
+}
+
+function* isSolid(scene: Scene): Steps<boolean> {
+  yield* surveyScene(scene);
+  const { closed, defects } = topologyOf(scene);
+  return closed && defects.flippedEdges === 0;
+}
+
+/** Points are neighbors within a few times their usual spacing. */
+function cloudReach(index: SpatialIndex): number {
+  const { mesh, matrix } = index.instances.reduce((a, b) => (b.end - b.start > a.end - a.start ? b : a));
+  const spacing = vertexSpacing(mesh) * largestScale(matrix);
+  return spacing < Infinity ? 3 * spacing : 0;
+}
+
+/** For models that are within the tolerance, and so have no region to tell it. */
+function* largestDistance(deviations: readonly Deviation[], rounding: number): Steps<number> {
+  let distance = Math.max(rounding, ...deviations.map(({ largestMet }) => largestMet));
+  for (const { shape, other, bounds } of deviations) {
+    const search = new FarthestSearch(other, distance);
+    for (let i = 0; i < shape.count; i++) if (search.mayGrowTo(bounds[i])) yield* search.cover(shape.patchOf(i));
+    distance = search.distance;
+  }
+  return distance > rounding ? distance : 0;
+}
+
+function averagesOf(deviations: readonly Deviation[]): Pick<Difference, 'meanDistance' | 'rmsDistance'> {
+  const total = (dimension: number, key: 'extent' | 'distance' | 'squared'): number =>
+    deviations.reduce((sum, { sums }) => sum + sums[dimension][key], 0);
+  const dimension = [2, 1].find((each) => total(each, 'extent') > 0) ?? 0;
+  const extent = total(dimension, 'extent');
+  return {
+    meanDistance: total(dimension, 'distance') / extent,
+    rmsDistance: Math.sqrt(total(dimension, 'squared') / extent),
+  };
+}
+
+/**
+ * How `second` differs from `first`, in their default poses. Both must be in one unit.
+ * @throws InputError if one of them is empty
+ */
+export function* differenceOf(first: Scene, second: Scene, tolerance?: number): Steps<Difference> {
+  const [a, b] = [yield* completeIndexOf(first), yield* completeIndexOf(second)];
+  if (a.count === 0 || b.count === 0)
+    throw new InputError(`the ${a.count === 0 ? 'first' : 'second'} model has nothing to compare`);
+  const scales = scalesOf(a, b, tolerance);
+  // A cloud is taken to be a sampling of a solid if the other model is one.
+  const hasInside =
+    !(a.isCloud && b.isCloud) && (a.isCloud || (yield* isSolid(first))) && (b.isCloud || (yield* isSolid(second)));
+  const shapes = [new Shape(a, hasInside), new Shape(b, hasInside)];
+  const measured: Deviation[] = [];
+
+  function* compare(shape: Shape, other: Shape, outsideSign: number): Steps<ChangedSide & ComparedModel> {
+    const { isCloud, bounds } = shape.index;
+    const changes = new ChangeList(other, outsideSign);
+    const deviation = new Deviation(shape, other, scales, (change) => changes.add(change));
+    if (isCloud || !other.index.isCloud) {
+      yield* deviation.measure();
+      measured.push(deviation);
+    } else yield* deviation.keepAll();
+    const changed = yield* changes.patches.toMesh(centerOf(bounds));
+    const unchanged = yield* deviation.unchanged.toMesh(centerOf(bounds));
+    const reach = Math.max(2 * scales.fine, isCloud ? cloudReach(shape.index) : 0);
+    return { changes, changed, distances: changes.distances.view(), unchanged, reach, isCloud };
+  }
+
+  const before = yield* compare(shapes[0], shapes[1], hasInside ? -1 : 1);
+  const after = yield* compare(shapes[1], shapes[0], 1);
+  const regions = yield* findRegions([before, after], hasInside);
+  const modelOf = ({ changed, distances, unchanged }: ComparedModel): ComparedModel => ({
+    changed,
+    distances,
+    unchanged,
+  });
+  return {
+    same: regions.length === 0,
+    tolerance: scales.stated,
+    directions: a.isCloud === b.isCloud ? 'both' : a.isCloud ? 'first to second' : 'second to first',
+    maxDistance: regions[0]?.maxDistance ?? (yield* largestDistance(measured, scales.rounding)),
+    ...averagesOf(measured),
+    regions,
+    models: [modelOf(before), modelOf(after)],
+  };
+}
+
+/** Whether each is within the tolerance of the other everywhere. It stops at the first place that is not. */
+export function* isSameShape(first: Scene, second: Scene, tolerance?: number): Steps<boolean> {
+  const [a, b] = [yield* completeIndexOf(first), yield* completeIndexOf(second)];
+  if (a.count === 0 || b.count === 0) return a.count === b.count;
+  const limit = scalesOf(a, b, tolerance).tolerance;
+  const shapes = [new Shape(a), new Shape(b)];
+  for (const [shape, other] of [shapes, shapes.toReversed()]) {
+    const search = new FarthestSearch(other, limit, limit);
+    for (let i = 0; i < shape.count; i++) {
+      yield* search.cover(shape.patchOf(i));
+      if (search.distance > limit) return false;
+    }
+  }
+  return true;
+}

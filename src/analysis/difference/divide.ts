@@ -1,0 +1,51 @@
+// The distance to one triangle is convex, so over a patch it is largest at a corner, and the distance to the whole
+// model is never more. That bounds a patch from above. Where the bound is too loose, the patch is cut so that each piece
+// faces a single triangle: halving alone would have to go down to the tolerance all along that triangle's edges.
+import { crossingsOf, cutPatch, halvePatch, type Patch, type Site } from './patch.ts';
+import type { Shape } from './shape.ts';
+
+/** A cut at a wall must explain this share of the bound's excess. */
+const WORTHWHILE = 0.25;
+/** How far from straight a ridge may be, and how little it may cut off, as a share of the range over the patch. */
+const RIDGE_MARGIN = 0.05;
+
+export const distancesTo = (patch: Patch, other: Shape, primitive: number): number[] =>
+  patch.map((corner) => other.distanceTo(primitive, corner));
+
+/**
+ * Cuts off what overhangs the triangle nearest to `center`, by the walls that stand upright on its edges. The piece
+ * with the center comes first. `excess` is by how much the bound is too high.
+ */
+export function cutAtWalls(patch: Patch, center: Site, other: Shape, excess: number): Patch[] | undefined {
+  const pieces = [patch];
+  for (const [x, y, z, offset] of other.wallsOf(center.nearest)) {
+    const beyond = (site: Site): number => x * site.x + y * site.y + z * site.z - offset;
+    if (beyond(center) > 0) continue;
+    const heights = pieces[0].map(beyond);
+    const overhang = Math.max(...heights);
+    if (overhang <= WORTHWHILE * excess) continue;
+    const distance = other.distanceTo(center.nearest, pieces[0][heights.indexOf(overhang)]);
+    if (distance - Math.sqrt(Math.max(0, distance ** 2 - overhang ** 2)) <= WORTHWHILE * excess) continue;
+    const [within, outside] = cutPatch(pieces[0], heights);
+    if (within.length === 0) continue;
+    pieces[0] = within;
+    pieces.push(outside);
+  }
+  return pieces.length > 1 ? pieces : undefined;
+}
+
+/** Cuts where the primitives nearest to `center` and to `corner` are equally far, if that is a straight line. */
+function cutAtRidge(patch: Patch, center: Site, corner: Site, other: Shape): Patch[] | undefined {
+  const lead = (site: Site): number => other.distanceTo(center.nearest, site) - other.distanceTo(corner.nearest, site);
+  const leads = patch.map(lead);
+  const [low, high] = [Math.min(...leads), Math.max(...leads)];
+  const margin = RIDGE_MARGIN * (high - low);
+  if (low >= -margin || high <= margin || crossingsOf(leads) !== 2) return undefined;
+  const pieces = cutPatch(patch, leads);
+  const isStraight = pieces[0].every((site) => patch.includes(site) || Math.abs(lead(site)) < margin);
+  return isStraight ? pieces : undefined;
+}
+
+/** Smaller pieces with tighter bounds. `center` and `worst`, the corner where the bound is loosest, are measured. */
+export const dividePatch = (patch: Patch, center: Site, worst: Site, other: Shape, excess: number): Patch[] =>
+  cutAtWalls(patch, center, other, excess) ?? cutAtRidge(patch, center, worst, other) ?? halvePatch(patch);

@@ -1,0 +1,63 @@
+import { inRuns, type Steps } from '../../base/steps.ts';
+import { Growable } from '../../geometry/growable.ts';
+import { createMesh, type Mesh } from '../../geometry/mesh.ts';
+import type { Vec3 } from '../../math/vector.ts';
+import { growBox } from '../topology/box-tree.ts';
+import { type Patch, Site } from './patch.ts';
+
+/** Patches in flat arrays, as there may be millions. */
+export class PatchList {
+  private readonly coordinates = new Growable(Float64Array);
+  /** The number of corners up to the end of each patch. */
+  private readonly ends = new Growable(Uint32Array);
+
+  get count(): number {
+    return this.ends.length;
+  }
+
+  add(patch: Patch): void {
+    for (const { x, y, z } of patch) {
+      this.coordinates.push(x);
+      this.coordinates.push(y);
+      this.coordinates.push(z);
+    }
+    this.ends.push(this.coordinates.length / 3);
+  }
+
+  at(index: number): Patch {
+    const { values } = this.coordinates;
+    const patch: Site[] = [];
+    for (let at = this.startOf(index) * 3; at < this.ends.values[index] * 3; at += 3) {
+      patch.push(new Site(values[at], values[at + 1], values[at + 2]));
+    }
+    return patch;
+  }
+
+  growBox(boxes: Float64Array, box: number, index: number): void {
+    growBox(boxes, box, this.coordinates.values, this.startOf(index) * 3, this.ends.values[index] * 3);
+  }
+
+  /** The mesh has a vertex for each corner of each patch, in order. */
+  *toMesh(origin: Vec3): Steps<Mesh> {
+    const [triangles, lines, points] = [0, 1, 2].map(() => new Growable(Uint32Array));
+    const positions = new Float32Array(this.coordinates.length);
+    const { values } = this.coordinates;
+    yield* inRuns(this.count, (from, to) => {
+      for (let index = from; index < to; index++) {
+        const [start, end] = [this.startOf(index), this.ends.values[index]];
+        for (let at = start * 3; at < end * 3; at++) positions[at] = values[at] - origin[at % 3];
+        if (end - start < 3) for (let i = start; i < end; i++) (end - start === 1 ? points : lines).push(i);
+        for (let last = start + 2; last < end; last++) {
+          triangles.push(start);
+          triangles.push(last - 1);
+          triangles.push(last);
+        }
+      }
+    });
+    return createMesh({ origin, positions, triangles: triangles.view(), lines: lines.view(), points: points.view() });
+  }
+
+  private startOf(index: number): number {
+    return index > 0 ? this.ends.values[index - 1] : 0;
+  }
+}

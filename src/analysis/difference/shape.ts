@@ -1,0 +1,137 @@
+// A model as the comparison sees it: primitives to go through, and distances to ask for.
+import { cachedSteps, type Steps } from '../../base/steps.ts';
+import { createMesh, type Mesh } from '../../geometry/mesh.ts';
+import { mixBits } from '../../geometry/weld.ts';
+import { cross, dot, normalize, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
+import { forEachInstance } from '../../scene/instances.ts';
+import { DEFAULT_POSE } from '../../scene/keyframes.ts';
+import { createNode, createScene, type Scene, type SceneNode } from '../../scene/scene.ts';
+import { entryNormal } from '../spatial/entries.ts';
+import { nearestOnEntry, nearestPoint } from '../spatial/nearest.ts';
+import { isInsideSolid } from '../spatial/rays.ts';
+import { type SpatialIndex, SurfaceHit, spatialIndexOf } from '../spatial/spatial-index.ts';
+import { type Patch, Site } from './patch.ts';
+
+/** The latest corners are remembered in a table with this many bits of address. */
+const RECENT_BITS = 14;
+
+const point = new Float64Array(3);
+const scratch = new Float64Array(3);
+
+function coordinatesOf({ x, y, z }: Site): Float64Array {
+  point[0] = x;
+  point[1] = y;
+  point[2] = z;
+  return point;
+}
+
+/** Lines and points become triangles with repeated corners, which lets one index hold all three. */
+export function asTriangles({ origin, positions, triangles, lines, points }: Mesh): Mesh {
+  const all = new Uint32Array(triangles.length + 1.5 * lines.length + 3 * points.length);
+  all.set(triangles);
+  let at = triangles.length;
+  for (let i = 0; i < lines.length; i += 2, at += 3) all.fill(lines[i + 1], at, at + 3)[at] = lines[i];
+  for (let i = 0; i < points.length; i++, at += 3) all.fill(points[i], at, at + 3);
+  return createMesh({ origin, positions, triangles: all });
+}
+
+/** The scene's own index, unless that would leave something out. */
+export const completeIndexOf = cachedSteps(function* (scene: Scene): Steps<SpatialIndex> {
+  const index = yield* spatialIndexOf(scene);
+  const isLeftOut = (mesh: Mesh): boolean => mesh.lines.length > 0 || (mesh.points.length > 0 && !index.isCloud);
+  if (!index.instances.some(({ mesh }) => isLeftOut(mesh))) return index;
+  const children: SceneNode[] = [];
+  forEachInstance(scene, DEFAULT_POSE, (mesh, matrix) => {
+    children.push(createNode({ mesh: { ...asTriangles(mesh), origin: [0, 0, 0] }, matrix: matrix.slice() }));
+  });
+  return yield* spatialIndexOf(createScene(createNode({ children })));
+});
+
+/** It serves one comparison, as its sites keep their distances to the other shape. */
+export class Shape {
+  readonly index: SpatialIndex;
+  readonly count: number;
+  private readonly hasInside: boolean;
+  private readonly hit = new SurfaceHit();
+  private readonly bits: Int32Array;
+  private readonly recent = new Array<Site>(2 ** RECENT_BITS).fill(new Site(Number.NaN, 0, 0));
+
+  constructor(index: SpatialIndex, hasInside = false) {
+    this.index = index;
+    this.count = index.count;
+    this.hasInside = hasInside;
+    this.bits = new Int32Array(index.corners.buffer, index.corners.byteOffset, 2 * index.corners.length);
+  }
+
+  /** The primitives come in the order of the index, so that neighbors follow each other and share their corners. */
+  patchOf(number: number): Patch {
+    const { order, stride } = this.index;
+    const patch: Site[] = [];
+    for (let at = order[number] * stride, end = at + stride; at < end; at += 3) {
+      const corner = this.siteAt(at);
+      if (!patch.includes(corner)) patch.push(corner);
+    }
+    return patch;
+  }
+
+  /** The distance from a site to this shape, which the site then keeps. */
+  measure(site: Site): number {
+    if (site.nearest >= 0) return site.distance;
+    nearestPoint(this.index, coordinatesOf(site), this.hit);
+    site.nearest = this.hit.entry;
+    site.distance = this.hit.distance;
+    return site.distance;
+  }
+
+  distanceTo(entry: number, site: Site): number {
+    return Math.sqrt(nearestOnEntry(this.index, entry, coordinatesOf(site), scratch));
+  }
+
+  /** The point of this shape that is nearest to a measured site. */
+  footOf(site: Site): Vec3 {
+    nearestOnEntry(this.index, site.nearest, coordinatesOf(site), scratch);
+    return vectorAt(scratch);
+  }
+
+  sideOf(site: Site): number {
+    site.side ||= this.hasInside && isInsideSolid(this.index, coordinatesOf(site)) ? -1 : 1;
+    return site.side;
+  }
+
+  /** How far each corner is in front of an entry's plane. All are zero if it has none. */
+  heightsOver(entry: number, patch: Patch): number[] {
+    const { corners, isCloud } = this.index;
+    if (isCloud) return patch.map(() => 0);
+    entryNormal(corners, entry, scratch);
+    const at = entry * 9;
+    return patch.map(
+      ({ x, y, z }) =>
+        (x - corners[at]) * scratch[0] + (y - corners[at + 1]) * scratch[1] + (z - corners[at + 2]) * scratch[2],
+    );
+  }
+
+  /** The planes that stand upright on a triangle's edges, or across a line's ends: an outward normal and an offset. */
+  wallsOf(entry: number): (readonly [x: number, y: number, z: number, offset: number])[] {
+    const { corners, isCloud } = this.index;
+    if (isCloud) return [];
+    const isLine = entryNormal(corners, entry, scratch) === 0;
+    const normal = vectorAt(scratch);
+    return (isLine ? [0, 1] : [0, 1, 2]).map((k) => {
+      const from = vectorAt(corners, entry * 3 + k);
+      const back = subtract(from, vectorAt(corners, entry * 3 + (isLine ? 1 - k : (k + 1) % 3)));
+      const outward = normalize(isLine ? back : cross(normal, back));
+      return [outward[0], outward[1], outward[2], dot(outward, from)];
+    });
+  }
+
+  private siteAt(at: number): Site {
+    const { corners } = this.index;
+    let hash = 0;
+    for (let i = 2 * at; i < 2 * at + 6; i++) hash = mixBits(hash, this.bits[i]);
+    const slot = hash >>> (32 - RECENT_BITS);
+    const known = this.recent[slot];
+    if (known.x === corners[at] && known.y === corners[at + 1] && known.z === corners[at + 2]) return known;
+    this.recent[slot] = new Site(corners[at], corners[at + 1], corners[at + 2]);
+    return this.recent[slot];
+  }
+}
