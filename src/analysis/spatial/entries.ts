@@ -1,6 +1,7 @@
 import { inRuns, type Steps } from '../../base/steps.ts';
 import type { Mesh } from '../../geometry/mesh.ts';
 import { determinant, largestScale, type Matrix } from '../../math/matrix.ts';
+import type { Vec3 } from '../../math/vector.ts';
 import { forEachInstance } from '../../scene/instances.ts';
 import { DEFAULT_POSE } from '../../scene/keyframes.ts';
 import type { Scene, SceneNode } from '../../scene/scene.ts';
@@ -104,3 +105,7 @@ export function entryNormal(corners: Float64Array, entry: number, out: Float64Ar
   out[outAt + 2] = z * scale;
   return doubleArea / 2;
 }
+
+/** The dot product of a direction with one of many normals. */
+export const cosineOfEntry = (normals: Float64Array, entry: number, direction: Vec3): number =>
+  normals[entry * 3] * direction[0] + normals[entry * 3 + 1] * direction[1] + normals[entry * 3 + 2] * direction[2];

@@ -1,3 +1,4 @@
+import { slabsMissBox, slabsMissSlabs } from './slabs.ts';
 import type { Coordinates, SpatialIndex } from './spatial-index.ts';
 
 function entryMeets({ corners, stride }: SpatialIndex, entry: number, min: Coordinates, max: Coordinates): boolean {
@@ -28,4 +29,21 @@ export function forEachInBox(
     forEachInBox(index, min, max, visit, children[node]);
     forEachInBox(index, min, max, visit, children[node] + 1);
   } else for (let i = starts[node]; i < ends[node]; i++) if (entryMeets(index, order[i], min, max)) visit(order[i]);
+}
+
+/** Visits each entry that meets a turned box of three slabs, and some that only lie close. */
+export function forEachNearSlabs(
+  index: SpatialIndex,
+  region: Float64Array,
+  visit: (entry: number) => void,
+  node = 0,
+): void {
+  const { order, starts, ends, children, boxes, slabs } = index;
+  const at = index.slabsAt[node];
+  if (slabsMissBox(region, 0, boxes, node * 6, 0)) return;
+  if (at > 0 && (slabsMissSlabs(region, 0, slabs, at, 0) || slabsMissSlabs(slabs, at, region, 0, 0))) return;
+  if (children[node] > 0) {
+    forEachNearSlabs(index, region, visit, children[node]);
+    forEachNearSlabs(index, region, visit, children[node] + 1);
+  } else for (let i = starts[node]; i < ends[node]; i++) visit(order[i]);
 }

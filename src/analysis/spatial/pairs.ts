@@ -1,5 +1,5 @@
 import { RUN_LENGTH, type Steps } from '../../base/steps.ts';
-import { SLAB } from './slabs.ts';
+import { slabsMissBox, slabsMissSlabs } from './slabs.ts';
 import type { SpatialIndex } from './spatial-index.ts';
 import { MOST_WAITING } from './tree.ts';
 
@@ -12,33 +12,15 @@ export interface PairSearch {
   skips?(node: number, other: number): boolean;
 }
 
-/** Whether one of a node's slabs has all of the other node on one side. */
-function isBesideSlab({ boxes, slabs, slabsAt }: SpatialIndex, node: number, other: number, margin: number): boolean {
-  if (slabsAt[node] === 0) return false;
-  const turned = slabsAt[other];
-  for (let at = slabsAt[node], end = at + 3 * SLAB; at < end; at += SLAB) {
-    let low = 0;
-    let high = 0;
-    for (let axis = 0; axis < 3; axis++) {
-      const to = turned + axis * SLAB;
-      const share = turned
-        ? slabs[at] * slabs[to] + slabs[at + 1] * slabs[to + 1] + slabs[at + 2] * slabs[to + 2]
-        : slabs[at + axis];
-      const first = share * (turned ? slabs[to + 3] : boxes[other * 6 + axis]);
-      const last = share * (turned ? slabs[to + 4] : boxes[other * 6 + 3 + axis]);
-      low += share < 0 ? last : first;
-      high += share < 0 ? first : last;
-    }
-    if (low > slabs[at + 4] + margin || high < slabs[at + 3] - margin) return true;
-  }
-  return false;
-}
-
-function areApart(index: SpatialIndex, node: number, other: number, margin: number): boolean {
-  const { boxes } = index;
+function areApart({ boxes, slabs, slabsAt }: SpatialIndex, node: number, other: number, margin: number): boolean {
   for (let a = node * 6, b = other * 6, end = a + 3; a < end; a++, b++)
     if (boxes[a] > boxes[b + 3] + margin || boxes[b] > boxes[a + 3] + margin) return true;
-  return isBesideSlab(index, node, other, margin) || isBesideSlab(index, other, node, margin);
+  const first = slabsAt[node];
+  const second = slabsAt[other];
+  if (first > 0 && second > 0)
+    return slabsMissSlabs(slabs, first, slabs, second, margin) || slabsMissSlabs(slabs, second, slabs, first, margin);
+  if (first > 0) return slabsMissBox(slabs, first, boxes, other * 6, margin);
+  return second > 0 && slabsMissBox(slabs, second, boxes, node * 6, margin);
 }
 
 function girth({ boxes }: SpatialIndex, node: number): number {

@@ -1,9 +1,10 @@
 // The upright boxes of long slivers that lie aslant, as CAD programs make them, all overlap, and every search would
 // visit them all. So a node of slivers also gets a box that is turned to fit them: three slabs at right angles.
 import { inRuns, STEP_LENGTH, type Steps } from '../../base/steps.ts';
+import { nextCorner } from '../../geometry/corners.ts';
 import { Growable } from '../../geometry/growable.ts';
 import { cross, normalize, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
-import type { Entries } from './entries.ts';
+import { type Entries, entryNormal } from './entries.ts';
 import type { Hierarchy } from './tree.ts';
 
 /** A slab is five numbers: a unit normal, and the lowest and highest dot product of a corner with it. */
@@ -15,7 +16,7 @@ export interface TurnedBoxes {
   readonly slabs: Float64Array;
 }
 
-/** A node is one of slivers if it has this many entries for each square of its longest edge that fits its diagonal's. */
+/** A node holds slivers if it has this many times more triangles than well-shaped ones of their length would number. */
 const CROWDED = 24;
 
 function squaredEdge(corners: Float64Array, corner: number): number {
@@ -34,15 +35,32 @@ function longestEdge(corners: Float64Array, entry: number): number {
   return squaredEdge(corners, longer) > squaredEdge(corners, first + 2) ? longer : first + 2;
 }
 
-/** Along a triangle's longest edge, across it, and along its normal. */
-function axesOf(corners: Float64Array, entry: number): Vec3[] | undefined {
+export const longestEdgeLength = (corners: Float64Array, entry: number): number =>
+  Math.sqrt(squaredEdge(corners, longestEdge(corners, entry)));
+
+/** Along a triangle's longest edge, across it, and along `normal`. */
+export function axesAlong(corners: Float64Array, entry: number, normal: Vec3): Vec3[] | undefined {
   const corner = longestEdge(corners, entry);
-  const from = vectorAt(corners, corner);
-  const along = normalize(subtract(vectorAt(corners, entry * 3 + ((corner + 1) % 3)), from));
-  const other = subtract(vectorAt(corners, entry * 3 + ((corner + 2) % 3)), from);
-  // Crossing twice keeps the axes at right angles, even if the triangle is flat to within rounding.
-  const across = normalize(cross(cross(along, other), along));
-  return across[0] || across[1] || across[2] ? [along, across, cross(along, across)] : undefined;
+  const edge = subtract(vectorAt(corners, nextCorner(corner)), vectorAt(corners, corner));
+  const across = normalize(cross(normal, edge));
+  // Crossing twice keeps the axes at right angles, whatever rounding has done to the normal.
+  const along = normalize(cross(across, normal));
+  return along[0] || along[1] || along[2] ? [along, across, cross(along, across)] : undefined;
+}
+
+const scratch = new Float64Array(3);
+
+/** Rounding tilts a sliver's own normal, but not that of many side by side. Each counts on the side of those before. */
+function meanNormal(corners: Float64Array, { order, starts, ends }: Hierarchy, node: number): Vec3 {
+  let [x, y, z] = [0, 0, 0];
+  for (let i = starts[node]; i < ends[node]; i++) {
+    const area = entryNormal(corners, order[i], scratch);
+    const weight = x * scratch[0] + y * scratch[1] + z * scratch[2] < 0 ? -area : area;
+    x += weight * scratch[0];
+    y += weight * scratch[1];
+    z += weight * scratch[2];
+  }
+  return [x, y, z];
 }
 
 function addSlab(corners: Float64Array, tree: Hierarchy, node: number, normal: Vec3, slabs: Growable<Float64Array>) {
@@ -86,7 +104,7 @@ export function* turnBoxes({ corners, isCloud }: Entries, tree: Hierarchy): Step
     }
   });
   for (let node = isWanted.indexOf(1), work = 0; node >= 0; node = isWanted.indexOf(1, node + 1)) {
-    const axes = axesOf(corners, middleOf(node));
+    const axes = axesAlong(corners, middleOf(node), meanNormal(corners, tree, node));
     if (!axes) continue;
     slabsAt[node] = slabs.length;
     for (const axis of axes) addSlab(corners, tree, node, axis, slabs);
@@ -96,4 +114,46 @@ export function* turnBoxes({ corners, isCloud }: Entries, tree: Hierarchy): Step
     yield;
   }
   return { slabsAt, slabs: slabs.view() };
+}
+
+/** Whether one of three slabs has all of an upright box on one side. */
+export function slabsMissBox(
+  slabs: Float64Array,
+  first: number,
+  boxes: Float64Array,
+  box: number,
+  margin: number,
+): boolean {
+  for (let at = first; at < first + 3 * SLAB; at += SLAB) {
+    let low = 0;
+    let high = 0;
+    for (let axis = 0; axis < 3; axis++) {
+      const share = slabs[at + axis];
+      low += share * boxes[box + axis + (share < 0 ? 3 : 0)];
+      high += share * boxes[box + axis + (share < 0 ? 0 : 3)];
+    }
+    if (low > slabs[at + 4] + margin || high < slabs[at + 3] - margin) return true;
+  }
+  return false;
+}
+
+/** The same for a turned box. */
+export function slabsMissSlabs(
+  slabs: Float64Array,
+  first: number,
+  others: Float64Array,
+  other: number,
+  margin: number,
+): boolean {
+  for (let at = first; at < first + 3 * SLAB; at += SLAB) {
+    let low = 0;
+    let high = 0;
+    for (let to = other; to < other + 3 * SLAB; to += SLAB) {
+      const share = slabs[at] * others[to] + slabs[at + 1] * others[to + 1] + slabs[at + 2] * others[to + 2];
+      low += share * others[to + (share < 0 ? 4 : 3)];
+      high += share * others[to + (share < 0 ? 3 : 4)];
+    }
+    if (low > slabs[at + 4] + margin || high < slabs[at + 3] - margin) return true;
+  }
+  return false;
 }
