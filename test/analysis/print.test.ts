@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { bedFitOf } from '../../src/analysis/print/bed.ts';
-import { crossingsOf } from '../../src/analysis/print/crossings.ts';
+import { crossingTrianglesOf } from '../../src/analysis/print/crossings.ts';
 import { overhangsOf } from '../../src/analysis/print/overhangs.ts';
 import { wallsOf } from '../../src/analysis/print/walls.ts';
 import { finish } from '../../src/base/steps.ts';
@@ -161,6 +161,18 @@ describe.each([
 
   test.each([
     ['an edge of 15 degrees', wedge(15)],
+    [
+      'an edge that is barely blunted',
+      prism(
+        [
+          [0, 0],
+          [20, 0],
+          [20, 7],
+          [0, 0.1],
+        ],
+        4,
+      ),
+    ],
     ['an edge of 30 degrees', wedge(30)],
     [
       'a cone',
@@ -173,6 +185,10 @@ describe.each([
     ['a thread', thread],
   ])('%s is no thin wall', (_, body) => {
     expect(finish(wallsOf(posed([body]), 2)).findings).toEqual([]);
+  });
+
+  test('a feather edge is a wall that thins to nothing', () => {
+    expect(finish(wallsOf(posed([wedge(3)]))).thinnestWall).toBeLessThan(0.002);
   });
 
   test('each thin place is one finding, thinnest first', () => {
@@ -197,11 +213,13 @@ describe.each([
     ['a cube and its copy in one mesh', [[...cube(), ...cube()]], true],
     ['a ball sunk to its equator', [cube([-10, -10, -20], 20), ball(5)], true],
   ])('crossings in %s', (_, bodies, crosses) => {
-    expect(finish(crossingsOf(posed(bodies))).crossingTriangles > 0).toBe(crosses);
+    expect(finish(crossingTrianglesOf(posed(bodies))).crossingTriangles > 0).toBe(crosses);
   });
 
   test('a bar through a plate crosses it along its outline, twice', () => {
-    const { findings } = finish(crossingsOf(posed([cube([0, 0, 0], [20, 20, 2]), cube([12, 2, -3], [2, 3, 9])])));
+    const { findings } = finish(
+      crossingTrianglesOf(posed([cube([0, 0, 0], [20, 20, 2]), cube([12, 2, -3], [2, 3, 9])])),
+    );
     expect(findings.reduce((sum, { size }) => sum + size, 0)).toBeCloseTo(20, 2);
   });
 

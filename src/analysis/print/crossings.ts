@@ -21,7 +21,7 @@ export interface Crossings {
 }
 
 /** Where surfaces pass through each other. A body that lies inside another and does not touch it crosses nothing. */
-export const crossingsOf = cachedSteps(function* (scene: Scene): Steps<Crossings> {
+export const crossingTrianglesOf = cachedSteps(function* (scene: Scene): Steps<Crossings> {
   const solid = yield* printSolidOf(scene);
   const { index, count, tolerance } = solid;
   const isCrossing = new Uint8Array(count);

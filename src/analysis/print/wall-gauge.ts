@@ -13,6 +13,8 @@ const PARALLEL = Math.cos(toRadians(9));
 export const TAPERED = Math.cos(toRadians(26));
 /** Up to this they may be sides of a pin that has an edge across from each face, such as one with three or five. */
 const PRISMATIC = Math.cos(toRadians(62));
+/** A taper that grows to this many times the thickness of its tip is a blade, and the tip is its edge. */
+const BLADE = 30;
 
 /** The way from a face through the material. */
 export interface Passage {
@@ -51,12 +53,16 @@ const narrowing = ({ normals }: PrintSolid, { normal, exit, cosine }: Passage): 
 
 const slopeOf = ({ cosine }: Passage): number => Math.sqrt(1 - cosine * cosine) / cosine;
 
-/** Whether the face goes on toward the line where the planes of the two sides meet, for more than half the way. */
+/** Whether the face goes on to the line where the planes of the two sides meet, or stops only just short of it. */
 function endsInEdge(solid: PrintSolid, passage: Passage): boolean {
-  const run = passage.depth / slopeOf(passage);
-  const apex = add(passage.point, scale(narrowing(solid, passage), run));
-  const isAlike = (entry: number): boolean => cosineOfEntry(solid.normals, entry, passage.normal) > TAPERED;
-  return nearestPoint(solid.index, apex, hit, run / 2 + 2 * solid.tolerance, isAlike);
+  const { index, normals, tolerance } = solid;
+  const [run, toward] = [passage.depth / slopeOf(passage), narrowing(solid, passage)];
+  const apex = add(passage.point, scale(toward, run));
+  const isAlike = (entry: number): boolean => cosineOfEntry(normals, entry, passage.normal) > TAPERED;
+  nearestPoint(index, apex, hit, run + tolerance, isAlike);
+  const missing = Math.min(hit.distance, run);
+  if (missing < run / 2 + 2 * tolerance) return true;
+  return nearestPoint(index, add(apex, scale(toward, -BLADE * missing)), hit, missing, isAlike);
 }
 
 /** The depth of the edge across from a face, if the other side falls away from that edge both ways. */

@@ -1,11 +1,13 @@
 // Each triangle is measured at its center. Where a wall may be thinner elsewhere on it, the triangles behind it are
 // clipped to its outline, and it is measured where they come nearest.
 import { RUN_LENGTH, type Steps } from '../../base/steps.ts';
-import { add, dot, scale, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
+import { sizeOf } from '../../math/bounds.ts';
+import { add, dot, length, scale, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { cosineOfEntry } from '../spatial/entries.ts';
 import { forEachNearSlabs } from '../spatial/in-box.ts';
 import { axesAlong, longestEdgeLength, SLAB } from '../spatial/slabs.ts';
+import { boxesOfNodes } from '../spatial/tree.ts';
 import { type Finding, gatherFindings, type Spot } from './findings.ts';
 import { clipToPrism, cornersOfEntry, meanOfPoints, pointBetween } from './polygons.ts';
 import { centerOfEntry, isBuried, type PrintSolid, printSolidOf } from './solid.ts';
@@ -20,7 +22,7 @@ export interface Walls {
   readonly isClosed: boolean;
   /** Thinnest first. The value is the thickness, and the size is about the area of one side. */
   readonly findings: readonly Finding[];
-  /** Three for each entry of the scene's index, near its corners. NaN where there is no wall. */
+  /** Three for each entry of the scene's index, near its corners: the depth of material. NaN at sharp edges, and where unknown. */
   readonly thicknesses: Float32Array;
 }
 
@@ -38,6 +40,14 @@ interface Measurement {
 
 const middleOf = ({ passage: { point, normal }, value }: Measurement): Vec3 => add(point, scale(normal, -value / 2));
 
+/** Whether a node may hold the other side of a wall, by the box around its normals. */
+function mayOppose(normalBoxes: Float64Array, node: number, normal: Vec3): boolean {
+  let least = 0;
+  for (let axis = 0; axis < 3; axis++)
+    least += normal[axis] * normalBoxes[node * 6 + axis + (normal[axis] < 0 ? 3 : 0)];
+  return -least >= TAPERED;
+}
+
 class WallSurvey {
   readonly thicknesses: Float32Array;
   /** The thinnest place of each triangle that is below the limit. */
@@ -48,9 +58,13 @@ class WallSurvey {
   private readonly region = new Float64Array(3 * SLAB);
   private readonly solid: PrintSolid;
   private readonly limit: number;
+  private readonly normalBoxes: Float64Array;
+  private readonly diagonal: number;
 
-  constructor(solid: PrintSolid, limit: number) {
+  constructor(solid: PrintSolid, limit: number, normalBoxes: Float64Array) {
     this.solid = solid;
+    this.normalBoxes = normalBoxes;
+    this.diagonal = length(sizeOf(solid.index.bounds));
     this.limit = limit;
     this.thicknesses = new Float32Array(solid.count * 3).fill(Number.NaN);
     this.depths = new Float32Array(solid.count).fill(Number.NaN);
@@ -86,20 +100,16 @@ class WallSurvey {
       const [low, high] = [Math.min(...heights), Math.max(...heights)];
       this.region.set(k < 2 ? [...axis, low, high] : [...axis, low - bound, high - tolerance], k * SLAB);
     });
-    forEachNearSlabs(index, this.region, (other) => {
+    const visit = (other: number): void => {
       if (-cosineOfEntry(normals, other, normal) >= TAPERED) this.measureToward(entry, triangle, normal, other);
-    });
+    };
+    forEachNearSlabs(index, this.region, visit, (node) => !mayOppose(this.normalBoxes, node, normal));
   }
 
   /** Only a wall thinner than this would change anything. */
   private boundFor(entry: number): number {
-    const best = this.thin.get(entry) ?? this.thinnest;
-    const bound = GAIN * (best?.value ?? Infinity);
-    const diagonal = this.solid.index.bounds.max.reduce(
-      (sum, high, k) => sum + high - this.solid.index.bounds.min[k],
-      0,
-    );
-    return this.thin.has(entry) ? bound : Math.min(Math.max(bound, this.limit), diagonal);
+    const own = this.thin.get(entry);
+    return own ? GAIN * own.value : Math.max(GAIN * (this.thinnest?.value ?? this.diagonal), this.limit);
   }
 
   private measureToward(entry: number, triangle: Vec3[], normal: Vec3, other: number): void {
@@ -113,7 +123,13 @@ class WallSurvey {
     const middle = meanOfPoints(overlap);
     // The nearest corner may be buried in another body, so the others are tried in turn.
     for (const corner of [...overlap, middle].sort((a, b) => depthOf(a) - depthOf(b))) {
-      const point = pointBetween(corner, middle, NUDGE);
+      // Where a wall tapers to nothing, it is measured where its sides can first be told apart.
+      const clear = (3 * tolerance - depthOf(corner)) / (depthOf(middle) - depthOf(corner));
+      const point = pointBetween(
+        corner,
+        middle,
+        Math.abs(depthOf(corner)) < 3 * tolerance && clear < 1 ? Math.max(clear, NUDGE) : NUDGE,
+      );
       const depth = depthOf(point);
       if (depth >= this.boundFor(entry)) return;
       if (depth > 2 * tolerance) this.record(entry, passageFrom(this.solid, add(point, scale(normal, depth)), normal));
@@ -130,7 +146,7 @@ class WallSurvey {
     const value = wallThickness(solid, passage);
     if (value < (this.thinnest?.value ?? Infinity)) this.thinnest = { passage, value };
     if (value < (this.thin.get(entry)?.value ?? this.limit)) this.thin.set(entry, { passage, value });
-    return value;
+    return passage.depth < this.limit ? value : passage.depth;
   }
 }
 
@@ -152,7 +168,7 @@ export function* wallsOf(scene: Scene, minWall = 0): Steps<Walls> {
   const solid = yield* printSolidOf(scene);
   const { index, count, isClosed, tolerance } = solid;
   const limit = minWall - 2 * tolerance;
-  const survey = new WallSurvey(solid, limit);
+  const survey = new WallSurvey(solid, limit, yield* boxesOfNodes({ corners: solid.normals, stride: 3 }, index));
   for (const pass of ['sample', 'refine'] as const) {
     // In the order of the tree, each ray finds what it needs still in the cache.
     for (let i = 0; i < count; i++) {
@@ -160,16 +176,20 @@ export function* wallsOf(scene: Scene, minWall = 0): Steps<Walls> {
       if (i % RUN_LENGTH === 0) yield;
     }
   }
+  const { thicknesses, thinnest } = survey;
+  // What is thinner than the thinnest wall is an edge.
+  const least = Math.fround(thinnest?.value ?? Infinity);
+  for (let i = 0; i < thicknesses.length; i++) if (thicknesses[i] < least) thicknesses[i] = Number.NaN;
   const findings = yield* gatherFindings(
     index,
     spotsOf(solid, survey, limit),
     (spot, other) => spot.value < other.value,
   );
   return {
-    thinnestWall: survey.thinnest?.value ?? null,
-    thinnestAt: survey.thinnest ? middleOf(survey.thinnest) : null,
+    thinnestWall: thinnest?.value ?? null,
+    thinnestAt: thinnest ? middleOf(thinnest) : null,
     isClosed,
     findings: findings.sort((a, b) => a.value - b.value),
-    thicknesses: survey.thicknesses,
+    thicknesses,
   };
 }

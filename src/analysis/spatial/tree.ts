@@ -15,6 +15,9 @@ export interface Hierarchy {
   readonly boxes: Float64Array;
 }
 
+type Branches = Omit<Hierarchy, 'boxes'>;
+type Points = Pick<Entries, 'corners' | 'stride'>;
+
 /** No walk through the tree keeps more nodes waiting than this. */
 export const MOST_WAITING = 128;
 /** Below this depth nodes are halved by count, which bounds the depth whatever the input. */
@@ -68,7 +71,8 @@ function partition(order: Uint32Array, centers: Float32Array, start: number, end
   }
 }
 
-function fitBox({ corners, stride }: Entries, { order, starts, ends, children, boxes }: Hierarchy, node: number): void {
+function fitBox({ corners, stride }: Points, tree: Branches, boxes: Float64Array, node: number): void {
+  const { order, starts, ends, children } = tree;
   const child = children[node] * 6;
   for (let axis = 0; axis < 3; axis++) {
     let low = Infinity;
@@ -87,6 +91,16 @@ function fitBox({ corners, stride }: Entries, { order, starts, ends, children, b
     boxes[node * 6 + axis] = low;
     boxes[node * 6 + 3 + axis] = high;
   }
+}
+
+/** Six numbers for each node: the box around the points of its entries. They need not be positions. */
+export function* boxesOfNodes(points: Points, tree: Branches): Steps<Float64Array> {
+  const count = tree.children.length;
+  const boxes = new Float64Array(count * 6);
+  yield* inRuns(count, (first, last) => {
+    for (let i = first; i < last; i++) fitBox(points, tree, boxes, count - 1 - i);
+  });
+  return boxes;
 }
 
 export function* buildHierarchy(entries: Entries): Steps<Hierarchy> {
@@ -121,15 +135,7 @@ export function* buildHierarchy(entries: Entries): Steps<Hierarchy> {
   }
   while (waiting.length > 0) yield splitSome();
 
-  const tree: Hierarchy = {
-    order,
-    starts: starts.slice(0, nodeCount),
-    ends: ends.slice(0, nodeCount),
-    children: children.slice(0, nodeCount),
-    boxes: new Float64Array(nodeCount * 6),
-  };
-  yield* inRuns(nodeCount, (first, last) => {
-    for (let i = first; i < last; i++) fitBox(entries, tree, nodeCount - 1 - i);
-  });
-  return tree;
+  const used = (values: Uint32Array): Uint32Array => values.slice(0, nodeCount);
+  const tree = { order, starts: used(starts), ends: used(ends), children: used(children) };
+  return { ...tree, boxes: yield* boxesOfNodes(entries, tree) };
 }
