@@ -1,0 +1,86 @@
+import { cachedSteps, RUN_LENGTH, type Steps } from '../../base/steps.ts';
+import { triangleOfCorner } from '../../geometry/corners.ts';
+import { add, scale, subtract } from '../../math/vector.ts';
+import type { Scene } from '../../scene/scene.ts';
+import { spatialIndexOf } from '../spatial/spatial-index.ts';
+import { steadyDirection } from './cylinder.ts';
+import type { Bore, RoundFeature } from './feature.ts';
+import { borderOf, type JoinedSurface, joinedSurfaceOf, pointWithin, segmentsOf } from './joined.ts';
+import { joinPieces } from './pieces.ts';
+import { heightRange, isRoundWall, type Wall, wallFrom } from './walls.ts';
+
+export interface FoundBores {
+  /** Narrowest first, and then by the x, y and z of their centers. */
+  readonly bores: readonly RoundFeature[];
+  /** The bore whose wall a triangle is part of. */
+  readonly boreOf: ReadonlyMap<number, RoundFeature>;
+}
+
+export function roundFeature(surface: JoinedSurface, wall: Wall): RoundFeature {
+  const [low, high] = heightRange(surface, wall, wall.triangles);
+  const center = add(wall.center, scale(wall.axis, (low + high) / 2));
+  return {
+    kind: wall.side > 0 ? 'bore' : 'shaft',
+    diameter: 2 * wall.radius,
+    center,
+    axis: steadyDirection(wall.axis),
+    depth: high - low,
+    // Its center may be another's too, as where two holes cross or a pin sits in one. Its wall is its own.
+    position: pointWithin(surface, wall.triangles),
+    outline: segmentsOf(surface, borderOf(surface, wall.triangles)),
+  };
+}
+
+function* hollowWalls(surface: JoinedSurface): Steps<Wall[]> {
+  const { twins } = surface;
+  const tried = new Uint8Array(twins.length);
+  const walls: Wall[] = [];
+  function tryEdges(start: number, end: number): void {
+    for (let edge = start; edge < end; edge++) {
+      const wall = tried[edge] ? undefined : wallFrom(surface, edge, 1, tried);
+      if (!wall) continue;
+      walls.push(wall);
+      for (const triangle of wall.triangles)
+        for (let each = triangle * 3; each < triangle * 3 + 3; each++)
+          if (wall.triangles.has(triangleOfCorner(twins[each]))) tried[each] = 1;
+    }
+  }
+  for (let start = 0; start < twins.length; start += RUN_LENGTH) {
+    tryEdges(start, Math.min(start + RUN_LENGTH, twins.length));
+    yield;
+  }
+  return walls;
+}
+
+type Circular = Pick<Bore, 'diameter' | 'center'>;
+
+/** Figures that differ only by rounding are equal, so that it cannot change the order. */
+export function compareRound(a: Circular, b: Circular): number {
+  const differences = [a.diameter - b.diameter, ...subtract(a.center, b.center)];
+  return differences.find((difference) => Math.abs(difference) > 1e-3 * Math.min(a.diameter, b.diameter)) ?? 0;
+}
+
+export const findBores = cachedSteps(function* (scene: Scene): Steps<FoundBores> {
+  const bores: RoundFeature[] = [];
+  const boreOf = new Map<number, RoundFeature>();
+  const { isCloud } = yield* spatialIndexOf(scene);
+  if (isCloud) return { bores, boreOf };
+  const surface = yield* joinedSurfaceOf(scene);
+  const walls = yield* joinPieces(surface, yield* hollowWalls(surface));
+  // Where two cylinders fit much the same triangles, the one that fits more is right.
+  for (const wall of walls.sort((a, b) => b.triangles.size - a.triangles.size)) {
+    yield;
+    const taken = [...wall.triangles].filter((triangle) => boreOf.has(triangle));
+    if (2 * taken.length > wall.triangles.size || !isRoundWall(surface, wall)) continue;
+    const bore = roundFeature(surface, wall);
+    bores.push(bore);
+    for (const triangle of wall.triangles) if (!boreOf.has(triangle)) boreOf.set(triangle, bore);
+  }
+  return { bores: bores.sort(compareRound), boreOf };
+});
+
+/** Every round hole of a scene, with only the figures that `info` gives. */
+export function* boresOf(scene: Scene): Steps<Bore[]> {
+  const { bores } = yield* findBores(scene);
+  return bores.map(({ diameter, center, axis, depth }) => ({ diameter, center, axis, depth }));
+}

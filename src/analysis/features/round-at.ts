@@ -1,0 +1,93 @@
+// The bore or the shaft that a place belongs to.
+import { cachedSteps, type Steps } from '../../base/steps.ts';
+import { nextCorner, previousCorner, triangleOfCorner } from '../../geometry/corners.ts';
+import { NO_VALUE } from '../../geometry/mesh.ts';
+import { dot, length, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
+import type { Scene } from '../../scene/scene.ts';
+import { type FoundBores, findBores, roundFeature } from './bores.ts';
+import { squareTo } from './cylinder.ts';
+import type { RoundFeature } from './feature.ts';
+import { cornerAt, cosineOf, edgeLength, type JoinedSurface, joinedSurfaceOf, spreadFrom } from './joined.ts';
+import { fanAround } from './sharp.ts';
+import { isRoundWall, wallFrom } from './walls.ts';
+
+/** How many triangles are searched for an edge of a shaft's facet. */
+const MOST_TRIED = 12;
+/** How many walls are grown for one triangle. */
+const MOST_GROWN = 2;
+
+const fromAxis = ({ center, axis }: RoundFeature, point: Vec3): number =>
+  length(squareTo(subtract(point, center), axis));
+
+/** The bore that has a position nearer to its axis than to its wall. */
+export function boreAround({ bores }: FoundBores, position: Vec3, snapRadius: number): RoundFeature | undefined {
+  const fromCenter = ({ center }: RoundFeature): number => length(subtract(position, center));
+  const holds = (bore: RoundFeature): boolean =>
+    fromAxis(bore, position) < bore.diameter / 4 &&
+    Math.abs(dot(subtract(position, bore.center), bore.axis)) <= bore.depth / 2 + snapRadius;
+  const rank = (bore: RoundFeature): number => fromAxis(bore, position) + 1e-3 * fromCenter(bore);
+  return bores.filter(holds).sort((a, b) => rank(a) - rank(b))[0];
+}
+
+/** Shafts are not listed beforehand, but grown from where they are picked. */
+function shaftAt(surface: JoinedSurface, triangle: number) {
+  let count = 0;
+  const isAlike = (other: number): boolean => cosineOf(surface, triangle, other) > 0.9 && count++ < MOST_TRIED;
+  let grown = 0;
+  for (const near of spreadFrom(surface, triangle, isAlike)) {
+    for (let edge = near * 3; edge < near * 3 + 3 && grown < MOST_GROWN; edge++) {
+      const wall = wallFrom(surface, edge, -1);
+      if (wall?.triangles.has(triangle) && isRoundWall(surface, wall)) return wall;
+      if (wall) grown++;
+    }
+  }
+  return undefined;
+}
+
+/** Remembers the shafts that it has found. */
+export class RoundFinder {
+  private readonly shaftOf = new Map<number, RoundFeature | undefined>();
+  private readonly surface: JoinedSurface;
+  private readonly boreOf: FoundBores['boreOf'];
+
+  constructor(surface: JoinedSurface, { boreOf }: FoundBores) {
+    this.surface = surface;
+    this.boreOf = boreOf;
+  }
+
+  ofTriangle(triangle: number): RoundFeature | undefined {
+    const { surface, shaftOf, boreOf } = this;
+    if (!boreOf.has(triangle) && !shaftOf.has(triangle)) {
+      const wall = shaftAt(surface, triangle);
+      const shaft = wall && roundFeature(surface, wall);
+      for (const each of wall?.triangles ?? [triangle]) shaftOf.set(each, shaft);
+    }
+    return boreOf.get(triangle) ?? shaftOf.get(triangle);
+  }
+
+  /** What an edge is the rim of. The outer rim of a chamfer or a countersink counts for its bore. */
+  ofRim(edge: number): RoundFeature | undefined {
+    const twin = this.surface.twins[edge];
+    const sides = twin === NO_VALUE ? [edge] : [edge, twin];
+    for (const side of sides) {
+      const round = this.ofTriangle(triangleOfCorner(side)) ?? this.beyondChamfer(side);
+      if (round) return round;
+    }
+    return undefined;
+  }
+
+  private beyondChamfer(edge: number): RoundFeature | undefined {
+    const { surface, boreOf } = this;
+    const fan = fanAround(surface, previousCorner(edge));
+    const bore = fan.map((corner) => boreOf.get(triangleOfCorner(corner))).find(Boolean);
+    if (!bore) return undefined;
+    const [from, to] = [edge, nextCorner(edge)].map((corner) => fromAxis(bore, cornerAt(surface, corner)));
+    const slope = Math.abs(dot(vectorAt(surface.normals, triangleOfCorner(edge)), bore.axis));
+    const goesAround = Math.abs(from - to) < 0.01 * from && edgeLength(surface, edge) < 1.2 * from;
+    return goesAround && slope > 0.05 && slope < 0.95 ? bore : undefined;
+  }
+}
+
+export const roundFinderOf = cachedSteps(function* (scene: Scene): Steps<RoundFinder> {
+  return new RoundFinder(yield* joinedSurfaceOf(scene), yield* findBores(scene));
+});
