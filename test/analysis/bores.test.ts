@@ -155,3 +155,15 @@ test('a section of a cone is round too, and that of a slot or a nut trap is not'
   for (const name of ['slot', 'nut trap', 'ellipse', 'pocket with fillets', 'pocket with cut corners'])
     expect(figures(UNBORED[name]).filter(([, isHole]) => isHole)).toEqual([]);
 });
+
+test('the knob of a lid that is open below is no bore', () => {
+  const profile = [[0, 6], [2, 6], [2, 4], [1, 4], ...steps(20, (i) => [1 + i / 2, 1 - i / 20])].toReversed();
+  const lid = loft(profile.map(([radius, z]) => ring(radius, z, 16))).slice(0, -32);
+  expect(boresIn(lid.toReversed())).toEqual([]);
+});
+
+test('a hole of 360 facets is found in a text file that rounds away their bends', () => {
+  const far = rounded(moved(plain(360, 1.07), translation([110, 30, 0])), (x) => x.toPrecision(6));
+  const [bore] = boresIn([...far, ...cube()]);
+  expect(bore.diameter).toBeCloseTo(2.14, 3);
+});

@@ -18,7 +18,14 @@ export function* faceOutward(
   normals: Float64Array,
   areas: Float64Array,
 ): Steps {
-  const [volumes, majorities, allowances] = [0, 1, 2].map(() => new Float64Array(bodyCount));
+  const [volumes, majorities, sizes, openCounts] = [0, 1, 2, 3].map(() => new Float64Array(bodyCount));
+  // Volumes are of cones. With their tip amid a body's open edges, they are as if its opening were capped.
+  const tips = new Float64Array(bodyCount * 3);
+  for (const edge of open) {
+    const body = groupOf[triangleOfCorner(edge)];
+    openCounts[body]++;
+    for (let k = 0; k < 3; k++) tips[body * 3 + k] += (corners[edge * 3 + k] - tips[body * 3 + k]) / openCounts[body];
+  }
   const firsts = new Int32Array(bodyCount).fill(-1);
   const lows = new Float64Array(bodyCount * 3).fill(Infinity);
   const highs = new Float64Array(bodyCount * 3).fill(-Infinity);
@@ -28,20 +35,21 @@ export function* faceOutward(
       const area = turns[triangle] ? -areas[triangle] : areas[triangle];
       if (firsts[body] < 0) firsts[body] = triangle;
       majorities[body] += area;
-      allowances[body] += MOST_OPEN;
+      sizes[body]++;
       for (let k = 0; k < 3; k++) {
         const value = corners[triangle * 9 + k];
-        volumes[body] += area * normals[triangle * 3 + k] * (value - corners[firsts[body] * 9 + k]);
+        const tip = openCounts[body] > 0 ? tips[body * 3 + k] : corners[firsts[body] * 9 + k];
+        volumes[body] += area * normals[triangle * 3 + k] * (value - tip);
         lows[body * 3 + k] = Math.min(lows[body * 3 + k], value);
         highs[body * 3 + k] = Math.max(highs[body * 3 + k], value);
       }
     }
   });
-  for (const edge of open) allowances[groupOf[triangleOfCorner(edge)]]--;
 
   const isWithin = (body: number, other: number): boolean =>
     [0, 1, 2].every((k) => lows[body * 3 + k] > lows[other * 3 + k] && highs[body * 3 + k] < highs[other * 3 + k]);
-  const isInsideOut = (body: number): boolean => allowances[body] > 0 && volumes[body] * majorities[body] < 0;
+  const isInsideOut = (body: number): boolean =>
+    openCounts[body] < MOST_OPEN * sizes[body] && volumes[body] * majorities[body] < 0;
   const isTurned = new Uint8Array(bodyCount);
   // Bodies are numbered in the order of their first triangles.
   let body = 0;
