@@ -36,7 +36,8 @@ export class ChangeList {
       corner.isContact = true;
     }
     // Added or removed material lies between the two surfaces, so the patch across from this one bounds it too.
-    if (patch.length > 1) this.addContact(this.other.footOf(center));
+    if (!center.isContact) this.addContact(this.other.footOf(center));
+    center.isContact = true;
     this.signs.push(sign);
     this.least.push(least);
     this.most.push(most);

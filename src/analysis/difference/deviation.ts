@@ -2,12 +2,14 @@
 // enough: proved to be within the tolerance, or seen to be beyond it and close to linear.
 import { inRuns, type Steps } from '../../base/steps.ts';
 import { cutAtWalls, distancesTo, dividePatch } from './divide.ts';
-import { DISTANCE_PRECISION, PATCHES_IN_A_STEP } from './farthest.ts';
-import { centroidOf, cutPatch, dimensionOf, extentOf, type Patch, type Site, sharesOf } from './patch.ts';
+import { PATCHES_IN_A_STEP, VERDICT_PRECISION } from './farthest.ts';
+import { centroidOf, cutPatch, dimensionOf, extentOf, halvePatch, type Patch, type Site, sharesOf } from './patch.ts';
 import { PatchList } from './patch-list.ts';
 import type { Shape } from './shape.ts';
 
 export interface Scales {
+  /** The side of the largest patch whose distances are taken from samples. */
+  readonly coarsest: number;
   /** What is farther has changed. */
   readonly tolerance: number;
   /** The tolerance, but no more than its default, so that a generous one does not blur the figures. */
@@ -23,6 +25,8 @@ const LINEAR = 1e-3;
 /** One that strays by this share will do, if its doubt is no more than `DOUBT` of the sum so far. */
 const ROUGH = 0.4;
 const DOUBT = 2e-5;
+/** What overhangs a triangle is cut off if it adds about this share to the bound. */
+const OVERHANG = 0.3;
 
 /** Integrals over the points, the lines or the surface of a model. */
 export interface DistanceSums {
@@ -99,45 +103,54 @@ export class Deviation {
     const bounds = distancesTo(patch, other, center.nearest);
     const bound = Math.max(...bounds);
     if (bound <= scales.negligible) {
-      this.keepClose(patch, center.nearest);
+      this.keepClose(patch, center.nearest, bounds);
       return;
     }
-    // Most patches of a new triangulation are settled here, with no search at their corners.
-    const pieces = bound > 4 * center.distance ? cutAtWalls(patch, center, other, bound) : undefined;
-    if (!pieces) this.weigh(patch, center, bounds);
-    else if (Math.max(...distancesTo(pieces[0], other, center.nearest)) > scales.fine) this.waiting.push(...pieces);
-    else {
-      this.keepClose(pieces[0], center.nearest);
-      this.waiting.push(...pieces.slice(1));
+    const pieces = bound > 2 * center.distance ? cutAtWalls(patch, center, other, OVERHANG * bound) : undefined;
+    const [inner, ...outer] = pieces ?? [patch];
+    this.waiting.push(...outer);
+    // The distance has a kink where the patch passes through the other surface.
+    const heights = other.heightsOver(center.nearest, inner);
+    const isCrossing = Math.min(Math.max(...heights), -Math.min(...heights)) > scales.negligible;
+    for (const piece of isCrossing ? cutPatch(inner, heights) : [inner]) {
+      const ofPiece = piece === patch ? bounds : distancesTo(piece, other, center.nearest);
+      // Most patches of a new triangulation are settled here, with no search at their corners.
+      if (Math.max(...ofPiece) <= scales.fine) this.keepClose(piece, center.nearest, ofPiece);
+      else if (piece === patch) this.weigh(patch, center, bounds);
+      else this.weighPart(piece);
     }
   }
 
-  /** For a patch that lies close along one primitive. The distance has a kink where it passes through. */
-  private keepClose(patch: Patch, nearest: number): void {
-    const { other } = this;
-    const bound = Math.max(...distancesTo(patch, other, nearest));
+  private weighPart(patch: Patch): void {
+    const center = centroidOf(patch);
+    this.other.measure(center);
+    this.weigh(patch, center, distancesTo(patch, this.other, center.nearest));
+  }
+
+  /** For a patch that lies so close along one primitive that its bounds will do as its distances. */
+  private keepClose(patch: Patch, nearest: number, bounds: readonly number[]): void {
+    const bound = Math.max(...bounds);
     this.keep(patch, bound);
-    if (bound <= this.scales.rounding) {
-      this.sums[dimensionOf(patch)].extent += extentOf(patch);
-      return;
-    }
-    for (const piece of cutPatch(patch, other.heightsOver(nearest, patch))) {
-      if (piece.length > 0)
-        this.add(piece, distancesTo(piece, other, nearest), other.distanceTo(nearest, centroidOf(piece)));
-    }
+    if (bound <= this.scales.rounding) this.sums[dimensionOf(patch)].extent += extentOf(patch);
+    else this.add(patch, bounds, this.other.distanceTo(nearest, centroidOf(patch)));
   }
 
   /** Measures the corners, and then settles the patch or divides it. */
   private weigh(patch: Patch, center: Site, bounds: readonly number[]): void {
     const { other } = this;
-    const { tolerance, negligible } = this.scales;
+    const { tolerance, negligible, coarsest } = this.scales;
+    // Nothing bounds the distance from below, and the other model may come close between samples that are far apart.
+    if (patch.length > 1 && extentOf(patch) > coarsest ** dimensionOf(patch)) {
+      this.waiting.push(...halvePatch(patch));
+      return;
+    }
     const distances = patch.map((corner) => other.measure(corner));
     const slacks = bounds.map((bound, i) => bound - distances[i]);
     const [slack, most, atCorners] = [Math.max(...slacks), Math.max(...bounds), Math.max(...distances)];
     const least = Math.max(atCorners, center.distance);
     const doubt = Math.max(slack, Math.abs(meanOf(distances, sharesOf(patch)) - center.distance));
 
-    const isDecided = atCorners > tolerance || most <= tolerance * (1 + DISTANCE_PRECISION);
+    const isDecided = atCorners > tolerance || most <= tolerance * (1 + VERDICT_PRECISION);
     const isKnown =
       doubt <= Math.max(LINEAR * least, negligible) ||
       (doubt <= ROUGH * least && doubt * extentOf(patch) <= DOUBT * this.sums[dimensionOf(patch)].distance);

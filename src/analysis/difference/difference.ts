@@ -16,9 +16,9 @@ import { FarthestSearch } from './farthest.ts';
 import { type ChangedRegion, type ChangedSide, findRegions } from './regions.ts';
 import { completeIndexOf, Shape } from './shape.ts';
 
-/** As a share of the larger model's diagonal. */
-const DEFAULT_TOLERANCE = 1e-4;
-/** The most that is put down to rounding, and the most that is too little to refine, as shares of that. */
+/** As shares of the larger model's diagonal. */
+const [DEFAULT_TOLERANCE, COARSEST] = [1e-4, 0.03];
+/** The most that is put down to rounding, and the most that is too little to refine, as shares of the tolerance. */
 const [MOST_ROUNDING, NEGLIGIBLE] = [0.01, 0.02];
 
 /** One model, cut in two along the tolerance. The meshes are in the scene's coordinates, and have no attributes. */
@@ -53,7 +53,8 @@ function scalesOf(a: SpatialIndex, b: SpatialIndex, asked?: number): Scales & { 
   const stated = asked ?? usual;
   const tolerance = Math.max(stated, rounding);
   const fine = Math.min(tolerance, Math.max(usual, rounding));
-  return { stated, tolerance, fine, negligible: Math.max(NEGLIGIBLE * fine, rounding), rounding };
+  const coarsest = (COARSEST / DEFAULT_TOLERANCE) * Math.max(usual, rounding);
+  return { stated, coarsest, tolerance, fine, negligible: Math.max(NEGLIGIBLE * fine, rounding), rounding };
 }
 
 function* isSolid(scene: Scene): Steps<boolean> {
@@ -146,7 +147,7 @@ export function* isSameShape(first: Scene, second: Scene, tolerance?: number): S
   const limit = scalesOf(a, b, tolerance).tolerance;
   const shapes = [new Shape(a), new Shape(b)];
   for (const [shape, other] of [shapes, shapes.toReversed()]) {
-    const search = new FarthestSearch(other, limit, limit);
+    const search = new FarthestSearch(other, limit, true);
     for (let i = 0; i < shape.count; i++) {
       yield* search.cover(shape.patchOf(i));
       if (search.distance > limit) return false;

@@ -1,13 +1,14 @@
 // The distance to one triangle is convex, so over a patch it is largest at a corner, and the distance to the whole
 // model is never more. That bounds a patch from above. Where the bound is too loose, the patch is cut so that each piece
 // faces a single triangle: halving alone would have to go down to the tolerance all along that triangle's edges.
-import { crossingsOf, cutPatch, halvePatch, type Patch, type Site } from './patch.ts';
+import { crossingsOf, cutPatch, extentOf, halvePatch, type Patch, type Site } from './patch.ts';
 import type { Shape } from './shape.ts';
 
 /** A cut at a wall must explain this share of the bound's excess. */
 const WORTHWHILE = 0.25;
 /** How far from straight a ridge may be, and how little it may cut off, as a share of the range over the patch. */
 const RIDGE_MARGIN = 0.05;
+const LARGEST_PIECE = 0.99;
 
 export const distancesTo = (patch: Patch, other: Shape, primitive: number): number[] =>
   patch.map((corner) => other.distanceTo(primitive, corner));
@@ -47,5 +48,14 @@ function cutAtRidge(patch: Patch, center: Site, corner: Site, other: Shape): Pat
 }
 
 /** Smaller pieces with tighter bounds. `center` and `worst`, the corner where the bound is loosest, are measured. */
-export const dividePatch = (patch: Patch, center: Site, worst: Site, other: Shape, excess: number): Patch[] =>
-  cutAtWalls(patch, center, other, excess) ?? cutAtRidge(patch, center, worst, other) ?? halvePatch(patch);
+export function dividePatch(patch: Patch, center: Site, worst: Site, other: Shape, excess: number): Patch[] {
+  // A cut that only shaves the rim would be made again and again.
+  const ifDeep = (pieces: Patch[] | undefined): Patch[] | undefined =>
+    pieces && Math.max(...pieces.map(extentOf)) < LARGEST_PIECE * extentOf(patch) ? pieces : undefined;
+  return (
+    cutAtWalls(patch, center, other, excess) ??
+    ifDeep(cutAtRidge(patch, center, worst, other)) ??
+    ifDeep(cutAtWalls(patch, worst, other, excess)) ??
+    halvePatch(patch)
+  );
+}

@@ -4,7 +4,9 @@ import { centroidOf, type Patch } from './patch.ts';
 import type { Shape } from './shape.ts';
 
 /** A largest distance may fall short of the true one by this share. */
-export const DISTANCE_PRECISION = 1e-4;
+const PRECISION = 5e-4;
+/** An excess over the tolerance of less than this share may go unseen. By default that is finer than float32. */
+export const VERDICT_PRECISION = 1e-4;
 /** So many take a few milliseconds. */
 export const PATCHES_IN_A_STEP = 512;
 
@@ -13,19 +15,21 @@ export class FarthestSearch {
   /** The largest distance that has been met. It starts at one that is known, or too small to matter. */
   distance: number;
   private readonly other: Shape;
-  private readonly enough: number;
+  private readonly isVerdict: boolean;
+  private readonly start: number;
   private visits = 0;
 
-  /** The search ends once the distance is more than `enough`. */
-  constructor(other: Shape, start: number, enough = Infinity) {
+  /** For a verdict, `start` is the tolerance, and the search ends at the first place that is farther. */
+  constructor(other: Shape, start: number, isVerdict = false) {
     this.other = other;
-    this.distance = start;
-    this.enough = enough;
+    this.distance = this.start = start;
+    this.isVerdict = isVerdict;
   }
 
   /** Whether something that is at most `bound` away could change the answer. */
   mayGrowTo(bound: number): boolean {
-    return bound > this.distance * (1 + DISTANCE_PRECISION) && this.distance <= this.enough;
+    if (this.isVerdict) return this.distance === this.start && bound > this.start * (1 + VERDICT_PRECISION);
+    return bound > this.distance * (1 + PRECISION);
   }
 
   *cover(whole: Patch): Steps {
