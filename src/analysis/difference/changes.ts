@@ -2,11 +2,11 @@ import { Growable } from '../../geometry/growable.ts';
 import type { Vec3 } from '../../math/vector.ts';
 import type { Change } from './deviation.ts';
 import { PatchList } from './patch-list.ts';
-import type { Shape } from './shape.ts';
+import type { ComparedShape } from './shape.ts';
 
 /** The patches of one model that lie beyond the tolerance. */
 export class ChangeList {
-  readonly other: Shape;
+  readonly other: ComparedShape;
   readonly patches = new PatchList();
   /** For each corner: positive where material was added or there is no inside, and negative where it was removed. */
   readonly distances = new Growable(Float32Array);
@@ -22,7 +22,7 @@ export class ChangeList {
   private readonly outsideSign: number;
 
   /** `outsideSign` is the sign of what lies outside the other model. */
-  constructor(other: Shape, outsideSign: number) {
+  constructor(other: ComparedShape, outsideSign: number) {
     this.other = other;
     this.outsideSign = outsideSign;
   }

@@ -3,9 +3,18 @@
 import { inRuns, type Steps } from '../../base/steps.ts';
 import { cutAtWalls, distancesTo, dividePatch } from './divide.ts';
 import { PATCHES_IN_A_STEP, VERDICT_PRECISION } from './farthest.ts';
-import { centroidOf, cutPatch, dimensionOf, extentOf, halvePatch, type Patch, type Site, sharesOf } from './patch.ts';
+import {
+  centroidOf,
+  cutPatch,
+  dimensionOf,
+  halvePatch,
+  type Patch,
+  type Site,
+  sharesOf,
+  sizeOfPatch,
+} from './patch.ts';
 import { PatchList } from './patch-list.ts';
-import type { Shape } from './shape.ts';
+import type { ComparedShape } from './shape.ts';
 
 export interface Scales {
   /** The side of the largest patch whose distances are taken from samples. */
@@ -24,7 +33,7 @@ export interface Scales {
 const LINEAR = 1e-3;
 /** One that strays by this share will do, if its doubt is no more than `DOUBT` of the sum so far. */
 const ROUGH = 0.4;
-const DOUBT = 2e-5;
+const DOUBT = 5e-6;
 /** What overhangs a triangle is cut off if it adds about this share to the bound. */
 const OVERHANG = 0.3;
 
@@ -50,13 +59,14 @@ export interface Change {
 }
 
 export class Deviation {
-  readonly shape: Shape;
-  readonly other: Shape;
+  readonly shape: ComparedShape;
+  readonly other: ComparedShape;
   /** By dimension. */
   readonly sums: DistanceSums[] = [0, 1, 2].map(() => ({ extent: 0, distance: 0, squared: 0 }));
   readonly unchanged = new PatchList();
   /** No part of a primitive is farther than its bound. */
   readonly bounds: Float64Array;
+  /** The largest distance at any center that was measured. */
   largestMet = 0;
   private readonly scales: Scales;
   private readonly onChange: (change: Change) => void;
@@ -66,7 +76,7 @@ export class Deviation {
   private primitive = 0;
   private hasChanged = false;
 
-  constructor(shape: Shape, other: Shape, scales: Scales, onChange: (change: Change) => void) {
+  constructor(shape: ComparedShape, other: ComparedShape, scales: Scales, onChange: (change: Change) => void) {
     this.shape = shape;
     this.other = other;
     this.scales = scales;
@@ -131,7 +141,7 @@ export class Deviation {
   private keepClose(patch: Patch, nearest: number, bounds: readonly number[]): void {
     const bound = Math.max(...bounds);
     this.keep(patch, bound);
-    if (bound <= this.scales.rounding) this.sums[dimensionOf(patch)].extent += extentOf(patch);
+    if (bound <= this.scales.rounding) this.sums[dimensionOf(patch)].extent += sizeOfPatch(patch);
     else this.add(patch, bounds, this.other.distanceTo(nearest, centroidOf(patch)));
   }
 
@@ -140,7 +150,7 @@ export class Deviation {
     const { other } = this;
     const { tolerance, negligible, coarsest } = this.scales;
     // Nothing bounds the distance from below, and the other model may come close between samples that are far apart.
-    if (patch.length > 1 && extentOf(patch) > coarsest ** dimensionOf(patch)) {
+    if (patch.length > 1 && sizeOfPatch(patch) > coarsest ** dimensionOf(patch)) {
       this.waiting.push(...halvePatch(patch));
       return;
     }
@@ -153,7 +163,7 @@ export class Deviation {
     const isDecided = atCorners > tolerance || most <= tolerance * (1 + VERDICT_PRECISION);
     const isKnown =
       doubt <= Math.max(LINEAR * least, negligible) ||
-      (doubt <= ROUGH * least && doubt * extentOf(patch) <= DOUBT * this.sums[dimensionOf(patch)].distance);
+      (doubt <= ROUGH * least && doubt * sizeOfPatch(patch) <= DOUBT * this.sums[dimensionOf(patch)].distance);
     if (!isDecided || !isKnown) {
       const excess = isDecided ? doubt : Math.max(doubt, most - tolerance);
       this.waiting.push(...dividePatch(patch, center, patch[slacks.indexOf(slack)], other, excess));
@@ -208,7 +218,7 @@ export class Deviation {
     const size = Math.min(patch.length, 3);
     for (let last = size - 1; last < patch.length; last++) {
       const corners = [0, last - 1, last].filter((_, i) => i === 0 || i > 3 - size);
-      const extent = extentOf(corners.map((i) => patch[i]));
+      const extent = sizeOfPatch(corners.map((i) => patch[i]));
       let [sum, squares] = [0, 0];
       for (const i of corners) {
         sum += distances[i];

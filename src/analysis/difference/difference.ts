@@ -14,7 +14,7 @@ import { ChangeList } from './changes.ts';
 import { Deviation, type Scales } from './deviation.ts';
 import { FarthestSearch } from './farthest.ts';
 import { type ChangedRegion, type ChangedSide, findRegions } from './regions.ts';
-import { completeIndexOf, Shape } from './shape.ts';
+import { ComparedShape, completeIndexOf } from './shape.ts';
 
 /** As shares of the larger model's diagonal. */
 const [DEFAULT_TOLERANCE, COARSEST] = [1e-4, 0.03];
@@ -104,10 +104,14 @@ export function* differenceOf(first: Scene, second: Scene, tolerance?: number): 
   // A cloud is taken to be a sampling of a solid if the other model is one.
   const hasInside =
     !(a.isCloud && b.isCloud) && (a.isCloud || (yield* isSolid(first))) && (b.isCloud || (yield* isSolid(second)));
-  const shapes = [new Shape(a, hasInside), new Shape(b, hasInside)];
+  const shapes = [new ComparedShape(a, hasInside), new ComparedShape(b, hasInside)];
   const measured: Deviation[] = [];
 
-  function* compare(shape: Shape, other: Shape, outsideSign: number): Steps<ChangedSide & ComparedModel> {
+  function* compare(
+    shape: ComparedShape,
+    other: ComparedShape,
+    outsideSign: number,
+  ): Steps<ChangedSide & ComparedModel> {
     const { isCloud, bounds } = shape.index;
     const changes = new ChangeList(other, outsideSign);
     const deviation = new Deviation(shape, other, scales, (change) => changes.add(change));
@@ -145,7 +149,7 @@ export function* isSameShape(first: Scene, second: Scene, tolerance?: number): S
   const [a, b] = [yield* completeIndexOf(first), yield* completeIndexOf(second)];
   if (a.count === 0 || b.count === 0) return a.count === b.count;
   const limit = scalesOf(a, b, tolerance).tolerance;
-  const shapes = [new Shape(a), new Shape(b)];
+  const shapes = [new ComparedShape(a), new ComparedShape(b)];
   for (const [shape, other] of [shapes, shapes.toReversed()]) {
     const search = new FarthestSearch(other, limit, true);
     for (let i = 0; i < shape.count; i++) {

@@ -1,8 +1,8 @@
 // The distance to one triangle is convex, so over a patch it is largest at a corner, and the distance to the whole
 // model is never more. That bounds a patch from above. Where the bound is too loose, the patch is cut so that each piece
 // faces a single triangle: halving alone would have to go down to the tolerance all along that triangle's edges.
-import { crossingsOf, cutPatch, extentOf, halvePatch, type Patch, type Site } from './patch.ts';
-import type { Shape } from './shape.ts';
+import { cutPatch, halvePatch, type Patch, type Site, signChanges, sizeOfPatch } from './patch.ts';
+import type { ComparedShape } from './shape.ts';
 
 /** A cut at a wall must explain this share of the bound's excess. */
 const WORTHWHILE = 0.25;
@@ -10,14 +10,14 @@ const WORTHWHILE = 0.25;
 const RIDGE_MARGIN = 0.05;
 const LARGEST_PIECE = 0.99;
 
-export const distancesTo = (patch: Patch, other: Shape, primitive: number): number[] =>
+export const distancesTo = (patch: Patch, other: ComparedShape, primitive: number): number[] =>
   patch.map((corner) => other.distanceTo(primitive, corner));
 
 /**
  * Cuts off what overhangs the triangle nearest to `center`, by the walls that stand upright on its edges. The piece
  * with the center comes first. `excess` is by how much the bound is too high.
  */
-export function cutAtWalls(patch: Patch, center: Site, other: Shape, excess: number): Patch[] | undefined {
+export function cutAtWalls(patch: Patch, center: Site, other: ComparedShape, excess: number): Patch[] | undefined {
   const pieces = [patch];
   for (const [x, y, z, offset] of other.wallsOf(center.nearest)) {
     const beyond = (site: Site): number => x * site.x + y * site.y + z * site.z - offset;
@@ -36,22 +36,22 @@ export function cutAtWalls(patch: Patch, center: Site, other: Shape, excess: num
 }
 
 /** Cuts where the primitives nearest to `center` and to `corner` are equally far, if that is a straight line. */
-function cutAtRidge(patch: Patch, center: Site, corner: Site, other: Shape): Patch[] | undefined {
+function cutAtRidge(patch: Patch, center: Site, corner: Site, other: ComparedShape): Patch[] | undefined {
   const lead = (site: Site): number => other.distanceTo(center.nearest, site) - other.distanceTo(corner.nearest, site);
   const leads = patch.map(lead);
   const [low, high] = [Math.min(...leads), Math.max(...leads)];
   const margin = RIDGE_MARGIN * (high - low);
-  if (low >= -margin || high <= margin || crossingsOf(leads) !== 2) return undefined;
+  if (low >= -margin || high <= margin || signChanges(leads) !== 2) return undefined;
   const pieces = cutPatch(patch, leads);
   const isStraight = pieces[0].every((site) => patch.includes(site) || Math.abs(lead(site)) < margin);
   return isStraight ? pieces : undefined;
 }
 
 /** Smaller pieces with tighter bounds. `center` and `worst`, the corner where the bound is loosest, are measured. */
-export function dividePatch(patch: Patch, center: Site, worst: Site, other: Shape, excess: number): Patch[] {
+export function dividePatch(patch: Patch, center: Site, worst: Site, other: ComparedShape, excess: number): Patch[] {
   // A cut that only shaves the rim would be made again and again.
   const ifDeep = (pieces: Patch[] | undefined): Patch[] | undefined =>
-    pieces && Math.max(...pieces.map(extentOf)) < LARGEST_PIECE * extentOf(patch) ? pieces : undefined;
+    pieces && Math.max(...pieces.map(sizeOfPatch)) < LARGEST_PIECE * sizeOfPatch(patch) ? pieces : undefined;
   return (
     cutAtWalls(patch, center, other, excess) ??
     ifDeep(cutAtRidge(patch, center, worst, other)) ??

@@ -1,7 +1,7 @@
 import type { Steps } from '../../base/steps.ts';
 import { distancesTo, dividePatch } from './divide.ts';
 import { centroidOf, type Patch } from './patch.ts';
-import type { Shape } from './shape.ts';
+import type { ComparedShape } from './shape.ts';
 
 /** A largest distance may fall short of the true one by this share. */
 const PRECISION = 5e-4;
@@ -14,13 +14,13 @@ export const PATCHES_IN_A_STEP = 512;
 export class FarthestSearch {
   /** The largest distance that has been met. It starts at one that is known, or too small to matter. */
   distance: number;
-  private readonly other: Shape;
+  private readonly other: ComparedShape;
   private readonly isVerdict: boolean;
   private readonly start: number;
   private visits = 0;
 
   /** For a verdict, `start` is the tolerance, and the search ends at the first place that is farther. */
-  constructor(other: Shape, start: number, isVerdict = false) {
+  constructor(other: ComparedShape, start: number, isVerdict = false) {
     this.other = other;
     this.distance = this.start = start;
     this.isVerdict = isVerdict;

@@ -38,7 +38,7 @@ function areaOf(a: Site, b: Site, c: Site): number {
 }
 
 /** An area, a length, or 1 for a point. */
-export function extentOf(patch: Patch): number {
+export function sizeOfPatch(patch: Patch): number {
   if (patch.length < 3) return patch.length === 1 ? 1 : Math.sqrt(squaredSpan(patch[0], patch[1]));
   let area = 0;
   for (let i = 2; i < patch.length; i++) area += areaOf(patch[0], patch[i - 1], patch[i]);
@@ -47,7 +47,7 @@ export function extentOf(patch: Patch): number {
 
 /** Each corner's share in the mean over the patch of anything that varies linearly. */
 export function sharesOf(patch: Patch): number[] {
-  const area = patch.length > 3 ? extentOf(patch) : 0;
+  const area = patch.length > 3 ? sizeOfPatch(patch) : 0;
   const shares = patch.map((): number => (area > 0 ? 0 : 1 / patch.length));
   for (let i = 2; area > 0 && i < patch.length; i++) {
     const share = areaOf(patch[0], patch[i - 1], patch[i]) / area / 3;
@@ -70,7 +70,7 @@ export function centroidOf(patch: Patch, shares = sharesOf(patch)): Site {
 }
 
 /** How often `heights` pass through zero around a patch. Linear ones do it twice at most. */
-export const crossingsOf = (heights: readonly number[]): number =>
+export const signChanges = (heights: readonly number[]): number =>
   heights.filter((height, i) => height > 0 !== heights[(i + 1) % heights.length] > 0).length;
 
 /** Cuts where `heights`, one for each corner, pass through zero, twice at most. One of the parts may be empty. */

@@ -48,7 +48,7 @@ export const completeIndexOf = cachedSteps(function* (scene: Scene): Steps<Spati
 });
 
 /** It serves one comparison, as its sites keep their distances to the other shape. */
-export class Shape {
+export class ComparedShape {
   readonly index: SpatialIndex;
   readonly count: number;
   private readonly hasInside: boolean;
