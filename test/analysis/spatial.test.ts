@@ -115,3 +115,8 @@ test('a cloud is indexed by its points, and an empty scene holds nothing', () =>
   }
   expect(nearestPoint(indexOf(), [0, 0, 0], hit)).toBe(false);
 });
+
+test('too many instanced triangles are refused before memory is taken', () => {
+  const node = placed(meshOf(around(1000, () => cube()).flat()));
+  expect(() => indexOf(...around(3000, () => node))).toThrow('36,000,000 triangles are too many');
+});

@@ -1,3 +1,4 @@
+import { InputError } from '../../base/errors.ts';
 import { inRuns, type Steps } from '../../base/steps.ts';
 import type { Mesh } from '../../geometry/mesh.ts';
 import { determinant, largestScale, type Matrix } from '../../math/matrix.ts';
@@ -29,6 +30,9 @@ export interface Entries {
   /** How far storing a corner as float32 may have moved it. */
   readonly rounding: number;
 }
+
+/** Each instance gets its own copy, so a small file could otherwise ask for any amount of memory. This takes 2.4 GB. */
+const MOST_COORDINATES = 3e8;
 
 /** Half a unit in the last place, along each of three axes. */
 const FLOAT32_ERROR = Math.sqrt(3) * 2 ** -24;
@@ -65,6 +69,10 @@ export function* gatherEntries(scene: Scene): Steps<Entries> {
     return { mesh, node, matrix, isMirrored: !isCloud && determinant(matrix) < 0, start, end: count };
   });
 
+  if (count * stride > MOST_COORDINATES) {
+    const [found, most] = [count, Math.floor(MOST_COORDINATES / stride)].map((n) => n.toLocaleString('en-US'));
+    throw new InputError(`${found} ${isCloud ? 'points' : 'triangles'} are too many to measure: the limit is ${most}`);
+  }
   const corners = new Float64Array(count * stride);
   let rounding = 0;
   for (const instance of instances) {
