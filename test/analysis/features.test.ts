@@ -142,3 +142,26 @@ test('a cloud has only points, and lines have nothing', () => {
   expect(finish(featureAt(lines, [3, 3, 3]))).toBeUndefined();
   for (const scene of [cloud, lines]) expect(finish(salientFeatures(scene))).toEqual([]);
 });
+
+test('a low step on a large plate parts two faces, though its figures look rounded', () => {
+  const square = (half, z) => [
+    [half, half, z],
+    [-half, half, z],
+    [-half, -half, z],
+    [half, -half, z],
+  ];
+  for (const step of [0.2, 0.1, 0.02]) {
+    const levels = [
+      [0, 0],
+      [150, 0],
+      [150, 5],
+      [50, 5],
+      [50, 5 + step],
+      [0, 5 + step],
+    ];
+    const scene = sceneOfTriangles(loft(levels.map(([half, z]) => square(half, z))));
+    const [upper, lower] = [10, 90].map((x) => finish(featureAt(scene, [x, 3, 6])));
+    expect([upper.area, lower.area]).toEqual(near([100 ** 2, 300 ** 2 - 100 ** 2]));
+    expect(separationOf(upper, lower).distance).toBeCloseTo(step, 5);
+  }
+});

@@ -18,7 +18,9 @@ export const heightAlong = ({ center, axis }: Cylinder, point: Vec3): number => 
 
 /** How far a point is outside. */
 export function offsetFrom({ center, axis, radius }: Cylinder, point: Vec3): number {
-  const [x, y, z] = [point[0] - center[0], point[1] - center[1], point[2] - center[2]];
+  const x = point[0] - center[0];
+  const y = point[1] - center[1];
+  const z = point[2] - center[2];
   const height = x * axis[0] + y * axis[1] + z * axis[2];
   return Math.sqrt(Math.max(0, x * x + y * y + z * z - height * height)) - radius;
 }

@@ -14,6 +14,7 @@ import {
   pointWithin,
   segmentsOf,
   spreadFrom,
+  thinnestOf,
 } from './joined.ts';
 import { isSharp, triangleAcross } from './sharp.ts';
 
@@ -48,8 +49,8 @@ function coplanarFrom(surface: JoinedSurface, seed: number, precision: number) {
       }
       if (!(Math.abs(height) <= precision * (1.5 + 2 * Math.sqrt(squared / area)))) return false;
     }
-    // The back of a sheet is in its plane too.
-    return cosineOf(surface, seed, triangle) > -0.99;
+    // The side of a very low step is that near the plane too, and so is the back of a sheet.
+    return cosineOf(surface, seed, triangle) > 0.9 || thinnestOf(surface, triangle) < precision / 2;
   }
   take(seed);
   const triangles = spreadFrom(surface, seed, (triangle) => isInPlane(triangle) && take(triangle));

@@ -141,7 +141,8 @@ export const cosineOf = ({ normals }: JoinedSurface, a: number, b: number): numb
 /** The angle by which the surface turns across an edge that has a twin, in radians: positive in a hollow. */
 export function bendAt(surface: JoinedSurface, edge: number): number {
   const { index, twins, normals } = surface;
-  const [triangle, apex] = [triangleOfCorner(edge), previousCorner(twins[edge])];
+  const triangle = triangleOfCorner(edge);
+  const apex = previousCorner(twins[edge]);
   let rise = 0;
   for (let k = 0; k < 3; k++)
     rise += normals[triangle * 3 + k] * (index.corners[apex * 3 + k] - index.corners[edge * 3 + k]);

@@ -8,6 +8,7 @@ import { FLOAT32_STEP } from '../topology/survey.ts';
 const SAMPLES = 300;
 /** Coordinates that are rounder than this share of the mesh's size were chosen so, and not rounded. */
 const COARSEST = 5e-4;
+const FEWEST_DECIMALS = 2;
 /** What `%g` prints, as OpenSCAD and C++ streams do. */
 const SIGNIFICANT_DIGITS = 6;
 
@@ -29,7 +30,7 @@ export const precisionOf = cached(({ positions, origin }: Mesh): number => {
   const coarsest = COARSEST * length(sizeOf(bounds));
   // Most files were moved or turned after they were rounded, which hides the digits.
   const least = 8 * stored;
-  for (let step = firstDigit(coarsest); step > least && step <= coarsest; step /= 10)
+  for (let step = Math.min(firstDigit(coarsest), 10 ** -FEWEST_DECIMALS); step > least && step <= coarsest; step /= 10)
     if (areMultiples(() => step)) return step;
   const printed = Math.max(...samples.map((value) => (value === 0 ? 0 : lastDigit(value))));
   return printed <= coarsest && areMultiples(lastDigit) ? Math.max(least, printed) : least;

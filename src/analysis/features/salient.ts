@@ -11,6 +11,8 @@ import { roundFinderOf } from './round-at.ts';
 
 /** Faces and shafts are sought from this many places, spread evenly over the area, so no large one is missed. */
 const PLACES = 512;
+/** Growing a shaft in vain is slow, so on curved surfaces it is tried from one place in this many. */
+const PLACES_FOR_A_SHAFT = 6;
 const MOST_FACES = 24;
 
 /** Triangles at even steps of the running area. */
@@ -37,15 +39,16 @@ export const salientFeatures = cachedSteps(function* (scene: Scene): Steps<reado
   const rounds = yield* roundFinderOf(scene);
   const shafts = new Set<RoundFeature>();
   const faces: FaceFeature[] = [];
+  let passed = 0;
   const isSeen = new Uint8Array(index.count);
   for (const triangle of yield* spreadByArea(surface.areas)) {
-    if (isSeen[triangle]) continue;
-    const round = rounds.ofTriangle(triangle);
-    if (round?.kind === 'shaft') shafts.add(round);
-    if (round) continue;
+    if (isSeen[triangle] || found.boreOf.has(triangle)) continue;
     const { triangles, face } = flatFace(surface, triangle, precisionAt(index, triangle));
     for (const each of triangles) isSeen[each] = 1;
-    if (face) faces.push(face);
+    // The facet of a coarse shaft passes for a face.
+    const shaft = face || ++passed % PLACES_FOR_A_SHAFT === 0 ? rounds.ofTriangle(triangle) : undefined;
+    if (shaft) shafts.add(shaft);
+    else if (face) faces.push(face);
     yield;
   }
   faces.sort((a, b) => b.area - a.area);

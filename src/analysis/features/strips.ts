@@ -5,7 +5,7 @@ import { toRadians } from '../../math/scalar.ts';
 import { cross, dot, length, normalize, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
 import { type Cylinder, cylinderAlong, fitCylinder, meanOf, offsetFrom, rmsOffset } from './cylinder.ts';
 import { bendAt, cornerAt, heightOver, type JoinedSurface, precisionAt } from './joined.ts';
-import { LEAST_BEND, ROUNDNESS, turnsEvenly, WIDEST_FACET } from './roundness.ts';
+import { LEAST_BEND, ROUNDNESS, turnsEvenly, WIDEST_FACET, WIDEST_UNEVEN_FACET } from './roundness.ts';
 
 /** 1 for the wall of a hole, and -1 for that of a shaft. */
 export type WallSide = 1 | -1;
@@ -34,7 +34,8 @@ const FINE_FACET = 50;
 /** Whether an edge is between two facets: it bends by more than rounding explains, or they are too fine to tell. */
 export function isCrease(surface: JoinedSurface, edge: number, bend: number, precision: number): boolean {
   if (Math.abs(bend) <= LEAST_BEND) return false;
-  const [one, other] = [heightOver(surface, edge), heightOver(surface, surface.twins[edge])];
+  const one = heightOver(surface, edge);
+  const other = heightOver(surface, surface.twins[edge]);
   const narrower = Math.min(one, other);
   if (Math.abs(bend) * narrower > precision / 2) return true;
   return narrower > 2 * precision && Math.max(one, other) < FINE_FACET * precision;
@@ -55,7 +56,12 @@ function walkFrom(surface: JoinedSurface, seed: number, side: WallSide, precisio
     const bend = side * bendAt(surface, edge);
     if (isCrease(surface, edge, bend, precision)) {
       if (bend > WIDEST_FACET || turn + bend < mostTurn - MOST_BACKWARD) break;
-      if (bends.length >= LEAST_CREASES && !turnsEvenly([bends[0], bend])) break;
+      if (
+        bends.length >= LEAST_CREASES &&
+        Math.max(bends[0], bend) > WIDEST_UNEVEN_FACET &&
+        !turnsEvenly([bends[0], bend])
+      )
+        break;
       creases.push(edge);
       bends.push(bend);
       turn += bend;
