@@ -14,6 +14,9 @@ export const squareTo = (v: Vec3, unit: Vec3): Vec3 => subtract(v, scale(unit, d
 /** From the axis straight out to a point. */
 export const radialOf = ({ center, axis }: Cylinder, point: Vec3): Vec3 => squareTo(subtract(point, center), axis);
 
+export const distanceFromAxis = ({ center, axis }: Omit<Cylinder, 'radius'>, point: Vec3): number =>
+  length(squareTo(subtract(point, center), axis));
+
 export const heightAlong = ({ center, axis }: Cylinder, point: Vec3): number => dot(subtract(point, center), axis);
 
 /** How far a point is outside. */
@@ -41,8 +44,14 @@ function leastSquares(rows: readonly (readonly number[])[]): number[] {
   const width = rows[0].length;
   const count = width - 1;
   const sums = new Float64Array(count * width);
-  for (const row of rows)
-    for (let i = 0; i < count; i++) for (let j = 0; j < width; j++) sums[i * width + j] += row[i] * row[j];
+  for (let i = 0; i < count; i++) {
+    for (let j = i; j < width; j++) {
+      let sum = 0;
+      for (let row = 0; row < rows.length; row++) sum += rows[row][i] * rows[row][j];
+      sums[i * width + j] = sum;
+      if (j < count) sums[j * width + i] = sum;
+    }
+  }
   // The normal equations are positive definite, so elimination needs no pivoting.
   for (let i = 0; i < count; i++) {
     for (let other = 0; other < count; other++) {
@@ -73,7 +82,9 @@ export function cylinderAlong(axis: Vec3, points: readonly Vec3[]): Cylinder {
   return { center: add(middle, across(x, y)), axis, radius: Math.sqrt(rest + x * x + y * y) };
 }
 
-const MOST_ITERATIONS = 6;
+const MOST_ITERATIONS = 5;
+/** The error that a step leaves is about its square. */
+const SETTLED = 3e-4;
 
 /** Gauss-Newton steps from a cylinder that is nearly right, with the axis free to tilt. */
 export function fitCylinder(guess: Cylinder, points: readonly Vec3[]): Cylinder {
@@ -89,7 +100,7 @@ export function fitCylinder(guess: Cylinder, points: readonly Vec3[]): Cylinder 
     if (!change.every(Number.isFinite)) break;
     const [shift, tilt] = [across(change[0], change[1]), across(change[2], change[3])];
     [center, axis, radius] = [add(center, shift), normalize(add(axis, tilt)), radius + change[4]];
-    if (length(shift) / radius + length(tilt) < 1e-5) break;
+    if (length(shift) / radius + length(tilt) < SETTLED) break;
   }
   return { center, axis, radius };
 }

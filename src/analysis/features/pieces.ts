@@ -7,9 +7,9 @@ import { toRadians } from '../../math/scalar.ts';
 import { add, cross, dot, length, scale, subtract } from '../../math/vector.ts';
 import { BOX, BoxTree } from '../topology/box-tree.ts';
 import { OrientedUnionFind } from '../topology/union-find.ts';
-import { fitCylinder, heightAlong } from './cylinder.ts';
+import { distanceFromAxis, fitCylinder, heightAlong } from './cylinder.ts';
 import { bendAt, borderOf, cornerAt, edgeLength, type JoinedSurface } from './joined.ts';
-import { distanceFromAxis, heightRange, type Wall } from './walls.ts';
+import { heightRange, type Wall } from './walls.ts';
 
 /** A short piece of an arc tells its circle less well than its corners do, by about this factor. */
 const ARC_DOUBT = 8;

@@ -5,7 +5,7 @@ import { NO_VALUE } from '../../geometry/mesh.ts';
 import { dot, length, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { type FoundBores, findBores, roundFeature } from './bores.ts';
-import { squareTo } from './cylinder.ts';
+import { distanceFromAxis } from './cylinder.ts';
 import type { RoundFeature } from './feature.ts';
 import { cornerAt, cosineOf, edgeLength, type JoinedSurface, joinedSurfaceOf, spreadFrom } from './joined.ts';
 import { fanAround } from './sharp.ts';
@@ -16,16 +16,13 @@ const MOST_TRIED = 12;
 /** How many walls are grown for one triangle. */
 const MOST_GROWN = 2;
 
-const fromAxis = ({ center, axis }: RoundFeature, point: Vec3): number =>
-  length(squareTo(subtract(point, center), axis));
-
 /** The bore that has a position nearer to its axis than to its wall. */
 export function boreAround({ bores }: FoundBores, position: Vec3, snapRadius: number): RoundFeature | undefined {
   const fromCenter = ({ center }: RoundFeature): number => length(subtract(position, center));
   const holds = (bore: RoundFeature): boolean =>
-    fromAxis(bore, position) < bore.diameter / 4 &&
+    distanceFromAxis(bore, position) < bore.diameter / 4 &&
     Math.abs(dot(subtract(position, bore.center), bore.axis)) <= bore.depth / 2 + snapRadius;
-  const rank = (bore: RoundFeature): number => fromAxis(bore, position) + 1e-3 * fromCenter(bore);
+  const rank = (bore: RoundFeature): number => distanceFromAxis(bore, position) + 1e-3 * fromCenter(bore);
   return bores.filter(holds).sort((a, b) => rank(a) - rank(b))[0];
 }
 
@@ -81,7 +78,7 @@ export class RoundFinder {
     const fan = fanAround(surface, previousCorner(edge));
     const bore = fan.map((corner) => boreOf.get(triangleOfCorner(corner))).find(Boolean);
     if (!bore) return undefined;
-    const [from, to] = [edge, nextCorner(edge)].map((corner) => fromAxis(bore, cornerAt(surface, corner)));
+    const [from, to] = [edge, nextCorner(edge)].map((corner) => distanceFromAxis(bore, cornerAt(surface, corner)));
     const slope = Math.abs(dot(vectorAt(surface.normals, triangleOfCorner(edge)), bore.axis));
     const goesAround = Math.abs(from - to) < 0.01 * from && edgeLength(surface, edge) < 1.2 * from;
     return goesAround && slope > 0.05 && slope < 0.95 ? bore : undefined;

@@ -43,12 +43,14 @@ export function isCrease(surface: JoinedSurface, edge: number, bend: number, pre
 
 /** Follows the plane that halves an edge, away from the edge's triangle, for as long as the surface curves one way. */
 function walkFrom(surface: JoinedSurface, seed: number, side: WallSide, precision: number, tried?: Uint8Array) {
-  const { twins, index } = surface;
+  const { twins } = surface;
+  const { corners } = surface.index;
   const [from, to] = [cornerAt(surface, seed), cornerAt(surface, nextCorner(seed))];
   const along = subtract(to, from);
   // A little off the middle, where an even triangulation has its vertices.
   const level = dot(from, along) + 0.47 * dot(along, along);
-  const isAbove = (corner: number): boolean => dot(vectorAt(index.corners, corner), along) > level;
+  const isAbove = (corner: number): boolean =>
+    corners[corner * 3] * along[0] + corners[corner * 3 + 1] * along[1] + corners[corner * 3 + 2] * along[2] > level;
   const creases: number[] = [];
   const bends: number[] = [];
   let [turn, mostTurn] = [0, 0];
@@ -66,7 +68,7 @@ function walkFrom(surface: JoinedSurface, seed: number, side: WallSide, precisio
       bends.push(bend);
       turn += bend;
       mostTurn = Math.max(turn, mostTurn);
-      if (tried && turn < ENOUGH_TURN / 3) tried[edge] = 1;
+      if (tried && turn < ENOUGH_TURN / 2) tried[edge] = 1;
       if (turn >= ENOUGH_TURN && creases.length >= (bends[0] > ENOUGH_TURN / 3 ? 4 : ENOUGH_CREASES)) break;
     }
     const twin = twins[edge];

@@ -3,7 +3,7 @@
 import { nextCorner, triangleOfCorner } from '../../geometry/corners.ts';
 import { NO_VALUE } from '../../geometry/mesh.ts';
 import { toRadians } from '../../math/scalar.ts';
-import { dot, length, normalize, type Vec3, vectorAt } from '../../math/vector.ts';
+import { dot, normalize, type Vec3, vectorAt } from '../../math/vector.ts';
 import {
   axesAround,
   type Cylinder,
@@ -150,6 +150,3 @@ export function isRoundWall(surface: JoinedSurface, wall: Wall): boolean {
   const arcs = [...wall.triangles].map(arcsOf(surface, wall));
   return isRound(arcs, wall.facetAngle, 2 * wall.radius) && !isBelt(surface, wall);
 }
-
-/** How far a point is from a wall's axis. */
-export const distanceFromAxis = (cylinder: Cylinder, point: Vec3): number => length(radialOf(cylinder, point));
