@@ -7,6 +7,7 @@ import type { Source } from '../files/source.ts';
 import { factRows, figure, sizeText, unitSuffix } from '../picture/fact-rows.ts';
 import { bodiesText, defectPhrases, faultsOf, watertightText } from '../picture/verdict.ts';
 import { textWidth } from '../present/label.ts';
+import type { Choices } from '../settings/options.ts';
 import { Progress } from '../terminal/progress.ts';
 import { reportError } from '../terminal/stderr.ts';
 import { print } from '../terminal/stdout.ts';
@@ -71,7 +72,11 @@ export const factJobs = ({ sources }: { sources: readonly Source[] }, progress?:
     return factsOf(model);
   });
 
-export async function info(sources: readonly Source[], { json, check, long }: InfoRequest): Promise<void> {
+export async function info(
+  sources: readonly Source[],
+  { json, check, long }: InfoRequest,
+  _choices: Choices,
+): Promise<void> {
   const progress = new Progress(true);
   const table: string[][] = [];
   const failed: string[] = [];

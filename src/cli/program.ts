@@ -7,12 +7,13 @@ import { OUTPUT_FORMAT, type OutputRequest, outputOf, takesNotes } from '../expo
 import { DEMO_NAMES } from '../files/demos.ts';
 import { statsOf, withLostBytes } from '../files/disk.ts';
 import type { Inputs } from '../files/source.ts';
+import { pairingOf } from '../settings/inspection.ts';
 import { COUNT, oneOf } from '../settings/kinds.ts';
 import type { Choices } from '../settings/options.ts';
 import { GROUPS, PICTURE_GROUPS, settingNamed } from '../settings/table.ts';
 import { isInteractive, print } from '../terminal/stdout.ts';
 import { WrongWord } from './errors.ts';
-import { allowedBy, demosFrom, inputsOf } from './sources.ts';
+import { allowedBy, checkStandardInput, demosFrom, inputsOf } from './sources.ts';
 import { formatHelp } from './usage/help.ts';
 import { addSetting, addSettings, checked, commandOption } from './usage/options.ts';
 
@@ -47,7 +48,7 @@ function printNote(note: string | undefined): void {
 async function draw(inputs: Inputs, choices: Choices, request: OutputRequest): Promise<void> {
   const { sources, passedOver } = inputs;
   // A watch may draw one model of many.
-  const count = choices.watch && !choices.compare ? 1 : sources.length;
+  const count = choices.watch && !pairingOf(choices) ? 1 : sources.length;
   if (passedOver && takesNotes(outputOf(request, count, choices))) printNote(passedOver);
   if (choices.watch) return (await import('../export/watch.ts')).renderOnChange(inputs, choices, request);
   return (await import('../export/render.ts')).exportPictures(sources, choices, request);
@@ -62,7 +63,7 @@ function addViewer(program: Command, choices: Choices): void {
     }
     const inputs = paths.length > 0 ? inputsOf(program, choices.watch) : { paths, sources: demosFrom(demo) };
     if (isInteractive()) return (await import('./view.ts')).view(inputs, choices);
-    const sources = paths.length > 0 ? inputs.sources : inputs.sources.slice(0, choices.compare ? 2 : 1);
+    const sources = paths.length > 0 ? inputs.sources : inputs.sources.slice(0, pairingOf(choices) ? 2 : 1);
     return draw({ ...inputs, sources }, choices, {});
   });
   addSettings(program, GROUPS, choices);
@@ -80,7 +81,7 @@ function addRender(program: Command, choices: Choices): void {
   addSettings(command, PICTURE_GROUPS, choices);
 }
 
-function addInfo(program: Command): void {
+function addInfo(program: Command, choices: Choices): void {
   const command = program
     .command('info')
     .summary('say what is in a file, and whether it is whole')
@@ -91,8 +92,28 @@ function addInfo(program: Command): void {
   withModels(command).action(async (_, request) => {
     const { sources, passedOver } = inputsOf(command);
     printNote(passedOver);
-    await (await import('./info.ts')).info(sources, request);
+    await (await import('./info.ts')).info(sources, request, choices);
   });
+  for (const name of ['together', 'up']) addSetting(command, settingNamed(name), choices);
+  addSettings(command, ['Questions'], choices);
+}
+
+function addDiff(program: Command, choices: Choices): void {
+  const command = program
+    .command('diff')
+    .summary('say how two models differ in shape')
+    .description(
+      'Measures between the surfaces of two models. Exits with 0 if they are the same, 1 if not, and 2 on trouble.',
+    )
+    .argument('<A>', 'the model before')
+    .argument('<B>', 'the model after')
+    .option('--json', 'the answer as one object');
+  withAllow(command).action(async (a: string, b: string, { json }) => {
+    checkStandardInput([a, b]);
+    const sources = [a, b].map((path) => ({ path, allow: allowedBy(command) }));
+    await (await import('./diff.ts')).printDifference(sources, { json, tolerance: choices.tolerance });
+  });
+  addSetting(command, settingNamed('tolerance'), choices);
 }
 
 function addLesson(program: Command, choices: Choices): void {
@@ -158,7 +179,8 @@ export function createProgram(): Command {
     .version(manifest.version, '-V, --version', 'print the version');
   addViewer(program, choices);
   addRender(program, choices);
-  addInfo(program);
+  addInfo(program, choices);
+  addDiff(program, choices);
   addLesson(program, choices);
   addGuides(program);
   return program;

@@ -1,5 +1,6 @@
 import { UsageError } from '../base/errors.ts';
 import type { Inputs } from '../files/source.ts';
+import { pairingOf } from '../settings/inspection.ts';
 import type { Choices } from '../settings/options.ts';
 import { reportError } from '../terminal/stderr.ts';
 import { print } from '../terminal/stdout.ts';
@@ -12,7 +13,7 @@ export const keyHelp = (): HelpSection[] =>
   Object.entries(KEYS).map(([heading, bindings]) => [heading, bindings.map(({ label, help }) => [label, help])]);
 
 export async function view({ sources, paths, passedOver }: Inputs, choices: Choices): Promise<void> {
-  if (choices.compare && sources.length < 2) throw new UsageError('--compare needs two models');
+  if (pairingOf(choices) && sources.length < 2) throw new UsageError(`${pairingOf(choices)} needs two models`);
   const { command, failures } = await runViewer(sources, choices, paths, passedOver).catch((error) => ({
     command: undefined,
     failures: [error],

@@ -2,6 +2,7 @@ import { extname, sep } from 'node:path';
 import { UsageError } from '../base/errors.ts';
 import { descriptorAt } from '../files/descriptor.ts';
 import { statsOf } from '../files/disk.ts';
+import { pairingOf } from '../settings/inspection.ts';
 import { oneOf } from '../settings/kinds.ts';
 import type { Choices } from '../settings/options.ts';
 import { Progress } from '../terminal/progress.ts';
@@ -35,10 +36,11 @@ const isFolder = (path: string): boolean =>
 
 /** Refuses what cannot work before any model is loaded. */
 export function outputOf(request: OutputRequest, sourceCount: number, choices: Choices): Output {
-  const { compare: isComparing, display, colors } = choices;
+  const { display, colors } = choices;
+  const pairing = pairingOf(choices);
   const { output = '-', frames } = request;
   const path = output === '-' ? undefined : output;
-  const kind = path && isFolder(path) ? 'folder' : sourceCount > 1 && !isComparing ? 'sheet' : 'picture';
+  const kind = path && isFolder(path) ? 'folder' : sourceCount > 1 && !pairing ? 'sheet' : 'picture';
   const format =
     request.format ??
     (kind === 'folder' ? 'png' : path === undefined ? 'txt' : OUTPUT_FORMAT.parse(extname(path).slice(1)));
@@ -58,8 +60,8 @@ export function outputOf(request: OutputRequest, sourceCount: number, choices: C
   if (format !== 'txt' && path === undefined && isTerminal()) {
     throw new UsageError(`a terminal cannot show ${format} bytes: give -o FILE, or redirect the output`);
   }
-  if (isComparing && sourceCount !== 2) throw new UsageError(`--compare needs two models, not ${sourceCount}`);
-  if (isComparing && kind === 'folder') throw new UsageError('--compare makes one picture: give -o a file');
+  if (pairing && sourceCount !== 2) throw new UsageError(`${pairing} needs two models, not ${sourceCount}`);
+  if (pairing && kind === 'folder') throw new UsageError(`${pairing} makes one picture: give -o a file`);
   if (kind === 'sheet' && isAnimation(format)) {
     throw new UsageError(
       `an animation holds one model, and ${sourceCount} were given: for one each, give -o DIR/ --format ${format}`,

@@ -6,6 +6,7 @@ import { statsOf } from '../files/disk.ts';
 import type { Inputs, Source } from '../files/source.ts';
 import { hasFolder, ModelList, newestOf, UsedFiles } from '../files/watch.ts';
 import { refuseInput } from '../files/write.ts';
+import { pairingOf } from '../settings/inspection.ts';
 import type { Choices } from '../settings/options.ts';
 import { reportError } from '../terminal/stderr.ts';
 import { filesNamedBy } from './loading.ts';
@@ -17,7 +18,7 @@ export async function renderOnChange(inputs: Inputs, choices: Choices, request: 
   const { sources, paths } = inputs;
   const list = hasFolder(paths) ? new ModelList(paths) : undefined;
   // One picture follows a folder's newest model. A folder of pictures has them all.
-  const follows = list && !choices.compare && outputOf(request, 1, choices).kind !== 'folder';
+  const follows = list && !pairingOf(choices) && outputOf(request, 1, choices).kind !== 'folder';
   let newest = list && newestOf(list.models);
   const sourceAt = (path: string): Source => ({ path, allow: sources[0].allow });
   const { output = '-' } = request;

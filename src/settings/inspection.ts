@@ -4,6 +4,7 @@ import type { Axis } from '../math/rotation.ts';
 import type { Vec3 } from '../math/vector.ts';
 import { namedRotation, uprightRotation } from '../scene/orientation.ts';
 import type { View } from '../scene/view.ts';
+import type { COLORMAP_NAMES } from './color-kinds.ts';
 
 /** Where a model is cut. */
 export interface Cut {
@@ -27,8 +28,22 @@ export interface PartPaint {
   readonly color: Rgb;
 }
 
+/** A position, whose nearest feature is measured, or two, for the distance between theirs. */
+export type Measurement = readonly Vec3[];
+
+/** What `info` can be asked besides its usual facts. The viewer and `render` mark the answers. */
+export interface Questions {
+  readonly bores?: boolean;
+  readonly crossings?: boolean;
+  readonly minWall?: number;
+  /** Degrees from upright. */
+  readonly maxOverhang?: number;
+  /** Width, depth and height. */
+  readonly bed?: Vec3;
+}
+
 /** The settings that show more than the model as it is. */
-export interface Inspection {
+export interface Inspection extends Questions {
   readonly defects: boolean;
   readonly section?: Cut;
   readonly box: boolean;
@@ -41,6 +56,13 @@ export interface Inspection {
   readonly only?: readonly PartChoice[];
   readonly views: '1' | '4';
   readonly compare: boolean;
+  readonly diff: boolean;
+  /** How far apart two surfaces may be and still count as the same. */
+  readonly tolerance?: number;
+  readonly measure?: readonly Measurement[];
+  readonly colorBy?: string;
+  readonly range?: readonly [low: number, high: number];
+  readonly colormap?: (typeof COLORMAP_NAMES)[number];
 }
 
 export type MovedLight = NonNullable<View['keyLight']> & { readonly index: number };
@@ -62,12 +84,26 @@ export const NO_INSPECTION: Inspection = {
   parts: false,
   views: '1',
   compare: false,
+  diff: false,
+  bores: false,
+  crossings: false,
 };
 
-export function isInspecting(chosen: Partial<Inspection>): boolean {
-  const { defects, section, box, scaleBar, axes, facts, parts, paint, hide, only, views, compare } = chosen;
+/** The option that shows two models in one picture, if one is on. */
+export const pairingOf = ({ compare, diff }: Partial<Inspection>): '--diff' | '--compare' | undefined =>
+  diff ? '--diff' : compare ? '--compare' : undefined;
+
+/** Whether the picture answers a question about the model's shape. */
+export function isAsking(chosen: Partial<Inspection>): boolean {
+  const { defects, diff, measure, colorBy, bores, crossings, minWall, maxOverhang, bed } = chosen;
   return (
-    Boolean(defects || section || box || scaleBar || axes || facts || parts || paint || hide || only || compare) ||
-    views === '4'
+    Boolean(defects || diff || measure || colorBy || bores || crossings || bed) ||
+    (minWall ?? maxOverhang) !== undefined
   );
+}
+
+export function isInspecting(chosen: Partial<Inspection>): boolean {
+  const { section, box, scaleBar, axes, facts, parts, paint, hide, only, views, compare } = chosen;
+  const isAdding = section || box || scaleBar || axes || facts || parts || paint || hide || only || compare;
+  return Boolean(isAdding) || views === '4' || isAsking(chosen);
 }

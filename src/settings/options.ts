@@ -20,6 +20,7 @@ export interface Options extends View, Inspection, Pick<Shot, 'center' | 'moveLi
   readonly hud: boolean;
   readonly stats: boolean;
   readonly watch: boolean;
+  readonly together: boolean;
 }
 
 /** What the user chose. The file and the defaults decide the rest. */
@@ -33,6 +34,7 @@ export const DEFAULT_OPTIONS: Options = {
   hud: true,
   stats: false,
   watch: false,
+  together: false,
 };
 
 /** Adds `changes` to `choices`. A change to undefined takes that choice back. */

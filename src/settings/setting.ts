@@ -5,7 +5,7 @@ import { type Choices, DEFAULT_OPTIONS, type Options } from './options.ts';
 import { light } from './picture-kinds.ts';
 
 export type SettingGroup =
-  'Camera' | 'Drawing' | 'Light' | 'Material' | 'Inspection' | 'Animation' | 'Display' | 'Viewer';
+  'Camera' | 'Drawing' | 'Light' | 'Material' | 'Inspection' | 'Questions' | 'Animation' | 'Display' | 'Viewer';
 
 /** A row of the panel. */
 export interface Control {
@@ -72,7 +72,7 @@ export function setting<Field extends keyof Options>(
 }
 
 /** An option that adds to a list each time it is given. It has no row of its own in the panel. */
-export function listSetting<Field extends 'paint' | 'hide' | 'only' | 'moveLight'>(
+export function listSetting<Field extends 'paint' | 'hide' | 'only' | 'moveLight' | 'measure'>(
   field: Field,
   { placeholder, expected, parse, format }: ValueKind<NonNullable<Options[Field]>[number]>,
   about: SettingHelp,

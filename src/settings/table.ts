@@ -3,9 +3,11 @@ import { COLOR_DEPTHS } from '../present/capabilities.ts';
 import { DISPLAY_NAMES } from '../present/displays.ts';
 import { DEFAULT_MATERIAL } from '../scene/material.ts';
 import { FITS, ILLUMINATIONS, SHADINGS, STYLES, UP_AXES, VIEW_NAMES, type View } from '../scene/view.ts';
+import { COLORMAP, FIELD, RANGE } from './color-kinds.ts';
 import { CENTER, CUT, PART_PAINT, PARTS } from './inspection-kinds.ts';
 import { by, byRatio, number, numbers, oneOf, optional, SWITCH } from './kinds.ts';
 import { CLIP, color, light, MOVED_LIGHT, SIZE } from './picture-kinds.ts';
+import { BED, MAX_OVERHANG, MEASUREMENT, MIN_WALL, TOLERANCE } from './question-kinds.ts';
 import { lightSetting, listSetting, type Setting, type SettingGroup, setting } from './setting.ts';
 
 const VIEW = oneOf('NAME', VIEW_NAMES);
@@ -89,6 +91,23 @@ export const SETTINGS: Readonly<Record<SettingGroup, readonly Setting[]>> = {
     listSetting('only', PARTS, { help: 'show these parts alone' }),
     setting('views', oneOf('N', ['1', '4']), { help: '4 adds the top, front and side views', byDefault: '' }),
     setting('compare', SWITCH, { help: 'two models side by side, with what differs' }),
+    setting('diff', SWITCH, { help: 'two models in one, colored by what was added and removed' }),
+    setting('tolerance', TOLERANCE, {
+      help: 'the distance that counts as a change',
+      byDefault: '1e-4 of the diagonal',
+    }),
+    setting('together', { ...SWITCH, dials: [] }, { help: 'all the paths as one scene, with parts named by file' }),
+    listSetting('measure', MEASUREMENT, { help: 'the size of the nearest feature, or the distance between two' }),
+    setting('colorBy', FIELD, { help: 'color by a number: x, y, z, thickness or overhang' }),
+    setting('range', RANGE, { help: 'the ends of the color scale' }),
+    setting('colormap', COLORMAP, { help: COLORMAP.expected, byDefault: 'viridis' }),
+  ],
+  Questions: [
+    setting('bores', SWITCH, { help: 'every round hole, with its diameter and depth' }),
+    setting('crossings', SWITCH, { help: 'triangles that pass through others' }),
+    setting('minWall', MIN_WALL, { help: 'walls thinner than T, and the thinnest' }),
+    setting('maxOverhang', MAX_OVERHANG, { help: 'faces that lean out more than DEG from upright' }),
+    setting('bed', BED, { help: "whether the model fits a printer's bed" }),
   ],
   Animation: [
     setting('clip', CLIP, { help: 'which animation of the file plays', key: ['t', 'next animation clip'] }),

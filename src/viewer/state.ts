@@ -2,6 +2,7 @@ import type { Contents } from '../analysis/measure.ts';
 import type { Source } from '../files/source.ts';
 import type { Vec3 } from '../math/vector.ts';
 import { createNode, createScene, type Scene } from '../scene/scene.ts';
+import { pairingOf } from '../settings/inspection.ts';
 import { type Context, cycle, type Direction, roundTo } from '../settings/kinds.ts';
 import { type Choices, movingClip, viewOf, withChanges } from '../settings/options.ts';
 import type { LoopEvent, TerminalState } from '../terminal/frame-loop.ts';
@@ -64,8 +65,8 @@ export interface ViewerState {
   readonly inspector?: Inspector;
   /** Keys and clicks that came while the inspector was loading. */
   readonly waitingEvents?: readonly LoopEvent[];
-  /** The defect that was last flown to. */
-  readonly defectIndex?: number;
+  /** The site that was last flown to. */
+  readonly siteIndex?: number;
 
   readonly overlay?: 'help' | 'matrix' | 'panel' | 'parts' | 'command';
   readonly helpRow: number;
@@ -92,12 +93,12 @@ export const initialState = (
   screen,
   sources,
   sourceIndex: Math.max(
-    given.compare ? 1 : 0,
+    pairingOf(given) ? 1 : 0,
     sources.findIndex(({ path }) => path === firstPath),
   ),
   file: NOT_LOADED,
   heading: 1,
-  reference: given.compare ? { source: sources[0], file: NOT_LOADED } : undefined,
+  reference: pairingOf(given) ? { source: sources[0], file: NOT_LOADED } : undefined,
   given,
   choices: given,
   isPlaying: given.spin !== 0,

@@ -1,21 +1,19 @@
-import { heightsOf, type Plane } from '../../analysis/section/section.ts';
+import { surveyScene } from '../../analysis/topology/surfaces.ts';
 import { topologyOf } from '../../analysis/topology/topology.ts';
 import { OrientedUnionFind } from '../../analysis/topology/union-find.ts';
 import { cached, getOrCreate } from '../../base/cached.ts';
 import { finish } from '../../base/steps.ts';
 import { counted } from '../../base/words.ts';
-import { sequence } from '../../geometry/arrays.ts';
-import { createMesh, type Mesh } from '../../geometry/mesh.ts';
 import { firstAtSamePosition } from '../../geometry/weld.ts';
 import { fromSrgb, type Rgb } from '../../image/color.ts';
 import { boundsOfPoints, centerOf, sizeOf } from '../../math/bounds.ts';
-import { translation } from '../../math/matrix.ts';
-import { length, type Vec3, vectorAt } from '../../math/vector.ts';
+import { add, cross, length, scale, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
 import type { Line } from '../../present/text-layout.ts';
-import type { Annotation } from '../../render/options.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { findingsOf } from '../verdict.ts';
+import { type Highlight, highlightMesh, type MarkupMaker, type Site } from './markup.ts';
 import { swatch } from './page.ts';
+import { lengthText } from './rulers.ts';
 
 const KINDS = {
   open: { noun: 'open edge', color: fromSrgb(1, 0.1, 0.1) },
@@ -24,33 +22,32 @@ const KINDS = {
 };
 export const BACK_FACE_COLOR = fromSrgb(0.25, 0.45, 0.95);
 
-/** How much of a mark shows through what is in front of it. */
-const SHOW_THROUGH = 0.4;
-
 /** One hole, or faulty edges that hang together. */
-export interface DefectSite {
+interface DefectSite extends Site {
   readonly kind: keyof typeof KINDS;
-  /** Six numbers each, in the scene's coordinates. */
-  readonly edges: Float64Array;
-  readonly center: Vec3;
-  readonly radius: number;
 }
 
 function siteOf(kind: DefectSite['kind'], edges: Float64Array): DefectSite {
   const bounds = boundsOfPoints(edges);
-  return { kind, edges, center: centerOf(bounds), radius: length(sizeOf(bounds)) / 2 };
+  const [center, radius] = [centerOf(bounds), length(sizeOf(bounds)) / 2];
+  const count = counted(edges.length / 6, KINDS[kind].noun);
+  const description = `${kind === 'open' ? `a hole of ${count}` : count}, ${lengthText(2 * radius)} across`;
+  const facing = scale(facingOf(edges, center), kind === 'open' ? 1 : -1);
+  const isLoop = length(facing) > 0.01 * radius ** 2;
+  return { kind, description, edges, center, radius, directions: isLoop ? [facing, scale(facing, -1)] : [] };
 }
 
-/** In float32, about the first point. */
-function meshOf(points: Float64Array, kind: 'lines' | 'points'): Mesh {
-  const origin = points.length > 0 ? vectorAt(points) : undefined;
-  const positions = new Float32Array(points.length);
-  for (let i = 0; i < points.length; i++) positions[i] = points[i] - points[i % 3];
-  return createMesh({ origin, positions, [kind]: sequence(points.length / 3) });
+/** The way that a hole opens. Its edges run as their faces do, and so clockwise when it is seen from outside. */
+function facingOf(edges: Float64Array, center: Vec3): Vec3 {
+  let sum: Vec3 = [0, 0, 0];
+  for (let end = 0; end < edges.length / 3; end += 2) {
+    sum = add(sum, cross(subtract(vectorAt(edges, end + 1), center), subtract(vectorAt(edges, end), center)));
+  }
+  return sum;
 }
 
 function connectedRuns(edges: Float64Array): Float64Array[] {
-  const same = firstAtSamePosition(meshOf(edges, 'lines').positions);
+  const same = firstAtSamePosition(highlightMesh(edges, 'lines').positions);
   const pieces = new OrientedUnionFind(edges.length / 6);
   for (let end = 0; end < same.length; end++) pieces.join(end >> 1, same[end] >> 1, 0);
   const runs = new Map<number, number[]>();
@@ -61,7 +58,7 @@ function connectedRuns(edges: Float64Array): Float64Array[] {
 }
 
 /** Holes first, and the larger of each kind before the smaller. */
-export const sitesOf = cached((scene: Scene): DefectSite[] => {
+const sitesOf = cached((scene: Scene): DefectSite[] => {
   const { holes, nonManifoldEdges, flippedEdges } = topologyOf(scene).places();
   const largestFirst = (kind: DefectSite['kind'], runs: readonly Float64Array[]): DefectSite[] =>
     runs.map((run) => siteOf(kind, run)).sort((a, b) => b.radius - a.radius);
@@ -71,11 +68,6 @@ export const sitesOf = cached((scene: Scene): DefectSite[] => {
     ...largestFirst('flipped', connectedRuns(flippedEdges)),
   ];
 });
-
-export function describeSite({ kind, edges }: DefectSite): string {
-  const count = counted(edges.length / 6, KINDS[kind].noun);
-  return kind === 'open' ? `a hole of ${count}` : count;
-}
 
 function joined(runs: readonly Float64Array[]): Float64Array {
   const all = new Float64Array(runs.reduce((sum, run) => sum + run.length, 0));
@@ -88,33 +80,18 @@ function joined(runs: readonly Float64Array[]): Float64Array {
 }
 
 /** Each site also gets a dot on its edges, so that one far smaller than a pixel shows. */
-const marksOf = cached((scene: Scene): { mesh: Mesh; color: Rgb }[] =>
+const marksOf = cached((scene: Scene): Highlight[] =>
   Object.entries(KINDS).flatMap(([kind, { color }]) => {
     const runs = sitesOf(scene).flatMap((site) => (site.kind === kind ? site.edges : []));
     const [lines, dots] = [joined(runs), joined(runs.map((run) => run.subarray(0, 3)))];
-    return runs.length > 0 ? [meshOf(lines, 'lines'), meshOf(dots, 'points')].map((mesh) => ({ mesh, color })) : [];
+    return runs.length > 0
+      ? [highlightMesh(lines, 'lines'), highlightMesh(dots, 'points')].map((mesh) => ({ mesh, color }))
+      : [];
   }),
 );
-
-const keptBy = cached((plane: Plane) =>
-  cached((mesh: Mesh): Mesh => {
-    const { heights } = finish(heightsOf(mesh, translation(mesh.origin), plane));
-    const lines = mesh.lines.filter((_, i, ends) => heights[ends[i]] + heights[ends[i ^ 1]] <= 0);
-    return createMesh({ ...mesh, lines, points: mesh.points.filter((point) => heights[point] <= 0), parts: undefined });
-  }),
-);
-
-/** What a section has cut away is not marked. */
-export const defectMarks = (scene: Scene, strokeWidth: number, plane: Plane | undefined): Annotation[] =>
-  marksOf(scene).map(({ mesh, color }) => ({
-    mesh: plane ? keptBy(plane)(mesh) : mesh,
-    color,
-    width: strokeWidth * (mesh.points.length > 0 ? 2.25 : 1.25),
-    showThrough: SHOW_THROUGH,
-  }));
 
 /** In the words of `info`, with the color of what is marked. */
-export function defectLegend(scene: Scene, notes: readonly string[] = []): Line[] {
+function defectLegend(scene: Scene, notes: readonly string[] = []): Line[] {
   const topology = topologyOf(scene);
   const { defects } = topology;
   const { holes, nonManifold, flipped, insideOut, ...unmarked } = findingsOf({ ...topology, notes });
@@ -132,3 +109,9 @@ export function defectLegend(scene: Scene, notes: readonly string[] = []): Line[
   ];
   return lines.length > 0 ? lines : [[['no defects']]];
 }
+
+export const defectMarkup: MarkupMaker = function* ({ visible, subject }, { defects }) {
+  if (!defects) return undefined;
+  yield* surveyScene(visible);
+  return { highlights: marksOf(visible), legend: defectLegend(visible, subject.notes), sites: () => sitesOf(visible) };
+};

@@ -13,16 +13,23 @@ import { extentOf } from '../../render/camera/extent.ts';
 import type { Annotation } from '../../render/options.ts';
 import { Renderer } from '../../render/renderer.ts';
 import type { Scene } from '../../scene/scene.ts';
-import type { Shot } from '../../settings/inspection.ts';
+import { isAsking, type Shot } from '../../settings/inspection.ts';
 import { AXES } from '../../settings/inspection-kinds.ts';
 import { aimedView, cameraOf } from '../aim.ts';
 import { unitSuffix } from '../fact-rows.ts';
 import type { DrawInSteps, DrawingTools, DrawOptions, Grid, Subject } from '../picture.ts';
-import { BACK_FACE_COLOR, defectLegend, defectMarks } from './defects.ts';
+import { withBodiesAsParts } from './body-parts.ts';
+import { writeCallouts } from './callouts.ts';
+import { changedSubject, changeMarkup } from './changes.ts';
+import { coloringMarkup } from './coloring.ts';
+import { BACK_FACE_COLOR, defectMarkup } from './defects.ts';
 import { framedTogether, inUnitOf, withBox } from './framing.ts';
 import { besideSidebar, comparisonAreas } from './margins.ts';
+import { annotationOf, type Markup, type MarkupMaker } from './markup.ts';
+import { measurementMarkup } from './measurements.ts';
 import { type Font, MIDDLE_INK, Page, swatch } from './page.ts';
 import { type Pane, panesOf } from './panes.ts';
+import { printMarkup } from './print-checks.ts';
 import { boxMesh, dimensionsOf, drawAxes, drawScaleBar, labelBox, lengthText } from './rulers.ts';
 import { CAP_COLOR, type Staged, stageOf } from './stage.ts';
 import { oneFrameBudget, type TimeBudget, unlimited } from './time-budget.ts';
@@ -30,12 +37,22 @@ import { oneFrameBudget, type TimeBudget, unlimited } from './time-budget.ts';
 const SELECTED_COLOR = fromSrgb(1, 0.55, 0);
 const WORKING: Line = [['working...', DIM]];
 
+/** In the order of their legends. */
+const MARKUP_MAKERS: readonly MarkupMaker[] = [
+  changeMarkup,
+  defectMarkup,
+  printMarkup,
+  coloringMarkup,
+  measurementMarkup,
+];
+
 /** One model, ready to be drawn. */
 export interface StagedSubject extends Staged {
   readonly subject: Subject;
   readonly framedBy: Scene;
   readonly box?: Bounds;
   readonly selectedBox?: Bounds;
+  readonly markups: Markup[];
 }
 
 export function inspectingDrawer({ font, details }: DrawingTools): DrawInSteps {
@@ -55,6 +72,16 @@ export function inspectingDrawer({ font, details }: DrawingTools): DrawInSteps {
         yield* drawPane(page, renderers[count++], exhibit, pane, options);
       }
       writeLegend(page, panes[0], [...legendOf(page, area, exhibit, shot), ...(isWorking ? [WORKING] : [])]);
+      const callouts = exhibit.markups.flatMap(({ callouts = [] }) => callouts);
+      for (const { area, shot } of callouts.length > 0 ? panes : []) {
+        const canvas = page.canvasOf(area);
+        writeCallouts(
+          page,
+          area,
+          cameraOf(exhibit.framedBy, aimedView(exhibit.framedBy, shot, canvas), canvas),
+          callouts,
+        );
+      }
     }
     return page.finish();
   };
@@ -68,13 +95,14 @@ export function* layOutPage(
   options: DrawOptions,
   { budget, font, spare }: { budget: TimeBudget; font?: Font; spare?: Image },
 ) {
-  const subjects = models.map((model) => inUnitOf(models[0], model));
-  // Defects are found in the default pose.
-  const wanted = given.defects ? { ...given, time: undefined } : given;
+  const { subjects, isReady } = yield* subjectsToShow(models, given, options, budget);
+  // Questions are about the default pose.
+  const wanted = isAsking(given) ? { ...given, time: undefined } : given;
   const exhibits = yield* stageSubjects(subjects, wanted, options, budget);
   const isSurveyed = yield* survey(exhibits, wanted, budget);
-  const shot = isSurveyed ? wanted : { ...wanted, defects: false, facts: false };
-  const isWorking = !isSurveyed || exhibits.some(({ cut }) => wanted.section && !cut);
+  const isMarked = yield* markUp(exhibits, wanted, budget);
+  const shot = isSurveyed ? wanted : { ...wanted, facts: false };
+  const isWorking = !(isReady && isSurveyed && isMarked) || exhibits.some(({ cut }) => wanted.section && !cut);
   const page = new Page(grid, { background: shot.background, backdrop: options.backdrop }, font, spare);
   const last = exhibits[exhibits.length - 1];
   const listsParts = shot.parts === true && options.selectedPart === undefined;
@@ -87,13 +115,38 @@ export function* layOutPage(
   return { page, shot, shares, isWorking };
 }
 
-/** Finds the topology that the defects and the figures need. Says whether that was done within the budget. */
-function* survey(exhibits: readonly StagedSubject[], { defects, facts }: Shot, budget: TimeBudget): Steps<boolean> {
-  for (const { subject, visible } of exhibits) {
+/** In one unit. The two models of a difference become one, and until that is ready the second stands in. */
+function* subjectsToShow(models: readonly Subject[], shot: Shot, { selectedPart }: DrawOptions, budget: TimeBudget) {
+  const subjects = models.map((model) => inUnitOf(models[0], model));
+  if (shot.diff && subjects.length > 1) {
+    const changed = yield* budget(changedSubject(subjects, shot));
+    return { subjects: [changed?.result ?? subjects[1]], isReady: changed !== undefined };
+  }
+  const usesParts = shot.parts || shot.paint || shot.hide || shot.only || selectedPart !== undefined;
+  for (const [i, subject] of usesParts ? subjects.entries() : [])
+    subjects[i] = { ...subject, scene: yield* withBodiesAsParts(subject.scene) };
+  return { subjects, isReady: true };
+}
+
+/** Says whether all markups were made within the budget. */
+function* markUp(exhibits: readonly StagedSubject[], shot: Shot, budget: TimeBudget): Steps<boolean> {
+  let isComplete = true;
+  for (const exhibit of exhibits) {
+    for (const make of MARKUP_MAKERS) {
+      const made = yield* budget(make(exhibit, shot));
+      if (made?.result) exhibit.markups.push(made.result);
+      isComplete &&= made !== undefined;
+    }
+  }
+  return isComplete;
+}
+
+/** Finds the topology that the figures need. Says whether that was done within the budget. */
+function* survey(exhibits: readonly StagedSubject[], { facts }: Shot, budget: TimeBudget): Steps<boolean> {
+  for (const { subject } of exhibits) {
     // A comparison is laid out around its figures.
     if (exhibits.length > 1) yield* surveyScene(subject.scene);
     if (facts && !(yield* budget(surveyScene(subject.scene)))) return false;
-    if (defects && !(yield* budget(surveyScene(visible)))) return false;
   }
   return true;
 }
@@ -120,6 +173,7 @@ function* stageSubjects(
     return {
       ...staged[i],
       subject,
+      markups: [],
       framedBy: framings[i],
       box: shot.box ? stageOf(subject.scene).boundsOf(staged[i]) : undefined,
       selectedBox: isSelected ? stageOf(subject.scene).boundsOfPart(subject.scene, staged[i], selectedPart) : undefined,
@@ -127,16 +181,12 @@ function* stageSubjects(
   });
 }
 
-function marksOf(
-  { strokeWidth: width }: Page,
-  { visible, cut, box, selectedBox }: StagedSubject,
-  shot: Shot,
-): Annotation[] {
+function marksOf({ strokeWidth: width }: Page, { markups, cut, box, selectedBox }: StagedSubject): Annotation[] {
   return [
     ...(box ? [{ mesh: boxMesh(box), color: MIDDLE_INK, width: Math.max(1, width - 0.5), showThrough: 0 }] : []),
     ...(selectedBox ? [{ mesh: boxMesh(selectedBox), color: SELECTED_COLOR, width, showThrough: 0.4 }] : []),
     ...(cut?.openCuts.lines.length ? [{ mesh: cut.openCuts, color: CAP_COLOR, width, showThrough: 0 }] : []),
-    ...(shot.defects ? defectMarks(visible, width, cut?.plane) : []),
+    ...markups.flatMap(({ highlights = [] }) => highlights.map((each) => annotationOf(each, width, cut?.plane))),
   ];
 }
 
@@ -151,7 +201,7 @@ function* drawPane(
   const canvas = page.canvasOf(area);
   const view = aimedView(framedBy, shot, canvas);
   const backFaceColor = shot.defects ? BACK_FACE_COLOR : undefined;
-  const extras = { ...options, framedBy, backFaceColor, annotations: marksOf(page, exhibit, shot) };
+  const extras = { ...options, framedBy, backFaceColor, annotations: marksOf(page, exhibit) };
   paste(page.image, yield* renderer.renderInSteps(drawn, view, canvas, extras), ...page.cornerOf(area));
 
   const camera = cameraOf(framedBy, view, canvas);
@@ -165,10 +215,10 @@ function* drawPane(
 function legendOf(
   page: Page,
   area: Area,
-  { visible, framed, cut, box, unknownPart, subject }: StagedSubject,
+  { markups, framed, cut, box, unknownPart, subject }: StagedSubject,
   shot: Shot,
 ): Line[] {
-  const lines: Line[] = shot.defects ? defectLegend(visible, subject.notes) : [];
+  const lines = markups.flatMap(({ legend = [] }) => legend);
   if (cut) {
     const { axis, position } = cut.plane;
     const { bounds } = extentOf(framed, shot);

@@ -87,6 +87,14 @@ export class Page {
     this.labels.push(...placeLine(line, area.column + column, area.row + row, width));
   }
 
+  /** Whether no words stand in these cells of an area, or right beside them. */
+  isFree(area: Area, column: number, row: number, columns: number): boolean {
+    const [left, top] = [area.column + column, area.row + row];
+    return !this.labels.some(
+      (label) => label.row === top && label.column <= left + columns && left <= label.column + textWidth(label.text),
+    );
+  }
+
   /** With its middle at a pixel of the page, or as near as the area allows. */
   writeAt(area: Area, [x, y]: Pixel, line: Line): void {
     const width = lineWidth(line);

@@ -15,7 +15,7 @@ export const onceLoaded =
     state.inspector ? action(state, state.inspector) : { ...state, waitingEvents: [{ type: 'key', name: key }] };
 
 const flip =
-  (field: 'axes' | 'facts' | 'compare'): Action =>
+  (field: 'axes' | 'facts' | 'compare' | 'diff'): Action =>
   (state) =>
     change(state, { [field]: !state.choices[field] });
 
@@ -59,10 +59,10 @@ export const INSPECT_KEYS: readonly Binding[] = [
   { label: 'D', help: 'defects', actions: { D: toggleDefects } },
   {
     label: '. ,',
-    help: 'next, previous defect',
+    help: 'next, previous finding',
     actions: {
-      '.': onceLoaded('.', (state, { flyToDefect }) => flyToDefect(state, 1)),
-      ',': onceLoaded(',', (state, { flyToDefect }) => flyToDefect(state, -1)),
+      '.': onceLoaded('.', (state, { flyToSite }) => flyToSite(state, 1)),
+      ',': onceLoaded(',', (state, { flyToSite }) => flyToSite(state, -1)),
     },
   },
   {
@@ -88,4 +88,5 @@ export const INSPECT_KEYS: readonly Binding[] = [
     actions: { 4: (state) => change(state, { views: state.choices.views === '4' ? '1' : '4' }) },
   },
   { label: 'C', help: 'compare with next file', actions: { C: flip('compare') } },
+  { label: 'N', help: 'what is new in next file', actions: { N: flip('diff') } },
 ];

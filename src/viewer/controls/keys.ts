@@ -3,6 +3,7 @@ import { nextSource } from '../files/follow.ts';
 import { optionsOf } from '../in-effect.ts';
 import { change, isAnimating, pause, toggleOverlay, type ViewerState } from '../state.ts';
 import { orbit, pan, turn } from './camera.ts';
+import { CHECK_KEYS } from './check-keys.ts';
 import { INSPECT_KEYS, onceLoaded } from './inspect-keys.ts';
 import { describeLight, moveLight, pickLight } from './lighting.ts';
 import { ROWS, type Row, resetFields } from './rows.ts';
@@ -55,14 +56,14 @@ function togglePlaying(state: ViewerState): ViewerState {
 
 /** Goes back to the view of the command line. The settings of the display and of inspection stay. */
 function reset(state: ViewerState): ViewerState {
-  const rows = ROWS.filter(({ group }) => !['Inspection', 'Display', 'Viewer'].includes(group));
+  const rows = ROWS.filter(({ group }) => !['Inspection', 'Questions', 'Display', 'Viewer'].includes(group));
   return {
     ...resetFields(
       state,
       rows.flatMap(({ fields }) => fields),
     ),
     pickedLight: undefined,
-    defectIndex: undefined,
+    siteIndex: undefined,
   };
 }
 
@@ -130,6 +131,7 @@ export const KEYS: Readonly<Record<string, readonly Binding[]>> = {
     ...ROWS.flatMap((row) => (row.key ? [settingBinding(row, row.key)] : [])),
   ],
   Inspect: INSPECT_KEYS,
+  Check: CHECK_KEYS,
   General: [
     {
       label: 'n p',

@@ -2,6 +2,7 @@
 
 import type { Source } from '../../files/source.ts';
 import { CUT_OFF_NOTE } from '../../formats/single-mesh.ts';
+import { pairingOf } from '../../settings/inspection.ts';
 import type { Direction } from '../../settings/kinds.ts';
 import type { Options } from '../../settings/options.ts';
 import { resetFields } from '../controls/rows.ts';
@@ -16,13 +17,13 @@ export function nextSource(state: ViewerState, direction: Direction): ViewerStat
     return { ...state, sourceIndex, notice: `this is the only ${state.reference ? 'other ' : ''}file` };
   }
   // If the camera was moved to a defect, that too was for one file.
-  const camera: (keyof Options)[] = state.defectIndex === undefined ? [] : ['center', 'zoom', 'pan'];
+  const camera: (keyof Options)[] = state.siteIndex === undefined ? [] : ['center', 'zoom', 'pan'];
   return {
     ...resetFields(state, state.reference ? [] : [...PER_FILE, ...camera]),
     sourceIndex,
     heading: direction,
     file: NOT_LOADED,
-    defectIndex: undefined,
+    siteIndex: undefined,
     partRow: 0,
   };
 }
@@ -30,10 +31,13 @@ export function nextSource(state: ViewerState, direction: Direction): ViewerStat
 /** When comparing begins, the file on screen stays at the left, and the next one joins it. */
 export function withReference(state: ViewerState): ViewerState {
   const { choices, reference, sources, sourceIndex, file } = state;
-  if (!choices.compare) return reference ? { ...state, reference: undefined } : state;
+  if (!pairingOf(choices)) return reference ? { ...state, reference: undefined } : state;
   if (reference) return state;
   if (sources.length < 2)
-    return { ...change(state, { compare: undefined }), notice: 'there is no other file to compare with' };
+    return {
+      ...change(state, { compare: undefined, diff: undefined }),
+      notice: 'there is no other file to compare with',
+    };
   return nextSource({ ...state, reference: { source: sources[sourceIndex], file } }, 1);
 }
 

@@ -3,60 +3,60 @@ import { centerOf } from '../../math/bounds.ts';
 import { inOrder, transformDirection, transposed } from '../../math/matrix.ts';
 import { anglesOfRotation } from '../../math/rotation.ts';
 import { clamp, toDegrees } from '../../math/scalar.ts';
-import { add, cross, length, normalize, scale, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
+import { add, normalize, scale, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
 import { aimedView } from '../../picture/aim.ts';
-import { type DefectSite, describeSite, sitesOf } from '../../picture/inspect/defects.ts';
-import { inUnitOf } from '../../picture/inspect/framing.ts';
+import { layOutPage } from '../../picture/inspect/inspector.ts';
+import type { Site } from '../../picture/inspect/markup.ts';
 import { lengthText } from '../../picture/inspect/rulers.ts';
-import { stageOf } from '../../picture/inspect/stage.ts';
+import { unlimited } from '../../picture/inspect/time-budget.ts';
 import { type Canvas, createCamera, projectPoint } from '../../render/camera/camera.ts';
 import { extentOf } from '../../render/camera/extent.ts';
 import { Renderer } from '../../render/renderer.ts';
 import { namedRotation, rotationOfEye, uprightRotation } from '../../scene/orientation.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { EyeAngles } from '../../scene/view.ts';
-import type { Shot } from '../../settings/inspection.ts';
+import { isAsking, type Shot } from '../../settings/inspection.ts';
 import { cycle, type Direction } from '../../settings/kinds.ts';
+import { drawnInputs } from '../draw.ts';
 import { optionsOf } from '../in-effect.ts';
 import { canvasOf } from '../room.ts';
-import { change, pause, roundAngles, type ViewerState } from '../state.ts';
+import { change, pause, roundAngles, shownFile, type ViewerState } from '../state.ts';
 
-/** The share of the picture that a defect is made to fill, which leaves room for what is around it. */
+/** The share of the picture that a site is made to fill, which leaves room for what is around it. */
 const FILL = 0.5;
 const PROBE: Canvas = { width: 96, height: 96, pixelAspect: 1 };
 const SAMPLES = 32;
-/** A view that shows this share of a defect is good enough. */
+/** A view that shows this share of a site is good enough. */
 const GOOD_ENOUGH = 0.75;
 const ALL_AROUND: readonly EyeAngles[] = [35, -35].flatMap((above) =>
   [30, 120, 210, 300].map((around): EyeAngles => [around, above]),
 );
 
-export function flyToDefect(state: ViewerState, direction: Direction): ViewerState {
-  const { file, reference } = state;
-  // In a comparison, a place is in the unit of the model at the left.
-  const shown = file.status === 'shown' && reference?.file.status === 'shown' ? inUnitOf(reference.file, file) : file;
-  return { ...flyInFile({ ...state, file: shown }, direction), file };
-}
-
-function flyInFile(spinning: ViewerState, direction: Direction): ViewerState {
-  if (spinning.file.status !== 'shown') return spinning;
-  const shot: Shot = { ...optionsOf(spinning), time: undefined };
-  const { visible, drawn, framed } = finish(stageOf(spinning.file.scene).set(spinning.file.scene, shot));
-  const sites = sitesOf(visible);
+/** Goes to the next site of all that is marked. With nothing marked, it turns the defects on. */
+export function flyToSite(state: ViewerState, direction: Direction): ViewerState {
+  if (shownFile(state).status !== 'shown') return state;
+  const asking = isAsking(state.choices) ? state : change(state, { defects: true });
+  const shot: Shot = { ...optionsOf(asking), time: undefined };
+  const canvas = canvasOf(asking);
+  const grid = { ...canvas, cells: { columns: canvas.width, rows: canvas.height, unicode: false } };
+  const { shares } = finish(
+    layOutPage(drawnInputs(asking).subjects, shot, grid, { isLenient: true }, { budget: unlimited }),
+  );
+  const { drawn, framed, markups } = shares[shares.length - 1].exhibit;
+  const sites = markups.flatMap((markup) => markup.sites?.() ?? []);
   if (sites.length === 0)
-    return { ...change(spinning, { defects: true }), notice: 'no open, non-manifold or flipped edges' };
+    return { ...asking, notice: shot.defects ? 'no open, non-manifold or flipped edges' : 'nothing to fly to' };
 
-  const defectIndex = cycle([...sites.keys()], spinning.defectIndex ?? -1, direction);
-  const site = sites[defectIndex];
+  const siteIndex = cycle([...sites.keys()], asking.siteIndex ?? -1, direction);
+  const site = sites[siteIndex];
   const center = vectorAt(site.center.map((value) => Number(lengthText(value, 10 * site.radius))));
   const rotate = bestRotation(drawn, framed, site, { ...shot, center, pan: [0, 0] });
-  const zoom = zoomFor(framed, site, { ...shot, rotate }, canvasOf(spinning));
-  const flown = change(pause(spinning), { defects: true, center, rotate, zoom, pan: [0, 0] });
-  const notice = `${defectIndex + 1} of ${sites.length}: ${describeSite(site)}, ${lengthText(2 * site.radius)} across`;
-  return { ...flown, defectIndex, notice };
+  const zoom = zoomFor(framed, site, { ...shot, rotate }, canvas);
+  const flown = change(pause(asking), { center, rotate, zoom, pan: [0, 0] });
+  return { ...flown, siteIndex, notice: `${siteIndex + 1} of ${sites.length}: ${site.description}` };
 }
 
-function zoomFor(framed: Scene, site: DefectSite, shot: Shot, canvas: Canvas): number {
+function zoomFor(framed: Scene, site: Site, shot: Shot, canvas: Canvas): number {
   const camera = createCamera(framed, { ...shot, zoom: 1 }, canvas);
   const w = 1 - projectPoint(camera, site.center)[2] * camera.lens.perspective;
   const height = (2 * site.radius * -camera.lens.scaleY) / (camera.extent.radius * Math.max(w, 0.1));
@@ -64,22 +64,10 @@ function zoomFor(framed: Scene, site: DefectSite, shot: Shot, canvas: Canvas): n
   return clamp(Number(((FILL * room) / height).toPrecision(2)), 1, 10_000);
 }
 
-/** The way that a hole opens. Its edges run as their faces do, and so clockwise when it is seen from outside. */
-function facingOf({ edges, center }: DefectSite): Vec3 {
-  let sum: Vec3 = [0, 0, 0];
-  for (let end = 0; end < edges.length / 3; end += 2) {
-    sum = add(sum, cross(subtract(vectorAt(edges, end + 1), center), subtract(vectorAt(edges, end), center)));
-  }
-  return sum;
-}
-
 /** The likely directions first. Each is tried a little from the side, which shows depth, and then squarely. */
-function eyesFor(site: DefectSite, framed: Scene, shot: Shot): EyeAngles[] {
-  const facing = facingOf(site);
+function eyesFor(site: Site, framed: Scene, shot: Shot): EyeAngles[] {
   const outward = subtract(site.center, centerOf(extentOf(framed, shot).bounds));
-  const isLoop = length(facing) > 0.01 * site.radius ** 2;
-  const directions = site.kind === 'open' ? [facing, scale(facing, -1), outward] : [scale(facing, -1), facing, outward];
-  const likely = directions.slice(isLoop ? 0 : 2).flatMap((direction): EyeAngles[] => {
+  const likely = [...site.directions, outward].flatMap((direction): EyeAngles[] => {
     const [x, y, z] = transformDirection(uprightRotation(shot.up), normalize(direction));
     const around = Math.hypot(x, z) > 0.2 ? toDegrees(Math.atan2(x, z)) : 0;
     const above = toDegrees(Math.asin(clamp(y, -1, 1)));
@@ -92,7 +80,7 @@ function eyesFor(site: DefectSite, framed: Scene, shot: Shot): EyeAngles[] {
 }
 
 /** Keeps the model upright, and looks for a side from which nothing is in the way. */
-function bestRotation(drawn: Scene, framed: Scene, site: DefectSite, shot: Shot): Vec3 {
+function bestRotation(drawn: Scene, framed: Scene, site: Site, shot: Shot): Vec3 {
   const renderer = new Renderer();
   let best = { rotate: shot.rotate, share: -1 };
   for (const eye of eyesFor(site, framed, shot)) {
@@ -105,7 +93,7 @@ function bestRotation(drawn: Scene, framed: Scene, site: DefectSite, shot: Shot)
   return best.rotate;
 }
 
-function shareInSight(renderer: Renderer, drawn: Scene, framed: Scene, { edges }: DefectSite, shot: Shot): number {
+function shareInSight(renderer: Renderer, drawn: Scene, framed: Scene, { edges }: Site, shot: Shot): number {
   const view = aimedView(framed, shot, PROBE);
   const camera = createCamera(framed, view, PROBE);
   renderer.render(drawn, view, PROBE, { framedBy: framed, samplesPerSide: 1 });

@@ -1,5 +1,5 @@
 // All that the viewer needs for inspection. It is loaded when the first such key or setting is used.
 export { inspectingDrawer } from '../../picture/inspect/inspector.ts';
 export { centerOn } from './center.ts';
-export { flyToDefect } from './fly.ts';
+export { flyToSite } from './fly.ts';
 export { PART_ACTIONS, partListLabels } from './part-list.ts';
