@@ -4,7 +4,7 @@ import { by, byRatio, number, optional, parseNumbers, type ValueKind } from './k
 
 const LENGTH = number('T', 0, 1e70, byRatio(10));
 
-export const TOLERANCE = optional({ ...LENGTH, expected: 'a length of 0 or more', dials: [] }, 'default', 0);
+export const DIFF_TOLERANCE = optional({ ...LENGTH, expected: 'a length of 0 or more', dials: [] }, 'default', 0);
 export const MIN_WALL = optional({ ...LENGTH, expected: 'a length of 0 or more' }, 'off', 1);
 export const MAX_OVERHANG = optional(number('DEG', 0, 90, by(5)), 'off', 45);
 

@@ -7,7 +7,7 @@ import { COLORMAP, FIELD, RANGE } from './color-kinds.ts';
 import { CENTER, CUT, PART_PAINT, PARTS } from './inspection-kinds.ts';
 import { by, byRatio, number, numbers, oneOf, optional, SWITCH } from './kinds.ts';
 import { CLIP, color, light, MOVED_LIGHT, SIZE } from './picture-kinds.ts';
-import { BED, MAX_OVERHANG, MEASUREMENT, MIN_WALL, TOLERANCE } from './question-kinds.ts';
+import { BED, DIFF_TOLERANCE, MAX_OVERHANG, MEASUREMENT, MIN_WALL } from './question-kinds.ts';
 import { lightSetting, listSetting, type Setting, type SettingGroup, setting } from './setting.ts';
 
 const VIEW = oneOf('NAME', VIEW_NAMES);
@@ -92,7 +92,7 @@ export const SETTINGS: Readonly<Record<SettingGroup, readonly Setting[]>> = {
     setting('views', oneOf('N', ['1', '4']), { help: '4 adds the top, front and side views', byDefault: '' }),
     setting('compare', SWITCH, { help: 'two models side by side, with what differs' }),
     setting('diff', SWITCH, { help: 'two models in one, colored by what was added and removed' }),
-    setting('tolerance', TOLERANCE, {
+    setting('tolerance', DIFF_TOLERANCE, {
       help: 'the distance that counts as a change',
       byDefault: '1e-4 of the diagonal',
     }),

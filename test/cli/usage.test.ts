@@ -29,7 +29,7 @@ test.each([
   ['a.obj -o a.png', '-o is an option of render and lesson, not of the viewer'],
   ['render --spin 5', '--spin is an option of the viewer, not of render'],
   ['--no-hud render a.obj', '--no-hud is an option of the viewer, not of render'],
-  ['--up z info a.obj', '--up is an option of the viewer and render, not of info'],
+  ['--zoom 2 info a.obj', '--zoom is an option of the viewer and render, not of info'],
   ['lesson rotation --list', '--list takes no lesson, step or output'],
   ['lesson rotation --background red', '--background is for a slide: give -o FILE.png'],
 ])('%s is answered with: %s', async (args, ending) => {

@@ -207,7 +207,7 @@ function choicesOf(phrases) {
 test('after anything at all, the command gives exactly the view on screen', () => {
   const property = fc.property(fc.constantFrom(STILL, ANIMATED), anySteps, (scene, steps) => {
     const state = press({ ...after(steps, open({}, { scene })), overlay: undefined }, 'c');
-    const { spin, fps, hud, stats, watch, ...shown } = optionsOf(state);
+    const { spin, fps, hud, stats, watch, together, ...shown } = optionsOf(state);
     const drawn = viewOf(scene, choicesOf(state.command));
     expect({
       ...NO_INSPECTION,

@@ -9,7 +9,7 @@ import {
   dimensionOf,
   halvePatch,
   type Patch,
-  type Site,
+  type PatchCorner,
   sharesOf,
   sizeOfPatch,
 } from './patch.ts';
@@ -52,7 +52,7 @@ export interface Change {
   /** 1 outside the other model, -1 inside it. */
   readonly side: number;
   /** Near the patch's middle, and measured. */
-  readonly center: Site;
+  readonly center: PatchCorner;
   /** The largest distance over the patch is between these. */
   readonly least: number;
   readonly most: number;
@@ -146,7 +146,7 @@ export class Deviation {
   }
 
   /** Measures the corners, and then settles the patch or divides it. */
-  private weigh(patch: Patch, center: Site, bounds: readonly number[]): void {
+  private weigh(patch: Patch, center: PatchCorner, bounds: readonly number[]): void {
     const { other } = this;
     const { tolerance, negligible, coarsest } = this.scales;
     // Nothing bounds the distance from below, and the other model may come close between samples that are far apart.
@@ -185,7 +185,7 @@ export class Deviation {
   }
 
   /** Cuts a patch along the tolerance, into what is outside the other model, what is inside, and the rest. */
-  private separate(patch: Patch, center: Site, least: number, most: number): void {
+  private separate(patch: Patch, center: PatchCorner, least: number, most: number): void {
     const { tolerance } = this.scales;
     this.hasChanged = true;
     let rest = patch;

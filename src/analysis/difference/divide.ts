@@ -1,7 +1,7 @@
 // The distance to one triangle is convex, so over a patch it is largest at a corner, and the distance to the whole
 // model is never more. That bounds a patch from above. Where the bound is too loose, the patch is cut so that each piece
 // faces a single triangle: halving alone would have to go down to the tolerance all along that triangle's edges.
-import { cutPatch, halvePatch, type Patch, type Site, signChanges, sizeOfPatch } from './patch.ts';
+import { cutPatch, halvePatch, type Patch, type PatchCorner, signChanges, sizeOfPatch } from './patch.ts';
 import type { ComparedShape } from './shape.ts';
 
 /** A cut at a wall must explain this share of the bound's excess. */
@@ -17,10 +17,15 @@ export const distancesTo = (patch: Patch, other: ComparedShape, primitive: numbe
  * Cuts off what overhangs the triangle nearest to `center`, by the walls that stand upright on its edges. The piece
  * with the center comes first. `excess` is by how much the bound is too high.
  */
-export function cutAtWalls(patch: Patch, center: Site, other: ComparedShape, excess: number): Patch[] | undefined {
+export function cutAtWalls(
+  patch: Patch,
+  center: PatchCorner,
+  other: ComparedShape,
+  excess: number,
+): Patch[] | undefined {
   const pieces = [patch];
   for (const [x, y, z, offset] of other.wallsOf(center.nearest)) {
-    const beyond = (site: Site): number => x * site.x + y * site.y + z * site.z - offset;
+    const beyond = (site: PatchCorner): number => x * site.x + y * site.y + z * site.z - offset;
     if (beyond(center) > 0) continue;
     const heights = pieces[0].map(beyond);
     const overhang = Math.max(...heights);
@@ -36,8 +41,9 @@ export function cutAtWalls(patch: Patch, center: Site, other: ComparedShape, exc
 }
 
 /** Cuts where the primitives nearest to `center` and to `corner` are equally far, if that is a straight line. */
-function cutAtRidge(patch: Patch, center: Site, corner: Site, other: ComparedShape): Patch[] | undefined {
-  const lead = (site: Site): number => other.distanceTo(center.nearest, site) - other.distanceTo(corner.nearest, site);
+function cutAtRidge(patch: Patch, center: PatchCorner, corner: PatchCorner, other: ComparedShape): Patch[] | undefined {
+  const lead = (site: PatchCorner): number =>
+    other.distanceTo(center.nearest, site) - other.distanceTo(corner.nearest, site);
   const leads = patch.map(lead);
   const [low, high] = [Math.min(...leads), Math.max(...leads)];
   const margin = RIDGE_MARGIN * (high - low);
@@ -48,7 +54,13 @@ function cutAtRidge(patch: Patch, center: Site, corner: Site, other: ComparedSha
 }
 
 /** Smaller pieces with tighter bounds. `center` and `worst`, the corner where the bound is loosest, are measured. */
-export function dividePatch(patch: Patch, center: Site, worst: Site, other: ComparedShape, excess: number): Patch[] {
+export function dividePatch(
+  patch: Patch,
+  center: PatchCorner,
+  worst: PatchCorner,
+  other: ComparedShape,
+  excess: number,
+): Patch[] {
   // A cut that only shaves the rim would be made again and again.
   const ifDeep = (pieces: Patch[] | undefined): Patch[] | undefined =>
     pieces && Math.max(...pieces.map(sizeOfPatch)) < LARGEST_PIECE * sizeOfPatch(patch) ? pieces : undefined;

@@ -3,7 +3,7 @@ import { Growable } from '../../geometry/growable.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
 import type { Vec3 } from '../../math/vector.ts';
 import { growBox } from '../topology/box-tree.ts';
-import { type Patch, Site } from './patch.ts';
+import { type Patch, PatchCorner } from './patch.ts';
 
 /** Patches in flat arrays, as there may be millions. */
 export class PatchList {
@@ -26,9 +26,9 @@ export class PatchList {
 
   at(index: number): Patch {
     const { values } = this.coordinates;
-    const patch: Site[] = [];
+    const patch: PatchCorner[] = [];
     for (let at = this.startOf(index) * 3; at < this.ends.values[index] * 3; at += 3) {
-      patch.push(new Site(values[at], values[at + 1], values[at + 2]));
+      patch.push(new PatchCorner(values[at], values[at + 1], values[at + 2]));
     }
     return patch;
   }

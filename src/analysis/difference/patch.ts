@@ -1,7 +1,7 @@
 // The pieces that a surface is cut into while it is compared with another.
 
 /** A place on one model, and what is known of its distance to the other. Patches that meet there share it. */
-export class Site {
+export class PatchCorner {
   readonly x: number;
   readonly y: number;
   readonly z: number;
@@ -21,16 +21,16 @@ export class Site {
 }
 
 /** The corners of a flat convex polygon, the two ends of a line, or one point. */
-export type Patch = readonly Site[];
+export type Patch = readonly PatchCorner[];
 
 export const dimensionOf = (patch: Patch): number => Math.min(patch.length - 1, 2);
 
-const between = (a: Site, b: Site, share: number): Site =>
-  new Site(a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share, a.z + (b.z - a.z) * share);
+const between = (a: PatchCorner, b: PatchCorner, share: number): PatchCorner =>
+  new PatchCorner(a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share, a.z + (b.z - a.z) * share);
 
-const squaredSpan = (a: Site, b: Site): number => (a.x - b.x) ** 2 + (a.y - b.y) ** 2 + (a.z - b.z) ** 2;
+const squaredSpan = (a: PatchCorner, b: PatchCorner): number => (a.x - b.x) ** 2 + (a.y - b.y) ** 2 + (a.z - b.z) ** 2;
 
-function areaOf(a: Site, b: Site, c: Site): number {
+function areaOf(a: PatchCorner, b: PatchCorner, c: PatchCorner): number {
   // biome-ignore format: two sides
   const ux = b.x - a.x, uy = b.y - a.y, uz = b.z - a.z,
     vx = c.x - a.x, vy = c.y - a.y, vz = c.z - a.z;
@@ -58,7 +58,7 @@ export function sharesOf(patch: Patch): number[] {
   return shares;
 }
 
-export function centroidOf(patch: Patch, shares = sharesOf(patch)): Site {
+export function centroidOf(patch: Patch, shares = sharesOf(patch)): PatchCorner {
   if (patch.length === 1) return patch[0];
   let [x, y, z] = [0, 0, 0];
   for (let i = 0; i < patch.length; i++) {
@@ -66,7 +66,7 @@ export function centroidOf(patch: Patch, shares = sharesOf(patch)): Site {
     y += patch[i].y * shares[i];
     z += patch[i].z * shares[i];
   }
-  return new Site(x, y, z);
+  return new PatchCorner(x, y, z);
 }
 
 /** How often `heights` pass through zero around a patch. Linear ones do it twice at most. */
@@ -77,8 +77,8 @@ export const signChanges = (heights: readonly number[]): number =>
 export function cutPatch(patch: Patch, heights: readonly number[]): [below: Patch, above: Patch] {
   if (!heights.some((height) => height > 0)) return [patch, []];
   if (!heights.some((height) => height < 0)) return [[], patch];
-  const below: Site[] = [];
-  const above: Site[] = [];
+  const below: PatchCorner[] = [];
+  const above: PatchCorner[] = [];
   for (let i = 0; i < patch.length; i++) {
     const next = (i + 1) % patch.length;
     (heights[i] > 0 ? above : below).push(patch[i]);

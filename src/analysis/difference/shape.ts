@@ -10,7 +10,7 @@ import { entryNormal } from '../spatial/entries.ts';
 import { nearestOnEntry, nearestPoint } from '../spatial/nearest.ts';
 import { isInsideSolid } from '../spatial/rays.ts';
 import { type SpatialIndex, SurfaceHit, spatialIndexOf } from '../spatial/spatial-index.ts';
-import { type Patch, Site } from './patch.ts';
+import { type Patch, PatchCorner } from './patch.ts';
 
 /** The latest corners are remembered in a table with this many bits of address. */
 const RECENT_BITS = 14;
@@ -18,7 +18,7 @@ const RECENT_BITS = 14;
 const point = new Float64Array(3);
 const scratch = new Float64Array(3);
 
-function coordinatesOf({ x, y, z }: Site): Float64Array {
+function coordinatesOf({ x, y, z }: PatchCorner): Float64Array {
   point[0] = x;
   point[1] = y;
   point[2] = z;
@@ -54,7 +54,7 @@ export class ComparedShape {
   private readonly hasInside: boolean;
   private readonly hit = new SurfaceHit();
   private readonly bits: Int32Array;
-  private readonly recent = new Array<Site>(2 ** RECENT_BITS).fill(new Site(Number.NaN, 0, 0));
+  private readonly recent = new Array<PatchCorner>(2 ** RECENT_BITS).fill(new PatchCorner(Number.NaN, 0, 0));
 
   constructor(index: SpatialIndex, hasInside = false) {
     this.index = index;
@@ -66,7 +66,7 @@ export class ComparedShape {
   /** The primitives come in the order of the index, so that neighbors follow each other and share their corners. */
   patchOf(number: number): Patch {
     const { order, stride } = this.index;
-    const patch: Site[] = [];
+    const patch: PatchCorner[] = [];
     for (let at = order[number] * stride, end = at + stride; at < end; at += 3) {
       const corner = this.siteAt(at);
       if (!patch.includes(corner)) patch.push(corner);
@@ -75,7 +75,7 @@ export class ComparedShape {
   }
 
   /** The distance from a site to this shape, which the site then keeps. */
-  measure(site: Site): number {
+  measure(site: PatchCorner): number {
     if (site.nearest >= 0) return site.distance;
     nearestPoint(this.index, coordinatesOf(site), this.hit);
     site.nearest = this.hit.entry;
@@ -83,17 +83,17 @@ export class ComparedShape {
     return site.distance;
   }
 
-  distanceTo(entry: number, site: Site): number {
+  distanceTo(entry: number, site: PatchCorner): number {
     return Math.sqrt(nearestOnEntry(this.index, entry, coordinatesOf(site), scratch));
   }
 
   /** The point of this shape that is nearest to a measured site. */
-  footOf(site: Site): Vec3 {
+  footOf(site: PatchCorner): Vec3 {
     nearestOnEntry(this.index, site.nearest, coordinatesOf(site), scratch);
     return vectorAt(scratch);
   }
 
-  sideOf(site: Site): number {
+  sideOf(site: PatchCorner): number {
     site.side ||= this.hasInside && isInsideSolid(this.index, coordinatesOf(site)) ? -1 : 1;
     return site.side;
   }
@@ -124,14 +124,14 @@ export class ComparedShape {
     });
   }
 
-  private siteAt(at: number): Site {
+  private siteAt(at: number): PatchCorner {
     const { corners } = this.index;
     let hash = 0;
     for (let i = 2 * at; i < 2 * at + 6; i++) hash = mixBits(hash, this.bits[i]);
     const slot = hash >>> (32 - RECENT_BITS);
     const known = this.recent[slot];
     if (known.x === corners[at] && known.y === corners[at + 1] && known.z === corners[at + 2]) return known;
-    this.recent[slot] = new Site(corners[at], corners[at + 1], corners[at + 2]);
+    this.recent[slot] = new PatchCorner(corners[at], corners[at + 1], corners[at + 2]);
     return this.recent[slot];
   }
 }

@@ -13,7 +13,7 @@ const MOST_OPEN = 0.05;
  */
 export function* faceOutward(
   { count, corners, instances }: SpatialIndex,
-  { count: bodyCount, groupOf, turns }: Grouping,
+  { count: bodyCount, groupOf, flips }: Grouping,
   open: Uint32Array,
   normals: Float64Array,
   areas: Float64Array,
@@ -32,7 +32,7 @@ export function* faceOutward(
   yield* inRuns(count, (start, end) => {
     for (let triangle = start; triangle < end; triangle++) {
       const body = groupOf[triangle];
-      const area = turns[triangle] ? -areas[triangle] : areas[triangle];
+      const area = flips[triangle] ? -areas[triangle] : areas[triangle];
       if (firsts[body] < 0) firsts[body] = triangle;
       majorities[body] += area;
       sizes[body]++;
@@ -62,6 +62,6 @@ export function* faceOutward(
   }
   yield* inRuns(count, (start, end) => {
     for (let triangle = start; triangle < end; triangle++)
-      if (isTurned[groupOf[triangle]] !== turns[triangle]) for (let k = 0; k < 3; k++) normals[triangle * 3 + k] *= -1;
+      if (isTurned[groupOf[triangle]] !== flips[triangle]) for (let k = 0; k < 3; k++) normals[triangle * 3 + k] *= -1;
   });
 }

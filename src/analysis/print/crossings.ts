@@ -3,7 +3,7 @@ import { length, subtract } from '../../math/vector.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { forEachClosePair } from '../spatial/pairs.ts';
 import { meetOnlyAtHub } from './fans.ts';
-import { type Finding, gatherFindings, type Spot } from './findings.ts';
+import { type FaultySpot, type Finding, gatherFindings } from './findings.ts';
 import { pointBetween } from './polygons.ts';
 import { printSolidOf } from './solid.ts';
 import { crossingOf } from './triangle-crossing.ts';
@@ -25,7 +25,7 @@ export const crossingTrianglesOf = cachedSteps(function* (scene: Scene): Steps<C
   const solid = yield* printSolidOf(scene);
   const { index, count, tolerance } = solid;
   const isCrossing = new Uint8Array(count);
-  const [segments, pairs, spots]: [number[], number[], Spot[]] = [[], [], []];
+  const [segments, pairs, spots]: [number[], number[], FaultySpot[]] = [[], [], []];
   function visit(entry: number, partner: number): void {
     const segment = crossingOf(solid, entry, partner);
     if (!segment) return;

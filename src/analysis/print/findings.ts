@@ -14,14 +14,14 @@ export interface Finding {
 }
 
 /** What one triangle adds to a finding. `partner` is another triangle of the same finding. */
-export interface Spot extends Finding {
+export interface FaultySpot extends Finding {
   readonly partner?: number;
 }
 
 /** Joins spots whose triangles share a corner. `isWorse` chooses the spot that stands for them all. */
 export function* gatherFindings(
   { corners, count }: SpatialIndex,
-  spots: readonly Spot[],
+  spots: readonly FaultySpot[],
   isWorse: (spot: Finding, other: Finding) => boolean,
 ): Steps<Finding[]> {
   if (spots.length === 0) return [];
@@ -43,7 +43,7 @@ export function* gatherFindings(
     }
   });
   const { groupOf } = yield* places.grouped();
-  const groups = new Map<number, { worst: Spot; size: number }>();
+  const groups = new Map<number, { worst: FaultySpot; size: number }>();
   for (const spot of spots) {
     const group = groups.get(groupOf[spot.entry]) ?? { worst: spot, size: 0 };
     groups.set(groupOf[spot.entry], group);

@@ -5,7 +5,7 @@ import { length, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { cosineOfEntry } from '../spatial/entries.ts';
 import { longestEdgeLength } from '../spatial/slabs.ts';
-import { type Finding, gatherFindings, type Spot } from './findings.ts';
+import { type FaultySpot, type Finding, gatherFindings } from './findings.ts';
 import { cornersOfEntry, meanOfPoints, pointBetween } from './polygons.ts';
 import { isBuried, type PrintSolid, printSolidOf } from './solid.ts';
 
@@ -69,7 +69,7 @@ export function* overhangsOf(scene: Scene, up: Vec3, maxDegrees: number): Steps<
   });
 
   const pieceArea = solid.bodyCount > 1 ? steep.reduce((sum, entry) => sum + areas[entry], 0) / PIECES : Infinity;
-  const spots: Spot[] = [];
+  const spots: FaultySpot[] = [];
   for (const [i, entry] of steep.entries()) {
     const halvings = Math.max(0, Math.ceil(Math.log2(areas[entry] / pieceArea)));
     const exposed: Vec3[] = [];

@@ -107,7 +107,7 @@ export const printSolidOf = cachedSteps(function* (scene: Scene): Steps<PrintSol
     for (let triangle = 0; triangle < shells.groupOf.length; triangle++, entry++) {
       const shell = firstShell + shells.groupOf[triangle];
       bodyOf[entry] = bodies.groupOf[shell];
-      turns[entry] = shells.turns[triangle] ^ bodies.turns[shell];
+      turns[entry] = shells.flips[triangle] ^ bodies.flips[shell];
     }
   });
   const { starts, members } = yield* groupSteps(bodyOf, bodies.count);

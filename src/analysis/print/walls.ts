@@ -8,7 +8,7 @@ import { cosineOfEntry } from '../spatial/entries.ts';
 import { forEachNearSlabs } from '../spatial/in-box.ts';
 import { axesAlong, longestEdgeLength, SLAB } from '../spatial/slabs.ts';
 import { boxesOfNodes } from '../spatial/tree.ts';
-import { type Finding, gatherFindings, type Spot } from './findings.ts';
+import { type FaultySpot, type Finding, gatherFindings } from './findings.ts';
 import { clipToPrism, cornersOfEntry, meanOfPoints, pointBetween } from './polygons.ts';
 import { centerOfEntry, isBuried, type PrintSolid, printSolidOf } from './solid.ts';
 import { type Passage, passageFrom, TAPERED, wallThickness } from './wall-gauge.ts';
@@ -151,10 +151,10 @@ class WallSurvey {
 }
 
 /** A spot belongs to the smaller of its two triangles, so that two pockets over one large triangle stay two findings. */
-function spotsOf({ areas }: PrintSolid, { thin, thicknesses }: WallSurvey, limit: number): Spot[] {
+function spotsOf({ areas }: PrintSolid, { thin, thicknesses }: WallSurvey, limit: number): FaultySpot[] {
   const thinShare = (entry: number): number =>
     thicknesses.subarray(entry * 3, entry * 3 + 3).reduce((sum, value) => sum + Number(value < limit), 0) / 3;
-  return Array.from(thin, ([own, measurement]): Spot => {
+  return Array.from(thin, ([own, measurement]): FaultySpot => {
     const { exit } = measurement.passage;
     const [entry, larger] = areas[own] < areas[exit] ? [own, exit] : [exit, own];
     const partner = thinShare(larger) > 0.5 ? larger : undefined;

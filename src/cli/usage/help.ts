@@ -25,6 +25,13 @@ export const EXAMPLES: Readonly<Record<string, readonly HelpEntry[]>> = {
     ['ttymesh info part.stl', 'its size, volume and defects'],
     ['ttymesh info runs/', 'a table of a folder'],
     ['ttymesh info --check part.stl', 'test it in a script'],
+    ['ttymesh info --bores part.stl', 'list its round holes'],
+    ['ttymesh info --check --min-wall 0.8 part.stl', 'fail on a thin wall'],
+  ],
+  diff: [
+    ['ttymesh diff old.stl new.stl', 'what was added and removed, and where'],
+    ['ttymesh diff a.stl scan.ply --tolerance 0.2', 'test a scan in a script'],
+    ['ttymesh --diff old.stl new.stl', 'see the changes in the viewer'],
   ],
   lesson: [
     ['ttymesh lesson', 'choose from a menu'],

@@ -75,8 +75,7 @@ export const INSPECT_KEYS: readonly Binding[] = [
     help: 'slide the cut, other half',
     actions: { '[': (state) => slide(state, -1), ']': (state) => slide(state, 1), '\\': flipCut },
   },
-  { label: 'R', help: 'rulers: box, scale bar', actions: { R: toggleRulers } },
-  { label: 'A', help: 'axes', actions: { A: flip('axes') } },
+  { label: 'R A', help: 'rulers, axes', actions: { R: toggleRulers, A: flip('axes') } },
   {
     label: 'P',
     help: 'parts: color, hide, alone',
@@ -87,6 +86,5 @@ export const INSPECT_KEYS: readonly Binding[] = [
     help: 'four views',
     actions: { 4: (state) => change(state, { views: state.choices.views === '4' ? '1' : '4' }) },
   },
-  { label: 'C', help: 'compare with next file', actions: { C: flip('compare') } },
-  { label: 'N', help: 'what is new in next file', actions: { N: flip('diff') } },
+  { label: 'C N', help: 'compare, diff with next', actions: { C: flip('compare'), N: flip('diff') } },
 ];

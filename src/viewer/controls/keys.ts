@@ -130,8 +130,7 @@ export const KEYS: Readonly<Record<string, readonly Binding[]>> = {
     { label: 'Tab', help: 'all settings, in a panel', actions: { TAB: (state) => toggleOverlay(state, 'panel') } },
     ...ROWS.flatMap((row) => (row.key ? [settingBinding(row, row.key)] : [])),
   ],
-  Inspect: INSPECT_KEYS,
-  Check: CHECK_KEYS,
+  Inspect: [...INSPECT_KEYS, ...CHECK_KEYS],
   General: [
     {
       label: 'n p',
