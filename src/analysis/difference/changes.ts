@@ -1,6 +1,7 @@
 import { Growable } from '../../geometry/growable.ts';
 import type { Vec3 } from '../../math/vector.ts';
 import type { Change } from './deviation.ts';
+import { centroidOf } from './patch.ts';
 import { PatchList } from './patch-list.ts';
 import type { ComparedShape } from './shape.ts';
 
@@ -42,6 +43,13 @@ export class ChangeList {
     this.least.push(least);
     this.most.push(most);
     this.patches.add(patch);
+  }
+
+  /** The middle of a patch, and the nearest point of the other model. */
+  spanAt(patch: number): [own: Vec3, across: Vec3] {
+    const center = centroidOf(this.patches.at(patch));
+    this.other.measure(center);
+    return [[center.x, center.y, center.z], this.other.footOf(center)];
   }
 
   private addContact(place: Vec3): void {

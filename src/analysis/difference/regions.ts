@@ -1,5 +1,5 @@
 // Changed patches of either model are one region if they are of one kind, and touch or face each other.
-import { inRuns, type Steps } from '../../base/steps.ts';
+import { inRuns, STEP_LENGTH, type Steps } from '../../base/steps.ts';
 import type { Mesh } from '../../geometry/mesh.ts';
 import { type Bounds, centerOf, sizeOf } from '../../math/bounds.ts';
 import { type Vec3, vectorAt } from '../../math/vector.ts';
@@ -18,6 +18,8 @@ export interface ChangedRegion {
   readonly center: Vec3;
   readonly size: Vec3;
   readonly maxDistance: number;
+  /** A place on each model, across from each other, where the change is about at its largest. */
+  readonly peak: readonly [first: Vec3, second: Vec3];
 }
 
 export interface ChangedSide {
@@ -78,13 +80,17 @@ export function* findRegions(sides: Sides, hasInside: boolean): Steps<ChangedReg
   const { count, groupOf } = yield* groupPatches(sides);
   const [distances, signs] = [new Float64Array(count), new Int8Array(count)];
   const boxes = emptyBoxes(count);
+  const peaks = new Uint32Array(count);
   const split = sides[0].changes.patches.count;
   const regionsOfSides = [groupOf.subarray(0, split), groupOf.subarray(split)];
   for (const [side, { changes }] of sides.entries()) {
     yield* inRuns(changes.patches.count, (start, end) => {
       for (let patch = start; patch < end; patch++) {
         const region = regionsOfSides[side][patch];
-        distances[region] = Math.max(distances[region], changes.least.values[patch]);
+        if (changes.least.values[patch] > distances[region]) {
+          distances[region] = changes.least.values[patch];
+          peaks[region] = side * split + patch;
+        }
         signs[region] = changes.signs.values[patch];
         changes.patches.growBox(boxes, region, patch);
       }
@@ -96,11 +102,18 @@ export function* findRegions(sides: Sides, hasInside: boolean): Steps<ChangedReg
       search.distance = distances[region];
       if (search.mayGrowTo(changes.most.values[patch])) yield* search.cover(changes.patches.at(patch));
       distances[region] = search.distance;
+      if ((patch + 1) % STEP_LENGTH === 0) yield;
     }
   }
-  return Array.from(distances, (maxDistance, region): ChangedRegion => {
+  const regions: ChangedRegion[] = [];
+  for (const [region, maxDistance] of distances.entries()) {
     const bounds: Bounds = { min: vectorAt(boxes, 2 * region), max: vectorAt(boxes, 2 * region + 1) };
     const kind = !hasInside ? 'moved' : signs[region] > 0 ? 'added' : 'removed';
-    return { kind, center: centerOf(bounds), size: sizeOf(bounds), maxDistance };
-  }).sort((one, other) => other.maxDistance - one.maxDistance);
+    const side = peaks[region] < split ? 0 : 1;
+    const [own, across] = sides[side].changes.spanAt(peaks[region] - side * split);
+    const peak = side === 0 ? ([own, across] as const) : ([across, own] as const);
+    regions.push({ kind, center: centerOf(bounds), size: sizeOf(bounds), maxDistance, peak });
+    if (regions.length % PATCHES_IN_A_STEP === 0) yield;
+  }
+  return regions.sort((one, other) => other.maxDistance - one.maxDistance);
 }

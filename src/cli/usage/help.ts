@@ -29,7 +29,7 @@ export const EXAMPLES: Readonly<Record<string, readonly HelpEntry[]>> = {
     ['ttymesh info --check --min-wall 0.8 part.stl', 'fail on a thin wall'],
   ],
   diff: [
-    ['ttymesh diff old.stl new.stl', 'what was added and removed, and where'],
+    ['ttymesh diff old.stl new.stl', 'what changed, and where'],
     ['ttymesh diff a.stl scan.ply --tolerance 0.2', 'test a scan in a script'],
     ['ttymesh --diff old.stl new.stl', 'see the changes in the viewer'],
   ],

@@ -4,9 +4,9 @@ import { keyHelp } from '../view.ts';
 import { EXAMPLES, type HelpEntry, type HelpSection, sectionsOf, synopsisOf } from './help.ts';
 
 const STATUSES: readonly HelpEntry[] = [
-  ['0', 'all is done'],
-  ['1', 'an input or output failed, or info --check found a fault'],
-  ['2', 'wrong usage'],
+  ['0', 'all is done; for diff, the models are the same'],
+  ['1', 'an input or output failed, or info --check found a fault; for diff, the models differ'],
+  ['2', 'wrong usage; for diff, any trouble'],
 ];
 
 const ENVIRONMENT: readonly HelpEntry[] = [
