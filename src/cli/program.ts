@@ -61,7 +61,8 @@ function addViewer(program: Command, choices: Choices): void {
       const mistake = (await import('./usage/mistakes.ts')).wrongCommand(program, first);
       if (mistake) throw mistake;
     }
-    const inputs = paths.length > 0 ? inputsOf(program, choices.watch) : { paths, sources: demosFrom(demo) };
+    const inputs =
+      paths.length > 0 || choices.together ? inputsOf(program, choices) : { paths, sources: demosFrom(demo) };
     if (isInteractive()) return (await import('./view.ts')).view(inputs, choices);
     const sources = paths.length > 0 ? inputs.sources : inputs.sources.slice(0, pairingOf(choices) ? 2 : 1);
     return draw({ ...inputs, sources }, choices, {});
@@ -76,7 +77,7 @@ function addRender(program: Command, choices: Choices): void {
     .description('Draws a still, an animation or a sheet of several models, as text or into a file.');
   const outputHelp = 'where to write; DIR/ gets a file for each model (default: -, standard output)';
   withOutput(command, outputHelp, '100, or the clip');
-  withModels(command).action(() => draw(inputsOf(command, choices.watch), choices, command.optsWithGlobals()));
+  withModels(command).action(() => draw(inputsOf(command, choices), choices, command.optsWithGlobals()));
   addSetting(command, settingNamed('watch'), choices);
   addSettings(command, PICTURE_GROUPS, choices);
 }
@@ -90,7 +91,7 @@ function addInfo(program: Command, choices: Choices): void {
     .option('--check', 'exit with 1 if a model has a fault')
     .option('--long', 'every fact of each file, in place of the table');
   withModels(command).action(async (_, request) => {
-    const { sources, passedOver } = inputsOf(command);
+    const { sources, passedOver } = inputsOf(command, choices);
     printNote(passedOver);
     await (await import('./info.ts')).info(sources, request, choices);
   });

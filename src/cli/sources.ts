@@ -4,7 +4,9 @@ import type { Command } from 'commander';
 import { UsageError } from '../base/errors.ts';
 import { DEMOS } from '../files/demos.ts';
 import { listModels } from '../files/list.ts';
-import type { Inputs, Source } from '../files/source.ts';
+import { type Inputs, joinedNames, type Source } from '../files/source.ts';
+import { pairingOf } from '../settings/inspection.ts';
+import type { Choices } from '../settings/options.ts';
 
 /** All of the bundled models, from the one that was asked for. */
 export function demosFrom(demo = DEMOS[0].name): Source[] {
@@ -21,16 +23,21 @@ export function checkStandardInput(paths: readonly string[], isWatching = false)
 }
 
 /** Takes the paths and options of a command whose line has been parsed. */
-export function inputsOf(command: Command, isWatching = false): Inputs {
+export function inputsOf(command: Command, choices: Choices): Inputs {
   const paths = command.args;
   const { demo } = command.optsWithGlobals();
+  if (choices.together && pairingOf(choices))
+    throw new UsageError(`--together makes one model, and ${pairingOf(choices)} needs two: give one or the other`);
+  if (choices.together && paths.length === 0) throw new UsageError('--together needs paths');
   if (demo && paths.length > 0) throw new UsageError('give either --demo or paths, not both');
   if (demo) return { paths, sources: demosFrom(demo).slice(0, 1) };
   if (paths.length === 0) throw new UsageError('give a path, or --demo NAME');
   if (paths.includes('')) throw new UsageError('a path is empty');
-  checkStandardInput(paths, isWatching);
+  checkStandardInput(paths, choices.watch);
   const { models, passedOver } = listModels(paths);
   const allow = allowedBy(command);
+  if (choices.together)
+    return { paths: [], sources: [{ path: joinedNames(paths), together: paths, allow }], passedOver };
   return { paths, sources: models.map((path) => ({ path, allow })), passedOver };
 }
 

@@ -2,7 +2,8 @@
 
 import { type Jobs, Pool, type TaskRequest } from '../base/threads/pool.ts';
 import { statsOf } from '../files/disk.ts';
-import { type LoadedModel, loadModelFile } from '../files/load.ts';
+import type { LoadedModel } from '../files/load.ts';
+import { loadSource } from '../files/load-source.ts';
 import type { Source } from '../files/source.ts';
 import type { Progress } from '../terminal/progress.ts';
 import { loadShown, reportingFailure } from './loading.ts';
@@ -27,11 +28,7 @@ async function makeInWorker<Result>(source: Source, make: Make<Result>): Promise
     if (bytes > MOST_WORKER_BYTES || path.startsWith('/dev/') || stats?.isFile() === false) refusal.abort();
     refusal.signal.throwIfAborted();
   }
-  const result = await make(
-    await loadModelFile(source.path, { allow: source.allow, onFile, signal: refusal.signal }),
-    source,
-    sought,
-  );
+  const result = await make(await loadSource(source, { onFile, signal: refusal.signal }), source, sought);
   // A texture that was refused would pass for a damaged one.
   refusal.signal.throwIfAborted();
   return result;

@@ -1,7 +1,7 @@
-import { basename } from 'node:path';
 import { UsageError } from '../base/errors.ts';
-import { type FileLoadOptions, type LoadedModel, loadModelFile } from '../files/load.ts';
-import type { Source } from '../files/source.ts';
+import type { FileLoadOptions, LoadedModel } from '../files/load.ts';
+import { loadSource } from '../files/load-source.ts';
+import { type Source, sourceName } from '../files/source.ts';
 import type { Progress } from '../terminal/progress.ts';
 import { reportError } from '../terminal/stderr.ts';
 
@@ -12,16 +12,15 @@ export function loadShown(
   progress: Progress,
   { onFile, onNamed }: Pick<FileLoadOptions, 'onFile' | 'onNamed'> = {},
 ): Promise<LoadedModel> {
-  const { path, allow, watch } = sources[index];
-  const task = `Loading ${basename(path)}`;
+  const source = sources[index];
+  const task = `Loading ${sourceName(source)}`;
   if (sources.length > 1) progress.step = `${index + 1}/${sources.length} `;
   progress.show(task);
-  return loadModelFile(path, {
-    allow,
+  return loadSource(source, {
     onNamed,
     onProgress: (fraction) => progress.show(task, fraction),
     onFile(file) {
-      watch?.onFile(file);
+      source.watch?.onFile(file);
       onFile?.(file);
     },
   });
@@ -53,8 +52,8 @@ export async function forEachModel(
 /** The files that some models name. These models are not drawn, so their errors are not reported. */
 export async function filesNamedBy(sources: readonly Source[]): Promise<string[]> {
   const named: string[] = [];
-  for (const { path, allow } of sources) {
-    await loadModelFile(path, { allow, onNamed: (file) => named.push(file) }).catch(() => {});
+  for (const source of sources) {
+    await loadSource(source, { onNamed: (file) => named.push(file) }).catch(() => {});
   }
   return named;
 }

@@ -10,9 +10,11 @@ export function sharedStart(lists: readonly (readonly string[])[]): number {
 
 /** Each source's path from the folder that holds them all, as a list of names. */
 export function relativeNames(sources: readonly Source[]): string[][] {
-  const isFile = ({ path, demo }: Source): boolean => path !== '-' && demo === undefined;
+  const isFile = ({ path, demo, together }: Source): boolean => path !== '-' && !demo && !together;
   const paths = sources.map(({ path }) => resolve(path).split(sep));
   const files = paths.filter((_, i) => isFile(sources[i]));
   const shared = files.length > 0 ? sharedStart(files) : 0;
-  return sources.map((source, i) => (isFile(source) ? paths[i].slice(shared) : [sourceName(source)]));
+  return sources.map((source, i) =>
+    isFile(source) ? paths[i].slice(shared) : [source.together ? 'together' : sourceName(source)],
+  );
 }

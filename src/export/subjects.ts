@@ -9,7 +9,7 @@ import { type Choices, choiceProblem } from '../settings/options.ts';
 export async function subjectOf(model: LoadedModel, source: Source, choices: Choices): Promise<Subject> {
   const problem = choiceProblem(model.scene, choices);
   if (problem) throw new InputError(`${source.path}: ${problem}`);
-  if (source.watch?.isRedraw && model.notes.includes(CUT_OFF_NOTE))
+  if (source.watch?.isRedraw && model.notes.some((note) => note.endsWith(CUT_OFF_NOTE)))
     throw new InputError(`${source.path}: the file is cut off`);
   await model.loadTextures();
   const { scene, format, units, notes } = model;

@@ -3,6 +3,8 @@ import { basename } from 'node:path';
 /** A model to open. */
 export interface Source {
   readonly path: string;
+  /** The files and folders that make one scene. `path` is then only what messages call them. */
+  readonly together?: readonly string[];
   /** Its name, if it is one of the bundled models. */
   readonly demo?: string;
   /** More folders that its side files may come from. */
@@ -11,12 +13,20 @@ export interface Source {
   readonly watch?: { onFile(path: string): void; readonly isRedraw: boolean };
 }
 
-export const sourceName = ({ path, demo }: Source): string =>
-  demo ?? (path === '-' ? 'standard input' : basename(path));
+const MOST_NAMED = 3;
+
+/** Such as `base.stl + lid.stl`. */
+export const joinedNames = (names: readonly string[]): string =>
+  (names.length > MOST_NAMED ? [names[0], `${names.length - 1} more`] : names).join(' + ');
+
+export function sourceName({ path, demo, together }: Source): string {
+  if (together) return joinedNames(together.map((each) => sourceName({ path: each })));
+  return demo ?? (path === '-' ? 'standard input' : basename(path));
+}
 
 /** What a command line asks to be read. */
 export interface Inputs {
-  /** As they were given. */
+  /** As they were given, unless they make one source together. */
   readonly paths: readonly string[];
   readonly sources: Source[];
   /** A note on the files in the folders that cannot be read. */

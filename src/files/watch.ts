@@ -9,14 +9,15 @@ const POLL_MS = 40;
 /** The pause is at least this many times as long as the poll took, so that many files do not keep the CPU busy. */
 const IDLE_RATIO = 30;
 
-/** Text that changes whenever the file does. */
-function stampOf(path: string): string {
+/** Text that changes whenever the file does, or a folder gains or loses a model. */
+export function stampOf(path: string): string {
   const stats = statsOf(path);
+  if (stats?.isDirectory()) return listModels([path]).models.join('\0');
   return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : '';
 }
 
 /** Calls `look` until it finds something. Gives nothing once `signal` is aborted. */
-async function poll<T>(look: () => T | undefined, signal?: AbortSignal): Promise<T | undefined> {
+export async function poll<T>(look: () => T | undefined, signal?: AbortSignal): Promise<T | undefined> {
   while (!signal?.aborted) {
     const startedAt = performance.now();
     const found = look();

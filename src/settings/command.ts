@@ -3,7 +3,8 @@ import type { Source } from '../files/source.ts';
 import type { Options } from './options.ts';
 import { PICTURE_GROUPS, SETTINGS } from './table.ts';
 
-function sourceWords({ path, demo }: Source): string[] {
+function sourceWords({ path, demo, together }: Source): string[] {
+  if (together) return together.flatMap((each) => sourceWords({ path: each }));
   if (demo) return ['--demo', demo];
   return [path.startsWith('-') && path !== '-' ? `./${path}` : path];
 }

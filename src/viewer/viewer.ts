@@ -70,7 +70,7 @@ export async function runViewer(
     react(state, send) {
       if (before && dropsMeshes(before, state)) details.cancel();
       before = state;
-      supplier ??= new Supplier(paths, send, sources[0].allow);
+      supplier ??= new Supplier(paths, send, sources[0]);
       supplier.supply(state);
       if (hasAskedForInspector || !needsInspector(state)) return;
       hasAskedForInspector = true;

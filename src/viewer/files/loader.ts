@@ -1,7 +1,7 @@
 import { sceneContents } from '../../analysis/measure.ts';
 import { messageOf } from '../../base/errors.ts';
 import type { Loading } from '../state.ts';
-import { type CachedLoad, isStream, type ModelCache } from './model-cache.ts';
+import type { CachedLoad, ModelCache } from './model-cache.ts';
 
 /** How often a load reports its progress. Each report costs a frame. */
 const PROGRESS_STEPS = 30;
@@ -35,7 +35,7 @@ export class Loader {
     if (isOn === (this.watching !== undefined)) return;
     this.watching?.abort();
     this.watching = isOn ? new AbortController() : undefined;
-    if (!this.watching || !load || path === undefined || isStream(path)) return;
+    if (!this.watching || !load || path === undefined || this.cache.isStream(path)) return;
     const { signal } = this.watching;
     void load.files.changed(signal).then(() => {
       if (signal.aborted) return;

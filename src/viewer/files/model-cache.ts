@@ -1,5 +1,6 @@
 import { statsOf } from '../../files/disk.ts';
-import { loadModelFile } from '../../files/load.ts';
+import { loadSource } from '../../files/load-source.ts';
+import type { Source } from '../../files/source.ts';
 import { UsedFiles } from '../../files/watch.ts';
 import type { ParsedModel } from '../../formats/reader.ts';
 
@@ -11,11 +12,14 @@ export interface CachedLoad {
   onProgress?(fraction: number): void;
 }
 
+/** What holds for every source of one viewer. */
+export type SharedBySources = Pick<Source, 'allow' | 'together'>;
+
 /** A larger file is not loaded ahead, as two such models might not fit in memory. */
 const MAX_PRELOAD_BYTES = 1 << 28;
 
 /** A pipe can be read only once. */
-export const isStream = (path: string): boolean =>
+const isPipe = (path: string): boolean =>
   path === '-' || /^\/(dev\/(stdin$|fd\/)|proc\/)/.test(path) || statsOf(path)?.isFIFO() === true;
 
 /** Keeps the few models that the viewer shows or may show next. */
@@ -23,21 +27,25 @@ export class ModelCache {
   /** The message of each path whose last showing failed. */
   readonly failures = new Map<string, string>();
   private readonly loads = new Map<string, CachedLoad & { readonly stop: AbortController; isSettled: boolean }>();
-  readonly allow?: readonly string[];
+  private readonly shared: SharedBySources;
 
-  constructor(allow?: readonly string[]) {
-    this.allow = allow;
+  constructor(shared: SharedBySources = {}) {
+    this.shared = shared;
+  }
+
+  isStream(path: string): boolean {
+    return (this.shared.together ?? [path]).some(isPipe);
   }
 
   /** The load of a path. It starts again if one of its files has changed since it was read. */
   take(path: string): CachedLoad {
     const known = this.loads.get(path);
-    if (known && (isStream(path) || !known.files.hasChanged)) return known;
+    if (known && (this.isStream(path) || !known.files.hasChanged)) return known;
     known?.stop.abort();
     const [stop, files] = [new AbortController(), new UsedFiles()];
     const onProgress = (fraction: number): void => this.loads.get(path)?.onProgress?.(fraction);
     const load = {
-      model: loadModelFile(path, { allow: this.allow, onProgress, onFile: files.add, signal: stop.signal }),
+      model: loadSource({ ...this.shared, path }, { onProgress, onFile: files.add, signal: stop.signal }),
       files,
       stop,
       isSettled: false,
@@ -49,14 +57,14 @@ export class ModelCache {
   }
 
   loadAhead(path: string): void {
-    if (!isStream(path) && (statsOf(path)?.size ?? 0) < MAX_PRELOAD_BYTES) this.take(path);
+    if (!this.isStream(path) && (statsOf(path)?.size ?? 0) < MAX_PRELOAD_BYTES) this.take(path);
   }
 
   /** Drops all other loads. `spare` is kept too, if it has finished and is small. */
   keepOnly(paths: readonly (string | undefined)[], spare: string | undefined): void {
     for (const [path, { stop, isSettled }] of this.loads) {
       const isSpare = path === spare && isSettled && (statsOf(path)?.size ?? 0) < MAX_PRELOAD_BYTES;
-      if (paths.includes(path) || isSpare || isStream(path)) continue;
+      if (paths.includes(path) || isSpare || this.isStream(path)) continue;
       stop.abort();
       this.loads.delete(path);
     }

@@ -1,7 +1,7 @@
 import { hasFolder, ModelList } from '../../files/watch.ts';
 import { nextIndex, type ViewerEvent, type ViewerState } from '../state.ts';
 import { Loader } from './loader.ts';
-import { ModelCache } from './model-cache.ts';
+import { ModelCache, type SharedBySources } from './model-cache.ts';
 
 /** Brings the viewer the files that its state calls for: the current one, the one it is compared with, and the next. */
 export class Supplier {
@@ -11,11 +11,13 @@ export class Supplier {
   private readonly send: (event: ViewerEvent) => void;
   /** As they were given, if there is a folder among them. */
   private readonly paths?: readonly string[];
+  private readonly allow?: readonly string[];
   private listing?: AbortController;
   private ahead?: string;
 
-  constructor(paths: readonly string[], send: (event: ViewerEvent) => void, allow?: readonly string[]) {
-    this.cache = new ModelCache(allow);
+  constructor(paths: readonly string[], send: (event: ViewerEvent) => void, shared: SharedBySources = {}) {
+    this.cache = new ModelCache(shared);
+    this.allow = shared.allow;
     this.paths = hasFolder(paths) ? paths : undefined;
     this.send = send;
     this.current = new Loader(this.cache, (file) => send({ type: 'file', file }));
@@ -60,7 +62,7 @@ export class Supplier {
 
   private async followList(list: ModelList, signal: AbortSignal): Promise<void> {
     for (let change = await list.changed(signal); change; change = await list.changed(signal)) {
-      const sources = list.models.map((path) => ({ path, allow: this.cache.allow }));
+      const sources = list.models.map((path) => ({ path, allow: this.allow }));
       this.send({ type: 'sources', sources, newest: change.saved });
     }
   }

@@ -1,0 +1,19 @@
+import { assemblyOf } from '../scene/assembly.ts';
+import { checkSceneLimits } from './limits.ts';
+import type { ParsedModel } from './reader.ts';
+
+/** Several models as one. Their parts and notes begin with their names. */
+export function assembledModel(models: readonly (ParsedModel & { readonly name: string })[]): ParsedModel {
+  const { scene, units, notes: disagreements } = assemblyOf(models);
+  checkSceneLimits(scene.root);
+  const allNotes = (): string[] => [
+    ...models.flatMap(({ name, notes }) => notes.map((note) => `${name}: ${note}`)),
+    ...disagreements,
+  ];
+  const notes = allNotes();
+  async function loadTextures(): Promise<void> {
+    for (const model of models) await model.loadTextures();
+    notes.splice(0, notes.length, ...allNotes());
+  }
+  return { format: [...new Set(models.map(({ format }) => format))].join(', '), scene, units, notes, loadTextures };
+}
