@@ -11,7 +11,7 @@ const moved = (triangles, by) => triangles.map((corners) => corners.map((point) 
 
 test('the order of triangles and of corners plays no part', () => {
   const print = fingerprintOf(solid(PART));
-  expect(print).toMatch(/^[0-9a-f]{16}$/);
+  expect(print).toMatch(/^[0-9a-f]{8}$/);
   expect(fingerprintOf(solid(PART.toReversed().map(([a, b, c]) => [b, c, a])))).toBe(print);
   expect(fingerprintOf(solid(turned(PART)))).toBe(print);
 });
@@ -44,5 +44,5 @@ test('different shapes have different fingerprints', () => {
       [a, c, b, d],
     ].map(wires),
   ];
-  expect(new Set(shapes.map(fingerprintOf)).size).toBe(shapes.length);
+  expect(new Set(shapes.map((shape) => fingerprintOf(shape))).size).toBe(shapes.length);
 });

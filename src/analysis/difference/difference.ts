@@ -5,6 +5,7 @@ import type { Mesh } from '../../geometry/mesh.ts';
 import { vertexSpacing } from '../../geometry/spacing.ts';
 import { centerOf, sizeOf } from '../../math/bounds.ts';
 import { largestScale } from '../../math/matrix.ts';
+import { clamp } from '../../math/scalar.ts';
 import { length } from '../../math/vector.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { SpatialIndex } from '../spatial/spatial-index.ts';
@@ -13,11 +14,12 @@ import { topologyOf } from '../topology/topology.ts';
 import { ChangeList } from './changes.ts';
 import { Deviation, type Scales } from './deviation.ts';
 import { FarthestSearch } from './farthest.ts';
+import { storageErrorOf } from './precision.ts';
 import { type ChangedRegion, type ChangedSide, findRegions } from './regions.ts';
 import { ComparedShape, completeIndexOf } from './shape.ts';
 
 /** As shares of the larger model's diagonal. */
-const [DEFAULT_TOLERANCE, COARSEST] = [1e-4, 0.03];
+const [DEFAULT_TOLERANCE, MOST_TOLERANCE, COARSEST] = [1e-4, 0.01, 0.03];
 /** The most that is put down to rounding, and the most that is too little to refine, as shares of the tolerance. */
 const [MOST_ROUNDING, NEGLIGIBLE] = [0.01, 0.02];
 
@@ -45,12 +47,14 @@ export interface Difference {
 
 const diagonalOf = ({ bounds }: SpatialIndex): number => length(sizeOf(bounds));
 
-function scalesOf(a: SpatialIndex, b: SpatialIndex, asked?: number): Scales & { stated: number } {
-  const usual = DEFAULT_TOLERANCE * Math.max(diagonalOf(a), diagonalOf(b));
+function* scalesOf(a: SpatialIndex, b: SpatialIndex, asked?: number): Steps<Scales & { stated: number }> {
+  const diagonal = Math.max(diagonalOf(a), diagonalOf(b));
+  const usual = DEFAULT_TOLERANCE * diagonal;
+  const stored = (yield* storageErrorOf(a, usual / 4)) + (yield* storageErrorOf(b, usual / 4));
   // Patches cannot be cut finer than doubles can say where they are.
   const finest = 2 ** -46 * Math.max(length(centerOf(a.bounds)), length(centerOf(b.bounds)));
   const rounding = Math.max(Math.min(a.rounding + b.rounding, MOST_ROUNDING * usual), finest);
-  const stated = asked ?? usual;
+  const stated = asked ?? clamp(stored, usual, MOST_TOLERANCE * diagonal);
   const tolerance = Math.max(stated, rounding);
   const fine = Math.min(tolerance, Math.max(usual, rounding));
   const coarsest = (COARSEST / DEFAULT_TOLERANCE) * Math.max(usual, rounding);
@@ -100,7 +104,7 @@ export function* differenceOf(first: Scene, second: Scene, tolerance?: number): 
   const [a, b] = [yield* completeIndexOf(first), yield* completeIndexOf(second)];
   if (a.count === 0 || b.count === 0)
     throw new InputError(`the ${a.count === 0 ? 'first' : 'second'} model has nothing to compare`);
-  const scales = scalesOf(a, b, tolerance);
+  const scales = yield* scalesOf(a, b, tolerance);
   // A cloud is taken to be a sampling of a solid if the other model is one.
   const hasInside =
     !(a.isCloud && b.isCloud) && (a.isCloud || (yield* isSolid(first))) && (b.isCloud || (yield* isSolid(second)));
@@ -148,7 +152,7 @@ export function* differenceOf(first: Scene, second: Scene, tolerance?: number): 
 export function* isSameShape(first: Scene, second: Scene, tolerance?: number): Steps<boolean> {
   const [a, b] = [yield* completeIndexOf(first), yield* completeIndexOf(second)];
   if (a.count === 0 || b.count === 0) return a.count === b.count;
-  const limit = scalesOf(a, b, tolerance).tolerance;
+  const limit = (yield* scalesOf(a, b, tolerance)).tolerance;
   const shapes = [new ComparedShape(a), new ComparedShape(b)];
   for (const [shape, other] of [shapes, shapes.toReversed()]) {
     const search = new FarthestSearch(other, limit, true);

@@ -1,8 +1,7 @@
-import { finish, inRuns, type Steps } from '../../base/steps.ts';
-import type { Mesh } from '../../geometry/mesh.ts';
+import { finish, inRuns } from '../../base/steps.ts';
 import { type Bounds, centerOf, sizeOf } from '../../math/bounds.ts';
-import type { Matrix } from '../../math/matrix.ts';
-import { length, type Vec3 } from '../../math/vector.ts';
+import { type Matrix, multiply, translation } from '../../math/matrix.ts';
+import { length, scale, type Vec3 } from '../../math/vector.ts';
 import { forEachInstance } from '../../scene/instances.ts';
 import { DEFAULT_POSE } from '../../scene/keyframes.ts';
 import type { Scene } from '../../scene/scene.ts';
@@ -10,8 +9,7 @@ import { sceneBounds } from '../../scene/world-points.ts';
 
 /** Up to so many diagonals from zero, a step of float32 is well below the default tolerance. */
 const NEAR = 100;
-/** Each gives 32 bits of the fingerprint. */
-const SEEDS = [0x243f6a88, 0x13198a2e];
+const SEED = 0x243f6a88;
 
 /** The last step of MurmurHash3, in which every bit changes every other. */
 function scramble(bits: number): number {
@@ -29,51 +27,51 @@ function anchorOf(bounds: Bounds): Vec3 {
   return [rounded(center[0]), rounded(center[1]), rounded(center[2])];
 }
 
+const rounded = new Float32Array(3);
+const roundedBits = new Int32Array(rounded.buffer);
+
+/** A hash of each position, from the matrix that takes it to its place beside the anchor. */
+function hashPositions(positions: Float32Array, m: Matrix, hashes: Int32Array, start: number, end: number): void {
+  for (let vertex = start, at = start * 3; vertex < end; vertex++, at += 3) {
+    // biome-ignore format: one vector
+    const x = positions[at], y = positions[at + 1], z = positions[at + 2];
+    // Adding zero makes negative zero positive.
+    rounded[0] = m[0] * x + m[1] * y + m[2] * z + m[3] + 0;
+    rounded[1] = m[4] * x + m[5] * y + m[6] * z + m[7] + 0;
+    rounded[2] = m[8] * x + m[9] * y + m[10] * z + m[11] + 0;
+    hashes[vertex] = scramble(scramble(scramble(roundedBits[0] ^ SEED) ^ roundedBits[1]) ^ roundedBits[2]);
+  }
+}
+
 /** Sums forget the order of what is added: corners within a primitive, and primitives within the model. */
-function* addInstance(mesh: Mesh, m: Matrix, anchor: Vec3, seed: number): Steps<number> {
-  const { positions } = mesh;
-  const hashes = new Int32Array(positions.length / 3);
-  const rounded = new Float32Array(1);
-  const bits = new Int32Array(rounded.buffer);
-  yield* inRuns(hashes.length, (start, end) => {
-    for (let vertex = start, at = start * 3; vertex < end; vertex++, at += 3) {
-      let hash = seed;
-      for (let axis = 0, row = 0; axis < 3; axis++, row += 4) {
-        const turned = m[row] * positions[at] + m[row + 1] * positions[at + 1] + m[row + 2] * positions[at + 2];
-        // Adding zero makes negative zero positive.
-        rounded[0] = turned + (m[row + 3] - anchor[axis]) + 0;
-        hash = scramble(hash ^ bits[0]);
-      }
-      hashes[vertex] = hash;
-    }
-  });
+function addPrimitives(corners: Uint32Array, size: number, hashes: Int32Array, start: number, end: number): number {
   let sum = 0;
-  for (const [dimension, corners] of [mesh.points, mesh.lines, mesh.triangles].entries()) {
-    const size = dimension + 1;
-    yield* inRuns(corners.length / size, (start, end) => {
-      for (let at = start * size; at < end * size; at += size) {
-        let hash = size;
-        for (let k = 0; k < size; k++) hash = (hash + hashes[corners[at + k]]) | 0;
-        sum = (sum + scramble(hash)) | 0;
-      }
-    });
+  for (let at = start * size; at < end * size; at += size) {
+    let hash = size;
+    for (let k = 0; k < size; k++) hash = (hash + hashes[corners[at + k]]) | 0;
+    sum = (sum + scramble(hash)) | 0;
   }
   return sum;
 }
 
 /**
- * Sixteen hexadecimal digits that change when any triangle, line or point of the default pose does. Their order, their
+ * Eight hexadecimal digits that change when any triangle, line or point of the default pose does. Their order, their
  * winding and the file's format play no part. Another triangulation has another fingerprint.
  */
-export function fingerprintOf(scene: Scene): string {
-  const anchor = anchorOf(sceneBounds(scene));
+export function fingerprintOf(scene: Scene, bounds: Bounds = sceneBounds(scene)): string {
+  const anchor = anchorOf(bounds);
+  const toAnchor = translation(scale(anchor, -1));
   const anchorBits = new Int32Array(Float64Array.from(anchor, (value) => value + 0).buffer);
-  return SEEDS.map((first) => {
-    const seed = anchorBits.reduce((hash, bits) => scramble(hash ^ bits), first);
-    let sum = 0;
-    forEachInstance(scene, DEFAULT_POSE, (mesh, matrix) => {
-      sum += finish(addInstance(mesh, matrix, anchor, seed));
-    });
-    return (sum >>> 0).toString(16).padStart(8, '0');
-  }).join('');
+  let sum = anchorBits.reduce((hash, bits) => scramble(hash ^ bits), SEED);
+  forEachInstance(scene, DEFAULT_POSE, ({ positions, points, lines, triangles }, matrix) => {
+    const [placement, hashes] = [multiply(toAnchor, matrix), new Int32Array(positions.length / 3)];
+    finish(inRuns(hashes.length, (start, end) => hashPositions(positions, placement, hashes, start, end)));
+    for (const [dimension, corners] of [points, lines, triangles].entries()) {
+      const add = (start: number, end: number): void => {
+        sum = (sum + addPrimitives(corners, dimension + 1, hashes, start, end)) | 0;
+      };
+      finish(inRuns(corners.length / (dimension + 1), add));
+    }
+  });
+  return (sum >>> 0).toString(16).padStart(8, '0');
 }

@@ -1,0 +1,20 @@
+// Far from zero, a file of float32 numbers cannot hold a shape as finely as the default tolerance asks.
+import { inRuns, type Steps } from '../../base/steps.ts';
+import type { SpatialIndex } from '../spatial/spatial-index.ts';
+
+const halfStepAt = (value: number): number => 2 ** (Math.floor(Math.log2(Math.abs(value))) - 24);
+
+/** How far a corner may have moved when its file was written. It is 0 if that is below `least`, or was not float32. */
+export function* storageErrorOf({ corners, bounds: { min, max } }: SpatialIndex, least: number): Steps<number> {
+  const error = Math.hypot(...max.map((high, axis) => halfStepAt(Math.max(high, -min[axis]))));
+  if (error < least) return 0;
+  let [isFloat32, isRound] = [true, true];
+  yield* inRuns(corners.length, (start, end) => {
+    for (let i = start; i < end; i++) {
+      isFloat32 &&= Math.fround(corners[i]) === corners[i];
+      isRound &&= Number.isInteger(4 * corners[i]);
+    }
+  });
+  // Whole numbers and quarters fit float32 without any rounding.
+  return isFloat32 && !isRound ? error : 0;
+}
