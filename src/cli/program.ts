@@ -13,7 +13,7 @@ import type { Choices } from '../settings/options.ts';
 import { GROUPS, PICTURE_GROUPS, settingNamed } from '../settings/table.ts';
 import { isInteractive, print } from '../terminal/stdout.ts';
 import { WrongWord } from './errors.ts';
-import { allowedBy, checkStandardInput, demosFrom, inputsOf } from './sources.ts';
+import { allowedBy, checkStandardInput, demosFrom, inputsOf, recipeOf } from './sources.ts';
 import { formatHelp } from './usage/help.ts';
 import { addSetting, addSettings, checked, commandOption } from './usage/options.ts';
 
@@ -32,6 +32,14 @@ const withModels = (command: Command): Command =>
   withAllow(command)
     .argument('[PATH...]', 'a model, scene file or folder; - is standard input')
     .addOption(commandOption('demo', DEMO, `a bundled model: ${DEMO.expected}`));
+
+const addWord = (word: string, words: string[] = []): string[] => [...words, word];
+
+/** These are no settings, so that no scene file, panel or printed command can ever hold a command to run. */
+const withBuild = (command: Command): Command =>
+  command
+    .option('--build <COMMAND>', 'run it now and when a source is saved, and show the model', addWord)
+    .option('--source <PATH>', 'a file or folder that --build reads; repeatable', addWord);
 
 const withOutput = (command: Command, help: string, frames: string): Command =>
   command
@@ -55,7 +63,8 @@ async function draw(inputs: Inputs, choices: Choices, request: OutputRequest): P
 }
 
 function addViewer(program: Command, choices: Choices): void {
-  withModels(program).action(async (paths: string[], { demo }) => {
+  withBuild(withModels(program)).action(async (paths: string[], { demo }) => {
+    const recipe = recipeOf(program, choices);
     const [first = ''] = paths;
     if (/^[a-z][\w-]*$/i.test(first) && !choices.watch && !statsOf(first)) {
       const mistake = (await import('./usage/mistakes.ts')).wrongCommand(program, first);
@@ -63,9 +72,9 @@ function addViewer(program: Command, choices: Choices): void {
     }
     const inputs =
       paths.length > 0 || choices.together ? inputsOf(program, choices) : { paths, sources: demosFrom(demo) };
-    if (isInteractive()) return (await import('./view.ts')).view(inputs, choices);
+    if (isInteractive()) return (await import('./view.ts')).view({ ...inputs, recipe }, choices);
     const sources = paths.length > 0 ? inputs.sources : inputs.sources.slice(0, pairingOf(choices) ? 2 : 1);
-    return draw({ ...inputs, sources }, choices, {});
+    return draw({ ...inputs, sources, recipe }, choices, {});
   });
   addSettings(program, GROUPS, choices);
 }
@@ -77,7 +86,10 @@ function addRender(program: Command, choices: Choices): void {
     .description('Draws a still, an animation or a sheet of several models, as text or into a file.');
   const outputHelp = 'where to write; DIR/ gets a file for each model (default: -, standard output)';
   withOutput(command, outputHelp, '100, or the clip');
-  withModels(command).action(() => draw(inputsOf(command, choices), choices, command.optsWithGlobals()));
+  withBuild(withModels(command)).action(() => {
+    const recipe = recipeOf(command, choices);
+    return draw({ ...inputsOf(command, choices), recipe }, choices, command.optsWithGlobals());
+  });
   addSetting(command, settingNamed('watch'), choices);
   addSettings(command, PICTURE_GROUPS, choices);
 }

@@ -3,8 +3,9 @@
 import type { Command } from 'commander';
 import { UsageError } from '../base/errors.ts';
 import { DEMOS } from '../files/demos.ts';
+import { absolute, statsOf } from '../files/disk.ts';
 import { listModels } from '../files/list.ts';
-import { type Inputs, joinedNames, type Source } from '../files/source.ts';
+import { type BuildRecipe, type Inputs, joinedNames, type Source } from '../files/source.ts';
 import { pairingOf } from '../settings/inspection.ts';
 import type { Choices } from '../settings/options.ts';
 
@@ -20,6 +21,30 @@ export function checkStandardInput(paths: readonly string[], isWatching = false)
   if (process.stdin.isTTY) throw new UsageError('- reads a model from a pipe, and standard input is the keyboard');
   if (paths.indexOf('-') < paths.lastIndexOf('-')) throw new UsageError('- is standard input, which holds one model');
   if (isWatching) throw new UsageError('--watch needs a file, and standard input is none');
+}
+
+/** What `--build` and `--source` ask for, if they were given. A build implies `--watch`, which this adds to `choices`. */
+export function recipeOf(command: Command, choices: Choices): BuildRecipe | undefined {
+  const [build, ...others] = valuesOf(command, 'build');
+  const [sources, models] = [valuesOf(command, 'source'), command.args];
+  if (build === undefined && sources.length === 0) return undefined;
+  if (build?.trim() === '') throw new UsageError('the command of --build is empty');
+  if (build === undefined) throw new UsageError("--source needs a command to run, such as --build 'make part.stl'");
+  if (sources.length === 0) throw new UsageError('--build needs --source PATH, the file or folder whose saves run it');
+  if (others.length > 0) throw new UsageError('--build takes one command: join several with &&');
+  if (models.length === 0 || models.includes('-'))
+    throw new UsageError('--build needs the path of the model that it writes');
+  if (choices.watch === false) throw new UsageError('--build watches its sources, so it cannot go with --no-watch');
+  for (const source of sources) {
+    const stats = statsOf(source);
+    if (!stats) throw new UsageError(`--source takes a file or a folder, and '${source}' does not exist`);
+    if (!stats.isDirectory() && models.some((model) => absolute(model) === absolute(source)))
+      throw new UsageError(
+        `'${source}' is both a source and the model: give the file that the build writes as the path`,
+      );
+  }
+  Object.assign(choices, { watch: true });
+  return { command: build, sources, models };
 }
 
 /** Takes the paths and options of a command whose line has been parsed. */
@@ -41,6 +66,8 @@ export function inputsOf(command: Command, choices: Choices): Inputs {
   return { paths, sources: models.map((path) => ({ path, allow })), passedOver };
 }
 
-/** The folders of every `--allow`, before the command's name and after it. */
-export const allowedBy = (command: Command): string[] =>
-  [command.parent, command].flatMap((each) => each?.getOptionValue('allow') ?? []);
+/** Every value of a repeatable option, before the command's name and after it. */
+const valuesOf = (command: Command, option: string): string[] =>
+  [command.parent, command].flatMap((each) => each?.getOptionValue(option) ?? []);
+
+export const allowedBy = (command: Command): string[] => valuesOf(command, 'allow');

@@ -12,9 +12,9 @@ import type { HelpSection } from './usage/help.ts';
 export const keyHelp = (): HelpSection[] =>
   Object.entries(KEYS).map(([heading, bindings]) => [heading, bindings.map(({ label, help }) => [label, help])]);
 
-export async function view({ sources, paths, passedOver }: Inputs, choices: Choices): Promise<void> {
-  if (pairingOf(choices) && sources.length < 2) throw new UsageError(`${pairingOf(choices)} needs two models`);
-  const { command, failures } = await runViewer(sources, choices, paths, passedOver).catch((error) => ({
+export async function view(inputs: Inputs, choices: Choices): Promise<void> {
+  if (pairingOf(choices) && inputs.sources.length < 2) throw new UsageError(`${pairingOf(choices)} needs two models`);
+  const { command, failures } = await runViewer(inputs, choices).catch((error) => ({
     command: undefined,
     failures: [error],
   }));

@@ -23,3 +23,8 @@ export function printNotes(lines: readonly string[]): void {
 export function beginDrawing(): void {
   [printed, printedBefore] = [new Set(), printed];
 }
+
+/** Tells someone at a terminal what a watch is doing. */
+export function printNews(news: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`${new Date().toTimeString().slice(0, 8)} ${printable(news)}\n`);
+}

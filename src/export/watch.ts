@@ -1,7 +1,6 @@
 // `render --watch`: draws again after every change, until it is interrupted.
 
 import { UsageError } from '../base/errors.ts';
-import { printable } from '../base/printable.ts';
 import { statsOf } from '../files/disk.ts';
 import type { Inputs, Source } from '../files/source.ts';
 import { hasFolder, ModelList, newestOf, UsedFiles } from '../files/watch.ts';
@@ -10,13 +9,16 @@ import { pairingOf } from '../settings/inspection.ts';
 import type { Choices } from '../settings/options.ts';
 import { reportError } from '../terminal/stderr.ts';
 import { filesNamedBy } from './loading.ts';
-import { beginDrawing } from './notes.ts';
+import { beginDrawing, printNews } from './notes.ts';
 import { type OutputRequest, outputOf } from './output.ts';
+import { builderFor, buildUntilGood } from './rebuild.ts';
 import { exportPictures } from './render.ts';
 
 export async function renderOnChange(inputs: Inputs, choices: Choices, request: OutputRequest): Promise<void> {
-  const { sources, paths } = inputs;
-  const list = hasFolder(paths) ? new ModelList(paths) : undefined;
+  const { sources, paths, recipe } = inputs;
+  const builder = recipe && builderFor(recipe, outputOf(request, pairingOf(choices) ? 2 : 1, choices));
+  if (builder) await buildUntilGood(builder);
+  let list = hasFolder(paths) ? new ModelList(paths) : undefined;
   // One picture follows a folder's newest model. A folder of pictures has them all.
   const follows = list && !pairingOf(choices) && outputOf(request, 1, choices).kind !== 'folder';
   let newest = list && newestOf(list.models);
@@ -26,7 +28,7 @@ export async function renderOnChange(inputs: Inputs, choices: Choices, request: 
 
   /** The output may not replace a file of the folder's older models either. They are read only if it exists. */
   async function refuseOtherInputs(): Promise<void> {
-    if (!follows || output === '-' || !statsOf(output)?.isFile() || written?.hasChanged === false) return;
+    if (!list || !follows || output === '-' || !statsOf(output)?.isFile() || written?.hasChanged === false) return;
     // A pipe can be read only once.
     refuseInput(output, await filesNamedBy(list.models.filter((path) => statsOf(path)?.isFile()).map(sourceAt)));
   }
@@ -43,7 +45,11 @@ export async function renderOnChange(inputs: Inputs, choices: Choices, request: 
   for (let isRedraw = false; ; isRedraw = true) {
     const files = new UsedFiles();
     const current: readonly Source[] = list ? (follows && newest ? [newest] : list.models).map(sourceAt) : sources;
-    const watched = current.map((source) => ({ ...source, watch: { onFile: files.add, isRedraw } }));
+    const onFile = (path: string): void => {
+      files.add(path);
+      builder?.onFile(path);
+    };
+    const watched = current.map((source) => ({ ...source, watch: { onFile, isRedraw } }));
     process.exitCode = 0;
     await refuseOtherInputs().then(
       () => draw(watched, isRedraw),
@@ -52,14 +58,21 @@ export async function renderOnChange(inputs: Inputs, choices: Choices, request: 
     if (process.exitCode === 0) {
       written = new UsedFiles();
       written.add(output);
-      const news = `${new Date().toTimeString().slice(0, 8)} wrote ${printable(output)}; watching for changes\n`;
-      if (output !== '-' && process.stderr.isTTY) process.stderr.write(news);
+      if (output !== '-') printNews(`wrote ${output}; watching for changes`);
     }
 
     const wait = new AbortController();
-    const fileChange = files.changed(wait.signal).then(() => undefined);
-    const change = await (list ? Promise.race([list.changed(wait.signal), fileChange]) : fileChange);
+    const change = await Promise.race<{ saved?: string; isSource?: boolean } | undefined>([
+      files.changed(wait.signal).then(() => undefined),
+      ...(list ? [list.changed(wait.signal)] : []),
+      ...(builder ? [builder.changed(wait.signal).then((isSource) => ({ isSource }))] : []),
+    ]);
     wait.abort();
+    if (builder && change?.isSource) {
+      await buildUntilGood(builder);
+      list &&= new ModelList(paths);
+      newest = undefined;
+    }
     if (list) newest = change?.saved ?? list.models.find((path) => path === newest) ?? newestOf(list.models);
   }
 }

@@ -12,7 +12,7 @@ interface Found {
 }
 
 /** The files in a folder and below it, in natural order. Nothing, if the path is no folder or cannot be read. */
-function filesUnder(folder: string): Found[] {
+export function filesUnder(folder: string): Found[] {
   try {
     const entries = entriesOf(folder)
       .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')

@@ -24,6 +24,16 @@ export function sourceName({ path, demo, together }: Source): string {
   return demo ?? (path === '-' ? 'standard input' : basename(path));
 }
 
+/** How the models are made. It comes from the command line, and from nowhere else. */
+export interface BuildRecipe {
+  /** For the shell, exactly as it was typed. */
+  readonly command: string;
+  /** The files and folders that it reads. */
+  readonly sources: readonly string[];
+  /** The files and folders that are shown. */
+  readonly models: readonly string[];
+}
+
 /** What a command line asks to be read. */
 export interface Inputs {
   /** As they were given, unless they make one source together. */
@@ -31,4 +41,5 @@ export interface Inputs {
   readonly sources: Source[];
   /** A note on the files in the folders that cannot be read. */
   readonly passedOver?: string;
+  readonly recipe?: BuildRecipe;
 }

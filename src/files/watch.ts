@@ -51,7 +51,9 @@ export class UsedFiles {
   }
 }
 
-export const hasFolder = (paths: readonly string[]): boolean => paths.some((path) => statsOf(path)?.isDirectory());
+/** One that ends in a slash may be yet to be made. */
+export const hasFolder = (paths: readonly string[]): boolean =>
+  paths.some((path) => statsOf(path)?.isDirectory() ?? path.endsWith('/'));
 
 /** The one that was written last. */
 export function newestOf(paths: readonly string[]): string | undefined {

@@ -1,5 +1,5 @@
 import { LevelsOfDetail } from '../detail/details.ts';
-import type { Source } from '../files/source.ts';
+import type { Inputs } from '../files/source.ts';
 import { hasFolder, newestOf } from '../files/watch.ts';
 import { pictureDrawer } from '../picture/picture.ts';
 import { type Choices, DEFAULT_OPTIONS } from '../settings/options.ts';
@@ -37,12 +37,8 @@ const dropsMeshes = (before: ViewerState, after: ViewerState): boolean =>
   currentScene(before) !== currentScene(after) || before.choices.section !== after.choices.section;
 
 /** Shows `sources`, which `paths` led to, until the user quits or it is clear that none of them opens. */
-export async function runViewer(
-  sources: readonly Source[],
-  given: Choices,
-  paths: readonly string[],
-  passedOver?: string,
-): Promise<Outcome> {
+export async function runViewer({ sources, paths, passedOver, recipe }: Inputs, given: Choices): Promise<Outcome> {
+  const builder = recipe && new (await import('../files/build/builder.ts')).Builder(recipe);
   const models = sources.map(({ path }) => path);
   const pathCount = new Set(models).size;
   const first = given.watch && hasFolder(paths) ? newestOf(models) : undefined;
@@ -70,7 +66,7 @@ export async function runViewer(
     react(state, send) {
       if (before && dropsMeshes(before, state)) details.cancel();
       before = state;
-      supplier ??= new Supplier(paths, send, sources[0]);
+      supplier ??= new Supplier(paths, send, sources[0], builder);
       supplier.supply(state);
       if (hasAskedForInspector || !needsInspector(state)) return;
       hasAskedForInspector = true;

@@ -28,9 +28,12 @@ export class ModelCache {
   readonly failures = new Map<string, string>();
   private readonly loads = new Map<string, CachedLoad & { readonly stop: AbortController; isSettled: boolean }>();
   private readonly shared: SharedBySources;
+  private readonly onFile?: (path: string) => void;
 
-  constructor(shared: SharedBySources = {}) {
+  /** `onFile` is told of each file that any model uses. */
+  constructor(shared: SharedBySources = {}, onFile?: (path: string) => void) {
     this.shared = shared;
+    this.onFile = onFile;
   }
 
   isStream(path: string): boolean {
@@ -44,8 +47,12 @@ export class ModelCache {
     known?.stop.abort();
     const [stop, files] = [new AbortController(), new UsedFiles()];
     const onProgress = (fraction: number): void => this.loads.get(path)?.onProgress?.(fraction);
+    const onFile = (file: string): void => {
+      files.add(file);
+      this.onFile?.(file);
+    };
     const load = {
-      model: loadSource({ ...this.shared, path }, { onProgress, onFile: files.add, signal: stop.signal }),
+      model: loadSource({ ...this.shared, path }, { onProgress, onFile, signal: stop.signal }),
       files,
       stop,
       isSettled: false,

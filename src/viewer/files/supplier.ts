@@ -1,7 +1,9 @@
+import type { Builder } from '../../files/build/builder.ts';
 import { hasFolder, ModelList } from '../../files/watch.ts';
-import { nextIndex, type ViewerEvent, type ViewerState } from '../state.ts';
+import { nextIndex, shownFile, type ViewerEvent, type ViewerState } from '../state.ts';
 import { Loader } from './loader.ts';
 import { ModelCache, type SharedBySources } from './model-cache.ts';
+import { keepBuilding } from './rebuilds.ts';
 
 /** Brings the viewer the files that its state calls for: the current one, the one it is compared with, and the next. */
 export class Supplier {
@@ -14,9 +16,20 @@ export class Supplier {
   private readonly allow?: readonly string[];
   private listing?: AbortController;
   private ahead?: string;
+  private readonly builder?: Builder;
+  private building?: AbortController;
+  /** Why no model may be read: a build is under way, or has failed. */
+  private heldFor?: string;
+  private state?: ViewerState;
 
-  constructor(paths: readonly string[], send: (event: ViewerEvent) => void, shared: SharedBySources = {}) {
-    this.cache = new ModelCache(shared);
+  constructor(
+    paths: readonly string[],
+    send: (event: ViewerEvent) => void,
+    shared: SharedBySources = {},
+    builder?: Builder,
+  ) {
+    this.cache = new ModelCache(shared, builder?.onFile);
+    this.builder = builder;
     this.allow = shared.allow;
     this.paths = hasFolder(paths) ? paths : undefined;
     this.send = send;
@@ -29,6 +42,13 @@ export class Supplier {
   }
 
   supply(state: ViewerState): void {
+    this.state = state;
+    this.rebuild(state);
+    if (this.heldFor === undefined) this.load(state);
+    else if (state.file.status === 'loading') queueMicrotask(() => this.reportHold());
+  }
+
+  private load(state: ViewerState): void {
     const { current, reference } = this;
     const { path } = state.sources[state.sourceIndex];
     const referencePath = state.reference?.source.path;
@@ -51,6 +71,35 @@ export class Supplier {
     this.reference.finish();
     if (ahead !== undefined && ahead !== this.current.path) setImmediate(() => this.cache.loadAhead(ahead));
     this.ahead = undefined;
+  }
+
+  /** The first build waits for the model that is there already, which is then the last good one. */
+  private rebuild(state: ViewerState): void {
+    if (!this.builder) return;
+    if (!state.choices.watch) {
+      this.building?.abort();
+      this.building = this.heldFor = undefined;
+    } else if (!this.building && shownFile(state).status !== 'loading') {
+      const { builder } = this;
+      this.building = new AbortController();
+      const { signal } = this.building;
+      queueMicrotask(() => void keepBuilding(builder, (why) => this.hold(why), signal));
+    }
+  }
+
+  private hold(why?: string): void {
+    this.heldFor = why;
+    this.cache.failures.clear();
+    for (const loader of [this.current, this.reference]) loader.open(undefined);
+    if (why !== undefined) this.reportHold();
+    else if (this.state) this.load(this.state);
+  }
+
+  private reportHold(): void {
+    if (this.heldFor === undefined) return;
+    const file = { status: 'failed', message: this.heldFor } as const;
+    if (this.state?.reference) this.send({ type: 'reference', file });
+    this.send({ type: 'file', file });
   }
 
   private watchFolders(isOn: boolean): void {

@@ -1,4 +1,5 @@
 import { cachedLast } from '../../base/cached.ts';
+import { printable } from '../../base/printable.ts';
 import { counted } from '../../base/words.ts';
 import { sourceName } from '../../files/source.ts';
 import { type Label, textWidth } from '../../present/label.ts';
@@ -17,6 +18,7 @@ import {
 import type { TerminalState } from '../../terminal/frame-loop.ts';
 import type { Terminal } from '../../terminal/terminal.ts';
 import { ROWS } from '../controls/rows.ts';
+import { troubleOf } from '../files/rebuilds.ts';
 import { type Loading, shownFile, type ViewerState } from '../state.ts';
 
 function countsOf(file: Loading): string {
@@ -63,9 +65,9 @@ const build = cachedLast(
   },
 );
 
-const titleOf = cachedLast((sources: ViewerState['sources'], sourceIndex: number, isWatching?: boolean): string => {
+const titleOf = cachedLast((sources: ViewerState['sources'], sourceIndex: number, activity: string): string => {
   const name = sourceName(sources[sourceIndex]);
-  return `${sources.length > 1 ? `${sourceIndex + 1}/${sources.length} ` : ''}${name}${isWatching ? ' (watching)' : ''}`;
+  return `${sources.length > 1 ? `${sourceIndex + 1}/${sources.length} ` : ''}${name}${activity && ` (${activity})`}`;
 });
 
 function describeLink({ framesPerSecond, bytesPerSecond }: Terminal['link']): string {
@@ -82,19 +84,24 @@ function overlayHelp({ overlay, panelRow }: ViewerState): string | undefined {
 
 export function statusLabels(state: ViewerState, link: Terminal['link'] | undefined): Label[] {
   const help = state.notice ? undefined : overlayHelp(state);
-  const name = help ? '' : titleOf(state.sources, state.sourceIndex, state.choices.watch);
+  const activity = troubleOf(state.file).isBuilding ? 'building' : state.choices.watch ? 'watching' : '';
+  const name = help ? '' : titleOf(state.sources, state.sourceIndex, activity);
   const notice = help ?? state.notice ?? '';
   return build(state.screen, name, state.file, notice, state.passedOver ?? '', link ? describeLink(link) : '');
 }
 
-/** A band above the status line, while a watched file is broken. */
+/** Lines that keep their indentation, as a compiler may point into the one above. */
+const wrappedLines = (lines: readonly string[], width: number): string[] =>
+  lines.flatMap((line) => (textWidth(line) <= width ? printable(line) : wrapped(line, width)));
+
+/** A band above the status line, while a watched file is broken or its build has failed. */
 function problemLabels({ file, reference }: ViewerState, columns: number, rows: number): Label[] {
-  const problem =
-    (file.status === 'shown' && file.problem) || (reference?.file.status === 'shown' && reference.file.problem);
+  const [problem, ...details] =
+    [file, reference?.file].map((each) => troubleOf(each).lines).find(([first]) => first) ?? [];
   if (!problem) return [];
-  const lines = wrapped(`${problem}; showing the last good model`, Math.max(1, columns - 2)).slice(
+  const lines = wrappedLines([`${problem}; showing the last good model`, ...details], Math.max(1, columns - 2)).slice(
     0,
-    Math.ceil(rows / 4),
+    Math.ceil(rows / (details.length > 0 ? 3 : 4)),
   );
   return lines.flatMap((line, i) =>
     placeLine([[` ${line}`.padEnd(columns), INVERSE]], 0, rows - lines.length + i, columns),
@@ -108,15 +115,24 @@ export function fileLabels(state: ViewerState, columns: number, rows: number): L
   const { screen, sources, choices } = state;
   const file = shownFile(state);
   if (file.status === 'shown') return problemLabels(state, columns, rows);
-  const advice = choices.watch ? 'waiting for a change' : sources.length > 1 ? 'n next file, p previous' : '';
+  const { isBuilding, lines: problem } = troubleOf(file);
+  const advice = isBuilding
+    ? 'building'
+    : choices.watch
+      ? 'waiting for a change'
+      : sources.length > 1
+        ? 'n next file, p previous'
+        : '';
   const [full, empty] = glyphsFor(screen.capabilities).bar;
   const width = Math.max(1, Math.min(columns - 4, file.status === 'failed' ? 72 : BAR_COLUMNS));
   const lines =
     file.status === 'failed'
-      ? [...wrapped(file.message, width), '', advice]
+      ? [...wrappedLines(problem, width).slice(0, Math.max(1, rows - 2)), '', advice]
       : [`Loading ${Math.floor(file.fraction * 100)}%`, full.repeat(file.fraction * width).padEnd(width, empty)];
+  // A compiler's lines share their left edge.
+  const blockWidth = problem.length > 1 ? Math.max(...lines.map(textWidth)) : undefined;
   return lines.map((text, i) => ({
-    column: centered(textWidth(text), columns),
+    column: centered((i < lines.length - 1 && blockWidth) || textWidth(text), columns),
     row: centered(lines.length, rows) + i,
     text,
     dim: i === lines.length - 1,
