@@ -16,7 +16,23 @@ export interface FrameOptions {
   readonly annotations?: readonly Annotation[];
   /** Replaces the body color wherever the back of a face shows. */
   readonly backFaceColor?: Rgb;
+  /** Each colors the model over those before it. */
+  readonly scales?: readonly ColorScale[];
   readonly variation?: Variation;
+}
+
+/** Colors that stand for a number, in place of the model's own. */
+export interface ColorScale {
+  /** An axis of the scene, from 0, or the name of a data field of one number. */
+  readonly source: number | string;
+  /** The numbers at the two ends of `colors`. Those beyond an end get its color. */
+  readonly low: number;
+  readonly high: number;
+  readonly colors: readonly Rgb[];
+  /** For what has no value. Without it, that keeps its color. */
+  readonly missing?: Rgb;
+  /** Whether numbers above `high` count as no value. */
+  readonly endsAtHigh?: boolean;
 }
 
 /** Lines and points over the picture, in the scene's coordinates and in exactly their color. */

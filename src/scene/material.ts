@@ -65,6 +65,9 @@ export const DEFAULT_MATERIAL: Material = {
   occlusionStrength: 1,
 };
 
+/** The name of the material of a section's cap. */
+export const CAP_MATERIAL_NAME = 'ttymesh cap';
+
 export const createMaterial = (fields: Partial<Material>): Material => ({ ...DEFAULT_MATERIAL, ...fields });
 
 export const hasMaps = (material: Material): boolean =>

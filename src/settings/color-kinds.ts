@@ -1,7 +1,11 @@
 import { by, numbers, oneOf, type ValueKind } from './kinds.ts';
 
-export const COLORMAP_NAMES = ['viridis'] as const;
+export const COLORMAP_NAMES = ['viridis', 'cividis', 'plasma', 'turbo', 'blue-red', 'gray'] as const;
 export const COLORMAP = oneOf('NAME', COLORMAP_NAMES);
+
+/** The fields that are computed from the faces, in the default pose. */
+export const SHAPE_FIELDS = ['thickness', 'overhang'];
+export const COMPUTED_FIELDS = [...SHAPE_FIELDS, 'x', 'y', 'z'];
 
 export const FIELD: ValueKind<string | undefined> = {
   placeholder: 'FIELD',
@@ -11,4 +15,14 @@ export const FIELD: ValueKind<string | undefined> = {
   dials: [],
 };
 
-export const RANGE: ValueKind<readonly [low: number, high: number]> = { ...numbers(['lo', 'hi'], by(1)), dials: [] };
+const ENDS = numbers<readonly [low: number, high: number]>(['lo', 'hi'], by(1));
+
+export const RANGE: typeof ENDS = {
+  ...ENDS,
+  expected: 'two different numbers, LO,HI',
+  parse(text) {
+    const ends = ENDS.parse(text);
+    return ends && ends[0] !== ends[1] ? ends : null;
+  },
+  dials: [],
+};

@@ -12,6 +12,7 @@ import { createNode, type Scene, type SceneNode } from '../../scene/scene.ts';
 import { type Cap, fillLoops } from './caps.ts';
 import { cutMesh } from './cut.ts';
 import { chainLoops, type Point, type Segment } from './loops.ts';
+import { overlapsOf, trapezoidArea } from './overlaps.ts';
 
 /** A plane across the x, y or z axis: 0, 1 or 2. The side that `sign` points to is cut away. */
 export interface Plane {
@@ -25,18 +26,26 @@ export interface Section {
   readonly scene: Scene;
   /** Lines where the plane meets surfaces that enclose nothing. */
   readonly openCuts: Mesh;
+  /** Where the cut lies in two solids at once, if that was asked for and there is such a place. */
+  readonly overlap?: { readonly area: number; readonly edges: Mesh };
 }
 
 /** The widest gap in a cut that still counts as closed, as a share of the model's size. */
 const TOLERANCE = 1e-5;
+/** In tolerances: how far overlaps lie in front of the caps, so that they win the depth test. */
+const OVERLAP_LIFT = 20;
 
-/** Meshes that the plane misses are shared with `scene`. `capMaterial` is asked for the cap of each material. */
+/**
+ * Meshes that the plane misses are shared with `scene`. `capMaterial` is asked for the cap of each material.
+ * With `overlapMaterial`, the places where solids overlap are covered with it.
+ */
 export function* sectionOf(
   scene: Scene,
   moment: Moment,
   plane: Plane,
   bounds: Bounds,
   capMaterial: (material: Material) => Material,
+  overlapMaterial?: Material,
 ): Steps<Section> {
   const sheet = new Sheet(plane, centerOf(bounds));
   const nodes: SceneNode[] = [];
@@ -74,7 +83,19 @@ export function* sectionOf(
     getOrCreate(capsByMaterial, capMaterial(cap.owner), () => []).push(cap);
   for (const [material, caps] of capsByMaterial)
     nodes.push(createNode({ mesh: made(sheet.meshOf(caps)), materials: [material] }));
-  return { scene: { ...scene, root: createNode({ children: nodes }) }, openCuts: sheet.linesOf(open) };
+  const overlaps = overlapMaterial ? yield* overlapsOf(loops, tolerance) : [];
+  if (overlapMaterial && overlaps.length > 0) {
+    const mesh = made(sheet.meshOf(overlaps.map((each) => ({ vertices: each.flat(), triangles: [0, 1, 2, 0, 2, 3] }))));
+    const lift = vectorAt([0, 0, 0].with(plane.axis, plane.sign * OVERLAP_LIFT * tolerance));
+    nodes.push(createNode({ mesh, materials: [overlapMaterial], matrix: translation(lift) }));
+  }
+  const sides = overlaps.flatMap((corners) => corners.map((from, k) => ({ from, to: corners[(k + 1) % 4] })));
+  const area = overlaps.reduce((sum, each) => sum + trapezoidArea(each), 0);
+  return {
+    scene: { ...scene, root: createNode({ children: nodes }) },
+    openCuts: sheet.linesOf(open),
+    overlap: area > 0 ? { area, edges: sheet.linesOf(sides) } : undefined,
+  };
 }
 
 /** How far each position is on the side that is cut away. */
@@ -111,7 +132,7 @@ class Sheet {
     return [point[across] - origin[across], point[up] - origin[up]];
   }
 
-  meshOf(caps: readonly Cap<unknown>[]): Mesh {
+  meshOf(caps: readonly Omit<Cap<unknown>, 'owner'>[]): Mesh {
     let count = 0;
     const triangles = caps.flatMap(({ vertices, triangles }) => {
       count += vertices.length / 2;
@@ -128,7 +149,7 @@ class Sheet {
     });
   }
 
-  linesOf(segments: readonly Segment<unknown>[]): Mesh {
+  linesOf(segments: readonly Omit<Segment<unknown>, 'owner'>[]): Mesh {
     const positions = this.positionsOf(segments.flatMap(({ from, to }) => [...from, ...to]));
     return createMesh({ origin: this.origin, positions, lines: sequence(segments.length * 2) });
   }

@@ -1,8 +1,9 @@
 // What the camera fits when that is more than one model.
 import { cached, getOrCreate } from '../../base/cached.ts';
+import type { Mesh } from '../../geometry/mesh.ts';
 import { type Bounds, centerOf } from '../../math/bounds.ts';
 import { scaling, translation } from '../../math/matrix.ts';
-import { scale, subtract, type Vec3 } from '../../math/vector.ts';
+import { add, scale, subtract, type Vec3 } from '../../math/vector.ts';
 import { createNode, type Scene, type SceneNode } from '../../scene/scene.ts';
 import { unitFactor } from '../../scene/units.ts';
 import { sceneBounds } from '../../scene/world-points.ts';
@@ -14,7 +15,9 @@ const beside = (scene: Scene, node: SceneNode): Scene => ({
   root: createNode({ children: [scene.root, node] }),
 });
 
-export const withBox = cached((scene: Scene) => beside(scene, createNode({ mesh: boxMesh(sceneBounds(scene)) })));
+export const withMeshBeside = (scene: Scene, mesh: Mesh): Scene => beside(scene, createNode({ mesh }));
+
+export const withBox = cached((scene: Scene) => withMeshBeside(scene, boxMesh(sceneBounds(scene))));
 
 const scaledCopiesOf = cached((_: Scene) => new Map<number, Scene>());
 
@@ -38,6 +41,18 @@ function shiftBetween(a: Scene, b: Scene): Vec3 {
     ? [0, 0, 0]
     : subtract(centerOf(sceneBounds(a)), centerOf(sceneBounds(b)));
 }
+
+const gapTo = ({ min, max }: Bounds, point: Vec3): number =>
+  Math.hypot(...point.map((value, axis) => Math.max(min[axis] - value, value - max[axis], 0)));
+
+/** A center for each of two scenes. It belongs to the nearer one, and the other gets the same place on itself. */
+export const centersFor = cached((a: Scene) =>
+  cached((b: Scene) => {
+    const [shift, ofA, ofB] = [shiftBetween(a, b), sceneBounds(a), sceneBounds(b)];
+    return (center: Vec3): Vec3[] =>
+      gapTo(ofA, center) <= gapTo(ofB, center) ? [center, subtract(center, shift)] : [add(center, shift), center];
+  }),
+);
 
 /** For each of two scenes, both together. They differ by no more than a shift, so they give one camera and one scale. */
 export const framedTogether = cached((a: Scene) =>

@@ -7,7 +7,7 @@ import { fromSrgb } from '../../image/color.ts';
 import { paste } from '../../image/compose.ts';
 import type { Image } from '../../image/image.ts';
 import { type Bounds, sizeOf } from '../../math/bounds.ts';
-import { type Area, DIM, INVERSE, type Line, shortened } from '../../present/text-layout.ts';
+import { type Area, DIM, INVERSE, type Line, shortened, wrapped } from '../../present/text-layout.ts';
 import { projectPoint } from '../../render/camera/camera.ts';
 import { extentOf } from '../../render/camera/extent.ts';
 import type { Annotation } from '../../render/options.ts';
@@ -18,33 +18,31 @@ import { AXES } from '../../settings/inspection-kinds.ts';
 import { aimedView, cameraOf } from '../aim.ts';
 import { unitSuffix } from '../fact-rows.ts';
 import type { DrawInSteps, DrawingTools, DrawOptions, Grid, Subject } from '../picture.ts';
+import { bedUnder } from './bed-outline.ts';
 import { withBodiesAsParts } from './body-parts.ts';
 import { writeCallouts } from './callouts.ts';
 import { changedSubject, changeMarkup } from './changes.ts';
-import { coloringMarkup } from './coloring.ts';
+import { coloringOf } from './coloring.ts';
 import { BACK_FACE_COLOR, defectMarkup } from './defects.ts';
-import { framedTogether, inUnitOf, withBox } from './framing.ts';
+import { centersFor, framedTogether, inUnitOf, withBox } from './framing.ts';
+import { writeLegend } from './legend.ts';
 import { besideSidebar, comparisonAreas } from './margins.ts';
 import { annotationOf, type Markup, type MarkupMaker } from './markup.ts';
 import { measurementMarkup } from './measurements.ts';
 import { type Font, MIDDLE_INK, Page, swatch } from './page.ts';
 import { type Pane, panesOf } from './panes.ts';
-import { printMarkup } from './print-checks.ts';
+import { PRINT_MARKUPS } from './print-checks.ts';
+import { isShapeField, knownFieldNames } from './quantities.ts';
 import { boxMesh, dimensionsOf, drawAxes, drawScaleBar, labelBox, lengthText } from './rulers.ts';
 import { CAP_COLOR, type Staged, stageOf } from './stage.ts';
 import { oneFrameBudget, type TimeBudget, unlimited } from './time-budget.ts';
 
 const SELECTED_COLOR = fromSrgb(1, 0.55, 0);
+const NOTICE_COLUMNS = 38;
 const WORKING: Line = [['working...', DIM]];
 
 /** In the order of their legends. */
-const MARKUP_MAKERS: readonly MarkupMaker[] = [
-  changeMarkup,
-  defectMarkup,
-  printMarkup,
-  coloringMarkup,
-  measurementMarkup,
-];
+const MARKUP_MAKERS: readonly MarkupMaker[] = [changeMarkup, defectMarkup, ...PRINT_MARKUPS, measurementMarkup];
 
 /** One model, ready to be drawn. */
 export interface StagedSubject extends Staged {
@@ -71,7 +69,9 @@ export function inspectingDrawer({ font, details }: DrawingTools): DrawInSteps {
         renderers[count] ??= new Renderer(details);
         yield* drawPane(page, renderers[count++], exhibit, pane, options);
       }
-      writeLegend(page, panes[0], [...legendOf(page, area, exhibit, shot), ...(isWorking ? [WORKING] : [])]);
+      const legend = [...legendOf(page, area, exhibit, shot), ...(isWorking ? [WORKING] : [])];
+      const bar = exhibit.markups.find(({ colorBar }) => colorBar)?.colorBar;
+      writeLegend(page, panes[0].area, panes[0].title ? 1 : 0, legend, bar);
       const callouts = exhibit.markups.flatMap(({ callouts = [] }) => callouts);
       for (const { area, shot } of callouts.length > 0 ? panes : []) {
         const canvas = page.canvasOf(area);
@@ -96,21 +96,26 @@ export function* layOutPage(
   { budget, font, spare }: { budget: TimeBudget; font?: Font; spare?: Image },
 ) {
   const { subjects, isReady } = yield* subjectsToShow(models, given, options, budget);
-  // Questions are about the default pose.
-  const wanted = isAsking(given) ? { ...given, time: undefined } : given;
+  // Questions are about the default pose, but coordinates and a file's own fields hold in every pose.
+  const isMeasured = subjects.some(({ scene }) => isShapeField(scene, given.colorBy ?? ''));
+  const wanted = isMeasured || isAsking({ ...given, colorBy: undefined }) ? { ...given, time: undefined } : given;
   const exhibits = yield* stageSubjects(subjects, wanted, options, budget);
   const isSurveyed = yield* survey(exhibits, wanted, budget);
+  colorSubjects(exhibits, wanted, options);
   const isMarked = yield* markUp(exhibits, wanted, budget);
   const shot = isSurveyed ? wanted : { ...wanted, facts: false };
-  const isWorking = !(isReady && isSurveyed && isMarked) || exhibits.some(({ cut }) => wanted.section && !cut);
+  const isWorking =
+    !(isReady && isSurveyed && isMarked) ||
+    exhibits.some(({ cut, hasFields }) => !hasFields || (wanted.section && !cut));
   const page = new Page(grid, { background: shot.background, backdrop: options.backdrop }, font, spare);
   const last = exhibits[exhibits.length - 1];
   const listsParts = shot.parts === true && options.selectedPart === undefined;
   const areas = comparisonAreas(page, besideSidebar(page, page.whole, last.subject, last, shot, listsParts), subjects);
+  const centers = shot.center && exhibits.length > 1 ? centersFor(exhibits[0].framed)(last.framed)(shot.center) : [];
   const shares = exhibits.map((exhibit, i) => ({
     exhibit,
     area: areas[i],
-    panes: panesOf(page, areas[i], shot, exhibit.framedBy),
+    panes: panesOf(page, areas[i], centers[i] ? { ...shot, center: centers[i] } : shot, exhibit.framedBy),
   }));
   return { page, shot, shares, isWorking };
 }
@@ -126,6 +131,21 @@ function* subjectsToShow(models: readonly Subject[], shot: Shot, { selectedPart 
   for (const [i, subject] of usesParts ? subjects.entries() : [])
     subjects[i] = { ...subject, scene: yield* withBodiesAsParts(subject.scene) };
   return { subjects, isReady: true };
+}
+
+/** Gives the models one color scale. It is their first markup, so that the others are drawn over it. */
+function colorSubjects(exhibits: readonly StagedSubject[], shot: Shot, { isLenient }: DrawOptions): void {
+  if (shot.colorBy === undefined || !exhibits.every(({ hasFields }) => hasFields)) return;
+  const quantities = exhibits.flatMap(({ quantity }) => quantity ?? []);
+  for (const { subject, quantity, visible, markups } of exhibits) {
+    if (quantities.length > 0) {
+      markups.push(coloringOf(quantities, quantity !== undefined, subject, shot));
+      continue;
+    }
+    const problem = `no field '${shot.colorBy}': there are ${knownFieldNames(visible).join(', ')}`;
+    if (!isLenient) throw new InputError(`${subject.name}: ${problem}`);
+    markups.push({ legend: wrapped(problem, NOTICE_COLUMNS).map((text) => [[text, INVERSE]]) });
+  }
 }
 
 /** Says whether all markups were made within the budget. */
@@ -163,7 +183,8 @@ function* stageSubjects(
   const staged: Staged[] = [];
   for (const [i, { scene }] of subjects.entries())
     staged.push(yield* stageOf(scene).set(scene, shot, sectioned[i], budget));
-  const framed = staged.map(({ framed }) => (shot.box ? withBox(framed) : framed));
+  const framed: Scene[] = [];
+  for (const each of staged) framed.push(yield* framedWithMarks(each, shot, budget));
   const framings = framed.length > 1 ? framedTogether(framed[0])(framed[1]) : framed;
   return subjects.map((subject, i) => {
     if (staged[i].unknownPart !== undefined && !isLenient) {
@@ -179,6 +200,13 @@ function* stageSubjects(
       selectedBox: isSelected ? stageOf(subject.scene).boundsOfPart(subject.scene, staged[i], selectedPart) : undefined,
     };
   });
+}
+
+/** A bed is often far larger than the model, so the camera fits it only if no other check needs a close look. */
+function* framedWithMarks({ framed, visible }: Staged, shot: Shot, budget: TimeBudget): Steps<Scene> {
+  const boxed = shot.box ? withBox(framed) : framed;
+  if (!shot.bed || isAsking({ ...shot, bed: undefined })) return boxed;
+  return (yield* budget(bedUnder(visible, shot.up, ...shot.bed)))?.result.around(boxed) ?? boxed;
 }
 
 function marksOf({ strokeWidth: width }: Page, { markups, cut, box, selectedBox }: StagedSubject): Annotation[] {
@@ -201,7 +229,8 @@ function* drawPane(
   const canvas = page.canvasOf(area);
   const view = aimedView(framedBy, shot, canvas);
   const backFaceColor = shot.defects ? BACK_FACE_COLOR : undefined;
-  const extras = { ...options, framedBy, backFaceColor, annotations: marksOf(page, exhibit) };
+  const scales = exhibit.markups.flatMap(({ scales = [] }) => scales);
+  const extras = { ...options, framedBy, backFaceColor, scales, annotations: marksOf(page, exhibit) };
   paste(page.image, yield* renderer.renderInSteps(drawn, view, canvas, extras), ...page.cornerOf(area));
 
   const camera = cameraOf(framedBy, view, canvas);
@@ -224,16 +253,13 @@ function legendOf(
     const { bounds } = extentOf(framed, shot);
     const isOutside = position < bounds.min[axis] || position > bounds.max[axis];
     const place = `${AXES[axis]} = ${lengthText(position, Math.max(...sizeOf(bounds)))}${unitSuffix(subject)}`;
-    lines.push([...swatch(CAP_COLOR), [isOutside ? `${place}, outside the model` : place]]);
+    lines.push([
+      ...(markups.some(({ colorBar }) => colorBar) ? [] : swatch(CAP_COLOR)),
+      [isOutside ? `${place}, outside the model` : place],
+    ]);
   }
   if (box && shot.views !== '4') lines.push([[dimensionsOf(box).join(' x ') + unitSuffix(subject)]]);
   if (unknownPart !== undefined)
     lines.push([[shortened(`no part '${unknownPart}'`, area.columns, page.glyphs), INVERSE]]);
   return lines;
-}
-
-function writeLegend(page: Page, { area, title }: Pane, lines: readonly Line[]): void {
-  lines.forEach((line, row) => {
-    page.write(area, line, 0, title ? row + 1 : row);
-  });
 }

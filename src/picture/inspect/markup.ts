@@ -1,4 +1,5 @@
 // What a question adds to a model's picture. Defects, print checks, measurements and differences all answer in this form.
+import { cutMesh } from '../../analysis/section/cut.ts';
 import { heightsOf, type Plane } from '../../analysis/section/section.ts';
 import { cached } from '../../base/cached.ts';
 import { finish, type Steps } from '../../base/steps.ts';
@@ -8,7 +9,7 @@ import type { Rgb } from '../../image/color.ts';
 import { translation } from '../../math/matrix.ts';
 import { type Vec3, vectorAt } from '../../math/vector.ts';
 import type { Line } from '../../present/text-layout.ts';
-import type { Annotation } from '../../render/options.ts';
+import type { Annotation, ColorScale } from '../../render/options.ts';
 import type { Shot } from '../../settings/inspection.ts';
 import type { Subject } from '../picture.ts';
 import type { Staged } from './stage.ts';
@@ -17,6 +18,10 @@ import type { Staged } from './stage.ts';
 export interface Highlight {
   readonly mesh: Mesh;
   readonly color: Rgb;
+  /** How much shows where a surface is in front, if not the usual share. */
+  readonly showThrough?: number;
+  /** In strokes, if not the usual width. */
+  readonly width?: number;
 }
 
 /** Words beside a place on the model. */
@@ -36,7 +41,17 @@ export interface Site {
   readonly directions: readonly Vec3[];
 }
 
+/** The legend of a color scale. */
+export interface ColorBar {
+  readonly name: string;
+  readonly scale: ColorScale;
+  readonly ends: readonly [low: string, high: string];
+}
+
 export interface Markup {
+  /** Their fields must be on the meshes, which the stage sees to. */
+  readonly scales?: readonly ColorScale[];
+  readonly colorBar?: ColorBar;
   readonly highlights?: readonly Highlight[];
   /** The most important first. Those that find no room are left out. */
   readonly callouts?: readonly Callout[];
@@ -64,19 +79,25 @@ export function highlightMesh(points: ArrayLike<number>, kind: 'lines' | 'points
 const keptBy = cached((plane: Plane) =>
   cached((mesh: Mesh): Mesh => {
     const { heights } = finish(heightsOf(mesh, translation(mesh.origin), plane));
-    const lines = mesh.lines.filter((_, i, ends) => heights[ends[i]] + heights[ends[i ^ 1]] <= 0);
-    return createMesh({ ...mesh, lines, points: mesh.points.filter((point) => heights[point] <= 0), parts: undefined });
+    // What lies in the plane stays, although rounding has moved it.
+    const slack = 1e-6 * mesh.positions.reduce((most, value) => Math.max(most, Math.abs(value)), 1e-30);
+    return finish(
+      cutMesh(
+        mesh,
+        heights.map((height) => height - slack),
+      ),
+    ).mesh;
   }),
 );
 
 /** What a section has cut away is not marked. */
 export const annotationOf = (
-  { mesh, color }: Highlight,
+  { mesh, color, showThrough = SHOW_THROUGH, width = mesh.points.length > 0 ? 2.25 : 1.25 }: Highlight,
   strokeWidth: number,
   plane: Plane | undefined,
 ): Annotation => ({
   mesh: plane ? keptBy(plane)(mesh) : mesh,
   color,
-  width: strokeWidth * (mesh.points.length > 0 ? 2.25 : 1.25),
-  showThrough: SHOW_THROUGH,
+  width: strokeWidth * width,
+  showThrough,
 });

@@ -1,4 +1,13 @@
-import { BLACK, fromSrgb, LINEAR_OF_BYTE, linearToByte, luminance, type Rgb, WHITE } from '../../image/color.ts';
+import {
+  BLACK,
+  fromSrgb,
+  LINEAR_OF_BYTE,
+  linearToByte,
+  luminance,
+  opaquePixel,
+  type Rgb,
+  WHITE,
+} from '../../image/color.ts';
 import { createImage, type Image } from '../../image/image.ts';
 import { clamp, mix } from '../../math/scalar.ts';
 import { type Label, textWidth } from '../../present/label.ts';
@@ -104,6 +113,17 @@ export class Page {
       Math.max(0, area.columns - width),
     );
     this.write(area, line, column, clamp(Math.floor(y / this.cellHeight) - area.row, 0, area.rows - 1));
+  }
+
+  /** Paints some cells of a row of an area, each column of pixels in the color for its share of the way across. */
+  fill(area: Area, column: number, row: number, columns: number, colorAt: (share: number) => Rgb | undefined): void {
+    if (row >= area.rows || column + columns > area.columns) return;
+    const [left, top] = this.cornerOf({ column: area.column + column, row: area.row + row });
+    const [right, bottom] = this.cornerOf({ column: area.column + column + columns, row: area.row + row + 1 });
+    for (let x = left; x < right; x++) {
+      const pixel = opaquePixel(colorAt((x - left) / Math.max(1, right - left - 1)) ?? BLACK);
+      for (let y = top; y < bottom; y++) this.image.data.set(pixel, (y * this.image.width + x) * 4);
+    }
   }
 
   /** A short line with smooth edges. */

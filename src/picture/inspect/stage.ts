@@ -8,21 +8,25 @@ import { add, scale } from '../../math/vector.ts';
 import { extentOf } from '../../render/camera/extent.ts';
 import { momentOf } from '../../scene/instances.ts';
 import { DEFAULT_POSE, type Moment } from '../../scene/keyframes.ts';
-import { createMaterial, type Material } from '../../scene/material.ts';
+import { CAP_MATERIAL_NAME, createMaterial, type Material } from '../../scene/material.ts';
 import { type Look, PAINT_MATERIAL_NAME, partsOf, withLooks } from '../../scene/parts.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { sceneBounds } from '../../scene/world-points.ts';
 import { type Cut, nearSide, type PartChoice, type Shot } from '../../settings/inspection.ts';
 import { AXES } from '../../settings/inspection-kinds.ts';
 import { looksOf } from './looks.ts';
+import { type Quantity, quantityOf, withDerivedFields } from './quantities.ts';
+import { type CornerField, overhangFieldsOf, wallFieldsOf, withCornerFields } from './shape-fields.ts';
 import { type TimeBudget, unlimited } from './time-budget.ts';
 
 export const CAP_COLOR = fromSrgb(0.1, 0.66, 0.62);
+export const OVERLAP_COLOR = fromSrgb(0.72, 0.1, 0.85);
 
 /** A cap glows a little, so that it shows on the dark side too. */
-const capIn = (color: Rgb): Material =>
-  createMaterial({ bodyColor: scale(color, 0.6), emission: scale(color, 0.25), specularity: 0 });
+const capIn = (color: Rgb, name = CAP_MATERIAL_NAME): Material =>
+  createMaterial({ name, bodyColor: scale(color, 0.6), emission: scale(color, 0.25), specularity: 0 });
 const CAP = capIn(CAP_COLOR);
+const OVERLAP = capIn(OVERLAP_COLOR, 'overlap');
 /** Paler than its part. */
 const paintedCap = cached(({ bodyColor }: Material) => capIn(add(scale(bodyColor, 0.9), [0.22, 0.22, 0.22])));
 const capMaterial = (material: Material): Material =>
@@ -40,6 +44,20 @@ export interface Staged {
   readonly looks?: readonly Look[];
   readonly unknownPart?: PartChoice;
   readonly cut?: Section & { readonly plane: Plane };
+  /** What `colorBy` names, if the model has it. */
+  readonly quantity?: Quantity;
+  /** False while the fields to color by are still being measured. */
+  readonly hasFields: boolean;
+}
+
+/** All that colors the faces. The fields must be on the meshes before those are cut. */
+function* fieldsFor(visible: Scene, shot: Shot) {
+  const { colorBy, minWall, maxOverhang, up } = shot;
+  return {
+    quantity: colorBy === undefined ? undefined : yield* quantityOf(visible, shot, colorBy),
+    thin: minWall ? (yield* wallFieldsOf(visible, minWall)).thin : undefined,
+    steep: maxOverhang === undefined ? undefined : (yield* overhangFieldsOf(visible, up, maxOverhang)).steep,
+  };
 }
 
 function planeOf({ axis: name, side, position, isPercent }: Cut, { min, max }: Bounds, shot: Shot): Plane {
@@ -63,10 +81,28 @@ export class Stage {
     },
   );
 
+  private readonly addFields = cachedLast(
+    (scene: Scene, derived: Quantity['derived'], ...measured: (CornerField | undefined)[]) => {
+      const fields = measured.filter((field) => field !== undefined);
+      const withDerived = derived ? withDerivedFields(scene, derived) : scene;
+      return fields.length > 0 ? withCornerFields(withDerived, fields) : withDerived;
+    },
+  );
+
   private readonly cut = cachedLast(
-    (scene: Scene, bounds: Bounds, clip: number, time: number, axis: number, sign: Plane['sign'], position: number) => {
+    (
+      scene: Scene,
+      bounds: Bounds,
+      overlap: Material | undefined,
+      clip: number,
+      time: number,
+      axis: number,
+      sign: Plane['sign'],
+      position: number,
+    ) => {
       const plane = { axis, sign, position };
-      return { scene, plane, work: new ResumableWork(sectionOf(scene, { clip, time }, plane, bounds, capMaterial)) };
+      const work = new ResumableWork(sectionOf(scene, { clip, time }, plane, bounds, capMaterial, overlap));
+      return { scene, plane, work };
     },
   );
   private underWay?: Cutting = undefined;
@@ -88,14 +124,27 @@ export class Stage {
     const visible = styled && (hide || only) ? styled.scene : scene;
     const framed = only && styled?.looks.some(({ isHidden }) => !isHidden) ? visible : scene;
     const moment = scene.clips.length > 0 ? momentOf(scene, shot) : DEFAULT_POSE;
-    const drawn = styled?.scene ?? scene;
-    const staged = { drawn, visible, framed, moment, looks: styled?.looks, unknownPart: styled?.unknown };
+    const fields = yield* budget(fieldsFor(visible, shot));
+    const { quantity, thin, steep } = fields?.result ?? {};
+    const drawn = this.addFields(styled?.scene ?? scene, quantity?.derived, quantity?.measured, thin, steep);
+    const { looks, unknown: unknownPart } = styled ?? {};
+    const staged = { drawn, visible, framed, moment, looks, unknownPart, quantity, hasFields: fields !== undefined };
     if (!section) {
       this.underWay = this.lastCut = undefined;
       return staged;
     }
     const { axis, sign, position } = planeOf(section, extentOf(sectioned ?? framed, shot).bounds, shot);
-    const wanted = this.cut(drawn, extentOf(framed, shot).bounds, moment.clip, moment.time, axis, sign, position);
+    const overlap = shot.crossings ? OVERLAP : undefined;
+    const wanted = this.cut(
+      drawn,
+      extentOf(framed, shot).bounds,
+      overlap,
+      moment.clip,
+      moment.time,
+      axis,
+      sign,
+      position,
+    );
     const cut = yield* this.latestCut(wanted, budget);
     return { ...staged, drawn: cut?.scene ?? drawn, cut };
   }

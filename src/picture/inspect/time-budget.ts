@@ -11,8 +11,10 @@ export const unlimited: TimeBudget = function* (steps) {
 };
 
 /** For one moving frame. The work must be of a kind that the next frame can take up. */
-export function oneFrameBudget(): TimeBudget {
-  const endsAt = performance.now() + LONGEST_WAIT;
+export const oneFrameBudget = (): TimeBudget => budgetOf(LONGEST_WAIT);
+
+export function budgetOf(milliseconds: number): TimeBudget {
+  const endsAt = performance.now() + milliseconds;
   return function* (steps) {
     for (;;) {
       const step = steps.next();

@@ -10,6 +10,7 @@ import { dot, type Vec3 } from '../../math/vector.ts';
 import { orientationOf, upDirection } from '../../scene/orientation.ts';
 import type { Frame } from '../frame.ts';
 import type { ProjectedVertices } from '../raster/vertices.ts';
+import { colorOnScale, type MeshOnScale, wholeScaleOf } from '../shading/color-scale.ts';
 import type { Dots } from './dots.ts';
 import { FULL_STRENGTH, packInk, strengthOfAlpha } from './ink.ts';
 import type { LineStyle } from './lines.ts';
@@ -74,7 +75,9 @@ export class PointDrawer {
     if (areVertices) this.setWidth(mesh, toView, VERTEX_SHARE, WIDEST_VERTEX);
     else this.setWidth(mesh, toView, OVERLAP, WIDEST_POINT);
     if (isByHeight) this.setHeightScale(toView);
-    this.drawDots(mesh, range, isByHeight ? undefined : paint);
+    const onScale = wholeScaleOf(this.frame, mesh, toView);
+    if (onScale) this.drawOnScale(mesh.points, range, false, onScale, paint);
+    else this.drawDots(mesh, range, isByHeight ? undefined : paint);
   }
 
   /** At the dots' present width. */
@@ -86,7 +89,10 @@ export class PointDrawer {
     if (start === end) return;
     this.setWidth(mesh, toView, VERTEX_SHARE, WIDEST_VERTEX);
     const colorIndices = paint.vertexColors?.indices ?? mesh.triangles;
-    this.drawAll(mesh, mesh.triangles, { start: start * 3, end: end * 3 }, colorIndices, paint);
+    const corners = { start: start * 3, end: end * 3 };
+    const onScale = wholeScaleOf(this.frame, mesh, toView);
+    if (onScale) this.drawOnScale(mesh.triangles, corners, true, onScale, paint);
+    else this.drawAll(mesh, mesh.triangles, corners, colorIndices, paint);
   }
 
   private setWidth(mesh: Mesh, toView: Matrix, perSpacing: number, widest: number): void {
@@ -134,6 +140,18 @@ export class PointDrawer {
       const color =
         values && index !== NO_VALUE ? packInk(values[index * 3], values[index * 3 + 1], values[index * 3 + 2]) : plain;
       this.dots.paint(corner, (strength << 24) | color);
+    }
+  }
+
+  private drawOnScale(indices: Uint32Array, range: Range, areCorners: boolean, onScale: MeshOnScale, paint: LineStyle) {
+    const { scale, numberAt } = onScale;
+    const { alpha } = paint;
+    for (let at = range.start; at < range.end; at++) {
+      const strength = alpha ? strengthOfAlpha(alpha.values[indices[at]], alpha.material) : FULL_STRENGTH;
+      const corner = strength === 0 ? -1 : this.dots.place(this.vertices, indices[at]);
+      if (corner < 0) continue;
+      const color = colorOnScale(scale, numberAt(indices[at], areCorners ? at : undefined)) ?? paint.color;
+      this.dots.paint(corner, (strength << 24) | packInk(color[0], color[1], color[2]));
     }
   }
 

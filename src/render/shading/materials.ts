@@ -11,6 +11,7 @@ import { BATCH_SIZE, fragments } from './fragments.ts';
 import { MIN_ROUGHNESS } from './illumination.ts';
 import { blendColor, blendNumber, visibleNumber } from './interpolate.ts';
 import { applyMaps, occluded } from './maps.ts';
+import { applyColorScale } from './scale-faces.ts';
 
 /** Nothing real is blacker than this, and a model that were would show no shape. */
 const DARKEST_BODY = 0.04;
@@ -36,14 +37,19 @@ export function findMaterials(frame: Frame): void {
     loaded[i] = draw.isUniform ? draw.material : undefined;
     findMaterial(i, draw, frame);
   }
+  if (frame.options.scales?.length) {
+    for (const scale of frame.options.scales) applyColorScale(scale, frame);
+    forgetMaterials();
+  }
   if (frame.options.backFaceColor) paintBackFaces(frame.options.backFaceColor);
 }
 
 function paintBackFaces(color: Rgb): void {
-  const { count, facet, bodyColor, specularity } = fragments;
+  const { count, facet, bodyColor, emission, specularity } = fragments;
   for (let i = 0; i < count; i++) {
     if (!facets.isBack[facet[i]]) continue;
     paint(bodyColor, i, color);
+    paint(emission, i, BLACK);
     specularity[i] = 0;
     loaded[i] = undefined;
   }

@@ -1,3 +1,39 @@
+import { dataFieldNames } from '../../scene/fields.ts';
+import { COMPUTED_FIELDS, SHAPE_FIELDS } from '../../settings/color-kinds.ts';
+import { cycle } from '../../settings/kinds.ts';
+import { change, currentScene, type ViewerState } from '../state.ts';
 import type { Binding } from './keys.ts';
 
-export const CHECK_KEYS: readonly Binding[] = [];
+const CHECK_NOTICES = {
+  minWall: 'walls: a period flies to the thinnest',
+  maxOverhang: 'overhangs: a period flies to the next',
+  crossings: 'crossings: a period flies to the next',
+  bed: 'the bed',
+};
+type Check = keyof typeof CHECK_NOTICES;
+
+/** One check at a time, with the command line's limits. A wall of 0 marks the thinnest, and so needs no unit. */
+function nextCheck(state: ViewerState): ViewerState {
+  const { minWall = 0, maxOverhang = 45, bed } = state.given;
+  const limits = { minWall, maxOverhang, crossings: true, bed };
+  const checks = (Object.keys(limits) as Check[]).filter((check) => limits[check] !== undefined);
+  const on = checks.filter((check) => (state.choices[check] ?? false) !== false);
+  const next = cycle([undefined, ...checks], on.length === 1 ? on[0] : undefined, 1);
+  const changes = Object.fromEntries(checks.map((check) => [check, check === next ? limits[check] : undefined]));
+  return { ...change(state, changes), siteIndex: undefined, notice: next ? CHECK_NOTICES[next] : 'no print check' };
+}
+
+/** The file's own fields come first. A range belongs to the field that it was given with. */
+function nextField(state: ViewerState): ViewerState {
+  const { file, given, choices } = state;
+  const hasFaces = file.status === 'shown' && file.contents.triangles > 0;
+  const computed = COMPUTED_FIELDS.filter((name) => hasFaces || !SHAPE_FIELDS.includes(name));
+  const names = [...new Set([...dataFieldNames(currentScene(state)), ...computed])];
+  const colorBy = cycle([...names, undefined], choices.colorBy, 1);
+  return change(state, { colorBy, range: colorBy === given.colorBy ? given.range : undefined });
+}
+
+export const CHECK_KEYS: readonly Binding[] = [
+  { label: 'W', help: 'walls, overhang, crossing', actions: { W: nextCheck } },
+  { label: 'I', help: 'color by the next field', actions: { I: nextField } },
+];

@@ -8,7 +8,7 @@ import { aimedView } from '../../picture/aim.ts';
 import { layOutPage } from '../../picture/inspect/inspector.ts';
 import type { Site } from '../../picture/inspect/markup.ts';
 import { lengthText } from '../../picture/inspect/rulers.ts';
-import { unlimited } from '../../picture/inspect/time-budget.ts';
+import { budgetOf, unlimited } from '../../picture/inspect/time-budget.ts';
 import { type Canvas, createCamera, projectPoint } from '../../render/camera/camera.ts';
 import { extentOf } from '../../render/camera/extent.ts';
 import { Renderer } from '../../render/renderer.ts';
@@ -26,6 +26,8 @@ import { change, pause, roundAngles, shownFile, type ViewerState } from '../stat
 const FILL = 0.5;
 const PROBE: Canvas = { width: 96, height: 96, pixelAspect: 1 };
 const SAMPLES = 32;
+/** How long a key may hold up the others, in milliseconds: once for the findings, and once for a side to see from. */
+const LONGEST_KEY_WAIT = 300;
 /** A view that shows this share of a site is good enough. */
 const GOOD_ENOUGH = 0.75;
 const ALL_AROUND: readonly EyeAngles[] = [35, -35].flatMap((above) =>
@@ -35,14 +37,15 @@ const ALL_AROUND: readonly EyeAngles[] = [35, -35].flatMap((above) =>
 /** Goes to the next site of all that is marked. With nothing marked, it turns the defects on. */
 export function flyToSite(state: ViewerState, direction: Direction): ViewerState {
   if (shownFile(state).status !== 'shown') return state;
-  const asking = isAsking(state.choices) ? state : change(state, { defects: true });
+  const asking = isAsking({ ...state.choices, colorBy: undefined }) ? state : change(state, { defects: true });
   const shot: Shot = { ...optionsOf(asking), time: undefined };
   const canvas = canvasOf(asking);
   const grid = { ...canvas, cells: { columns: canvas.width, rows: canvas.height, unicode: false } };
-  const { shares } = finish(
-    layOutPage(drawnInputs(asking).subjects, shot, grid, { isLenient: true }, { budget: unlimited }),
-  );
-  const { drawn, framed, markups } = shares[shares.length - 1].exhibit;
+  const layout = layOutPage(drawnInputs(asking).subjects, shot, grid, { isLenient: true }, { budget: unlimited });
+  // The picture takes up the work where this leaves it.
+  const exhibit = finish(budgetOf(LONGEST_KEY_WAIT)(layout))?.result.shares.at(-1)?.exhibit;
+  if (!exhibit) return { ...asking, notice: 'still working: press it again when the marks show' };
+  const { drawn, framedBy: framed, markups } = exhibit;
   const sites = markups.flatMap((markup) => markup.sites?.() ?? []);
   if (sites.length === 0)
     return { ...asking, notice: shot.defects ? 'no open, non-manifold or flipped edges' : 'nothing to fly to' };
@@ -82,13 +85,14 @@ function eyesFor(site: Site, framed: Scene, shot: Shot): EyeAngles[] {
 /** Keeps the model upright, and looks for a side from which nothing is in the way. */
 function bestRotation(drawn: Scene, framed: Scene, site: Site, shot: Shot): Vec3 {
   const renderer = new Renderer();
+  const endsAt = performance.now() + LONGEST_KEY_WAIT;
   let best = { rotate: shot.rotate, share: -1 };
   for (const eye of eyesFor(site, framed, shot)) {
     const rotate = roundAngles(anglesOfRotation(inOrder(transposed(namedRotation(shot)), rotationOfEye(eye))));
     const probe: Shot = { ...shot, rotate, style: 'depth', plain: false, ortho: true, fit: 'turn' };
     const share = shareInSight(renderer, drawn, framed, site, { ...probe, zoom: zoomFor(framed, site, probe, PROBE) });
     if (share > best.share) best = { rotate, share };
-    if (share >= GOOD_ENOUGH) break;
+    if (share >= GOOD_ENOUGH || performance.now() > endsAt) break;
   }
   return best.rotate;
 }

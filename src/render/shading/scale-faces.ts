@@ -1,0 +1,53 @@
+import type { DataField } from '../../geometry/attributes.ts';
+import { CAP_MATERIAL_NAME } from '../../scene/material.ts';
+import type { Draw } from '../draws.ts';
+import type { Frame } from '../frame.ts';
+import type { ColorScale } from '../options.ts';
+import { colorOnScale, fieldOnScale, viewToScene } from './color-scale.ts';
+import { setColor } from './columns.ts';
+import { facets } from './facets.ts';
+import { fragments } from './fragments.ts';
+import { visibleNumber } from './interpolate.ts';
+
+/** Most of the color glows, so that it can be found on the legend. The rest is lit, and shows the shape. */
+const GLOW = 0.5;
+const LIT = 0.6;
+
+/** Gives the fragments the colors of a scale, in place of their materials'. */
+export function applyColorScale(scale: ColorScale, { view, camera }: Frame): void {
+  const { count, facet, bodyColor, emission, specularity } = fragments;
+  // The depth cue shows the body color, and no glow.
+  const [glow, lit] = view.style === 'depth-cue' ? [0, 1] : view.plain ? [1, 0] : [GLOW, LIT];
+  const row = typeof scale.source === 'number' ? viewToScene(camera).subarray(scale.source * 4) : undefined;
+  let draw: Draw | undefined;
+  let field: DataField | undefined;
+  let applies = false;
+  for (let i = 0; i < count; i++) {
+    if (draw !== facets.draw[facet[i]]) {
+      draw = facets.draw[facet[i]];
+      field = fieldOnScale(scale, draw.mesh);
+      // A cap in its own color would be read as a value. The ground stays as it is.
+      applies = !draw.mesh.isProp || draw.material.name === CAP_MATERIAL_NAME;
+    }
+    if (!applies) continue;
+    const value = row ? visibleCoordinate(i, row) : field ? visibleNumber(i, field, Number.NaN) : Number.NaN;
+    const color = colorOnScale(scale, value);
+    if (!color) continue;
+    setColor(emission, i, glow * color[0], glow * color[1], glow * color[2]);
+    setColor(bodyColor, i, lit * color[0], lit * color[1], lit * color[2]);
+    specularity[i] = 0;
+  }
+}
+
+/** `row` takes a position in view space to the coordinate. */
+function visibleCoordinate(i: number, row: Float64Array): number {
+  const { a, b, c } = facets.positions;
+  const { visibleWeights: weights } = fragments;
+  const at = fragments.facet[i];
+  return (
+    row[0] * (weights.a[i] * a.x[at] + weights.b[i] * b.x[at] + weights.c[i] * c.x[at]) +
+    row[1] * (weights.a[i] * a.y[at] + weights.b[i] * b.y[at] + weights.c[i] * c.y[at]) +
+    row[2] * (weights.a[i] * a.z[at] + weights.b[i] * b.z[at] + weights.c[i] * c.z[at]) +
+    row[3]
+  );
+}
