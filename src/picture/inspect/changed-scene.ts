@@ -12,7 +12,7 @@ import { createNode, createScene, type Scene, type SceneNode } from '../../scene
 
 export type ChangeKind = ChangedRegion['kind'];
 
-const [BLUE, ORANGE] = [fromSrgb(0.1, 0.4, 1), fromSrgb(1, 0.6, 0)];
+const [BLUE, ORANGE] = [fromSrgb(0.1, 0.4, 1), fromSrgb(1, 0.68, 0)];
 /** They differ in blue against yellow, which nearly all color-blind people see, and in brightness. */
 export const CHANGE_COLORS: Record<ChangeKind, Rgb> = { added: BLUE, removed: ORANGE, moved: BLUE };
 
@@ -25,7 +25,7 @@ export interface ChangedPiece {
   readonly isOfFirst: boolean;
 }
 
-const UNCHANGED = createMaterial({ name: 'unchanged', bodyColor: fromSrgb(0.62, 0.62, 0.62), specularity: 0.02 });
+const UNCHANGED = createMaterial({ name: 'unchanged', bodyColor: fromSrgb(0.56, 0.56, 0.56), specularity: 0.02 });
 
 /** A change glows, so that it keeps its color down a hole and on the dark side. */
 const glowing = (name: string, color: Rgb): Material =>

@@ -7,9 +7,10 @@ import { cached, cachedLast } from '../../base/cached.ts';
 import { cachedSteps, inRuns, ResumableWork, type Steps } from '../../base/steps.ts';
 import { counted } from '../../base/words.ts';
 import { Growable } from '../../geometry/growable.ts';
+import { BLACK, WHITE } from '../../image/color.ts';
 import { translation } from '../../math/matrix.ts';
 import { add, length, scale, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
-import { BOLD, DIM, INVERSE, type Line } from '../../present/text-layout.ts';
+import { DIM, INVERSE, type Line } from '../../present/text-layout.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { Shot } from '../../settings/inspection.ts';
 import type { Subject } from '../picture.ts';
@@ -114,16 +115,21 @@ function legendOf({ difference, byKind }: Changes, subject: Subject): Line[] {
   return [...kinds, ...before, [[averages, DIM]]];
 }
 
+/** The spaces set it off from a picture that is itself made of signs. */
+const labelOf = ({ kind, maxDistance }: ChangedRegion): Line => [
+  [
+    ` ${SIGNS[kind]}${distanceText(maxDistance)} `,
+    { background: CHANGE_COLORS[kind], color: kind === 'removed' ? BLACK : WHITE },
+  ],
+];
+
 function calloutsOf({ byKind }: Changes, plane: Plane | undefined): Callout[] {
   const isKept = (region: ChangedRegion): boolean =>
     !plane || plane.sign * (markOf(region)[plane.axis] - plane.position) <= 0;
   return [...byKind.values()]
     .flatMap((regions) => regions.filter(isKept).slice(0, MOST_CALLOUTS))
     .sort((a, b) => b.maxDistance - a.maxDistance)
-    .map((region) => ({
-      position: markOf(region),
-      line: [[SIGNS[region.kind] + distanceText(region.maxDistance), BOLD]],
-    }));
+    .map((region) => ({ position: markOf(region), line: labelOf(region) }));
 }
 
 /** A region's outline, and its mark, as segments. */
@@ -183,7 +189,7 @@ export const changeMarkup: MarkupMaker = function* ({ subject, cut }, { colorBy 
   const withoutSwatch = (line: Line): Line => line.filter(([, style]) => !(colorBy && style?.background));
   return {
     highlights: colorBy ? [] : [...changes.highlights, ...traces],
-    callouts: calloutsOf(changes, cut?.plane),
+    callouts: colorBy ? [] : calloutsOf(changes, cut?.plane),
     legend: [...warnings.map((text): Line => [[text, INVERSE]]), ...legendOf(changes, subject).map(withoutSwatch)],
     sites: () => changes.difference.regions.map((region) => siteOf(changes, region, subject)),
   };
