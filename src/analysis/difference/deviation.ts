@@ -5,12 +5,13 @@ import { cutAtWalls, distancesTo, dividePatch } from './divide.ts';
 import { PATCHES_IN_A_STEP, VERDICT_PRECISION } from './farthest.ts';
 import {
   centroidOf,
+  cornersArea,
   cutPatch,
   dimensionOf,
   halvePatch,
+  meanOver,
   type Patch,
   type PatchCorner,
-  sharesOf,
   sizeOfPatch,
 } from './patch.ts';
 import { PatchList } from './patch-list.ts';
@@ -158,7 +159,7 @@ export class Deviation {
     const slacks = bounds.map((bound, i) => bound - distances[i]);
     const [slack, most, atCorners] = [Math.max(...slacks), Math.max(...bounds), Math.max(...distances)];
     const least = Math.max(atCorners, center.distance);
-    const doubt = Math.max(slack, Math.abs(meanOf(distances, sharesOf(patch)) - center.distance));
+    const doubt = Math.max(slack, Math.abs(meanOver(patch, distances) - center.distance));
 
     const isDecided = atCorners > tolerance || most <= tolerance * (1 + VERDICT_PRECISION);
     const isKnown =
@@ -214,13 +215,13 @@ export class Deviation {
   private add(patch: Patch, distances: readonly number[], atCenter: number): void {
     const sums = this.sums[dimensionOf(patch)];
     // A polygon is taken as a fan of triangles, with the bulge that its center shows.
-    const bulge = atCenter - meanOf(distances, sharesOf(patch));
+    const bulge = atCenter - meanOver(patch, distances);
     const size = Math.min(patch.length, 3);
     for (let last = size - 1; last < patch.length; last++) {
-      const corners = [0, last - 1, last].filter((_, i) => i === 0 || i > 3 - size);
-      const extent = sizeOfPatch(corners.map((i) => patch[i]));
-      let [sum, squares] = [0, 0];
-      for (const i of corners) {
+      const extent = size < 3 ? sizeOfPatch(patch) : cornersArea(patch[0], patch[last - 1], patch[last]);
+      let sum = distances[0];
+      let squares = sum ** 2;
+      for (let i = last + 2 - size; i <= last; i++) {
         sum += distances[i];
         squares += distances[i] ** 2;
       }
@@ -232,6 +233,3 @@ export class Deviation {
     }
   }
 }
-
-const meanOf = (values: readonly number[], shares: readonly number[]): number =>
-  values.reduce((sum, value, i) => sum + value * shares[i], 0);

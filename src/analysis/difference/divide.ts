@@ -10,6 +10,10 @@ const WORTHWHILE = 0.25;
 const RIDGE_MARGIN = 0.05;
 const LARGEST_PIECE = 0.99;
 
+const walls = new Float64Array(12);
+const beyond = (wall: number, { x, y, z }: PatchCorner): number =>
+  walls[wall * 4] * x + walls[wall * 4 + 1] * y + walls[wall * 4 + 2] * z - walls[wall * 4 + 3];
+
 export const distancesTo = (patch: Patch, other: ComparedShape, primitive: number): number[] =>
   patch.map((corner) => other.distanceTo(primitive, corner));
 
@@ -24,15 +28,18 @@ export function cutAtWalls(
   excess: number,
 ): Patch[] | undefined {
   const pieces = [patch];
-  for (const [x, y, z, offset] of other.wallsOf(center.nearest)) {
-    const beyond = (site: PatchCorner): number => x * site.x + y * site.y + z * site.z - offset;
-    if (beyond(center) > 0) continue;
-    const heights = pieces[0].map(beyond);
-    const overhang = Math.max(...heights);
+  for (let wall = 0, count = other.findWalls(center.nearest, walls); wall < count; wall++) {
+    if (beyond(wall, center) > 0) continue;
+    let outermost = pieces[0][0];
+    for (const corner of pieces[0]) if (beyond(wall, corner) > beyond(wall, outermost)) outermost = corner;
+    const overhang = beyond(wall, outermost);
     if (overhang <= WORTHWHILE * excess) continue;
-    const distance = other.distanceTo(center.nearest, pieces[0][heights.indexOf(overhang)]);
+    const distance = other.distanceTo(center.nearest, outermost);
     if (distance - Math.sqrt(Math.max(0, distance ** 2 - overhang ** 2)) <= WORTHWHILE * excess) continue;
-    const [within, outside] = cutPatch(pieces[0], heights);
+    const [within, outside] = cutPatch(
+      pieces[0],
+      pieces[0].map((corner) => beyond(wall, corner)),
+    );
     if (within.length === 0) continue;
     pieces[0] = within;
     pieces.push(outside);

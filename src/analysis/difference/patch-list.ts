@@ -16,11 +16,14 @@ export class PatchList {
   }
 
   add(patch: Patch): void {
+    const values = this.coordinates.reserve(3 * patch.length);
+    let at = this.coordinates.length;
     for (const { x, y, z } of patch) {
-      this.coordinates.push(x);
-      this.coordinates.push(y);
-      this.coordinates.push(z);
+      values[at++] = x;
+      values[at++] = y;
+      values[at++] = z;
     }
+    this.coordinates.length = at;
     this.ends.push(this.coordinates.length / 3);
   }
 

@@ -30,7 +30,7 @@ const between = (a: PatchCorner, b: PatchCorner, share: number): PatchCorner =>
 
 const squaredSpan = (a: PatchCorner, b: PatchCorner): number => (a.x - b.x) ** 2 + (a.y - b.y) ** 2 + (a.z - b.z) ** 2;
 
-function areaOf(a: PatchCorner, b: PatchCorner, c: PatchCorner): number {
+export function cornersArea(a: PatchCorner, b: PatchCorner, c: PatchCorner): number {
   // biome-ignore format: two sides
   const ux = b.x - a.x, uy = b.y - a.y, uz = b.z - a.z,
     vx = c.x - a.x, vy = c.y - a.y, vz = c.z - a.z;
@@ -41,32 +41,35 @@ function areaOf(a: PatchCorner, b: PatchCorner, c: PatchCorner): number {
 export function sizeOfPatch(patch: Patch): number {
   if (patch.length < 3) return patch.length === 1 ? 1 : Math.sqrt(squaredSpan(patch[0], patch[1]));
   let area = 0;
-  for (let i = 2; i < patch.length; i++) area += areaOf(patch[0], patch[i - 1], patch[i]);
+  for (let i = 2; i < patch.length; i++) area += cornersArea(patch[0], patch[i - 1], patch[i]);
   return area;
 }
 
-/** Each corner's share in the mean over the patch of anything that varies linearly. */
-export function sharesOf(patch: Patch): number[] {
-  const area = patch.length > 3 ? sizeOfPatch(patch) : 0;
-  const shares = patch.map((): number => (area > 0 ? 0 : 1 / patch.length));
-  for (let i = 2; area > 0 && i < patch.length; i++) {
-    const share = areaOf(patch[0], patch[i - 1], patch[i]) / area / 3;
-    shares[0] += share;
-    shares[i - 1] += share;
-    shares[i] += share;
+/** The mean over the patch of anything that varies linearly, from its value at each corner. */
+export function meanOver(patch: Patch, values: readonly number[]): number {
+  let sum = 0;
+  let area = 0;
+  for (let i = 2; patch.length > 3 && i < patch.length; i++) {
+    const piece = cornersArea(patch[0], patch[i - 1], patch[i]);
+    sum += piece * (values[0] + values[i - 1] + values[i]);
+    area += piece;
   }
-  return shares;
+  return area > 0 ? sum / area / 3 : values.reduce((total, value) => total + value) / values.length;
 }
 
-export function centroidOf(patch: Patch, shares = sharesOf(patch)): PatchCorner {
-  if (patch.length === 1) return patch[0];
-  let [x, y, z] = [0, 0, 0];
-  for (let i = 0; i < patch.length; i++) {
-    x += patch[i].x * shares[i];
-    y += patch[i].y * shares[i];
-    z += patch[i].z * shares[i];
+export function centroidOf(patch: Patch): PatchCorner {
+  const first = patch[0];
+  if (patch.length < 3) return patch.length === 1 ? first : between(first, patch[1], 0.5);
+  // biome-ignore format: one vector, and its weight
+  let x = 0, y = 0, z = 0, total = 0;
+  for (let i = 2; i < patch.length; i++) {
+    const weight = patch.length === 3 ? 1 : cornersArea(first, patch[i - 1], patch[i]);
+    x += weight * (first.x + patch[i - 1].x + patch[i].x);
+    y += weight * (first.y + patch[i - 1].y + patch[i].y);
+    z += weight * (first.z + patch[i - 1].z + patch[i].z);
+    total += 3 * weight;
   }
-  return new PatchCorner(x, y, z);
+  return total > 0 ? new PatchCorner(x / total, y / total, z / total) : between(first, patch[patch.length >> 1], 0.5);
 }
 
 /** How often `heights` pass through zero around a patch. Linear ones do it twice at most. */

@@ -2,7 +2,7 @@
 import { cachedSteps, type Steps } from '../../base/steps.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
 import { mixBits } from '../../geometry/weld.ts';
-import { cross, dot, normalize, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
+import { type Vec3, vectorAt } from '../../math/vector.ts';
 import { forEachInstance } from '../../scene/instances.ts';
 import { DEFAULT_POSE } from '../../scene/keyframes.ts';
 import { createNode, createScene, type Scene, type SceneNode } from '../../scene/scene.ts';
@@ -110,18 +110,29 @@ export class ComparedShape {
     );
   }
 
-  /** The planes that stand upright on a triangle's edges, or across a line's ends: an outward normal and an offset. */
-  wallsOf(entry: number): (readonly [x: number, y: number, z: number, offset: number])[] {
+  /**
+   * The planes that stand upright on a triangle's edges, or across a line's ends. Each is four numbers of `walls`: an
+   * outward normal and an offset. Returns how many there are.
+   */
+  findWalls(entry: number, walls: Float64Array): number {
     const { corners, isCloud } = this.index;
-    if (isCloud) return [];
-    const isLine = entryNormal(corners, entry, scratch) === 0;
-    const normal = vectorAt(scratch);
-    return (isLine ? [0, 1] : [0, 1, 2]).map((k) => {
-      const from = vectorAt(corners, entry * 3 + k);
-      const back = subtract(from, vectorAt(corners, entry * 3 + (isLine ? 1 - k : (k + 1) % 3)));
-      const outward = normalize(isLine ? back : cross(normal, back));
-      return [outward[0], outward[1], outward[2], dot(outward, from)];
-    });
+    if (isCloud) return 0;
+    const count = entryNormal(corners, entry, scratch) === 0 ? 2 : 3;
+    for (let k = 0; k < count; k++) {
+      const from = entry * 9 + k * 3;
+      const to = entry * 9 + ((k + 1) % count) * 3;
+      // biome-ignore format: one vector to a line
+      const bx = corners[from] - corners[to], by = corners[from + 1] - corners[to + 1], bz = corners[from + 2] - corners[to + 2],
+        x = count === 2 ? bx : scratch[1] * bz - scratch[2] * by,
+        y = count === 2 ? by : scratch[2] * bx - scratch[0] * bz,
+        z = count === 2 ? bz : scratch[0] * by - scratch[1] * bx;
+      const size = Math.sqrt(x * x + y * y + z * z) || 1;
+      walls[k * 4] = x / size;
+      walls[k * 4 + 1] = y / size;
+      walls[k * 4 + 2] = z / size;
+      walls[k * 4 + 3] = (x * corners[from] + y * corners[from + 1] + z * corners[from + 2]) / size;
+    }
+    return count;
   }
 
   private siteAt(at: number): PatchCorner {
