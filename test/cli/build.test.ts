@@ -22,6 +22,7 @@ test('the useful lines of an error are kept, without escape codes', () => {
   const lines = errorLines(`${chatter}1%\r\x1b[31ma.c:3: error: no\x1b[0m\r\n\x1b]0;title\x07\t^\n${chatter}`);
   expect(lines.slice(0, 3)).toEqual(['a.c:3: error: no', '    ^', 'working']);
   expect(errorLines(`${chatter}nothing to draw\n`).at(-1)).toBe('nothing to draw');
+  expect(errorLines(`WARNING: unknown cubee\n${chatter}empty\n`)).toEqual(['WARNING: unknown cubee', 'empty']);
   const own = ['  File "part.py", line 2, in <module>', '    box.fillet(9)'];
   const library = '  File "/lib/site-packages/cq.py", line 7, in fillet\n    solve()\n'.repeat(5);
   const traceback = `Traceback (most recent call last):\n${own.join('\n')}\n${library}NotDone: too round\n`;

@@ -6,6 +6,7 @@ const MOST_LINES = 6;
 const LONGEST_LINE = 400;
 
 const ERROR = /(\b(error|fatal|panic(ked)?)|[a-z](Error|Exception))\b(?![-./]\w)/i;
+const WARNING = /\bwarning\b/i;
 const PYTHON_FRAME = /^\s+File ".*", line \d+/;
 const PYTHON_LIBRARY = /(site|dist)-packages|[\\/]lib[\\/]python|"<frozen/;
 
@@ -30,11 +31,21 @@ function pythonLines(lines: readonly string[]): string[] | undefined {
   return [...lines.slice(cause, cause + 2), ...lines.slice(place, end)];
 }
 
-/** A few printable lines: from the first error on, as later ones often follow from it, or else the last ones. */
+/** From the first error on, as later ones often follow from it. A short text is kept whole, as a place may come first. */
+function fromFirstError(lines: readonly string[]): string[] | undefined {
+  const first = lines.findIndex((line) => ERROR.test(line));
+  return first < 0 ? undefined : lines.slice(Math.min(first, Math.max(0, lines.length - MOST_LINES)));
+}
+
+/** OpenSCAD warns of a misspelled name, prints statistics, and ends by saying that there is nothing to write. */
+function warningsAndEnd(lines: readonly string[]): string[] | undefined {
+  const warnings = lines.slice(0, -1).filter((line) => WARNING.test(line));
+  return warnings.length > 0 ? [...warnings.slice(0, MOST_LINES - 1), ...lines.slice(-1)] : undefined;
+}
+
+/** A few printable lines. If none stands out, they are the last ones. */
 export function errorLines(output: string): string[] {
   const lines = plainLines(output);
-  const first = lines.findIndex((line) => ERROR.test(line));
-  // A short text is shown whole, as some programs give the place before the error.
-  const start = first < 0 ? -MOST_LINES : Math.min(first, Math.max(0, lines.length - MOST_LINES));
-  return (pythonLines(lines) ?? lines.slice(start)).slice(0, MOST_LINES);
+  const useful = pythonLines(lines) ?? fromFirstError(lines) ?? warningsAndEnd(lines);
+  return useful?.slice(0, MOST_LINES) ?? lines.slice(-MOST_LINES);
 }
