@@ -2,7 +2,8 @@
 import { dirname, extname } from 'node:path';
 import { Builder } from '../files/build/builder.ts';
 import { absolute } from '../files/disk.ts';
-import type { BuildRecipe } from '../files/source.ts';
+import { loadSource } from '../files/load-source.ts';
+import type { BuildRecipe, Source } from '../files/source.ts';
 import { refuseInput } from '../files/write.ts';
 import { reportError } from '../terminal/stderr.ts';
 import { printNews } from './notes.ts';
@@ -26,4 +27,10 @@ export async function buildUntilGood(builder: Builder): Promise<void> {
     if (problem) reportError(problem);
     for (const line of details) process.stderr.write(`  ${line}\n`);
   } while (!builder.isReadable && (await builder.changed()));
+}
+
+/** The models are read once beforehand, as the build may write a file that one of them only names. */
+export async function buildFirst(builder: Builder, sources: readonly Source[]): Promise<void> {
+  for (const source of sources) await loadSource(source, { onFile: builder.onFile }).catch(() => {});
+  await buildUntilGood(builder);
 }

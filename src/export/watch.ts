@@ -11,13 +11,13 @@ import { reportError } from '../terminal/stderr.ts';
 import { filesNamedBy } from './loading.ts';
 import { beginDrawing, printNews } from './notes.ts';
 import { type OutputRequest, outputOf } from './output.ts';
-import { builderFor, buildUntilGood } from './rebuild.ts';
+import { builderFor, buildFirst, buildUntilGood } from './rebuild.ts';
 import { exportPictures } from './render.ts';
 
 export async function renderOnChange(inputs: Inputs, choices: Choices, request: OutputRequest): Promise<void> {
   const { sources, paths, recipe } = inputs;
   const builder = recipe && builderFor(recipe, outputOf(request, pairingOf(choices) ? 2 : 1, choices));
-  if (builder) await buildUntilGood(builder);
+  if (builder) await buildFirst(builder, sources);
   let list = hasFolder(paths) ? new ModelList(paths) : undefined;
   // One picture follows a folder's newest model. A folder of pictures has them all.
   const follows = list && !pairingOf(choices) && outputOf(request, 1, choices).kind !== 'folder';

@@ -116,10 +116,10 @@ describe.skipIf(process.platform === 'win32')('with a POSIX shell', () => {
     await until(() => expect(isRunning(textOf(at('pid')))).toBe(false));
   });
 
-  test('render draws after each good build, into its folder of sources too', async () => {
-    const at = treeWith({ s: 'bad' });
+  test('render draws a scene after each good build of its model, into the folder of sources too', async () => {
+    const at = treeWith({ s: 'bad', 'all.yaml': 'version: 1\nscene:\n  - model: m.obj\n' });
     const build = 'printf x >> .count; grep -q ^v s && cp s m.obj';
-    const args = [COMMAND, 'render', 'm.obj', '--source', '.', '--build', build, '-o', 'm.txt'];
+    const args = [COMMAND, 'render', 'all.yaml', '--source', '.', '--build', build, '-o', 'm.txt'];
     const child = spawn(process.execPath, args, { cwd: at(), env: plainEnvironment() });
     onTestFinished(() => void child.kill());
     let errors = '';
@@ -131,5 +131,6 @@ describe.skipIf(process.platform === 'win32')('with a POSIX shell', () => {
     await until(() => expect(existsSync(at('m.txt'))).toBe(true));
     await sleep(200);
     expect(textOf(at('.count'))).toBe('xx');
+    expect(errors).not.toContain('did not write');
   });
 });

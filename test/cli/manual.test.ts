@@ -63,7 +63,7 @@ const MODEL = ['body', 'wheels']
 /** A command made quick: small, short, and without the wait for a change. */
 function hurried(line) {
   if (/^ttymesh (info|diff|help|man|completions)| --(list|help|version)/.test(line)) return line;
-  return `${line.replace(' --watch', '')} --size 64x36${/gif|apng/.test(line) ? ' --frames 1' : ''}`;
+  return `${line.replace(/ --watch| --source \S+ --build '.*'/, '')} --size 64x36${/gif|apng/.test(line) ? ' --frames 1' : ''}`;
 }
 
 test.each([...new Set(shown)])('%s', (line) => {

@@ -89,7 +89,9 @@ export class Builder {
   }
 
   private modelStamps(): Stamps {
-    return new Map([...listModels(this.recipe.models).models, ...this.used].map((path) => [path, stampOf(path)]));
+    return new Map(
+      [...listModels(this.recipe.models).models.map(absolute), ...this.used].map((path) => [path, stampOf(path)]),
+    );
   }
 
   /** `make` writes nothing when a model is newer than its sources. */
