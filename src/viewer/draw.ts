@@ -11,6 +11,7 @@ import { ROWS } from './controls/rows.ts';
 import { glided } from './glide.ts';
 import { optionsOf, type ViewerOptions } from './in-effect.ts';
 import { commandLabels } from './overlays/command.ts';
+import { cursorLabels, cursorStatus, showsCursor } from './overlays/cursor.ts';
 import { helpLabels } from './overlays/help.ts';
 import { markerLabels } from './overlays/marker.ts';
 import { matrixLabels } from './overlays/matrix.ts';
@@ -32,12 +33,16 @@ function showsMarker({ file, pickedLight, overlay, panelRow }: ViewerState): boo
   return file.status === 'shown' && (pickedLight !== undefined || isOnLightRow);
 }
 
+const statusLineOf = (state: ViewerState, link?: Terminal['link']): Label[] =>
+  showsCursor(state) ? cursorStatus(state) : statusLabels(state, link);
+
 /** All that lies over the picture, from back to front. */
 export const labelsOf = (state: ViewerState, options: ViewerOptions, link: Terminal['link']): Label[] => [
   ...fileLabels(state, ...options.size),
   ...(options.hud && showsMarker(state) ? markerLabels(state, options.size) : []),
+  ...cursorLabels(state),
   ...(state.overlay ? OVERLAYS[state.overlay](state, options) : []),
-  ...(freeRows(state) < state.screen.rows ? statusLabels(state, options.stats ? link : undefined) : []),
+  ...(freeRows(state) < state.screen.rows ? statusLineOf(state, options.stats ? link : undefined) : []),
 ];
 
 export const needsInspector = ({ choices, overlay, waitingEvents, now, axesUntil }: ViewerState): boolean =>
@@ -51,7 +56,9 @@ const subjectsOf = cachedLast((reference: ViewerState['reference'], source: Sour
 
 /** The settings as they are on screen now: partway through a glide, and with the axes that show after a turn. */
 function momentaryOptions(state: ViewerState): ViewerOptions {
-  const options = glided(optionsOf(state), state.glide, state.now);
+  const posed = glided(optionsOf(state), state.glide, state.now);
+  // Measurements are of the default pose.
+  const options = showsCursor(state) ? { ...posed, time: undefined } : posed;
   return state.now < state.axesUntil ? { ...options, axes: true } : options;
 }
 

@@ -7,6 +7,7 @@ import { type Context, cycle, type Direction, roundTo } from '../settings/kinds.
 import { type Choices, movingClip, viewOf, withChanges } from '../settings/options.ts';
 import type { LoopEvent, TerminalState } from '../terminal/frame-loop.ts';
 import type { Glide } from './glide.ts';
+import type { Measuring } from './inspect/measure.ts';
 
 /** How far a file has loaded. */
 export type Loading =
@@ -33,6 +34,12 @@ export type ViewerEvent =
   /** A watched folder has changed. */
   | { readonly type: 'sources'; readonly sources: readonly Source[]; readonly newest?: string }
   | { readonly type: 'inspector'; readonly inspector: Inspector };
+
+/** On the screen, from 0 at the top left. */
+export interface Cell {
+  readonly column: number;
+  readonly row: number;
+}
 
 export interface ViewerState {
   readonly screen: TerminalState;
@@ -67,6 +74,7 @@ export interface ViewerState {
   readonly waitingEvents?: readonly LoopEvent[];
   /** The site that was last flown to. */
   readonly siteIndex?: number;
+  readonly measuring?: Measuring;
 
   readonly overlay?: 'help' | 'matrix' | 'panel' | 'parts' | 'command';
   readonly helpRow: number;
@@ -149,8 +157,11 @@ export function isAnimating(state: ViewerState): boolean {
   return choices.spin !== 0 || movingClip(file.scene, viewOf(file.scene, choices)) !== undefined;
 }
 
+/** Whether a pick still waits for its answer. Each tick takes it further. */
+export const isPicking = ({ measuring }: ViewerState): boolean => measuring !== undefined && measuring.tasks.length > 0;
+
 export const isMovingBySelf = (state: ViewerState): boolean =>
-  state.now < (state.glide?.endsAt ?? 0) || isAnimating(state);
+  state.now < (state.glide?.endsAt ?? 0) || isAnimating(state) || isPicking(state);
 
 export const isAtRest = (state: ViewerState): boolean => !isMovingBySelf(state) && state.now >= state.restsAt;
 
@@ -159,6 +170,9 @@ export const change = (state: ViewerState, changes: Choices): ViewerState => ({
   choices: withChanges(state.choices, changes),
   restsAt: state.now + SETTLING_TIME,
 });
+
+export const unmeasured = (state: ViewerState): ViewerState =>
+  change({ ...state, measuring: undefined }, { measure: undefined });
 
 /** Angles that are short to print. They are kept so, which is why the printed command draws the same picture. */
 export const roundAngles = ([x, y, z]: Vec3): Vec3 => [roundTo(x, 2), roundTo(y, 2), roundTo(z, 2)];

@@ -9,6 +9,7 @@ import { ROWS, resetFields } from './controls/rows.ts';
 import { afterLoad, withReference, withSources } from './files/follow.ts';
 import { GLIDING_FIELDS, glideBetween, glided } from './glide.ts';
 import { commandOf, optionsOf } from './in-effect.ts';
+import { showsCursor } from './overlays/cursor.ts';
 import { lastHelpRow } from './overlays/help.ts';
 import { canvasOf } from './room.ts';
 import {
@@ -51,14 +52,18 @@ const OVERLAY_ACTIONS: Partial<Record<NonNullable<ViewerState['overlay']>, Map<s
 function press(state: ViewerState, key: string): ViewerState {
   const { overlay, inspector } = state;
   const overlayActions = overlay === 'parts' ? inspector?.PART_ACTIONS : overlay && OVERLAY_ACTIONS[overlay];
-  const action = overlayActions?.get(key) ?? ACTIONS.get(key);
+  const cursorActions = showsCursor(state) ? inspector?.CURSOR_ACTIONS : undefined;
+  const action = overlayActions?.get(key) ?? cursorActions?.get(key) ?? ACTIONS.get(key);
   return action ? eased(state, withReference(action({ ...state, notice: undefined }))) : state;
 }
 
-/** The help and the command lie over the picture, and a double click there is more likely meant to select a word. */
+/** The help and the command lie over the picture, and a click there is more likely meant to select a word. */
 function click(state: ViewerState, event: Click): ViewerState {
-  if (!event.isDouble || state.overlay === 'help' || state.overlay === 'command') return state;
-  return state.inspector ? eased(state, state.inspector.centerOn(state, event)) : { ...state, waitingEvents: [event] };
+  const { inspector, overlay } = state;
+  if (overlay === 'help' || overlay === 'command') return state;
+  if (!inspector) return { ...state, waitingEvents: [event] };
+  if (!event.isDouble) return inspector.measureAt(state, { column: event.column, row: event.row });
+  return eased(state, inspector.centerOn(inspector.takeClickBack(state), event));
 }
 
 const AXES_SECONDS = 1.5;
@@ -140,6 +145,7 @@ function respond(state: ViewerState, event: ViewerEvent): ViewerState {
 }
 
 export function update(state: ViewerState, event: ViewerEvent): ViewerState {
-  const next = respond(state, event);
+  const changed = respond(state, event);
+  const next = changed.measuring && changed.inspector ? changed.inspector.followMeasuring(state, changed) : changed;
   return next !== state && next.overlay === 'command' ? { ...next, command: commandOf(next) } : next;
 }

@@ -30,7 +30,6 @@ const slit = (triangles) => triangles.filter((each) => each.some(([, y]) => Math
 /** Each with its bores: diameter, depth, and the height of the center. */
 const BORED = {
   ...Object.fromEntries([5, 7, 8, 12, 30, 200].map((sides) => [`${sides} facets`, [plain(sides), [5.2, 4, 2]]])),
-  "OpenSCAD's hexagon for an M3 screw": [plain(6, 1.7), [3.4, 4, 2]],
   blind: [loft([0, 12, 12, 2, 2, 0].map((r, i) => ring(r, [0, 0, 6, 6, 1, 1][i], 24))), [4, 5, 3.5]],
   counterbore: [drilled(24, [3, 8], [3, 5], [1.6, 5], [1.6, 0]), [3.2, 5, 2.5], [6, 3, 6.5]],
   'counterbored from both sides': [
@@ -77,6 +76,7 @@ const spread = (points, x, y) => points.map(([px, py]) => [px + Math.sign(px) * 
 
 const UNBORED = {
   'nut trap': plain(6, 3.1),
+  'small hexagon': plain(6, 1.7),
   'square pocket': plain(4),
   'pocket with cut corners': punched(spread(ring(1, 0, 8, 0.5), 2, 2)),
   'pocket with fillets': punched(spread(ring(2, 0, 32, 0.5), 2, 1)),

@@ -45,11 +45,11 @@ test('* centers on the surface in the middle, c prints that, and r undoes it', (
   expect(press(centered, 'r').choices.center).toBeUndefined();
 });
 
-test('a miss says so, and a single click does nothing', () => {
+test('a miss says so, and a single click does not center', () => {
   const state = open(BRICK);
   expect(click(state, 0, 0)).toMatchObject({ choices: state.choices, notice: 'nothing there to center on' });
   expect(press(open(BRICK, { pan: [20, 0] }), '*').notice).toBe('nothing in view to center on');
-  expect(click(state, 40, 12, false)).toBe(state);
+  expect(click(state, 40, 12, false).choices.center).toBeUndefined();
 });
 
 test('a double click and the keys after it wait for their code', () => {

@@ -1,5 +1,6 @@
 // The circles in a section.
-import { inRuns, type Steps } from '../../base/steps.ts';
+import { cached } from '../../base/cached.ts';
+import { cachedSteps, inRuns, type Steps } from '../../base/steps.ts';
 import { nextCorner } from '../../geometry/corners.ts';
 import { add, cross, dot, length, scale, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
 import type { Scene } from '../../scene/scene.ts';
@@ -10,7 +11,7 @@ import { compareRound } from './bores.ts';
 import { axesAround, type Cylinder, cylinderAlong, offsetFrom, squareTo } from './cylinder.ts';
 import type { RoundFeature } from './feature.ts';
 import { joinedSurfaceOf, precisionAt } from './joined.ts';
-import { roundFinderOf } from './round-at.ts';
+import { isFreeForm, roundFinderOf, shaftFinderOf } from './round-at.ts';
 import { arcThrough, isRound, LEAST_BEND, ROUNDNESS, turnsEvenly, WIDEST_UNEVEN_FACET } from './roundness.ts';
 
 export interface SectionCircle {
@@ -87,17 +88,14 @@ export function circleOfLoop(loop: readonly Vec3[], normal: Vec3, precision: num
     const facetAngle = Math.max(...sweeps);
     const widest = Math.max(1.05 * facetAngle, WIDEST_UNEVEN_FACET);
     const arcs = sidesOf([...corners, corners[0]]).filter(([, sweep]) => sweep <= widest);
-    if (isRound(arcs, facetAngle, 2 * circle.radius)) return circle;
+    if (isRound(arcs, facetAngle)) return circle;
   }
   return undefined;
 }
 
-/** The round loops where a plane cuts a scene in its default pose, narrowest first. */
-export function* sectionCircles(scene: Scene, plane: Plane): Steps<SectionCircle[]> {
+function* findCircles(scene: Scene, plane: Plane): Steps<SectionCircle[]> {
   const index = yield* spatialIndexOf(scene);
   if (index.isCloud) return [];
-  const surface = yield* joinedSurfaceOf(scene);
-  const rounds = yield* roundFinderOf(scene);
   const { axis, position } = plane;
   const normal = vectorAt([0, 0, 0].with(axis, 1));
   const inScene = ([x, y]: Point): Vec3 =>
@@ -109,12 +107,13 @@ export function* sectionCircles(scene: Scene, plane: Plane): Steps<SectionCircle
     yield;
     const loop = points.map(inScene);
     // A cut across a twisted triangulation misses the corners, but the wall has them.
-    const wall = rounds.ofTriangle(owner);
+    const wall = keepsTo(cylinderAlong(normal, loop), loop) ? yield* wallOf(scene, owner) : undefined;
     const ofWall = wall && length(cross(wall.axis, normal)) < 1e-3 && circleOfWall(wall, loop);
     const circle = ofWall || circleOfLoop(loop, normal, precisionAt(index, owner));
     if (!circle) continue;
     const inward = squareTo(subtract(circle.center, vectorAt(index.corners, owner * 3)), normal);
-    const isHole = dot(vectorAt(surface.normals, owner), inward) > 0;
+    const { normals } = yield* joinedSurfaceOf(scene);
+    const isHole = dot(vectorAt(normals, owner), inward) > 0;
     circles.push({ center: vectorAt(circle.center.with(axis, position)), diameter: 2 * circle.radius, isHole });
   }
   return circles.sort(compareRound);
@@ -124,6 +123,20 @@ export function* sectionCircles(scene: Scene, plane: Plane): Steps<SectionCircle
 function circleOfWall({ center, axis, diameter }: RoundFeature, loop: readonly Vec3[]): Cylinder | undefined {
   const level = add(center, scale(axis, dot(subtract(loop[0], center), axis)));
   const circle = { center: level, axis, radius: diameter / 2 };
-  const sagitta = circle.radius * (1 - Math.cos(WIDEST_UNEVEN_FACET / 2));
-  return loop.every((point) => Math.abs(offsetFrom(circle, point)) <= sagitta) ? circle : undefined;
+  return keepsTo(circle, loop) ? circle : undefined;
 }
+
+function keepsTo(circle: Cylinder, loop: readonly Vec3[]): boolean {
+  const sagitta = circle.radius * (1 - Math.cos(WIDEST_UNEVEN_FACET / 2));
+  return loop.every((point) => Math.abs(offsetFrom(circle, point)) <= sagitta);
+}
+
+function* wallOf(scene: Scene, triangle: number): Steps<RoundFeature | undefined> {
+  const surface = yield* joinedSurfaceOf(scene);
+  return (isFreeForm(surface, triangle) ? shaftFinderOf(surface) : yield* roundFinderOf(scene)).ofTriangle(triangle);
+}
+
+const circlesOf = cached((scene: Scene) => cachedSteps((plane: Plane) => findCircles(scene, plane)));
+
+/** The round loops where a plane cuts a scene in its default pose, narrowest first. They are kept with the plane. */
+export const sectionCircles = (scene: Scene, plane: Plane): Steps<SectionCircle[]> => circlesOf(scene)(plane);

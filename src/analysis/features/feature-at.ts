@@ -10,7 +10,7 @@ import { findBores } from './bores.ts';
 import { type Feature, pointFeature } from './feature.ts';
 import { flatFace } from './flat.ts';
 import { cornerAt, type JoinedSurface, joinedSurfaceOf, precisionAt, spreadFrom } from './joined.ts';
-import { boreAround, type RoundFinder, roundFinderOf } from './round-at.ts';
+import { boreAround, isFreeForm, type RoundFinder, roundFinderOf, shaftFinderOf } from './round-at.ts';
 import { fanAround, isCorner, isSharp, straightEdge } from './sharp.ts';
 
 export interface FeatureQuery {
@@ -79,18 +79,27 @@ export function* featureAt(scene: Scene, position: Vec3, query: FeatureQuery = {
   const point = vectorAt(hit.point);
   if (index.isCloud) return pointFeature('point', point);
 
-  const [surface, bores] = [yield* joinedSurfaceOf(scene), yield* findBores(scene)];
+  const surface = yield* joinedSurfaceOf(scene);
   const diagonal = length(sizeOf(index.bounds));
   const { snapRadius = DEFAULT_SNAP * diagonal } = query;
   const printed = PRINTED * diagonal;
   const isInAir = query.entry === undefined && hit.distance > printed;
-  const around = isInAir && boreAround(bores, position, snapRadius);
-  if (around) return around;
+  function snapWith(rounds: RoundFinder): Feature {
+    const snapped = snap(surface, rounds, hit.entry, point, snapRadius);
+    if (query.snapRadius !== undefined || isInAir || snapped.kind === 'face' || snapped.kind === 'point')
+      return snapped;
+    // A feature's own position names it, even if it was picked from so close that a corner is within the default radius.
+    const exact = snap(surface, rounds, hit.entry, point, printed);
+    return distanceOf(exact.position, position) <= printed ? exact : snapped;
+  }
 
-  const rounds = yield* roundFinderOf(scene);
-  const snapped = snap(surface, rounds, hit.entry, point, snapRadius);
-  if (query.snapRadius !== undefined || isInAir || snapped.kind === 'face' || snapped.kind === 'point') return snapped;
-  // A feature's own position names it, even if it was picked from so close that a corner is within the default radius.
-  const exact = snap(surface, rounds, hit.entry, point, printed);
-  return distanceOf(exact.position, position) <= printed ? exact : snapped;
+  if (isFreeForm(surface, hit.entry)) {
+    const feature = snapWith(shaftFinderOf(surface));
+    // It may have snapped to the rim of a hole.
+    const there = new SurfaceHit();
+    if (feature.kind === 'point' || (nearestPoint(index, feature.position, there) && isFreeForm(surface, there.entry)))
+      return feature;
+  }
+  const around = isInAir && boreAround(yield* findBores(scene), position, snapRadius);
+  return around || snapWith(yield* roundFinderOf(scene));
 }

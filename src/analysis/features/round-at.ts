@@ -1,4 +1,5 @@
 // The bore or the shaft that a place belongs to.
+import { cached } from '../../base/cached.ts';
 import { cachedSteps, type Steps } from '../../base/steps.ts';
 import { nextCorner, previousCorner, triangleOfCorner } from '../../geometry/corners.ts';
 import { NO_VALUE } from '../../geometry/mesh.ts';
@@ -7,14 +8,28 @@ import type { Scene } from '../../scene/scene.ts';
 import { type FoundBores, findBores, roundFeature } from './bores.ts';
 import { distanceFromAxis } from './cylinder.ts';
 import type { RoundFeature } from './feature.ts';
-import { cornerAt, cosineOf, edgeLength, type JoinedSurface, joinedSurfaceOf, spreadFrom } from './joined.ts';
+import { bendAt, cornerAt, cosineOf, edgeLength, type JoinedSurface, joinedSurfaceOf, spreadFrom } from './joined.ts';
+import { LEAST_BEND } from './roundness.ts';
 import { fanAround } from './sharp.ts';
+import { guessWall } from './strips.ts';
 import { isRoundWall, wallFrom } from './walls.ts';
 
 /** How many triangles are searched for an edge of a shaft's facet. */
 const MOST_TRIED = 12;
 /** How many walls are grown for one triangle. */
 const MOST_GROWN = 2;
+
+/** How many triangles show what a place is like, and how many of their edges bend if it is curved all over. */
+const [NEIGHBORHOOD, LEAST_BENT] = [64, 48];
+
+/** Whether the surface curves all around a triangle, as a scan's does, and no hollow wall starts there. */
+export function isFreeForm(surface: JoinedSurface, triangle: number): boolean {
+  let count = 0;
+  const bent = [...spreadFrom(surface, triangle, () => count++ < NEIGHBORHOOD)]
+    .flatMap((near) => [near * 3, near * 3 + 1, near * 3 + 2])
+    .filter((edge) => surface.twins[edge] !== NO_VALUE && Math.abs(bendAt(surface, edge)) > LEAST_BEND);
+  return bent.length >= LEAST_BENT && !bent.some((edge) => guessWall(surface, edge, 1));
+}
 
 /** The bore that has a position nearer to its axis than to its wall. */
 export function boreAround({ bores }: FoundBores, position: Vec3, snapRadius: number): RoundFeature | undefined {
@@ -88,3 +103,8 @@ export class RoundFinder {
 export const roundFinderOf = cachedSteps(function* (scene: Scene): Steps<RoundFinder> {
   return new RoundFinder(yield* joinedSurfaceOf(scene), yield* findBores(scene));
 });
+
+/** For free-form places. It knows no bores, and so need not wait for the search, which is slowest on just such models. */
+export const shaftFinderOf = cached(
+  (surface: JoinedSurface) => new RoundFinder(surface, { bores: [], boreOf: new Map() }),
+);

@@ -12,8 +12,6 @@ export const ROUNDNESS = 1e-3;
 
 /** The end of a slot has half of a circle, or three fifths if it is a pentagon's. */
 const LEAST_SHARE = 0.61;
-/** With its default settings, OpenSCAD gives six sides to circles of these diameters: the holes for M3 screws. */
-const HEXAGON_DIAMETERS = [10 / Math.PI, 12 / Math.PI];
 
 /** Part of a circle, in radians counterclockwise. */
 export type Arc = readonly [start: number, sweep: number];
@@ -43,8 +41,7 @@ export function turnsEvenly(bends: readonly number[]): boolean {
 }
 
 /** Whether facets that take these arcs, and up to `facetAngle` each, make a circle. A hexagon is for a nut. */
-export function isRound(arcs: readonly Arc[], facetAngle: number, diameter: number): boolean {
+export function isRound(arcs: readonly Arc[], facetAngle: number): boolean {
   const isHexagon = Math.abs(facetAngle - Math.PI / 3) < toRadians(3);
-  if (isHexagon && !(diameter > HEXAGON_DIAMETERS[0] && diameter < HEXAGON_DIAMETERS[1])) return false;
-  return shareCovered(arcs) >= LEAST_SHARE;
+  return !isHexagon && shareCovered(arcs) >= LEAST_SHARE;
 }

@@ -148,5 +148,5 @@ function isBelt(surface: JoinedSurface, wall: Wall): boolean {
 /** Whether a wall is enough of a cylinder to be called one. */
 export function isRoundWall(surface: JoinedSurface, wall: Wall): boolean {
   const arcs = [...wall.triangles].map(arcsOf(surface, wall));
-  return isRound(arcs, wall.facetAngle, 2 * wall.radius) && !isBelt(surface, wall);
+  return isRound(arcs, wall.facetAngle) && !isBelt(surface, wall);
 }

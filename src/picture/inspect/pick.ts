@@ -1,10 +1,10 @@
 // From a point of a picture, through its pane, to the place on a model that shows there.
-import { finish } from '../../base/steps.ts';
+import { finish, type Steps } from '../../base/steps.ts';
 import { scale, type Vec3 } from '../../math/vector.ts';
 import { type Hit, hitAt, type Pointer, sameHitIn } from '../../render/picking/hit.ts';
 import { partsOf } from '../../scene/parts.ts';
 import { unitFactor } from '../../scene/units.ts';
-import type { Shot } from '../../settings/inspection.ts';
+import { isAsking, type Shot } from '../../settings/inspection.ts';
 import { aimedView, cameraOf } from '../aim.ts';
 import type { DrawOptions, Grid, Subject } from '../picture.ts';
 import { BACK_FACE_COLOR } from './defects.ts';
@@ -24,25 +24,18 @@ export interface Picked {
   readonly hit?: Hit;
 }
 
-/**
- * What shows at a pixel of the picture that these arguments draw, or within a row of text of it. Without a pixel, it is
- * what shows closest to the middle of the last model's free view.
- */
-export function pickAt(
-  models: readonly Subject[],
-  given: Shot,
-  grid: Grid,
-  options: DrawOptions,
-  pixel?: Pixel,
-): Picked | undefined {
-  const { page, shares } = finish(layOutPage(models, given, grid, options, { budget: unlimited }));
+/** The pane that has a pixel of the picture that these arguments draw or, without one, the last model's free view. */
+export function* paneAt(models: readonly Subject[], given: Shot, grid: Grid, options: DrawOptions, pixel?: Pixel) {
+  // Measurements take no room, so a pick need not wait for them.
+  const shot = { ...given, measure: undefined, bores: false, time: isAsking(given) ? undefined : given.time };
+  const { page, shares } = yield* layOutPage(models, shot, grid, options, { budget: unlimited });
   const panes = shares.flatMap(({ exhibit, panes }, model) =>
     panes.map((pane) => {
-      const [canvas, [left, top]] = [page.canvasOf(pane.area), page.cornerOf(pane.area)];
-      const [x, y] = pixel ? [pixel[0] - left, pixel[1] - top] : [canvas.width / 2, canvas.height / 2];
+      const [canvas, corner] = [page.canvasOf(pane.area), page.cornerOf(pane.area)];
+      const [x, y] = pixel ? [pixel[0] - corner[0], pixel[1] - corner[1]] : [canvas.width / 2, canvas.height / 2];
       // A cloud's points are drawn up to a sixteenth of the canvas wide.
       const pointer: Pointer = { x, y, reach: Math.max(page.cellHeight, canvas.height / 32), searches: !pixel };
-      return { model, exhibit, pane, canvas, pointer };
+      return { model, exhibit, pane, canvas, corner, pointer };
     }),
   );
   const chosen = panes.findLast(({ pane, canvas, pointer: { x, y } }) =>
@@ -50,14 +43,27 @@ export function pickAt(
   );
   if (!chosen) return undefined;
 
-  const { model, exhibit, pane, canvas, pointer } = chosen;
-  const { drawn, framedBy, subject, moment } = exhibit;
+  const { exhibit, pane, canvas, pointer } = chosen;
+  const { drawn, framedBy } = exhibit;
   const view = aimedView(framedBy, pane.shot, canvas);
   const backFaceColor = pane.shot.defects ? BACK_FACE_COLOR : undefined;
-  const seen = hitAt(drawn, view, canvas, { framedBy, backFaceColor }, pointer);
-  if (!seen) return undefined;
-  const inWhole = (): Hit | undefined =>
-    sameHitIn(subject.scene, moment, cameraOf(framedBy, view, canvas), seen, isShownIn(exhibit));
+  const findHit = (): Hit | undefined => hitAt(drawn, view, canvas, { framedBy, backFaceColor }, pointer);
+  return { ...chosen, page, camera: cameraOf(framedBy, view, canvas), findHit };
+}
+
+export type PointedPane = ReturnType<typeof paneAt> extends Steps<infer Result> ? NonNullable<Result> : never;
+
+/**
+ * What shows at a pixel of the picture that these arguments draw, or within a row of text of it. Without a pixel, it is
+ * what shows closest to the middle of the last model's free view.
+ */
+export function pickAt(...inputs: Parameters<typeof paneAt>): Picked | undefined {
+  const pane = finish(paneAt(...inputs));
+  const seen = pane?.findHit();
+  if (!pane || !seen) return undefined;
+  const [[models], { model, exhibit, camera }] = [inputs, pane];
+  const { drawn, subject, moment } = exhibit;
+  const inWhole = (): Hit | undefined => sameHitIn(subject.scene, moment, camera, seen, isShownIn(exhibit));
   const hit = seen.mesh.isProp ? undefined : drawn === subject.scene ? seen : inWhole();
   const center = (hit ?? seen).position;
   const toOwnUnit = 1 / unitFactor(models[model].units, models[0].units);

@@ -49,6 +49,11 @@ function toggleDefects(state: ViewerState): ViewerState {
   return { ...change(state, { defects }), notice: defects ? 'a period flies to the next defect' : undefined };
 }
 
+function toggleBores(state: ViewerState): ViewerState {
+  const bores = !state.choices.bores;
+  return { ...change(state, { bores }), notice: bores ? 'a period flies to the next hole' : undefined };
+}
+
 function toggleRulers(state: ViewerState): ViewerState {
   const isOn = !(state.choices.box || state.choices.scaleBar);
   return change(state, { box: isOn, scaleBar: isOn });
@@ -56,6 +61,12 @@ function toggleRulers(state: ViewerState): ViewerState {
 
 export const INSPECT_KEYS: readonly Binding[] = [
   { label: 'i', help: 'facts and figures', actions: { i: flip('facts') } },
+  {
+    label: 'Enter',
+    help: 'measure (or click)',
+    actions: { ENTER: onceLoaded('ENTER', (state, { startCursor }) => startCursor(state)) },
+  },
+  { label: '0', help: 'label round holes', actions: { 0: toggleBores } },
   { label: 'D', help: 'defects', actions: { D: toggleDefects } },
   {
     label: '. ,',

@@ -1,7 +1,7 @@
 import type { Direction } from '../../settings/kinds.ts';
 import { nextSource } from '../files/follow.ts';
 import { optionsOf } from '../in-effect.ts';
-import { change, isAnimating, pause, toggleOverlay, type ViewerState } from '../state.ts';
+import { change, isAnimating, isPicking, pause, toggleOverlay, unmeasured, type ViewerState } from '../state.ts';
 import { orbit, pan, turn } from './camera.ts';
 import { CHECK_KEYS } from './check-keys.ts';
 import { INSPECT_KEYS, onceLoaded } from './inspect-keys.ts';
@@ -22,7 +22,7 @@ const ORBIT_DEGREES = 10;
 const LIGHT_DEGREES = 15;
 
 /** For keys named in the order left, down, up, right. */
-function compass(
+export function compass(
   names: string,
   move: (state: ViewerState, right: number, up: number) => ViewerState,
 ): Binding['actions'] {
@@ -68,6 +68,13 @@ function reset(state: ViewerState): ViewerState {
 }
 
 const quit = (state: ViewerState): ViewerState => ({ ...state, hasQuit: true });
+
+/** Each press takes one thing off the screen, and the last one quits. */
+function backOut(state: ViewerState): ViewerState {
+  if (state.overlay) return toggleOverlay(state, undefined);
+  if (state.measuring?.cursor) return { ...state, measuring: undefined };
+  return state.choices.measure || isPicking(state) ? unmeasured(state) : quit(state);
+}
 
 const settingBinding = (row: Row, [key, help]: NonNullable<Row['key']>): Binding => ({
   label: `${key} ${key.toUpperCase()}`,
@@ -150,7 +157,7 @@ export const KEYS: Readonly<Record<string, readonly Binding[]>> = {
       actions: {
         q: quit,
         CTRL_C: quit,
-        ESCAPE: (state) => (state.overlay ? toggleOverlay(state, undefined) : quit(state)),
+        ESCAPE: backOut,
       },
     },
   ],

@@ -6,7 +6,7 @@ import { pairingOf } from '../../settings/inspection.ts';
 import type { Direction } from '../../settings/kinds.ts';
 import type { Options } from '../../settings/options.ts';
 import { resetFields } from '../controls/rows.ts';
-import { change, type Loading, NOT_LOADED, nextIndex, type ViewerState } from '../state.ts';
+import { change, type Loading, NOT_LOADED, nextIndex, unmeasured, type ViewerState } from '../state.ts';
 
 /** These were chosen for one file. The rest stays, so that files can be compared. */
 const PER_FILE: (keyof Options)[] = ['up', 'clip', 'time', 'paint', 'hide', 'only'];
@@ -19,7 +19,7 @@ export function nextSource(state: ViewerState, direction: Direction): ViewerStat
   // If the camera was moved to a defect, that too was for one file.
   const camera: (keyof Options)[] = state.siteIndex === undefined ? [] : ['center', 'zoom', 'pan'];
   return {
-    ...resetFields(state, state.reference ? [] : [...PER_FILE, ...camera]),
+    ...unmeasured(resetFields(state, state.reference ? [] : [...PER_FILE, ...camera])),
     sourceIndex,
     heading: direction,
     file: NOT_LOADED,
@@ -55,5 +55,7 @@ export function withSources(state: ViewerState, sources: readonly Source[], newe
   const followed = newest === state.reference?.source.path ? undefined : newest;
   const wanted = followed ?? state.sources[state.sourceIndex].path;
   const index = sources.findIndex(({ path }) => path === wanted);
-  return { ...state, sources, sourceIndex: index < 0 ? Math.min(state.sourceIndex, sources.length - 1) : index };
+  const sourceIndex = index < 0 ? Math.min(state.sourceIndex, sources.length - 1) : index;
+  const isSameFile = sources[sourceIndex]?.path === state.sources[state.sourceIndex].path;
+  return { ...(isSameFile ? state : unmeasured(state)), sources, sourceIndex };
 }

@@ -6,16 +6,12 @@ import { lengthText } from '../../picture/inspect/rulers.ts';
 import { hasRealPixels, pixelGrid } from '../../present/displays.ts';
 import { imageRows } from '../../present/pixel-screen.ts';
 import { extentOf } from '../../render/camera/extent.ts';
-import type { Click } from '../../terminal/keys.ts';
 import { drawnInputs } from '../draw.ts';
 import { optionsOf } from '../in-effect.ts';
-import { change, referenceScene, shownFile, type ViewerState } from '../state.ts';
+import { type Cell, change, referenceScene, shownFile, type ViewerState } from '../state.ts';
 
-type Cell = Pick<Click, 'column' | 'row'>;
-
-/** What is on screen in the middle of a cell or, without one, closest to the middle of the picture. */
-export function pickOnScreen(state: ViewerState, cell?: Cell): Picked | undefined {
-  if (shownFile(state).status !== 'shown') return undefined;
+/** The picture on screen, and the pixel in the middle of a cell. */
+export function pickInputs(state: ViewerState, cell?: Cell): Parameters<typeof pickAt> {
   const { subjects, shot, selectedPart } = drawnInputs(state);
   const { cellSize, unicode } = state.screen.capabilities;
   const {
@@ -27,8 +23,12 @@ export function pickOnScreen(state: ViewerState, cell?: Cell): Picked | undefine
   const grid = { cells: { columns, rows, unicode }, ...pixelGrid(display, columns, usedRows, cellSize) };
   const { width, height } = pixelGrid(display, 1, 1, cellSize);
   const pixel: Pixel | undefined = cell && [(cell.column + 0.5) * width, (cell.row + 0.5) * height];
-  return pickAt(subjects, shot, grid, { isLenient: true, selectedPart }, pixel);
+  return [subjects, shot, grid, { isLenient: true, selectedPart }, pixel];
 }
+
+/** What is on screen in the middle of a cell or, without one, closest to the middle of the picture. */
+export const pickOnScreen = (state: ViewerState, cell?: Cell): Picked | undefined =>
+  shownFile(state).status === 'shown' ? pickAt(...pickInputs(state, cell)) : undefined;
 
 /** Makes the picked point the center of the orbit. */
 export function centerOn(state: ViewerState, cell?: Cell): ViewerState {

@@ -2,4 +2,5 @@
 export { inspectingDrawer } from '../../picture/inspect/inspector.ts';
 export { centerOn } from './center.ts';
 export { flyToSite } from './fly.ts';
+export { CURSOR_ACTIONS, followMeasuring, measureAt, startCursor, takeClickBack } from './measure.ts';
 export { PART_ACTIONS, partListLabels } from './part-list.ts';

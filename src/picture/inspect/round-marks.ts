@@ -1,0 +1,109 @@
+// The labels of round holes, and of the circles in a section.
+import { findBores } from '../../analysis/features/bores.ts';
+import { type SectionCircle, sectionCircles } from '../../analysis/features/circles.ts';
+import { distanceFromAxis } from '../../analysis/features/cylinder.ts';
+import type { RoundFeature } from '../../analysis/features/feature.ts';
+import { spatialIndexOf } from '../../analysis/spatial/spatial-index.ts';
+import { cached, getOrCreate } from '../../base/cached.ts';
+import { counted } from '../../base/words.ts';
+import { Growable } from '../../geometry/growable.ts';
+import { fromSrgb } from '../../image/color.ts';
+import { scale, vectorAt } from '../../math/vector.ts';
+import { BOLD, DIM, type Line } from '../../present/text-layout.ts';
+import { isAsking } from '../../settings/inspection.ts';
+import type { SightedCallout } from './callouts.ts';
+import { FeatureWords } from './feature-words.ts';
+import { isCutAway, sightOfFeature, sightOfPoint, towardEye } from './in-sight.ts';
+import { type Highlight, highlightMesh, type MarkupMaker, type Site } from './markup.ts';
+import { swatch } from './page.ts';
+import { lengthText } from './rulers.ts';
+
+const BORE_COLOR = fromSrgb(0.1, 0.55, 1);
+/** The legend lies over the picture, so it lists only this many diameters. */
+const MOST_SIZES = 6;
+/** With more circles than this, their labels would hide the section. */
+const MOST_CIRCLES = 40;
+
+type Circular = Pick<RoundFeature, 'diameter'> & { readonly depth?: number };
+
+/** A line for each diameter, with how many have it. If there are too many, the commonest are listed. */
+function sizeLines(rounds: readonly Circular[], words: FeatureWords): Line[] {
+  const sizes = new Map<string, Circular[]>();
+  for (const round of rounds) getOrCreate(sizes, words.length(round.diameter), () => []).push(round);
+  const commonest = new Set([...sizes.values()].sort((a, b) => b.length - a.length).slice(0, MOST_SIZES));
+  const lines = [...sizes].flatMap(([diameter, equals]): Line[] => {
+    if (!commonest.has(equals)) return [];
+    const depths = equals.flatMap(({ depth }) => depth ?? []).sort((a, b) => a - b);
+    const [least, most] = [depths[0], depths[depths.length - 1]];
+    const range = depths.length === 0 || lengthText(least) === lengthText(most) ? '' : `${lengthText(least)} to `;
+    return [
+      [[`${equals.length} x dia ${diameter}`], [depths.length > 0 ? `, depth ${range}${words.length(most)}` : '', DIM]],
+    ];
+  });
+  return sizes.size > MOST_SIZES ? [...lines, [[`and ${counted(sizes.size - MOST_SIZES, 'other size')}`, DIM]]] : lines;
+}
+
+const rimsOf = cached((bores: readonly RoundFeature[]): Highlight[] => {
+  const rims = new Growable(Float64Array);
+  for (const { outline } of bores) rims.append(outline, outline.length);
+  return [{ mesh: highlightMesh(rims.view(), 'lines'), color: BORE_COLOR }];
+});
+
+const siteOfBore = (bore: RoundFeature, words: FeatureWords): Site => ({
+  description: words.feature(bore).text,
+  center: bore.center,
+  radius: Math.hypot(bore.diameter, bore.depth) / 2,
+  edges: bore.outline,
+  directions: [bore.axis, scale(bore.axis, -1)],
+});
+
+export const boreMarkup: MarkupMaker = function* ({ visible, subject, cut }, shot) {
+  if (!shot.bores) return undefined;
+  const [index, { bores }] = [yield* spatialIndexOf(visible), yield* findBores(visible)];
+  if (bores.length === 0) return { legend: [[['no round holes']]] };
+  const words = new FeatureWords(index, subject.units);
+  const kept = bores.filter((bore) => !isCutAway(bore, cut?.plane));
+  return {
+    highlights: rimsOf(bores),
+    callouts: kept.map(
+      (bore): SightedCallout => ({
+        position: bore.center,
+        line: [[words.diameter(bore.diameter), BOLD]],
+        sight: (camera) => sightOfFeature(index, cut?.plane, camera, bore),
+      }),
+    ),
+    legend: [[...swatch(BORE_COLOR), [counted(bores.length, 'round hole')]], ...sizeLines(bores, words)],
+    sites: () => kept.map((bore) => siteOfBore(bore, words)),
+  };
+};
+
+const isCircleOf = ({ center, diameter }: SectionCircle, bore: RoundFeature): boolean =>
+  Math.abs(bore.diameter - diameter) + distanceFromAxis(bore, center) < 0.01 * diameter;
+
+export const circleMarkup: MarkupMaker = function* ({ visible, subject, cut }, shot) {
+  // Circles are found in the default pose.
+  const isPosed = visible.clips.length > 0 && shot.time !== undefined && !isAsking(shot);
+  if (!cut || isPosed) return undefined;
+  const { plane } = cut;
+  const circles = yield* sectionCircles(visible, plane);
+  const index = yield* spatialIndexOf(visible);
+  const words = new FeatureWords(index, subject.units);
+  if (circles.length > MOST_CIRCLES) return shot.bores ? undefined : { legend: sizeLines(circles, words) };
+  const labeled = shot.bores ? (yield* findBores(visible)).bores : [];
+  const callouts = circles
+    .filter((circle) => !labeled.some((bore) => isCircleOf(circle, bore)))
+    .map(({ center, diameter, isHole }): SightedCallout => {
+      // The middle of a solid circle is often that of a hole too.
+      const aside = (plane.axis + 1) % 3;
+      const position = isHole ? center : vectorAt(center.with(aside, center[aside] + 0.4 * diameter));
+      return {
+        position,
+        line: [[words.diameter(diameter), BOLD]],
+        sight: (camera) =>
+          plane.sign * towardEye(camera, position)[plane.axis] > 0.05
+            ? sightOfPoint(index, plane, camera, position)
+            : undefined,
+      };
+    });
+  return { callouts };
+};
