@@ -1,5 +1,6 @@
 import type { Mesh } from '../geometry/mesh.ts';
 import type { Rgb } from '../image/color.ts';
+import type { Vec3 } from '../math/vector.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { Style } from './styles.ts';
 
@@ -33,6 +34,8 @@ export interface ColorScale {
   readonly missing?: Rgb;
   /** Whether numbers above `high` count as no value. */
   readonly endsAtHigh?: boolean;
+  /** Takes the field's place on the faces of a still. It gets a point and the normal on the eye's side, in the scene. */
+  readonly measure?: (point: Vec3, normal: Vec3) => number;
 }
 
 /** Lines and points over the picture, in the scene's coordinates and in exactly their color. */

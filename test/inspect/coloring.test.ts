@@ -106,6 +106,14 @@ describe('--color-by', () => {
     expect(gap(at([-6, 2, 3]), viridis(3 / 4))).toBeLessThan(3);
   });
 
+  test('one large face shows each thickness that lies under it', () => {
+    const rib = { min: [4, 0, -1], max: [6, 4, 0] };
+    const scene = sceneOf(boxes({ min: [0, 0, 0], max: [10, 4, 2] }, rib));
+    const { at } = draw(scene, { colorBy: 'thickness', range: [0, 4] });
+    expect(gap(at([0.5, 3.5, 2]), viridis(2 / 4))).toBeLessThan(3);
+    expect(gap(at([5, 2, 2]), viridis(3 / 4))).toBeLessThan(3);
+  });
+
   test('two models share one scale', () => {
     const { at } = draw([sceneOf(brick()), sceneOf(brick({ max: [20, 4, 2] }))], { compare: true, colorBy: 'x' });
     for (const model of [0, 1]) expect(gap(at([5, 2, 2], model), viridis(0.25))).toBeLessThan(5);

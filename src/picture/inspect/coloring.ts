@@ -28,14 +28,19 @@ function endText(value: number, span: number): string {
   return text.length > 9 && Math.abs(value) <= span ? Number(text).toExponential(2) : text;
 }
 
-/** Models that are shown together share one scale, which `quantities` are all the members of. */
-export function coloringOf(quantities: readonly Quantity[], isOwn: boolean, subject: Subject, shot: Shot): Markup {
+/** Models that are shown together share one scale, so `quantities` has those of them all. */
+export function coloringOf(
+  quantities: readonly Quantity[],
+  own: Quantity | undefined,
+  subject: Subject,
+  shot: Shot,
+): Markup {
   const [{ name, source, unit }] = quantities;
   const { colormap = 'viridis' } = shot;
   const [low, high] = shot.range ?? defaultRange(quantities, colormap);
-  const scale = { source, low, high, colors: colormapColors(colormap), missing: NO_VALUE_COLOR };
+  const scale = { source, low, high, colors: colormapColors(colormap), missing: NO_VALUE_COLOR, measure: own?.measure };
   const gaps = (text: string): Line[] => [[...swatch(NO_VALUE_COLOR), [text]]];
-  if (!isOwn || quantities.every(({ least, most }) => least > most))
+  if (!own || quantities.every(({ least, most }) => least > most))
     return { scales: [scale], legend: gaps(`${name}: no value`) };
 
   const [least, most] = defaultRange(

@@ -139,7 +139,7 @@ function colorSubjects(exhibits: readonly StagedSubject[], shot: Shot, { isLenie
   const quantities = exhibits.flatMap(({ quantity }) => quantity ?? []);
   for (const { subject, quantity, visible, markups } of exhibits) {
     if (quantities.length > 0) {
-      markups.push(coloringOf(quantities, quantity !== undefined, subject, shot));
+      markups.push(coloringOf(quantities, quantity, subject, shot));
       continue;
     }
     const problem = `no field '${shot.colorBy}': there are ${knownFieldNames(visible).join(', ')}`;

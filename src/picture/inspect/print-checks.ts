@@ -78,7 +78,7 @@ const wallsToMark = cached((solid: PrintSolid) =>
 
 const wallMarkup: MarkupMaker = function* ({ visible, subject }, { minWall }) {
   if (minWall === undefined) return undefined;
-  const { walls, thin, limit } = yield* wallFieldsOf(visible, minWall);
+  const { walls, thin, limit, measure } = yield* wallFieldsOf(visible, minWall);
   const solid = yield* printSolidOf(visible);
   const findings = wallsToMark(solid)(walls);
   if (findings.length === 0) return { legend: [[['no wall to measure']]] };
@@ -86,7 +86,8 @@ const wallMarkup: MarkupMaker = function* ({ visible, subject }, { minWall }) {
   const count = walls.findings.length;
   const [thinnest] = findings;
   return {
-    scales: [{ source: thin.name, low: 0, high: limit, colors: [THIN_COLOR], endsAtHigh: true }],
+    scales:
+      count > 0 ? [{ source: thin.name, low: 0, high: limit, colors: [THIN_COLOR], endsAtHigh: true, measure }] : [],
     highlights: [dots(findings, THIN_COLOR)],
     callouts: [{ position: thinnest.position, line: [[text(thinnest.value)]] }],
     legend: [

@@ -26,6 +26,7 @@ export interface Quantity {
   readonly usualMost?: number;
   /** Whether some of the model has no value. */
   readonly hasGaps: boolean;
+  readonly measure?: ColorScale['measure'];
   /** What has to be added to the meshes: values that were measured, or one number made of a field's several. */
   readonly measured?: CornerField;
   readonly derived?: ReadonlyMap<DataField, DataField>;
@@ -88,7 +89,7 @@ const THICKEST_SHARE = 0.2;
 const MOST_SAMPLES = 20_000;
 
 const thicknessOf = keptForScene(function* (scene, minWall: number): Steps<Quantity> {
-  const { all, walls } = yield* wallFieldsOf(scene, minWall);
+  const { all, walls, measure } = yield* wallFieldsOf(scene, minWall);
   const { areas, count } = yield* printSolidOf(scene);
   const samples: { value: number; area: number }[] = [];
   for (let entry = 0; entry < count; entry += Math.ceil(count / MOST_SAMPLES))
@@ -103,7 +104,17 @@ const thicknessOf = keptForScene(function* (scene, minWall: number): Steps<Quant
   const span = yield* spanOf([all.values]);
   const least = walls.thinnestWall ?? span.least;
   const usualMost = usual && usual.value > 1.1 * span.least ? usual.value : undefined;
-  return { name: all.name, source: all.name, unit: 'length', ...span, least, usualMost, measured: all };
+  return {
+    name: all.name,
+    source: all.name,
+    unit: 'length',
+    ...span,
+    least,
+    usualMost,
+    hasGaps: true,
+    measure,
+    measured: all,
+  };
 });
 
 const restBounds = cached((scene: Scene) => sceneBounds(scene));

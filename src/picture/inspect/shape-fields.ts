@@ -1,6 +1,7 @@
 // What the print checks measure, kept from frame to frame, and as fields for the faces to be colored by.
 import { overhangsOf } from '../../analysis/print/overhangs.ts';
 import { printSolidOf } from '../../analysis/print/solid.ts';
+import { passageFrom, wallThickness } from '../../analysis/print/wall-gauge.ts';
 import { wallsOf } from '../../analysis/print/walls.ts';
 import { spatialIndexOf } from '../../analysis/spatial/spatial-index.ts';
 import { cached, cachedLast } from '../../base/cached.ts';
@@ -8,7 +9,7 @@ import { inRuns, ResumableWork, type Steps } from '../../base/steps.ts';
 import { sequence } from '../../geometry/arrays.ts';
 import { createMesh } from '../../geometry/mesh.ts';
 import { multiply, translation } from '../../math/matrix.ts';
-import { scale } from '../../math/vector.ts';
+import { scale, type Vec3 } from '../../math/vector.ts';
 import { forEachInstance } from '../../scene/instances.ts';
 import { DEFAULT_POSE } from '../../scene/keyframes.ts';
 import { upDirection } from '../../scene/orientation.ts';
@@ -30,6 +31,9 @@ export interface CornerField {
   readonly name: string;
   readonly values: Float32Array;
 }
+
+/** What is thinner than the thinnest wall is an edge. That wall is known to within this factor. */
+const THINNEST_SLACK = 0.98;
 
 /** `thin` has values only in triangles that are thinner than the limit at some corner. */
 export const wallFieldsOf = keptForScene(function* (scene, minWall: number) {
@@ -53,7 +57,19 @@ export const wallFieldsOf = keptForScene(function* (scene, minWall: number) {
       }
     });
   }
-  return { walls, limit, all: { name: 'thickness', values: all }, thin: { name: 'ttymesh thin', values: thin } };
+  // A large triangle may lie over thick and thin places, so a still is measured anew at each pixel.
+  function measure(point: Vec3, normal: Vec3): number {
+    const passage = passageFrom(solid, point, normal);
+    if (!passage || passage.depth < THINNEST_SLACK * (walls.thinnestWall ?? Infinity)) return Number.NaN;
+    return passage.depth < limit ? wallThickness(solid, passage) : passage.depth;
+  }
+  return {
+    walls,
+    limit,
+    measure,
+    all: { name: 'thickness', values: all },
+    thin: { name: 'ttymesh thin', values: thin },
+  };
 });
 
 /** `steep` has values only in triangles that lean out too far. */

@@ -1,10 +1,12 @@
 import type { DataField } from '../../geometry/attributes.ts';
+import { type Matrix, transformDirection } from '../../math/matrix.ts';
+import { cross, normalize, type Vec3, vectorAt } from '../../math/vector.ts';
 import { CAP_MATERIAL_NAME } from '../../scene/material.ts';
 import type { Draw } from '../draws.ts';
 import type { Frame } from '../frame.ts';
 import type { ColorScale } from '../options.ts';
 import { colorOnScale, fieldOnScale, viewToScene } from './color-scale.ts';
-import { setColor } from './columns.ts';
+import { setColor, type Vectors } from './columns.ts';
 import { facets } from './facets.ts';
 import { fragments } from './fragments.ts';
 import { visibleNumber } from './interpolate.ts';
@@ -14,11 +16,13 @@ const GLOW = 0.5;
 const LIT = 0.6;
 
 /** Gives the fragments the colors of a scale, in place of their materials'. */
-export function applyColorScale(scale: ColorScale, { view, camera }: Frame): void {
+export function applyColorScale(scale: ColorScale, { view, camera, isMoving }: Frame): void {
   const { count, facet, bodyColor, emission, specularity } = fragments;
   // The depth cue shows the body color, and no glow.
   const [glow, lit] = view.style === 'depth-cue' ? [0, 1] : view.plain ? [1, 0] : [GLOW, LIT];
-  const row = typeof scale.source === 'number' ? viewToScene(camera).subarray(scale.source * 4) : undefined;
+  const toScene = viewToScene(camera);
+  const { source } = scale;
+  const measure = isMoving ? undefined : scale.measure;
   let draw: Draw | undefined;
   let field: DataField | undefined;
   let applies = false;
@@ -30,7 +34,10 @@ export function applyColorScale(scale: ColorScale, { view, camera }: Frame): voi
       applies = !draw.mesh.isProp || draw.material.name === CAP_MATERIAL_NAME;
     }
     if (!applies) continue;
-    const value = row ? visibleCoordinate(i, row) : field ? visibleNumber(i, field, Number.NaN) : Number.NaN;
+    let value = Number.NaN;
+    if (typeof source === 'number') value = visibleCoordinate(i, toScene, source);
+    else if (measure && !draw.mesh.isProp) value = measureFragment(i, toScene, measure);
+    else if (field) value = visibleNumber(i, field, Number.NaN);
     const color = colorOnScale(scale, value);
     if (!color) continue;
     setColor(emission, i, glow * color[0], glow * color[1], glow * color[2]);
@@ -39,15 +46,25 @@ export function applyColorScale(scale: ColorScale, { view, camera }: Frame): voi
   }
 }
 
-/** `row` takes a position in view space to the coordinate. */
-function visibleCoordinate(i: number, row: Float64Array): number {
+/** `toScene` is from view space. */
+function visibleCoordinate(i: number, toScene: Matrix, axis: number): number {
   const { a, b, c } = facets.positions;
   const { visibleWeights: weights } = fragments;
   const at = fragments.facet[i];
   return (
-    row[0] * (weights.a[i] * a.x[at] + weights.b[i] * b.x[at] + weights.c[i] * c.x[at]) +
-    row[1] * (weights.a[i] * a.y[at] + weights.b[i] * b.y[at] + weights.c[i] * c.y[at]) +
-    row[2] * (weights.a[i] * a.z[at] + weights.b[i] * b.z[at] + weights.c[i] * c.z[at]) +
-    row[3]
+    toScene[axis * 4] * (weights.a[i] * a.x[at] + weights.b[i] * b.x[at] + weights.c[i] * c.x[at]) +
+    toScene[axis * 4 + 1] * (weights.a[i] * a.y[at] + weights.b[i] * b.y[at] + weights.c[i] * c.y[at]) +
+    toScene[axis * 4 + 2] * (weights.a[i] * a.z[at] + weights.b[i] * b.z[at] + weights.c[i] * c.z[at]) +
+    toScene[axis * 4 + 3]
   );
+}
+
+function measureFragment(i: number, toScene: Matrix, measure: NonNullable<ColorScale['measure']>): number {
+  const at = fragments.facet[i];
+  const { a, b, c } = facets.positions;
+  const sideTo = ({ x, y, z }: Vectors): Vec3 => [x[at] - a.x[at], y[at] - a.y[at], z[at] - a.z[at]];
+  const isTurned = facets.isBack[at] !== +facets.draw[at].isMirrored;
+  const normal = isTurned ? cross(sideTo(c), sideTo(b)) : cross(sideTo(b), sideTo(c));
+  const point = vectorAt([0, 1, 2].map((axis) => visibleCoordinate(i, toScene, axis)));
+  return measure(point, normalize(transformDirection(toScene, normal)));
 }
