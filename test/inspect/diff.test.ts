@@ -88,3 +88,10 @@ test('the report is in the unit of the first model', () => {
     regions: [{ kind: 'added' }],
   });
 });
+
+test('facts and checks are about the second model, not the patchwork that is drawn', () => {
+  const [first, second] = [solid(cube([0, 0, 0], [40, 40, 9])), solid(drilled([20, 20], 3))];
+  expect(look(first, second, { facts: true }).words).toMatch(/size 40 x 40 x 4 .*defects none/);
+  expect(look(first, second, { defects: true }).words).toMatch(/removed.*no defects/);
+  expect(look(first, second, { box: true }).words).toContain('40 x 40 x 4');
+});

@@ -12,7 +12,7 @@ import { translation } from '../../math/matrix.ts';
 import { add, length, scale, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
 import { DIM, INVERSE, type Line } from '../../present/text-layout.ts';
 import type { Scene } from '../../scene/scene.ts';
-import type { Shot } from '../../settings/inspection.ts';
+import { isAsking, type Shot } from '../../settings/inspection.ts';
 import type { Subject } from '../picture.ts';
 import { distanceText, lossOf, placeTexts } from './change-report.ts';
 import {
@@ -29,7 +29,7 @@ import { swatch } from './page.ts';
 /** They tell the kinds apart where there are no colors. */
 const SIGNS: Record<ChangeKind, string> = { added: '+', removed: '-', moved: '~' };
 /** Of each kind. More would bury the model. */
-const [MOST_DOTS, MOST_CALLOUTS] = [100, 3];
+const [MOST_DOTS, MOST_CALLOUTS] = [100, 2];
 
 interface Changes {
   readonly difference: Difference;
@@ -85,16 +85,21 @@ const workOn = cached((first: Scene) =>
 );
 
 /** A subject that `changedSubject` has made. */
-interface ChangedSubject extends Subject {
+export interface ChangedSubject extends Subject {
+  /** The model whose facts are told. */
+  readonly described?: Subject;
   readonly changes?: Changes;
   readonly warnings?: readonly string[];
 }
 
 /** The one model that shows how the second of two differs from the first. They must be in one unit. */
-export function* changedSubject([first, second]: readonly Subject[], { tolerance }: Shot): Steps<ChangedSubject> {
-  const changes = yield* workOn(first.scene)(second.scene)(tolerance).result();
+export function* changedSubject([first, second]: readonly Subject[], shot: Shot): Steps<ChangedSubject> {
+  const changes = yield* workOn(first.scene)(second.scene)(shot.tolerance).result();
   const warnings = [first, second].flatMap((model) => (lossOf(model) ? `${model.name} ${lossOf(model)}` : []));
-  return { ...second, units: first.units, scene: changes.scene, changes, warnings };
+  // The colored scene is a patchwork of both, and would give wrong answers. Other questions get the marks alone.
+  const colorBy = shot.colorBy === 'distance' ? undefined : shot.colorBy;
+  const scene = shot.box || isAsking({ ...shot, diff: false, colorBy }) ? second.scene : changes.scene;
+  return { ...second, units: first.units, scene, described: second, changes, warnings };
 }
 
 function legendOf({ difference, byKind }: Changes, subject: Subject): Line[] {
@@ -123,11 +128,11 @@ const labelOf = ({ kind, maxDistance }: ChangedRegion): Line => [
   ],
 ];
 
-function calloutsOf({ byKind }: Changes, plane: Plane | undefined): Callout[] {
+function calloutsOf({ byKind }: Changes, plane: Plane | undefined, most: number): Callout[] {
   const isKept = (region: ChangedRegion): boolean =>
     !plane || plane.sign * (markOf(region)[plane.axis] - plane.position) <= 0;
   return [...byKind.values()]
-    .flatMap((regions) => regions.filter(isKept).slice(0, MOST_CALLOUTS))
+    .flatMap((regions) => regions.filter(isKept).slice(0, most))
     .sort((a, b) => b.maxDistance - a.maxDistance)
     .map((region) => ({ position: markOf(region), line: labelOf(region) }));
 }
@@ -181,7 +186,7 @@ const tracesOf = cached(({ pieces }: Changes) =>
   }),
 );
 
-export const changeMarkup: MarkupMaker = function* ({ subject, cut }, { colorBy }) {
+export const changeMarkup: MarkupMaker = function* ({ subject, cut }, { colorBy, views }) {
   const { changes, warnings = [] }: ChangedSubject = subject;
   if (!changes) return undefined;
   const traces = cut ? yield* tracesOf(changes)(cut.plane) : [];
@@ -189,7 +194,7 @@ export const changeMarkup: MarkupMaker = function* ({ subject, cut }, { colorBy 
   const withoutSwatch = (line: Line): Line => line.filter(([, style]) => !(colorBy && style?.background));
   return {
     highlights: colorBy ? [] : [...changes.highlights, ...traces],
-    callouts: colorBy ? [] : calloutsOf(changes, cut?.plane),
+    callouts: colorBy ? [] : calloutsOf(changes, cut?.plane, views === '4' ? 1 : MOST_CALLOUTS),
     legend: [...warnings.map((text): Line => [[text, INVERSE]]), ...legendOf(changes, subject).map(withoutSwatch)],
     sites: () => changes.difference.regions.map((region) => siteOf(changes, region, subject)),
   };
