@@ -4,6 +4,7 @@ import { refineLens } from './camera/camera.ts';
 import { occlusionReach, PATTERN_PERIOD } from './effects/occlusion.ts';
 import { outlineReach } from './effects/outlines.ts';
 import type { Frame } from './frame.ts';
+import { penWidth } from './ink/pen.ts';
 
 /** A large picture as strips from the top down. They can be drawn in any order, and together equal the whole. */
 export interface Bands {
@@ -20,12 +21,15 @@ const SAMPLES_PER_PRIMITIVE = 4;
 export interface Workload {
   readonly primitives: number;
   readonly hasRelief: boolean;
+  readonly hasPen: boolean;
   readonly hasPoints: boolean;
 }
 
-/** In pixels: how far the effects look from the one that they shade. */
-const marginOf = (frame: Frame, { hasRelief }: Workload): number =>
-  hasRelief ? Math.ceil(Math.max(occlusionReach(frame), outlineReach(frame))) + 4 : 0;
+/** In pixels: how far the effects look from the one that they shade, or the pen from the one that it inks. */
+function marginOf(frame: Frame, { hasRelief, hasPen }: Workload): number {
+  if (hasRelief) return Math.ceil(Math.max(occlusionReach(frame), outlineReach(frame))) + 4;
+  return hasPen ? Math.ceil(penWidth(frame)) + 3 : 0;
+}
 
 /**
  * The rows of each band. The margins above and below one are drawn for their depth, and are together at most as high as

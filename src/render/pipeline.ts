@@ -10,9 +10,13 @@ import type { ShadowMap } from './effects/shadows.ts';
 import { drawFaces, isOpaque, isSeeThrough } from './faces.ts';
 import { Film } from './film.ts';
 import type { Frame } from './frame.ts';
+import { dashed } from './ink/dashes.ts';
+import { hatchCaps } from './ink/hatching.ts';
 import { Ink } from './ink/ink.ts';
 import { Marker } from './ink/marks.ts';
+import { penWidth } from './ink/pen.ts';
 import type { InstanceList } from './instance-list.ts';
+import type { Annotation } from './options.ts';
 import { Layers } from './raster/layers.ts';
 import { TriangleRasterizer } from './raster/triangles.ts';
 import { ProjectedVertices } from './raster/vertices.ts';
@@ -64,8 +68,10 @@ export function* drawStages(plan: Plan, shadows: ShadowMap | undefined, buffers:
   yield* shadeFaces(plan, faces, shadows, film);
   yield;
   if (plan.hasRelief) yield* shadeRelief(plan, faces, { relief, film });
-  yield* drawMarks(plan, { vertices, ink, relief, film });
-  annotate(plan, { vertices, ink, film });
+  const { under, over } = annotationsOf(plan);
+  annotate(plan, under, { vertices, ink, film });
+  yield* drawMarks(plan, { drawList, vertices, ink, relief, film });
+  annotate(plan, over, { vertices, ink, film });
   return film.develop(view.background);
 }
 
@@ -137,13 +143,14 @@ function* shadeRelief({ frame }: Plan, faces: VisibleFaces, { relief, film }: So
 /** Inks lines and points. The ink reads the visibility buffer, so faces hide those behind them. */
 function* drawMarks(
   { frame, style, instances, culls }: Plan,
-  { vertices, ink, relief, film }: Some<'vertices' | 'ink' | 'relief' | 'film'>,
+  { drawList, vertices, ink, relief, film }: Some<'drawList' | 'vertices' | 'ink' | 'relief' | 'film'>,
 ): Steps {
   let marker: Marker | undefined;
   for (let instance = 0; instance < instances.count; instance++) {
     const mesh = instances.meshes[instance];
     if (!style.marks && mesh.lines.length + mesh.points.length === 0) continue;
     if (!marker) ink.clear(frame);
+    if (!marker && style.marks === 'features') hatchCaps(frame, drawList, ink);
     marker ??= new Marker(frame, style, ink, vertices);
     yield* marker.draw(mesh, instances.materials[instance], instances.matrixOf(instance, frame.camera.toView), culls);
   }
@@ -156,8 +163,23 @@ function* drawMarks(
   relief.apply(film, frame.camera.lens.width);
 }
 
-function annotate({ frame, style }: Plan, { vertices, ink, film }: Some<'vertices' | 'ink' | 'film'>): void {
+/** In a drawing, lines that are no part of the model are dashed and lie under its own, so as not to be taken for them. */
+function annotationsOf({ frame, style }: Plan): Record<'under' | 'over', readonly Annotation[]> {
   const { annotations = [] } = frame.options;
+  const isUnder = ({ mesh, showThrough }: Annotation): boolean =>
+    style.marks === 'features' && mesh.isProp === true && showThrough === 0;
+  const width = Math.max(1, penWidth(frame) / 2);
+  return {
+    under: annotations.filter(isUnder).map((each) => ({ ...each, mesh: dashed(each.mesh, frame), width })),
+    over: annotations.filter((each) => !isUnder(each)),
+  };
+}
+
+function annotate(
+  { frame, style }: Plan,
+  annotations: readonly Annotation[],
+  { vertices, ink, film }: Some<'vertices' | 'ink' | 'film'>,
+): void {
   if (annotations.length === 0) return;
   ink.clear(frame);
   const marker = new Marker(frame, style, ink, vertices);

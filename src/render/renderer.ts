@@ -58,6 +58,7 @@ export class Renderer {
     const load = {
       primitives: meshes.reduce((sum, mesh) => sum + primitiveCount(mesh), 0),
       hasRelief: plan.hasRelief,
+      hasPen: plan.style.marks === 'features',
       hasPoints: plan.style.marks === 'vertices' || meshes.some(({ points }) => points.length > 0),
     };
     const bands = cutIntoBands(plan.frame, load, samplesPerBand);

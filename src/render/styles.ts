@@ -7,8 +7,8 @@ export interface Style {
   readonly faces?: Shader | 'hide';
   /** Whether shadows and the other effects of light apply. */
   readonly isLit?: boolean;
-  /** What else of the triangles is drawn. */
-  readonly marks?: 'edges' | 'vertices';
+  /** What else of the triangles is drawn. `features` are silhouettes, creases and borders. */
+  readonly marks?: 'edges' | 'features' | 'vertices';
   /** Whether lines and points are brighter when nearer. */
   readonly isDepthCued?: boolean;
 }
@@ -18,6 +18,7 @@ export const STYLE_TABLE: Record<View['style'], Style> = {
   edges: { faces: shadeLit, isLit: true, marks: 'edges' },
   wire: { marks: 'edges', isDepthCued: true },
   'hidden-line': { faces: 'hide', marks: 'edges', isDepthCued: true },
+  drawing: { faces: 'hide', marks: 'features' },
   'depth-cue': { faces: shadeDepthCue, isDepthCued: true },
   points: { marks: 'vertices', isDepthCued: true },
   normals: { faces: shadeNormals },

@@ -6,7 +6,17 @@ import type { Scene } from './scene.ts';
 export const VIEW_NAMES = ['iso', 'front', 'back', 'left', 'right', 'top', 'bottom'] as const;
 export const UP_AXES = ['y', 'z', 'x', '-y', '-z', '-x'] as const;
 export const FITS = ['turn', 'view'] as const;
-export const STYLES = ['solid', 'edges', 'wire', 'hidden-line', 'depth-cue', 'points', 'normals', 'depth'] as const;
+export const STYLES = [
+  'solid',
+  'edges',
+  'wire',
+  'hidden-line',
+  'depth-cue',
+  'points',
+  'normals',
+  'depth',
+  'drawing',
+] as const;
 export const SHADINGS = ['flat', 'gouraud', 'phong'] as const;
 export const ILLUMINATIONS = ['lambert', 'phong', 'cook-torrance'] as const;
 

@@ -28,6 +28,7 @@ export function boxMesh(bounds: Bounds): Mesh {
       CORNERS.flatMap((corner) => size.map((side, axis) => (((corner >> axis) & 1) - 0.5) * side)),
     ),
     lines: Uint32Array.from([0, 1, 2].flatMap(edgesAlong).flat()),
+    isProp: true,
   });
 }
 

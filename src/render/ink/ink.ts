@@ -39,7 +39,7 @@ export class Ink {
   private blends = false;
   private slopeOffset = 1;
   private constantOffset = CONSTANT_OFFSET;
-  private readonly surfaces: VisibilityBuffer;
+  readonly surfaces: VisibilityBuffer;
 
   constructor(surfaces: VisibilityBuffer) {
     this.surfaces = surfaces;

@@ -2,10 +2,7 @@ import { cachedSteps, STEP_LENGTH, type Steps } from '../../base/steps.ts';
 import { standInOf } from '../../detail/levels.ts';
 import { polygonEdges } from '../../geometry/edges.ts';
 import type { Mesh, Range } from '../../geometry/mesh.ts';
-import { luminance, type Rgb } from '../../image/color.ts';
 import { type Matrix, multiply, translation } from '../../math/matrix.ts';
-import { clamp, mix } from '../../math/scalar.ts';
-import { scale } from '../../math/vector.ts';
 import { hasDefaultColor, type Material } from '../../scene/material.ts';
 import { PAINT_MATERIAL_NAME } from '../../scene/parts.ts';
 import type { Frame } from '../frame.ts';
@@ -13,9 +10,12 @@ import type { Annotation } from '../options.ts';
 import type { ProjectedVertices } from '../raster/vertices.ts';
 import { edgeRingsOf } from '../sides.ts';
 import type { Style } from '../styles.ts';
+import { FeatureDrawer } from './features.ts';
 import { FULL_STRENGTH, type Ink } from './ink.ts';
+import { legible } from './legible.ts';
 import { LineRasterizer } from './line-rasterizer.ts';
 import { LineDrawer, type LineStyle } from './lines.ts';
+import { penWidth } from './pen.ts';
 import { PointDrawer } from './points.ts';
 
 const edgesOf = cachedSteps((mesh: Mesh) => polygonEdges(mesh, standInOf(mesh)?.creases));
@@ -25,22 +25,6 @@ const EDGE_SHADE = 0.04;
 /** Fewer points than this are markers, and not a cloud. */
 const SMALLEST_CLOUD = 32;
 
-/** The luminances at which a thin line can be read. */
-const LEGIBLE: Record<Frame['backdrop'], [least: number, most: number]> = {
-  dark: [0.18, 1],
-  light: [0, 0.06],
-  unknown: [0.15, 0.42],
-};
-
-/** The same hue, lightened or darkened as far as it takes to show on the backdrop. */
-function legible(color: Rgb, { backdrop }: Frame): Rgb {
-  const own = luminance(...color);
-  const wanted = clamp(own, ...LEGIBLE[backdrop]);
-  if (wanted <= own) return wanted === own ? color : scale(color, wanted / own);
-  const whiteness = (wanted - own) / (1 - own);
-  return [mix(color[0], 1, whiteness), mix(color[1], 1, whiteness), mix(color[2], 1, whiteness)];
-}
-
 /** Draws a mesh's own lines and points, and the edges or vertices of its triangles if the style shows them. */
 export class Marker {
   /** Whether there were points enough to be shaded as a surface. */
@@ -49,6 +33,9 @@ export class Marker {
   private sincePause = 0;
   private readonly pen: LineRasterizer;
   private readonly lines: LineDrawer;
+  private readonly features: FeatureDrawer | undefined;
+  /** In samples: how far a line can reach past its vertices. */
+  private readonly lineReach: number;
   private readonly frame: Frame;
   private readonly style: Style;
   private readonly ink: Ink;
@@ -59,6 +46,8 @@ export class Marker {
     this.pen = pen;
     this.points = new PointDrawer(frame, ink.dots, vertices);
     this.lines = new LineDrawer(frame, pen, vertices);
+    this.features = style.marks === 'features' ? new FeatureDrawer(frame, ink, vertices) : undefined;
+    this.lineReach = frame.samplesPerSide * (this.features ? Math.ceil(penWidth(frame)) : 1);
     this.frame = frame;
     this.style = style;
     this.ink = ink;
@@ -66,13 +55,14 @@ export class Marker {
   }
 
   *draw(mesh: Mesh, materials: readonly Material[], toView: Matrix, culls: boolean): Steps {
-    const { frame, style, points, lines, vertices } = this;
+    const { frame, style, points, lines, features, vertices } = this;
     const { plain } = frame.view;
     const original = standInOf(mesh)?.original ?? mesh;
     const isCloud = !plain && original.points.length >= SMALLEST_CLOUD;
     this.hasCloud ||= isCloud || (!plain && style.marks === 'vertices');
     const edges = style.marks === 'edges' && mesh.triangles.length > 0 ? yield* edgesOf(mesh.rest ?? mesh) : undefined;
     const rings = edges && culls && mesh.isSingleSided ? yield* edgeRingsOf(mesh.rest ?? mesh) : undefined;
+    const featureEdges = features && mesh.triangles.length > 0 ? yield* features.begin(mesh, toView, culls) : undefined;
     yield* vertices.projectInSteps(mesh.positions, toView, frame.sampleLens);
 
     for (const [index, part] of mesh.parts.entries()) {
@@ -91,6 +81,10 @@ export class Marker {
         const range = { start: edges.partStarts[index], end: edges.partStarts[index + 1] };
         yield* this.inSteps(range, (run) => lines.drawEdges(mesh, edges, run, toView, edgePaint, rings));
       }
+      if (features && featureEdges) {
+        const range = { start: featureEdges.partStarts[index], end: featureEdges.partStarts[index + 1] };
+        yield* this.inSteps(range, (run) => features.draw(mesh, featureEdges, run, toView, paint));
+      }
       this.ink.setBlending(paint.alpha !== undefined);
       yield* this.inSteps(part.lines, (run) => lines.drawLines(mesh, run, toView, paint));
       if (style.marks === 'vertices') {
@@ -102,11 +96,11 @@ export class Marker {
   }
 
   private *inSteps({ start, end }: Range, draw: (run: Range) => void): Steps {
-    const { frame, points, vertices, ink } = this;
+    const { points, vertices, ink } = this;
     for (let first = start; first < end; first += STEP_LENGTH) {
       const last = Math.min(first + STEP_LENGTH, end);
       draw({ start: first, end: last });
-      ink.drawn.include(vertices.region.widened(Math.max(points.widest, frame.samplesPerSide), ink.width, ink.height));
+      ink.drawn.include(vertices.region.widened(Math.max(points.widest, this.lineReach), ink.width, ink.height));
       this.sincePause += last - first;
       if (this.sincePause < STEP_LENGTH) continue;
       this.sincePause = 0;

@@ -32,7 +32,7 @@ export function allowedError(mesh: Mesh, pixelsPerUnit: number, { view, options 
   // Where the triangles themselves show, others can stand in only if those are too small to make out.
   const isFlat = view.shading === 'flat' || mesh.isFaceted;
   const showsTriangles =
-    isFlat || view.shading === 'gouraud' || style.marks === 'edges' || (options.annotations?.length ?? 0) > 0;
+    isFlat || view.shading === 'gouraud' || style.marks !== undefined || (options.annotations?.length ?? 0) > 0;
   if (showsTriangles && edgeSpacingOf(mesh) * pixelsPerUnit > 1.5 * FADED_SPACING) return 0;
   // A border between two colors shows a shift more than shading does.
   const isStark = isFlat || isMulticolored(mesh);

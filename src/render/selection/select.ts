@@ -189,7 +189,8 @@ export class Selection {
   /** Undefined calls for the mesh itself. */
   private levelWithin(levels: MeshLevels, error: number, round: Round): Level | undefined {
     if (levels.mesh.triangles.length === 0) return this.cloudLevel(levels, error, round);
-    if (round.style.marks === 'edges') return this.edgeLevel(levels, error * round.share);
+    if (round.style.marks === 'edges' || round.style.marks === 'features')
+      return this.edgeLevel(levels, error * round.share);
     const isWorthCutting = !levels.mesh.poseSignatures && primitiveCount(levels.mesh) > 2 * PIECE_SIZE;
     const level = levels.within(error * round.share);
     if (!level && isWorthCutting) this.askForWhole(levels);
