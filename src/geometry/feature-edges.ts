@@ -2,7 +2,7 @@
 import { inRuns, type Steps } from '../base/steps.ts';
 import { toRadians } from '../math/scalar.ts';
 import { sequence } from './arrays.ts';
-import { nextCorner, triangleOfCorner } from './corners.ts';
+import { nextCorner, previousCorner, triangleOfCorner } from './corners.ts';
 import type { Mesh } from './mesh.ts';
 import { BRANCHING, Neighbors, NO_TWIN } from './neighbors.ts';
 import { COARSEST_STEP, isStepOfCurve } from './profile.ts';
@@ -15,11 +15,14 @@ export const SMOOTH = 1;
 export const SMOOTH_FLIPPED = 2;
 /** No face of this mesh lies across it. It is a border unless the surface goes on anyway, as at a T-junction. */
 export const OPEN = 3;
+/** The same on a curved surface, which may go on at an angle. */
+export const OPEN_CURVED = 4;
 /** Always drawn. A shallow one must also lead on to others. */
-export const CREASE = 4;
-const SHALLOW_CREASE = 5;
+const CREASE = 5;
+const SHALLOW_CREASE = 6;
 
 const FLAT_COSINE = Math.cos(toRadians(0.06));
+const CURVED_COSINE = Math.cos(toRadians(7));
 const SHALLOWEST_COSINE = Math.cos(toRadians(10));
 const SHARP_COSINE = Math.cos(COARSEST_STEP);
 /** Designed parts have flat faces, and so flat edges. A mesh of many edges with a smaller share of those is organic. */
@@ -61,6 +64,7 @@ export function* featureEdges(mesh: Mesh): Steps<FeatureEdges> {
     if (isOrganic || isStepOfCurve(neighbors, edge, angle)) kinds[edge] = smoothKind(neighbors, edge);
   });
   yield* isOrganic ? dropShortCreases(neighbors, kinds, size) : dropLooseCreases(neighbors, kinds);
+  yield* markCurvedOpenings(neighbors, kinds);
   yield* markFaceBorders(neighbors, kinds);
   return { ...(yield* listEdges(neighbors, kinds)), isOrganic };
 }
@@ -137,6 +141,19 @@ function* dropShortCreases(neighbors: Neighbors, kinds: Uint8Array, size: number
   yield* forEachOfKind(kinds, CREASE, (edge) => {
     const isShort = lengths[chainOf(edge)] < SHORTEST_CREASE * size || counts[chainOf(edge)] < FEWEST_CREASE_EDGES;
     if (isShort) kinds[edge] = smoothKind(neighbors, edge);
+  });
+}
+
+function* markCurvedOpenings(neighbors: Neighbors, kinds: Uint8Array): Steps {
+  if (!kinds.includes(OPEN)) return;
+  const { mesh, sameVertex, twins } = neighbors;
+  const isCurved = new Uint8Array(sameVertex.length);
+  yield* forEachOfKind(kinds, SMOOTH, (edge) => {
+    if (neighbors.cosine(edge, twins[edge]) > CURVED_COSINE) return;
+    for (const vertex of endsOf(neighbors, edge)) isCurved[vertex] = 1;
+  });
+  yield* forEachOfKind(kinds, OPEN, (edge) => {
+    if (isCurved[sameVertex[mesh.triangles[previousCorner(edge)]]]) kinds[edge] = OPEN_CURVED;
   });
 }
 

@@ -155,6 +155,7 @@ function* drawMarks(
     yield* marker.draw(mesh, instances.materials[instance], instances.matrixOf(instance, frame.camera.toView), culls);
   }
   if (!marker) return;
+  yield* marker.drawJunctions(drawList);
   ink.print(film, frame, style.isDepthCued === true);
   if (!marker.hasCloud || marker.points.widest === 0) return;
   const reach = cloudReach(frame, marker.points.widest);

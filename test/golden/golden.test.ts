@@ -30,6 +30,7 @@ const PICTURES = {
   ground: [demo('knot'), { ground: true }],
   plain: [demo('knot'), { plain: true }],
   'hidden-line': [demo('gear'), { style: 'hidden-line' }],
+  drawing: [demo('gear'), { style: 'drawing' }],
   section: [demo('gear'), { section: 'x' }],
   'see-through': [knotThroughGlass, {}],
 };

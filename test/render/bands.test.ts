@@ -17,6 +17,7 @@ test.each([
   ['edges', locomotive, { style: 'edges', zoom: 2 }],
   ['triangles that reach behind the eye', locomotive, { eye: 0.7 }],
   ['a plain view', locomotive, { plain: true, zoom: 2 }],
+  ['a drawing', locomotive, { style: 'drawing', zoom: 1.5 }],
   ['hidden lines', locomotive, { style: 'hidden-line', zoom: 1.5 }],
   ['see-through faces', glass, { zoom: 1.4 }],
 ])('bands leave no seam in %s, in whatever order they are drawn', (_, scene, choices) => {

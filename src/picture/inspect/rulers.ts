@@ -1,6 +1,6 @@
 // What tells a model's size and direction: its box, a scale bar and the axes.
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
-import { fromSrgb } from '../../image/color.ts';
+import { fromSrgb, luminance } from '../../image/color.ts';
 import { type Bounds, centerOf, sizeOf } from '../../math/bounds.ts';
 import { transformDirection } from '../../math/matrix.ts';
 import { roundStep } from '../../math/scalar.ts';
@@ -10,7 +10,7 @@ import { type Camera, projectPoint } from '../../render/camera/camera.ts';
 import { orientationOf } from '../../scene/orientation.ts';
 import type { View } from '../../scene/view.ts';
 import { AXES } from '../../settings/inspection-kinds.ts';
-import type { Page, Pixel } from './page.ts';
+import { MIDDLE_INK, type Page, type Pixel } from './page.ts';
 
 /** Red, green and blue, as in most 3D programs, at a lightness that shows on black and on white. */
 const AXIS_COLORS = [fromSrgb(0.92, 0.27, 0.27), fromSrgb(0.2, 0.65, 0.25), fromSrgb(0.27, 0.5, 1)];
@@ -42,7 +42,7 @@ export const dimensionsOf = (bounds: Bounds): string[] =>
   sizeOf(bounds).map((side, _, all) => lengthText(side, Math.max(...all)));
 
 /** Each length goes beside the edge that is lowest in the picture or, for an upright one, leftmost. */
-export function labelBox(page: Page, area: Area, camera: Camera, bounds: Bounds): void {
+export function labelBox(page: Page, area: Area, camera: Camera, bounds: Bounds, isDrawing = false): void {
   const { origin, positions } = boxMesh(bounds);
   const corners = CORNERS.map((corner) => projectPoint(camera, add(origin, vectorAt(positions, corner))));
   if (corners.some(([, , z]) => 1 - z * camera.lens.perspective < camera.lens.nearW)) return;
@@ -60,9 +60,60 @@ export function labelBox(page: Page, area: Area, camera: Camera, bounds: Bounds)
     const [x, y] = middles.reduce((best, middle) => (outward(middle) > outward(best) ? middle : best));
     const isInSight = x >= 0 && x <= camera.lens.width && y >= 0 && y <= camera.lens.height;
     if (span < 2 * page.cellHeight || !isInSight) return;
-    const place: Pixel = [left + x + outX * page.cellWidth * (length.length / 2 + 2), top + y + outY * page.cellHeight];
+    const offset = offsetOfLabel(page, [outX, outY], length.length, isDrawing);
+    const place: Pixel = [left + x + offset[0], top + y + offset[1]];
+    if (isDrawing && camera.lens.perspective === 0 && page.cellHeight >= LOWEST_RULED_CELL) {
+      drawDimensionLine(page, area, place, [dx, dy], offset, length.length + 2);
+    }
     page.writeAt(area, place, [[AXES[axis], { color: AXIS_COLORS[axis], bold: true }], [` ${length}`]]);
   });
+}
+
+/** From an edge to the middle of its length. A drawing leaves room for the corners of the text beside a slanted edge. */
+function offsetOfLabel(
+  { cellWidth, cellHeight, pixelAspect }: Page,
+  [x, y]: Pixel,
+  digits: number,
+  isDrawing: boolean,
+): Pixel {
+  if (!isDrawing) return [x * cellWidth * (digits / 2 + 2), y * cellHeight];
+  const distance = Math.abs(x) * cellWidth * pixelAspect * (digits / 2 + 3) + Math.abs(y) * cellHeight;
+  return [(x * distance) / pixelAspect, y * distance];
+}
+
+/** In pixels. With lower cells, dimension lines would be as heavy as the model's. */
+const LOWEST_RULED_CELL = 10;
+
+const PALE_INK = fromSrgb(0.68, 0.7, 0.74);
+
+/** Arrows from a label of so many columns to both ends of a level or upright edge, and extension lines from there. */
+function drawDimensionLine(page: Page, area: Area, place: Pixel, edge: Pixel, offset: Pixel, columns: number): void {
+  const { cellWidth, cellHeight, pixelAspect } = page;
+  if (Math.min(Math.abs(edge[0]), Math.abs(edge[1])) > 0.5) return;
+  const axis = Math.abs(edge[0]) > Math.abs(edge[1]) ? 0 : 1;
+  const half = Math.abs(axis === 0 ? edge[0] / pixelAspect : edge[1]) / 2;
+  const gap = axis === 0 ? (columns / 2 + 1) * cellWidth : 1.1 * cellHeight;
+  const head = cellHeight / 3;
+  // A level line runs through the middle of the label's row.
+  const middle = axis === 0 ? (Math.floor(place[1] / cellHeight) + 0.5) * cellHeight : place[0];
+  const at = (along: number, across: number): Pixel =>
+    axis === 0 ? [place[0] + along, middle + across] : [middle + across, place[1] + along];
+  const toEdge = place[1 - axis] - offset[1 - axis] - middle;
+  const [low, high] = [area, { column: area.column + area.columns, row: area.row + area.rows }].map((corner) =>
+    page.cornerOf(corner),
+  );
+  const isInside = (pixel: Pixel): boolean => pixel.every((value, k) => value >= low[k] && value <= high[k]);
+  if (half < gap + head || !isInside(at(-half, 0)) || !isInside(at(half, 0))) return;
+  // Strokes are as wide as the model's lines or wider, so they are paler.
+  const color = luminance(...page.ink) < luminance(...MIDDLE_INK) ? PALE_INK : MIDDLE_INK;
+  for (const side of [-1, 1]) {
+    const tip = at(side * half, 0);
+    const clear = (Math.sign(toEdge) * head) / 2;
+    page.stroke(at(side * half, toEdge - clear), at(side * half, -clear), color);
+    for (const tail of [at(side * gap, 0), ...[-1, 1].map((barb) => at(side * (half - head), (barb * head) / 3))]) {
+      page.stroke(tail, tip, color);
+    }
+  }
 }
 
 /** The share of the picture's width that the bar may take. */

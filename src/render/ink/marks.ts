@@ -2,9 +2,11 @@ import { cachedSteps, STEP_LENGTH, type Steps } from '../../base/steps.ts';
 import { standInOf } from '../../detail/levels.ts';
 import { polygonEdges } from '../../geometry/edges.ts';
 import type { Mesh, Range } from '../../geometry/mesh.ts';
+import type { Rgb } from '../../image/color.ts';
 import { type Matrix, multiply, translation } from '../../math/matrix.ts';
 import { hasDefaultColor, type Material } from '../../scene/material.ts';
 import { PAINT_MATERIAL_NAME } from '../../scene/parts.ts';
+import type { DrawList } from '../draws.ts';
 import type { Frame } from '../frame.ts';
 import type { Annotation } from '../options.ts';
 import type { ProjectedVertices } from '../raster/vertices.ts';
@@ -15,7 +17,7 @@ import { FULL_STRENGTH, type Ink } from './ink.ts';
 import { legible } from './legible.ts';
 import { LineRasterizer } from './line-rasterizer.ts';
 import { LineDrawer, type LineStyle } from './lines.ts';
-import { penWidth } from './pen.ts';
+import { isCoarse, penWidth } from './pen.ts';
 import { PointDrawer } from './points.ts';
 
 const edgesOf = cachedSteps((mesh: Mesh) => polygonEdges(mesh, standInOf(mesh)?.creases));
@@ -24,6 +26,12 @@ const edgesOf = cachedSteps((mesh: Mesh) => polygonEdges(mesh, standInOf(mesh)?.
 const EDGE_SHADE = 0.04;
 /** Fewer points than this are markers, and not a cloud. */
 const SMALLEST_CLOUD = 32;
+
+const askedColor = (mesh: Mesh, material: Material, { view }: Frame): Rgb | undefined =>
+  mesh.isProp || material.name === PAINT_MATERIAL_NAME ? undefined : view.bodyColor;
+
+const lineColor = (mesh: Mesh, material: Material, frame: Frame): Rgb =>
+  askedColor(mesh, material, frame) ?? (frame.view.plain ? material.bodyColor : legible(material.bodyColor, frame));
 
 /** Draws a mesh's own lines and points, and the edges or vertices of its triangles if the style shows them. */
 export class Marker {
@@ -67,9 +75,9 @@ export class Marker {
 
     for (const [index, part] of mesh.parts.entries()) {
       const material = materials[part.material];
-      const bodyColor = mesh.isProp || material.name === PAINT_MATERIAL_NAME ? undefined : frame.view.bodyColor;
+      const bodyColor = askedColor(mesh, material, frame);
       const paint: LineStyle = {
-        color: bodyColor ?? (plain ? material.bodyColor : legible(material.bodyColor, frame)),
+        color: lineColor(mesh, material, frame),
         vertexColors: bodyColor ? undefined : mesh.bodyColors,
         shade: 1,
         alpha: mesh.alphas && !mesh.alphas.indices ? { values: mesh.alphas.values, material } : undefined,
@@ -95,6 +103,13 @@ export class Marker {
     }
   }
 
+  /** Call once all meshes are drawn. */
+  *drawJunctions(drawList: DrawList): Steps {
+    const { features, frame, ink } = this;
+    if (features)
+      yield* features.drawJunctions(drawList, ink.surfaces, ({ mesh, material }) => lineColor(mesh, material, frame));
+  }
+
   private *inSteps({ start, end }: Range, draw: (run: Range) => void): Steps {
     const { points, vertices, ink } = this;
     for (let first = start; first < end; first += STEP_LENGTH) {
@@ -115,7 +130,9 @@ export class Marker {
     pen.width = Math.max(1, Math.round(width * frame.samplesPerSide));
     ink.hiddenStrength = Math.round(showThrough * FULL_STRENGTH);
     vertices.project(mesh.positions, mesh.positions.length / 3, toView, frame.sampleLens);
-    this.lines.drawLines(mesh, { start: 0, end: mesh.lines.length / 2 }, toView, paint);
+    if (this.features && mesh.isProp && showThrough === 0 && isCoarse(frame))
+      this.features.drawLines(mesh, toView, color);
+    else this.lines.drawLines(mesh, { start: 0, end: mesh.lines.length / 2 }, toView, paint);
     ink.dots.setWidth(pen.width);
     this.points.drawDots(mesh, { start: 0, end: mesh.points.length }, paint);
     ink.dots.flush();

@@ -1,5 +1,4 @@
 // The pen of the drawing style. It decides at the middle of a line whether that shows, and then inks its whole width.
-import { toRadians } from '../../math/scalar.ts';
 import { dot, normalize, type Vec3 } from '../../math/vector.ts';
 import type { Frame } from '../frame.ts';
 import { type ProjectedVertices, SUBSAMPLES } from '../raster/vertices.ts';
@@ -8,21 +7,22 @@ import type { Ink } from './ink.ts';
 
 /** With fewer pixels a side, a line that is spread over two of them reads as a smear. */
 const SMALLEST_SMOOTH_PICTURE = 200;
+const SMALLEST_ROOMY_PICTURE = 64;
 /** Lines grow by a pixel for each so many of the picture's shorter side. */
-const PIXELS_PER_WIDTH = 800;
+const PIXELS_PER_WIDTH = 600;
 /** In samples of depth: how far behind a surface a line still counts as on it. */
 const SLACK = 0.1;
 /** In samples: a face that spans fewer may end before the line does, so its plane is not to be trusted there. */
 const SMALL_FACE = 3;
-/** Two faces that meet at an open edge at a smaller angle than this are one surface. */
-const SEAM_COSINE = Math.cos(toRadians(14));
-const ORGANIC_SEAM_COSINE = Math.cos(toRadians(50));
 
 const shorterSide = ({ wholeLens }: Frame): number => Math.min(wholeLens.width, wholeLens.height);
 
 /** Whether lines are made of whole pixels. */
 export const isCoarse = (frame: Frame): boolean =>
   frame.view.plain || frame.sharesColors || shorterSide(frame) < SMALLEST_SMOOTH_PICTURE;
+
+/** Whether the picture is so small that lines of one weight would run together. */
+export const isTiny = (frame: Frame): boolean => !frame.view.plain && shorterSide(frame) < SMALLEST_ROOMY_PICTURE;
 
 /** In pixels. */
 export const penWidth = (frame: Frame): number => (isCoarse(frame) ? 1 : 1 + shorterSide(frame) / PIXELS_PER_WIDTH);
@@ -32,9 +32,10 @@ export class Pen {
   color = 0;
   /** In pixels of depth: how far a line must stand off what is beside it. */
   leastGap = 0;
-  /** Whether the line is left out where the surface goes on across it. */
-  skipsSeams = false;
-  isOrganic = false;
+  /** The line is left out where the surface goes on across it at a greater cosine than this. */
+  seamCosine = 1;
+  /** In pixels of depth: how much nearer than other lines it counts, where they overlap. */
+  lift = 0;
   private readonly frame: Frame;
   private readonly ink: Ink;
   private readonly surfaces: VisibilityBuffer;
@@ -75,10 +76,40 @@ export class Pen {
       const y = ay + dy * t;
       const depth = depths[a] + (depths[b] - depths[a]) * t;
       if (x < -1 || y < -1 || x > ink.width || y > ink.height || !this.shows(x, y, depth - leastGap)) continue;
-      if (this.skipsSeams && this.isSeam(x, y, depth, +isSteep, +!isSteep)) continue;
-      if (this.radius > 0) this.inkDisk(x, y, depth);
-      else this.inkPixel(x, y, depth);
+      if (this.seamCosine < 1 && this.isSeam(x, y, depth, +isSteep, +!isSteep)) continue;
+      this.inkPoint(x, y, depth);
     }
+  }
+
+  /**
+   * Inks the place between a sample and the next one to the right or below where their two faces pass through each
+   * other, if they do so at a cosine under `mostCosine` and no line is there yet.
+   */
+  junction(column: number, row: number, right: number, down: number, mostCosine: number): void {
+    const { ids, depths, slopes, width } = this.surfaces;
+    const here = row * width + column;
+    const there = here + right + down * width;
+    const slope = slopes[ids[here] * 3 + down];
+    // At its own sample, each face is this far in front of the other's plane.
+    const leadHere = depths[here] - (depths[there] - slopes[ids[there] * 3 + down]);
+    const leadThere = depths[there] - (depths[here] + slope);
+    if (leadHere < 0 || leadThere < 0 || leadHere + leadThere < SLACK * this.unit) return;
+    const t = leadHere / (leadHere + leadThere);
+    const [x, y, depth] = [column + right * t, row + down * t, depths[here] + slope * t];
+    const one = this.normalThrough(x, y, depth, column, row);
+    const other = this.normalThrough(x, y, depth, column + right, row + down);
+    if (!one || !other || dot(one, other) > mostCosine) return;
+    if (this.radius > 0 || !(this.isInked(here) || this.isInked(there))) this.inkPoint(x, y, depth);
+  }
+
+  private isInked(sample: number): boolean {
+    return this.ink.depths[sample] > -Infinity;
+  }
+
+  private inkPoint(x: number, y: number, depth: number): void {
+    const lifted = depth + this.lift * this.frame.samplesPerSide * this.unit;
+    if (this.radius > 0) this.inkDisk(x, y, lifted);
+    else this.inkPixel(x, y, lifted);
   }
 
   private sampleAt(column: number, row: number): number {
@@ -110,7 +141,7 @@ export class Pen {
     const one = this.normalThrough(x, y, depth, Math.round(x + offsetX), Math.round(y + offsetY));
     const other = one && this.normalThrough(x, y, depth, Math.round(x - offsetX), Math.round(y - offsetY));
     if (!one || !other) return false;
-    return dot(one, other) > (this.isOrganic ? ORGANIC_SEAM_COSINE : SEAM_COSINE);
+    return dot(one, other) > this.seamCosine;
   }
 
   /** In view space, of the face at a sample, if its plane runs through the point. */
@@ -122,8 +153,7 @@ export class Pen {
     const slopeX = slopes[ids[sample] * 3];
     const slopeY = slopes[ids[sample] * 3 + 1];
     const miss = depths[sample] + slopeX * (x - column) + slopeY * (y - row) - depth;
-    if (Math.abs(miss) > (this.unit + Math.abs(slopeX) + Math.abs(slopeY)) * (this.isOrganic ? 2 : 0.5))
-      return undefined;
+    if (Math.abs(miss) > this.unit + Math.abs(slopeX) + Math.abs(slopeY)) return undefined;
     const depthAtCenter = depth + slopeX * (centerX - 0.5 - x) + slopeY * (centerY - 0.5 - y);
     return normalize([-slopeX * scaleX, -slopeY * scaleY, 1 + depthAtCenter * perspective]);
   }
