@@ -1,8 +1,9 @@
 // The edges that a drawing of a mesh may show, whichever way it is seen.
 import { inRuns, type Steps } from '../base/steps.ts';
 import { toRadians } from '../math/scalar.ts';
+import { dot, normalize, subtract, type Vec3, vectorAt } from '../math/vector.ts';
 import { sequence } from './arrays.ts';
-import { nextCorner, previousCorner, triangleOfCorner } from './corners.ts';
+import { groupSteps, nextCorner, previousCorner, triangleOfCorner } from './corners.ts';
 import type { Mesh } from './mesh.ts';
 import { BRANCHING, Neighbors, NO_TWIN } from './neighbors.ts';
 import { COARSEST_STEP, isStepOfCurve } from './profile.ts';
@@ -25,7 +26,12 @@ const FLAT_COSINE = Math.cos(toRadians(0.06));
 const CURVED_COSINE = Math.cos(toRadians(7));
 const SHALLOWEST_COSINE = Math.cos(toRadians(10));
 const SHARP_COSINE = Math.cos(COARSEST_STEP);
-/** Designed parts have flat faces, and so flat edges. A mesh of many edges with a smaller share of those is organic. */
+/** A crease goes on along an edge that turns from it by less than this angle, and has this share of its bend. */
+const LEADING_COSINE = Math.cos(toRadians(25));
+const LEADING_SHARE = 0.7;
+/** From this bend on, a crease counts even with a loose end. */
+const SURE_BEND = toRadians(28);
+/** Designed parts have flat faces. A mesh of many edges with a smaller share of flat ones, by squared length, is organic. */
 const LEAST_FLAT_SHARE = 0.08;
 const FEWEST_ORGANIC_EDGES = 1000;
 /** On an organic mesh, creases that are together shorter than this share of its size, or than so many edges, are noise. */
@@ -49,21 +55,26 @@ export function* featureEdges(mesh: Mesh): Steps<FeatureEdges> {
   const sameVertex = mesh.isProp ? sequence(mesh.positions.length / 3) : yield* samePositionSteps(mesh.positions);
   const neighbors = yield* Neighbors.of(mesh, sameVertex, size);
   const kinds = new Uint8Array(mesh.triangles.length);
-  let [pairCount, flatCount] = [0, 0];
+  let [pairCount, allWeight, flatWeight] = [0, 0, 0];
   yield* inRuns(kinds.length, (start, end) => {
     for (let edge = start; edge < end; edge++) {
       if (neighbors.isOfSliver(edge) || isLeftToTwin(neighbors, edge)) continue;
       kinds[edge] = kindByAngle(neighbors, edge);
-      if (neighbors.twins[edge] >= 0) pairCount++;
-      if (kinds[edge] === FLAT) flatCount++;
+      if (neighbors.twins[edge] < 0) continue;
+      const weight = neighbors.lengthOf(edge) ** 2;
+      pairCount++;
+      allWeight += weight;
+      if (kinds[edge] === FLAT) flatWeight += weight;
     }
   });
-  const isOrganic = pairCount >= FEWEST_ORGANIC_EDGES && flatCount < LEAST_FLAT_SHARE * pairCount;
+  const isOrganic = pairCount >= FEWEST_ORGANIC_EDGES && flatWeight < LEAST_FLAT_SHARE * allWeight;
+  const steps: number[] = [];
   yield* forEachOfKind(kinds, SHALLOW_CREASE, (edge) => {
-    const angle = Math.acos(neighbors.cosine(edge, neighbors.twins[edge]));
-    if (isOrganic || isStepOfCurve(neighbors, edge, angle)) kinds[edge] = smoothKind(neighbors, edge);
+    if (!isOrganic && !isStepOfCurve(neighbors, edge, bendAt(neighbors, edge))) return;
+    kinds[edge] = smoothKind(neighbors, edge);
+    if (!isOrganic) steps.push(edge);
   });
-  yield* isOrganic ? dropShortCreases(neighbors, kinds, size) : dropLooseCreases(neighbors, kinds);
+  yield* isOrganic ? dropShortCreases(neighbors, kinds, size) : mendLooseCreases(neighbors, kinds, steps);
   yield* markCurvedOpenings(neighbors, kinds);
   yield* markFaceBorders(neighbors, kinds);
   return { ...(yield* listEdges(neighbors, kinds)), isOrganic };
@@ -106,16 +117,52 @@ const endsOf = ({ mesh: { triangles }, sameVertex }: Neighbors, edge: number): n
   sameVertex[triangles[nextCorner(edge)]],
 ];
 
-/** A shallow crease with a loose end is an accident of how a curved face was divided. */
-function* dropLooseCreases(neighbors: Neighbors, kinds: Uint8Array): Steps {
+const bendAt = (neighbors: Neighbors, edge: number): number => Math.acos(neighbors.cosine(edge, neighbors.twins[edge]));
+
+/** Whether `next` leads on from `edge` at their common vertex, nearly straight and with a like bend. */
+function leadsOn(neighbors: Neighbors, edge: number, next: number, vertex: number): boolean {
+  const at = (index: number): Vec3 => vectorAt(neighbors.mesh.positions, index);
+  const [back, on] = [edge, next].map((each) => normalize(subtract(at(farEnd(neighbors, each, vertex)), at(vertex))));
+  return -dot(back, on) > LEADING_COSINE && bendAt(neighbors, next) > LEADING_SHARE * bendAt(neighbors, edge);
+}
+
+const farEnd = (neighbors: Neighbors, edge: number, vertex: number): number =>
+  endsOf(neighbors, edge).find((end) => end !== vertex) ?? vertex;
+
+/**
+ * A crease with a loose end goes on along any of the `steps` of curves that lead on from it, so that it does not break
+ * up. A shallow one that still has a loose end then is an accident of how a curved face was divided.
+ */
+function* mendLooseCreases(neighbors: Neighbors, kinds: Uint8Array, steps: readonly number[]): Steps {
   const degrees = new Uint32Array(neighbors.sameVertex.length);
   for (const kind of [OPEN, CREASE, SHALLOW_CREASE]) {
     yield* forEachOfKind(kinds, kind, (edge) => {
       for (const vertex of endsOf(neighbors, edge)) degrees[vertex]++;
     });
   }
+  const stepEnds = Uint32Array.from(steps.flatMap((edge) => endsOf(neighbors, edge)));
+  const { starts, members } = yield* groupSteps(stepEnds, degrees.length);
+  function extend(first: number, start: number): void {
+    for (let edge = first, vertex = start; degrees[vertex] === 1; ) {
+      const nearby = Array.from(members.subarray(starts[vertex], starts[vertex + 1]), (end) => steps[end >> 1]);
+      const next = nearby.find((step) => kinds[step] < OPEN && leadsOn(neighbors, edge, step, vertex));
+      if (next === undefined) return;
+      kinds[next] = SHALLOW_CREASE;
+      degrees[vertex]++;
+      [edge, vertex] = [next, farEnd(neighbors, next, vertex)];
+      degrees[vertex]++;
+    }
+  }
+  for (const kind of [CREASE, SHALLOW_CREASE]) {
+    yield* forEachOfKind(kinds, kind, (edge) => {
+      const [a, b] = endsOf(neighbors, edge);
+      // An edge that is loose at both ends leads nowhere.
+      if (neighbors.twins[edge] >= 0 && degrees[a] + degrees[b] > 2) for (const end of [a, b]) extend(edge, end);
+    });
+  }
   yield* forEachOfKind(kinds, SHALLOW_CREASE, (edge) => {
-    kinds[edge] = endsOf(neighbors, edge).some((vertex) => degrees[vertex] < 2) ? smoothKind(neighbors, edge) : CREASE;
+    const isLoose = endsOf(neighbors, edge).some((vertex) => degrees[vertex] < 2);
+    kinds[edge] = isLoose && bendAt(neighbors, edge) < SURE_BEND ? smoothKind(neighbors, edge) : CREASE;
   });
 }
 

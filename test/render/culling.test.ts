@@ -73,10 +73,10 @@ describe('back-face culling', () => {
     const [culled, whole] = [single(box()), node(box())].map((shape) => draw(sceneOf(shape), { style, plain: true }));
     // The hidden edges of a two-sided solid peek out at its corners.
     const differing = culled.places().filter(([x, y]) => String(culled.at(x, y)) !== String(whole.at(x, y)));
-    expect(differing.length).toBeLessThan(style === 'edges' || style === 'hidden-line' ? 8 : 1);
+    expect(differing.length).toBeLessThan(['edges', 'hidden-line', 'drawing'].includes(style) ? 8 : 1);
   });
 
-  test.each(['edges', 'hidden-line'])('draws no edges of culled faces in the %s style', (style) => {
+  test.each(['edges', 'hidden-line', 'drawing'])('draws no edges of culled faces in the %s style', (style) => {
     const screen = reversed(grid(6, 6, (column, row) => [column / 3 - 1, row / 3 - 1, 1]));
     const scene = sceneOf(single(screen), single([square()]));
     const alone = draw(sceneOf(single([square()])), { ...PLAIN, style }, { framedBy: scene });

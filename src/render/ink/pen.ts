@@ -27,6 +27,9 @@ export const isTiny = (frame: Frame): boolean => !frame.view.plain && shorterSid
 /** In pixels. */
 export const penWidth = (frame: Frame): number => (isCoarse(frame) ? 1 : 1 + shorterSide(frame) / PIXELS_PER_WIDTH);
 
+/** To a subsample, so that rounding cannot tell a band from the whole picture. */
+const snapped = (place: number): number => Math.floor(place * SUBSAMPLES + 0.49) / SUBSAMPLES;
+
 export class Pen {
   /** As `Ink` packs it. */
   color = 0;
@@ -72,8 +75,8 @@ export class Pen {
     const leastGap = (this.leastGap * this.frame.samplesPerSide - SLACK) * this.unit;
     for (let step = first; step <= last; step++) {
       const t = Math.min(Math.max((step - from) / span, 0), 1);
-      const x = ax + dx * t;
-      const y = ay + dy * t;
+      const x = snapped(ax + dx * t);
+      const y = snapped(ay + dy * t);
       const depth = depths[a] + (depths[b] - depths[a]) * t;
       if (x < -1 || y < -1 || x > ink.width || y > ink.height || !this.shows(x, y, depth - leastGap)) continue;
       if (this.seamCosine < 1 && this.isSeam(x, y, depth, +isSteep, +!isSteep)) continue;
@@ -95,7 +98,7 @@ export class Pen {
     const leadThere = depths[there] - (depths[here] + slope);
     if (leadHere < 0 || leadThere < 0 || leadHere + leadThere < SLACK * this.unit) return;
     const t = leadHere / (leadHere + leadThere);
-    const [x, y, depth] = [column + right * t, row + down * t, depths[here] + slope * t];
+    const [x, y, depth] = [snapped(column + right * t), snapped(row + down * t), depths[here] + slope * t];
     const one = this.normalThrough(x, y, depth, column, row);
     const other = this.normalThrough(x, y, depth, column + right, row + down);
     if (!one || !other || dot(one, other) > mostCosine) return;
