@@ -9,9 +9,12 @@ import type { Neighbors } from './neighbors.ts';
 export const COARSEST_STEP = toRadians(52);
 /** Steeper steps than those of nine sides make a curve only in a regular hole. */
 const COARSEST_FREE_STEP = toRadians(CREASE_DEGREES + 1);
+/** Steeper steps make a curve only if they are even. Others are a row of chamfers. */
+const COARSEST_UNEVEN_STEP = toRadians(27);
 /** Neighboring steps of a curve differ by less than these factors, in angle and in width. */
 const TURN_RATIO = 3;
 const WIDTH_RATIO = 4;
+const EVEN_RATIO = 1.25;
 const REGULAR_RATIO = 1.05;
 const MOST_TRIANGLES_CROSSED = 32;
 
@@ -81,6 +84,11 @@ export function isStepOfCurve(neighbors: Neighbors, edge: number, angle: number)
       turns.every((turn) => isNear(turn, angle, REGULAR_RATIO)) &&
       widths.every((width) => isNear(width, one.width, REGULAR_RATIO))
     );
+  }
+  if (angle > COARSEST_UNEVEN_STEP) {
+    const isEven = ({ width, nextWidth }: Flank, turn: number, across: Flank): boolean =>
+      isNear(turn, angle, EVEN_RATIO) && [across.width, nextWidth].some((each) => isNear(width, each, EVEN_RATIO));
+    return isEven(one, turns[0], other) || isEven(other, turns[1], one);
   }
   // A wide face is no step, and nor is a lone strip between two wide faces: that is a chamfer.
   const goesOn = ({ width, nextWidth }: Flank, turn: number, across: Flank): boolean =>
