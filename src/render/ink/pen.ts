@@ -97,6 +97,10 @@ export class Pen {
     const leadHere = depths[here] - (depths[there] - slopes[ids[there] * 3 + down]);
     const leadThere = depths[there] - (depths[here] + slope);
     if (leadHere < 0 || leadThere < 0 || leadHere + leadThere < SLACK * this.unit) return;
+    // Snapping can tilt a hair-thin face any way, so the depths beyond the two samples must bend as well.
+    const before = depths[here] - depths[this.sampleAt(column - right, row - down)];
+    const after = depths[this.sampleAt(column + 2 * right, row + 2 * down)] - depths[there];
+    if (!(after - before > (leadHere + leadThere) / 2)) return;
     const t = leadHere / (leadHere + leadThere);
     const [x, y, depth] = [snapped(column + right * t), snapped(row + down * t), depths[here] + slope * t];
     const one = this.normalThrough(x, y, depth, column, row);
