@@ -187,8 +187,56 @@ describe.each([
     expect(finish(wallsOf(posed([body]), 2)).findings).toEqual([]);
   });
 
-  test('a feather edge is a wall that thins to nothing', () => {
-    expect(finish(wallsOf(posed([wedge(3)]))).thinnestWall).toBeLessThan(0.002);
+  test.each([1, 3, 5, 8])('a blade of %d degrees is as thick as it is halfway', (degrees) => {
+    const { thinnestWall } = finish(wallsOf(posed([wedge(degrees)])));
+    expect(Math.abs(thinnestWall / (10 * Math.tan((degrees * Math.PI) / 180)) - 1)).toBeLessThan(0.02);
+  });
+
+  test.each([
+    [
+      'a feather that opens out',
+      [
+        [0, 0],
+        [20, 0],
+        [17, 0.1],
+        [15, 0.6],
+        [12, 5],
+        [0, 5],
+      ],
+    ],
+    [
+      'a burr',
+      [
+        [0, 0],
+        [20.2, 0],
+        [20, 0.01],
+        [20, 5],
+        [0, 5],
+      ],
+    ],
+  ])('%s is no thin wall', (_, outline) => {
+    expect(finish(wallsOf(posed([prism(outline, 10)]), 2)).findings).toEqual([]);
+  });
+
+  const dome = (rings) =>
+    lathe([...range(rings + 1).map((i) => [(2 * i) / rings, 0.1 * ((2 * i) / rings) ** 2 - 0.05]), [2, 3], [0, 3]]);
+  test.each([
+    ['a shaft too thick', [tube(3, 6, 10), rod(3.05, -4, 17)], 0.05],
+    ['cubes with sides in one plane', [cube(), cube([0.5, 0, 0])], 0.5],
+    ['a cube and its copy', [cube(), cube()], 1],
+    ['a bar through a plate', [cube([0, 0, 0], [20, 20, 2]), cube([12, 2, -3], [4, 3, 9])], 2],
+    ['a shallow dent of small triangles', [cube([-10, -10, -5], [20, 20, 5]), dome(41)], 0.05],
+  ])('the depth of the crossing of %s', (_, bodies, expected) => {
+    const [{ depth }] = finish(crossingTrianglesOf(posed(bodies))).findings;
+    expect(Math.abs(depth / expected - 1)).toBeLessThan(0.03);
+  });
+
+  test.each([
+    [0.001, false],
+    [0.005, true],
+  ])('blocks of 50 that overlap by %d', (overlap, crosses) => {
+    const blocks = [cube([0, 0, 0], 50), cube([10, 10, 50 - overlap], 30)];
+    expect(finish(crossingTrianglesOf(posed(blocks))).crossingTriangles > 0).toBe(crosses);
   });
 
   test('each thin place is one finding, thinnest first', () => {

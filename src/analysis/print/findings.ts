@@ -1,3 +1,4 @@
+import { getOrCreate } from '../../base/cached.ts';
 import { inRuns, type Steps } from '../../base/steps.ts';
 import type { Vec3 } from '../../math/vector.ts';
 import type { SpatialIndex } from '../spatial/spatial-index.ts';
@@ -18,12 +19,11 @@ export interface FaultySpot extends Finding {
   readonly partner?: number;
 }
 
-/** Joins spots whose triangles share a corner. `isWorse` chooses the spot that stands for them all. */
-export function* gatherFindings(
+/** Joins spots whose triangles share a corner. */
+export function* groupSpots<Spot extends FaultySpot>(
   { corners, count }: SpatialIndex,
-  spots: readonly FaultySpot[],
-  isWorse: (spot: Finding, other: Finding) => boolean,
-): Steps<Finding[]> {
+  spots: readonly Spot[],
+): Steps<Spot[][]> {
   if (spots.length === 0) return [];
   const places = new OrientedUnionFind(count);
   const firstAt = new Map<number, number>();
@@ -43,12 +43,19 @@ export function* gatherFindings(
     }
   });
   const { groupOf } = yield* places.grouped();
-  const groups = new Map<number, { worst: FaultySpot; size: number }>();
-  for (const spot of spots) {
-    const group = groups.get(groupOf[spot.entry]) ?? { worst: spot, size: 0 };
-    groups.set(groupOf[spot.entry], group);
-    group.size += spot.size;
-    if (isWorse(spot, group.worst)) group.worst = spot;
-  }
-  return [...groups.values()].map(({ worst: { position, entry, value }, size }) => ({ position, entry, value, size }));
+  const groups = new Map<number, Spot[]>();
+  for (const spot of spots) getOrCreate(groups, groupOf[spot.entry], () => []).push(spot);
+  return [...groups.values()];
+}
+
+type IsWorse = (spot: Finding, other: Finding) => boolean;
+
+/** `isWorse` chooses the spot that stands for them all. */
+export function findingOfSpots(spots: readonly FaultySpot[], isWorse: IsWorse): Finding {
+  const { position, entry, value } = spots.reduce((worst, spot) => (isWorse(spot, worst) ? spot : worst));
+  return { position, entry, value, size: spots.reduce((sum, { size }) => sum + size, 0) };
+}
+
+export function* gatherFindings(index: SpatialIndex, spots: readonly FaultySpot[], isWorse: IsWorse): Steps<Finding[]> {
+  return (yield* groupSpots(index, spots)).map((group) => findingOfSpots(group, isWorse));
 }

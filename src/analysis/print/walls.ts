@@ -9,9 +9,10 @@ import { forEachNearSlabs } from '../spatial/in-box.ts';
 import { axesAlong, longestEdgeLength, SLAB } from '../spatial/slabs.ts';
 import { boxesOfNodes } from '../spatial/tree.ts';
 import { type FaultySpot, type Finding, gatherFindings } from './findings.ts';
+import { type Passage, passageFrom, TAPERED } from './passage.ts';
 import { clipToPrism, cornersOfEntry, meanOfPoints, pointBetween } from './polygons.ts';
 import { centerOfEntry, isBuried, type PrintSolid, printSolidOf } from './solid.ts';
-import { type Passage, passageFrom, TAPERED, wallThickness } from './wall-gauge.ts';
+import { type WallMeasure, wallAcross } from './wall-gauge.ts';
 
 export interface Walls {
   /** Null if no two faces have material between them, as in a sheet or a cloud. */
@@ -33,12 +34,7 @@ const RIM = 0.05;
 /** How far toward the middle a point is moved, so that its ray does not run along an edge. */
 const NUDGE = 1e-4;
 
-interface Measurement {
-  readonly passage: Passage;
-  readonly value: number;
-}
-
-const middleOf = ({ passage: { point, normal }, value }: Measurement): Vec3 => add(point, scale(normal, -value / 2));
+const middleOf = ({ passage: { point, normal }, value }: WallMeasure): Vec3 => add(point, scale(normal, -value / 2));
 
 /** Whether a node may hold the other side of a wall, by the box around its normals. */
 function mayOppose(normalBoxes: Float64Array, node: number, normal: Vec3): boolean {
@@ -51,8 +47,8 @@ function mayOppose(normalBoxes: Float64Array, node: number, normal: Vec3): boole
 class WallSurvey {
   readonly thicknesses: Float32Array;
   /** The thinnest place of each triangle that is below the limit. */
-  readonly thin = new Map<number, Measurement>();
-  thinnest?: Measurement = undefined;
+  readonly thin = new Map<number, WallMeasure>();
+  thinnest?: WallMeasure = undefined;
   /** How far the ray from each center went. */
   private readonly depths: Float32Array;
   private readonly region = new Float64Array(3 * SLAB);
@@ -143,10 +139,11 @@ class WallSurvey {
     if ((matters || solid.bodyCount > 1) && isBuried(solid, passage.point, passage.normal)) return Number.NaN;
     // Telling a wall from an edge takes searches, which are spared where the material is thick anyway.
     if (!matters) return passage.depth;
-    const value = wallThickness(solid, passage);
-    if (value < (this.thinnest?.value ?? Infinity)) this.thinnest = { passage, value };
-    if (value < (this.thin.get(entry)?.value ?? this.limit)) this.thin.set(entry, { passage, value });
-    return passage.depth < this.limit ? value : passage.depth;
+    const wall = wallAcross(solid, passage);
+    const value = wall?.value ?? Number.NaN;
+    if (value < (this.thinnest?.value ?? Infinity)) this.thinnest = wall;
+    if (wall && value < (this.thin.get(entry)?.value ?? this.limit)) this.thin.set(entry, wall);
+    return passage.depth < this.limit ? Math.max(value, passage.depth) : passage.depth;
   }
 }
 
@@ -162,6 +159,10 @@ function spotsOf({ areas }: PrintSolid, { thin, thicknesses }: WallSurvey, limit
     return { entry, partner, position: middleOf(measurement), value: measurement.value, size };
   });
 }
+
+/** The two sides of one thin point need not share a corner, and are then found one after the other. */
+const withoutRepeats = (findings: readonly Finding[]): Finding[] =>
+  findings.filter(({ position, value }, i) => i === 0 || length(subtract(position, findings[i - 1].position)) > value);
 
 /** Findings are the walls that are thinner than `minWall` by more than rounding. */
 export function* wallsOf(scene: Scene, minWall = 0): Steps<Walls> {
@@ -189,7 +190,7 @@ export function* wallsOf(scene: Scene, minWall = 0): Steps<Walls> {
     thinnestWall: thinnest?.value ?? null,
     thinnestAt: thinnest ? middleOf(thinnest) : null,
     isClosed,
-    findings: findings.sort((a, b) => a.value - b.value),
+    findings: withoutRepeats(findings.sort((a, b) => a.value - b.value)),
     thicknesses,
   };
 }

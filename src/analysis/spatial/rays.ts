@@ -1,7 +1,7 @@
+import { turnsAbove } from '../topology/turns-above.ts';
 import { SLAB } from './slabs.ts';
 import type { Coordinates, SpatialIndex, SurfaceHit } from './spatial-index.ts';
 import { MOST_WAITING } from './tree.ts';
-import { turnsAbove } from './turns-above.ts';
 
 /** A filter may not cast rays of its own. */
 export type RayFilter = (entry: number, distance: number) => boolean;
