@@ -1,13 +1,11 @@
-import { getOrCreate } from '../base/cached.ts';
 import { finish } from '../base/steps.ts';
 import type { Texture } from '../image/texture.ts';
 import { sizeOf } from '../math/bounds.ts';
-import { forEachInstance } from '../scene/instances.ts';
-import { DEFAULT_POSE } from '../scene/keyframes.ts';
 import type { Material } from '../scene/material.ts';
 import { partsOf } from '../scene/parts.ts';
-import type { Scene, SceneNode } from '../scene/scene.ts';
+import type { Scene } from '../scene/scene.ts';
 import { sceneArea, sceneContents } from './measure.ts';
+import { sizedPartsOf } from './part-sizes.ts';
 import { surveyOf } from './topology/survey.ts';
 import { topologyOf } from './topology/topology.ts';
 
@@ -19,24 +17,15 @@ export interface DescribedScene {
   readonly notes: readonly string[];
 }
 
-/** The names in a scene. What has one name is one part, whatever its materials and however many its instances. */
 function inventoryOf(scene: Scene) {
-  const instances = new Map<SceneNode, number>();
-  forEachInstance(scene, DEFAULT_POSE, (_mesh, _matrix, node) => instances.set(node, (instances.get(node) ?? 0) + 1));
-  const parts = new Map<string, { name: string; triangles: number }>();
-  const materials = new Set<Material>();
-  for (const { name, material, node, part } of partsOf(scene)) {
-    const count = (instances.get(node) ?? 0) * (part.triangles.end - part.triangles.start);
-    getOrCreate(parts, name, () => ({ name, triangles: 0 })).triangles += count;
-    materials.add(material);
-  }
+  const materials = new Set<Material>(partsOf(scene).map(({ material }) => material));
   const textures = new Set<Texture>();
   for (const { bodyMap, emissionMap, metalRoughnessMap, normalMap } of materials) {
     for (const map of [bodyMap, emissionMap, metalRoughnessMap, normalMap]) if (map) textures.add(map.texture);
   }
   const namesOf = (things: Set<{ name: string }>): string[] => [...new Set([...things].map(({ name }) => name))];
   return {
-    parts: parts.size === 1 && parts.has('') ? [] : [...parts.values()],
+    parts: sizedPartsOf(scene),
     materials: namesOf(materials).filter((name) => name !== ''),
     textures: namesOf(textures),
   };

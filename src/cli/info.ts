@@ -1,12 +1,16 @@
-import { type Facts, factsOf } from '../analysis/facts.ts';
+import type { Inquiry } from '../analysis/describe.ts';
+import { type DescribedScene, type Facts, factsOf } from '../analysis/facts.ts';
+import { InputError } from '../base/errors.ts';
 import { printable } from '../base/printable.ts';
 import type { Jobs } from '../base/threads/pool.ts';
 import { counted, grouped } from '../base/words.ts';
 import { forEachResult, modelJobs } from '../export/batch.ts';
 import type { Source } from '../files/source.ts';
+import type { WordedAnswer } from '../picture/answer-rows.ts';
 import { factRows, figure, sizeText, unitSuffix } from '../picture/fact-rows.ts';
 import { bodiesText, defectPhrases, faultsOf, watertightText } from '../picture/verdict.ts';
 import { textWidth } from '../present/label.ts';
+import { isAsking } from '../settings/inspection.ts';
 import type { Choices } from '../settings/options.ts';
 import { Progress } from '../terminal/progress.ts';
 import { reportError } from '../terminal/stderr.ts';
@@ -18,9 +22,18 @@ interface InfoRequest {
   readonly long?: boolean;
 }
 
-function asText(file: string, facts: Facts): string {
-  const rows = factRows(facts);
-  const width = Math.max(...rows.map(([label]) => label.length));
+interface Report {
+  readonly facts: Facts;
+  readonly answers: readonly WordedAnswer[];
+}
+
+function asText(file: string, { facts, answers }: Report): string {
+  const rows = factRows(facts, { hasPartSizes: true });
+  for (const { label, summary, details = [] } of answers) {
+    rows.push([label, summary]);
+    for (const line of details) rows.push(['', line]);
+  }
+  const width = Math.max(...new Set(rows.map(([label]) => label.length)));
   const lines = [file, ...rows.map(([label, value]) => `  ${label.padEnd(width)}  ${value}`)];
   return `${lines.map(printable).join('\n')}\n`;
 }
@@ -33,7 +46,13 @@ const asJson = (file: string, facts: Facts): string =>
 
 const TABLE_DIGITS = 4;
 
-const COLUMNS: readonly { title: string; isNumber?: boolean; cell(facts: Facts, file: string): string }[] = [
+interface Column {
+  readonly title: string;
+  readonly isNumber?: boolean;
+  cell(facts: Facts, file: string): string;
+}
+
+const COLUMNS: readonly Column[] = [
   { title: 'file', cell: (_, file) => file },
   { title: 'triangles', isNumber: true, cell: ({ triangles }) => grouped(triangles) },
   { title: 'size', cell: (facts) => sizeText(facts, TABLE_DIGITS) },
@@ -55,49 +74,77 @@ const COLUMNS: readonly { title: string; isNumber?: boolean; cell(facts: Facts, 
   },
 ];
 
-function asTable(cells: readonly string[][]): string {
-  const rows = [COLUMNS.map(({ title }) => title), ...cells];
-  const widths = COLUMNS.map((_, i) => rows.reduce((widest, row) => Math.max(widest, textWidth(row[i])), 0));
+/** The answers go before the defects, which may be long. */
+const columnsOf = ({ answers }: Report): Column[] =>
+  COLUMNS.toSpliced(
+    -1,
+    0,
+    ...answers.map(({ label, cell }) => ({ title: label, isNumber: label !== 'bed', cell: () => cell })),
+  );
+
+function asTable(columns: readonly Column[], cells: readonly string[][]): string {
+  const rows = [columns.map(({ title }) => title), ...cells];
+  const widths = columns.map((_, i) => rows.reduce((widest, row) => Math.max(widest, textWidth(row[i])), 0));
   function padded(cell: string, i: number): string {
     const gap = ' '.repeat(widths[i] - textWidth(cell));
-    return COLUMNS[i].isNumber ? gap + cell : cell + gap;
+    return columns[i].isNumber ? gap + cell : cell + gap;
   }
   return rows.map((row) => `${row.map(padded).join('  ').trimEnd()}\n`).join('');
 }
 
-export const factJobs = ({ sources }: { sources: readonly Source[] }, progress?: Progress): Jobs<Facts> =>
-  modelJobs(sources, progress, async (model) => {
+async function reportOn(model: DescribedScene, path: string, inquiry?: Inquiry): Promise<Report> {
+  if (!inquiry) return { facts: factsOf(model), answers: [] };
+  const { describeScene } = await import('../analysis/describe.ts');
+  const { wordedAnswers } = await import('../picture/answer-rows.ts');
+  try {
+    const facts = describeScene(model, inquiry);
+    return { facts, answers: wordedAnswers(facts, inquiry) };
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`${path}: ${error.message}`) : error;
+  }
+}
+
+export const factJobs = (
+  { sources, inquiry }: { sources: readonly Source[]; inquiry?: Inquiry },
+  progress?: Progress,
+): Jobs<Report> =>
+  modelJobs(sources, progress, async (model, { path }) => {
     // Only this tells of textures that are missing or damaged.
     await model.loadTextures();
-    return factsOf(model);
+    return reportOn(model, path, inquiry);
   });
 
 export async function info(
   sources: readonly Source[],
   { json, check, long }: InfoRequest,
-  _choices: Choices,
+  { bores, crossings, minWall, maxOverhang, bed, up }: Choices,
 ): Promise<void> {
   const progress = new Progress(true);
   const table: string[][] = [];
   const failed: string[] = [];
+  let columns = COLUMNS;
   let gap = '';
-  const setup = { sources };
-  await forEachResult(factJobs(setup, progress), { task: 'facts', setup }, progress, async (facts, index) => {
+  const inquiry = { bores, crossings, minWall, maxOverhang, bed, up };
+  const setup = { sources, inquiry: isAsking(inquiry) ? inquiry : undefined };
+  await forEachResult(factJobs(setup, progress), { task: 'facts', setup }, progress, async (report, index) => {
+    const { facts, answers } = report;
     const { path } = sources[index];
-    if (check && faultsOf(facts).length > 0) {
-      failed.push(`${path}: ${faultsOf(facts).join(', ')}`);
+    const faults = [...faultsOf(facts), ...answers.flatMap(({ fault }) => fault ?? [])];
+    if (check && faults.length > 0) {
+      failed.push(`${path}: ${faults.join(', ')}`);
       // Set at once, as a closed pipe ends the run early.
       process.exitCode = 1;
     }
     if (sources.length > 1 && !json && !long) {
-      table.push(COLUMNS.map(({ cell }) => printable(cell(facts, path))));
+      columns = columnsOf(report);
+      table.push(columns.map(({ cell }) => printable(cell(facts, path))));
       return;
     }
     progress.clear();
-    await print(json ? `${asJson(path, facts)}\n` : gap + asText(path, facts));
+    await print(json ? `${asJson(path, facts)}\n` : gap + asText(path, report));
     gap = '\n';
   });
-  if (table.length > 0) await print(asTable(table));
+  if (table.length > 0) await print(asTable(columns, table));
   if (failed.length > 0)
     reportError(sources.length > 1 ? `the check failed for ${failed.length} of ${sources.length} files` : failed[0]);
 }

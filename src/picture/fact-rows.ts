@@ -1,13 +1,18 @@
 // A model's facts in words, for `info` and the viewer alike.
 
 import type { Facts } from '../analysis/facts.ts';
+import type { SizedPart } from '../analysis/part-sizes.ts';
 import { grouped } from '../base/words.ts';
-import type { Vec3 } from '../math/vector.ts';
+import { length, type Vec3 } from '../math/vector.ts';
+import { textWidth } from '../present/label.ts';
 import { unitSymbol } from '../scene/units.ts';
 import { bodiesText, defectPhrases, watertightText } from './verdict.ts';
 
 const DIGITS = 6;
 const MOST_NAMES = 8;
+/** Of many parts, so many of the largest and of the smallest are listed. */
+const [LARGEST_PARTS, SMALLEST_PARTS] = [5, 3];
+const [PART_DIGITS, PLACE_DIGITS] = [4, 5];
 
 export const figure = (value: number, digits = DIGITS): string => String(Number(value.toPrecision(digits)));
 
@@ -23,8 +28,14 @@ function coordinates(point: Vec3, extent: number, digits = DIGITS): string[] {
 export const unitSuffix = ({ units }: { readonly units?: string | null }, power = ''): string =>
   units ? ` ${unitSymbol(units)}${power}` : '';
 
-export const sizeText = (facts: Facts, digits = DIGITS): string =>
-  coordinates(facts.size, Math.max(...facts.size), digits).join(' x ') + unitSuffix(facts);
+export const sidesText = (size: Vec3, digits: number): string =>
+  coordinates(size, Math.max(...size), digits).join(' x ');
+
+export const sizeText = (facts: Facts, digits = DIGITS): string => sidesText(facts.size, digits) + unitSuffix(facts);
+
+/** A position in a model. */
+export const placeText = (position: Vec3, { size }: Facts): string =>
+  `(${coordinates(position, Math.max(...size), PLACE_DIGITS).join(', ')})`;
 
 function listed(names: readonly string[]): string {
   const shown = names.slice(0, MOST_NAMES).map((name) => name || '(unnamed)');
@@ -32,9 +43,27 @@ function listed(names: readonly string[]): string {
   return names.length > 1 ? `${grouped(names.length)}: ${shown.join(', ')}${more}` : (shown[0] ?? '');
 }
 
-type Row = readonly [label: string, value: string];
+export type FactRow = readonly [label: string, value: string];
 
-function surfaceRows(facts: Facts): Row[] {
+/** The largest first. The smallest are never left out, as one of them may be a stray speck. */
+function partSizeRows(facts: Facts): FactRow[] {
+  const { parts } = facts;
+  const diagonals = parts.map(({ size }) => Math.fround(length(size)));
+  const order = [...parts.keys()].sort((a, b) => diagonals[b] - diagonals[a]);
+  const leftOut = parts.length - LARGEST_PARTS - SMALLEST_PARTS;
+  if (leftOut > 1) order.splice(LARGEST_PARTS, leftOut);
+  const shown = order.map((place) => parts[place]);
+  const nameOf = ({ name }: SizedPart): string => name || '(unnamed)';
+  const width = Math.max(...shown.map((part) => textWidth(nameOf(part))));
+  const lines = shown.map((part) => {
+    const name = nameOf(part) + ' '.repeat(width - textWidth(nameOf(part)));
+    return `${name}  ${sidesText(part.size, PART_DIGITS)}${unitSuffix(facts)} at ${placeText(part.center, facts)}`;
+  });
+  if (leftOut > 1) lines.splice(LARGEST_PARTS, 0, `and ${grouped(leftOut)} more, down to`);
+  return [['parts', `${grouped(parts.length)}, the largest first`], ...lines.map((line): FactRow => ['', line])];
+}
+
+function surfaceRows(facts: Facts): FactRow[] {
   const [first = 'none', ...others] = defectPhrases(facts);
   return [
     ['area', figure(facts.area) + unitSuffix(facts, '^2')],
@@ -43,28 +72,30 @@ function surfaceRows(facts: Facts): Row[] {
     ['bodies', bodiesText(facts)],
     ['watertight', watertightText(facts)],
     ['defects', first],
-    ...others.map((phrase): Row => ['', phrase]),
+    ...others.map((phrase): FactRow => ['', phrase]),
   ];
 }
 
 /** A row without a label goes on from the one before. Values hold text from the file, as it came. */
-export function factRows(facts: Facts): Row[] {
+export function factRows(facts: Facts, { hasPartSizes = false } = {}): FactRow[] {
   const { bounds, size } = facts;
   const [min, max] = [bounds.min, bounds.max].map((corner) => coordinates(corner, Math.max(...size)).join(', '));
   const counts = (['vertices', 'triangles', 'lines', 'points'] as const).filter((kind) => facts[kind] > 0);
-  const rows: Row[] = [
+  const rows: FactRow[] = [
     ['format', facts.format],
-    ...counts.map((kind): Row => [kind, grouped(facts[kind])]),
+    ...counts.map((kind): FactRow => [kind, grouped(facts[kind])]),
     ['size', sizeText(facts)],
     ['bounds', `(${min}) to (${max})`],
     ...(facts.triangles > 0 ? surfaceRows(facts) : []),
     ['normals', facts.hasNormals ? 'yes' : 'no'],
     ['UVs', facts.hasTextureCoordinates ? 'yes' : 'no'],
-    ['parts', listed(facts.parts.map(({ name }) => name))],
+    ...(hasPartSizes && facts.parts.length > 1
+      ? partSizeRows(facts)
+      : [['parts', listed(facts.parts.map(({ name }) => name))] as const]),
     ['materials', listed(facts.materials)],
     ['textures', listed(facts.textures)],
-    ...facts.clips.map(({ name, duration }, i): Row => [`clip ${i + 1}`, `${name} (${figure(duration)} s)`.trim()]),
-    ...facts.notes.map((note): Row => ['note', note]),
+    ...facts.clips.map(({ name, duration }, i): FactRow => [`clip ${i + 1}`, `${name} (${figure(duration)} s)`.trim()]),
+    ...facts.notes.map((note): FactRow => ['note', note]),
   ];
   return rows.filter(([, value]) => value !== '');
 }

@@ -5,7 +5,7 @@ import { counted, grouped } from '../base/words.ts';
 import { CUT_OFF_NOTE } from '../formats/single-mesh.ts';
 
 /** A model's topology, and its reader's notes. */
-type Evidence = Omit<SceneTopology, 'places'> & { readonly notes: readonly string[] };
+type Evidence = Omit<SceneTopology, 'places' | 'membership'> & { readonly notes: readonly string[] };
 
 interface Finding {
   readonly text: string;

@@ -3,34 +3,46 @@ import { cached } from '../../base/cached.ts';
 import { groupByKey, triangleOfCorner } from '../../geometry/corners.ts';
 import { Growable } from '../../geometry/growable.ts';
 import type { Mesh } from '../../geometry/mesh.ts';
-import { determinant } from '../../math/matrix.ts';
+import { determinant, type Matrix } from '../../math/matrix.ts';
 import type { Scene } from '../../scene/scene.ts';
-import { emptyBoxes, growBox } from './box-tree.ts';
+import { BOX, emptyBoxes } from './box-tree.ts';
 import { addCorner, forEachSurface, type SurfaceInstance } from './surfaces.ts';
 import type { MeshTopology } from './survey.ts';
 import type { Grouping } from './union-find.ts';
 import type { Triangles } from './winding.ts';
 
-export function boxesOfBodies(scene: Scene, bodies: Grouping): Float64Array {
-  const boxes = emptyBoxes(bodies.count);
-  const point = new Growable(Float64Array, 3);
-  // For each vertex, the last shell that used it, plus 1. That skips repeats, which are five corners in six.
-  const lastShellsOf = cached((mesh: Mesh) => new Uint32Array(mesh.positions.length / 3));
-  forEachSurface(scene, (surface) => {
-    const { triangles } = surface.mesh;
-    const { groupOf } = surface.survey.shells;
-    const lastShells = lastShellsOf(surface.mesh);
-    for (let corner = 0; corner < triangles.length; corner++) {
-      const shell = surface.firstShell + groupOf[triangleOfCorner(corner)];
-      if (lastShells[triangles[corner]] === shell + 1) continue;
-      lastShells[triangles[corner]] = shell + 1;
-      point.length = 0;
-      addCorner(surface, corner, point);
-      growBox(boxes, bodies.groupOf[shell], point.values, 0, 3);
-    }
-  });
-  return boxes;
+export function growBoxByVertex(boxes: Float64Array, box: number, m: Matrix, positions: Float32Array, vertex: number) {
+  const x = positions[vertex * 3];
+  const y = positions[vertex * 3 + 1];
+  const z = positions[vertex * 3 + 2];
+  for (let row = 0, at = box * BOX; row < 12; row += 4, at++) {
+    const value = m[row] * x + m[row + 1] * y + m[row + 2] * z + m[row + 3];
+    if (value < boxes[at]) boxes[at] = value;
+    if (value > boxes[at + 3]) boxes[at + 3] = value;
+  }
 }
+
+const knownBoxes = cached((bodies: Grouping) =>
+  cached((scene: Scene) => {
+    const boxes = emptyBoxes(bodies.count);
+    // For each vertex, the last shell that used it, plus 1. That skips repeats, which are five corners in six.
+    const lastShellsOf = cached((mesh: Mesh) => new Uint32Array(mesh.positions.length / 3));
+    forEachSurface(scene, ({ mesh, matrix, survey, firstShell }) => {
+      const { triangles, positions } = mesh;
+      const { groupOf } = survey.shells;
+      const lastShells = lastShellsOf(mesh);
+      for (let corner = 0; corner < triangles.length; corner++) {
+        const shell = firstShell + groupOf[triangleOfCorner(corner)];
+        if (lastShells[triangles[corner]] === shell + 1) continue;
+        lastShells[triangles[corner]] = shell + 1;
+        growBoxByVertex(boxes, bodies.groupOf[shell], matrix, positions, triangles[corner]);
+      }
+    });
+    return boxes;
+  }),
+);
+
+export const boxesOfBodies = (scene: Scene, bodies: Grouping): Float64Array => knownBoxes(bodies)(scene);
 
 /** Gives a body's triangles in the scene's coordinates: all of them, or up to about `most` that are evenly spread. */
 export function trianglesOfBodies(scene: Scene, bodies: Grouping): (body: number, most?: number) => Triangles {

@@ -15,6 +15,8 @@ export interface Solids {
   readonly cavities: number;
   readonly insideOut: number;
   readonly mayOverlap: boolean;
+  /** For each body: itself if it is a solid, the one around it if it is a cavity, and -1 if it has no thickness. */
+  readonly owners: Int32Array;
 }
 
 interface Body {
@@ -120,25 +122,24 @@ function thickBodies({ volumes, areasByWinding, roundingErrors }: BodyMeasures):
 /** A cavity lies inside a solid and faces the other way. Any other body is a solid, inside out if it faces inward. */
 export function findSolids(scene: Scene, grouping: Grouping, measures: BodyMeasures): Solids {
   const bodies = thickBodies(measures);
-  let boxes: Float64Array | undefined;
   if (bodies.some(({ isInward }) => isInward !== bodies[0].isInward)) {
-    boxes = boxesOfBodies(scene, grouping);
     // Of two bodies of one shape, the outward one holds the other.
     const sortKey = ({ volume, isInward }: Body): number => volume * (isInward ? 1 - FLAT_VOLUME : 1);
     bodies.sort((a, b) => sortKey(a) - sortKey(b));
-    findParents(bodies, boxes, trianglesOfBodies(scene, grouping));
+    findParents(bodies, boxesOfBodies(scene, grouping), trianglesOfBodies(scene, grouping));
   }
 
   let [filled, emptied, cavities, insideOut] = [0, 0, 0, 0];
+  const owners = new Int32Array(grouping.count).fill(-1);
   for (const body of bodies.toReversed()) {
     const { parent, isInward, volume } = body;
     body.isCavity = parent !== undefined && !parent.isCavity && parent.isInward !== isInward;
+    owners[body.id] = parent && body.isCavity ? parent.id : body.id;
     if (body.isCavity) [emptied, cavities] = [emptied + volume, cavities + 1];
     else [filled, insideOut] = [filled + volume, insideOut + Number(isInward)];
   }
   const mayOverlap =
-    bodies.length > MAX_COMPARED ||
-    (bodies.length > 1 && haveOverlappingBoxes(bodies, boxes ?? boxesOfBodies(scene, grouping)));
+    bodies.length > MAX_COMPARED || (bodies.length > 1 && haveOverlappingBoxes(bodies, boxesOfBodies(scene, grouping)));
   const volume = filled - emptied > FLAT_VOLUME * filled ? filled - emptied : 0;
-  return { volume, count: bodies.length, cavities, insideOut, mayOverlap };
+  return { volume, count: bodies.length, cavities, insideOut, mayOverlap, owners };
 }

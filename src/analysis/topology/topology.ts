@@ -10,6 +10,7 @@ import { measureBodies } from './bodies.ts';
 import { type Seams, weldSeams } from './seams.ts';
 import { findSolids } from './solids.ts';
 import { addCorner, forEachSurface } from './surfaces.ts';
+import type { Grouping } from './union-find.ts';
 
 export interface Defects {
   /** Loops of open edges. */
@@ -51,6 +52,8 @@ export interface SceneTopology {
   /** Closed bodies whose faces all look inward, cavities aside. */
   readonly insideOutBodies: number;
   readonly defects: Defects;
+  /** The body of each shell, and the owner of each body: itself, the solid around a cavity, or -1 if it is not counted. */
+  membership(): { readonly grouping: Grouping; readonly owners: Int32Array };
   /** Found on the first call. */
   places(): DefectPlaces;
 }
@@ -110,23 +113,27 @@ export const topologyOf = cached((scene: Scene): SceneTopology => {
   const defects = countDefects(scene, seams);
   const measures = measureBodies(scene, seams, centerOf(bounds));
   const { areasByWinding } = measures;
-  let bodies = 0;
-  for (let at = 0; at < areasByWinding.length; at += 2) if (areasByWinding[at] + areasByWinding[at + 1] > 0) bodies++;
-  const closed = bodies > 0 && defects.openEdges === 0 && seams.unpaired.length === 0;
+  let owners: Int32Array = new Int32Array(seams.bodies.count).map((_, body) =>
+    areasByWinding[body * 2] + areasByWinding[body * 2 + 1] > 0 ? body : -1,
+  );
+  const countBodies = (): number => owners.reduce((count, owner) => count + Number(owner >= 0), 0);
+  const closed = countBodies() > 0 && defects.openEdges === 0 && seams.unpaired.length === 0;
   const solids = closed && defects.flippedEdges === 0 ? findSolids(scene, seams.bodies, measures) : undefined;
   // Where solids touch, sheets may be left between them, which are no bodies of their own.
-  if (solids?.count && defects.nonManifoldEdges > 0) bodies = solids.count;
+  if (solids?.count && defects.nonManifoldEdges > 0) owners = solids.owners;
+  else if (solids?.cavities) owners = owners.map((own, body) => (solids.owners[body] < 0 ? own : solids.owners[body]));
   let places: DefectPlaces | undefined;
   return {
     bounds,
     volume: solids?.volume ?? null,
     mayOverlap: solids?.mayOverlap ?? false,
-    bodies,
+    bodies: countBodies(),
     cavities: solids?.cavities ?? 0,
     watertight: closed && defects.nonManifoldEdges === 0,
     closed,
     insideOutBodies: solids?.insideOut ?? 0,
     defects,
+    membership: () => ({ grouping: seams.bodies, owners }),
     places: () => (places ??= locateDefects(scene, seams, areasByWinding, defects.flippedEdges > 0)),
   };
 });

@@ -1,25 +1,30 @@
+import { partMeasuresOf, placementOf } from '../../analysis/part-sizes.ts';
+import { bodyName } from '../../analysis/topology/whole-bodies.ts';
 import { type Rgb, WHITE } from '../../image/color.ts';
 import { parseColor } from '../../image/css-color.ts';
+import { textWidth } from '../../present/label.ts';
 import { DIM, type Glyphs, type Line, shortened } from '../../present/text-layout.ts';
 import { type Look, partsOf, type ScenePart } from '../../scene/parts.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { Inspection, PartChoice } from '../../settings/inspection.ts';
+import { sidesText } from '../fact-rows.ts';
 import { swatch } from './page.ts';
 
 type PartSettings = Partial<Pick<Inspection, 'parts' | 'paint' | 'hide' | 'only'>>;
 
 const GOLDEN_ANGLE = 137.5;
+const SIZE_DIGITS = 3;
 
 /** Each hue is as far as can be from those before it. */
 const colorOfPart = (index: number): Rgb =>
   parseColor(`hsl(${(25 + index * GOLDEN_ANGLE) % 360}, 62%, ${58 - (index % 3) * 6}%)`) ?? WHITE;
 
-/** The parts of that name or, if there are none, those of a material of that name. */
+/** The parts of that name or, if there are none, those of a material or a node of that name. */
 function placesNamed(parts: readonly ScenePart[], word: string): number[] {
   const matching = (things: readonly { name: string }[]): number[] =>
     things.flatMap(({ name }, i) => (name.toLowerCase() === word.toLowerCase() ? i : []));
-  const own = matching(parts);
-  return own.length > 0 ? own : matching(parts.map(({ material }) => material));
+  const kinds = [parts, parts.map(({ material }) => material), parts.map(({ node }) => node)];
+  return kinds.map(matching).find((places) => places.length > 0) ?? [];
 }
 
 /** The places in `parts` that a choice stands for, or none if any of it stands for nothing. A number is never a name. */
@@ -55,7 +60,10 @@ export function looksOf(scene: Scene, { parts: colorsAll, paint = [], hide = [],
   return { looks, unknown };
 }
 
-/** A part's color, number and name. */
+/** Where the name is in a part's line. */
+export const NAME_SPAN = 2;
+
+/** A part's color, number and name, and its size if there is room. */
 export function partLine(scene: Scene, looks: readonly Look[], index: number, width: number, glyphs: Glyphs): Line {
   const parts = partsOf(scene);
   const { name, material } = parts[index];
@@ -64,15 +72,10 @@ export function partLine(scene: Scene, looks: readonly Look[], index: number, wi
     [-1, 1].some((step) => parts[index + step]?.name === name && parts[index + step].material !== material) &&
     material.name;
   const number = String(index + 1).padStart(String(parts.length).length);
-  const text = shortened(
-    `${number} ${isAmbiguous ? `${material.name} of ` : ''}${name || 'unnamed'}`,
-    width - 3,
-    glyphs,
-  );
-  return isHidden
-    ? [
-        ['-- ', DIM],
-        [text, DIM],
-      ]
-    : [...swatch(color), [text]];
+  const title =
+    name === bodyName(index) ? name : `${number} ${isAmbiguous ? `${material.name} of ` : ''}${name || 'unnamed'}`;
+  const text = shortened(title, width - 3, glyphs);
+  const sides = ` ${sidesText(placementOf(partMeasuresOf(scene).boxes, index).size, SIZE_DIGITS)}`;
+  const rest: Line = textWidth(text + sides) <= width - 3 ? [[sides, DIM]] : [];
+  return isHidden ? [['--', DIM], [' '], [text, DIM], ...rest] : [...swatch(color), [text], ...rest];
 }

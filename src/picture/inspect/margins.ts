@@ -10,9 +10,11 @@ import type { Staged } from './stage.ts';
 const SIDEBAR_COLUMNS = 34;
 /** With fewer columns left, the sidebar lies over the picture. */
 const NARROWEST_PICTURE = 20;
+const LAST_PARTS = 3;
 
 /** What does not fit is counted in the last line. */
-function writeLines(page: Page, area: Area, lines: readonly Line[], total = lines.length): void {
+function writeLines(page: Page, area: Area, lines: readonly Line[]): void {
+  const total = lines.length;
   const isCut = total > area.rows && area.rows > 1;
   const shown: readonly Line[] = isCut
     ? [...lines.slice(0, area.rows - 1), [[`and ${total - area.rows + 1} more`, DIM]]]
@@ -20,6 +22,15 @@ function writeLines(page: Page, area: Area, lines: readonly Line[], total = line
   shown.forEach((line, row) => {
     page.write(area, line, 0, row);
   });
+}
+
+/** What does not fit is left out of the middle, as the last of a file's bodies are its smallest. */
+function partLines(count: number, rows: number, lineOf: (place: number) => Line): Line[] {
+  const run = (first: number, length: number): Line[] => Array.from({ length }, (_, i) => lineOf(first + i));
+  if (count <= Math.max(1, rows)) return run(0, count);
+  const shown = Math.max(0, rows - 1);
+  const last = Math.min(LAST_PARTS, shown >> 1);
+  return [...run(0, shown - last), [[`and ${count - shown} more`, DIM]], ...run(count - last, last)];
 }
 
 /** The facts and the list of parts, at the left. Gives what is left of `area`. */
@@ -39,15 +50,14 @@ export function besideSidebar(
   );
   const facts = shot.facts ? factLines(subject, columns - 1, area.rows) : [];
   const partCount = listsParts ? looks.length : 0;
-  const parts = looks
-    .slice(0, Math.min(partCount, area.rows))
-    .map((_, i) => partLine(subject.scene, looks, i, columns - 1, page.glyphs));
-  const lines = [...facts, ...(facts.length > 0 && partCount > 0 ? [[]] : []), ...parts];
+  const heading = facts.length > 0 && partCount > 0 ? [...facts, []] : facts;
+  const lineOf = (place: number): Line => partLine(subject.scene, looks, place, columns - 1, page.glyphs);
+  const lines = [...heading, ...partLines(partCount, area.rows - heading.length, lineOf)];
   const used = Math.max(0, ...lines.map(lineWidth)) + 1;
   const makesRoom = area.columns - used >= NARROWEST_PICTURE;
   // Over the picture, the lines are padded into one block.
   const block = makesRoom ? lines : lines.map((line): Line => [...line, [' '.repeat(used - lineWidth(line))]]);
-  writeLines(page, { ...area, columns }, block, lines.length - parts.length + partCount);
+  writeLines(page, { ...area, columns }, block);
   return makesRoom ? { ...area, column: area.column + used, columns: area.columns - used } : area;
 }
 

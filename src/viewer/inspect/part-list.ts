@@ -1,6 +1,8 @@
 // The viewer's list of parts, which sets --hide, --only, --paint and --parts.
+import { finish } from '../../base/steps.ts';
 import { clamp } from '../../math/scalar.ts';
-import { chosenParts, looksOf, partLine } from '../../picture/inspect/looks.ts';
+import { withBodiesAsParts } from '../../picture/inspect/body-parts.ts';
+import { chosenParts, looksOf, NAME_SPAN, partLine } from '../../picture/inspect/looks.ts';
 import type { Label } from '../../present/label.ts';
 import { BORDER, glyphsFor, INVERSE, type Line, placeBox } from '../../present/text-layout.ts';
 import { partsOf } from '../../scene/parts.ts';
@@ -13,7 +15,8 @@ import { change, currentScene, type ViewerState } from '../state.ts';
 
 const PAINTS = ['own', 'red', 'orange', 'gold', 'seagreen', 'deepskyblue', 'blue', 'magenta', 'white', 'gray'];
 
-const partsIn = (state: ViewerState) => partsOf(currentScene(state));
+const sceneIn = (state: ViewerState) => finish(withBodiesAsParts(currentScene(state)));
+const partsIn = (state: ViewerState) => partsOf(sceneIn(state));
 /** A file that is watched may lose parts. */
 const selectedIn = (state: ViewerState): number => clamp(state.partRow, 0, Math.max(0, partsIn(state).length - 1));
 
@@ -82,7 +85,7 @@ export const PART_ACTIONS = new Map<string, Action>([
 export function partListLabels(state: ViewerState): Label[] {
   const { columns, capabilities } = state.screen;
   const glyphs = glyphsFor(capabilities);
-  const scene = currentScene(state);
+  const scene = sceneIn(state);
   const { looks } = looksOf(scene, state.choices);
   const selected = selectedIn(state);
   const width = Math.min(PANEL_COLUMNS, columns);
@@ -90,7 +93,7 @@ export function partListLabels(state: ViewerState): Label[] {
   const first = clamp(selected - (count >> 1), 0, looks.length - count);
   const lines = Array.from({ length: count }, (_, i): Line => {
     const line = partLine(scene, looks, first + i, width - BORDER.columns, glyphs);
-    return first + i === selected ? line.with(-1, [line[line.length - 1][0], INVERSE]) : line;
+    return first + i === selected ? line.with(NAME_SPAN, [line[NAME_SPAN][0], INVERSE]) : line;
   });
   const title = `Part ${Math.min(selected + 1, looks.length)} of ${looks.length}`;
   return placeBox({ column: columns - width, row: 0, width, title, footer: 'Bksp resets, Esc closes', lines }, glyphs);
