@@ -72,11 +72,13 @@ export function hasSeveralBodies(scene: Scene): boolean {
   return bodies - cavities > 1;
 }
 
-function sizedParts(names: readonly string[], triangleCounts: Float64Array, boxes: Float64Array): SizedPart[] {
-  return names.map((name, place) => {
+function sizedParts(nameOf: (place: number) => string, triangleCounts: Float64Array, boxes: Float64Array): SizedPart[] {
+  const parts: SizedPart[] = [];
+  for (let place = 0; place < triangleCounts.length; place++) {
     const { size, center } = placementOf(boxes, place);
-    return { name, triangles: triangleCounts[place], size, center };
-  });
+    parts.push({ name: nameOf(place), triangles: triangleCounts[place], size, center });
+  }
+  return parts;
 }
 
 /** What has one name is one part, whatever its materials and however many its instances. */
@@ -89,7 +91,8 @@ function namedParts(scene: Scene): SizedPart[] {
     triangleCounts[place] += each.triangleCounts[i];
     if (each.boxes[i * BOX] < Infinity) growBox(boxes, place, each.boxes, i * BOX, (i + 1) * BOX);
   });
-  return sizedParts([...places.keys()], triangleCounts, boxes);
+  const names = [...places.keys()];
+  return sizedParts((place) => names[place], triangleCounts.subarray(0, names.length), boxes);
 }
 
 /** Named parts come in the order of the file, and bodies with the largest first. */
@@ -97,6 +100,5 @@ export function sizedPartsOf(scene: Scene): SizedPart[] {
   if (namesTellApart(scene) || !hasSeveralBodies(scene))
     return partsOf(scene).some(({ name }) => name !== '') ? namedParts(scene) : [];
   const { triangleCounts, boxes } = wholeBodiesOf(scene);
-  const names = Array.from(triangleCounts, (_, place) => bodyName(place));
-  return sizedParts(names, triangleCounts, boxes);
+  return sizedParts(bodyName, triangleCounts, boxes);
 }

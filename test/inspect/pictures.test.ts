@@ -76,7 +76,7 @@ test('parts are hidden in place, shown alone at full size, and painted, by name 
   expect(halves({ hide: '1-2' }).map(covered)).toEqual([0, 0]);
   expect(covered(halves({ only: 'base' }).flat())).toBeCloseTo(covered(pixelsIn(render(CUBE, FRONT))), 0);
   expect(halves({ paint: ['base=red'] }).map((half) => half.some(isRed))).toEqual([false, true]);
-  expect(wordsOf(render(PAIR, { ...FRONT, parts: true }))).toMatch(/1 Lid 2 x 2 x 2 +2 base 2 x 2 x 2/);
+  expect(wordsOf(render(PAIR, { ...FRONT, parts: true }))).toMatch(/1 Lid +2x2x2 +2 base +2x2x2/);
   expect(() => render(PAIR, { hide: 3 })).toThrow(InputError);
 });
 

@@ -6,7 +6,7 @@ import {
   transformDirection,
   transformPoint,
 } from '../../math/matrix.ts';
-import { dot, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
+import { dot, subtract, type Vec3 } from '../../math/vector.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { Seams } from './seams.ts';
 import { forEachSurface } from './surfaces.ts';
@@ -36,7 +36,8 @@ export function measureBodies(scene: Scene, { bodies, collapsedShells }: Seams, 
     for (let shell = 0, at = 0; shell < shells.count; shell++, at += SUMS_PER_SHELL) {
       const body = bodies.groupOf[firstShell + shell];
       const flip = bodies.flips[firstShell + shell];
-      const vectorArea = transformDirection(cofactors, vectorAt(sums.subarray(at + VECTOR_AREA)));
+      const of = at + VECTOR_AREA;
+      const vectorArea = transformDirection(cofactors, [sums[of], sums[of + 1], sums[of + 2]]);
       volumes[body] += (volumeScale * sums[at + VOLUME] + dot(fromApex, vectorArea)) / 6;
       roundingErrors[body] = Math.max(roundingErrors[body], rounding);
       for (let side = 0; side < 2; side++)

@@ -55,11 +55,11 @@ const boxAt = (boxes: Float64Array, box: number): Float64Array => boxes.subarray
 /** Adds points just inside a body, near the corners of its faces, as those are the first to stick out of another. */
 function addProbes({ isInward, slack }: Body, forEachTriangle: Triangles, probes: Growable<Float64Array>): void {
   forEachTriangle((corners) => {
-    const [a, b, c] = [0, 1, 2].map((corner) => vectorAt(corners, corner));
-    const normal = normalize(cross(subtract(b, a), subtract(c, a)));
+    const a = vectorAt(corners, 0);
+    const normal = normalize(cross(subtract(vectorAt(corners, 1), a), subtract(vectorAt(corners, 2), a)));
     if (normal.every((value) => value === 0)) return;
     for (let i = 0; i < 9; i++) {
-      const middle = (a[i % 3] + b[i % 3] + c[i % 3]) / 3;
+      const middle = (corners[i % 3] + corners[3 + (i % 3)] + corners[6 + (i % 3)]) / 3;
       probes.push(corners[i] + 0.1 * (middle - corners[i]) + normal[i % 3] * (isInward ? slack : -slack));
     }
   });

@@ -1,6 +1,5 @@
 // Bodies as people count them: each with its cavities, and the largest first.
 import { cached } from '../../base/cached.ts';
-import { sequence } from '../../geometry/arrays.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { boxesOfBodies } from './body-shapes.ts';
 import { BOX } from './box-tree.ts';
@@ -17,19 +16,27 @@ export interface WholeBodies {
 
 export const bodyName = (place: number): string => `body ${place + 1}`;
 
-/** The size is the diagonal of the box. Scraps that count as no body, such as slivers, go with the largest. */
+/** The bodies that own themselves, by the diagonals of their boxes. Float32 hides the noise between copies of one shape. */
+function largestFirst(boxes: Float64Array, owners: Int32Array): number[] {
+  const diagonals = new Float32Array(owners.length);
+  const order: number[] = [];
+  for (let body = 0, at = 0; body < owners.length; body++, at += BOX) {
+    if (owners[body] !== body) continue;
+    diagonals[body] = Math.hypot(
+      boxes[at + 3] - boxes[at],
+      boxes[at + 4] - boxes[at + 1],
+      boxes[at + 5] - boxes[at + 2],
+    );
+    order.push(body);
+  }
+  return order.sort((a, b) => diagonals[b] - diagonals[a]);
+}
+
+/** Scraps that count as no body, such as slivers, go with the largest. */
 export const wholeBodiesOf = cached((scene: Scene): WholeBodies => {
   const { grouping, owners } = topologyOf(scene).membership();
   const allBoxes = boxesOfBodies(scene, grouping);
-  // Float32 hides the noise that would shuffle copies of one shape.
-  const diagonals = Float32Array.from(owners, (_, body) => {
-    let squared = 0;
-    for (let at = body * BOX; at < body * BOX + 3; at++) squared += (allBoxes[at + 3] - allBoxes[at]) ** 2;
-    return Math.sqrt(squared);
-  });
-  const order = Array.from(sequence(owners.length))
-    .filter((body) => owners[body] === body)
-    .sort((a, b) => diagonals[b] - diagonals[a]);
+  const order = largestFirst(allBoxes, owners);
   const [places, boxes] = [new Uint32Array(owners.length), new Float64Array(order.length * BOX)];
   order.forEach((body, place) => {
     places[body] = place;

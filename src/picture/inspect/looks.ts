@@ -75,7 +75,7 @@ export function partLine(scene: Scene, looks: readonly Look[], index: number, wi
   const title =
     name === bodyName(index) ? name : `${number} ${isAmbiguous ? `${material.name} of ` : ''}${name || 'unnamed'}`;
   const text = shortened(title, width - 3, glyphs);
-  const sides = ` ${sidesText(placementOf(partMeasuresOf(scene).boxes, index).size, SIZE_DIGITS)}`;
+  const sides = `  ${sidesText(placementOf(partMeasuresOf(scene).boxes, index).size, SIZE_DIGITS).replaceAll(' ', '')}`;
   const rest: Line = textWidth(text + sides) <= width - 3 ? [[sides, DIM]] : [];
   return isHidden ? [['--', DIM], [' '], [text, DIM], ...rest] : [...swatch(color), [text], ...rest];
 }
