@@ -7,6 +7,8 @@ import { isCrumple, middleOfBlade, thinsToNothing } from './feather.ts';
 import { narrowing, PARALLEL, type Passage, PRISMATIC, passageFrom, slopeOf, TAPERED } from './passage.ts';
 import type { PrintSolid } from './solid.ts';
 
+export { type Passage, passageFrom, TAPERED };
+
 /** A taper that grows to about this many times the thickness of its tip is a knife, and the tip is its edge. */
 const KNIFE = 30;
 
@@ -59,3 +61,7 @@ export function wallAcross(solid: PrintSolid, passage: Passage): WallMeasure | u
   const value = taperThickness(solid, passage);
   return Number.isNaN(value) || isCrumple(solid, passage) ? undefined : { passage, value };
 }
+
+/** At this very place, so a blade is no thinner than the passage. NaN where there is no wall. */
+export const wallThickness = (solid: PrintSolid, passage: Passage): number =>
+  Math.max(wallAcross(solid, passage)?.value ?? Number.NaN, passage.depth);
