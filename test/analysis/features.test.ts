@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { separationOf } from '../../src/analysis/features/between.ts';
+import { findBores } from '../../src/analysis/features/bores.ts';
 import { featureAt } from '../../src/analysis/features/feature-at.ts';
 import { salientFeatures } from '../../src/analysis/features/salient.ts';
 import { finish } from '../../src/base/steps.ts';
@@ -164,4 +165,10 @@ test('a low step on a large plate parts two faces, though its figures look round
     expect([upper.area, lower.area]).toEqual(near([100 ** 2, 300 ** 2 - 100 ** 2]));
     expect(separationOf(upper, lower).distance).toBeCloseTo(step, 5);
   }
+});
+
+test('a pick on a free-form surface does not search for bores', () => {
+  const scene = sceneOfTriangles([...ball, ...moved(washer, translation([50, 0, 0]))]);
+  expect(finish(featureAt(scene, [4.6, 4.6, 4.6], { snapRadius: 0.5 })).kind).toBe('point');
+  expect(findBores(scene).next().done).toBe(false);
 });

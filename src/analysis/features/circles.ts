@@ -6,7 +6,7 @@ import { add, cross, dot, length, scale, subtract, type Vec3, vectorAt } from '.
 import type { Scene } from '../../scene/scene.ts';
 import { chainLoops, type Point, type Segment } from '../section/loops.ts';
 import type { Plane } from '../section/section.ts';
-import { type SpatialIndex, spatialIndexOf } from '../spatial/spatial-index.ts';
+import { type Entries, gatherEntries } from '../spatial/entries.ts';
 import { compareRound } from './bores.ts';
 import { axesAround, type Cylinder, cylinderAlong, offsetFrom, squareTo } from './cylinder.ts';
 import type { RoundFeature } from './feature.ts';
@@ -26,7 +26,7 @@ export interface SectionCircle {
 const RUNS = 8;
 
 /** As in a section, a vertex in the plane counts as cut away. Each segment's owner is its triangle. */
-function* crossingsOf(index: SpatialIndex, { axis, sign, position }: Plane): Steps<Segment<number>[]> {
+function* crossingsOf(index: Entries, { axis, sign, position }: Plane): Steps<Segment<number>[]> {
   const { corners } = index;
   const heightOf = (corner: number): number => sign * (corners[corner * 3 + axis] - position);
   function pointBetween(below: number, above: number): Point {
@@ -93,8 +93,11 @@ export function circleOfLoop(loop: readonly Vec3[], normal: Vec3, precision: num
   return undefined;
 }
 
+/** Every section is searched, and most have no circle, so they do not pay for the index's tree. */
+const entriesOf = cachedSteps(gatherEntries);
+
 function* findCircles(scene: Scene, plane: Plane): Steps<SectionCircle[]> {
-  const index = yield* spatialIndexOf(scene);
+  const index = yield* entriesOf(scene);
   if (index.isCloud) return [];
   const { axis, position } = plane;
   const normal = vectorAt([0, 0, 0].with(axis, 1));

@@ -9,7 +9,7 @@ import { centerOf } from '../../math/bounds.ts';
 import { largestScale } from '../../math/matrix.ts';
 import { type Vec3, vectorAt } from '../../math/vector.ts';
 import type { Scene } from '../../scene/scene.ts';
-import { entryNormal, instanceOfEntry } from '../spatial/entries.ts';
+import { type Entries, entryNormal, instanceOfEntry } from '../spatial/entries.ts';
 import { type SpatialIndex, spatialIndexOf } from '../spatial/spatial-index.ts';
 import { matchEdges } from '../topology/match.ts';
 import { OrientedUnionFind } from '../topology/union-find.ts';
@@ -107,7 +107,7 @@ export const joinedSurfaceOf = cachedSteps(function* (scene: Scene): Steps<Joine
 });
 
 /** How far rounding may have moved the corners of a triangle and its neighbors. */
-export function precisionAt(index: SpatialIndex, triangle: number): number {
+export function precisionAt(index: Entries, triangle: number): number {
   const { mesh, matrix } = instanceOfEntry(index, triangle);
   return precisionOf(mesh) * largestScale(matrix);
 }

@@ -3,13 +3,17 @@ import { findBores } from '../../analysis/features/bores.ts';
 import { type SectionCircle, sectionCircles } from '../../analysis/features/circles.ts';
 import { distanceFromAxis } from '../../analysis/features/cylinder.ts';
 import type { RoundFeature } from '../../analysis/features/feature.ts';
+import type { Plane } from '../../analysis/section/section.ts';
 import { spatialIndexOf } from '../../analysis/spatial/spatial-index.ts';
 import { cached, getOrCreate } from '../../base/cached.ts';
+import { InputError } from '../../base/errors.ts';
+import type { Steps } from '../../base/steps.ts';
 import { counted } from '../../base/words.ts';
 import { Growable } from '../../geometry/growable.ts';
 import { fromSrgb } from '../../image/color.ts';
 import { scale, vectorAt } from '../../math/vector.ts';
 import { BOLD, DIM, type Line } from '../../present/text-layout.ts';
+import type { Scene } from '../../scene/scene.ts';
 import { isAsking } from '../../settings/inspection.ts';
 import type { SightedCallout } from './callouts.ts';
 import { FeatureWords } from './feature-words.ts';
@@ -80,12 +84,23 @@ export const boreMarkup: MarkupMaker = function* ({ visible, subject, cut }, sho
 const isCircleOf = ({ center, diameter }: SectionCircle, bore: RoundFeature): boolean =>
   Math.abs(bore.diameter - diameter) + distanceFromAxis(bore, center) < 0.01 * diameter;
 
+/** A scene that is too large to measure can still be cut. */
+function* circlesIfMeasurable(scene: Scene, plane: Plane): Steps<SectionCircle[]> {
+  try {
+    return yield* sectionCircles(scene, plane);
+  } catch (error) {
+    if (error instanceof InputError) return [];
+    throw error;
+  }
+}
+
 export const circleMarkup: MarkupMaker = function* ({ visible, subject, cut }, shot) {
   // Circles are found in the default pose.
   const isPosed = visible.clips.length > 0 && shot.time !== undefined && !isAsking(shot);
   if (!cut || isPosed) return undefined;
   const { plane } = cut;
-  const circles = yield* sectionCircles(visible, plane);
+  const circles = yield* circlesIfMeasurable(visible, plane);
+  if (circles.length === 0) return undefined;
   const index = yield* spatialIndexOf(visible);
   const words = new FeatureWords(index, subject.units);
   if (circles.length > MOST_CIRCLES) return shot.bores ? undefined : { legend: sizeLines(circles, words) };

@@ -93,13 +93,13 @@ const glance = (seen: ViewerState, cell: Cell): Task => ({
 const PICK: Task = {
   *start({ measuring, choices: { measure = [] } }) {
     if (!measuring?.under) return (state) => ({ ...state, notice: 'nothing there to measure' });
-    const { scene, feature, words, text } = measuring.under;
+    const { scene, feature, words } = measuring.under;
     const position = yield* positionFor(scene, feature);
     const last = measure.at(-1);
     const isSecond = last?.length === 1 && last[0].join() !== position.join();
     const measurement = isSecond ? [...last, position] : [position];
     const [first, second] = (yield* measuredIn(scene)(measurement)).features;
-    const notice = second ? words.between(first, second).text : text;
+    const notice = (second ? words.between(first, second) : words.feature(first)).text;
     return (state) => ({ ...change(state, { measure: [measurement] }), notice });
   },
 };
