@@ -43,7 +43,7 @@ export interface Answers {
   up?: View['up'];
 }
 
-export type Description = Facts & Answers;
+export type AnsweredFacts = Facts & Answers;
 
 function crossingAnswers(scene: Scene): Answers {
   const { crossingTriangles, findings } = finish(crossingTrianglesOf(scene));
@@ -78,7 +78,7 @@ function bedAnswers(scene: Scene, up: View['up'], bed: Vec3): Answers {
 }
 
 /** What `info --json` gives. Throws an `InputError` if the model is too large for a question. */
-export function describeScene(described: DescribedScene, inquiry: Inquiry = {}): Description {
+export function describeScene(described: DescribedScene, inquiry: Inquiry = {}): AnsweredFacts {
   const { scene } = described;
   const { bores, crossings, minWall, maxOverhang, bed, up = scene.view.up ?? DEFAULT_VIEW.up } = inquiry;
   const facts = factsOf(described);

@@ -17,7 +17,7 @@ export interface DescribedScene {
   readonly notes: readonly string[];
 }
 
-function inventoryOf(scene: Scene) {
+function inventoryOf(scene: Scene, mostBodies: number) {
   const materials = new Set<Material>(partsOf(scene).map(({ material }) => material));
   const textures = new Set<Texture>();
   for (const { bodyMap, emissionMap, metalRoughnessMap, normalMap } of materials) {
@@ -25,14 +25,14 @@ function inventoryOf(scene: Scene) {
   }
   const namesOf = (things: Set<{ name: string }>): string[] => [...new Set([...things].map(({ name }) => name))];
   return {
-    parts: sizedPartsOf(scene),
+    ...sizedPartsOf(scene, mostBodies),
     materials: namesOf(materials).filter((name) => name !== ''),
     textures: namesOf(textures),
   };
 }
 
 /** All that is told about a model, as `info --json` prints it. Lengths are in the file's own units and axes. */
-export function factsOf({ format, scene, units, notes }: DescribedScene) {
+export function factsOf({ format, scene, units, notes }: DescribedScene, { mostBodies = Infinity } = {}) {
   const { hasNormals, hasTextureCoordinates, ...counts } = sceneContents(scene);
   const { bounds, volume, mayOverlap, bodies, cavities, watertight, closed, insideOutBodies, defects } =
     topologyOf(scene);
@@ -53,7 +53,7 @@ export function factsOf({ format, scene, units, notes }: DescribedScene) {
     closed,
     insideOutBodies,
     defects,
-    ...inventoryOf(scene),
+    ...inventoryOf(scene, mostBodies),
     clips: scene.clips.map(({ name, duration }) => ({ name, duration })),
     notes,
   };

@@ -72,15 +72,6 @@ export function hasSeveralBodies(scene: Scene): boolean {
   return bodies - cavities > 1;
 }
 
-function sizedParts(nameOf: (place: number) => string, triangleCounts: Float64Array, boxes: Float64Array): SizedPart[] {
-  const parts: SizedPart[] = [];
-  for (let place = 0; place < triangleCounts.length; place++) {
-    const { size, center } = placementOf(boxes, place);
-    parts.push({ name: nameOf(place), triangles: triangleCounts[place], size, center });
-  }
-  return parts;
-}
-
 /** What has one name is one part, whatever its materials and however many its instances. */
 function namedParts(scene: Scene): SizedPart[] {
   const [parts, each] = [partsOf(scene), partMeasuresOf(scene)];
@@ -91,14 +82,26 @@ function namedParts(scene: Scene): SizedPart[] {
     triangleCounts[place] += each.triangleCounts[i];
     if (each.boxes[i * BOX] < Infinity) growBox(boxes, place, each.boxes, i * BOX, (i + 1) * BOX);
   });
-  const names = [...places.keys()];
-  return sizedParts((place) => names[place], triangleCounts.subarray(0, names.length), boxes);
+  return Array.from(places, ([name, place]) => ({
+    name,
+    triangles: triangleCounts[place],
+    ...placementOf(boxes, place),
+  }));
 }
 
-/** Named parts come in the order of the file, and bodies with the largest first. */
-export function sizedPartsOf(scene: Scene): SizedPart[] {
+/**
+ * Named parts come in the order of the file, and bodies with the largest first. Of more than `mostBodies`, those in the
+ * middle are only counted.
+ */
+export function sizedPartsOf(scene: Scene, mostBodies: number): { parts: SizedPart[]; partsLeftOut?: number } {
   if (namesTellApart(scene) || !hasSeveralBodies(scene))
-    return partsOf(scene).some(({ name }) => name !== '') ? namedParts(scene) : [];
+    return { parts: partsOf(scene).some(({ name }) => name !== '') ? namedParts(scene) : [] };
   const { triangleCounts, boxes } = wholeBodiesOf(scene);
-  return sizedParts(bodyName, triangleCounts, boxes);
+  const partsLeftOut = Math.max(0, triangleCounts.length - mostBodies);
+  const parts = Array.from({ length: triangleCounts.length - partsLeftOut }, (_, i): SizedPart => {
+    const place = i < mostBodies / 2 ? i : i + partsLeftOut;
+    const { size, center } = placementOf(boxes, place);
+    return { name: bodyName(place), triangles: triangleCounts[place], size, center };
+  });
+  return partsLeftOut > 0 ? { parts, partsLeftOut } : { parts };
 }

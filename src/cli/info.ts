@@ -7,7 +7,7 @@ import { counted, grouped } from '../base/words.ts';
 import { forEachResult, modelJobs } from '../export/batch.ts';
 import type { Source } from '../files/source.ts';
 import type { WordedAnswer } from '../picture/answer-rows.ts';
-import { factRows, figure, sizeText, unitSuffix } from '../picture/fact-rows.ts';
+import { BODIES_IN_TEXT, factRows, figure, sizeText, unitSuffix } from '../picture/fact-rows.ts';
 import { bodiesText, defectPhrases, faultsOf, watertightText } from '../picture/verdict.ts';
 import { textWidth } from '../present/label.ts';
 import { isAsking } from '../settings/inspection.ts';
@@ -92,8 +92,14 @@ function asTable(columns: readonly Column[], cells: readonly string[][]): string
   return rows.map((row) => `${row.map(padded).join('  ').trimEnd()}\n`).join('');
 }
 
-async function reportOn(model: DescribedScene, path: string, inquiry?: Inquiry): Promise<Report> {
-  if (!inquiry) return { facts: factsOf(model), answers: [] };
+interface FactSetup {
+  readonly sources: readonly Source[];
+  readonly inquiry?: Inquiry;
+  readonly json?: boolean;
+}
+
+async function reportOn(model: DescribedScene, path: string, { inquiry, json }: FactSetup): Promise<Report> {
+  if (!inquiry) return { facts: factsOf(model, json ? {} : { mostBodies: BODIES_IN_TEXT }), answers: [] };
   const { describeScene } = await import('../analysis/describe.ts');
   const { wordedAnswers } = await import('../picture/answer-rows.ts');
   try {
@@ -104,14 +110,11 @@ async function reportOn(model: DescribedScene, path: string, inquiry?: Inquiry):
   }
 }
 
-export const factJobs = (
-  { sources, inquiry }: { sources: readonly Source[]; inquiry?: Inquiry },
-  progress?: Progress,
-): Jobs<Report> =>
-  modelJobs(sources, progress, async (model, { path }) => {
+export const factJobs = (setup: FactSetup, progress?: Progress): Jobs<Report> =>
+  modelJobs(setup.sources, progress, async (model, { path }) => {
     // Only this tells of textures that are missing or damaged.
     await model.loadTextures();
-    return reportOn(model, path, inquiry);
+    return reportOn(model, path, setup);
   });
 
 export async function info(
@@ -125,7 +128,7 @@ export async function info(
   let columns = COLUMNS;
   let gap = '';
   const inquiry = { bores, crossings, minWall, maxOverhang, bed, up };
-  const setup = { sources, inquiry: isAsking(inquiry) ? inquiry : undefined };
+  const setup = { sources, json, inquiry: isAsking(inquiry) ? inquiry : undefined };
   await forEachResult(factJobs(setup, progress), { task: 'facts', setup }, progress, async (report, index) => {
     const { facts, answers } = report;
     const { path } = sources[index];

@@ -1,5 +1,5 @@
 // The answers to questions about a model, in words.
-import type { Description, Inquiry } from '../analysis/describe.ts';
+import type { AnsweredFacts, Inquiry } from '../analysis/describe.ts';
 import { counted, grouped } from '../base/words.ts';
 import type { Vec3 } from '../math/vector.ts';
 import { figure, placeText, unitSuffix } from './fact-rows.ts';
@@ -15,16 +15,16 @@ export interface WordedAnswer {
   readonly fault?: string;
 }
 
-type Wording = (model: Description, inquiry: Inquiry) => WordedAnswer | undefined;
+type Wording = (model: AnsweredFacts, inquiry: Inquiry) => WordedAnswer | undefined;
 
 const MOST_FINDINGS = 5;
 const DIGITS = 4;
 
-const lengthIn = (model: Description, value: number): string => figure(value, DIGITS) + unitSuffix(model);
-const areaIn = (model: Description, value: number): string => figure(value, DIGITS) + unitSuffix(model, '^2');
+const lengthIn = (model: AnsweredFacts, value: number): string => figure(value, DIGITS) + unitSuffix(model);
+const areaIn = (model: AnsweredFacts, value: number): string => figure(value, DIGITS) + unitSuffix(model, '^2');
 
 function worstOf<Finding extends { position: Vec3 }>(
-  model: Description,
+  model: AnsweredFacts,
   findings: readonly Finding[],
   text: (finding: Finding) => string,
 ): string[] {
@@ -33,7 +33,7 @@ function worstOf<Finding extends { position: Vec3 }>(
 }
 
 /** What cannot be told does not pass. */
-function unknown(label: string, { bodies, closed }: Description): WordedAnswer {
+function unknown(label: string, { bodies, closed }: AnsweredFacts): WordedAnswer {
   const cause = bodies === 0 ? 'there is no surface' : closed ? 'there is no inside' : 'the surface is not closed';
   return { label, summary: `unknown, as ${cause}`, cell: 'unknown', fault: `${label} unknown` };
 }
@@ -119,5 +119,5 @@ const bed: Wording = (model, { bed: room }) => {
   };
 };
 
-export const wordedAnswers = (model: Description, inquiry: Inquiry): WordedAnswer[] =>
+export const wordedAnswers = (model: AnsweredFacts, inquiry: Inquiry): WordedAnswer[] =>
   [bores, crossings, walls, overhangs, bed].flatMap((wording) => wording(model, inquiry) ?? []);

@@ -12,6 +12,8 @@ const DIGITS = 6;
 const MOST_NAMES = 8;
 /** Of many parts, so many of the largest and of the smallest are listed. */
 const [LARGEST_PARTS, SMALLEST_PARTS] = [5, 3];
+/** Enough for the rows of parts. It spares making an entry for each of 100,000 bodies. */
+export const BODIES_IN_TEXT = 2 * (LARGEST_PARTS + SMALLEST_PARTS);
 const [PART_DIGITS, PLACE_DIGITS] = [4, 5];
 
 export const figure = (value: number, digits = DIGITS): string => String(Number(value.toPrecision(digits)));
@@ -47,7 +49,7 @@ export type FactRow = readonly [label: string, value: string];
 
 /** The largest first. The smallest are never left out, as one of them may be a stray speck. */
 function partSizeRows(facts: Facts): FactRow[] {
-  const { parts } = facts;
+  const { parts, partsLeftOut = 0 } = facts;
   const diagonals = parts.map(({ size }) => Math.fround(length(size)));
   const order = [...parts.keys()].sort((a, b) => diagonals[b] - diagonals[a]);
   const leftOut = parts.length - LARGEST_PARTS - SMALLEST_PARTS;
@@ -59,8 +61,11 @@ function partSizeRows(facts: Facts): FactRow[] {
     const name = nameOf(part) + ' '.repeat(width - textWidth(nameOf(part)));
     return `${name}  ${sidesText(part.size, PART_DIGITS)}${unitSuffix(facts)} at ${placeText(part.center, facts)}`;
   });
-  if (leftOut > 1) lines.splice(LARGEST_PARTS, 0, `and ${grouped(leftOut)} more, down to`);
-  return [['parts', `${grouped(parts.length)}, the largest first`], ...lines.map((line): FactRow => ['', line])];
+  if (leftOut > 1) lines.splice(LARGEST_PARTS, 0, `and ${grouped(leftOut + partsLeftOut)} more, down to`);
+  return [
+    ['parts', `${grouped(parts.length + partsLeftOut)}, the largest first`],
+    ...lines.map((line): FactRow => ['', line]),
+  ];
 }
 
 function surfaceRows(facts: Facts): FactRow[] {

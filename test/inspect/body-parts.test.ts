@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { factsOf } from '../../src/analysis/facts.ts';
 import { finish } from '../../src/base/steps.ts';
 import { translation } from '../../src/math/matrix.ts';
-import { factRows } from '../../src/picture/fact-rows.ts';
+import { BODIES_IN_TEXT, factRows } from '../../src/picture/fact-rows.ts';
 import { withBodiesAsParts } from '../../src/picture/inspect/body-parts.ts';
 import { looksOf } from '../../src/picture/inspect/looks.ts';
 import { speckMarkup } from '../../src/picture/inspect/specks.ts';
@@ -70,6 +70,10 @@ test('a speck among hundreds is listed, and marked', () => {
   const scene = sceneOf(placed(meshOf([...SPECK, ...many.flat()])));
   expect(factRows(factsAbout(scene), { hasPartSizes: true }).at(-1)[1]).toBe(
     'body 301  0.25 x 0.25 x 0.25 at (50.125, 0.125, 0.125)',
+  );
+  const rowsOf = (facts) => factRows(facts, { hasPartSizes: true });
+  expect(rowsOf(factsOf({ scene, format: '', notes: [] }, { mostBodies: BODIES_IN_TEXT }))).toEqual(
+    rowsOf(factsAbout(scene)),
   );
   const split = finish(withBodiesAsParts(scene));
   const shot = viewOf(split, { parts: true });
