@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { render } from '../../src/index.ts';
 import { update } from '../../src/viewer/update.ts';
+import { drilled, fannedPrism, solid } from '../analysis/difference-solids.ts';
 import { boxes, near, open, press, sceneOf, shown } from './support.ts';
 
 const box = (max, units = undefined, rest = {}) => ({ ...sceneOf(boxes({ min: [0, 0, 0], max, ...rest })), units });
@@ -44,4 +45,14 @@ test('the viewer flies to where a defect of the second model is drawn', () => {
   const flown = press(update(comparing, { type: 'file', file }), '.');
   expect(flown.choices.center).toEqual(near([12.7, 25.4, 76.2], 1));
   expect(flown.file.scene).toBe(file.scene);
+});
+
+test('a moved hole changes no figure, but the shape', () => {
+  const words = wordsOf(compared(solid(drilled([20, 20], 3)), solid(drilled([20.5, 20], 3))));
+  expect(words).toContain('the shapes differ');
+  expect(words).not.toContain('same');
+});
+
+test('another triangulation is the same', () => {
+  expect(wordsOf(compared(solid(fannedPrism(12, 0)), solid(fannedPrism(12, 5))))).toContain('and in shape');
 });

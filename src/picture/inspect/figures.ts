@@ -1,12 +1,16 @@
 // A model's facts beside its picture, and how those of two models differ.
 
+import { isSameShape } from '../../analysis/difference/difference.ts';
+import { fingerprintOf } from '../../analysis/difference/fingerprint.ts';
 import { type Facts, factsOf } from '../../analysis/facts.ts';
-import { cached } from '../../base/cached.ts';
+import { cached, cachedLast } from '../../base/cached.ts';
+import { ResumableWork, type Steps } from '../../base/steps.ts';
 import { grouped } from '../../base/words.ts';
 import { clamp } from '../../math/scalar.ts';
 import { textWidth } from '../../present/label.ts';
 import { BOLD, DIM, type Glyphs, type Line, shortened, wrapped } from '../../present/text-layout.ts';
 import type { Scene } from '../../scene/scene.ts';
+import type { Shot } from '../../settings/inspection.ts';
 import { factRows, figure, sizeText, unitSuffix } from '../fact-rows.ts';
 import type { Subject } from '../picture.ts';
 import { bodiesText, defectPhrases } from '../verdict.ts';
@@ -114,13 +118,36 @@ function changeOf(from: number | null | undefined, to: number | null | undefined
   return ` ${to < from ? '-' : '+'}${percent < 10 ? figure(percent, 2) : Math.round(percent)}%`;
 }
 
-/** For each of two models, a line for every figure in which they differ by more than rounding. */
-export function differenceLines(subjects: readonly Subject[], columns: number, glyphs: Glyphs): Line[][] {
+function* judge(a: Scene, b: Scene, tolerance: number | undefined): Steps<boolean> {
+  return fingerprintOf(a) === fingerprintOf(b) || (yield* isSameShape(a, b, tolerance));
+}
+
+const judgmentOf = cached((a: Scene) =>
+  cached((b: Scene) => cachedLast((tolerance: number | undefined) => new ResumableWork(judge(a, b, tolerance)))),
+);
+
+/** Whether two models have one shape. It is undefined where their measures already tell them apart. */
+export function* shapeVerdict(subjects: readonly Subject[], { tolerance }: Shot): Steps<boolean | undefined> {
+  if (subjects.length < 2) return undefined;
+  const [a, b] = subjects.map(factsAbout);
+  if (FIGURES.some((each) => each.measured && differ(each, a, b))) return undefined;
+  return yield* judgmentOf(subjects[0].scene)(subjects[1].scene)(tolerance).result();
+}
+
+/**
+ * For each of two models, a line for every figure in which they differ by more than rounding. Equal figures prove
+ * nothing, so the models are called the same only on the word of `shapeVerdict`.
+ */
+export function differenceLines(
+  subjects: readonly Subject[],
+  columns: number,
+  glyphs: Glyphs,
+  isSame?: boolean,
+): Line[][] {
   const [a, b] = subjects.map(factsAbout);
   const differing = FIGURES.filter((each) => differ(each, a, b));
-  if (differing.length === 0) return [[[['the same in every figure', DIM]]], []];
   const labelWidth = Math.max(...differing.map(({ label }) => textWidth(label))) + 1;
-  return [a, b].map((facts) =>
+  const [left, right] = [a, b].map((facts) =>
     differing.map(
       (each): Line => [
         [each.label.padEnd(labelWidth), DIM],
@@ -129,4 +156,17 @@ export function differenceLines(subjects: readonly Subject[], columns: number, g
       ],
     ),
   );
+  // Until the verdict is in, its row is kept free.
+  if (isSame === undefined) return differing.length > 0 ? [left, right] : [[[]], []];
+  const sameness = differing.length > 0 ? 'the same shape' : 'the same in every figure, and in shape';
+  const verdict: Line = isSame
+    ? [[sameness, DIM]]
+    : [
+        ['the shapes differ', BOLD],
+        [': --diff shows where', DIM],
+      ];
+  return [
+    [verdict, ...left],
+    [[], ...right],
+  ];
 }

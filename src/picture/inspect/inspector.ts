@@ -24,6 +24,7 @@ import { writeCallouts } from './callouts.ts';
 import { changedSubject, changeMarkup } from './changes.ts';
 import { coloringOf } from './coloring.ts';
 import { BACK_FACE_COLOR, defectMarkup } from './defects.ts';
+import { shapeVerdict } from './figures.ts';
 import { centersFor, framedTogether, inUnitOf, withBox } from './framing.ts';
 import { writeLegend } from './legend.ts';
 import { besideSidebar, comparisonAreas } from './margins.ts';
@@ -103,14 +104,16 @@ export function* layOutPage(
   const isSurveyed = yield* survey(exhibits, wanted, budget);
   colorSubjects(exhibits, wanted, options);
   const isMarked = yield* markUp(exhibits, wanted, budget);
+  const verdict = yield* budget(shapeVerdict(subjects, wanted));
   const shot = isSurveyed ? wanted : { ...wanted, facts: false };
   const isWorking =
-    !(isReady && isSurveyed && isMarked) ||
+    !(isReady && isSurveyed && isMarked && verdict) ||
     exhibits.some(({ cut, hasFields }) => !hasFields || (wanted.section && !cut));
   const page = new Page(grid, { background: shot.background, backdrop: options.backdrop }, font, spare);
   const last = exhibits[exhibits.length - 1];
   const listsParts = shot.parts === true && options.selectedPart === undefined;
-  const areas = comparisonAreas(page, besideSidebar(page, page.whole, last.subject, last, shot, listsParts), subjects);
+  const room = besideSidebar(page, page.whole, last.subject, last, shot, listsParts);
+  const areas = comparisonAreas(page, room, subjects, verdict?.result);
   const centers = shot.center && exhibits.length > 1 ? centersFor(exhibits[0].framed)(last.framed)(shot.center) : [];
   const shares = exhibits.map((exhibit, i) => ({
     exhibit,

@@ -62,10 +62,10 @@ export function besideSidebar(
 }
 
 /** Two models get half each, under their names and over the figures in which they differ. */
-export function comparisonAreas(page: Page, area: Area, subjects: readonly Subject[]): Area[] {
+export function comparisonAreas(page: Page, area: Area, subjects: readonly Subject[], isSame?: boolean): Area[] {
   if (subjects.length === 1) return [area];
   const halves = across(area, 2);
-  const differences = differenceLines(subjects, halves[0].columns, page.glyphs);
+  const differences = differenceLines(subjects, halves[0].columns, page.glyphs, isSame);
   const header = area.rows > 4 ? 1 : 0;
   const footer = Math.min(differences[0].length, Math.floor(area.rows / 3.5));
   return halves.map((half, i) => {
