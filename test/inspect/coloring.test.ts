@@ -63,6 +63,15 @@ describe('--color-by', () => {
     expect(words).toContain('x: 0  20 mm');
   });
 
+  test.each(['x', 'heat'])('a line goes through the colors of the map, by %s and in perspective', (colorBy) => {
+    const line = createMesh({ positions: Float32Array.of(0, 0, 0, 10, 0, 0), lines: Uint32Array.of(0, 1) });
+    const { at } = draw(sceneOf(fieldOf(line, 'heat', (x) => x)), { colorBy, ortho: false, rotate: [0, 40, 0] });
+    for (const x of [2, 5, 8]) {
+      const gaps = [-0.02, 0.02].map((y) => gap(at([x, y, 0]), viridis(x / 10)));
+      expect(Math.min(...gaps)).toBeLessThan(5);
+    }
+  });
+
   test('points have the color of their value', () => {
     const positions = Float32Array.of(0, 0, 0, 3, 1, 0, 10, 4, 0);
     const cloud = fieldOf(createMesh({ positions, points: Uint32Array.of(0, 1, 2) }), 'heat', (x) => x);

@@ -1,5 +1,7 @@
 import type { Material } from '../../scene/material.ts';
+import type { ColorScale } from '../options.ts';
 import { type ProjectedVertices, SUBSAMPLES } from '../raster/vertices.ts';
+import { colorOnScale } from '../shading/color-scale.ts';
 import { type Ink, packInk, strengthOfAlpha } from './ink.ts';
 
 /** Draws lines between projected vertices. */
@@ -13,6 +15,9 @@ export class LineRasterizer {
   /** The vertex alpha at a line's start and end. With a material to read it by, it takes the place of `strength`. */
   readonly alphas = new Float64Array(2);
   alphaMaterial?: Material = undefined;
+  /** If set, it gives the colors, from the numbers at a line's start and end. `perspective` is the lens's. */
+  onScale?: { readonly scale: ColorScale; readonly shade: number; readonly perspective: number } = undefined;
+  readonly numbers = new Float64Array(2);
   private readonly ink: Ink;
 
   constructor(ink: Ink) {
@@ -21,7 +26,7 @@ export class LineRasterizer {
 
   /** Steps along the axis in which the line is longer, and marks `width` samples across it at each step. */
   line({ points, depths }: ProjectedVertices, a: number, b: number): void {
-    const { ink, width, colors, alphas, alphaMaterial } = this;
+    const { ink, width, colors, alphas, alphaMaterial, onScale } = this;
     const isSteep = Math.abs(points[b * 2 + 1] - points[a * 2 + 1]) > Math.abs(points[b * 2] - points[a * 2]);
     const major = isSteep ? 1 : 0;
     const from = points[a * 2 + major] / SUBSAMPLES;
@@ -42,7 +47,8 @@ export class LineRasterizer {
     for (let step = first; step < end; step++) {
       const t = (step - from) / (to - from);
       const depth = depths[a] + (depths[b] - depths[a]) * t;
-      if (step === first || !isOneColor) {
+      if (step === first || !isOneColor || onScale) {
+        if (onScale) this.setColorOnScale(onScale, t, depths[a], depths[b]);
         const red = colors[0] + (colors[3] - colors[0]) * t;
         const green = colors[1] + (colors[4] - colors[1]) * t;
         const strength = alphaMaterial
@@ -56,5 +62,13 @@ export class LineRasterizer {
         ink.put(step * alongStride + i * acrossStride, depth, color, reach);
       }
     }
+  }
+
+  /** `t` runs along the line on the screen. In space its ends weigh 1 / w, which is 1 + perspective × depth. */
+  private setColorOnScale(onScale: NonNullable<LineRasterizer['onScale']>, t: number, depthA: number, depthB: number) {
+    const { scale, shade, perspective } = onScale;
+    const [ofA, ofB] = [(1 - t) * (1 + perspective * depthA), t * (1 + perspective * depthB)];
+    const color = colorOnScale(scale, (ofA * this.numbers[0] + ofB * this.numbers[1]) / (ofA + ofB));
+    for (let k = 0; color && k < 3; k++) this.colors[k] = this.colors[k + 3] = shade * color[k];
   }
 }

@@ -10,6 +10,7 @@ import type { Material } from '../../scene/material.ts';
 import type { Frame } from '../frame.ts';
 import { Clipper } from '../raster/clip.ts';
 import { type ProjectedVertices, SUBSAMPLES } from '../raster/vertices.ts';
+import type { MeshOnScale } from '../shading/color-scale.ts';
 import { bordersFront, eyeIn } from '../sides.ts';
 import { FULL_STRENGTH } from './ink.ts';
 import type { LineRasterizer } from './line-rasterizer.ts';
@@ -22,7 +23,9 @@ const CLEAR_SPACING = 6;
 export interface LineStyle {
   readonly color: Rgb;
   readonly vertexColors: Mesh['bodyColors'];
-  /** Multiplies either. */
+  /** Outranks both. */
+  readonly onScale?: MeshOnScale;
+  /** Multiplies any of them. */
   readonly shade: number;
   /** Set if the mesh's own lines and points have vertex alpha: its values, and the material that they belong to. */
   readonly alpha: { readonly values: Float32Array; readonly material: Material } | undefined;
@@ -59,11 +62,13 @@ export class LineDrawer {
     const isColored = paint.vertexColors?.indices === undefined;
     this.pen.strength = FULL_STRENGTH;
     this.pen.alphaMaterial = paint.alpha?.material;
+    this.setScale(paint);
     for (let at = start * 2; at < end * 2; at += 2) {
       if (this.isInOneCell(mesh.lines, at)) continue;
       this.setEndColor(0, paint, isColored ? mesh.lines[at] : NO_VALUE);
       this.setEndColor(3, paint, isColored ? mesh.lines[at + 1] : NO_VALUE);
       for (let k = 0; paint.alpha && k < 2; k++) this.pen.alphas[k] = paint.alpha.values[mesh.lines[at + k]];
+      for (let k = 0; paint.onScale && k < 2; k++) this.pen.numbers[k] = paint.onScale.numberAt(mesh.lines[at + k]);
       this.draw(mesh, mesh.lines, at, toView);
     }
   }
@@ -72,6 +77,7 @@ export class LineDrawer {
     const { start: first, end } = range;
     this.rings = rings;
     this.pen.alphaMaterial = undefined;
+    this.setScale(paint);
     this.isPiece = standInOf(mesh)?.creases !== undefined;
     this.isStandIn = standInOf(mesh)?.isExact === false;
     this.eye.set(eyeIn(toView, this.frame.sampleLens.perspective));
@@ -92,8 +98,14 @@ export class LineDrawer {
       if (this.pen.strength === 0 || (rings && !bordersFront(mesh, rings, corners[edge], eye))) continue;
       this.setEndColor(0, paint, colorIndices[corners[edge]]);
       this.setEndColor(3, paint, colorIndices[nextCorner(corners[edge])]);
+      for (let k = 0; paint.onScale && k < 2; k++)
+        this.pen.numbers[k] = paint.onScale.numberAt(ends[edge * 2 + k], k ? nextCorner(corners[edge]) : corners[edge]);
       this.draw(mesh, ends, edge * 2, toView);
     }
+  }
+
+  private setScale({ onScale, shade }: LineStyle): void {
+    this.pen.onScale = onScale && { scale: onScale.scale, shade, perspective: this.frame.sampleLens.perspective };
   }
 
   /** Such ends have no sample between them. */
@@ -164,6 +176,7 @@ export class LineDrawer {
     } else if (clipper.clip(mesh.positions, ends, at, 2, toView) === 2) {
       for (let k = 0; k < 3; k++) trimEnds(pen.colors, k, k + 3, clipper);
       trimEnds(pen.alphas, 0, 1, clipper);
+      trimEnds(pen.numbers, 0, 1, clipper);
       pen.line(clipper.vertices, 0, 1);
     }
   }

@@ -10,6 +10,7 @@ import type { DrawList } from '../draws.ts';
 import type { Frame } from '../frame.ts';
 import type { Annotation } from '../options.ts';
 import type { ProjectedVertices } from '../raster/vertices.ts';
+import { wholeScaleOf } from '../shading/color-scale.ts';
 import { edgeRingsOf } from '../sides.ts';
 import type { Style } from '../styles.ts';
 import { FeatureDrawer } from './features.ts';
@@ -79,6 +80,7 @@ export class Marker {
       const paint: LineStyle = {
         color: lineColor(mesh, material, frame),
         vertexColors: bodyColor ? undefined : mesh.bodyColors,
+        onScale: wholeScaleOf(frame, mesh, toView),
         shade: 1,
         alpha: mesh.alphas && !mesh.alphas.indices ? { values: mesh.alphas.values, material } : undefined,
       };

@@ -10,7 +10,7 @@ import { dot, type Vec3 } from '../../math/vector.ts';
 import { orientationOf, upDirection } from '../../scene/orientation.ts';
 import type { Frame } from '../frame.ts';
 import type { ProjectedVertices } from '../raster/vertices.ts';
-import { colorOnScale, type MeshOnScale, wholeScaleOf } from '../shading/color-scale.ts';
+import { colorOnScale, type MeshOnScale } from '../shading/color-scale.ts';
 import type { Dots } from './dots.ts';
 import { FULL_STRENGTH, packInk, strengthOfAlpha } from './ink.ts';
 import type { LineStyle } from './lines.ts';
@@ -75,7 +75,7 @@ export class PointDrawer {
     if (areVertices) this.setWidth(mesh, toView, VERTEX_SHARE, WIDEST_VERTEX);
     else this.setWidth(mesh, toView, OVERLAP, WIDEST_POINT);
     if (isByHeight) this.setHeightScale(toView);
-    const onScale = wholeScaleOf(this.frame, mesh, toView);
+    const { onScale } = paint;
     if (onScale) this.drawOnScale(mesh.points, range, false, onScale, paint);
     else this.drawDots(mesh, range, isByHeight ? undefined : paint);
   }
@@ -90,7 +90,7 @@ export class PointDrawer {
     this.setWidth(mesh, toView, VERTEX_SHARE, WIDEST_VERTEX);
     const colorIndices = paint.vertexColors?.indices ?? mesh.triangles;
     const corners = { start: start * 3, end: end * 3 };
-    const onScale = wholeScaleOf(this.frame, mesh, toView);
+    const { onScale } = paint;
     if (onScale) this.drawOnScale(mesh.triangles, corners, true, onScale, paint);
     else this.drawAll(mesh, mesh.triangles, corners, colorIndices, paint);
   }
