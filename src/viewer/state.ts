@@ -75,6 +75,8 @@ export interface ViewerState {
   /** The site that was last flown to. */
   readonly siteIndex?: number;
   readonly measuring?: Measuring;
+  /** A flight that waits for its sites to be found. Any key calls it off. */
+  readonly waitingFlight?: Direction;
 
   readonly overlay?: 'help' | 'matrix' | 'panel' | 'parts' | 'command';
   readonly helpRow: number;

@@ -54,7 +54,9 @@ function press(state: ViewerState, key: string): ViewerState {
   const overlayActions = overlay === 'parts' ? inspector?.PART_ACTIONS : overlay && OVERLAY_ACTIONS[overlay];
   const cursorActions = showsCursor(state) ? inspector?.CURSOR_ACTIONS : undefined;
   const action = overlayActions?.get(key) ?? cursorActions?.get(key) ?? ACTIONS.get(key);
-  return action ? eased(state, withReference(action({ ...state, notice: undefined }))) : state;
+  return action
+    ? eased(state, withReference(action({ ...state, notice: undefined, waitingFlight: undefined })))
+    : state;
 }
 
 /** The help and the command lie over the picture, and a click there is more likely meant to select a word. */
@@ -104,6 +106,11 @@ function tick(state: ViewerState, now: number): ViewerState {
   return Object.assign({}, state, { now, choices });
 }
 
+function resumeFlight(state: ViewerState): ViewerState {
+  const { waitingFlight, inspector } = state;
+  return waitingFlight && inspector ? eased(state, inspector.flyToSite(state, waitingFlight)) : state;
+}
+
 /** A new model takes the status line back, to show its counts. */
 function noticeFor(file: Loading, state: ViewerState): string | undefined {
   const isNew = file.status === 'shown' && file.scene !== currentScene(state);
@@ -115,7 +122,7 @@ function respond(state: ViewerState, event: ViewerEvent): ViewerState {
     return { ...state, waitingEvents: [...state.waitingEvents, event] };
   switch (event.type) {
     case 'tick':
-      return tick(state, event.now);
+      return resumeFlight(tick(state, event.now));
     case 'key':
       return press(state, event.name);
     case 'click':

@@ -1,6 +1,6 @@
 import { interpolateViridis } from 'd3-scale-chromatic';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { overlapsOf, trapezoidArea } from '../../src/analysis/section/overlaps.ts';
 import { finish } from '../../src/base/steps.ts';
 import { createMesh, withField } from '../../src/geometry/mesh.ts';
@@ -12,6 +12,7 @@ import { projectPoint } from '../../src/render/camera/camera.ts';
 import { createNode, createScene } from '../../src/scene/scene.ts';
 import { RANGE } from '../../src/settings/color-kinds.ts';
 import { viewOf } from '../../src/settings/options.ts';
+import { update } from '../../src/viewer/update.ts';
 import { channels, colorAt } from '../support/pictures.ts';
 import { boxes, near, open, press, sceneOf } from './support.ts';
 
@@ -209,6 +210,17 @@ describe('print checks', () => {
     const { notice, choices } = press(open(shelf()), 'W', '.');
     expect(notice).toMatch(/^1 of 1: wall 0.3 at [\d.]+, 6.15, /);
     expect(choices.center[1]).toBeCloseTo(6.15);
+  });
+
+  test('a period does not wait for slow checks, and flies when they are done', () => {
+    let now = 0;
+    const clock = vi.spyOn(performance, 'now').mockImplementation(() => (now += 1000));
+    const waiting = press(open(shelf()), 'W', '.');
+    clock.mockReturnValue(0);
+    const [flown, calledOff] = [waiting, press(waiting, '+')].map((state) => update(state, { type: 'tick', now: 1 }));
+    clock.mockRestore();
+    expect([waiting, calledOff].map(({ choices }) => choices.center)).toEqual([undefined, undefined]);
+    expect(flown.notice).toContain('wall 0.3 at');
   });
 
   test('W steps through the checks, with the limits that were given', () => {

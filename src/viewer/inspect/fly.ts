@@ -28,6 +28,7 @@ const PROBE: Canvas = { width: 96, height: 96, pixelAspect: 1 };
 const SAMPLES = 32;
 /** How long a key may hold up the others, in milliseconds: once for the findings, and once for a side to see from. */
 const LONGEST_KEY_WAIT = 300;
+const LONGEST_TICK_WAIT = 20;
 /** A view that shows this share of a site is good enough. */
 const GOOD_ENOUGH = 0.75;
 const ALL_AROUND: readonly EyeAngles[] = [35, -35].flatMap((above) =>
@@ -36,15 +37,18 @@ const ALL_AROUND: readonly EyeAngles[] = [35, -35].flatMap((above) =>
 
 /** Goes to the next site of all that is marked. With nothing marked, it turns the defects on. */
 export function flyToSite(state: ViewerState, direction: Direction): ViewerState {
-  if (shownFile(state).status !== 'shown') return state;
-  const asking = isAsking({ ...state.choices, colorBy: undefined }) ? state : change(state, { defects: true });
+  const begun: ViewerState = { ...state, waitingFlight: undefined };
+  if (shownFile(state).status !== 'shown') return begun;
+  const asking = isAsking({ ...state.choices, colorBy: undefined }) ? begun : change(begun, { defects: true });
   const shot: Shot = { ...optionsOf(asking), time: undefined };
   const canvas = canvasOf(asking);
   const grid = { ...canvas, cells: { columns: canvas.width, rows: canvas.height, unicode: false } };
   const layout = layOutPage(drawnInputs(asking).subjects, shot, grid, { isLenient: true }, { budget: unlimited });
   // The picture takes up the work where this leaves it.
-  const exhibit = finish(budgetOf(LONGEST_KEY_WAIT)(layout))?.result.shares.at(-1)?.exhibit;
-  if (!exhibit) return { ...asking, notice: 'still working: press it again when the marks show' };
+  const exhibit = finish(
+    budgetOf(state.waitingFlight ? LONGEST_TICK_WAIT : LONGEST_KEY_WAIT)(layout),
+  )?.result.shares.at(-1)?.exhibit;
+  if (!exhibit) return { ...change(asking, {}), waitingFlight: direction, notice: 'finding the place to fly to' };
   const { drawn, framedBy: framed, markups } = exhibit;
   const sites = markups.flatMap((markup) => markup.sites?.() ?? []);
   if (sites.length === 0)
