@@ -32,7 +32,7 @@ const SEPARATOR = ': ';
 /** The shorter names of a part of an assembly: its own, and its file's with and without the extension. */
 export function shortNamesOf(name: string): string[] {
   const [file, ...own] = name.split(SEPARATOR);
-  return [file, file.replace(/\.\w+(\.gz)?$/i, ''), own.join(SEPARATOR)];
+  return [file, file.replace(/\.[a-z\d]*[a-z]\w*(\.gz)?$/i, ''), own.join(SEPARATOR)].filter(Boolean);
 }
 
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { loadTogether } from '../../src/files/together.ts';
+import { chosenParts } from '../../src/picture/inspect/looks.ts';
 import { shortNamesOf } from '../../src/scene/assembly.ts';
 import { partsOf } from '../../src/scene/parts.ts';
 import { modelXml, packageOf, squareXml } from '../support/3mf.ts';
@@ -71,4 +72,11 @@ test('the viewer follows a folder, and prints the command', async () => {
   viewer.type('cq');
   await viewer.exited;
   expect(viewer.output).toMatch(/ttymesh render parts b.obj .*--together/);
+});
+
+test("a part is chosen by its file's name or by its own", async () => {
+  const at = treeWith({ 'a.obj': NEAR, 'b.obj': `o top\n${TRIANGLE}o side\nf 3 2 1\n` });
+  const parts = partsOf((await loadTogether([at()])).scene);
+  const chosen = ['a', 'B.obj', 'side', 'b.obj: top', 'a,top'].map((choice) => chosenParts(parts, choice));
+  expect(chosen).toEqual([[0], [1, 2], [2], [1], [0, 1]]);
 });

@@ -4,6 +4,7 @@ import { type Rgb, WHITE } from '../../image/color.ts';
 import { parseColor } from '../../image/css-color.ts';
 import { textWidth } from '../../present/label.ts';
 import { DIM, type Glyphs, type Line, shortened } from '../../present/text-layout.ts';
+import { shortNamesOf } from '../../scene/assembly.ts';
 import { type Look, partsOf, type ScenePart } from '../../scene/parts.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { Inspection, PartChoice } from '../../settings/inspection.ts';
@@ -21,10 +22,16 @@ const colorOfPart = (index: number): Rgb =>
 
 /** The parts of that name or, if there are none, those of a material or a node of that name. */
 function placesNamed(parts: readonly ScenePart[], word: string): number[] {
-  const matching = (things: readonly { name: string }[]): number[] =>
-    things.flatMap(({ name }, i) => (name.toLowerCase() === word.toLowerCase() ? i : []));
-  const kinds = [parts, parts.map(({ material }) => material), parts.map(({ node }) => node)];
-  return kinds.map(matching).find((places) => places.length > 0) ?? [];
+  // In an assembly, a part also goes by its file's name and by its own.
+  const kindsOfName: ((part: ScenePart) => readonly string[])[] = [
+    ({ name }) => [name],
+    ({ name }) => shortNamesOf(name),
+    ({ material }) => [material.name],
+    ({ node }) => [node.name],
+  ];
+  const isWord = (name: string): boolean => name.toLowerCase() === word.toLowerCase();
+  const matches = kindsOfName.map((namesOf) => parts.flatMap((part, i) => (namesOf(part).some(isWord) ? i : [])));
+  return matches.find((places) => places.length > 0) ?? [];
 }
 
 /** The places in `parts` that a choice stands for, or none if any of it stands for nothing. A number is never a name. */

@@ -46,7 +46,7 @@ export function afterLoad({ choices }: ViewerState, old: Loading, file: Loading)
   if (!choices.watch || old.status !== 'shown') return file;
   if (file.status === 'loading') return old;
   if (file.status === 'failed') return { ...old, problem: file.message };
-  const isHalfWritten = file.notes.includes(CUT_OFF_NOTE) && !old.notes.includes(CUT_OFF_NOTE);
+  const isHalfWritten = file.notes.some((note) => note.endsWith(CUT_OFF_NOTE) && !old.notes.includes(note));
   return isHalfWritten ? { ...old, problem: 'the file is cut off' } : file;
 }
 
