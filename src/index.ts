@@ -1,6 +1,8 @@
 // The library. Importing it has no effect, and nothing in it touches the terminal.
 import { fileURLToPath } from 'node:url';
+import { type AnsweredFacts, describeScene, type Inquiry } from './analysis/describe.ts';
 import type { DescribedScene } from './analysis/facts.ts';
+import { finish } from './base/steps.ts';
 import { loadModelFile } from './files/load.ts';
 import type { SceneDescription } from './formats/scene-file/description.ts';
 import { draftScene } from './formats/scene-file/draft.ts';
@@ -10,19 +12,22 @@ import { createImage, type Image, MAX_IMAGE_SIDE } from './image/image.ts';
 import * as font from './image/lettering.ts';
 import { encodePng } from './image/png.ts';
 import type { Vec3 } from './math/vector.ts';
+import { type ChangeReport, changeReportOf } from './picture/inspect/change-report.ts';
 import { inspectingDrawer } from './picture/inspect/inspector.ts';
-import { pictureDrawer } from './picture/picture.ts';
+import { pictureDrawer, type Subject } from './picture/picture.ts';
 import type { ColorDepth } from './present/capabilities.ts';
 import { type DisplayName, pixelGrid } from './present/displays.ts';
 import type { Label } from './present/label.ts';
+import { assemblyOf } from './scene/assembly.ts';
 import type { Scene } from './scene/scene.ts';
 import { parseOptions, type RenderOptions } from './settings/library-options.ts';
 import { choiceProblem, viewOf } from './settings/options.ts';
+import { SETTINGS } from './settings/table.ts';
 
 export { InputError } from './base/errors.ts';
 export type * from './formats/scene-file/description.ts';
 export { pointInBox, pointInSphere, segmentEntersBox, segmentEntersSphere } from './math/inside.ts';
-export type { Image, RenderOptions, Scene, Vec3 };
+export type { AnsweredFacts, ChangeReport, Image, Inquiry, RenderOptions, Scene, Vec3 };
 
 /** A scene that came from a file. */
 export interface Model extends Scene {
@@ -76,32 +81,62 @@ export function buildScene(description: SceneDescription): Scene {
   return draft.finish(draft.modelSources.map(sceneAt));
 }
 
+/** A scene, with what its file said besides. */
+function subjectOf(scene: Scene, index = 0): Subject & DescribedScene {
+  if (!isScene(scene)) throw new TypeError('expected a scene from buildScene or, once awaited, from loadModel');
+  const { format = 'scene', units, notes = [] }: Partial<Model> = scene;
+  return { name: `model ${index + 1}`, scene, format, units, notes };
+}
+
+function subjectsOf(scene: Scene, { compare, diff, together }: RenderOptions): Subject[] {
+  const given = Object.entries({ compare, diff, together }).filter(([, value]) => value !== undefined);
+  if (given.length > 1) throw new RangeError(`${given[0][0]} and ${given[1][0]} cannot be combined`);
+  const others = given.flatMap(([, value]) => value ?? []);
+  if (!others.every(isScene))
+    throw new RangeError(`${given[0][0]} takes ${together ? 'a list of scenes' : 'a second scene'}`);
+  const subjects = [scene, ...others].map(subjectOf);
+  return together ? [{ name: 'together', format: 'together', ...assemblyOf(subjects) }] : subjects;
+}
+
 /**
  * Draws a scene into a new image.
  * @throws TypeError for an unknown option, RangeError for a wrong value, and InputError for a part that is not there
  */
 export function render(scene: Scene, options: RenderOptions = {}): Picture {
-  if (!isScene(scene)) throw new TypeError('render takes a scene from buildScene or, once awaited, from loadModel');
-  const { compare } = options;
-  if (compare !== undefined && !isScene(compare)) throw new RangeError('compare takes a second scene');
-  const choices = parseOptions({ ...options, compare: compare && true }, (name) => name !== 'colors');
+  const { compare, diff, together } = options;
+  const subjects = subjectsOf(scene, options);
+  const switches = { compare: compare && true, diff: diff && true, together: together && true };
+  const choices = parseOptions({ ...options, ...switches }, (name) => name !== 'colors');
   const display = choices.display as DisplayName | undefined;
   const [width, height] = choices.size ?? (display ? [80, 24] : [800, 600]);
   const canvas = display ? pixelGrid(display, width, height) : { width, height, pixelAspect: 1 };
   if (Math.max(canvas.width, canvas.height) > MAX_IMAGE_SIDE) {
     throw new RangeError(`size ${width}x${height} needs over ${MAX_IMAGE_SIDE} pixels a side`);
   }
-  const problem = choiceProblem(scene, choices);
+  const problem = choiceProblem(subjects[0].scene, choices);
   if (problem) throw new RangeError(`there is ${problem}`);
-  const subjects = (compare ? [scene, compare] : [scene]).map((each, i) => ({
-    ...(each as Partial<Model>),
-    scene: each,
-    name: `model ${i + 1}`,
-  }));
   const cells = display && { columns: width, rows: height, unicode: display !== 'ascii' };
   const { draw } = pictureDrawer({ inspectingDrawer, font });
-  const { image, labels } = draw(subjects, viewOf(scene, choices), { ...canvas, cells });
+  const { image, labels } = draw(subjects, viewOf(subjects[0].scene, choices), { ...canvas, cells });
   return { ...image, display, labels };
+}
+
+/**
+ * What `info --json` gives, with the answers to any questions.
+ * @throws TypeError for an unknown question, and RangeError for a wrong value
+ */
+export function describe(scene: Scene, questions: Inquiry = {}): AnsweredFacts {
+  const isQuestion = (name: string): boolean => name === 'up' || SETTINGS.Questions.some((each) => each.name === name);
+  return describeScene(subjectOf(scene), parseOptions(questions, isQuestion));
+}
+
+/**
+ * What `diff --json` gives. The tolerance is in the first scene's unit.
+ * @throws InputError if a scene is empty, or a part of its file is lost
+ */
+export function diff(first: Scene, second: Scene, options: { readonly tolerance?: number } = {}): ChangeReport {
+  const { tolerance } = parseOptions(options, (name) => name === 'tolerance');
+  return finish(changeReportOf(subjectOf(first), subjectOf(second, 1), tolerance));
 }
 
 /** Lines for a terminal, in the picture's display. Any other image is drawn in half blocks or, with no colors, in ASCII. */

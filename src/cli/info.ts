@@ -23,7 +23,7 @@ interface InfoRequest {
 }
 
 interface Report {
-  readonly facts: Facts;
+  readonly facts: Facts & { readonly fingerprint?: string };
   readonly answers: readonly WordedAnswer[];
 }
 
@@ -33,6 +33,7 @@ function asText(file: string, { facts, answers }: Report): string {
     rows.push([label, summary]);
     for (const line of details) rows.push(['', line]);
   }
+  if (facts.fingerprint) rows.push(['fingerprint', facts.fingerprint]);
   const width = Math.max(...new Set(rows.map(([label]) => label.length)));
   const lines = [file, ...rows.map(([label, value]) => `  ${label.padEnd(width)}  ${value}`)];
   return `${lines.map(printable).join('\n')}\n`;
@@ -96,6 +97,7 @@ interface FactSetup {
   readonly sources: readonly Source[];
   readonly inquiry?: Inquiry;
   readonly json?: boolean;
+  readonly hasFingerprint?: boolean;
 }
 
 async function reportOn(model: DescribedScene, path: string, { inquiry, json }: FactSetup): Promise<Report> {
@@ -114,7 +116,10 @@ export const factJobs = (setup: FactSetup, progress?: Progress): Jobs<Report> =>
   modelJobs(setup.sources, progress, async (model, { path }) => {
     // Only this tells of textures that are missing or damaged.
     await model.loadTextures();
-    return reportOn(model, path, setup);
+    const { facts, answers } = await reportOn(model, path, setup);
+    if (!setup.hasFingerprint) return { facts, answers };
+    const { fingerprintOf } = await import('../analysis/difference/fingerprint.ts');
+    return { facts: { ...facts, fingerprint: fingerprintOf(model.scene, facts.bounds) }, answers };
   });
 
 export async function info(
@@ -128,7 +133,9 @@ export async function info(
   let columns = COLUMNS;
   let gap = '';
   const inquiry = { bores, crossings, minWall, maxOverhang, bed, up };
-  const setup = { sources, json, inquiry: isAsking(inquiry) ? inquiry : undefined };
+  // Git sets this for the programs that it runs, and takes two models with the same facts to be the same.
+  const hasFingerprint = long || process.env.GIT_EXEC_PATH !== undefined;
+  const setup = { sources, json, hasFingerprint, inquiry: isAsking(inquiry) ? inquiry : undefined };
   await forEachResult(factJobs(setup, progress), { task: 'facts', setup }, progress, async (report, index) => {
     const { facts, answers } = report;
     const { path } = sources[index];

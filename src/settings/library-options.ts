@@ -3,13 +3,13 @@ import type { Vec3 } from '../math/vector.ts';
 import type { DisplayName } from '../present/displays.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { View } from '../scene/view.ts';
-import type { Inspection } from './inspection.ts';
+import type { Inspection, Questions } from './inspection.ts';
 import type { Choices } from './options.ts';
 import { PICTURE_GROUPS, SETTINGS } from './table.ts';
 
 type ColorOption = 'background' | 'bodyColor' | 'surfaceColor';
 /** A vector, or text as on the command line, which may add a color: `'-1,2,3:gold'`. */
-type LightOption = Vec3 | string;
+type VectorOption = Vec3 | string;
 
 /** Names, or numbers from 1. */
 type PartsOption = string | number | readonly (string | number)[];
@@ -18,14 +18,29 @@ type PartsOption = string | number | readonly (string | number)[];
 export type RenderOptions = Partial<
   Omit<View, ColorOption | 'lights' | 'keyLight' | 'isoAngles'> & Record<ColorOption, string>
 > &
-  Partial<Pick<Inspection, 'defects' | 'box' | 'scaleBar' | 'axes' | 'facts' | 'parts'>> & {
+  Partial<
+    Pick<
+      Inspection,
+      | 'defects'
+      | 'box'
+      | 'scaleBar'
+      | 'axes'
+      | 'facts'
+      | 'parts'
+      | 'tolerance'
+      | 'colorBy'
+      | 'range'
+      | 'colormap'
+      | keyof Questions
+    >
+  > & {
     /** Pixels, 800 by 600 if not given. With a `display` it is cells, 80 by 24 if not given. */
     readonly size?: readonly [width: number, height: number];
     /** Draws the pixels that this display needs, for `toText`. */
     readonly display?: DisplayName;
-    readonly light?: LightOption | readonly LightOption[];
-    readonly pointLight?: LightOption | readonly LightOption[];
-    readonly keyLight?: LightOption;
+    readonly light?: VectorOption | readonly VectorOption[];
+    readonly pointLight?: VectorOption | readonly VectorOption[];
+    readonly keyLight?: VectorOption;
     /** Such as `'2=-1,2,3:gold'`. */
     readonly moveLight?: string | readonly string[];
     readonly center?: Vec3;
@@ -38,6 +53,12 @@ export type RenderOptions = Partial<
     readonly views?: 1 | 4;
     /** A second scene, to draw beside the first. */
     readonly compare?: Scene;
+    /** A later version of the first scene. One model then shows what was added and removed. */
+    readonly diff?: Scene;
+    /** More scenes, which join the first as parts of one. */
+    readonly together?: readonly Scene[];
+    /** A position, or text as on the command line, which may have two: `'15,8,4:45,8,4'`. */
+    readonly measure?: VectorOption | readonly VectorOption[];
   };
 
 const camelCase = (name: string): string => name.replace(/-./g, (dashed) => dashed[1].toUpperCase());
@@ -53,8 +74,8 @@ export function parseOptions(options: object, isAllowed: (name: string) => boole
     if (value === undefined) continue;
     const isSwitch = setting.placeholder === undefined;
     if (isSwitch && typeof value !== 'boolean') throw new RangeError(`${name} takes true or false, not ${value}`);
-    const isLights = setting.field === 'lights' && typeof value?.[0] !== 'number';
-    const isList = Array.isArray(value) && (isLights || ['paint', 'hide', 'only', 'moveLight'].includes(name));
+    const isVectors = ['lights', 'measure'].includes(setting.field) && typeof value?.[0] !== 'number';
+    const isList = Array.isArray(value) && (isVectors || ['paint', 'hide', 'only', 'moveLight'].includes(name));
     for (const each of isList ? value : [value]) {
       const text = isSwitch ? (each ? 'on' : 'off') : [each].flat().join(name === 'size' ? 'x' : ',');
       const parsed = setting.parse(text, choices);

@@ -98,7 +98,7 @@ export const SETTINGS: Readonly<Record<SettingGroup, readonly Setting[]>> = {
     }),
     setting('together', { ...SWITCH, dials: [] }, { help: 'all the paths as one scene, with parts named by file' }),
     listSetting('measure', MEASUREMENT, { help: 'the size of the nearest feature, or the distance between two' }),
-    setting('colorBy', FIELD, { help: 'color by a number: x, y, z, thickness or overhang' }),
+    setting('colorBy', FIELD, { help: 'color by x, y, z, thickness, overhang or a data field' }),
     setting('range', RANGE, { help: 'the ends of the color scale' }),
     setting('colormap', COLORMAP, { help: COLORMAP.expected, byDefault: 'viridis' }),
   ],

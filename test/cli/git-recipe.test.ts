@@ -30,3 +30,14 @@ test.skipIf(lacksGit)('git diff tells of a changed, a deleted and an added model
   expect(text).toMatch(/^diff -a part.obj\ndifferent: 1 region added, 1 removed\n/);
   expect(text).toMatch(/diff gone.obj\ndeleted\n +format.*diff new.obj\nadded\n +format/s);
 });
+
+test.skipIf(lacksGit)('git log shows a moved hole, which changes no figure', () => {
+  const text = inRepository(`cp revision './-a part.obj'; git commit -qam second; git log -p -1`);
+  expect(text.match(/^[-+] +\w+/gm)).toEqual(['-  fingerprint', '+  fingerprint']);
+});
+
+test.skipIf(lacksGit)('so does plain info, when git runs it', () => {
+  const plain = `git config diff.model.textconv 'ttymesh info --'`;
+  const text = inRepository(`${plain}; cp revision './-a part.obj'; git diff --no-ext-diff`);
+  expect(text).toMatch(/^\+ +fingerprint/m);
+});

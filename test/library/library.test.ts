@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { sceneContents } from '../../src/analysis/measure.ts';
 import { linearToByte } from '../../src/image/color.ts';
-import { buildScene, InputError, loadModel, render, toText } from '../../src/index.ts';
+import { buildScene, describe, diff, InputError, loadModel, render, toText } from '../../src/index.ts';
 import { instancesOf, read } from '../scene-file/support.ts';
 
 const square = {
@@ -81,4 +81,48 @@ test('the examples of the scene format are read', async () => {
   const files = { 'gear.obj': readFileSync('models/box.obj') };
   const models = await Promise.all(examples.map(([, text]) => read(text, files)));
   expect(models.map((model) => sceneContents(model.scene).triangles)).toEqual([14, 1, 10]);
+});
+
+const block = (width, x = 0) => {
+  const positions = [0, 1].flatMap((i) => [0, 1].flatMap((j) => [0, 1].flatMap((k) => [x + i * width, j * 4, k * 6])));
+  const quads = [
+    [0, 1, 3, 2],
+    [4, 6, 7, 5],
+    [0, 4, 5, 1],
+    [2, 3, 7, 6],
+    [0, 2, 6, 4],
+    [1, 5, 7, 3],
+  ];
+  return buildScene({
+    scene: [{ mesh: { positions, triangles: quads.flatMap(([a, b, c, d]) => [a, b, c, a, c, d]) } }],
+  });
+};
+
+test('describe answers the questions of info, and refuses others', () => {
+  expect(describe(block(2), { minWall: 3, bed: [5, 5, 5], crossings: true })).toMatchObject({
+    volume: 48,
+    thinnestWall: expect.closeTo(2, 5),
+    fitsBed: false,
+    crossingTriangles: 0,
+  });
+  expect(() => describe(block(2), { zoom: 2 })).toThrow(TypeError);
+  expect(() => describe(block(2), { minWall: -1 })).toThrow(RangeError);
+});
+
+test('diff measures what was added, and takes a tolerance', () => {
+  expect(diff(block(2), block(2.5))).toMatchObject({
+    same: false,
+    maxDistance: expect.closeTo(0.5, 5),
+    regions: [{ kind: 'added' }],
+  });
+  expect(diff(block(2), block(2.5), { tolerance: 0.6 }).same).toBe(true);
+});
+
+test.each([
+  [{ together: [block(2, 10)], box: true }, '12 x 4 x 6'],
+  [{ diff: block(2.5) }, 'added'],
+  [{ measure: [[1, 2, 6], '0,0,0:2,4,6'] }, String(Number(Math.hypot(2, 4, 6).toFixed(3)))],
+])('render takes several scenes and measurements: %#', (options, words) => {
+  const { labels } = render(block(2), { ...options, display: 'half' });
+  expect(labels.map(({ text }) => text).join('')).toContain(words);
 });

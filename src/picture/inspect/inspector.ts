@@ -35,6 +35,7 @@ import { type Pane, panesOf } from './panes.ts';
 import { PRINT_MARKUPS } from './print-checks.ts';
 import { isShapeField, knownFieldNames } from './quantities.ts';
 import { boxMesh, dimensionsOf, drawAxes, drawScaleBar, labelBox, lengthText } from './rulers.ts';
+import { speckMarkup } from './specks.ts';
 import { CAP_COLOR, type Staged, stageOf } from './stage.ts';
 import { oneFrameBudget, type TimeBudget, unlimited } from './time-budget.ts';
 
@@ -43,7 +44,13 @@ const NOTICE_COLUMNS = 38;
 const WORKING: Line = [['working...', DIM]];
 
 /** In the order of their legends. */
-const MARKUP_MAKERS: readonly MarkupMaker[] = [changeMarkup, defectMarkup, ...PRINT_MARKUPS, measurementMarkup];
+const MARKUP_MAKERS: readonly MarkupMaker[] = [
+  changeMarkup,
+  defectMarkup,
+  ...PRINT_MARKUPS,
+  measurementMarkup,
+  speckMarkup,
+];
 
 /** One model, ready to be drawn. */
 export interface StagedSubject extends Staged {
@@ -237,7 +244,7 @@ function* drawPane(
   paste(page.image, yield* renderer.renderInSteps(drawn, view, canvas, extras), ...page.cornerOf(area));
 
   const camera = cameraOf(framedBy, view, canvas);
-  if (box) labelBox(page, area, camera, box);
+  if (box) labelBox(page, area, camera, box, shot.style === 'drawing');
   if (shot.scaleBar)
     drawScaleBar(page, area, camera, shot.center ? projectPoint(camera, shot.center)[2] : 0, unitSuffix(subject));
   if (shot.axes) drawAxes(page, area, view);
