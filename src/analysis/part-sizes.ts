@@ -61,7 +61,7 @@ export const partMeasuresOf = cached((scene: Scene) => {
 /** One name for all that is in a file, as in a text STL, tells nothing apart. */
 export function namesTellApart(scene: Scene): boolean {
   const parts = partsOf(scene);
-  if (parts.every(({ name }) => name === '')) return false;
+  if (parts.every(({ name }) => name === '')) return new Set(parts.map(({ material }) => material.name)).size > 1;
   if (parts.length > 1) return true;
   const { start, end } = parts[0].part.triangles;
   return partMeasuresOf(scene).triangleCounts[0] > end - start;

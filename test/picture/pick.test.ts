@@ -122,7 +122,7 @@ test('instances of one mesh are told apart', () => {
 
 test('through a section or hidden parts, the triangle is that of the whole model', () => {
   const mesh = boxes(cube(1), cube(0.8, { inward: true }), { min: [-1, -1, 1], max: [1, 1, 2] });
-  const scene = sceneOf(node([square(1, 3)]), node(mesh));
+  const scene = sceneOf({ ...node([square(1, 3)]), name: 'lid' }, node(mesh));
   const section = { axis: 'z', side: '+', position: 0, isPercent: false };
   const far = pickToward(scene, { ...FLAT_ON, section }, [0.3, 0.1, 0]);
   expect([far.position, far.hit.instance, far.hit.mesh === mesh, far.hit.index >> 1]).toEqual([

@@ -103,7 +103,7 @@ describe('back-face culling', () => {
   });
 
   test('is off where backs are marked, and in a section', () => {
-    expect(middleOf(draw(room(), PLAIN, { backFaceColor: [0, 0, 0] }))).toEqual(PURE_BLUE);
+    expect(middleOf(draw(room(), PLAIN, { backFaceColor: [0, 0, 0] }))).toEqual([0, 0, 0, 255]);
     const shot = { ...resolveView(room(), PLAIN), section: { axis: 'y', position: 0.5 } };
     expect(middleOf(draw(room(), aimedView(room(), shot, { width: 48, height: 48, pixelAspect: 1 })))).toEqual(
       PURE_BLUE,
