@@ -7,12 +7,13 @@ import { OUTPUT_FORMAT, type OutputRequest, outputOf, takesNotes } from '../expo
 import { DEMO_NAMES } from '../files/demos.ts';
 import { statsOf, withLostBytes } from '../files/disk.ts';
 import type { Inputs } from '../files/source.ts';
+import { pairingOf } from '../settings/inspection.ts';
 import { COUNT, oneOf } from '../settings/kinds.ts';
 import type { Choices } from '../settings/options.ts';
 import { GROUPS, PICTURE_GROUPS, settingNamed } from '../settings/table.ts';
 import { isInteractive, print } from '../terminal/stdout.ts';
 import { WrongWord } from './errors.ts';
-import { allowedBy, demosFrom, inputsOf } from './sources.ts';
+import { allowedBy, checkStandardInput, demosFrom, inputsOf, recipeOf } from './sources.ts';
 import { formatHelp } from './usage/help.ts';
 import { addSetting, addSettings, checked, commandOption } from './usage/options.ts';
 
@@ -32,6 +33,14 @@ const withModels = (command: Command): Command =>
     .argument('[PATH...]', 'a model, scene file or folder; - is standard input')
     .addOption(commandOption('demo', DEMO, `a bundled model: ${DEMO.expected}`));
 
+const addWord = (word: string, words: string[] = []): string[] => [...words, word];
+
+/** These are no settings, so that no scene file, panel or printed command can ever hold a command to run. */
+const withBuild = (command: Command): Command =>
+  command
+    .option('--build <COMMAND>', 'run it now and when a source is saved, and show the model', addWord)
+    .option('--source <PATH>', 'a file or folder that --build reads; repeatable', addWord);
+
 const withOutput = (command: Command, help: string, frames: string): Command =>
   command
     .option('-o, --output <FILE>', help)
@@ -47,23 +56,25 @@ function printNote(note: string | undefined): void {
 async function draw(inputs: Inputs, choices: Choices, request: OutputRequest): Promise<void> {
   const { sources, passedOver } = inputs;
   // A watch may draw one model of many.
-  const count = choices.watch && !choices.compare ? 1 : sources.length;
+  const count = choices.watch && !pairingOf(choices) ? 1 : sources.length;
   if (passedOver && takesNotes(outputOf(request, count, choices))) printNote(passedOver);
   if (choices.watch) return (await import('../export/watch.ts')).renderOnChange(inputs, choices, request);
   return (await import('../export/render.ts')).exportPictures(sources, choices, request);
 }
 
 function addViewer(program: Command, choices: Choices): void {
-  withModels(program).action(async (paths: string[], { demo }) => {
+  withBuild(withModels(program)).action(async (paths: string[], { demo }) => {
+    const recipe = recipeOf(program, choices);
     const [first = ''] = paths;
     if (/^[a-z][\w-]*$/i.test(first) && !choices.watch && !statsOf(first)) {
       const mistake = (await import('./usage/mistakes.ts')).wrongCommand(program, first);
       if (mistake) throw mistake;
     }
-    const inputs = paths.length > 0 ? inputsOf(program, choices.watch) : { paths, sources: demosFrom(demo) };
-    if (isInteractive()) return (await import('./view.ts')).view(inputs, choices);
-    const sources = paths.length > 0 ? inputs.sources : inputs.sources.slice(0, choices.compare ? 2 : 1);
-    return draw({ ...inputs, sources }, choices, {});
+    const inputs =
+      paths.length > 0 || choices.together ? inputsOf(program, choices) : { paths, sources: demosFrom(demo) };
+    if (isInteractive()) return (await import('./view.ts')).view({ ...inputs, recipe }, choices);
+    const sources = paths.length > 0 ? inputs.sources : inputs.sources.slice(0, pairingOf(choices) ? 2 : 1);
+    return draw({ ...inputs, sources, recipe }, choices, {});
   });
   addSettings(program, GROUPS, choices);
 }
@@ -75,12 +86,15 @@ function addRender(program: Command, choices: Choices): void {
     .description('Draws a still, an animation or a sheet of several models, as text or into a file.');
   const outputHelp = 'where to write; DIR/ gets a file for each model (default: -, standard output)';
   withOutput(command, outputHelp, '100, or the clip');
-  withModels(command).action(() => draw(inputsOf(command, choices.watch), choices, command.optsWithGlobals()));
+  withBuild(withModels(command)).action(() => {
+    const recipe = recipeOf(command, choices);
+    return draw({ ...inputsOf(command, choices), recipe }, choices, command.optsWithGlobals());
+  });
   addSetting(command, settingNamed('watch'), choices);
   addSettings(command, PICTURE_GROUPS, choices);
 }
 
-function addInfo(program: Command): void {
+function addInfo(program: Command, choices: Choices): void {
   const command = program
     .command('info')
     .summary('say what is in a file, and whether it is whole')
@@ -89,10 +103,30 @@ function addInfo(program: Command): void {
     .option('--check', 'exit with 1 if a model has a fault')
     .option('--long', 'every fact of each file, in place of the table');
   withModels(command).action(async (_, request) => {
-    const { sources, passedOver } = inputsOf(command);
+    const { sources, passedOver } = inputsOf(command, choices);
     printNote(passedOver);
-    await (await import('./info.ts')).info(sources, request);
+    await (await import('./info.ts')).info(sources, request, choices);
   });
+  for (const name of ['together', 'up']) addSetting(command, settingNamed(name), choices);
+  addSettings(command, ['Questions'], choices);
+}
+
+function addDiff(program: Command, choices: Choices): void {
+  const command = program
+    .command('diff')
+    .summary('say how two models differ in shape')
+    .description(
+      'Measures between the surfaces of two models. Exits with 0 if they are the same, 1 if not, and 2 on trouble.',
+    )
+    .argument('<A>', 'the model before')
+    .argument('<B>', 'the model after')
+    .option('--json', 'the answer as one object');
+  withAllow(command).action(async (a: string, b: string, { json }) => {
+    checkStandardInput([a, b]);
+    const sources = [a, b].map((path) => ({ path, allow: allowedBy(command) }));
+    await (await import('./diff.ts')).printDifference(sources, { json, tolerance: choices.tolerance });
+  });
+  addSetting(command, settingNamed('tolerance'), choices);
 }
 
 function addLesson(program: Command, choices: Choices): void {
@@ -158,7 +192,8 @@ export function createProgram(): Command {
     .version(manifest.version, '-V, --version', 'print the version');
   addViewer(program, choices);
   addRender(program, choices);
-  addInfo(program);
+  addInfo(program, choices);
+  addDiff(program, choices);
   addLesson(program, choices);
   addGuides(program);
   return program;

@@ -2,10 +2,12 @@ import type { Contents } from '../analysis/measure.ts';
 import type { Source } from '../files/source.ts';
 import type { Vec3 } from '../math/vector.ts';
 import { createNode, createScene, type Scene } from '../scene/scene.ts';
+import { pairingOf } from '../settings/inspection.ts';
 import { type Context, cycle, type Direction, roundTo } from '../settings/kinds.ts';
 import { type Choices, movingClip, viewOf, withChanges } from '../settings/options.ts';
 import type { LoopEvent, TerminalState } from '../terminal/frame-loop.ts';
 import type { Glide } from './glide.ts';
+import type { Measuring } from './inspect/measure.ts';
 
 /** How far a file has loaded. */
 export type Loading =
@@ -32,6 +34,12 @@ export type ViewerEvent =
   /** A watched folder has changed. */
   | { readonly type: 'sources'; readonly sources: readonly Source[]; readonly newest?: string }
   | { readonly type: 'inspector'; readonly inspector: Inspector };
+
+/** On the screen, from 0 at the top left. */
+export interface Cell {
+  readonly column: number;
+  readonly row: number;
+}
 
 export interface ViewerState {
   readonly screen: TerminalState;
@@ -64,8 +72,11 @@ export interface ViewerState {
   readonly inspector?: Inspector;
   /** Keys and clicks that came while the inspector was loading. */
   readonly waitingEvents?: readonly LoopEvent[];
-  /** The defect that was last flown to. */
-  readonly defectIndex?: number;
+  /** The site that was last flown to. */
+  readonly siteIndex?: number;
+  readonly measuring?: Measuring;
+  /** A flight that waits for its sites to be found. Any key calls it off. */
+  readonly waitingFlight?: Direction;
 
   readonly overlay?: 'help' | 'matrix' | 'panel' | 'parts' | 'command';
   readonly helpRow: number;
@@ -92,12 +103,12 @@ export const initialState = (
   screen,
   sources,
   sourceIndex: Math.max(
-    given.compare ? 1 : 0,
+    pairingOf(given) ? 1 : 0,
     sources.findIndex(({ path }) => path === firstPath),
   ),
   file: NOT_LOADED,
   heading: 1,
-  reference: given.compare ? { source: sources[0], file: NOT_LOADED } : undefined,
+  reference: pairingOf(given) ? { source: sources[0], file: NOT_LOADED } : undefined,
   given,
   choices: given,
   isPlaying: given.spin !== 0,
@@ -148,8 +159,11 @@ export function isAnimating(state: ViewerState): boolean {
   return choices.spin !== 0 || movingClip(file.scene, viewOf(file.scene, choices)) !== undefined;
 }
 
+/** Whether a pick still waits for its answer. Each tick takes it further. */
+export const isPicking = ({ measuring }: ViewerState): boolean => measuring !== undefined && measuring.tasks.length > 0;
+
 export const isMovingBySelf = (state: ViewerState): boolean =>
-  state.now < (state.glide?.endsAt ?? 0) || isAnimating(state);
+  state.now < (state.glide?.endsAt ?? 0) || isAnimating(state) || isPicking(state);
 
 export const isAtRest = (state: ViewerState): boolean => !isMovingBySelf(state) && state.now >= state.restsAt;
 
@@ -158,6 +172,9 @@ export const change = (state: ViewerState, changes: Choices): ViewerState => ({
   choices: withChanges(state.choices, changes),
   restsAt: state.now + SETTLING_TIME,
 });
+
+export const unmeasured = (state: ViewerState): ViewerState =>
+  change({ ...state, measuring: undefined }, { measure: undefined });
 
 /** Angles that are short to print. They are kept so, which is why the printed command draws the same picture. */
 export const roundAngles = ([x, y, z]: Vec3): Vec3 => [roundTo(x, 2), roundTo(y, 2), roundTo(z, 2)];

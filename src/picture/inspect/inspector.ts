@@ -7,28 +7,50 @@ import { fromSrgb } from '../../image/color.ts';
 import { paste } from '../../image/compose.ts';
 import type { Image } from '../../image/image.ts';
 import { type Bounds, sizeOf } from '../../math/bounds.ts';
-import { type Area, DIM, INVERSE, type Line, shortened } from '../../present/text-layout.ts';
+import { type Area, DIM, INVERSE, type Line, shortened, wrapped } from '../../present/text-layout.ts';
 import { projectPoint } from '../../render/camera/camera.ts';
 import { extentOf } from '../../render/camera/extent.ts';
 import type { Annotation } from '../../render/options.ts';
 import { Renderer } from '../../render/renderer.ts';
 import type { Scene } from '../../scene/scene.ts';
-import type { Shot } from '../../settings/inspection.ts';
+import { isAsking, type Shot } from '../../settings/inspection.ts';
 import { AXES } from '../../settings/inspection-kinds.ts';
 import { aimedView, cameraOf } from '../aim.ts';
 import { unitSuffix } from '../fact-rows.ts';
 import type { DrawInSteps, DrawingTools, DrawOptions, Grid, Subject } from '../picture.ts';
-import { BACK_FACE_COLOR, defectLegend, defectMarks } from './defects.ts';
-import { framedTogether, inUnitOf, withBox } from './framing.ts';
+import { bedUnder } from './bed-outline.ts';
+import { withBodiesAsParts } from './body-parts.ts';
+import { writeCallouts } from './callouts.ts';
+import { changedSubject, changeMarkup } from './changes.ts';
+import { coloringOf } from './coloring.ts';
+import { BACK_FACE_COLOR, defectMarkup } from './defects.ts';
+import { shapeVerdict } from './figures.ts';
+import { centersFor, framedTogether, inUnitOf, withBox } from './framing.ts';
+import { writeLegend } from './legend.ts';
 import { besideSidebar, comparisonAreas } from './margins.ts';
+import { annotationOf, type Markup, type MarkupMaker } from './markup.ts';
+import { measurementMarkup } from './measurements.ts';
 import { type Font, MIDDLE_INK, Page, swatch } from './page.ts';
 import { type Pane, panesOf } from './panes.ts';
+import { PRINT_MARKUPS } from './print-checks.ts';
+import { isShapeField, knownFieldNames } from './quantities.ts';
 import { boxMesh, dimensionsOf, drawAxes, drawScaleBar, labelBox, lengthText } from './rulers.ts';
+import { speckMarkup } from './specks.ts';
 import { CAP_COLOR, type Staged, stageOf } from './stage.ts';
 import { oneFrameBudget, type TimeBudget, unlimited } from './time-budget.ts';
 
 const SELECTED_COLOR = fromSrgb(1, 0.55, 0);
+const NOTICE_COLUMNS = 38;
 const WORKING: Line = [['working...', DIM]];
+
+/** In the order of their legends. */
+const MARKUP_MAKERS: readonly MarkupMaker[] = [
+  changeMarkup,
+  defectMarkup,
+  ...PRINT_MARKUPS,
+  measurementMarkup,
+  speckMarkup,
+];
 
 /** One model, ready to be drawn. */
 export interface StagedSubject extends Staged {
@@ -36,6 +58,7 @@ export interface StagedSubject extends Staged {
   readonly framedBy: Scene;
   readonly box?: Bounds;
   readonly selectedBox?: Bounds;
+  readonly markups: Markup[];
 }
 
 export function inspectingDrawer({ font, details }: DrawingTools): DrawInSteps {
@@ -54,7 +77,19 @@ export function inspectingDrawer({ font, details }: DrawingTools): DrawInSteps {
         renderers[count] ??= new Renderer(details);
         yield* drawPane(page, renderers[count++], exhibit, pane, options);
       }
-      writeLegend(page, panes[0], [...legendOf(page, area, exhibit, shot), ...(isWorking ? [WORKING] : [])]);
+      const legend = [...legendOf(page, area, exhibit, shot), ...(isWorking ? [WORKING] : [])];
+      const bar = exhibit.markups.find(({ colorBar }) => colorBar)?.colorBar;
+      writeLegend(page, panes[0].area, panes[0].title ? 1 : 0, legend, bar);
+      const callouts = exhibit.markups.flatMap(({ callouts = [] }) => callouts);
+      for (const { area, shot } of callouts.length > 0 ? panes : []) {
+        const canvas = page.canvasOf(area);
+        writeCallouts(
+          page,
+          area,
+          cameraOf(exhibit.framedBy, aimedView(exhibit.framedBy, shot, canvas), canvas),
+          callouts,
+        );
+      }
     }
     return page.finish();
   };
@@ -68,32 +103,80 @@ export function* layOutPage(
   options: DrawOptions,
   { budget, font, spare }: { budget: TimeBudget; font?: Font; spare?: Image },
 ) {
-  const subjects = models.map((model) => inUnitOf(models[0], model));
-  // Defects are found in the default pose.
-  const wanted = given.defects ? { ...given, time: undefined } : given;
+  const { subjects, isReady } = yield* subjectsToShow(models, given, options, budget);
+  // Questions are about the default pose, but coordinates and a file's own fields hold in every pose.
+  const isMeasured = subjects.some(({ scene }) => isShapeField(scene, given.colorBy ?? ''));
+  const wanted = isMeasured || isAsking({ ...given, colorBy: undefined }) ? { ...given, time: undefined } : given;
   const exhibits = yield* stageSubjects(subjects, wanted, options, budget);
   const isSurveyed = yield* survey(exhibits, wanted, budget);
-  const shot = isSurveyed ? wanted : { ...wanted, defects: false, facts: false };
-  const isWorking = !isSurveyed || exhibits.some(({ cut }) => wanted.section && !cut);
+  colorSubjects(exhibits, wanted, options);
+  const isMarked = yield* markUp(exhibits, wanted, budget);
+  const verdict = yield* budget(shapeVerdict(subjects, wanted));
+  const shot = isSurveyed ? wanted : { ...wanted, facts: false };
+  const isWorking =
+    !(isReady && isSurveyed && isMarked && verdict) ||
+    exhibits.some(({ cut, hasFields }) => !hasFields || (wanted.section && !cut));
   const page = new Page(grid, { background: shot.background, backdrop: options.backdrop }, font, spare);
   const last = exhibits[exhibits.length - 1];
   const listsParts = shot.parts === true && options.selectedPart === undefined;
-  const areas = comparisonAreas(page, besideSidebar(page, page.whole, last.subject, last, shot, listsParts), subjects);
+  const room = besideSidebar(page, page.whole, last.subject, last, shot, listsParts);
+  const areas = comparisonAreas(page, room, subjects, verdict?.result);
+  const centers = shot.center && exhibits.length > 1 ? centersFor(exhibits[0].framed)(last.framed)(shot.center) : [];
   const shares = exhibits.map((exhibit, i) => ({
     exhibit,
     area: areas[i],
-    panes: panesOf(page, areas[i], shot, exhibit.framedBy),
+    panes: panesOf(page, areas[i], centers[i] ? { ...shot, center: centers[i] } : shot, exhibit.framedBy),
   }));
   return { page, shot, shares, isWorking };
 }
 
-/** Finds the topology that the defects and the figures need. Says whether that was done within the budget. */
-function* survey(exhibits: readonly StagedSubject[], { defects, facts }: Shot, budget: TimeBudget): Steps<boolean> {
-  for (const { subject, visible } of exhibits) {
+/** In one unit. The two models of a difference become one, and until that is ready the second stands in. */
+function* subjectsToShow(models: readonly Subject[], shot: Shot, { selectedPart }: DrawOptions, budget: TimeBudget) {
+  const subjects = models.map((model) => inUnitOf(models[0], model));
+  if (shot.diff && subjects.length > 1) {
+    const changed = yield* budget(changedSubject(subjects, shot));
+    return { subjects: [changed?.result ?? subjects[1]], isReady: changed !== undefined };
+  }
+  const usesParts = shot.parts || shot.paint || shot.hide || shot.only || selectedPart !== undefined;
+  for (const [i, subject] of usesParts ? subjects.entries() : [])
+    subjects[i] = { ...subject, scene: yield* withBodiesAsParts(subject.scene) };
+  return { subjects, isReady: true };
+}
+
+/** Gives the models one color scale. It is their first markup, so that the others are drawn over it. */
+function colorSubjects(exhibits: readonly StagedSubject[], shot: Shot, { isLenient }: DrawOptions): void {
+  if (shot.colorBy === undefined || !exhibits.every(({ hasFields }) => hasFields)) return;
+  const quantities = exhibits.flatMap(({ quantity }) => quantity ?? []);
+  for (const { subject, quantity, visible, markups } of exhibits) {
+    if (quantities.length > 0) {
+      markups.push(coloringOf(quantities, quantity, subject, shot));
+      continue;
+    }
+    const problem = `no field '${shot.colorBy}': there are ${knownFieldNames(visible).join(', ')}`;
+    if (!isLenient) throw new InputError(`${subject.name}: ${problem}`);
+    markups.push({ legend: wrapped(problem, NOTICE_COLUMNS).map((text) => [[text, INVERSE]]) });
+  }
+}
+
+/** Says whether all markups were made within the budget. */
+function* markUp(exhibits: readonly StagedSubject[], shot: Shot, budget: TimeBudget): Steps<boolean> {
+  let isComplete = true;
+  for (const exhibit of exhibits) {
+    for (const make of MARKUP_MAKERS) {
+      const made = yield* budget(make(exhibit, shot));
+      if (made?.result) exhibit.markups.push(made.result);
+      isComplete &&= made !== undefined;
+    }
+  }
+  return isComplete;
+}
+
+/** Finds the topology that the figures need. Says whether that was done within the budget. */
+function* survey(exhibits: readonly StagedSubject[], { facts }: Shot, budget: TimeBudget): Steps<boolean> {
+  for (const { subject } of exhibits) {
     // A comparison is laid out around its figures.
     if (exhibits.length > 1) yield* surveyScene(subject.scene);
     if (facts && !(yield* budget(surveyScene(subject.scene)))) return false;
-    if (defects && !(yield* budget(surveyScene(visible)))) return false;
   }
   return true;
 }
@@ -110,7 +193,8 @@ function* stageSubjects(
   const staged: Staged[] = [];
   for (const [i, { scene }] of subjects.entries())
     staged.push(yield* stageOf(scene).set(scene, shot, sectioned[i], budget));
-  const framed = staged.map(({ framed }) => (shot.box ? withBox(framed) : framed));
+  const framed: Scene[] = [];
+  for (const each of staged) framed.push(yield* framedWithMarks(each, shot, budget));
   const framings = framed.length > 1 ? framedTogether(framed[0])(framed[1]) : framed;
   return subjects.map((subject, i) => {
     if (staged[i].unknownPart !== undefined && !isLenient) {
@@ -120,6 +204,7 @@ function* stageSubjects(
     return {
       ...staged[i],
       subject,
+      markups: [],
       framedBy: framings[i],
       box: shot.box ? stageOf(subject.scene).boundsOf(staged[i]) : undefined,
       selectedBox: isSelected ? stageOf(subject.scene).boundsOfPart(subject.scene, staged[i], selectedPart) : undefined,
@@ -127,16 +212,19 @@ function* stageSubjects(
   });
 }
 
-function marksOf(
-  { strokeWidth: width }: Page,
-  { visible, cut, box, selectedBox }: StagedSubject,
-  shot: Shot,
-): Annotation[] {
+/** A bed is often far larger than the model, so the camera fits it only if no other check needs a close look. */
+function* framedWithMarks({ framed, visible }: Staged, shot: Shot, budget: TimeBudget): Steps<Scene> {
+  const boxed = shot.box ? withBox(framed) : framed;
+  if (!shot.bed || isAsking({ ...shot, bed: undefined })) return boxed;
+  return (yield* budget(bedUnder(visible, shot.up, ...shot.bed)))?.result.around(boxed) ?? boxed;
+}
+
+function marksOf({ strokeWidth: width }: Page, { markups, cut, box, selectedBox }: StagedSubject): Annotation[] {
   return [
     ...(box ? [{ mesh: boxMesh(box), color: MIDDLE_INK, width: Math.max(1, width - 0.5), showThrough: 0 }] : []),
     ...(selectedBox ? [{ mesh: boxMesh(selectedBox), color: SELECTED_COLOR, width, showThrough: 0.4 }] : []),
     ...(cut?.openCuts.lines.length ? [{ mesh: cut.openCuts, color: CAP_COLOR, width, showThrough: 0 }] : []),
-    ...(shot.defects ? defectMarks(visible, width, cut?.plane) : []),
+    ...markups.flatMap(({ highlights = [] }) => highlights.map((each) => annotationOf(each, width, cut?.plane))),
   ];
 }
 
@@ -151,11 +239,12 @@ function* drawPane(
   const canvas = page.canvasOf(area);
   const view = aimedView(framedBy, shot, canvas);
   const backFaceColor = shot.defects ? BACK_FACE_COLOR : undefined;
-  const extras = { ...options, framedBy, backFaceColor, annotations: marksOf(page, exhibit, shot) };
+  const scales = exhibit.markups.flatMap(({ scales = [] }) => scales);
+  const extras = { ...options, framedBy, backFaceColor, scales, annotations: marksOf(page, exhibit) };
   paste(page.image, yield* renderer.renderInSteps(drawn, view, canvas, extras), ...page.cornerOf(area));
 
   const camera = cameraOf(framedBy, view, canvas);
-  if (box) labelBox(page, area, camera, box);
+  if (box) labelBox(page, area, camera, box, shot.style === 'drawing');
   if (shot.scaleBar)
     drawScaleBar(page, area, camera, shot.center ? projectPoint(camera, shot.center)[2] : 0, unitSuffix(subject));
   if (shot.axes) drawAxes(page, area, view);
@@ -165,25 +254,22 @@ function* drawPane(
 function legendOf(
   page: Page,
   area: Area,
-  { visible, framed, cut, box, unknownPart, subject }: StagedSubject,
+  { markups, framed, cut, box, unknownPart, subject }: StagedSubject,
   shot: Shot,
 ): Line[] {
-  const lines: Line[] = shot.defects ? defectLegend(visible, subject.notes) : [];
+  const lines = markups.flatMap(({ legend = [] }) => legend);
   if (cut) {
     const { axis, position } = cut.plane;
     const { bounds } = extentOf(framed, shot);
     const isOutside = position < bounds.min[axis] || position > bounds.max[axis];
     const place = `${AXES[axis]} = ${lengthText(position, Math.max(...sizeOf(bounds)))}${unitSuffix(subject)}`;
-    lines.push([...swatch(CAP_COLOR), [isOutside ? `${place}, outside the model` : place]]);
+    lines.push([
+      ...(markups.some(({ colorBar }) => colorBar) ? [] : swatch(CAP_COLOR)),
+      [isOutside ? `${place}, outside the model` : place],
+    ]);
   }
   if (box && shot.views !== '4') lines.push([[dimensionsOf(box).join(' x ') + unitSuffix(subject)]]);
   if (unknownPart !== undefined)
     lines.push([[shortened(`no part '${unknownPart}'`, area.columns, page.glyphs), INVERSE]]);
   return lines;
-}
-
-function writeLegend(page: Page, { area, title }: Pane, lines: readonly Line[]): void {
-  lines.forEach((line, row) => {
-    page.write(area, line, 0, title ? row + 1 : row);
-  });
 }

@@ -2,20 +2,23 @@ import { cachedSteps, STEP_LENGTH, type Steps } from '../../base/steps.ts';
 import { standInOf } from '../../detail/levels.ts';
 import { polygonEdges } from '../../geometry/edges.ts';
 import type { Mesh, Range } from '../../geometry/mesh.ts';
-import { luminance, type Rgb } from '../../image/color.ts';
+import type { Rgb } from '../../image/color.ts';
 import { type Matrix, multiply, translation } from '../../math/matrix.ts';
-import { clamp, mix } from '../../math/scalar.ts';
-import { scale } from '../../math/vector.ts';
 import { hasDefaultColor, type Material } from '../../scene/material.ts';
 import { PAINT_MATERIAL_NAME } from '../../scene/parts.ts';
+import type { DrawList } from '../draws.ts';
 import type { Frame } from '../frame.ts';
 import type { Annotation } from '../options.ts';
 import type { ProjectedVertices } from '../raster/vertices.ts';
+import { wholeScaleOf } from '../shading/color-scale.ts';
 import { edgeRingsOf } from '../sides.ts';
 import type { Style } from '../styles.ts';
+import { FeatureDrawer } from './features.ts';
 import { FULL_STRENGTH, type Ink } from './ink.ts';
+import { legible } from './legible.ts';
 import { LineRasterizer } from './line-rasterizer.ts';
 import { LineDrawer, type LineStyle } from './lines.ts';
+import { isCoarse, penWidth } from './pen.ts';
 import { PointDrawer } from './points.ts';
 
 const edgesOf = cachedSteps((mesh: Mesh) => polygonEdges(mesh, standInOf(mesh)?.creases));
@@ -25,21 +28,11 @@ const EDGE_SHADE = 0.04;
 /** Fewer points than this are markers, and not a cloud. */
 const SMALLEST_CLOUD = 32;
 
-/** The luminances at which a thin line can be read. */
-const LEGIBLE: Record<Frame['backdrop'], [least: number, most: number]> = {
-  dark: [0.18, 1],
-  light: [0, 0.06],
-  unknown: [0.15, 0.42],
-};
+const askedColor = (mesh: Mesh, material: Material, { view }: Frame): Rgb | undefined =>
+  mesh.isProp || material.name === PAINT_MATERIAL_NAME ? undefined : view.bodyColor;
 
-/** The same hue, lightened or darkened as far as it takes to show on the backdrop. */
-function legible(color: Rgb, { backdrop }: Frame): Rgb {
-  const own = luminance(...color);
-  const wanted = clamp(own, ...LEGIBLE[backdrop]);
-  if (wanted <= own) return wanted === own ? color : scale(color, wanted / own);
-  const whiteness = (wanted - own) / (1 - own);
-  return [mix(color[0], 1, whiteness), mix(color[1], 1, whiteness), mix(color[2], 1, whiteness)];
-}
+const lineColor = (mesh: Mesh, material: Material, frame: Frame): Rgb =>
+  askedColor(mesh, material, frame) ?? (frame.view.plain ? material.bodyColor : legible(material.bodyColor, frame));
 
 /** Draws a mesh's own lines and points, and the edges or vertices of its triangles if the style shows them. */
 export class Marker {
@@ -49,6 +42,9 @@ export class Marker {
   private sincePause = 0;
   private readonly pen: LineRasterizer;
   private readonly lines: LineDrawer;
+  private readonly features: FeatureDrawer | undefined;
+  /** In samples: how far a line can reach past its vertices. */
+  private readonly lineReach: number;
   private readonly frame: Frame;
   private readonly style: Style;
   private readonly ink: Ink;
@@ -59,6 +55,8 @@ export class Marker {
     this.pen = pen;
     this.points = new PointDrawer(frame, ink.dots, vertices);
     this.lines = new LineDrawer(frame, pen, vertices);
+    this.features = style.marks === 'features' ? new FeatureDrawer(frame, ink, vertices) : undefined;
+    this.lineReach = frame.samplesPerSide * (this.features ? Math.ceil(penWidth(frame)) : 1);
     this.frame = frame;
     this.style = style;
     this.ink = ink;
@@ -66,21 +64,23 @@ export class Marker {
   }
 
   *draw(mesh: Mesh, materials: readonly Material[], toView: Matrix, culls: boolean): Steps {
-    const { frame, style, points, lines, vertices } = this;
+    const { frame, style, points, lines, features, vertices } = this;
     const { plain } = frame.view;
     const original = standInOf(mesh)?.original ?? mesh;
     const isCloud = !plain && original.points.length >= SMALLEST_CLOUD;
     this.hasCloud ||= isCloud || (!plain && style.marks === 'vertices');
     const edges = style.marks === 'edges' && mesh.triangles.length > 0 ? yield* edgesOf(mesh.rest ?? mesh) : undefined;
     const rings = edges && culls && mesh.isSingleSided ? yield* edgeRingsOf(mesh.rest ?? mesh) : undefined;
+    const featureEdges = features && mesh.triangles.length > 0 ? yield* features.begin(mesh, toView, culls) : undefined;
     yield* vertices.projectInSteps(mesh.positions, toView, frame.sampleLens);
 
     for (const [index, part] of mesh.parts.entries()) {
       const material = materials[part.material];
-      const bodyColor = mesh.isProp || material.name === PAINT_MATERIAL_NAME ? undefined : frame.view.bodyColor;
+      const bodyColor = askedColor(mesh, material, frame);
       const paint: LineStyle = {
-        color: bodyColor ?? (plain ? material.bodyColor : legible(material.bodyColor, frame)),
+        color: lineColor(mesh, material, frame),
         vertexColors: bodyColor ? undefined : mesh.bodyColors,
+        onScale: wholeScaleOf(frame, mesh, toView),
         shade: 1,
         alpha: mesh.alphas && !mesh.alphas.indices ? { values: mesh.alphas.values, material } : undefined,
       };
@@ -90,6 +90,10 @@ export class Marker {
         const edgePaint = style.isLit ? { ...paint, shade: EDGE_SHADE } : paint;
         const range = { start: edges.partStarts[index], end: edges.partStarts[index + 1] };
         yield* this.inSteps(range, (run) => lines.drawEdges(mesh, edges, run, toView, edgePaint, rings));
+      }
+      if (features && featureEdges) {
+        const range = { start: featureEdges.partStarts[index], end: featureEdges.partStarts[index + 1] };
+        yield* this.inSteps(range, (run) => features.draw(mesh, featureEdges, run, toView, paint));
       }
       this.ink.setBlending(paint.alpha !== undefined);
       yield* this.inSteps(part.lines, (run) => lines.drawLines(mesh, run, toView, paint));
@@ -101,12 +105,19 @@ export class Marker {
     }
   }
 
+  /** Call once all meshes are drawn. */
+  *drawJunctions(drawList: DrawList): Steps {
+    const { features, frame, ink } = this;
+    if (features)
+      yield* features.drawJunctions(drawList, ink.surfaces, ({ mesh, material }) => lineColor(mesh, material, frame));
+  }
+
   private *inSteps({ start, end }: Range, draw: (run: Range) => void): Steps {
-    const { frame, points, vertices, ink } = this;
+    const { points, vertices, ink } = this;
     for (let first = start; first < end; first += STEP_LENGTH) {
       const last = Math.min(first + STEP_LENGTH, end);
       draw({ start: first, end: last });
-      ink.drawn.include(vertices.region.widened(Math.max(points.widest, frame.samplesPerSide), ink.width, ink.height));
+      ink.drawn.include(vertices.region.widened(Math.max(points.widest, this.lineReach), ink.width, ink.height));
       this.sincePause += last - first;
       if (this.sincePause < STEP_LENGTH) continue;
       this.sincePause = 0;
@@ -121,7 +132,9 @@ export class Marker {
     pen.width = Math.max(1, Math.round(width * frame.samplesPerSide));
     ink.hiddenStrength = Math.round(showThrough * FULL_STRENGTH);
     vertices.project(mesh.positions, mesh.positions.length / 3, toView, frame.sampleLens);
-    this.lines.drawLines(mesh, { start: 0, end: mesh.lines.length / 2 }, toView, paint);
+    if (this.features && mesh.isProp && showThrough === 0 && isCoarse(frame))
+      this.features.drawLines(mesh, toView, color);
+    else this.lines.drawLines(mesh, { start: 0, end: mesh.lines.length / 2 }, toView, paint);
     ink.dots.setWidth(pen.width);
     this.points.drawDots(mesh, { start: 0, end: mesh.points.length }, paint);
     ink.dots.flush();

@@ -15,7 +15,7 @@ export const onceLoaded =
     state.inspector ? action(state, state.inspector) : { ...state, waitingEvents: [{ type: 'key', name: key }] };
 
 const flip =
-  (field: 'axes' | 'facts' | 'compare'): Action =>
+  (field: 'axes' | 'facts' | 'compare' | 'diff'): Action =>
   (state) =>
     change(state, { [field]: !state.choices[field] });
 
@@ -49,6 +49,11 @@ function toggleDefects(state: ViewerState): ViewerState {
   return { ...change(state, { defects }), notice: defects ? 'a period flies to the next defect' : undefined };
 }
 
+function toggleBores(state: ViewerState): ViewerState {
+  const bores = !state.choices.bores;
+  return { ...change(state, { bores }), notice: bores ? 'a period flies to the next hole' : undefined };
+}
+
 function toggleRulers(state: ViewerState): ViewerState {
   const isOn = !(state.choices.box || state.choices.scaleBar);
   return change(state, { box: isOn, scaleBar: isOn });
@@ -56,13 +61,19 @@ function toggleRulers(state: ViewerState): ViewerState {
 
 export const INSPECT_KEYS: readonly Binding[] = [
   { label: 'i', help: 'facts and figures', actions: { i: flip('facts') } },
+  {
+    label: 'Enter',
+    help: 'measure (or click)',
+    actions: { ENTER: onceLoaded('ENTER', (state, { startCursor }) => startCursor(state)) },
+  },
+  { label: '0', help: 'label round holes', actions: { 0: toggleBores } },
   { label: 'D', help: 'defects', actions: { D: toggleDefects } },
   {
     label: '. ,',
-    help: 'next, previous defect',
+    help: 'next, previous finding',
     actions: {
-      '.': onceLoaded('.', (state, { flyToDefect }) => flyToDefect(state, 1)),
-      ',': onceLoaded(',', (state, { flyToDefect }) => flyToDefect(state, -1)),
+      '.': onceLoaded('.', (state, { flyToSite }) => flyToSite(state, 1)),
+      ',': onceLoaded(',', (state, { flyToSite }) => flyToSite(state, -1)),
     },
   },
   {
@@ -75,8 +86,7 @@ export const INSPECT_KEYS: readonly Binding[] = [
     help: 'slide the cut, other half',
     actions: { '[': (state) => slide(state, -1), ']': (state) => slide(state, 1), '\\': flipCut },
   },
-  { label: 'R', help: 'rulers: box, scale bar', actions: { R: toggleRulers } },
-  { label: 'A', help: 'axes', actions: { A: flip('axes') } },
+  { label: 'R A', help: 'rulers, axes', actions: { R: toggleRulers, A: flip('axes') } },
   {
     label: 'P',
     help: 'parts: color, hide, alone',
@@ -87,5 +97,5 @@ export const INSPECT_KEYS: readonly Binding[] = [
     help: 'four views',
     actions: { 4: (state) => change(state, { views: state.choices.views === '4' ? '1' : '4' }) },
   },
-  { label: 'C', help: 'compare with next file', actions: { C: flip('compare') } },
+  { label: 'C N', help: 'compare, diff with next', actions: { C: flip('compare'), N: flip('diff') } },
 ];

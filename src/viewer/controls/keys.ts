@@ -1,8 +1,9 @@
 import type { Direction } from '../../settings/kinds.ts';
 import { nextSource } from '../files/follow.ts';
 import { optionsOf } from '../in-effect.ts';
-import { change, isAnimating, pause, toggleOverlay, type ViewerState } from '../state.ts';
+import { change, isAnimating, isPicking, pause, toggleOverlay, unmeasured, type ViewerState } from '../state.ts';
 import { orbit, pan, turn } from './camera.ts';
+import { CHECK_KEYS } from './check-keys.ts';
 import { INSPECT_KEYS, onceLoaded } from './inspect-keys.ts';
 import { describeLight, moveLight, pickLight } from './lighting.ts';
 import { ROWS, type Row, resetFields } from './rows.ts';
@@ -21,7 +22,7 @@ const ORBIT_DEGREES = 10;
 const LIGHT_DEGREES = 15;
 
 /** For keys named in the order left, down, up, right. */
-function compass(
+export function compass(
   names: string,
   move: (state: ViewerState, right: number, up: number) => ViewerState,
 ): Binding['actions'] {
@@ -55,18 +56,25 @@ function togglePlaying(state: ViewerState): ViewerState {
 
 /** Goes back to the view of the command line. The settings of the display and of inspection stay. */
 function reset(state: ViewerState): ViewerState {
-  const rows = ROWS.filter(({ group }) => !['Inspection', 'Display', 'Viewer'].includes(group));
+  const rows = ROWS.filter(({ group }) => !['Inspection', 'Questions', 'Display', 'Viewer'].includes(group));
   return {
     ...resetFields(
       state,
       rows.flatMap(({ fields }) => fields),
     ),
     pickedLight: undefined,
-    defectIndex: undefined,
+    siteIndex: undefined,
   };
 }
 
 const quit = (state: ViewerState): ViewerState => ({ ...state, hasQuit: true });
+
+/** Each press takes one thing off the screen, and the last one quits. */
+function backOut(state: ViewerState): ViewerState {
+  if (state.overlay) return toggleOverlay(state, undefined);
+  if (state.measuring?.cursor) return { ...state, measuring: undefined };
+  return state.choices.measure || isPicking(state) ? unmeasured(state) : quit(state);
+}
 
 const settingBinding = (row: Row, [key, help]: NonNullable<Row['key']>): Binding => ({
   label: `${key} ${key.toUpperCase()}`,
@@ -129,7 +137,7 @@ export const KEYS: Readonly<Record<string, readonly Binding[]>> = {
     { label: 'Tab', help: 'all settings, in a panel', actions: { TAB: (state) => toggleOverlay(state, 'panel') } },
     ...ROWS.flatMap((row) => (row.key ? [settingBinding(row, row.key)] : [])),
   ],
-  Inspect: INSPECT_KEYS,
+  Inspect: [...INSPECT_KEYS, ...CHECK_KEYS],
   General: [
     {
       label: 'n p',
@@ -149,7 +157,7 @@ export const KEYS: Readonly<Record<string, readonly Binding[]>> = {
       actions: {
         q: quit,
         CTRL_C: quit,
-        ESCAPE: (state) => (state.overlay ? toggleOverlay(state, undefined) : quit(state)),
+        ESCAPE: backOut,
       },
     },
   ],

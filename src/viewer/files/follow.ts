@@ -2,10 +2,11 @@
 
 import type { Source } from '../../files/source.ts';
 import { CUT_OFF_NOTE } from '../../formats/single-mesh.ts';
+import { pairingOf } from '../../settings/inspection.ts';
 import type { Direction } from '../../settings/kinds.ts';
 import type { Options } from '../../settings/options.ts';
 import { resetFields } from '../controls/rows.ts';
-import { change, type Loading, NOT_LOADED, nextIndex, type ViewerState } from '../state.ts';
+import { change, type Loading, NOT_LOADED, nextIndex, unmeasured, type ViewerState } from '../state.ts';
 
 /** These were chosen for one file. The rest stays, so that files can be compared. */
 const PER_FILE: (keyof Options)[] = ['up', 'clip', 'time', 'paint', 'hide', 'only'];
@@ -16,13 +17,13 @@ export function nextSource(state: ViewerState, direction: Direction): ViewerStat
     return { ...state, sourceIndex, notice: `this is the only ${state.reference ? 'other ' : ''}file` };
   }
   // If the camera was moved to a defect, that too was for one file.
-  const camera: (keyof Options)[] = state.defectIndex === undefined ? [] : ['center', 'zoom', 'pan'];
+  const camera: (keyof Options)[] = state.siteIndex === undefined ? [] : ['center', 'zoom', 'pan'];
   return {
-    ...resetFields(state, state.reference ? [] : [...PER_FILE, ...camera]),
+    ...unmeasured(resetFields(state, state.reference ? [] : [...PER_FILE, ...camera])),
     sourceIndex,
     heading: direction,
     file: NOT_LOADED,
-    defectIndex: undefined,
+    siteIndex: undefined,
     partRow: 0,
   };
 }
@@ -30,10 +31,13 @@ export function nextSource(state: ViewerState, direction: Direction): ViewerStat
 /** When comparing begins, the file on screen stays at the left, and the next one joins it. */
 export function withReference(state: ViewerState): ViewerState {
   const { choices, reference, sources, sourceIndex, file } = state;
-  if (!choices.compare) return reference ? { ...state, reference: undefined } : state;
+  if (!pairingOf(choices)) return reference ? { ...state, reference: undefined } : state;
   if (reference) return state;
   if (sources.length < 2)
-    return { ...change(state, { compare: undefined }), notice: 'there is no other file to compare with' };
+    return {
+      ...change(state, { compare: undefined, diff: undefined }),
+      notice: 'there is no other file to compare with',
+    };
   return nextSource({ ...state, reference: { source: sources[sourceIndex], file } }, 1);
 }
 
@@ -42,7 +46,7 @@ export function afterLoad({ choices }: ViewerState, old: Loading, file: Loading)
   if (!choices.watch || old.status !== 'shown') return file;
   if (file.status === 'loading') return old;
   if (file.status === 'failed') return { ...old, problem: file.message };
-  const isHalfWritten = file.notes.includes(CUT_OFF_NOTE) && !old.notes.includes(CUT_OFF_NOTE);
+  const isHalfWritten = file.notes.some((note) => note.endsWith(CUT_OFF_NOTE) && !old.notes.includes(note));
   return isHalfWritten ? { ...old, problem: 'the file is cut off' } : file;
 }
 
@@ -51,5 +55,7 @@ export function withSources(state: ViewerState, sources: readonly Source[], newe
   const followed = newest === state.reference?.source.path ? undefined : newest;
   const wanted = followed ?? state.sources[state.sourceIndex].path;
   const index = sources.findIndex(({ path }) => path === wanted);
-  return { ...state, sources, sourceIndex: index < 0 ? Math.min(state.sourceIndex, sources.length - 1) : index };
+  const sourceIndex = index < 0 ? Math.min(state.sourceIndex, sources.length - 1) : index;
+  const isSameFile = sources[sourceIndex]?.path === state.sources[state.sourceIndex].path;
+  return { ...(isSameFile ? state : unmeasured(state)), sources, sourceIndex };
 }

@@ -1,0 +1,57 @@
+import type { Steps } from '../../base/steps.ts';
+import { distancesTo, dividePatch } from './divide.ts';
+import { centroidOf, type Patch } from './patch.ts';
+import type { ComparedShape } from './shape.ts';
+
+/** A largest distance may fall short of the true one by this share. */
+const PRECISION = 5e-4;
+/** An excess over the tolerance of less than this share may go unseen. By default that is finer than float32. */
+export const VERDICT_PRECISION = 1e-4;
+/** So many take a few milliseconds. */
+export const PATCHES_IN_A_STEP = 512;
+
+/** Finds how far patches get from a shape, by branch and bound. */
+export class FarthestSearch {
+  /** The largest distance that has been met. It starts at one that is known, or too small to matter. */
+  distance: number;
+  private readonly other: ComparedShape;
+  private readonly isVerdict: boolean;
+  private readonly start: number;
+  private visits = 0;
+
+  /** For a verdict, `start` is the tolerance, and the search ends at the first place that is farther. */
+  constructor(other: ComparedShape, start: number, isVerdict = false) {
+    this.other = other;
+    this.distance = this.start = start;
+    this.isVerdict = isVerdict;
+  }
+
+  /** Whether something that is at most `bound` away could change the answer. */
+  mayGrowTo(bound: number): boolean {
+    if (this.isVerdict) return this.distance === this.start && bound > this.start * (1 + VERDICT_PRECISION);
+    return bound > this.distance * (1 + PRECISION);
+  }
+
+  *cover(whole: Patch): Steps {
+    const waiting = [whole];
+    for (let patch = waiting.pop(); patch; patch = waiting.pop()) {
+      waiting.push(...this.unsettledPieces(patch));
+      if (++this.visits % PATCHES_IN_A_STEP === 0) yield;
+    }
+  }
+
+  private unsettledPieces(patch: Patch): Patch[] {
+    const { other } = this;
+    const center = centroidOf(patch);
+    this.distance = Math.max(this.distance, other.measure(center));
+    const bounds = distancesTo(patch, other, center.nearest);
+    const bound = Math.max(...bounds);
+    if (!this.mayGrowTo(bound)) return [];
+    const worst = patch[bounds.indexOf(bound)];
+    this.distance = Math.max(this.distance, other.measure(worst));
+    if (!this.mayGrowTo(bound)) return [];
+    return dividePatch(patch, center, worst, other, bound - this.distance).filter((piece) =>
+      this.mayGrowTo(Math.max(...distancesTo(piece, other, center.nearest))),
+    );
+  }
+}

@@ -1,0 +1,112 @@
+// The pieces that a surface is cut into while it is compared with another.
+
+/** A place on one model, and what is known of its distance to the other. Patches that meet there share it. */
+export class PatchCorner {
+  readonly x: number;
+  readonly y: number;
+  readonly z: number;
+  distance = Number.NaN;
+  /** The other model's nearest primitive, or -1 until it is looked for. */
+  nearest = -1;
+  /** 1 outside the other model, -1 inside it, and 0 until that is asked. */
+  side = 0;
+  /** Whether regions already know to look for neighbors here. */
+  isContact = false;
+
+  constructor(x: number, y: number, z: number) {
+    this.x = x;
+    this.y = y;
+    this.z = z;
+  }
+}
+
+/** The corners of a flat convex polygon, the two ends of a line, or one point. */
+export type Patch = readonly PatchCorner[];
+
+export const dimensionOf = (patch: Patch): number => Math.min(patch.length - 1, 2);
+
+const between = (a: PatchCorner, b: PatchCorner, share: number): PatchCorner =>
+  new PatchCorner(a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share, a.z + (b.z - a.z) * share);
+
+const squaredSpan = (a: PatchCorner, b: PatchCorner): number => (a.x - b.x) ** 2 + (a.y - b.y) ** 2 + (a.z - b.z) ** 2;
+
+export function cornersArea(a: PatchCorner, b: PatchCorner, c: PatchCorner): number {
+  // biome-ignore format: two sides
+  const ux = b.x - a.x, uy = b.y - a.y, uz = b.z - a.z,
+    vx = c.x - a.x, vy = c.y - a.y, vz = c.z - a.z;
+  return Math.sqrt((uy * vz - uz * vy) ** 2 + (uz * vx - ux * vz) ** 2 + (ux * vy - uy * vx) ** 2) / 2;
+}
+
+/** An area, a length, or 1 for a point. */
+export function sizeOfPatch(patch: Patch): number {
+  if (patch.length < 3) return patch.length === 1 ? 1 : Math.sqrt(squaredSpan(patch[0], patch[1]));
+  let area = 0;
+  for (let i = 2; i < patch.length; i++) area += cornersArea(patch[0], patch[i - 1], patch[i]);
+  return area;
+}
+
+/** The mean over the patch of anything that varies linearly, from its value at each corner. */
+export function meanOver(patch: Patch, values: readonly number[]): number {
+  let sum = 0;
+  let area = 0;
+  for (let i = 2; patch.length > 3 && i < patch.length; i++) {
+    const piece = cornersArea(patch[0], patch[i - 1], patch[i]);
+    sum += piece * (values[0] + values[i - 1] + values[i]);
+    area += piece;
+  }
+  return area > 0 ? sum / area / 3 : values.reduce((total, value) => total + value) / values.length;
+}
+
+export function centroidOf(patch: Patch): PatchCorner {
+  const first = patch[0];
+  if (patch.length < 3) return patch.length === 1 ? first : between(first, patch[1], 0.5);
+  // biome-ignore format: one vector, and its weight
+  let x = 0, y = 0, z = 0, total = 0;
+  for (let i = 2; i < patch.length; i++) {
+    const weight = patch.length === 3 ? 1 : cornersArea(first, patch[i - 1], patch[i]);
+    x += weight * (first.x + patch[i - 1].x + patch[i].x);
+    y += weight * (first.y + patch[i - 1].y + patch[i].y);
+    z += weight * (first.z + patch[i - 1].z + patch[i].z);
+    total += 3 * weight;
+  }
+  return total > 0 ? new PatchCorner(x / total, y / total, z / total) : between(first, patch[patch.length >> 1], 0.5);
+}
+
+/** How often `heights` pass through zero around a patch. Linear ones do it twice at most. */
+export const signChanges = (heights: readonly number[]): number =>
+  heights.filter((height, i) => height > 0 !== heights[(i + 1) % heights.length] > 0).length;
+
+/** Cuts where `heights`, one for each corner, pass through zero, twice at most. One of the parts may be empty. */
+export function cutPatch(patch: Patch, heights: readonly number[]): [below: Patch, above: Patch] {
+  if (!heights.some((height) => height > 0)) return [patch, []];
+  if (!heights.some((height) => height < 0)) return [[], patch];
+  const below: PatchCorner[] = [];
+  const above: PatchCorner[] = [];
+  for (let i = 0; i < patch.length; i++) {
+    const next = (i + 1) % patch.length;
+    (heights[i] > 0 ? above : below).push(patch[i]);
+    const isWayBack = patch.length === 2 && i === 1;
+    if (isWayBack || heights[i] > 0 === heights[next] > 0) continue;
+    if (heights[i] === 0 || heights[next] === 0) {
+      above.push(patch[heights[i] === 0 ? i : next]);
+      continue;
+    }
+    const crossing = between(patch[i], patch[next], heights[i] / (heights[i] - heights[next]));
+    below.push(crossing);
+    above.push(crossing);
+  }
+  return [below, above];
+}
+
+/** Cuts across the middle of the longest chord. */
+export function halvePatch(patch: Patch): Patch[] {
+  let [from, to] = [patch[0], patch[1]];
+  for (let i = 2; i < patch.length; i++) {
+    for (let j = 0; j < i; j++)
+      if (squaredSpan(patch[i], patch[j]) > squaredSpan(from, to)) [from, to] = [patch[i], patch[j]];
+  }
+  return cutPatch(
+    patch,
+    patch.map((corner) => squaredSpan(corner, from) - squaredSpan(corner, to)),
+  );
+}
