@@ -12,6 +12,10 @@ export function checkPrimitiveCount(count: number): void {
   if (count > MAX_PRIMITIVES) throw new InputError('too large: over 100 million triangles, lines and points');
 }
 
+export function checkDepth(depth: number): void {
+  if (depth > MAX_DEPTH) throw new InputError(`too large: nested over ${counted(MAX_DEPTH, 'node')} deep`);
+}
+
 /** Refuses a decompression bomb. Call it as data is unpacked, with the packed bytes that have been read for it. */
 export function checkUnpackedSize(unpackedBytes: number, packedBytes: number): void {
   if (unpackedBytes > MAX_UNPACKED_BYTES) throw new InputError('too large: unpacks to over 4 GiB');
@@ -34,13 +38,12 @@ interface Totals {
 export function checkSceneLimits(root: SceneNode): { nodes: SceneNode[]; primitives: number } {
   // A node is listed without totals while it is being walked.
   const totalsOf = new Map<SceneNode, Totals | undefined>();
-  const tooDeep = (): InputError => new InputError(`too large: nested over ${counted(MAX_DEPTH, 'node')} deep`);
 
   function measure(node: SceneNode, level: number): Totals {
     const known = totalsOf.get(node);
     if (known) return known;
     if (totalsOf.has(node)) throw new InputError(`a cycle of nodes: ${node.name || 'a node'} contains itself`);
-    if (level > MAX_DEPTH) throw tooDeep();
+    checkDepth(level);
     totalsOf.set(node, undefined);
     const { mesh } = node;
     const primitives = mesh ? mesh.triangles.length / 3 + mesh.lines.length / 2 + mesh.points.length : 0;
@@ -51,7 +54,7 @@ export function checkSceneLimits(root: SceneNode): { nodes: SceneNode[]; primiti
       totals.instances += below.instances;
       totals.primitives += below.primitives;
     }
-    if (totals.depth > MAX_DEPTH) throw tooDeep();
+    checkDepth(totals.depth);
     if (totals.instances > MAX_INSTANCES) throw new InputError('too large: over 10 million node instances');
     checkPrimitiveCount(totals.primitives);
     totalsOf.set(node, totals);

@@ -62,21 +62,21 @@ test.skipIf(process.platform === 'win32')('a worker never runs assimp, and leavi
   const { thread, workers } = newThread();
   const folder = folderWith({
     'a.obj': 'v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n',
-    'b.3ds': Buffer.from('4d4d1000000002000a00000003000000', 'hex'),
+    'b.ac': 'AC3Db\n',
     assimp: '#!/bin/sh\n: > "$0.ran"\n',
   });
   chmodSync(`${folder}/assimp`, 0o755);
   vi.stubEnv('PATH', folder);
   onTestFinished(() => void vi.unstubAllEnvs());
   const outcomes = [];
-  for await (const { isDone } of thread.stream('jobs', factsOf(`${folder}/a.obj`, `${folder}/b.3ds`))) {
+  for await (const { isDone } of thread.stream('jobs', factsOf(`${folder}/a.obj`, `${folder}/b.ac`))) {
     if (outcomes.push(isDone) === 2) break;
   }
   await once(workers[0], 'exit');
   expect(outcomes).toEqual([true, false]);
   expect(existsSync(`${folder}/assimp.ran`)).toBe(false);
 
-  await expect(loadModelFile(`${folder}/b.3ds`)).rejects.toThrow('the installed assimp cannot read');
+  await expect(loadModelFile(`${folder}/b.ac`)).rejects.toThrow('the installed assimp cannot read');
   expect(existsSync(`${folder}/assimp.ran`)).toBe(true);
 });
 

@@ -74,8 +74,8 @@ test('a bad file is one line, and a pipe is read once', () => {
 
 test.skipIf(spawnSync('assimp', ['version']).error)('a model that needs the converter is still converted', () => {
   const cwd = folderWith({ 'a.obj': OPEN });
-  spawnSync('assimp', ['export', 'a.obj', 'z.3ds'], { cwd });
-  expectSame('info .', 0, { ...FILLERS, 'z.3ds': readFileSync(join(cwd, 'z.3ds')) });
+  spawnSync('assimp', ['export', 'a.obj', 'z.x'], { cwd });
+  expectSame('info .', 0, { ...FILLERS, 'z.x': readFileSync(join(cwd, 'z.x')) });
 });
 
 test('a wrong number of threads is wrong usage', () => {

@@ -174,8 +174,7 @@ test('folders expand to their models in natural order', () => {
 });
 
 describe('the long tail', () => {
-  // assimp 5.2 cannot read the binary FBX that it writes.
-  const EXPORTERS = { fbx: 'fbxa', dae: 'collada', '3ds': '3ds' };
+  const EXPORTERS = { x: 'x' };
   const hasAssimp = spawnSync('assimp', ['version']).status === 0;
 
   test.skipIf(!hasAssimp).each(Object.keys(EXPORTERS))(
@@ -199,13 +198,13 @@ describe('the long tail', () => {
     const at = treeWith({ 'other.obj': TRIANGLE });
     writeFileSync(at('a.fbx'), `LWSC\n3\n\nLoadObjectLayer 1 ${at('other.obj')}\n`);
     writeFileSync(at('a.x3d'), `<X3D><Scene><Inline url='"${at('other.obj')}"'/></Scene></X3D>`);
-    await expect(loadModelFile(at('a.fbx'))).rejects.toThrow('assimp could not read this FBX file');
+    await expect(loadModelFile(at('a.fbx'))).rejects.toThrow('not an FBX file');
     await expect(loadModelFile(at('a.x3d'))).rejects.toThrow('include other files');
   });
 
   test('without assimp, the error says what the file is and what to install', async () => {
-    const at = treeWith({ model: 'Kaydara FBX Binary  \0' });
+    const at = treeWith({ model: 'BLENDER-v279' });
     vi.stubEnv('PATH', at());
-    await expect(loadModelFile(at('model'))).rejects.toThrow(/FBX file needs the assimp program.*assimp-utils/);
+    await expect(loadModelFile(at('model'))).rejects.toThrow(/BLEND file needs the assimp program.*assimp-utils/);
   });
 });

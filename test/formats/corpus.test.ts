@@ -1,16 +1,26 @@
-// Real files with known answers. They are not ours to ship, so TTYMESH_CORPUS names their folder.
+// Real files with known answers. They are not ours to ship, so TTYMESH_CORPUS and TTYMESH_SAMPLES name their folders.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { factsOf } from '../../src/analysis/facts.ts';
 import { loadModelFile } from '../../src/files/load.ts';
 import { Renderer } from '../../src/render/renderer.ts';
 import { resolveView } from '../../src/scene/view.ts';
+import { instancesOf } from '../scene-file/support.ts';
 import { figuresOf } from '../support/models.ts';
 
-const folder = process.env.TTYMESH_CORPUS;
-const entries = folder ? JSON.parse(readFileSync(join(folder, 'expected.json'), 'utf8')) : [];
+const { TTYMESH_CORPUS: corpus, TTYMESH_SAMPLES: samples } = process.env;
 
-if (!folder) test.skip('the corpus: set TTYMESH_CORPUS to run it', () => {});
+if (!corpus) test.skip('the corpus: set TTYMESH_CORPUS to run it', () => {});
+if (!samples) test.skip('the CAD and scene samples: set TTYMESH_SAMPLES to run them', () => {});
+
+const entriesIn = (folder) =>
+  JSON.parse(readFileSync(join(folder, 'expected.json'), 'utf8')).map((entry) => ({ folder, ...entry }));
+
+const entries = [
+  ...(corpus ? entriesIn(corpus) : []),
+  ...(samples ? [...entriesIn(join(samples, 'cad')), ...entriesIn(join(samples, 'scenes'))] : []),
+];
 
 async function dominantChannel(model) {
   await model.loadTextures();
@@ -23,15 +33,24 @@ async function dominantChannel(model) {
   );
 }
 
-test.each(entries)('$file', async ({ file, triangles, points, bounds, area, areaTolerance, color }) => {
+test.each(entries)('$file', async (entry) => {
+  const { folder, file, triangles, points, bounds, area, areaTolerance, volume, units, parts, color } = entry;
+  // An entry without a count of triangles has round shapes, which our facets cut across.
+  const boundsTolerance = triangles === undefined ? 1e-3 : 1e-5;
   const model = await loadModelFile(join(folder, file));
   const found = figuresOf(model);
-  expect(found.triangles).toBe(triangles);
+  if (triangles === undefined) expect(found.triangles).toBeGreaterThan(0);
+  else expect(found.triangles).toBe(triangles);
+  if (units) expect(model.units).toBe(units);
+  if (parts) expect(instancesOf(model.scene)).toHaveLength(parts);
+  if (volume) expect(Math.abs(factsOf(model).volume / volume - 1)).toBeLessThanOrEqual(areaTolerance);
   if (points !== undefined) expect(found.points).toBe(points);
   if (area !== undefined) expect(Math.abs(found.area - area)).toBeLessThanOrEqual(area * areaTolerance + 1e-9);
   for (const end of bounds ? ['min', 'max'] : []) {
     const size = Math.hypot(...bounds.max.map((value, axis) => value - bounds.min[axis]));
-    expect(Math.hypot(...bounds[end].map((value, axis) => value - found[end][axis]))).toBeLessThan(size * 1e-5);
+    expect(Math.hypot(...bounds[end].map((value, axis) => value - found[end][axis]))).toBeLessThan(
+      size * boundsTolerance,
+    );
   }
   if (color) expect(await dominantChannel(model)).toBe(color);
 });

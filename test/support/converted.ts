@@ -4,9 +4,7 @@ import { convertWithAssimp } from '../../src/files/assimp.ts';
 import { readModel } from '../../src/formats/read-model.ts';
 import { sceneBounds } from '../../src/scene/world-points.ts';
 
-const version = /Version (\d+)\.(\d+)/.exec(String(spawnSync('assimp', ['version']).stdout));
-export const hasAssimp = version !== null;
-export const assimpTurnsFbx = hasAssimp && Number(version[1]) + Number(version[2]) / 100 >= 5.04;
+export const hasAssimp = spawnSync('assimp', ['version']).status === 0;
 
 const CORNERS = [
   [10, 0, 0],

@@ -1,7 +1,13 @@
 // What a converted file says about its unit and its axes. None of this depends on what reads its meshes.
 
-import type { View } from '../../scene/view.ts';
-import { type Declaration, scaleOrOne, uprightAndScaled } from '../declaration.ts';
+import {
+  colladaDeclaration,
+  type Declaration,
+  fbxDeclaration,
+  scaleOrOne,
+  threeDsDeclaration,
+  uprightAndScaled,
+} from '../declaration.ts';
 
 const Z_UP: Declaration = { up: 'z', inSceneFile: uprightAndScaled('z') };
 
@@ -20,20 +26,9 @@ function fbxSetting(text: string, name: string): number | undefined {
   return type === 'D' ? bytesOf(value).readDoubleLE() : type ? bytesOf(value).readInt32LE() : undefined;
 }
 
-function fbx(text: string): Declaration {
-  const [centimeters, axis = 1, sign = 1] = ['UnitScaleFactor', 'UpAxis', 'UpAxisSign'].map((name) =>
-    fbxSetting(text, name),
-  );
-  const axes: View['up'][] = sign < 0 ? ['-x', '-y', '-z'] : ['x', 'y', 'z'];
-  return { meters: centimeters && centimeters / 100, up: axes[axis] };
-}
-
-/** The defaults are those of the specification. */
-export function colladaDeclaration(text: string): Declaration {
+function collada(text: string): Declaration {
   const asset = /<COLLADA\b[^<>]*>\s*<asset\b.*?(<\/asset|$)/s.exec(text)?.[0] ?? '';
-  const meters = Number(attributeOf(tagsOf(asset, 'unit')[0] ?? '', 'meter')?.replace(',', '.') ?? 1);
-  const up = (/<up_axis>\s*([XZ])_UP/.exec(asset)?.[1].toLowerCase() ?? 'y') as View['up'];
-  return { meters, up, inSceneFile: uprightAndScaled(up, scaleOrOne(meters)) };
+  return colladaDeclaration(attributeOf(tagsOf(asset, 'unit')[0] ?? '', 'meter'), /<up_axis>\s*(\w+)/.exec(asset)?.[1]);
 }
 
 /** The content of a 3DS chunk. Each has an id and its whole length. */
@@ -49,10 +44,9 @@ function chunkIn(chunks: string, id: number): string {
 
 const [MAIN, EDITOR, MASTER_SCALE] = [0x4d4d, 0x3d3d, 0x0100];
 
-/** The master scale is no unit: most programs write 1 whatever theirs is. */
 function threeDs(text: string): Declaration {
   const master = bytesOf([MAIN, EDITOR, MASTER_SCALE].reduce(chunkIn, text));
-  return { up: 'z', inSceneFile: uprightAndScaled('z', 1 / scaleOrOne(master.length < 4 ? 1 : master.readFloatLE())) };
+  return threeDsDeclaration(master.length < 4 ? 1 : master.readFloatLE());
 }
 
 const AMF_UNITS: Record<string, number> = { inch: 0.0254, feet: 0.3048, meter: 1, micron: 1e-6 };
@@ -98,8 +92,8 @@ function x3d(text: string): Declaration {
 }
 
 const DECLARATIONS: Record<string, (text: string) => Declaration> = {
-  fbx,
-  dae: colladaDeclaration,
+  fbx: (text) => fbxDeclaration((name) => fbxSetting(text, name)),
+  dae: collada,
   '3ds': threeDs,
   amf,
   dxf,

@@ -1,7 +1,5 @@
 /** Formats that assimp converts, with their signatures. None of them can make it read a file from another folder. */
 export const CONVERTED: Record<string, RegExp> = {
-  fbx: /^(Kaydara FBX Binary|; FBX )/,
-  '3ds': /^MM.{4}(\x02\x00\x0a\x00|==)/s,
   blend: /^BLENDER[-_]/,
   dxf: /^ *0\r?\nSECTION\b/m,
   ifc: /^ISO-10303-21;.*FILE_SCHEMA ?\( ?\( ?'IFC/s,

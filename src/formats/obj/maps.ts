@@ -6,7 +6,7 @@ import { type MapStatement, textureMappingOf } from './map-statement.ts';
 import { bodyColorOf, type MtlEntry } from './mtl.ts';
 
 /** `bump` is meant for heights, but many exporters put normal maps there. Only the name can tell before decoding. */
-const NORMAL_MAP_NAME = /normal|(^|[\W_])(n|nm|nor|norm|nrm|nml|ddn)[\W_]/i;
+export const NORMAL_MAP_NAME = /normal|(^|[\W_])(n|nm|nor|norm|nrm|nml|ddn)[\W_]/i;
 
 /** The maps of an entry that are drawn. */
 export function drawnMapsOf({ maps }: MtlEntry): Partial<Record<'body' | 'glow' | 'alpha' | 'normal', MapStatement>> {

@@ -1,8 +1,8 @@
 import { type AnimationClip, InterpolateDiscrete, type KeyframeTrack, type Object3D } from 'three';
 import { getOrCreate } from '../../base/cached.ts';
-import { type Animated, type Track, valueAt } from '../../scene/keyframes.ts';
+import { type Animated, DEFAULT_POSE, type Track, valueAt } from '../../scene/keyframes.ts';
 import type { Clip } from '../../scene/scene.ts';
-import type { TransformStep } from '../../scene/transform.ts';
+import { matrixOfSteps, type TransformStep } from '../../scene/transform.ts';
 import { printableLine } from '../reader.ts';
 import type { Tally } from '../tally.ts';
 
@@ -13,6 +13,13 @@ const TARGET = /^(.*)\.(position|quaternion|scale|morphTargetInfluences(?:\[\d+\
 
 /** For a format whose transforms are more than a scale, a turn and a move. Tracks are by the index of the clip. */
 export const ownMotions = new WeakMap<Object3D, readonly TransformStep[]>();
+
+/** Gives an object its transform as steps, which may have keys. */
+export function setSteps(object: Object3D, steps: readonly TransformStep[]): void {
+  object.matrix.fromArray([...matrixOfSteps(steps, DEFAULT_POSE), 0, 0, 0, 1]).transpose();
+  object.matrixAutoUpdate = false;
+  ownMotions.set(object, steps);
+}
 
 export interface TreeAnimation {
   readonly clips: Clip[];
@@ -37,6 +44,16 @@ export function joinedTrack(parts: readonly (Track | undefined)[], value: readon
   }
   const isStepped = parts.every((part) => !part || part.interpolation === 'step');
   return { times, values, interpolation: isStepped ? 'step' : 'linear' };
+}
+
+/** The same keys with other values. */
+export function mapAnimated({ value, tracks }: Animated, change: (list: readonly number[]) => number[]): Animated {
+  const listOf = ({ values }: Track, key: number): number[] => value.map((_, i) => values[key * value.length + i]);
+  const mapTrack = (track: Track): Track => ({
+    ...track,
+    values: Array.from(track.times).flatMap((_, key) => change(listOf(track, key))),
+  });
+  return { value: change(value), tracks: tracks?.map((track) => track && mapTrack(track)) };
 }
 
 function convertTrack(track: KeyframeTrack, property: string): Track {

@@ -43,6 +43,11 @@ export class XmlElement {
     return this.childNodes.find(({ nodeName }) => nodeName === name);
   }
 
+  /** The children of that name. */
+  all(name: string): XmlElement[] {
+    return this.childNodes.filter(({ nodeName }) => nodeName === name);
+  }
+
   getElementsByTagName(name: string, found: XmlElement[] = []): XmlElement[] {
     for (const child of this.childNodes) {
       if (child.nodeName === name) found.push(child);

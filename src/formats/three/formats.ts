@@ -12,4 +12,8 @@ const threeFormat = (name: LoaderJob['loader'], signature: RegExp): ModelFormat 
   },
 });
 
-export const THREE_FORMATS: readonly ModelFormat[] = [threeFormat('dae', /<COLLADA\b/)];
+export const THREE_FORMATS: readonly ModelFormat[] = [
+  threeFormat('fbx', /^(Kaydara FBX Binary|; FBX )/),
+  threeFormat('dae', /<COLLADA\b/),
+  threeFormat('3ds', /^MM.{4}(\x02\x00\x0a\x00|==)/s),
+];

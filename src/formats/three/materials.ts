@@ -7,6 +7,7 @@ import {
   type MeshPhongMaterial,
   type MeshPhysicalMaterial,
   MirroredRepeatWrapping,
+  RepeatWrapping,
   type Texture,
   type Material as ThreeMaterial,
 } from 'three';
@@ -37,6 +38,8 @@ export interface PendingMaps extends Partial<Record<MapRole, PendingMap>> {
   readonly material: Material;
   /** Whether the file asks for a hard cut. Otherwise the picture decides between that and blending. */
   readonly isCutOut: boolean;
+  /** The color of the body map until it is decoded, and if it is missing. */
+  readonly standIn?: Rgb;
 }
 
 /** Any kind of material has some of these. */
@@ -51,6 +54,10 @@ const unit = (value: unknown, fallback: number): number =>
   Number.isFinite(value) ? clamp(value as number, 0, 1) : fallback;
 const rgbOf = ({ r, g, b }: Color, scale = 1): Rgb => [unit(r * scale, 0), unit(g * scale, 0), unit(b * scale, 0)];
 const isBlack = (color: Rgb): boolean => color.every((channel) => channel === 0);
+
+/** In most formats a texture repeats unless the file says otherwise, and in three.js it does not. */
+export const repeating = (texture: Texture): Texture =>
+  Object.assign(texture, { wrapS: RepeatWrapping, wrapT: RepeatWrapping });
 
 function pendingMap(texture: Texture | null | undefined): PendingMap | undefined {
   if (!texture?.image) return undefined;
@@ -93,7 +100,10 @@ function highlightOf(source: AnyMaterial, hasMap: boolean): Partial<Material> {
   return { metallic, specularity: 0.04 + 0.96 * metallic, roughness };
 }
 
-/** Converts each material once. One named `Loader.DEFAULT_MATERIAL_NAME` was made up by a loader, and becomes ours. */
+/**
+ * Converts each material once. One named `Loader.DEFAULT_MATERIAL_NAME` was made up by a loader, and becomes ours.
+ * With `userData.isColorStandIn`, its map replaces its color, and does not multiply it.
+ */
 export class MaterialTable {
   readonly pending: PendingMaps[] = [];
   private readonly converted = [new Map<ThreeMaterial, Material>(), new Map<ThreeMaterial, Material>()];
@@ -114,13 +124,14 @@ export class MaterialTable {
     const color = source.color ? rgbOf(source.color) : DEFAULT_MATERIAL.bodyColor;
     // Exporters leave the color black or white when a texture stands for it.
     const isPlaceholder = source.map && (isBlack(color) || color.every((channel) => channel === 1));
+    const standIn = isPlaceholder ? DEFAULT_MATERIAL.bodyColor : source.userData.isColorStandIn ? color : undefined;
     const emitted = source.emissive ? rgbOf(source.emissive, source.emissiveIntensity) : BLACK;
     const opacity = source.transparent ? unit(source.opacity, 1) : 1;
     const isCutOut = source.alphaTest > 0;
     const hasAlphaMap = maps.alpha || (maps.body && (source.transparent || isCutOut));
     const material = createMaterial({
       name: printableLine(String(source.name ?? '')),
-      bodyColor: !isPlaceholder ? color : maps.body ? WHITE : DEFAULT_MATERIAL.bodyColor,
+      bodyColor: standIn && maps.body ? WHITE : (standIn ?? color),
       emission: source.emissiveMap && !maps.emission ? BLACK : emitted,
       opacity,
       alphaMode: opacity < 1 && !isCutOut ? 'blend' : hasAlphaMap ? 'mask' : 'opaque',
@@ -128,7 +139,7 @@ export class MaterialTable {
       normalScale: source.normalScale?.x ?? 1,
       ...highlightOf(source, maps.metalRoughness !== undefined),
     });
-    if (Object.values(maps).some(Boolean)) this.pending.push({ material, isCutOut, ...maps });
+    if (Object.values(maps).some(Boolean)) this.pending.push({ material, isCutOut, standIn, ...maps });
     return material;
   }
 }

@@ -15,7 +15,7 @@ import { identity, type Matrix } from '../../math/matrix.ts';
 import type { Bone, Joint, Skin } from '../../scene/deform.ts';
 import { createNode, type SceneNode } from '../../scene/scene.ts';
 import { matrixOfColumns } from '../gltf/skeleton.ts';
-import { MAX_DEPTH } from '../limits.ts';
+import { checkDepth } from '../limits.ts';
 import { printableLine } from '../reader.ts';
 import type { Tally } from '../tally.ts';
 import type { TreeAnimation } from './clips.ts';
@@ -105,7 +105,7 @@ export function convertTree(root: Object3D, animation: TreeAnimation, table: Mat
     if (known) return known;
     const name = printableLine(String(object.name ?? ''));
     if (nodes.has(object)) throw new InputError(`a cycle of nodes: ${name || 'a node'} contains itself`);
-    if (depth > MAX_DEPTH) throw new InputError('too large: nested over 1,000 nodes deep');
+    checkDepth(depth);
     nodes.set(object, undefined);
     let shown = (object as ThreeMesh).geometry ? shownBy(object as ThreeMesh) : undefined;
     const children = object.children.filter(({ visible }) => visible).map((child) => convert(child, depth + 1));

@@ -4,7 +4,6 @@ import { InputError } from '../../base/errors.ts';
 import { Thread } from '../../base/threads/thread.ts';
 import { BLACK, type Rgb } from '../../image/color.ts';
 import type { TextureKind, TextureMap } from '../../image/texture.ts';
-import { DEFAULT_MATERIAL } from '../../scene/material.ts';
 import { blendIfSoft } from '../obj/maps.ts';
 import { type ParsedModel, printableLine, type ReadContext } from '../reader.ts';
 import { TextureCollector } from '../textures.ts';
@@ -35,15 +34,13 @@ async function inWorker(job: LoaderJob): Promise<LoaderResult> {
   }
 }
 
-function addMaps({ material, ...maps }: PendingMaps, textures: TextureCollector, context: ReadContext): void {
-  function mapOf(map: PendingMap | undefined, kind: TextureKind, standIn?: Rgb): TextureMap | undefined {
+function addMaps({ material, standIn, ...maps }: PendingMaps, textures: TextureCollector, context: ReadContext): void {
+  function mapOf(map: PendingMap | undefined, kind: TextureKind, plain?: Rgb): TextureMap | undefined {
     if (!map) return undefined;
     const { picture, ...mapping } = map;
     const source = picture.bytes ?? (() => context.readSideFile(picture.name, 'image'));
-    return { texture: textures.add(picture.name, source, kind, standIn), ...mapping };
+    return { texture: textures.add(picture.name, source, kind, plain), ...mapping };
   }
-  // A white body is only there to let the texture through.
-  const standIn = material.bodyColor.every((channel) => channel === 1) ? DEFAULT_MATERIAL.bodyColor : undefined;
   const isOwnAlpha = !maps.alpha || maps.alpha.picture.name === maps.body?.picture.name;
   const colors = mapOf(maps.body, isOwnAlpha && material.alphaMode !== 'opaque' ? 'color-alpha' : 'color', standIn);
   const opacity = isOwnAlpha ? undefined : mapOf(maps.alpha, 'data');

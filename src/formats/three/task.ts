@@ -28,6 +28,8 @@ export interface LoaderJob {
 export type TreeLoader = (job: LoaderJob, tally: Tally) => LoadedTree | Promise<LoadedTree>;
 
 const LOADERS = {
+  fbx: async (): Promise<TreeLoader> => (await import('./fbx/load-fbx.ts')).loadFbx,
+  '3ds': async (): Promise<TreeLoader> => (await import('./3ds/load-3ds.ts')).load3ds,
   dae: async (): Promise<TreeLoader> => (await import('./collada/load-collada.ts')).loadCollada,
 };
 
@@ -47,7 +49,10 @@ function interceptImages(): string[] {
   ImageLoader.prototype.load = (address, onLoad) => {
     const [, base64] = /^data:[^,]*;base64,(.*)/s.exec(address) ?? [];
     const bytes = base64 === undefined ? blobs.get(address) : Buffer.from(base64, 'base64');
-    const picture: PictureFile = { name: base64 === undefined ? address : 'embedded image', bytes };
+    const picture: PictureFile = {
+      name: base64 === undefined ? address : `embedded image of ${bytes?.length} bytes`,
+      bytes,
+    };
     if (!bytes) names.push(address);
     onLoad?.(picture as never);
     return picture as never;
