@@ -30,7 +30,7 @@ function floatsOf(
 }
 
 /** The segments between vertices that follow one another. */
-export const segmentsOf = (path: Uint32Array, isClosed = false): Uint32Array =>
+export const segmentsAlong = (path: Uint32Array, isClosed = false): Uint32Array =>
   new Uint32Array(Math.max(0, 2 * (path.length - Number(!isClosed)))).map(
     (_, at) => path[((at + 1) >> 1) % path.length],
   );
@@ -65,7 +65,7 @@ export function shapeOf({ geometry, material, type }: Mesh): LoadedShape {
   const bodyColors = attributeOf(colors);
   if (type === 'Points') return { positions, bodyColors, points: listed };
   if (type === 'LineSegments') return { positions, bodyColors, lines: listed.subarray(0, listed.length & ~1) };
-  if (type.startsWith('Line')) return { positions, bodyColors, lines: segmentsOf(listed, type === 'LineLoop') };
+  if (type.startsWith('Line')) return { positions, bodyColors, lines: segmentsAlong(listed, type === 'LineLoop') };
 
   const [influences, weights] = [floatsOf(skinIndex, 4, count), floatsOf(skinWeight, 4, count)];
   const skin = influences && weights && { influences, weights };

@@ -39,11 +39,11 @@ function readMaterials(entries: readonly Chunk[]): Materials {
   return materials;
 }
 
-/** A face may be in several smoothing groups, and ours are in one. Such a mesh is left to the crease angle. */
+/** A face may be in several smoothing groups, and ours are in one. Such a mesh, or one with none, is left to the crease angle. */
 function smoothingOf(chunk: Chunk | undefined, length: number): number[] {
   const masks =
     chunk && chunk.end - chunk.position >= 4 * length ? Array.from({ length }, () => chunk.readDWord()) : [];
-  return masks.every((mask) => (mask & (mask - 1)) === 0) ? masks : [];
+  return masks.some(Boolean) && masks.every((mask) => (mask & (mask - 1)) === 0) ? masks : [];
 }
 
 function readMesh(parts: readonly Chunk[], materials: Materials): Mesh {

@@ -20,9 +20,10 @@ const fileOf = (node: FbxNode | undefined): string =>
     (name) => name && typeof name === 'string',
   ) as string) ?? '';
 
-/** Base64 in a text file. In a binary one, bytes that may come in several pieces. */
+/** Bytes, or base64 in a text file. Either may come in several pieces. */
 function contentOf(content: unknown): Uint8Array {
-  if (typeof content === 'string') return Buffer.from(content, 'base64');
+  if (typeof content === 'string')
+    return Buffer.concat(content.split(/=+/).map((piece) => Buffer.from(piece, 'base64')));
   const pieces = (content as { propertyList?: unknown[] }).propertyList ?? [content];
   return Buffer.concat(pieces.flatMap((piece) => (piece instanceof ArrayBuffer ? new Uint8Array(piece) : [])));
 }
