@@ -1,29 +1,46 @@
 // Turns a body from the kernel into a mesh that still knows its faces.
+import { getOrCreate } from '../../base/cached.ts';
 import { finish } from '../../base/steps.ts';
 import { assembleMesh } from '../../geometry/assemble.ts';
 import type { Run } from '../../geometry/draft.ts';
 import { createMesh, type Mesh, NO_VALUE } from '../../geometry/mesh.ts';
 import type { Rgb } from '../../image/color.ts';
-import { add, cross, dot, normalize, subtract, vectorAt } from '../../math/vector.ts';
+import { add, cross, dot, normalize, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
 import type { Tally } from '../tally.ts';
 import type { KernelMesh } from './kernel.ts';
 
 export const UNMESHED_NOTE = 'left out {face} that the CAD kernel could not mesh';
 
-/** The least cosine between the normals of two triangles in one plane, and between those across a smooth seam. */
-const [FLAT, SMOOTH] = [1 - 1e-9, 0.85];
+/** The least cosines between normals: of a flat face, of one face across its seam, and of two that meet smoothly. */
+const [PARALLEL, SEAM, TANGENT] = [1 - 1e-6, 0.85, 0.98];
 
-/** A face that closes on itself, as a cylinder does, has its seam twice, each with the normals of one side. */
-function smoothSeams(positions: Float64Array, normals: Float32Array, corners: readonly number[]): void {
-  const firstAt = new Map<string, number>();
-  for (const vertex of new Set(corners)) {
-    const key = vectorAt(positions, vertex).join();
-    const twin = firstAt.get(key);
-    firstAt.set(key, twin ?? vertex);
-    if (twin === undefined) continue;
-    const [a, b] = [vectorAt(normals, vertex), vectorAt(normals, twin)];
-    if (dot(a, b) < SMOOTH) continue;
-    for (const end of [vertex, twin]) normals.set(normalize(add(a, b)), 3 * end);
+/**
+ * The kernel averages each normal over the triangles of one face, so it is off at the face's rim. This mends that where
+ * the surface goes on smoothly: at the seam of a cylinder, and between a fillet and its neighbors.
+ */
+function smoothRims(positions: Float64Array, normals: Float32Array, corners: number[], faceOfCorner: number[]): void {
+  const faceOf = new Map(corners.map((vertex, i) => [vertex, faceOfCorner[i]]));
+  const firstNormals = new Map<number, Vec3>();
+  const curved = new Set<number>();
+  const twins = new Map<string, { vertex: number; face: number; normal: Vec3 }[]>();
+  for (const [vertex, face] of faceOf) {
+    const normal = vectorAt(normals, vertex);
+    if (
+      dot(
+        normal,
+        getOrCreate(firstNormals, face, () => normal),
+      ) < PARALLEL
+    )
+      curved.add(face);
+    getOrCreate(twins, vectorAt(positions, vertex).join(), () => []).push({ vertex, face, normal });
+  }
+  for (const group of twins.values()) {
+    for (const { vertex, face, normal } of group.length > 1 ? group : []) {
+      if (!curved.has(face)) continue;
+      const smooth = group.filter((other) => dot(other.normal, normal) > (other.face === face ? SEAM : TANGENT));
+      const exact = smooth.find((other) => !curved.has(other.face))?.normal;
+      normals.set(exact ?? normalize(smooth.map((other) => other.normal).reduce(add, [0, 0, 0])), 3 * vertex);
+    }
   }
 }
 
@@ -43,7 +60,7 @@ function flatEdges({ triangles, positions }: Mesh): Uint8Array {
       continue;
     }
     waiting.delete(to * positions.length + from);
-    if (dot(normals[Math.floor(corner / 3)], normals[Math.floor(other / 3)]) < FLAT) continue;
+    if (dot(normals[Math.floor(corner / 3)], normals[Math.floor(other / 3)]) < PARALLEL) continue;
     for (const side of [corner, other]) diagonals[Math.floor(side / 3)] |= 1 << (side % 3);
   }
   return diagonals;
@@ -68,9 +85,9 @@ export function meshOfBody(body: KernelMesh, factor: number, tally: Tally): { me
       corners.push(a, b, c);
       faceOfCorner.push(face, face, face);
     }
-    if (normals) smoothSeams(positions, normals, corners.slice(start));
   }
   if (corners.length === 0) return {};
+  if (normals) smoothRims(positions, normals, corners, faceOfCorner);
 
   // Faces' colors go to the corners, not to materials, so that the body stays one part.
   const isOneColor = colors.every((color) => String(color) === String(colors[0]));

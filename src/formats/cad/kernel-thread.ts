@@ -9,8 +9,8 @@ import { releaseOptimizer } from './optimizer.ts';
 
 /** The kernel tells nothing of its progress, so that is estimated from these. */
 const [START_MS, MS_PER_MEGABYTE] = [500, 2000];
-/** The limit on time is this long, and a minute more for each megabyte. */
-const [LEAST_MINUTES, MOST_MINUTES] = [2, 30];
+/** The limit on time, which is some fifty times what a file usually needs. */
+const [LEAST_SECONDS, SECONDS_PER_MEGABYTE, MOST_SECONDS] = [30, 120, 1800];
 
 const [thread, turns] = [new Thread(), new InTurn()];
 
@@ -19,13 +19,13 @@ const fallback = async (file: CadFile): Promise<CadModel> => (await import('./ca
 /** Stops at once if `progress` throws, which is how a load is called off. */
 export function meshInThread(file: CadFile, context: ReadContext): Promise<CadModel> {
   const megabytes = file.bytes.length / 1e6;
-  const minutes = Math.min(LEAST_MINUTES + Math.floor(megabytes), MOST_MINUTES);
+  const seconds = Math.min(LEAST_SECONDS + Math.round(megabytes * SECONDS_PER_MEGABYTE), MOST_SECONDS);
   return turns.run(
     // A worker that is stopped cannot release the optimizer itself.
     (signal) => thread.call('cad', file, { signal, fallback }).finally(releaseOptimizer),
     async (ms) => {
-      if (ms > minutes * 60_000)
-        throw new InputError(`too slow: the CAD kernel did not finish in ${counted(minutes, 'minute')}`);
+      if (ms > seconds * 1000)
+        throw new InputError(`too slow: the CAD kernel did not finish in ${counted(seconds, 'second')}`);
       await context.progress(ms / (ms + (START_MS + megabytes * MS_PER_MEGABYTE) / 2));
     },
   );

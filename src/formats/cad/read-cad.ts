@@ -8,7 +8,7 @@ import { createNode, createScene, type SceneNode } from '../../scene/scene.ts';
 import { unitFactor, unitOfMeters } from '../../scene/units.ts';
 import { type ParsedModel, printableLine, type ReadContext } from '../reader.ts';
 import { latin1, withoutByteOrderMark } from '../text/encoding.ts';
-import type { CadNode } from './cad-task.ts';
+import type { CadNode } from './cad-tree.ts';
 import type { CadFormat } from './formats.ts';
 import { meshInThread } from './kernel-thread.ts';
 

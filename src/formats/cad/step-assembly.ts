@@ -5,13 +5,20 @@
 import { getOrCreate } from '../../base/cached.ts';
 import { inOrder, type Matrix, matrixOfRows, translation, transposed } from '../../math/matrix.ts';
 import { cross, dot, normalize, scale, type Vec3 } from '../../math/vector.ts';
+import { type InstanceColor, instanceColors } from './step-colors.ts';
 import { type StepFile, type StepValue, stepList, stepString } from './step-file.ts';
-import { MILLIMETER, metersOfContext } from './units.ts';
+import { MILLIMETER, metersOfContext } from './step-units.ts';
+
+export interface Component {
+  readonly product: Product;
+  readonly matrix: Matrix;
+  readonly paint?: InstanceColor;
+}
 
 export interface Product {
   readonly name: string;
   readonly representations: StepValue[];
-  readonly components: { readonly product: Product; readonly matrix: Matrix }[];
+  readonly components: Component[];
   /** Other files that may hold its shape. */
   readonly files: string[];
 }
@@ -23,6 +30,8 @@ export interface Assembly {
   readonly roots: readonly Product[];
   /** The length of the unit, if the file says. */
   readonly meters?: number;
+  /** How many colors for instances belong to no component. */
+  readonly unusedColors: number;
   /** The edits that make the file that the kernel gets. */
   readonly changes: ReadonlyMap<StepValue, string>;
 }
@@ -117,19 +126,23 @@ export function readAssembly(file: StepFile): Assembly {
   const renamed = new Map<StepValue, string>();
   for (const id of products.keys()) renamed.set(id, `PRODUCT('${id}','${id}','',(${file.fields(id)[3] ?? ''}))`);
   const changes = new Map(renamed);
-  const placed: [Product, Product, Matrix][] = [];
+  const colors = instanceColors(file);
+  // The kernel would give these colors to all instances.
+  for (const { id } of colors) changes.set(id, `STYLED_ITEM('',(),${file.fields(id)[2]})`);
+  const paints = new Map(colors.map((paint) => [paint.place, paint]));
+  const placed: [Product, Component][] = [];
   for (const id of file.all('CONTEXT_DEPENDENT_SHAPE_REPRESENTATION')) {
     const [relation, shape] = file.fields(id);
     const usage = file.fields(shape)[2];
     const [parent, child] = usages.get(usage) ?? [];
     const matrix = parent && matrixOfRelation(file, relation, parent, meters ?? MILLIMETER);
     if (!parent || !child || !matrix || changes.has(usage)) continue;
-    placed.push([parent, child, matrix]);
+    placed.push([parent, { product: child, matrix, paint: paints.get(usage) ?? paints.get(relation) }]);
     for (const entity of [id, relation, shape, usage]) changes.set(entity, '');
   }
-  // Rarer ways to place a part, and colors for single instances, are left to the kernel, with the whole assembly.
-  const isUsual = placed.length === usages.size && file.all('PRESENTATION_STYLE_BY_CONTEXT').length === 0;
-  if (!isUsual) return { products, roots, meters, changes: renamed };
-  for (const [parent, product, matrix] of placed) parent.components.push({ product, matrix });
-  return { products, roots, meters, changes };
+  // Rarer ways to place a part are left to the kernel, with the whole assembly.
+  if (placed.length < usages.size) return { products, roots, meters, unusedColors: 0, changes: renamed };
+  for (const [parent, component] of placed) parent.components.push(component);
+  const unusedColors = colors.filter(({ color, place }) => color && !(place && changes.has(place))).length;
+  return { products, roots, meters, unusedColors, changes };
 }

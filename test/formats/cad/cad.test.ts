@@ -60,6 +60,15 @@ describe('a STEP solid', () => {
     expect(count).toBeLessThan(1000);
   });
 
+  test('has normals that point straight out, also at its seam', async () => {
+    const [{ node }] = partsOf((await load(stepCylinder())).scene);
+    const { smoothingGroups, normals, triangles, positions } = node.mesh;
+    for (const corner of triangles.filter((_, i) => smoothingGroups[Math.floor(i / 3)] === 1)) {
+      const [x, y] = vectorAt(positions, corner);
+      expect(length(subtract(vectorAt(normals.values, corner), [x, y, 0]))).toBeLessThan(0.025);
+    }
+  });
+
   test('keeps its faces apart, and hides the edges inside flat ones', async () => {
     const [{ node }] = partsOf((await load(stepCylinder())).scene);
     const { smoothingGroups, diagonals, triangles, positions } = node.mesh;
@@ -122,6 +131,33 @@ describe('a STEP assembly', () => {
     expect(vectorAt(bodyColors.values, bodyColors.indices[3 * smoothingGroups.indexOf(3)])).toEqual([0, 0, 1]);
   });
 
+  test.each([false, true])('gives one instance its own color (style by context: %s)', async (isByContext) => {
+    const step = new StepWriter();
+    const { solid } = step.cylinder(1, 3);
+    const places = [step.axes(), step.axes([5, 0, 0])];
+    const [pin, whole] = [step.product('pin', [solid]), step.product('whole', places)];
+    const instances = places.map((axes) => step.place(pin, whole, axes));
+    step.paint(solid, [1, 0, 0], pin);
+    step.paint(solid, [0, 0, 1], whole, instances[1], isByContext);
+    const { scene, notes } = await load(step.text);
+    expect(notes).toEqual([]);
+    expect(partsOf(scene).map(({ name, material }) => [name, material.bodyColor])).toEqual([
+      ['pin:1', [1, 0, 0]],
+      ['pin:2', near([0, 0, 1])],
+    ]);
+  });
+
+  test('with a placement that only the kernel knows still has all its parts, once', async () => {
+    const step = new StepWriter();
+    const axes = step.axes([0, 0, 10]);
+    const [pin, whole] = [step.product('pin', [step.cylinder(1, 3).solid]), step.product('whole', [axes])];
+    step.place(pin, whole, axes);
+    const operator = step.add(`CARTESIAN_TRANSFORMATION_OPERATOR_3D('','','',$,$,${step.point([0, 0, 10])},1.,$)`);
+    const model = await load(step.text.replace(/(WITH_TRANSFORMATION\()#\d+/, `$1${operator}`));
+    expect(model.notes).toEqual([]);
+    expect(Math.abs(measure(model).volume)).toBeCloseTo(3 * Math.PI, 1);
+  });
+
   test('reads parts from other files, but only within the rules for side files', async () => {
     mkdirSync(join(folder, 'a/b'), { recursive: true });
     const step = new StepWriter();
@@ -177,8 +213,12 @@ describe('what cannot be shown is told', () => {
     await expect(load(text.slice(0, text.length / 2))).rejects.toThrow('cut off');
   });
 
+  test('a BREP file with a word where a number belongs', async () => {
+    await expect(load(brepDisk(1).replace('+3 0', '+3 x'))).rejects.toThrow('damaged');
+  });
+
   test('an IGES file of curves', async () => {
-    await expect(load(igesFile(2, 'MM', '110,0,0,0,1,1,1'))).rejects.toThrow('no surfaces');
+    await expect(load(igesFile(2, 'MM', '110,0,0,0,1,1,1'))).rejects.toThrow('no geometry: left out 1 curve');
   });
 });
 

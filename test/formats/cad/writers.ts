@@ -55,7 +55,8 @@ export class StepWriter {
     return { faces, solid: this.add(`MANIFOLD_SOLID_BREP('',${this.add(`CLOSED_SHELL('',${list(faces)})`)})`) };
   }
 
-  paint(item, color, { context }) {
+  /** `instance` is what `place` returns. */
+  paint(item, color, { context }, instance, isByContext = false) {
     let style = this.add(`COLOUR_RGB('',${color.map(real)})`);
     for (const wrapper of [
       "FILL_AREA_STYLE_COLOUR('',@)",
@@ -63,8 +64,12 @@ export class StepWriter {
       'SURFACE_STYLE_FILL_AREA(@)',
       "SURFACE_SIDE_STYLE('',(@))",
       'SURFACE_STYLE_USAGE(.BOTH.,@)',
-      'PRESENTATION_STYLE_ASSIGNMENT((@))',
-      `STYLED_ITEM('',(@),${item})`,
+      isByContext
+        ? `PRESENTATION_STYLE_BY_CONTEXT((@),${this.shapeOf(instance, context)})`
+        : 'PRESENTATION_STYLE_ASSIGNMENT((@))',
+      instance && !isByContext
+        ? `CONTEXT_DEPENDENT_OVER_RIDING_STYLED_ITEM('',(@),${item},$,(${instance.relation}))`
+        : `STYLED_ITEM('',(@),${item})`,
       `MECHANICAL_DESIGN_GEOMETRIC_PRESENTATION_REPRESENTATION('',(@),${context})`,
     ])
       style = this.add(wrapper.replace('@', style));
@@ -95,6 +100,13 @@ export class StepWriter {
     );
     const shape = this.add(`PRODUCT_DEFINITION_SHAPE('','',${usage})`);
     this.add(`CONTEXT_DEPENDENT_SHAPE_REPRESENTATION(${relation},${shape})`);
+    return { relation, shape, axes };
+  }
+
+  shapeOf({ shape, axes }, context) {
+    const representation = this.add(`SHAPE_REPRESENTATION('',(${axes}),${context})`);
+    this.add(`SHAPE_DEFINITION_REPRESENTATION(${shape},${representation})`);
+    return representation;
   }
 
   refer(product, name) {

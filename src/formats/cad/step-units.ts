@@ -1,5 +1,4 @@
-// The unit of length that a file is written in. The kernel converts to millimeters, and does not tell from what.
-import { metersPer, unitNamed } from '../../scene/units.ts';
+// The unit of length that a STEP file is written in. The kernel converts to millimeters, and does not tell from what.
 import { type StepFile, type StepValue, stepList } from './step-file.ts';
 
 /** In meters. The kernel also takes it for the unit of a file that names none. */
@@ -48,29 +47,3 @@ export const metersOfContext = (file: StepFile, context: StepValue | undefined):
   stepList(file.fields(context, 'GLOBAL_UNIT_ASSIGNED_CONTEXT').at(-1))
     .map((unit) => resolveUnit(file, unit)?.meters)
     .find(Boolean);
-
-/** By the units flag, from 1. The third means that the next parameter names the unit. */
-const IGES_UNITS = ['in', 'mm', '', 'ft', 'mi', 'm', 'km', 'mil', 'um', 'cm', 'uin'];
-
-/** The parameters of an IGES file's global section (IGES 5.3, section 2.2.4.3), from its 80-column records. */
-function globalParameters(records: readonly string[]): string[] {
-  let rest = records.flatMap((record) => (record[72] === 'G' ? record.slice(0, 72) : [])).join('');
-  const separator = /^\s*1H(.)/.exec(rest)?.[1] ?? ',';
-  const parameters: string[] = [];
-  while (parameters.length < 15) {
-    // A string starts with its length and an H, and may hold the separator.
-    const [prefix = '', length = 0] = /^\s*(\d+)H/.exec(rest) ?? [];
-    const end = `${rest}${separator}`.indexOf(separator, Math.min(prefix.length + Number(length), rest.length));
-    parameters.push(rest.slice(prefix.length, end).trim());
-    rest = rest.slice(end + 1);
-  }
-  return parameters;
-}
-
-/** The length in meters of an IGES file's unit, and the ratio of its model's size to the real one. */
-export function igesUnit(records: readonly string[]): { meters?: number; scale: number } {
-  const [scale, flag, name] = globalParameters(records).slice(12);
-  const unit = IGES_UNITS[Number(flag || 1) - 1] || name.toLowerCase();
-  const meters = unit === 'uin' ? 0.0254e-6 : metersPer(unitNamed(unit));
-  return { meters, scale: Number(scale.replace(/d/i, 'e')) || 1 };
-}
