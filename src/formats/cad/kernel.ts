@@ -45,7 +45,6 @@ const WORTH_OPTIMIZING_BYTES = 4e6;
 
 let kernel: Promise<Kernel> | undefined;
 let hasComplained = false;
-let bytesSoFar = 0;
 
 function startKernel(): Promise<Kernel> {
   const print = (line: string): void => {
@@ -59,8 +58,7 @@ export async function runKernel(format: CadFormat, bytes: Uint8Array): Promise<K
   kernel ??= startKernel();
   const started = await kernel;
   hasComplained = false;
-  bytesSoFar += bytes.length;
-  if (bytesSoFar < WORTH_OPTIMIZING_BYTES) holdOptimizer();
+  if (bytes.length < WORTH_OPTIMIZING_BYTES) holdOptimizer();
   try {
     const result = started.ReadFile(format, bytes, MESHING);
     if (started.HEAPU8.length > MOST_KEPT_BYTES) kernel = undefined;
