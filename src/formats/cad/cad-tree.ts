@@ -8,7 +8,7 @@ import { MAX_DEPTH } from '../limits.ts';
 import type { Tally } from '../tally.ts';
 import { meshOfBody } from './body-mesh.ts';
 import type { KernelNode, KernelResult } from './kernel.ts';
-import type { Assembly, Component, Product } from './step-assembly.ts';
+import type { Product, StepAssembly, StepComponent } from './step-assembly.ts';
 import { MILLIMETER } from './step-units.ts';
 
 /** Instances share their children. */
@@ -25,10 +25,9 @@ export interface CadNode {
 export const INSTANCE_COLOR_NOTE = 'ignored {color} for a piece of a single instance';
 
 /** What the kernel calls a shape that has no name, when it reads one and when it writes one. */
-const NO_NAME = /^(COMPOUND|COMPSOLID|SOLID|SHELL|FACE|ASSEMBLY|=>.*)$/;
-const WRITERS_NAME = /^Open CASCADE STEP translator [\d.]+ /;
+const NO_NAME = /^(COMPOUND|COMPSOLID|SOLID|SHELL|FACE|ASSEMBLY|=>.*|Open CASCADE STEP translator .*)$/;
 
-const ownName = (name: string): string => (NO_NAME.test(name) ? '' : name.replace(WRITERS_NAME, 'part '));
+const ownName = (name: string): string => (NO_NAME.test(name) ? '' : name);
 
 const hasContent = ({ mesh, file, children }: CadNode): boolean => !!(mesh || file) || children.length > 0;
 
@@ -41,12 +40,15 @@ function numbered(nodes: readonly CadNode[]): CadNode[] {
   );
 }
 
-/** A node with a single body is that body. Bodies without names take the node's. */
+/** A node with a single body is that body. Children without names take the node's. */
 function joined(name: string, given: readonly CadNode[]): CadNode {
   const children = given.filter(hasContent);
   const isOwnBody = (child: CadNode): boolean => !!child.mesh && !child.matrix;
   if (children.length === 1 && isOwnBody(children[0])) return { ...children[0], name: name || children[0].name };
-  const named = children.map((child) => (isOwnBody(child) ? { ...child, name: child.name || name || 'body' } : child));
+  const named = children.map((child) => ({
+    ...child,
+    name: child.name || name || (children.length > 1 ? 'body' : ''),
+  }));
   return { name, children: numbered(named) };
 }
 
@@ -75,7 +77,7 @@ export function nodeMakerFor(
 }
 
 /** Places the shapes that the kernel made of the products. */
-export function assembled({ products, roots, meters }: Assembly, result: KernelResult, tally: Tally): CadNode {
+export function assembled({ products, roots, meters }: StepAssembly, result: KernelResult, tally: Tally): CadNode {
   const nodeOf = nodeMakerFor(result, meters, tally, (name) => ownName(products.get(name)?.name ?? name));
   const shapes = new Map<Product | undefined, CadNode[]>();
   for (const shape of result.root?.children ?? [])
@@ -94,7 +96,7 @@ export function assembled({ products, roots, meters }: Assembly, result: KernelR
     return own.length === 1 && children.length === 0 ? own[0] : joined(ownName(name), [...own, ...children]);
   }
 
-  function instanceNode({ product, matrix, paint }: Component): CadNode {
+  function instanceNode({ product, matrix, paint }: StepComponent): CadNode {
     const node = { ...once(product), matrix };
     if (!paint?.color) return node;
     if (node.mesh || !paint.isForSolid) return painted(node, paint.color);

@@ -9,7 +9,7 @@ import { type InstanceColor, instanceColors } from './step-colors.ts';
 import { type StepFile, type StepValue, stepList, stepString } from './step-file.ts';
 import { MILLIMETER, metersOfContext } from './step-units.ts';
 
-export interface Component {
+export interface StepComponent {
   readonly product: Product;
   readonly matrix: Matrix;
   readonly paint?: InstanceColor;
@@ -18,12 +18,12 @@ export interface Component {
 export interface Product {
   readonly name: string;
   readonly representations: StepValue[];
-  readonly components: Component[];
+  readonly components: StepComponent[];
   /** Other files that may hold its shape. */
   readonly files: string[];
 }
 
-export interface Assembly {
+export interface StepAssembly {
   /** By the id of the entity, which is also the name that the kernel gives back. */
   readonly products: ReadonlyMap<StepValue, Product>;
   /** Those that are no component of another. */
@@ -108,7 +108,7 @@ function addFiles(file: StepFile, byDefinition: ReadonlyMap<StepValue, Product>)
   for (const id of file.all(WITH_DOCUMENTS)) for (const document of stepList(file.fields(id)[4])) add(id, document);
 }
 
-export function readAssembly(file: StepFile): Assembly {
+export function readAssembly(file: StepFile): StepAssembly {
   const { products, byDefinition } = findProducts(file);
   addFiles(file, byDefinition);
   const usages = new Map<StepValue, (Product | undefined)[]>();
@@ -130,7 +130,7 @@ export function readAssembly(file: StepFile): Assembly {
   // The kernel would give these colors to all instances.
   for (const { id } of colors) changes.set(id, `STYLED_ITEM('',(),${file.fields(id)[2]})`);
   const paints = new Map(colors.map((paint) => [paint.place, paint]));
-  const placed: [Product, Component][] = [];
+  const placed: [Product, StepComponent][] = [];
   for (const id of file.all('CONTEXT_DEPENDENT_SHAPE_REPRESENTATION')) {
     const [relation, shape] = file.fields(id);
     const usage = file.fields(shape)[2];

@@ -176,6 +176,13 @@ describe('a STEP assembly', () => {
     expect(model.notes).toEqual([expect.stringMatching(/^left out 2 files of the assembly.*outside\.stp.*--allow/)]);
   });
 
+  test('lends its name to a part that has only the name of the program that wrote it', async () => {
+    const step = new StepWriter();
+    const board = step.product('Board');
+    step.place(step.product('Open CASCADE STEP translator 7.6 1.1', [step.cylinder(1, 1).solid]), board, board.origin);
+    expect(namesOf(await load(step.text))).toEqual(['Board']);
+  });
+
   test('that contains itself is refused', async () => {
     const step = new StepWriter();
     const [a, b] = [step.product('a', [step.cylinder(1, 1).solid]), step.product('b')];
