@@ -2,11 +2,13 @@ import { CAD_FORMATS } from './cad/formats.ts';
 import { type Content, wholeOf } from './content.ts';
 import { CONVERTED } from './converted/signatures.ts';
 import type { Reader } from './reader.ts';
+import { SCAN_FORMATS } from './scans/formats.ts';
 import { hasBinaryStlSize } from './stl/layout.ts';
 import { asBuffer } from './text/encoding.ts';
 import { THREE_FORMATS } from './three/formats.ts';
 import { USD_AND_VOX_FORMATS } from './three/more-formats.ts';
 import { ROBOT_FORMATS } from './urdf/formats.ts';
+import { VTK_FORMATS } from './vtk/formats.ts';
 
 /** What a format is told by. */
 export interface FileSample {
@@ -77,6 +79,8 @@ export const FORMATS: readonly ModelFormat[] = [
     matches: ({ content, head }) => hasBinaryStlSize(content) || /\bouter\s+loop\s+vertex\s/i.test(head),
     load: async () => (await import('./stl/stl.ts')).readStl,
   },
+  ...SCAN_FORMATS,
+  ...VTK_FORMATS,
   {
     name: 'off',
     extensions: ['.off'],

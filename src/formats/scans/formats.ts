@@ -1,0 +1,3 @@
+import type { ModelFormat } from '../formats.ts';
+
+export const SCAN_FORMATS: readonly ModelFormat[] = [];
