@@ -1,4 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { convertWithAssimp } from '../../src/files/assimp.ts';
+import { convertedReader } from '../../src/formats/converted/converted.ts';
 import { omissionsOf } from '../../src/formats/converted/omissions.ts';
 import { CUT_OFF_NOTE } from '../../src/formats/single-mesh.ts';
 import { DEFAULT_MATERIAL } from '../../src/scene/material.ts';
@@ -10,15 +12,6 @@ const { amf, amfVolume, boundsOf, collada, DXF_FACE, dxf, fbx, read, Z_UP_FBX } 
 
 describe.skipIf(!files.hasAssimp)('through assimp', () => {
   test.concurrent.each([
-    ['FBX', fbx({ UnitScaleFactor: 1 }), 'centimeter', 'y'],
-    ['FBX with z up', fbx({ OriginalUpAxis: 1, ...Z_UP_FBX, UnitScaleFactor: 2.54 }), 'inch', 'z'],
-    ['FBX that says nothing', fbx({}), undefined, 'y'],
-    ['binary FBX', files.binaryFbx({ OriginalUnitScaleFactor: 1, UnitScaleFactor: 0.1 }), 'millimeter', 'y'],
-    ['binary FBX upside down', files.binaryFbx({ ...Z_UP_FBX, UpAxisSign: -1, FrontAxisSign: 1 }), undefined, '-z'],
-    ['Collada that says nothing', collada('<!-- <unit meter="2"/> -->'), 'meter', 'y'],
-    ['Collada with z up', collada('<unit name="meter" meter="0.0254"/><up_axis>Z_UP</up_axis>'), 'inch', 'z'],
-    ['Collada with x up', collada("<unit meter='0,3'/><up_axis>X_UP</up_axis>"), '0.3 meter', 'x'],
-    ['3DS', files.threeDs(4), undefined, 'z'],
     ['AMF', amf(), 'millimeter', 'z'],
     ['AMF in feet', amf('version="1.1" unit="feet"'), 'foot', 'z'],
     ['zipped AMF', zipOf({ 'Sail.AMF': Buffer.from(amf('unit="inch"')) }), 'inch', 'z'],
@@ -36,9 +29,6 @@ describe.skipIf(!files.hasAssimp)('through assimp', () => {
   });
 
   test.concurrent.each([
-    ['FBX', fbx({})],
-    ['Collada', collada('')],
-    ['3DS', files.threeDs(1)],
     ['AMF', amf()],
     ['AMF with a missing material', amf('', amfVolume('materialid="2"'))],
     ['AMF with a bare material', amf('', amfVolume('materialid="2"'), '<material id="2"></material>')],
@@ -48,6 +38,17 @@ describe.skipIf(!files.hasAssimp)('through assimp', () => {
   ])('%s without color has the default material', async (_, content) => {
     const [{ mesh, materials }] = instancesOf((await read(content)).scene);
     expect([mesh.bodyColors, materials]).toEqual([undefined, [DEFAULT_MATERIAL]]);
+  });
+
+  test.concurrent.each([
+    ['fbx', fbx({ ...Z_UP_FBX, UnitScaleFactor: 2.54 }), 'inch'],
+    ['fbx', files.binaryFbx({ ...Z_UP_FBX, OriginalUnitScaleFactor: 1, UnitScaleFactor: 0.1 }), 'millimeter'],
+    ['dae', collada('<unit meter="0.0254"/><up_axis>Z_UP</up_axis>'), 'inch'],
+    ['3ds', files.threeDs(4), undefined],
+  ])('%s, as a fallback, has its own coordinates too: case %#', async (format, content, units) => {
+    const context = { progress: async () => {}, convert: convertWithAssimp };
+    const { scene, ...model } = await convertedReader(format)(Buffer.from(content), context);
+    expect([boundsOf(scene), model.units, scene.view.up]).toEqual([[0, 0, 0, 10, 20, 40], units, 'z']);
   });
 
   test('the color of an AMF material is not darkened, and a second volume gets a note', async () => {

@@ -58,7 +58,7 @@ Connections: {
 }
 `;
 
-const packed = (Type, ...values) => Buffer.from(Type.from(values).buffer);
+export const packed = (Type, ...values) => Buffer.from(Type.from(values).buffer);
 const joined = (...pieces) => Buffer.concat(pieces.map((piece) => Buffer.from(piece)));
 
 export function binaryFbx(settings) {
@@ -113,16 +113,22 @@ export const collada = (asset) => `<?xml version="1.0"?>
 <library_visual_scenes><visual_scene id="s"><node id="n"><instance_geometry url="#g"/></node></visual_scene></library_visual_scenes>
 <scene><instance_visual_scene url="#s"/></scene></COLLADA>`;
 
-export function threeDs(masterScale) {
-  const chunk = (id, ...pieces) =>
-    joined(packed(Uint16Array, id), packed(Uint32Array, 6 + joined(...pieces).length), ...pieces);
+export const chunk = (id, ...pieces) =>
+  joined(packed(Uint16Array, id), packed(Uint32Array, 6 + joined(...pieces).length), ...pieces);
+
+export function threeDs(masterScale, { faces = [packed(Uint16Array, 1, 0, 1, 2, 0)], entries = [], after = [] } = {}) {
   const mesh = chunk(
     0x4100,
     chunk(0x4110, packed(Uint16Array, 3), packed(Float32Array, ...NUMBERS)),
-    chunk(0x4120, packed(Uint16Array, 1, 0, 1, 2, 0)),
+    chunk(0x4120, ...faces),
   );
-  const editor = chunk(0x3d3d, chunk(0x0100, packed(Float32Array, masterScale)), chunk(0x4000, 'sail\0', mesh));
-  return chunk(0x4d4d, chunk(0x0002, packed(Uint32Array, 3)), editor);
+  const editor = chunk(
+    0x3d3d,
+    chunk(0x0100, packed(Float32Array, masterScale)),
+    ...entries,
+    chunk(0x4000, 'sail\0', mesh),
+  );
+  return chunk(0x4d4d, chunk(0x0002, packed(Uint32Array, 3)), editor, ...after);
 }
 
 export const amfVolume = (attributes = '', content = '') =>

@@ -21,6 +21,11 @@ export function setSteps(object: Object3D, steps: readonly TransformStep[]): voi
   ownMotions.set(object, steps);
 }
 
+const ownWeights = new WeakMap<Object3D, Animated>();
+
+/** Gives a mesh the weights of all its morph targets, which may have keys. */
+export const setWeights = (mesh: Object3D, weights: Animated): void => void ownWeights.set(mesh, weights);
+
 export interface TreeAnimation {
   readonly clips: Clip[];
   /** Undefined if no clip moves the object. */
@@ -100,8 +105,10 @@ export function readClips(root: Object3D, sources: readonly AnimationClip[], tal
   }
 
   function weightsOf(object: Object3D, value: readonly number[]): Animated {
+    const own = ownWeights.get(object);
+    if (own) return own;
     const whole = animated(object, 'morphTargetInfluences', value);
-    const singles = value.map((own, i) => animated(object, `morphTargetInfluences[${i}]`, [own]));
+    const singles = value.map((each, i) => animated(object, `morphTargetInfluences[${i}]`, [each]));
     const partsIn = (clip: number): (Track | undefined)[] => singles.map(({ tracks }) => tracks?.[clip]);
     return { value, tracks: sources.map((_, clip) => whole.tracks?.[clip] ?? joinedTrack(partsIn(clip), value)) };
   }

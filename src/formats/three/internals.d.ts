@@ -73,6 +73,7 @@ declare module 'three-internals/collada/ColladaParser.js' {
     color?: number[];
     float?: number;
     texture?: { id: string; extra: { technique: ById<number> } };
+    opaque?: string;
     data?: EffectValue;
   }
   export interface Library {
@@ -98,6 +99,7 @@ declare module 'three-internals/collada/ColladaParser.js' {
     parseAsset(xml: XmlElement | undefined): unknown;
     parseLibrary(xml: XmlElement, library: string, name: string, parse: (xml: XmlElement) => void): void;
     parseSource(xml: XmlElement): Source;
+    parseAnimationChannel(xml: XmlElement): unknown;
     parseImage(xml: XmlElement): void;
     parseEffectSampler(xml: XmlElement): { source?: string };
   }

@@ -44,7 +44,9 @@ export interface PendingMaps extends Partial<Record<MapRole, PendingMap>> {
 
 /** Any kind of material has some of these. */
 type AnyMaterial = ThreeMaterial &
-  Partial<Omit<MeshPhysicalMaterial, keyof ThreeMaterial> & Pick<MeshPhongMaterial, 'specular' | 'shininess'>> & {
+  Partial<
+    Omit<MeshPhysicalMaterial, keyof ThreeMaterial> & Pick<MeshPhongMaterial, 'specular' | 'shininess' | 'specularMap'>
+  > & {
     isMeshBasicMaterial?: boolean;
   };
 
@@ -120,6 +122,8 @@ export class MaterialTable {
 
   private convert(source: AnyMaterial, hasUvs: boolean): Material {
     if (!hasUvs && source.map?.image) this.tally.add(NO_UVS_NOTE);
+    const ignored = hasUvs ? [source.bumpMap, source.specularMap].filter((map) => map?.image) : [];
+    this.tally.add('ignored {map} of bumps or highlights', ignored.length);
     const maps = hasUvs ? mapsOf(source) : {};
     const color = source.color ? rgbOf(source.color) : DEFAULT_MATERIAL.bodyColor;
     // Exporters leave the color black or white when a texture stands for it.

@@ -1,6 +1,7 @@
 // The main thread's side of three.js's loaders. They run in a worker, where keys do not wait and a hang can be ended.
 
 import { InputError } from '../../base/errors.ts';
+import { InTurn } from '../../base/threads/in-turn.ts';
 import { Thread } from '../../base/threads/thread.ts';
 import { BLACK, type Rgb } from '../../image/color.ts';
 import type { TextureKind, TextureMap } from '../../image/texture.ts';
@@ -12,24 +13,36 @@ import type { LoaderJob, LoaderResult } from './task.ts';
 
 const BASE_SECONDS = 20;
 const SECONDS_PER_MEGABYTE = 2;
+/** The loaders tell nothing of their progress, so that is estimated from these. */
+const [START_MS, MS_PER_MEGABYTE] = [100, 100];
+/** These take time in step with the file, so a small one is read before a worker would have started. */
+const LINEAR_LOADERS = ['fbx', 'dae', '3ds'];
+const SMALL_MEGABYTES = 0.75;
 /** Until its map is there, a surface is as rough as its factor says, and not metal. */
 const NOT_METAL: Rgb = [1, 1, 0];
 
 /** Shared by all files, so that a robot's many meshes start it once. */
-const thread = new Thread();
-let lastTurn: Promise<unknown> = Promise.resolve();
+const [thread, turns] = [new Thread(), new InTurn()];
 
-async function inWorker(job: LoaderJob): Promise<LoaderResult> {
-  const size = Object.values(job.files ?? {}).reduce((sum, { length }) => sum + length, job.bytes.length);
-  const seconds = Math.round(BASE_SECONDS + (SECONDS_PER_MEGABYTE * size) / 1e6);
-  const signal = AbortSignal.timeout(1000 * seconds);
-  const fallback = async (here: LoaderJob): Promise<LoaderResult> => (await import('./task.ts')).runLoader(here);
+const runHere = async (job: LoaderJob): Promise<LoaderResult> => (await import('./task.ts')).runLoader(job);
+
+/** Stops at once if `progress` throws, which is how a load is called off. */
+async function run(job: LoaderJob, context: ReadContext): Promise<LoaderResult> {
+  const megabytes = Object.values(job.files ?? {}).reduce((sum, { length }) => sum + length, job.bytes.length) / 1e6;
+  const seconds = Math.round(BASE_SECONDS + SECONDS_PER_MEGABYTE * megabytes);
+  const isQuick = LINEAR_LOADERS.includes(job.loader) && megabytes < SMALL_MEGABYTES;
   try {
-    return await thread.call('three', job, { signal, fallback });
+    return await turns.run(
+      (signal) => (isQuick ? runHere(job) : thread.call('three', job, { signal, fallback: runHere })),
+      async (ms) => {
+        if (ms > 1000 * seconds)
+          throw new InputError(`too slow: it was not read in ${seconds} seconds, and may be damaged`);
+        await context.progress(ms / (ms + START_MS + MS_PER_MEGABYTE * megabytes));
+      },
+    );
   } catch (error) {
     if (error instanceof InputError) throw new InputError(printableLine(error.message), { cause: error });
-    if (signal.aborted) throw new InputError(`reading it took over ${seconds} seconds: the file may be damaged`);
-    if ((error as NodeJS.ErrnoException).code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
+    if ((error as NodeJS.ErrnoException)?.code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
     throw new InputError('too large: reading it needs more memory than there is');
   }
 }
@@ -57,13 +70,9 @@ function addMaps({ material, standIn, ...maps }: PendingMaps, textures: TextureC
 
 /** Reads a file with one of the loaders that `task.ts` lists. The model's format is the loader's name. */
 export async function readWithThree(job: LoaderJob, context: ReadContext): Promise<ParsedModel> {
-  await context.progress(0);
-  const turn = lastTurn.then(() => inWorker(job));
-  // Keeping the turn itself would keep the last model alive.
-  lastTurn = turn.then(Boolean, Boolean);
-  const { scene, maps, pictureNames, units, notes } = await turn;
+  const { scene, maps, pictureNames, units, notes } = await run(job, context);
   await context.progress(1);
-  for (const name of new Set(pictureNames)) context.mention?.(name);
+  for (const name of new Set(pictureNames)) if (name) context.mention?.(name);
   const textures = new TextureCollector();
   for (const each of maps) addMaps(each, textures, context);
   async function loadTextures(): Promise<void> {

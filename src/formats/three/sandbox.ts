@@ -8,12 +8,9 @@ export const console = { debug: ignore, error: ignore, info: ignore, log: ignore
 
 export const window = { innerWidth: 1, innerHeight: 1 };
 
-/** Documents that have been parsed and mended already, by the text that stands for them. */
-export const preparedDocuments = new Map<string, XmlElement>();
-
 export class DOMParser {
   parseFromString(text: string): XmlElement {
-    return preparedDocuments.get(text) ?? parseDocument(text);
+    return parseDocument(text);
   }
 }
 

@@ -16,6 +16,8 @@ export interface LoadedTree extends Declaration {
   readonly root: Object3D;
   /** Those of the root, unless they are given. */
   readonly clips?: readonly AnimationClip[];
+  /** Pictures that the file names, besides those that the loader asked for. */
+  readonly pictureNames?: readonly string[];
 }
 
 export interface LoaderJob {
@@ -76,7 +78,13 @@ export async function runLoader(job: LoaderJob): Promise<LoaderResult> {
       inSceneFile: tree.inSceneFile,
     };
     const units = unitOfMeters(tree.meters ?? NaN);
-    return { scene, maps: materials.pending, pictureNames, units, notes: tally.notes() };
+    return {
+      scene,
+      maps: materials.pending,
+      pictureNames: pictureNames.concat(tree.pictureNames ?? []),
+      units,
+      notes: tally.notes(),
+    };
   } catch (error) {
     if (error instanceof InputError) throw error;
     throw new InputError(`damaged or unsupported ${job.loader.toUpperCase()} file: ${causeOf(error)}`, {

@@ -18,9 +18,17 @@ const [MESH, POINTS, FACES, MATERIAL_GROUP, UVS, SMOOTHING, AXES] = [
   0x4100, 0x4110, 0x4120, 0x4130, 0x4140, 0x4150, 0x4160,
 ];
 
+const MAP_NAME = 0xa300;
+/** The two ranges of ids that a material's maps and masks have. */
+const MAPS = [
+  [0xa200, 0xa230],
+  [0xa33a, 0xa34c],
+];
+
 type Materials = Map<string, Material>;
 
-function readMaterials(entries: readonly Chunk[]): Materials {
+/** Adds the picture of every map to `pictureNames`. */
+function readMaterials(entries: readonly Chunk[], pictureNames: string[]): Materials {
   const materials: Materials = new Map();
   for (const entry of entries) {
     const loader = new TDSLoader();
@@ -30,7 +38,10 @@ function readMaterials(entries: readonly Chunk[]): Materials {
     if (!material) continue;
     // three.js lets the ambient color replace the diffuse one, and drops that where there is a texture.
     entry.position = start;
-    const diffuse = withId(chunksIn(entry), DIFFUSE);
+    const parts = chunksIn(entry);
+    for (const map of parts.filter(({ id }) => MAPS.some(([first, last]) => id >= first && id <= last)))
+      pictureNames.push(withId(chunksIn(map), MAP_NAME)?.readString() ?? '');
+    const diffuse = withId(parts, DIFFUSE);
     if (diffuse) material.color = loader.readColor(diffuse);
     material.userData.isColorStandIn = true;
     for (const map of [material.map, material.alphaMap]) if (map) repeating(map);
@@ -93,7 +104,11 @@ export const load3ds: TreeLoader = ({ bytes }) => {
   const sections = chunksIn(new Chunk(new DataView(bytes.buffer), 0, () => {}));
   if (sections.some(({ end }) => end > bytes.length)) throw new InputError('the file is cut off');
   const entries = chunksIn(withId(sections, EDITOR));
-  const materials = readMaterials(entries.filter(({ id }) => id === MATERIAL));
+  const pictureNames: string[] = [];
+  const materials = readMaterials(
+    entries.filter(({ id }) => id === MATERIAL),
+    pictureNames,
+  );
   const meshes = new Map<Mesh, Matrix4>();
   for (const object of entries.filter(({ id }) => id === OBJECT)) {
     const name = object.readString();
@@ -102,5 +117,5 @@ export const load3ds: TreeLoader = ({ bytes }) => {
   }
   const { root, duration } = placeMeshes(withId(sections, KEYFRAMER), meshes);
   const clips = duration > 0 ? [new AnimationClip('', duration, [])] : [];
-  return { root, clips, ...threeDsDeclaration(withId(entries, MASTER_SCALE)?.readFloat()) };
+  return { root, clips, pictureNames, ...threeDsDeclaration(withId(entries, MASTER_SCALE)?.readFloat()) };
 };

@@ -5,6 +5,15 @@ import { DEFAULT_MATERIAL } from '../../../scene/material.ts';
 import { NORMAL_MAP_NAME } from '../../obj/maps.ts';
 import { type PictureFile, repeating } from '../materials.ts';
 
+/** Despite its name, `transparency` scales opacity. An exporter that writes 0 there has taken it at its word. */
+export function mendTransparency({ effects }: Library): void {
+  const amounts = Object.values(effects).flatMap((effect) => {
+    const { transparent, transparency } = effect?.profile?.technique?.parameters ?? {};
+    return transparency && !transparent?.opaque?.endsWith('ZERO') ? transparency : [];
+  });
+  if (amounts.some(({ float }) => float === 0)) for (const amount of amounts) amount.float = 1 - (amount.float ?? 0);
+}
+
 /** three.js's material for an effect, which is first brought into the form that it expects. */
 export function colladaMaterial(id: string, library: Library, composer: ColladaComposer): Material | undefined {
   const data = library.materials[id];
@@ -27,10 +36,11 @@ export function colladaMaterial(id: string, library: Library, composer: ColladaC
   if (!parameters.diffuse?.color && !material.map) material.color.fromArray(DEFAULT_MATERIAL.bodyColor);
   if (parameters.shininess?.float === 0) material.shininess = 0;
   if (material.emissiveMap) material.emissive.setScalar(1);
-  // Some exporters have transparency the wrong way round, and none means to write a part that cannot be seen.
+  // No exporter means to write a part that cannot be seen.
   if (material.opacity === 0) Object.assign(material, { opacity: 1, transparent: false });
   // A bump map may hold heights.
-  if (!NORMAL_MAP_NAME.test((material.normalMap?.image as PictureFile)?.name ?? '')) material.normalMap = null;
+  if (!NORMAL_MAP_NAME.test((material.normalMap?.image as PictureFile)?.name ?? ''))
+    [material.bumpMap, material.normalMap] = [material.normalMap, null];
   if (clear?.texture) {
     const sampler = profile.samplers[clear.texture.id];
     const image = library.images[profile.surfaces[sampler?.source ?? '']?.init_from ?? clear.texture.id];

@@ -23,6 +23,29 @@ function rowsOf(source: XmlElement | undefined, width: number): Float64Array {
   return rows;
 }
 
+const inputOf = (inputs: XmlElement[], semantic: string): XmlElement | undefined =>
+  inputs.find((input) => input.getAttribute('semantic') === semantic);
+
+/** The source in `parent` that one of the inputs in its child `list` names. */
+function sourceFor(parent: XmlElement | undefined, list: string, semantic: string): XmlElement | undefined {
+  const id = referenceIn(inputOf(parent?.child(list)?.all('input') ?? [], semantic), 'source');
+  return parent?.all('source').find((source) => source.getAttribute('id') === id);
+}
+
+const positionsOf = (mesh: XmlElement | undefined): Float64Array => rowsOf(sourceFor(mesh, 'vertices', 'POSITION'), 3);
+
+/** What a morph's targets add to `positions`, their weights, and the id by which keys find those. */
+export function readMorph(morph: XmlElement, positions: ArrayLike<number>, geometries: Map<string | null, XmlElement>) {
+  const [ids, weights] = ['MORPH_TARGET', 'MORPH_WEIGHT'].map((semantic) => sourceFor(morph, 'targets', semantic));
+  const isRelative = morph.getAttribute('method') === 'RELATIVE';
+  const targets = Array.from<unknown>(ids ? sourceOf(ids).array : []).map((id) => {
+    const moved = positionsOf(geometries.get(String(id))?.child('mesh'));
+    return Float32Array.from(positions, (value, i) => moved[i] - (isRelative ? 0 : value) || 0);
+  });
+  const shares = rowsOf(weights, 1);
+  return { targets, weights: targets.map((_, i) => shares[i] || 0), id: weights?.getAttribute('id') ?? '' };
+}
+
 /** One attribute of a mesh, whose primitives may each take it from another source, or lack it. */
 class AttributeList {
   readonly indices = new Growable(Uint32Array);
@@ -72,8 +95,6 @@ function forEachElement(primitive: XmlElement, count: number, add: (corners: num
 export function readColladaMesh(mesh: XmlElement, tally: Tally): { shape: LoadedShape; symbols: string[] } {
   const sources = new Map(mesh.all('source').map((source) => [source.getAttribute('id'), source]));
   const vertexInputs = mesh.child('vertices')?.all('input') ?? [];
-  const inputOf = (inputs: XmlElement[], semantic: string): XmlElement | undefined =>
-    inputs.find((input) => input.getAttribute('semantic') === semantic);
   const offsetOf = (input: XmlElement | undefined): number => Math.max(Number(input?.getAttribute('offset')) | 0, 0);
   const lists = [new AttributeList('NORMAL', 3), new AttributeList('TEXCOORD', 2), new AttributeList('COLOR', 3)];
   const [corners, faceSizes, lines] = [0, 1, 2].map(() => new Growable(Uint32Array));
@@ -111,7 +132,7 @@ export function readColladaMesh(mesh: XmlElement, tally: Tally): { shape: Loaded
 
   const [normals, uvs, bodyColors] = lists.map((list) => list.attribute());
   if (bodyColors) finish(linearizeColors(bodyColors));
-  const positions = rowsOf(sources.get(referenceIn(inputOf(vertexInputs, 'POSITION'), 'source')), 3);
+  const positions = positionsOf(mesh);
   const elements = { corners: corners.view(), faceSizes: faceSizes.view(), lines: lines.view() };
   return { shape: { positions, ...elements, normals, uvs, bodyColors, runs }, symbols: [...symbols.keys()] };
 }

@@ -8,11 +8,11 @@ import { getOrCreate } from '../../../base/cached.ts';
 import { InputError } from '../../../base/errors.ts';
 import { colladaDeclaration } from '../../declaration.ts';
 import { asBuffer, withoutByteOrderMark } from '../../text/encoding.ts';
-import { ownMotions } from '../clips.ts';
+import { ownMotions, setWeights } from '../clips.ts';
 import { ownShapes } from '../shapes.ts';
 import type { TreeLoader } from '../task.ts';
-import { colladaMaterial } from './effects.ts';
-import { readColladaMesh } from './geometry.ts';
+import { colladaMaterial, mendTransparency } from './effects.ts';
+import { readColladaMesh, readMorph } from './geometry.ts';
 import { readMotions } from './motions.ts';
 import { LenientParser, referenceIn } from './parser.ts';
 
@@ -21,10 +21,11 @@ const MISSING_NOTE = 'left out {instance} of something that is not in the file';
 export const loadCollada: TreeLoader = async ({ bytes }, tally) => {
   const text = asBuffer(await withoutByteOrderMark(bytes)).toString();
   const { library, collada } = new LenientParser().parse(text);
+  mendTransparency(library);
   const composer = new ColladaComposer(library, collada, new TextureLoader(), new TextureLoader());
   const byId = (name: string) =>
     new Map(collada.getElementsByTagName(name).map((xml) => [xml.getAttribute('id'), xml]));
-  const [geometryElements, nodeElements] = [byId('geometry'), byId('node')];
+  const [geometryElements, nodeElements, controllerElements] = ['geometry', 'node', 'controller'].map(byId);
   const motions = readMotions(collada, library, tally);
   const objects = new Map<NodeData, Object3D>();
   const materials = new Map<string, Material | undefined>();
@@ -35,7 +36,6 @@ export const loadCollada: TreeLoader = async ({ bytes }, tally) => {
   function readGeometry(id: string) {
     const outer = library.controllers[id];
     const inner = outer && library.controllers[outer.id];
-    if (inner ?? (outer && !outer.skin)) tally.add('left out the morph targets of {mesh}');
     const element = geometryElements.get((inner ?? outer)?.id ?? id);
     const mesh = element?.child('mesh');
     if (!mesh) return void tally.add(element ? 'left out {spline or exact solid}' : MISSING_NOTE);
@@ -44,11 +44,11 @@ export const loadCollada: TreeLoader = async ({ bytes }, tally) => {
     const fits = skin?.weights.array.length === (4 * shape.positions.length) / 3;
     if (skin && !fits) tally.add('ignored {skin} that does not fit its mesh');
     const geometry = new BufferGeometry();
-    ownShapes.set(
-      geometry,
-      fits ? { ...shape, skin: { influences: skin.indices.array, weights: skin.weights.array } } : shape,
-    );
-    return { geometry, symbols, skin };
+    const morphElement = controllerElements.get(inner ? outer.id : id)?.child('morph');
+    const morph = morphElement && readMorph(morphElement, shape.positions, geometryElements);
+    const weighting = fits ? { influences: skin.indices.array, weights: skin.weights.array } : undefined;
+    ownShapes.set(geometry, { ...shape, skin: weighting, targets: morph?.targets });
+    return { geometry, symbols, skin, morph };
   }
 
   /** A joint is named by its sid below one of the skeleton's roots, or else anywhere, or by its id or name. */
@@ -66,7 +66,7 @@ export const loadCollada: TreeLoader = async ({ bytes }, tally) => {
   function meshOf(instance: Instance, name: string): Mesh[] {
     const read = getOrCreate(geometries, instance.id, () => readGeometry(instance.id));
     if (!read) return [];
-    const { geometry, symbols, skin } = read;
+    const { geometry, symbols, skin, morph } = read;
     const bound = Object.values(instance.materials);
     // Some exporters bind their one material to another symbol, or use a material's id as its symbol.
     const ids = symbols.map(
@@ -74,6 +74,7 @@ export const loadCollada: TreeLoader = async ({ bytes }, tally) => {
     );
     const used = ids.map((id) => getOrCreate(materials, id, () => colladaMaterial(id, library, composer)));
     const mesh = Object.assign(new Mesh(geometry, used as Material[]), { name });
+    if (morph) setWeights(mesh, motions.weightsOf(morph.id, morph.weights));
     if (!skin) return [mesh];
     bindings.push(() => {
       const find = jointFinder(instance);
@@ -122,5 +123,6 @@ export const loadCollada: TreeLoader = async ({ bytes }, tally) => {
     asset?.child('unit')?.getAttribute('meter'),
     asset?.child('up_axis')?.textContent,
   );
-  return { root, clips: motions.clips, ...declared };
+  const pictureNames = Object.values(library.images).flatMap((image) => image?.init_from.match(/^(?!data:).+/) ?? []);
+  return { root, pictureNames, clips: motions.clips, ...declared };
 };

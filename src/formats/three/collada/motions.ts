@@ -8,7 +8,7 @@ import type { TransformStep } from '../../../scene/transform.ts';
 import type { Tally } from '../../tally.ts';
 import { BAD_CHANNEL_NOTE, isUsableTrack, joinedTrack, mapAnimated } from '../clips.ts';
 import type { XmlElement } from '../dom.ts';
-import { numbersIn, referenceIn } from './parser.ts';
+import { numbersIn, referenceIn, WEIGHTS_SID } from './parser.ts';
 
 const WIDTHS: Record<string, number> = { translate: 3, scale: 3, rotate: 4, matrix: 16 };
 const MEMBERS: Record<string, number> = { X: 0, Y: 1, Z: 2, ANGLE: 3 };
@@ -69,6 +69,8 @@ export interface ColladaMotions {
   readonly clips: AnimationClip[];
   /** Undefined if no clip moves the node. */
   stepsOf(node: XmlElement): TransformStep[] | undefined;
+  /** `id` is that of a morph's source of weights. */
+  weightsOf(id: string, value: number[]): Animated;
 }
 
 export function readMotions(collada: XmlElement, library: Library, tally: Tally): ColladaMotions {
@@ -81,7 +83,7 @@ export function readMotions(collada: XmlElement, library: Library, tally: Tally)
         const [times, values, kinds] = ['INPUT', 'OUTPUT', 'INTERPOLATION'].map(
           (semantic) => sources[samplers[sampler]?.inputs[semantic] ?? '']?.array ?? [],
         ) as [number[], number[], string[]];
-        if (!library.nodes[id] || times.length === 0) continue;
+        if (!(library.nodes[id] || sid === WEIGHTS_SID) || times.length === 0) continue;
         getOrCreate(channelsOf, `${id}/${sid}`, () => []).push({
           times,
           values,
@@ -117,5 +119,5 @@ export function readMotions(collada: XmlElement, library: Library, tally: Tally)
       return xml.nodeName === 'rotate' ? stepsOfRotation(keyed) : { kind: xml.nodeName as 'scale', ...keyed };
     });
   }
-  return { clips, stepsOf };
+  return { clips, stepsOf, weightsOf: (id, value) => animated(channelsOf.get(`${id}/${WEIGHTS_SID}`) ?? [], value) };
 }

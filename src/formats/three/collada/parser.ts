@@ -4,6 +4,8 @@ import type { XmlElement } from '../dom.ts';
 /** We draw no cameras, lights or physics, so a fault in them does not matter. Geometry is read once a node shows it. */
 const PARSED = ['animation', 'controller', 'image', 'effect', 'material', 'node', 'visual_scene'];
 
+export const WEIGHTS_SID = 'morph weights';
+
 const wordsOf = (xml: XmlElement | undefined): string[] => (xml?.textContent ? xml.textContent.split(/\s+/) : []);
 
 export function numbersIn(xml: XmlElement | undefined): Float64Array {
@@ -64,6 +66,13 @@ export class LenientParser extends ColladaParser {
     const elements =
       name === 'image' ? collada.getElementsByTagName(name) : collada.all(library).flatMap((each) => each.all(name));
     for (const element of elements) parse(element);
+  }
+
+  /** The target of a morph's weight is an array and an index, with no sid between them. */
+  override parseAnimationChannel(xml: XmlElement): unknown {
+    const target = xml.getAttribute('target') ?? '';
+    if (!target.includes('/')) xml.setAttribute('target', target.replace(/\(|$/, `/${WEIGHTS_SID}$&`));
+    return super.parseAnimationChannel(xml);
   }
 
   override parseImage(xml: XmlElement): void {

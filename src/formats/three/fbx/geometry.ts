@@ -31,14 +31,16 @@ function polygonsOf(listed: ArrayLike<number>): { corners: Uint32Array; faceSize
   return { corners, faceSizes: Uint32Array.from(sizes) };
 }
 
-/** The first layer of a kind. Its values may belong to corners, vertices or polygons, and may have indices. */
+/** The layer of a kind that has the name `wanted`, or else the first. Its values may belong to corners, vertices or polygons, and may have indices. */
 function layerOf(
   geometry: FbxNode,
   kind: string,
   name: string,
   polygons: ReturnType<typeof polygonsOf>,
+  wanted?: string,
 ): Attribute | undefined {
-  const [layer] = recordsOf(geometry, `LayerElement${kind}`);
+  const layers = recordsOf(geometry, `LayerElement${kind}`);
+  const layer = layers.find(({ Name }) => wanted && Name === wanted) ?? layers[0];
   const values = Float32Array.from(arrayOf(layer, name));
   if (values.length === 0) return undefined;
   const { corners, faceSizes } = polygons;
@@ -105,7 +107,7 @@ function lineShape(geometry: FbxNode): LoadedShape {
   return { positions: Float64Array.from(arrayOf(geometry, 'Points')), lines: Uint32Array.from(ends) };
 }
 
-export function readFbxShape(geometry: FbxNode, { childrenOf }: FbxDocument): FbxShape {
+export function readFbxShape(geometry: FbxNode, { childrenOf }: FbxDocument, uvSet?: string): FbxShape {
   if (geometry.attrType === 'Line') return { shape: lineShape(geometry), clusters: [], channels: [] };
   const listed = Float64Array.from(arrayOf(geometry, 'Vertices'));
   const positions = listed.subarray(0, listed.length - (listed.length % 3));
@@ -128,7 +130,7 @@ export function readFbxShape(geometry: FbxNode, { childrenOf }: FbxDocument): Fb
     positions,
     ...polygons,
     normals: layerOf(geometry, 'Normal', 'Normals', polygons),
-    uvs: layerOf(geometry, 'UV', 'UV', polygons),
+    uvs: layerOf(geometry, 'UV', 'UV', polygons, uvSet),
     bodyColors,
     runs: runsOf(geometry, polygons.faceSizes.length),
     skin: clusters.length > 0 ? skinOf(clusters, positions.length / 3) : undefined,

@@ -1,16 +1,17 @@
 // FBX, from three.js's parsers. Its own tree would lose polygons, shear, the pivots of what moves, and the geometric
 // transforms of instances.
 
-import { type Bone, BufferGeometry, Group, Matrix4, Mesh, NumberKeyframeTrack, type Object3D, Skeleton } from 'three';
+import { type Bone, BufferGeometry, Group, Matrix4, Mesh, type Object3D, Skeleton } from 'three';
 import { getOrCreate } from '../../../base/cached.ts';
+import type { Animated } from '../../../scene/keyframes.ts';
 import { fbxDeclaration } from '../../declaration.ts';
 import { checkDepth } from '../../limits.ts';
-import { mapAnimated, setSteps } from '../clips.ts';
+import { joinedTrack, mapAnimated, setSteps, setWeights } from '../clips.ts';
 import { ownShapes } from '../shapes.ts';
 import type { TreeLoader } from '../task.ts';
 import { arrayOf, type FbxNode, propertyOf, readFbxDocument } from './document.ts';
 import { type FbxShape, readFbxShape } from './geometry.ts';
-import { surfaceReader } from './surfaces.ts';
+import { fileNamesOf, surfaceReader } from './surfaces.ts';
 import { readTakes } from './takes.ts';
 import { geometricSteps, type ModelTransform, modelTransform } from './transforms.ts';
 
@@ -23,13 +24,16 @@ export const loadFbx: TreeLoader = async ({ bytes }, tally) => {
   const geometries = new Map<FbxNode, FbxShape & { geometry: BufferGeometry }>();
   const skinned = new Map<Mesh, readonly FbxNode[]>();
 
-  function addMorphKeys(mesh: Mesh, channel: FbxNode, target: number): number {
-    const percent = takes.animated(channel, 'DeformPercent', [Number(channel.DeformPercent) || 0]);
-    const { value, tracks = [] } = mapAnimated(percent, ([share]) => [share / 100]);
-    const name = `${mesh.uuid}.morphTargetInfluences[${target}]`;
-    for (const [clip, track] of tracks.entries())
-      if (track) takes.clips[clip].tracks.push(new NumberKeyframeTrack(name, track.times, track.values));
-    return value[0];
+  function weightsOf(channels: readonly FbxNode[]): Animated {
+    const singles = channels.map((node) => takes.animated(node, 'DeformPercent', [Number(node.DeformPercent) || 0]));
+    const value = singles.map((single) => single.value[0]);
+    const tracks = takes.clips.map((_, clip) =>
+      joinedTrack(
+        singles.map((single) => single.tracks?.[clip]),
+        value,
+      ),
+    );
+    return mapAnimated({ value, tracks }, (percents) => percents.map((percent) => percent / 100));
   }
 
   function meshOf(node: FbxNode, model: FbxNode): Mesh[] {
@@ -37,30 +41,34 @@ export const loadFbx: TreeLoader = async ({ bytes }, tally) => {
       tally.add('left out {NURBS shape}');
       return [];
     }
+    const materials = childrenOf(model, 'Material').map(materialOf);
     const { geometry, shape, clusters, channels } = getOrCreate(geometries, node, () => ({
-      ...readFbxShape(node, document),
+      ...readFbxShape(node, document, materials.find(({ map }) => map)?.map?.userData.uvSet),
       geometry: new BufferGeometry(),
     }));
     ownShapes.set(geometry, shape);
-    const mesh = new Mesh(geometry, childrenOf(model, 'Material').map(materialOf));
+    const mesh = new Mesh(geometry, materials);
     mesh.name = model.attrName ?? '';
-    mesh.morphTargetInfluences = channels.map((channel, target) => addMorphKeys(mesh, channel, target));
+    setWeights(mesh, weightsOf(channels));
     setSteps(mesh, geometricSteps(model));
     if (clusters.length > 0) skinned.set(mesh, clusters);
     return [mesh];
   }
 
-  function objectOf(model: FbxNode, parent?: ModelTransform, depth = 0): Object3D {
+  function objectOf(model: FbxNode, parent?: Object3D, inherited?: ModelTransform, depth = 0): Object3D {
     checkDepth(depth);
     const known = objects.get(model);
     if (known) return known;
-    const object = Object.assign(new Group(), { name: model.attrName ?? '' });
+    const object = Object.assign(new Group(), { name: model.attrName ?? '', parent });
     objects.set(model, object);
-    const transform = modelTransform(model, parent, takes);
+    const transform = modelTransform(model, inherited, takes);
     setSteps(object, transform.steps);
     const meshes = childrenOf(model, 'Geometry').flatMap((node) => meshOf(node, model));
-    object.children = [...meshes, ...childrenOf(model, 'Model').map((child) => objectOf(child, transform, depth + 1))];
-    for (const child of object.children) child.parent ??= object;
+    object.children = [
+      ...meshes,
+      ...childrenOf(model, 'Model').map((child) => objectOf(child, object, transform, depth + 1)),
+    ];
+    for (const mesh of meshes) mesh.parent = object;
     return object;
   }
 
@@ -82,5 +90,5 @@ export const loadFbx: TreeLoader = async ({ bytes }, tally) => {
   for (const [mesh, clusters] of skinned) bind(mesh, clusters);
   const setting = (name: string): number | undefined =>
     document.settings?.[name] ? propertyOf(document.settings, name, [NaN])[0] : undefined;
-  return { root, clips: takes.clips, ...fbxDeclaration(setting) };
+  return { root, pictureNames: document.objects.flatMap(fileNamesOf), clips: takes.clips, ...fbxDeclaration(setting) };
 };

@@ -12,13 +12,16 @@ const MAP_PROPERTIES = {
   alphaMap: /^Transparen(tColor|cyFactor)$|\|(opacity|opacity_map|cutout_map)$/,
   emissiveMap: /^EmissiveColor$|\|(TEX_emissive_map|emissionColor|emit_color_map)$/,
   normalMap: /^NormalMap$|\|(TEX_normal_map|normalCamera|norm_map)$/,
+  bumpMap: /^Bump$/,
+  specularMap: /^(Specular(Color|Factor)|ShininessExponent)$/,
 };
 const BASE_COLORS = ['Maya|baseColor', 'Maya|base_color', '3dsMax|main|basecolor'];
 
-const fileOf = (node: FbxNode | undefined): string =>
-  ([node?.RelativeFilename, node?.FileName, node?.Filename].find(
-    (name) => name && typeof name === 'string',
-  ) as string) ?? '';
+/** The ways in which a texture or a video names its picture, best first. */
+export const fileNamesOf = (node: FbxNode): string[] =>
+  [node.RelativeFilename, node.FileName, node.Filename].filter(
+    (name): name is string => typeof name === 'string' && name !== '',
+  );
 
 /** Bytes, or base64 in a text file. Either may come in several pieces. */
 function contentOf(content: unknown): Uint8Array {
@@ -49,11 +52,11 @@ export function surfaceReader(document: FbxDocument, tally: Tally): (node: FbxNo
   const contents = new Map<string, Uint8Array>();
   for (const node of objects.filter(({ name, Content }) => name === 'Video' && Content)) {
     const bytes = contentOf(node.Content);
-    if (bytes.length > 0) contents.set(fileOf(node), bytes);
+    if (bytes.length > 0) for (const name of fileNamesOf(node)) contents.set(name, bytes);
   }
 
   function readTexture(node: FbxNode): Texture | null {
-    const names = [fileOf(node), fileOf(childrenOf(node, 'Video')[0])].filter(Boolean);
+    const names = [node, ...childrenOf(node, 'Video')].flatMap(fileNamesOf);
     const embedded = names.find((name) => contents.has(name));
     if (names.length === 0) return null;
     const texture = repeating(
@@ -63,16 +66,21 @@ export function surfaceReader(document: FbxDocument, tally: Tally): (node: FbxNo
     if (propertyOf(node, 'WrapModeV', [0])[0]) texture.wrapT = ClampToEdgeWrapping;
     texture.repeat.fromArray(propertyOf(node, 'Scaling', [1, 1]));
     texture.offset.fromArray(propertyOf(node, 'Translation', [0, 0]));
+    texture.userData.uvSet = String((node.UVSet as { value?: string })?.value).replace(/"/g, '');
     return texture;
   }
   const textures = new Map(objects.filter(({ name }) => name === 'Texture').map((node) => [node, readTexture(node)]));
 
-  function mapOf(material: FbxNode, properties: RegExp): Texture | null {
+  function layersOf(material: FbxNode, properties: RegExp): Texture[] {
     const links = [...linksTo(material, 'Texture'), ...linksTo(material, 'LayeredTexture')];
-    const layers = links
+    return links
       .filter(({ property = '' }) => properties.test(property))
       .flatMap(({ node }) => (node.name === 'Texture' ? node : childrenOf(node, 'Texture')))
       .flatMap((node) => textures.get(node) ?? []);
+  }
+
+  function mapOf(material: FbxNode, properties: RegExp): Texture | null {
+    const layers = layersOf(material, properties);
     tally.add('left out {texture layer}', new Set(layers.map(({ image }) => (image as PictureFile).name)).size - 1);
     return layers[0] ?? null;
   }
@@ -91,6 +99,8 @@ export function surfaceReader(document: FbxDocument, tally: Tally): (node: FbxNo
       map: mapOf(node, MAP_PROPERTIES.map),
       emissiveMap: mapOf(node, MAP_PROPERTIES.emissiveMap),
       normalMap: mapOf(node, MAP_PROPERTIES.normalMap),
+      bumpMap: layersOf(node, MAP_PROPERTIES.bumpMap)[0] ?? null,
+      specularMap: layersOf(node, MAP_PROPERTIES.specularMap)[0] ?? null,
       userData: { isColorStandIn: true },
     });
     // These are linear.
