@@ -23,7 +23,7 @@ interface XmlHandler {
 export const localName = (name: string): string => name.slice(name.indexOf(':') + 1);
 
 /** Slicers write names such as `nut & bolt` unescaped. */
-const withEscapedAmpersands = (text: string): string => text.replace(/&(?!#?\w*(;|$))/g, '&amp;');
+export const withEscapedAmpersands = (text: string): string => text.replace(/&(?!#?\w*(;|$))/g, '&amp;');
 
 /** Parses an entry of an archive as it is unpacked, so that its text is never held whole. */
 export async function parseXml(zip: Zip, entry: ZipEntry, handler: XmlHandler): Promise<void> {
