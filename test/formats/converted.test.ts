@@ -51,16 +51,8 @@ describe.skipIf(!files.hasAssimp)('through assimp', () => {
     expect([boundsOf(scene), model.units, scene.view.up]).toEqual([[0, 0, 0, 10, 20, 40], units, 'z']);
   });
 
-  test('the color of an AMF material is not darkened, and a second volume gets a note', async () => {
-    const red = '<material id="2"><color><r>1</r><g>0</g><b>0</b></color></material>';
-    const { scene, notes } = await read(amf('', amfVolume('materialid="2"') + amfVolume(), red));
-    const [{ mesh }, ...others] = instancesOf(scene);
-    expect([...mesh.bodyColors.values.slice(0, 3)]).toEqual([1, 0, 0]);
-    expect([others, notes]).toEqual([[], [expect.stringContaining('left out 1 volume')]]);
-  });
-
   test("glTF's rules for sides and missing normals do not reach a converted model", async () => {
-    const [{ mesh }] = instancesOf((await read(amf())).scene);
+    const [{ mesh }] = instancesOf((await read(dxf())).scene);
     expect(mesh).toMatchObject({ isSingleSided: false, isFaceted: false });
   });
 

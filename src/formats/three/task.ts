@@ -33,6 +33,7 @@ const LOADERS = {
   fbx: async (): Promise<TreeLoader> => (await import('./fbx/load-fbx.ts')).loadFbx,
   '3ds': async (): Promise<TreeLoader> => (await import('./3ds/load-3ds.ts')).load3ds,
   dae: async (): Promise<TreeLoader> => (await import('./collada/load-collada.ts')).loadCollada,
+  usd: async (): Promise<TreeLoader> => (await import('./usd/load-usd.ts')).loadUsd,
 };
 
 export interface LoaderResult {

@@ -7,7 +7,7 @@ import { LINEAR_OF_BYTE } from '../../image/color.ts';
 import { type Matrix, translation } from '../../math/matrix.ts';
 import { vectorAt } from '../../math/vector.ts';
 import { createNode, createScene, type SceneNode } from '../../scene/scene.ts';
-import { MAX_DEPTH } from '../limits.ts';
+import { checkDepth } from '../limits.ts';
 import { type ParsedModel, type ReadContext, runWithPauses } from '../reader.ts';
 import { Tally } from '../tally.ts';
 import { readVoxChunks, type VoxNode } from './chunks.ts';
@@ -68,7 +68,7 @@ export async function readVox(bytes: Uint8Array, context: ReadContext): Promise<
     const known = nodes.get(id);
     if (known) return known;
     if (nodes.has(id)) throw new InputError(`a cycle of nodes: node ${id} contains itself`);
-    if (depth > MAX_DEPTH) throw new InputError('too large: nested over 1,000 nodes deep');
+    checkDepth(depth);
     nodes.set(id, undefined);
     const name = attributes.get('_name');
     const isHidden = [attributes, file.layers.get(layer)].some((each) => each?.get('_hidden') === '1');

@@ -1,0 +1,209 @@
+// Which material a prim has, and its network of shaders as a three.js material. USD's colors are linear.
+
+import {
+  ClampToEdgeWrapping,
+  Matrix3,
+  MeshStandardMaterial,
+  MirroredRepeatWrapping,
+  RepeatWrapping,
+  Texture,
+  type Wrapping,
+} from 'three';
+import type { Tally } from '../../tally.ts';
+import type { Assets } from './assets.ts';
+import { isWithin } from './compose.ts';
+import type { Prim } from './prim.ts';
+
+const PURPOSES = [':preview', '', ':full'];
+const WRAPS: Record<string, Wrapping> = {
+  black: ClampToEdgeWrapping,
+  clamp: ClampToEdgeWrapping,
+  mirror: MirroredRepeatWrapping,
+};
+const LONGEST_CHAIN = 64;
+
+/** The names of each input: in UsdPreviewSurface, and then in MaterialX's and Omniverse's usual surfaces. */
+const INPUTS = {
+  color: ['diffuseColor', 'base_color', 'diffuse_texture', 'diffuse_color_constant'],
+  emission: ['emissiveColor'],
+  metallic: ['metallic', 'metalness', 'base_metalness', 'metallic_constant'],
+  roughness: ['roughness', 'specular_roughness', 'reflection_roughness_constant'],
+  opacity: ['opacity'],
+  threshold: ['opacityThreshold'],
+  normal: ['normal'],
+  occlusion: ['occlusion'],
+};
+
+function isInCollection(prim: Prim, collection: string): boolean {
+  const [owner, name] = [prim.at(collection), collection.split('.')[1]];
+  const nearest = (list: string): number =>
+    Math.max(
+      -1,
+      ...(owner?.targets(`${name}:${list}`) ?? []).map((path) => (isWithin(prim.path, path) ? path.length : -1)),
+    );
+  return nearest('includes') > nearest('excludes');
+}
+
+/** The nearest binding counts, unless one further up is marked as stronger. */
+export function boundMaterial(prim: Prim): Prim | undefined {
+  for (const purpose of PURPOSES) {
+    let bound: string | undefined;
+    for (let owner: Prim | undefined = prim; owner; owner = owner.parent) {
+      const byCollection = new RegExp(`^material:binding:collection${purpose}:[^:]+$`);
+      for (const name of [
+        ...owner.propertyNames.filter((each) => byCollection.test(each)),
+        `material:binding${purpose}`,
+      ]) {
+        const targets = owner.targets(name);
+        const isDirect = !byCollection.test(name);
+        if (targets.length === 0 || !(isDirect || isInCollection(prim, targets[0]))) continue;
+        if (!bound || owner.metadata(name, 'bindMaterialAs') === 'strongerThanDescendants')
+          bound = targets[isDirect ? 0 : 1];
+        break;
+      }
+    }
+    if (bound) return prim.at(bound);
+  }
+  return undefined;
+}
+
+/** The attribute at the end of a chain of connections: a shader's output, or an input with a value. */
+type Source = readonly [prim: Prim, name: string];
+
+function sourceOf(prim: Prim, name: string, depth = 0): Source | undefined {
+  if (prim.type === 'Shader' && name.startsWith('outputs:')) return [prim, name];
+  const [path] = prim.targets(name);
+  const next = path && depth < LONGEST_CHAIN ? prim.at(path) : undefined;
+  const further = next && sourceOf(next, path.split('.')[1] ?? 'outputs:', depth + 1);
+  return further ?? (prim.value(name) === undefined ? undefined : [prim, name]);
+}
+
+const isOutput = (source?: Source): boolean => source?.[1].startsWith('outputs:') ?? false;
+const idOf = (shader: Prim): string => String(shader.value('info:id') ?? '');
+
+function inputValue(shader: Prim, input: string): unknown {
+  const source = sourceOf(shader, `inputs:${input}`);
+  return source?.[0].value(source[1]);
+}
+
+const inputNumbers = (shader: Prim, input: string, fallback: number[]): number[] =>
+  fallback.map((own, i) => Number([inputValue(shader, input) ?? []].flat()[i] ?? own));
+
+/** What feeds one input of a surface. With a texture, `factor` scales it. */
+interface Feed {
+  readonly factor?: number[];
+  readonly texture?: Texture;
+  readonly file?: string;
+  /** Such as `rgb` or `a`. */
+  readonly channel?: string;
+  /** The one that is read: texture coordinates, or else the value itself. */
+  readonly primvar?: string;
+}
+
+function primvarOf(reader: Prim | undefined): string | undefined {
+  const name = reader && (inputValue(reader, 'varname') ?? inputValue(reader, 'geomprop'));
+  return name ? `primvars:${name}` : undefined;
+}
+
+function textureFeed([shader, output]: Source, file: string, assets: Assets): Feed {
+  const texture = new Texture(assets.picture(file));
+  texture.wrapS = WRAPS[String(inputValue(shader, 'wrapS'))] ?? RepeatWrapping;
+  texture.wrapT = WRAPS[String(inputValue(shader, 'wrapT'))] ?? RepeatWrapping;
+  texture.matrixAutoUpdate = false;
+  let reader = sourceOf(shader, 'inputs:st')?.[0];
+  for (let i = 0; reader && idOf(reader).includes('UsdTransform2d') && i < LONGEST_CHAIN; i++) {
+    const [[x, y], [u, v]] = [inputNumbers(reader, 'scale', [1, 1]), inputNumbers(reader, 'translation', [0, 0])];
+    const angle = (inputNumbers(reader, 'rotation', [0])[0] * Math.PI) / 180;
+    const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+    texture.matrix.multiply(new Matrix3(x * cos, -y * sin, u, x * sin, y * cos, v, 0, 0, 1));
+    reader = sourceOf(reader, 'inputs:in')?.[0];
+  }
+  const channel = output.replace('outputs:', '');
+  const scale = inputNumbers(shader, 'scale', [1, 1, 1, 1]);
+  const factor = channel.length === 1 ? [scale['rgba'.indexOf(channel)] ?? 1] : scale;
+  return { texture, file, channel, factor, primvar: primvarOf(reader) };
+}
+
+function feedOf(surface: Prim, inputs: readonly string[], assets: Assets, tally: Tally): Feed {
+  const source = inputs
+    .map((input) => sourceOf(surface, `inputs:${input}`))
+    .find((each) => each && (isOutput(each) || each[0].value(each[1]) !== ''));
+  if (!source) return {};
+  const [prim, name] = source;
+  if (!isOutput(source) && typeof prim.value(name) !== 'string') return { factor: Array.from(prim.numbers(name)) };
+  const holder = isOutput(source) ? sourceOf(prim, 'inputs:file') : source;
+  const file = holder?.[0].asset(holder[1]);
+  if (file && !file.includes('<UDIM>')) return textureFeed(source, file, assets);
+  const primvar = primvarOf(prim);
+  if (file) tally.add('left out {texture} in UDIM tiles');
+  else if (!primvar) tally.add('left out {computed input} of a material');
+  return { primvar };
+}
+
+export interface Shading {
+  readonly material: MeshStandardMaterial;
+  readonly uvs?: string;
+  /** The primvars that give its color and its opacity. */
+  readonly colors?: string;
+  readonly alphas?: string;
+}
+
+/** Our one map has roughness in green and metal in blue. A picture that is used for nothing else is taken as gray. */
+function addFinish(material: MeshStandardMaterial, feeds: Record<keyof typeof INPUTS, Feed>, tally: Tally): void {
+  const { metallic, roughness, occlusion } = feeds;
+  const isReadable = (feed: Feed, channel: string): boolean =>
+    feed.channel === channel ||
+    (feed.channel !== 'a' &&
+      Object.values(feeds).every(({ file, channel: read }) => file !== feed.file || read === feed.channel));
+  const hasRoughness = roughness.texture && isReadable(roughness, 'g');
+  const hasMetal = hasRoughness && metallic.file === roughness.file && isReadable(metallic, 'b');
+  material.metalness = metallic.texture && !hasMetal ? 0 : (metallic.factor?.[0] ?? 0);
+  const isMapped = hasRoughness && (hasMetal || material.metalness === 0);
+  material.roughness = roughness.texture && !isMapped ? 0.5 : (roughness.factor?.[0] ?? 0.5);
+  if (isMapped) material.roughnessMap = roughness.texture as Texture;
+  if (hasMetal) material.metalnessMap = metallic.texture as Texture;
+  if (occlusion.texture && isReadable(occlusion, 'r')) material.aoMap = occlusion.texture;
+  if (metallic.texture && !hasMetal) tally.add('left out {metal texture}');
+  if (roughness.texture && !isMapped) tally.add('left out {roughness texture}');
+}
+
+/** Undefined if the material has no surface that we can read. */
+export function shadingOf(prim: Prim, assets: Assets, tally: Tally): Shading | undefined {
+  const sources = ['', 'mtlx:', 'mdl:'].map((context) => sourceOf(prim, `outputs:${context}surface`));
+  const surface = sources.find(isOutput)?.[0];
+  const isPreview = surface && idOf(surface).includes('UsdPreviewSurface');
+  if (!surface || !(isPreview || INPUTS.color.some((input) => sourceOf(surface, `inputs:${input}`)))) {
+    if (prim.children.length > 0 || prim.propertyNames.length > 0)
+      tally.add('left out {material} with no UsdPreviewSurface');
+    return undefined;
+  }
+  if (!isPreview) tally.add('simplified {material} with no UsdPreviewSurface');
+  const entries = Object.entries(INPUTS).map(([role, inputs]) => [role, feedOf(surface, inputs, assets, tally)]);
+  const feeds: Record<keyof typeof INPUTS, Feed> = Object.fromEntries(entries);
+  const { color, emission, opacity, threshold, normal } = feeds;
+  const rgb = ([r, g = r, b = r]: number[]): [number, number, number] => [r, g, b];
+  const material = new MeshStandardMaterial({ name: prim.name, opacity: opacity.factor?.[0] ?? 1 });
+  material.color.setRGB(...rgb(color.factor ?? [color.primvar ? 1 : 0.18]));
+  material.emissive.setRGB(...rgb(emission.factor ?? [0]));
+  Object.assign(material, {
+    map: color.texture,
+    emissiveMap: emission.texture,
+    normalMap: normal.texture,
+    alphaMap: opacity.texture,
+    alphaTest: threshold.factor?.[0] ?? 0,
+    transparent: material.opacity < 1,
+  });
+  addFinish(material, feeds, tally);
+  const textured = Object.values(feeds).filter(({ texture }) => texture);
+  const uvs = textured.find(({ primvar }) => primvar)?.primvar;
+  tally.add(
+    'placed {texture} by the coordinates of another',
+    textured.filter(({ primvar }) => primvar && primvar !== uvs).length,
+  );
+  return {
+    material,
+    uvs,
+    colors: color.texture ? undefined : color.primvar,
+    alphas: opacity.texture ? undefined : opacity.primvar,
+  };
+}
