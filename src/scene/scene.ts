@@ -1,6 +1,7 @@
 import type { Mesh } from '../geometry/mesh.ts';
 import { identity, type Matrix } from '../math/matrix.ts';
 import type { Deformation } from './deform.ts';
+import type { RobotJoint } from './joints.ts';
 import type { Animated } from './keyframes.ts';
 import { DEFAULT_MATERIAL, type Material } from './material.ts';
 import type { TransformStep } from './transform.ts';
@@ -13,6 +14,8 @@ export interface SceneNode {
   readonly matrix: Matrix;
   /** A transform with keyframes, which stands in place of `matrix`. */
   readonly motion?: readonly TransformStep[];
+  /** In a robot: what `matrix` follows from, and how posing changes it. */
+  readonly joint?: RobotJoint;
   readonly mesh?: Mesh;
   /** A skin or morph targets, which `forEachInstance` applies to the mesh. */
   readonly deformation?: Deformation;
@@ -52,7 +55,7 @@ export interface Scene {
 
 export function createNode(fields: Partial<SceneNode>): SceneNode {
   const { name = '', matrix = identity(), motion, mesh, materials = [DEFAULT_MATERIAL], children = [] } = fields;
-  return { name, matrix, motion, mesh, deformation: fields.deformation, materials, children };
+  return { name, matrix, motion, joint: fields.joint, mesh, deformation: fields.deformation, materials, children };
 }
 
 export function createScene(root: SceneNode, fields: Partial<Omit<Scene, 'root'>> = {}): Scene {
