@@ -1,4 +1,5 @@
 // The library. Importing it has no effect, and nothing in it touches the terminal.
+
 import { fileURLToPath } from 'node:url';
 import { type AnsweredFacts, describeScene, type Inquiry } from './analysis/describe.ts';
 import type { DescribedScene } from './analysis/facts.ts';
@@ -19,9 +20,11 @@ import type { ColorDepth } from './present/capabilities.ts';
 import { type DisplayName, pixelGrid } from './present/displays.ts';
 import type { Label } from './present/label.ts';
 import { assemblyOf } from './scene/assembly.ts';
+import { posedScene } from './scene/joints.ts';
 import type { Scene } from './scene/scene.ts';
-import { parseOptions, type RenderOptions } from './settings/library-options.ts';
-import { choiceProblem, viewOf } from './settings/options.ts';
+import { poseProblem } from './settings/joint-kinds.ts';
+import { type JointOption, parseOptions, type RenderOptions } from './settings/library-options.ts';
+import { type Choices, choiceProblem, viewOf } from './settings/options.ts';
 import { SETTINGS } from './settings/table.ts';
 
 export { InputError } from './base/errors.ts';
@@ -88,6 +91,12 @@ function subjectOf(scene: Scene, index = 0): Subject & DescribedScene {
   return { name: `model ${index + 1}`, scene, format, units, notes };
 }
 
+function inPose<Posed extends Subject>(subject: Posed, { joint }: Choices): Posed {
+  const problem = poseProblem(subject.scene, joint);
+  if (problem) throw new RangeError(problem);
+  return joint ? { ...subject, scene: posedScene(subject.scene, joint) } : subject;
+}
+
 function subjectsOf(scene: Scene, { compare, diff, together }: RenderOptions): Subject[] {
   const given = Object.entries({ compare, diff, together }).filter(([, value]) => value !== undefined);
   if (given.length > 1) throw new RangeError(`${given[0][0]} and ${given[1][0]} cannot be combined`);
@@ -104,9 +113,10 @@ function subjectsOf(scene: Scene, { compare, diff, together }: RenderOptions): S
  */
 export function render(scene: Scene, options: RenderOptions = {}): Picture {
   const { compare, diff, together } = options;
-  const subjects = subjectsOf(scene, options);
+  const unposed = subjectsOf(scene, options);
   const switches = { compare: compare && true, diff: diff && true, together: together && true };
   const choices = parseOptions({ ...options, ...switches }, (name) => name !== 'colors');
+  const subjects = unposed.map((subject) => inPose(subject, choices));
   const display = choices.display as DisplayName | undefined;
   const [width, height] = choices.size ?? (display ? [80, 24] : [800, 600]);
   const canvas = display ? pixelGrid(display, width, height) : { width, height, pixelAspect: 1 };
@@ -125,9 +135,11 @@ export function render(scene: Scene, options: RenderOptions = {}): Picture {
  * What `info --json` gives, with the answers to any questions.
  * @throws TypeError for an unknown question, and RangeError for a wrong value
  */
-export function describe(scene: Scene, questions: Inquiry = {}): AnsweredFacts {
-  const isQuestion = (name: string): boolean => name === 'up' || SETTINGS.Questions.some((each) => each.name === name);
-  return describeScene(subjectOf(scene), parseOptions(questions, isQuestion));
+export function describe(scene: Scene, questions: Inquiry & { readonly joint?: JointOption } = {}): AnsweredFacts {
+  const isQuestion = (name: string): boolean =>
+    ['up', 'joint'].includes(name) || SETTINGS.Questions.some((each) => each.name === name);
+  const choices = parseOptions(questions, isQuestion);
+  return describeScene(inPose(subjectOf(scene), choices), choices);
 }
 
 /**

@@ -1,6 +1,7 @@
 import { finish } from '../base/steps.ts';
 import type { Texture } from '../image/texture.ts';
 import { sizeOf } from '../math/bounds.ts';
+import { hasValue, jointsOf, type RobotJoint } from '../scene/joints.ts';
 import type { Material } from '../scene/material.ts';
 import { partsOf } from '../scene/parts.ts';
 import type { Scene } from '../scene/scene.ts';
@@ -31,6 +32,18 @@ function inventoryOf(scene: Scene, mostBodies: number) {
   };
 }
 
+/** In degrees or meters, as `--joint` takes them. */
+function jointFacts(joint: RobotJoint) {
+  const { name, type, limits, mimic = null, value } = joint;
+  return {
+    name,
+    type,
+    limits: limits ? { lower: limits[0], upper: limits[1] } : null,
+    mimic,
+    value: hasValue(joint) ? value : null,
+  };
+}
+
 /** All that is told about a model, as `info --json` prints it. Lengths are in the file's own units and axes. */
 export function factsOf({ format, scene, units, notes }: DescribedScene, { mostBodies = Infinity } = {}) {
   const { hasNormals, hasTextureCoordinates, ...counts } = sceneContents(scene);
@@ -55,6 +68,7 @@ export function factsOf({ format, scene, units, notes }: DescribedScene, { mostB
     defects,
     ...inventoryOf(scene, mostBodies),
     clips: scene.clips.map(({ name, duration }) => ({ name, duration })),
+    joints: jointsOf(scene).map(jointFacts),
     notes,
   };
 }

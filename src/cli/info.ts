@@ -12,6 +12,7 @@ import { bodiesText, defectPhrases, faultsOf, watertightText } from '../picture/
 import { textWidth } from '../present/label.ts';
 import { isAsking } from '../settings/inspection.ts';
 import type { Choices } from '../settings/options.ts';
+import { sceneInPose } from '../settings/pose.ts';
 import { Progress } from '../terminal/progress.ts';
 import { reportError } from '../terminal/stderr.ts';
 import { print } from '../terminal/stdout.ts';
@@ -28,7 +29,7 @@ interface Report {
 }
 
 function asText(file: string, { facts, answers }: Report): string {
-  const rows = factRows(facts, { hasPartSizes: true });
+  const rows = factRows(facts, { hasPartSizes: true, hasJointList: true });
   for (const { label, summary, details = [] } of answers) {
     rows.push([label, summary]);
     for (const line of details) rows.push(['', line]);
@@ -96,6 +97,7 @@ function asTable(columns: readonly Column[], cells: readonly string[][]): string
 interface FactSetup {
   readonly sources: readonly Source[];
   readonly inquiry?: Inquiry;
+  readonly joint?: Choices['joint'];
   readonly json?: boolean;
   readonly hasFingerprint?: boolean;
 }
@@ -113,7 +115,8 @@ async function reportOn(model: DescribedScene, path: string, { inquiry, json }: 
 }
 
 export const factJobs = (setup: FactSetup, progress?: Progress): Jobs<Report> =>
-  modelJobs(setup.sources, progress, async (model, { path }) => {
+  modelJobs(setup.sources, progress, async (loaded, { path }) => {
+    const model = { ...loaded, scene: sceneInPose(loaded.scene, setup.joint, path) };
     // Only this tells of textures that are missing or damaged.
     await model.loadTextures();
     const { facts, answers } = await reportOn(model, path, setup);
@@ -125,7 +128,7 @@ export const factJobs = (setup: FactSetup, progress?: Progress): Jobs<Report> =>
 export async function info(
   sources: readonly Source[],
   { json, check, long }: InfoRequest,
-  { bores, crossings, minWall, maxOverhang, bed, up }: Choices,
+  { bores, crossings, minWall, maxOverhang, bed, up, joint }: Choices,
 ): Promise<void> {
   const progress = new Progress(true);
   const table: string[][] = [];
@@ -135,7 +138,7 @@ export async function info(
   const inquiry = { bores, crossings, minWall, maxOverhang, bed, up };
   // Git sets this for the programs that it runs, and takes two models with the same facts to be the same.
   const hasFingerprint = long || process.env.GIT_EXEC_PATH !== undefined;
-  const setup = { sources, json, hasFingerprint, inquiry: isAsking(inquiry) ? inquiry : undefined };
+  const setup = { sources, joint, json, hasFingerprint, inquiry: isAsking(inquiry) ? inquiry : undefined };
   await forEachResult(factJobs(setup, progress), { task: 'facts', setup }, progress, async (report, index) => {
     const { facts, answers } = report;
     const { path } = sources[index];

@@ -107,7 +107,7 @@ function addInfo(program: Command, choices: Choices): void {
     printNote(passedOver);
     await (await import('./info.ts')).info(sources, request, choices);
   });
-  for (const name of ['together', 'up']) addSetting(command, settingNamed(name), choices);
+  for (const name of ['together', 'up', 'joint']) addSetting(command, settingNamed(name), choices);
   addSettings(command, ['Questions'], choices);
 }
 

@@ -4,6 +4,7 @@ import { type Source, sourceName } from '../files/source.ts';
 import { CUT_OFF_NOTE } from '../formats/single-mesh.ts';
 import type { Subject } from '../picture/picture.ts';
 import { type Choices, choiceProblem } from '../settings/options.ts';
+import { sceneInPose } from '../settings/pose.ts';
 
 /** Makes a model ready to draw, as plain data that can go to a worker. */
 export async function subjectOf(model: LoadedModel, source: Source, choices: Choices): Promise<Subject> {
@@ -11,7 +12,8 @@ export async function subjectOf(model: LoadedModel, source: Source, choices: Cho
   if (problem) throw new InputError(`${source.path}: ${problem}`);
   if (source.watch?.isRedraw && model.notes.some((note) => note.endsWith(CUT_OFF_NOTE)))
     throw new InputError(`${source.path}: the file is cut off`);
+  const scene = sceneInPose(model.scene, choices.joint, source.path);
   await model.loadTextures();
-  const { scene, format, units, notes } = model;
+  const { format, units, notes } = model;
   return { name: sourceName(source), scene, format, units, notes };
 }

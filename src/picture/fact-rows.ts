@@ -6,6 +6,7 @@ import { grouped } from '../base/words.ts';
 import { length, type Vec3 } from '../math/vector.ts';
 import { textWidth } from '../present/label.ts';
 import { unitSymbol } from '../scene/units.ts';
+import { jointUnit, limitsText, shortJointValue } from '../settings/joint-kinds.ts';
 import { bodiesText, defectPhrases, watertightText } from './verdict.ts';
 
 const DIGITS = 6;
@@ -68,6 +69,26 @@ function partSizeRows(facts: Facts): FactRow[] {
   ];
 }
 
+function jointText(joint: Facts['joints'][number]): string {
+  const { type, limits, mimic, value } = joint;
+  const range = limits && limitsText(joint, [limits.lower, limits.upper]);
+  const place = value && `at ${shortJointValue(value)}${range && !mimic ? '' : ` ${jointUnit(joint)}`}`;
+  return [type, mimic ? `mimics ${mimic.joint}` : range, place].filter(Boolean).join(', ');
+}
+
+/** Fixed joints are only counted. */
+function jointRows({ joints }: Facts, isListed: boolean): FactRow[] {
+  if (joints.length === 0) return [];
+  const moving = joints.filter(({ type }) => type !== 'fixed');
+  const fixed = joints.length - moving.length;
+  const width = moving.reduce((widest, { name }) => Math.max(widest, textWidth(name)), 0);
+  const lines = moving.map((joint) => `${joint.name}${' '.repeat(width - textWidth(joint.name))}  ${jointText(joint)}`);
+  return [
+    ['joints', `${grouped(moving.length)} movable${fixed > 0 ? `, ${grouped(fixed)} fixed` : ''}`],
+    ...(isListed ? lines : []).map((line): FactRow => ['', line]),
+  ];
+}
+
 function surfaceRows(facts: Facts): FactRow[] {
   const [first = 'none', ...others] = defectPhrases(facts);
   return [
@@ -82,7 +103,7 @@ function surfaceRows(facts: Facts): FactRow[] {
 }
 
 /** A row without a label goes on from the one before. Values hold text from the file, as it came. */
-export function factRows(facts: Facts, { hasPartSizes = false } = {}): FactRow[] {
+export function factRows(facts: Facts, { hasPartSizes = false, hasJointList = false } = {}): FactRow[] {
   const { bounds, size } = facts;
   const [min, max] = [bounds.min, bounds.max].map((corner) => coordinates(corner, Math.max(...size)).join(', '));
   const counts = (['vertices', 'triangles', 'lines', 'points'] as const).filter((kind) => facts[kind] > 0);
@@ -100,6 +121,7 @@ export function factRows(facts: Facts, { hasPartSizes = false } = {}): FactRow[]
     ['materials', listed(facts.materials)],
     ['textures', listed(facts.textures)],
     ...facts.clips.map(({ name, duration }, i): FactRow => [`clip ${i + 1}`, `${name} (${figure(duration)} s)`.trim()]),
+    ...jointRows(facts, hasJointList),
     ...facts.notes.map((note): FactRow => ['note', note]),
   ];
   return rows.filter(([, value]) => value !== '');

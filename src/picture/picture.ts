@@ -32,7 +32,7 @@ export interface LabeledImage {
   readonly labels: readonly Label[];
 }
 
-export interface DrawOptions extends Pick<FrameOptions, 'isMoving' | 'backdrop'> {
+export interface DrawOptions extends Pick<FrameOptions, 'isMoving' | 'backdrop' | 'framedBy'> {
   /** Whether a part that the model lacks gets a message in the picture, instead of an error. */
   readonly isLenient?: boolean;
   /** The part of the last subject that gets a box around it, from 0. */

@@ -14,6 +14,9 @@ type VectorOption = Vec3 | string;
 /** Names, or numbers from 1. */
 type PartsOption = string | number | readonly (string | number)[];
 
+/** Degrees or meters by the joint's name, or text as on the command line, such as `'elbow=45'`. */
+export type JointOption = Readonly<Record<string, number>> | string | readonly string[];
+
 /** The options of `ttymesh render`, in camel case. Colors are CSS colors, and clips count from 1. */
 export type RenderOptions = Partial<
   Omit<View, ColorOption | 'lights' | 'keyLight' | 'isoAngles'> & Record<ColorOption, string>
@@ -51,6 +54,7 @@ export type RenderOptions = Partial<
     readonly hide?: PartsOption;
     readonly only?: PartsOption;
     readonly views?: 1 | 4;
+    readonly joint?: JointOption;
     /** A second scene, to draw beside the first. */
     readonly compare?: Scene;
     /** A later version of the first scene. One model then shows what was added and removed. */
@@ -68,14 +72,17 @@ export function parseOptions(options: object, isAllowed: (name: string) => boole
   const settings = PICTURE_GROUPS.flatMap((group) => SETTINGS[group]).filter(({ name }) => isAllowed(name));
   const names = settings.map(({ name }) => camelCase(name));
   const choices: Choices = {};
-  for (const [name, value] of Object.entries(options)) {
+  for (const [name, given] of Object.entries(options)) {
+    const isByName = name === 'joint' && given instanceof Object && !Array.isArray(given);
+    const value = isByName ? Object.entries(given).map((entry) => entry.join('=')) : given;
     const setting = settings[names.indexOf(name)];
     if (!setting) throw new TypeError(`unknown option ${name}; ${hint(name, names)}`);
     if (value === undefined) continue;
     const isSwitch = setting.placeholder === undefined;
     if (isSwitch && typeof value !== 'boolean') throw new RangeError(`${name} takes true or false, not ${value}`);
     const isVectors = ['lights', 'measure'].includes(setting.field) && typeof value?.[0] !== 'number';
-    const isList = Array.isArray(value) && (isVectors || ['paint', 'hide', 'only', 'moveLight'].includes(name));
+    const isList =
+      Array.isArray(value) && (isVectors || ['paint', 'hide', 'only', 'moveLight', 'joint'].includes(name));
     for (const each of isList ? value : [value]) {
       const text = isSwitch ? (each ? 'on' : 'off') : [each].flat().join(name === 'size' ? 'x' : ',');
       const parsed = setting.parse(text, choices);

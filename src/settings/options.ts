@@ -1,6 +1,7 @@
 import type { ColorDepth } from '../present/capabilities.ts';
 import type { DisplayName } from '../present/displays.ts';
 import { lightsOf } from '../render/lights.ts';
+import type { JointValue } from '../scene/joints.ts';
 import type { Clip, Scene } from '../scene/scene.ts';
 import { DEFAULT_VIEW, resolveView, type View } from '../scene/view.ts';
 
@@ -21,6 +22,8 @@ export interface Options extends View, Inspection, Pick<Shot, 'center' | 'moveLi
   readonly stats: boolean;
   readonly watch: boolean;
   readonly together: boolean;
+  /** A scene is posed before it becomes a subject, so no drawer reads this. */
+  readonly joint?: readonly JointValue[];
 }
 
 /** What the user chose. The file and the defaults decide the rest. */

@@ -72,7 +72,7 @@ export function setting<Field extends keyof Options>(
 }
 
 /** An option that adds to a list each time it is given. It has no row of its own in the panel. */
-export function listSetting<Field extends 'paint' | 'hide' | 'only' | 'moveLight' | 'measure'>(
+export function listSetting<Field extends 'paint' | 'hide' | 'only' | 'moveLight' | 'measure' | 'joint'>(
   field: Field,
   { placeholder, expected, parse, format }: ValueKind<NonNullable<Options[Field]>[number]>,
   about: SettingHelp,

@@ -5,6 +5,7 @@ import { DEFAULT_MATERIAL } from '../scene/material.ts';
 import { FITS, ILLUMINATIONS, SHADINGS, STYLES, UP_AXES, VIEW_NAMES, type View } from '../scene/view.ts';
 import { COLORMAP, FIELD, RANGE } from './color-kinds.ts';
 import { CENTER, CUT, PART_PAINT, PARTS } from './inspection-kinds.ts';
+import { JOINT_VALUE } from './joint-kinds.ts';
 import { by, byRatio, number, numbers, oneOf, optional, SWITCH } from './kinds.ts';
 import { CLIP, color, light, MOVED_LIGHT, SIZE } from './picture-kinds.ts';
 import { BED, DIFF_TOLERANCE, MAX_OVERHANG, MEASUREMENT, MIN_WALL } from './question-kinds.ts';
@@ -114,6 +115,7 @@ export const SETTINGS: Readonly<Record<SettingGroup, readonly Setting[]>> = {
     setting('time', optional(number('SECONDS', 0, 1_000_000, by(0.04)), 'unposed', 0), {
       help: 'the moment of the clip to show, or to start from',
     }),
+    listSetting('joint', JOINT_VALUE, { help: "pose a robot's joint, in degrees or meters; repeatable" }),
   ],
   Display: [
     setting('display', DISPLAY, { help: DISPLAY.expected, byDefault: 'half', key: ['b', 'next display'] }),

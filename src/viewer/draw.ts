@@ -25,6 +25,7 @@ const OVERLAYS: Record<NonNullable<ViewerState['overlay']>, (state: ViewerState,
   matrix: matrixLabels,
   panel: panelLabels,
   parts: (state) => state.inspector?.partListLabels(state) ?? [],
+  joints: (state) => state.inspector?.jointListLabels(state) ?? [],
   command: commandLabels,
 };
 
@@ -46,7 +47,11 @@ export const labelsOf = (state: ViewerState, options: ViewerOptions, link: Termi
 ];
 
 export const needsInspector = ({ choices, overlay, waitingEvents, now, axesUntil }: ViewerState): boolean =>
-  isInspecting(choices) || overlay === 'parts' || waitingEvents !== undefined || now < axesUntil;
+  isInspecting(choices) ||
+  overlay === 'parts' ||
+  overlay === 'joints' ||
+  waitingEvents !== undefined ||
+  now < axesUntil;
 
 const subjectsOf = cachedLast((reference: ViewerState['reference'], source: Source, file: Loading): Subject[] =>
   [...(reference ? [reference] : []), { source, file }].flatMap(({ source, file }) =>
@@ -67,6 +72,7 @@ export const drawnInputs = (state: ViewerState) => ({
   subjects: subjectsOf(state.reference, state.sources[state.sourceIndex], state.file),
   shot: momentaryOptions(state),
   selectedPart: state.overlay === 'parts' ? state.partRow : undefined,
+  framedBy: state.overlay === 'joints' ? state.inspector?.jointFraming(state) : undefined,
 });
 
 export function* drawFrame(
@@ -75,7 +81,7 @@ export function* drawFrame(
   drawPicture: DrawInSteps,
   isHurried = false,
 ): Steps<ScreenFrame> {
-  const { subjects, shot: options, selectedPart } = drawnInputs(state);
+  const { subjects, shot: options, selectedPart, framedBy } = drawnInputs(state);
   const { display, colors, size } = options;
   const [columns, rows] = size;
   const { background: backdrop, unicode } = state.screen.capabilities;
@@ -84,7 +90,7 @@ export function* drawFrame(
   const grid = { cells: { columns, rows, unicode }, ...terminal.pixelGrid(display, columns, rows, isMoving) };
   const picture =
     shownFile(state).status === 'shown'
-      ? yield* drawPicture(subjects, options, grid, { isMoving, backdrop, isLenient: true, selectedPart })
+      ? yield* drawPicture(subjects, options, grid, { isMoving, backdrop, isLenient: true, selectedPart, framedBy })
       : { image: createImage(grid.width, grid.height), labels: [] };
   const labels = [...picture.labels, ...labelsOf(state, options, terminal.link)];
   return { image: picture.image, display, colors, columns, rows, labels, isMoving };

@@ -1,8 +1,10 @@
 // The settings in effect: the user's choices, filled in from the file, the terminal and the defaults.
+
 import { type ColorDepth, chooseDisplay } from '../present/capabilities.ts';
 import type { DisplayName } from '../present/displays.ts';
 import type { Clip } from '../scene/scene.ts';
 import { renderCommand } from '../settings/command.ts';
+import { acceptedValues } from '../settings/joint-kinds.ts';
 import {
   type Choices,
   DEFAULT_OPTIONS,
@@ -13,6 +15,7 @@ import {
   viewOf,
   withChanges,
 } from '../settings/options.ts';
+import { unposedScene } from './pose.ts';
 import { pictureSize } from './room.ts';
 import { contextOf, pause, referenceScene, type ViewerState } from './state.ts';
 
@@ -29,12 +32,15 @@ const spinOf = ({ spin }: Choices, clip: Clip | undefined): number => spin ?? (c
 function settledOptions(state: ViewerState): ViewerOptions {
   const choices = withChanges(state.choices, { rotate: undefined, time: undefined });
   const { scene, capabilities } = contextOf(state);
-  const view = steadyViewOf(scene, choices);
+  // The `iso` view follows from a model's shape, and must not change while joints are moved.
+  const shaped = (state.overlay === 'joints' && unposedScene(state.file)) || scene;
+  const view = steadyViewOf(shaped, choices);
   const colors = choices.colors ?? capabilities.colors;
   return {
     ...DEFAULT_OPTIONS,
     ...view,
     time: view.time,
+    joint: choices.joint && acceptedValues(scene, choices.joint),
     spin: spinOf(choices, movingClip(scene, view)),
     size: pictureSize(state),
     display: chooseDisplay(choices.display, capabilities, colors),

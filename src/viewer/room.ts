@@ -20,8 +20,9 @@ export const panelRows = (state: ViewerState): number =>
 /** The picture makes way for the panel, so that each change can be seen. */
 export function pictureSize(state: ViewerState): Size {
   const { overlay, screen, choices } = state;
-  const isBeside = hasRoomBeside(state) && (overlay === 'panel' || overlay === 'parts');
-  const isAbove = !hasRoomBeside(state) && overlay === 'panel';
+  const isPanel = overlay === 'panel' || overlay === 'joints';
+  const isBeside = hasRoomBeside(state) && (isPanel || overlay === 'parts');
+  const isAbove = !hasRoomBeside(state) && isPanel;
   const [width, height] = choices.size ?? [Infinity, Infinity];
   return [
     Math.min(width, screen.columns - (isBeside ? PANEL_COLUMNS : 0)),

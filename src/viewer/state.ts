@@ -16,6 +16,8 @@ export type Loading =
   | {
       readonly status: 'shown';
       readonly scene: Scene;
+      /** The scene as it was read, once its joints have been moved. */
+      readonly unposed?: Scene;
       readonly format?: string;
       readonly units?: string;
       readonly contents: Contents;
@@ -78,10 +80,11 @@ export interface ViewerState {
   /** A flight that waits for its sites to be found. Any key calls it off. */
   readonly waitingFlight?: Direction;
 
-  readonly overlay?: 'help' | 'matrix' | 'panel' | 'parts' | 'command';
+  readonly overlay?: 'help' | 'matrix' | 'panel' | 'parts' | 'joints' | 'command';
   readonly helpRow: number;
   readonly panelRow: number;
   readonly partRow: number;
+  readonly jointRow: number;
   /** What the last key did. It stays in the status line until the next one. */
   readonly notice?: string;
   /** The `render` command that was last on screen. */
@@ -117,6 +120,7 @@ export const initialState = (
   axesUntil: 0,
   helpRow: 0,
   partRow: 0,
+  jointRow: 0,
   panelRow: 0,
   hasQuit: false,
 });

@@ -1,5 +1,6 @@
 import { clamp } from '../math/scalar.ts';
 import { turnAboutUp } from '../scene/orientation.ts';
+import { poseProblem } from '../settings/joint-kinds.ts';
 import { cycle, type Direction } from '../settings/kinds.ts';
 import { type Choices, choiceProblem, movingClip } from '../settings/options.ts';
 import type { Click } from '../terminal/keys.ts';
@@ -11,15 +12,9 @@ import { GLIDING_FIELDS, glideBetween, glided } from './glide.ts';
 import { commandOf, optionsOf } from './in-effect.ts';
 import { showsCursor } from './overlays/cursor.ts';
 import { lastHelpRow } from './overlays/help.ts';
+import { unposedScene, withPose } from './pose.ts';
 import { canvasOf } from './room.ts';
-import {
-  currentScene,
-  isAnimating,
-  type Loading,
-  referenceScene,
-  type ViewerEvent,
-  type ViewerState,
-} from './state.ts';
+import { isAnimating, type Loading, referenceScene, type ViewerEvent, type ViewerState } from './state.ts';
 
 const ACTIONS = new Map(
   Object.values(KEYS).flatMap((group) => group.flatMap(({ actions }) => Object.entries(actions))),
@@ -51,7 +46,8 @@ const OVERLAY_ACTIONS: Partial<Record<NonNullable<ViewerState['overlay']>, Map<s
 
 function press(state: ViewerState, key: string): ViewerState {
   const { overlay, inspector } = state;
-  const overlayActions = overlay === 'parts' ? inspector?.PART_ACTIONS : overlay && OVERLAY_ACTIONS[overlay];
+  const lists = { parts: inspector?.PART_ACTIONS, joints: inspector?.JOINT_ACTIONS };
+  const overlayActions = overlay && { ...OVERLAY_ACTIONS, ...lists }[overlay];
   const cursorActions = showsCursor(state) ? inspector?.CURSOR_ACTIONS : undefined;
   const action = overlayActions?.get(key) ?? cursorActions?.get(key) ?? ACTIONS.get(key);
   return action
@@ -113,8 +109,10 @@ function resumeFlight(state: ViewerState): ViewerState {
 
 /** A new model takes the status line back, to show its counts. */
 function noticeFor(file: Loading, state: ViewerState): string | undefined {
-  const isNew = file.status === 'shown' && file.scene !== currentScene(state);
-  return isNew ? choiceProblem(file.scene, state.choices) : state.notice;
+  const isNew = file.status === 'shown' && file.scene !== unposedScene(state.file);
+  return isNew
+    ? (choiceProblem(file.scene, state.choices) ?? poseProblem(file.scene, state.choices.joint))
+    : state.notice;
 }
 
 function respond(state: ViewerState, event: ViewerEvent): ViewerState {
@@ -143,7 +141,7 @@ function respond(state: ViewerState, event: ViewerEvent): ViewerState {
     case 'sources':
       return withSources(state, event.sources, event.newest);
     case 'inspector':
-      return (state.waitingEvents ?? []).reduce<ViewerState>(respond, {
+      return (state.waitingEvents ?? []).reduce<ViewerState>((last, each) => withPose(respond(last, each)), {
         ...state,
         inspector: event.inspector,
         waitingEvents: undefined,
@@ -152,7 +150,7 @@ function respond(state: ViewerState, event: ViewerEvent): ViewerState {
 }
 
 export function update(state: ViewerState, event: ViewerEvent): ViewerState {
-  const changed = respond(state, event);
+  const changed = withPose(respond(state, event));
   const next = changed.measuring && changed.inspector ? changed.inspector.followMeasuring(state, changed) : changed;
   return next !== state && next.overlay === 'command' ? { ...next, command: commandOf(next) } : next;
 }

@@ -7,15 +7,8 @@ import { runLoop } from '../terminal/frame-loop.ts';
 import { openTerminal } from '../terminal/terminal.ts';
 import { drawFrame, needsInspector } from './draw.ts';
 import { Supplier } from './files/supplier.ts';
-import {
-  currentScene,
-  initialState,
-  isAtRest,
-  isMovingBySelf,
-  shownFile,
-  type ViewerEvent,
-  type ViewerState,
-} from './state.ts';
+import { unposedScene } from './pose.ts';
+import { initialState, isAtRest, isMovingBySelf, shownFile, type ViewerEvent, type ViewerState } from './state.ts';
 import { update } from './update.ts';
 
 /** What is left to say once the terminal is given back. */
@@ -34,7 +27,7 @@ function wakesAt(state: ViewerState): number {
 
 /** Whether levels of detail may be under way for meshes that are no longer drawn. */
 const dropsMeshes = (before: ViewerState, after: ViewerState): boolean =>
-  currentScene(before) !== currentScene(after) || before.choices.section !== after.choices.section;
+  unposedScene(before.file) !== unposedScene(after.file) || before.choices.section !== after.choices.section;
 
 /** Shows `sources`, which `paths` led to, until the user quits or it is clear that none of them opens. */
 export async function runViewer({ sources, paths, passedOver, recipe }: Inputs, given: Choices): Promise<Outcome> {

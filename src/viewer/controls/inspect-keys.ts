@@ -7,6 +7,7 @@ import { cycle, type Direction } from '../../settings/kinds.ts';
 import { optionsOf, stopSpin } from '../in-effect.ts';
 import { change, type Inspector, referenceScene, toggleOverlay, type ViewerState } from '../state.ts';
 import type { Action, Binding } from './keys.ts';
+import { toggleJointList } from './rows.ts';
 
 /** For a key whose code is loaded on first use. Until then it waits, and so do the keys after it. */
 export const onceLoaded =
@@ -88,9 +89,9 @@ export const INSPECT_KEYS: readonly Binding[] = [
   },
   { label: 'R A', help: 'rulers, axes', actions: { R: toggleRulers, A: flip('axes') } },
   {
-    label: 'P',
-    help: 'parts: color, hide, alone',
-    actions: { P: onceLoaded('P', (state) => toggleOverlay(state, 'parts')) },
+    label: 'P 1',
+    help: "parts, a robot's joints",
+    actions: { P: onceLoaded('P', (state) => toggleOverlay(state, 'parts')), 1: onceLoaded('1', toggleJointList) },
   },
   {
     label: '4',

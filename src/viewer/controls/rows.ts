@@ -8,7 +8,8 @@ import { colorName, LIGHT_COLORS, nextColor, splitLightColor } from '../../setti
 import type { Setting, SettingGroup } from '../../settings/setting.ts';
 import { GROUPS, SETTINGS } from '../../settings/table.ts';
 import { optionsOf, stopSpin } from '../in-effect.ts';
-import { change, contextOf, pause, type ViewerState } from '../state.ts';
+import { isRobot } from '../pose.ts';
+import { change, contextOf, currentScene, pause, toggleOverlay, type ViewerState } from '../state.ts';
 import { anglesOf, changeLight, moveLight, pickedLight, pickLight, setLights } from './lighting.ts';
 
 /** A line of the settings panel. Keys that change a setting go through its row too. */
@@ -133,12 +134,26 @@ const PART_LIST_ROW: Row = {
   turn: (state) => ({ ...state, overlay: 'parts' }),
 };
 
+export const toggleJointList = (state: ViewerState): ViewerState =>
+  state.overlay === 'joints' || isRobot(currentScene(state))
+    ? toggleOverlay(stopSpin(state), 'joints')
+    : { ...state, notice: 'this model has no joints that move' };
+
+const JOINT_LIST_ROW: Row = {
+  group: 'Inspection',
+  label: 'joint list',
+  help: "opens the list in which a robot's joints are moved",
+  fields: ['joint'],
+  show: (state) => (!isRobot(currentScene(state)) ? 'none' : state.choices.joint ? 'changed' : 'open'),
+  turn: toggleJointList,
+};
+
 export const ROWS: readonly Row[] = GROUPS.flatMap((group) => [
   ...(group === 'Light'
     ? LIGHT_ROWS.map((row): Row => ({ ...row, group, fields: ['lights', 'keyLight', 'moveLight'] }))
     : []),
   ...SETTINGS[group].flatMap((setting) => rowsOf(group, setting)),
-  ...(group === 'Inspection' ? [PART_LIST_ROW] : []),
+  ...(group === 'Inspection' ? [PART_LIST_ROW, JOINT_LIST_ROW] : []),
 ]);
 
 /** Back to what the command line gave. */

@@ -9,7 +9,7 @@ import { resetFields } from '../controls/rows.ts';
 import { change, type Loading, NOT_LOADED, nextIndex, unmeasured, type ViewerState } from '../state.ts';
 
 /** These were chosen for one file. The rest stays, so that files can be compared. */
-const PER_FILE: (keyof Options)[] = ['up', 'clip', 'time', 'paint', 'hide', 'only'];
+const PER_FILE: (keyof Options)[] = ['up', 'clip', 'time', 'paint', 'hide', 'only', 'joint'];
 
 export function nextSource(state: ViewerState, direction: Direction): ViewerState {
   const sourceIndex = nextIndex(state, direction);
@@ -25,6 +25,7 @@ export function nextSource(state: ViewerState, direction: Direction): ViewerStat
     file: NOT_LOADED,
     siteIndex: undefined,
     partRow: 0,
+    jointRow: 0,
   };
 }
 

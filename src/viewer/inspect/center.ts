@@ -12,7 +12,7 @@ import { type Cell, change, referenceScene, shownFile, type ViewerState } from '
 
 /** The picture on screen, and the pixel in the middle of a cell. */
 export function pickInputs(state: ViewerState, cell?: Cell): Parameters<typeof pickAt> {
-  const { subjects, shot, selectedPart } = drawnInputs(state);
+  const { subjects, shot, selectedPart, framedBy } = drawnInputs(state);
   const { cellSize, unicode } = state.screen.capabilities;
   const {
     display,
@@ -23,7 +23,7 @@ export function pickInputs(state: ViewerState, cell?: Cell): Parameters<typeof p
   const grid = { cells: { columns, rows, unicode }, ...pixelGrid(display, columns, usedRows, cellSize) };
   const { width, height } = pixelGrid(display, 1, 1, cellSize);
   const pixel: Pixel | undefined = cell && [(cell.column + 0.5) * width, (cell.row + 0.5) * height];
-  return [subjects, shot, grid, { isLenient: true, selectedPart }, pixel];
+  return [subjects, shot, grid, { isLenient: true, selectedPart, framedBy }, pixel];
 }
 
 /** What is on screen in the middle of a cell or, without one, closest to the middle of the picture. */

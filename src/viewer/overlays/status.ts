@@ -19,6 +19,7 @@ import type { TerminalState } from '../../terminal/frame-loop.ts';
 import type { Terminal } from '../../terminal/terminal.ts';
 import { ROWS } from '../controls/rows.ts';
 import { troubleOf } from '../files/rebuilds.ts';
+import { isRobot } from '../pose.ts';
 import { type Loading, shownFile, type ViewerState } from '../state.ts';
 
 function countsOf(file: Loading): string {
@@ -35,6 +36,12 @@ function notesOf(file: Loading): string {
 
 /** With less room than this, a message is not worth its place. */
 const MIN_MESSAGE_COLUMNS = 8;
+const JOINT_HINT: Line = [
+  ['press ', DIM],
+  ['1', BOLD],
+  [' for joints  ', DIM],
+];
+const JOINT_HINT_COLUMNS = 60;
 
 /** The name, a message and a hint. As the screen narrows, the hint shortens first, and the name goes last. */
 const build = cachedLast(
@@ -43,9 +50,13 @@ const build = cachedLast(
     const glyphs = glyphsFor(capabilities);
     const message = notice || [countsOf(file), notesOf(file), aside].filter(Boolean).join(` ${glyphs.dot} `);
     const meter: Line = stats ? [[`${stats}  `]] : [];
+    // Without it, nobody would guess that a robot can move.
+    const hasJoints =
+      name && !notice && columns >= JOINT_HINT_COLUMNS && file.status === 'shown' && isRobot(file.scene);
+    const joints: Line = hasJoints ? JOINT_HINT : [];
     const hints: Line[] = [
-      [...meter, ['Tab', BOLD], [' settings  ', DIM], ['?', BOLD], [' help ', DIM]],
-      [...meter, ['?', BOLD], [' help ', DIM]],
+      [...meter, ...joints, ['Tab', BOLD], [' settings  ', DIM], ['?', BOLD], [' help ', DIM]],
+      [...meter, ...joints, ['?', BOLD], [' help ', DIM]],
     ];
     const spare = columns - textWidth(` ${name}  ${message}  `);
     const hint = hints.find((line) => lineWidth(line) <= spare) ?? (columns >= 40 ? hints[1] : [['? ', BOLD]]);
@@ -76,7 +87,9 @@ function describeLink({ framesPerSecond, bytesPerSecond }: Terminal['link']): st
 }
 
 /** While an overlay is open, the whole line explains it. */
-function overlayHelp({ overlay, panelRow }: ViewerState): string | undefined {
+function overlayHelp(state: ViewerState): string | undefined {
+  const { overlay, panelRow, inspector } = state;
+  if (overlay === 'joints') return inspector?.jointHelp(state);
   if (overlay === 'command') return 'Shift-drag selects this command. It is printed again when you quit.';
   if (overlay === 'parts') return 'space hides, Enter shows alone, left and right color, a colors all';
   return overlay === 'panel' ? ROWS[panelRow].help : undefined;
