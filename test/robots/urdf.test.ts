@@ -140,7 +140,7 @@ test.each([
   [/line 3: the size of <box> must be 3 numbers, not "1 x 1"$/, robot(link('a', visual('<box size="1 x 1"/>')))],
   [/not valid XML/, ARM.slice(0, 300)],
   [/nested over 1,000 nodes deep$/, robot(A, ...chain)],
-  [/run "xacro FILE > robot.urdf"$/, robot('<xacro:include filename="a.xacro"/>')],
+  [/run "xacro FILE > expanded.urdf"$/, robot('<xacro:include filename="a.xacro"/>')],
   [/run "xacro FILE/, robot(link('a', visual('<sphere radius="$\u007br}"/>')))],
   [/run "xacro FILE/, '<root xmlns:xacro="x"><xacro:macro name="m"/></root>'],
 ])('refuses with %s', (message, text) => expect(fromText(text)).rejects.toThrow(message));

@@ -10,7 +10,7 @@ import { type Vec3, vectorAt } from '../../math/vector.ts';
 import { printableLine, type ReadContext } from '../reader.ts';
 
 const CHUNK_LENGTH = 1 << 16;
-const XACRO = 'a xacro file, whose macros must be expanded first: run "xacro FILE > robot.urdf"';
+const XACRO = 'a xacro file, whose macros must be expanded first: run "xacro FILE > expanded.urdf"';
 /** What is in these is for simulators and controllers, and may hold anything. */
 const FOREIGN = ['gazebo', 'transmission', 'ros2_control', 'mujoco', 'inertial'];
 
