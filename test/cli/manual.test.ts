@@ -6,6 +6,7 @@ import { createProgram } from '../../src/cli/program.ts';
 import { EXAMPLES, visibleOptions } from '../../src/cli/usage/help.ts';
 import { KEYS } from '../../src/viewer/controls/keys.ts';
 import { COMMAND, folderWith, plainEnvironment } from '../support/command.ts';
+import { ARM } from '../support/robots.ts';
 
 const program = createProgram();
 const commands = [program, ...program.commands];
@@ -68,7 +69,10 @@ function hurried(line) {
 
 test.each([...new Set(shown)])('%s', (line) => {
   const names = line.match(/(?<= )[\w-]+\.(obj|stl|ply|off|glb|gltf|3mf)\b/g) ?? [];
-  const cwd = folderWith(Object.fromEntries(['a.obj', 'b.obj', ...names].map((name) => [name, MODEL])));
+  const cwd = folderWith({
+    'arm.urdf': ARM,
+    ...Object.fromEntries(['a.obj', 'b.obj', ...names].map((name) => [name, MODEL])),
+  });
   const folders = line.match(/(?<!-o)(?<= )[\w-]+\/(?= |$)/g) ?? [];
   const setup = folders.map((folder) => `mkdir -p ${folder}; cp a.obj b.obj ${folder};`).join('');
   const script = `ln -s '${resolve('models')}' .; ${setup} ttymesh() { "$0" '${COMMAND}' "$@"; }; ${hurried(line)}`;

@@ -124,6 +124,11 @@ test('collision shapes show only in a robot without visuals, but their files are
   expect(full.named).toContain(path('t.stl'));
 });
 
+test('a call of a macro that was left in an expanded file is a note', async () =>
+  expect((await fromText(robot(link('a', CUBE), '<xacro:sensor port="1"/>'))).notes).toEqual([
+    'ignored 1 call of a xacro macro that is not defined',
+  ]));
+
 const [A, B, C] = ['a', 'b', 'c'].map((name) => link(name, CUBE));
 const mimicking = (name, leader, child) => joint(name, 'continuous', 'a', child, `<mimic joint="${leader}"/>`);
 const chain = Array.from({ length: 5000 }, (_, i) => link(i + 1) + joint(`j${i}`, 'fixed', i || 'a', i + 1));

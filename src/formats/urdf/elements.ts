@@ -1,4 +1,5 @@
 // A URDF file as a tree of elements, and the values in their attributes.
+
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { SaxesParser } from 'saxes';
 import { InputError } from '../../base/errors.ts';
@@ -8,9 +9,12 @@ import { rotationOfAngles, rotationOfQuaternion } from '../../math/rotation.ts';
 import { toDegrees } from '../../math/scalar.ts';
 import { type Vec3, vectorAt } from '../../math/vector.ts';
 import { printableLine, type ReadContext } from '../reader.ts';
+import type { Tally } from '../tally.ts';
 
 const CHUNK_LENGTH = 1 << 16;
 const XACRO = 'a xacro file, whose macros must be expanded first: run "xacro FILE > expanded.urdf"';
+/** A file with none of these has no macros to expand, though a stray call of one may be left in it. */
+const XACRO_STATEMENT = /^xacro:(include|macro|property|arg|if|unless)$/;
 /** What is in these is for simulators and controllers, and may hold anything. */
 const FOREIGN = ['gazebo', 'transmission', 'ros2_control', 'mujoco', 'inertial'];
 
@@ -88,13 +92,14 @@ const asStrictXml = (text: string): string =>
     .replace(/&(?!#?\w+;)/g, '&amp;');
 
 /** The `<robot>` element. */
-export async function parseRobot(bytes: Uint8Array, context: ReadContext): Promise<UrdfElement> {
+export async function parseRobot(bytes: Uint8Array, context: ReadContext, tally: Tally): Promise<UrdfElement> {
   const parser = new SaxesParser({ xmlns: false });
   const open = [new UrdfElement('', {}, 0)];
   let foreignDepth = 0;
   parser.on('opentag', ({ name, attributes }) => {
     if (foreignDepth > 0 || FOREIGN.includes(name)) return void foreignDepth++;
-    if (name.startsWith('xacro:')) throw new InputError(XACRO);
+    if (XACRO_STATEMENT.test(name)) throw new InputError(XACRO);
+    if (name.startsWith('xacro:')) tally.add('ignored {call} of a xacro macro that is not defined');
     const element = new UrdfElement(name, attributes, parser.line);
     open[open.length - 1].children.push(element);
     open.push(element);

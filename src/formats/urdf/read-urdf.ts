@@ -34,7 +34,8 @@ function treeOf(root: RobotLink, shapesOf: (link: RobotLink) => SceneNode[]): Sc
 }
 
 export const readUrdf: Reader = async (bytes, context) => {
-  const robot = await parseRobot(bytes, context);
+  const tally = new Tally();
+  const robot = await parseRobot(bytes, context, tally);
   const ownNotes: string[] = [];
   const { root, links } = readKinematics(robot, ownNotes);
   const role: Role = geometriesOf(links, 'visual').length > 0 ? 'visual' : 'collision';
@@ -49,7 +50,6 @@ export const readUrdf: Reader = async (bytes, context) => {
   checkSceneLimits(
     createNode({ children: meshFilenames(links, role).flatMap((name) => models.get(name)?.scene.root ?? []) }),
   );
-  const tally = new Tally();
   const tree = treeOf(root, ({ element }) => {
     // As in RViz, a visual without a material has that of the one before it.
     let coat: Material | undefined;
