@@ -4,6 +4,7 @@ import { execFileSync, execSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { commanderPlugin } from './commander-plugin.js';
+import { copyBasis } from './copy-basis.js';
 import { fontPlugin } from './font-plugin.js';
 import { threePlugin } from './three-plugin.js';
 
@@ -78,6 +79,7 @@ async function buildCommand() {
   rmSync('dist', { recursive: true, force: true });
   // A worker loads only the code of its task, so its chunks are not grouped.
   const worker = await bundle(['src/cli/ttymesh-worker.ts']);
+  copyBasis();
   const { chunkPlugin } = await import('./chunk-plugin.js');
   const command = await bundle({ cli: 'src/cli/main.ts' }, CHUNKS, [chunkPlugin, commanderPlugin()]);
   return [...worker, ...command];

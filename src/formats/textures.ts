@@ -106,9 +106,10 @@ async function loadPicture(picture: Picture, thread: Thread, maxPixels: number):
   try {
     const bytes = typeof picture.source === 'function' ? await picture.source() : picture.source;
     if (!bytes) return 'missing';
-    const { width, height } = readImageHeader(bytes);
+    const { codec, width, height } = readImageHeader(bytes);
     const job = { bytes, kinds, maxPixels };
-    const mipmaps = await (width * height <= MAX_IN_PROCESS_PIXELS
+    // The memory of KTX2's decoders grows, which the thread that draws must avoid: see docs/internals.md.
+    const mipmaps = await (codec !== 'ktx2' && width * height <= MAX_IN_PROCESS_PIXELS
       ? decodeHere(job)
       : thread.call('texture', job, { fallback: decodeHere }).catch(() => undefined));
     if (!mipmaps) return 'damaged';

@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { inflateSync } from 'node:zlib';
 import type { Image } from './image.ts';
 import { type ImageHeader, readImageHeader } from './image-header.ts';
+import type { TextureKind } from './texture.ts';
 
 /** A PNG's header, its last chunk, and those between that say what the pixels are. */
 const NEEDED_CHUNKS = ['IHDR', 'PLTE', 'tRNS', 'IDAT'];
@@ -94,8 +95,18 @@ const DECODERS = {
   webp: wasmDecoder(() => import('@jsquash/webp/decode.js'), '@jsquash/webp/codec/dec/webp_dec.wasm'),
 };
 
-/** Decodes a PNG, JPEG, WebP, TGA or BMP file, or throws. */
-export function decodeImage(bytes: Uint8Array): Promise<Image> {
+/** One image for each of the kinds. A file that holds smaller versions gives the one that fits `maxPixels`. */
+export async function decodeImages(
+  bytes: Uint8Array,
+  kinds: readonly TextureKind[],
+  maxPixels: number,
+): Promise<Image[]> {
   const header = readImageHeader(bytes);
-  return DECODERS[header.codec](bytes, header);
+  if (header.codec === 'ktx2') return (await import('./ktx2.ts')).decodeKtx2(bytes, kinds, maxPixels);
+  const image = await DECODERS[header.codec](bytes, header);
+  return kinds.map(() => image);
 }
+
+/** Decodes a PNG, JPEG, WebP, KTX2, TGA or BMP file, or throws. */
+export const decodeImage = async (bytes: Uint8Array): Promise<Image> =>
+  (await decodeImages(bytes, ['color'], Infinity))[0];

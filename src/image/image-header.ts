@@ -1,7 +1,8 @@
 import { MAX_IMAGE_SIDE } from './image.ts';
+import { KTX2_SIGNATURE, readKtx2Header } from './ktx2-header.ts';
 
 export interface ImageHeader {
-  readonly codec: 'png' | 'jpeg' | 'webp' | 'bmp' | 'tga';
+  readonly codec: 'png' | 'jpeg' | 'webp' | 'bmp' | 'tga' | 'ktx2';
   readonly width: number;
   readonly height: number;
 }
@@ -13,7 +14,7 @@ export class ImageError extends Error {}
  * Deflate packs 1,032 bytes of one-bit pixels into one at best, and JPEG spends a bit or more on 64 pixels. A run takes
  * two bytes, for up to 255 pixels in BMP and 128 in TGA.
  */
-const MOST_PIXELS_PER_BYTE = { png: 1032 * 8, jpeg: 64 * 8, webp: Infinity, bmp: 128, tga: 64 };
+const MOST_PIXELS_PER_BYTE = { png: 1032 * 8, jpeg: 64 * 8, webp: Infinity, bmp: 128, tga: 64, ktx2: Infinity };
 const ALWAYS_ALLOWED_BYTES = 100e6;
 const MAX_EXPANSION = 200;
 
@@ -70,6 +71,12 @@ function tgaSize(bytes: Buffer): [number, number] {
   return [width, height];
 }
 
+function ktx2Size(bytes: Buffer): [number, number] {
+  const { width, height, refusal } = readKtx2Header(bytes);
+  if (refusal) throw new ImageError(refusal);
+  return [width, height];
+}
+
 function codecAndSize(bytes: Buffer): [ImageHeader['codec'], number, number] {
   const start = bytes.toString('latin1', 0, 12);
   try {
@@ -77,13 +84,12 @@ function codecAndSize(bytes: Buffer): [ImageHeader['codec'], number, number] {
     if (start.startsWith('\xff\xd8')) return ['jpeg', ...jpegSize(bytes)];
     if (start.startsWith('RIFF') && start.endsWith('WEBP')) return ['webp', ...webpSize(bytes)];
     if (start.startsWith('BM') && BMP_HEADER_BYTES.includes(bytes.readUInt32LE(14))) return ['bmp', ...bmpSize(bytes)];
+    if (start === KTX2_SIGNATURE) return ['ktx2', ...ktx2Size(bytes)];
     if (isTga(bytes)) return ['tga', ...tgaSize(bytes)];
   } catch (error) {
     throw error instanceof ImageError ? error : new ImageError('damaged');
   }
-  throw new ImageError(
-    start.startsWith('\xabKTX') ? 'in KTX2, which is not supported' : 'not PNG, JPEG, WebP, TGA or BMP',
-  );
+  throw new ImageError('not PNG, JPEG, WebP, KTX2, TGA or BMP');
 }
 
 /** Tells the codec from the content, and refuses a size that is past the limits or that the bytes cannot hold. */

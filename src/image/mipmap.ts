@@ -1,7 +1,7 @@
 import { mix } from '../math/scalar.ts';
 import { LINEAR_OF_BYTE, linearToByte, type Rgb } from './color.ts';
 import { createImage, type Image } from './image.ts';
-import type { TextureKind } from './texture.ts';
+import { holdsNumbers, type TextureKind } from './texture.ts';
 
 /** Keeps the color of fully clear areas, which bilinear taps at their borders still read. */
 const LEAST_WEIGHT = 1 / 256;
@@ -22,7 +22,7 @@ function halve({ width, height, data }: Image, kind: TextureKind): Image {
   const down = boxWeights(height, half.height);
   const columns = Math.min(width, 2 + (width % 2));
   const rows = Math.min(height, 2 + (height % 2));
-  const isData = kind === 'data';
+  const isData = holdsNumbers(kind);
   const usesAlpha = kind === 'color-alpha';
   const decode = isData ? LINEAR_OF_BYTE.map((_, byte) => byte) : LINEAR_OF_BYTE;
 

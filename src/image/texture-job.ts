@@ -1,5 +1,5 @@
 import { withTransfer } from '../base/threads/results.ts';
-import { decodeImage } from './decode-image.ts';
+import { decodeImages } from './decode-image.ts';
 import type { Image } from './image.ts';
 import { buildMipmap } from './mipmap.ts';
 import type { TextureKind } from './texture.ts';
@@ -14,9 +14,10 @@ export interface TextureJob {
 export type Mipmaps = Image[][] | undefined;
 
 export async function runTextureJob({ bytes, kinds, maxPixels }: TextureJob): Promise<Mipmaps> {
-  const image = await decodeImage(bytes).catch(() => undefined);
-  if (!image) return undefined;
-  const mipmaps = kinds.map((kind) => buildMipmap(image, kind, maxPixels / kinds.length));
+  const share = maxPixels / kinds.length;
+  const images = await decodeImages(bytes, kinds, share).catch(() => undefined);
+  if (!images) return undefined;
+  const mipmaps = images.map((image, i) => buildMipmap(image, kinds[i], share));
   const arrays = mipmaps.flat().map(({ data }) => data);
   return withTransfer(mipmaps, arrays);
 }

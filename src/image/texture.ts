@@ -8,8 +8,10 @@ export interface Texture {
   levels: Image[];
 }
 
-/** What the bytes mean: sRGB color, sRGB color whose alpha is used, plain numbers, or a decal on a plain color. */
-export type TextureKind = 'color' | 'color-alpha' | 'data' | Rgb;
+/** What the bytes mean: sRGB color, sRGB color whose alpha is used, plain numbers, normals, or a decal on a plain color. */
+export type TextureKind = 'color' | 'color-alpha' | 'data' | 'normal' | Rgb;
+
+export const holdsNumbers = (kind: TextureKind): boolean => kind === 'data' || kind === 'normal';
 
 export type Wrap = 'repeat' | 'clamp' | 'mirror';
 

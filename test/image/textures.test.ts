@@ -136,7 +136,7 @@ describe('decoding', async () => {
   test.each(['png', 'jpeg', 'webp'])('%s cut at any length is decoded or noted', async (name) => {
     const notes = await notesOf(...Array.from(files[name], (_, length) => files[name].subarray(0, length)));
     expect(notes.map((note) => note.replace(/^\d+ |:.*/g, ''))).toEqual([
-      'textures are not PNG, JPEG, WebP, TGA or BMP',
+      'textures are not PNG, JPEG, WebP, KTX2, TGA or BMP',
       'textures are damaged',
     ]);
   });
@@ -151,16 +151,10 @@ describe('decoding', async () => {
     const claiming = (side) =>
       Buffer.concat([png.subarray(0, 16), Buffer.from(Uint32Array.of(side, side).buffer).swap32(), png.subarray(24)]);
     expect(
-      await notesOf(
-        undefined,
-        async () => undefined,
-        Buffer.from('\xabKTX 20', 'latin1'),
-        claiming(20_000),
-        claiming(4000),
-      ),
+      await notesOf(undefined, async () => undefined, Buffer.from('GIF89a'), claiming(20_000), claiming(4000)),
     ).toEqual([
       '2 textures are missing: t0, …',
-      '1 texture is in KTX2, which is not supported: t2',
+      '1 texture is not PNG, JPEG, WebP, KTX2, TGA or BMP: t2',
       '1 texture is over 16,384 pixels a side: t3',
       '1 texture is damaged: t4',
     ]);

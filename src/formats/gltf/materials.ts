@@ -8,7 +8,6 @@ import type { GltfSource } from './source.ts';
 
 const NEAREST = 9728;
 const WRAPS: Record<number, Wrap> = { 33071: 'clamp', 33648: 'mirror' };
-/** In order of preference. The last two are not decoded, but give a note that names the cause. */
 const IMAGE_EXTENSIONS = ['EXT_texture_webp', 'KHR_texture_basisu', 'EXT_texture_avif'];
 /** Until its map is there, a surface is as rough as its factor says, and not metal. */
 const NOT_METAL: Rgb = [1, 1, 0];
@@ -75,16 +74,30 @@ export function mainUvSet(material: GLTF.IMaterial): number {
   return info ? uvSetOf(info) : 0;
 }
 
-function addTexture(source: GltfSource, texture: GLTF.ITexture, kind: TextureKind, standIn?: Rgb): Texture {
-  const [webp, ...others] = IMAGE_EXTENSIONS.map((name) => gltfExtension<GLTF.ITexture>(texture, name)?.source);
-  const index = webp ?? texture.source ?? others.find((other) => other !== undefined) ?? -1;
+async function readImage(source: GltfSource, index: number): Promise<Uint8Array | undefined> {
   const { uri, bufferView } = source.json.images?.[index] ?? {};
-  async function read(): Promise<Uint8Array | undefined> {
-    if (bufferView !== undefined) return viewBytes(source, entry(source.json.bufferViews, bufferView, 'buffer view'));
-    return uri ? readUri(uri, 'image', source.context) : undefined;
-  }
+  if (bufferView !== undefined) return viewBytes(source, entry(source.json.bufferViews, bufferView, 'buffer view'));
+  return uri ? readUri(uri, 'image', source.context) : undefined;
+}
+
+/** The first of the images that is there and of a kind that we decode. Failing that, the last says what is wrong. */
+async function readFirstImage(source: GltfSource, [index, ...others]: number[]): Promise<Uint8Array | undefined> {
+  if (others.length === 0) return readImage(source, index);
+  const { readImageHeader } = await import('../../image/image-header.ts');
+  const usable = await readImage(source, index)
+    .then((bytes) => bytes && readImageHeader(bytes) && bytes)
+    .catch(() => undefined);
+  return usable ?? readFirstImage(source, others);
+}
+
+function addTexture(source: GltfSource, texture: GLTF.ITexture, kind: TextureKind, standIn?: Rgb): Texture {
+  const [webp, ktx2, avif] = IMAGE_EXTENSIONS.map((name) => gltfExtension<GLTF.ITexture>(texture, name)?.source);
+  // We do not decode AVIF, but its note names the cause.
+  const indices = [webp, ktx2, texture.source ?? avif].filter((index) => index !== undefined);
+  const [index = -1] = indices;
+  const { uri } = source.json.images?.[index] ?? {};
   const name = typeof uri === 'string' && !isDataUri(uri) ? uri : `image ${index}`;
-  return source.textures.add(name, read, kind, standIn);
+  return source.textures.add(name, () => readFirstImage(source, indices), kind, standIn);
 }
 
 function textureMap(source: GltfSource, info: GLTF.ITextureInfo, kind: TextureKind, standIn?: Rgb): TextureMap {
@@ -162,7 +175,7 @@ export function convertMaterial(
     metallic: pbr.metallicRoughnessTexture && !metalRoughnessMap ? 0 : fraction(pbr.metallicFactor, 1),
     roughness: fraction(pbr.roughnessFactor, 1) ** 2,
     metalRoughnessMap,
-    normalMap: normalScale === 0 ? undefined : mapOf(material.normalTexture, 'data'),
+    normalMap: normalScale === 0 ? undefined : mapOf(material.normalTexture, 'normal'),
     normalScale,
   });
   if (source.isConverted) return basic;
