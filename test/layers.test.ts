@@ -98,8 +98,11 @@ test('no file imports itself by way of others at run time', () => {
 test('the core touches neither the process, the clock nor files', () => {
   const outside =
     /\bprocess\.|\bDate\b|\bperformance\.|\bset(Timeout|Interval)\b|'node:(fs|child_process|net|tty|http)/;
-  // It reads nothing but the codecs' own WebAssembly.
-  expect(pathsWhere(({ folder, code }) => folder in CORE && outside.test(code))).toEqual(['image/decode-image.ts']);
+  // They read nothing but the codecs' own WebAssembly.
+  expect(pathsWhere(({ folder, code }) => folder in CORE && outside.test(code))).toEqual([
+    'image/basis.ts',
+    'image/decode-image.ts',
+  ]);
 });
 
 test('terminal-kit is behind one adapter', () => {

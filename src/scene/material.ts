@@ -1,6 +1,31 @@
 import { BLACK, fromSrgb, type Rgb, WHITE } from '../image/color.ts';
 import type { TextureMap } from '../image/texture.ts';
 
+/** What glTF's extensions lay over a material that has `metallic`. Each map multiplies the value that it is named for. */
+export interface MaterialLayers {
+  /** What the part that is not metal reflects head on, in place of `dielectricSpecularity`. */
+  readonly specular?: {
+    readonly color: Rgb;
+    readonly colorMap?: TextureMap;
+    /** Its alpha multiplies the color. */
+    readonly strengthMap?: TextureMap;
+    /** If set, this times the color map's alpha gives the roughness. */
+    readonly glossiness?: number;
+  };
+  /** The fibers of cloth. The roughness is in its map's alpha. */
+  readonly sheen?: {
+    readonly color: Rgb;
+    readonly colorMap?: TextureMap;
+    readonly roughness: number;
+    readonly roughnessMap?: TextureMap;
+  };
+  /** The share of light that passes, times the map's red. The material's opacity includes `glassOpacity(share)`. */
+  readonly transmission?: { readonly share: number; readonly map?: TextureMap };
+}
+
+/** Clear glass still has to be seen. */
+export const glassOpacity = (transmission: number): number => 1 - 0.7 * transmission;
+
 /** The one material model that every file format is mapped onto. */
 export interface Material {
   readonly name: string;
@@ -40,6 +65,7 @@ export interface Material {
   /** Red multiplies the ambient light, as far as `occlusionStrength` says, from 0 to 1. */
   readonly occlusionMap?: TextureMap;
   readonly occlusionStrength: number;
+  readonly layers?: MaterialLayers;
 }
 
 /** For models that bring no material: a light, warm clay. */
@@ -63,6 +89,7 @@ export const DEFAULT_MATERIAL: Material = {
   normalScale: 1,
   occlusionMap: undefined,
   occlusionStrength: 1,
+  layers: undefined,
 };
 
 /** The name of the material of a section's cap. */
@@ -75,7 +102,8 @@ export const hasMaps = (material: Material): boolean =>
     material.emissionMap ??
     material.metalRoughnessMap ??
     material.normalMap ??
-    material.occlusionMap) !== undefined;
+    material.occlusionMap ??
+    material.layers) !== undefined;
 
 /** Whether the file left the body color unsaid. */
 export const hasDefaultColor = ({ bodyColor }: Material): boolean =>

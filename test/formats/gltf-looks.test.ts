@@ -107,26 +107,10 @@ describe('notes', () => {
   const MAP = { index: 0 };
 
   test.each([
-    [{ sheen: { sheenColorFactor: [0, 0, 1] } }, 'drew 2 materials without KHR_materials_sheen'],
     [{ clearcoat: { clearcoatFactor: 1 } }, 'drew 2 materials without KHR_materials_clearcoat'],
     [{ iridescence: { iridescenceFactor: 1 } }, 'drew 2 materials without KHR_materials_iridescence'],
     [{ anisotropy: { anisotropyStrength: 1 } }, 'drew 2 materials without KHR_materials_anisotropy'],
     [{ velvet: {} }, 'drew 2 materials without KHR_materials_velvet'],
-    [
-      { transmission: { transmissionFactor: 1 }, volume: { thicknessFactor: 1 } },
-      'drew 2 materials without KHR_materials_volume',
-    ],
-    [{ transmission: { transmissionFactor: 1, transmissionTexture: MAP } }, 'left out the transmission of 2 materials'],
-    [
-      { pbrSpecularGlossiness: { diffuseFactor: [0, 0, 0, 1], specularGlossinessTexture: MAP } },
-      'left out the glossiness map of 2 materials',
-    ],
-    [{ specular: { specularTexture: MAP } }, 'left out the specular map of 2 materials'],
-    [{ specular: { specularColorFactor: [1, 0, 0] } }, 'left out the specular tint of 2 materials'],
-    [
-      { pbrSpecularGlossiness: { specularGlossinessTexture: MAP } },
-      'left out the specular-glossiness map of 2 materials',
-    ],
   ])('%j gets one, which counts the materials that are drawn', async (extensions, note) => {
     const builder = new GltfBuilder();
     const attributes = { TEXCOORD_0: builder.accessor('VEC2', [0, 0, 1, 0, 0, 1]) };

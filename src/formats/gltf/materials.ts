@@ -1,9 +1,17 @@
 import type { GLTF } from '@gltf-transform/core';
 import { BLACK, type Rgb, WHITE } from '../../image/color.ts';
 import type { Texture, TextureKind, TextureMap, Wrap } from '../../image/texture.ts';
-import { clamp } from '../../math/scalar.ts';
-import { createMaterial, DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
+import { createMaterial, DEFAULT_MATERIAL, glassOpacity, type Material } from '../../scene/material.ts';
 import { entry, gltfExtension, gltfName, isDataUri, numberOr, numbersOr, readUri, viewBytes } from './container.ts';
+import {
+  attenuated,
+  dielectricReflectance,
+  fraction,
+  isBareMetal,
+  layersOf,
+  materialFields,
+  transmissionOf,
+} from './layers.ts';
 import type { GltfSource } from './source.ts';
 
 const NEAREST = 9728;
@@ -11,22 +19,12 @@ const WRAPS: Record<number, Wrap> = { 33071: 'clamp', 33648: 'mirror' };
 const IMAGE_EXTENSIONS = ['EXT_texture_webp', 'KHR_texture_basisu', 'EXT_texture_avif'];
 /** Until its map is there, a surface is as rough as its factor says, and not metal. */
 const NOT_METAL: Rgb = [1, 1, 0];
-/** Clear glass still has to be seen. */
-const GLASS_OPACITY = 0.3;
 
 interface UvTransform {
   offset?: number[];
   rotation?: number;
   scale?: number[];
   texCoord?: number;
-}
-
-interface SpecularGlossiness {
-  diffuseFactor?: number[];
-  diffuseTexture?: GLTF.ITextureInfo;
-  specularFactor?: number[];
-  glossinessFactor?: number;
-  specularGlossinessTexture?: GLTF.ITextureInfo;
 }
 
 /** The attributes of the primitive that a material is for. */
@@ -36,22 +34,20 @@ interface MaterialUse {
   readonly uvSet?: number;
 }
 
-const fraction = (value: unknown, fallback: number): number => clamp(numberOr(value, fallback), 0, 1);
-
 const transformOf = (info: GLTF.ITextureInfo): UvTransform => gltfExtension(info, 'KHR_texture_transform') ?? {};
 
 const uvSetOf = (info: GLTF.ITextureInfo): number => transformOf(info).texCoord ?? info.texCoord ?? 0;
 
-/** The older specular-glossiness model is recast: a dark body with a strong highlight is metal. */
-export function metallicRoughness(material: GLTF.IMaterial): GLTF.IMaterialPbrMetallicRoughness {
-  const older = gltfExtension<SpecularGlossiness>(material, 'KHR_materials_pbrSpecularGlossiness');
+/** The older specular-glossiness model is recast, and `layersOf` adds its highlight. Without a body, that is metal. */
+function metallicRoughness(material: GLTF.IMaterial): GLTF.IMaterialPbrMetallicRoughness {
+  const older = materialFields(material, 'pbrSpecularGlossiness');
   if (!older) return material.pbrMetallicRoughness ?? {};
   const diffuse = numbersOr(older.diffuseFactor, [1, 1, 1, 1]);
   const specular = numbersOr(older.specularFactor, [1, 1, 1]);
-  const isMetal = Math.max(...diffuse.slice(0, 3)) < 0.05 && Math.max(...specular) > 0.2;
+  const isMetal = isBareMetal(older);
   return {
     baseColorFactor: isMetal ? [...specular, diffuse[3]] : diffuse,
-    baseColorTexture: isMetal ? older.specularGlossinessTexture : older.diffuseTexture,
+    baseColorTexture: isMetal ? undefined : older.diffuseTexture,
     metallicFactor: isMetal ? 1 : 0,
     roughnessFactor: 1 - fraction(older.glossinessFactor, 1) * (older.specularGlossinessTexture ? 0.5 : 1),
   };
@@ -59,7 +55,7 @@ export function metallicRoughness(material: GLTF.IMaterial): GLTF.IMaterialPbrMe
 
 export function baseColorOf(material: GLTF.IMaterial): Rgb {
   const [red, green, blue] = numbersOr(metallicRoughness(material).baseColorFactor, [1, 1, 1, 1]);
-  return [fraction(red, 1), fraction(green, 1), fraction(blue, 1)];
+  return attenuated(material, [fraction(red, 1), fraction(green, 1), fraction(blue, 1)]);
 }
 
 /** The set of texture coordinates that the most telling of a material's maps uses. */
@@ -67,6 +63,7 @@ export function mainUvSet(material: GLTF.IMaterial): number {
   const { baseColorTexture, metallicRoughnessTexture } = metallicRoughness(material);
   const info =
     baseColorTexture ??
+    materialFields(material, 'pbrSpecularGlossiness')?.specularGlossinessTexture ??
     material.emissiveTexture ??
     material.normalTexture ??
     metallicRoughnessTexture ??
@@ -115,15 +112,16 @@ function textureMap(source: GltfSource, info: GLTF.ITextureInfo, kind: TextureKi
   };
 }
 
-function alphaOf(material: GLTF.IMaterial): Pick<Material, 'opacity' | 'alphaMode' | 'alphaCutoff'> {
+function alphaOf(
+  material: GLTF.IMaterial,
+  transmission: number,
+): Pick<Material, 'opacity' | 'alphaMode' | 'alphaCutoff'> {
   const alpha = fraction(metallicRoughness(material).baseColorFactor?.[3], 1);
   const alphaMode = material.alphaMode === 'MASK' ? 'mask' : material.alphaMode === 'BLEND' ? 'blend' : 'opaque';
   const alphaCutoff = numberOr(material.alphaCutoff, 0.5);
-  const glass = gltfExtension<Record<string, unknown>>(material, 'KHR_materials_transmission');
-  const clearness = glass?.transmissionTexture ? 0 : fraction(glass?.transmissionFactor, 0);
   const opacity = alphaMode === 'opaque' ? 1 : alpha;
-  if (clearness === 0 || alphaMode === 'mask') return { opacity, alphaMode, alphaCutoff };
-  return { opacity: opacity * (1 - clearness * (1 - GLASS_OPACITY)), alphaMode: 'blend', alphaCutoff };
+  if (transmission === 0) return { opacity, alphaMode, alphaCutoff };
+  return { opacity: opacity * glassOpacity(transmission), alphaMode: 'blend', alphaCutoff };
 }
 
 function emissionOf(material: GLTF.IMaterial): Rgb {
@@ -135,14 +133,6 @@ function emissionOf(material: GLTF.IMaterial): Rgb {
 
 export const isUnlit = (material: GLTF.IMaterial): boolean =>
   gltfExtension(material, 'KHR_materials_unlit') !== undefined;
-
-/** What Fresnel's equations give head on for the index of refraction, scaled as KHR_materials_specular says. */
-function dielectricSpecularityOf(material: GLTF.IMaterial): number {
-  const ior = Math.max(numberOr(gltfExtension<{ ior?: number }>(material, 'KHR_materials_ior')?.ior, 1.5), 0);
-  const specular = gltfExtension<Record<string, unknown>>(material, 'KHR_materials_specular');
-  const tint = Math.max(...numbersOr(specular?.specularColorFactor, WHITE), 0);
-  return Math.min(((ior - 1) ** 2 / (ior + 1) ** 2) * tint, 1) * fraction(specular?.specularFactor, 1);
-}
 
 export function convertMaterial(
   source: GltfSource,
@@ -156,7 +146,10 @@ export function convertMaterial(
   }
 
   const pbr = metallicRoughness(material);
-  const alpha = alphaOf(material);
+  const isPlain = source.isConverted || isUnlit(material);
+  const layers = isPlain ? undefined : layersOf(material, mapOf);
+  const hasClearnessMap = materialFields(material, 'transmission')?.transmissionTexture !== undefined;
+  const alpha = alphaOf(material, hasClearnessMap && !layers?.transmission ? 0 : transmissionOf(material));
   const bodyColor = baseColorOf(material);
   // A white base color is only there to let the texture through.
   const standIn = !hasColors && bodyColor.every((value) => value === 1) ? DEFAULT_MATERIAL.bodyColor : WHITE;
@@ -182,5 +175,6 @@ export function convertMaterial(
 
   const occlusionStrength = fraction(material.occlusionTexture?.strength, 1);
   const occlusionMap = occlusionStrength === 0 ? undefined : mapOf(material.occlusionTexture, 'data');
-  return { ...basic, occlusionMap, occlusionStrength, dielectricSpecularity: dielectricSpecularityOf(material) };
+  const dielectricSpecularity = Math.max(...dielectricReflectance(material));
+  return { ...basic, occlusionMap, occlusionStrength, dielectricSpecularity, layers };
 }

@@ -1,8 +1,8 @@
 // Notes for what a glTF file has that would change its look, and that we do not draw.
 import type { GLTF } from '@gltf-transform/core';
-import { BLACK, WHITE } from '../../image/color.ts';
-import { DRACO, gltfExtension, KHR_MESHOPT, MESHOPT, numberOr, numbersOr } from './container.ts';
-import { isUnlit, metallicRoughness } from './materials.ts';
+import { DRACO, gltfExtension, KHR_MESHOPT, MESHOPT, numberOr } from './container.ts';
+import { materialFields } from './layers.ts';
+import { isUnlit } from './materials.ts';
 import type { GltfSource } from './source.ts';
 import type { PrimitiveIndices } from './topology.ts';
 
@@ -26,12 +26,13 @@ const UNDERSTOOD = [
   'KHR_materials_specular',
   'KHR_materials_pbrSpecularGlossiness',
   'KHR_materials_transmission',
+  'KHR_materials_sheen',
+  'KHR_materials_volume',
   'KHR_xmp_json_ld',
 ];
 
 const isOn = (factor: unknown): boolean => numberOr(factor, 0) > 0;
-const fieldsOf = (material: GLTF.IMaterial, name: string): Fields =>
-  gltfExtension<Fields>(material, `KHR_materials_${name}`) ?? {};
+const fieldsOf = (material: GLTF.IMaterial, name: string): Fields => materialFields(material, name) ?? {};
 
 /** A volume shows only in light that gets into it. */
 const hasVolume = (material: GLTF.IMaterial): boolean =>
@@ -46,34 +47,16 @@ const HAS_EFFECT = new Map<string, (fields: Fields, material: GLTF.IMaterial) =>
   ['KHR_materials_diffuse_transmission', ({ diffuseTransmissionFactor }) => isOn(diffuseTransmissionFactor)],
   ['KHR_materials_dispersion', ({ dispersion }, material) => isOn(dispersion) && hasVolume(material)],
   ['KHR_materials_iridescence', ({ iridescenceFactor }) => isOn(iridescenceFactor)],
-  ['KHR_materials_sheen', ({ sheenColorFactor }) => numbersOr(sheenColorFactor, BLACK).some(isOn)],
-  ['KHR_materials_volume', (_, material) => hasVolume(material)],
 ]);
 
 /** Of the extensions that we have never heard of, those with such a name are about the look. */
 const ABOUT_LOOKS = /_(materials?|techniques?)_/;
 
-/** The parts that we lack of the extensions that we follow. */
-function missingParts(material: GLTF.IMaterial): string[] {
-  const { transmissionFactor, transmissionTexture } = fieldsOf(material, 'transmission');
-  const { specularFactor, specularColorFactor, specularTexture, specularColorTexture } = fieldsOf(material, 'specular');
-  const hasHighlights = numberOr(specularFactor, 1) > 0;
-  const { specularGlossinessTexture } = fieldsOf(material, 'pbrSpecularGlossiness');
-  // A metal takes its color from that map.
-  const showsSpecular = metallicRoughness(material).baseColorTexture === specularGlossinessTexture;
-  const parts = {
-    'the transmission': isOn(transmissionFactor) && (transmissionTexture || material.alphaMode === 'MASK'),
-    'the specular map': hasHighlights && (specularTexture || specularColorTexture),
-    'the specular tint': hasHighlights && new Set(numbersOr(specularColorFactor, WHITE)).size > 1,
-    [showsSpecular ? 'the glossiness map' : 'the specular-glossiness map']: specularGlossinessTexture,
-  };
-  return Object.entries(parts).flatMap(([part, isMissing]) => (isMissing ? part : []));
-}
-
 /** Call once for each material that is drawn. */
 export function noteMaterial({ tally, isConverted }: GltfSource, material: GLTF.IMaterial): void {
   if (isConverted || isUnlit(material)) return;
-  for (const part of missingParts(material)) tally.add(`left out ${part} of {material}`);
+  if (material.alphaMode === 'MASK' && isOn(fieldsOf(material, 'transmission').transmissionFactor))
+    tally.add('left out the transmission of {material}');
   for (const [name, fields] of Object.entries(material.extensions ?? {})) {
     if (UNDERSTOOD.includes(name)) continue;
     const hasEffect = HAS_EFFECT.get(name)?.((fields ?? {}) as Fields, material) ?? ABOUT_LOOKS.test(name);

@@ -10,7 +10,7 @@ import { BATCH_SIZE, fragments } from './fragments.ts';
 import { cornerOffsets, findValues } from './interpolate.ts';
 
 /** u and v, how they change to the next pixel on the right, and how to the next one down. */
-const query = new Float64Array(6);
+export const query = new Float64Array(6);
 /** How the weights of corners b and c change to the next pixel on the right, and to the next one down. */
 const weightSteps = { bRight: 0.5, cRight: 0.5, bDown: 0.5, cDown: 0.5 };
 const texel = new Float64Array(4);
@@ -18,13 +18,14 @@ const texel = new Float64Array(4);
 /** The fragments of the batch that have an occlusion map, and the share of ambient light that it leaves each. */
 export const occluded = { count: 0, fragment: new Int32Array(BATCH_SIZE), share: new Float64Array(BATCH_SIZE) };
 
-const isLoaded = (map: TextureMap | undefined): map is TextureMap => map !== undefined && map.texture.levels.length > 0;
+export const isLoaded = (map: TextureMap | undefined): map is TextureMap =>
+  map !== undefined && map.texture.levels.length > 0;
 
-/** Applies a material's textures to fragment i. They are read at the visible point in every shading mode. */
-export function applyMaps(i: number, material: Material, uvs: Attribute, pixelLens: Lens): void {
+/** Applies a material's textures to fragment i. They are read at the visible point in every shading mode. True if it set `query`. */
+export function applyMaps(i: number, material: Material, uvs: Attribute, pixelLens: Lens): boolean {
   const { bodyColor, emission, roughness, metallic, alpha } = fragments;
   const { bodyMap, emissionMap, metalRoughnessMap, normalMap, occlusionMap } = material;
-  if (!hasMaps(material) || !findQuery(i, uvs, pixelLens)) return;
+  if (!hasMaps(material) || !findQuery(i, uvs, pixelLens)) return false;
 
   if (isLoaded(bodyMap)) {
     tint(bodyMap, bodyColor, i);
@@ -44,6 +45,7 @@ export function applyMaps(i: number, material: Material, uvs: Attribute, pixelLe
     occluded.fragment[occluded.count] = i;
     occluded.share[occluded.count++] = mix(1, texel[0], material.occlusionStrength);
   }
+  return true;
 }
 
 /** Call while the colors hold only glow and ambient light. */

@@ -10,6 +10,7 @@ import { facets } from './facets.ts';
 import { BATCH_SIZE, fragments } from './fragments.ts';
 import { MIN_ROUGHNESS } from './illumination.ts';
 import { blendColor, blendNumber, visibleNumber } from './interpolate.ts';
+import { applyLayers } from './layers.ts';
 import { applyMaps, occluded } from './maps.ts';
 import { applyColorScale } from './scale-faces.ts';
 
@@ -34,7 +35,8 @@ export function findMaterials(frame: Frame): void {
   for (let i = 0; i < count; i++) {
     const draw = drawOf[facet[i]];
     if (draw.isUniform && loaded[i] === draw.material) continue;
-    loaded[i] = draw.isUniform ? draw.material : undefined;
+    // Sheen changes with the angle of view.
+    loaded[i] = draw.isUniform && !draw.material.layers?.sheen ? draw.material : undefined;
     findMaterial(i, draw, frame);
   }
   if (frame.options.scales?.length) {
@@ -72,17 +74,19 @@ function findMaterial(i: number, { mesh, material }: Draw, frame: Frame): void {
   if (mesh.surfaceColors) blendColor(surfaceColor, i, mesh.surfaceColors);
   if (mesh.specularities) blendNumber(specularity, i, mesh.specularities);
   if (mesh.roughnesses) blendNumber(roughness, i, mesh.roughnesses);
-  if (mesh.uvs) applyMaps(i, material, mesh.uvs, frame.camera.lens);
+  const isMapped = mesh.uvs !== undefined && applyMaps(i, material, mesh.uvs, frame.camera.lens);
+  if (material.layers) applyLayers(i, material.layers, isMapped);
 
   if (asked.bodyColor && material.name !== PAINT_MATERIAL_NAME) paint(bodyColor, i, asked.bodyColor);
   // The depth cue shows the body color, and no glow.
   else if (material.isUnlit && view.style !== 'depth-cue') turnBodyToGlow(i);
   if (!view.plain) liftBlack(i);
   if (material.metallic !== undefined) {
-    specularity[i] = material.dielectricSpecularity + (1 - material.dielectricSpecularity) * metallic[i];
-    surfaceColor.red[i] = 1 + (bodyColor.red[i] - 1) * metallic[i];
-    surfaceColor.green[i] = 1 + (bodyColor.green[i] - 1) * metallic[i];
-    surfaceColor.blue[i] = 1 + (bodyColor.blue[i] - 1) * metallic[i];
+    const dielectric = material.layers?.specular ? specularity[i] : material.dielectricSpecularity;
+    specularity[i] = dielectric + (1 - dielectric) * metallic[i];
+    surfaceColor.red[i] += (bodyColor.red[i] - surfaceColor.red[i]) * metallic[i];
+    surfaceColor.green[i] += (bodyColor.green[i] - surfaceColor.green[i]) * metallic[i];
+    surfaceColor.blue[i] += (bodyColor.blue[i] - surfaceColor.blue[i]) * metallic[i];
   }
   if (asked.surfaceColor) paint(surfaceColor, i, asked.surfaceColor);
   if (asked.specularity !== undefined) specularity[i] = asked.specularity;
