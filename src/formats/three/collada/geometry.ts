@@ -74,10 +74,15 @@ class AttributeList {
   }
 }
 
+function range(start: number, size: number): number[] {
+  const numbers: number[] = [];
+  for (let k = 0; k < size; k++) numbers.push(start + k);
+  return numbers;
+}
+
 /** Calls `add` with the numbers, within a `<p>` of `count` vertices, of the corners of each face or line. */
 function forEachElement(primitive: XmlElement, count: number, add: (corners: number[]) => void): void {
   const kind = primitive.nodeName;
-  const range = (start: number, size: number): number[] => Array.from({ length: size }, (_, k) => start + k);
   if (kind === 'polygons') add(range(0, count));
   if (kind === 'triangles') for (let i = 0; i + 2 < count; i += 3) add([i, i + 1, i + 2]);
   if (kind === 'trifans') for (let i = 1; i + 1 < count; i++) add([0, i, i + 1]);

@@ -1,4 +1,6 @@
 import { ColladaParser, type Source } from 'three-internals/collada/ColladaParser.js';
+import { Growable } from '../../../geometry/growable.ts';
+import { Scanner } from '../../text/scanner.ts';
 import type { XmlElement } from '../dom.ts';
 
 /** We draw no cameras, lights or physics, so a fault in them does not matter. Geometry is read once a node shows it. */
@@ -9,10 +11,10 @@ export const WEIGHTS_SID = 'morph weights';
 const wordsOf = (xml: XmlElement | undefined): string[] => (xml?.textContent ? xml.textContent.split(/\s+/) : []);
 
 export function numbersIn(xml: XmlElement | undefined): Float64Array {
-  const words = wordsOf(xml);
-  const numbers = new Float64Array(words.length);
-  for (let i = 0; i < words.length; i++) numbers[i] = Number(words[i]);
-  return numbers;
+  const scanner = new Scanner(Buffer.from(xml?.textContent ?? ''));
+  const numbers = new Growable(Float64Array);
+  while (scanner.findRecord()) scanner.appendLine(numbers);
+  return numbers.view();
 }
 
 /** The id that an attribute such as `url="#sail"` refers to. */

@@ -6,14 +6,24 @@ import { getOrCreate } from '../../../base/cached.ts';
 import type { Animated } from '../../../scene/keyframes.ts';
 import { fbxDeclaration } from '../../declaration.ts';
 import { checkDepth } from '../../limits.ts';
+import type { Tally } from '../../tally.ts';
 import { joinedTrack, mapAnimated, setSteps, setWeights } from '../clips.ts';
 import { ownShapes } from '../shapes.ts';
 import type { TreeLoader } from '../task.ts';
-import { arrayOf, type FbxNode, propertyOf, readFbxDocument } from './document.ts';
+import { arrayOf, type FbxDocument, type FbxNode, propertyOf, readFbxDocument } from './document.ts';
 import { type FbxShape, readFbxShape } from './geometry.ts';
 import { fileNamesOf, surfaceReader } from './surfaces.ts';
 import { readTakes } from './takes.ts';
 import { geometricSteps, type ModelTransform, modelTransform } from './transforms.ts';
+
+function noteOmissions({ objects, childrenOf }: FbxDocument, tally: Tally): void {
+  for (const node of objects) {
+    if (node.SkinningType === 'DualQuaternion') tally.add('bent {skin} linearly, and not by dual quaternions');
+    if (node.attrType === 'VertexCacheDeformer') tally.add('left out {vertex cache}');
+    if (node.attrType === 'BlendShapeChannel')
+      tally.add('left out {in-between shape}', childrenOf(node, 'Geometry').length - 1);
+  }
+}
 
 export const loadFbx: TreeLoader = async ({ bytes }, tally) => {
   const document = await readFbxDocument(bytes);
@@ -83,8 +93,7 @@ export const loadFbx: TreeLoader = async ({ bytes }, tally) => {
     Object.assign(mesh, { skeleton, bindMatrix: mesh.matrix });
   }
 
-  for (const { SkinningType } of document.objects)
-    if (SkinningType === 'DualQuaternion') tally.add('bent {skin} linearly, and not by dual quaternions');
+  noteOmissions(document, tally);
   const root = new Group();
   root.children = childrenOf({ id: 0 }, 'Model').map((model) => objectOf(model));
   for (const [mesh, clusters] of skinned) bind(mesh, clusters);
