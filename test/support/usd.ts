@@ -79,7 +79,8 @@ export function crateWithReference(asset) {
       lz4(int32s(...fields.flatMap(([, value]) => value))),
     ],
     FIELDSETS: [int64s(10), packed([0, -1, 1, 2, 3, -1, 4, -1, 5, -1])],
-    PATHS: [int64s(5, 5), packed([0, 1, 2, 3, 4]), packed(elements), packed([-1, 3, 0, -2, -2])],
+    // Paths that are counted and not stored stand for the empty one.
+    PATHS: [int64s(9, 5), packed([0, 1, 2, 3, 4]), packed(elements), packed([-1, 3, 0, -2, -2])],
     SPECS: [int64s(4), packed([0, 1, 2, 3]), packed([0, 2, 6, 8]), packed([7, 6, 1, 1])],
   };
   const contents = Object.entries(sections).flatMap(([name, parts]) => [

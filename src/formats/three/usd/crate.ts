@@ -31,6 +31,14 @@ class Crate extends USDCParser {
     super._readTokens();
   }
 
+  /** The empty path counts among the paths but is not stored, so the parser must go by the second count. */
+  override _readPaths(): void {
+    const { start } = this.sections.PATHS;
+    const counts = Buffer.from(this.reader.buffer, start, 16);
+    if (this.version.minor >= 4 && counts.readBigUInt64LE(8) < counts.readBigUInt64LE()) counts.copyWithin(0, 8);
+    super._readPaths();
+  }
+
   /** The parser's own recurs for each sibling. */
   override _buildPathsFromCompressed(indices: Int32Array, tokens: Int32Array, jumps: Int32Array): void {
     const parents = new Map([[0, '']]);

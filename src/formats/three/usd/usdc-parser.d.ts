@@ -23,6 +23,7 @@ declare module 'three/examples/jsm/loaders/usd/USDCParser.js' {
     parseData(buffer: ArrayBuffer): { specsByPath: Record<string, { fields: Record<string, unknown> } | undefined> };
     _readTokens(): void;
     _readStrings(): void;
+    _readPaths(): void;
     _buildPathsFromCompressed(indices: Int32Array, tokens: Int32Array, jumps: Int32Array): void;
     _readValue(rep: ValueRep): unknown;
     _readInlinedValue(rep: ValueRep): unknown;
