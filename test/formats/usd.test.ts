@@ -155,6 +155,18 @@ describe('looks', () => {
     ]);
   });
 
+  test.each([
+    ['rel material:binding = </Red> (bindMaterialAs = "strongerThanDescendants")', 'rel material:binding = </Blue>'],
+    [
+      'rel material:binding = </Blue>; rel material:binding:collection:c = [</A.collection:c>, </Red>]; rel collection:c:includes = </A/T>',
+      '',
+    ],
+    ['rel material:binding:preview = </Red>', 'rel material:binding = </Blue>'],
+  ])('a stronger binding wins, case %#', async (outer, inner) => {
+    const [{ materials }] = await instancesIn(`${RED} ${BLUE} def "A" { ${outer}; ${triangle('T', inner)} }`);
+    expect(materials[0].name).toBe('Red');
+  });
+
   test('display colors are linear, for a prim or for its points', async () => {
     const colors = 'color3f[] primvars:displayColor = [(1, 0, 0), (0, 0.5, 0)] (interpolation = "vertex")';
     const [whole, each] = await instancesIn(`def "A" { color3f[] primvars:displayColor = [(0.5, 0, 0)]; ${triangle()} }

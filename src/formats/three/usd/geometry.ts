@@ -131,6 +131,8 @@ export function curvesShape(prim: Prim, primvars: Primvars, tally: Tally): Loade
   return { ...shape, lines: Uint32Array.from(lines) };
 }
 
+export const SHAPE_ATTRIBUTES = ['axis', 'size', 'radius', 'radiusTop', 'radiusBottom', 'height', 'width', 'length'];
+
 /** Undefined for any other type of prim. The defaults are those of UsdGeom's schemas. */
 export function intrinsicGeometry(prim: Prim): BufferGeometry | undefined {
   const size = (name: string, fallback: number): number => prim.numbers(name)[0] ?? fallback;

@@ -9,6 +9,7 @@ import {
   Texture,
   type Wrapping,
 } from 'three';
+import { cached } from '../../../base/cached.ts';
 import type { Tally } from '../../tally.ts';
 import type { Assets } from './assets.ts';
 import { isWithin } from './compose.ts';
@@ -44,23 +45,29 @@ function isInCollection(prim: Prim, collection: string): boolean {
   return nearest('includes') > nearest('excludes');
 }
 
+const bindingsOf = cached((prim: Prim) => prim.propertyNames.filter((name) => name.startsWith('material:binding')));
+
+/** The path of the material that one prim, or an ancestor, binds to it. Collections come before a direct binding. */
+function bindingBy(owner: Prim, prim: Prim, purpose: string): { name: string; path: string } | undefined {
+  if (bindingsOf(owner).length === 0) return undefined;
+  for (const name of bindingsOf(owner)) {
+    if (name.replace(/:[^:]+$/, '') !== `material:binding:collection${purpose}`) continue;
+    const [collection, path] = owner.targets(name);
+    if (path && isInCollection(prim, collection)) return { name, path };
+  }
+  const name = `material:binding${purpose}`;
+  const [path] = owner.targets(name);
+  return path ? { name, path } : undefined;
+}
+
 /** The nearest binding counts, unless one further up is marked as stronger. */
 export function boundMaterial(prim: Prim): Prim | undefined {
   for (const purpose of PURPOSES) {
     let bound: string | undefined;
     for (let owner: Prim | undefined = prim; owner; owner = owner.parent) {
-      const byCollection = new RegExp(`^material:binding:collection${purpose}:[^:]+$`);
-      for (const name of [
-        ...owner.propertyNames.filter((each) => byCollection.test(each)),
-        `material:binding${purpose}`,
-      ]) {
-        const targets = owner.targets(name);
-        const isDirect = !byCollection.test(name);
-        if (targets.length === 0 || !(isDirect || isInCollection(prim, targets[0]))) continue;
-        if (!bound || owner.metadata(name, 'bindMaterialAs') === 'strongerThanDescendants')
-          bound = targets[isDirect ? 0 : 1];
-        break;
-      }
+      const binding = bindingBy(owner, prim, purpose);
+      if (!binding) continue;
+      if (!bound || owner.metadata(binding.name, 'bindMaterialAs') === 'strongerThanDescendants') bound = binding.path;
     }
     if (bound) return prim.at(bound);
   }

@@ -6,7 +6,7 @@ import { DEFAULT_MATERIAL } from '../../../scene/material.ts';
 import type { Tally } from '../../tally.ts';
 import { type LoadedShape, ownShapes } from '../shapes.ts';
 import type { Assets } from './assets.ts';
-import { curvesShape, intrinsicGeometry, meshShape, type Primvars, pointsShape } from './geometry.ts';
+import { curvesShape, intrinsicGeometry, meshShape, type Primvars, pointsShape, SHAPE_ATTRIBUTES } from './geometry.ts';
 import type { Prim } from './prim.ts';
 import { boundMaterial, type Shading, shadingOf } from './shading.ts';
 import { withDeformation } from './skeletons.ts';
@@ -34,6 +34,7 @@ export class Surfaces {
   private readonly shadings = new Map<Prim, Shading | undefined>();
   private readonly tinted = new Map<string, MeshStandardMaterial>();
   private readonly geometries = new Map<string, BufferGeometry>();
+  private readonly shapes = new Map<string, BufferGeometry | undefined>();
   private readonly numbers = new Map<unknown, number>();
   private readonly plain: Shading = {
     material: new MeshStandardMaterial({ name: Loader.DEFAULT_MATERIAL_NAME }),
@@ -91,7 +92,8 @@ export class Surfaces {
   meshOf(prim: Prim): Mesh | undefined {
     if (UNDRAWN.test(prim.type)) this.tally.add(`left out {${prim.type.replace(/\W/g, '')} prim}`);
     if (!WITH_POINTS.includes(prim.type)) {
-      const geometry = intrinsicGeometry(prim);
+      const key = String([prim.type, ...SHAPE_ATTRIBUTES.map((name) => prim.value(name))]);
+      const geometry = getOrCreate(this.shapes, key, () => intrinsicGeometry(prim));
       return geometry && new Mesh(geometry, this.material(prim, this.shading(prim)));
     }
     const subsets = prim.children.filter(
