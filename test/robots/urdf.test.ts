@@ -131,6 +131,16 @@ test('a call of a macro that was left in an expanded file is a note', async () =
 
 const [A, B, C] = ['a', 'b', 'c'].map((name) => link(name, CUBE));
 const mimicking = (name, leader, child) => joint(name, 'continuous', 'a', child, `<mimic joint="${leader}"/>`);
+
+test('joints without a leader or an axis are counted in notes', async () => {
+  const stuck = joint('s', 'revolute', 'a', 'd', '<axis xyz="0 0 0"/>');
+  const model = await fromText(robot(A, B, C, link('d'), mimicking('j', 'x', 'b'), mimicking('k', 'y', 'c'), stuck));
+  expect(model.notes).toEqual([
+    'ignored the <mimic> of 2 joints whose leader does not exist',
+    'fixed 1 joint whose axis is 0 0 0',
+  ]);
+});
+
 const chain = Array.from({ length: 5000 }, (_, i) => link(i + 1) + joint(`j${i}`, 'fixed', i || 'a', i + 1));
 
 test.each([

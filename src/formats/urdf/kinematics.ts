@@ -1,10 +1,11 @@
 // The tree of links, and the joints between them.
+
 import { InputError } from '../../base/errors.ts';
-import { counted } from '../../base/words.ts';
 import { toDegrees } from '../../math/scalar.ts';
 import { length, normalize } from '../../math/vector.ts';
 import { hasValue, isPosable, JOINT_TYPES, type RobotJoint } from '../../scene/joints.ts';
 import { MAX_DEPTH } from '../limits.ts';
+import type { Tally } from '../tally.ts';
 import type { UrdfElement } from './elements.ts';
 
 export interface RobotLink {
@@ -39,17 +40,17 @@ function readLimits(joint: UrdfElement): RobotJoint['limits'] {
   return lower <= upper && Number.isFinite(upper - lower) ? [lower, upper] : undefined;
 }
 
-function readMimic(joint: UrdfElement, joints: Map<string, UrdfElement>, notes: string[]): RobotJoint['mimic'] {
+function readMimic(joint: UrdfElement, joints: Map<string, UrdfElement>, tally: Tally): RobotJoint['mimic'] {
   const mimic = joint.first('mimic');
   if (!mimic) return undefined;
   const name = mimic.required('joint');
   const leader = joints.get(name);
-  if (!leader) return void notes.push(`joint ${joint.text('name')} mimics ${name}, which does not exist`);
+  if (!leader) return void tally.add('ignored the <mimic> of {joint} whose leader does not exist');
   const multiplier = (mimic.number('multiplier') ?? 1) * (unitOf(joint) / unitOf(leader));
   return { joint: name, multiplier, offset: (mimic.number('offset') ?? 0) * unitOf(joint) };
 }
 
-function readJoint(name: string, element: UrdfElement, joints: Map<string, UrdfElement>, notes: string[]): RobotJoint {
+function readJoint(name: string, element: UrdfElement, joints: Map<string, UrdfElement>, tally: Tally): RobotJoint {
   const type =
     JOINT_TYPES.find((known) => known === element.required('type')) ??
     element.fail(`joint ${name} has the unknown type ${element.text('type')}`);
@@ -57,8 +58,8 @@ function readJoint(name: string, element: UrdfElement, joints: Map<string, UrdfE
   if (!hasValue(joint)) return joint;
   const axis = element.first('axis')?.vector('xyz') ?? joint.axis;
   if (length(axis) > 0)
-    return { ...joint, axis: normalize(axis), limits: readLimits(element), mimic: readMimic(element, joints, notes) };
-  notes.push(`joint ${name} cannot move, as its axis is 0 0 0`);
+    return { ...joint, axis: normalize(axis), limits: readLimits(element), mimic: readMimic(element, joints, tally) };
+  tally.add('fixed {joint} whose axis is 0 0 0');
   return { ...joint, type: 'fixed' };
 }
 
@@ -86,7 +87,7 @@ function rootOf(links: readonly RobotLink[]): RobotLink {
 }
 
 /** All links, and the one that the others hang from. */
-export function readKinematics(robot: UrdfElement, notes: string[]): { root: RobotLink; links: RobotLink[] } {
+export function readKinematics(robot: UrdfElement, tally: Tally): { root: RobotLink; links: RobotLink[] } {
   const links = new Map<string, RobotLink>();
   for (const [name, element] of byName(robot.all('link'))) links.set(name, { name, element, children: [] });
   if (links.size === 0) throw new InputError('no geometry: the robot has no links');
@@ -98,14 +99,12 @@ export function readKinematics(robot: UrdfElement, notes: string[]): { root: Rob
     });
     if (child.joint) element.fail(`link ${child.name} is the child of two joints, ${child.joint.name} and ${name}`);
     parent.children.push(child);
-    child.joint = readJoint(name, element, elements, notes);
+    child.joint = readJoint(name, element, elements, tally);
     return child.joint;
   });
   checkMimics(joints);
   const strained = joints.filter((joint) => isPosable(joint) && joint.limits && joint.limits[0] * joint.limits[1] > 0);
-  if (strained.length > 0) {
-    const names = someNames(strained.map(({ name }) => name));
-    notes.push(`the default of 0 is outside the limits of ${counted(strained.length, 'joint')}: ${names}`);
-  }
+  const names = someNames(strained.map(({ name }) => name));
+  tally.add(`the default of 0 is outside the limits of {joint}: ${names}`, strained.length);
   return { root: rootOf([...links.values()]), links: [...links.values()] };
 }

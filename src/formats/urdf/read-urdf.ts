@@ -36,11 +36,10 @@ function treeOf(root: RobotLink, shapesOf: (link: RobotLink) => SceneNode[]): Sc
 export const readUrdf: Reader = async (bytes, context) => {
   const tally = new Tally();
   const robot = await parseRobot(bytes, context, tally);
-  const ownNotes: string[] = [];
-  const { root, links } = readKinematics(robot, ownNotes);
+  const { root, links } = readKinematics(robot, tally);
   const role: Role = geometriesOf(links, 'visual').length > 0 ? 'visual' : 'collision';
   if (geometriesOf(links, role).length === 0) throw new InputError('no geometry: no link of the robot has a shape');
-  if (role === 'collision') ownNotes.push('the robot has no visuals: showing its collision shapes');
+  if (role === 'collision') tally.add('the robot has no visuals: showing its collision shapes');
   for (const filename of new Set(meshFilenames(links, 'collision'))) context.mention?.(namesFor(filename)[0]);
 
   const materials = new RobotMaterials(robot, context);
@@ -61,7 +60,7 @@ export const readUrdf: Reader = async (bytes, context) => {
   const { primitives } = checkSceneLimits(tree);
   if (primitives === 0 && files.failures.length > 0) throw new InputError(`no geometry: ${files.failures[0]}`);
 
-  const told = [...files.failures, ...tally.notes(), ...materials.notes(), ...ownNotes];
+  const told = [...files.failures, ...tally.notes(), ...materials.notes()];
   const notes = [...told, ...files.notes()];
   async function loadTextures(): Promise<void> {
     for (const model of models.values()) await model.loadTextures();
