@@ -73,7 +73,7 @@ export class Lookup {
     return path === undefined ? undefined : this.follow(parse(folder).root, partsOf(path));
   }
 
-  private follow(folder: string, route: readonly string[]): Match | undefined {
+  follow(folder: string, route: readonly string[]): Match | undefined {
     if (route.length > MOST_PARTS) return undefined;
     try {
       let [path, real] = [folder, folder];

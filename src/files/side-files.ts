@@ -6,6 +6,7 @@ import { type Boundary, isVisibleIn, refusal } from './boundary.ts';
 import { absolute } from './disk.ts';
 import { Lookup, type Match } from './lookup.ts';
 import { effectiveName, extensionOf, fileMatches, isSurelyModel, unreadFormatOf } from './model-names.ts';
+import { Packages } from './packages.ts';
 
 type Kind = SideFileKind | 'model';
 
@@ -21,11 +22,13 @@ export class SideFiles {
   private readonly boundary: Boundary;
   private readonly folders: readonly string[];
   private readonly lookup = new Lookup();
+  private readonly packages: Packages;
 
   /** `folders` are the model's own. */
   constructor(boundary: Boundary, folders: readonly string[]) {
     this.boundary = boundary;
     this.folders = folders;
+    this.packages = new Packages(folders, boundary.allowed);
   }
 
   /** The real paths of the files that a name may stand for, whether or not they may be read. */
@@ -97,8 +100,12 @@ export class SideFiles {
     return isVisibleIn([...this.folders, ...this.boundary.allowed], real);
   }
 
-  private matches(name: string): Iterable<Match> {
-    return this.lookup.matches(name, this.folders, this.boundary.allowed);
+  private *matches(name: string): Generator<Match> {
+    for (const { folder, route } of this.packages.routes(name)) {
+      const match = this.lookup.follow(folder, route);
+      if (match) yield match;
+    }
+    yield* this.lookup.matches(name, this.folders, this.boundary.allowed);
   }
 
   private atRoot(name: string): Match | undefined {

@@ -19,7 +19,12 @@ export function modelDrawer(renderer: Renderer): DrawInSteps {
     if (still && isSame && isDeepStrictEqual(still.settings, settings))
       return { image: copyOf(still.image), labels: [] };
     still = undefined;
-    const image = yield* renderer.renderInSteps(scene, aimedView(scene, shot, grid), grid, options);
+    const image = yield* renderer.renderInSteps(
+      scene,
+      aimedView(options?.framedBy ?? scene, shot, grid),
+      grid,
+      options,
+    );
     if (options?.isMoving === false) still = { subject, settings, image: copyOf(image) };
     return { image, labels: [] };
   };

@@ -14,6 +14,7 @@ interface Finding {
 }
 
 const LOST_FACES = / faces? with a coordinate that is not a number$/;
+const LOST_MESHES = /\bleft out [\d,]+ mesh(es)?: /;
 
 const fault = (isSo: unknown, text: string): Finding | undefined => (isSo ? { text, isFault: true } : undefined);
 
@@ -33,6 +34,10 @@ export function findingsOf({ defects, bodies, cavities, insideOutBodies, volume,
     lostFaces: fault(
       notes.some((note) => LOST_FACES.test(note)),
       'unreadable faces',
+    ),
+    lostMeshes: fault(
+      notes.some((note) => LOST_MESHES.test(note)),
+      'missing meshes',
     ),
     noSurface: fault(bodies === 0, 'no surface'),
     holes: fault(holes, `${counted(holes, 'hole')} (${counted(openEdges, 'open edge')})`),

@@ -22,8 +22,8 @@ export interface ChangeReport extends Omit<Difference, 'regions' | 'models'> {
 /** What a file has lost might be the same or not, so there is no verdict on it. */
 export function lossOf({ scene, notes = [] }: Subject): string | undefined {
   if (notes.length === 0) return undefined;
-  const { cutOff, lostFaces } = findingsOf({ ...topologyOf(scene), notes });
-  return cutOff ? 'is cut off' : lostFaces && 'has unreadable faces';
+  const { cutOff, lostFaces, lostMeshes } = findingsOf({ ...topologyOf(scene), notes });
+  return cutOff ? 'is cut off' : lostMeshes ? 'has missing meshes' : lostFaces && 'has unreadable faces';
 }
 
 /** @throws InputError if a model is empty, or part of its file is lost */

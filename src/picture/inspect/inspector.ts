@@ -194,7 +194,7 @@ function* stageSubjects(
   for (const [i, { scene }] of subjects.entries())
     staged.push(yield* stageOf(scene).set(scene, shot, sectioned[i], budget));
   const framed: Scene[] = [];
-  for (const each of staged) framed.push(yield* framedWithMarks(each, shot, budget));
+  for (const each of staged) framed.push(options.framedBy ?? (yield* framedWithMarks(each, shot, budget)));
   const framings = framed.length > 1 ? framedTogether(framed[0])(framed[1]) : framed;
   return subjects.map((subject, i) => {
     if (staged[i].unknownPart !== undefined && !isLenient) {
