@@ -1,5 +1,6 @@
 // The parts that `info` lists: what has a name or, in a file with no names, each body.
 import { cached, getOrCreate } from '../base/cached.ts';
+import { BOX, emptyBoxes, growBox } from '../math/boxes.ts';
 import type { Vec3 } from '../math/vector.ts';
 import { forEachInstance } from '../scene/instances.ts';
 import { DEFAULT_POSE } from '../scene/keyframes.ts';
@@ -7,7 +8,6 @@ import { partsOf } from '../scene/parts.ts';
 import type { Scene, SceneNode } from '../scene/scene.ts';
 import { sceneBounds } from '../scene/world-points.ts';
 import { growBoxByVertex } from './topology/body-shapes.ts';
-import { BOX, emptyBoxes, growBox } from './topology/box-tree.ts';
 import { topologyOf } from './topology/topology.ts';
 import { bodyName, wholeBodiesOf } from './topology/whole-bodies.ts';
 

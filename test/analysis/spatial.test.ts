@@ -5,6 +5,7 @@ import { nearestPoint } from '../../src/analysis/spatial/nearest.ts';
 import { forEachClosePair } from '../../src/analysis/spatial/pairs.ts';
 import { firstHit, windingAt } from '../../src/analysis/spatial/rays.ts';
 import { SurfaceHit, spatialIndexOf } from '../../src/analysis/spatial/spatial-index.ts';
+import { Vicinity } from '../../src/analysis/spatial/vicinity.ts';
 import { finish } from '../../src/base/steps.ts';
 import { sequence } from '../../src/geometry/arrays.ts';
 import { createMesh } from '../../src/geometry/mesh.ts';
@@ -57,6 +58,21 @@ describe.each([
       nearestPoint(index, p, hit);
       expect(length(subtract(p, vectorAt(hit.point)))).toBeCloseTo(least, 10);
     }
+  });
+
+  test('for the nearest point in a vicinity, which answers only if it is sure', () => {
+    const vicinity = new Vicinity(index);
+    let answers = 0;
+    for (const [i, [center]] of triangles.slice(0, 60).entries()) {
+      const radius = 0.01 * (1 + (i % 20));
+      vicinity.moveTo(Float64Array.from(center), radius);
+      for (const point of around(5, (p) => add(center, scale(p, radius / 2)))) {
+        if (!vicinity.findNearest(Float64Array.from(point), hit)) continue;
+        expect(hit.distance).toBeCloseTo(Math.min(...triangles.map((t) => toTriangle(point, t))), 9);
+        answers++;
+      }
+    }
+    expect(answers).toBeGreaterThan(10);
   });
 
   test('for rays', () => {

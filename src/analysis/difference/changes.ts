@@ -30,7 +30,8 @@ export class ChangeList {
 
   add({ patch, distances, side, center, least, most }: Change): void {
     const sign = side * this.outsideSign;
-    for (const [i, corner] of patch.entries()) {
+    for (let i = 0; i < patch.length; i++) {
+      const corner = patch[i];
       this.distances.push(sign * distances[i]);
       this.owners.push(this.patches.count);
       if (!corner.isContact) this.addContact([corner.x, corner.y, corner.z]);

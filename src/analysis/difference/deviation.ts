@@ -9,9 +9,12 @@ import {
   cutPatch,
   dimensionOf,
   halvePatch,
+  highestOf,
+  lowestOf,
   meanOver,
   type Patch,
   type PatchCorner,
+  signChanges,
   sizeOfPatch,
 } from './patch.ts';
 import { PatchList } from './patch-list.ts';
@@ -92,7 +95,8 @@ export class Deviation {
       const whole = shape.patchOf(this.primitive);
       this.hasChanged = false;
       for (let patch: Patch | undefined = whole; patch; patch = waiting.pop()) {
-        this.visit(patch);
+        const distance = this.visit(patch);
+        if (patch === whole && waiting.length > 1) this.other.focusOn(whole, 2 * (distance + this.scales.fine));
         if (++visits % PATCHES_IN_A_STEP === 0) yield;
       }
       for (const patch of this.hasChanged ? kept : [whole]) this.unchanged.add(patch);
@@ -107,29 +111,31 @@ export class Deviation {
     });
   }
 
-  private visit(patch: Patch): void {
+  /** Settles what it can of a patch, and leaves the rest waiting. Returns the distance at its center. */
+  private visit(patch: Patch): number {
     const { other, scales } = this;
     const center = centroidOf(patch);
     this.largestMet = Math.max(this.largestMet, other.measure(center));
     const bounds = distancesTo(patch, other, center.nearest);
-    const bound = Math.max(...bounds);
+    const bound = highestOf(bounds);
     if (bound <= scales.negligible) {
       this.keepClose(patch, center.nearest, bounds);
-      return;
+      return center.distance;
     }
     const pieces = bound > 2 * center.distance ? cutAtWalls(patch, center, other, OVERHANG * bound) : undefined;
-    const [inner, ...outer] = pieces ?? [patch];
-    this.waiting.push(...outer);
+    const inner = pieces?.[0] ?? patch;
+    for (let i = 1; pieces && i < pieces.length; i++) this.waiting.push(pieces[i]);
     // The distance has a kink where the patch passes through the other surface.
     const heights = other.heightsOver(center.nearest, inner);
-    const isCrossing = Math.min(Math.max(...heights), -Math.min(...heights)) > scales.negligible;
+    const isCrossing = Math.min(highestOf(heights), -lowestOf(heights)) > scales.negligible;
     for (const piece of isCrossing ? cutPatch(inner, heights) : [inner]) {
       const ofPiece = piece === patch ? bounds : distancesTo(piece, other, center.nearest);
       // Most patches of a new triangulation are settled here, with no search at their corners.
-      if (Math.max(...ofPiece) <= scales.fine) this.keepClose(piece, center.nearest, ofPiece);
+      if (highestOf(ofPiece) <= scales.fine) this.keepClose(piece, center.nearest, ofPiece);
       else if (piece === patch) this.weigh(patch, center, bounds);
       else this.weighPart(piece);
     }
+    return center.distance;
   }
 
   private weighPart(patch: Patch): void {
@@ -140,7 +146,7 @@ export class Deviation {
 
   /** For a patch that lies so close along one primitive that its bounds will do as its distances. */
   private keepClose(patch: Patch, nearest: number, bounds: readonly number[]): void {
-    const bound = Math.max(...bounds);
+    const bound = highestOf(bounds);
     this.keep(patch, bound);
     if (bound <= this.scales.rounding) this.sums[dimensionOf(patch)].extent += sizeOfPatch(patch);
     else this.add(patch, bounds, this.other.distanceTo(nearest, centroidOf(patch)));
@@ -155,9 +161,15 @@ export class Deviation {
       this.waiting.push(...halvePatch(patch));
       return;
     }
-    const distances = patch.map((corner) => other.measure(corner));
-    const slacks = bounds.map((bound, i) => bound - distances[i]);
-    const [slack, most, atCorners] = [Math.max(...slacks), Math.max(...bounds), Math.max(...distances)];
+    const distances: number[] = [];
+    let loosest = 0;
+    for (let i = 0; i < patch.length; i++) {
+      distances.push(other.measure(patch[i]));
+      if (bounds[i] - distances[i] > bounds[loosest] - distances[loosest]) loosest = i;
+    }
+    const slack = bounds[loosest] - distances[loosest];
+    const most = highestOf(bounds);
+    const atCorners = highestOf(distances);
     const least = Math.max(atCorners, center.distance);
     const doubt = Math.max(slack, Math.abs(meanOver(patch, distances) - center.distance));
 
@@ -167,7 +179,7 @@ export class Deviation {
       (doubt <= ROUGH * least && doubt * sizeOfPatch(patch) <= DOUBT * this.sums[dimensionOf(patch)].distance);
     if (!isDecided || !isKnown) {
       const excess = isDecided ? doubt : Math.max(doubt, most - tolerance);
-      this.waiting.push(...dividePatch(patch, center, patch[slacks.indexOf(slack)], other, excess));
+      this.waiting.push(...dividePatch(patch, center, patch[loosest], other, excess));
       return;
     }
     this.add(patch, distances, center.distance);
@@ -178,11 +190,10 @@ export class Deviation {
   /** The tolerance may cross a polygon several times, but a triangle only once on each side. */
   private simplePieces(patch: Patch): Patch[] {
     const { other, scales } = this;
-    const isAllBeyond = (): boolean =>
-      patch.every((corner) => corner.distance > scales.tolerance && other.sideOf(corner) === other.sideOf(patch[0]));
-    return patch.length <= 3 || isAllBeyond()
-      ? [patch]
-      : patch.slice(2).map((last, i) => [patch[0], patch[i + 1], last]);
+    if (patch.length <= 3) return [patch];
+    const sides = patch.map((corner) => (corner.distance > scales.tolerance ? other.sideOf(corner) : 0));
+    const isSimple = !(sides.includes(1) && sides.includes(-1)) && signChanges(sides.map(Math.abs)) <= 2;
+    return isSimple ? [patch] : patch.slice(2).map((last, i) => [patch[0], patch[i + 1], last]);
   }
 
   /** Cuts a patch along the tolerance, into what is outside the other model, what is inside, and the rest. */
@@ -190,7 +201,8 @@ export class Deviation {
     const { tolerance } = this.scales;
     this.hasChanged = true;
     let rest = patch;
-    for (const side of [1, -1]) {
+    for (let side = 1; side >= -1; side -= 2) {
+      if (!rest.some((corner) => corner.distance > tolerance && this.other.sideOf(corner) === side)) continue;
       // A corner that the first cut made lies on the tolerance, on the outside.
       const heights = rest.map((corner) => {
         if (corner.nearest < 0) return -2 * tolerance;

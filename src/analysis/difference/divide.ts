@@ -1,7 +1,16 @@
 // The distance to one triangle is convex, so over a patch it is largest at a corner, and the distance to the whole
 // model is never more. That bounds a patch from above. Where the bound is too loose, the patch is cut so that each piece
 // faces a single triangle: halving alone would have to go down to the tolerance all along that triangle's edges.
-import { cutPatch, halvePatch, type Patch, type PatchCorner, signChanges, sizeOfPatch } from './patch.ts';
+import {
+  cutPatch,
+  halvePatch,
+  highestOf,
+  lowestOf,
+  type Patch,
+  type PatchCorner,
+  signChanges,
+  sizeOfPatch,
+} from './patch.ts';
 import type { ComparedShape } from './shape.ts';
 
 /** A cut at a wall must explain this share of the bound's excess. */
@@ -14,8 +23,11 @@ const walls = new Float64Array(12);
 const beyond = (wall: number, { x, y, z }: PatchCorner): number =>
   walls[wall * 4] * x + walls[wall * 4 + 1] * y + walls[wall * 4 + 2] * z - walls[wall * 4 + 3];
 
-export const distancesTo = (patch: Patch, other: ComparedShape, primitive: number): number[] =>
-  patch.map((corner) => other.distanceTo(primitive, corner));
+export function distancesTo(patch: Patch, other: ComparedShape, primitive: number): number[] {
+  const distances: number[] = [];
+  for (const corner of patch) distances.push(other.distanceTo(primitive, corner));
+  return distances;
+}
 
 /**
  * Cuts off what overhangs the triangle nearest to `center`, by the walls that stand upright on its edges. The piece
@@ -36,10 +48,9 @@ export function cutAtWalls(
     if (overhang <= WORTHWHILE * excess) continue;
     const distance = other.distanceTo(center.nearest, outermost);
     if (distance - Math.sqrt(Math.max(0, distance ** 2 - overhang ** 2)) <= WORTHWHILE * excess) continue;
-    const [within, outside] = cutPatch(
-      pieces[0],
-      pieces[0].map((corner) => beyond(wall, corner)),
-    );
+    const overhangs: number[] = [];
+    for (const corner of pieces[0]) overhangs.push(beyond(wall, corner));
+    const [within, outside] = cutPatch(pieces[0], overhangs);
     if (within.length === 0) continue;
     pieces[0] = within;
     pieces.push(outside);
@@ -52,7 +63,7 @@ function cutAtRidge(patch: Patch, center: PatchCorner, corner: PatchCorner, othe
   const lead = (site: PatchCorner): number =>
     other.distanceTo(center.nearest, site) - other.distanceTo(corner.nearest, site);
   const leads = patch.map(lead);
-  const [low, high] = [Math.min(...leads), Math.max(...leads)];
+  const [low, high] = [lowestOf(leads), highestOf(leads)];
   const margin = RIDGE_MARGIN * (high - low);
   if (low >= -margin || high <= margin || signChanges(leads) !== 2) return undefined;
   const pieces = cutPatch(patch, leads);

@@ -1,6 +1,6 @@
 import type { Steps } from '../../base/steps.ts';
 import { distancesTo, dividePatch } from './divide.ts';
-import { centroidOf, type Patch } from './patch.ts';
+import { centroidOf, highestOf, type Patch } from './patch.ts';
 import type { ComparedShape } from './shape.ts';
 
 /** A largest distance may fall short of the true one by this share. */
@@ -45,13 +45,13 @@ export class FarthestSearch {
     const center = centroidOf(patch);
     this.distance = Math.max(this.distance, other.measure(center));
     const bounds = distancesTo(patch, other, center.nearest);
-    const bound = Math.max(...bounds);
+    const bound = highestOf(bounds);
     if (!this.mayGrowTo(bound)) return [];
     const worst = patch[bounds.indexOf(bound)];
     this.distance = Math.max(this.distance, other.measure(worst));
     if (!this.mayGrowTo(bound)) return [];
     return dividePatch(patch, center, worst, other, bound - this.distance).filter((piece) =>
-      this.mayGrowTo(Math.max(...distancesTo(piece, other, center.nearest))),
+      this.mayGrowTo(highestOf(distancesTo(piece, other, center.nearest))),
     );
   }
 }

@@ -1,8 +1,8 @@
 import { inRuns, type Steps } from '../../base/steps.ts';
 import { Growable } from '../../geometry/growable.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
+import { growBox } from '../../math/boxes.ts';
 import type { Vec3 } from '../../math/vector.ts';
-import { growBox } from '../topology/box-tree.ts';
 import { type Patch, PatchCorner } from './patch.ts';
 
 /** Patches in flat arrays, as there may be millions. */

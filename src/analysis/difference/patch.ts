@@ -2,9 +2,10 @@
 
 /** A place on one model, and what is known of its distance to the other. Patches that meet there share it. */
 export class PatchCorner {
-  readonly x: number;
-  readonly y: number;
-  readonly z: number;
+  // Fields that start as numbers stay numbers for the engine, which then need not check them.
+  readonly x: number = Number.NaN;
+  readonly y: number = Number.NaN;
+  readonly z: number = Number.NaN;
   distance = Number.NaN;
   /** The other model's nearest primitive, or -1 until it is looked for. */
   nearest = -1;
@@ -45,6 +46,25 @@ export function sizeOfPatch(patch: Patch): number {
   return area;
 }
 
+export function radiusOfPatch(patch: Patch, center: PatchCorner): number {
+  let squared = 0;
+  for (const corner of patch) squared = Math.max(squared, squaredSpan(corner, center));
+  return Math.sqrt(squared);
+}
+
+/** These two are several times as fast as spreading the values into `Math.max` or `Math.min`. */
+export function highestOf(values: readonly number[]): number {
+  let highest = values[0];
+  for (let i = 1; i < values.length; i++) if (values[i] > highest) highest = values[i];
+  return highest;
+}
+
+export function lowestOf(values: readonly number[]): number {
+  let lowest = values[0];
+  for (let i = 1; i < values.length; i++) if (values[i] < lowest) lowest = values[i];
+  return lowest;
+}
+
 /** The mean over the patch of anything that varies linearly, from its value at each corner. */
 export function meanOver(patch: Patch, values: readonly number[]): number {
   let sum = 0;
@@ -78,8 +98,8 @@ export const signChanges = (heights: readonly number[]): number =>
 
 /** Cuts where `heights`, one for each corner, pass through zero, twice at most. One of the parts may be empty. */
 export function cutPatch(patch: Patch, heights: readonly number[]): [below: Patch, above: Patch] {
-  if (!heights.some((height) => height > 0)) return [patch, []];
-  if (!heights.some((height) => height < 0)) return [[], patch];
+  if (highestOf(heights) <= 0) return [patch, []];
+  if (lowestOf(heights) >= 0) return [[], patch];
   const below: PatchCorner[] = [];
   const above: PatchCorner[] = [];
   for (let i = 0; i < patch.length; i++) {

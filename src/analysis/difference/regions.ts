@@ -2,11 +2,11 @@
 import { inRuns, STEP_LENGTH, type Steps } from '../../base/steps.ts';
 import type { Mesh } from '../../geometry/mesh.ts';
 import { type Bounds, centerOf, sizeOf } from '../../math/bounds.ts';
+import { emptyBoxes } from '../../math/boxes.ts';
 import { type Vec3, vectorAt } from '../../math/vector.ts';
 import { createNode, createScene } from '../../scene/scene.ts';
-import { nearestPoint } from '../spatial/nearest.ts';
-import { SurfaceHit, spatialIndexOf } from '../spatial/spatial-index.ts';
-import { emptyBoxes } from '../topology/box-tree.ts';
+import { forEachNear, nearestOnEntry } from '../spatial/nearest.ts';
+import { spatialIndexOf } from '../spatial/spatial-index.ts';
 import { type Grouping, OrientedUnionFind } from '../topology/union-find.ts';
 import type { ChangeList } from './changes.ts';
 import { FarthestSearch, PATCHES_IN_A_STEP } from './farthest.ts';
@@ -18,6 +18,8 @@ export interface ChangedRegion {
   readonly center: Vec3;
   readonly size: Vec3;
   readonly maxDistance: number;
+  /** Only where scattered changes are gathered into one region: how many there are. */
+  readonly scattered?: number;
   /** A place on each model, across from each other, where the change is about at its largest. */
   readonly peak: readonly [first: Vec3, second: Vec3];
 }
@@ -30,6 +32,9 @@ export interface ChangedSide {
   readonly reach: number;
   readonly isCloud: boolean;
 }
+
+/** Where there are more changes than the first number, only as many as the second are told apart. */
+const [MOST_REGIONS, KEPT_APART] = [1000, 20];
 
 type Sides = readonly [ChangedSide, ChangedSide];
 
@@ -49,17 +54,18 @@ function* groupPatches(sides: Sides): Steps<Grouping> {
 
   const groups = new OrientedUnionFind(signs.length);
   const isCovered = new Uint8Array(signs.length);
-  const [place, hit] = [new Float64Array(3), new SurfaceHit()];
-  let patch = 0;
-  // A filter that accepts nothing is shown everything within reach.
-  const withNeighbor = (visit: (other: number) => void) => (entry: number) => {
-    if (signs[patchOfEntry[entry]] === signs[patch]) visit(patchOfEntry[entry]);
-    return false;
-  };
-  const join = withNeighbor((other) => groups.join(patch, other, 0));
-  const cover = withNeighbor((other) => {
-    isCovered[other] = 1;
-  });
+  const [place, foot] = [new Float64Array(3), new Float64Array(3)];
+  let [patch, radius] = [0, 0];
+  const isInReach = (entry: number): boolean =>
+    signs[patchOfEntry[entry]] === signs[patch] && nearestOnEntry(index, entry, place, foot) < radius * radius;
+  function join(entry: number): boolean {
+    if (!groups.areJoined(patch, patchOfEntry[entry]) && isInReach(entry)) groups.join(patch, patchOfEntry[entry], 0);
+    return true;
+  }
+  function cover(entry: number): boolean {
+    if (isInReach(entry)) isCovered[patchOfEntry[entry]] = 1;
+    return true;
+  }
   for (const [side, { changes, reach, isCloud }] of sides.entries()) {
     const contacts = changes.contacts.view();
     for (let at = 0; at < contacts.length; at += 4) {
@@ -67,22 +73,71 @@ function* groupPatches(sides: Sides): Steps<Grouping> {
       patch = firsts[side] + contacts[at + 3];
       if (isCovered[patch]) continue;
       for (let axis = 0; axis < 3; axis++) place[axis] = contacts[at + axis];
-      nearestPoint(index, place, hit, reach, join);
+      radius = reach;
+      forEachNear(index, place, radius, join);
       // One point speaks for those close around it, or a dense spot would cost the square of its points.
-      if (isCloud) nearestPoint(index, place, hit, reach / 2, cover);
+      radius = reach / 2;
+      if (isCloud) forEachNear(index, place, radius, cover);
     }
   }
   return yield* groups.grouped();
 }
 
+/** The largest distance that has been met in each group. */
+function* leastDistances(sides: Sides, { count, groupOf }: Grouping): Steps<Float64Array> {
+  const distances = new Float64Array(count);
+  let next = 0;
+  for (const { changes } of sides) {
+    yield* inRuns(changes.patches.count, (start, end) => {
+      for (let patch = start; patch < end; patch++, next++)
+        distances[groupOf[next]] = Math.max(distances[groupOf[next]], changes.least.values[patch]);
+    });
+  }
+  return distances;
+}
+
+/**
+ * Two triangulations of a curved shape differ in thousands of specks. The farthest stay regions of their own, and the
+ * rest of each kind become one. Returns the region of each patch, and how many groups each region has.
+ */
+function* gatherScattered(sides: Sides, groups: Grouping): Steps<{ regionOf: Uint32Array; counts: number[] }> {
+  const { count, groupOf } = groups;
+  if (count <= MOST_REGIONS) return { regionOf: groupOf, counts: new Array<number>(count).fill(1) };
+  const distances = yield* leastDistances(sides, groups);
+  const bar = distances.toSorted()[count - 1 - KEPT_APART];
+  const counts: number[] = [];
+  const regionOfGroup = new Int32Array(count).fill(-1);
+  const gatheredBySign = new Map<number, number>();
+  function place(group: number, sign: number): number {
+    const isApart = distances[group] > bar;
+    const region = (isApart ? undefined : gatheredBySign.get(sign)) ?? counts.push(0) - 1;
+    if (!isApart) gatheredBySign.set(sign, region);
+    counts[region]++;
+    return region;
+  }
+  const regionOf = new Uint32Array(groupOf.length);
+  let next = 0;
+  for (const { changes } of sides) {
+    yield* inRuns(changes.patches.count, (start, end) => {
+      for (let patch = start; patch < end; patch++, next++) {
+        const group = groupOf[next];
+        if (regionOfGroup[group] < 0) regionOfGroup[group] = place(group, changes.signs.values[patch]);
+        regionOf[next] = regionOfGroup[group];
+      }
+    });
+  }
+  return { regionOf, counts };
+}
+
 export function* findRegions(sides: Sides, hasInside: boolean): Steps<ChangedRegion[]> {
   if (sides.every(({ changes }) => changes.patches.count === 0)) return [];
-  const { count, groupOf } = yield* groupPatches(sides);
+  const { regionOf, counts } = yield* gatherScattered(sides, yield* groupPatches(sides));
+  const count = counts.length;
   const [distances, signs] = [new Float64Array(count), new Int8Array(count)];
   const boxes = emptyBoxes(count);
   const peaks = new Uint32Array(count);
   const split = sides[0].changes.patches.count;
-  const regionsOfSides = [groupOf.subarray(0, split), groupOf.subarray(split)];
+  const regionsOfSides = [regionOf.subarray(0, split), regionOf.subarray(split)];
   for (const [side, { changes }] of sides.entries()) {
     yield* inRuns(changes.patches.count, (start, end) => {
       for (let patch = start; patch < end; patch++) {
@@ -112,7 +167,14 @@ export function* findRegions(sides: Sides, hasInside: boolean): Steps<ChangedReg
     const side = peaks[region] < split ? 0 : 1;
     const [own, across] = sides[side].changes.spanAt(peaks[region] - side * split);
     const peak = side === 0 ? ([own, across] as const) : ([across, own] as const);
-    regions.push({ kind, center: centerOf(bounds), size: sizeOf(bounds), maxDistance, peak });
+    regions.push({
+      kind,
+      center: centerOf(bounds),
+      size: sizeOf(bounds),
+      maxDistance,
+      ...(counts[region] > 1 && { scattered: counts[region] }),
+      peak,
+    });
     if (regions.length % PATCHES_IN_A_STEP === 0) yield;
   }
   return regions.sort((one, other) => other.maxDistance - one.maxDistance);

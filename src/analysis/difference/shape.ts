@@ -10,7 +10,8 @@ import { entryNormal } from '../spatial/entries.ts';
 import { nearestOnEntry, nearestPoint } from '../spatial/nearest.ts';
 import { isInsideSolid } from '../spatial/rays.ts';
 import { type SpatialIndex, SurfaceHit, spatialIndexOf } from '../spatial/spatial-index.ts';
-import { type Patch, PatchCorner } from './patch.ts';
+import { Vicinity } from '../spatial/vicinity.ts';
+import { centroidOf, type Patch, PatchCorner, radiusOfPatch } from './patch.ts';
 
 /** The latest corners are remembered in a table with this many bits of address. */
 const RECENT_BITS = 14;
@@ -47,12 +48,13 @@ export const completeIndexOf = cachedSteps(function* (scene: Scene): Steps<Spati
   return yield* spatialIndexOf(createScene(createNode({ children })));
 });
 
-/** It serves one comparison, as its sites keep their distances to the other shape. */
+/** It serves one comparison, as its corners keep their distances to the other shape. */
 export class ComparedShape {
   readonly index: SpatialIndex;
   readonly count: number;
   private readonly hasInside: boolean;
   private readonly hit = new SurfaceHit();
+  private readonly vicinity: Vicinity;
   private readonly bits: Int32Array;
   private readonly recent = new Array<PatchCorner>(2 ** RECENT_BITS).fill(new PatchCorner(Number.NaN, 0, 0));
 
@@ -60,6 +62,7 @@ export class ComparedShape {
     this.index = index;
     this.count = index.count;
     this.hasInside = hasInside;
+    this.vicinity = new Vicinity(index);
     this.bits = new Int32Array(index.corners.buffer, index.corners.byteOffset, 2 * index.corners.length);
   }
 
@@ -74,10 +77,17 @@ export class ComparedShape {
     return patch;
   }
 
+  /** Speeds up measuring over a patch, wherever it is no farther from this shape than `distance`. */
+  focusOn(patch: Patch, distance: number): void {
+    const center = centroidOf(patch);
+    this.vicinity.moveTo(coordinatesOf(center), radiusOfPatch(patch, center) + distance);
+  }
+
   /** The distance from a site to this shape, which the site then keeps. */
   measure(site: PatchCorner): number {
     if (site.nearest >= 0) return site.distance;
-    nearestPoint(this.index, coordinatesOf(site), this.hit);
+    const place = coordinatesOf(site);
+    if (!this.vicinity.findNearest(place, this.hit)) nearestPoint(this.index, place, this.hit);
     site.nearest = this.hit.entry;
     site.distance = this.hit.distance;
     return site.distance;
@@ -104,10 +114,12 @@ export class ComparedShape {
     if (isCloud) return patch.map(() => 0);
     entryNormal(corners, entry, scratch);
     const at = entry * 9;
-    return patch.map(
-      ({ x, y, z }) =>
+    const heights: number[] = [];
+    for (const { x, y, z } of patch)
+      heights.push(
         (x - corners[at]) * scratch[0] + (y - corners[at + 1]) * scratch[1] + (z - corners[at + 2]) * scratch[2],
-    );
+      );
+    return heights;
   }
 
   /**

@@ -1,3 +1,4 @@
+import { squaredGapToBox } from '../../math/boxes.ts';
 import { SLAB } from './slabs.ts';
 import type { Coordinates, EntryFilter, SpatialIndex, SurfaceHit } from './spatial-index.ts';
 import { MOST_WAITING } from './tree.ts';
@@ -57,13 +58,7 @@ export function nearestOnEntry(index: SpatialIndex, entry: number, point: Coordi
 
 /** The square of a distance that nothing in the node is nearer than. */
 function squaredGap({ boxes, slabs, slabsAt }: SpatialIndex, node: number): number {
-  let upright = 0;
-  for (let axis = 0, at = node * 6; axis < 3; axis++, at++) {
-    const below = boxes[at] - query[axis];
-    const above = query[axis] - boxes[at + 3];
-    if (below > 0) upright += below * below;
-    else if (above > 0) upright += above * above;
-  }
+  const upright = squaredGapToBox(boxes, node, query);
   if (slabsAt[node] === 0) return upright;
   let turned = 0;
   for (let at = slabsAt[node], end = at + 3 * SLAB; at < end; at += SLAB) {
@@ -120,4 +115,28 @@ export function nearestPoint(
   hit.entry = found;
   hit.distance = found < 0 ? Infinity : Math.sqrt(nearestOnEntry(index, found, query, hit.point));
   return found >= 0;
+}
+
+/**
+ * Visits each entry that is less than `radius` away, and some that only lie close. It stops when `visit` returns false,
+ * and returns whether it came to the end. The visitor must not search the tree.
+ */
+export function forEachNear(
+  index: SpatialIndex,
+  point: Coordinates,
+  radius: number,
+  visit: (entry: number) => boolean,
+): boolean {
+  const { order, starts, ends, children } = index;
+  for (let axis = 0; axis < 3; axis++) query[axis] = point[axis];
+  waiting[0] = 0;
+  for (let top = 1; top > 0; ) {
+    const node = waiting[--top];
+    if (squaredGap(index, node) >= radius * radius) continue;
+    if (children[node] > 0) {
+      waiting[top++] = children[node];
+      waiting[top++] = children[node] + 1;
+    } else for (let i = starts[node]; i < ends[node]; i++) if (!visit(order[i])) return false;
+  }
+  return true;
 }

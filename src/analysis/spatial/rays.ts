@@ -110,13 +110,19 @@ export function firstHit(
 
 /** How often the surface winds around a point: 0 outside, 1 in a solid, 2 where two overlap, -1 in one that is inside out. */
 export function windingAt(index: SpatialIndex, point: Coordinates): number {
-  const { order, starts, ends, children, corners } = index;
+  const { order, starts, ends, children, corners, boxes, slabsAt } = index;
   aim(point, UP);
+  const x = point[0];
+  const y = point[1];
+  const z = point[2];
   let winding = 0;
   waiting[0] = 0;
   for (let top = index.isCloud ? 0 : 1; top > 0; ) {
     const node = waiting[--top];
-    if (entrance(index, node) === Infinity) continue;
+    const at = node * 6;
+    // An upright ray needs no more than comparisons to miss a box.
+    if (x < boxes[at] || x > boxes[at + 3] || y < boxes[at + 1] || y > boxes[at + 4] || z > boxes[at + 5]) continue;
+    if (slabsAt[node] > 0 && entrance(index, node) === Infinity) continue;
     if (children[node] > 0) {
       waiting[top++] = children[node];
       waiting[top++] = children[node] + 1;

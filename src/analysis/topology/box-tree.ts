@@ -1,26 +1,8 @@
 import { sequence } from '../../geometry/arrays.ts';
-
-/** A box is six numbers: its lowest corner, then its highest. */
-export const BOX = 6;
+import { BOX, emptyBoxes, growBox } from '../../math/boxes.ts';
 
 /** How many of a node's boxes decide the axis that it is split on. */
 const SAMPLES = 16;
-
-export function emptyBoxes(count: number): Float64Array {
-  const boxes = new Float64Array(count * BOX).fill(Infinity);
-  for (let at = 3; at < boxes.length; at += BOX) boxes[at] = boxes[at + 1] = boxes[at + 2] = -Infinity;
-  return boxes;
-}
-
-/** Grows a box to hold the three-number points between `start` and `end`. */
-export function growBox(boxes: Float64Array, box: number, points: Float64Array, start: number, end: number): void {
-  for (let axis = 0, at = box * BOX; axis < 3; axis++, at++) {
-    for (let i = start + axis; i < end; i += 3) {
-      if (points[i] < boxes[at]) boxes[at] = points[i];
-      if (points[i] > boxes[at + 3]) boxes[at + 3] = points[i];
-    }
-  }
-}
 
 function overlaps(boxes: Float64Array, box: number, other: Float64Array): boolean {
   for (let axis = 0, at = box * BOX; axis < 3; axis++, at++)

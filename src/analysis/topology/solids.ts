@@ -1,10 +1,11 @@
 // Which closed bodies are solids, and which are the walls of cavities in them.
 import { Growable } from '../../geometry/growable.ts';
+import { BOX } from '../../math/boxes.ts';
 import { cross, normalize, subtract, vectorAt } from '../../math/vector.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { BodyMeasures } from './bodies.ts';
 import { boxesOfBodies, trianglesOfBodies } from './body-shapes.ts';
-import { BOX, BoxTree } from './box-tree.ts';
+import { BoxTree } from './box-tree.ts';
 import type { Grouping } from './union-find.ts';
 import { type Triangles, windingNumbers } from './winding.ts';
 

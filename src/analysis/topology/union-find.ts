@@ -28,6 +28,10 @@ export class OrientedUnionFind {
     this.flips[later] = flipA ^ this.flip ^ flip;
   }
 
+  areJoined(a: number, b: number): boolean {
+    return this.rootOf(a) === this.rootOf(b);
+  }
+
   /** Ends the joining, and numbers the groups. */
   *grouped(): Steps<Grouping> {
     const { gaps, flips } = this;

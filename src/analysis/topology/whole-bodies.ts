@@ -1,8 +1,8 @@
 // Bodies as people count them: each with its cavities, and the largest first.
 import { cached } from '../../base/cached.ts';
+import { BOX } from '../../math/boxes.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { boxesOfBodies } from './body-shapes.ts';
-import { BOX } from './box-tree.ts';
 import { forEachSurface } from './surfaces.ts';
 import { topologyOf } from './topology.ts';
 

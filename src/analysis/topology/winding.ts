@@ -1,4 +1,5 @@
-import { BOX, BoxTree } from './box-tree.ts';
+import { BOX } from '../../math/boxes.ts';
+import { BoxTree } from './box-tree.ts';
 import { turnsAbove } from './turns-above.ts';
 
 /** Calls `visit` with nine numbers for each triangle, in an array that is reused. */
