@@ -1,5 +1,6 @@
-// Places that undercut any limit and yet are no walls: feather edges, as where a bore grazes a side, and crumples.
+// Places that undercut any limit. Blades and lips are walls, but other feather edges and crumples are not.
 import { sizeOf } from '../../math/bounds.ts';
+import { toRadians } from '../../math/scalar.ts';
 import { add, cross, length, scale, subtract, vectorAt } from '../../math/vector.ts';
 import { cosineOfEntry } from '../spatial/entries.ts';
 import { nearestPoint } from '../spatial/nearest.ts';
@@ -12,6 +13,8 @@ import { centerOfEntry, type PrintSolid } from './solid.ts';
 const BURR = 0.02;
 /** In tolerances: sides that come this near have met. */
 const MET = 6;
+/** Cosines: a lip's edge is finer than the first, and it opens with no corner that takes it past the second. */
+const [LIP_EDGE, LIP_END] = [Math.cos(toRadians(18)), Math.cos(toRadians(46))];
 const MOST_STRIDES = 40;
 /** As a share of the diagonal: nothing thicker is taken for a crumple. */
 const CRUMPLE_DEPTH = 1e-3;
@@ -47,22 +50,36 @@ export function thinsToNothing(solid: PrintSolid, start: Passage): boolean {
   return false;
 }
 
-/**
- * A feather that opens out into a blunter shape is only an edge. One that stays as fine to its end is a blade, which
- * is measured halfway.
- */
-export function middleOfBlade(solid: PrintSolid, start: Passage): Passage | undefined {
+/** Walks away from a feather's edge while the cosine of its sides is over `least`. `beyond` is the blunter shape after that. */
+function rootOf(solid: PrintSolid, start: Passage, least: number): { root: Passage; beyond?: Passage } {
+  const steepest = 1.5 * slopeOf({ cosine: least });
   let [root, stride] = [start, runOf(start)];
+  let beyond: Passage | undefined;
   for (let i = 0; i < MOST_STRIDES && stride > runOf(root) / 200; i++) {
     const next = passageBeside(solid, root, -stride);
     const isJoined = next !== undefined && next.depth > root.depth && next.depth < root.depth + stride;
-    if (isJoined && next.cosine < PARALLEL && next.cosine >= PRISMATIC) return undefined;
-    if (isJoined && next.cosine >= PARALLEL && next.depth < root.depth + stride / 4)
-      [root, stride] = [next, Math.min(2 * stride, runOf(next))];
+    if (isJoined && next.cosine < least && next.cosine >= PRISMATIC) beyond = next;
+    if (isJoined && next.cosine >= least && next.depth < root.depth + steepest * stride)
+      [root, stride] = [next, beyond ? stride / 2 : Math.min(2 * stride, runOf(next))];
     else stride /= 2;
   }
+  return { root, beyond };
+}
+
+/** A feather that stays as fine to its end is a blade, which is measured halfway. */
+export function middleOfBlade(solid: PrintSolid, start: Passage): Passage | undefined {
+  const { root, beyond } = rootOf(solid, start, PARALLEL);
   const reach = root.depth / slopeOf(start);
-  return reach > BURR * diagonalOf(solid) ? (passageBeside(solid, root, reach / 2) ?? root) : undefined;
+  return !beyond && reach > BURR * diagonalOf(solid) ? (passageBeside(solid, root, reach / 2) ?? root) : undefined;
+}
+
+/** A feather that curves open is a lip, as where a bore just breaks through a side. It is measured halfway too. */
+export function middleOfLip(solid: PrintSolid, start: Passage): Passage | undefined {
+  if (start.cosine < LIP_EDGE) return undefined;
+  const { root, beyond } = rootOf(solid, start, TAPERED);
+  if (!beyond || beyond.cosine < LIP_END || slopeOf(root) < 1.25 * slopeOf(start)) return undefined;
+  const middle = passageBeside(solid, root, (length(subtract(root.point, start.point)) + runOf(start)) / 2);
+  return middle && !isCrumple(solid, middle) ? middle : undefined;
 }
 
 /** For sides that are not parallel: whether they are a tiny fold, which goes on neither as a taper nor as a pin. */

@@ -48,4 +48,5 @@ export function passageFrom(solid: PrintSolid, point: Vec3, normal: Vec3): Passa
 export const narrowing = ({ normals }: PrintSolid, { normal, exit, cosine }: Passage): Vec3 =>
   normalize(add(vectorAt(normals, exit), scale(normal, cosine)));
 
-export const slopeOf = ({ cosine }: Passage): number => Math.sqrt(Math.max(0, 1 - cosine * cosine)) / cosine;
+export const slopeOf = ({ cosine }: Pick<Passage, 'cosine'>): number =>
+  Math.sqrt(Math.max(0, 1 - cosine * cosine)) / cosine;

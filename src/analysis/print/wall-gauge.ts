@@ -3,7 +3,7 @@ import { add, dot, scale } from '../../math/vector.ts';
 import { cosineOfEntry } from '../spatial/entries.ts';
 import { nearestPoint } from '../spatial/nearest.ts';
 import { SurfaceHit } from '../spatial/spatial-index.ts';
-import { isCrumple, middleOfBlade, thinsToNothing } from './feather.ts';
+import { isCrumple, middleOfBlade, middleOfLip, thinsToNothing } from './feather.ts';
 import { narrowing, PARALLEL, type Passage, PRISMATIC, passageFrom, slopeOf, TAPERED } from './passage.ts';
 import type { PrintSolid } from './solid.ts';
 
@@ -47,18 +47,18 @@ export interface WallMeasure {
   readonly value: number;
 }
 
-function taperThickness(solid: PrintSolid, passage: Passage): number {
-  if (passage.cosine >= TAPERED) return endsInEdge(solid, passage) ? Number.NaN : passage.depth;
-  return passage.cosine >= PRISMATIC ? depthOfRidge(solid, passage) : Number.NaN;
-}
+const measured = (passage?: Passage): WallMeasure | undefined => passage && { passage, value: passage.depth };
 
 /** Nothing if the passage crosses no wall, but a corner or a sharp edge. */
 export function wallAcross(solid: PrintSolid, passage: Passage): WallMeasure | undefined {
-  if (passage.cosine >= PARALLEL) {
-    const measured = thinsToNothing(solid, passage) ? middleOfBlade(solid, passage) : passage;
-    return measured && { passage: measured, value: measured.depth };
+  const { cosine, depth } = passage;
+  if (cosine >= PARALLEL) {
+    if (!thinsToNothing(solid, passage)) return measured(passage);
+    return measured(middleOfBlade(solid, passage) ?? middleOfLip(solid, passage));
   }
-  const value = taperThickness(solid, passage);
+  if (cosine < PRISMATIC) return undefined;
+  if (cosine >= TAPERED && endsInEdge(solid, passage)) return measured(middleOfLip(solid, passage));
+  const value = cosine >= TAPERED ? depth : depthOfRidge(solid, passage);
   return Number.isNaN(value) || isCrumple(solid, passage) ? undefined : { passage, value };
 }
 
