@@ -10,7 +10,7 @@ import type { DrawOptions, Grid, Subject } from '../picture.ts';
 import { BACK_FACE_COLOR } from './defects.ts';
 import { layOutPage, type StagedSubject } from './inspector.ts';
 import type { Pixel } from './page.ts';
-import { unlimited } from './time-budget.ts';
+import { keyBudget, unlimited } from './time-budget.ts';
 
 /** A place on a model. */
 export interface Picked {
@@ -25,10 +25,17 @@ export interface Picked {
 }
 
 /** The pane that has a pixel of the picture that these arguments draw or, without one, the last model's free view. */
-export function* paneAt(models: readonly Subject[], given: Shot, grid: Grid, options: DrawOptions, pixel?: Pixel) {
+export function* paneAt(
+  models: readonly Subject[],
+  given: Shot,
+  grid: Grid,
+  options: DrawOptions,
+  pixel?: Pixel,
+  budget = unlimited,
+) {
   // Measurements take no room, so a pick need not wait for them.
   const shot = { ...given, measure: undefined, bores: false, time: isAsking(given) ? undefined : given.time };
-  const { page, shares } = yield* layOutPage(models, shot, grid, options, { budget: unlimited });
+  const { page, shares } = yield* layOutPage(models, shot, grid, options, { budget });
   const panes = shares.flatMap(({ exhibit, panes }, model) =>
     panes.map((pane) => {
       const [canvas, corner] = [page.canvasOf(pane.area), page.cornerOf(pane.area)];
@@ -55,13 +62,20 @@ export type PointedPane = ReturnType<typeof paneAt> extends Steps<infer Result> 
 
 /**
  * What shows at a pixel of the picture that these arguments draw, or within a row of text of it. Without a pixel, it is
- * what shows closest to the middle of the last model's free view.
+ * what shows closest to the middle of the last model's free view. Like a moving frame, it goes on without what is
+ * still being worked out.
  */
-export function pickAt(...inputs: Parameters<typeof paneAt>): Picked | undefined {
-  const pane = finish(paneAt(...inputs));
+export function pickAt(
+  models: readonly Subject[],
+  shot: Shot,
+  grid: Grid,
+  options: DrawOptions,
+  pixel?: Pixel,
+): Picked | undefined {
+  const pane = finish(paneAt(models, shot, grid, options, pixel, keyBudget()));
   const seen = pane?.findHit();
   if (!pane || !seen) return undefined;
-  const [[models], { model, exhibit, camera }] = [inputs, pane];
+  const { model, exhibit, camera } = pane;
   const { drawn, subject, moment } = exhibit;
   const inWhole = (): Hit | undefined => sameHitIn(subject.scene, moment, camera, seen, isShownIn(exhibit));
   const hit = seen.mesh.isProp ? undefined : drawn === subject.scene ? seen : inWhole();

@@ -13,6 +13,11 @@ export const unlimited: TimeBudget = function* (steps) {
 /** For one moving frame. The work must be of a kind that the next frame can take up. */
 export const oneFrameBudget = (): TimeBudget => budgetOf(LONGEST_WAIT);
 
+/** How long a key or a click may hold up the others, in milliseconds. */
+export const LONGEST_KEY_WAIT = 300;
+
+export const keyBudget = (): TimeBudget => budgetOf(LONGEST_KEY_WAIT);
+
 export function budgetOf(milliseconds: number): TimeBudget {
   const endsAt = performance.now() + milliseconds;
   return function* (steps) {

@@ -8,7 +8,13 @@ import { imageRows } from '../../present/pixel-screen.ts';
 import { extentOf } from '../../render/camera/extent.ts';
 import { drawnInputs } from '../draw.ts';
 import { optionsOf } from '../in-effect.ts';
+import { pictureSize } from '../room.ts';
 import { type Cell, change, referenceScene, shownFile, type ViewerState } from '../state.ts';
+
+export function isOnPicture(state: ViewerState, { column, row }: Cell): boolean {
+  const [columns, rows] = pictureSize(state);
+  return column < columns && row < rows;
+}
 
 /** The picture on screen, and the pixel in the middle of a cell. */
 export function pickInputs(state: ViewerState, cell?: Cell): Parameters<typeof pickAt> {
@@ -32,6 +38,7 @@ export const pickOnScreen = (state: ViewerState, cell?: Cell): Picked | undefine
 
 /** Makes the picked point the center of the orbit. */
 export function centerOn(state: ViewerState, cell?: Cell): ViewerState {
+  if (cell && !isOnPicture(state, cell)) return state;
   const picked = pickOnScreen(state, cell);
   if (!picked) return { ...state, notice: cell ? 'nothing there to center on' : 'nothing in view to center on' };
   const options = optionsOf(state);

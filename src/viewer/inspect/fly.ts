@@ -8,7 +8,7 @@ import { aimedView } from '../../picture/aim.ts';
 import { layOutPage } from '../../picture/inspect/inspector.ts';
 import type { Site } from '../../picture/inspect/markup.ts';
 import { lengthText } from '../../picture/inspect/rulers.ts';
-import { budgetOf, unlimited } from '../../picture/inspect/time-budget.ts';
+import { keyBudget, LONGEST_KEY_WAIT, oneFrameBudget, unlimited } from '../../picture/inspect/time-budget.ts';
 import { type Canvas, createCamera, projectPoint } from '../../render/camera/camera.ts';
 import { extentOf } from '../../render/camera/extent.ts';
 import { Renderer } from '../../render/renderer.ts';
@@ -26,9 +26,6 @@ import { change, pause, roundAngles, shownFile, type ViewerState } from '../stat
 const FILL = 0.5;
 const PROBE: Canvas = { width: 96, height: 96, pixelAspect: 1 };
 const SAMPLES = 32;
-/** How long a key may hold up the others, in milliseconds: once for the findings, and once for a side to see from. */
-const LONGEST_KEY_WAIT = 300;
-const LONGEST_TICK_WAIT = 20;
 /** A view that shows this share of a site is good enough. */
 const GOOD_ENOUGH = 0.75;
 const ALL_AROUND: readonly EyeAngles[] = [35, -35].flatMap((above) =>
@@ -44,10 +41,9 @@ export function flyToSite(state: ViewerState, direction: Direction): ViewerState
   const canvas = canvasOf(asking);
   const grid = { ...canvas, cells: { columns: canvas.width, rows: canvas.height, unicode: false } };
   const layout = layOutPage(drawnInputs(asking).subjects, shot, grid, { isLenient: true }, { budget: unlimited });
+  const budget = state.waitingFlight ? oneFrameBudget() : keyBudget();
   // The picture takes up the work where this leaves it.
-  const exhibit = finish(
-    budgetOf(state.waitingFlight ? LONGEST_TICK_WAIT : LONGEST_KEY_WAIT)(layout),
-  )?.result.shares.at(-1)?.exhibit;
+  const exhibit = finish(budget(layout))?.result.shares.at(-1)?.exhibit;
   if (!exhibit) return { ...change(asking, {}), waitingFlight: direction, notice: 'finding the place to fly to' };
   const { drawn, framedBy: framed, markups } = exhibit;
   const sites = markups.flatMap((markup) => markup.sites?.() ?? []);

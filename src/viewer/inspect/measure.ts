@@ -25,7 +25,7 @@ import {
   shownFile,
   type ViewerState,
 } from '../state.ts';
-import { pickInputs } from './center.ts';
+import { isOnPicture, pickInputs } from './center.ts';
 
 /** A feature that could be picked. */
 interface Candidate {
@@ -111,8 +111,8 @@ const jump = (direction: Direction): Task => ({
     const pane = (yield* paneAt(...pickInputs(settled, cursor))) ?? (yield* paneAt(...pickInputs(settled)));
     const stops = pane ? yield* stopsIn(pane) : [];
     if (!pane || stops.length === 0) return (state) => ({ ...state, notice: 'no hole, shaft or flat face in view' });
-    // From anything but a hole or an earlier stop, the holes come first.
-    const isOnStop = under?.feature.kind === 'bore' || under?.isStop;
+    // From anything but an earlier stop or one of several holes, the holes come first.
+    const isOnStop = under?.isStop || (under?.feature.kind === 'bore' && stops[1]?.feature.kind === 'bore');
     const from = isOnStop ? stops.findIndex(({ feature }) => feature === under?.feature) : -1;
     const next = cycle([...stops.keys()], from, direction);
     const { feature, pixel, isHidden } = stops[next];
@@ -143,9 +143,8 @@ export function startCursor(state: ViewerState): ViewerState {
 }
 
 export function measureAt(state: ViewerState, cell: Cell): ViewerState {
-  const [columns, rows] = pictureSize(state);
   const beforeClick = { measure: state.choices.measure, isPlaying: state.isPlaying };
-  if (shownFile(state).status !== 'shown' || cell.column >= columns || cell.row >= rows)
+  if (shownFile(state).status !== 'shown' || !isOnPicture(state, cell))
     return state.measuring ? withMeasuring(state, { beforeClick }) : state;
   const still = withMeasuring({ ...pause(state), notice: WORKING }, { beforeClick });
   const isPosed =
