@@ -28,6 +28,8 @@ export interface Inquiry {
 /** Each question adds its own fields. Null says that the answer is unknown. Lists have the worst first. */
 export interface Answers {
   bores?: readonly Bore[] | null;
+  /** Their diameter is across the corners. */
+  hexagonalHoles?: readonly Bore[];
   crossingTriangles?: number | null;
   crossings?: readonly { position: Vec3; depth: number | null; length: number }[];
   /** Also null for a closed shape that has only edges and corners, such as a tetrahedron. */
@@ -44,6 +46,11 @@ export interface Answers {
 }
 
 export type AnsweredFacts = Facts & Answers;
+
+const boreAnswers = (scene: Scene): Answers => ({
+  bores: finish(boresOf(scene)),
+  hexagonalHoles: finish(boresOf(scene, 'hexagonal')),
+});
 
 function crossingAnswers(scene: Scene): Answers {
   const { crossingTriangles, findings } = finish(crossingTrianglesOf(scene));
@@ -85,7 +92,7 @@ export function describeScene(described: DescribedScene, inquiry: Inquiry = {}):
   const ofSurface = (answer: () => Answers, unknown: Answers): Answers => (facts.bodies > 0 ? answer() : unknown);
   return {
     ...facts,
-    ...(bores && ofSurface(() => ({ bores: finish(boresOf(scene)) }), { bores: null })),
+    ...(bores && ofSurface(() => boreAnswers(scene), { bores: null, hexagonalHoles: [] })),
     ...(crossings && ofSurface(() => crossingAnswers(scene), { crossingTriangles: null, crossings: [] })),
     ...(minWall !== undefined &&
       ofSurface(() => wallAnswers(scene, minWall, facts.closed && facts.volume !== 0), {

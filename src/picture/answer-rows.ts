@@ -1,5 +1,6 @@
 // The answers to questions about a model, in words.
 import type { AnsweredFacts, Inquiry } from '../analysis/describe.ts';
+import { acrossFlats, type Bore } from '../analysis/features/feature.ts';
 import { counted, grouped } from '../base/words.ts';
 import type { Vec3 } from '../math/vector.ts';
 import { figure, placeText, unitSuffix } from './fact-rows.ts';
@@ -47,11 +48,17 @@ const bores: Wording = (model) => {
   if (model.bores === undefined) return undefined;
   if (model.bores === null) return { ...unknown('bores', model), fault: undefined };
   const cell = grouped(model.bores.length);
-  const details = model.bores.map(
-    ({ diameter, depth, center, axis }) =>
-      `diameter ${lengthIn(model, diameter)}, ${lengthIn(model, depth)} deep along ${axisText(axis)}, at ${placeText(center, model)}`,
-  );
-  return { label: 'bores', summary: details.length > 0 ? cell : 'none', details, cell };
+  const { bores: round, hexagonalHoles: hexagonal = [] } = model;
+  const place = ({ depth, center, axis }: Bore): string =>
+    `${lengthIn(model, depth)} deep along ${axisText(axis)}, at ${placeText(center, model)}`;
+  const widths = ({ diameter }: Bore): string =>
+    `${lengthIn(model, diameter)} across corners, ${lengthIn(model, acrossFlats(diameter))} across flats`;
+  const details = [
+    ...round.map((hole) => `diameter ${lengthIn(model, hole.diameter)}, ${place(hole)}`),
+    ...hexagonal.map((hole) => `hexagon ${widths(hole)}, ${place(hole)}`),
+  ];
+  const others = hexagonal.length > 0 ? ` round, ${grouped(hexagonal.length)} hexagonal` : '';
+  return { label: 'bores', summary: details.length > 0 ? cell + others : 'none', details, cell };
 };
 
 const crossings: Wording = (model) => {

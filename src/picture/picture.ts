@@ -19,6 +19,8 @@ export interface Subject {
   readonly format?: string;
   readonly units?: string;
   readonly notes?: readonly string[];
+  /** The model whose facts are told, if the scene was derived from it. */
+  readonly described?: Subject;
 }
 
 export interface Grid extends Canvas {

@@ -61,7 +61,7 @@ function relabeled({ name: file, scene }: Component, tint: Rgb | undefined): Sce
         : mesh,
     );
   const materialFor = (material: Material): Material =>
-    tint ? getOrCreate(tinted, material, () => ({ ...material, bodyColor: tint })) : material;
+    tint ? getOrCreate(tinted, material, () => ({ ...material, bodyColor: tint, isTinted: true })) : material;
   const nodeFor = (node: SceneNode): SceneNode =>
     getOrCreate(nodes, node, () =>
       createNode({

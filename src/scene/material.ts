@@ -20,6 +20,8 @@ export interface Material {
   readonly dielectricSpecularity: number;
   /** Whether the body color shows as it is, whatever the light. */
   readonly isUnlit: boolean;
+  /** Whether the body color is there to tell the models of an assembly apart. */
+  readonly isTinted?: boolean;
   /**
    * How alpha, which is `opacity` times the body map's, is used: not at all, cut at `alphaCutoff`, or to blend.
    * A mesh's own `alphas` multiply it in every mode, before the cut.

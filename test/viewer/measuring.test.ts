@@ -127,7 +127,7 @@ test('a reload measures again, and another file starts clean', () => {
 
 test('0 labels the holes and counts equal ones, in ASCII where only that is safe', () => {
   const state = press(open(sceneOfTriangles(pair(8)), FRONT), '0');
-  expect(wordsOf(state)).toMatch(/2 round holes2 x dia 8, depth 4Ø8Ø8/);
+  expect(wordsOf(state)).toMatch(/2 round holes {3}2 x dia 8, depth 4Ø8Ø8/);
   expect(wordsOf(state, false)).toMatch(/^[ -~]*dia 8dia 8$/);
   expect(press(state, '.').notice).toBe('1 of 2: hole, diameter 8, depth 4');
 });

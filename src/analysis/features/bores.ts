@@ -7,10 +7,11 @@ import { steadyDirection } from './cylinder.ts';
 import type { Bore, RoundFeature } from './feature.ts';
 import { borderOf, type JoinedSurface, joinedSurfaceOf, pointWithin, segmentsOf } from './joined.ts';
 import { joinPieces } from './pieces.ts';
+import { isHexagonal } from './roundness.ts';
 import { heightRange, isRoundWall, type Wall, wallFrom } from './walls.ts';
 
 export interface FoundBores {
-  /** Narrowest first, and then by the x, y and z of their centers. */
+  /** With the hexagonal holes. Narrowest first, and then by the x, y and z of their centers. */
   readonly bores: readonly RoundFeature[];
   /** The bore whose wall a triangle is part of. */
   readonly boreOf: ReadonlyMap<number, RoundFeature>;
@@ -21,6 +22,7 @@ export function roundFeature(surface: JoinedSurface, wall: Wall): RoundFeature {
   const center = add(wall.center, scale(wall.axis, (low + high) / 2));
   return {
     kind: wall.side > 0 ? 'bore' : 'shaft',
+    isHexagon: isHexagonal(wall.facetAngle),
     diameter: 2 * wall.radius,
     center,
     axis: steadyDirection(wall.axis),
@@ -79,8 +81,10 @@ export const findBores = cachedSteps(function* (scene: Scene): Steps<FoundBores>
   return { bores: bores.sort(compareRound), boreOf };
 });
 
-/** Every round hole of a scene, with only the figures that `info` gives. */
-export function* boresOf(scene: Scene): Steps<Bore[]> {
+/** Every round hole of a scene, or every hexagonal one, with only the figures that `info` gives. */
+export function* boresOf(scene: Scene, shape: 'round' | 'hexagonal' = 'round'): Steps<Bore[]> {
   const { bores } = yield* findBores(scene);
-  return bores.map(({ diameter, center, axis, depth }) => ({ diameter, center, axis, depth }));
+  return bores
+    .filter(({ isHexagon }) => isHexagon === (shape === 'hexagonal'))
+    .map(({ diameter, center, axis, depth }) => ({ diameter, center, axis, depth }));
 }

@@ -12,7 +12,15 @@ import { axesAround, type Cylinder, cylinderAlong, offsetFrom, squareTo } from '
 import type { RoundFeature } from './feature.ts';
 import { joinedSurfaceOf, precisionAt } from './joined.ts';
 import { isFreeForm, roundFinderOf, shaftFinderOf } from './round-at.ts';
-import { arcThrough, isRound, LEAST_BEND, ROUNDNESS, turnsEvenly, WIDEST_UNEVEN_FACET } from './roundness.ts';
+import {
+  arcThrough,
+  goesAround,
+  isHexagonal,
+  LEAST_BEND,
+  ROUNDNESS,
+  turnsEvenly,
+  WIDEST_UNEVEN_FACET,
+} from './roundness.ts';
 
 export interface SectionCircle {
   readonly center: Vec3;
@@ -88,7 +96,7 @@ export function circleOfLoop(loop: readonly Vec3[], normal: Vec3, precision: num
     const facetAngle = Math.max(...sweeps);
     const widest = Math.max(1.05 * facetAngle, WIDEST_UNEVEN_FACET);
     const arcs = sidesOf([...corners, corners[0]]).filter(([, sweep]) => sweep <= widest);
-    if (isRound(arcs, facetAngle)) return circle;
+    if (goesAround(arcs) && !isHexagonal(facetAngle)) return circle;
   }
   return undefined;
 }

@@ -41,7 +41,12 @@ export interface Bore {
 /** A round hole, or the outside of a round shaft or boss. */
 export interface RoundFeature extends Marked, Bore {
   readonly kind: 'bore' | 'shaft';
+  /** Such a hole is picked like a round one, but is told apart in words and in lists. */
+  readonly isHexagon: boolean;
 }
+
+/** The width of a hexagon whose corners lie on a circle of this diameter. */
+export const acrossFlats = (diameter: number): number => (diameter * Math.sqrt(3)) / 2;
 
 export type Feature = PointFeature | EdgeFeature | FaceFeature | RoundFeature;
 

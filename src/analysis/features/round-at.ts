@@ -9,7 +9,7 @@ import { type FoundBores, findBores, roundFeature } from './bores.ts';
 import { distanceFromAxis } from './cylinder.ts';
 import type { RoundFeature } from './feature.ts';
 import { bendAt, cornerAt, cosineOf, edgeLength, type JoinedSurface, joinedSurfaceOf, spreadFrom } from './joined.ts';
-import { LEAST_BEND } from './roundness.ts';
+import { isHexagonal, LEAST_BEND } from './roundness.ts';
 import { fanAround } from './sharp.ts';
 import { guessWall } from './strips.ts';
 import { isRoundWall, wallFrom } from './walls.ts';
@@ -49,7 +49,7 @@ function shaftAt(surface: JoinedSurface, triangle: number) {
   for (const near of spreadFrom(surface, triangle, isAlike)) {
     for (let edge = near * 3; edge < near * 3 + 3 && grown < MOST_GROWN; edge++) {
       const wall = wallFrom(surface, edge, -1);
-      if (wall?.triangles.has(triangle) && isRoundWall(surface, wall)) return wall;
+      if (wall?.triangles.has(triangle) && !isHexagonal(wall.facetAngle) && isRoundWall(surface, wall)) return wall;
       if (wall) grown++;
     }
   }

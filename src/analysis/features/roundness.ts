@@ -40,8 +40,8 @@ export function turnsEvenly(bends: readonly number[]): boolean {
   return widest <= WIDEST_UNEVEN_FACET || (widest <= WIDEST_FACET && widest - Math.min(...bends) < toRadians(2));
 }
 
-/** Whether facets that take these arcs, and up to `facetAngle` each, make a circle. A hexagon is for a nut. */
-export function isRound(arcs: readonly Arc[], facetAngle: number): boolean {
-  const isHexagon = Math.abs(facetAngle - Math.PI / 3) < toRadians(3);
-  return !isHexagon && shareCovered(arcs) >= LEAST_SHARE;
-}
+/** A hexagon may be for a nut, so it does not stand for a circle. */
+export const isHexagonal = (facetAngle: number): boolean => Math.abs(facetAngle - Math.PI / 3) < toRadians(3);
+
+/** Whether facets that take these arcs are enough of a circle. */
+export const goesAround = (arcs: readonly Arc[]): boolean => shareCovered(arcs) >= LEAST_SHARE;

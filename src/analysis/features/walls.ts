@@ -24,7 +24,7 @@ import {
   spreadFrom,
   thinnestOf,
 } from './joined.ts';
-import { type Arc, arcThrough, isRound, ROUNDNESS, WIDEST_UNEVEN_FACET } from './roundness.ts';
+import { type Arc, arcThrough, goesAround, ROUNDNESS, WIDEST_UNEVEN_FACET } from './roundness.ts';
 import { guessWall, isCrease, type WallGuess, type WallSide } from './strips.ts';
 
 export interface Wall extends WallGuess {
@@ -145,8 +145,8 @@ function isBelt(surface: JoinedSurface, wall: Wall): boolean {
   return isUneven || high - low < Math.max((1.5 * beyond) / smooth, 0.2 * wall.radius);
 }
 
-/** Whether a wall is enough of a cylinder to be called one. */
+/** Whether a wall is enough of a cylinder to be called one, or of a hexagonal prism. */
 export function isRoundWall(surface: JoinedSurface, wall: Wall): boolean {
   const arcs = [...wall.triangles].map(arcsOf(surface, wall));
-  return isRound(arcs, wall.facetAngle) && !isBelt(surface, wall);
+  return goesAround(arcs) && !isBelt(surface, wall);
 }

@@ -86,8 +86,6 @@ const workOn = cached((first: Scene) =>
 
 /** A subject that `changedSubject` has made. */
 export interface ChangedSubject extends Subject {
-  /** The model whose facts are told. */
-  readonly described?: Subject;
   readonly changes?: Changes;
   readonly warnings?: readonly string[];
 }

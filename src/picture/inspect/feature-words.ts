@@ -1,6 +1,6 @@
 // Features, and what lies between two of them, in words. Four digits keep a figure within 0.05%.
 import { separationOf } from '../../analysis/features/between.ts';
-import type { Feature } from '../../analysis/features/feature.ts';
+import { acrossFlats, type Feature } from '../../analysis/features/feature.ts';
 import type { SpatialIndex } from '../../analysis/spatial/spatial-index.ts';
 import { sizeOf } from '../../math/bounds.ts';
 import { length, type Vec3 } from '../../math/vector.ts';
@@ -55,6 +55,11 @@ export class FeatureWords {
         return { text: `face, ${area}`, label: area };
       }
       default: {
+        if (feature.isHexagon) {
+          const [corners, flats] = [feature.diameter, acrossFlats(feature.diameter)].map((width) => this.length(width));
+          const text = `hexagonal hole, corners ${corners}, flats ${flats}, depth ${this.length(feature.depth)}`;
+          return { text, label: `hex ${corners}` };
+        }
         const [noun, along] = feature.kind === 'bore' ? ['hole', 'depth'] : ['shaft', 'length'];
         const text = `${noun}, diameter ${this.length(feature.diameter)}, ${along} ${this.length(feature.depth)}`;
         return { text, label: this.diameter(feature.diameter) };

@@ -14,7 +14,6 @@ import type { Shot } from '../../settings/inspection.ts';
 import { factRows, figure, sizeText, unitSuffix } from '../fact-rows.ts';
 import type { Subject } from '../picture.ts';
 import { bodiesText, defectPhrases } from '../verdict.ts';
-import type { ChangedSubject } from './changes.ts';
 import { lengthText } from './rulers.ts';
 
 const measuresOf = cached((scene: Scene) => factsOf({ scene, format: '', notes: [] }));
@@ -29,7 +28,7 @@ const factsAbout = ({ scene, format = '', units, notes = [] }: Subject): Facts =
 /** These go first when rows are few. */
 const LESSER_FACTS = ['normals', 'UVs', 'bounds', 'vertices', 'format'];
 
-export function factLines(subject: ChangedSubject, columns: number, rows: number): Line[] {
+export function factLines(subject: Subject, columns: number, rows: number): Line[] {
   let facts = factRows(factsAbout(subject.described ?? subject));
   const labelWidth = Math.max(...facts.map(([label]) => label.length)) + 1;
   const linesOf = (): Line[] =>

@@ -36,7 +36,7 @@ import { PRINT_MARKUPS } from './print-checks.ts';
 import { isShapeField, knownFieldNames } from './quantities.ts';
 import { boxMesh, dimensionsOf, drawAxes, drawScaleBar, labelBox, lengthText } from './rulers.ts';
 import { speckMarkup } from './specks.ts';
-import { CAP_COLOR, type Staged, stageOf } from './stage.ts';
+import { CAP_COLOR, hasOnlyPaintedCaps, type Staged, stageOf } from './stage.ts';
 import { oneFrameBudget, type TimeBudget, unlimited } from './time-budget.ts';
 
 const SELECTED_COLOR = fromSrgb(1, 0.55, 0);
@@ -79,7 +79,9 @@ export function inspectingDrawer({ font, details }: DrawingTools): DrawInSteps {
       }
       const legend = [...legendOf(page, area, exhibit, shot), ...(isWorking ? [WORKING] : [])];
       const bar = exhibit.markups.find(({ colorBar }) => colorBar)?.colorBar;
-      writeLegend(page, panes[0].area, panes[0].title ? 1 : 0, legend, bar);
+      // A drawing's straight views fill their corners.
+      const free = panes.find(({ isFixed }) => !isFixed) ?? panes[0];
+      writeLegend(page, free.area, free.title ? 1 : 0, legend, bar);
       const callouts = exhibit.markups.flatMap(({ callouts = [] }) => callouts);
       for (const { area, shot } of callouts.length > 0 ? panes : []) {
         const canvas = page.canvasOf(area);
@@ -139,7 +141,7 @@ function* subjectsToShow(models: readonly Subject[], shot: Shot, { selectedPart 
   }
   const usesParts = shot.parts || shot.paint || shot.hide || shot.only || selectedPart !== undefined;
   for (const [i, subject] of usesParts ? subjects.entries() : [])
-    subjects[i] = { ...subject, scene: yield* withBodiesAsParts(subject.scene) };
+    subjects[i] = { ...subject, described: subject, scene: yield* withBodiesAsParts(subject.scene) };
   return { subjects, isReady: true };
 }
 
@@ -176,7 +178,7 @@ function* survey(exhibits: readonly StagedSubject[], { facts }: Shot, budget: Ti
   for (const { subject } of exhibits) {
     // A comparison is laid out around its figures.
     if (exhibits.length > 1) yield* surveyScene(subject.scene);
-    if (facts && !(yield* budget(surveyScene(subject.scene)))) return false;
+    if (facts && !(yield* budget(surveyScene((subject.described ?? subject).scene)))) return false;
   }
   return true;
 }
@@ -264,7 +266,7 @@ function legendOf(
     const isOutside = position < bounds.min[axis] || position > bounds.max[axis];
     const place = `${AXES[axis]} = ${lengthText(position, Math.max(...sizeOf(bounds)))}${unitSuffix(subject)}`;
     lines.push([
-      ...(markups.some(({ colorBar }) => colorBar) ? [] : swatch(CAP_COLOR)),
+      ...(markups.some(({ colorBar }) => colorBar) || hasOnlyPaintedCaps(cut) ? [] : swatch(CAP_COLOR)),
       [isOutside ? `${place}, outside the model` : place],
     ]);
   }

@@ -14,6 +14,7 @@ import { add, length, scale, type Vec3, vectorAt } from '../../math/vector.ts';
 import type { Line } from '../../present/text-layout.ts';
 import { unitSuffix } from '../fact-rows.ts';
 import { bedUnder } from './bed-outline.ts';
+import { heightOverCut } from './in-sight.ts';
 import { type Highlight, highlightMesh, type MarkupMaker, type Site } from './markup.ts';
 import { swatch } from './page.ts';
 import { lengthText } from './rulers.ts';
@@ -76,7 +77,7 @@ const wallsToMark = cached((solid: PrintSolid) =>
   }),
 );
 
-const wallMarkup: MarkupMaker = function* ({ visible, subject }, { minWall }) {
+const wallMarkup: MarkupMaker = function* ({ visible, subject, cut }, { minWall }) {
   if (minWall === undefined) return undefined;
   const { walls, thin, limit, measure } = yield* wallFieldsOf(visible, minWall);
   const solid = yield* printSolidOf(visible);
@@ -89,7 +90,10 @@ const wallMarkup: MarkupMaker = function* ({ visible, subject }, { minWall }) {
     scales:
       count > 0 ? [{ source: thin.name, low: 0, high: limit, colors: [THIN_COLOR], endsAtHigh: true, measure }] : [],
     highlights: [dots(findings, THIN_COLOR)],
-    callouts: [{ position: thinnest.position, line: [[text(thinnest.value)]] }],
+    callouts:
+      heightOverCut(cut?.plane, thinnest.position) > 0
+        ? []
+        : [{ position: thinnest.position, line: [[text(thinnest.value)]] }],
     legend: [
       marked(THIN_COLOR, `thinnest wall ${text(walls.thinnestWall ?? thinnest.value)}`),
       below(`at ${placeText(solid, thinnest.position)}`),

@@ -28,23 +28,29 @@ const MOST_SIZES = 6;
 /** With more circles than this, their labels would hide the section. */
 const MOST_CIRCLES = 40;
 
-type Circular = Pick<RoundFeature, 'diameter'> & { readonly depth?: number };
+type Circular = Pick<RoundFeature, 'diameter'> & Partial<RoundFeature>;
 
 /** A line for each diameter, with how many have it. If there are too many, the commonest are listed. */
-function sizeLines(rounds: readonly Circular[], words: FeatureWords): Line[] {
+function sizeLines(rounds: readonly Circular[], words: FeatureWords, indent = ''): Line[] {
   const sizes = new Map<string, Circular[]>();
-  for (const round of rounds) getOrCreate(sizes, words.length(round.diameter), () => []).push(round);
+  for (const round of rounds)
+    getOrCreate(sizes, `${round.isHexagon ? 'hex' : 'dia'} ${words.length(round.diameter)}`, () => []).push(round);
   const commonest = new Set([...sizes.values()].sort((a, b) => b.length - a.length).slice(0, MOST_SIZES));
-  const lines = [...sizes].flatMap(([diameter, equals]): Line[] => {
+  const lines = [...sizes].flatMap(([size, equals]): Line[] => {
     if (!commonest.has(equals)) return [];
     const depths = equals.flatMap(({ depth }) => depth ?? []).sort((a, b) => a - b);
     const [least, most] = [depths[0], depths[depths.length - 1]];
     const range = depths.length === 0 || lengthText(least) === lengthText(most) ? '' : `${lengthText(least)} to `;
     return [
-      [[`${equals.length} x dia ${diameter}`], [depths.length > 0 ? `, depth ${range}${words.length(most)}` : '', DIM]],
+      [
+        [`${indent}${equals.length} x ${size}`],
+        [depths.length > 0 ? `, depth ${range}${words.length(most)}` : '', DIM],
+      ],
     ];
   });
-  return sizes.size > MOST_SIZES ? [...lines, [[`and ${counted(sizes.size - MOST_SIZES, 'other size')}`, DIM]]] : lines;
+  return sizes.size > MOST_SIZES
+    ? [...lines, [[`${indent}and ${counted(sizes.size - MOST_SIZES, 'other size')}`, DIM]]]
+    : lines;
 }
 
 const rimsOf = cached((bores: readonly RoundFeature[]): Highlight[] => {
@@ -66,17 +72,18 @@ export const boreMarkup: MarkupMaker = function* ({ visible, subject, cut }, sho
   const [index, { bores }] = [yield* spatialIndexOf(visible), yield* findBores(visible)];
   if (bores.length === 0) return { legend: [[['no round holes']]] };
   const words = new FeatureWords(index, subject.units);
+  const noun = bores.some(({ isHexagon }) => isHexagon) ? 'hole' : 'round hole';
   const kept = bores.filter((bore) => !isCutAway(bore, cut?.plane));
   return {
     highlights: rimsOf(bores),
     callouts: kept.map(
       (bore): SightedCallout => ({
         position: bore.center,
-        line: [[words.diameter(bore.diameter), BOLD]],
+        line: [[words.feature(bore).label, BOLD]],
         sight: (camera) => sightOfFeature(index, cut?.plane, camera, bore),
       }),
     ),
-    legend: [[...swatch(BORE_COLOR), [counted(bores.length, 'round hole')]], ...sizeLines(bores, words)],
+    legend: [[...swatch(BORE_COLOR), [counted(bores.length, noun)]], ...sizeLines(bores, words, '   ')],
     sites: () => kept.map((bore) => siteOfBore(bore, words)),
   };
 };

@@ -30,7 +30,13 @@ const OVERLAP = capIn(OVERLAP_COLOR, 'overlap');
 /** Paler than its part. */
 const paintedCap = cached(({ bodyColor }: Material) => capIn(add(scale(bodyColor, 0.9), [0.22, 0.22, 0.22])));
 const capMaterial = (material: Material): Material =>
-  material.name === PAINT_MATERIAL_NAME ? paintedCap(material) : CAP;
+  material.name === PAINT_MATERIAL_NAME || material.isTinted ? paintedCap(material) : CAP;
+
+/** Whether all of a section's caps have the colors of their parts. */
+export const hasOnlyPaintedCaps = ({ scene }: Section): boolean => {
+  const caps = scene.root.children.filter(({ materials }) => materials[0]?.name === CAP_MATERIAL_NAME);
+  return caps.length > 0 && caps.every(({ materials }) => materials[0] !== CAP);
+};
 
 /** A model as the inspection settings leave it. */
 export interface Staged {
