@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { factsOf } from '../../src/analysis/facts.ts';
-import { BoxTree } from '../../src/analysis/topology/box-tree.ts';
+import { BoxTree } from '../../src/analysis/spatial/box-tree.ts';
 import { topologyOf } from '../../src/analysis/topology/topology.ts';
 import { windingNumbers } from '../../src/analysis/topology/winding.ts';
 import { inOrder, scaling, transformPoint, translation } from '../../src/math/matrix.ts';
@@ -191,7 +191,10 @@ test('the tree finds the boxes that comparing all does, and not those that were 
     let left = [...boxes.keys()];
     for (const region of regions) {
       const found = [];
-      tree.search(Float64Array.from(region), (i) => found.push(i) > 0 && i % 4 > 0);
+      tree.search(Float64Array.from(region), (i) => {
+        found.push(i);
+        if (i % 4 > 0) tree.remove(i);
+      });
       const meets = (i) => [0, 1, 2].every((k) => boxes[i][k] <= region[k + 3] && region[k] <= boxes[i][k + 3]);
       expect(found.sort((a, b) => a - b)).toEqual(left.filter(meets));
       left = left.filter((i) => !meets(i) || i % 4 === 0);

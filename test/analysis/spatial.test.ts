@@ -87,7 +87,7 @@ describe.each([
   test('for boxes', () => {
     for (const min of around(20, (p) => p)) {
       const [max, found] = [add(min, [0.4, 0.4, 0.4]), []];
-      forEachInBox(index, min, max, (entry) => found.push(entry));
+      forEachInBox(index, Float64Array.of(...min, ...max), (entry) => found.push(entry));
       const meets = (t) => [0, 1, 2].every((k) => t.some((p) => p[k] >= min[k]) && t.some((p) => p[k] <= max[k]));
       expect(found.sort((a, b) => a - b)).toEqual(triangles.flatMap((t, entry) => (meets(t) ? [entry] : [])));
     }

@@ -5,7 +5,7 @@ import { sizeOf } from '../../math/bounds.ts';
 import { add, dot, length, scale, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { cosineOfEntry } from '../spatial/entries.ts';
-import { forEachNearSlabs } from '../spatial/in-box.ts';
+import { forEachNearSlabs } from '../spatial/in-slabs.ts';
 import { axesAlong, longestEdgeLength, SLAB } from '../spatial/slabs.ts';
 import { boxesOfNodes } from '../spatial/tree.ts';
 import { type FaultySpot, type Finding, gatherFindings } from './findings.ts';

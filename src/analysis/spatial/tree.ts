@@ -16,7 +16,8 @@ export interface Hierarchy {
 }
 
 type Branches = Omit<Hierarchy, 'boxes'>;
-type Points = Pick<Entries, 'corners' | 'stride'>;
+/** All that the tree knows of an entry is its corners: one for a point, two for a box, three for a triangle. */
+export type PointSets = Pick<Entries, 'corners' | 'stride'>;
 
 /** No walk through the tree keeps more nodes waiting than this. */
 export const MOST_WAITING = 128;
@@ -27,12 +28,13 @@ const [LEAF_TRIANGLES, LEAF_POINTS] = [4, 12];
 const SAMPLES = 24;
 
 /** Measured from the first corner of all, so that float32 tells them apart at survey coordinates. */
-function findCenters({ corners, stride }: Entries, first: number, last: number, centers: Float32Array): void {
+function findCenters({ corners, stride }: PointSets, first: number, last: number, centers: Float32Array): void {
   for (let entry = first; entry < last; entry++) {
     for (let axis = 0; axis < 3; axis++) {
       const at = entry * stride + axis;
-      const center = stride === 3 ? corners[at] : (corners[at] + corners[at + 3] + corners[at + 6]) / 3;
-      centers[entry * 3 + axis] = center - corners[axis];
+      let sum = 0;
+      for (let i = at; i < at + stride; i += 3) sum += corners[i];
+      centers[entry * 3 + axis] = (3 * sum) / stride - corners[axis];
     }
   }
 }
@@ -71,7 +73,7 @@ function partition(order: Uint32Array, centers: Float32Array, start: number, end
   }
 }
 
-function fitBox({ corners, stride }: Points, tree: Branches, boxes: Float64Array, node: number): void {
+function fitBox({ corners, stride }: PointSets, tree: Branches, boxes: Float64Array, node: number): void {
   const { order, starts, ends, children } = tree;
   const child = children[node] * 6;
   for (let axis = 0; axis < 3; axis++) {
@@ -94,7 +96,7 @@ function fitBox({ corners, stride }: Points, tree: Branches, boxes: Float64Array
 }
 
 /** Six numbers for each node: the box around the points of its entries. They need not be positions. */
-export function* boxesOfNodes(points: Points, tree: Branches): Steps<Float64Array> {
+export function* boxesOfNodes(points: PointSets, tree: Branches): Steps<Float64Array> {
   const count = tree.children.length;
   const boxes = new Float64Array(count * 6);
   yield* inRuns(count, (first, last) => {
@@ -103,15 +105,22 @@ export function* boxesOfNodes(points: Points, tree: Branches): Steps<Float64Arra
   return boxes;
 }
 
-export function* buildHierarchy(entries: Entries): Steps<Hierarchy> {
-  const { count } = entries;
+/** Fits the boxes around the entry `order[place]` again, after its corners have changed. */
+export function refitAbove(tree: Hierarchy & PointSets, place: number, node = 0): void {
+  const child = tree.children[node];
+  if (child > 0) refitAbove(tree, place, place < tree.ends[child] ? child : child + 1);
+  fitBox(tree, tree, tree.boxes, node);
+}
+
+export function* buildHierarchy(entries: PointSets): Steps<Hierarchy> {
+  const count = entries.corners.length / entries.stride;
   const centers = new Float32Array(count * 3);
   yield* inRuns(count, (first, last) => findCenters(entries, first, last, centers));
 
   const order = sequence(count);
   const [starts, ends, children] = [0, 1, 2].map(() => new Uint32Array(2 * count + 1));
   const depths = new Uint8Array(2 * count + 1);
-  const leafSize = entries.isCloud ? LEAF_POINTS : LEAF_TRIANGLES;
+  const leafSize = entries.stride === 3 ? LEAF_POINTS : LEAF_TRIANGLES;
   const waiting = count > leafSize ? [0] : [];
   let nodeCount = 1;
   ends[0] = count;

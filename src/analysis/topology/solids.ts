@@ -3,9 +3,9 @@ import { Growable } from '../../geometry/growable.ts';
 import { BOX } from '../../math/boxes.ts';
 import { cross, normalize, subtract, vectorAt } from '../../math/vector.ts';
 import type { Scene } from '../../scene/scene.ts';
+import { BoxTree } from '../spatial/box-tree.ts';
 import type { BodyMeasures } from './bodies.ts';
 import { boxesOfBodies, trianglesOfBodies } from './body-shapes.ts';
-import { BoxTree } from './box-tree.ts';
 import type { Grouping } from './union-find.ts';
 import { type Triangles, windingNumbers } from './winding.ts';
 
@@ -74,22 +74,23 @@ function findParents(bodies: readonly Body[], boxes: Float64Array, trianglesOf: 
     const box = boxAt(boxes, parent.id);
     const fits = (other: number): boolean =>
       boxAt(inner, other).every((value, i) => (i < 3 ? value >= box[i] : value <= box[i]));
-    const candidates: Body[] = [];
+    const candidates: number[] = [];
     orphans.search(box, (other) => {
-      if (other < rank && !bodies[other].parent && fits(other)) candidates.push(bodies[other]);
-      return bodies[other].parent !== undefined;
+      if (other < rank && fits(other)) candidates.push(other);
     });
     if (candidates.length === 0) return;
 
     const probes = new Growable(Float64Array);
     const most = Math.max(MIN_PROBED_FACES, PROBED_FACES / candidates.length);
-    const ends = candidates.map((body) => {
-      addProbes(body, trianglesOf(body.id, most), probes);
+    const ends = candidates.map((other) => {
+      addProbes(bodies[other], trianglesOf(bodies[other].id, most), probes);
       return probes.length / 3;
     });
     const windings = windingNumbers(probes.view(), trianglesOf(parent.id));
-    candidates.forEach((body, i) => {
-      if (!windings.subarray(ends[i - 1] ?? 0, ends[i]).includes(0)) body.parent = parent;
+    candidates.forEach((other, i) => {
+      if (windings.subarray(ends[i - 1] ?? 0, ends[i]).includes(0)) return;
+      bodies[other].parent = parent;
+      orphans.remove(other);
     });
   });
 }

@@ -1,5 +1,5 @@
 import { BOX } from '../../math/boxes.ts';
-import { BoxTree } from './box-tree.ts';
+import { BoxTree } from '../spatial/box-tree.ts';
 import { turnsAbove } from './turns-above.ts';
 
 /** Calls `visit` with nine numbers for each triangle, in an array that is reused. */
@@ -8,11 +8,8 @@ export type Triangles = (visit: (corners: Float64Array) => void) => void;
 /** How often a closed surface winds around each point, which is 0 outside it. */
 export function windingNumbers(points: Float64Array, forEachTriangle: Triangles): Int32Array {
   const windings = new Int32Array(points.length / 3);
-  const flatPoints = new Float64Array(windings.length * BOX);
-  for (let i = 0; i < points.length; i += 3) {
-    for (let axis = 0; axis < 2; axis++) flatPoints[2 * i + axis] = flatPoints[2 * i + 3 + axis] = points[i + axis];
-  }
-  const tree = new BoxTree(flatPoints);
+  const flatPoints = points.map((value, i) => (i % 3 === 2 ? 0 : value));
+  const tree = new BoxTree(flatPoints, 3);
   const flatBox = new Float64Array(BOX);
   forEachTriangle((corners) => {
     for (let axis = 0; axis < 2; axis++) {
