@@ -12,7 +12,11 @@ import { fontPlugin } from './font-plugin.js';
  */
 const CHUNKS = [
   { name: 'start', tags: ['$initial'] },
-  { name: 'meshes', test: /(formats.(single-mesh|textures|text.pieces)|analysis.measure|export.loading)\.ts$/ },
+  {
+    name: 'meshes',
+    test: /(formats.(single-mesh|textures|text.pieces)|analysis.measure|export.loading|geometry.weld|scene.(parts|fields))\.ts$/,
+  },
+  { name: 'topology', test: /analysis.(facts|topology.topology)\.ts$/ },
   {
     name: 'drawing',
     test: /(picture.picture|files.source|present.(text|displays.half)|terminal.environment)\.ts$/,
