@@ -115,6 +115,28 @@ describe('composition', () => {
     expect([a.matrix[3], b.matrix[3], a.mesh === b.mesh]).toEqual([1, 2, true]);
   });
 
+  test('an instance in a referenced file keeps its children when it is given another arc', async () => {
+    const asset = usda(`def "A" { def "I" (instanceable = true; references = @t.usda@) {} }`);
+    const body = `class "C" { ${moved(5)} } def "B" (references = @a.usda@</A>) { over "I" (inherits = </C>) {} }`;
+    const files = { 'a.usda': asset, 't.usda': usda(`def "R" { ${triangle()} }`, 'defaultPrim = "R"') };
+    expect(await boundsIn(body, files)).toEqual([5, 0, 0, 6, 2, 4]);
+  });
+
+  test.each([
+    [false, [0, 5]],
+    [true, [0, 0]],
+  ])('an override below a reference holds unless it is an instance: %s', async (isInstance, places) => {
+    const body = `class "P" { ${triangle()} } def "A" (references = </P>) {}
+      def "B" (references = </P>; instanceable = ${isInstance}) { over "T" { ${moved(5)} } }`;
+    expect((await instancesIn(body)).map(({ matrix }) => matrix[3])).toEqual(places);
+  });
+
+  test('references that multiply past the limit are refused', async () => {
+    const level = (i) => [...'abcd'].map((name) => `def "${name}" (references = </L${i}>) {}`).join(' ');
+    const classes = Array.from({ length: 20 }, (_, i) => `class "L${i + 1}" { ${level(i)} }`).join(' ');
+    await expect(boundsIn(`class "L0" { ${triangle()} } ${classes} ${level(20)}`)).rejects.toThrow('too large');
+  });
+
   test('a point instancer draws its prototypes only where it puts them', async () => {
     const body = `def PointInstancer "P" { rel prototypes = </P/T>; int[] protoIndices = [0, 0, 0]; int64[] invisibleIds = [2]
       point3f[] positions = [(5, 0, 0), (8, 0, 0), (99, 0, 0)]; float3[] scales = [(1, 1, 1), (2, 2, 2), (1, 1, 1)]; ${triangle()} }`;

@@ -70,6 +70,13 @@ export function opinionsOf(site: LayerSite): Opinion[] {
   return all;
 }
 
+/** Only what the prim's own arcs bring in, in whichever layers they are written. */
+export const throughOwnArcs = (site: LayerSite): LayerSite => ({
+  ...site,
+  opinions: [],
+  arcs: site.arcs.map((arc) => (arc.isAncestral ? throughOwnArcs(arc) : arc)),
+});
+
 const byStrength = (a: LayerSite, b: LayerSite): number =>
   ARC_KINDS.indexOf(a.kind as ArcKind) - ARC_KINDS.indexOf(b.kind as ArcKind) ||
   Number(a.isAncestral ?? false) - Number(b.isAncestral ?? false);
@@ -79,6 +86,8 @@ type Choice = readonly [site: LayerSite, set: string, chain: readonly LayerSite[
 
 export class Composer {
   readonly root: LayerSite;
+  /** How often a path has led out of what an arc brings in. Its meaning then depends on where the arc is. */
+  escapeCount = 0;
   private readonly assets: Assets;
   private readonly tally: Tally;
   private readonly noted = new Map<string, void>();
@@ -189,8 +198,11 @@ export class Composer {
       if (isImplied) return undefined;
       throw new InputError(`a cycle of references: ${chain[0].path} contains itself`);
     }
-    const stagePath = (inner: string): string =>
-      from.stagePath(isWithin(inner, path) ? source.path + inner.slice(path.length) : inner);
+    const stagePath = (inner: string): string => {
+      if (isWithin(inner, path)) return from.stagePath(source.path + inner.slice(path.length));
+      this.escapeCount++;
+      return from.stagePath(inner);
+    };
     let site = this.top(stack, this.through(from, arc, stack, stagePath));
     const names = path.split('/').slice(1);
     for (const [i, name] of names.entries()) {

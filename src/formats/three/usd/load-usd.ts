@@ -7,7 +7,7 @@ import { checkDepth } from '../../limits.ts';
 import type { Tally } from '../../tally.ts';
 import type { LoadedTree, LoaderJob } from '../task.ts';
 import { Assets } from './assets.ts';
-import { Composer, opinionsOf, timeCodesPerSecond } from './compose.ts';
+import { Composer, timeCodesPerSecond } from './compose.ts';
 import { PACKED_IDS } from './crate.ts';
 import { resetsTransform, StageClip, setMotion } from './motion.ts';
 import { Prim } from './prim.ts';
@@ -60,8 +60,8 @@ function treeOf(stage: Prim, surfaces: Surfaces, clip: StageClip, tally: Tally):
   const root = new Object3D();
   const shared = new Map<string, Object3D[]>();
   const objects = new Map<Prim, Object3D>();
-  // Skins are placed by their own skeletons, so instances cannot share them.
-  let skinCount = 0;
+  // A skin, or a prim that resets its transform, is not placed by its parent, and so cannot be shared.
+  let unsharedCount = 0;
 
   function childrenOf(prim: Prim, depth: number): Object3D[] {
     if (prim.type === 'PointInstancer') {
@@ -76,6 +76,7 @@ function treeOf(stage: Prim, surfaces: Surfaces, clip: StageClip, tally: Tally):
       const object = objectOf(child, depth + 1);
       if (!resetsTransform(child)) return object;
       root.children.push(object);
+      unsharedCount++;
       return [];
     });
   }
@@ -83,11 +84,12 @@ function treeOf(stage: Prim, surfaces: Surfaces, clip: StageClip, tally: Tally):
   function sharedChildrenOf(prim: Prim, depth: number): Object3D[] {
     const { prototype } = prim;
     if (!prototype || prim.type === 'PointInstancer') return childrenOf(prim, depth);
-    const sources = opinionsOf(prototype).flatMap(({ spec, stageTime }) => [spec, stageTime(0), stageTime(1)]);
+    const sources = prototype.flatMap(({ spec, stageTime }) => [spec, stageTime(0), stageTime(1)]);
     const key = surfaces.keyOf([...sources, ...surfaces.inheritedBy(prim)]);
-    const before = skinCount;
+    const obstacles = (): number => unsharedCount + (prim.isInstance ? 0 : prim.composer.escapeCount);
+    const before = obstacles();
     const children = getOrCreate(shared, key, () => childrenOf(prim, depth));
-    if (skinCount > before) shared.delete(key);
+    if (obstacles() > before) shared.delete(key);
     return children;
   }
 
@@ -97,7 +99,7 @@ function treeOf(stage: Prim, surfaces: Surfaces, clip: StageClip, tally: Tally):
     checkDepth(depth);
     if (prim.field('clips')) tally.add('left out the value clips of {prim}');
     const mesh = surfaces.meshOf(prim);
-    if (mesh && skeletons.bind(mesh, prim)) skinCount++;
+    if (mesh && skeletons.bind(mesh, prim)) unsharedCount++;
     const object = setMotion(mesh ?? new Object3D(), clip.stepsOf(prim));
     objects.set(prim, object);
     return Object.assign(object, { name: prim.name, children: sharedChildrenOf(prim, depth) });

@@ -2,7 +2,15 @@
 
 import { posix } from 'node:path';
 import { getOrCreate } from '../../../base/cached.ts';
-import { type Composer, editedList, type LayerSite, type Opinion, opinionsOf, timeCodesPerSecond } from './compose.ts';
+import {
+  type Composer,
+  editedList,
+  type LayerSite,
+  type Opinion,
+  opinionsOf,
+  throughOwnArcs,
+  timeCodesPerSecond,
+} from './compose.ts';
 import { assetPath, type PropertySpec } from './layer.ts';
 
 export interface Samples {
@@ -16,7 +24,7 @@ export class Prim {
   readonly parent?: Prim;
   readonly type: string;
   readonly opinions: readonly Opinion[];
-  private readonly composer: Composer;
+  readonly composer: Composer;
   private readonly known = new Map<string, Prim>();
 
   constructor(composer: Composer, site = composer.root, parent?: Prim) {
@@ -39,10 +47,19 @@ export class Prim {
     return this.opinions.find(({ spec }) => spec.fields[key] !== undefined)?.spec.fields[key];
   }
 
-  /** For an instance, the part of its site that it shares with others. Only that gives it children. */
-  get prototype(): LayerSite | undefined {
-    const arcs = this.site.arcs.filter(({ isAncestral }) => !isAncestral);
-    return arcs.length > 0 && this.field('instanceable') ? { ...this.site, opinions: [], arcs } : undefined;
+  /** An instance has only the children that its arcs bring in, and ignores what else is said of them. */
+  get isInstance(): boolean {
+    return Boolean(this.field('instanceable')) && opinionsOf(throughOwnArcs(this.site)).length > 0;
+  }
+
+  /** The opinions that give it children, if it has them all from its arcs. Another prim may have the same. */
+  get prototype(): Opinion[] | undefined {
+    const withChildren = (opinions: readonly Opinion[]): Opinion[] =>
+      opinions.filter(({ spec }) => spec.children.size > 0);
+    const shared = withChildren(opinionsOf(throughOwnArcs(this.site)));
+    return shared.length > 0 && (this.isInstance || shared.length === withChildren(this.opinions).length)
+      ? shared
+      : undefined;
   }
 
   child(name: string): Prim {
@@ -50,7 +67,7 @@ export class Prim {
     return getOrCreate(
       this.known,
       name,
-      () => new Prim(composer, composer.child(this.prototype ?? this.site, name), this),
+      () => new Prim(composer, composer.child(this.isInstance ? throughOwnArcs(this.site) : this.site, name), this),
     );
   }
 
@@ -59,13 +76,17 @@ export class Prim {
     const names = new Set(this.opinions.toReversed().flatMap(({ spec }) => [...spec.children.keys()]));
     return [...names]
       .map((name) => this.child(name))
-      .filter((child) => {
-        // What a prim takes from a class does not make it one.
-        const specifiers = child.opinions.map(({ spec }) => spec.fields.specifier);
-        const own = child.site.opinions.find(({ spec }) => spec.fields.specifier !== 'over')?.spec.fields.specifier;
-        const specifier = own ?? specifiers.find((each) => each === 'def' || each === 'class');
-        return specifier === 'def' && (child.field('active') ?? true);
-      });
+      .filter((child) => child.specifier === 'def' && (child.field('active') ?? true));
+  }
+
+  /** What a prim takes from a class by its own arcs does not make it one. */
+  private get specifier(): unknown {
+    const taken = new Set(opinionsOf(throughOwnArcs(this.site)));
+    const strongest = this.opinions.find(
+      (opinion) =>
+        opinion.spec.fields.specifier === 'def' || (opinion.spec.fields.specifier === 'class' && !taken.has(opinion)),
+    );
+    return strongest?.spec.fields.specifier;
   }
 
   /** The prim at a path of the stage, or the one that has the property at that path. */

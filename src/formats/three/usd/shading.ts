@@ -201,6 +201,12 @@ export function shadingOf(prim: Prim, assets: Assets, tally: Tally): Shading | u
     transparent: material.opacity < 1,
   });
   addFinish(material, feeds, tally);
+  const [across = 1, upward = 1] = normal.texture ? (normal.factor ?? []) : [];
+  if (across < 0 && upward < 0) material.normalScale.set(-1, -1);
+  if (across * upward < 0) {
+    material.normalMap = null;
+    tally.add('left out {normal map} with one axis reversed');
+  }
   const textured = Object.values(feeds).filter(({ texture }) => texture);
   const uvs = textured.find(({ primvar }) => primvar)?.primvar;
   tally.add(
