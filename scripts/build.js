@@ -4,6 +4,7 @@ import { execFileSync, execSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { commanderPlugin } from './commander-plugin.js';
+import { copyBasis } from './copy-basis.js';
 import { fontPlugin } from './font-plugin.js';
 import { threePlugin } from './three-plugin.js';
 
@@ -13,7 +14,11 @@ import { threePlugin } from './three-plugin.js';
  */
 const CHUNKS = [
   { name: 'start', tags: ['$initial'] },
-  { name: 'meshes', test: /(formats.(single-mesh|textures|text.pieces)|analysis.measure|export.loading)\.ts$/ },
+  {
+    name: 'meshes',
+    test: /(formats.(single-mesh|textures|text.pieces)|analysis.measure|export.loading|geometry.weld|scene.(parts|fields))\.ts$/,
+  },
+  { name: 'topology', test: /analysis.(facts|topology.topology)\.ts$/ },
   {
     name: 'drawing',
     test: /(picture.picture|files.source|present.(text|displays.half)|terminal.environment)\.ts$/,
@@ -78,6 +83,7 @@ async function buildCommand() {
   rmSync('dist', { recursive: true, force: true });
   // A worker loads only the code of its task, so its chunks are not grouped.
   const worker = await bundle(['src/cli/ttymesh-worker.ts']);
+  copyBasis();
   const { chunkPlugin } = await import('./chunk-plugin.js');
   const command = await bundle({ cli: 'src/cli/main.ts' }, CHUNKS, [chunkPlugin, commanderPlugin()]);
   return [...worker, ...command];

@@ -19,6 +19,8 @@ export interface Subject {
   readonly format?: string;
   readonly units?: string;
   readonly notes?: readonly string[];
+  /** The model whose facts are told, if the scene was derived from it. */
+  readonly described?: Subject;
 }
 
 export interface Grid extends Canvas {
@@ -32,7 +34,7 @@ export interface LabeledImage {
   readonly labels: readonly Label[];
 }
 
-export interface DrawOptions extends Pick<FrameOptions, 'isMoving' | 'backdrop'> {
+export interface DrawOptions extends Pick<FrameOptions, 'isMoving' | 'backdrop' | 'framedBy'> {
   /** Whether a part that the model lacks gets a message in the picture, instead of an error. */
   readonly isLenient?: boolean;
   /** The part of the last subject that gets a box around it, from 0. */

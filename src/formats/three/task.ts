@@ -16,6 +16,8 @@ export interface LoadedTree extends Declaration {
   readonly root: Object3D;
   /** Those of the root, unless they are given. */
   readonly clips?: readonly AnimationClip[];
+  /** Pictures that the file names, besides those that the loader asked for. */
+  readonly pictureNames?: readonly string[];
 }
 
 export interface LoaderJob {
@@ -31,6 +33,7 @@ const LOADERS = {
   fbx: async (): Promise<TreeLoader> => (await import('./fbx/load-fbx.ts')).loadFbx,
   '3ds': async (): Promise<TreeLoader> => (await import('./3ds/load-3ds.ts')).load3ds,
   dae: async (): Promise<TreeLoader> => (await import('./collada/load-collada.ts')).loadCollada,
+  usd: async (): Promise<TreeLoader> => (await import('./usd/load-usd.ts')).loadUsd,
 };
 
 export interface LoaderResult {
@@ -76,7 +79,13 @@ export async function runLoader(job: LoaderJob): Promise<LoaderResult> {
       inSceneFile: tree.inSceneFile,
     };
     const units = unitOfMeters(tree.meters ?? NaN);
-    return { scene, maps: materials.pending, pictureNames, units, notes: tally.notes() };
+    return {
+      scene,
+      maps: materials.pending,
+      pictureNames: pictureNames.concat(tree.pictureNames ?? []),
+      units,
+      notes: tally.notes(),
+    };
   } catch (error) {
     if (error instanceof InputError) throw error;
     throw new InputError(`damaged or unsupported ${job.loader.toUpperCase()} file: ${causeOf(error)}`, {

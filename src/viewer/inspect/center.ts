@@ -8,11 +8,17 @@ import { imageRows } from '../../present/pixel-screen.ts';
 import { extentOf } from '../../render/camera/extent.ts';
 import { drawnInputs } from '../draw.ts';
 import { optionsOf } from '../in-effect.ts';
+import { pictureSize } from '../room.ts';
 import { type Cell, change, referenceScene, shownFile, type ViewerState } from '../state.ts';
+
+export function isOnPicture(state: ViewerState, { column, row }: Cell): boolean {
+  const [columns, rows] = pictureSize(state);
+  return column < columns && row < rows;
+}
 
 /** The picture on screen, and the pixel in the middle of a cell. */
 export function pickInputs(state: ViewerState, cell?: Cell): Parameters<typeof pickAt> {
-  const { subjects, shot, selectedPart } = drawnInputs(state);
+  const { subjects, shot, selectedPart, framedBy } = drawnInputs(state);
   const { cellSize, unicode } = state.screen.capabilities;
   const {
     display,
@@ -23,7 +29,7 @@ export function pickInputs(state: ViewerState, cell?: Cell): Parameters<typeof p
   const grid = { cells: { columns, rows, unicode }, ...pixelGrid(display, columns, usedRows, cellSize) };
   const { width, height } = pixelGrid(display, 1, 1, cellSize);
   const pixel: Pixel | undefined = cell && [(cell.column + 0.5) * width, (cell.row + 0.5) * height];
-  return [subjects, shot, grid, { isLenient: true, selectedPart }, pixel];
+  return [subjects, shot, grid, { isLenient: true, selectedPart, framedBy }, pixel];
 }
 
 /** What is on screen in the middle of a cell or, without one, closest to the middle of the picture. */
@@ -32,6 +38,7 @@ export const pickOnScreen = (state: ViewerState, cell?: Cell): Picked | undefine
 
 /** Makes the picked point the center of the orbit. */
 export function centerOn(state: ViewerState, cell?: Cell): ViewerState {
+  if (cell && !isOnPicture(state, cell)) return state;
   const picked = pickOnScreen(state, cell);
   if (!picked) return { ...state, notice: cell ? 'nothing there to center on' : 'nothing in view to center on' };
   const options = optionsOf(state);

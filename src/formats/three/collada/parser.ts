@@ -1,16 +1,20 @@
 import { ColladaParser, type Source } from 'three-internals/collada/ColladaParser.js';
+import { Growable } from '../../../geometry/growable.ts';
+import { Scanner } from '../../text/scanner.ts';
 import type { XmlElement } from '../dom.ts';
 
 /** We draw no cameras, lights or physics, so a fault in them does not matter. Geometry is read once a node shows it. */
 const PARSED = ['animation', 'controller', 'image', 'effect', 'material', 'node', 'visual_scene'];
 
+export const WEIGHTS_SID = 'morph weights';
+
 const wordsOf = (xml: XmlElement | undefined): string[] => (xml?.textContent ? xml.textContent.split(/\s+/) : []);
 
 export function numbersIn(xml: XmlElement | undefined): Float64Array {
-  const words = wordsOf(xml);
-  const numbers = new Float64Array(words.length);
-  for (let i = 0; i < words.length; i++) numbers[i] = Number(words[i]);
-  return numbers;
+  const scanner = new Scanner(Buffer.from(xml?.textContent ?? ''));
+  const numbers = new Growable(Float64Array);
+  while (scanner.findRecord()) scanner.appendLine(numbers);
+  return numbers.view();
 }
 
 /** The id that an attribute such as `url="#sail"` refers to. */
@@ -64,6 +68,13 @@ export class LenientParser extends ColladaParser {
     const elements =
       name === 'image' ? collada.getElementsByTagName(name) : collada.all(library).flatMap((each) => each.all(name));
     for (const element of elements) parse(element);
+  }
+
+  /** The target of a morph's weight is an array and an index, with no sid between them. */
+  override parseAnimationChannel(xml: XmlElement): unknown {
+    const target = xml.getAttribute('target') ?? '';
+    if (!target.includes('/')) xml.setAttribute('target', target.replace(/\(|$/, `/${WEIGHTS_SID}$&`));
+    return super.parseAnimationChannel(xml);
   }
 
   override parseImage(xml: XmlElement): void {
