@@ -1,5 +1,6 @@
 import type { Vec3 } from '../math/vector.ts';
 import { ATTRIBUTE_NAMES, type DataField, type VertexData } from './attributes.ts';
+import type { CellVolume } from './cells.ts';
 
 /** In an attribute's `indices`: this corner has no value. */
 export const NO_VALUE = 0xffff_ffff;
@@ -56,6 +57,8 @@ export interface Mesh extends VertexData {
   readonly isProp?: boolean;
   /** In a pose of a skinned or morphed mesh: the undeformed one, which differs only in positions and normals. */
   readonly rest?: Mesh;
+  /** The cells that it is the surface of, if it has fields. A section cuts them to show the values inside. */
+  readonly volume?: CellVolume;
 }
 
 const NONE = new Uint32Array(0);
@@ -84,6 +87,7 @@ export function createMesh(given: Partial<Mesh> & Pick<Mesh, 'positions'>, mater
     isSingleSided: given.isSingleSided,
     isProp: given.isProp,
     rest: given.rest,
+    volume: given.volume,
     fields: given.fields,
   };
   for (const name of ATTRIBUTE_NAMES) mesh[name] = given[name];

@@ -10,6 +10,7 @@ import type { Moment } from '../../scene/keyframes.ts';
 import type { Material } from '../../scene/material.ts';
 import { createNode, type Scene, type SceneNode } from '../../scene/scene.ts';
 import { type Cap, fillLoops } from './caps.ts';
+import { capOfCells } from './cell-cap.ts';
 import { cutMesh } from './cut.ts';
 import { chainLoops, type Point, type Segment } from './loops.ts';
 import { overlapsOf, trapezoidArea } from './overlaps.ts';
@@ -52,6 +53,7 @@ export function* sectionOf(
   // In a clip, what is made here lasts for one frame, like a pose, and is not worth levels of detail.
   const made = (mesh: Mesh): Mesh => (moment.clip < 0 ? mesh : { ...mesh, rest: mesh });
   const segments: Segment<Material>[] = [];
+  const cappedByCells = new Set<Material>();
   const instances: [Mesh, Matrix, SceneNode][] = [];
   forEachInstance(scene, moment, (mesh, matrix, node) => instances.push([mesh, matrix.slice(), node]));
   for (const [whole, matrix, { materials }] of instances) {
@@ -67,11 +69,21 @@ export function* sectionOf(
         matrix: multiply(matrix, translation(scale(mesh.origin, -1))),
       }),
     );
+    let owners = materials;
+    if (whole.volume && mesh !== whole) {
+      const { heights } = yield* heightsOf(whole.volume, matrix, plane);
+      const normal = scale(vectorAt(matrix.subarray(plane.axis * 4)), plane.sign);
+      const cap = made(yield* capOfCells(whole, whole.volume, heights, normal));
+      nodes.push(createNode({ ...nodes[nodes.length - 1], mesh: cap, materials: [capMaterial(materials[0])] }));
+      // Copies tell its loops from those of other meshes.
+      owners = materials.map((material) => ({ ...material }));
+      for (const owner of owners) cappedByCells.add(owner);
+    }
     const isMirrored = determinant(matrix) < 0;
     yield* inRuns(crossings.length, (start, end) => {
       for (const { from, to, part } of crossings.slice(start, end)) {
         const [a, b] = (isMirrored ? [to, from] : [from, to]).map((tip) => sheet.pointOf(transformPoint(matrix, tip)));
-        segments.push({ from: a, to: b, owner: materials[part.material] });
+        segments.push({ from: a, to: b, owner: owners[part.material] });
       }
     });
   }
@@ -80,7 +92,7 @@ export function* sectionOf(
   const { loops, open } = yield* chainLoops(segments, tolerance);
   const capsByMaterial = new Map<Material, Cap<Material>[]>();
   for (const cap of yield* fillLoops(loops, tolerance))
-    getOrCreate(capsByMaterial, capMaterial(cap.owner), () => []).push(cap);
+    if (!cappedByCells.has(cap.owner)) getOrCreate(capsByMaterial, capMaterial(cap.owner), () => []).push(cap);
   for (const [material, caps] of capsByMaterial)
     nodes.push(createNode({ mesh: made(sheet.meshOf(caps)), materials: [material] }));
   const overlaps = overlapMaterial ? yield* overlapsOf(loops, tolerance) : [];
@@ -99,7 +111,7 @@ export function* sectionOf(
 }
 
 /** How far each position is on the side that is cut away. */
-export function* heightsOf({ positions }: Mesh, matrix: Matrix, { axis, sign, position }: Plane) {
+export function* heightsOf({ positions }: Pick<Mesh, 'positions'>, matrix: Matrix, { axis, sign, position }: Plane) {
   const row = matrix.slice(axis * 4, axis * 4 + 4);
   row[3] -= position;
   const heights = new Float64Array(positions.length / 3);

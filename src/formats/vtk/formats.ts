@@ -1,3 +1,34 @@
+import { wholeOf } from '../content.ts';
 import type { ModelFormat } from '../formats.ts';
 
-export const VTK_FORMATS: readonly ModelFormat[] = [];
+const XML_DATASETS = {
+  vtu: 'UnstructuredGrid',
+  vtp: 'PolyData',
+  vts: 'StructuredGrid',
+  vtr: 'RectilinearGrid',
+  vti: 'ImageData',
+};
+
+const xmlFormat = ([name, dataset]: [string, string]): ModelFormat => ({
+  name,
+  extensions: [`.${name}`],
+  matches: ({ head }) =>
+    /^\s*</.test(head) && /<VTKFile\s(?:[^<>]*\s)?type\s*=\s*["'](\w+)/.exec(head)?.[1] === dataset,
+  load: async () => {
+    const { readVtkXml } = await import('./xml.ts');
+    return async (content, context) => readVtkXml(await wholeOf(content), context, name);
+  },
+});
+
+export const VTK_FORMATS: readonly ModelFormat[] = [
+  {
+    name: 'vtk',
+    extensions: ['.vtk'],
+    matches: ({ head }) => /^\s*#\s*vtk\s+DataFile/i.test(head),
+    load: async () => {
+      const { readLegacyVtk } = await import('./legacy.ts');
+      return async (content, context) => readLegacyVtk(await wholeOf(content), context);
+    },
+  },
+  ...Object.entries(XML_DATASETS).map(xmlFormat),
+];

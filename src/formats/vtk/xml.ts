@@ -1,0 +1,193 @@
+// The serial XML formats of VTK: .vtu, .vtp, .vts, .vtr and .vti.
+import { InputError } from '../../base/errors.ts';
+import { CELL_TYPE } from '../../geometry/cell-shapes.ts';
+import type { CellList } from '../../geometry/cells.ts';
+import { Growable } from '../../geometry/growable.ts';
+import { checkUnpackedSize } from '../limits.ts';
+import type { ParsedModel, ReadContext } from '../reader.ts';
+import { Tally } from '../tally.ts';
+import { withoutByteOrderMark } from '../text/encoding.ts';
+import {
+  cellListOf,
+  joinCellLists,
+  POLY_DATA_TYPES,
+  shortName,
+  type VtkArray,
+  type VtkDataset,
+  vtkArrayOf,
+} from './dataset.ts';
+import { imageAxes, latticeCells, latticePointCount, latticePoints } from './lattice.ts';
+import { modelOfPieces } from './model.ts';
+import { VtkDocument, type VtkElement } from './xml-document.ts';
+
+const POLY_DATA_LISTS = ['Verts', 'Lines', 'Polys', 'Strips'];
+const ROLES = ['Scalars', 'Normals', 'TCoords'];
+
+const childrenNamed = (parent: VtkElement | undefined, name: string): VtkElement[] =>
+  parent?.children.filter((child) => child.name === name) ?? [];
+
+const arraysIn = (piece: VtkElement, group: string): VtkElement[] =>
+  childrenNamed(piece, group)[0]?.children.filter(({ name }) => name.endsWith('Array')) ?? [];
+
+const arrayNamed = (piece: VtkElement, group: string, name: string): VtkElement | undefined =>
+  arraysIn(piece, group).find(({ attributes }) => attributes.Name === name);
+
+const numbersIn = (text: string | undefined): number[] | undefined => text?.trim().split(/\s+/).map(Number);
+
+function countIn({ attributes }: VtkElement, name: string, usual = 0): number {
+  const count = Number(attributes[name]?.trim() || usual);
+  if (!Number.isSafeInteger(count) || count < 0) throw new InputError(`${name} is not a count`);
+  return count;
+}
+
+function extentOfPiece({ attributes }: VtkElement): { firsts: number[]; sizes: number[] } {
+  const extent = numbersIn(attributes.Extent) ?? [];
+  return { firsts: [0, 2, 4].map((at) => extent[at]), sizes: [0, 2, 4].map((at) => extent[at + 1] - extent[at] + 1) };
+}
+
+export async function readVtkXml(bytes: Uint8Array, context: ReadContext, format: string): Promise<ParsedModel> {
+  const document = new VtkDocument(await withoutByteOrderMark(bytes), context);
+  const [dataset] = childrenNamed(document.root, document.root.attributes.type ?? '');
+  if (!dataset) throw new InputError('no geometry: the file has no VTK dataset');
+  const elements = childrenNamed(dataset, 'Piece');
+  // The limit of a structured grid is for all its pieces together.
+  const gridSizes = elements.filter(({ attributes }) => attributes.Extent).map((piece) => extentOfPiece(piece).sizes);
+  latticePointCount([gridSizes.reduce((sum, sizes) => sum + latticePointCount(sizes), 0), 1, 1]);
+  const tally = new Tally();
+  const pieces: VtkDataset[] = [];
+  for (const piece of elements) pieces.push(await new PieceReader(document, piece, tally).read(dataset));
+  return modelOfPieces(format, pieces, tally, context);
+}
+
+class PieceReader {
+  private readonly document: VtkDocument;
+  private readonly piece: VtkElement;
+  private readonly tally: Tally;
+
+  constructor(document: VtkDocument, piece: VtkElement, tally: Tally) {
+    this.document = document;
+    this.piece = piece;
+    this.tally = tally;
+  }
+
+  async read(dataset: VtkElement): Promise<VtkDataset> {
+    const { points, cells } = await this.geometry(dataset);
+    const pointData = await this.data('PointData', points.length / 3);
+    return { points, cells, pointData, cellData: await this.data('CellData', cells.types.length) };
+  }
+
+  private async geometry({ name, attributes }: VtkElement): Promise<{ points: Float64Array; cells: CellList }> {
+    const { piece } = this;
+    if (name === 'UnstructuredGrid' || name === 'PolyData') {
+      const points = await this.points(countIn(piece, 'NumberOfPoints'));
+      if (name === 'UnstructuredGrid') return { points, cells: await this.withPolyhedra(await this.cells('Cells')) };
+      const lists: CellList[] = [];
+      for (const [i, group] of POLY_DATA_LISTS.entries()) lists.push(await this.cells(group, POLY_DATA_TYPES[i]));
+      return { points, cells: joinCellLists(lists) };
+    }
+    const { firsts, sizes } = extentOfPiece(piece);
+    let points: Float64Array;
+    if (name === 'StructuredGrid') points = await this.points(latticePointCount(sizes));
+    else if (name === 'RectilinearGrid') {
+      const axes: Float64Array[] = [];
+      for (const [axis, size] of sizes.entries())
+        axes.push(await this.numbers(arraysIn(piece, 'Coordinates')[axis], 'coordinates', size));
+      points = latticePoints(axes);
+    } else {
+      const [origin, spacing, direction] = [attributes.Origin, attributes.Spacing, attributes.Direction].map(numbersIn);
+      points = latticePoints(imageAxes(sizes, firsts), { origin, spacing, direction });
+    }
+    return { points, cells: latticeCells(sizes) };
+  }
+
+  private async numbers(array: VtkElement | undefined, what: string, count?: number): Promise<Float64Array> {
+    if (count === 0) return new Float64Array(0);
+    if (!array) throw new InputError(`a piece has no array of ${what}`);
+    return this.document.numbers(array, count);
+  }
+
+  private named(group: string, name: string, count?: number): Promise<Float64Array> {
+    return this.numbers(arrayNamed(this.piece, group, name), name, count);
+  }
+
+  private points(count: number): Promise<Float64Array> {
+    return this.numbers(arraysIn(this.piece, 'Points')[0], 'points', count * 3);
+  }
+
+  private async cells(group: string, type?: number): Promise<CellList> {
+    const count = countIn(this.piece, `NumberOf${group}`);
+    const ends = await this.named(group, 'offsets', count);
+    const connectivity = await this.named(group, 'connectivity', Math.max(0, Math.ceil(ends[count - 1]) || 0));
+    return cellListOf(ends, connectivity, type ?? (await this.named(group, 'types', count)));
+  }
+
+  /** Puts each polyhedron's faces in place of its points, as a legacy file has them. */
+  private async withPolyhedra(cells: CellList): Promise<CellList> {
+    const { types, starts, nodes } = cells;
+    if (!types.includes(CELL_TYPE.polyhedron)) return cells;
+    const facesOf = await (arrayNamed(this.piece, 'Cells', 'faces') ? this.listedFaces() : this.sharedFaces());
+    const all = new Growable(Float64Array);
+    let inputLength = nodes.length;
+    const ends = Float64Array.from(types, (type, cell) => {
+      const runs = type === CELL_TYPE.polyhedron ? facesOf(cell) : [nodes.subarray(starts[cell], starts[cell + 1])];
+      for (const run of runs) {
+        inputLength++;
+        checkUnpackedSize((all.length + run.length) * 8, inputLength);
+        all.reserve(run.length).set(run, all.length);
+        all.length += run.length;
+      }
+      return all.length;
+    });
+    return cellListOf(ends, all.view(), Float64Array.from(types));
+  }
+
+  /** `faceoffsets` has where each cell's faces end, or -1 if it has none. */
+  private async listedFaces(): Promise<(cell: number) => ArrayLike<number>[]> {
+    const [faces, ends] = [await this.named('Cells', 'faces'), await this.named('Cells', 'faceoffsets')];
+    let end = 0;
+    return (cell) => {
+      const start = end;
+      end = ends[cell];
+      if (!(end > start && end <= faces.length)) throw new InputError(`the faces of cell ${cell} are out of range`);
+      return [faces.subarray(start, end)];
+    };
+  }
+
+  /** From version 2.3 on, faces are a list of polygons, and each cell has a list of their numbers. */
+  private async sharedFaces(): Promise<(cell: number) => ArrayLike<number>[]> {
+    const listOf = async (ends: string, items: string): Promise<(index: number) => Uint32Array> => {
+      const { starts, nodes } = cellListOf(
+        await this.named('Cells', ends),
+        await this.named('Cells', items),
+        CELL_TYPE.polygon,
+      );
+      return (index) => {
+        if (index + 1 >= starts.length) throw new InputError(`the array "${ends}" is too short`);
+        return nodes.subarray(starts[index], starts[index + 1]);
+      };
+    };
+    const pointsOf = await listOf('face_offsets', 'face_connectivity');
+    const facesOf = await listOf('polyhedron_offsets', 'polyhedron_to_faces');
+    return (cell) => {
+      const faces = Array.from(facesOf(cell), pointsOf);
+      return [[faces.length], ...faces.flatMap((face) => [[face.length], face])];
+    };
+  }
+
+  private async data(group: string, count: number): Promise<VtkArray[]> {
+    const active = childrenNamed(this.piece, group)[0]?.attributes;
+    const arrays: VtkArray[] = [];
+    for (const element of count > 0 ? arraysIn(this.piece, group) : []) {
+      const { Name: name = '', type = '' } = element.attributes;
+      if (type === 'String') {
+        this.tally.add('left out {array} of text');
+        continue;
+      }
+      const width = countIn(element, 'NumberOfComponents') || 1;
+      const role = ROLES.find((each) => active[each] === name)?.toLowerCase();
+      const values = await this.document.numbers(element, count * width);
+      arrays.push(vtkArrayOf({ name: shortName(name), width, values, role }, type.toLowerCase()));
+    }
+    return arrays;
+  }
+}

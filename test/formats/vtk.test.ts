@@ -1,0 +1,220 @@
+import { describe, expect, test } from 'vitest';
+import { cross, dot, vectorAt } from '../../src/math/vector.ts';
+import { assertSoundOrRefused, corrupt, seededRandom } from '../support/damaged-meshes.ts';
+import { assertSound, figuresOf, meshOf, read } from '../support/models.ts';
+import { block, CUBE_CORNERS, legacyVtk, polyhedron, split, TETRAHEDRA, vtu } from '../support/vtk-files.ts';
+
+async function expectSolid(file, area: number, volume: number) {
+  const model = await read(file);
+  assertSound(model.scene.root);
+  const { positions, triangles } = model.scene.root.mesh;
+  const corner = (at: number) => vectorAt(positions, triangles[at]);
+  let sum = 0;
+  for (let at = 0; at < triangles.length; at += 3) sum += dot(corner(at), cross(corner(at + 1), corner(at + 2))) / 6;
+  expect(sum).toBeCloseTo(volume, 4);
+  expect(figuresOf(model).area).toBeCloseTo(area, 4);
+  return model;
+}
+
+const legacy = (text: string) => `# vtk DataFile Version 3.0\ntitle\nASCII\nDATASET ${text}\n`;
+const SQUARE = 'POLYDATA\nPOINTS 4 float\n0 0 0 1 0 0\n0 1 0 1 1 0\n';
+const MIXED = {
+  ...block(2, (corners) => (corners[0] % 2 ? polyhedron(corners) : [[12, ...corners]])),
+  pointData: { 'the place': block(2).points },
+  cellData: { number: block(2).cells.map((_, i) => [i - 3]) },
+};
+const ENCODINGS = Object.fromEntries([
+  ...[false, true].flatMap((isBinary) =>
+    ['4.2', '5.1'].map((version) => [`legacy ${version} binary=${isBinary}`, legacyVtk(MIXED, isBinary, version)]),
+  ),
+  ['ascii', vtu([MIXED])],
+  ['CRLF and a byte order mark', `\ufeff${legacyVtk(MIXED).toString().replaceAll('\n', '\r\n')}`],
+  ...['binary', 'raw', 'base64'].flatMap((format) =>
+    [0, 1, 2, 3, 4, 5, 6, 7].map((bits) => {
+      const options = { format, isPacked: bits % 2 > 0, header: bits & 2 ? 'UInt64' : 'UInt32', isBigEndian: bits > 3 };
+      return [JSON.stringify(options), vtu([MIXED], options)];
+    }),
+  ),
+]);
+
+test.each(Object.keys(ENCODINGS))('reads the surface and the fields from %s', async (name) => {
+  const { scene, notes, units } = await expectSolid(ENCODINGS[name], 24, 8);
+  const { fields, triangles, positions } = scene.root.mesh;
+  expect([notes, units, scene.view.up]).toEqual([[], undefined, 'z']);
+  expect(fields.map(({ name }) => name)).toEqual(['the place', 'number']);
+  for (const [corner, vertex] of triangles.entries())
+    expect(vectorAt(fields[0].values, fields[0].indices[corner])).toEqual(vectorAt(positions, vertex));
+  expect([...fields[1].values]).toEqual([-3, -2, -1, 0, 1, 2, 3, 4]);
+});
+
+describe('cells', () => {
+  test.each([
+    ['tetrahedra', TETRAHEDRA],
+    ['voxels', split(11, '01324576')],
+    ['hexahedra that are inside out', split(12, '45670123')],
+    ['hexahedra that are collapsed to wedges', split(12, '01224566 02334677')],
+    ['wedges', split(13, '012456 023467')],
+    ['pyramids', split(14, '01236 01546 03746')],
+    ['polyhedra', polyhedron],
+    ['Lagrange hexahedra', split(72, '01234567')],
+  ])('%s show their outer surface', async (name, cellsOf) => {
+    // These pyramids do not meet those of the next cube face to face.
+    const size = name === 'pyramids' ? 1 : 3;
+    expect((await expectSolid(legacyVtk(block(size, cellsOf)), 6 * size ** 2, size ** 3)).notes).toEqual([]);
+  });
+
+  const middles = (words: string) =>
+    words
+      .split(' ')
+      .map((word) => [0, 1, 2].map((k) => [...word].reduce((sum, at) => sum + CUBE_CORNERS[+at][k], 0) / word.length));
+  const HEXAHEDRON = '0 1 2 3 4 5 6 7 01 12 23 30 45 56 67 74 04 15 26 37';
+  const oneCell = (type: number, points: number[][]) => legacyVtk({ points, cells: [[type, ...points.keys()]] });
+
+  test.each([
+    [24, '0 1 3 4 01 13 30 04 14 34', 1.5 + Math.sqrt(3) / 2, 1 / 6],
+    [25, HEXAHEDRON, 6, 1],
+    [26, '0 1 3 4 5 7 01 13 30 45 57 74 04 15 37', 3 + Math.SQRT2, 1 / 2],
+    [27, '0 1 2 3 4 01 12 23 30 04 14 24 34', 2 + Math.SQRT2, 1 / 3],
+    [29, `${HEXAHEDRON} 07 16 05 36 02 46 06`, 6, 1],
+    [31, '0 1 3 4 5 7 01 13 30 45 57 74', 3 + Math.SQRT2, 1 / 2],
+  ])('the quadratic type %i uses the nodes between its corners', async (type, words, area, volume) => {
+    const { scene } = await expectSolid(oneCell(type, middles(words)), area, volume);
+    expect(scene.root.mesh.positions.length / 3).toBe(Math.min(26, words.split(' ').length));
+  });
+
+  test('a curved cell bulges, and a note tells when it cannot', async () => {
+    const points = middles(HEXAHEDRON).with(8, [0.5, -0.25, 0]);
+    expect(figuresOf(await read(oneCell(25, points))).min[1]).toBe(-0.25);
+    expect((await expectSolid(oneCell(72, points), 6, 1)).notes).toEqual([
+      expect.stringContaining('curvature is lost'),
+    ]);
+  });
+
+  test('a quadratic line passes through its middle', async () => {
+    expect([...(await meshOf(oneCell(21, middles('0 1 2')))).lines]).toEqual([0, 2, 2, 1]);
+  });
+
+  test('pieces join, without their ghost cells or the faces between them', async () => {
+    const { points, cells } = block(2, polyhedron);
+    const piece = (own: number) => ({
+      points,
+      cells,
+      cellData: { vtkGhostType: cells.map((_, i) => [+(i % 2 !== own)]) },
+    });
+    expect((await expectSolid(vtu([piece(0), piece(1)]), 24, 8)).scene.root.mesh.fields).toBeUndefined();
+    await expectSolid(vtu([piece(0)]), 16, 4);
+  });
+
+  test("a mesher's boundary cells do not double the surface", async () => {
+    const grid = block(1, (corners) => [...split(9, '0123 4567')(corners), [12, ...corners], [41, ...corners]]);
+    expect((await expectSolid(legacyVtk(grid), 6, 1)).notes).toEqual([
+      'left out 1 cell of type 41',
+      'left out 2 surface cells lying on the faces of volume cells',
+    ]);
+  });
+
+  test('a grid far from the origin keeps its shape', async () => {
+    const { points, cells } = block(2);
+    const model = await read(legacyVtk({ cells, points: points.map(([x, y, z]) => [x / 8 + 4e7, y, z]) }));
+    expect(figuresOf(model)).toMatchObject({ area: 10, max: [4e7 + 0.25, 2, 2] });
+  });
+});
+
+const image = (extent: string) =>
+  `<VTKFile type="ImageData"><ImageData Origin="1 0 0" Spacing="1 2 3" Direction="0 1 0 1 0 0 0 0 1"><Piece Extent="${extent}"/></ImageData></VTKFile>`;
+
+test.each([
+  ['structured points', legacy('STRUCTURED_POINTS\nDIMENSIONS 3 2 2\nORIGIN 1 1 1\nSPACING .5 2 3')],
+  [
+    'a rectilinear grid',
+    legacy(
+      'RECTILINEAR_GRID\nDIMENSIONS 3 2 2\nX_COORDINATES 3 float\n0 .2 1\nY_COORDINATES 2 int\n0 2\nZ_COORDINATES 2 float\n0 3',
+    ),
+  ],
+  [
+    'a structured grid',
+    legacy('STRUCTURED_GRID\nDIMENSIONS 2 2 2\nPOINTS 8 int\n0 0 0 1 0 0 0 2 0 1 2 0 0 0 3 1 0 3 0 2 3 1 2 3'),
+  ],
+  ['a mirrored image', image('1 2 0 1 0 1')],
+])('reads %s', async (_, file) => {
+  await expectSolid(file, 22, 6);
+});
+
+const POLYDATA = legacy(
+  `${SQUARE}TRIANGLE_STRIPS 1 5\n4 0 1 2 3\nLINES 1 4\n3 0 1 2\nVERTICES 1 2\n1 3\nCELL_DATA 3\nSCALARS a int\n5 6 7\n` +
+    'POINT_DATA 4\nNORMALS n float\n0 0 1 0 0 1 0 0 1 0 0 1\nCOLOR_SCALARS c 3\n1 0 0 1 0 0 1 0 0 1 0 0\n' +
+    'SCALARS a float 1\nLOOKUP_TABLE t\n1 2\nnan 4\nLOOKUP_TABLE t 1\n0 0 0 1\nFIELD f 1\ns 1 4 string\na\n\nb\nc',
+);
+
+describe('polygonal data', () => {
+  test('has strips, lines, vertices, normals, colors and fields', async () => {
+    const { scene, notes } = await read(POLYDATA);
+    const { triangles, lines, points, normals, bodyColors, fields } = scene.root.mesh;
+    expect([[...triangles], [...lines], [...points]]).toEqual([[0, 1, 2, 2, 1, 3], [0, 1, 1, 2], [3]]);
+    expect([vectorAt(normals.values), vectorAt(bodyColors.values)]).toEqual([
+      [0, 0, 1],
+      [1, 0, 0],
+    ]);
+    expect(fields.map(({ name }) => name)).toEqual(['a', 'a (cells)']);
+    expect([...fields[0].values]).toEqual([1, 2, NaN, 4]);
+    expect(fields[1].values[fields[1].indices[0]]).toBe(7);
+    expect([notes, scene.view.up]).toEqual([['left out 1 array of text'], 'y']);
+  });
+
+  test('lines alone take the values of their cells', async () => {
+    const { fields, lines } = await meshOf(legacy(`${SQUARE}LINES 2 6\n2 0 1\n2 1 3\nCELL_DATA 2\nSCALARS a int\n5 6`));
+    expect([...lines].map((end) => fields[0].values[end])).toEqual([5, 5, 6, 6]);
+  });
+
+  test('points without cells are a cloud, and bytes named RGB are its colors', async () => {
+    const mesh = await meshOf(
+      vtu([{ points: CUBE_CORNERS, cells: [], pointData: { RGB: CUBE_CORNERS.map(() => [0, 255, 0]) } }]),
+    );
+    expect([mesh.points.length, vectorAt(mesh.bodyColors.values)]).toEqual([8, [0, 1, 0]]);
+  });
+
+  test('a text that is cut off in its data shows its geometry', async () => {
+    expect((await read(POLYDATA.slice(0, POLYDATA.indexOf('6 7')))).notes).toEqual([
+      expect.stringContaining('cut off'),
+    ]);
+  });
+});
+
+describe('bad input', () => {
+  const packed = vtu([block(1)], { format: 'raw', isPacked: true }).toString('latin1');
+  const bomb = Buffer.from(packed, 'latin1');
+  bomb.writeUInt32LE(1e9, packed.indexOf('\n _') + 7);
+
+  test.each([
+    [legacy(`${SQUARE}POLYGONS 1 4\n3 0 1 9`), 'cell 0: vertex 9 does not exist'],
+    [legacy(`${SQUARE}POLYGONS 99999999999 4\n3 0 1 2`), 'cell 1 does not fit'],
+    [legacy('POLYDATA\nPOINTS 99999999999 float\n0 0 0\nVERTICES 1 2\n1 0'), 'line 7: expected'],
+    [legacy('POLYDATA\nPOINTS 99999999999 float\n0').replace('ASCII', 'BINARY'), 'shorter than its header'],
+    [legacyVtk({ points: CUBE_CORNERS, cells: [[12, 0, 1, 2]] }), 'its type needs 8'],
+    [image('0 9999 0 9999 0 9999'), 'too large'],
+    [packed.replace('ZLib', 'LZ4'), 'LZ4 compression cannot be read'],
+    [bomb, 'unpacks to over 200 times'],
+  ])('is refused: %#', async (file, message) => {
+    await expect(read(file)).rejects.toThrow(message);
+  });
+
+  const small = { ...block(1, (corners) => [...polyhedron(corners), [12, ...corners]]), cellData: { a: [[1], [2]] } };
+  describe.each(
+    Object.entries({
+      'polygons.vtk': Buffer.from(POLYDATA),
+      'text.vtk': legacyVtk(small),
+      'binary.vtk': legacyVtk(small, true, '5.1'),
+      'text.vtu': vtu([small, small]),
+      'inline.vtu': vtu([small], { format: 'binary', isPacked: true }),
+      'raw.vtu': vtu([small], { format: 'raw', header: 'UInt64' }),
+      'image.vti': Buffer.from(image('0 2 0 1 0 1')),
+    }),
+  )('%s', (name, sample) => {
+    test('gives a sound model or one line when cut or corrupted', async () => {
+      const random = seededRandom(7);
+      for (let length = 0; length <= sample.length; length += 3)
+        await assertSoundOrRefused(name, sample.subarray(0, length));
+      for (let round = 0; round < 300; round++) await assertSoundOrRefused(name, corrupt(sample, random));
+    });
+  });
+});
