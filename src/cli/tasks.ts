@@ -8,6 +8,7 @@ export const TASKS = {
   simplify: async () => (await import('../detail/simplify-task.ts')).simplifyInWorker,
   three: async () => (await import('../formats/three/task.ts')).runLoader,
   cad: async () => (await import('../formats/cad/cad-task.ts')).meshCad,
+  laz: async () => (await import('../formats/scans/las/laz-task.ts')).unpackLaz,
   jobs: async () => doJobs,
 };
 

@@ -33,27 +33,22 @@ const format = (name: string, extensions: string, conversion: string, signature?
 /** Tried in order. */
 export const UNREAD_FORMATS: readonly UnreadFormat[] = [
   // Scans and terrain
-  format('PCD', '.pcd', run('pcl_pcd2ply FILE out.ply'), /^FIELDS .*\nSIZE /m),
   // Two counts, the scanner's place and axes, and the first row of a 4 × 4 matrix.
   format('PTX', '.ptx', CLOUDCOMPARE, /^(\d+ *\n){2}((\S+ +){2}\S+ *\n){4}(\S+ +){3}\S+ *\n/),
-  format('LAS or LAZ', '.las .laz', run('pdal translate FILE out.ply'), /^LASF/),
   format('E57', '.e57', CLOUDCOMPARE, /^ASTM-E57/),
-  format('NumPy', '.npy .npz', 'write its points with numpy.savetxt', /^(\x93NUMPY|PK\x03\x04.{26}[ -~]{1,99}\.npy)/s),
   format('Gaussian splat', '.splat .ksplat .spz .sog', exportFrom('SuperSplat', 'PLY'), /^NGSP/),
   format(
-    'COLMAP',
+    'COLMAP camera and image',
     '',
-    run('colmap model_converter --input_path FOLDER --output_path out.ply --output_type PLY'),
-    // In points3D.bin: a count, an id, a position, a color, an error in pixels and the length of a track.
-    /^(# (3D point|Image|Camera) list with |(.{4}\0{4}){2}(.{7}[\0>-A\xbe-\xc1]){3}.{10}[\0?@\xbf][^\0].\0{6})/s,
+    'open the points3D file beside it',
+    /^# (Image|Camera|Rig calib|Frame) list with /,
   ),
   format('Bundler or VisualSFM', '.nvm', exportFrom('MeshLab', 'PLY'), /^(# Bundle file v|NVM_V3)/),
   format('ESRI or Surfer grid', '', run('gdal_translate -of XYZ FILE out.xyz'), /^\s*(n(cols|rows)\s+\d+\s+n|DSAA\s)/i),
   format('Draco', '.drc', run('draco_decoder -i FILE -o out.ply'), /^DRACO/),
 
   // Meshes for simulation
-  format('VTK', '.vtk', PARAVIEW, /^\s*# vtk DataFile/i),
-  format('VTK XML', '.vtu .vtp .vts .vtr .vti .vtm .pvtu .pvtp .pvd .vtkhdf', PARAVIEW, xml('VTKFile')),
+  format('VTK grid, parallel and multiblock', '.vts .vtr .vti .vtm .pvtu .pvtp .pvd .vtkhdf', PARAVIEW, xml('VTKFile')),
   format('Fluent', '', MESHIO, /^\s*\([012] .*\n\(10 ?\(/s),
   format('Gmsh', '.msh', MESHIO, /^\$(MeshFormat|NOD)\s/m),
   format('Medit', '.mesh .meshb', MESHIO, /^ *MeshVersionFormatted\s/m),

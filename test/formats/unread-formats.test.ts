@@ -7,14 +7,10 @@ const ROWS = '0.5 0 0\n1 0.5 0\n0 1 0.5\n'.repeat(40);
 const zipOf = (name: string) => `PK\x03\x04${'\0'.repeat(26)}${name}\0\0 a.model`;
 
 test.each([
-  ['PCD', `# .PCD v0.7\nVERSION 0.7\nFIELDS x y z\nSIZE 4 4 4\nDATA ascii\n${ROWS}`],
   ['PTX', `2\n60\n0 0 0\n1 0 0\n0 1 0\n0 0 1\n1 0 0 0\n0 1 0 0\n0 0 1 0\n0 0 0 1\n${ROWS}`],
-  ['LAS or LAZ', 'LASF\0\0'],
-  ['NumPy', zipOf('points.npy')],
-  ['COLMAP', `# 3D point list with one line of data per point:\n${ROWS}`],
+  ['COLMAP camera and image', `# Image list with two lines of data per image:\n${ROWS}`],
   ['ESRI or Surfer grid', `NCOLS 3\nNROWS 120\ncellsize 1\n${ROWS}`],
-  ['VTK', `# vtk DataFile Version 3.0\nv 1\nASCII\nDATASET POLYDATA\nPOINTS 120 float\n${ROWS}`],
-  ['VTK XML', `<?xml version="1.0"?>\n<VTKFile type="PolyData">\n${ROWS}`],
+  ['VTK grid, parallel and multiblock', `<?xml version="1.0"?>\n<VTKFile type="ImageData">\n${ROWS}`],
   ['Gmsh', `$MeshFormat\n4.1 0 8\n$EndMeshFormat\n$Nodes\n${ROWS}`],
   ['Medit', `MeshVersionFormatted 2\nDimension 3\nVertices\n120\n${ROWS}`],
   ['Abaqus', '** a part\n*Node, nset=all\n1, 0., 0., 0.\n2, 1., 0., 0.\n'],
@@ -47,7 +43,7 @@ test('the extension counts where the content says less', async () => {
   await expect(read(zipOf('Manifest.dat').replace('a.model', ''), '.f3d')).rejects.toThrow('Fusion');
   await expect(read(ROWS, '.ptx')).rejects.toThrow('PTX');
   await expect(read('version https://git-lfs.github.com/spec/v1\n', '.step')).rejects.toThrow('Git LFS');
-  expect((await read('v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n', '.vtk')).format).toBe('obj');
+  expect((await read('v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n', '.vti')).format).toBe('obj');
 });
 
 test('no extension belongs to two formats', () => {

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { InputError } from '../../src/base/errors.ts';
 import { binaryOff, binaryStl, torus, WRITERS } from './mesh-files.ts';
 import { assertSound, read } from './models.ts';
+import { SCAN_SAMPLES } from './scan-files.ts';
 
 const PYRAMID = {
   vertices: [
@@ -25,6 +26,7 @@ export const SAMPLES: Record<string, Buffer> = {
       .filter((name) => !/glb|3mf/.test(name))
       .map((name) => [name, WRITERS[name](PYRAMID)]),
   ),
+  ...SCAN_SAMPLES,
   'colors.stl': binaryStl(
     { ...torus(2), faces: torus(2).faces.slice(0, 3) },
     'COLOR=\x80\x40\x20\xff',

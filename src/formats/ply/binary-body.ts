@@ -1,23 +1,11 @@
 import { InputError } from '../../base/errors.ts';
 import { counted } from '../../base/words.ts';
+import { numberAt, TYPE_BYTES } from '../binary-numbers.ts';
 import type { ReadContext } from '../reader.ts';
-import { NOT_A_LIST, type PlyHeader, TYPE_BYTES } from './header.ts';
+import { NOT_A_LIST, type PlyHeader } from './header.ts';
 import type { Column, Table } from './table.ts';
 
 const ROWS_BETWEEN_PAUSES = 8192;
-
-/** `type` is a place in the header's `TYPE_NAMES`. The commonest come first. */
-function numberAt(view: DataView, at: number, type: number, isLittleEndian: boolean): number {
-  if (type === 6) return view.getFloat32(at, isLittleEndian);
-  if (type === 4) return view.getInt32(at, isLittleEndian);
-  if (type === 1) return view.getUint8(at);
-  if (type === 5) return view.getUint32(at, isLittleEndian);
-  if (type === 7) return view.getFloat64(at, isLittleEndian);
-  if (type === 0) return view.getInt8(at);
-  if (type === 2) return view.getInt16(at, isLittleEndian);
-  if (type === 3) return view.getUint16(at, isLittleEndian);
-  return Number(view.getBigInt64(at, isLittleEndian));
-}
 
 const cutOff = ({ name, promisedRows }: Table): InputError =>
   new InputError(

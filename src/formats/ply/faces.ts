@@ -1,4 +1,3 @@
-import { perCorner, sequence } from '../../geometry/arrays.ts';
 import type { Run } from '../../geometry/draft.ts';
 import { Growable } from '../../geometry/growable.ts';
 import { type Attribute, NO_VALUE } from '../../geometry/mesh.ts';
@@ -42,12 +41,6 @@ export function uvsOfFaces(
   }
   return { values: values.view(), indices };
 }
-
-/** Gives all corners of face i the value i. */
-export const byFace = <Values extends Attribute>(attribute: Values, faceSizes: Uint32Array): Values => ({
-  ...attribute,
-  indices: perCorner(sequence(faceSizes.length), faceSizes),
-});
 
 /** A run for each stretch of faces with one texture. Material `count` is for faces without any. */
 export function runsOfTextures(textureNumbers: Uint32Array, count: number): Run[] {

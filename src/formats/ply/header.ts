@@ -2,7 +2,7 @@ import { LINE_FEED, RETURN } from '../text/ascii.ts';
 import { decodeName } from '../text/encoding.ts';
 import { Scanner } from '../text/scanner.ts';
 
-/** A type's place in this list is its code. Each has two names. */
+/** A type's place in this list is its code for `numberAt`. Each has two names. */
 const TYPE_NAMES = [
   ['char', 'int8'],
   ['uchar', 'uint8'],
@@ -15,13 +15,12 @@ const TYPE_NAMES = [
   ['long', 'int64'],
   ['ulong', 'uint64'],
 ];
-export const TYPE_BYTES = Uint8Array.of(1, 1, 2, 2, 4, 4, 4, 8, 8, 8);
-export const UINT8 = 1;
-export const FLOAT32 = 6;
 export const NOT_A_LIST = -1;
 
 export interface Property {
+  /** In lower case. */
   readonly name: string;
+  readonly spelling: string;
   readonly type: number;
   /** The type of a list's length, or NOT_A_LIST. */
   readonly lengthType: number;
@@ -88,5 +87,7 @@ function readProperty(scanner: Scanner): Property {
   const first = scanner.word();
   const lengthType = first === 'list' ? typeOf(scanner.word()) : NOT_A_LIST;
   const type = typeOf(first === 'list' ? scanner.word() : first);
-  return { name: scanner.word(), type, lengthType };
+  const start = scanner.at;
+  const name = scanner.word();
+  return { name, spelling: decodeName(scanner.bytes.subarray(start, scanner.at)), type, lengthType };
 }

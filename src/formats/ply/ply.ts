@@ -1,14 +1,17 @@
 import { InputError } from '../../base/errors.ts';
 import type { Attribute } from '../../geometry/mesh.ts';
+import { FLOAT32, UINT8 } from '../binary-numbers.ts';
 import { FACE_COLORS_NOTE, type FileColors, normalizeAlphas, varies } from '../colors.ts';
+import { byFace, meshFieldsFrom } from '../file-fields.ts';
 import { checkPrimitiveCount } from '../limits.ts';
 import { type ParsedModel, type ReadContext, runWithPauses } from '../reader.ts';
 import { type FileDraft, meshOfDraft, modelOfMesh, NO_UVS_NOTE, noSuchVertex } from '../single-mesh.ts';
 import { Tally } from '../tally.ts';
 import { withoutByteOrderMark } from '../text/encoding.ts';
 import { readBinaryBody } from './binary-body.ts';
-import { byFace, runsOfTextures, trianglesOfStrips, uvsOfFaces } from './faces.ts';
-import { FLOAT32, type PlyHeader, readHeader, UINT8 } from './header.ts';
+import { runsOfTextures, trianglesOfStrips, uvsOfFaces } from './faces.ts';
+import { requestFields } from './fields.ts';
+import { type PlyHeader, readHeader } from './header.ts';
 import { skippedNotes } from './omissions.ts';
 import { Table } from './table.ts';
 import { errorAtRow, readTextBody } from './text-body.ts';
@@ -85,7 +88,9 @@ function requestFaces(table: Table, textureCount: number): () => Partial<FileDra
 
 function tablesOf(header: PlyHeader, bodyBytes: number): Table[] {
   for (const { name, count } of header.elements) if (name === 'vertex' || name === 'face') checkPrimitiveCount(count);
-  const mostRows = (columns: number): number => Math.ceil(bodyBytes / (header.encoding === 'ascii' ? 2 : columns));
+  // A row of text has at least half of its values, each with a space after it. The last may be cut short.
+  const mostRows = (columns: number): number =>
+    Math.ceil(bodyBytes / Math.max(header.encoding === 'ascii' ? 2 : 1, columns));
   return header.elements.map((element) => new Table(element, mostRows(element.properties.length)));
 }
 
@@ -101,6 +106,8 @@ export async function readPly(file: Uint8Array, context: ReadContext): Promise<P
   const getFaces = requestFaces(faceTable, header.textureFiles.length);
   const strips = faceTable.rows > 0 ? undefined : stripTable.list(Uint32Array, ...INDEX_NAMES);
   const edges = edgeTable.tuples(Uint32Array, 'vertex1 vertex2');
+  const getVertexFields = requestFields(vertexTable, isText);
+  const getFaceFields = faceTable.columns.some(({ items }) => items) ? requestFields(faceTable, isText) : () => [];
 
   const notes: string[] = [];
   if (isText) await readTextBody(bytes, header, tables, context, notes);
@@ -142,7 +149,11 @@ export async function readPly(file: Uint8Array, context: ReadContext): Promise<P
   }
   notes.push(...skipped.notes());
   const alphas = prefersFaces ? (faces.alphas ?? vertices.alphas) : (vertices.alphas ?? faces.alphas);
-  const draft = { ...vertices, ...faces, lines, uvs, bodyColors, alphas, runs: textured && faces.runs };
+  const fields = await runWithPauses(
+    meshFieldsFrom(getVertexFields(), getFaceFields(), faces.faceSizes, notes),
+    context,
+  );
+  const draft = { ...vertices, ...faces, lines, uvs, bodyColors, alphas, fields, runs: textured && faces.runs };
   return modelOfMesh('ply', await runWithPauses(meshOfDraft(draft, notes), context), notes, textured);
 }
 

@@ -31,8 +31,8 @@ export class Table {
     this.name = name;
     this.promisedRows = count;
     this.rows = properties.length > 0 ? Math.min(count, mostRows) : 0;
-    this.columns = properties.map(({ name, type, lengthType }) => {
-      return { name, type, lengthType, values: undefined, stride: 1, offset: 0, items: undefined };
+    this.columns = properties.map(({ name, spelling, type, lengthType }) => {
+      return { name, spelling, type, lengthType, values: undefined, stride: 1, offset: 0, items: undefined };
     });
   }
 

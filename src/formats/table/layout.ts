@@ -3,6 +3,7 @@ import { type Dialect, isMissing, isNumber } from './cells.ts';
 import { type ColumnType, type Opening, openingOf, type TableLine } from './dialect.ts';
 import { headerOf, namesOf, type TableHeader } from './header.ts';
 import { columnsNamed, type NamedColumns, noCoordinatesAmong, unitOfHeading } from './headings.ts';
+import { MOST_HEADERLESS_COLUMNS } from './unnamed.ts';
 import { unwrapped } from './unwrap.ts';
 
 /** Where the rows of a table start, and what their columns hold. */
@@ -17,6 +18,8 @@ export interface TableLayout extends NamedColumns {
   readonly isText: readonly boolean[];
   /** The columns of numbers right after z that have no name. */
   readonly unnamed: readonly number[];
+  /** The other columns that have a name and hold no text. */
+  readonly fields: readonly { readonly name: string; readonly column: number }[];
   /** The number of points, if a line above them gives it, as in Leica's PTS. */
   readonly promised?: number;
   readonly notes: readonly string[];
@@ -24,8 +27,6 @@ export interface TableLayout extends NamedColumns {
 
 /** Enough for an intensity, a color, an alpha and a normal. */
 const MOST_UNNAMED = 8;
-/** More columns of numbers are as likely a grid of heights, or a matrix with a point in each column. */
-const MOST_HEADERLESS_COLUMNS = 16;
 const ELEMENT = /^[A-Z][a-z]?$/;
 /** What pandas, R, MATLAB and spreadsheets call columns that were given no names. */
 const PLACEHOLDER = /^((v|x|var|col|column|field)[ _]?\d+|\d+)$/i;
@@ -74,8 +75,13 @@ function namedLayout({ dialect, lines, kinds }: Opening, { line: at, names }: Ta
   const isText = kinds.map((kind) => kind === 'text');
   // A header such as `x y z` may stand over rows that go on with a color or a normal.
   const hasOnlyPosition = !columns.color && !columns.normal && names.length === Math.max(...columns.position) + 1;
+  const taken = new Set([...columns.position, ...(columns.color ?? []), ...(columns.normal ?? [])]);
+  // R calls its index `X`.
+  const isField = (name: string, column: number): boolean =>
+    !taken.has(column) && !isText[column] && !INDEX_NAME.test(name) && name !== 'X';
   return {
     ...columns,
+    fields: names.flatMap((name, column) => (isField(name, column) ? { name, column } : [])),
     dialect,
     start: lines[hasUnitsRow ? at + 1 : at].end,
     header: lines[at].cells,
@@ -127,6 +133,7 @@ function unnamedLayout({ dialect, lines, kinds }: Opening, first: number): Table
     start: isNumbered ? lines[first].end : (numericTitle ?? lines[first]).start,
     position: columns.slice(0, 3),
     units: [],
+    fields: [],
     isText: kinds.map((kind) => kind === 'text'),
     unnamed: columns.slice(3, 3 + MOST_UNNAMED),
     promised: promisedBy(titles),

@@ -18,6 +18,10 @@ export class RowReader extends CellScanner {
   readonly positions = new Growable(Float64Array, this.bytes.length / 8);
   /** For each point, the cells of `otherColumns`. */
   readonly others: Growable<Float32Array>;
+  /** For each of the layout's fields, a value for each point. */
+  readonly fields: Growable<Float64Array>[];
+  /** The places of those that have a thousands separator, and so cannot be trusted. */
+  readonly groupedFields = new Set<number>();
   /** Rows that lack a coordinate. */
   incompleteRows = 0;
   summaryRows = 0;
@@ -34,7 +38,8 @@ export class RowReader extends CellScanner {
   private readonly isSpaced: boolean;
   private readonly hasLabel: boolean;
   private readonly width: number;
-  /** The column after the numbers that x, y and z stand among. */
+  /** The first of the numbers that x, y and z stand among, and the column after them. */
+  private readonly numbersStart: number;
   private readonly numbersEnd: number;
 
   constructor(text: Uint8Array, layout: TableLayout, otherColumns: readonly number[]) {
@@ -43,10 +48,12 @@ export class RowReader extends CellScanner {
     this.layout = layout;
     this.otherColumns = Int32Array.from(otherColumns);
     this.others = new Growable(Float32Array, otherColumns.length > 0 ? text.length / 8 : 0);
+    this.fields = layout.fields.map(() => new Growable(Float64Array, text.length / (4 * (3 + layout.fields.length))));
     this.promised = layout.promised;
     this.isSpaced = layout.dialect.delimiter === ' ';
     this.hasLabel = isText.slice(0, Math.min(...position)).includes(true);
     this.width = isText.length;
+    this.numbersStart = isText.lastIndexOf(true, Math.min(...position)) + 1;
     this.numbersEnd = [...isText, true].indexOf(true, Math.min(this.width, Math.max(...position) + 1));
   }
 
@@ -56,6 +63,7 @@ export class RowReader extends CellScanner {
     // Among spaces, a remark of several words may fill the place of a missing number.
     const hasFixedColumns = !this.isSpaced || this.numbersEnd === width;
     const isWideEnough = Math.max(xColumn, yColumn, zColumn) < width;
+    const hasFields = this.fields.length > 0;
     while (this.at < end) {
       this.readRow();
       if (this.cellCount === 0) continue;
@@ -70,9 +78,25 @@ export class RowReader extends CellScanner {
       points[at + 1] = values[yColumn + shift];
       points[at + 2] = values[zColumn + shift];
       positions.length = at + 3;
+      if (hasFields) this.readFields(shift);
       if (otherColumns.length === 0) continue;
       const cells = others.reserve(otherColumns.length);
       for (let i = 0; i < otherColumns.length; i++) cells[others.length++] = this.numberAt(otherColumns[i] + shift);
+    }
+  }
+
+  /** Among spaces, a label of more words than usual leaves in doubt where the numbers beyond it are. */
+  private readFields(shift: number): void {
+    const { fields, layout } = this;
+    const isInPlace = !this.isSpaced || (shift === 0 && this.cellCount === this.width);
+    for (let i = 0; i < fields.length; i++) {
+      const { column } = layout.fields[i];
+      const isKnown = isInPlace || (column >= this.numbersStart && column < this.numbersEnd);
+      try {
+        fields[i].push(isKnown && !this.groupedFields.has(i) ? this.numberAt(column + shift) : NaN);
+      } catch {
+        this.groupedFields.add(i);
+      }
     }
   }
 

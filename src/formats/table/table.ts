@@ -2,6 +2,7 @@ import { InputError } from '../../base/errors.ts';
 import { inRuns, type Steps } from '../../base/steps.ts';
 import { counted, grouped } from '../../base/words.ts';
 import { unitFactor } from '../../scene/units.ts';
+import { dataFieldsFrom } from '../file-fields.ts';
 import { type ParsedModel, type ReadContext, runWithPauses } from '../reader.ts';
 import { CUT_OFF_NOTE, meshOfDraft, modelOfMesh } from '../single-mesh.ts';
 import { countLineEnds } from '../text/characters.ts';
@@ -9,7 +10,15 @@ import { withoutByteOrderMark } from '../text/encoding.ts';
 import { withoutCutNumber } from '../text/last-lines.ts';
 import { type TableLayout, tableLayoutOf } from './layout.ts';
 import { RowReader } from './rows.ts';
-import { type Columns, doubtAboutX, endsInFaces, mayBeDegrees, type Triples, triplesAmong } from './unnamed.ts';
+import {
+  type Columns,
+  DEGREES_NOTE,
+  doubtAboutX,
+  endsInFaces,
+  mayBeDegrees,
+  type Triples,
+  triplesAmong,
+} from './unnamed.ts';
 import { unwrapped } from './unwrap.ts';
 
 /** The share of lines that may hold no point. A short table may have a few more, such as a footer. */
@@ -44,10 +53,14 @@ export async function readTable(bytes: Uint8Array, context: ReadContext, extensi
       : { color: layout.color && 0, normal: layout.normal && others.width - 3 };
   if (!layout.header) checkUnnamed(rows, others, { color, normal });
   const units = unifyUnits(positions, layout, notes);
-  if (!units && mayBeDegrees(positions))
-    notes.push('x and y seem to be degrees: if so, project them to get the true shape');
+  if (!units && mayBeDegrees(positions)) notes.push(DEGREES_NOTE);
+  const fields = layout.fields.flatMap(({ name }, i) => {
+    const values = rows.fields[i].values.subarray(0, positions.length / 3);
+    return rows.groupedFields.has(i) ? [] : { name, width: 1, values };
+  });
   const draft = {
     positions,
+    fields: await runWithPauses(dataFieldsFrom(fields, notes), context),
     normals: normal === undefined ? undefined : { values: await runWithPauses(tripleAt(others, normal), context) },
     bodyColors: color === undefined ? undefined : { values: await runWithPauses(tripleAt(others, color), context) },
   };

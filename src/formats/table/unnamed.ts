@@ -12,6 +12,11 @@ export interface Triples {
   readonly color?: number;
 }
 
+/** More columns of numbers are as likely a grid of heights, or a matrix with a point in each column. */
+export const MOST_HEADERLESS_COLUMNS = 16;
+
+export const DEGREES_NOTE = 'x and y seem to be degrees: if so, project them to get the true shape';
+
 /** The guesses look at this many rows, spread over the table. */
 const SAMPLED_ROWS = 500;
 
