@@ -41,7 +41,7 @@ export const byFace = <Values extends Attribute>(attribute: Values, faceSizes: U
   indices: perCorner(sequence(faceSizes.length), faceSizes),
 });
 
-/** As `dataFieldsFrom`, for a mesh. Where a name is on both, the faces' field gets `face_` before it. */
+/** As `dataFieldsFrom`, for a mesh. Where a name is on both, the faces' field gets `(faces)` after it. */
 export function* meshFieldsFrom(
   onVertices: readonly FileField[],
   onFaces: readonly FileField[],
@@ -52,7 +52,7 @@ export function* meshFieldsFrom(
   const second = faceSizes && (yield* dataFieldsFrom(onFaces, notes));
   if (!faceSizes || !second) return first;
   const taken = new Set(first?.map(({ name }) => name));
-  const renamed = second.map((field) => (taken.has(field.name) ? { ...field, name: `face_${field.name}` } : field));
+  const renamed = second.map((field) => (taken.has(field.name) ? { ...field, name: `${field.name} (faces)` } : field));
   return [...(first ?? []), ...renamed.map((field) => byFace(field, faceSizes))];
 }
 

@@ -13,7 +13,7 @@ const triangle = (area) => `v 0 0 0\nv 2 0 0\nv 0 ${area} 0\nf 1 2 3\n`;
 
 describe('a folder with formats that cannot be read', () => {
   const files = { 'a.obj': triangle(1), 'cad/b.DWG': '', 'cad/c.dwg': '', 'd.e57': '', 'notes.txt': '' };
-  const note = /^ttymesh: note: passed over 3 files that ttymesh cannot read \(DWG, E57\)\n$/;
+  const note = /^ttymesh: note: passed over 3 files that ttymesh cannot read \(E57, DWG\)\n$/;
 
   test.each([
     ['info .', note],

@@ -104,6 +104,7 @@ describe('LAS', () => {
       'foot',
       0.07,
     ],
+    [[2112, 'PROJCS["a",UNIT["ft",0.3048],VERTCS["b",UNIT["foot",1.0]]]'], 'foot', 0.07],
     [[2112, GLOBE], undefined, 0.07],
   ])('the unit of system %#', async (record, units, top) => {
     const model = await read(lasOf(LAS_POINTS, { records: [['LASF_Projection', ...record]] }));
@@ -211,7 +212,7 @@ describe('fields', () => {
   test('of PLY are the other properties of vertices and faces', async () => {
     const faces = 'element face 2\nproperty list uchar int vertex_indices\nproperty int Heat\n';
     const mesh = await meshOf(ply(['Heat', 'same'], '0 0 0 1 4\n1 0 0 2 4\n0 1 0 3 4\n3 0 1 2 8\n3 2 1 0 9\n', faces));
-    expect(fieldsOf(mesh)).toEqual({ Heat: [1, 2, 3], face_Heat: [8, 9] });
+    expect(fieldsOf(mesh)).toEqual({ Heat: [1, 2, 3], 'Heat (faces)': [8, 9] });
     expect([...mesh.fields[1].indices]).toEqual([0, 0, 0, 1, 1, 1]);
   });
 

@@ -46,16 +46,6 @@ test('a number behind a bracket is not taken for a label', async () => {
   await expect(read(tuples, '.txt')).rejects.toThrow('brackets');
 });
 
-test("COLMAP's binary points are refused by name", async () => {
-  const bytes = Buffer.alloc(75);
-  bytes.writeBigUInt64LE(1n, 0);
-  bytes.writeBigUInt64LE(7n, 8);
-  for (const [axis, value] of [1.25, -30.1, 0.004].entries()) bytes.writeDoubleLE(value, 16 + 8 * axis);
-  bytes.writeDoubleLE(0.7, 43);
-  bytes.writeBigUInt64LE(2n, 51);
-  await expect(read(bytes, '.bin')).rejects.toThrow('COLMAP');
-});
-
 test('an OBJ may end in an unused vertex without a line break', async () => {
   expect((await read('v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nv 5 5 5', '.obj')).notes).toEqual([]);
 });

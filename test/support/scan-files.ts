@@ -50,8 +50,8 @@ export function pcdOf(encoding: string, fields, height = 1): Buffer {
 }
 
 export const rawNpy = (descr: string, shape, data, isFortran = false): Buffer => {
-  const header = `{'descr': ${descr}, 'fortran_order': ${isFortran ? 'True' : 'False'}, 'shape': (${shape.join(', ')},), }\n`;
-  return joined('\x93NUMPY\x01\0', packed('u2', [header.length]), header, data);
+  const header = `{'descr': ${descr}, 'fortran_order': ${isFortran ? 'True' : 'False'}, 'shape': (${shape.join(', ')},), }`;
+  return joined('\x93NUMPY\x01\0', packed('u2', [118]), `${header.padEnd(117)}\n`, data);
 };
 
 export const transposed = (rows) => rows[0].map((_, column) => rows.map((row) => row[column]));

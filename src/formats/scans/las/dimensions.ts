@@ -27,7 +27,7 @@ const flags = (at: number, shift: number, ...names: string[]): Dimension[] =>
 export const COLOR_OFFSETS: Record<number, number | undefined> = { 2: 20, 3: 28, 5: 28, 7: 30, 8: 30, 10: 30 };
 
 /** The most telling come first. */
-export function dimensionsOf(header: LasHeader): Dimension[] {
+export function lasDimensionsOf(header: LasHeader): Dimension[] {
   const { pointFormat, minorVersion } = header;
   const isNew = pointFormat >= 6;
   const returnBits = isNew ? 4 : 3;

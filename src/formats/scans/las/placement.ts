@@ -11,11 +11,13 @@ export interface LasPlacement {
   readonly units?: string;
 }
 
+/** Over a wider area, a degree has no one length. */
+const WIDEST_DEGREES = 2;
 /** Of the WGS 84 ellipsoid. */
 const [EQUATOR_RADIUS, ECCENTRICITY_SQUARED] = [6_378_137, 0.006_694_379_99];
 
 /** Brings all three axes to one unit of length, so that the shape is true. `center` is in the file's coordinates. */
-export function placementOf(header: LasHeader, center: Vec3, notes: string[]): LasPlacement {
+export function lasPlacementOf(header: LasHeader, center: Vec3, notes: string[]): LasPlacement {
   const { isDegrees, horizontal, vertical } = lasUnitsOf(header);
   const placed = (factors: Vec3, zero: Vec3, meters = NaN): LasPlacement => ({
     scale: header.scale.map((scale, axis) => scale * factors[axis]),
@@ -23,14 +25,16 @@ export function placementOf(header: LasHeader, center: Vec3, notes: string[]): L
     units: unitOfMeters(meters),
   });
   const [longitude, latitude] = center;
-  if (isDegrees && Math.abs(longitude) <= 360 && Math.abs(latitude) <= 90) {
+  const isLocal = [0, 1].every((axis) => !(header.max[axis] - header.min[axis] > WIDEST_DEGREES));
+  if (isDegrees && isLocal && Math.abs(longitude) <= 360 && Math.abs(latitude) <= 90) {
     const [east, north] = metersInDegree(latitude).map((meters) => meters / (vertical ?? 1));
     const unit = unitOfMeters(vertical ?? 1);
     const place = `longitude ${longitude.toFixed(6)}, latitude ${latitude.toFixed(6)}`;
     notes.push(`converted x and y from degrees to ${unit}, from ${place}${vertical ? '' : ': z has no stated unit'}`);
     return placed([east, north, 1], [longitude, latitude, 0], vertical);
   }
-  if (!horizontal && mayBeDegrees(Float64Array.of(...header.min, ...header.max))) notes.push(DEGREES_NOTE);
+  if (!horizontal && (isDegrees || mayBeDegrees(Float64Array.of(...header.min, ...header.max))))
+    notes.push(DEGREES_NOTE);
   const [from, to] = [vertical, horizontal].map((meters) => unitOfMeters(meters ?? NaN));
   if (!horizontal || !vertical || from === to) return placed([1, 1, 1], [0, 0, 0], horizontal);
   notes.push(`converted z from ${from} to ${to}`);

@@ -7,9 +7,9 @@ import type { Vec3 } from '../../../math/vector.ts';
 import { dataViewOver, fitsFloat32, numberAt } from '../../binary-numbers.ts';
 import { linearizeColors } from '../../colors.ts';
 import { dataFieldsFrom, type FileField } from '../../file-fields.ts';
-import { COLOR_OFFSETS, type Dimension, dimensionsOf } from './dimensions.ts';
+import { COLOR_OFFSETS, type Dimension, lasDimensionsOf } from './dimensions.ts';
 import type { LasHeader } from './header.ts';
-import { type LasPlacement, placementOf } from './placement.ts';
+import { type LasPlacement, lasPlacementOf } from './placement.ts';
 
 export interface LasCloud {
   readonly mesh: Pick<Mesh, 'origin' | 'positions' | 'points' | 'bodyColors' | 'fields'>;
@@ -30,7 +30,7 @@ export function* cloudOfRecords(
   const positions = sharedArray(Float32Array, count * 3);
   const colorOffset = COLOR_OFFSETS[pointFormat];
   const colors = sharedArray(Float32Array, colorOffset ? count * 3 : 0);
-  const columns = dimensionsOf(header).map((dimension) => new DimensionColumn(dimension, header));
+  const columns = lasDimensionsOf(header).map((dimension) => new DimensionColumn(dimension, header));
   const blockRows = Math.ceil(BLOCK_BYTES / recordBytes);
   let [frame, colorBits]: [Frame | undefined, number] = [undefined, 0];
   for (let first = 0; first < count; first += blockRows) {
@@ -68,7 +68,7 @@ function frameOf(header: LasHeader, view: DataView, notes: string[]): Frame {
     const [low, high] = [min, max].map((bound) => (bound[axis] - offset[axis]) / scale[axis]);
     return low - 1 <= first && first <= high + 1 && high - low < 2 ** 31 ? Math.round((low + high) / 2) : first;
   });
-  const placement = placementOf(
+  const placement = lasPlacementOf(
     header,
     each((axis) => middle[axis] * scale[axis] + offset[axis]),
     notes,

@@ -49,12 +49,18 @@ function unitsInKeys(directory: Uint8Array, doubles: Uint8Array): LasUnits {
 
 const usable = (meters: number): number | undefined => (meters > 1e-9 && meters < 1e9 ? meters : undefined);
 
+/** Some writers give a foot the size 1. */
+function sizeOfUnit(label: string, size: number): number | undefined {
+  if (size !== 1 || !/f(oo|ee)?t/i.test(label)) return usable(size);
+  return METERS[/us/i.test(label) ? 9003 : 9002];
+}
+
 /** A unit counts if it is that of a system or of its axes, and not of an ellipsoid or a parameter inside it. */
 function unitsInText(text: string): LasUnits {
   const open: string[] = [];
   const units: { isDegrees: boolean; horizontal?: number; vertical?: number } = { isDegrees: false };
-  for (const [token, keyword, size] of text.matchAll(
-    /\b(\w+)\s*[[(](?:\s*"[^"]*"\s*,\s*([-+.\de]+))?|"[^"]*"|[\])]/gi,
+  for (const [token, keyword, label, size] of text.matchAll(
+    /\b(\w+)\s*[[(](?:\s*"([^"]*)"\s*,\s*([-+.\de]+))?|"[^"]*"|[\])]/gi,
   )) {
     if (!keyword) {
       if (token[0] !== '"') open.pop();
@@ -64,8 +70,8 @@ function unitsInText(text: string): LasUnits {
     const owner = open.at(open.at(-1) === 'AXIS' ? -2 : -1) ?? '';
     if (/^(LENGTH)?UNIT$/.test(name)) {
       if (/^(PROJ(CS|CRS|ECTEDCRS)|GEOCCS|GEODCRS|LOCAL_CS|ENGCRS)$/.test(owner))
-        units.horizontal ??= usable(Number(size));
-      else if (/^(VERT(_?CS|CRS|ICALCRS)|GEOGCRS)$/.test(owner)) units.vertical ??= usable(Number(size));
+        units.horizontal ??= sizeOfUnit(label, Number(size));
+      else if (/^(VERT(_?CS|CRS|ICALCRS)|GEOGCRS)$/.test(owner)) units.vertical ??= sizeOfUnit(label, Number(size));
     }
     if (/^GEOG(CS|CRS|RAPHICCRS)$/.test(name) && /^(|COMP.*|SOURCECRS)$/.test(owner)) units.isDegrees = true;
     open.push(name);

@@ -32,13 +32,13 @@ export async function readNpz(bytes: Uint8Array, context: ReadContext): Promise<
   const arrays: BinaryColumn[] = [];
   const unusable = new Map<string, string>();
   for (const { name: file } of zip.entries.values()) {
-    const content = file.endsWith('.npy') && (await zip.read(file));
     const name = file.slice(0, -'.npy'.length);
     try {
+      const content = file.endsWith('.npy') && (await zip.read(file));
       if (content) arrays.push(...npyColumns(content, name));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      const message = `${listOf([name])}: ${error.message}`;
+      const message = `${listOf([name])}: ${printableLine(error.message)}`;
       if (!(error instanceof UnusableArrayError)) throw new InputError(message);
       unusable.set(name, message);
     }
