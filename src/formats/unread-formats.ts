@@ -48,7 +48,7 @@ export const UNREAD_FORMATS: readonly UnreadFormat[] = [
   format('Draco', '.drc', run('draco_decoder -i FILE -o out.ply'), /^DRACO/),
 
   // Meshes for simulation
-  format('VTK grid, parallel and multiblock', '.vts .vtr .vti .vtm .pvtu .pvtp .pvd .vtkhdf', PARAVIEW, xml('VTKFile')),
+  format('parallel or multiblock VTK', '.vtm .pvtu .pvtp .pvd .vtkhdf', PARAVIEW, xml('VTKFile')),
   format('Fluent', '', MESHIO, /^\s*\([012] .*\n\(10 ?\(/s),
   format('Gmsh', '.msh', MESHIO, /^\$(MeshFormat|NOD)\s/m),
   format('Medit', '.mesh .meshb', MESHIO, /^ *MeshVersionFormatted\s/m),

@@ -10,7 +10,7 @@ test.each([
   ['PTX', `2\n60\n0 0 0\n1 0 0\n0 1 0\n0 0 1\n1 0 0 0\n0 1 0 0\n0 0 1 0\n0 0 0 1\n${ROWS}`],
   ['COLMAP camera and image', `# Image list with two lines of data per image:\n${ROWS}`],
   ['ESRI or Surfer grid', `NCOLS 3\nNROWS 120\ncellsize 1\n${ROWS}`],
-  ['VTK grid, parallel and multiblock', `<?xml version="1.0"?>\n<VTKFile type="ImageData">\n${ROWS}`],
+  ['parallel or multiblock VTK', `<?xml version="1.0"?>\n<VTKFile type="PPolyData">\n${ROWS}`],
   ['Gmsh', `$MeshFormat\n4.1 0 8\n$EndMeshFormat\n$Nodes\n${ROWS}`],
   ['Medit', `MeshVersionFormatted 2\nDimension 3\nVertices\n120\n${ROWS}`],
   ['Abaqus', '** a part\n*Node, nset=all\n1, 0., 0., 0.\n2, 1., 0., 0.\n'],
@@ -43,7 +43,7 @@ test('the extension counts where the content says less', async () => {
   await expect(read(zipOf('Manifest.dat').replace('a.model', ''), '.f3d')).rejects.toThrow('Fusion');
   await expect(read(ROWS, '.ptx')).rejects.toThrow('PTX');
   await expect(read('version https://git-lfs.github.com/spec/v1\n', '.step')).rejects.toThrow('Git LFS');
-  expect((await read('v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n', '.vti')).format).toBe('obj');
+  expect((await read('v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n', '.vtm')).format).toBe('obj');
 });
 
 test('no extension belongs to two formats', () => {
