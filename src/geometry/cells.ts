@@ -18,7 +18,9 @@ export interface CellVolume extends CellList {
   readonly cellOfCorner: Uint32Array;
 }
 
-export const isSolidType = (type: number): boolean => CELL_SHAPES[type]?.isSolid ?? type === CELL_TYPE.polyhedron;
+const IS_SOLID = Uint8Array.from(CELL_SHAPES, (shape, type) => +(shape?.isSolid ?? type === CELL_TYPE.polyhedron));
+
+export const isSolidType = (type: number): boolean => IS_SOLID[type] === 1;
 
 const plainFace = (first: number, size: number): CellFace => {
   const corners = Array.from({ length: size }, (_, k) => first + k);

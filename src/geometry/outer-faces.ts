@@ -4,14 +4,22 @@ import { CELL_TYPE, type CellFace } from './cell-shapes.ts';
 import { type CellList, cellFaces, isSolidType, ringOfPatch } from './cells.ts';
 import { Growable } from './growable.ts';
 
-/** Where an entry of the table has its values. The first three are its key. Entry 0 ends a chain. */
-const [LOWEST, LOW, HIGH, OWNER, FACE, NEXT, ENTRY_LENGTH] = [0, 1, 2, 3, 4, 5, 6];
+/** Where an entry of the table has its values. The first four are its key. Entry 0 ends a chain. */
+const LOWEST = 0;
+const LOW = 1;
+const HIGH = 2;
+const SUM = 3;
+const OWNER = 4;
+const FACE = 5;
+const NEXT = 6;
+const ENTRY_LENGTH = 7;
 /** In place of a face's number. */
-const [FLAT_CELL, VACANT] = [0xffff_fffe, 0xffff_ffff];
+const FLAT_CELL = 0x3fff_fffe;
+const VACANT = 0x3fff_ffff;
 
 /**
- * The faces that wait for their other side, each known by its lowest corner and the two beside that. A face leaves the
- * table when it is matched, so the table stays about as small as the surface.
+ * The faces that wait for their other side, each known by its lowest corner, the two beside that and the sum of all. A
+ * face leaves the table when it is matched, so the table stays about as small as the surface.
  */
 class WaitingFaces {
   readonly entries = new Growable(Uint32Array);
@@ -41,29 +49,36 @@ class WaitingFaces {
       const { ring } = this;
       let size = 0;
       let lowest = 0;
+      let sum = 0;
       let previous = samePoint[nodes[start + corners[corners.length - 1]]];
       for (let k = 0; k < corners.length; k++) {
         const point = samePoint[nodes[start + corners[k]]];
         if (point === previous) continue;
         ring[size] = previous = point;
         if (point < ring[lowest]) lowest = size;
+        sum = (sum + point) >>> 0;
         size++;
       }
       if (size < 3) continue;
       const before = ring[lowest === 0 ? size - 1 : lowest - 1];
       const after = ring[lowest === size - 1 ? 0 : lowest + 1];
-      this.add(ring[lowest], Math.min(before, after), Math.max(before, after), cell, isSolid ? face : FLAT_CELL);
+      this.add(ring[lowest], Math.min(before, after), Math.max(before, after), sum, cell, isSolid ? face : FLAT_CELL);
     }
   }
 
-  private add(lowest: number, low: number, high: number, cell: number, face: number): void {
+  private add(lowest: number, low: number, high: number, sum: number, cell: number, face: number): void {
     const { heads } = this;
     let table = this.entries.values;
     // Faces that are near in the file have near sums, and so stay in the processor's cache.
     const bucket = (lowest + 2 * low + 4 * high) & (heads.length - 1);
     for (let at = face === FLAT_CELL ? 0 : heads[bucket], before = 0; at !== 0; ) {
       const next = table[at + NEXT];
-      if (table[at + LOWEST] === lowest && table[at + LOW] === low && table[at + HIGH] === high) {
+      if (
+        table[at + SUM] === sum &&
+        table[at + LOWEST] === lowest &&
+        table[at + LOW] === low &&
+        table[at + HIGH] === high
+      ) {
         const wasFlat = table[at + FACE] === FLAT_CELL;
         if (before === 0) heads[bucket] = next;
         else table[before + NEXT] = next;
@@ -85,6 +100,7 @@ class WaitingFaces {
     table[at + LOWEST] = lowest;
     table[at + LOW] = low;
     table[at + HIGH] = high;
+    table[at + SUM] = sum;
     table[at + OWNER] = cell;
     table[at + FACE] = face;
     table[at + NEXT] = heads[bucket];
@@ -96,7 +112,7 @@ export interface OuterFaces {
   /** For each solid cell on the surface, the numbers of its faces there. */
   readonly facesOfCell: Map<number, number[]>;
   /** A 1 for each flat cell that repeats a face of a solid one, as meshers write to name a boundary. */
-  readonly isOnSolid: Uint8Array;
+  readonly isOnSolid?: Uint8Array;
 }
 
 /** Points with the same entry in `samePoint` count as one, so that cells meet even if they share no point. */

@@ -90,6 +90,12 @@ describe('cells', () => {
     ]);
   });
 
+  test('a hexahedron that is collapsed to a tetrahedron keeps all its sides', async () => {
+    await expectSolid(legacyVtk(block(1, split(12, '01334444'))), 1.5 + Math.sqrt(3) / 2, 1 / 6);
+    // Here a quad and a triangle start with the same three corners.
+    expect((await meshOf(legacyVtk(block(1, split(12, '01344444'))))).triangles).toHaveLength(4 * 3);
+  });
+
   test('a quadratic line passes through its middle', async () => {
     expect([...(await meshOf(oneCell(21, middles('0 1 2')))).lines]).toEqual([0, 2, 2, 1]);
   });

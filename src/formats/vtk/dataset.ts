@@ -21,7 +21,11 @@ export interface VtkDataset {
   readonly cells: CellList;
   readonly pointData: readonly VtkArray[];
   readonly cellData: readonly VtkArray[];
+  /** Of an image or a rectilinear grid, which cannot touch itself: the count of points along each axis. */
+  readonly boxSizes?: readonly number[];
 }
+
+export type VtkGeometry = Omit<VtkDataset, 'pointData' | 'cellData'>;
 
 /** The lists of a polygonal dataset, in the order in which its cells are numbered. */
 export const POLY_DATA_TYPES = [CELL_TYPE.vertices, CELL_TYPE.polyline, CELL_TYPE.polygon, CELL_TYPE.strip];

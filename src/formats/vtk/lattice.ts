@@ -1,7 +1,9 @@
 // The points and cells that a structured dataset only implies.
+import { getOrCreate } from '../../base/cached.ts';
 import { InputError } from '../../base/errors.ts';
 import { CELL_TYPE } from '../../geometry/cell-shapes.ts';
 import type { CellList } from '../../geometry/cells.ts';
+import type { OuterFaces } from '../../geometry/outer-faces.ts';
 
 /** A few bytes can ask for any number of points, and each takes about 100 bytes here. */
 const MOST_POINTS = 20_000_000;
@@ -32,6 +34,22 @@ export function latticeCells(sizes: readonly number[]): CellList {
   }
   const type = [CELL_TYPE.vertices, CELL_TYPE.polyline, CELL_TYPE.quad, CELL_TYPE.hexahedron][strides.length];
   return { types: new Uint8Array(count).fill(type), starts, nodes };
+}
+
+/** The outer faces of a box full of hexahedra, without a search. Their faces look to -x, +x, -y, +y, -z and +z. */
+export function boxFaces(sizes: readonly number[]): OuterFaces {
+  const counts = sizes.map((size) => size - 1);
+  const strides = [1, counts[0], counts[0] * counts[1]];
+  const facesOfCell = new Map<number, number[]>();
+  for (let face = 0; face < 6; face++) {
+    const [axis, u, v] = [0, 1, 2].map((k) => ((face >> 1) + k) % 3);
+    const first = (face % 2) * (counts[axis] - 1) * strides[axis];
+    for (let j = 0; j < counts[v]; j++) {
+      for (let i = 0; i < counts[u]; i++)
+        getOrCreate(facesOfCell, first + i * strides[u] + j * strides[v], () => []).push(face);
+    }
+  }
+  return { facesOfCell };
 }
 
 /** Where an image lies. `direction` is a matrix, row by row, whose columns are the image's axes. */

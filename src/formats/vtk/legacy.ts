@@ -1,6 +1,5 @@
 // Legacy VTK files, versions 1.0 to 5.1: "Simple Legacy Formats" in the VTK User's Guide.
 import { InputError } from '../../base/errors.ts';
-import type { CellList } from '../../geometry/cells.ts';
 import type { ParsedModel, ReadContext } from '../reader.ts';
 import { CUT_OFF_NOTE } from '../single-mesh.ts';
 import { Tally } from '../tally.ts';
@@ -13,6 +12,7 @@ import {
   shortName,
   type VtkArray,
   type VtkDataset,
+  type VtkGeometry,
   vtkArrayOf,
 } from './dataset.ts';
 import { imageAxes, latticeCells, latticePointCount, latticePoints } from './lattice.ts';
@@ -175,7 +175,7 @@ class LegacyReader {
     return values;
   }
 
-  private geometryOf(kind: string): { points: Float64Array; cells: CellList } {
+  private geometryOf(kind: string): VtkGeometry {
     const { numbers, lists } = this;
     if (kind === 'polydata') {
       const present = POLY_DATA_LISTS.flatMap((keyword, i) => {
@@ -202,8 +202,11 @@ class LegacyReader {
         : kind === 'rectilinear_grid'
           ? latticePoints(COORDINATES.map((keyword) => this.needed(keyword)))
           : latticePoints(imageAxes(sizes, firsts), { origin, spacing, direction });
-    if (points.length !== latticePointCount(sizes) * 3)
+    const isEachAxisRight = COORDINATES.every(
+      (keyword, axis) => (numbers.get(keyword)?.length ?? sizes[axis]) === sizes[axis],
+    );
+    if (!isEachAxisRight || points.length !== latticePointCount(sizes) * 3)
       throw new InputError('the points do not match the dimensions of the grid');
-    return { points, cells: latticeCells(sizes) };
+    return { points, cells: latticeCells(sizes), boxSizes: kind === 'structured_grid' ? undefined : sizes };
   }
 }

@@ -119,7 +119,7 @@ function* meshOfDataset(dataset: VtkDataset, tally: Tally, notes: string[]): Ste
   const { cells } = dataset;
   const { origin, positions } = yield* narrowPositions(dataset.points);
   const primitives = new CellPrimitives(cells);
-  yield* primitives.addAll(positions, tally);
+  yield* primitives.addAll(positions, dataset.boxSizes, tally);
   const { corners, faceSizes, lines, vertices, hasSolids } = primitives;
   const count = corners.points.length - 2 * faceSizes.length + lines.points.length / 2 + vertices.points.length;
   checkPrimitiveCount(count);

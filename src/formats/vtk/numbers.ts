@@ -1,6 +1,8 @@
 // VTK's arrays of numbers, as text and as bytes. All become doubles, so that the loops over them see one type.
 import { InputError } from '../../base/errors.ts';
+import { finish, inRuns } from '../../base/steps.ts';
 import type { ReadContext } from '../reader.ts';
+import { NINE, SPACE, ZERO } from '../text/ascii.ts';
 import { latin1 } from '../text/encoding.ts';
 import type { Scanner } from '../text/scanner.ts';
 
@@ -39,8 +41,10 @@ export function decodeVtkNumbers(bytes: Uint8Array, type: VtkNumberType, isBigEn
 }
 
 const FIRST_LETTER = 0x41;
+/** A whole array may be on one line. */
+const MOST_AT_ONCE = 4096;
 
-/** Reads up to `most` numbers on any number of lines. It stops early at a line that starts with a word. */
+/** Reads up to `most` numbers on any number of lines. It stops early at a word. */
 export async function scanVtkNumbers(scanner: Scanner, most: number, context: ReadContext): Promise<Float64Array> {
   const { bytes } = scanner;
   // Each number but the last takes at least two bytes.
@@ -50,20 +54,49 @@ export async function scanVtkNumbers(scanner: Scanner, most: number, context: Re
     !/^(nan|inf(inity)?)\b/i.test(latin1(bytes.subarray(scanner.at, scanner.at + 9)));
   let count = 0;
   await scanner.inSlices(context, (end) => {
-    let filled = count;
-    while (scanner.at < end && filled < values.length && scanner.findRecord() && !isAtWord())
-      filled += scanner.numbers(values, filled, values.length - filled);
-    count = filled;
-    return scanner.at < end;
+    while (scanner.at < end && count < values.length) {
+      const before = count;
+      count = scanIndices(scanner, values, count, Math.min(count + MOST_AT_ONCE, values.length));
+      if (count > before) continue;
+      if (!scanner.findRecord() || isAtWord()) return true;
+      count += scanner.numbers(values, count, Math.min(MOST_AT_ONCE, values.length - count));
+    }
+    return count === values.length;
   });
   return values.subarray(0, count);
+}
+
+/**
+ * Most of a file is short whole numbers, often one to a line. This fills `values` from `first` for as long as those
+ * come, and returns how far it got.
+ */
+function scanIndices(scanner: Scanner, values: Float64Array, first: number, end: number): number {
+  const { bytes } = scanner;
+  const last = bytes.length - 1;
+  let done = scanner.at | 0;
+  let count = first;
+  for (; count < end; count++) {
+    let at = done;
+    while (at < last && bytes[at] <= SPACE) at++;
+    const start = at;
+    let value = 0;
+    for (; at < last && bytes[at] >= ZERO && bytes[at] <= NINE; at++) value = (value * 10 + bytes[at] - ZERO) | 0;
+    if (at === start || at - start > 9 || bytes[at] > SPACE) break;
+    values[count] = value;
+    done = at;
+  }
+  scanner.at = done;
+  return count;
 }
 
 /** `what` names the values for an error. */
 export function wholeNumbersOf(values: Float64Array, what: string): Uint32Array {
   const whole = new Uint32Array(values);
-  for (let i = 0; i < values.length; i++) {
-    if (whole[i] !== values[i]) throw new InputError(`${values[i]} is not valid among the ${what}`);
-  }
+  finish(
+    inRuns(values.length, (start, end) => {
+      for (let i = start; i < end; i++)
+        if (whole[i] !== values[i]) throw new InputError(`${values[i]} is not valid among the ${what}`);
+    }),
+  );
   return whole;
 }

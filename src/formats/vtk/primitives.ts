@@ -3,25 +3,44 @@ import { inRuns, type Steps } from '../../base/steps.ts';
 import { CELL_SHAPES, CELL_TYPE } from '../../geometry/cell-shapes.ts';
 import { type CellList, isSolidType } from '../../geometry/cells.ts';
 import { Growable } from '../../geometry/growable.ts';
-import { findOuterFaces, outwardRings } from '../../geometry/outer-faces.ts';
+import { findOuterFaces, type OuterFaces, outwardRings } from '../../geometry/outer-faces.ts';
 import { samePositionSteps } from '../../geometry/weld.ts';
 import type { Tally } from '../tally.ts';
 import { CURVE_TYPE, SEGMENT_TYPE } from './cell-types.ts';
+import { boxFaces } from './lattice.ts';
 
 /** Points of the dataset, each with the cell that it is drawn for. */
 class NodeList {
-  readonly points = new Growable(Uint32Array);
-  readonly cells = new Growable(Uint32Array);
+  readonly points: Growable<Uint32Array>;
+  readonly cells: Growable<Uint32Array>;
+
+  constructor(capacity = 0) {
+    this.points = new Growable(Uint32Array, capacity);
+    this.cells = new Growable(Uint32Array, capacity);
+  }
 
   add(point: number, cell: number): void {
     this.points.push(point);
     this.cells.push(cell);
   }
+
+  /** The nodes at these places after `start`. */
+  addPatch(nodes: Uint32Array, start: number, patch: readonly number[], cell: number): void {
+    const size = patch.length;
+    const at = this.points.length;
+    const points = this.points.reserve(size);
+    const cells = this.cells.reserve(size);
+    for (let k = 0; k < size; k++) {
+      points[at + k] = nodes[start + patch[k]];
+      cells[at + k] = cell;
+    }
+    this.points.length = this.cells.length = at + size;
+  }
 }
 
 export class CellPrimitives {
-  readonly corners = new NodeList();
-  readonly faceSizes = new Growable(Uint32Array);
+  readonly corners: NodeList;
+  readonly faceSizes: Growable<Uint32Array>;
   readonly lines = new NodeList();
   readonly vertices = new NodeList();
   hasSolids = false;
@@ -29,16 +48,20 @@ export class CellPrimitives {
 
   constructor(cells: CellList) {
     this.cells = cells;
+    this.corners = new NodeList(cells.nodes.length);
+    this.faceSizes = new Growable(Uint32Array, cells.types.length);
   }
 
-  *addAll(positions: Float32Array, tally: Tally): Steps {
+  *addAll(positions: Float32Array, boxSizes: readonly number[] | undefined, tally: Tally): Steps {
     const { cells } = this;
     this.hasSolids = cells.types.some(isSolidType);
-    const outer = this.hasSolids ? yield* findOuterFaces(cells, yield* samePositionSteps(positions)) : undefined;
+    let outer: OuterFaces | undefined;
+    if (this.hasSolids && boxSizes && !cells.types.includes(CELL_TYPE.empty)) outer = boxFaces(boxSizes);
+    else if (this.hasSolids) outer = yield* findOuterFaces(cells, yield* samePositionSteps(positions));
     let repeated = 0;
     yield* inRuns(cells.types.length, (start, end) => {
       for (let cell = start; cell < end; cell++) {
-        if (outer?.isOnSolid[cell]) repeated++;
+        if (outer?.isOnSolid?.[cell]) repeated++;
         else if (!isSolidType(cells.types[cell])) this.addCell(cell);
       }
     });
@@ -63,7 +86,8 @@ export class CellPrimitives {
     const size = starts[cell + 1] - start;
     const shape = CELL_SHAPES[type];
     if (shape) {
-      for (const patch of shape.faces[0].patches) this.addFace(cell, patch);
+      const { patches } = shape.faces[0];
+      for (let i = 0; i < patches.length; i++) this.addFace(cell, patches[i]);
     } else if (type === CELL_TYPE.polygon) {
       for (let k = 0; k < size; k++) corners.add(nodes[start + k], cell);
       faceSizes.push(size);
@@ -90,7 +114,7 @@ export class CellPrimitives {
 
   private addFace(cell: number, patch: readonly number[]): void {
     const { starts, nodes } = this.cells;
-    for (const node of patch) this.corners.add(nodes[starts[cell] + node], cell);
+    this.corners.addPatch(nodes, starts[cell], patch, cell);
     this.faceSizes.push(patch.length);
   }
 }

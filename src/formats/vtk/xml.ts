@@ -14,6 +14,7 @@ import {
   shortName,
   type VtkArray,
   type VtkDataset,
+  type VtkGeometry,
   vtkArrayOf,
 } from './dataset.ts';
 import { imageAxes, latticeCells, latticePointCount, latticePoints } from './lattice.ts';
@@ -71,12 +72,13 @@ class PieceReader {
   }
 
   async read(dataset: VtkElement): Promise<VtkDataset> {
-    const { points, cells } = await this.geometry(dataset);
+    const geometry = await this.geometry(dataset);
+    const { points, cells } = geometry;
     const pointData = await this.data('PointData', points.length / 3);
-    return { points, cells, pointData, cellData: await this.data('CellData', cells.types.length) };
+    return { ...geometry, pointData, cellData: await this.data('CellData', cells.types.length) };
   }
 
-  private async geometry({ name, attributes }: VtkElement): Promise<{ points: Float64Array; cells: CellList }> {
+  private async geometry({ name, attributes }: VtkElement): Promise<VtkGeometry> {
     const { piece } = this;
     if (name === 'UnstructuredGrid' || name === 'PolyData') {
       const points = await this.points(countIn(piece, 'NumberOfPoints'));
@@ -97,7 +99,7 @@ class PieceReader {
       const [origin, spacing, direction] = [attributes.Origin, attributes.Spacing, attributes.Direction].map(numbersIn);
       points = latticePoints(imageAxes(sizes, firsts), { origin, spacing, direction });
     }
-    return { points, cells: latticeCells(sizes) };
+    return { points, cells: latticeCells(sizes), boxSizes: name === 'StructuredGrid' ? undefined : sizes };
   }
 
   private async numbers(array: VtkElement | undefined, what: string, count?: number): Promise<Float64Array> {
