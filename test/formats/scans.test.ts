@@ -8,6 +8,7 @@ import {
   colmapText,
   LAS_POINTS,
   lasOf,
+  layeredLaz,
   lazOfOnePoint,
   npyOf,
   npzOf,
@@ -125,6 +126,10 @@ describe('LAS', () => {
     const model = await read(lazOfOnePoint({ xyz: [100, 200, -300] }));
     expect([model.format, pointsOf(model.scene.root.mesh)]).toEqual(['laz', near([1, 2, -3])]);
     expect(process.listenerCount('uncaughtException')).toBe(handlers);
+  });
+
+  test('LAZ with waveforms gives its points', async () => {
+    expect(await meshOf(layeredLaz(LAS_POINTS))).toEqual(await meshOf(lasOf(LAS_POINTS, { format: 9 })));
   });
 
   test('a cut is an error', async () => {

@@ -118,6 +118,14 @@ export function lazOfOnePoint(point): Buffer {
   return joined(las.subarray(0, -20), packed('i8', [las.length + 12]), las.subarray(-20), Buffer.alloc(4), table);
 }
 
+/** Point format 9, with each point in a chunk of its own, which then needs only a layer of waveforms to be passed over. */
+export function layeredLaz(points): Buffer {
+  const head = lasOf(points, { format: 9 }).subarray(0, 375);
+  head[104] |= 128;
+  const chunks = points.map((point) => [lasRecord(9, point), packed('u4', [1, ...Array(9).fill(0), 4]), 'wave']);
+  return joined(head, packed('i8', [375 + 8 + joined(chunks).length]), chunks, Buffer.alloc(8));
+}
+
 /** Each point is an id, x, y, z, a color, an error and its track. */
 export const colmapBinary = (points): Buffer =>
   joined(

@@ -5,11 +5,18 @@ import { createRequire } from 'node:module';
 import { InputError } from '../../../base/errors.ts';
 import { dataViewOver } from '../../binary-numbers.ts';
 import type { LasHeader } from './header.ts';
-import { cloudOfRecords, type LasCloud } from './records.ts';
+import { BLOCK_BYTES, cloudOfRecords, type LasCloud } from './records.ts';
+import { chunksWithoutWaveforms, WAVEFORM_BYTES } from './waveforms.ts';
 
 interface LazPerf {
   readonly HEAPU8: Uint8Array;
   _malloc(bytes: number): number;
+  _free(address: number): void;
+  ChunkDecoder: new () => {
+    open(pointFormat: number, recordBytes: number, address: number): void;
+    getPoint(address: number): void;
+    delete(): void;
+  };
   LASZip: new () => { open(address: number, length: number): void; getPoint(address: number): void };
 }
 
@@ -34,32 +41,59 @@ async function loadLazPerf(): Promise<LazPerf> {
   return loading;
 }
 
-/** Yields the share done, and at last the cloud. */
-export async function* unpackLaz({ bytes, header }: LazFile): AsyncGenerator<number | LasCloud> {
-  const { recordBytes, start, minorVersion } = header;
-  const laz = await loadLazPerf();
-  const [file, record] = [laz._malloc(bytes.length), laz._malloc(recordBytes)];
+/** Unpacks the next record to an address. */
+type NextRecord = (address: number) => void;
+
+function openFile(laz: LazPerf, { bytes, header: { start, minorVersion } }: LazFile): NextRecord {
+  const file = laz._malloc(bytes.length);
   laz.HEAPU8.set(bytes, file);
   // laz-perf knows only LAS 1.2 and later, whose header starts as the earlier ones do.
   laz.HEAPU8[file + 25] = Math.max(minorVersion, 2);
   // A writer that cannot seek puts the place of the table of chunks at the end, where laz-perf does not look.
   if (dataViewOver(bytes).getBigInt64(start, true) === -1n) laz.HEAPU8.set(bytes.subarray(-8), file + start);
-
   const reader = new laz.LASZip();
-  function recordsAt(first: number, count: number): Uint8Array {
-    const records = new Uint8Array(count * recordBytes);
+  reader.open(file, bytes.length);
+  return (address) => reader.getPoint(address);
+}
+
+/** `unpacked` is the header of the records that this gives. */
+function openWithoutWaveforms(laz: LazPerf, { bytes, header }: LazFile, unpacked: LasHeader): NextRecord {
+  const chunks = chunksWithoutWaveforms(bytes, header);
+  let [decoder, memory, left] = [new laz.ChunkDecoder(), 0, 0];
+  return (address) => {
+    while (left === 0) {
+      const { chunk, count } = chunks.next().value;
+      decoder.delete();
+      laz._free(memory);
+      [decoder, memory, left] = [new laz.ChunkDecoder(), laz._malloc(chunk.length), count];
+      laz.HEAPU8.set(chunk, memory);
+      decoder.open(unpacked.pointFormat, unpacked.recordBytes, memory);
+    }
+    decoder.getPoint(address);
+    left--;
+  };
+}
+
+/** Yields the share done, and at last the cloud. */
+export async function* unpackLaz(file: LazFile): AsyncGenerator<number | LasCloud> {
+  const laz = await loadLazPerf();
+  const { pointFormat, recordBytes } = file.header;
+  const header =
+    pointFormat < 9
+      ? file.header
+      : { ...file.header, pointFormat: pointFormat === 9 ? 6 : 8, recordBytes: recordBytes - WAVEFORM_BYTES };
+  const block = laz._malloc(BLOCK_BYTES + recordBytes);
+  let next: NextRecord | undefined;
+  function recordsAt(_first: number, count: number): Uint8Array {
+    const end = block + count * header.recordBytes;
     try {
-      if (first === 0) reader.open(file, bytes.length);
-      for (let at = 0; at < records.length; ) {
-        reader.getPoint(record);
-        const heap = laz.HEAPU8;
-        for (let k = 0; k < recordBytes; k++) records[at++] = heap[record + k];
-      }
+      next ??= header === file.header ? openFile(laz, file) : openWithoutWaveforms(laz, file, header);
+      for (let address = block; address < end; address += header.recordBytes) next(address);
     } catch {
       // All that laz-perf throws is an address.
       throw new InputError('the compressed points are damaged, or are packed in a way that is not supported');
     }
-    return records;
+    return laz.HEAPU8.subarray(block, end);
   }
   yield yield* cloudOfRecords(header, recordsAt);
 }

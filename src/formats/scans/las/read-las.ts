@@ -10,7 +10,6 @@ import { type LasHeader, readLasHeader } from './header.ts';
 import type { LazFile } from './laz-task.ts';
 import { cloudOfRecords, type LasCloud } from './records.ts';
 
-const WAVEFORM_FORMATS = [4, 5, 9, 10];
 /** laz-perf holds the whole file, in a memory of 2 GiB. */
 const MOST_PACKED_BYTES = 2e9;
 
@@ -37,8 +36,8 @@ async function plainCloud(content: Content, header: LasHeader, context: ReadCont
 
 async function packedCloud(content: Content, header: LasHeader, context: ReadContext): Promise<LasCloud> {
   const { start, count, recordBytes, pointFormat } = header;
-  if (WAVEFORM_FORMATS.includes(pointFormat))
-    throw new InputError('LAZ files with waveforms are not supported: run "laszip -i FILE -o out.las"');
+  if (pointFormat === 4 || pointFormat === 5)
+    throw new InputError('LAZ files with the waveforms of LAS 1.3 are not supported: run "laszip -i FILE -o out.las"');
   if (content.length > MOST_PACKED_BYTES) throw new InputError('too large: a LAZ file of over 2 GB');
   checkUnpackedSize(count * recordBytes, content.length);
   // The points start with the place of a table that follows them.

@@ -18,7 +18,7 @@ export interface LasCloud {
 }
 
 /** A block stays in the processor's cache while each of its dimensions is read. */
-const BLOCK_BYTES = 1 << 17;
+export const BLOCK_BYTES = 1 << 17;
 
 /** Yields the share done. `recordsAt` is asked for each stretch of records once, in order. */
 export function* cloudOfRecords(

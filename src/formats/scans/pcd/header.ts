@@ -61,7 +61,8 @@ function fieldsIn(entries: Entries): PcdField[] {
     throw new InputError(`the PCD header has ${names.length} FIELDS, but ${words.length} of ${keyword.toUpperCase()}`);
   });
   return names.map((name, i) => {
-    const type = typeCodeOf(kinds[i].toLowerCase() + sizes[i]);
+    // The type of padding may be anything.
+    const type = typeCodeOf((name === '_' ? 'u' : kinds[i].toLowerCase()) + sizes[i]);
     if (type >= 0 && /^\d{1,6}$/.test(widths[i])) return { name, type, width: Number(widths[i]) };
     throw new InputError(`the field "${name.slice(0, 40)}" has no valid TYPE, SIZE and COUNT`);
   });
