@@ -14,8 +14,9 @@ import { topologyOf } from '../topology/topology.ts';
 import { ChangeList } from './changes.ts';
 import { Deviation, type Scales } from './deviation.ts';
 import { FarthestSearch } from './farthest.ts';
+import type { ChangedSide } from './patch-groups.ts';
 import { storageErrorOf } from './precision.ts';
-import { type ChangedRegion, type ChangedSide, findRegions } from './regions.ts';
+import { type ChangedRegion, findRegions } from './regions.ts';
 import { ComparedShape, completeIndexOf } from './shape.ts';
 
 /** As shares of the larger model's diagonal. */

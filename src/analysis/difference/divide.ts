@@ -60,14 +60,14 @@ export function cutAtWalls(
 
 /** Cuts where the primitives nearest to `center` and to `corner` are equally far, if that is a straight line. */
 function cutAtRidge(patch: Patch, center: PatchCorner, corner: PatchCorner, other: ComparedShape): Patch[] | undefined {
-  const lead = (site: PatchCorner): number =>
-    other.distanceTo(center.nearest, site) - other.distanceTo(corner.nearest, site);
+  const lead = (place: PatchCorner): number =>
+    other.distanceTo(center.nearest, place) - other.distanceTo(corner.nearest, place);
   const leads = patch.map(lead);
   const [low, high] = [lowestOf(leads), highestOf(leads)];
   const margin = RIDGE_MARGIN * (high - low);
   if (low >= -margin || high <= margin || signChanges(leads) !== 2) return undefined;
   const pieces = cutPatch(patch, leads);
-  const isStraight = pieces[0].every((site) => patch.includes(site) || Math.abs(lead(site)) < margin);
+  const isStraight = pieces[0].every((place) => patch.includes(place) || Math.abs(lead(place)) < margin);
   return isStraight ? pieces : undefined;
 }
 

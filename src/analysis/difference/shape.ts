@@ -71,7 +71,7 @@ export class ComparedShape {
     const { order, stride } = this.index;
     const patch: PatchCorner[] = [];
     for (let at = order[number] * stride, end = at + stride; at < end; at += 3) {
-      const corner = this.siteAt(at);
+      const corner = this.cornerAt(at);
       if (!patch.includes(corner)) patch.push(corner);
     }
     return patch;
@@ -83,29 +83,29 @@ export class ComparedShape {
     this.vicinity.moveTo(coordinatesOf(center), radiusOfPatch(patch, center) + distance);
   }
 
-  /** The distance from a site to this shape, which the site then keeps. */
-  measure(site: PatchCorner): number {
-    if (site.nearest >= 0) return site.distance;
-    const place = coordinatesOf(site);
+  /** The distance from a corner to this shape, which the corner then keeps. */
+  measure(corner: PatchCorner): number {
+    if (corner.nearest >= 0) return corner.distance;
+    const place = coordinatesOf(corner);
     if (!this.vicinity.findNearest(place, this.hit)) nearestPoint(this.index, place, this.hit);
-    site.nearest = this.hit.entry;
-    site.distance = this.hit.distance;
-    return site.distance;
+    corner.nearest = this.hit.entry;
+    corner.distance = this.hit.distance;
+    return corner.distance;
   }
 
-  distanceTo(entry: number, site: PatchCorner): number {
-    return Math.sqrt(nearestOnEntry(this.index, entry, coordinatesOf(site), scratch));
+  distanceTo(entry: number, corner: PatchCorner): number {
+    return Math.sqrt(nearestOnEntry(this.index, entry, coordinatesOf(corner), scratch));
   }
 
-  /** The point of this shape that is nearest to a measured site. */
-  footOf(site: PatchCorner): Vec3 {
-    nearestOnEntry(this.index, site.nearest, coordinatesOf(site), scratch);
+  /** The point of this shape that is nearest to a measured corner. */
+  footOf(corner: PatchCorner): Vec3 {
+    nearestOnEntry(this.index, corner.nearest, coordinatesOf(corner), scratch);
     return vectorAt(scratch);
   }
 
-  sideOf(site: PatchCorner): number {
-    site.side ||= this.hasInside && isInsideSolid(this.index, coordinatesOf(site)) ? -1 : 1;
-    return site.side;
+  sideOf(corner: PatchCorner): number {
+    corner.side ||= this.hasInside && isInsideSolid(this.index, coordinatesOf(corner)) ? -1 : 1;
+    return corner.side;
   }
 
   /** How far each corner is in front of an entry's plane. All are zero if it has none. */
@@ -147,7 +147,7 @@ export class ComparedShape {
     return count;
   }
 
-  private siteAt(at: number): PatchCorner {
+  private cornerAt(at: number): PatchCorner {
     const { corners } = this.index;
     let hash = 0;
     for (let i = 2 * at; i < 2 * at + 6; i++) hash = mixBits(hash, this.bits[i]);
