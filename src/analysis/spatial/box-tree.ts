@@ -6,15 +6,13 @@ import { buildHierarchy, type Hierarchy, type PointSets, refitAbove } from './tr
 
 export class BoxTree {
   private readonly tree: Hierarchy & PointSets;
-  /** Where each box is in the tree's order. */
-  private readonly places: Uint32Array;
+  /** Where each box is in the tree's order, once one is removed. */
+  private places?: Uint32Array = undefined;
 
   /** With a `stride` of 3, the boxes are points. */
-  constructor(boxes: Float64Array, stride = BOX) {
-    const entries = { corners: boxes.slice(), stride };
-    this.tree = { ...entries, ...finish(buildHierarchy(entries)) };
-    this.places = new Uint32Array(boxes.length / stride);
-    for (const [place, box] of this.tree.order.entries()) this.places[box] = place;
+  constructor(corners: Float64Array, stride = BOX) {
+    const { order, starts, ends, children, boxes } = finish(buildHierarchy({ corners, stride }));
+    this.tree = { corners, stride, order, starts, ends, children, boxes };
   }
 
   /** Visits each box that meets `region`. */
@@ -22,9 +20,13 @@ export class BoxTree {
     forEachInBox(this.tree, region, visit);
   }
 
-  /** This may be done during a search. */
+  /** This wipes the box in the array that was given. It may be done during a search. */
   remove(box: number): void {
-    const { corners, stride } = this.tree;
+    const { corners, stride, order } = this.tree;
+    if (!this.places) {
+      this.places = new Uint32Array(order.length);
+      for (let place = 0; place < order.length; place++) this.places[order[place]] = place;
+    }
     // No comparison holds for NaN, so such corners are in no box.
     corners.fill(Number.NaN, box * stride, (box + 1) * stride);
     refitAbove(this.tree, this.places[box]);

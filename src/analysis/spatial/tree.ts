@@ -146,5 +146,5 @@ export function* buildHierarchy(entries: PointSets): Steps<Hierarchy> {
 
   const used = (values: Uint32Array): Uint32Array => values.slice(0, nodeCount);
   const tree = { order, starts: used(starts), ends: used(ends), children: used(children) };
-  return { ...tree, boxes: yield* boxesOfNodes(entries, tree) };
+  return Object.assign(tree, { boxes: yield* boxesOfNodes(entries, tree) });
 }

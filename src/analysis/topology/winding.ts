@@ -8,7 +8,8 @@ export type Triangles = (visit: (corners: Float64Array) => void) => void;
 /** How often a closed surface winds around each point, which is 0 outside it. */
 export function windingNumbers(points: Float64Array, forEachTriangle: Triangles): Int32Array {
   const windings = new Int32Array(points.length / 3);
-  const flatPoints = points.map((value, i) => (i % 3 === 2 ? 0 : value));
+  const flatPoints = points.slice();
+  for (let z = 2; z < flatPoints.length; z += 3) flatPoints[z] = 0;
   const tree = new BoxTree(flatPoints, 3);
   const flatBox = new Float64Array(BOX);
   forEachTriangle((corners) => {
