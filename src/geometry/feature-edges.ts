@@ -50,7 +50,7 @@ export interface FeatureEdges {
 }
 
 export function* featureEdges(mesh: Mesh): Steps<FeatureEdges> {
-  const size = yield* diagonalOf(mesh.positions);
+  const size = yield* diagonalOfPoints(mesh.positions);
   // The caps of two bodies that touch stay apart, so that each has its border.
   const sameVertex = mesh.isProp ? sequence(mesh.positions.length / 3) : yield* samePositionSteps(mesh.positions);
   const neighbors = yield* Neighbors.of(mesh, sameVertex, size);
@@ -80,7 +80,7 @@ export function* featureEdges(mesh: Mesh): Steps<FeatureEdges> {
   return { ...(yield* listEdges(neighbors, kinds)), isOrganic };
 }
 
-function* diagonalOf(positions: Float32Array): Steps<number> {
+function* diagonalOfPoints(positions: Float32Array): Steps<number> {
   const low = new Float64Array(3).fill(Infinity);
   const high = new Float64Array(3).fill(-Infinity);
   yield* inRuns(positions.length, (start, end) => {

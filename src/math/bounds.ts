@@ -1,4 +1,4 @@
-import { add, scale, subtract, type Vec3 } from './vector.ts';
+import { add, length, scale, subtract, type Vec3 } from './vector.ts';
 
 /** An axis-aligned box. */
 export interface Bounds {
@@ -11,6 +11,8 @@ export const EMPTY_BOUNDS: Bounds = { min: [Infinity, Infinity, Infinity], max: 
 export const centerOf = ({ min, max }: Bounds): Vec3 => scale(add(min, max), 0.5);
 
 export const sizeOf = ({ min, max }: Bounds): Vec3 => subtract(max, min);
+
+export const diagonalOf = (bounds: Bounds): number => length(sizeOf(bounds));
 
 /** The smallest box around `around` and a flat array of points. */
 export function boundsOfPoints(points: Float32Array | Float64Array, around: Bounds = EMPTY_BOUNDS): Bounds {

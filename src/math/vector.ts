@@ -25,3 +25,7 @@ export const vectorAt = (values: ArrayLike<number>, index = 0): Vec3 => [
   values[index * 3 + 1],
   values[index * 3 + 2],
 ];
+
+export const pointBetween = (from: Vec3, to: Vec3, share: number): Vec3 => add(from, scale(subtract(to, from), share));
+
+export const meanOfPoints = (points: readonly Vec3[]): Vec3 => scale(points.reduce(add), 1 / points.length);

@@ -3,7 +3,7 @@ import { InputError } from '../../base/errors.ts';
 import type { Steps } from '../../base/steps.ts';
 import type { Mesh } from '../../geometry/mesh.ts';
 import { vertexSpacing } from '../../geometry/spacing.ts';
-import { centerOf, sizeOf } from '../../math/bounds.ts';
+import { centerOf, diagonalOf } from '../../math/bounds.ts';
 import { largestScale } from '../../math/matrix.ts';
 import { clamp } from '../../math/scalar.ts';
 import { length } from '../../math/vector.ts';
@@ -46,10 +46,8 @@ export interface Difference {
   readonly models: readonly [first: ComparedModel, second: ComparedModel];
 }
 
-const diagonalOf = ({ bounds }: SpatialIndex): number => length(sizeOf(bounds));
-
 function* scalesOf(a: SpatialIndex, b: SpatialIndex, asked?: number): Steps<Scales & { stated: number }> {
-  const diagonal = Math.max(diagonalOf(a), diagonalOf(b));
+  const diagonal = Math.max(diagonalOf(a.bounds), diagonalOf(b.bounds));
   const usual = DEFAULT_TOLERANCE * diagonal;
   const stored = (yield* storageErrorOf(a, usual / 4)) + (yield* storageErrorOf(b, usual / 4));
   // Patches cannot be cut finer than doubles can say where they are.

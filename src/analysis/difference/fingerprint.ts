@@ -1,5 +1,5 @@
 import { finish, inRuns } from '../../base/steps.ts';
-import { type Bounds, centerOf, sizeOf } from '../../math/bounds.ts';
+import { type Bounds, centerOf, diagonalOf } from '../../math/bounds.ts';
 import { type Matrix, multiply, translation } from '../../math/matrix.ts';
 import { length, scale, type Vec3 } from '../../math/vector.ts';
 import { forEachInstance } from '../../scene/instances.ts';
@@ -20,7 +20,7 @@ function scramble(bits: number): number {
 
 /** Formats agree on coordinates once those are rounded to float32. Far from zero, that needs a round place nearby. */
 function anchorOf(bounds: Bounds): Vec3 {
-  const [center, diagonal] = [centerOf(bounds), length(sizeOf(bounds))];
+  const [center, diagonal] = [centerOf(bounds), diagonalOf(bounds)];
   if (!(length(center) > NEAR * diagonal)) return [0, 0, 0];
   const grid = 2 ** Math.ceil(Math.log2(diagonal));
   const rounded = (value: number): number => (grid > 0 ? Math.round(value / grid) * grid : value);

@@ -1,7 +1,7 @@
 // How two features lie to each other. Each stands for a point, a line or a plane.
 import { clamp, toDegrees, toRadians } from '../../math/scalar.ts';
-import { add, cross, dot, length, normalize, scale, subtract, type Vec3 } from '../../math/vector.ts';
-import { meanOf, squareTo } from './cylinder.ts';
+import { add, cross, dot, length, meanOfPoints, normalize, scale, subtract, type Vec3 } from '../../math/vector.ts';
+import { squareTo } from './cylinder.ts';
 import type { EdgeFeature, FaceFeature, Feature, RoundFeature } from './feature.ts';
 
 export interface Separation {
@@ -45,7 +45,7 @@ const directionOf = (line: Straight): Vec3 => ('axis' in line ? line.axis : norm
 
 function middleOf(feature: Feature): Vec3 {
   if ('center' in feature) return feature.center;
-  return feature.kind === 'edge' ? meanOf([feature.from, feature.to]) : feature.position;
+  return feature.kind === 'edge' ? meanOfPoints([feature.from, feature.to]) : feature.position;
 }
 
 const ontoLine = (point: Vec3, line: Straight): Vec3 =>

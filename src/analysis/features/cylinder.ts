@@ -1,5 +1,5 @@
 // Cylinders through points, by least squares.
-import { add, cross, dot, length, normalize, scale, subtract, type Vec3 } from '../../math/vector.ts';
+import { add, cross, dot, length, meanOfPoints, normalize, scale, subtract, type Vec3 } from '../../math/vector.ts';
 
 export interface Cylinder {
   /** Any point on the axis. */
@@ -36,8 +36,6 @@ export function axesAround(axis: Vec3): [Vec3, Vec3] {
   const u = normalize(cross(axis, Math.abs(axis[0]) < 0.6 ? [1, 0, 0] : [0, 1, 0]));
   return [u, cross(axis, u)];
 }
-
-export const meanOf = (points: readonly Vec3[]): Vec3 => scale(points.reduce(add), 1 / points.length);
 
 /** Each row has the factors of the unknowns, and then what they should add up to. */
 function leastSquares(rows: readonly (readonly number[])[]): number[] {
@@ -76,7 +74,7 @@ function seenAlong(points: readonly Vec3[], center: Vec3, axis: Vec3) {
 
 /** Kåsa's fit of a circle to the points as they are seen along an axis. Points in a line give no finite radius. */
 export function cylinderAlong(axis: Vec3, points: readonly Vec3[]): Cylinder {
-  const middle = meanOf(points);
+  const middle = meanOfPoints(points);
   const { local, across } = seenAlong(points, middle, axis);
   const [x, y, rest] = leastSquares(local.map(([x, y]) => [2 * x, 2 * y, 1, x * x + y * y]));
   return { center: add(middle, across(x, y)), axis, radius: Math.sqrt(rest + x * x + y * y) };

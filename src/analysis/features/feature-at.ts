@@ -1,6 +1,6 @@
 import type { Steps } from '../../base/steps.ts';
 import { nextCorner, previousCorner } from '../../geometry/corners.ts';
-import { sizeOf } from '../../math/bounds.ts';
+import { diagonalOf } from '../../math/bounds.ts';
 import { length, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { nearestOnEntry, nearestPoint } from '../spatial/nearest.ts';
@@ -80,7 +80,7 @@ export function* featureAt(scene: Scene, position: Vec3, query: FeatureQuery = {
   if (index.isCloud) return pointFeature('point', point);
 
   const surface = yield* joinedSurfaceOf(scene);
-  const diagonal = length(sizeOf(index.bounds));
+  const diagonal = diagonalOf(index.bounds);
   const { snapRadius = DEFAULT_SNAP * diagonal } = query;
   const printed = PRINTED * diagonal;
   const isInAir = query.entry === undefined && hit.distance > printed;

@@ -7,14 +7,13 @@ import { type Mesh, NO_VALUE } from '../../geometry/mesh.ts';
 import { samePositionSteps } from '../../geometry/weld.ts';
 import { centerOf } from '../../math/bounds.ts';
 import { largestScale } from '../../math/matrix.ts';
-import { type Vec3, vectorAt } from '../../math/vector.ts';
+import { meanOfPoints, type Vec3, vectorAt } from '../../math/vector.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { type Entries, entryNormal, instanceOfEntry } from '../spatial/entries.ts';
 import { type SpatialIndex, spatialIndexOf } from '../spatial/spatial-index.ts';
 import { matchEdges } from '../topology/match.ts';
 import { OrientedUnionFind } from '../topology/union-find.ts';
 import { firstNearby } from '../topology/weld-near.ts';
-import { meanOf } from './cylinder.ts';
 import { faceOutward } from './outward.ts';
 import { precisionOf } from './precision.ts';
 
@@ -185,5 +184,5 @@ export function pointWithin(surface: JoinedSurface, triangles: Iterable<number>)
   let largest = -1;
   for (const triangle of triangles)
     if (largest < 0 || surface.areas[triangle] > surface.areas[largest]) largest = triangle;
-  return meanOf([0, 1, 2].map((k) => cornerAt(surface, largest * 3 + k)));
+  return meanOfPoints([0, 1, 2].map((k) => cornerAt(surface, largest * 3 + k)));
 }

@@ -1,8 +1,7 @@
 // How far a file's corners may lie from where their designer put them. Text files round far more coarsely than float32.
 import { cached } from '../../base/cached.ts';
 import type { Mesh } from '../../geometry/mesh.ts';
-import { boundsOfPoints, sizeOf } from '../../math/bounds.ts';
-import { length } from '../../math/vector.ts';
+import { boundsOfPoints, diagonalOf } from '../../math/bounds.ts';
 import { FLOAT32_STEP } from '../topology/survey.ts';
 
 const SAMPLES = 300;
@@ -27,7 +26,7 @@ export const precisionOf = cached(({ positions, origin }: Mesh): number => {
   const areMultiples = (stepOf: (value: number) => number): boolean =>
     samples.every((value) => Math.abs(value - Math.round(value / stepOf(value)) * stepOf(value)) <= stored);
 
-  const coarsest = COARSEST * length(sizeOf(bounds));
+  const coarsest = COARSEST * diagonalOf(bounds);
   // Most files were moved or turned after they were rounded, which hides the digits.
   const least = 8 * stored;
   for (let step = Math.min(firstDigit(coarsest), 10 ** -FEWEST_DECIMALS); step > least && step <= coarsest; step /= 10)

@@ -2,8 +2,8 @@
 import { nextCorner, previousCorner, triangleOfCorner } from '../../geometry/corners.ts';
 import { NO_VALUE } from '../../geometry/mesh.ts';
 import { toRadians } from '../../math/scalar.ts';
-import { dot, length, normalize, subtract, type Vec3 } from '../../math/vector.ts';
-import { meanOf, squareTo, steadyDirection } from './cylinder.ts';
+import { dot, length, meanOfPoints, normalize, subtract, type Vec3 } from '../../math/vector.ts';
+import { squareTo, steadyDirection } from './cylinder.ts';
 import type { EdgeFeature } from './feature.ts';
 import { cornerAt, cosineOf, edgeLength, type JoinedSurface, spreadFrom, thinnestOf } from './joined.ts';
 
@@ -79,6 +79,6 @@ export function straightEdge(surface: JoinedSurface, edge: number, precision: nu
   const span = subtract(ends[1], ends[0]);
   const [from, to] = dot(steadyDirection(normalize(span)), span) > 0 ? ends : ends.toReversed();
   // The middle of the whole may be a corner, where another edge joins it.
-  const position = meanOf(longest);
+  const position = meanOfPoints(longest);
   return { kind: 'edge', from, to, length: length(span), position, outline: Float64Array.of(...from, ...to) };
 }

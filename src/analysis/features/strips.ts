@@ -2,8 +2,8 @@
 import { nextCorner, previousCorner, triangleOfCorner } from '../../geometry/corners.ts';
 import { NO_VALUE } from '../../geometry/mesh.ts';
 import { toRadians } from '../../math/scalar.ts';
-import { cross, dot, length, normalize, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
-import { type Cylinder, cylinderAlong, fitCylinder, meanOf, offsetFrom, rmsOffset } from './cylinder.ts';
+import { cross, dot, length, meanOfPoints, normalize, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
+import { type Cylinder, cylinderAlong, fitCylinder, offsetFrom, rmsOffset } from './cylinder.ts';
 import { bendAt, cornerAt, heightOver, type JoinedSurface, precisionAt } from './joined.ts';
 import { LEAST_BEND, ROUNDNESS, turnsEvenly, WIDEST_FACET, WIDEST_UNEVEN_FACET } from './roundness.ts';
 
@@ -104,7 +104,7 @@ export function guessWall(surface: JoinedSurface, seed: number, side: WallSide, 
 
   const fitted = fitCylinder(rough, points);
   // A nearly straight run fits a huge cylinder, whose radius is no measure of it.
-  const size = Math.min(fitted.radius, 2 * length(subtract(points[0], meanOf(points))));
+  const size = Math.min(fitted.radius, 2 * length(subtract(points[0], meanOfPoints(points))));
   const loosest = 1.5 * precision + ROUNDNESS * size;
   if (!points.every((point) => Math.abs(offsetFrom(fitted, point)) <= loosest)) return undefined;
   const tolerance = Math.min(loosest, 1.5 * precision + 0.2 * ROUNDNESS * size + 4 * rmsOffset(fitted, points));

@@ -3,17 +3,8 @@
 import { nextCorner, triangleOfCorner } from '../../geometry/corners.ts';
 import { NO_VALUE } from '../../geometry/mesh.ts';
 import { toRadians } from '../../math/scalar.ts';
-import { dot, normalize, type Vec3, vectorAt } from '../../math/vector.ts';
-import {
-  axesAround,
-  type Cylinder,
-  fitCylinder,
-  heightAlong,
-  meanOf,
-  offsetFrom,
-  radialOf,
-  rmsOffset,
-} from './cylinder.ts';
+import { dot, meanOfPoints, normalize, type Vec3, vectorAt } from '../../math/vector.ts';
+import { axesAround, type Cylinder, fitCylinder, heightAlong, offsetFrom, radialOf, rmsOffset } from './cylinder.ts';
 import {
   bendAt,
   borderOf,
@@ -62,7 +53,7 @@ function wallTest(surface: JoinedSurface, guess: WallGuess): (triangle: number) 
     const doubt = (2 * precision) / thinnest;
     if (!(doubt < 1)) return true;
     const normal = vectorAt(surface.normals, triangle);
-    const facing = -side * dot(normal, normalize(radialOf(guess, meanOf(points))));
+    const facing = -side * dot(normal, normalize(radialOf(guess, meanOfPoints(points))));
     if (facing < Math.cos(Math.max(widest / 2, toRadians(25))) - doubt) return false;
     const isSmall = surface.areas[triangle] < 0.25 * widest * radius * thinnest;
     if (!isSmall && arcOf(triangle)[1] > widest + tolerance / radius) return false;

@@ -1,11 +1,10 @@
 import { cachedSteps, type Steps } from '../../base/steps.ts';
-import { length, subtract } from '../../math/vector.ts';
+import { length, pointBetween, subtract } from '../../math/vector.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { forEachClosePair } from '../spatial/pairs.ts';
 import { meetOnlyAtHub } from './fans.ts';
 import { type FaultySpot, type Finding, findingOfSpots, groupSpots } from './findings.ts';
 import { overlapDepth } from './overlap-depth.ts';
-import { pointBetween } from './polygons.ts';
 import { printSolidOf } from './solid.ts';
 import { type CrossingLine, crossingOf } from './triangle-crossing.ts';
 

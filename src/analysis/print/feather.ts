@@ -1,12 +1,11 @@
 // Places that undercut any limit. Blades and lips are walls, but other feather edges and crumples are not.
-import { sizeOf } from '../../math/bounds.ts';
+import { diagonalOf } from '../../math/bounds.ts';
 import { toRadians } from '../../math/scalar.ts';
-import { add, cross, length, scale, subtract, vectorAt } from '../../math/vector.ts';
+import { add, cross, length, pointBetween, scale, subtract, vectorAt } from '../../math/vector.ts';
 import { cosineOfEntry } from '../spatial/entries.ts';
 import { nearestPoint } from '../spatial/nearest.ts';
 import { SurfaceHit } from '../spatial/spatial-index.ts';
 import { narrowing, PARALLEL, type Passage, PRISMATIC, passageFrom, slopeOf, TAPERED } from './passage.ts';
-import { pointBetween } from './polygons.ts';
 import { centerOfEntry, type PrintSolid } from './solid.ts';
 
 /** As a share of the diagonal: a blade or a fold that is shorter than this is a burr. */
@@ -22,8 +21,6 @@ const CRUMPLE_DEPTH = 1e-3;
 const NUDGE = 1e-3;
 
 const hit = new SurfaceHit();
-
-const diagonalOf = ({ index }: PrintSolid): number => length(sizeOf(index.bounds));
 
 /** The passage a way along the face, which may curve. By default a positive `stride` goes to where it is thinner. */
 function passageBeside(solid: PrintSolid, from: Passage, stride: number, toward = narrowing(solid, from)) {
@@ -41,7 +38,7 @@ const runOf = (passage: Passage): number => passage.depth / slopeOf(passage);
 
 /** Whether the wall really thins to nothing. The sides of a tube are not quite parallel either, but never meet. */
 export function thinsToNothing(solid: PrintSolid, start: Passage): boolean {
-  for (let passage = start; runOf(passage) < diagonalOf(solid); ) {
+  for (let passage = start; runOf(passage) < diagonalOf(solid.index.bounds); ) {
     if (passage.depth < MET * solid.tolerance) return true;
     const next = passageBeside(solid, passage, runOf(passage) / 2);
     if (!next || next.cosine < TAPERED || next.depth > 0.8 * passage.depth) return false;
@@ -70,7 +67,9 @@ function rootOf(solid: PrintSolid, start: Passage, least: number): { root: Passa
 export function middleOfBlade(solid: PrintSolid, start: Passage): Passage | undefined {
   const { root, beyond } = rootOf(solid, start, PARALLEL);
   const reach = root.depth / slopeOf(start);
-  return !beyond && reach > BURR * diagonalOf(solid) ? (passageBeside(solid, root, reach / 2) ?? root) : undefined;
+  return !beyond && reach > BURR * diagonalOf(solid.index.bounds)
+    ? (passageBeside(solid, root, reach / 2) ?? root)
+    : undefined;
 }
 
 /** A feather that curves open is a lip, as where a bore just breaks through a side. It is measured halfway too. */
@@ -84,8 +83,8 @@ export function middleOfLip(solid: PrintSolid, start: Passage): Passage | undefi
 
 /** For sides that are not parallel: whether they are a tiny fold, which goes on neither as a taper nor as a pin. */
 export function isCrumple(solid: PrintSolid, passage: Passage): boolean {
-  if (passage.depth > CRUMPLE_DEPTH * diagonalOf(solid)) return false;
-  const reach = BURR * diagonalOf(solid);
+  if (passage.depth > CRUMPLE_DEPTH * diagonalOf(solid.index.bounds)) return false;
+  const reach = BURR * diagonalOf(solid.index.bounds);
   const wider = passageBeside(solid, passage, -reach);
   if (wider && wider.cosine >= TAPERED && wider.depth < passage.depth + reach / 2) return false;
   const axis = cross(passage.normal, narrowing(solid, passage));

@@ -1,12 +1,12 @@
 import { inRuns, RUN_LENGTH, type Steps } from '../../base/steps.ts';
-import { sizeOf } from '../../math/bounds.ts';
+import { diagonalOf } from '../../math/bounds.ts';
 import { clamp, toDegrees, toRadians } from '../../math/scalar.ts';
-import { length, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
+import { length, meanOfPoints, pointBetween, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { cosineOfEntry } from '../spatial/entries.ts';
 import { longestEdgeLength } from '../spatial/slabs.ts';
 import { type FaultySpot, type Finding, gatherFindings } from './findings.ts';
-import { cornersOfEntry, meanOfPoints, pointBetween } from './polygons.ts';
+import { cornersOfEntry } from './polygons.ts';
 import { isBuried, type PrintSolid, printSolidOf } from './solid.ts';
 
 export interface Overhangs {
@@ -55,7 +55,7 @@ export function* overhangsOf(scene: Scene, up: Vec3, maxDegrees: number): Steps<
   yield* inRuns(count * 3, (first, last) => {
     for (let corner = first; corner < last; corner++) bed = Math.min(bed, heightOf(corner));
   });
-  bed += Math.max(solid.tolerance, ON_BED * length(sizeOf(index.bounds)));
+  bed += Math.max(solid.tolerance, ON_BED * diagonalOf(index.bounds));
 
   const [leans, isOverhang] = [new Float32Array(count), new Uint8Array(count)];
   const steep: number[] = [];

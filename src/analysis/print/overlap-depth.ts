@@ -1,11 +1,11 @@
 // How deep two solids reach into each other: the diameter of the largest ball in the material that they share.
-import { add, scale, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
+import { add, meanOfPoints, pointBetween, scale, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
 import { cosineOfEntry } from '../spatial/entries.ts';
 import { nearestPoint } from '../spatial/nearest.ts';
 import { firstHit } from '../spatial/rays.ts';
 import { SurfaceHit } from '../spatial/spatial-index.ts';
 import type { FaultySpot } from './findings.ts';
-import { cornersOfEntry, meanOfPoints, pointBetween } from './polygons.ts';
+import { cornersOfEntry } from './polygons.ts';
 import { type PrintSolid, solidsAround } from './solid.ts';
 
 /** How many of a crossing's segments are probed, and how far from each toward its triangles' corners. */

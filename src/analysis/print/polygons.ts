@@ -1,14 +1,10 @@
-import { add, cross, dot, normalize, scale, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
+import { cross, dot, normalize, pointBetween, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
 
 export const cornersOfEntry = (corners: Float64Array, entry: number): Vec3[] => [
   vectorAt(corners, entry * 3),
   vectorAt(corners, entry * 3 + 1),
   vectorAt(corners, entry * 3 + 2),
 ];
-
-export const pointBetween = (from: Vec3, to: Vec3, share: number): Vec3 => add(from, scale(subtract(to, from), share));
-
-export const meanOfPoints = (points: readonly Vec3[]): Vec3 => scale(points.reduce(add), 1 / points.length);
 
 /** The part of a convex polygon, or of a segment, that lies over or under a triangle grown by `margin`. */
 export function clipToPrism(polygon: Vec3[], triangle: readonly Vec3[], normal: Vec3, margin: number): Vec3[] {

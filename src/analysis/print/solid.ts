@@ -1,7 +1,7 @@
 // A scene as a slicer takes it: every face turned to look out of the material, and all bodies one union.
 import { cachedSteps, inRuns, type Steps } from '../../base/steps.ts';
 import { groupSteps } from '../../geometry/corners.ts';
-import { sizeOf } from '../../math/bounds.ts';
+import { diagonalOf } from '../../math/bounds.ts';
 import { add, dot, length, scale, type Vec3, vectorAt } from '../../math/vector.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { entryNormal } from '../spatial/entries.ts';
@@ -38,7 +38,7 @@ export function centerOfEntry(corners: Float64Array, entry: number): Vec3 {
 export function solidsAround({ index, isClosed }: PrintSolid, point: Vec3): number {
   const upward = windingAt(index, point);
   if (isClosed || upward <= 0) return upward;
-  const floor = index.bounds.min[2] - length(sizeOf(index.bounds));
+  const floor = index.bounds.min[2] - diagonalOf(index.bounds);
   return Math.min(upward, upward - windingAt(index, [point[0], point[1], floor]));
 }
 
@@ -115,7 +115,7 @@ export const printSolidOf = cachedSteps(function* (scene: Scene): Steps<PrintSol
     members.subarray(starts[body], starts[body + 1]),
   );
 
-  const tolerance = Math.max(4 * index.rounding, count && WRITTEN_ERROR * length(sizeOf(index.bounds)));
+  const tolerance = Math.max(4 * index.rounding, count && WRITTEN_ERROR * diagonalOf(index.bounds));
   const isClosed = count > 0 && holes.length === 0 && unpaired.length === 0;
   let solid: PrintSolid = { index, count, normals, areas, bodyOf, bodyCount: bodies.count, isClosed, tolerance };
   function* turnWhere(choose: (faces: Uint32Array) => Iterable<number>): Steps {

@@ -1,6 +1,17 @@
-import { add, cross, dot, length, normalize, scale, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
+import {
+  add,
+  cross,
+  dot,
+  length,
+  normalize,
+  pointBetween,
+  scale,
+  subtract,
+  type Vec3,
+  vectorAt,
+} from '../../math/vector.ts';
 import { hasCorner } from './fans.ts';
-import { clipToPrism, cornersOfEntry, pointBetween } from './polygons.ts';
+import { clipToPrism, cornersOfEntry } from './polygons.ts';
 import { type PrintSolid, solidsAround } from './solid.ts';
 
 export type CrossingLine = readonly [from: Vec3, to: Vec3];

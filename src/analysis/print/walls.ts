@@ -1,8 +1,18 @@
 // Each triangle is measured at its center. Where a wall may be thinner elsewhere on it, the triangles behind it are
 // clipped to its outline, and it is measured where they come nearest.
 import { RUN_LENGTH, type Steps } from '../../base/steps.ts';
-import { sizeOf } from '../../math/bounds.ts';
-import { add, dot, length, scale, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
+import { diagonalOf } from '../../math/bounds.ts';
+import {
+  add,
+  dot,
+  length,
+  meanOfPoints,
+  pointBetween,
+  scale,
+  subtract,
+  type Vec3,
+  vectorAt,
+} from '../../math/vector.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { cosineOfEntry } from '../spatial/entries.ts';
 import { forEachNearSlabs } from '../spatial/in-slabs.ts';
@@ -10,7 +20,7 @@ import { axesAlong, longestEdgeLength, SLAB } from '../spatial/slabs.ts';
 import { boxesOfNodes } from '../spatial/tree.ts';
 import { type FaultySpot, type Finding, gatherFindings } from './findings.ts';
 import { type Passage, passageFrom, TAPERED } from './passage.ts';
-import { clipToPrism, cornersOfEntry, meanOfPoints, pointBetween } from './polygons.ts';
+import { clipToPrism, cornersOfEntry } from './polygons.ts';
 import { centerOfEntry, isBuried, type PrintSolid, printSolidOf } from './solid.ts';
 import { type WallMeasure, wallAcross } from './wall-gauge.ts';
 
@@ -60,7 +70,7 @@ class WallSurvey {
   constructor(solid: PrintSolid, limit: number, normalBoxes: Float64Array) {
     this.solid = solid;
     this.normalBoxes = normalBoxes;
-    this.diagonal = length(sizeOf(solid.index.bounds));
+    this.diagonal = diagonalOf(solid.index.bounds);
     this.limit = limit;
     this.thicknesses = new Float32Array(solid.count * 3).fill(Number.NaN);
     this.depths = new Float32Array(solid.count).fill(Number.NaN);

@@ -2,9 +2,9 @@ import { getOrCreate } from '../../base/cached.ts';
 import { inRuns, type Steps } from '../../base/steps.ts';
 import { sequence } from '../../geometry/arrays.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
-import { type Bounds, centerOf, sizeOf } from '../../math/bounds.ts';
+import { type Bounds, centerOf, diagonalOf } from '../../math/bounds.ts';
 import { determinant, type Matrix, multiply, transformPoint, translation } from '../../math/matrix.ts';
-import { length, scale, type Vec3, vectorAt } from '../../math/vector.ts';
+import { scale, type Vec3, vectorAt } from '../../math/vector.ts';
 import { forEachInstance } from '../../scene/instances.ts';
 import type { Moment } from '../../scene/keyframes.ts';
 import type { Material } from '../../scene/material.ts';
@@ -76,7 +76,7 @@ export function* sectionOf(
     });
   }
 
-  const tolerance = TOLERANCE * length(sizeOf(bounds));
+  const tolerance = TOLERANCE * diagonalOf(bounds);
   const { loops, open } = yield* chainLoops(segments, tolerance);
   const capsByMaterial = new Map<Material, Cap<Material>[]>();
   for (const cap of yield* fillLoops(loops, tolerance))

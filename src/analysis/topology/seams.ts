@@ -5,9 +5,9 @@ import { finish } from '../../base/steps.ts';
 import { nextCorner, previousCorner, triangleOfCorner } from '../../geometry/corners.ts';
 import { Growable } from '../../geometry/growable.ts';
 import { NO_VALUE } from '../../geometry/mesh.ts';
-import { type Bounds, centerOf, sizeOf } from '../../math/bounds.ts';
+import { type Bounds, centerOf, diagonalOf } from '../../math/bounds.ts';
 import { determinant, identity, largestScale } from '../../math/matrix.ts';
-import { length, vectorAt } from '../../math/vector.ts';
+import { vectorAt } from '../../math/vector.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { findRims } from './holes.ts';
 import { matchEdges } from './match.ts';
@@ -87,7 +87,7 @@ function leaveOutCollapsed(from: Uint32Array, to: Uint32Array, faces: Uint32Arra
 
 export function weldSeams(scene: Scene, bounds: Bounds): Seams {
   const { points, apexes, shells, flips, faces, owners, shellCount, rounding } = gatherOpenEdges(scene);
-  const same = firstNearby(points, TOLERANCE * length(sizeOf(bounds)) + rounding, centerOf(bounds));
+  const same = firstNearby(points, TOLERANCE * diagonalOf(bounds) + rounding, centerOf(bounds));
   const [from, to] = [0, 1].map((end) => shells.map((_, edge) => same[edge * 2 + end]));
   const collapsedShells = leaveOutCollapsed(from, to, faces).map((edge) => shells[edge]);
   const pieces = new OrientedUnionFind(shellCount);

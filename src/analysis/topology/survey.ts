@@ -5,8 +5,8 @@ import { edgeEnds, nextCorner, triangleOfCorner } from '../../geometry/corners.t
 import { triangleCross } from '../../geometry/face-normals.ts';
 import { type Mesh, NO_VALUE } from '../../geometry/mesh.ts';
 import { samePositionSteps } from '../../geometry/weld.ts';
-import { centerOf, sizeOf } from '../../math/bounds.ts';
-import { length, type Vec3, vectorAt } from '../../math/vector.ts';
+import { centerOf, diagonalOf } from '../../math/bounds.ts';
+import { type Vec3, vectorAt } from '../../math/vector.ts';
 import { type Mismatches, matchEdges } from './match.ts';
 import { type Grouping, OrientedUnionFind } from './union-find.ts';
 
@@ -132,7 +132,7 @@ export const surveyOf = cachedSteps(function* (mesh: Mesh): Steps<MeshTopology> 
 
   const bounds = yield* boundsInSteps(mesh.positions);
   const center = centerOf(bounds);
-  const measures = yield* sumShells(mesh, shells, center, length(sizeOf(bounds)));
+  const measures = yield* sumShells(mesh, shells, center, diagonalOf(bounds));
   const largestCoordinate = Math.max(...[...bounds.min, ...bounds.max].map(Math.abs));
   return { ...mismatches, open, shells, center, largestCoordinate, ...measures };
 });

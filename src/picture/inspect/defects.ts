@@ -6,7 +6,7 @@ import { finish } from '../../base/steps.ts';
 import { counted } from '../../base/words.ts';
 import { firstAtSamePosition } from '../../geometry/weld.ts';
 import { fromSrgb, type Rgb } from '../../image/color.ts';
-import { boundsOfPoints, centerOf, sizeOf } from '../../math/bounds.ts';
+import { boundsOfPoints, centerOf, diagonalOf } from '../../math/bounds.ts';
 import { add, cross, length, scale, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
 import type { Line } from '../../present/text-layout.ts';
 import type { Scene } from '../../scene/scene.ts';
@@ -29,7 +29,7 @@ interface DefectSite extends Site {
 
 function siteOf(kind: DefectSite['kind'], edges: Float64Array): DefectSite {
   const bounds = boundsOfPoints(edges);
-  const [center, radius] = [centerOf(bounds), length(sizeOf(bounds)) / 2];
+  const [center, radius] = [centerOf(bounds), diagonalOf(bounds) / 2];
   const count = counted(edges.length / 6, KINDS[kind].noun);
   const description = `${kind === 'open' ? `a hole of ${count}` : count}, ${lengthText(2 * radius)} across`;
   const facing = scale(facingOf(edges, center), kind === 'open' ? 1 : -1);

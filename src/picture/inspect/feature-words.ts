@@ -2,8 +2,8 @@
 import { separationOf } from '../../analysis/features/between.ts';
 import { acrossFlats, type Feature } from '../../analysis/features/feature.ts';
 import type { SpatialIndex } from '../../analysis/spatial/spatial-index.ts';
-import { sizeOf } from '../../math/bounds.ts';
-import { length, type Vec3 } from '../../math/vector.ts';
+import { diagonalOf } from '../../math/bounds.ts';
+import type { Vec3 } from '../../math/vector.ts';
 import { AXES } from '../../settings/inspection-kinds.ts';
 import { unitSuffix } from '../fact-rows.ts';
 import { lengthText } from './rulers.ts';
@@ -16,8 +16,6 @@ export interface Description {
   readonly text: string;
   readonly label: string;
 }
-
-export const diagonalOf = ({ bounds }: SpatialIndex): number => length(sizeOf(bounds));
 
 /** Says the figures of one model. */
 export class FeatureWords {
@@ -39,7 +37,7 @@ export class FeatureWords {
   }
 
   place(position: Vec3): string {
-    const coordinates = position.map((value) => lengthText(value, diagonalOf(this.index) / 100));
+    const coordinates = position.map((value) => lengthText(value, diagonalOf(this.index.bounds) / 100));
     return coordinates.join(', ') + unitSuffix({ units: this.units });
   }
 

@@ -1,12 +1,13 @@
 // Where a feature shows from a camera, and whether something is in front of it.
+
 import type { Bore, Feature } from '../../analysis/features/feature.ts';
 import type { Plane } from '../../analysis/section/section.ts';
 import { firstHit } from '../../analysis/spatial/rays.ts';
 import { type SpatialIndex, SurfaceHit } from '../../analysis/spatial/spatial-index.ts';
+import { diagonalOf } from '../../math/bounds.ts';
 import { transformDirection, transformPoint, transposed } from '../../math/matrix.ts';
 import { add, dot, normalize, scale, subtract, type Vec3 } from '../../math/vector.ts';
 import { type Camera, projectPoint } from '../../render/camera/camera.ts';
-import { diagonalOf } from './feature-words.ts';
 import type { Pixel } from './page.ts';
 
 export interface Sighting {
@@ -51,7 +52,7 @@ export function isCutAway(feature: Feature, plane: Plane | undefined): boolean {
 }
 
 export function sightOfPoint(index: SpatialIndex, plane: Plane | undefined, camera: Camera, position: Vec3): Sighting {
-  const [direction, clearance] = [towardEye(camera, position), CLEARANCE * diagonalOf(index)];
+  const [direction, clearance] = [towardEye(camera, position), CLEARANCE * diagonalOf(index.bounds)];
   const hides = (_: number, distance: number): boolean =>
     distance > clearance && heightOverCut(plane, add(position, scale(direction, distance))) < 0;
   return { position, isHidden: firstHit(index, position, direction, new SurfaceHit(), Infinity, hides) };

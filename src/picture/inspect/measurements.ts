@@ -1,6 +1,6 @@
 // What `--measure` finds, and how that is marked.
 import { separationOf } from '../../analysis/features/between.ts';
-import { distanceFromAxis, meanOf } from '../../analysis/features/cylinder.ts';
+import { distanceFromAxis } from '../../analysis/features/cylinder.ts';
 import type { Feature } from '../../analysis/features/feature.ts';
 import { featureAt } from '../../analysis/features/feature-at.ts';
 import { nearestPoint } from '../../analysis/spatial/nearest.ts';
@@ -8,13 +8,13 @@ import { type SpatialIndex, SurfaceHit, spatialIndexOf } from '../../analysis/sp
 import { cached } from '../../base/cached.ts';
 import { cachedSteps, type Steps } from '../../base/steps.ts';
 import { fromSrgb } from '../../image/color.ts';
-import { boundsOfPoints, centerOf, sizeOf } from '../../math/bounds.ts';
-import { dot, length, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
+import { boundsOfPoints, centerOf, diagonalOf } from '../../math/bounds.ts';
+import { dot, meanOfPoints, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
 import { BOLD, type Line } from '../../present/text-layout.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { Measurement } from '../../settings/inspection.ts';
 import type { SightedCallout } from './callouts.ts';
-import { diagonalOf, FeatureWords } from './feature-words.ts';
+import { FeatureWords } from './feature-words.ts';
 import { sightOfFeature } from './in-sight.ts';
 import { type Highlight, highlightMesh, type Markup, type MarkupMaker, type Site } from './markup.ts';
 import { swatch } from './page.ts';
@@ -56,7 +56,7 @@ export const measuredIn = cached((scene: Scene) =>
 
 /** A short position at which `--measure` finds a feature. A hole's center still finds it after its size has changed. */
 export function* positionFor(scene: Scene, feature: Feature): Steps<Vec3> {
-  const diagonal = diagonalOf(yield* spatialIndexOf(scene));
+  const diagonal = diagonalOf((yield* spatialIndexOf(scene)).bounds);
   const short = (point: Vec3): Vec3 => vectorAt(point.map((value) => Number(lengthText(value, diagonal / 100))));
   const center = feature.kind === 'bore' && short(feature.center);
   return center && (yield* featureAt(scene, center)) === feature ? center : short(feature.position);
@@ -67,9 +67,10 @@ function farness(index: SpatialIndex, position: Vec3, feature: Feature): number 
   const isInHole =
     feature.kind === 'bore' &&
     distanceFromAxis(feature, position) <= feature.diameter / 2 &&
-    Math.abs(dot(subtract(position, feature.center), feature.axis)) <= feature.depth / 2 + FAR * diagonalOf(index);
+    Math.abs(dot(subtract(position, feature.center), feature.axis)) <=
+      feature.depth / 2 + FAR * diagonalOf(index.bounds);
   const hit = new SurfaceHit();
-  return !isInHole && nearestPoint(index, position, hit) && hit.distance > FAR * diagonalOf(index)
+  return !isInHole && nearestPoint(index, position, hit) && hit.distance > FAR * diagonalOf(index.bounds)
     ? hit.distance
     : undefined;
 }
@@ -78,7 +79,7 @@ function siteOfFeature(index: SpatialIndex, feature: Feature, description: strin
   const { outline, position } = feature;
   const edges = outline.length > 0 ? outline : Float64Array.of(...position, ...position);
   const bounds = boundsOfPoints(edges);
-  const radius = length(sizeOf(bounds)) / 2 || diagonalOf(index) / 10;
+  const radius = diagonalOf(bounds) / 2 || diagonalOf(index.bounds) / 10;
   const directions = 'normal' in feature ? [feature.normal] : 'axis' in feature ? [feature.axis] : [];
   return { description, center: centerOf(bounds), radius, edges, directions };
 }
@@ -107,7 +108,7 @@ function* markupOfMeasurement(
     const { text, label } = words.between(features[0], features[1]);
     const { from, to } = separationOf(features[0], features[1]);
     legend.push([...swatch(SPAN_COLOR), [text, BOLD]]);
-    callouts.unshift({ position: meanOf([from, to]), line: [[label, BOLD]] });
+    callouts.unshift({ position: meanOfPoints([from, to]), line: [[label, BOLD]] });
   }
   const sites = (): Site[] => features.map((feature) => siteOfFeature(index, feature, words.feature(feature).text));
   return { highlights, callouts, legend, sites };

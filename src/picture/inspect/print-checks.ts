@@ -8,9 +8,9 @@ import { SurfaceHit } from '../../analysis/spatial/spatial-index.ts';
 import { cached } from '../../base/cached.ts';
 import { counted } from '../../base/words.ts';
 import { fromSrgb, type Rgb } from '../../image/color.ts';
-import { sizeOf } from '../../math/bounds.ts';
+import { diagonalOf } from '../../math/bounds.ts';
 import { clamp } from '../../math/scalar.ts';
-import { add, length, scale, type Vec3, vectorAt } from '../../math/vector.ts';
+import { add, scale, type Vec3, vectorAt } from '../../math/vector.ts';
 import type { Line } from '../../present/text-layout.ts';
 import { unitSuffix } from '../fact-rows.ts';
 import { bedUnder } from './bed-outline.ts';
@@ -49,10 +49,8 @@ const dots = (findings: readonly Finding[], color: Rgb): Highlight => ({
 const marked = (color: Rgb, text: string): Line => [...swatch(color), [text]];
 const below = (text: string): Line => [[`   ${text}`]];
 
-const diagonalOf = ({ index }: PrintSolid): number => length(sizeOf(index.bounds));
-
 const placeText = (solid: PrintSolid, position: Vec3): string =>
-  position.map((value) => lengthText(value, diagonalOf(solid))).join(', ');
+  position.map((value) => lengthText(value, diagonalOf(solid.index.bounds))).join(', ');
 
 /** `depth` is how far the finding lies under its triangle. It is shown with enough around it to tell where it is. */
 function siteOf(solid: PrintSolid, { position, entry }: Finding, words: string, across: number, depth = 0): Site {
@@ -61,7 +59,7 @@ function siteOf(solid: PrintSolid, { position, entry }: Finding, words: string, 
   return {
     description: `${words} at ${placeText(solid, position)}`,
     center: position,
-    radius: clamp(across / 2, diagonalOf(solid) / 12, diagonalOf(solid) / 4),
+    radius: clamp(across / 2, diagonalOf(solid.index.bounds) / 12, diagonalOf(solid.index.bounds) / 4),
     edges: Float64Array.of(...surface, ...surface),
     directions: [normal],
   };

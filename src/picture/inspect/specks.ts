@@ -3,7 +3,7 @@ import { type Placement, partMeasuresOf, placementOf } from '../../analysis/part
 import { cached } from '../../base/cached.ts';
 import type { Steps } from '../../base/steps.ts';
 import { fromSrgb } from '../../image/color.ts';
-import { type Bounds, centerOf, sizeOf } from '../../math/bounds.ts';
+import { type Bounds, centerOf, diagonalOf, sizeOf } from '../../math/bounds.ts';
 import { length, type Vec3 } from '../../math/vector.ts';
 import { type Look, partsOf } from '../../scene/parts.ts';
 import type { Scene } from '../../scene/scene.ts';
@@ -19,7 +19,7 @@ const SPECK = 0.02;
 /** Only the smallest are marked, as dots on a model that is made of specks would hide it. */
 const MOST_SPECKS = 8;
 
-const isSpeck = (size: Vec3, framed: Scene): boolean => length(size) < SPECK * length(sizeOf(sceneBounds(framed)));
+const isSpeck = (size: Vec3, framed: Scene): boolean => length(size) < SPECK * diagonalOf(sceneBounds(framed));
 
 function marksAt(specks: readonly (Pick<Placement, 'center'> & { name: string })[]): Markup {
   const centers = specks.flatMap(({ center }) => center);

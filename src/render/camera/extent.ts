@@ -1,7 +1,7 @@
 import { cached, getOrCreate } from '../../base/cached.ts';
-import { type Bounds, centerOf, sizeOf } from '../../math/bounds.ts';
+import { type Bounds, centerOf, diagonalOf } from '../../math/bounds.ts';
 import { inOrder, type Matrix, scaling, translation } from '../../math/matrix.ts';
-import { length, scale } from '../../math/vector.ts';
+import { scale } from '../../math/vector.ts';
 import { DEFAULT_POSE, type Moment, momentsOfClip } from '../../scene/keyframes.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { View } from '../../scene/view.ts';
@@ -31,7 +31,7 @@ export function extentOf(scene: Scene, { clip, time, plain }: View): Extent {
 function measure(scene: Scene, moments: Moment[], isPlain: boolean): Extent {
   const whole = sceneBounds(scene, moments);
   const bounds = (isPlain || moments.length > 1 ? undefined : boundsWithoutStrays(scene, whole)) ?? whole;
-  const limit = (length(sizeOf(bounds)) / 2) ** 2 * (1 + 1e-6);
+  const limit = (diagonalOf(bounds) / 2) ** 2 * (1 + 1e-6);
   const centering = translation(scale(centerOf(bounds), -1));
   let squared = 0;
   forEachPointBatch(scene, moments, centering, (points) => {
