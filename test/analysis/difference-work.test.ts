@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { differenceOf } from '../../src/analysis/difference/difference.ts';
 import { finish } from '../../src/base/steps.ts';
+import { regionCounts } from '../../src/picture/inspect/change-report.ts';
 import { drilled, fannedPrism, solid } from './difference-solids.ts';
 
 /** Far more than these small solids need. */
@@ -35,5 +36,6 @@ test('past a thousand changes, the farthest stay apart and the rest are one regi
   expect(regionsOf(1000)).toHaveLength(1000);
   const regions = regionsOf(1200);
   expect(regions.map(({ scattered }) => scattered)).toEqual([...new Array(20).fill(undefined), 1180]);
+  expect(regionCounts(regions)).toBe('20 regions moved, 1,180 scattered changes');
   for (const [rank, { maxDistance }] of regions.entries()) expect(maxDistance).toBeCloseTo(1.699 - rank / 1000, 5);
 });

@@ -44,12 +44,14 @@ export const distanceText = (distance: number, units: Units = {}): string =>
   figure(distance, DIGITS) + unitSuffix(units);
 
 /** Such as `2 regions added, 1 removed`. */
-export const regionCounts = (regions: readonly ReportedRegion[]): string =>
-  (['added', 'removed', 'moved'] as const)
-    .map((kind) => ({ kind, count: regions.filter((region) => region.kind === kind).length }))
+export function regionCounts(regions: readonly ReportedRegion[]): string {
+  const counts = (['added', 'removed', 'moved'] as const)
+    .map((kind) => ({ kind, count: regions.filter((region) => region.kind === kind && !region.scattered).length }))
     .filter(({ count }) => count > 0)
-    .map(({ kind, count }, i) => `${i === 0 ? counted(count, 'region') : grouped(count)} ${kind}`)
-    .join(', ');
+    .map(({ kind, count }, i) => `${i === 0 ? counted(count, 'region') : grouped(count)} ${kind}`);
+  const scattered = regions.reduce((sum, region) => sum + (region.scattered ?? 0), 0);
+  return [...counts, ...(scattered > 0 ? [`${grouped(scattered)} scattered changes`] : [])].join(', ');
+}
 
 /** A region's center and size, to the decimal place of the tolerance or the one after. */
 export function placeTexts({ center, size }: ReportedRegion, tolerance: number): [center: string, size: string] {

@@ -5,7 +5,7 @@ import { cutMesh } from '../../analysis/section/cut.ts';
 import { heightsOf, type Plane } from '../../analysis/section/section.ts';
 import { cached, cachedLast } from '../../base/cached.ts';
 import { cachedSteps, inRuns, ResumableWork, type Steps } from '../../base/steps.ts';
-import { counted } from '../../base/words.ts';
+import { counted, grouped } from '../../base/words.ts';
 import { Growable } from '../../geometry/growable.ts';
 import { BLACK, WHITE } from '../../image/color.ts';
 import { translation } from '../../math/matrix.ts';
@@ -155,7 +155,7 @@ function siteOf(changes: Changes, region: ChangedRegion, subject: Subject): Site
   const outward = scale(subtract(peak[1], peak[0]), kind === 'removed' ? -1 : 1);
   const [place] = placeTexts(region, changes.difference.tolerance);
   return {
-    description: `${distanceText(maxDistance, subject)} ${kind} at ${place}`,
+    description: `${distanceText(maxDistance, subject)} ${kind} ${region.scattered ? `in ${grouped(region.scattered)} scattered places` : `at ${place}`}`,
     center,
     // A stray point has no size, and is seen with the surface that it strays from.
     radius: Math.max(length(size) / 2, maxDistance),
