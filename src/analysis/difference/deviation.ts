@@ -14,6 +14,7 @@ import {
   meanOver,
   type Patch,
   type PatchCorner,
+  seamsAt,
   signChanges,
   sizeOfPatch,
 } from './patch.ts';
@@ -99,7 +100,8 @@ export class Deviation {
         if (patch === whole && waiting.length > 1) this.other.focusOn(whole, 2 * (distance + this.scales.fine));
         if (++visits % PATCHES_IN_A_STEP === 0) yield;
       }
-      for (const patch of this.hasChanged ? kept : [whole]) this.unchanged.add(patch);
+      for (const patch of this.hasChanged ? [...kept, ...kept.flat().flatMap(seamsAt)] : [whole])
+        this.unchanged.add(patch);
       kept.length = 0;
     }
   }

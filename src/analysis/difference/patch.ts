@@ -14,6 +14,9 @@ export class PatchCorner {
   /** Whether regions already know to look for neighbors here. */
   isContact = false;
 
+  /** The edge that it was cut into, until `seamsAt` has told of it. */
+  edge?: readonly [from: PatchCorner, to: PatchCorner] = undefined;
+
   constructor(x: number, y: number, z: number) {
     this.x = x;
     this.y = y;
@@ -112,10 +115,21 @@ export function cutPatch(patch: Patch, heights: readonly number[]): [below: Patc
       continue;
     }
     const crossing = between(patch[i], patch[next], heights[i] / (heights[i] - heights[next]));
+    if (patch.length > 2) crossing.edge = [patch[i], patch[next]];
     below.push(crossing);
     above.push(crossing);
   }
   return [below, above];
+}
+
+/**
+ * A corner that was cut into an edge rounds to a place beside it, which leaves a crack to the uncut neighbor. Gives the
+ * triangles of no area that close the cracks of a corner, and those of the corners that it was cut from.
+ */
+export function seamsAt(corner: PatchCorner): Patch[] {
+  const { edge } = corner;
+  corner.edge = undefined;
+  return edge ? [[edge[0], edge[1], corner], ...edge.flatMap(seamsAt)] : [];
 }
 
 /** Cuts across the middle of the longest chord. */
