@@ -1,6 +1,15 @@
 // Installs the package as users do. That needs the npm registry, so it runs only with TTYMESH_TEST_INSTALL set.
 import { execFile } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -9,8 +18,11 @@ import { EXTMeshoptCompression, KHRDracoMeshCompression } from '@gltf-transform/
 import { PNG } from 'pngjs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { DEMOS } from '../src/files/demos.ts';
+import { stepCylinder } from './formats/cad/writers.ts';
+import { zipOf } from './support/3mf.ts';
 import { compressedSquare, encoded } from './support/codecs.ts';
 import { folderWith } from './support/command.ts';
+import { solidBlock, uastc } from './support/ktx2.ts';
 import { Session } from './support/pty.ts';
 import { untilChanged, untilDrawn } from './terminal/support.ts';
 
@@ -38,6 +50,12 @@ const SPYING = { NODE_OPTIONS: '--require ./spy.cjs' };
 
 const TEXTURED = 'mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0.5 0.5\nf 1/1 2/1 3/1 4/1\n';
 
+/** Looks at the middle of a picture of 9 by 9 pixels. */
+function expectGreen(path) {
+  const [r, g, b] = PNG.sync.read(readFileSync(path)).data.subarray(4 * (4 * 9 + 4));
+  expect(g).toBeGreaterThan(1.5 * Math.max(r, b));
+}
+
 function hills(side) {
   const each = (line) => Array.from({ length: side * side }, (_, i) => line(i % side, Math.floor(i / side), i + 1));
   const vertices = each((x, y) => `v ${x} ${y} ${(9 * Math.sin(x / 9)).toFixed(2)}\n`);
@@ -59,6 +77,33 @@ describe.skipIf(!process.env.TTYMESH_TEST_INSTALL).each(Object.keys(ROUTES))('in
       expect(readdirSync(root, { recursive: true })).not.toContain(name);
     expect(readFileSync(join(root, 'dist/ttymesh.1'), 'utf8')).toContain('.TH');
     expect(readFileSync(join(root, 'dist/LICENSES.txt'), 'utf8')).toMatch(/= commander =.*Permission is hereby/s);
+  });
+
+  test('with its dependencies, it takes under 35 MB', () => {
+    const root = join(project, 'node_modules');
+    const sizes = readdirSync(root, { recursive: true }).map((name) => lstatSync(join(root, name)).size);
+    expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(35e6);
+  });
+
+  test('a STEP file opens', async () => {
+    const cwd = folderWith({ 'pin.step': stepCylinder({ radius: 1, height: 3 }) });
+    const facts = JSON.parse(await run(command, ['info', '--json', 'pin.step'], { cwd }));
+    expect(facts).toMatchObject({ format: 'step', units: 'millimeter', watertight: true });
+    expect(facts.volume).toBeCloseTo(3 * Math.PI, 1);
+  });
+
+  test('a USDZ file opens', async () => {
+    const cwd = folderWith({
+      'cube.usdz': zipOf({ 'cube.usda': '#usda 1.0\ndef Cube "box" {\n double size = 3\n}\n' }),
+    });
+    expect(await run(command, ['info', 'cube.usdz'], { cwd })).toMatch(/volume\W+27\b/i);
+  });
+
+  test('a KTX2 texture is decoded', async () => {
+    const picture = uastc(4, 4, [solidBlock([0, 255, 0, 255])]);
+    const cwd = folderWith({ 'a.obj': TEXTURED, 'a.mtl': 'newmtl a\nmap_Kd picture\n', picture });
+    await run(command, ['render', 'a.obj', '--view', 'front', '--size', '9x9', '-o', 'a.png'], { cwd });
+    expectGreen(join(cwd, 'a.png'));
   });
 
   test('every bundled model draws', async () => {
@@ -91,8 +136,7 @@ describe.skipIf(!process.env.TTYMESH_TEST_INSTALL).each(Object.keys(ROUTES))('in
     const cwd = folderWith({ 'a.obj': TEXTURED, 'a.mtl': 'newmtl a\nmap_Kd picture\n', picture, 'spy.cjs': SPY });
     const args = ['render', 'a.obj', '--view', 'front', '--size', '9x9', '-o', 'a.png'];
     await run(command, args, { cwd, env: { ...process.env, ...SPYING } });
-    const [r, g, b] = PNG.sync.read(readFileSync(join(cwd, 'a.png'))).data.subarray(4 * (4 * 9 + 4));
-    expect(g).toBeGreaterThan(1.5 * Math.max(r, b));
+    expectGreen(join(cwd, 'a.png'));
     expect(existsSync(join(cwd, 'answered'))).toBe(true);
   });
 

@@ -21,8 +21,18 @@ export interface DescribedScene {
 function inventoryOf(scene: Scene, mostBodies: number) {
   const materials = new Set<Material>(partsOf(scene).map(({ material }) => material));
   const textures = new Set<Texture>();
-  for (const { bodyMap, emissionMap, metalRoughnessMap, normalMap } of materials) {
-    for (const map of [bodyMap, emissionMap, metalRoughnessMap, normalMap]) if (map) textures.add(map.texture);
+  for (const { bodyMap, emissionMap, metalRoughnessMap, normalMap, occlusionMap, layers = {} } of materials) {
+    const { specular, sheen, transmission } = layers;
+    const layerMaps = [
+      specular?.colorMap,
+      specular?.strengthMap,
+      sheen?.colorMap,
+      sheen?.roughnessMap,
+      transmission?.map,
+    ];
+    for (const map of [bodyMap, emissionMap, metalRoughnessMap, normalMap, occlusionMap, ...layerMaps]) {
+      if (map) textures.add(map.texture);
+    }
   }
   const namesOf = (things: Set<{ name: string }>): string[] => [...new Set([...things].map(({ name }) => name))];
   return {

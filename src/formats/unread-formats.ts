@@ -111,6 +111,7 @@ export const UNREAD_FORMATS: readonly UnreadFormat[] = [
   // Scenes
   format('Alembic', '.abc', BLENDER, /^Ogawa/),
   format('VRML', '.wrl .vrml .wrz', exportFrom('MeshLab', 'PLY'), /^#(VRML|X3D) V/),
+  format('SDF or MJCF', '', 'open its URDF file, or its meshes', xml('(sdf|mujoco)')),
   format('Open Inventor', '', exportFrom('FreeCAD', 'STL'), /^#Inventor V/),
   format('Maya', '.ma .mb', exportFrom('Maya', 'FBX or OBJ'), /^(\/\/Maya ASCII|FOR[48].{4,12}Maya)/s),
   format('3ds Max', '.max', exportFrom('3ds Max', 'FBX or OBJ')),

@@ -12,8 +12,8 @@ import { treeWith } from '../support/tree.ts';
 const triangle = (area) => `v 0 0 0\nv 2 0 0\nv 0 ${area} 0\nf 1 2 3\n`;
 
 describe('a folder with formats that cannot be read', () => {
-  const files = { 'a.obj': triangle(1), 'cad/b.STEP': '', 'cad/c.stp': '', 'd.pcd': '', 'notes.txt': '' };
-  const note = /^ttymesh: note: passed over 3 files that ttymesh cannot read \(PCD, STEP\)\n$/;
+  const files = { 'a.obj': triangle(1), 'cad/b.DWG': '', 'cad/c.dwg': '', 'd.e57': '', 'notes.txt': '' };
+  const note = /^ttymesh: note: passed over 3 files that ttymesh cannot read \(DWG, E57\)\n$/;
 
   test.each([
     ['info .', note],
@@ -27,7 +27,7 @@ describe('a folder with formats that cannot be read', () => {
 
   test('and no others says so in its one error', () => {
     const { status, stderr } = ttymesh(['info', 'cad'], { cwd: treeWith(files)() });
-    expect([status, stderr]).toEqual([1, expect.stringMatching(/^ttymesh: cad: .*passed over 2 files.*STEP.*\n$/)]);
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/^ttymesh: cad: .*passed over 2 files.*DWG.*\n$/)]);
   });
 });
 
