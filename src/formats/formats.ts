@@ -43,8 +43,7 @@ function whole(read: Reader): Reader<Content> {
 const convertedFormat = ([name, signature]: [string, RegExp]): ModelFormat => ({
   name,
   extensions: [`.${name}`],
-  matches: ({ head, extension }) =>
-    signature.test(head) || (name === 'amf' && extension === '.amf' && head.startsWith('PK')),
+  matches: ({ head }) => signature.test(head),
   load: async () => whole((await import('./converted/converted.ts')).convertedReader(name)),
 });
 

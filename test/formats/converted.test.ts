@@ -104,14 +104,11 @@ describe('notes on what assimp does not read', () => {
     expect(omissionsOf('dxf', dxf(content))).toEqual(missing.map((what) => `left out ${what}`));
   });
 
-  const instance = (steps) => `<instance objectid="1">${steps}</instance>`;
   const blendBlock = (code) => `${code}\x02${'\0'.repeat(19)}xx`;
 
   test.each([
     ['dxf', dxf({ entities: '0 INSERT 2 a 10 5 41 1 0 INSERT 2 a 50 90' }), '1 block may be out of place'],
     ['dxf', dxf({ tables: '0 LAYER 2 0 62 5', entities: `${DXF_FACE} ${DXF_FACE} 62 1` }), 'the color of 1 shape'],
-    ['amf', '<edges><edge></edge><edge></edge></edges>', 'drew 2 curved edges straight'],
-    ['amf', ['<deltax>5</deltax>', '<rz>0</rz>', '<deltax>5</deltax><rz>0</rz>'].map(instance).join(), '1 instance'],
     ['x3d', files.x3d('', '<Shape><Text string="a"/></Shape><TextureTransform/>'), 'left out 1 Text node'],
     ['ifc', files.ifc('#5= IFCTRIANGULATEDFACESET(#4);'), 'left out 1 shape'],
     ['fbx', 'Geometry: 9, "Geometry::hull", "NurbsSurface" {', 'left out 1 NURBS shape'],

@@ -7,20 +7,18 @@ import type { Declaration } from '../declaration.ts';
 import { readGltf } from '../gltf/read-gltf.ts';
 import type { ReadContext, Reader } from '../reader.ts';
 import { latin1, withoutByteOrderMark } from '../text/encoding.ts';
-import { unzipped, withColoredMaterialsOnly } from './amf.ts';
 import { declarationOf } from './declarations.ts';
 import { removeInventions } from './inventions.ts';
 import { lostTranslations, omissionsOf } from './omissions.ts';
 
-const XML_FORMATS = ['amf', 'dae', 'x3d'];
+const XML_FORMATS = ['dae', 'x3d'];
 const LEFT_HANDED_FORMATS = ['b3d', 'lwo', 'lxo', 'pmx', 'x'];
 const LONGEST_PATH = 260;
 
 /** Reads a less common format by having assimp convert it to GLB, and then removes what assimp made up. */
 export function convertedReader(format: string): Reader {
-  return async (file, context) => {
+  return async (bytes, context) => {
     if (!context.convert) throw new InputError(`${format.toUpperCase()} files need the assimp program`);
-    const bytes = format === 'amf' ? await unzipped(file) : file;
     // The converter would follow such a node to any file on the disk.
     if (format === 'x3d' && /<(\w+:)?inline/i.test(latin1(bytes).replaceAll('\0', ''))) {
       throw new InputError('X3D files that include other files are not supported');
@@ -28,8 +26,7 @@ export function convertedReader(format: string): Reader {
     const text = await searchableText(bytes, format);
     mentionPictures(text, context);
     const omissions = omissionsOf(format, text);
-    const input = format === 'amf' ? withColoredMaterialsOnly(text) : bytes;
-    const glb = await context.convert(input, `.${format}`).catch((error) => {
+    const glb = await context.convert(bytes, `.${format}`).catch((error) => {
       // It may have failed because it left everything out, so say what that was.
       if (error instanceof InputError && omissions.length > 0) error.message += ` (${omissions.join('; ')})`;
       throw error;

@@ -49,13 +49,6 @@ function threeDs(text: string): Declaration {
   return threeDsDeclaration(master.length < 4 ? 1 : master.readFloatLE());
 }
 
-const AMF_UNITS: Record<string, number> = { inch: 0.0254, feet: 0.3048, meter: 1, micron: 1e-6 };
-
-const amf = (text: string): Declaration => ({
-  meters: AMF_UNITS[attributeOf(tagsOf(text, 'amf')[0] ?? '', 'unit')?.toLowerCase() ?? ''] ?? 0.001,
-  up: 'z',
-});
-
 const SURVEY_FOOT = 1200 / 3937;
 /** By the value of $INSUNITS. 0 says that there is no unit. */
 const DXF_UNITS = [
@@ -95,7 +88,6 @@ const DECLARATIONS: Record<string, (text: string) => Declaration> = {
   fbx: (text) => fbxDeclaration((name) => fbxSetting(text, name)),
   dae: collada,
   '3ds': threeDs,
-  amf,
   dxf,
   ifc,
   x3d,

@@ -11,7 +11,7 @@ const INVENTED_MATERIAL =
   /^(\w+ (DefaultMaterial|%%%DEFAULT|<IFCDefault>|LWODefaultSurface|<MS3D_DefaultMat>)(_\w+)? 0\.[3689]|x material 0\.5|ac material 0\.6)$/;
 
 /** What it writes in all four channels of a vertex that has no color. */
-const NO_COLOR: Record<string, number> = { amf: 0, dxf: Math.fround(0.6) };
+const NO_COLOR: Record<string, number> = { dxf: Math.fround(0.6) };
 
 function isInvented(format: string, json: GLTF.IGLTF, { name, pbrMetallicRoughness }: GLTF.IMaterial): boolean {
   const { baseColorFactor = [], baseColorTexture } = pbrMetallicRoughness ?? {};

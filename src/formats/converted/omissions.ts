@@ -8,12 +8,6 @@ import { tallyDxf } from './dxf.ts';
 
 /** What to look for, and the note for it, in which `$1` is the pattern's first group. */
 const UNREAD: Record<string, readonly (readonly [RegExp, string])[]> = {
-  amf: [
-    [/<\/volume>\s*<volume[\s>]/g, 'left out {volume}: assimp reads only the first of an object'],
-    [/<normal[\s>]/g, 'ignored {vertex normal}: curved triangles are drawn flat'],
-    [/<edge[\s>]/g, 'drew {curved edge} straight'],
-    [/<composite\s/g, 'ignored {share} of mixed materials'],
-  ],
   dae: [[/<(spline|brep)[\s>]/g, 'left out {$1}']],
   dxf: [[/^AutoCAD Binary DXF/g, 'it is binary: save it as ASCII DXF']],
   fbx: [[/(?:Geometry:[^\n]{0,300}, *"|\0\x01GeometryS.\0{3})(?:Nurb|TrimNurb|Patch)/gs, 'left out {NURBS shape}']],
@@ -39,22 +33,10 @@ const ENDINGS: Record<string, RegExp> = {
   smd: /\bend\b\W*$/,
 };
 
-/** assimp takes an instance's angles, even those of 0, for its position, and knows nothing of a slicer's scales. */
-function tallyAmfInstances(xml: string, tally: Tally): void {
-  for (const [instance] of xml.matchAll(/<instance\s.*?(<\/instance|$)/gs)) {
-    const steps = [...instance.matchAll(/<(delta|r|scale|mirror)[xyz]>([^<]*)/g)];
-    const hasAngles = steps.some(([, kind]) => kind === 'r');
-    const isLost = ([, kind, value]: string[]): boolean =>
-      kind === 'delta' || kind === 'r' ? hasAngles && Number(value) !== 0 : Number(value) !== 1;
-    if (steps.some(isLost)) tally.add('{instance} may be out of place');
-  }
-}
-
 /** A note for each kind, with a count. `text` has one character for each byte of the file. */
 export function omissionsOf(format: string, text: string): string[] {
   const tally = new Tally();
   if (ENDINGS[format]?.test(text.trimEnd().slice(-20)) === false) tally.add(CUT_OFF_NOTE);
-  if (format === 'amf') tallyAmfInstances(text, tally);
   if (format === 'dxf') tallyDxf(text, tally);
   if (format === 'blend') tallyBlend(text, tally);
   for (const [pattern, note] of UNREAD[format] ?? []) {

@@ -7,8 +7,6 @@ export const CONVERTED: Record<string, RegExp> = {
   x: /^xof 03/,
   lwo: /^FORM.{4}LWO/s,
   lxo: /^FORM.{4}LXOB/s,
-  // The second form is an archive that holds an AMF file.
-  amf: /<amf\b|^PK\x03\x04.*\.amf/is,
   ac: /^AC3D/,
   ase: /^\*3DSMAX_ASCIIEXPORT/,
   b3d: /^BB3D/,
