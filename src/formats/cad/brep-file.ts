@@ -3,6 +3,7 @@ import { InputError } from '../../base/errors.ts';
 
 const NUMBER = String.raw`[-+ie]?\d+\.?\d*(?:[eE][-+]?\d+)?`;
 const KEYWORD = 'Locations|Curve2ds|Curves|Polygon3D|PolygonOnTriangulations|Surfaces|Triangulations|TShapes';
+const SECTION = new RegExp(String.raw`^(?:${KEYWORD})\s+(\d+)`, 'gm');
 /** A continuity such as `CN` may follow a number with no space. */
 const STRANGE_WORD = new RegExp(
   String.raw`\s(?!(?:${NUMBER}|\d*[CG][0-3N]|${KEYWORD}|Ve|Ed|Wi|Fa|Sh|So|CS|Co|[p*])\s)\S`,
@@ -15,7 +16,12 @@ export function checkedBrep(text: string): string {
   const count = Number(/^TShapes\s+(\d+)/m.exec(text)?.[1]);
   const end = text.lastIndexOf('*');
   const isWhole = (text.match(/\*/g)?.length ?? 0) >= count && /^\*\s+[-+ie]\d+ +\d/.test(text.slice(end));
-  if (!isWhole || STRANGE_WORD.test(text.slice(text.indexOf('Locations'), end)))
+  const claimed = Array.from(text.matchAll(SECTION), ([, entries]) => Number(entries));
+  if (
+    !isWhole ||
+    claimed.some((entries) => entries > text.length) ||
+    STRANGE_WORD.test(text.slice(text.indexOf('Locations'), end))
+  )
     throw new InputError('the BREP file is cut off or damaged');
   return text.replace(/\r\n?/g, '\n');
 }

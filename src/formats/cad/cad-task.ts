@@ -9,6 +9,7 @@ import { assembled, type CadNode, INSTANCE_COLOR_NOTE, nodeMakerFor } from './ca
 import type { CadFormat } from './formats.ts';
 import { readIgesFile } from './iges-file.ts';
 import { type KernelResult, runKernel } from './kernel.ts';
+import { sewn } from './sew.ts';
 import { readAssembly } from './step-assembly.ts';
 import { StepFile, stepList } from './step-file.ts';
 import { unitChanges } from './step-units.ts';
@@ -56,6 +57,7 @@ async function meshStep(text: string, tally: Tally): Promise<CadModel> {
   );
   tally.add('left out {wireframe}: only surfaces are drawn', file.all(...WIREFRAMES).length);
   tally.add(INSTANCE_COLOR_NOTE, assembly.unusedColors);
+  tally.add('the color of {face} may be lost: the assembly places its parts in an unusual way', assembly.unsureColors);
   const clear = file.all('SURFACE_STYLE_TRANSPARENT').filter((id) => Number(file.fields(id)[0]) > 0);
   tally.add('ignored the transparency of {color}: drawn opaque', clear.length);
   const damage = result.isDamaged || file.countMissing() > 0 ? [DAMAGED_NOTE] : [];
@@ -69,7 +71,7 @@ async function meshIges(given: string, tally: Tally): Promise<CadModel> {
   tally.add('left out {curve}: only surfaces are drawn', curves);
   const notes = isDamaged ? [DAMAGED_NOTE] : [];
   if (scale !== 1) notes.push(`the file says that it is drawn at ${scale} times the real size`);
-  return { root: rootOf(result, meters, tally), meters, notes };
+  return { root: rootOf({ ...result, meshes: result.meshes?.map(sewn) }, meters, tally), meters, notes };
 }
 
 async function meshBrep(text: string, tally: Tally): Promise<CadModel> {

@@ -5,7 +5,7 @@
 import { getOrCreate } from '../../base/cached.ts';
 import { inOrder, type Matrix, matrixOfRows, translation, transposed } from '../../math/matrix.ts';
 import { cross, dot, normalize, scale, type Vec3 } from '../../math/vector.ts';
-import { type InstanceColor, instanceColors } from './step-colors.ts';
+import { countColoredFaces, type InstanceColor, instanceColors } from './step-colors.ts';
 import { type StepFile, type StepValue, stepList, stepString } from './step-file.ts';
 import { MILLIMETER, metersOfContext } from './step-units.ts';
 
@@ -32,6 +32,8 @@ export interface StepAssembly {
   readonly meters?: number;
   /** How many colors for instances belong to no component. */
   readonly unusedColors: number;
+  /** How many faces have a color of their own that the kernel may lose, because it moves their parts itself. */
+  readonly unsureColors: number;
   /** The edits that make the file that the kernel gets. */
   readonly changes: ReadonlyMap<StepValue, string>;
 }
@@ -141,8 +143,9 @@ export function readAssembly(file: StepFile): StepAssembly {
     for (const entity of [id, relation, shape, usage]) changes.set(entity, '');
   }
   // Rarer ways to place a part are left to the kernel, with the whole assembly.
-  if (placed.length < usages.size) return { products, roots, meters, unusedColors: 0, changes: renamed };
+  if (placed.length < usages.size)
+    return { products, roots, meters, unusedColors: 0, unsureColors: countColoredFaces(file), changes: renamed };
   for (const [parent, component] of placed) parent.components.push(component);
   const unusedColors = colors.filter(({ color, place }) => color && !(place && changes.has(place))).length;
-  return { products, roots, meters, unusedColors, changes };
+  return { products, roots, meters, unusedColors, unsureColors: 0, changes };
 }

@@ -33,6 +33,11 @@ function colorIn(file: StepFile, styles: StepValue | undefined): Rgb | undefined
   return undefined;
 }
 
+export function countColoredFaces(file: StepFile): number {
+  const faces = new Set<StepValue>(file.all('ADVANCED_FACE'));
+  return file.all('STYLED_ITEM', 'OVER_RIDING_STYLED_ITEM').filter((id) => faces.delete(file.fields(id)[2])).length;
+}
+
 export function instanceColors(file: StepFile): InstanceColor[] {
   const placesByStyle = new Map<StepValue, StepValue>();
   const definitions = new Map<StepValue, StepValue>();

@@ -224,6 +224,10 @@ describe('what cannot be shown is told', () => {
     await expect(load(brepDisk(1).replace('+3 0', '+3 x'))).rejects.toThrow('damaged');
   });
 
+  test('a BREP file that claims more than it could hold', async () => {
+    await expect(load(brepDisk(1).replace(/Surfaces \d+/, 'Surfaces 2000000000'))).rejects.toThrow('damaged');
+  });
+
   test('an IGES file of curves', async () => {
     await expect(load(igesFile(2, 'MM', '110,0,0,0,1,1,1'))).rejects.toThrow('no geometry: left out 1 curve');
   });
