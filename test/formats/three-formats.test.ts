@@ -249,6 +249,32 @@ describe('FBX', () => {
     expect(boundsAt(await read(file))).toEqual(near(bounds));
   });
 
+  test("in a scene file, a parent's scale always applies as a plain matrix", async () => {
+    const parent = `Model: 9, "Model::", "Null" { ${properties({ 'Lcl Scaling': [3, 1, 1] })} }`;
+    const { scene } = await read(fbxWith({ InheritType: 2 }, parent, ['"OO",9,0']).replace('"OO",8,0', '"OO",8,9'));
+    expect(boundsAt({ scene: { ...scene, ...scene.inSceneFile } })).toEqual([0, 0, 0, 30, 20, 40]);
+  });
+
+  test('takes are in the order of the file, whatever their ids', async () => {
+    const [wave, links] = fbxTake(8, 'Lcl Translation', 'X', 0, 8);
+    const later = (text) => text.replace(/\b2([0-3])\b/g, '3$1').replace('wave', 'bow');
+    const { scene } = await read(fbxWith({}, `${later(wave)}\n${wave}`, [...links.map(later), ...links]));
+    expect(scene.clips.map(({ name }) => name)).toEqual(['bow', 'wave']);
+  });
+
+  test.each([
+    [4, []],
+    [8, ['played 1 animation curve straight from key to key']],
+  ])('keys with the flags %i', async (flags, notes) => {
+    const file = fbxWith({}, ...fbxTake(8, 'Lcl Translation', 'X', 0, 8));
+    expect((await read(file.replace('KeyTime', `KeyAttrFlags: *1 { a: ${flags} } $&`))).notes).toEqual(notes);
+  });
+
+  test('a polygon with two corners is a line', async () => {
+    const model = await read(fbx({}).replace(/(PolygonVertexIndex:)[^}]*/, '$1 *5 { a: 0,1,-3,0,-2 '));
+    expect([instancesOf(model.scene)[0].mesh.lines.length, model.notes]).toEqual([2, []]);
+  });
+
   test('a whole turn between two keys goes round the pivot', async () => {
     const model = await read(fbxWith({ RotationPivot: [10, 0, 0] }, ...fbxTake(8, 'Lcl Rotation', 'Z', 0, 360)));
     expect([model.scene.clips, boundsAt(model, 0.5)]).toEqual([

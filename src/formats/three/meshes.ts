@@ -93,6 +93,17 @@ function skinOfRows({ skin, positions }: LoadedShape, rows: Uint32Array): BuiltM
   return { influences: Uint32Array.from(pick(skin.influences)), weights };
 }
 
+/** The ends of the polygons that have two corners, which is how a loose edge is written. */
+function looseEdges({ corners = new Uint32Array(), faceSizes }: LoadedShape): number[] {
+  const ends: number[] = [];
+  let first = 0;
+  for (const size of faceSizes ?? []) {
+    if (size === 2 && first + 1 < corners.length) ends.push(corners[first], corners[first + 1]);
+    first += size;
+  }
+  return ends;
+}
+
 /** Undefined if the shape draws nothing. It takes over the shape's arrays. */
 export function buildMesh(shape: LoadedShape, tally: Tally): BuiltMesh | undefined {
   checkIndices(shape);
@@ -100,9 +111,11 @@ export function buildMesh(shape: LoadedShape, tally: Tally): BuiltMesh | undefin
   const isDeformed = shape.skin ?? shape.targets;
   // Assembly drops unused positions. A field that holds each one's number tells which are left.
   const numbers = isDeformed && Float32Array.from(sequence(shape.positions.length / 3));
+  const edges = looseEdges(shape);
   const { mesh, dropped, shortFaces, tangledFaces } = finish(
     assembleMesh({
       ...shape,
+      lines: edges.length > 0 ? Uint32Array.from([...(shape.lines ?? []), ...edges]) : shape.lines,
       positions: isDeformed ? Float32Array.from(shape.positions) : shape.positions,
       normals: checked(shape.normals, 3),
       uvs: checked(shape.uvs, 2),
@@ -111,7 +124,7 @@ export function buildMesh(shape: LoadedShape, tally: Tally): BuiltMesh | undefin
     }),
   );
   tally.add('left out {face} with a coordinate that is not a number', dropped);
-  tally.add('left out {face} with under three corners', shortFaces);
+  tally.add('left out {face} with under three corners', shortFaces - edges.length / 2);
   if (tangledFaces > 0) throw new InputError('too large: a face with very many corners crosses or touches itself');
   if (mesh.positions.length === 0) return undefined;
   if (!mesh.fields) return { mesh };

@@ -33,10 +33,16 @@ function withUsedSlots(mesh: Mesh): { mesh: Mesh; slots: number[] } {
   return { mesh: createMesh({ ...mesh, parts }), slots: [...numberOf.keys()] };
 }
 
+/** What has been made of a file's materials and geometries, for all of its trees. */
+export interface Converted {
+  readonly table: MaterialTable;
+  readonly meshes: Map<string, (BuiltMesh & { slots: number[] }) | undefined>;
+  readonly tinted: Map<string, Mesh>;
+}
+
 /** An object may be the child of several, and is then one shared node. Lights and cameras become empty nodes. */
-export function convertTree(root: Object3D, animation: TreeAnimation, table: MaterialTable, tally: Tally): SceneNode {
-  const meshes = new Map<string, (BuiltMesh & { slots: number[] }) | undefined>();
-  const tinted = new Map<string, Mesh>();
+export function convertTree(root: Object3D, animation: TreeAnimation, converted: Converted, tally: Tally): SceneNode {
+  const { table, meshes, tinted } = converted;
   const bones = new Map<Object3D, Bone>();
   const jointLists = new Map<Skeleton, Map<string, Joint[]>>();
   const nodes = new Map<Object3D, SceneNode | undefined>();

@@ -6,14 +6,17 @@ import { createScene, type Scene } from '../../scene/scene.ts';
 import { unitOfMeters } from '../../scene/units.ts';
 import type { Declaration } from '../declaration.ts';
 import { Tally } from '../tally.ts';
-import { readClips } from './clips.ts';
+import { readClips, type TreeAnimation } from './clips.ts';
 import { MaterialTable, type PendingMaps, type PictureFile } from './materials.ts';
-import { convertTree } from './objects.ts';
+import { type Converted, convertTree } from './objects.ts';
 import { blobs } from './sandbox.ts';
 
 /** What a loader built, with any turn to y up or scale to meters undone. */
 export interface LoadedTree extends Declaration {
   readonly root: Object3D;
+  /** What stands for the root in a version 1 scene file, and whether its clips are left out there. */
+  readonly sceneFileRoot?: Object3D;
+  readonly isStillInSceneFile?: boolean;
   /** Those of the root, unless they are given. */
   readonly clips?: readonly AnimationClip[];
   /** Pictures that the file names, besides those that the loader asked for. */
@@ -63,6 +66,20 @@ function interceptImages(): string[] {
   return names;
 }
 
+/** The notes of such a tree would only repeat those of the model. */
+function sceneFileTree(
+  tree: LoadedTree,
+  animation: TreeAnimation,
+  converted: Converted,
+): Partial<Pick<Scene, 'root' | 'clips'>> {
+  if (tree.isStillInSceneFile)
+    return {
+      root: convertTree(tree.root, { ...animation, motionOf: () => undefined }, converted, new Tally()),
+      clips: [],
+    };
+  return tree.sceneFileRoot ? { root: convertTree(tree.sceneFileRoot, animation, converted, new Tally()) } : {};
+}
+
 /** One job at a time, as the loaders and the sandbox keep state. */
 export async function runLoader(job: LoaderJob): Promise<LoaderResult> {
   const load = await LOADERS[job.loader]();
@@ -73,10 +90,11 @@ export async function runLoader(job: LoaderJob): Promise<LoaderResult> {
     const tree = await load({ ...job, bytes: new Uint8Array(job.bytes) }, tally);
     const materials = new MaterialTable(tally);
     const animation = readClips(tree.root, tree.clips ?? tree.root.animations, tally);
-    const root = convertTree(tree.root, animation, materials, tally);
+    const converted = { table: materials, meshes: new Map(), tinted: new Map() };
+    const root = convertTree(tree.root, animation, converted, tally);
     const scene: Scene = {
       ...createScene(root, { clips: animation.clips, view: { up: tree.up ?? 'y' } }),
-      inSceneFile: tree.inSceneFile,
+      inSceneFile: tree.inSceneFile && { ...tree.inSceneFile, ...sceneFileTree(tree, animation, converted) },
     };
     const units = unitOfMeters(tree.meters ?? NaN);
     return {

@@ -117,5 +117,11 @@ export const load3ds: TreeLoader = ({ bytes }) => {
   }
   const { root, duration } = placeMeshes(withId(sections, KEYFRAMER), meshes);
   const clips = duration > 0 ? [new AnimationClip('', duration, [])] : [];
-  return { root, clips, pictureNames, ...threeDsDeclaration(withId(entries, MASTER_SCALE)?.readFloat()) };
+  return {
+    root,
+    clips,
+    isStillInSceneFile: duration > 0,
+    pictureNames,
+    ...threeDsDeclaration(withId(entries, MASTER_SCALE)?.readFloat()),
+  };
 };

@@ -26,10 +26,13 @@ export interface FbxLink {
 
 export interface FbxDocument {
   readonly settings: FbxNode | undefined;
+  /** Parents come in the order of their first links. */
   readonly objects: readonly FbxNode[];
   /** In the order of the file. The scene's root has the id 0. */
   linksTo(parent: { readonly id: number }, kind: string): FbxLink[];
   childrenOf(parent: { readonly id: number }, kind: string): FbxNode[];
+  /** Counts memory that sparse or shared records will take, and refuses a file that asks too much for its size. */
+  spend(size: number): void;
 }
 
 const OLDEST_VERSION = 7000;
@@ -124,15 +127,23 @@ export function propertyOf(node: FbxNode | undefined, name: string, absent: read
 export async function readFbxDocument(bytes: Uint8Array): Promise<FbxDocument> {
   const tree = (await parseTree(bytes)) as unknown as Record<string, FbxNode | undefined>;
   if (!tree.Objects || !tree.Connections) throw new InputError('the file is cut off, or has no objects');
-  const objects = Object.keys(tree.Objects).flatMap((kind) => recordsOf(tree.Objects, kind));
-  const byId = new Map(objects.map((node) => [node.id, node]));
+  const records = Object.keys(tree.Objects).flatMap((kind) => recordsOf(tree.Objects, kind));
+  const byId = new Map(records.map((node) => [node.id, node]));
   const links = new Map<string, FbxLink[]>();
-  for (const [child, parent, property] of (tree.Connections.connections ?? []) as [number, number, string?][]) {
+  const connections = (tree.Connections.connections ?? []) as [child: number, parent: number, property?: string][];
+  // The parsers keep records under their ids, which loses the file's order.
+  const objects = [...new Set([...connections.flatMap(([, parent]) => byId.get(parent) ?? []), ...records])];
+  for (const [child, parent, property] of connections) {
     const node = byId.get(child);
     if (node) getOrCreate(links, `${parent} ${node.name}`, () => []).push({ node, property });
   }
   const linksTo: FbxDocument['linksTo'] = ({ id }, kind) => links.get(`${id} ${kind}`) ?? [];
   const childrenOf: FbxDocument['childrenOf'] = (parent, kind) =>
     linksTo(parent, kind).flatMap(({ node, property }) => (property ? [] : node));
-  return { settings: tree.GlobalSettings, objects, linksTo, childrenOf };
+  let spent = 0;
+  function spend(size: number): void {
+    spent += size;
+    checkUnpackedSize(spent, bytes.length);
+  }
+  return { settings: tree.GlobalSettings, objects, linksTo, childrenOf, spend };
 }

@@ -9,6 +9,8 @@ import type { LoadedShape } from '../shapes.ts';
 import { arrayOf, type FbxDocument, type FbxNode, recordsOf } from './document.ts';
 
 const MOST_INFLUENCES = 8;
+/** About what a blend shape takes besides its offsets. */
+const CHANNEL_BYTES = 1000;
 
 export interface FbxShape {
   readonly shape: LoadedShape;
@@ -107,7 +109,7 @@ function lineShape(geometry: FbxNode): LoadedShape {
   return { positions: Float64Array.from(arrayOf(geometry, 'Points')), lines: Uint32Array.from(ends) };
 }
 
-export function readFbxShape(geometry: FbxNode, { childrenOf }: FbxDocument, uvSet?: string): FbxShape {
+export function readFbxShape(geometry: FbxNode, { childrenOf, spend }: FbxDocument, uvSet?: string): FbxShape {
   if (geometry.attrType === 'Line') return { shape: lineShape(geometry), clusters: [], channels: [] };
   const listed = Float64Array.from(arrayOf(geometry, 'Vertices'));
   const positions = listed.subarray(0, listed.length - (listed.length % 3));
@@ -116,14 +118,14 @@ export function readFbxShape(geometry: FbxNode, { childrenOf }: FbxDocument, uvS
   const bodyColors = rgba && { ...rgba, values: rgba.values.filter((_, i) => i % 4 < 3) };
   if (bodyColors) finish(linearizeColors(bodyColors));
 
-  const deformers = (type: string): FbxNode[] =>
-    childrenOf(geometry, 'Deformer').filter(({ attrType }) => attrType === type);
-  const partsOf = (deformer: FbxNode): FbxNode[] => childrenOf(deformer, 'Deformer');
+  const partsOf = (parent: FbxNode): FbxNode[] => [...new Set(childrenOf(parent, 'Deformer'))];
+  const deformers = (type: string): FbxNode[] => partsOf(geometry).filter(({ attrType }) => attrType === type);
   const clusters = deformers('Skin')
     .slice(0, 1)
     .flatMap(partsOf)
     .filter((each) => childrenOf(each, 'Model').length > 0);
   const channels = deformers('BlendShape').flatMap(partsOf);
+  spend(channels.length * (4 * positions.length + CHANNEL_BYTES));
   // A channel's last shape is the one at full weight.
   const targets = channels.map((channel) => targetOf(childrenOf(channel, 'Geometry').at(-1), positions.length));
   const shape: LoadedShape = {

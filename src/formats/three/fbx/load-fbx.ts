@@ -13,11 +13,15 @@ import type { TreeLoader } from '../task.ts';
 import { arrayOf, type FbxDocument, type FbxNode, propertyOf, readFbxDocument } from './document.ts';
 import { type FbxShape, readFbxShape } from './geometry.ts';
 import { fileNamesOf, surfaceReader } from './surfaces.ts';
-import { readTakes } from './takes.ts';
+import { readTakes, type Takes } from './takes.ts';
 import { geometricSteps, type ModelTransform, modelTransform } from './transforms.ts';
+
+const isDrawn = ({ attrType }: FbxNode): boolean => attrType === 'Mesh' || attrType === 'Line';
 
 function noteOmissions({ objects, childrenOf }: FbxDocument, tally: Tally): void {
   for (const node of objects) {
+    if (node.name === 'Model')
+      tally.add('left out {NURBS shape}', childrenOf(node, 'Geometry').filter((each) => !isDrawn(each)).length);
     if (node.SkinningType === 'DualQuaternion') tally.add('bent {skin} linearly, and not by dual quaternions');
     if (node.attrType === 'VertexCacheDeformer') tally.add('left out {vertex cache}');
     if (node.attrType === 'BlendShapeChannel')
@@ -25,13 +29,18 @@ function noteOmissions({ objects, childrenOf }: FbxDocument, tally: Tally): void
   }
 }
 
-export const loadFbx: TreeLoader = async ({ bytes }, tally) => {
-  const document = await readFbxDocument(bytes);
+/** What both trees of a file share. */
+interface FbxContents {
+  readonly document: FbxDocument;
+  readonly takes: Takes;
+  readonly materialOf: ReturnType<typeof surfaceReader>;
+  readonly geometries: Map<FbxNode, FbxShape & { geometry: BufferGeometry }>;
+}
+
+/** A version 1 scene file knows only plain inheritance, no blend shapes, and no geometric transform under a skin. */
+function treeOf({ document, takes, materialOf, geometries }: FbxContents, isForSceneFile: boolean): Object3D {
   const { childrenOf } = document;
-  const takes = readTakes(document, tally);
-  const materialOf = surfaceReader(document, tally);
   const objects = new Map<FbxNode, Object3D>();
-  const geometries = new Map<FbxNode, FbxShape & { geometry: BufferGeometry }>();
   const skinned = new Map<Mesh, readonly FbxNode[]>();
 
   function weightsOf(channels: readonly FbxNode[]): Animated {
@@ -46,11 +55,7 @@ export const loadFbx: TreeLoader = async ({ bytes }, tally) => {
     return mapAnimated({ value, tracks }, (percents) => percents.map((percent) => percent / 100));
   }
 
-  function meshOf(node: FbxNode, model: FbxNode): Mesh[] {
-    if (node.attrType !== 'Mesh' && node.attrType !== 'Line') {
-      tally.add('left out {NURBS shape}');
-      return [];
-    }
+  function meshOf(node: FbxNode, model: FbxNode): Mesh {
     const materials = childrenOf(model, 'Material').map(materialOf);
     const { geometry, shape, clusters, channels } = getOrCreate(geometries, node, () => ({
       ...readFbxShape(node, document, materials.find(({ map }) => map)?.map?.userData.uvSet),
@@ -59,10 +64,10 @@ export const loadFbx: TreeLoader = async ({ bytes }, tally) => {
     ownShapes.set(geometry, shape);
     const mesh = new Mesh(geometry, materials);
     mesh.name = model.attrName ?? '';
-    setWeights(mesh, weightsOf(channels));
+    if (!isForSceneFile) setWeights(mesh, weightsOf(channels));
     setSteps(mesh, geometricSteps(model));
     if (clusters.length > 0) skinned.set(mesh, clusters);
-    return [mesh];
+    return mesh;
   }
 
   function objectOf(model: FbxNode, parent?: Object3D, inherited?: ModelTransform, depth = 0): Object3D {
@@ -71,9 +76,11 @@ export const loadFbx: TreeLoader = async ({ bytes }, tally) => {
     if (known) return known;
     const object = Object.assign(new Group(), { name: model.attrName ?? '', parent });
     objects.set(model, object);
-    const transform = modelTransform(model, inherited, takes);
+    const transform = modelTransform(model, isForSceneFile ? undefined : inherited, takes);
     setSteps(object, transform.steps);
-    const meshes = childrenOf(model, 'Geometry').flatMap((node) => meshOf(node, model));
+    const meshes = childrenOf(model, 'Geometry')
+      .filter(isDrawn)
+      .map((node) => meshOf(node, model));
     object.children = [
       ...meshes,
       ...childrenOf(model, 'Model').map((child) => objectOf(child, object, transform, depth + 1)),
@@ -89,15 +96,30 @@ export const loadFbx: TreeLoader = async ({ bytes }, tally) => {
       const columns = arrayOf(cluster, 'Transform');
       return columns.length === 16 ? new Matrix4().fromArray(columns) : new Matrix4();
     });
-    const skeleton = new Skeleton([...bones, mesh.parent] as Bone[], [...inverses, new Matrix4()]);
-    Object.assign(mesh, { skeleton, bindMatrix: mesh.matrix });
+    // The last joint holds the vertices that have no bone. In a scene file they follow the first.
+    const [bone, inverse] = isForSceneFile ? [bones[0], inverses[0]] : [mesh.parent, new Matrix4()];
+    const skeleton = new Skeleton([...bones, bone] as Bone[], [...inverses, inverse]);
+    Object.assign(mesh, { skeleton, bindMatrix: isForSceneFile ? new Matrix4() : mesh.matrix });
   }
 
-  noteOmissions(document, tally);
   const root = new Group();
   root.children = childrenOf({ id: 0 }, 'Model').map((model) => objectOf(model));
   for (const [mesh, clusters] of skinned) bind(mesh, clusters);
+  return root;
+}
+
+export const loadFbx: TreeLoader = async ({ bytes }, tally) => {
+  const document = await readFbxDocument(bytes);
+  const takes = readTakes(document, tally);
+  const contents = { document, takes, materialOf: surfaceReader(document, tally), geometries: new Map() };
+  noteOmissions(document, tally);
   const setting = (name: string): number | undefined =>
     document.settings?.[name] ? propertyOf(document.settings, name, [NaN])[0] : undefined;
-  return { root, pictureNames: document.objects.flatMap(fileNamesOf), clips: takes.clips, ...fbxDeclaration(setting) };
+  return {
+    root: treeOf(contents, false),
+    sceneFileRoot: treeOf(contents, true),
+    pictureNames: document.objects.flatMap(fileNamesOf),
+    clips: takes.clips,
+    ...fbxDeclaration(setting),
+  };
 };

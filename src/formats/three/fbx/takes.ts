@@ -1,14 +1,17 @@
 // FBX's animation stacks.
 
 import { AnimationClip } from 'three';
+import { getOrCreate } from '../../../base/cached.ts';
 import type { Animated, Track } from '../../../scene/keyframes.ts';
 import type { Tally } from '../../tally.ts';
 import { BAD_CHANNEL_NOTE, isUsableTrack, joinedTrack } from '../clips.ts';
 import { arrayOf, type FbxDocument, type FbxNode, propertyOf } from './document.ts';
 
 const TICKS_PER_SECOND = 46_186_158_000;
-/** A bit of a key's flags. */
-const CONSTANT = 2;
+/** Bits of a key's flags. */
+const [CONSTANT, CUBIC] = [2, 8];
+/** Keys that are no further apart than this are frames, and show their curve's shape by themselves. */
+const FRAME_SECONDS = 0.11;
 
 export interface Takes {
   readonly clips: AnimationClip[];
@@ -18,9 +21,16 @@ export interface Takes {
 
 const changes = (curve: FbxNode): boolean => new Set(Array.from(arrayOf(curve, 'KeyValueFloat'))).size > 1;
 
+/** Whether straight lines from key to key visibly differ from what the flags ask for. */
+function losesShape({ times, values, interpolation }: Track, flags: readonly number[]): boolean {
+  if (interpolation === 'step' || !flags.some((flag) => flag & (CONSTANT | CUBIC))) return false;
+  return Array.from(times).some((time, i) => times[i + 1] - time > FRAME_SECONDS && values[i + 1] !== values[i]);
+}
+
 export function readTakes({ objects, linksTo, childrenOf }: FbxDocument, tally: Tally): Takes {
   const clips: AnimationClip[] = [];
   const takeOf = new Map<FbxNode, { clip: number; start: number }>();
+  const hasGeometry = objects.some(({ name }) => name === 'Geometry');
   const stacks = objects.filter(({ name }) => name === 'AnimationStack');
   for (const stack of stacks) {
     const curveNodes = childrenOf(stack, 'AnimationLayer').flatMap((layer) => childrenOf(layer, 'AnimationCurveNode'));
@@ -45,12 +55,13 @@ export function readTakes({ objects, linksTo, childrenOf }: FbxDocument, tally: 
     const flags = Array.from(arrayOf(curve, 'KeyAttrFlags'));
     const interpolation = flags.length > 0 && flags.every((flag) => flag & CONSTANT) ? 'step' : 'linear';
     const track: Track = { times, values: arrayOf(curve, 'KeyValueFloat'), interpolation };
+    if (hasGeometry && losesShape(track, flags)) tally.add('played {animation curve} straight from key to key');
     if (isUsableTrack(track, 1)) return track;
     tally.add(BAD_CHANNEL_NOTE);
     return undefined;
   }
 
-  function animated(object: FbxNode, property: string, absent: readonly number[]): Animated {
+  function readAnimated(object: FbxNode, property: string, absent: readonly number[]): Animated {
     const value = propertyOf(object, property.replace(' ', '_'), absent);
     const tracks: (Track | undefined)[] = [];
     for (const { node } of linksTo(object, 'AnimationCurveNode').filter((link) => link.property === property)) {
@@ -65,5 +76,8 @@ export function readTakes({ objects, linksTo, childrenOf }: FbxDocument, tally: 
     }
     return { value, tracks };
   }
+  const known = new Map<string, Animated>();
+  const animated: Takes['animated'] = (object, property, absent) =>
+    getOrCreate(known, `${object.id} ${property}`, () => readAnimated(object, property, absent));
   return { clips, animated };
 }

@@ -25,6 +25,14 @@ export interface ModelTransform {
 const isAlways = ({ value, tracks = [] }: Animated, level: number): boolean =>
   [value, ...tracks.map((track) => Array.from(track?.values ?? []))].flat().every((each) => each === level);
 
+/** Scales that have no keys become one, so that a long chain of models does not make long lists. */
+function combined(scales: readonly Animated[]): Animated[] {
+  const hasKeys = ({ tracks }: Animated): boolean => !!tracks?.some(Boolean);
+  const still = scales.filter((scale) => !hasKeys(scale));
+  const product = { value: ONES.map((_, i) => still.reduce((total, { value }) => total * value[i], 1)) };
+  return [product, ...scales.filter(hasKeys)].filter((scale) => !isAlways(scale, 1));
+}
+
 function turnsOf(model: FbxNode, { animated }: Takes): TransformStep[] {
   const angles = animated(model, 'Lcl Rotation', ZEROS);
   const order = ROTATION_ORDERS[propertyOf(model, 'RotationOrder', [0])[0]] ?? 'xyz';
@@ -43,7 +51,7 @@ export function modelTransform(model: FbxNode, parent: ModelTransform | undefine
   const inverse = (scale: Animated): Animated => mapAnimated(scale, (list) => list.map((value) => 1 / (value || 1)));
   const [inheritance] = propertyOf(model, 'InheritType', [SCALE_IN_OWN_AXES]);
   const undone = inheritance === PLAIN || !parent ? [] : parent.scales;
-  const inherited = undone.slice(inheritance === NO_PARENT_SCALE ? 1 : 0).filter((scale) => !isAlways(scale, 1));
+  const inherited = combined(undone.slice(inheritance === NO_PARENT_SCALE ? 1 : 0));
   const own = takes.animated(model, 'Lcl Scaling', ONES);
   const after = vector('PostRotation');
   const afterTurn: TransformStep = { kind: 'matrix', value: [...transposed(rotationOfAngles(vectorAt(after)))] };
