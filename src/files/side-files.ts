@@ -12,6 +12,7 @@ type Kind = SideFileKind | 'model';
 
 /** glTF 2.0, section 2.6. */
 const BUFFER_EXTENSIONS = ['.bin', '.glbin', '.glbuf'];
+const LAYER_EXTENSIONS = ['.usd', '.usda', '.usdc', '.usdz'];
 /** A first line that names the columns x, y and z. */
 const POINT_HEADER = /^.*\bx\b.{1,20}\by\b.{1,20}\bz\b/i;
 const NETWORK_ADDRESS = /^(https?|ftps?):\/\//i;
@@ -49,7 +50,7 @@ export class SideFiles {
       if (!refused) return match;
       first ??= refused;
       // A texture may have been copied, so look further. Geometry found elsewhere could belong to another model.
-      if (kind === 'buffer' || kind === 'model') break;
+      if (kind === 'buffer' || kind === 'layer' || kind === 'model') break;
     }
     if (first) throw first;
     if (NETWORK_ADDRESS.test(name)) {
@@ -88,6 +89,9 @@ export class SideFiles {
     if (this.boundary.allowed.includes(real)) return undefined;
     if (kind === 'material library' && extension !== '.mtl' && !fileMatches(real, /\bnewmtl\s/i)) {
       return refusal('a material library must end in .mtl or define a material', real);
+    }
+    if (kind === 'layer' && !LAYER_EXTENSIONS.includes(extension)) {
+      return refusal('a layer must end in .usd, .usda, .usdc or .usdz', real);
     }
     if (kind !== 'buffer') return undefined;
     if (!BUFFER_EXTENSIONS.includes(extension)) return refusal('a buffer must end in .bin, .glbin or .glbuf', real);

@@ -34,8 +34,7 @@ export async function readUsd(bytes: Uint8Array, context: ReadContext): Promise<
       if (/\.(a?png|gif|jpe?g|webp|tga|bmp)$/i.test(name)) context.mention?.(name);
       if (!/^.*\.usd[acz]?$/i.test(name) || outcomes.has(name)) continue;
       if (outcomes.size === MAX_LAYERS) throw new InputError('too large: names over 100,000 layers');
-      // The rules are those of an image: a layer is proven by its signature too.
-      const found = await readOrRefusal(name, 'image', context);
+      const found = await readOrRefusal(name, 'layer', context);
       outcomes.set(name, found);
       if (!(found instanceof Uint8Array)) continue;
       files[name] = found;
