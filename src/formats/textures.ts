@@ -3,6 +3,7 @@ import type { Thread } from '../base/threads/thread.ts';
 import { linearToByte, type Rgb } from '../image/color.ts';
 import type { Texture, TextureKind } from '../image/texture.ts';
 import type { Mipmaps, TextureJob } from '../image/texture-job.ts';
+import type { Channels } from './pack-channels.ts';
 import { RefusalError } from './reader.ts';
 
 /** An encoded picture, or a way to get it later, such as `() => context.readSideFile(name, 'image')`. */
@@ -26,12 +27,14 @@ function plainTexture(name: string, kind: TextureKind, color: Rgb | undefined): 
   return { name, levels: bytes ? [{ width: 1, height: 1, data: Uint8Array.of(...bytes, 255) }] : [] };
 }
 
-const ALL_WHITE: Texture = { name: '', levels: [{ width: 1, height: 1, data: new Uint8Array(4).fill(255) }] };
+/** A viewer gets its turn between two pictures. */
+const pause = (): Promise<void> => new Promise((resume) => setImmediate(resume));
 
 /** Hands a reader its textures at once, and fills them in when the model's `loadTextures` is called. */
 export class TextureCollector {
   private readonly pictures = new Map<unknown, Picture>();
-  private readonly blends = new Map<Texture, Map<Texture, Texture>>();
+  private readonly ids = new Map<Texture | undefined, number>();
+  private readonly packs = new Map<string, { texture: Texture; channels: Channels }>();
   private loading?: Promise<void>;
 
   /**
@@ -46,10 +49,23 @@ export class TextureCollector {
       .texture;
   }
 
+  /** A texture whose red, green, blue and alpha each come from a channel of another. It is named as the first of those. */
+  packed(channels: Channels): Texture {
+    const idOf = (texture?: Texture): number => getOrCreate(this.ids, texture, () => this.ids.size);
+    const key = JSON.stringify(channels.map((channel) => ({ ...channel, texture: idOf(channel?.texture) })));
+    return getOrCreate(this.packs, key, () => {
+      const name = channels.find((channel) => channel?.texture)?.texture?.name ?? '';
+      const [red, green, blue] = [0, 1, 2].map((k) => {
+        const { texture, index = k, standIn = 1 } = channels[k] ?? {};
+        return texture?.levels[0] ? texture.levels[0].data[index] / 255 : standIn;
+      });
+      return { texture: plainTexture(name, 'data', [red, green, blue]), channels };
+    }).texture;
+  }
+
   /** A texture with the colors of one, or white, and the opacity of a `data` texture. */
-  withOpacity(opacity: Texture, colors: Texture = ALL_WHITE): Texture {
-    const byColors = getOrCreate(this.blends, opacity, () => new Map<Texture, Texture>());
-    return getOrCreate(byColors, colors, () => ({ ...colors }));
+  withOpacity(opacity: Texture, colors?: Texture): Texture {
+    return this.packed([...[0, 1, 2].map((index) => ({ texture: colors, index })), { texture: opacity }]);
   }
 
   /** Decodes all pictures, however often it is called, and adds one note for each kind of failure. */
@@ -70,7 +86,7 @@ export class TextureCollector {
       thread.close();
     };
     await Promise.all(Array.from({ length: DECODERS }, work));
-    await this.fillBlends();
+    await this.fillPacks();
 
     for (const fault of new Set(faults.filter(Boolean))) {
       const [first, ...others] = pictures.filter((_, i) => faults[i] === fault);
@@ -79,22 +95,20 @@ export class TextureCollector {
     }
   }
 
-  private async fillBlends(): Promise<void> {
-    for (const [opacity, byColors] of this.blends) {
-      const { withOpacity } = await import('./opacity-map.ts');
-      for (const [colors, blend] of byColors) {
-        const { levels } = colors.levels.length > 0 ? colors : ALL_WHITE;
-        blend.levels = opacity.levels.length > 0 ? withOpacity(levels, opacity.levels) : levels;
-      }
+  private async fillPacks(): Promise<void> {
+    for (const { texture, channels } of this.packs.values()) {
+      const { packChannels } = await import('./pack-channels.ts');
+      await pause();
+      texture.levels = packChannels(channels, PIXEL_BUDGET / this.packs.size);
     }
-    this.blends.clear();
+    this.packs.clear();
+    this.ids.clear();
   }
 }
 
 async function decodeHere(job: TextureJob): Promise<Mipmaps> {
   const { runTextureJob } = await import('../image/texture-job.ts');
-  // A viewer gets its turn between two pictures.
-  await new Promise((resume) => setImmediate(resume));
+  await pause();
   return runTextureJob(job);
 }
 

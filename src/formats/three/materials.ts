@@ -16,6 +16,7 @@ import { BLACK, linearToByte, type Rgb, WHITE } from '../../image/color.ts';
 import type { TextureMap, Wrap } from '../../image/texture.ts';
 import { clamp } from '../../math/scalar.ts';
 import { createMaterial, DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
+import type { ChannelRead } from '../pack-channels.ts';
 import { phongHighlight } from '../phong.ts';
 import { printableLine } from '../reader.ts';
 import { NO_UVS_NOTE } from '../single-mesh.ts';
@@ -29,9 +30,11 @@ export interface PictureFile {
 
 export interface PendingMap extends Omit<TextureMap, 'texture'> {
   readonly picture: PictureFile;
+  /** From the texture's `userData`, where it is not read as three.js would: one, or three for a normal map. */
+  readonly reads?: readonly ChannelRead[];
 }
 
-type MapRole = 'body' | 'alpha' | 'emission' | 'metalRoughness' | 'normal' | 'occlusion';
+type MapRole = 'body' | 'alpha' | 'emission' | 'metal' | 'roughness' | 'normal' | 'occlusion';
 
 /** The maps that a material gets once it is back on the main thread. */
 export interface PendingMaps extends Partial<Record<MapRole, PendingMap>> {
@@ -69,6 +72,7 @@ function pendingMap(texture: Texture | null | undefined): PendingMap | undefined
   const uvTransform = texture.flipY ? [a, b, c, -d, -e, 1 - f] : [a, b, c, d, e, f];
   return {
     picture: texture.image as PictureFile,
+    reads: texture.userData.reads,
     wrapU: WRAPS[texture.wrapS] ?? 'repeat',
     wrapV: WRAPS[texture.wrapT] ?? 'repeat',
     uvTransform: uvTransform.every(Number.isFinite) ? uvTransform : [1, 0, 0, 0, -1, 1],
@@ -76,20 +80,18 @@ function pendingMap(texture: Texture | null | undefined): PendingMap | undefined
 }
 
 function mapsOf(source: AnyMaterial): Partial<Record<MapRole, PendingMap>> {
-  const [metal, rough] = [pendingMap(source.metalnessMap), pendingMap(source.roughnessMap)];
   return {
     body: pendingMap(source.map),
     alpha: pendingMap(source.alphaMap),
     emission: pendingMap(source.emissiveMap),
-    // We have one map for both. Roughness alone can use it where nothing is metal.
-    metalRoughness:
-      rough && (metal ? metal.picture.name === rough.picture.name : !source.metalness) ? rough : undefined,
+    metal: pendingMap(source.metalnessMap),
+    roughness: pendingMap(source.roughnessMap),
     normal: pendingMap(source.normalMap),
     occlusion: pendingMap(source.aoMap),
   };
 }
 
-function highlightOf(source: AnyMaterial, hasMap: boolean): Partial<Material> {
+function highlightOf(source: AnyMaterial, maps: Partial<Record<MapRole, PendingMap>>): Partial<Material> {
   if (source.isMeshBasicMaterial) return { isUnlit: true, specularity: 0 };
   if (source.specular) {
     const [red, green, blue] = rgbOf(source.specular).map((channel) => linearToByte(channel) / 255);
@@ -97,8 +99,9 @@ function highlightOf(source: AnyMaterial, hasMap: boolean): Partial<Material> {
   }
   if (source.metalness === undefined) return { specularity: 0 };
   // A factor that a map was to scale says nothing without it.
-  const metallic = source.metalnessMap && !hasMap ? 0 : unit(source.metalness, 0);
-  const roughness = source.roughnessMap && !hasMap ? DEFAULT_MATERIAL.roughness : unit(source.roughness, 1) ** 2;
+  const metallic = source.metalnessMap && !maps.metal ? 0 : unit(source.metalness, 0);
+  const roughness =
+    source.roughnessMap && !maps.roughness ? DEFAULT_MATERIAL.roughness : unit(source.roughness, 1) ** 2;
   return { metallic, specularity: 0.04 + 0.96 * metallic, roughness };
 }
 
@@ -141,7 +144,7 @@ export class MaterialTable {
       alphaMode: opacity < 1 && !isCutOut ? 'blend' : hasAlphaMap ? 'mask' : 'opaque',
       alphaCutoff: isCutOut ? source.alphaTest : DEFAULT_MATERIAL.alphaCutoff,
       normalScale: source.normalScale?.x ?? 1,
-      ...highlightOf(source, maps.metalRoughness !== undefined),
+      ...highlightOf(source, maps),
     });
     if (Object.values(maps).some(Boolean)) this.pending.push({ material, isCutOut, standIn, ...maps });
     return material;

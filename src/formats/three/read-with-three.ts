@@ -6,6 +6,7 @@ import { Thread } from '../../base/threads/thread.ts';
 import { BLACK, type Rgb } from '../../image/color.ts';
 import type { TextureKind, TextureMap } from '../../image/texture.ts';
 import { blendIfSoft } from '../obj/maps.ts';
+import type { Channel, Channels } from '../pack-channels.ts';
 import { type ParsedModel, printableLine, type ReadContext } from '../reader.ts';
 import { TextureCollector } from '../textures.ts';
 import type { PendingMap, PendingMaps } from './materials.ts';
@@ -18,8 +19,6 @@ const [START_MS, MS_PER_MEGABYTE] = [100, 100];
 /** These take time in step with the file, so a small one is read before a worker would have started. */
 const LINEAR_LOADERS = ['fbx', 'dae', '3ds'];
 const SMALL_MEGABYTES = 0.75;
-/** Until its map is there, a surface is as rough as its factor says, and not metal. */
-const NOT_METAL: Rgb = [1, 1, 0];
 
 /** Shared by all files, so that a robot's many meshes start it once. */
 const [thread, turns] = [new Thread(), new InTurn()];
@@ -50,10 +49,21 @@ async function run(job: LoaderJob, context: ReadContext): Promise<LoaderResult> 
 function addMaps({ material, standIn, ...maps }: PendingMaps, textures: TextureCollector, context: ReadContext): void {
   function mapOf(map: PendingMap | undefined, kind: TextureKind, plain?: Rgb): TextureMap | undefined {
     if (!map) return undefined;
-    const { picture, ...mapping } = map;
+    const { picture, reads, ...mapping } = map;
     const source = picture.bytes ?? (() => context.readSideFile(picture.name, 'image'));
     return { texture: textures.add(picture.name, source, kind, plain), ...mapping };
   }
+  function channelOf(map: PendingMap | undefined, index: number, read = map?.reads?.[0]): Channel {
+    return { texture: mapOf(map, 'data')?.texture, index, ...read };
+  }
+  function packedMap(map: PendingMap | undefined, channels: Channels): TextureMap | undefined {
+    const placed = mapOf(map, 'data');
+    return placed && { ...placed, texture: textures.packed(channels) };
+  }
+  const { metal, roughness, normal, occlusion } = maps;
+  // Until its maps are there, a surface is as rough as its factor says, not metal, and flat.
+  const metalness = metal ? { ...channelOf(metal, 2), standIn: 0 } : material.metallic ? {} : undefined;
+  const axes = normal?.reads?.map((read, k) => ({ ...channelOf(normal, k, read), standIn: k < 2 ? 0.5 : 1 }));
   const isOwnAlpha = !maps.alpha || maps.alpha.picture.name === maps.body?.picture.name;
   const colors = mapOf(maps.body, isOwnAlpha && material.alphaMode !== 'opaque' ? 'color-alpha' : 'color', standIn);
   const opacity = isOwnAlpha ? undefined : mapOf(maps.alpha, 'data');
@@ -62,9 +72,9 @@ function addMaps({ material, standIn, ...maps }: PendingMaps, textures: TextureC
       ? { ...(colors ?? opacity), texture: textures.withOpacity(opacity.texture, colors?.texture) }
       : colors,
     emissionMap: mapOf(maps.emission, 'color', BLACK),
-    metalRoughnessMap: mapOf(maps.metalRoughness, 'data', NOT_METAL),
-    normalMap: mapOf(maps.normal, 'data'),
-    occlusionMap: mapOf(maps.occlusion, 'data'),
+    metalRoughnessMap: packedMap(roughness ?? metal, [undefined, channelOf(roughness, 1), metalness]),
+    normalMap: axes ? packedMap(normal, axes) : mapOf(normal, 'data'),
+    occlusionMap: packedMap(occlusion, [channelOf(occlusion, 0)]),
   });
 }
 

@@ -10,6 +10,7 @@ import {
   type Wrapping,
 } from 'three';
 import { cached } from '../../../base/cached.ts';
+import type { ChannelRead } from '../../pack-channels.ts';
 import type { Tally } from '../../tally.ts';
 import type { Assets } from './assets.ts';
 import { isWithin } from './compose.ts';
@@ -22,6 +23,7 @@ const WRAPS: Record<string, Wrapping> = {
   mirror: MirroredRepeatWrapping,
 };
 const LONGEST_CHAIN = 64;
+const MISPLACED_NOTE = 'placed {texture} by the coordinates of another';
 
 /** The names of each input: in UsdPreviewSurface, and then in MaterialX's and Omniverse's usual surfaces. */
 const INPUTS = {
@@ -100,9 +102,8 @@ const inputNumbers = (shader: Prim, input: string, fallback: number[]): number[]
 interface Feed {
   readonly factor?: number[];
   readonly texture?: Texture;
-  readonly file?: string;
-  /** Such as `rgb` or `a`. */
-  readonly channel?: string;
+  /** How each channel of the texture's output is read: one, or red, green and blue. */
+  readonly reads?: readonly Required<ChannelRead>[];
   /** The one that is read: texture coordinates, or else the value itself. */
   readonly primvar?: string;
 }
@@ -125,10 +126,17 @@ function textureFeed([shader, output]: Source, file: string, assets: Assets): Fe
     texture.matrix.multiply(new Matrix3(x * cos, -y * sin, u, x * sin, y * cos, v, 0, 0, 1));
     reader = sourceOf(reader, 'inputs:in')?.[0];
   }
-  const channel = output.replace('outputs:', '');
-  const scale = inputNumbers(shader, 'scale', [1, 1, 1, 1]);
-  const factor = channel.length === 1 ? [scale['rgba'.indexOf(channel)] ?? 1] : scale;
-  return { texture, file, channel, factor, primvar: primvarOf(reader) };
+  const [scale, bias] = [inputNumbers(shader, 'scale', [1, 1, 1, 1]), inputNumbers(shader, 'bias', [0, 0, 0, 0])];
+  const isSrgb = inputValue(shader, 'sourceColorSpace') === 'sRGB';
+  const single = ['r', 'g', 'b', 'a'].indexOf(output.replace('outputs:', ''));
+  const indices = single < 0 ? [0, 1, 2] : [single];
+  const reads = indices.map((index) => ({
+    index,
+    scale: scale[index],
+    bias: bias[index],
+    isSrgb: isSrgb && index < 3,
+  }));
+  return { texture, reads, factor: reads.map((read) => read.scale), primvar: primvarOf(reader) };
 }
 
 function feedOf(surface: Prim, inputs: readonly string[], assets: Assets, tally: Tally): Feed {
@@ -155,23 +163,41 @@ export interface Shading {
   readonly alphas?: string;
 }
 
-/** Our one map has roughness in green and metal in blue. A picture that is used for nothing else is taken as gray. */
+function mapOf({ texture, reads = [] }: Feed): Texture | null {
+  return texture ? Object.assign(texture, { userData: { reads } }) : null;
+}
+
+/** Scale and bias give a normal's axes from -1 to 1, and our maps hold them from 0 to 1. */
+function normalMapOf({ texture, reads = [] }: Feed): Texture | null {
+  const areAll = (scale: number, bias: number): boolean =>
+    reads.every((read) => read.scale === scale && read.bias === bias);
+  // Many files leave out the usual scale and bias, without which no normal could lean left or down.
+  if (reads.length < 3 || areAll(2, -1) || areAll(1, 0)) return texture ?? null;
+  // Only the direction counts, so a map that reaches past 1 is shrunk to fit.
+  const span = 2 * Math.max(...reads.flatMap(({ scale, bias }) => [bias, scale + bias].map(Math.abs)), 1e-6);
+  const fitted = reads.map((read) => ({
+    ...read,
+    scale: read.scale / span,
+    bias: read.bias / span + 0.5,
+    isSrgb: false,
+  }));
+  return mapOf({ texture, reads: fitted });
+}
+
+const placementOf = ({ matrix, wrapS, wrapT }: Texture): string => `${matrix.elements} ${wrapS} ${wrapT}`;
+
+/** A map is read with its scale and bias, so its factor is 1. */
 function addFinish(material: MeshStandardMaterial, feeds: Record<keyof typeof INPUTS, Feed>, tally: Tally): void {
-  const { metallic, roughness, occlusion } = feeds;
-  const isReadable = (feed: Feed, channel: string): boolean =>
-    feed.channel === channel ||
-    (feed.channel !== 'a' &&
-      Object.values(feeds).every(({ file, channel: read }) => file !== feed.file || read === feed.channel));
-  const hasRoughness = roughness.texture && isReadable(roughness, 'g');
-  const hasMetal = hasRoughness && metallic.file === roughness.file && isReadable(metallic, 'b');
-  material.metalness = metallic.texture && !hasMetal ? 0 : (metallic.factor?.[0] ?? 0);
-  const isMapped = hasRoughness && (hasMetal || material.metalness === 0);
-  material.roughness = roughness.texture && !isMapped ? 0.5 : (roughness.factor?.[0] ?? 0.5);
-  if (isMapped) material.roughnessMap = roughness.texture as Texture;
-  if (hasMetal) material.metalnessMap = metallic.texture as Texture;
-  if (occlusion.texture && isReadable(occlusion, 'r')) material.aoMap = occlusion.texture;
-  if (metallic.texture && !hasMetal) tally.add('left out {metal texture}');
-  if (roughness.texture && !isMapped) tally.add('left out {roughness texture}');
+  const { metallic, roughness, occlusion, normal } = feeds;
+  material.metalness = metallic.texture ? 1 : (metallic.factor?.[0] ?? 0);
+  material.roughness = roughness.texture ? 1 : (roughness.factor?.[0] ?? 0.5);
+  material.metalnessMap = mapOf(metallic);
+  material.roughnessMap = mapOf(roughness);
+  material.aoMap = mapOf(occlusion);
+  material.normalMap = normalMapOf(normal);
+  // We have one map for both.
+  if (metallic.texture && roughness.texture && placementOf(metallic.texture) !== placementOf(roughness.texture))
+    tally.add(MISPLACED_NOTE);
 }
 
 /** Undefined if the material has no surface that we can read. */
@@ -187,7 +213,7 @@ export function shadingOf(prim: Prim, assets: Assets, tally: Tally): Shading | u
   if (!isPreview) tally.add('simplified {material} with no UsdPreviewSurface');
   const entries = Object.entries(INPUTS).map(([role, inputs]) => [role, feedOf(surface, inputs, assets, tally)]);
   const feeds: Record<keyof typeof INPUTS, Feed> = Object.fromEntries(entries);
-  const { color, emission, opacity, threshold, normal } = feeds;
+  const { color, emission, opacity, threshold } = feeds;
   const rgb = ([r, g = r, b = r]: number[]): [number, number, number] => [r, g, b];
   const material = new MeshStandardMaterial({ name: prim.name, opacity: opacity.factor?.[0] ?? 1 });
   material.color.setRGB(...rgb(color.factor ?? [color.primvar ? 1 : 0.18]));
@@ -195,24 +221,14 @@ export function shadingOf(prim: Prim, assets: Assets, tally: Tally): Shading | u
   Object.assign(material, {
     map: color.texture,
     emissiveMap: emission.texture,
-    normalMap: normal.texture,
     alphaMap: opacity.texture,
     alphaTest: threshold.factor?.[0] ?? 0,
     transparent: material.opacity < 1,
   });
   addFinish(material, feeds, tally);
-  const [across = 1, upward = 1] = normal.texture ? (normal.factor ?? []) : [];
-  if (across < 0 && upward < 0) material.normalScale.set(-1, -1);
-  if (across * upward < 0) {
-    material.normalMap = null;
-    tally.add('left out {normal map} with one axis reversed');
-  }
   const textured = Object.values(feeds).filter(({ texture }) => texture);
   const uvs = textured.find(({ primvar }) => primvar)?.primvar;
-  tally.add(
-    'placed {texture} by the coordinates of another',
-    textured.filter(({ primvar }) => primvar && primvar !== uvs).length,
-  );
+  tally.add(MISPLACED_NOTE, textured.filter(({ primvar }) => primvar && primvar !== uvs).length);
   return {
     material,
     uvs,
