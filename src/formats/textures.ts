@@ -3,7 +3,7 @@ import type { Thread } from '../base/threads/thread.ts';
 import { linearToByte, type Rgb } from '../image/color.ts';
 import type { Texture, TextureKind } from '../image/texture.ts';
 import type { Mipmaps, TextureJob } from '../image/texture-job.ts';
-import type { Channels } from './pack-channels.ts';
+import type { ChannelRead, Channels } from './pack-channels.ts';
 import { RefusalError } from './reader.ts';
 
 /** An encoded picture, or a way to get it later, such as `() => context.readSideFile(name, 'image')`. */
@@ -64,8 +64,8 @@ export class TextureCollector {
   }
 
   /** A texture with the colors of one, or white, and the opacity of a `data` texture. */
-  withOpacity(opacity: Texture, colors?: Texture): Texture {
-    return this.packed([...[0, 1, 2].map((index) => ({ texture: colors, index })), { texture: opacity }]);
+  withOpacity(opacity: Texture, colors?: Texture, read?: ChannelRead): Texture {
+    return this.packed([...[0, 1, 2].map((index) => ({ texture: colors, index })), { texture: opacity, ...read }]);
   }
 
   /** Decodes all pictures, however often it is called, and adds one note for each kind of failure. */

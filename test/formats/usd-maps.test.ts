@@ -104,6 +104,18 @@ describe('metal, roughness and occlusion', () => {
   });
 });
 
+test.each([
+  [['a.png', 'a'], 0.8],
+  [['a.png', 'r'], 0.2],
+  [['b.png', 'a'], 1],
+  [['a.png', 'a', scaled('1, 1, 1, 0.5', '0, 0, 0, 0')], 0.4],
+  [['a.png', 'a', scaled('1, 1, 1, -1', '0, 0, 0, 1')], 0.2],
+])('opacity from %j leaves the colors as they are', async (feed, expected) => {
+  const { bodyMap, opacity } = await load({ diffuseColor: ['a.png', 'rgb'], opacity: feed });
+  const alpha = (opacity * bodyMap.texture.levels[0].data[3]) / 255;
+  expect([...pixelOf(bodyMap), alpha]).toEqual(near([0.2, 0.4, 0.6, expected]));
+});
+
 const direction = (vector) => vector.map((value) => value / Math.hypot(...vector));
 
 test.each([

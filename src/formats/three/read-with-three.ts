@@ -64,12 +64,14 @@ function addMaps({ material, standIn, ...maps }: PendingMaps, textures: TextureC
   // Until its maps are there, a surface is as rough as its factor says, not metal, and flat.
   const metalness = metal ? { ...channelOf(metal, 2), standIn: 0 } : material.metallic ? {} : undefined;
   const axes = normal?.reads?.map((read, k) => ({ ...channelOf(normal, k, read), standIn: k < 2 ? 0.5 : 1 }));
-  const isOwnAlpha = !maps.alpha || maps.alpha.picture.name === maps.body?.picture.name;
+  const [alphaRead] = maps.alpha?.reads ?? [];
+  const isPlainAlpha = !alphaRead || (alphaRead.index === 3 && alphaRead.scale === 1 && alphaRead.bias === 0);
+  const isOwnAlpha = !maps.alpha || (isPlainAlpha && maps.alpha.picture.name === maps.body?.picture.name);
   const colors = mapOf(maps.body, isOwnAlpha && material.alphaMode !== 'opaque' ? 'color-alpha' : 'color', standIn);
   const opacity = isOwnAlpha ? undefined : mapOf(maps.alpha, 'data');
   Object.assign(material, {
     bodyMap: opacity
-      ? { ...(colors ?? opacity), texture: textures.withOpacity(opacity.texture, colors?.texture) }
+      ? { ...(colors ?? opacity), texture: textures.withOpacity(opacity.texture, colors?.texture, alphaRead) }
       : colors,
     emissionMap: mapOf(maps.emission, 'color', BLACK),
     metalRoughnessMap: packedMap(roughness ?? metal, [undefined, channelOf(roughness, 1), metalness]),

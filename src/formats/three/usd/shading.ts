@@ -184,6 +184,13 @@ function normalMapOf({ texture, reads = [] }: Feed): Texture | null {
   return mapOf({ texture, reads: fitted });
 }
 
+/** A scale that only dims stays the material's factor, which then asks for blending. */
+function opacityOf(feed: Feed): { opacity: number; alphaMap: Texture | null } {
+  const [read] = feed.reads ?? [];
+  if (read && (read.bias !== 0 || read.scale > 1)) return { opacity: 1, alphaMap: mapOf(feed) };
+  return { opacity: feed.factor?.[0] ?? 1, alphaMap: mapOf({ ...feed, reads: read && [{ ...read, scale: 1 }] }) };
+}
+
 const placementOf = ({ matrix, wrapS, wrapT }: Texture): string => `${matrix.elements} ${wrapS} ${wrapT}`;
 
 /** A map is read with its scale and bias, so its factor is 1. */
@@ -215,13 +222,12 @@ export function shadingOf(prim: Prim, assets: Assets, tally: Tally): Shading | u
   const feeds: Record<keyof typeof INPUTS, Feed> = Object.fromEntries(entries);
   const { color, emission, opacity, threshold } = feeds;
   const rgb = ([r, g = r, b = r]: number[]): [number, number, number] => [r, g, b];
-  const material = new MeshStandardMaterial({ name: prim.name, opacity: opacity.factor?.[0] ?? 1 });
+  const material = new MeshStandardMaterial({ name: prim.name, ...opacityOf(opacity) });
   material.color.setRGB(...rgb(color.factor ?? [color.primvar ? 1 : 0.18]));
   material.emissive.setRGB(...rgb(emission.factor ?? [0]));
   Object.assign(material, {
     map: color.texture,
     emissiveMap: emission.texture,
-    alphaMap: opacity.texture,
     alphaTest: threshold.factor?.[0] ?? 0,
     transparent: material.opacity < 1,
   });
