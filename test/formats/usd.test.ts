@@ -109,6 +109,11 @@ describe('composition', () => {
     expect(notes).toEqual(['a.usd not found: the model is incomplete', 'b.usd: refused']);
   });
 
+  test('a model that is all in a refused layer tells why', async () => {
+    const files = { 'b.usd': new RefusalError('refused', 'b.usd') };
+    await expect(readWith(usda('def "A" (references = @b.usd@) {}'), files)).rejects.toThrow('b.usd: refused');
+  });
+
   test('instances share one mesh', async () => {
     const instance = (x) => `def "I${x}" (instanceable = true; references = </P>) { ${moved(x)} }`;
     const [a, b] = await instancesIn(`class "P" { ${triangle()} } ${instance(1)} ${instance(2)}`);

@@ -2,6 +2,7 @@
 
 import { InputError } from '../../../base/errors.ts';
 import { absenceNotes, readOrRefusal, type SideFileOutcome } from '../../absent-files.ts';
+import { checkSceneLimits } from '../../limits.ts';
 import type { ParsedModel, ReadContext } from '../../reader.ts';
 import { asBuffer, latin1, withoutByteOrderMark } from '../../text/encoding.ts';
 import { readWithThree } from '../read-with-three.ts';
@@ -50,6 +51,10 @@ export async function readUsd(bytes: Uint8Array, context: ReadContext): Promise<
   const others = model.notes.filter((note) => !note.startsWith(MISSING_LAYER));
   const names = lacking.map((note) => note.slice(MISSING_LAYER.length));
   const absent = new Map(names.map((name) => [name, name in files ? undefined : outcomes.get(name)]));
-  model.notes.splice(0, Infinity, ...absenceNotes(absent, ': the model is incomplete'), ...others);
+  const absences = absenceNotes(absent, ': the model is incomplete');
+  const refused = [...absent.values()].some(Boolean);
+  // The usual error would keep only the layer's name, and not how to allow it.
+  if (refused && checkSceneLimits(model.scene.root).primitives === 0) throw new InputError(absences.at(-1) as string);
+  model.notes.splice(0, Infinity, ...absences, ...others);
   return model;
 }
