@@ -54,6 +54,8 @@ export interface Mesh extends VertexData {
   readonly isSingleSided?: boolean;
   /** Whether it is no part of the model, as the ground is not. The user's choice of material then passes it by. */
   readonly isProp?: boolean;
+  /** If we cut it from exact surfaces: how far a facet may stray from them, as a share of its size. */
+  readonly facetError?: number;
   /** In a pose of a skinned or morphed mesh: the undeformed one, which differs only in positions and normals. */
   readonly rest?: Mesh;
 }

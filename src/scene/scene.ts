@@ -48,9 +48,9 @@ export interface Scene {
   readonly view: Partial<View>;
   /**
    * How a version 1 scene file places this model, if not as it is read: `matrix` is applied, and `up` is then
-   * its up axis. This keeps stored scenes the same when a reader learns more about a format's unit and axes.
+   * its up axis. `root` and `clips` replace its own. This keeps stored scenes the same when a reader learns more about a format.
    */
-  readonly inSceneFile?: { readonly matrix?: Matrix; readonly up: View['up'] };
+  readonly inSceneFile?: { readonly matrix?: Matrix; readonly up: View['up'] } & Partial<Pick<Scene, 'root' | 'clips'>>;
 }
 
 export function createNode(fields: Partial<SceneNode>): SceneNode {

@@ -15,7 +15,7 @@ import { ChangeList } from './changes.ts';
 import { Deviation, type Scales } from './deviation.ts';
 import { FarthestSearch } from './farthest.ts';
 import type { ChangedSide } from './patch-groups.ts';
-import { storageErrorOf } from './precision.ts';
+import { facetErrorBetween, storageErrorOf } from './precision.ts';
 import { type ChangedRegion, findRegions } from './regions.ts';
 import { ComparedShape, completeIndexOf } from './shape.ts';
 
@@ -46,14 +46,19 @@ export interface Difference {
   readonly models: readonly [first: ComparedModel, second: ComparedModel];
 }
 
-function* scalesOf(a: SpatialIndex, b: SpatialIndex, asked?: number): Steps<Scales & { stated: number }> {
+function* scalesOf(
+  a: SpatialIndex,
+  b: SpatialIndex,
+  facetError: number,
+  asked?: number,
+): Steps<Scales & { stated: number }> {
   const diagonal = Math.max(diagonalOf(a.bounds), diagonalOf(b.bounds));
   const usual = DEFAULT_TOLERANCE * diagonal;
   const stored = (yield* storageErrorOf(a, usual / 4)) + (yield* storageErrorOf(b, usual / 4));
   // Patches cannot be cut finer than doubles can say where they are.
   const finest = 2 ** -46 * Math.max(length(centerOf(a.bounds)), length(centerOf(b.bounds)));
   const rounding = Math.max(Math.min(a.rounding + b.rounding, MOST_ROUNDING * usual), finest);
-  const stated = asked ?? clamp(stored, usual, MOST_TOLERANCE * diagonal);
+  const stated = asked ?? clamp(stored + facetError * diagonal, usual, MOST_TOLERANCE * diagonal);
   const tolerance = Math.max(stated, rounding);
   const fine = Math.min(tolerance, Math.max(usual, rounding));
   const coarsest = (COARSEST / DEFAULT_TOLERANCE) * Math.max(usual, rounding);
@@ -103,7 +108,7 @@ export function* differenceOf(first: Scene, second: Scene, tolerance?: number): 
   const [a, b] = [yield* completeIndexOf(first), yield* completeIndexOf(second)];
   if (a.count === 0 || b.count === 0)
     throw new InputError(`the ${a.count === 0 ? 'first' : 'second'} model has nothing to compare`);
-  const scales = yield* scalesOf(a, b, tolerance);
+  const scales = yield* scalesOf(a, b, facetErrorBetween(first, second), tolerance);
   // A cloud is taken to be a sampling of a solid if the other model is one.
   const hasInside =
     !(a.isCloud && b.isCloud) && (a.isCloud || (yield* isSolid(first))) && (b.isCloud || (yield* isSolid(second)));
@@ -151,7 +156,7 @@ export function* differenceOf(first: Scene, second: Scene, tolerance?: number): 
 export function* isSameShape(first: Scene, second: Scene, tolerance?: number): Steps<boolean> {
   const [a, b] = [yield* completeIndexOf(first), yield* completeIndexOf(second)];
   if (a.count === 0 || b.count === 0) return a.count === b.count;
-  const limit = (yield* scalesOf(a, b, tolerance)).tolerance;
+  const limit = (yield* scalesOf(a, b, facetErrorBetween(first, second), tolerance)).tolerance;
   const shapes = [new ComparedShape(a), new ComparedShape(b)];
   for (const [shape, other] of [shapes, shapes.toReversed()]) {
     const search = new FarthestSearch(other, limit, true);

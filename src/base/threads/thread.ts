@@ -2,6 +2,7 @@ import { on } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
 import { type ResourceLimits, Worker, workerData } from 'node:worker_threads';
 import { InputError } from '../errors.ts';
+import { isProcessClaimed } from './own-process.ts';
 import { resultsOf, type TaskReply } from './results.ts';
 import { shareable } from './share.ts';
 
@@ -30,7 +31,10 @@ interface RunOptions<Name extends keyof Tasks> {
 }
 
 /** Whether this code runs in one of our workers, as opposed to the main thread or a worker of another program. */
-export const IS_TASK_THREAD = workerData === 'ttymesh';
+export const IS_TASK_THREAD = workerData?.program === 'ttymesh';
+
+/** Whether we may change what holds for the whole process, from any of its threads. */
+export const ownsProcess = (): boolean => (IS_TASK_THREAD ? workerData.ownsProcess : isProcessClaimed());
 
 /**
  * A worker thread that runs one task at a time. It starts with the first, keeps what it has loaded for the next, and
@@ -82,7 +86,8 @@ export class Thread {
   }
 
   private start(): Worker {
-    const options = { workerData: 'ttymesh', execArgv: [], resourceLimits: this.options.resourceLimits };
+    const data = { program: 'ttymesh', ownsProcess: ownsProcess() };
+    const options = { workerData: data, execArgv: [], resourceLimits: this.options.resourceLimits };
     const worker = new Worker(new URL('./ttymesh-worker.js', import.meta.url), options);
     // A worker that fails between two tasks must not end the process.
     return worker.on('error', () => worker === this.worker && this.close());

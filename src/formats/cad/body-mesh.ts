@@ -7,7 +7,7 @@ import { createMesh, type Mesh, NO_VALUE } from '../../geometry/mesh.ts';
 import type { Rgb } from '../../image/color.ts';
 import { add, cross, dot, normalize, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
 import type { Tally } from '../tally.ts';
-import type { KernelMesh } from './kernel.ts';
+import { FACET_ERROR, type KernelMesh } from './kernel.ts';
 
 export const UNMESHED_NOTE = 'left out {face} that the CAD kernel could not mesh';
 
@@ -107,5 +107,8 @@ export function meshOfBody(body: KernelMesh, factor: number, tally: Tally): { me
   const { mesh, dropped } = finish(assembleMesh(draft));
   tally.add('left out {triangle} with a coordinate that is not a number', dropped);
   if (mesh.triangles.length === 0) return {};
-  return { mesh: createMesh({ ...mesh, diagonals: flatEdges(mesh) }), color: isOneColor ? colors[0] : body.color };
+  return {
+    mesh: createMesh({ ...mesh, diagonals: flatEdges(mesh), facetError: FACET_ERROR }),
+    color: isOneColor ? colors[0] : body.color,
+  };
 }

@@ -32,7 +32,10 @@ function placed({ root, view, inSceneFile }: Scene, namedUp: View['up'] | undefi
   const under = (matrix: Matrix | undefined, node: SceneNode): SceneNode =>
     matrix ? createNode({ matrix, children: [node] }) : node;
   const up = namedUp ?? inSceneFile?.up ?? view.up ?? 'y';
-  return under(up === sceneUp ? undefined : rotationBetween(up, sceneUp), under(inSceneFile?.matrix, root));
+  return under(
+    up === sceneUp ? undefined : rotationBetween(up, sceneUp),
+    under(inSceneFile?.matrix, inSceneFile?.root ?? root),
+  );
 }
 
 /** This comes first, as the keys of a later version are no typing mistakes. */
@@ -60,7 +63,7 @@ export function draftScene(description: unknown): SceneDraft {
     for (const [i, slot] of nodes.slots.entries()) {
       const model = models[i];
       slot.children.push(placed(model, slot.up, up));
-      end = Math.max(end, model.clips[0]?.duration ?? 0);
+      end = Math.max(end, (model.inSceneFile?.clips ?? model.clips)[0]?.duration ?? 0);
     }
     // Before materials are handed down, which may copy a node for each of its instances.
     checkSceneLimits(root);
