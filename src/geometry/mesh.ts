@@ -85,6 +85,7 @@ export function createMesh(given: Partial<Mesh> & Pick<Mesh, 'positions'>, mater
     isFaceted: given.isFaceted,
     isSingleSided: given.isSingleSided,
     isProp: given.isProp,
+    facetError: given.facetError,
     rest: given.rest,
     fields: given.fields,
   };

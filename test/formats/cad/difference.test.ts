@@ -7,7 +7,7 @@ import { stepCylinder } from './writers.ts';
 
 const exact = async (radius) => (await loadModelFile(Buffer.from(stepCylinder({ radius, height: 3 })))).scene;
 const fine = (radius) =>
-  sceneOfTriangles(loft([ring(0, 0, 500), ring(radius, 0, 500), ring(radius, 3, 500), ring(0, 3, 500)]).slice(0, 3000));
+  sceneOfTriangles(loft([ring(0, 0, 200), ring(radius, 0, 200), ring(radius, 3, 200), ring(0, 3, 200)]).slice(0, 1200));
 
 test("a CAD file's own facets are no difference from a fine mesh of it", async () => {
   expect(finish(isSameShape(await exact(1), fine(1)))).toBe(true);
