@@ -55,6 +55,8 @@ export interface Mesh extends VertexData {
   readonly isSingleSided?: boolean;
   /** Whether it is no part of the model, as the ground is not. The user's choice of material then passes it by. */
   readonly isProp?: boolean;
+  /** If we cut it from exact surfaces: how far a facet may stray from them, as a share of its size. */
+  readonly facetError?: number;
   /** In a pose of a skinned or morphed mesh: the undeformed one, which differs only in positions and normals. */
   readonly rest?: Mesh;
   /** The cells that it is the surface of, if it has fields. A section cuts them to show the values inside. */
@@ -86,6 +88,7 @@ export function createMesh(given: Partial<Mesh> & Pick<Mesh, 'positions'>, mater
     isFaceted: given.isFaceted,
     isSingleSided: given.isSingleSided,
     isProp: given.isProp,
+    facetError: given.facetError,
     rest: given.rest,
     volume: given.volume,
     fields: given.fields,

@@ -68,7 +68,7 @@ function hurried(line) {
 }
 
 test.each([...new Set(shown)])('%s', (line) => {
-  const names = line.match(/(?<= )[\w-]+\.(obj|stl|ply|off|glb|gltf|3mf)\b/g) ?? [];
+  const names = line.match(/(?<= )[\w-]+\.(obj|stl|ply|off|glb|gltf|3mf|step)\b/g) ?? [];
   const cwd = folderWith({
     'arm.urdf': ARM,
     ...Object.fromEntries(['a.obj', 'b.obj', ...names].map((name) => [name, MODEL])),

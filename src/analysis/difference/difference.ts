@@ -3,7 +3,7 @@ import { InputError } from '../../base/errors.ts';
 import type { Steps } from '../../base/steps.ts';
 import type { Mesh } from '../../geometry/mesh.ts';
 import { vertexSpacing } from '../../geometry/spacing.ts';
-import { centerOf, sizeOf } from '../../math/bounds.ts';
+import { centerOf, diagonalOf } from '../../math/bounds.ts';
 import { largestScale } from '../../math/matrix.ts';
 import { clamp } from '../../math/scalar.ts';
 import { length } from '../../math/vector.ts';
@@ -14,8 +14,9 @@ import { topologyOf } from '../topology/topology.ts';
 import { ChangeList } from './changes.ts';
 import { Deviation, type Scales } from './deviation.ts';
 import { FarthestSearch } from './farthest.ts';
-import { storageErrorOf } from './precision.ts';
-import { type ChangedRegion, type ChangedSide, findRegions } from './regions.ts';
+import type { ChangedSide } from './patch-groups.ts';
+import { facetErrorBetween, storageErrorOf } from './precision.ts';
+import { type ChangedRegion, findRegions } from './regions.ts';
 import { ComparedShape, completeIndexOf } from './shape.ts';
 
 /** As shares of the larger model's diagonal. */
@@ -45,16 +46,19 @@ export interface Difference {
   readonly models: readonly [first: ComparedModel, second: ComparedModel];
 }
 
-const diagonalOf = ({ bounds }: SpatialIndex): number => length(sizeOf(bounds));
-
-function* scalesOf(a: SpatialIndex, b: SpatialIndex, asked?: number): Steps<Scales & { stated: number }> {
-  const diagonal = Math.max(diagonalOf(a), diagonalOf(b));
+function* scalesOf(
+  a: SpatialIndex,
+  b: SpatialIndex,
+  facetError: number,
+  asked?: number,
+): Steps<Scales & { stated: number }> {
+  const diagonal = Math.max(diagonalOf(a.bounds), diagonalOf(b.bounds));
   const usual = DEFAULT_TOLERANCE * diagonal;
   const stored = (yield* storageErrorOf(a, usual / 4)) + (yield* storageErrorOf(b, usual / 4));
   // Patches cannot be cut finer than doubles can say where they are.
   const finest = 2 ** -46 * Math.max(length(centerOf(a.bounds)), length(centerOf(b.bounds)));
   const rounding = Math.max(Math.min(a.rounding + b.rounding, MOST_ROUNDING * usual), finest);
-  const stated = asked ?? clamp(stored, usual, MOST_TOLERANCE * diagonal);
+  const stated = asked ?? clamp(stored + facetError * diagonal, usual, MOST_TOLERANCE * diagonal);
   const tolerance = Math.max(stated, rounding);
   const fine = Math.min(tolerance, Math.max(usual, rounding));
   const coarsest = (COARSEST / DEFAULT_TOLERANCE) * Math.max(usual, rounding);
@@ -104,7 +108,7 @@ export function* differenceOf(first: Scene, second: Scene, tolerance?: number): 
   const [a, b] = [yield* completeIndexOf(first), yield* completeIndexOf(second)];
   if (a.count === 0 || b.count === 0)
     throw new InputError(`the ${a.count === 0 ? 'first' : 'second'} model has nothing to compare`);
-  const scales = yield* scalesOf(a, b, tolerance);
+  const scales = yield* scalesOf(a, b, facetErrorBetween(first, second), tolerance);
   // A cloud is taken to be a sampling of a solid if the other model is one.
   const hasInside =
     !(a.isCloud && b.isCloud) && (a.isCloud || (yield* isSolid(first))) && (b.isCloud || (yield* isSolid(second)));
@@ -152,7 +156,7 @@ export function* differenceOf(first: Scene, second: Scene, tolerance?: number): 
 export function* isSameShape(first: Scene, second: Scene, tolerance?: number): Steps<boolean> {
   const [a, b] = [yield* completeIndexOf(first), yield* completeIndexOf(second)];
   if (a.count === 0 || b.count === 0) return a.count === b.count;
-  const limit = (yield* scalesOf(a, b, tolerance)).tolerance;
+  const limit = (yield* scalesOf(a, b, facetErrorBetween(first, second), tolerance)).tolerance;
   const shapes = [new ComparedShape(a), new ComparedShape(b)];
   for (const [shape, other] of [shapes, shapes.toReversed()]) {
     const search = new FarthestSearch(other, limit, true);

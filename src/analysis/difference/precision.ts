@@ -1,5 +1,7 @@
-// Far from zero, a file of float32 numbers cannot hold a shape as finely as the default tolerance asks.
+// Why a model may hold its shape less finely than the default tolerance asks: float32 far from zero, or facets of our own.
 import { inRuns, type Steps } from '../../base/steps.ts';
+import { partsOf } from '../../scene/parts.ts';
+import type { Scene } from '../../scene/scene.ts';
 import type { SpatialIndex } from '../spatial/spatial-index.ts';
 
 const halfStepAt = (value: number): number => 2 ** (Math.floor(Math.log2(Math.abs(value))) - 24);
@@ -18,3 +20,10 @@ export function* storageErrorOf({ corners, bounds: { min, max } }: SpatialIndex,
   // Whole numbers and quarters fit float32 without any rounding.
   return isFloat32 && !isRound ? error : 0;
 }
+
+const facetErrorOf = (scene: Scene): number =>
+  partsOf(scene).reduce((most, { node }) => Math.max(most, node.mesh?.facetError ?? 0), 0);
+
+/** As a share of the size. Two CAD files are cut into facets in the same way, so their errors cancel. */
+export const facetErrorBetween = (first: Scene, second: Scene): number =>
+  Math.abs(facetErrorOf(first) - facetErrorOf(second));

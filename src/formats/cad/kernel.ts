@@ -31,11 +31,13 @@ interface Kernel {
   ReadFile(format: CadFormat, bytes: Uint8Array, options: object): KernelResult;
 }
 
+/** A facet strays from its surface by this share of the part's mean side: under a pixel in 1,600. */
+export const FACET_ERROR = 0.0005;
+
 const MESHING = {
   linearUnit: 'millimeter',
-  // A facet strays from its surface by this share of the part's mean side: under a pixel in 1,600.
   linearDeflectionType: 'bounding_box_ratio',
-  linearDeflection: 0.0005,
+  linearDeflection: FACET_ERROR,
   // However small a circle is, it gets 4π / this = 36 sides.
   angularDeflection: 0.35,
 };

@@ -2,6 +2,7 @@
 
 import { InputError } from '../../../base/errors.ts';
 import { absenceNotes, readOrRefusal, type SideFileOutcome } from '../../absent-files.ts';
+import { checkSceneLimits } from '../../limits.ts';
 import type { ParsedModel, ReadContext } from '../../reader.ts';
 import { asBuffer, latin1, withoutByteOrderMark } from '../../text/encoding.ts';
 import { readWithThree } from '../read-with-three.ts';
@@ -34,8 +35,7 @@ export async function readUsd(bytes: Uint8Array, context: ReadContext): Promise<
       if (/\.(a?png|gif|jpe?g|webp|tga|bmp)$/i.test(name)) context.mention?.(name);
       if (!/^.*\.usd[acz]?$/i.test(name) || outcomes.has(name)) continue;
       if (outcomes.size === MAX_LAYERS) throw new InputError('too large: names over 100,000 layers');
-      // The rules are those of an image: a layer is proven by its signature too.
-      const found = await readOrRefusal(name, 'image', context);
+      const found = await readOrRefusal(name, 'layer', context);
       outcomes.set(name, found);
       if (!(found instanceof Uint8Array)) continue;
       files[name] = found;
@@ -51,6 +51,10 @@ export async function readUsd(bytes: Uint8Array, context: ReadContext): Promise<
   const others = model.notes.filter((note) => !note.startsWith(MISSING_LAYER));
   const names = lacking.map((note) => note.slice(MISSING_LAYER.length));
   const absent = new Map(names.map((name) => [name, name in files ? undefined : outcomes.get(name)]));
-  model.notes.splice(0, Infinity, ...absenceNotes(absent, ': the model is incomplete'), ...others);
+  const absences = absenceNotes(absent, ': the model is incomplete');
+  const refused = [...absent.values()].some(Boolean);
+  // The usual error would keep only the layer's name, and not how to allow it.
+  if (refused && checkSceneLimits(model.scene.root).primitives === 0) throw new InputError(absences.at(-1) as string);
+  model.notes.splice(0, Infinity, ...absences, ...others);
   return model;
 }
