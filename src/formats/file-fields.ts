@@ -1,8 +1,8 @@
-// The values that a file has beside its geometry become data fields, which hold float32.
+// The values that a file has beside its geometry become data fields, which hold float32 at most.
 import { sharedArray } from '../base/shared-memory.ts';
 import { inRuns, type Steps } from '../base/steps.ts';
 import { perCorner, sequence } from '../geometry/arrays.ts';
-import type { DataField } from '../geometry/attributes.ts';
+import type { DataField, FieldValues } from '../geometry/attributes.ts';
 import type { Attribute } from '../geometry/mesh.ts';
 import { printableLine } from './reader.ts';
 
@@ -10,7 +10,7 @@ import { printableLine } from './reader.ts';
 export interface FileField {
   readonly name: string;
   readonly width: number;
-  readonly values: Float32Array | Float64Array;
+  readonly values: FieldValues | Float64Array;
 }
 
 /** Float32 holds every whole number up to this one. */
@@ -26,9 +26,9 @@ export function* dataFieldsFrom(given: readonly FileField[], notes: string[]): S
     if (!hasVariety(values, width)) continue;
     const printed = printableLine(name).trim().slice(0, LONGEST_NAME) || 'unnamed';
     const field =
-      values instanceof Float32Array
-        ? { name: printed, width, values }
-        : yield* narrowed(printed, width, values, notes);
+      values instanceof Float64Array
+        ? yield* narrowed(printed, width, values, notes)
+        : { name: printed, width, values };
     const unique = fields.has(field.name) ? `${field.name}_${fields.size + 1}` : field.name;
     fields.set(unique, { ...field, name: unique });
   }
@@ -36,7 +36,7 @@ export function* dataFieldsFrom(given: readonly FileField[], notes: string[]): S
 }
 
 /** Gives all corners of face i the value i. */
-export const byFace = <Values extends Attribute>(attribute: Values, faceSizes: Uint32Array): Values => ({
+export const byFace = <Values extends Attribute<FieldValues>>(attribute: Values, faceSizes: Uint32Array): Values => ({
   ...attribute,
   indices: perCorner(sequence(faceSizes.length), faceSizes),
 });

@@ -27,7 +27,7 @@ export function perCorner(valueOfFace: Uint32Array, faceSizes: Uint32Array): Uin
 
 /** Columns `first` to `first + count` of these rows of a table that is `width` wide. Rows past its end are zero. */
 export function pickRows(
-  table: Float32Array,
+  table: ArrayLike<number>,
   width: number,
   rows: Uint32Array,
   first = 0,

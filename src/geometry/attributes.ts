@@ -38,8 +38,11 @@ const FIELD_TYPE = { weight: 3, seamGap: 0.05, limits: [0, 1], showsOnPoints: tr
 
 export const ATTRIBUTE_NAMES = Object.keys(ATTRIBUTES) as (keyof typeof ATTRIBUTES)[];
 
+/** Small whole numbers, such as labels, may be stored as they are. Whatever is computed from them is float32. */
+export type FieldValues = Float32Array | Uint16Array | Uint8Array | Int8Array;
+
 /** Named numbers, such as a stress or a wall's thickness. NaN is no value, and a triangle with such a corner has none. */
-export interface DataField extends Attribute {
+export interface DataField extends Attribute<FieldValues> {
   readonly name: string;
   readonly width: number;
 }
@@ -70,7 +73,7 @@ export function vertexDataOf(listed: readonly ListedAttribute[]): VertexData {
   const data: { -readonly [Key in keyof VertexData]: VertexData[Key] } = {};
   for (const { key, name, width, values, indices } of listed) {
     if (key === 'fields') data.fields = [...(data.fields ?? []), { name, width, values, indices }];
-    else data[key] = { values, indices };
+    else data[key] = { values: values as Float32Array, indices };
   }
   return data;
 }

@@ -6,8 +6,8 @@ import type { CellVolume } from './cells.ts';
 export const NO_VALUE = 0xffff_ffff;
 
 /** A value at every corner of every triangle. */
-export interface Attribute {
-  readonly values: Float32Array;
+export interface Attribute<Values = Float32Array> {
+  readonly values: Values;
   /**
    * Which value each corner takes, three to a triangle, as in OBJ. Without it there is one value for each position,
    * and lines and points have it too.

@@ -2,6 +2,7 @@ import { sharedArray } from '../base/shared-memory.ts';
 import { inRuns, type Steps } from '../base/steps.ts';
 import { boundsOfPoints, centerOf, sizeOf } from '../math/bounds.ts';
 import type { Vec3 } from '../math/vector.ts';
+import type { FieldValues } from './attributes.ts';
 import { boundsInSteps } from './bounds-in-steps.ts';
 
 type Positions = Float32Array | Float64Array;
@@ -41,7 +42,7 @@ function mark(isUsed: Uint8Array, indices: Uint32Array, from: number, to: number
 }
 
 /** Keeps the marked rows of a table that is `width` numbers wide. It is compacted in place. */
-export function keepRows<T extends Positions>(values: T, width: number, isKept: Uint8Array): T {
+export function keepRows<T extends Positions | FieldValues>(values: T, width: number, isKept: Uint8Array): T {
   let length = 0;
   for (let first = isKept.indexOf(1); first >= 0; ) {
     const gap = isKept.indexOf(0, first);

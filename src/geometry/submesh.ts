@@ -1,6 +1,6 @@
 import { finish, inRuns, type Steps } from '../base/steps.ts';
 import { gather } from './arrays.ts';
-import { type ListedAttribute, listAttributes, vertexDataOf } from './attributes.ts';
+import { type FieldValues, type ListedAttribute, listAttributes, vertexDataOf } from './attributes.ts';
 import { type Attribute, createMesh, type Mesh, meshFlags, NO_VALUE, type Part, type Range } from './mesh.ts';
 import { findUsedPositions } from './positions.ts';
 
@@ -48,8 +48,12 @@ export function* submesh(mesh: Mesh, { corners, splits, ...primitives }: Primiti
 }
 
 /** The values, followed by an interpolated one for each split. */
-function* withSplits({ values, indices }: Attribute, width: number, splits: readonly Split[]): Steps<Float32Array> {
-  if (splits.length === 0) return values;
+function* withSplits(
+  { values, indices }: Attribute<FieldValues>,
+  width: number,
+  splits: readonly Split[],
+): Steps<Float32Array> {
+  if (splits.length === 0) return values instanceof Float32Array ? values : new Float32Array(values);
   const all = new Float32Array(values.length + splits.length * width);
   for (let at = 0; at < values.length; at += COPY_LENGTH) {
     all.set(values.subarray(at, at + COPY_LENGTH), at);

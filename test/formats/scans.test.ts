@@ -81,6 +81,11 @@ describe('LAS', () => {
     expect(fieldsOf(mesh)).toEqual({ classification: points.map(({ kind }) => kind) });
   });
 
+  test('small values take no more room than in the file', async () => {
+    const { fields } = await meshOf(lasOf(LAS_POINTS));
+    expect(fields.map(({ values }) => values.BYTES_PER_ELEMENT)).toEqual([2, 1, 1, 4]);
+  });
+
   test('extra bytes are scaled, and may have no value', async () => {
     const descriptor = Buffer.from('\0\0\x04\x19Height'.padEnd(192, '\0'));
     descriptor.set(packed('i8', [-99]), 40);

@@ -1,6 +1,6 @@
 // The cap of a mesh that is the surface of cells: a polygon for each cell that the plane passes through.
 import { inRuns, type Steps } from '../../base/steps.ts';
-import type { DataField } from '../../geometry/attributes.ts';
+import type { DataField, FieldValues } from '../../geometry/attributes.ts';
 import { CELL_TYPE } from '../../geometry/cell-shapes.ts';
 import { type CellVolume, cellFaces, isSolidType, ringOfPatch } from '../../geometry/cells.ts';
 import { Growable } from '../../geometry/growable.ts';
@@ -147,7 +147,7 @@ class CellSlicer {
   }
 
   /** The values at the cap's vertices, from those at the volume's points. */
-  interpolate(values: Float32Array, width: number): Float32Array {
+  interpolate(values: FieldValues, width: number): Float32Array {
     const mixed = new Float64Array((this.positions.length / 3) * width);
     let first = 0;
     for (const size of this.loopSizes) {
@@ -157,7 +157,7 @@ class CellSlicer {
     return new Float32Array(mixed);
   }
 
-  private interpolateLoop(values: Float32Array, width: number, first: number, size: number, out: Float64Array): void {
+  private interpolateLoop(values: FieldValues, width: number, first: number, size: number, out: Float64Array): void {
     const { heights } = this;
     const ends = this.ends.values;
     for (let k = 0; k < width; k++) {

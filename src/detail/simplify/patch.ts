@@ -1,6 +1,6 @@
 import { finish, inRuns } from '../../base/steps.ts';
 import { gather, pickRows, sequence } from '../../geometry/arrays.ts';
-import { ATTRIBUTE_NAMES, type ListedAttribute, listAttributes } from '../../geometry/attributes.ts';
+import { ATTRIBUTE_NAMES, type FieldValues, type ListedAttribute, listAttributes } from '../../geometry/attributes.ts';
 import { cornersOf, renumber, triangleOfCorner } from '../../geometry/corners.ts';
 import { extractTriangles } from '../../geometry/extract-triangles.ts';
 import { type Attribute, type Mesh, NO_VALUE, type Part } from '../../geometry/mesh.ts';
@@ -55,7 +55,7 @@ export function rowLayoutOf(mesh: Mesh): RowLayout {
 /** A row always has normals, which `patchOf` computes. */
 const withNormals = (mesh: Mesh): ListedAttribute[] => listAttributes({ ...mesh, normals: { values: mesh.positions } });
 
-function rangeOf(values: Float32Array): { low: number; span: number } {
+function rangeOf(values: FieldValues): { low: number; span: number } {
   let [low, high] = [Infinity, -Infinity];
   for (const value of values) {
     if (value < low && value > -Infinity) low = value;
@@ -121,11 +121,15 @@ export function patchOf(
 /** Where some columns get their values for each corner. */
 type Feed = ReturnType<typeof feedOf>;
 
-function feedOf(values: Float32Array, indices: Uint32Array, first: number, size: number, low = 0, span = 1) {
+function feedOf(values: FieldValues, indices: Uint32Array, first: number, size: number, low = 0, span = 1) {
   return { values, indices, first, size, low, span };
 }
 
-function atCorners({ values, indices }: Attribute, chosen: Uint32Array, vertices: Uint32Array): Required<Attribute> {
+function atCorners(
+  { values, indices }: Attribute<FieldValues>,
+  chosen: Uint32Array,
+  vertices: Uint32Array,
+): Required<Attribute<FieldValues>> {
   return { values, indices: indices ? cornersOf(indices, chosen) : vertices };
 }
 

@@ -57,8 +57,8 @@ function copyItems(
 }
 
 /** As `interleaved`, in the narrowest array that loses nothing. */
-export const exactValuesOf = (columns: readonly BinaryColumn[]): Steps<FileField['values']> =>
-  interleaved<FileField['values']>(
+export const exactValuesOf = (columns: readonly BinaryColumn[]): Steps<Float32Array | Float64Array> =>
+  interleaved<Float32Array | Float64Array>(
     columns.every(({ type }) => fitsFloat32(type)) ? Float32Array : Float64Array,
     columns,
   );

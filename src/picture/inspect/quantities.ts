@@ -2,7 +2,7 @@
 import { printSolidOf } from '../../analysis/print/solid.ts';
 import { cached, getOrCreate } from '../../base/cached.ts';
 import { inRuns, type Steps } from '../../base/steps.ts';
-import type { DataField } from '../../geometry/attributes.ts';
+import type { DataField, FieldValues } from '../../geometry/attributes.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
 import { extentOf } from '../../render/camera/extent.ts';
 import type { ColorScale } from '../../render/options.ts';
@@ -44,7 +44,7 @@ export function isShapeField(scene: Scene, typed: string): boolean {
   return SHAPE_FIELDS.includes(name) && !dataFieldNames(scene).includes(name);
 }
 
-function* spanOf(arrays: readonly Float32Array[]): Steps<Pick<Quantity, 'least' | 'most' | 'hasGaps'>> {
+function* spanOf(arrays: readonly FieldValues[]): Steps<Pick<Quantity, 'least' | 'most' | 'hasGaps'>> {
   const span = { least: Infinity, most: -Infinity, hasGaps: false };
   for (const values of arrays) {
     yield* inRuns(values.length, (start, end) => {

@@ -1,3 +1,4 @@
+import type { FieldValues } from '../../geometry/attributes.ts';
 import { type Attribute, NO_VALUE } from '../../geometry/mesh.ts';
 import type { Frame } from '../frame.ts';
 import { type Colors, setUnit, setVector } from './columns.ts';
@@ -34,7 +35,7 @@ export function interpolateGeometry({ camera }: Frame): void {
 export const cornerOffsets = { a: 0, b: 0, c: 0 };
 
 /** Sets `cornerOffsets` for fragment i and an attribute of `size` numbers a value. False if a corner has none. */
-export function findValues(i: number, attribute: Attribute, size: number): boolean {
+export function findValues(i: number, attribute: Attribute<FieldValues>, size: number): boolean {
   const facet = fragments.facet[i];
   const indices = attribute.indices ?? facets.draw[facet].mesh.triangles;
   const first = facets.triangle[facet] * 3;
@@ -45,7 +46,7 @@ export function findValues(i: number, attribute: Attribute, size: number): boole
   return true;
 }
 
-function blend(i: number, values: Float32Array, k: number, { a, b, c } = fragments.weights): number {
+function blend(i: number, values: FieldValues, k: number, { a, b, c } = fragments.weights): number {
   return a[i] * values[cornerOffsets.a + k] + b[i] * values[cornerOffsets.b + k] + c[i] * values[cornerOffsets.c + k];
 }
 
@@ -62,5 +63,5 @@ export function blendColor(out: Colors, i: number, attribute: Attribute): void {
 }
 
 /** The value at the visible point, wherever the shading mode computes light. */
-export const visibleNumber = (i: number, attribute: Attribute, fallback: number): number =>
+export const visibleNumber = (i: number, attribute: Attribute<FieldValues>, fallback: number): number =>
   findValues(i, attribute, 1) ? blend(i, attribute.values, 0, fragments.visibleWeights) : fallback;

@@ -1,7 +1,9 @@
 // From point records to a mesh. They come a block at a time, so that a file takes no more memory than its points.
-import { sharedArray } from '../../../base/shared-memory.ts';
+
+import { type ArrayType, sharedArray } from '../../../base/shared-memory.ts';
 import { finish, inRuns, type Steps } from '../../../base/steps.ts';
 import { sequence } from '../../../geometry/arrays.ts';
+import type { FieldValues } from '../../../geometry/attributes.ts';
 import type { Mesh } from '../../../geometry/mesh.ts';
 import type { Vec3 } from '../../../math/vector.ts';
 import { dataViewOver, fitsFloat32, numberAt } from '../../binary-numbers.ts';
@@ -134,14 +136,18 @@ class DimensionColumn {
     readDimension(view, header.recordBytes, dimension, end - first);
     if (first === 0) this.constant = block[0];
     if (!this.values && isConstant(this.constant, end - first)) return;
-    const isNarrow = fitsFloat32(dimension.type) && dimension.offset === 0;
-    this.values ??= (isNarrow ? sharedArray(Float32Array, header.count) : new Float64Array(header.count)).fill(
-      this.constant,
-      0,
-      first,
-    );
+    this.values ??= arrayFor(dimension, header.count).fill(this.constant, 0, first);
     this.values.set(block.subarray(0, end - first), first);
   }
+}
+
+/** For each type's code, the array that holds it in less room than float32. */
+const SMALL_ARRAYS: (ArrayType<FieldValues> | undefined)[] = [Int8Array, Uint8Array, undefined, Uint16Array];
+
+function arrayFor({ type, scale, offset, noData }: Dimension, count: number): FileField['values'] {
+  if (!fitsFloat32(type) || offset !== 0) return new Float64Array(count);
+  const isAsStored = scale === 1 && Number.isNaN(noData);
+  return sharedArray<FieldValues>((isAsStored && SMALL_ARRAYS[type]) || Float32Array, count);
 }
 
 /** One dimension of the present block. No record is under 16 bytes. */
