@@ -181,7 +181,7 @@ export function createProgram(): Command {
   const program = new Command('ttymesh')
     .usage('[options] [PATH...]')
     .description(
-      'Shows 3D models in the terminal: OBJ, STL, PLY, glTF, 3MF, STEP, USD, FBX, URDF and more. With no path, it opens the bundled ones. On a pipe it acts as render.',
+      'Shows 3D models in the terminal: OBJ, STL, PLY, glTF, 3MF, STEP, USD, FBX, URDF, LAS, VTK and more. With no path, it opens the bundled ones. On a pipe it acts as render.',
     )
     .enablePositionalOptions()
     .exitOverride()

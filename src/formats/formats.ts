@@ -72,14 +72,14 @@ export const FORMATS: readonly ModelFormat[] = [
     matches: ({ head }) => /^\s*ply\s/i.test(head) && /^[ \t]*format\s/im.test(head),
     load: async () => whole((await import('./ply/ply.ts')).readPly),
   },
+  ...SCAN_FORMATS,
+  ...VTK_FORMATS,
   {
     name: 'stl',
     extensions: ['.stl'],
     matches: ({ content, head }) => hasBinaryStlSize(content) || /\bouter\s+loop\s+vertex\s/i.test(head),
     load: async () => (await import('./stl/stl.ts')).readStl,
   },
-  ...SCAN_FORMATS,
-  ...VTK_FORMATS,
   {
     name: 'off',
     extensions: ['.off'],

@@ -12,14 +12,14 @@ import { figuresOf } from '../support/models.ts';
 const { TTYMESH_CORPUS: corpus, TTYMESH_SAMPLES: samples } = process.env;
 
 if (!corpus) test.skip('the corpus: set TTYMESH_CORPUS to run it', () => {});
-if (!samples) test.skip('the CAD and scene samples: set TTYMESH_SAMPLES to run them', () => {});
+if (!samples) test.skip('the CAD, scene and data samples: set TTYMESH_SAMPLES to run them', () => {});
 
 const entriesIn = (folder) =>
   JSON.parse(readFileSync(join(folder, 'expected.json'), 'utf8')).map((entry) => ({ folder, ...entry }));
 
 const entries = [
   ...(corpus ? entriesIn(corpus) : []),
-  ...(samples ? [...entriesIn(join(samples, 'cad')), ...entriesIn(join(samples, 'scenes'))] : []),
+  ...(samples ? ['cad', 'scenes', 'data'].flatMap((name) => entriesIn(join(samples, name))) : []),
 ];
 
 async function dominantChannel(model) {
