@@ -5,6 +5,7 @@ import { hasValue, jointsOf, type RobotJoint } from '../scene/joints.ts';
 import type { Material } from '../scene/material.ts';
 import { partsOf } from '../scene/parts.ts';
 import type { Scene } from '../scene/scene.ts';
+import { fieldFactsOf } from './field-facts.ts';
 import { sceneArea, sceneContents } from './measure.ts';
 import { sizedPartsOf } from './part-sizes.ts';
 import { surveyOf } from './topology/survey.ts';
@@ -79,6 +80,7 @@ export function factsOf({ format, scene, units, notes }: DescribedScene, { mostB
     ...inventoryOf(scene, mostBodies),
     clips: scene.clips.map(({ name, duration }) => ({ name, duration })),
     joints: jointsOf(scene).map(jointFacts),
+    fields: fieldFactsOf(scene),
     notes,
   };
 }

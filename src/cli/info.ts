@@ -29,7 +29,7 @@ interface Report {
 }
 
 function asText(file: string, { facts, answers }: Report): string {
-  const rows = factRows(facts, { hasPartSizes: true, hasJointList: true });
+  const rows = factRows(facts, { hasPartSizes: true, hasLists: true });
   for (const { label, summary, details = [] } of answers) {
     rows.push([label, summary]);
     for (const line of details) rows.push(['', line]);
@@ -64,7 +64,11 @@ const COLUMNS: readonly Column[] = [
     cell: (facts) => (facts.volume === null ? '-' : figure(facts.volume) + unitSuffix(facts, '^3')),
   },
   { title: 'bodies', isNumber: true, cell: bodiesText },
-  { title: 'watertight', cell: watertightText },
+  {
+    title: 'watertight',
+    cell: (facts) =>
+      facts.triangles === 0 && facts.points > 0 ? counted(facts.points, 'point') : watertightText(facts),
+  },
   {
     title: 'defects',
     cell: (facts) =>

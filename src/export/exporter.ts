@@ -1,8 +1,8 @@
-import { pictureDrawer, type Subject } from '../picture/picture.ts';
+import type { Subject } from '../picture/picture.ts';
 import { isInspecting } from '../settings/inspection.ts';
 import { type Choices, viewOf } from '../settings/options.ts';
 import { Progress } from '../terminal/progress.ts';
-import { loadDrawingTools, mediumFor } from './medium.ts';
+import { drawersFor, mediumFor } from './medium.ts';
 import { printNotes } from './notes.ts';
 import { isAnimation, type Output, takesNotes } from './output.ts';
 import { drawStill, emptyNotes } from './still.ts';
@@ -24,23 +24,22 @@ export async function exporterFor(
     const { paintLoop } = await import('./turntable.ts');
     return (subjects, notes) => paintLoop({ subjects, choices, format, frames }, progress, notes);
   }
-  const [{ size: whole, sizeAbove, backdrop, gridOf, encode }, { draw }] = await Promise.all([
-    mediumFor(output, choices),
-    loadDrawingTools(choices, { isText: format === 'txt' }).then(pictureDrawer),
-  ]);
-  if (format === 'png' && whole[0] * whole[1] >= FEWEST_BANDED_PIXELS && !isInspecting(choices)) {
-    const { paintInBands } = await import('./bands.ts');
-    return async function* (subjects, notes) {
-      const [{ scene }, grid] = [subjects[0], gridOf(whole)];
+  const { size: whole, sizeAbove, backdrop, gridOf, encode } = await mediumFor(output, choices);
+  const drawerOf = drawersFor(choices, format === 'txt');
+  const isLarge = format === 'png' && whole[0] * whole[1] >= FEWEST_BANDED_PIXELS;
+  return async function* (subjects, notes) {
+    const [{ scene }] = subjects;
+    const [draw, shot] = [await drawerOf(scene), viewOf(scene, choices)];
+    if (isLarge && !isInspecting(shot)) {
+      const { paintInBands } = await import('./bands.ts');
+      const grid = gridOf(whole);
       // In a folder of pictures, the threads are already busy with one model each.
       const { bytes, blank } = await paintInBands({ scene, choices, canvas: grid }, progress, output.kind !== 'folder');
-      const shot = viewOf(scene, choices);
       const attempt = { draw, subjects, grid, frameCount: 1, shotAt: () => shot };
       if (blank || shot.ground) notes.push(...(await emptyNotes(attempt, blank)));
       yield bytes;
-    };
-  }
-  return async function* (subjects, notes) {
+      return;
+    }
     const fitting = sizeAbove(linesBelow());
     if (!fitting) {
       progress.clear();

@@ -1,11 +1,19 @@
+import { getOrCreate } from '../base/cached.ts';
 import { UsageError } from '../base/errors.ts';
 import type { Rgb } from '../image/color.ts';
 import { MAX_IMAGE_SIDE } from '../image/image.ts';
-import type { DrawingTools, Grid, LabeledImage } from '../picture/picture.ts';
+import {
+  type DrawingTools,
+  type DrawPicture,
+  type Grid,
+  type LabeledImage,
+  pictureDrawer,
+} from '../picture/picture.ts';
 import type { Capabilities } from '../present/capabilities.ts';
 import { textWidth } from '../present/label.ts';
+import type { Scene } from '../scene/scene.ts';
 import { isInspecting } from '../settings/inspection.ts';
-import type { Choices, Size } from '../settings/options.ts';
+import { type Choices, type Size, viewOf } from '../settings/options.ts';
 import { isTerminal } from '../terminal/stdout.ts';
 import type { Output } from './output.ts';
 
@@ -80,4 +88,14 @@ export async function loadDrawingTools(choices: Choices, { isText = false } = {}
   if (!isInspecting(choices)) return {};
   const { inspectingDrawer } = await import('../picture/inspect/inspector.ts');
   return { inspectingDrawer, font: isText ? undefined : await import('../image/lettering.ts') };
+}
+
+/** Gives a drawer for each model. One that is colored by a field needs more code than the choices tell. */
+export function drawersFor(choices: Choices, isText: boolean): (scene: Scene) => Promise<DrawPicture> {
+  const drawers = new Map<boolean, Promise<DrawPicture>>();
+  return (scene) => {
+    const shot = viewOf(scene, choices);
+    const load = async (): Promise<DrawPicture> => pictureDrawer(await loadDrawingTools(shot, { isText })).draw;
+    return getOrCreate(drawers, isInspecting(shot), load);
+  };
 }

@@ -39,7 +39,7 @@ async function framesOf({ subjects, choices, format, frames }: Turn): Promise<At
       ? { ...view, time: (view.time ?? 0) + share * duration }
       : { ...view, rotate: turnAboutUp(view, share * 360) };
   const [width, height] = choices.size ?? LOOP_SIZE;
-  const [{ draw }, grid] = [pictureDrawer(await loadDrawingTools(choices)), { width, height, pixelAspect: 1 }];
+  const [{ draw }, grid] = [pictureDrawer(await loadDrawingTools(view)), { width, height, pixelAspect: 1 }];
   return { draw, subjects, grid, frameCount, shotAt: (frame) => viewAt(frame / frameCount) };
 }
 

@@ -47,6 +47,13 @@ export interface DataField extends Attribute<FieldValues> {
   readonly width: number;
 }
 
+/** The length of a field's value i, taken as a vector. */
+export function lengthAt({ values, width }: DataField, i: number): number {
+  let sum = 0;
+  for (let at = i * width; at < (i + 1) * width; at++) sum += values[at] * values[at];
+  return Math.sqrt(sum);
+}
+
 export type VertexData = { readonly [Name in keyof typeof ATTRIBUTES]?: Attribute } & {
   readonly fields?: readonly DataField[];
 };

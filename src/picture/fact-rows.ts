@@ -89,6 +89,19 @@ function jointRows({ joints }: Facts, isListed: boolean): FactRow[] {
   ];
 }
 
+function fieldRows({ fields }: Facts, isListed: boolean): FactRow[] {
+  if (!isListed) return [['fields', listed(fields.map(({ name }) => name))]];
+  const width = fields.reduce((widest, { name }) => Math.max(widest, textWidth(name)), 0);
+  return fields.map(({ name, on, components, min, max }, i) => {
+    const ends = [...new Set([min, max])].map((end) =>
+      end === null ? 'no value' : Number.isSafeInteger(end) ? String(end) : figure(end),
+    );
+    const kind = components > 1 ? `${components} components, length ` : '';
+    const padding = ' '.repeat(width - textWidth(name));
+    return [i === 0 ? 'fields' : '', `${name}${padding}  ${kind}${ends.join(' to ')}, on ${on}`];
+  });
+}
+
 function surfaceRows(facts: Facts): FactRow[] {
   const [first = 'none', ...others] = defectPhrases(facts);
   return [
@@ -103,7 +116,7 @@ function surfaceRows(facts: Facts): FactRow[] {
 }
 
 /** A row without a label goes on from the one before. Values hold text from the file, as it came. */
-export function factRows(facts: Facts, { hasPartSizes = false, hasJointList = false } = {}): FactRow[] {
+export function factRows(facts: Facts, { hasPartSizes = false, hasLists = false } = {}): FactRow[] {
   const { bounds, size } = facts;
   const [min, max] = [bounds.min, bounds.max].map((corner) => coordinates(corner, Math.max(...size)).join(', '));
   const counts = (['vertices', 'triangles', 'lines', 'points'] as const).filter((kind) => facts[kind] > 0);
@@ -121,7 +134,8 @@ export function factRows(facts: Facts, { hasPartSizes = false, hasJointList = fa
     ['materials', listed(facts.materials)],
     ['textures', listed(facts.textures)],
     ...facts.clips.map(({ name, duration }, i): FactRow => [`clip ${i + 1}`, `${name} (${figure(duration)} s)`.trim()]),
-    ...jointRows(facts, hasJointList),
+    ...jointRows(facts, hasLists),
+    ...fieldRows(facts, hasLists),
     ...facts.notes.map((note): FactRow => ['note', note]),
   ];
   return rows.filter(([, value]) => value !== '');

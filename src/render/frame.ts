@@ -61,7 +61,7 @@ export function createFrame(scene: Scene, given: View, canvas: Canvas, options: 
   };
 }
 
-const UNSET = { keyLight: null, ambient: null, background: null, time: null };
+const UNSET = { keyLight: null, ambient: null, background: null, time: null, hasHeightColors: null };
 const OVERRIDES = { bodyColor: null, surfaceColor: null, specularity: null, roughness: null };
 const BLANK_VIEW: Record<keyof View, unknown> = { ...DEFAULT_VIEW, ...UNSET, ...OVERRIDES };
 const VIEW_FIELDS = Object.keys(BLANK_VIEW) as (keyof View)[];

@@ -30,6 +30,8 @@ export interface ColorScale {
   readonly low: number;
   readonly high: number;
   readonly colors: readonly Rgb[];
+  /** For whole numbers that stand for kinds: the place of each in `colors`. They are not mixed across a face. */
+  readonly labels?: ReadonlyMap<number, number>;
   /** For what has no value. Without it, that keeps its color. */
   readonly missing?: Rgb;
   /** Whether numbers above `high` count as no value. */

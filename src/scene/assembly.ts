@@ -40,7 +40,7 @@ const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 /** Pale, and from yellow to violet, so that the strong reds of a finding stand out on any of them. */
 const tintOf = (index: number): Rgb => parseColor(`hsl(${40 + 250 * ((index * GOLDEN_RATIO) % 1)}, 42%, 70%)`) ?? WHITE;
 
-const isColorless = (scene: Scene): boolean =>
+export const isColorless = (scene: Scene): boolean =>
   partsOf(scene).every(
     ({ material, node }) => hasDefaultColor(material) && !hasMaps(material) && !node.mesh?.bodyColors,
   );

@@ -1,16 +1,23 @@
 import { cached } from '../base/cached.ts';
 import type { DataField } from '../geometry/attributes.ts';
+import type { Mesh } from '../geometry/mesh.ts';
 import { forEachUnposed } from './instances.ts';
 import { DEFAULT_POSE } from './keyframes.ts';
 import type { Scene } from './scene.ts';
 
-/** The data fields of all meshes, each once, in the order of the file. */
-export const dataFieldsOf = cached((scene: Scene): readonly DataField[] => {
-  const found = new Set<DataField>();
-  forEachUnposed(scene, DEFAULT_POSE, ({ fields = [] }) => {
-    for (const field of fields) found.add(field);
-  });
+/** Each once, in the order of the file. */
+export const distinctMeshesOf = cached((scene: Scene): readonly Mesh[] => {
+  const found = new Set<Mesh>();
+  forEachUnposed(scene, DEFAULT_POSE, (mesh) => found.add(mesh));
   return [...found];
 });
+
+/** The data fields of all meshes, in the order of the file, and a mesh that has each. */
+export const fieldOwnersOf = cached(
+  (scene: Scene): ReadonlyMap<DataField, Mesh> =>
+    new Map(distinctMeshesOf(scene).flatMap((mesh) => mesh.fields?.map((field) => [field, mesh] as const) ?? [])),
+);
+
+export const dataFieldsOf = (scene: Scene): DataField[] => [...fieldOwnersOf(scene).keys()];
 
 export const dataFieldNames = (scene: Scene): string[] => [...new Set(dataFieldsOf(scene).map(({ name }) => name))];

@@ -46,6 +46,8 @@ export interface Scene {
   readonly clips: readonly Clip[];
   /** How the file asks to be seen: its up axis, and in scene files a camera. The user's options outrank it. */
   readonly view: Partial<View>;
+  /** Whether a scene description made it. It then has the look that its author gave it, whatever fields it holds. */
+  readonly isComposed?: boolean;
   /**
    * How a version 1 scene file places this model, if not as it is read: `matrix` is applied, and `up` is then
    * its up axis. `root` and `clips` replace its own. This keeps stored scenes the same when a reader learns more about a format.

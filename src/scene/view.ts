@@ -57,6 +57,9 @@ export interface View {
   /** 0 to 1. If not set: none when `plain`, else the default rig's. */
   readonly ambient?: number;
 
+  /** False keeps a cloud without colors from being colored by its height. */
+  readonly hasHeightColors?: boolean;
+
   // If set, these replace the values of every material and vertex of the model.
   readonly bodyColor?: Rgb;
   readonly surfaceColor?: Rgb;

@@ -7,11 +7,16 @@ export const COLORMAP = oneOf('NAME', COLORMAP_NAMES);
 export const SHAPE_FIELDS = ['thickness', 'overhang'];
 export const COMPUTED_FIELDS = [...SHAPE_FIELDS, 'x', 'y', 'z'];
 
+/** The coordinate along the up axis, in the colors of a cloud. */
+export const HEIGHT_FIELD = 'height';
+/** Turns off the coloring that a model would get by itself. */
+export const NO_FIELD = 'none';
+
 export const FIELD: ValueKind<string | undefined> = {
   placeholder: 'FIELD',
   expected: 'the name of a field',
   parse: (text) => text.trim() || null,
-  format: (name) => name ?? 'none',
+  format: (name) => name ?? NO_FIELD,
   dials: [],
 };
 

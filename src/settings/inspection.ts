@@ -73,6 +73,8 @@ export interface Shot extends View, Partial<Inspection> {
   readonly center?: Vec3;
   /** As `keyLight`, for any of the lights in effect, counted from 0. The others go on as the scene has them. */
   readonly moveLight?: readonly MovedLight[];
+  /** Whether `colorBy` follows from the first model, and is not the user's choice. */
+  readonly isColoredUnasked?: boolean;
 }
 
 export const NO_INSPECTION: Inspection = {

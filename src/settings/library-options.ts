@@ -19,7 +19,7 @@ export type JointOption = Readonly<Record<string, number>> | string | readonly s
 
 /** The options of `ttymesh render`, in camel case. Colors are CSS colors, and clips count from 1. */
 export type RenderOptions = Partial<
-  Omit<View, ColorOption | 'lights' | 'keyLight' | 'isoAngles'> & Record<ColorOption, string>
+  Omit<View, ColorOption | 'lights' | 'keyLight' | 'isoAngles' | 'hasHeightColors'> & Record<ColorOption, string>
 > &
   Partial<
     Pick<

@@ -6,6 +6,7 @@ import type { Clip, Scene } from '../scene/scene.ts';
 import { DEFAULT_VIEW, resolveView, type View } from '../scene/view.ts';
 
 import { type Inspection, NO_INSPECTION, type Shot } from './inspection.ts';
+import { withColoring } from './usual-coloring.ts';
 
 export type Size = readonly [width: number, height: number];
 
@@ -51,7 +52,7 @@ export function withChanges(choices: Choices, changes: Choices): Choices {
 
 /** A clip that was chosen is shown from its start, unless a time was chosen too. */
 export const viewOf = (scene: Scene, choices: Choices): Shot =>
-  resolveView(scene, choices.clip === undefined ? choices : { time: 0, ...choices });
+  withColoring(scene, resolveView(scene, choices.clip === undefined ? choices : { time: 0, ...choices }));
 
 /** For a picture that moves, whose scale must hold through a turn. */
 export const steadyViewOf = (scene: Scene, choices: Choices): Shot =>

@@ -99,7 +99,7 @@ export const SETTINGS: Readonly<Record<SettingGroup, readonly Setting[]>> = {
     }),
     setting('together', { ...SWITCH, dials: [] }, { help: 'all the paths as one scene, with parts named by file' }),
     listSetting('measure', MEASUREMENT, { help: 'the size of the nearest feature, or the distance between two' }),
-    setting('colorBy', FIELD, { help: 'color by x, y, z, thickness, overhang or a data field' }),
+    setting('colorBy', FIELD, { help: 'a data field, x, y, z, thickness, overhang or none' }),
     setting('range', RANGE, { help: 'the ends of the color scale' }),
     setting('colormap', COLORMAP, { help: COLORMAP.expected, byDefault: 'viridis' }),
   ],

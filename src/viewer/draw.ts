@@ -46,12 +46,12 @@ export const labelsOf = (state: ViewerState, options: ViewerOptions, link: Termi
   ...(freeRows(state) < state.screen.rows ? statusLineOf(state, options.stats ? link : undefined) : []),
 ];
 
-export const needsInspector = ({ choices, overlay, waitingEvents, now, axesUntil }: ViewerState): boolean =>
-  isInspecting(choices) ||
-  overlay === 'parts' ||
-  overlay === 'joints' ||
-  waitingEvents !== undefined ||
-  now < axesUntil;
+export const needsInspector = (state: ViewerState): boolean =>
+  isInspecting(optionsOf(state)) ||
+  state.overlay === 'parts' ||
+  state.overlay === 'joints' ||
+  state.waitingEvents !== undefined ||
+  state.now < state.axesUntil;
 
 const subjectsOf = cachedLast((reference: ViewerState['reference'], source: Source, file: Loading): Subject[] =>
   [...(reference ? [reference] : []), { source, file }].flatMap(({ source, file }) =>

@@ -79,7 +79,9 @@ export function commandOf(state: ViewerState): string[] {
   const { scene, capabilities } = contextOf(state);
   const options = optionsOf(state);
   const display = chooseDisplay(undefined, capabilities, options.colors);
-  const base = { ...DEFAULT_OPTIONS, ...viewOf(scene, {}), display, colors: capabilities.colors };
+  // Whether a model is colored by itself depends on the other settings.
+  const { colorBy } = viewOf(scene, withChanges(state.choices, { colorBy: undefined }));
+  const base = { ...DEFAULT_OPTIONS, ...viewOf(scene, {}), colorBy, display, colors: capabilities.colors };
   const source = state.sources[state.sourceIndex];
   return renderCommand(state.reference ? [state.reference.source, source] : [source], options, base);
 }

@@ -61,6 +61,10 @@ const MODEL = ['body', 'wheels']
   )
   .join('');
 
+/** Three points, which stand in for a scan or a result that has this field. */
+const withField = (name) =>
+  `ply\nformat ascii 1.0\nelement vertex 3\n${['x', 'y', 'z', name].map((each) => `property float ${each}\n`).join('')}end_header\n0 0 0 0\n1 1 0 1\n0 2 1 2\n`;
+
 /** A command made quick: small, short, and without the wait for a change. */
 function hurried(line) {
   if (/^ttymesh (info|diff|help|man|completions)| --(list|help|version)/.test(line)) return line;
@@ -69,7 +73,9 @@ function hurried(line) {
 
 test.each([...new Set(shown)])('%s', (line) => {
   const names = line.match(/(?<= )[\w-]+\.(obj|stl|ply|off|glb|gltf|3mf|step)\b/g) ?? [];
+  const [, data, field] = / (\S+\.(?:la[sz]|bin|vt[kpu])) --color-by (\w+)/.exec(line) ?? [];
   const cwd = folderWith({
+    ...(data && { [data]: withField(field) }),
     'arm.urdf': ARM,
     ...Object.fromEntries(['a.obj', 'b.obj', ...names].map((name) => [name, MODEL])),
   });

@@ -62,7 +62,7 @@ test('a text sheet has its size, and a tile for each file, good or bad', () => {
   const run = ttymesh(['render', '.', '--size', '62x11', '--colors', 'none'], three());
   expect(run).toMatchObject(NAMES_THE_BAD_ONE);
   expect(run.stdout).toMatch(/^([ -~]{0,62}\n){11}$/);
-  expect(run.stdout).toMatch(/m2.obj +m3.obj +m10.obj\n +watertight +failed +1 hole\n$/);
+  expect(run.stdout).toMatch(/m2.obj +m3.obj +m10.obj\n +watertight +failed +3 triangles\n$/);
 });
 
 test('a sheet that is too small says how many models it leaves out', () => {

@@ -231,9 +231,9 @@ describe('print checks', () => {
   });
 });
 
-test('I steps through the fields, those of the file first', () => {
+test('I steps through the fields, from the one that the model opens with', () => {
   const after = (count) => press(open(sceneOf(heated)), ...'I'.repeat(count)).choices.colorBy;
-  expect([1, 2, 3, 4, 5, 6, 7].map(after)).toEqual(['heat', 'thickness', 'overhang', 'x', 'y', 'z', undefined]);
+  expect([1, 2, 3, 4, 5, 6, 7].map(after)).toEqual(['thickness', 'overhang', 'x', 'y', 'z', 'none', 'heat']);
 });
 
 test.each([0, 1])('a center on model %i of two that lie apart aims both panes at that place on each', (own) => {

@@ -2,6 +2,7 @@ import { gather, pickRows, sequence } from '../../geometry/arrays.ts';
 import { type ListedAttribute, pointAttributes, vertexDataAt } from '../../geometry/attributes.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
 import { vertexSpacing } from '../../geometry/spacing.ts';
+import { isLabelName } from '../../scene/field-roles.ts';
 import { byKey, createPiece } from './cut.ts';
 import { materialAt } from './patch.ts';
 import { type LevelChunk, PIECE_SIZE, type Piece } from './pieces.ts';
@@ -65,6 +66,8 @@ function merged(cloud: Cloud, { items, codes }: SpatialOrder): Cloud {
   const attributes = cloud.attributes.map((attribute) => ({ ...attribute, values: blank(attribute.width) }));
   // For each attribute, the weight of the points in the present cube that have a value.
   const totals = new Float64Array(attributes.length);
+  // The mean of two labels would be a third, so a cube keeps its first.
+  const areLabels = attributes.map(({ key, name }) => key === 'fields' && isLabelName(name));
   const sources = new Uint32Array(count);
   const weights = new Uint32Array(count);
   for (let i = 0, cube = -1; i < codes.length; i++) {
@@ -81,6 +84,7 @@ function merged(cloud: Cloud, { items, codes }: SpatialOrder): Cloud {
       const means = attributes[k].values;
       if (Number.isNaN(values[vertex * width])) continue;
       const isFirst = Number.isNaN(means[cube * width]);
+      if (areLabels[k] && !isFirst) continue;
       totals[k] = isFirst ? weight : totals[k] + weight;
       for (let from = vertex * width, to = cube * width; to < (cube + 1) * width; from++, to++) {
         means[to] = isFirst ? values[from] : means[to] + (values[from] - means[to]) * (weight / totals[k]);

@@ -5,7 +5,7 @@ import { printable } from '../../base/printable.ts';
 import { counted, grouped } from '../../base/words.ts';
 import { fromSrgb, type Rgb } from '../../image/color.ts';
 import type { Image } from '../../image/image.ts';
-import { faultsOf } from '../../picture/verdict.ts';
+import { faultsOf, findingsOf } from '../../picture/verdict.ts';
 import { type Label, textWidth } from '../../present/label.ts';
 import { type Glyphs, glyphsFor, startOf } from '../../present/text-layout.ts';
 import type { Size } from '../../settings/options.ts';
@@ -17,16 +17,24 @@ export interface Caption {
   readonly isWarning?: boolean;
 }
 
+/** The formats of printing and CAD, which are meant to hold solids. In the others, an open surface is no fault. */
+const SOLID_FORMATS = ['stl', '3mf', 'amf', 'step', 'iges', 'brep'];
+
 /** What matters most about a model's surface, in few words. */
-export function verdictOf({ scene, notes }: Pick<DescribedScene, 'scene' | 'notes'>): Caption {
+export function verdictOf({ format, scene, notes }: DescribedScene): Caption {
   const topology = topologyOf(scene);
-  const { bodies, cavities, watertight } = topology;
-  const faults = faultsOf({ ...topology, notes }).filter((fault) => fault !== 'no surface');
+  const { bodies, cavities, watertight, closed } = topology;
+  const isOpenByDesign = !closed && !SOLID_FORMATS.includes(format);
+  const { cutOff, lostFaces, lostMeshes } = findingsOf({ ...topology, notes });
+  const faults = isOpenByDesign
+    ? [cutOff, lostFaces, lostMeshes].flatMap((loss) => loss?.text ?? [])
+    : faultsOf({ ...topology, notes }).filter((fault) => fault !== 'no surface');
   // A tile has no room for what is in parentheses.
   if (faults.length > 0) return { text: faults.join(', ').replace(/ \(.*?\)/g, ''), isWarning: true };
+  const { triangles, lines, points } = sceneContents(scene);
+  if (isOpenByDesign && bodies > 0) return { text: counted(triangles, 'triangle') };
   if (bodies - cavities > 1) return { text: `${grouped(bodies - cavities)} closed bodies` };
   if (bodies > 0) return { text: watertight ? 'watertight' : 'closed' };
-  const { lines, points } = sceneContents(scene);
   return { text: lines > 0 ? counted(lines, 'line') : points > 0 ? counted(points, 'point') : 'no surface' };
 }
 

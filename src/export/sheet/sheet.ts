@@ -3,12 +3,12 @@ import { grouped } from '../../base/words.ts';
 import { statsOf } from '../../files/disk.ts';
 import type { Source } from '../../files/source.ts';
 import type { Rgb } from '../../image/color.ts';
-import { type Grid, type LabeledImage, pictureDrawer } from '../../picture/picture.ts';
+import type { Grid, LabeledImage } from '../../picture/picture.ts';
 import type { Choices, Size } from '../../settings/options.ts';
 import type { Progress } from '../../terminal/progress.ts';
 import { forEachResult, modelJobs } from '../batch.ts';
 import { filesNamedBy } from '../loading.ts';
-import { loadDrawingTools, type Medium, mediumFor } from '../medium.ts';
+import { drawersFor, type Medium, mediumFor } from '../medium.ts';
 import { relativeNames } from '../names.ts';
 import { noteLines, printNotes } from '../notes.ts';
 import { deliver, type Output, takesNotes } from '../output.ts';
@@ -53,13 +53,13 @@ interface Tile {
 
 export async function tileJobs(setup: TileSetup, progress?: Progress, named?: Set<string>): Promise<Jobs<Tile>> {
   const { sources, choices, grid, hasVerdicts } = setup;
-  const { draw } = pictureDrawer(await loadDrawingTools(choices, { isText: grid.cells !== undefined }));
+  const drawerOf = drawersFor(choices, grid.cells !== undefined);
   return modelJobs(
     sources,
     progress,
     async (model, source) => {
       const subject = await subjectOf(model, source, choices);
-      const { picture, notes } = await drawStill(draw, [subject], choices, setup);
+      const { picture, notes } = await drawStill(await drawerOf(subject.scene), [subject], choices, setup);
       return {
         picture: structuredClone(picture),
         verdicts: hasVerdicts ? [verdictOf(model)] : [],

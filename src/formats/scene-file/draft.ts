@@ -70,7 +70,7 @@ export function draftScene(description: unknown): SceneDraft {
     const clips = end > 0 ? [{ name: '', duration: chosenDuration ?? end }] : [];
     const scene = createScene(inheritMaterials(root, nodes.bequests), { lights, clips, view });
     checkCoordinateRange(scene);
-    return scene;
+    return { ...scene, isComposed: true };
   }
 
   return { modelSources: nodes.slots.map(({ source }) => source), notes: nodes.notes, finish };

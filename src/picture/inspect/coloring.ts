@@ -1,10 +1,13 @@
 // --color-by: the scale of a quantity, and its legend.
+
+import { cachedLast } from '../../base/cached.ts';
 import { fromSrgb } from '../../image/color.ts';
 import { colormapColors } from '../../image/colormaps.ts';
-import type { Line } from '../../present/text-layout.ts';
+import { BOLD, type Line } from '../../present/text-layout.ts';
 import type { Shot } from '../../settings/inspection.ts';
 import { unitSuffix } from '../fact-rows.ts';
 import type { Subject } from '../picture.ts';
+import { colorOfPart } from './looks.ts';
 import type { Markup } from './markup.ts';
 import { swatch } from './page.ts';
 import type { Quantity } from './quantities.ts';
@@ -14,7 +17,7 @@ import { lengthText } from './rulers.ts';
 const NO_VALUE_COLOR = fromSrgb(0.6, 0.53, 0.5);
 
 function defaultRange(quantities: readonly Quantity[], colormap: Shot['colormap']): [low: number, high: number] {
-  const low = Math.min(...quantities.map(({ least }) => least));
+  const low = Math.min(...quantities.map(({ least, usualLeast = least }) => usualLeast));
   const high = Math.max(...quantities.map(({ most, usualMost = most }) => usualMost));
   // The pale middle of a diverging map stands for 0.
   const reach = Math.max(-low, high);
@@ -28,6 +31,24 @@ function endText(value: number, span: number): string {
   return text.length > 9 && Math.abs(value) <= span ? Number(text).toExponential(2) : text;
 }
 
+/** So many fit in a corner. */
+const [LABEL_COLUMNS, MOST_LABEL_ROWS] = [30, 3];
+
+const labelColors = cachedLast((count: number) => Array.from({ length: count }, (_, i) => colorOfPart(i)));
+
+function labelLegend(name: string, labels: readonly number[]): Line[] {
+  const digits = Math.max(...labels.map((label) => String(label).length));
+  const perRow = Math.max(1, Math.floor(LABEL_COLUMNS / (digits + 4)));
+  const shown = labels.slice(0, perRow * MOST_LABEL_ROWS);
+  const colors = labelColors(labels.length);
+  const entries = shown.map((label, i): Line => [...swatch(colors[i]), [String(label).padEnd(digits + 1)]]);
+  const lines: Line[] = [
+    [[`${name}:`, BOLD], [shown.length < labels.length ? ` ${shown.length} of ${labels.length}` : '']],
+  ];
+  for (let i = 0; i < entries.length; i += perRow) lines.push(entries.slice(i, i + perRow).flat());
+  return lines;
+}
+
 /** Models that are shown together share one scale, so `quantities` has those of them all. */
 export function coloringOf(
   quantities: readonly Quantity[],
@@ -35,16 +56,28 @@ export function coloringOf(
   subject: Subject,
   shot: Shot,
 ): Markup {
-  const [{ name, source, unit }] = quantities;
-  const { colormap = 'viridis' } = shot;
+  const [{ name, source, unit, colors: ownColors }] = quantities;
+  const { colormap } = shot;
+  const colors = colormap ? colormapColors(colormap) : (ownColors ?? colormapColors('viridis'));
   const [low, high] = shot.range ?? defaultRange(quantities, colormap);
-  const scale = { source, low, high, colors: colormapColors(colormap), missing: NO_VALUE_COLOR, measure: own?.measure };
+  const scale = { source, low, high, colors, missing: NO_VALUE_COLOR, measure: own?.measure };
   const gaps = (text: string): Line[] => [[...swatch(NO_VALUE_COLOR), [text]]];
   if (!own || quantities.every(({ least, most }) => least > most))
     return { scales: [scale], legend: gaps(`${name}: no value`) };
 
+  const hasBareCap = shot.section !== undefined && typeof source === 'string' && !own.isInside;
+  const legend = hasBareCap || quantities.some(({ hasGaps }) => hasGaps) ? gaps('no value') : [];
+  // A range or a color map asks for a scale.
+  if (!shot.range && !colormap && quantities.every(({ labels }) => labels)) {
+    const all = [...new Set(quantities.flatMap(({ labels = [] }) => labels))].sort((a, b) => a - b);
+    return {
+      scales: [{ ...scale, colors: labelColors(all.length), labels: new Map(all.map((label, i) => [label, i])) }],
+      legend: [...labelLegend(name, all), ...legend],
+    };
+  }
+
   const [least, most] = defaultRange(
-    quantities.map((each) => ({ ...each, usualMost: undefined })),
+    quantities.map((each) => ({ ...each, usualLeast: undefined, usualMost: undefined })),
     undefined,
   );
   const span = Math.abs(high - low);
@@ -53,11 +86,10 @@ export function coloringOf(
     const isPassed = (isLeast ? end - least : most - end) > 1e-4 * span;
     return (isPassed ? (isLeast ? '<=' : '>=') : '') + endText(end, span);
   };
-  const hasBareCap = shot.section !== undefined && typeof source === 'string';
   const suffix = unit === 'length' ? unitSuffix(subject) : unit === 'degrees' ? ' deg' : '';
   return {
     scales: [scale],
     colorBar: { name, scale, ends: [endOf(low, low <= high), endOf(high, low > high) + suffix] },
-    legend: hasBareCap || quantities.some(({ hasGaps }) => hasGaps) ? gaps('no value') : [],
+    legend,
   };
 }

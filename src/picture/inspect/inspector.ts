@@ -12,6 +12,7 @@ import { projectPoint } from '../../render/camera/camera.ts';
 import { extentOf } from '../../render/camera/extent.ts';
 import type { Annotation } from '../../render/options.ts';
 import { Renderer } from '../../render/renderer.ts';
+import { isColorless } from '../../scene/assembly.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { isAsking, type Shot } from '../../settings/inspection.ts';
 import { AXES } from '../../settings/inspection-kinds.ts';
@@ -148,8 +149,11 @@ function* subjectsToShow(models: readonly Subject[], shot: Shot, { selectedPart 
 /** Gives the models one color scale. It is their first markup, so that the others are drawn over it. */
 function colorSubjects(exhibits: readonly StagedSubject[], shot: Shot, { isLenient }: DrawOptions): void {
   if (shot.colorBy === undefined || !exhibits.every(({ hasFields }) => hasFields)) return;
-  const quantities = exhibits.flatMap(({ quantity }) => quantity ?? []);
-  for (const { subject, quantity, visible, markups } of exhibits) {
+  const colored = exhibits.filter(({ subject }) => !shot.isColoredUnasked || isColorless(subject.scene));
+  const quantities = colored.flatMap(({ quantity }) => quantity ?? []);
+  // The parts that have the field may be hidden.
+  if (shot.isColoredUnasked && quantities.length === 0) return;
+  for (const { subject, quantity, visible, markups } of colored) {
     if (quantities.length > 0) {
       markups.push(coloringOf(quantities, quantity, subject, shot));
       continue;
@@ -266,7 +270,7 @@ function legendOf(
     const isOutside = position < bounds.min[axis] || position > bounds.max[axis];
     const place = `${AXES[axis]} = ${lengthText(position, Math.max(...sizeOf(bounds)))}${unitSuffix(subject)}`;
     lines.push([
-      ...(markups.some(({ colorBar }) => colorBar) || hasOnlyPaintedCaps(cut) ? [] : swatch(CAP_COLOR)),
+      ...(markups.some(({ scales }) => scales?.[0]?.missing) || hasOnlyPaintedCaps(cut) ? [] : swatch(CAP_COLOR)),
       [isOutside ? `${place}, outside the model` : place],
     ]);
   }

@@ -1,5 +1,5 @@
 // Where the legend goes: along the top edge and into its corners, which a model leaves free.
-import { clamp, mix } from '../../math/scalar.ts';
+import { mix } from '../../math/scalar.ts';
 import { textWidth } from '../../present/label.ts';
 import { type Area, BOLD, type Line, lineWidth, shortened } from '../../present/text-layout.ts';
 import { colorOnScale } from '../../render/shading/color-scale.ts';
@@ -10,15 +10,23 @@ const BAR_COLUMNS = { least: 4, most: 16 };
 /** A longer legend goes on in the right corner, as further down it would meet the model. */
 const MOST_CORNER_ROWS = 4;
 
-/** One row, or two if that is too narrow. Gives their number. */
+/** One row, or more if that is too narrow. Gives their number. */
 function writeColorBar(page: Page, area: Area, { name, scale, ends }: ColorBar, first: number): number {
   const [low, high] = [`${ends[0]} `, ` ${ends[1]}`];
   const room = area.columns - low.length - high.length;
   const isOneRow = textWidth(name) + 2 + 2 * BAR_COLUMNS.least <= room;
   const title = shortened(`${name}: `, area.columns, page.glyphs);
   const [start, row] = isOneRow ? [textWidth(title), first] : [0, first + 1];
-  const columns = clamp(room - start, BAR_COLUMNS.least, BAR_COLUMNS.most);
   page.write(area, [[title, BOLD]], 0, first);
+  // A number that is cut short would be read as another, so each end then gets a row and a swatch.
+  if (room < 2) {
+    for (const [i, end] of [scale.low, scale.high].entries()) {
+      page.fill(area, 0, row + i, 1, () => colorOnScale(scale, end));
+      page.write(area, [[shortened(` ${ends[i]}`, area.columns - 1, page.glyphs)]], 1, row + i);
+    }
+    return row + 2 - first;
+  }
+  const columns = Math.min(room - start, BAR_COLUMNS.most);
   page.write(area, [[low]], start, row);
   // The bar is pixels, so that it is shown as the model is, also by a terminal without colors.
   page.fill(area, start + low.length, row, columns, (share) => colorOnScale(scale, mix(scale.low, scale.high, share)));

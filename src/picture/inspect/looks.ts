@@ -17,7 +17,7 @@ const GOLDEN_ANGLE = 137.5;
 const SIZE_DIGITS = 3;
 
 /** Each hue is as far as can be from those before it. */
-const colorOfPart = (index: number): Rgb =>
+export const colorOfPart = (index: number): Rgb =>
   parseColor(`hsl(${(25 + index * GOLDEN_ANGLE) % 360}, 62%, ${58 - (index % 3) * 6}%)`) ?? WHITE;
 
 /** The parts of that name or, if there are none, those of a material or a node of that name. */

@@ -1,4 +1,5 @@
 // From a point of a picture, through its pane, to the place on a model that shows there.
+import { cachedLast } from '../../base/cached.ts';
 import { finish, type Steps } from '../../base/steps.ts';
 import { scale, type Vec3 } from '../../math/vector.ts';
 import { type Hit, hitAt, type Pointer, sameHitIn } from '../../render/picking/hit.ts';
@@ -8,6 +9,7 @@ import { isAsking, type Shot } from '../../settings/inspection.ts';
 import { aimedView, cameraOf } from '../aim.ts';
 import type { DrawOptions, Grid, Subject } from '../picture.ts';
 import { BACK_FACE_COLOR } from './defects.ts';
+import { valueText } from './field-value.ts';
 import { layOutPage, type StagedSubject } from './inspector.ts';
 import type { Pixel } from './page.ts';
 import { keyBudget, unlimited } from './time-budget.ts';
@@ -22,6 +24,8 @@ export interface Picked {
   readonly center: Vec3;
   /** The primitive of the whole model, uncut and with all its parts. The cap of a section has none. */
   readonly hit?: Hit;
+  /** What the color there stands for, such as `heat = 4.5`. */
+  readonly value?: string;
 }
 
 /** The pane that has a pixel of the picture that these arguments draw or, without one, the last model's free view. */
@@ -54,7 +58,7 @@ export function* paneAt(
   const { drawn, framedBy } = exhibit;
   const view = aimedView(framedBy, pane.shot, canvas);
   const backFaceColor = pane.shot.defects ? BACK_FACE_COLOR : undefined;
-  const findHit = (): Hit | undefined => hitAt(drawn, view, canvas, { framedBy, backFaceColor }, pointer);
+  const findHit = cachedLast((): Hit | undefined => hitAt(drawn, view, canvas, { framedBy, backFaceColor }, pointer));
   return { ...chosen, page, camera: cameraOf(framedBy, view, canvas), findHit };
 }
 
@@ -86,6 +90,7 @@ export function pickAt(
     model,
     position,
     center,
+    value: valueText(exhibit, seen),
     hit: hit && { ...hit, position, toScene: hit.toScene.map((value) => value * toOwnUnit) },
   };
 }

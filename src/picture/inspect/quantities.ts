@@ -2,14 +2,17 @@
 import { printSolidOf } from '../../analysis/print/solid.ts';
 import { cached, getOrCreate } from '../../base/cached.ts';
 import { inRuns, type Steps } from '../../base/steps.ts';
-import type { DataField, FieldValues } from '../../geometry/attributes.ts';
+import { type DataField, type FieldValues, lengthAt } from '../../geometry/attributes.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
+import type { Rgb } from '../../image/color.ts';
 import { extentOf } from '../../render/camera/extent.ts';
+import { heightColors } from '../../render/ink/height-colors.ts';
 import type { ColorScale } from '../../render/options.ts';
-import { dataFieldNames, dataFieldsOf } from '../../scene/fields.ts';
+import { isLabelName } from '../../scene/field-roles.ts';
+import { dataFieldNames, dataFieldsOf, distinctMeshesOf } from '../../scene/fields.ts';
 import { createNode, type Scene, type SceneNode } from '../../scene/scene.ts';
 import { sceneBounds } from '../../scene/world-points.ts';
-import { COMPUTED_FIELDS, SHAPE_FIELDS } from '../../settings/color-kinds.ts';
+import { COMPUTED_FIELDS, HEIGHT_FIELD, SHAPE_FIELDS } from '../../settings/color-kinds.ts';
 import type { Shot } from '../../settings/inspection.ts';
 import { AXES } from '../../settings/inspection-kinds.ts';
 import { type CornerField, keptForScene, overhangFieldsOf, wallFieldsOf } from './shape-fields.ts';
@@ -24,6 +27,14 @@ export interface Quantity {
   readonly most: number;
   /** Where the scale ends by default, if that is below `most`. */
   readonly usualMost?: number;
+  /** Where it starts by default, if that is above `least`. */
+  readonly usualLeast?: number;
+  /** In place of the default color map. */
+  readonly colors?: readonly Rgb[];
+  /** All its values, if they stand for kinds. */
+  readonly labels?: readonly number[];
+  /** Whether it has values inside the model, which a section shows. */
+  readonly isInside?: boolean;
   /** Whether some of the model has no value. */
   readonly hasGaps: boolean;
   readonly measure?: ColorScale['measure'];
@@ -60,28 +71,50 @@ function* spanOf(arrays: readonly FieldValues[]): Steps<Pick<Quantity, 'least' |
 }
 
 /** One component of a field or, without one, its length. */
-function* scalarOf({ width, values, indices }: DataField, name: string, component?: number): Steps<DataField> {
+function* scalarOf(field: DataField, name: string, component?: number): Steps<DataField> {
+  const { width, values, indices } = field;
   const scalars = new Float32Array(values.length / width);
   yield* inRuns(scalars.length, (start, end) => {
-    for (let i = start; i < end; i++) {
-      const row = values.subarray(i * width, (i + 1) * width);
-      scalars[i] = component === undefined ? Math.hypot(...row) : row[component];
-    }
+    for (let i = start; i < end; i++)
+      scalars[i] =
+        component === undefined ? lengthAt(field, i) : component < width ? values[i * width + component] : NaN;
   });
   return { name, width: 1, values: scalars, indices };
+}
+
+/** More are told apart no better than by a scale. */
+const MOST_LABELS = 256;
+
+/** The distinct values, unless there are many, or one is a fraction. */
+function* labelsIn(fields: readonly DataField[]): Steps<number[] | undefined> {
+  const found = new Set<number>();
+  for (const { values } of fields) {
+    yield* inRuns(values.length, (start, end) => {
+      for (let i = start; i < end && found.size <= MOST_LABELS; i++)
+        if (values[i] !== values[i - 1] && !Number.isNaN(values[i])) found.add(values[i]);
+    });
+  }
+  return found.size <= MOST_LABELS && [...found].every(Number.isInteger) ? [...found] : undefined;
 }
 
 const dataQuantityOf = keptForScene(function* (scene, field: string, component: number | undefined): Steps<Quantity> {
   const own = dataFieldsOf(scene).filter(({ name }) => name === field);
   const isScalar = own.every(({ width }) => width === 1);
-  const name = isScalar ? field : component === undefined ? `|${field}|` : `${field}.${AXES[component]}`;
+  const letters = own.every(({ width }) => width <= 3) ? AXES : [];
+  const name = isScalar
+    ? field
+    : component === undefined
+      ? `|${field}|`
+      : `${field}.${letters[component] ?? component}`;
   const derived = new Map<DataField, DataField>();
   for (const each of isScalar ? [] : own) derived.set(each, yield* scalarOf(each, name, component));
   const span = yield* spanOf((isScalar ? own : [...derived.values()]).map(({ values }) => values));
   const lacks = ({ mesh, children }: SceneNode): boolean =>
     (mesh !== undefined && !mesh.fields?.some(({ name }) => name === field)) || children.some(lacks);
   const hasGaps = span.hasGaps || lacks(scene.root);
-  return { name, source: name, ...span, hasGaps, derived: isScalar ? undefined : derived };
+  const labels = isScalar && isLabelName(field) ? yield* labelsIn(own) : undefined;
+  const isInside = distinctMeshesOf(scene).every(({ volume }) => volume);
+  return { name, source: name, ...span, hasGaps, labels, isInside, derived: isScalar ? undefined : derived };
 });
 
 /** Seen from its edge, a plate is as thick as it is wide. So the scale leaves out this share of the area. */
@@ -119,12 +152,33 @@ const thicknessOf = keptForScene(function* (scene, minWall: number): Steps<Quant
 
 const restBounds = cached((scene: Scene) => sceneBounds(scene));
 
+/** The colors are spread over what the camera fits, which leaves out stray points. */
+function heightOf(scene: Scene, shot: Shot): Quantity {
+  const axis = 'xyz'.indexOf(shot.up.slice(-1));
+  const [whole, fitted] = [restBounds(scene), extentOf(scene, shot).bounds];
+  return {
+    name: `height ${AXES[axis]}`,
+    source: axis,
+    unit: 'length',
+    least: Math.min(whole.min[axis], fitted.min[axis]),
+    most: Math.max(whole.max[axis], fitted.max[axis]),
+    usualLeast: fitted.min[axis],
+    usualMost: fitted.max[axis],
+    colors: shot.up.startsWith('-') ? reversedColors(heightColors()) : heightColors(),
+    hasGaps: false,
+  };
+}
+
+const reversedColors = cached((colors: readonly Rgb[]) => colors.toReversed());
+
 /** What `colorBy` names, if the scene has it. A field of the file outranks a computed one of its name. */
 export function* quantityOf(scene: Scene, shot: Shot, colorBy: string): Steps<Quantity | undefined> {
   const name = spelledAs(knownFieldNames(scene), colorBy);
   if (name === undefined) {
-    const [, whole = '', axis = ''] = /^(.*)\.([xyz])$/i.exec(colorBy) ?? [];
-    const [field, component] = [spelledAs(dataFieldNames(scene), whole), 'xyz'.indexOf(axis.toLowerCase())];
+    if (colorBy === HEIGHT_FIELD) return heightOf(scene, shot);
+    const [, whole = '', axis = ''] = /^(.*)\.([xyz]|\d+)$/i.exec(colorBy) ?? [];
+    const field = spelledAs(dataFieldNames(scene), whole);
+    const component = /\d/.test(axis) ? Number(axis) : 'xyz'.indexOf(axis.toLowerCase());
     const vector = dataFieldsOf(scene).find(({ name, width }) => name === field && width > Math.max(1, component));
     return vector && (yield* dataQuantityOf(scene, vector.name, component));
   }

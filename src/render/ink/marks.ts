@@ -14,6 +14,7 @@ import { wholeScaleOf } from '../shading/color-scale.ts';
 import { edgeRingsOf } from '../sides.ts';
 import type { Style } from '../styles.ts';
 import { FeatureDrawer } from './features.ts';
+import { SMALLEST_CLOUD } from './height-colors.ts';
 import { FULL_STRENGTH, type Ink } from './ink.ts';
 import { legible } from './legible.ts';
 import { LineRasterizer } from './line-rasterizer.ts';
@@ -25,8 +26,6 @@ const edgesOf = cachedSteps((mesh: Mesh) => polygonEdges(mesh, standInOf(mesh)?.
 
 /** Over shaded faces, edges are their face's color darkened to this. */
 const EDGE_SHADE = 0.04;
-/** Fewer points than this are markers, and not a cloud. */
-const SMALLEST_CLOUD = 32;
 
 const askedColor = (mesh: Mesh, material: Material, { view }: Frame): Rgb | undefined =>
   mesh.isProp || material.name === PAINT_MATERIAL_NAME ? undefined : view.bodyColor;
@@ -85,6 +84,7 @@ export class Marker {
         alpha: mesh.alphas && !mesh.alphas.indices ? { values: mesh.alphas.values, material } : undefined,
       };
       const isUnpainted = !bodyColor && !mesh.bodyColors && !paint.alpha && hasDefaultColor(material);
+      const isByHeight = isCloud && isUnpainted && frame.view.hasHeightColors !== false;
       this.pen.width = frame.samplesPerSide;
       if (edges && part.triangles.start < part.triangles.end) {
         const edgePaint = style.isLit ? { ...paint, shade: EDGE_SHADE } : paint;
@@ -100,7 +100,7 @@ export class Marker {
       if (style.marks === 'vertices') {
         yield* this.inSteps(part.triangles, (run) => points.drawVertices(mesh, run, toView, paint));
       }
-      yield* this.inSteps(part.points, (run) => points.drawPoints(mesh, run, toView, paint, isCloud && isUnpainted));
+      yield* this.inSteps(part.points, (run) => points.drawPoints(mesh, run, toView, paint, isByHeight));
       this.ink.setBlending(false);
     }
   }

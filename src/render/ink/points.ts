@@ -3,15 +3,17 @@ import { RUN_LENGTH } from '../../base/steps.ts';
 import { standInOf } from '../../detail/levels.ts';
 import { type Mesh, NO_VALUE, type Range } from '../../geometry/mesh.ts';
 import { vertexSpacing } from '../../geometry/spacing.ts';
+import type { Rgb } from '../../image/color.ts';
 import { sizeOf } from '../../math/bounds.ts';
 import { largestScale, type Matrix, transformDirection } from '../../math/matrix.ts';
-import { clamp, mix } from '../../math/scalar.ts';
-import { dot, type Vec3 } from '../../math/vector.ts';
+import { clamp } from '../../math/scalar.ts';
+import { dot } from '../../math/vector.ts';
 import { orientationOf, upDirection } from '../../scene/orientation.ts';
 import type { Frame } from '../frame.ts';
 import type { ProjectedVertices } from '../raster/vertices.ts';
-import { colorOnScale, type MeshOnScale } from '../shading/color-scale.ts';
+import { type MeshOnScale, placeOnScale } from '../shading/color-scale.ts';
 import type { Dots } from './dots.ts';
+import { HEIGHT_STEPS, heightColors } from './height-colors.ts';
 import { FULL_STRENGTH, packInk, strengthOfAlpha } from './ink.ts';
 import type { LineStyle } from './lines.ts';
 
@@ -34,23 +36,7 @@ const VERTEX_SHARE = 0.3;
 const WIDEST_POINT = 0.06;
 const WIDEST_VERTEX = 0.02;
 
-/** From low to high. None is so dark or so light that a background could swallow it. */
-const HEIGHT_COLORS: readonly Vec3[] = [
-  [0.1, 0.16, 0.75],
-  [0.03, 0.48, 0.68],
-  [0.14, 0.66, 0.2],
-  [0.85, 0.66, 0.05],
-  [0.9, 0.2, 0.07],
-];
-const HEIGHT_STEPS = 128;
-let heightRamp: Int32Array | undefined;
-
-function colorAtHeight(step: number): number {
-  const place = (step / HEIGHT_STEPS) * (HEIGHT_COLORS.length - 1);
-  const [below, above] = HEIGHT_COLORS.slice(Math.floor(place));
-  const [red, green, blue] = below.map((value, k) => mix(value, above[k], place % 1));
-  return packInk(red, green, blue);
-}
+const inksOf = cached((colors: readonly Rgb[]) => Int32Array.from(colors, (color) => packInk(...color)));
 
 /** Draws a mesh's own points, and the vertices of its triangles. */
 export class PointDrawer {
@@ -145,19 +131,21 @@ export class PointDrawer {
 
   private drawOnScale(indices: Uint32Array, range: Range, areCorners: boolean, onScale: MeshOnScale, paint: LineStyle) {
     const { scale, numberAt } = onScale;
+    const inks = inksOf(scale.colors);
+    const missing = packInk(...(scale.missing ?? paint.color));
     const { alpha } = paint;
     for (let at = range.start; at < range.end; at++) {
       const strength = alpha ? strengthOfAlpha(alpha.values[indices[at]], alpha.material) : FULL_STRENGTH;
       const corner = strength === 0 ? -1 : this.dots.place(this.vertices, indices[at]);
       if (corner < 0) continue;
-      const color = colorOnScale(scale, numberAt(indices[at], areCorners ? at : undefined)) ?? paint.color;
-      this.dots.paint(corner, (strength << 24) | packInk(color[0], color[1], color[2]));
+      const place = placeOnScale(scale, numberAt(indices[at], areCorners ? at : undefined));
+      this.dots.paint(corner, (strength << 24) | (place < 0 ? missing : inks[place]));
     }
   }
 
   private drawByHeight(positions: Float32Array, indices: Uint32Array, start: number, end: number): void {
     const { toHeight } = this;
-    heightRamp ??= new Int32Array(HEIGHT_STEPS).map((_, step) => (FULL_STRENGTH << 24) | colorAtHeight(step));
+    const inks = inksOf(heightColors());
     for (let at = start; at < end; at++) {
       const corner = this.dots.place(this.vertices, indices[at]);
       if (corner < 0) continue;
@@ -167,7 +155,7 @@ export class PointDrawer {
         toHeight[1] * positions[from + 1] +
         toHeight[2] * positions[from + 2] +
         toHeight[3];
-      this.dots.paint(corner, heightRamp[clamp(step, 0, HEIGHT_STEPS - 1) | 0]);
+      this.dots.paint(corner, (FULL_STRENGTH << 24) | inks[clamp(step, 0, HEIGHT_STEPS - 1) | 0]);
     }
   }
 }

@@ -8,11 +8,18 @@ import type { Camera } from '../camera/camera.ts';
 import type { Frame } from '../frame.ts';
 import type { ColorScale } from '../options.ts';
 
-/** Undefined leaves the model its own color. */
-export function colorOnScale({ low, high, colors, missing, endsAtHigh }: ColorScale, value: number): Rgb | undefined {
-  if (Number.isNaN(value) || (endsAtHigh && value > high)) return missing;
+/** Which of the scale's colors a number has, or -1 for none. */
+export function placeOnScale({ low, high, colors, labels, endsAtHigh }: ColorScale, value: number): number {
+  if (Number.isNaN(value) || (endsAtHigh && value > high)) return -1;
+  if (labels) return labels.get(Math.round(value)) ?? -1;
   const share = low === high ? 0.5 : (value - low) / (high - low);
-  return colors[clamp(share * colors.length, 0, colors.length - 1) | 0];
+  return clamp(share * colors.length, 0, colors.length - 1) | 0;
+}
+
+/** Undefined leaves the model its own color. */
+export function colorOnScale(scale: ColorScale, value: number): Rgb | undefined {
+  const place = placeOnScale(scale, value);
+  return place < 0 ? scale.missing : scale.colors[place];
 }
 
 export const fieldOnScale = ({ source }: ColorScale, { fields }: Mesh): DataField | undefined =>

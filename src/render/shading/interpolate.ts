@@ -65,3 +65,12 @@ export function blendColor(out: Colors, i: number, attribute: Attribute): void {
 /** The value at the visible point, wherever the shading mode computes light. */
 export const visibleNumber = (i: number, attribute: Attribute<FieldValues>, fallback: number): number =>
   findValues(i, attribute, 1) ? blend(i, attribute.values, 0, fragments.visibleWeights) : fallback;
+
+/** The value of the corner that is nearest to the visible point, or NaN. */
+export function nearestNumber(i: number, attribute: Attribute): number {
+  if (!findValues(i, attribute, 1)) return Number.NaN;
+  const { a, b, c } = fragments.visibleWeights;
+  return attribute.values[
+    a[i] >= b[i] && a[i] >= c[i] ? cornerOffsets.a : b[i] >= c[i] ? cornerOffsets.b : cornerOffsets.c
+  ];
+}

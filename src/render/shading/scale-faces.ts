@@ -9,7 +9,7 @@ import { colorOnScale, fieldOnScale, viewToScene } from './color-scale.ts';
 import { setColor, type Vectors } from './columns.ts';
 import { facets } from './facets.ts';
 import { fragments } from './fragments.ts';
-import { visibleNumber } from './interpolate.ts';
+import { nearestNumber, visibleNumber } from './interpolate.ts';
 
 /** Most of the color glows, so that it can be found on the legend. The rest is lit, and shows the shape. */
 const GLOW = 0.5;
@@ -37,7 +37,7 @@ export function applyColorScale(scale: ColorScale, { view, camera, isMoving }: F
     let value = Number.NaN;
     if (typeof source === 'number') value = visibleCoordinate(i, toScene, source);
     else if (measure && !draw.mesh.isProp) value = measureFragment(i, toScene, measure);
-    else if (field) value = visibleNumber(i, field, Number.NaN);
+    else if (field) value = scale.labels ? nearestNumber(i, field) : visibleNumber(i, field, Number.NaN);
     const color = colorOnScale(scale, value);
     if (!color) continue;
     setColor(emission, i, glow * color[0], glow * color[1], glow * color[2]);

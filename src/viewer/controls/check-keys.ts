@@ -1,7 +1,9 @@
 import { dataFieldNames } from '../../scene/fields.ts';
-import { COMPUTED_FIELDS, SHAPE_FIELDS } from '../../settings/color-kinds.ts';
+import { COMPUTED_FIELDS, NO_FIELD, SHAPE_FIELDS } from '../../settings/color-kinds.ts';
 import { cycle } from '../../settings/kinds.ts';
-import { change, currentScene, type ViewerState } from '../state.ts';
+import { usualFieldOf } from '../../settings/usual-coloring.ts';
+import { optionsOf } from '../in-effect.ts';
+import { change, currentScene, referenceScene, type ViewerState } from '../state.ts';
 import type { Binding } from './keys.ts';
 
 const CHECK_NOTICES = {
@@ -25,12 +27,13 @@ function nextCheck(state: ViewerState): ViewerState {
 
 /** The file's own fields come first. A range belongs to the field that it was given with. */
 function nextField(state: ViewerState): ViewerState {
-  const { file, given, choices } = state;
+  const { file, given } = state;
   const hasFaces = file.status === 'shown' && file.contents.triangles > 0;
   const computed = COMPUTED_FIELDS.filter((name) => hasFaces || !SHAPE_FIELDS.includes(name));
-  const names = [...new Set([...dataFieldNames(currentScene(state)), ...computed])];
-  const colorBy = cycle([...names, undefined], choices.colorBy, 1);
-  return change(state, { colorBy, range: colorBy === given.colorBy ? given.range : undefined });
+  const usual = usualFieldOf(referenceScene(state)).name;
+  const names = [...new Set([...dataFieldNames(currentScene(state)), usual ?? [], ...computed].flat())];
+  const colorBy = cycle([...names, undefined], optionsOf(state).colorBy, 1) ?? (usual && NO_FIELD);
+  return change(state, { colorBy, range: colorBy === (given.colorBy ?? usual) ? given.range : undefined });
 }
 
 export const CHECK_KEYS: readonly Binding[] = [

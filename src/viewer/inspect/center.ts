@@ -46,6 +46,6 @@ export function centerOn(state: ViewerState, cell?: Cell): ViewerState {
   const inView = extentOf(referenceScene(state), options).radius / options.zoom;
   const center = vectorAt(picked.center.map((value) => Number(lengthText(value, inView / 10))));
   const place = center.map((value) => lengthText(value, inView)).join(', ');
-  const notice = `centered on ${place}${unitSuffix(drawnInputs(state).subjects[0])}`;
+  const notice = `centered on ${place}${unitSuffix(drawnInputs(state).subjects[0])}${picked.value ? `: ${picked.value}` : ''}`;
   return { ...change(state, { center, pan: [0, 0] }), notice };
 }

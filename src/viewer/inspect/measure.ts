@@ -4,6 +4,7 @@ import { spatialIndexOf } from '../../analysis/spatial/spatial-index.ts';
 import { finish, ResumableWork, type Steps } from '../../base/steps.ts';
 import { clamp } from '../../math/scalar.ts';
 import { FeatureWords } from '../../picture/inspect/feature-words.ts';
+import { valueText } from '../../picture/inspect/field-value.ts';
 import { measuredIn, positionFor } from '../../picture/inspect/measurements.ts';
 import { type PointedPane, paneAt } from '../../picture/inspect/pick.ts';
 import { featureUnder, stopsIn } from '../../picture/inspect/pick-feature.ts';
@@ -33,6 +34,8 @@ interface Candidate {
   readonly feature: Feature;
   readonly words: FeatureWords;
   readonly text: string;
+  /** What the color under the pointer stands for. */
+  readonly value?: string;
   /** Whether a jump led to it. */
   readonly isStop?: boolean;
 }
@@ -69,9 +72,11 @@ function queued(state: ViewerState, ...added: Task[]): ViewerState {
   return withMeasuring(state, { tasks: [...(isReplaced ? tasks.slice(0, -1) : tasks), ...added] });
 }
 
-function* candidateOf({ exhibit }: PointedPane, feature: Feature, note = ''): Steps<Candidate> {
+const withValue = (text: string, value?: string): string => (value ? `${value} here; ${text}` : text);
+
+function* candidateOf({ exhibit }: PointedPane, feature: Feature, note: string, value?: string): Steps<Candidate> {
   const words = new FeatureWords(yield* spatialIndexOf(exhibit.visible), exhibit.subject.units);
-  return { scene: exhibit.visible, feature, words, text: words.feature(feature).text + note };
+  return { scene: exhibit.visible, feature, words, value, text: withValue(words.feature(feature).text + note, value) };
 }
 
 /** `seen` has the picture that the user pointed at. */
@@ -80,7 +85,7 @@ const glance = (seen: ViewerState, cell: Cell): Task => ({
   *start() {
     const pane = yield* paneAt(...pickInputs(seen, cell));
     const feature = pane && (yield* featureUnder(pane));
-    const under = pane && feature && (yield* candidateOf(pane, feature));
+    const under = pane && feature && (yield* candidateOf(pane, feature, '', valueText(pane.exhibit, pane.findHit())));
     return (state) => {
       // A jump that was typed earlier may have taken the cursor elsewhere meanwhile.
       const { cursor, tasks = [] } = state.measuring ?? {};
@@ -93,13 +98,13 @@ const glance = (seen: ViewerState, cell: Cell): Task => ({
 const PICK: Task = {
   *start({ measuring, choices: { measure = [] } }) {
     if (!measuring?.under) return (state) => ({ ...state, notice: 'nothing there to measure' });
-    const { scene, feature, words } = measuring.under;
+    const { scene, feature, words, value } = measuring.under;
     const position = yield* positionFor(scene, feature);
     const last = measure.at(-1);
     const isSecond = last?.length === 1 && last[0].join() !== position.join();
     const measurement = isSecond ? [...last, position] : [position];
     const [first, second] = (yield* measuredIn(scene)(measurement)).features;
-    const notice = (second ? words.between(first, second) : words.feature(first)).text;
+    const notice = second ? words.between(first, second).text : withValue(words.feature(first).text, value);
     return (state) => ({ ...change(state, { measure: [measurement] }), notice });
   },
 };
