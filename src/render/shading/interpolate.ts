@@ -67,7 +67,7 @@ export const visibleNumber = (i: number, attribute: Attribute<FieldValues>, fall
   findValues(i, attribute, 1) ? blend(i, attribute.values, 0, fragments.visibleWeights) : fallback;
 
 /** The value of the corner that is nearest to the visible point, or NaN. */
-export function nearestNumber(i: number, attribute: Attribute): number {
+export function nearestNumber(i: number, attribute: Attribute<FieldValues>): number {
   if (!findValues(i, attribute, 1)) return Number.NaN;
   const { a, b, c } = fragments.visibleWeights;
   return attribute.values[
