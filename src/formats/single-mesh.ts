@@ -7,6 +7,8 @@ import { assembleMesh } from '../geometry/assemble.ts';
 import type { MeshDraft } from '../geometry/draft.ts';
 import type { Mesh } from '../geometry/mesh.ts';
 import { MOST_TANGLED_CORNERS } from '../geometry/triangulate.ts';
+import { sampleIndex } from '../math/scalar.ts';
+import { normalize, vectorAt } from '../math/vector.ts';
 import type { Material } from '../scene/material.ts';
 import { createNode, createScene } from '../scene/scene.ts';
 import type { View } from '../scene/view.ts';
@@ -68,12 +70,29 @@ function countBrokenNormals(normals: Float32Array): number {
 export interface Appearance {
   readonly materials?: readonly Material[];
   readonly up?: View['up'];
+  readonly isoAngles?: View['isoAngles'];
   readonly loadTextures?: ParsedModel['loadTextures'];
 }
 
 /** The model of a format that holds one mesh and no hierarchy. */
 export function modelOfMesh(format: string, mesh: Mesh, notes: string[], appearance: Appearance = {}): ParsedModel {
-  const { materials, up, loadTextures = async () => {} } = appearance;
-  const scene = createScene(createNode({ mesh, materials }), { view: up ? { up } : {} });
-  return { format, scene, notes, loadTextures };
+  const { materials, up, isoAngles, loadTextures = async () => {} } = appearance;
+  const scene = createScene(createNode({ mesh, materials }), {
+    view: { ...(up && { up }), ...(isoAngles && { isoAngles }) },
+  });
+  if (up || !facesDown(mesh)) return { format, scene, notes, loadTextures };
+  return { format, scene: { ...scene, view: { up: '-y' }, inSceneFile: { up: 'y' } }, notes, loadTextures };
+}
+
+const NORMALS_JUDGED = 512;
+
+/** A scanner sees the tops of things, so a cloud whose normals mostly point to −y has its y down, as cameras do. */
+function facesDown({ positions, points, normals }: Mesh): boolean {
+  const stride = points.length / NORMALS_JUDGED;
+  if (!normals || normals.indices || stride < 1 || points.length < positions.length / 3) return false;
+  const ys = Array.from(
+    { length: NORMALS_JUDGED },
+    (_, i) => normalize(vectorAt(normals.values, points[sampleIndex(i, stride)]))[1] || 0,
+  );
+  return ys.reduce((sum, y) => sum + y) < -NORMALS_JUDGED / 2;
 }

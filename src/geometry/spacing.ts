@@ -24,18 +24,20 @@ export function vertexSpacing({ positions }: Mesh): number {
   return distances.sort()[PROBES / 2] / Math.sqrt(stride);
 }
 
-function distanceToNeighbor(points: Float32Array, from: number): number {
-  const nearest = new Float64Array(NEIGHBORS).fill(Infinity);
+/** From the point that starts at `from` to its `rank`th nearest. Those at the same place do not count. */
+export function distanceToNeighbor(points: Float32Array, from: number, rank = NEIGHBORS): number {
+  const nearest = new Float64Array(rank).fill(Infinity);
   for (let at = 0; at < points.length; at += 3) {
     const x = points[at] - points[from];
     const y = points[at + 1] - points[from + 1];
     const z = points[at + 2] - points[from + 2];
     const squared = x * x + y * y + z * z;
-    if (squared === 0 || squared >= nearest[NEIGHBORS - 1]) continue;
-    nearest[NEIGHBORS - 1] = squared;
-    nearest.sort();
+    if (squared === 0 || squared >= nearest[rank - 1]) continue;
+    let place = rank - 1;
+    for (; place > 0 && nearest[place - 1] > squared; place--) nearest[place] = nearest[place - 1];
+    nearest[place] = squared;
   }
-  return Math.sqrt(nearest[NEIGHBORS - 1]);
+  return Math.sqrt(nearest[rank - 1]);
 }
 
 /** How far apart a mesh's edges are: the width that nine tenths of a sample of its surface, by area, stays under. */

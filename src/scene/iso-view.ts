@@ -15,8 +15,9 @@ const GOOD_ENOUGH = 0.62;
 
 const knownAngles = cached((_: Scene) => new Map<View['up'], EyeAngles>());
 
-/** The usual three-quarter view, unless that would see a sheet from its edge or a rod from its end. */
+/** The usual three-quarter view, unless that would see a sheet from its edge or a rod from its end, or the file has its own. */
 export function isoAnglesOf(scene: Scene, up: View['up']): EyeAngles {
+  if (scene.view.isoAngles && up === scene.view.up) return scene.view.isoAngles;
   return getOrCreate(knownAngles(scene), up, () => chooseAngles(scene, up));
 }
 

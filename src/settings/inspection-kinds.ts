@@ -27,10 +27,11 @@ export const middleCut = (axis: Axis): Cut => ({ axis, position: 50, isPercent: 
 /** It stops at the model's ends. */
 export function slideCut(cut: Cut, direction: Direction, scene: Scene): Cut {
   if (cut.isPercent) return { ...cut, position: clamp(by(100 / STEPS)(cut.position, direction), 0, 100) };
-  const { min, max } = boundsOf(scene);
-  const [low, high] = [min, max].map((corner) => corner[AXES.indexOf(cut.axis)]);
+  const { bounds, whole } = extentOf(scene, DEFAULT_VIEW);
+  const axis = AXES.indexOf(cut.axis);
+  const [low, high, size] = [whole.min[axis], whole.max[axis], sizeOf(bounds)[axis]];
   const isPastEnd = direction > 0 ? cut.position >= high : cut.position <= low;
-  return isPastEnd ? cut : { ...cut, position: stepWithin(high - low, clamp(cut.position, low, high), direction) };
+  return isPastEnd ? cut : { ...cut, position: stepWithin(size, clamp(cut.position, low, high), direction) };
 }
 
 const placeOf = ({ position, isPercent }: Cut): string => `${position}${isPercent ? '%' : ''}`;

@@ -266,8 +266,8 @@ function legendOf(
   const lines = markups.flatMap(({ legend = [] }) => legend);
   if (cut) {
     const { axis, position } = cut.plane;
-    const { bounds } = extentOf(framed, shot);
-    const isOutside = position < bounds.min[axis] || position > bounds.max[axis];
+    const { bounds, whole } = extentOf(framed, shot);
+    const isOutside = position < whole.min[axis] || position > whole.max[axis];
     const place = `${AXES[axis]} = ${lengthText(position, Math.max(...sizeOf(bounds)))}${unitSuffix(subject)}`;
     lines.push([
       ...(markups.some(({ scales }) => scales?.[0]?.missing) || hasOnlyPaintedCaps(cut) ? [] : swatch(CAP_COLOR)),

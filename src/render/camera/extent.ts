@@ -6,14 +6,18 @@ import { DEFAULT_POSE, type Moment, momentsOfClip } from '../../scene/keyframes.
 import type { Scene } from '../../scene/scene.ts';
 import type { View } from '../../scene/view.ts';
 import { forEachPointBatch, sceneBounds } from '../../scene/world-points.ts';
+import { densePartOf } from './dense-part.ts';
 import { boundsWithoutStrays } from './strays.ts';
 
 /** The space that a scene takes up. While a clip plays, it covers the whole clip, so that the camera holds still. */
 export interface Extent {
+  /** What the camera is fitted to. Of a scan with a background, that is only the dense part, unless the view is plain. */
   readonly scene: Scene;
   readonly moments: readonly Moment[];
   /** Unless the view is plain, a few far specks are left out. They are then more than a radius from the center. */
   readonly bounds: Bounds;
+  /** With the specks and the background. */
+  readonly whole: Bounds;
   /** From the center of the bounds to the farthest vertex. */
   readonly radius: number;
   /** Moves the center to the origin, and makes the radius 1. */
@@ -30,7 +34,10 @@ export function extentOf(scene: Scene, { clip, time, plain }: View): Extent {
 
 function measure(scene: Scene, moments: Moment[], isPlain: boolean): Extent {
   const whole = sceneBounds(scene, moments);
-  const bounds = (isPlain || moments.length > 1 ? undefined : boundsWithoutStrays(scene, whole)) ?? whole;
+  const keepsAll = isPlain || moments.length > 1;
+  const dense = keepsAll ? undefined : densePartOf(scene, whole);
+  if (dense) return { ...measure(dense, moments, true), whole };
+  const bounds = (keepsAll ? undefined : boundsWithoutStrays(scene, whole)) ?? whole;
   const limit = (diagonalOf(bounds) / 2) ** 2 * (1 + 1e-6);
   const centering = translation(scale(centerOf(bounds), -1));
   let squared = 0;
@@ -38,7 +45,14 @@ function measure(scene: Scene, moments: Moment[], isPlain: boolean): Extent {
     squared = Math.max(squared, longestSquared(points, limit));
   });
   const radius = Math.sqrt(squared) || 1;
-  return { scene, moments, bounds, radius, toUnit: inOrder(centering, scaling([1 / radius, 1 / radius, 1 / radius])) };
+  return {
+    scene,
+    moments,
+    bounds,
+    whole,
+    radius,
+    toUnit: inOrder(centering, scaling([1 / radius, 1 / radius, 1 / radius])),
+  };
 }
 
 function longestSquared(points: Float64Array, limit: number): number {

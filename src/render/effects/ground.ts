@@ -41,7 +41,7 @@ export function onGround({ drawn, framed }: ScenePair, view: View, { isLit }: St
   if (!view.ground || view.plain || !isLit) return { drawn, framed };
   const extent = extentOf(framed, view);
   const withPlate = onPlate(getOrCreate(platesByUpAxis(extent), view.up, () => createPlate(extent, view.up)));
-  return { drawn: isSeenFromBelow(view) ? drawn : withPlate(drawn), framed: withPlate(framed) };
+  return { drawn: isSeenFromBelow(view) ? drawn : withPlate(drawn), framed: withPlate(extent.scene) };
 }
 
 const isSeenFromBelow = (view: View): boolean =>

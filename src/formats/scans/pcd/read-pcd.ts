@@ -4,13 +4,16 @@ import { counted } from '../../../base/words.ts';
 import { dataViewOver, FLOAT32, FLOAT64, TYPE_BYTES, UINT32 } from '../../binary-numbers.ts';
 import { checkUnpackedSize } from '../../limits.ts';
 import { type ParsedModel, type ReadContext, runWithPauses } from '../../reader.ts';
-import { CUT_OFF_NOTE, meshOfDraft, modelOfMesh, SPARE_LINES_NOTE } from '../../single-mesh.ts';
+import { type Appearance, CUT_OFF_NOTE, meshOfDraft, modelOfMesh, SPARE_LINES_NOTE } from '../../single-mesh.ts';
 import { withoutByteOrderMark } from '../../text/encoding.ts';
 import { withoutCutNumber } from '../../text/last-lines.ts';
 import { plainArrayOf, Scanner } from '../../text/scanner.ts';
 import { type BinaryColumn, draftOfColumns, isPackedColor, positionColumnsOf } from '../columns.ts';
 import { type PcdField, type PcdHeader, readPcdHeader } from './header.ts';
 import { unpackLzf } from './lzf.ts';
+
+/** A depth camera sees only one side of things. From a little beside and above it, their depth shows too. */
+const BESIDE_CAMERA: Appearance = { up: '-y', isoAngles: [195, 15] };
 
 const isPadding = ({ name, width }: PcdField): boolean => name === '_' || width === 0;
 const bytesOf = ({ type, width }: PcdField): number => TYPE_BYTES[type] * width;
@@ -32,7 +35,7 @@ export async function readPcd(file: Uint8Array, context: ReadContext): Promise<P
   // A depth camera looks along z, with y down. A laser scanner sees points on both sides of z = 0.
   const isFromCamera = header.isOrganized && !draft.positions.some((value, i) => i % 3 === 2 && value < 0);
   const mesh = await runWithPauses(meshOfDraft(draft, notes), context);
-  return modelOfMesh('pcd', mesh, notes, { up: isFromCamera ? '-y' : 'z' });
+  return modelOfMesh('pcd', mesh, notes, isFromCamera ? BESIDE_CAMERA : { up: 'z' });
 }
 
 /** The data has one row after another or, if it `isByField`, all of one field before the next. */
