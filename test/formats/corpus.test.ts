@@ -34,12 +34,12 @@ async function dominantChannel(model) {
 }
 
 test.each(entries)('$file', async (entry) => {
-  const { folder, file, triangles, points, bounds, area, areaTolerance, volume, units, parts, color } = entry;
-  // An entry without a count of triangles has round shapes, which our facets cut across.
-  const boundsTolerance = triangles === undefined ? 1e-3 : 1e-5;
+  const { folder, file, triangles, points, bounds, area, areaTolerance, volume, units, parts, color, fields } = entry;
+  // An entry without a count has round shapes, which our facets cut across.
+  const boundsTolerance = (triangles ?? points) === undefined ? 1e-3 : 1e-5;
   const model = await loadModelFile(join(folder, file));
   const found = figuresOf(model);
-  if (triangles === undefined) expect(found.triangles).toBeGreaterThan(0);
+  if (triangles === undefined) expect(points ?? found.triangles).toBeGreaterThan(0);
   else expect(found.triangles).toBe(triangles);
   if (units) expect(model.units).toBe(units);
   if (parts) expect(instancesOf(model.scene)).toHaveLength(parts);
@@ -51,6 +51,10 @@ test.each(entries)('$file', async (entry) => {
     expect(Math.hypot(...bounds[end].map((value, axis) => value - found[end][axis]))).toBeLessThan(
       size * boundsTolerance,
     );
+  }
+  for (const [name, range] of Object.entries(fields ?? {})) {
+    const { min, max } = factsOf(model).fields.find((field) => field.name === name);
+    expect([min, max].map(Math.fround)).toEqual(range.map(Math.fround));
   }
   if (color) expect(await dominantChannel(model)).toBe(color);
 });
