@@ -36,7 +36,7 @@ export const UNREAD_FORMATS: readonly UnreadFormat[] = [
   // Two counts, the scanner's place and axes, and the first row of a 4 × 4 matrix.
   format('PTX', '.ptx', CLOUDCOMPARE, /^(\d+ *\n){2}((\S+ +){2}\S+ *\n){4}(\S+ +){3}\S+ *\n/),
   format('E57', '.e57', CLOUDCOMPARE, /^ASTM-E57/),
-  format('Gaussian splat', '.splat .ksplat .spz .sog', exportFrom('SuperSplat', 'PLY'), /^NGSP/),
+  format('Gaussian splat', '.ksplat .sog', exportFrom('SuperSplat', 'PLY')),
   format(
     'COLMAP camera and image',
     '',

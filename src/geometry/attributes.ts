@@ -1,6 +1,7 @@
 // All that a mesh can have at its vertices besides positions. Code that moves vertices goes through `listAttributes`.
 import { pickRows } from './arrays.ts';
 import type { Attribute } from './mesh.ts';
+import { HARMONIC_COUNT, SPLAT_WIDTH } from './splats.ts';
 
 interface AttributeType {
   /** How many numbers make one value. */
@@ -31,6 +32,9 @@ export const ATTRIBUTES = {
   alphas: { width: 1, weight: 1.5, seamGap: 0.1, limits: [0, 1] as const, showsOnPoints: true },
   /** Only for the simplifier: see `detail/pose-signatures.ts`. The weight and the gap are in allowed errors. */
   poseSignatures: { width: 6, weight: 0.04, seamGap: 1 },
+  /** They make points Gaussian splats: see `splats.ts`. */
+  splats: { width: SPLAT_WIDTH, weight: 0, seamGap: Infinity },
+  harmonics: { width: 3 * HARMONIC_COUNT, weight: 0, seamGap: Infinity },
 } satisfies Record<string, AttributeType>;
 
 /** For a field scaled to run from 0 to 1. It weighs more than a channel of color, as a color map changes all three. */

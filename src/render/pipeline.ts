@@ -25,6 +25,7 @@ import { facets } from './shading/facets.ts';
 import { Gatherer } from './shading/gather.ts';
 import { locate } from './shading/locate.ts';
 import { forgetMaterials } from './shading/materials.ts';
+import { SplatLayer, showsSplats } from './splats/splat-layer.ts';
 import type { Style } from './styles.ts';
 
 /** What a frame will draw, and which of its stages have work to do. */
@@ -48,6 +49,7 @@ export class FrameBuffers {
   readonly drawList = new DrawList();
   readonly relief = new Relief();
   readonly ink = new Ink(this.visibility);
+  readonly splats = new SplatLayer();
   readonly film = new Film();
 }
 
@@ -60,7 +62,7 @@ interface VisibleFaces extends Some<'visibility' | 'drawList'> {
 }
 
 export function* drawStages(plan: Plan, shadows: ShadowMap | undefined, buffers: FrameBuffers): Steps<Image> {
-  const { vertices, visibility, layers, drawList, relief, ink, film } = buffers;
+  const { vertices, visibility, layers, drawList, relief, ink, splats, film } = buffers;
   const { camera, view } = plan.frame;
   film.clear(camera.lens.width, camera.lens.height);
 
@@ -70,7 +72,15 @@ export function* drawStages(plan: Plan, shadows: ShadowMap | undefined, buffers:
   if (plan.hasRelief) yield* shadeRelief(plan, faces, { relief, film });
   const { under, over } = annotationsOf(plan);
   annotate(plan, under, { vertices, ink, film });
-  yield* drawMarks(plan, { drawList, vertices, ink, relief, film });
+  const hasMarks = yield* drawMarks(plan, { drawList, vertices, ink, relief, film });
+  yield* splats.draw(
+    plan.frame,
+    plan.style,
+    plan.instances,
+    visibility.depths,
+    (hasMarks ? ink : visibility).depths,
+    film,
+  );
   annotate(plan, over, { vertices, ink, film });
   return film.develop(view.background);
 }
@@ -140,28 +150,31 @@ function* shadeRelief({ frame }: Plan, faces: VisibleFaces, { relief, film }: So
   yield;
 }
 
-/** Inks lines and points. The ink reads the visibility buffer, so faces hide those behind them. */
+/** Inks lines and points. The ink reads the visibility buffer, so faces hide those behind them. Tells if there were any. */
 function* drawMarks(
   { frame, style, instances, culls }: Plan,
   { drawList, vertices, ink, relief, film }: Some<'drawList' | 'vertices' | 'ink' | 'relief' | 'film'>,
-): Steps {
+): Steps<boolean> {
   let marker: Marker | undefined;
   for (let instance = 0; instance < instances.count; instance++) {
     const mesh = instances.meshes[instance];
     if (!style.marks && mesh.lines.length + mesh.points.length === 0) continue;
+    const toView = instances.matrixOf(instance, frame.camera.toView);
+    if (showsSplats(mesh, toView, frame, style)) continue;
     if (!marker) ink.clear(frame);
     if (!marker && style.marks === 'features') hatchCaps(frame, drawList, ink);
     marker ??= new Marker(frame, style, ink, vertices);
-    yield* marker.draw(mesh, instances.materials[instance], instances.matrixOf(instance, frame.camera.toView), culls);
+    yield* marker.draw(mesh, instances.materials[instance], toView, culls);
   }
-  if (!marker) return;
+  if (!marker) return false;
   yield* marker.drawJunctions(drawList);
   ink.print(film, frame, style.isDepthCued === true);
-  if (!marker.hasCloud || marker.points.widest === 0) return;
+  if (!marker.hasCloud || marker.points.widest === 0) return true;
   const reach = cloudReach(frame, marker.points.widest);
   relief.build(frame, ink.depths, ink.drawn, reach, false);
   shadeCloud(relief, frame, reach);
   relief.apply(film, frame.camera.lens.width);
+  return true;
 }
 
 /** In a drawing, lines that are no part of the model are dashed and lie under its own, so as not to be taken for them. */

@@ -26,7 +26,7 @@ function expected(name, [x, y]) {
   // Normals are made unit vectors on the way, which is not linear.
   if (name === 'normals') return [0.6, 0, 0.8];
   const offset = { pressure: 1000, velocity: -5 }[name] ?? 0.02 * ALL.indexOf(name);
-  return range(WIDTHS[name]).map((k) => offset + 0.3 * x + 0.05 * (k + 1) * y);
+  return range(WIDTHS[name]).map((k) => offset + 0.3 * x + 0.05 * ((k % 6) + 1) * y);
 }
 
 /** With `corners`, the values are stored backward and found by indices. */

@@ -1,5 +1,6 @@
 import { InputError } from '../../base/errors.ts';
 import type { Attribute } from '../../geometry/mesh.ts';
+import { HARMONIC_0 } from '../../geometry/splats.ts';
 import { FLOAT32, UINT8 } from '../binary-numbers.ts';
 import { FACE_COLORS_NOTE, type FileColors, normalizeAlphas, varies } from '../colors.ts';
 import { byFace, meshFieldsFrom } from '../file-fields.ts';
@@ -13,13 +14,12 @@ import { runsOfTextures, trianglesOfStrips, uvsOfFaces } from './faces.ts';
 import { requestFields } from './fields.ts';
 import { type PlyHeader, readHeader } from './header.ts';
 import { skippedNotes } from './omissions.ts';
+import { requestSplats } from './splats.ts';
 import { Table } from './table.ts';
 import { errorAtRow, readTextBody } from './text-body.ts';
 
 const COLOR_NAMES = ['red green blue', 'diffuse_red diffuse_green diffuse_blue', 'r g b'];
 const INDEX_NAMES = ['vertex_indices', 'vertex_index'];
-/** The spherical harmonic of degree 0, 1 / (2√π), which scales a Gaussian splat's base color. */
-const HARMONIC_0 = 0.28209479177387814;
 
 /** Asks for a table's colors, and returns a function that gives them once the body is read. */
 function requestColors(table: Table): () => FileColors | undefined {
@@ -102,7 +102,9 @@ export async function readPly(file: Uint8Array, context: ReadContext): Promise<P
   const [vertexTable, faceTable, stripTable, edgeTable] = ['vertex', 'face', 'tristrips', 'edge'].map(
     (name) => tables.find((table) => table.name === name) ?? new Table({ name, count: 0, properties: [] }, 0),
   );
-  const getVertices = requestVertices(vertexTable, isText);
+  const isCloud = faceTable.rows + stripTable.rows + edgeTable.rows === 0;
+  const getSplats = isCloud ? requestSplats(vertexTable, tables) : undefined;
+  const getVertices = getSplats ? () => runWithPauses(getSplats(), context) : requestVertices(vertexTable, isText);
   const getFaces = requestFaces(faceTable, header.textureFiles.length);
   const strips = faceTable.rows > 0 ? undefined : stripTable.list(Uint32Array, ...INDEX_NAMES);
   const edges = edgeTable.tuples(Uint32Array, 'vertex1 vertex2');
@@ -124,7 +126,7 @@ export async function readPly(file: Uint8Array, context: ReadContext): Promise<P
       : new InputError(`${table.name} ${row}: ${message}`);
   }
 
-  const vertices = getVertices();
+  const vertices = await getVertices();
   const faces = strips ? { corners: trianglesOfStrips(strips, stripTable.rows) } : getFaces();
   const lines = edges?.subarray(0, edgeTable.rows * 2);
   checkIndices(strips ? stripTable : faceTable, faces.corners, (row) => faces.faceSizes?.[row] ?? Infinity);
@@ -133,7 +135,7 @@ export async function readPly(file: Uint8Array, context: ReadContext): Promise<P
   notes.push(...skippedNotes(tables));
   const skipped = new Tally();
   const isSplats = vertexTable.typeOf('f_dc_0') !== undefined && !faces.corners;
-  if (isSplats) skipped.add('showing {Gaussian splat} as plain points', vertexTable.rows);
+  if (isSplats && !getSplats) skipped.add('showing {Gaussian splat} as plain points', vertexTable.rows);
 
   const uvs = faces.uvs ?? vertices.uvs;
   if (!uvs) skipped.add(NO_UVS_NOTE, new Set(header.textureFiles).size);
@@ -154,7 +156,9 @@ export async function readPly(file: Uint8Array, context: ReadContext): Promise<P
     context,
   );
   const draft = { ...vertices, ...faces, lines, uvs, bodyColors, alphas, fields, runs: textured && faces.runs };
-  return modelOfMesh('ply', await runWithPauses(meshOfDraft(draft, notes), context), notes, textured);
+  const model = modelOfMesh('ply', await runWithPauses(meshOfDraft(draft, notes), context), notes, textured);
+  // Splats are trained in COLMAP's axes, whose y points down.
+  return getSplats ? { ...model, scene: { ...model.scene, view: { up: '-y' }, inSceneFile: { up: 'y' } } } : model;
 }
 
 function firstOutOfRange(indices: Uint32Array, count: number): number {

@@ -50,5 +50,18 @@ export const SCAN_FORMATS: readonly ModelFormat[] = [
     ({ head }) => /^PK\x03\x04.{26}[^\0-\x1f]{1,200}\.npy/s.test(head),
     async () => (await numpy()).readNpz,
   ),
+  scanFormat(
+    'spz',
+    ['.spz'],
+    ({ head }) => head.startsWith('NGSP'),
+    async () => (await import('../splats/read-spz.ts')).readSpz,
+  ),
+  scanFormat(
+    'splat',
+    ['.splat'],
+    // It has no signature, and its numbers may look like anything.
+    ({ head, extension, content }) => extension === '.splat' && content.length % 32 === 0 && /[^\t-~]/.test(head),
+    async () => (await import('../splats/read-splat.ts')).readSplat,
+  ),
   scanFormat('colmap', [], isColmap, async () => (await import('./colmap.ts')).readColmap),
 ];

@@ -4,6 +4,7 @@ import type { Level, MeshLevels } from '../../detail/levels.ts';
 import { largestJointScale } from '../../detail/pose-signatures.ts';
 import { type Rig, rigsOf } from '../../detail/poses.ts';
 import { type BoundingSphere, PIECE_SIZE, primitiveCount, sphereOf } from '../../detail/simplify/pieces.ts';
+import { thinnedSplats } from '../../detail/thin-splats.ts';
 import { sequence } from '../../geometry/arrays.ts';
 import { listAttributes, pointAttributes, vertexDataOf } from '../../geometry/attributes.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
@@ -11,6 +12,7 @@ import { largestScale } from '../../math/matrix.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { Frame } from '../frame.ts';
 import { InstanceList } from '../instance-list.ts';
+import { showsSplats } from '../splats/splat-layer.ts';
 import type { Style } from '../styles.ts';
 import { affordableShare, allowedError, shadowError } from './error-budget.ts';
 import { Frustum } from './frustum.ts';
@@ -126,6 +128,11 @@ export class Selection {
   private chooseRigid(round: Round, instance: number): void {
     const { instances, frame, frustum, details, shadowError } = round;
     const mesh = instances.meshes[instance];
+    // Splats reach past their centers and cast no shadows.
+    if (mesh.splats && showsSplats(mesh, instances.matrixOf(instance, frame.camera.toView), frame, round.style)) {
+      this.seen.add(details ? thinnedSplats(mesh) : mesh, instance);
+      return;
+    }
     const levels = details && !mesh.rest ? findLevels(details, mesh, round.style) : undefined;
     const isWaiting = this.isWaiting(levels);
     // Learning where a mesh lies takes a pass over its vertices, which does not pay for a passing or a lone mesh.

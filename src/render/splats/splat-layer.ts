@@ -1,0 +1,142 @@
+// Gaussian splats, blended as in Kerbl et al. 2023, "3D Gaussian Splatting for Real-Time Radiance Field Rendering".
+import type { Steps } from '../../base/steps.ts';
+import type { Mesh } from '../../geometry/mesh.ts';
+import { linearToByte, srgbToLinear } from '../../image/color.ts';
+import type { Matrix } from '../../math/matrix.ts';
+import type { Film } from '../film.ts';
+import type { Frame } from '../frame.ts';
+import type { InstanceList } from '../instance-list.ts';
+import { Region } from '../raster/region.ts';
+import { wholeScaleOf } from '../shading/color-scale.ts';
+import type { Style } from '../styles.ts';
+import { ELLIPSE_WIDTH, Ellipses, FAINTEST_SPLAT, SPLAT_REACH } from './ellipses.ts';
+
+const MOST_OPAQUE = 0.99;
+/** A sample that hides this much of what is behind it is finished. */
+const COVERED = 0.998;
+const SAMPLES_IN_A_STEP = 500_000;
+/** The Gaussian by squared distance, in this many steps to a variance. */
+const FALLOFF_STEPS = 256;
+const FALLOFF = new Float32Array(FALLOFF_STEPS * SPLAT_REACH ** 2 + 2).map((_, i) =>
+  Math.exp(-(i + 0.5) / FALLOFF_STEPS / 2),
+);
+
+/** Splats are a photograph. In other styles and in other colors, they are drawn as their centers. */
+export const showsSplats = (mesh: Mesh, toView: Matrix, frame: Frame, style: Style): boolean =>
+  mesh.splats !== undefined && style.isLit === true && !frame.view.bodyColor && !wholeScaleOf(frame, mesh, toView);
+
+/** The splats of all instances, sorted together and blended from front to back. */
+export class SplatLayer {
+  private readonly ellipses = new Ellipses();
+  /** For each sample, red, green and blue in sRGB, premultiplied by the fourth number: how much they hide. */
+  private samples = new Float32Array(0);
+  private width = 0;
+  private readonly drawn = new Region();
+
+  /** The depths are those of the samples of the faces and of the ink, which hide the splats behind them. */
+  *draw(
+    frame: Frame,
+    style: Style,
+    instances: InstanceList,
+    faces: Float32Array,
+    ink: Float32Array,
+    film: Film,
+  ): Steps {
+    const { ellipses } = this;
+    const { width, height } = frame.sampleLens;
+    ellipses.count = 0;
+    for (let instance = 0; instance < instances.count; instance++) {
+      const mesh = instances.meshes[instance];
+      if (!mesh.splats) continue;
+      const toView = instances.matrixOf(instance, frame.camera.toView);
+      if (showsSplats(mesh, toView, frame, style)) yield* ellipses.add(mesh, toView, frame.sampleLens);
+    }
+    if (ellipses.count === 0) return;
+    if (this.samples.length < width * height * 4) this.samples = new Float32Array(width * height * 4);
+    else this.drawn.fill(this.samples, this.width, 0, 4);
+    this.width = width;
+    this.drawn.set(width, height, 0, 0);
+
+    const order = yield* ellipses.sorted();
+    for (let i = 0, work = 0; i < ellipses.count; i++) {
+      work += this.blend(order[i] * ELLIPSE_WIDTH, height, faces, ink);
+      if (work < SAMPLES_IN_A_STEP) continue;
+      work = 0;
+      yield;
+    }
+    const region = this.drawn.inPixels(frame.samplesPerSide);
+    film.exposed.include(region);
+    for (let y = region.top; y < region.bottom; y++) {
+      for (let x = region.left; x < region.right; x++) this.print(x, y, frame, film.pixels);
+      if (y % 64 === 63) yield;
+    }
+  }
+
+  /** Blends an ellipse behind those before it, and gives the number of samples that it went through. */
+  private blend(at: number, height: number, faces: Float32Array, ink: Float32Array): number {
+    const { samples, width, drawn } = this;
+    const { values } = this.ellipses;
+    // biome-ignore format: one ellipse, measured from the first sample's center
+    const x = values[at] - 0.5, y = values[at + 1] - 0.5, depth = values[at + 2],
+      xx = values[at + 3], xy = values[at + 4], yy = values[at + 5],
+      opacity = values[at + 6], red = values[at + 7], green = values[at + 8], blue = values[at + 9];
+    // Each row holds a Gaussian of the same variance, whose center moves along a line.
+    const slope = xy / yy;
+    const rowVariance = xx - xy * slope;
+    if (!(rowVariance > 0 && rowVariance < Infinity)) return 0;
+    const reach = 2 * Math.log(opacity / FAINTEST_SPLAT);
+    const halfHeight = Math.sqrt(reach * yy);
+    const top = Math.max(Math.ceil(y - halfHeight), 0) | 0;
+    const bottom = Math.min(Math.floor(y + halfHeight) + 1, height) | 0;
+    const [stepsDown, stepsAcross] = [FALLOFF_STEPS / yy, FALLOFF_STEPS / rowVariance];
+    let work = 8;
+    for (let row = top; row < bottom; row++) {
+      const down = (row - y) * (row - y) * stepsDown;
+      const middle = x + slope * (row - y);
+      const halfWidth = Math.sqrt(Math.max(reach - down / FALLOFF_STEPS, 0) * rowVariance);
+      const left = Math.min(Math.max(Math.ceil(middle - halfWidth), 0), width) | 0;
+      const right = Math.max(Math.min(Math.floor(middle + halfWidth) + 1, width), 0) | 0;
+      if (left < drawn.left) drawn.left = left;
+      if (right > drawn.right) drawn.right = right;
+      work += right - left;
+      for (let column = left, sample = row * width + left; column < right; column++, sample++) {
+        const to = sample * 4;
+        const hidden = samples[to + 3];
+        if (hidden > COVERED || faces[sample] > depth || ink[sample] > depth) continue;
+        const alpha = opacity * FALLOFF[(down + (column - middle) * (column - middle) * stepsAcross) | 0];
+        const share = (alpha < MOST_OPAQUE ? alpha : MOST_OPAQUE) * (1 - hidden);
+        samples[to] += share * red;
+        samples[to + 1] += share * green;
+        samples[to + 2] += share * blue;
+        samples[to + 3] = hidden + share;
+      }
+    }
+    if (top < drawn.top) drawn.top = top;
+    if (bottom > drawn.bottom) drawn.bottom = bottom;
+    return work;
+  }
+
+  /** Lays a pixel's samples over the film. Splats were fitted by blending sRGB values, so that is done here too. */
+  private print(x: number, y: number, { samplesPerSide: side, camera, view }: Frame, pixels: Float32Array): void {
+    const first = (y * this.width + x) * side * 4;
+    const alpha = this.mean(first + 3, side);
+    if (alpha === 0) return;
+    const at = (y * camera.lens.width + x) * 4;
+    const { background } = view;
+    const covered = pixels[at + 3];
+    const behind = background ? 1 : covered;
+    const total = alpha + (1 - alpha) * behind;
+    for (let k = 0; k < 3; k++) {
+      const under = background ? pixels[at + k] + (1 - covered) * background[k] : pixels[at + k] / (covered || 1);
+      const stored = this.mean(first + k, side) + ((1 - alpha) * behind * linearToByte(under)) / 255;
+      pixels[at + k] = total * srgbToLinear(Math.min(stored / total, 1));
+    }
+    pixels[at + 3] = total;
+  }
+
+  private mean(first: number, side: number): number {
+    let sum = 0;
+    for (let y = 0; y < side; y++) for (let x = 0; x < side; x++) sum += this.samples[first + (y * this.width + x) * 4];
+    return sum / (side * side);
+  }
+}
