@@ -86,7 +86,10 @@ test('a face hides the splats behind it, and shows through those before it in st
   const { pixelOf } = draw(scene, FLAT_ON, { width: 128 });
   const [wallRed, green] = pixelOf([0, 1.5, 0]);
   expect(pixelOf([-1, 0, -1])).toEqual(pixelOf([0, 1.5, 0]));
-  expect(pixelOf([1, 0, 1]).slice(0, 2)).toEqual([expect.closeTo((255 + wallRed) / 2, -0.7), expect.closeTo(green / 2, -0.7)]);
+  expect(pixelOf([1, 0, 1]).slice(0, 2)).toEqual([
+    expect.closeTo((255 + wallRed) / 2, -0.7),
+    expect.closeTo(green / 2, -0.7),
+  ]);
 });
 
 test('thinned splats are fewer, and cover the same area', () => {
