@@ -39,6 +39,7 @@ function remediesFor({ zoom, rotate: [x, y, z], time, clip }: Shot, scene: Scene
   return [
     ['only the backs of single-sided faces are in view: --no-cull shows them', { cull: false }],
     ['the pan moves the model out of the picture', { pan: DEFAULT_VIEW.pan }],
+    ['nothing is in sight from --position', { position: undefined }],
     ['--center is away from the model', { center: undefined }],
     [zoom < 1 ? 'the zoom makes the model too small to see' : 'the zoom is on a place that is empty', { zoom: 1 }],
     ['the eye is so near that it looks past the model', { eye: DEFAULT_VIEW.eye }],

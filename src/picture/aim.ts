@@ -6,6 +6,7 @@ import { STYLE_TABLE } from '../render/styles.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { Light, View } from '../scene/view.ts';
 import type { Shot } from '../settings/inspection.ts';
+import { viewFrom } from './walk.ts';
 
 /** The camera that the renderer will use, which fits the ground too. */
 export function cameraOf(framedBy: Scene, view: View, canvas: Canvas): Camera {
@@ -26,10 +27,11 @@ export const lightsIn = (scene: Scene, shot: Shot): Light[] =>
     return { kind: light.kind, vector, color };
   });
 
-/** A shot as the renderer takes it: lights are moved, a section turns culling off, and `center` becomes a pan. */
+/** A shot as the renderer takes it: lights are moved, a section turns culling off, and `center` and `position` become a pan. */
 export function aimedView(framedBy: Scene, given: Shot, canvas: Canvas): View {
   const lit = given.moveLight ? { ...given, lights: lightsIn(framedBy, given), keyLight: undefined } : given;
   const shot = lit.section ? { ...lit, cull: false } : lit;
+  if (shot.position) return viewFrom(shot.position, shot, canvas, (view) => cameraOf(framedBy, view, canvas));
   if (!shot.center) return shot;
   const { toView, lens } = cameraOf(framedBy, { ...shot, pan: [0, 0] }, canvas);
   const [x, y, z] = transformPoint(toView, shot.center);

@@ -3,7 +3,7 @@ import { luminance, type Rgb } from '../image/color.ts';
 import { add, normalize } from '../math/vector.ts';
 import type { Scene } from '../scene/scene.ts';
 import { DEFAULT_VIEW, type Light, type View } from '../scene/view.ts';
-import { type Camera, type Canvas, createCamera, type Lens, refineLens } from './camera/camera.ts';
+import { type Camera, type Canvas, createCamera, type Lens, refineLens, shiftOf } from './camera/camera.ts';
 import { ambientColor } from './effects/environment.ts';
 import { lightsOf } from './lights.ts';
 import type { FrameOptions } from './options.ts';
@@ -39,7 +39,7 @@ export function createFrame(scene: Scene, given: View, canvas: Canvas, options: 
   const camera = createCamera(scene, view, canvas, options.variation?.nearW);
   const lights = lightsOf(scene, view).map(({ kind, vector, color }) => ({
     kind,
-    vector: kind === 'point' ? add(vector, [...view.pan, 0]) : normalize(vector),
+    vector: kind === 'point' ? add(vector, shiftOf(view)) : normalize(vector),
     color,
   }));
   return {

@@ -40,8 +40,8 @@ export interface View {
   /** Degrees about the screen's x, then y, then z, after `view`. */
   readonly rotate: Vec3;
   readonly zoom: number;
-  /** Model radii to the right and up. */
-  readonly pan: readonly [x: number, y: number];
+  /** Model radii to the right and up, and for the walking camera toward the eye. */
+  readonly pan: readonly [x: number, y: number] | Vec3;
   /** Model radii from the center to the eye. */
   readonly eye: number;
   readonly ortho: boolean;

@@ -71,6 +71,8 @@ export type MovedLight = NonNullable<View['keyLight']> & { readonly index: numbe
 export interface Shot extends View, Partial<Inspection> {
   /** The point, in the file's coordinates, that stays in the middle as the view turns. */
   readonly center?: Vec3;
+  /** Where the eye stands, in the file's coordinates. It looks at `center`. */
+  readonly position?: Vec3;
   /** As `keyLight`, for any of the lights in effect, counted from 0. The others go on as the scene has them. */
   readonly moveLight?: readonly MovedLight[];
   /** Whether `colorBy` follows from the first model, and is not the user's choice. */

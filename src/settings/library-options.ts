@@ -19,7 +19,8 @@ export type JointOption = Readonly<Record<string, number>> | string | readonly s
 
 /** The options of `ttymesh render`, in camel case. Colors are CSS colors, and clips count from 1. */
 export type RenderOptions = Partial<
-  Omit<View, ColorOption | 'lights' | 'keyLight' | 'isoAngles' | 'hasHeightColors'> & Record<ColorOption, string>
+  Omit<View, ColorOption | 'lights' | 'keyLight' | 'pan' | 'isoAngles' | 'hasHeightColors'> &
+    Record<ColorOption, string>
 > &
   Partial<
     Pick<
@@ -46,7 +47,9 @@ export type RenderOptions = Partial<
     readonly keyLight?: VectorOption;
     /** Such as `'2=-1,2,3:gold'`. */
     readonly moveLight?: string | readonly string[];
+    readonly pan?: readonly [x: number, y: number];
     readonly center?: Vec3;
+    readonly position?: Vec3;
     /** As on the command line, such as `'z=12.5'`. */
     readonly section?: string;
     /** Such as `'lid=gold'`. */

@@ -11,7 +11,7 @@ import { withColoring } from './usual-coloring.ts';
 export type Size = readonly [width: number, height: number];
 
 /** The view, and the settings that say how it is shown. */
-export interface Options extends View, Inspection, Pick<Shot, 'center' | 'moveLight'> {
+export interface Options extends View, Inspection, Pick<Shot, 'center' | 'position' | 'moveLight'> {
   /** Cells for text, pixels for image files. */
   readonly size?: Size;
   readonly display?: DisplayName | 'auto';

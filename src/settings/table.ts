@@ -72,6 +72,7 @@ export const SETTINGS: Readonly<Record<SettingGroup, readonly Setting[]>> = {
       byDefault: '',
     }),
     setting('center', CENTER, { help: "the point to turn about, in the file's coordinates" }),
+    setting('position', CENTER, { help: 'stand there and look at the center, to be inside a room' }),
     setting('eye', number('D', 0.01, 1_000_000, byRatio(10)), { help: "the eye's distance in model radii" }),
     setting('ortho', SWITCH, { help: 'parallel projection, without perspective', key: ['o', 'parallel projection'] }),
     setting('fit', oneOf('HOW', FITS), {

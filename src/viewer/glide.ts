@@ -25,8 +25,9 @@ export const GLIDING_FIELDS = ['view', 'up', 'rotate', 'zoom', 'pan', 'center'] 
 const SHORTEST_SECONDS = 0.14;
 const LONGEST_SECONDS = 0.55;
 
-/** The lag with which `to` looks as `from` did. There is none if nobody could see it. */
+/** The lag with which `to` looks as `from` did. There is none if nobody could see it, or for the walking camera. */
 export function glideBetween(scene: Scene, from: Shot, to: Shot, canvas: Canvas, now: number): Glide | undefined {
+  if (from.position || to.position) return undefined;
   const turn = quaternionOfRotation(inOrder(transposed(orientationOf(to)), orientationOf(from)));
   // Named views differ in their framing too, so the cameras are compared and not the settings.
   const [was, is] = [from, { ...to, rotate: turned(to, turn) }].map((shot) => {

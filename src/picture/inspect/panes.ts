@@ -26,7 +26,8 @@ export function panesOf(page: Page, area: Area, given: Shot, framedBy: Scene): P
   const rows = Math.max(1, area.rows >> 1);
   const areas = [0, area.rows - rows].flatMap((row) => across({ ...area, row: area.row + row, rows }, 2));
   const shots = DRAWING.map(
-    (view): Shot | undefined => view && { ...shot, view, rotate: [0, 0, 0], ortho: true, fit: 'view', ground: false },
+    (view): Shot | undefined =>
+      view && { ...shot, position: undefined, view, rotate: [0, 0, 0], ortho: true, fit: 'view', ground: false },
   );
   const canvas = page.canvasOf(areas[0]);
   const scales = shots.map((each) => (each ? scaleOf(framedBy, each, canvas) : Infinity));

@@ -54,6 +54,9 @@ const NEAR_W = 0.01;
 export const magnificationOf = ({ zoom, ortho, eye }: View): number =>
   zoom * (ortho ? 1 : Math.max(eye, CLOSEST_FITTING_EYE) / eye);
 
+/** Where the model's center is in view space. */
+export const shiftOf = ({ pan }: View): Vec3 => [pan[0], pan[1], pan[2] ?? 0];
+
 export function createCamera(scene: Scene, view: View, canvas: Canvas, nearW = NEAR_W): Camera {
   const extent = extentOf(scene, view);
   const orientation = orientationOf(view);
@@ -76,7 +79,7 @@ export function createCamera(scene: Scene, view: View, canvas: Canvas, nearW = N
   const scaleX = -scaleY / canvas.pixelAspect;
   return {
     extent,
-    toView: inOrder(extent.toUnit, orientation, translation([view.pan[0], view.pan[1], 0])),
+    toView: inOrder(extent.toUnit, orientation, translation(shiftOf(view))),
     lens: {
       width: canvas.width,
       height: canvas.height,

@@ -1,10 +1,10 @@
 import type { Steps } from '../../base/steps.ts';
 import { identity, inOrder, type Matrix, matrixOfRows, rowOf, translation, transposed } from '../../math/matrix.ts';
 import { clamp, mix, smoothstep } from '../../math/scalar.ts';
-import { add, cross, length, normalize, subtract, type Vec3 } from '../../math/vector.ts';
+import { add, cross, length, normalize, scale, subtract, type Vec3 } from '../../math/vector.ts';
 import { orientationOf } from '../../scene/orientation.ts';
 import type { View } from '../../scene/view.ts';
-import type { Lens } from '../camera/camera.ts';
+import { type Lens, shiftOf } from '../camera/camera.ts';
 import type { Extent } from '../camera/extent.ts';
 import { drawFaces, isOpaque } from '../faces.ts';
 import type { Frame } from '../frame.ts';
@@ -175,7 +175,7 @@ interface LightCamera {
 
 function lightCameraOf({ lights: [light], view, camera, isMoving }: Frame): LightCamera | undefined {
   const isPoint = light.kind === 'point';
-  const back: Vec3 = [-view.pan[0], -view.pan[1], 0];
+  const back = scale(shiftOf(view), -1);
   const toward = isPoint ? add(light.vector, back) : light.vector;
   const distance = length(toward);
   if (distance < (isPoint ? CLOSEST_POINT_LIGHT : 0.5)) return undefined;

@@ -9,6 +9,7 @@ import { largestScale, type Matrix, transformDirection } from '../../math/matrix
 import { clamp } from '../../math/scalar.ts';
 import { dot } from '../../math/vector.ts';
 import { orientationOf, upDirection } from '../../scene/orientation.ts';
+import { shiftOf } from '../camera/camera.ts';
 import type { Frame } from '../frame.ts';
 import type { ProjectedVertices } from '../raster/vertices.ts';
 import { type MeshOnScale, placeOnScale } from '../shading/color-scale.ts';
@@ -96,7 +97,7 @@ export class PointDrawer {
     const height = Math.abs(dot(sizeOf(camera.extent.bounds), upDirection(view.up))) / camera.extent.radius;
     const scale = height > 1e-6 ? HEIGHT_STEPS / height : 0;
     for (let k = 0; k < 4; k++) this.toHeight[k] = scale * (x * m[k] + y * m[k + 4] + z * m[k + 8]);
-    this.toHeight[3] += HEIGHT_STEPS / 2 - scale * (x * view.pan[0] + y * view.pan[1]);
+    this.toHeight[3] += HEIGHT_STEPS / 2 - scale * dot([x, y, z], shiftOf(view));
   }
 
   /** Without paint, points are colored by their height. */

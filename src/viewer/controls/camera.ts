@@ -1,10 +1,11 @@
-import { transformDirection } from '../../math/matrix.ts';
+import { centerOf } from '../../math/bounds.ts';
+import { rowOf, transformDirection } from '../../math/matrix.ts';
 import type { Axis } from '../../math/rotation.ts';
 import { rotationOfAngles } from '../../math/rotation.ts';
 import { clamp } from '../../math/scalar.ts';
-import type { Vec3 } from '../../math/vector.ts';
-import { cameraOf } from '../../picture/aim.ts';
-import { namedRotation, turnAboutScreen, turnAboutUp } from '../../scene/orientation.ts';
+import { add, cross, scale, type Vec3, vectorAt } from '../../math/vector.ts';
+import { aimedView, cameraOf } from '../../picture/aim.ts';
+import { namedRotation, orientationOf, turnAboutScreen, turnAboutUp, upDirection } from '../../scene/orientation.ts';
 import { roundTo } from '../../settings/kinds.ts';
 import { optionsOf, stopSpin } from '../in-effect.ts';
 import { canvasOf } from '../room.ts';
@@ -35,22 +36,44 @@ export function drag(state: ViewerState, columns: number, rows: number): ViewerS
 }
 
 const PAN_STEP = 0.1;
+/** In model radii. */
+const WALK_STEP = 0.05;
 
 /** Steps are the same on the screen at any zoom. */
 export function pan(state: ViewerState, stepsRight: number, stepsUp: number): ViewerState {
   const {
     pan: [x, y],
     zoom,
+    position,
   } = optionsOf(state);
+  if (position) return walk(state, position, stepsRight, stepsUp);
   const step = Number((PAN_STEP / zoom).toPrecision(2));
   return change(state, { pan: [roundTo(x + stepsRight * step, 6), roundTo(y + stepsUp * step, 6)] });
+}
+
+/** On the level, whether the eye looks up or down. The center comes along, so that the gaze holds. */
+function walk(state: ViewerState, position: Vec3, stepsRight: number, stepsAhead: number): ViewerState {
+  if (state.file.status !== 'shown') return state;
+  const [scene, options, canvas] = [referenceScene(state), optionsOf(state), canvasOf(state)];
+  const view = aimedView(scene, options, canvas);
+  const { bounds, radius } = cameraOf(scene, view, canvas).extent;
+  const right = rowOf(orientationOf(view), 0);
+  const way = add(scale(right, stepsRight), scale(cross(upDirection(view.up), right), stepsAhead));
+  const decimals = clamp(4 - Math.floor(Math.log10(radius)), 0, 12);
+  const moved = (from: Vec3): Vec3 =>
+    vectorAt(add(from, scale(way, WALK_STEP * radius)).map((value) => roundTo(value, decimals)));
+  return change(state, { position: moved(position), center: moved(options.center ?? centerOf(bounds)) });
 }
 
 /** The model follows the pointer. */
 export function dragPan(state: ViewerState, columns: number, rows: number): ViewerState {
   if (state.file.status !== 'shown') return state;
-  const options = optionsOf(state);
-  const { scaleX, scaleY } = cameraOf(referenceScene(state), options, canvasOf(state)).lens;
+  const [scene, options, canvas] = [referenceScene(state), optionsOf(state), canvasOf(state)];
+  const { scaleX, scaleY } = cameraOf(
+    scene,
+    options.position ? aimedView(scene, options, canvas) : options,
+    canvas,
+  ).lens;
   const [x, y] = options.pan;
   const decimals = clamp(Math.ceil(Math.log10(scaleX)) + 2, 0, 12);
   return change(state, { pan: [roundTo(x + columns / scaleX, decimals), roundTo(y + rows / scaleY, decimals)] });

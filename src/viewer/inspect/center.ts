@@ -47,5 +47,6 @@ export function centerOn(state: ViewerState, cell?: Cell): ViewerState {
   const center = vectorAt(picked.center.map((value) => Number(lengthText(value, inView / 10))));
   const place = center.map((value) => lengthText(value, inView)).join(', ');
   const notice = `centered on ${place}${unitSuffix(drawnInputs(state).subjects[0])}${picked.value ? `: ${picked.value}` : ''}`;
-  return { ...change(state, { center, pan: [0, 0] }), notice };
+  // The walking camera faces its center only while it is not turned.
+  return { ...change(state, { center, pan: [0, 0], ...(options.position && { rotate: [0, 0, 0] }) }), notice };
 }

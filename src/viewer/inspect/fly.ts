@@ -53,9 +53,9 @@ export function flyToSite(state: ViewerState, direction: Direction): ViewerState
   const siteIndex = cycle([...sites.keys()], asking.siteIndex ?? -1, direction);
   const site = sites[siteIndex];
   const center = vectorAt(site.center.map((value) => Number(lengthText(value, 10 * site.radius))));
-  const rotate = bestRotation(drawn, framed, site, { ...shot, center, pan: [0, 0] });
+  const rotate = bestRotation(drawn, framed, site, { ...shot, position: undefined, center, pan: [0, 0] });
   const zoom = zoomFor(framed, site, { ...shot, rotate }, canvas);
-  const flown = change(pause(asking), { center, rotate, zoom, pan: [0, 0] });
+  const flown = change(pause(asking), { position: undefined, center, rotate, zoom, pan: [0, 0] });
   return { ...flown, siteIndex, notice: `${siteIndex + 1} of ${sites.length}: ${site.description}` };
 }
 
