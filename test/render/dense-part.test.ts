@@ -49,6 +49,14 @@ test('the background is drawn however far behind it is, and not once it is behin
   expect(covered(1e4)).toBe(0);
 });
 
+test('a background does not widen the points of the subject', () => {
+  const subject = shell(3000, 1);
+  const covered = (...more) =>
+    draw(sceneOf(node(dots([...subject, ...more]))), { view: 'front' }, { width: 200 }).covered().length;
+  const outOfSight = haze(6000, 30).map(([x, y, z]) => [x + 200, y, z]);
+  expect(covered(...outOfSight) / covered()).toBeCloseTo(1, 1);
+});
+
 test('the ground is as wide as the dense part needs', () => {
   expect(draw(sceneOf(scan()), { ground: true }).camera.extent.radius).toBeLessThan(3);
 });

@@ -1,7 +1,7 @@
 // A scan has a subject, and around it whatever else the cameras saw. The subject is where the points are dense.
 import { faceNormals } from '../../geometry/face-normals.ts';
 import { createMesh } from '../../geometry/mesh.ts';
-import { distanceToNeighbor } from '../../geometry/spacing.ts';
+import { distanceToNeighbor, vertexSpacing } from '../../geometry/spacing.ts';
 import { type Bounds, boundsOfPoints, diagonalOf } from '../../math/bounds.ts';
 import { largestScale } from '../../math/matrix.ts';
 import { clamp } from '../../math/scalar.ts';
@@ -34,9 +34,17 @@ const SMALL_BULK = 0.7;
 /** Meshes are small if their area is under this share of the square of the dense part's diagonal. */
 const SMALL_AREA = 0.25;
 
-/** A sample of the dense part of a scan, to fit the camera to. Undefined for a compact cloud, and for all other models. */
-export function densePartOf(scene: Scene, whole: Bounds): Scene | undefined {
-  if (scene.isComposed || !isMostlyPoints(scene)) return undefined;
+interface DensePart {
+  /** Some of its points, to fit the camera to. */
+  readonly sample: Scene;
+  /** Between all of them. */
+  readonly spacing: number;
+}
+
+/** Undefined for a compact cloud, and for all other models. */
+export function densePartOf(scene: Scene, whole: Bounds): DensePart | undefined {
+  const { points, others } = primitivesOf(scene);
+  if (scene.isComposed || points < Math.max(MIN_POINTS, others)) return undefined;
   const { core, bulk } = denseBounds(sampleCloud(scene, JUDGED));
   const size = diagonalOf(core);
   const hasBackground = size < TINY_CORE * diagonalOf(whole) || diagonalOf(bulk) < SMALL_BULK * diagonalOf(whole);
@@ -47,16 +55,18 @@ export function densePartOf(scene: Scene, whole: Bounds): Scene | undefined {
       point.every((value, k) => value >= core.min[k] && value <= core.max[k]),
     ),
   );
-  return { ...scene, root: createNode({ mesh: createMesh({ origin: core.min, positions }) }) };
+  const mesh = createMesh({ origin: core.min, positions });
+  const spacing = vertexSpacing(mesh) / Math.sqrt(Math.max(1, points / FITTED));
+  return { sample: { ...scene, root: createNode({ mesh }) }, spacing };
 }
 
-function isMostlyPoints(scene: Scene): boolean {
+function primitivesOf(scene: Scene): { points: number; others: number } {
   let [points, others] = [0, 0];
   forEachInstance(scene, DEFAULT_POSE, (mesh) => {
     points += mesh.points.length;
     others += mesh.triangles.length / 3 + mesh.lines.length / 2;
   });
-  return points >= Math.max(MIN_POINTS, others);
+  return { points, others };
 }
 
 function areaOf(scene: Scene): number {

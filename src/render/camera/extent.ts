@@ -18,6 +18,8 @@ export interface Extent {
   readonly bounds: Bounds;
   /** With the specks and the background. */
   readonly whole: Bounds;
+  /** How far apart the points of a scan's dense part are. */
+  readonly spacing?: number;
   /** From the center of the bounds to the farthest vertex. */
   readonly radius: number;
   /** Moves the center to the origin, and makes the radius 1. */
@@ -36,7 +38,7 @@ function measure(scene: Scene, moments: Moment[], isPlain: boolean): Extent {
   const whole = sceneBounds(scene, moments);
   const keepsAll = isPlain || moments.length > 1;
   const dense = keepsAll ? undefined : densePartOf(scene, whole);
-  if (dense) return { ...measure(dense, moments, true), whole };
+  if (dense) return { ...measure(dense.sample, moments, true), whole, spacing: dense.spacing };
   const bounds = (keepsAll ? undefined : boundsWithoutStrays(scene, whole)) ?? whole;
   const limit = (diagonalOf(bounds) / 2) ** 2 * (1 + 1e-6);
   const centering = translation(scale(centerOf(bounds), -1));

@@ -23,11 +23,11 @@ const LEVEL_SPACING = 1.1;
 
 const measuredSpacing = cached(vertexSpacing);
 
-function spacingOf(mesh: Mesh): number {
+/** `most` keeps a scan's thin background from widening the points of its subject. */
+function spacingOf(mesh: Mesh, most: number): number {
   const standIn = standInOf(mesh);
-  return standIn
-    ? Math.max(measuredSpacing(standIn.original), LEVEL_SPACING * standIn.error)
-    : measuredSpacing(mesh.rest ?? mesh);
+  const own = Math.min(measuredSpacing(standIn?.original ?? mesh.rest ?? mesh), most);
+  return Math.max(own, LEVEL_SPACING * (standIn?.error ?? 0));
 }
 
 /** A cloud's points are this many times their spacing across, which closes most gaps. */
@@ -83,8 +83,10 @@ export class PointDrawer {
   }
 
   private setWidth(mesh: Mesh, toView: Matrix, perSpacing: number, widest: number): void {
-    const { view, sampleLens, samplesPerSide } = this.frame;
-    const radii = view.plain ? 0 : Math.min(perSpacing * spacingOf(mesh) * largestScale(toView), widest);
+    const { view, camera, sampleLens, samplesPerSide } = this.frame;
+    const { spacing = Infinity, radius } = camera.extent;
+    const factor = largestScale(toView);
+    const radii = view.plain ? 0 : Math.min(perSpacing * spacingOf(mesh, spacing / radius / factor) * factor, widest);
     const limit = Math.max(samplesPerSide, Math.min(sampleLens.height / 16, sampleLens.width));
     const width = Math.round(clamp(radii * -sampleLens.scaleY || 0, samplesPerSide, limit));
     this.dots.setWidth(width);
