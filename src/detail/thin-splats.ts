@@ -7,7 +7,8 @@ import { SPLAT_COLOR, SPLAT_OPACITY, SPLAT_WIDTH } from '../geometry/splats.ts';
 /** More would not keep moving. */
 export const MOST_MOVING_SPLATS = 100_000;
 /** A splat's area grows at most this much, or a rare one would be a blot. */
-const MOST_GROWTH = 4;
+const MOST_GROWTH = 2;
+const SAMPLE_SIZE = 1000;
 
 /**
  * A sample of a mesh's splats for moving frames, without view-dependent color. Large and opaque ones are the likeliest
@@ -16,7 +17,7 @@ const MOST_GROWTH = 4;
 export const thinnedSplats = cached((mesh: Mesh): Mesh => {
   const { points, splats } = mesh;
   if (!splats || points.length <= MOST_MOVING_SPLATS) return mesh;
-  const chances = chancesOf(points, splats.values);
+  const chances = chancesOf(mesh, splats.values);
   const kept: number[] = [];
   const growths: number[] = [];
   for (let i = 0, owed = 0.5; i < points.length; i++) {
@@ -36,13 +37,23 @@ export const thinnedSplats = cached((mesh: Mesh): Mesh => {
   return createMesh({ ...data, origin: mesh.origin, positions, points: sequence(rows.length) }, mesh.parts[0].material);
 });
 
+const median = (values: Float32Array): number => values.sort()[values.length >> 1];
+
 /** In proportion to opacity times size, but at most 1, and with a sum near the number to keep. */
-function chancesOf(points: Uint32Array, splats: Float32Array): Float32Array {
+function chancesOf({ points, positions }: Mesh, splats: Float32Array): Float32Array {
+  const sample = sequence(SAMPLE_SIZE).map((i) => points[Math.floor((i * points.length) / SAMPLE_SIZE)]);
+  const [x, y, z] = [0, 1, 2].map((k) => median(Float32Array.from(sample, (vertex) => positions[vertex * 3 + k])));
+  const distanceOf = (vertex: number): number =>
+    Math.sqrt(
+      (positions[vertex * 3] - x) ** 2 + (positions[vertex * 3 + 1] - y) ** 2 + (positions[vertex * 3 + 2] - z) ** 2,
+    );
+  // The background has the largest splats, but it is far away, and would crowd out the subject.
+  const radius = median(Float32Array.from(sample, distanceOf)) || 1;
   const chances = new Float32Array(points.length);
   for (let i = 0; i < points.length; i++) {
     const at = points[i] * SPLAT_WIDTH;
     const weight = splats[at + SPLAT_OPACITY] * Math.sqrt(splats[at] + splats[at + 3] + splats[at + 5]);
-    chances[i] = weight < Infinity ? weight : 0;
+    chances[i] = weight < Infinity ? weight / Math.max(distanceOf(points[i]) / radius, 1) : 0;
   }
   // What is cut off at 1 goes to the others in the next round.
   for (let round = 0; round < 4; round++) {

@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
+import { LevelsOfDetail } from '../../src/detail/details.ts';
 import { MOST_MOVING_SPLATS, thinnedSplats } from '../../src/detail/thin-splats.ts';
 import { sequence } from '../../src/geometry/arrays.ts';
 import { createMesh } from '../../src/geometry/mesh.ts';
 import { projectPoint } from '../../src/render/camera/camera.ts';
+import { Renderer } from '../../src/render/renderer.ts';
 import { meshOf } from '../support/models.ts';
 import { randomSplats, splatPly } from '../support/splat-files.ts';
 import { BLACK, draw, FLAT_ON, GREEN, glowing, node, range, sceneOf, seeded, square } from './support.ts';
@@ -99,4 +101,15 @@ test('thinned splats are fewer, and cover the same area', () => {
   const thinned = thinnedSplats(mesh);
   expect(thinned.points.length).toBe(MOST_MOVING_SPLATS);
   expect([...thinned.splats.values.subarray(0, 10)]).toEqual([2, 0, 0, 2, 0, 2, 1, 1, 1, 0.5]);
+});
+
+test('moving frames with levels of detail keep drawing splats, and not their centers', async () => {
+  const scene = sceneOf(node(await meshOf(splatPly(randomSplats(5000, seeded(4), 0.1)))));
+  const { data, view, width, height } = draw(scene, { background: BLACK }, { isMoving: true });
+  const details = new LevelsOfDetail();
+  const renderer = new Renderer(details);
+  for (const _ of range(3)) {
+    expect(renderer.render(scene, view, { width, height, pixelAspect: 1 }, { isMoving: true }).data).toEqual(data);
+    await details.build();
+  }
 });

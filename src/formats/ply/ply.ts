@@ -7,6 +7,7 @@ import { byFace, meshFieldsFrom } from '../file-fields.ts';
 import { checkPrimitiveCount } from '../limits.ts';
 import { type ParsedModel, type ReadContext, runWithPauses } from '../reader.ts';
 import { type FileDraft, meshOfDraft, modelOfMesh, NO_UVS_NOTE, noSuchVertex } from '../single-mesh.ts';
+import { TRAINED_VIEW } from '../splats/columns.ts';
 import { Tally } from '../tally.ts';
 import { withoutByteOrderMark } from '../text/encoding.ts';
 import { readBinaryBody } from './binary-body.ts';
@@ -157,8 +158,7 @@ export async function readPly(file: Uint8Array, context: ReadContext): Promise<P
   );
   const draft = { ...vertices, ...faces, lines, uvs, bodyColors, alphas, fields, runs: textured && faces.runs };
   const model = modelOfMesh('ply', await runWithPauses(meshOfDraft(draft, notes), context), notes, textured);
-  // Splats are trained in COLMAP's axes, whose y points down.
-  return getSplats ? { ...model, scene: { ...model.scene, view: { up: '-y' }, inSceneFile: { up: 'y' } } } : model;
+  return getSplats ? { ...model, scene: { ...model.scene, view: TRAINED_VIEW, inSceneFile: { up: 'y' } } } : model;
 }
 
 function firstOutOfRange(indices: Uint32Array, count: number): number {

@@ -2,7 +2,11 @@ import { sharedArray } from '../../base/shared-memory.ts';
 import { inRuns, type Steps } from '../../base/steps.ts';
 import { HARMONIC_COUNT, SPLAT_COLOR, SPLAT_OPACITY, SPLAT_WIDTH } from '../../geometry/splats.ts';
 import { clamp } from '../../math/scalar.ts';
+import type { View } from '../../scene/view.ts';
 import type { FileDraft } from '../single-mesh.ts';
+
+/** Splats are trained in COLMAP's axes, roughly those of a camera whose y points down and which looks along z. */
+export const TRAINED_VIEW: Pick<View, 'up' | 'isoAngles'> = { up: '-y', isoAngles: [-145, 20] };
 
 /** What every format of Gaussian splats is unpacked to. */
 export interface SplatColumns {

@@ -5,7 +5,7 @@ import { dataViewOver } from '../binary-numbers.ts';
 import { checkPrimitiveCount } from '../limits.ts';
 import { type ParsedModel, type ReadContext, runWithPauses } from '../reader.ts';
 import { meshOfDraft, modelOfMesh } from '../single-mesh.ts';
-import { blankSplats, draftOfSplats } from './columns.ts';
+import { blankSplats, draftOfSplats, TRAINED_VIEW } from './columns.ts';
 
 const [SCALES, COLOR, ALPHA, ROTATION, RECORD] = [12, 24, 27, 28, 32];
 
@@ -31,6 +31,5 @@ export async function readSplat(bytes: Uint8Array, context: ReadContext): Promis
   await runWithPauses(inRuns(count, unpack), context, 0);
   const notes: string[] = [];
   const draft = await runWithPauses(draftOfSplats(columns), context);
-  // The axes are those of the PLY file that it was made from.
-  return modelOfMesh('splat', await runWithPauses(meshOfDraft(draft, notes), context), notes, { up: '-y' });
+  return modelOfMesh('splat', await runWithPauses(meshOfDraft(draft, notes), context), notes, TRAINED_VIEW);
 }

@@ -88,7 +88,8 @@ export class Ellipses {
       values[at + 6] = splats[from + SPLAT_OPACITY];
       if (harmonics) {
         // The ray from the eye is (x / e, y / e, −1), and the transposed matrix turns it back.
-        const [dx, dy] = [x * perspective, y * perspective];
+        const dx = x * perspective;
+        const dy = y * perspective;
         lookAlong(m0 * dx + m4 * dy - m8, m1 * dx + m5 * dy - m9, m2 * dx + m6 * dy - m10);
       }
       for (let k = 0; k < 3; k++) {

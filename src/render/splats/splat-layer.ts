@@ -12,14 +12,20 @@ import type { Style } from '../styles.ts';
 import { ELLIPSE_WIDTH, Ellipses, FAINTEST_SPLAT, SPLAT_REACH } from './ellipses.ts';
 
 const MOST_OPAQUE = 0.99;
-/** A sample that hides this much of what is behind it is finished. */
-const COVERED = 0.998;
+/** In a moving frame, in place of `FAINTEST_SPLAT`. */
+const FAINTEST_MOVING = 1 / 32;
+/** Tiles are four samples a side. */
+const TILE_BITS = 2;
 const SAMPLES_IN_A_STEP = 500_000;
 /** The Gaussian by squared distance, in this many steps to a variance. */
 const FALLOFF_STEPS = 256;
 const FALLOFF = new Float32Array(FALLOFF_STEPS * SPLAT_REACH ** 2 + 2).map((_, i) =>
   Math.exp(-(i + 0.5) / FALLOFF_STEPS / 2),
 );
+
+/** The first sample past a place, kept within a grid of this size. */
+const firstAfter = (place: number, size: number): number =>
+  place < 0 ? 0 : place < size ? ((place | 0) + 1) | 0 : size;
 
 /** Splats are a photograph. In other styles and in other colors, they are drawn as their centers. */
 export const showsSplats = (mesh: Mesh, toView: Matrix, frame: Frame, style: Style): boolean =>
@@ -31,6 +37,11 @@ export class SplatLayer {
   /** For each sample, red, green and blue in sRGB, premultiplied by the fourth number: how much they hide. */
   private samples = new Float32Array(0);
   private width = 0;
+  /** The least share that counts, of a splat or of what is behind a sample. */
+  private faintest = FAINTEST_SPLAT;
+  /** For each tile, how many of its samples hide all that counts. Most splats lie behind such tiles. */
+  private tiles = new Uint8Array(0);
+  private tilesAcross = 0;
   private readonly drawn = new Region();
 
   /** The depths are those of the samples of the faces and of the ink, which hide the splats behind them. */
@@ -55,6 +66,9 @@ export class SplatLayer {
     if (this.samples.length < width * height * 4) this.samples = new Float32Array(width * height * 4);
     else this.drawn.fill(this.samples, this.width, 0, 4);
     this.width = width;
+    this.faintest = frame.isMoving ? FAINTEST_MOVING : FAINTEST_SPLAT;
+    this.tilesAcross = (width >> TILE_BITS) + 1;
+    this.tiles = new Uint8Array(this.tilesAcross * ((height >> TILE_BITS) + 1));
     this.drawn.set(width, height, 0, 0);
 
     const order = yield* ellipses.sorted();
@@ -74,7 +88,8 @@ export class SplatLayer {
 
   /** Blends an ellipse behind those before it, and gives the number of samples that it went through. */
   private blend(at: number, height: number, faces: Float32Array, ink: Float32Array): number {
-    const { samples, width, drawn } = this;
+    const { samples, width, drawn, tiles, tilesAcross } = this;
+    const covered = 1 - this.faintest;
     const { values } = this.ellipses;
     // biome-ignore format: one ellipse, measured from the first sample's center
     const x = values[at] - 0.5, y = values[at + 1] - 0.5, depth = values[at + 2],
@@ -84,36 +99,55 @@ export class SplatLayer {
     const slope = xy / yy;
     const rowVariance = xx - xy * slope;
     if (!(rowVariance > 0 && rowVariance < Infinity)) return 0;
-    const reach = 2 * Math.log(opacity / FAINTEST_SPLAT);
+    const reach = 2 * Math.log(opacity / this.faintest);
+    if (reach <= 0) return 0;
     const halfHeight = Math.sqrt(reach * yy);
-    const top = Math.max(Math.ceil(y - halfHeight), 0) | 0;
-    const bottom = Math.min(Math.floor(y + halfHeight) + 1, height) | 0;
-    const [stepsDown, stepsAcross] = [FALLOFF_STEPS / yy, FALLOFF_STEPS / rowVariance];
-    let work = 8;
-    for (let row = top; row < bottom; row++) {
-      const down = (row - y) * (row - y) * stepsDown;
-      const middle = x + slope * (row - y);
-      const halfWidth = Math.sqrt(Math.max(reach - down / FALLOFF_STEPS, 0) * rowVariance);
-      const left = Math.min(Math.max(Math.ceil(middle - halfWidth), 0), width) | 0;
-      const right = Math.max(Math.min(Math.floor(middle + halfWidth) + 1, width), 0) | 0;
-      if (left < drawn.left) drawn.left = left;
-      if (right > drawn.right) drawn.right = right;
-      work += right - left;
-      for (let column = left, sample = row * width + left; column < right; column++, sample++) {
-        const to = sample * 4;
-        const hidden = samples[to + 3];
-        if (hidden > COVERED || faces[sample] > depth || ink[sample] > depth) continue;
-        const alpha = opacity * FALLOFF[(down + (column - middle) * (column - middle) * stepsAcross) | 0];
-        const share = (alpha < MOST_OPAQUE ? alpha : MOST_OPAQUE) * (1 - hidden);
-        samples[to] += share * red;
-        samples[to + 1] += share * green;
-        samples[to + 2] += share * blue;
-        samples[to + 3] = hidden + share;
-      }
-    }
+    const halfWidth = Math.sqrt(reach * xx);
+    const top = firstAfter(y - halfHeight, height);
+    const bottom = firstAfter(y + halfHeight, height);
+    const left = firstAfter(x - halfWidth, width);
+    const right = firstAfter(x + halfWidth, width);
+    if (this.isCovered(left, top, right, bottom)) return 1;
+    if (left < drawn.left) drawn.left = left;
+    if (right > drawn.right) drawn.right = right;
     if (top < drawn.top) drawn.top = top;
     if (bottom > drawn.bottom) drawn.bottom = bottom;
-    return work;
+
+    const perDown = 1 / yy;
+    const stepsAcross = FALLOFF_STEPS / rowVariance;
+    for (let row = top; row < bottom; row++) {
+      const down = (row - y) * (row - y) * perDown;
+      if (down >= reach) continue;
+      const middle = x + slope * (row - y);
+      const halfRow = Math.sqrt((reach - down) * rowVariance);
+      const steps = down * FALLOFF_STEPS;
+      const end = firstAfter(middle + halfRow, width);
+      for (let column = firstAfter(middle - halfRow, width); column < end; column++) {
+        const sample = (row * width + column) | 0;
+        const to = sample << 2;
+        const hidden = samples[to | 3];
+        if (hidden > covered || faces[sample] > depth || ink[sample] > depth) continue;
+        const alpha = opacity * FALLOFF[(steps + (column - middle) * (column - middle) * stepsAcross) | 0];
+        const share = (alpha < MOST_OPAQUE ? alpha : MOST_OPAQUE) * (1 - hidden);
+        samples[to] += share * red;
+        samples[to | 1] += share * green;
+        samples[to | 2] += share * blue;
+        samples[to | 3] = hidden + share;
+        if (samples[to | 3] > covered) tiles[(row >> TILE_BITS) * tilesAcross + (column >> TILE_BITS)]++;
+      }
+    }
+    return (right - left) * (bottom - top) + 1;
+  }
+
+  private isCovered(left: number, top: number, right: number, bottom: number): boolean {
+    const { tiles, tilesAcross } = this;
+    if (left >= right || top >= bottom) return true;
+    for (let y = top >> TILE_BITS; y <= (bottom - 1) >> TILE_BITS; y++) {
+      for (let x = left >> TILE_BITS; x <= (right - 1) >> TILE_BITS; x++) {
+        if (tiles[y * tilesAcross + x] < 1 << (2 * TILE_BITS)) return false;
+      }
+    }
+    return true;
   }
 
   /** Lays a pixel's samples over the film. Splats were fitted by blending sRGB values, so that is done here too. */
