@@ -9,6 +9,7 @@ import { largestScale, type Matrix, transformDirection } from '../../math/matrix
 import { clamp } from '../../math/scalar.ts';
 import { dot } from '../../math/vector.ts';
 import { orientationOf, upDirection } from '../../scene/orientation.ts';
+import { shiftOf } from '../camera/camera.ts';
 import type { Frame } from '../frame.ts';
 import type { ProjectedVertices } from '../raster/vertices.ts';
 import { type MeshOnScale, placeOnScale } from '../shading/color-scale.ts';
@@ -22,11 +23,11 @@ const LEVEL_SPACING = 1.1;
 
 const measuredSpacing = cached(vertexSpacing);
 
-function spacingOf(mesh: Mesh): number {
+/** `most` keeps a scan's thin background from widening the points of its subject. */
+function spacingOf(mesh: Mesh, most: number): number {
   const standIn = standInOf(mesh);
-  return standIn
-    ? Math.max(measuredSpacing(standIn.original), LEVEL_SPACING * standIn.error)
-    : measuredSpacing(mesh.rest ?? mesh);
+  const own = Math.min(measuredSpacing(standIn?.original ?? mesh.rest ?? mesh), most);
+  return Math.max(own, LEVEL_SPACING * (standIn?.error ?? 0));
 }
 
 /** A cloud's points are this many times their spacing across, which closes most gaps. */
@@ -82,8 +83,10 @@ export class PointDrawer {
   }
 
   private setWidth(mesh: Mesh, toView: Matrix, perSpacing: number, widest: number): void {
-    const { view, sampleLens, samplesPerSide } = this.frame;
-    const radii = view.plain ? 0 : Math.min(perSpacing * spacingOf(mesh) * largestScale(toView), widest);
+    const { view, camera, sampleLens, samplesPerSide } = this.frame;
+    const { spacing = Infinity, radius } = camera.extent;
+    const factor = largestScale(toView);
+    const radii = view.plain ? 0 : Math.min(perSpacing * spacingOf(mesh, spacing / radius / factor) * factor, widest);
     const limit = Math.max(samplesPerSide, Math.min(sampleLens.height / 16, sampleLens.width));
     const width = Math.round(clamp(radii * -sampleLens.scaleY || 0, samplesPerSide, limit));
     this.dots.setWidth(width);
@@ -96,7 +99,7 @@ export class PointDrawer {
     const height = Math.abs(dot(sizeOf(camera.extent.bounds), upDirection(view.up))) / camera.extent.radius;
     const scale = height > 1e-6 ? HEIGHT_STEPS / height : 0;
     for (let k = 0; k < 4; k++) this.toHeight[k] = scale * (x * m[k] + y * m[k + 4] + z * m[k + 8]);
-    this.toHeight[3] += HEIGHT_STEPS / 2 - scale * (x * view.pan[0] + y * view.pan[1]);
+    this.toHeight[3] += HEIGHT_STEPS / 2 - scale * dot([x, y, z], shiftOf(view));
   }
 
   /** Without paint, points are colored by their height. */
