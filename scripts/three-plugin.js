@@ -3,8 +3,8 @@ import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const SANDBOX = fileURLToPath(new URL('../src/formats/three/sandbox.ts', import.meta.url));
-/** three.js without its renderer. */
-const CORE = join(dirname(createRequire(import.meta.url).resolve('three')), 'three.core.js');
+/** three.js without its renderer. It is looked for late, as the build may first have to install it. */
+const core = () => join(dirname(createRequire(import.meta.url).resolve('three')), 'three.core.js');
 const BROWSER_NAMES = ['Blob', 'console', 'DOMParser', 'URL', 'window'];
 /** Classes that a loader keeps to itself, and that we build on. The build fails if one is gone. */
 const PRIVATE = { 'FBXLoader.js': 'BinaryParser, TextParser', 'TDSLoader.js': 'Chunk' };
@@ -17,7 +17,7 @@ export const threePlugin = {
   resolveId: {
     filter: { id: /^three(-internals\/|$)/ },
     handler: (id) =>
-      id === 'three' ? CORE : join(CORE, '../../examples/jsm/loaders', id.replace('three-internals', '')),
+      id === 'three' ? core() : join(core(), '../../examples/jsm/loaders', id.replace('three-internals', '')),
   },
   transform: {
     filter: { id: /node_modules[\\/]three[\\/]/ },
