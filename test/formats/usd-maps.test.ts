@@ -160,3 +160,10 @@ describe('a layer as a side file', () => {
     ]);
   });
 });
+
+test('a bias on a color gets a note, and a scale needs none', async () => {
+  await load({ diffuseColor: ['a.png', 'rgb', scaled('0.5, 0.5, 0.5, 1', '0, 0, 0, 0')] });
+  await load({ diffuseColor: ['a.png', 'rgb', scaled('0.5, 0.5, 0.5, 1', '0, 0.5, 0, 0')] }, [
+    'left out the bias of 1 color texture',
+  ]);
+});

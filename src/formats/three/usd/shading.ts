@@ -231,6 +231,8 @@ export function shadingOf(prim: Prim, assets: Assets, tally: Tally): Shading | u
     alphaTest: threshold.factor?.[0] ?? 0,
     transparent: material.opacity < 1,
   });
+  const biased = [color, emission].filter(({ reads }) => reads?.some(({ bias }) => bias !== 0));
+  tally.add('left out the bias of {color texture}', biased.length);
   addFinish(material, feeds, tally);
   const textured = Object.values(feeds).filter(({ texture }) => texture);
   const uvs = textured.find(({ primvar }) => primvar)?.primvar;
