@@ -1,3 +1,5 @@
+import type { Reader } from './reader.ts';
+
 /** A file that is read as it is needed. Fresh memory costs more than reading does, so a piece at a time is fastest. */
 export interface LazyContent {
   readonly length: number;
@@ -12,3 +14,8 @@ export type Content = Uint8Array | LazyContent;
 
 export const wholeOf = async (content: Content): Promise<Uint8Array> =>
   'whole' in content ? content.whole() : content;
+
+/** For a reader that needs all the bytes at once. */
+export function wholeReader(read: Reader): Reader<Content> {
+  return async (content, context) => read(await wholeOf(content), context);
+}

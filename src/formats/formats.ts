@@ -1,5 +1,5 @@
 import { CAD_FORMATS } from './cad/formats.ts';
-import { type Content, wholeOf } from './content.ts';
+import { type Content, wholeOf, wholeReader } from './content.ts';
 import { CONVERTED } from './converted/signatures.ts';
 import type { Reader } from './reader.ts';
 import { SCAN_FORMATS } from './scans/formats.ts';
@@ -37,16 +37,11 @@ async function is3mf(archive: Content): Promise<boolean> {
   return (await import('./3mf/read-3mf.ts')).namesModelPart(await wholeOf(archive));
 }
 
-/** For a reader that needs all the bytes at once. */
-function whole(read: Reader): Reader<Content> {
-  return async (content, context) => read(await wholeOf(content), context);
-}
-
 const convertedFormat = ([name, signature]: [string, RegExp]): ModelFormat => ({
   name,
   extensions: [`.${name}`],
   matches: ({ head }) => signature.test(head),
-  load: async () => whole((await import('./converted/converted.ts')).convertedReader(name)),
+  load: async () => wholeReader((await import('./converted/converted.ts')).convertedReader(name)),
 });
 
 /** Tried in order, so formats with a signature come before those told by their look. */
@@ -57,20 +52,20 @@ export const FORMATS: readonly ModelFormat[] = [
     matches: ({ head, content }) =>
       head.startsWith('glTF') ||
       (/^\s*\{/.test(head) && (/"asset"\s*:/.test(head) || contains(content, '"accessors"'))),
-    load: async () => whole((await import('./gltf/read-gltf.ts')).readGltf),
+    load: async () => wholeReader((await import('./gltf/read-gltf.ts')).readGltf),
   },
   {
     name: '3mf',
     extensions: ['.3mf'],
     isLoose: true,
     matches: ({ head, content }) => head.startsWith('PK\x03\x04') && is3mf(content),
-    load: async () => whole((await import('./3mf/read-3mf.ts')).read3mf),
+    load: async () => wholeReader((await import('./3mf/read-3mf.ts')).read3mf),
   },
   {
     name: 'ply',
     extensions: ['.ply'],
     matches: ({ head }) => /^\s*ply\s/i.test(head) && /^[ \t]*format\s/im.test(head),
-    load: async () => whole((await import('./ply/ply.ts')).readPly),
+    load: async () => wholeReader((await import('./ply/ply.ts')).readPly),
   },
   ...SCAN_FORMATS,
   ...VTK_FORMATS,
@@ -89,7 +84,7 @@ export const FORMATS: readonly ModelFormat[] = [
       (extension === '.off' ? /^\s*((ST)?C?N?4?n?OFF|\d)/i : /^\s*(ST)?C?N?4?n?OFF[\s\d]/).test(
         head.replace(/#.*/g, ''),
       ),
-    load: async () => whole((await import('./off.ts')).readOff),
+    load: async () => wholeReader((await import('./off.ts')).readOff),
   },
   {
     name: 'obj',
@@ -111,7 +106,7 @@ export const FORMATS: readonly ModelFormat[] = [
     extensions: ['.yaml', '.yml', '.json'],
     isLoose: true,
     matches: ({ head }) => /(^|[{,])[ \t]*["']?(version["']?: *1 *([,#}]|$)|scene["']?: *([[#]|$))/m.test(head),
-    load: async () => whole((await import('./scene-file/scene-file.ts')).readSceneFile),
+    load: async () => wholeReader((await import('./scene-file/scene-file.ts')).readSceneFile),
   },
   {
     name: 'xyz',
@@ -120,7 +115,7 @@ export const FORMATS: readonly ModelFormat[] = [
     matches: async ({ head }) => (await import('./table/layout.ts')).looksLikeTable(head),
     load: async (extension) => {
       const { readTable } = await import('./table/table.ts');
-      return whole((bytes, context) => readTable(bytes, context, extension));
+      return wholeReader((bytes, context) => readTable(bytes, context, extension));
     },
   },
 ];

@@ -1,4 +1,4 @@
-import { wholeOf } from '../content.ts';
+import { wholeReader } from '../content.ts';
 import type { ModelFormat } from '../formats.ts';
 
 export type CadFormat = 'step' | 'iges' | 'brep';
@@ -9,7 +9,7 @@ const cadFormat = (name: CadFormat, extensions: string[], signature: RegExp): Mo
   matches: ({ head }) => signature.test(head),
   async load() {
     const { readCad } = await import('./read-cad.ts');
-    return async (content, context) => readCad(name, await wholeOf(content), context);
+    return wholeReader((bytes, context) => readCad(name, bytes, context));
   },
 });
 

@@ -1,4 +1,4 @@
-import { wholeOf } from '../content.ts';
+import { wholeReader } from '../content.ts';
 import type { FileSample, ModelFormat } from '../formats.ts';
 import type { Reader } from '../reader.ts';
 
@@ -11,7 +11,7 @@ const scanFormat = (
   name,
   extensions,
   matches,
-  load: async () => async (content, context) => (await load())(await wholeOf(content), context),
+  load: async () => wholeReader(await load()),
 });
 
 /** A count, and then a point's id, position, color, error in pixels and the length of its track. */

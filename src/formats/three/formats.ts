@@ -1,4 +1,4 @@
-import { wholeOf } from '../content.ts';
+import { wholeReader } from '../content.ts';
 import type { ModelFormat } from '../formats.ts';
 import type { LoaderJob } from './task.ts';
 
@@ -8,7 +8,7 @@ const threeFormat = (name: LoaderJob['loader'], signature: RegExp): ModelFormat 
   matches: ({ head }) => signature.test(head),
   async load() {
     const { readWithThreeOrAssimp } = await import('./or-assimp.ts');
-    return async (content, context) => readWithThreeOrAssimp({ loader: name, bytes: await wholeOf(content) }, context);
+    return wholeReader((bytes, context) => readWithThreeOrAssimp({ loader: name, bytes }, context));
   },
 });
 

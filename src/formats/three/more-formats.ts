@@ -1,4 +1,4 @@
-import { wholeOf } from '../content.ts';
+import { wholeReader } from '../content.ts';
 import type { ModelFormat } from '../formats.ts';
 import type { Reader } from '../reader.ts';
 
@@ -7,10 +7,7 @@ const format = (name: string, extensions: string[], signature: RegExp, load: () 
   name,
   extensions,
   matches: ({ head, extension }) => signature.test(head) || (head.startsWith('PK') && extensions.includes(extension)),
-  async load() {
-    const read = await load();
-    return async (content, context) => read(await wholeOf(content), context);
-  },
+  load: async () => wholeReader(await load()),
 });
 
 export const USD_AND_VOX_FORMATS: readonly ModelFormat[] = [

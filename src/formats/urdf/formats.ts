@@ -1,4 +1,4 @@
-import { wholeOf } from '../content.ts';
+import { wholeReader } from '../content.ts';
 import type { ModelFormat } from '../formats.ts';
 
 export const ROBOT_FORMATS: readonly ModelFormat[] = [
@@ -7,9 +7,6 @@ export const ROBOT_FORMATS: readonly ModelFormat[] = [
     extensions: ['.urdf'],
     // A xacro file comes here too, to be told how to expand it.
     matches: ({ head }) => /^\s*</.test(head) && /<robot[\s>]|\sxmlns:xacro\s*=/.test(head),
-    async load() {
-      const { readUrdf } = await import('./read-urdf.ts');
-      return async (content, context) => readUrdf(await wholeOf(content), context);
-    },
+    load: async () => wholeReader((await import('./read-urdf.ts')).readUrdf),
   },
 ];

@@ -1,4 +1,4 @@
-import { wholeOf } from '../content.ts';
+import { wholeReader } from '../content.ts';
 import type { ModelFormat } from '../formats.ts';
 
 const XML_DATASETS = {
@@ -16,7 +16,7 @@ const xmlFormat = ([name, dataset]: [string, string]): ModelFormat => ({
     /^\s*</.test(head) && /<VTKFile\s(?:[^<>]*\s)?type\s*=\s*["'](\w+)/.exec(head)?.[1] === dataset,
   load: async () => {
     const { readVtkXml } = await import('./xml.ts');
-    return async (content, context) => readVtkXml(await wholeOf(content), context, name);
+    return wholeReader((bytes, context) => readVtkXml(bytes, context, name));
   },
 });
 
@@ -25,10 +25,7 @@ export const VTK_FORMATS: readonly ModelFormat[] = [
     name: 'vtk',
     extensions: ['.vtk'],
     matches: ({ head }) => /^\s*#\s*vtk\s+DataFile/i.test(head),
-    load: async () => {
-      const { readLegacyVtk } = await import('./legacy.ts');
-      return async (content, context) => readLegacyVtk(await wholeOf(content), context);
-    },
+    load: async () => wholeReader((await import('./legacy.ts')).readLegacyVtk),
   },
   ...Object.entries(XML_DATASETS).map(xmlFormat),
 ];
