@@ -35,3 +35,5 @@ export const opaquePixel = (color: Rgb): Uint8Array => Uint8Array.of(...color.ma
 /** Relative luminance, with the weights of ITU-R BT.709. */
 export const luminance = (red: number, green: number, blue: number): number =>
   0.2126 * red + 0.7152 * green + 0.0722 * blue;
+
+export const isBlack = (color: Rgb): boolean => color.every((channel) => channel === 0);

@@ -106,7 +106,3 @@ export async function decodeImages(
   const image = await DECODERS[header.codec](bytes, header);
   return kinds.map(() => image);
 }
-
-/** Decodes a PNG, JPEG, WebP, KTX2, TGA or BMP file, or throws. */
-export const decodeImage = async (bytes: Uint8Array): Promise<Image> =>
-  (await decodeImages(bytes, ['color'], Infinity))[0];

@@ -1,9 +1,9 @@
 // Small pictures that pin the whole look. CONTRIBUTING.md says how to renew them.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { decodeImage } from '../../src/image/decode-image.ts';
 import { buildScene, loadModel, render, toPng } from '../../src/index.ts';
 import { sceneBounds } from '../../src/scene/world-points.ts';
+import { decodeImage } from '../support/decode-image.ts';
 
 /** Rounding may move a channel by this much, and may put this many pixels on the other side of an edge. */
 const CHANNEL_TOLERANCE = 2;

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { decodeImage } from '../../src/image/decode-image.ts';
 import { readImageHeader } from '../../src/image/image-header.ts';
+import { decodeImage } from '../support/decode-image.ts';
 
 // Each picture is 2 × 2: red and green above, blue and white below.
 const [RED, GREEN, BLUE, WHITE] = [

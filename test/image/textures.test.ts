@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { TextureCollector } from '../../src/formats/textures.ts';
-import { decodeImage } from '../../src/image/decode-image.ts';
 import { buildMipmap } from '../../src/image/mipmap.ts';
 import { encodePng } from '../../src/image/png.ts';
 import { sampleTexture } from '../../src/image/sample-texture.ts';
 import { encoded } from '../support/codecs.ts';
+import { decodeImage } from '../support/decode-image.ts';
 
 const imageOf = (width, height, pixel) => ({
   width,

@@ -1,4 +1,4 @@
-import { BLACK, type Rgb, WHITE } from '../../image/color.ts';
+import { BLACK, isBlack, type Rgb, WHITE } from '../../image/color.ts';
 import type { TextureKind, TextureMap } from '../../image/texture.ts';
 import { DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
 import type { TextureCollector } from '../textures.ts';
@@ -14,8 +14,6 @@ export function drawnMapsOf({ maps }: MtlEntry): Partial<Record<'body' | 'glow' 
   const normal = maps.get('norm') ?? (bump && NORMAL_MAP_NAME.test(bump.file) ? bump : undefined);
   return { body: maps.get('map_kd'), glow: maps.get('map_ke'), alpha: maps.get('map_d'), normal };
 }
-
-const isBlack = (color: Rgb): boolean => color.every((channel) => channel === 0);
 
 /** The material with the entry's textures. `readFile` finds a picture by its name in the entry. */
 export function withMaps(

@@ -12,7 +12,7 @@ import {
   type Material as ThreeMaterial,
 } from 'three';
 import { getOrCreate } from '../../base/cached.ts';
-import { BLACK, linearToByte, type Rgb, WHITE } from '../../image/color.ts';
+import { BLACK, isBlack, linearToByte, type Rgb, WHITE } from '../../image/color.ts';
 import type { TextureMap, Wrap } from '../../image/texture.ts';
 import { clamp } from '../../math/scalar.ts';
 import { createMaterial, DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
@@ -58,7 +58,6 @@ const WRAPS: Record<number, Wrap> = { [ClampToEdgeWrapping]: 'clamp', [MirroredR
 const unit = (value: unknown, fallback: number): number =>
   Number.isFinite(value) ? clamp(value as number, 0, 1) : fallback;
 const rgbOf = ({ r, g, b }: Color, scale = 1): Rgb => [unit(r * scale, 0), unit(g * scale, 0), unit(b * scale, 0)];
-const isBlack = (color: Rgb): boolean => color.every((channel) => channel === 0);
 
 /** In most formats a texture repeats unless the file says otherwise, and in three.js it does not. */
 export const repeating = (texture: Texture): Texture =>
