@@ -1,5 +1,5 @@
 import type { Rgb } from '../image/color.ts';
-import type { CellSize, DisplayName } from './displays.ts';
+import { type CellSize, type DisplayName, hasRealPixels } from './displays.ts';
 
 export const COLOR_DEPTHS = ['truecolor', '256', '16', 'none'] as const;
 export type ColorDepth = (typeof COLOR_DEPTHS)[number];
@@ -25,4 +25,13 @@ export function chooseDisplay(
   if (requested && requested !== 'auto') return requested;
   if (colors === 'none' || !unicode) return 'ascii';
   return requested === 'auto' ? displays[displays.length - 1] : 'half';
+}
+
+/** The best display of real pixels that the terminal has confirmed, unless one is in use or color is off. */
+export function sharperDisplay(
+  { displays }: Capabilities,
+  inUse: DisplayName,
+  colors: ColorDepth,
+): DisplayName | undefined {
+  return colors === 'none' || hasRealPixels(inUse) ? undefined : displays.findLast(hasRealPixels);
 }

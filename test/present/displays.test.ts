@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { chooseDisplay } from '../../src/present/capabilities.ts';
+import { chooseDisplay, sharperDisplay } from '../../src/present/capabilities.ts';
 import { DISPLAY_NAMES, loadDisplay, pixelGrid } from '../../src/present/displays.ts';
 import { PixelScreen } from '../../src/present/pixel-screen.ts';
 import { imageToText } from '../../src/present/text.ts';
@@ -172,4 +172,13 @@ test.each([
   ['auto', true, 'truecolor', 'sixel'],
 ])('asking for %s with unicode %s and colors %s gives %s', (requested, unicode, colors, expected) => {
   expect(chooseDisplay(requested, { unicode, displays: ['ascii', 'half', 'sixel'] }, colors)).toBe(expected);
+});
+
+test.each([
+  [['half', 'sixel', 'kitty'], 'half', 'truecolor', 'kitty'],
+  [['half', 'octant'], 'half', 'truecolor', undefined],
+  [['half', 'sixel', 'kitty'], 'sixel', 'truecolor', undefined],
+  [['ascii', 'sixel'], 'ascii', 'none', undefined],
+])('of %j, with %s in use and colors %s, the sharper one on offer is %s', (displays, inUse, colors, expected) => {
+  expect(sharperDisplay({ displays }, inUse, colors)).toBe(expected);
 });
