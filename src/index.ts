@@ -151,9 +151,18 @@ export function diff(first: Scene, second: Scene, options: { readonly tolerance?
   return finish(changeReportOf(subjectOf(first), subjectOf(second, 1), tolerance));
 }
 
+export interface ToTextOptions {
+  /** `truecolor` by default. */
+  readonly colors?: ColorDepth;
+  /** Gives every line the full width, so that a layout around it stands still. */
+  readonly pad?: boolean;
+}
+
 /** Lines for a terminal, in the picture's display. Any other image is drawn in half blocks or, with no colors, in ASCII. */
-export async function toText(picture: Picture, options: { readonly colors?: ColorDepth } = {}): Promise<string> {
-  const { colors = 'truecolor' } = parseOptions(options, (name) => name === 'colors');
+export async function toText(picture: Picture, options: ToTextOptions = {}): Promise<string> {
+  const { pad = false, ...others } = options;
+  if (typeof pad !== 'boolean') throw new RangeError('pad takes true or false');
+  const { colors = 'truecolor' } = parseOptions(others, (name) => name === 'colors');
   const display = picture.display ?? (colors === 'none' ? 'ascii' : 'half');
   const cell = pixelGrid(display, 1, 1);
   const [columns, rows] = [Math.ceil(picture.width / cell.width), Math.ceil(picture.height / cell.height)];
@@ -166,6 +175,7 @@ export async function toText(picture: Picture, options: { readonly colors?: Colo
     columns,
     rows,
     labels: picture.labels,
+    pad,
   });
 }
 

@@ -57,6 +57,6 @@ test("the tour's triangle gives the tour's numbers", async () => {
   const cover = Array.from({ length: 12 * 8 }, (_, pixel) => (picture.data[pixel * 4 + 3] ? '1' : '.'));
   expect(tour.replace(/[\s[\]]/g, '')).toContain(cover.join(''));
   expect(tour).toContain(`and so makes ${cover.filter((mark) => mark === '1').length} fragments.`);
-  const [, cell] = /^ESC(.*)$/m.exec(tour) ?? [];
-  expect((await toText(picture)).split('\n')[2]).toContain(`\x1b${cell}`);
+  const [cell = 'no code'] = /^ESC.*$/m.exec(tour) ?? [];
+  expect((await toText(picture)).split('\n')[2]).toContain(cell.replaceAll('ESC', '\x1b'));
 });

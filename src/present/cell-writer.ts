@@ -46,8 +46,11 @@ export class CellWriter {
   private readonly glyphWords: Int32Array;
   /** The shape that fills a cell, or 0 where the glyphs are not blocks. */
   readonly fullShape: number;
+  /** Gives each color a code of its own. Programs that lay text out again, such as Ink 5, misread two in one. */
+  private readonly splitsColors: boolean;
 
-  constructor({ characters, areBlocks }: GlyphSet) {
+  constructor({ characters, areBlocks }: GlyphSet, { splitsColors = false } = {}) {
+    this.splitsColors = splitsColors;
     this.glyphWords = Int32Array.from(characters, (character) => wordOf(Buffer.from(character).toString('latin1')));
     this.fullShape = areBlocks ? characters.length - 1 : 0;
   }
@@ -117,6 +120,7 @@ export class CellWriter {
   }
 
   setColors(foreground: CellColor, background: CellColor): void {
+    if (this.splitsColors && background !== this.background) this.setColors(foreground, this.background);
     if (foreground === this.foreground && background === this.background) return;
     let at = this.word(this.length, CSI);
     if (foreground !== this.foreground) at = this.color(at, FOREGROUND_TENS, foreground);

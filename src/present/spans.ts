@@ -36,7 +36,7 @@ function styleOf({ color, background, bold, dim, inverse }: Label, depth: ColorD
   const isInverse = inverse || (depth === 'none' && background);
   const style = `${bold ? '\x1b[1m' : ''}${dim ? '\x1b[2m' : ''}${isInverse ? '\x1b[7m' : ''}`;
   if (depth === 'none' || !(color || background)) return style;
-  const out = new CellWriter({ characters: [], areBlocks: false });
+  const out = new CellWriter({ characters: [], areBlocks: false }, { splitsColors: true });
   out.reserve(MAX_CELL_BYTES);
   out.setColors(
     color ? nearestColor(toCellColor(color), depth) : INK,

@@ -18,6 +18,8 @@ interface TextOptions {
   /** What partly transparent pixels blend into. Without it they are drawn to suit both dark and light. */
   readonly terminalBackground?: Rgb;
   readonly labels?: readonly Label[];
+  /** Keeps the blanks at the end of each line. */
+  readonly pad?: boolean;
 }
 
 /** An image of the size that `pixelGrid` gives, as `rows` lines that each end in a newline. */
@@ -37,17 +39,23 @@ export async function imageToText(image: Image, options: TextOptions): Promise<s
   const cells = createCells(columns, rows);
   fitCells({ image, colors, columns, rows }, display, background, cells);
   cover(cells, spans);
-  const out = new CellWriter(display.glyphs);
-  for (let row = 0; row < rows; row++) writeLine(out, cells, row, spans);
+  const out = new CellWriter(display.glyphs, { splitsColors: true });
+  for (let row = 0; row < rows; row++) writeLine(out, cells, row, spans, options.pad);
   return out.bytes.toString();
 }
 
-function writeLine(out: CellWriter, { columns, data }: Cells, row: number, spans: readonly LabelSpan[]): void {
+function writeLine(
+  out: CellWriter,
+  { columns, data }: Cells,
+  row: number,
+  spans: readonly LabelSpan[],
+  pad = false,
+): void {
   const needs = (at: number, color: CellColor): boolean =>
     data[at + FOREGROUND] === color || data[at + BACKGROUND] === color;
   const start = row * columns * CELL;
   let end = start + columns * CELL;
-  while (end > start && data[end - CELL] !== COVERED && isBlankCell(data, end - CELL)) end -= CELL;
+  while (!pad && end > start && data[end - CELL] !== COVERED && isBlankCell(data, end - CELL)) end -= CELL;
   for (let at = start, column = 0; at < end; at += CELL, column++) {
     out.reserve(MAX_CELL_BYTES);
     if (data[at] !== COVERED) {
