@@ -47,6 +47,8 @@ export type RenderOptions = Partial<
     readonly keyLight?: VectorOption;
     /** Such as `'2=-1,2,3:gold'`. */
     readonly moveLight?: string | readonly string[];
+    /** Degrees about the up axis, as on a turntable. The model has one size at all angles. */
+    readonly turn?: number;
     readonly pan?: readonly [x: number, y: number];
     readonly center?: Vec3;
     readonly position?: Vec3;

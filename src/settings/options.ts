@@ -1,7 +1,9 @@
+import type { Vec3 } from '../math/vector.ts';
 import type { ColorDepth } from '../present/capabilities.ts';
 import type { DisplayName } from '../present/displays.ts';
 import { lightsOf } from '../render/lights.ts';
 import type { JointValue } from '../scene/joints.ts';
+import { turnAboutUp } from '../scene/orientation.ts';
 import type { Clip, Scene } from '../scene/scene.ts';
 import { DEFAULT_VIEW, resolveView, type View } from '../scene/view.ts';
 
@@ -16,6 +18,8 @@ export interface Options extends View, Inspection, Pick<Shot, 'center' | 'positi
   readonly size?: Size;
   readonly display?: DisplayName | 'auto';
   readonly colors?: ColorDepth;
+  /** Degrees about the up axis. `viewOf` makes it part of `rotate`, so no drawer reads this. */
+  readonly turn?: number;
   /** Degrees a second. */
   readonly spin: number;
   readonly fps: number;
@@ -50,13 +54,21 @@ export function withChanges(choices: Choices, changes: Choices): Choices {
   return result;
 }
 
-/** A clip that was chosen is shown from its start, unless a time was chosen too. */
-export const viewOf = (scene: Scene, choices: Choices): Shot =>
-  withColoring(scene, resolveView(scene, choices.clip === undefined ? choices : { time: 0, ...choices }));
+/** The view's `rotate`, after `--turn`. */
+export const rotateAfter = (turn: number | undefined, view: View): Vec3 =>
+  turn ? turnAboutUp(view, turn % 360) : view.rotate;
+
+/** A clip that was chosen is shown from its start, unless a time was chosen too. A turn has the fit of a whole one. */
+export function viewOf(scene: Scene, { turn, ...choices }: Choices): Shot {
+  if (choices.clip !== undefined) choices = { time: 0, ...choices };
+  if (turn !== undefined) choices = { fit: 'turn', ...choices };
+  const view = resolveView(scene, choices);
+  return withColoring(scene, Object.assign(view, { rotate: rotateAfter(turn, view) }));
+}
 
 /** For a picture that moves, whose scale must hold through a turn. */
 export const steadyViewOf = (scene: Scene, choices: Choices): Shot =>
-  viewOf(scene, { fit: scene.view.fit ?? 'turn', ...choices });
+  viewOf(scene, { fit: (choices.turn === undefined && scene.view.fit) || 'turn', ...choices });
 
 /** The clip that plays in place of the spin. One that is only a pose leaves the spin alone. */
 export function movingClip({ clips }: Scene, { clip }: View): Clip | undefined {

@@ -62,6 +62,9 @@ export const SETTINGS: Readonly<Record<SettingGroup, readonly Setting[]>> = {
       byDefault: 'by format',
       key: ['u', 'next up axis'],
     }),
+    setting('turn', optional(number('DEG', -1e9, 1e9, by(5)), 'none', 0), {
+      help: 'degrees about the up axis, at one size for all angles',
+    }),
     setting('rotate', numbers<Vec3>(['x', 'y', 'z'], by(5)), {
       help: "degrees about the screen's x, then y, then z",
       byDefault: '',

@@ -20,7 +20,7 @@ export interface Glide {
 }
 
 /** A change to one of these is eased. */
-export const GLIDING_FIELDS = ['view', 'up', 'rotate', 'zoom', 'pan', 'center'] as const;
+export const GLIDING_FIELDS = ['view', 'up', 'turn', 'rotate', 'zoom', 'pan', 'center'] as const;
 
 const SHORTEST_SECONDS = 0.14;
 const LONGEST_SECONDS = 0.55;

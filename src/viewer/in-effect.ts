@@ -10,6 +10,7 @@ import {
   DEFAULT_OPTIONS,
   movingClip,
   type Options,
+  rotateAfter,
   type Size,
   steadyViewOf,
   viewOf,
@@ -30,7 +31,7 @@ const spinOf = ({ spin }: Choices, clip: Clip | undefined): number => spin ?? (c
 
 /** Every setting, but for the turn and the time that were chosen. */
 function settledOptions(state: ViewerState): ViewerOptions {
-  const choices = withChanges(state.choices, { rotate: undefined, time: undefined });
+  const choices = withChanges(state.choices, { rotate: undefined, time: undefined, turn: state.choices.turn && 0 });
   const { scene, capabilities } = contextOf(state);
   // The `iso` view follows from a model's shape, and must not change while joints are moved.
   const shaped = (state.overlay === 'joints' && unposedScene(state.file)) || scene;
@@ -40,6 +41,7 @@ function settledOptions(state: ViewerState): ViewerOptions {
     ...DEFAULT_OPTIONS,
     ...view,
     time: view.time,
+    turn: state.choices.turn,
     joint: choices.joint && acceptedValues(scene, choices.joint),
     spin: spinOf(choices, movingClip(scene, view)),
     size: pictureSize(state),
@@ -71,17 +73,25 @@ export function optionsOf(state: ViewerState): ViewerOptions {
   if (!settled || !isSettledAlike(settled.state, state)) settled = { state, options: settledOptions(state) };
   const { options } = settled;
   const { rotate = options.rotate, time = options.time } = state.choices;
-  return { ...options, rotate, time };
+  const now = { ...options, rotate, time };
+  return Object.assign(now, { rotate: rotateAfter(now.turn, now) });
 }
 
 /** The `render` command that draws the current picture. */
 export function commandOf(state: ViewerState): string[] {
   const { scene, capabilities } = contextOf(state);
-  const options = optionsOf(state);
+  const { turn, rotate = viewOf(scene, {}).rotate } = state.choices;
+  const options = { ...optionsOf(state), rotate };
   const display = chooseDisplay(undefined, capabilities, options.colors);
   // Whether a model is colored by itself depends on the other settings.
   const { colorBy } = viewOf(scene, withChanges(state.choices, { colorBy: undefined }));
-  const base = { ...DEFAULT_OPTIONS, ...viewOf(scene, {}), colorBy, display, colors: capabilities.colors };
+  const base = {
+    ...DEFAULT_OPTIONS,
+    ...viewOf(scene, { turn: turn && 0 }),
+    colorBy,
+    display,
+    colors: capabilities.colors,
+  };
   const source = state.sources[state.sourceIndex];
   return renderCommand(state.reference ? [state.reference.source, source] : [source], options, base);
 }

@@ -171,9 +171,10 @@ export const isMovingBySelf = (state: ViewerState): boolean =>
 
 export const isAtRest = (state: ViewerState): boolean => !isMovingBySelf(state) && state.now >= state.restsAt;
 
+/** A new `rotate` is found from the one in effect, and so has `turn` in it. */
 export const change = (state: ViewerState, changes: Choices): ViewerState => ({
   ...state,
-  choices: withChanges(state.choices, changes),
+  choices: withChanges(state.choices, changes.rotate ? { turn: undefined, ...changes } : changes),
   restsAt: state.now + SETTLING_TIME,
 });
 

@@ -97,7 +97,10 @@ function tick(state: ViewerState, now: number): ViewerState {
   const clip = movingClip(referenceScene(state), view);
   // A spread of a spread has a new shape each time, and V8 then looks up every field of the state afresh.
   const choices: { -readonly [Field in keyof Choices]: Choices[Field] } = Object.assign({}, state.choices);
-  if (spin !== 0) choices.rotate = turnAboutUp(view, spin * elapsed);
+  if (spin !== 0) {
+    choices.rotate = turnAboutUp(view, spin * elapsed);
+    if (choices.turn !== undefined) delete choices.turn;
+  }
   if (clip) choices.time = ((view.time ?? 0) + elapsed) % clip.duration;
   return Object.assign({}, state, { now, choices });
 }

@@ -43,6 +43,16 @@ function open(
 
 const press = (state, ...names) => names.reduce((last, name) => update(last, { type: 'key', name }), state);
 const wait = (state, seconds) => update(state, { type: 'tick', now: state.now + seconds });
+
+test('the viewer starts at --turn, gives it in the command, and spins on from there', () => {
+  const state = open({ view: 'front', turn: 40 });
+  expect(optionsOf(state).rotate[1]).toBeCloseTo(40);
+  expect(press(state, 'c').command.join(' ')).toMatch(/--view front --turn 40 --size/);
+  expect(optionsOf(wait(wait(state, 0.5), 0.5)).rotate[1]).toBeCloseTo(70);
+  expect(optionsOf(press(state, 'y')).rotate[1]).toBeCloseTo(55);
+  expect(optionsOf(press(state, 'y', 'r')).rotate[1]).toBeCloseTo(40);
+});
+
 const onRow = (state, label) => ({
   ...state,
   overlay: 'panel',
@@ -207,7 +217,7 @@ function choicesOf(phrases) {
 test('after anything at all, the command gives exactly the view on screen', () => {
   const property = fc.property(fc.constantFrom(STILL, ANIMATED), anySteps, (scene, steps) => {
     const state = press({ ...after(steps, open({}, { scene })), overlay: undefined }, 'c');
-    const { spin, fps, hud, stats, watch, together, ...shown } = optionsOf(state);
+    const { spin, fps, hud, stats, watch, together, turn, ...shown } = optionsOf(state);
     const drawn = viewOf(scene, choicesOf(state.command));
     expect({
       ...NO_INSPECTION,

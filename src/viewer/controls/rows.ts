@@ -28,6 +28,7 @@ export interface Row {
 /** What else must happen for a change to be seen. */
 const AFTER_CHANGE: Partial<Record<keyof Options, (state: ViewerState) => ViewerState>> = {
   view: (state) => change(stopSpin(state), { rotate: [0, 0, 0] }),
+  turn: stopSpin,
   rotate: stopSpin,
   clip: (state) => (contextOf(state).scene.clips.length > 0 ? change(state, { time: 0 }) : state),
   time: pause,
