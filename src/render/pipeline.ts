@@ -3,7 +3,8 @@ import type { Steps } from '../base/steps.ts';
 import type { Image } from '../image/image.ts';
 import { DrawList } from './draws.ts';
 import { cloudReach, shadeCloud } from './effects/cloud-shading.ts';
-import { addOcclusion, occlusionReach } from './effects/occlusion.ts';
+import { addOcclusion, occlusionReach, occlusionShrink } from './effects/occlusion.ts';
+import { OcclusionMap } from './effects/occlusion-map.ts';
 import { Outliner, outlineReach } from './effects/outlines.ts';
 import { Relief } from './effects/relief.ts';
 import type { ShadowMap } from './effects/shadows.ts';
@@ -48,6 +49,7 @@ export class FrameBuffers {
   readonly layers = new Layers();
   readonly drawList = new DrawList();
   readonly relief = new Relief();
+  readonly occlusionMap = new OcclusionMap(this.vertices);
   readonly ink = new Ink(this.visibility);
   readonly splats = new SplatLayer();
   readonly film = new Film();
@@ -62,14 +64,14 @@ interface VisibleFaces extends Some<'visibility' | 'drawList'> {
 }
 
 export function* drawStages(plan: Plan, shadows: ShadowMap | undefined, buffers: FrameBuffers): Steps<Image> {
-  const { vertices, visibility, layers, drawList, relief, ink, splats, film } = buffers;
+  const { vertices, visibility, layers, drawList, relief, occlusionMap, ink, splats, film } = buffers;
   const { camera, view } = plan.frame;
   film.clear(camera.lens.width, camera.lens.height);
 
   const faces = yield* rasterize(plan, { vertices, visibility, layers, drawList });
   yield* shadeFaces(plan, faces, shadows, film);
   yield;
-  if (plan.hasRelief) yield* shadeRelief(plan, faces, { relief, film });
+  if (plan.hasRelief) yield* shadeRelief(plan, faces, { relief, occlusionMap, film });
   const { under, over } = annotationsOf(plan);
   annotate(plan, under, { vertices, ink, film });
   const hasMarks = yield* drawMarks(plan, { drawList, vertices, ink, relief, film });
@@ -133,17 +135,21 @@ export function* shadeFaces(
 }
 
 /** Darkens hollows and creases, which it finds in the depths of the picture. */
-function* shadeRelief({ frame }: Plan, faces: VisibleFaces, { relief, film }: Some<'relief' | 'film'>): Steps {
+function* shadeRelief(
+  { frame, instances, culls }: Plan,
+  faces: VisibleFaces,
+  { relief, occlusionMap, film }: Some<'relief' | 'occlusionMap' | 'film'>,
+): Steps {
   const { visibility, layers, drawList } = faces;
   const { occlusion, outlines } = frame.view;
   if (!occlusion && !outlines) return;
-  // Outlines read two pixels past the one in hand, which this covers too.
-  const margin = Math.ceil(occlusionReach(frame)) + 1;
+  const margin = Math.ceil(Math.max(occlusionReach(frame), outlineReach(frame))) + 2;
   // A pixel on the outline has no depth of its own: the mean of a part of it would bend a flat face.
   relief.build(frame, visibility.depths, visibility.drawn, margin, true);
   relief.narrow(frame.shownRows, outlineReach(frame) + 2);
   yield;
-  if (occlusion) addOcclusion(relief, frame);
+  if (occlusion && occlusionShrink(frame) > 1) yield* occlusionMap.addTo(relief, frame, instances, culls);
+  else if (occlusion) addOcclusion(relief, frame);
   yield;
   if (outlines) new Outliner(relief, visibility, layers, drawList.draws, frame).addOutlines();
   relief.apply(film, frame.camera.lens.width);

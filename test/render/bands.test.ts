@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import { loadModelFile } from '../../src/files/load.ts';
+import { occlusionShrink } from '../../src/render/effects/occlusion.ts';
+import { createFrame } from '../../src/render/frame.ts';
 import { Renderer } from '../../src/render/renderer.ts';
 import { createNode, createScene } from '../../src/scene/scene.ts';
 import { resolveView } from '../../src/scene/view.ts';
@@ -35,4 +37,13 @@ test('a picture with points stays whole, as their size and shading depend on all
   const cloud = createScene(node(dots(box().flat())));
   expect(new Renderer().inBands(cloud, resolveView(cloud, {}), CANVAS, 1).count).toBe(1);
   expect(new Renderer().inBands(locomotive, resolveView(locomotive, { style: 'points' }), CANVAS, 1).count).toBe(1);
+});
+
+test('bands leave no seam where occlusion comes from a smaller picture', () => {
+  const [view, canvas] = [resolveView(locomotive, { zoom: 1.8 }), { width: 420, height: 500, pixelAspect: 1 }];
+  const whole = new Renderer().render(locomotive, view, canvas).data;
+  const bands = new Renderer().inBands(locomotive, view, canvas, 500_000);
+  expect(occlusionShrink(createFrame(locomotive, view, canvas, {}))).toBe(2);
+  expect(bands.count).toBeGreaterThan(2);
+  expect(Buffer.concat(range(bands.count).map((i) => bands.run(i).data)).equals(whole)).toBe(true);
 });

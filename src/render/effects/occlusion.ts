@@ -1,11 +1,14 @@
+import type { Lens } from '../camera/camera.ts';
 import type { Frame } from '../frame.ts';
 import { NO_SURFACE, type Relief } from './relief.ts';
 
 /** The radius, in model radii, within which a surface can occlude a point. */
 const REACH = 0.2;
 const STRENGTH = 1.4;
-/** In pixels: a common multiple of all the tile sizes, after which any pattern repeats. */
-export const PATTERN_PERIOD = 15;
+/** In pixels: the side of a tile, after which any pattern repeats. */
+export const PATTERN_PERIOD = 3;
+/** In pixels. A picture with a longer reach takes its occlusion from a smaller one (occlusion-map.ts). */
+const LONGEST_REACH = 60;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 /** One set of `pairs` for each place in a square tile of pixels, out to `reach` model radii. */
@@ -16,13 +19,20 @@ interface Pattern {
 }
 
 /** Pairs of opposite points around a pixel: how far off they are in the relief's arrays, and in model radii. */
-const points = { offsets: new Int32Array(256), distances: new Float64Array(256) };
+const points = { offsets: new Int32Array(128), distances: new Float64Array(128) };
 
 /** In pixels. It does not grow past a part of the picture, however far that is zoomed in. */
-export function occlusionReach({ wholeLens: lens }: Frame): number {
+export function occlusionReachIn(lens: Lens): number {
   const limit = Math.min(Math.max(lens.width, lens.height) / 6, lens.width, lens.height);
   return Math.min(REACH * Math.max(lens.scaleX, -lens.scaleY), limit);
 }
+
+/** How many times smaller than the frame's picture the one is in which its occlusion is found. */
+export const occlusionShrink = ({ wholeLens }: Frame): number => Math.ceil(occlusionReachIn(wholeLens) / LONGEST_REACH);
+
+/** In pixels: how far occlusion looks around in the frame's own relief. */
+export const occlusionReach = (frame: Frame): number =>
+  occlusionShrink(frame) > 1 ? 0 : occlusionReachIn(frame.wholeLens);
 
 /** Ambient occlusion: darkens hollows, by how much the relief folds between the pairs of points around each pixel. */
 export function addOcclusion(relief: Relief, frame: Frame): void {
@@ -34,9 +44,9 @@ export function addOcclusion(relief: Relief, frame: Frame): void {
 /** A few pairs would leave bands in a large picture. So each pixel of a tile takes other pairs, and a blur follows. */
 function createPattern(frame: Frame, stride: number): Pattern {
   const { scaleX, scaleY } = frame.camera.lens;
-  const pixels = occlusionReach(frame);
+  const pixels = occlusionReachIn(frame.wholeLens);
   const reach = pixels / Math.max(scaleX, -scaleY);
-  const tile = pixels > 60 ? 5 : pixels > 24 ? 3 : 1;
+  const tile = pixels > 24 ? PATTERN_PERIOD : 1;
   const pairs = frame.isMoving ? (frame.samplesPerSide === 1 ? 3 : 6) : tile > 1 ? 10 : 24;
   const count = tile * tile * pairs;
   const { offsets, distances } = points;
