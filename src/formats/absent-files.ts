@@ -1,13 +1,19 @@
 import { counted } from '../base/words.ts';
+import type { ContentReader } from './content.ts';
 import { type ReadContext, RefusalError, type SideFileKind } from './reader.ts';
 
 /** A side file's bytes, why it may not be read, or undefined if it is missing. */
 export type SideFileOutcome = Uint8Array | RefusalError | undefined;
 
 /** For a side file that the model can do without. */
-export async function readOrRefusal(name: string, kind: SideFileKind, context: ReadContext): Promise<SideFileOutcome> {
+export async function readOrRefusal(
+  name: string,
+  kind: SideFileKind,
+  context: ReadContext,
+  read?: ContentReader,
+): Promise<SideFileOutcome> {
   try {
-    return await context.readSideFile(name, kind);
+    return await context.readSideFile(name, kind, read);
   } catch (error) {
     if (error instanceof RefusalError) return error;
     throw error;

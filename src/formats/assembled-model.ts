@@ -11,9 +11,9 @@ export function assembledModel(models: readonly (ParsedModel & { readonly name: 
     ...disagreements,
   ];
   const notes = allNotes();
-  async function loadTextures(): Promise<void> {
-    for (const model of models) await model.loadTextures();
+  const loadTextures: ParsedModel['loadTextures'] = async (backlog) => {
+    for (const model of models) await model.loadTextures(backlog);
     notes.splice(0, notes.length, ...allNotes());
-  }
+  };
   return { format: [...new Set(models.map(({ format }) => format))].join(', '), scene, units, notes, loadTextures };
 }

@@ -12,8 +12,9 @@ export interface LazyContent {
 /** The bytes of a model. Those from a pipe or an archive are in memory already. */
 export type Content = Uint8Array | LazyContent;
 
-export const wholeOf = async (content: Content): Promise<Uint8Array> =>
-  'whole' in content ? content.whole() : content;
+export type ContentReader = (content: Content) => Promise<Uint8Array>;
+
+export const wholeOf: ContentReader = async (content) => ('whole' in content ? content.whole() : content);
 
 /** For a reader that needs all the bytes at once. */
 export function wholeReader(read: Reader): Reader<Content> {

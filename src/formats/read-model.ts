@@ -71,7 +71,7 @@ function checkModel(model: ParsedModel): ParsedModel {
   const cleanNotes = (): void => void model.notes.splice(0, Infinity, ...new Set(model.notes.map(printableLine)));
   cleanNotes();
   let textures: Promise<void> | undefined;
-  return { ...model, loadTextures: () => (textures ??= model.loadTextures().then(cleanNotes)) };
+  return { ...model, loadTextures: (backlog) => (textures ??= model.loadTextures(backlog).then(cleanNotes)) };
 }
 
 function usedMaterials(nodes: readonly SceneNode[]): Material[] {

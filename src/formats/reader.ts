@@ -2,6 +2,8 @@ import { InputError } from '../base/errors.ts';
 import { printable as withoutControls } from '../base/printable.ts';
 import type { Steps } from '../base/steps.ts';
 import type { Scene } from '../scene/scene.ts';
+import type { ContentReader } from './content.ts';
+import type { TextureBacklog } from './textures.ts';
 
 /** A side file that is there, but that the rules keep us from reading. The message gives its name and the rule. */
 export class RefusalError extends InputError {
@@ -26,14 +28,17 @@ export interface ParsedModel {
   readonly units?: string;
   /** What was repaired or left out: one line for each kind, with a count. */
   readonly notes: string[];
-  /** Decodes the scene's textures in place, and notes those that fail. The scene can be drawn before that. */
-  loadTextures(): Promise<void>;
+  /**
+   * Decodes the scene's textures in place, and notes those that fail. The scene can be drawn before that.
+   * With a backlog, some are only checked, and left to it.
+   */
+  loadTextures(backlog?: TextureBacklog): Promise<void>;
 }
 
 /** A reader's only way to the outside. */
 export interface ReadContext {
   /** A file that the model names, or undefined if it is missing. Throws a RefusalError if it may not be read. */
-  readSideFile(name: string, kind: SideFileKind): Promise<Uint8Array | undefined>;
+  readSideFile(name: string, kind: SideFileKind, read?: ContentReader): Promise<Uint8Array | undefined>;
   /** Tells of a file that the model names, whether or not it is read, so that no output replaces it. */
   mention?(name: string): void;
   /** Another model, found as a side file is. Throws an InputError if it is missing, unreadable or includes itself. */

@@ -1,38 +1,51 @@
 import { getOrCreate } from '../base/cached.ts';
-import type { Thread } from '../base/threads/thread.ts';
 import { linearToByte, type Rgb } from '../image/color.ts';
 import type { Texture, TextureKind } from '../image/texture.ts';
-import type { Mipmaps, TextureJob } from '../image/texture-job.ts';
 import type { ChannelRead, Channels } from './pack-channels.ts';
-import { RefusalError } from './reader.ts';
-
-/** An encoded picture, or a way to get it later, such as `() => context.readSideFile(name, 'image')`. */
-type PictureSource = Uint8Array | undefined | (() => Promise<Uint8Array | undefined>);
-
-interface Picture {
-  readonly name: string;
-  readonly source: PictureSource;
-  readonly uses: Map<string, { texture: Texture; kind: TextureKind }>;
-}
+import type { EncodedPicture, PictureSource, PictureUse } from './pictures.ts';
 
 /** Shared evenly among a model's pictures: four of 4096² stay whole, and sixty are kept at 1024². */
 const PIXEL_BUDGET = 4 * 4096 * 4096;
-/** Each decoder holds a few hundred megabytes while it works on a large picture. */
-const DECODERS = 2;
-/** Up to here, decoding takes a frame or two, which is less than starting a thread. */
-const MAX_IN_PROCESS_PIXELS = 512 * 512;
+/** Drawing a model twice pays if its pictures have this many pixels together, and this many for each that is drawn. */
+const FEWEST_POSTPONED_PIXELS = 2 * 2048 * 2048;
+const TEXELS_PER_DRAWN_PIXEL = 64;
+
+/**
+ * Pictures whose decoding is put off. Their textures have levels without pixels, and note which of those a frame samples.
+ * So a still is drawn once to learn what it needs, and again when just that has been decoded.
+ */
+export class TextureBacklog {
+  readonly pictures: EncodedPicture[] = [];
+  readonly isForDrawing: boolean;
+  /** A model whose pictures have fewer pixels together keeps them. */
+  readonly fewestPixels: number;
+
+  /** If no pixels will be drawn, every picture that looks sound is put off. */
+  constructor(drawnPixels: number) {
+    this.isForDrawing = drawnPixels > 0;
+    this.fewestPixels = drawnPixels && Math.max(FEWEST_POSTPONED_PIXELS, TEXELS_PER_DRAWN_PIXEL * drawnPixels);
+  }
+
+  /** Decodes the levels that were sampled since the last call, and tells if there were any. It may add to `notes`. */
+  async decodeSampled(notes: string[]): Promise<boolean> {
+    const sampled = this.pictures.filter(({ uses }) => uses.some(({ texture }) => texture.wantedLevel !== undefined));
+    if (sampled.length > 0) notes.push(...(await (await import('./pictures.ts')).decodePictures(sampled)));
+    return sampled.length > 0;
+  }
+}
 
 function plainTexture(name: string, kind: TextureKind, color: Rgb | undefined): Texture {
   const bytes = color?.map((value) => (kind === 'data' ? Math.round(255 * value) : linearToByte(value)));
-  return { name, levels: bytes ? [{ width: 1, height: 1, data: Uint8Array.of(...bytes, 255) }] : [] };
+  const levels = bytes ? [{ width: 1, height: 1, data: Uint8Array.of(...bytes, 255) }] : [];
+  return { name, levels, wantedLevel: undefined };
 }
-
-/** A viewer gets its turn between two pictures. */
-const pause = (): Promise<void> => new Promise((resume) => setImmediate(resume));
 
 /** Hands a reader its textures at once, and fills them in when the model's `loadTextures` is called. */
 export class TextureCollector {
-  private readonly pictures = new Map<unknown, Picture>();
+  private readonly pictures = new Map<
+    unknown,
+    { name: string; source: PictureSource; uses: Map<string, PictureUse> }
+  >();
   private readonly ids = new Map<Texture | undefined, number>();
   private readonly packs = new Map<string, { texture: Texture; channels: Channels }>();
   private loading?: Promise<void>;
@@ -45,8 +58,10 @@ export class TextureCollector {
   add(name: string, source: PictureSource, kind: TextureKind, standIn?: Rgb): Texture {
     const identity = source instanceof Uint8Array ? source : name;
     const { uses } = getOrCreate(this.pictures, identity, () => ({ name, source, uses: new Map() }));
-    return getOrCreate(uses, `${kind} ${standIn}`, () => ({ texture: plainTexture(name, kind, standIn), kind }))
-      .texture;
+    return getOrCreate(uses, `${kind} ${standIn}`, () => {
+      const texture = plainTexture(name, kind, standIn);
+      return { texture, kind, plainLevels: texture.levels };
+    }).texture;
   }
 
   /** A texture whose red, green, blue and alpha each come from a channel of another. It is named as the first of those. */
@@ -68,69 +83,43 @@ export class TextureCollector {
     return this.packed([...[0, 1, 2].map((index) => ({ texture: colors, index })), { texture: opacity, ...read }]);
   }
 
-  /** Decodes all pictures, however often it is called, and adds one note for each kind of failure. */
-  load(notes: string[]): Promise<void> {
-    this.loading ??= this.pictures.size > 0 ? this.loadAll(notes) : Promise.resolve();
+  /** Decodes all pictures that `backlog` does not take, once, and adds one note for each kind of failure. */
+  load(notes: string[], backlog?: TextureBacklog): Promise<void> {
+    this.loading ??= this.pictures.size > 0 ? this.loadAll(notes, backlog) : Promise.resolve();
     return this.loading;
   }
 
-  private async loadAll(notes: string[]): Promise<void> {
-    const { Thread } = await import('../base/threads/thread.ts');
-    const pictures = [...this.pictures.values()];
-    this.pictures.clear();
-    const faults: (string | undefined)[] = [];
-    const queue = pictures.entries();
-    const work = async (): Promise<void> => {
-      const thread = new Thread();
-      for (const [i, picture] of queue) faults[i] = await loadPicture(picture, thread, PIXEL_BUDGET / pictures.length);
-      thread.close();
-    };
-    await Promise.all(Array.from({ length: DECODERS }, work));
-    await this.fillPacks();
-
-    for (const fault of new Set(faults.filter(Boolean))) {
-      const [first, ...others] = pictures.filter((_, i) => faults[i] === fault);
-      const subject = others.length > 0 ? `${others.length + 1} textures are` : '1 texture is';
-      notes.push(`${subject} ${fault}: ${first.name}${others.length > 0 ? ', …' : ''}`);
+  private async loadAll(notes: string[], backlog?: TextureBacklog): Promise<void> {
+    const { decodePictures, postpone } = await import('./pictures.ts');
+    const count = this.pictures.size;
+    // What shows through a picture must be known before the first frame, and so must those that are packed.
+    const isNeeded = ({ texture, kind }: PictureUse): boolean => kind === 'color-alpha' || this.ids.has(texture);
+    const pressing: EncodedPicture[] = [];
+    for (const { name, source, uses: byKey } of this.pictures.values()) {
+      const uses = [...byKey.values()];
+      const picture = {
+        name,
+        source,
+        uses,
+        maxPixels: PIXEL_BUDGET / count / new Set(uses.map(({ kind }) => kind)).size,
+      };
+      const mayWait = backlog && !(backlog.isForDrawing && uses.some(isNeeded));
+      const waits = mayWait && (await postpone(picture, backlog.fewestPixels / count));
+      (waits ? backlog.pictures : pressing).push(picture);
     }
+    this.pictures.clear();
+    notes.push(...(await decodePictures(pressing)));
+    if (backlog?.isForDrawing !== false) await this.fillPacks();
   }
 
   private async fillPacks(): Promise<void> {
     for (const { texture, channels } of this.packs.values()) {
       const { packChannels } = await import('./pack-channels.ts');
-      await pause();
+      // A viewer gets its turn between two pictures.
+      await new Promise((resume) => setImmediate(resume));
       texture.levels = packChannels(channels, PIXEL_BUDGET / this.packs.size);
     }
     this.packs.clear();
     this.ids.clear();
-  }
-}
-
-async function decodeHere(job: TextureJob): Promise<Mipmaps> {
-  const { runTextureJob } = await import('../image/texture-job.ts');
-  await pause();
-  return runTextureJob(job);
-}
-
-/** Returns what is wrong with the picture, if anything. */
-async function loadPicture(picture: Picture, thread: Thread, maxPixels: number): Promise<string | undefined> {
-  const { ImageError, readImageHeader } = await import('../image/image-header.ts');
-  const uses = [...picture.uses.values()];
-  const kinds = [...new Set(uses.map(({ kind }) => kind))];
-  try {
-    const bytes = typeof picture.source === 'function' ? await picture.source() : picture.source;
-    if (!bytes) return 'missing';
-    const { codec, width, height } = readImageHeader(bytes);
-    const job = { bytes, kinds, maxPixels };
-    // The memory of KTX2's decoders grows, which the thread that draws must avoid: see docs/internals.md.
-    const mipmaps = await (codec !== 'ktx2' && width * height <= MAX_IN_PROCESS_PIXELS
-      ? decodeHere(job)
-      : thread.call('texture', job, { fallback: decodeHere }).catch(() => undefined));
-    if (!mipmaps) return 'damaged';
-    for (const { texture, kind } of uses) texture.levels = mipmaps[kinds.indexOf(kind)];
-    return undefined;
-  } catch (error) {
-    if (error instanceof RefusalError) return error.reason;
-    return error instanceof ImageError ? error.message : 'unreadable';
   }
 }

@@ -1,33 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { inflateSync } from 'node:zlib';
 import type { Image } from './image.ts';
-import { type ImageHeader, readImageHeader } from './image-header.ts';
+import { readImageHeader } from './image-header.ts';
+import { buildMipmap, MipmapBuilder } from './mipmap.ts';
 import type { TextureKind } from './texture.ts';
-
-/** A PNG's header, its last chunk, and those between that say what the pixels are. */
-const NEEDED_CHUNKS = ['IHDR', 'PLTE', 'tRNS', 'IDAT'];
-const PNG_END = Buffer.from('0000000049454e44ae426082', 'hex');
-const INTERLACE_BYTE = 28;
-
-/** pngjs refuses the padding that GLB writers leave after the end, and unpacks interlaced data without a bound. */
-async function decodePng(bytes: Uint8Array, { width, height }: ImageHeader): Promise<Image> {
-  const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  const chunks: Buffer[] = [];
-  const packed: Buffer[] = [];
-  for (let at = 8, end = 0; at + 12 <= file.length; at = end) {
-    end = at + 12 + file.readUInt32BE(at);
-    const type = file.toString('latin1', at + 4, at + 8);
-    if (type === 'IEND') break;
-    if ((type === 'IHDR') !== (at === 8)) throw new Error('misplaced header');
-    if (NEEDED_CHUNKS.includes(type)) chunks.push(file.subarray(at, end));
-    if (type === 'IDAT') packed.push(file.subarray(at + 8, end - 4));
-  }
-  if (file[INTERLACE_BYTE]) inflateSync(Buffer.concat(packed), { maxOutputLength: 8 * (width + 1) * (height + 1) });
-  const { PNG } = await import('pngjs');
-  const { data } = PNG.sync.read(Buffer.concat([file.subarray(0, 8), ...chunks, PNG_END]), { checkCRC: false });
-  return { width, height, data };
-}
 
 /** Many programs leave alpha at 0 throughout when they have none. */
 function opaqueIfAllClear(image: Image): Image {
@@ -88,21 +64,29 @@ function wasmDecoder(load: () => Promise<unknown>, wasmFile: string): (bytes: Ui
 }
 
 const DECODERS = {
-  png: decodePng,
   tga: decodeTga,
   bmp: decodeBmp,
   jpeg: wasmDecoder(() => import('@jsquash/jpeg/decode.js'), '@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm'),
   webp: wasmDecoder(() => import('@jsquash/webp/decode.js'), '@jsquash/webp/codec/dec/webp_dec.wasm'),
 };
 
-/** One image for each of the kinds. A file that holds smaller versions gives the one that fits `maxPixels`. */
-export async function decodeImages(
+/** One mipmap for each of the kinds, without the levels that have over `maxPixels`. Throws if the picture is damaged. */
+export async function decodeMipmaps(
   bytes: Uint8Array,
   kinds: readonly TextureKind[],
   maxPixels: number,
-): Promise<Image[]> {
-  const header = readImageHeader(bytes);
-  if (header.codec === 'ktx2') return (await import('./ktx2.ts')).decodeKtx2(bytes, kinds, maxPixels);
-  const image = await DECODERS[header.codec](bytes, header);
-  return kinds.map(() => image);
+): Promise<Image[][]> {
+  const { codec, width, height } = readImageHeader(bytes);
+  if (codec === 'png') {
+    const builders = kinds.map((kind) => new MipmapBuilder(width, height, kind, maxPixels));
+    await (await import('./png-rows.ts')).decodePngRows(bytes, (row) => {
+      for (const builder of builders) builder.addRow(row);
+    });
+    return builders.map(({ levels }) => levels);
+  }
+  const images =
+    codec === 'ktx2'
+      ? await (await import('./ktx2.ts')).decodeKtx2(bytes, kinds, maxPixels)
+      : [await DECODERS[codec](bytes)];
+  return kinds.map((kind, i) => buildMipmap(images[i] ?? images[0], kind, maxPixels));
 }

@@ -103,3 +103,16 @@ export function readImageHeader(bytes: Uint8Array): ImageHeader {
   }
   return { codec, width, height };
 }
+
+/** Whether the file is shorter than it says, or lacks the bytes that end its format. Only decoding it can tell for sure. */
+export function looksCutOff(bytes: Uint8Array, { codec }: ImageHeader): boolean {
+  const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  // Writers may pad the end.
+  const end = file.subarray(-64);
+  if (codec === 'png') return !end.includes('IEND');
+  if (codec === 'jpeg') return !end.includes(Buffer.of(0xff, 0xd9));
+  if (codec === 'webp') return 8 + file.readUInt32LE(4) > file.length;
+  // The largest level of a KTX2 file comes last.
+  if (codec === 'ktx2') return file.readUInt32LE(80) + file.readUInt32LE(88) > file.length;
+  return codec === 'bmp' && file.readUInt32LE(2) > file.length;
+}

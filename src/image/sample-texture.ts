@@ -87,6 +87,11 @@ export function sampleTexture(map: TextureMap, query: Float64Array, isColor: boo
   // Bilinear taps blur by themselves, so the level is half a step finer than the footprint.
   const detail = isShrunk ? Math.min(Math.max(0.5 * Math.log2(long / (taps * taps)) - 0.5, 0), levels.length - 1) : 0;
   const level = detail | 0;
+  if (levels[level].data.length === 0) {
+    map.texture.wantedLevel = Math.min(level, map.texture.wantedLevel ?? level);
+    out.fill(1);
+    return;
+  }
   const coarseShare = detail - level;
   const isNearest = !isShrunk && (map.isPixelated ?? width * height <= MAX_PIXELATED_AREA);
   const decode = isColor ? LINEAR_OF_BYTE : FRACTION_OF_BYTE;

@@ -4,8 +4,10 @@ import type { Image } from './image.ts';
 /** Images are decoded after the geometry. Until then, or if that fails, `levels` is empty or holds one plain pixel. */
 export interface Texture {
   readonly name: string;
-  /** The mipmap: the whole picture, then each half the size of the last. */
+  /** The mipmap: the whole picture, then each half the size of the last. One that was put off has empty `data`. */
   levels: Image[];
+  /** The first level that was sampled and found empty. */
+  wantedLevel?: number;
 }
 
 /** What the bytes mean: sRGB color, sRGB color whose alpha is used, plain numbers, normals, or a decal on a plain color. */

@@ -43,7 +43,7 @@ test('one worker runs task after task, also after an error, and gives what this 
     const [[there], [here]] = [await thread.call('texture', job), await runTextureJob(job)];
     expect(there.map(({ data }) => Buffer.compare(data, here.shift().data))).toEqual(there.map(() => 0));
     expect(here).toEqual([]);
-    await expect(thread.call('texture', { ...job, kinds: undefined })).rejects.toThrow(TypeError);
+    await expect(thread.call('texture', undefined)).rejects.toThrow(TypeError);
   }
   expect(workers).toHaveLength(1);
 });

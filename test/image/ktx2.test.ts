@@ -2,15 +2,16 @@ import { existsSync, readFileSync } from 'node:fs';
 import { deflateSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { TextureCollector } from '../../src/formats/textures.ts';
-import { decodeImages } from '../../src/image/decode-image.ts';
 import { readImageHeader } from '../../src/image/image-header.ts';
+import { decodeKtx2 } from '../../src/image/ktx2.ts';
 import { encodePng } from '../../src/image/png.ts';
 import { GltfBuilder, instancesOf, openBytes } from '../support/gltf.ts';
 import { ktx2, solidBlock, uastc, zstdLevel } from '../support/ktx2.ts';
 
 const RED = [200, 10, 20, 255];
 const CLEAR_BLUE = [10, 20, 200, 100];
-const decoded = async (file, kind = 'color', maxPixels = Infinity) => (await decodeImages(file, [kind], maxPixels))[0];
+const decoded = async (file, kind = 'color', maxPixels = Infinity) =>
+  readImageHeader(file) && (await decodeKtx2(file, [kind], maxPixels))[0];
 const bytesOf = async (file, kind) => [...(await decoded(file, kind)).data];
 const repeated = (pixel, count) => Array(count).fill(pixel).flat();
 

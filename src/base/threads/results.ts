@@ -13,10 +13,12 @@ export const resultsOf = <Result>(returned: unknown): AsyncIterable<Result> | Re
 /** The buffers that move with a result, by result. */
 export const transfers = new WeakMap<object, ArrayBuffer[]>();
 
+/** Copying fewer is quick, and spares the worker a detached buffer: see "Hot loops" in docs/internals.md. */
+const LEAST_MOVED_BYTES = 1 << 20;
+
 /** Marks arrays in a task's result to be moved out of the worker, not copied. The task must not use them again. */
 export function withTransfer<Result extends object>(result: Result, arrays: readonly ArrayBufferView[]): Result {
-  // Small arrays may lie in Node's own pool, which cannot be moved.
-  const large = arrays.filter(({ byteLength }) => byteLength > Buffer.poolSize).map(({ buffer }) => buffer);
+  const large = arrays.filter(({ byteLength }) => byteLength >= LEAST_MOVED_BYTES).map(({ buffer }) => buffer);
   transfers.set(result, [...new Set(large.filter((buffer) => buffer instanceof ArrayBuffer))]);
   return result;
 }

@@ -171,5 +171,11 @@ export async function read3mf(bytes: Uint8Array, context: ReadContext): Promise<
   if (isSliced && root.children.length === 0) notes.unshift('this is a sliced plate, which holds only G-code');
   const { textures } = palette;
   const scene = createScene(root, { view: { up: 'z' } });
-  return { format: '3mf', scene, units: printableLine(units), notes, loadTextures: () => textures.load(notes) };
+  return {
+    format: '3mf',
+    scene,
+    units: printableLine(units),
+    notes,
+    loadTextures: (backlog) => textures.load(notes, backlog),
+  };
 }

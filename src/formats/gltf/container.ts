@@ -1,6 +1,7 @@
 import { unescape as decodeUri } from 'node:querystring';
 import type { GLTF } from '@gltf-transform/core';
 import { InputError } from '../../base/errors.ts';
+import type { ContentReader } from '../content.ts';
 import { printableLine, type ReadContext, type SideFileKind } from '../reader.ts';
 import { withoutByteOrderMark } from '../text/encoding.ts';
 
@@ -73,10 +74,15 @@ export const isDataUri = (uri: string): boolean => /^data:/i.test(uri);
 const namesOf = (uri: string): Set<string> => new Set([decodeUri(uri), uri]);
 
 /** The bytes of a data URI or a side file. */
-export async function readUri(uri: string, kind: SideFileKind, context: ReadContext): Promise<Uint8Array | undefined> {
+export async function readUri(
+  uri: string,
+  kind: SideFileKind,
+  context: ReadContext,
+  read?: ContentReader,
+): Promise<Uint8Array | undefined> {
   if (isDataUri(uri)) return Buffer.from(uri.slice(uri.indexOf(',') + 1), 'base64');
   for (const name of namesOf(uri)) {
-    const bytes = await context.readSideFile(name, kind);
+    const bytes = await context.readSideFile(name, kind, read);
     if (bytes) return bytes;
   }
   return undefined;

@@ -2,6 +2,7 @@ import type { GLTF } from '@gltf-transform/core';
 import { BLACK, type Rgb, WHITE } from '../../image/color.ts';
 import type { Texture, TextureKind, TextureMap, Wrap } from '../../image/texture.ts';
 import { createMaterial, DEFAULT_MATERIAL, glassOpacity, type Material } from '../../scene/material.ts';
+import type { ContentReader } from '../content.ts';
 import { entry, gltfExtension, gltfName, isDataUri, numberOr, numbersOr, readUri, viewBytes } from './container.ts';
 import {
   attenuated,
@@ -71,20 +72,24 @@ export function mainUvSet(material: GLTF.IMaterial): number {
   return info ? uvSetOf(info) : 0;
 }
 
-async function readImage(source: GltfSource, index: number): Promise<Uint8Array | undefined> {
+async function readImage(source: GltfSource, index: number, read: ContentReader): Promise<Uint8Array | undefined> {
   const { uri, bufferView } = source.json.images?.[index] ?? {};
   if (bufferView !== undefined) return viewBytes(source, entry(source.json.bufferViews, bufferView, 'buffer view'));
-  return uri ? readUri(uri, 'image', source.context) : undefined;
+  return uri ? readUri(uri, 'image', source.context, read) : undefined;
 }
 
 /** The first of the images that is there and of a kind that we decode. Failing that, the last says what is wrong. */
-async function readFirstImage(source: GltfSource, [index, ...others]: number[]): Promise<Uint8Array | undefined> {
-  if (others.length === 0) return readImage(source, index);
+async function readFirstImage(
+  source: GltfSource,
+  [index, ...others]: number[],
+  read: ContentReader,
+): Promise<Uint8Array | undefined> {
+  if (others.length === 0) return readImage(source, index, read);
   const { readImageHeader } = await import('../../image/image-header.ts');
-  const usable = await readImage(source, index)
+  const usable = await readImage(source, index, read)
     .then((bytes) => bytes && readImageHeader(bytes) && bytes)
     .catch(() => undefined);
-  return usable ?? readFirstImage(source, others);
+  return usable ?? readFirstImage(source, others, read);
 }
 
 function addTexture(source: GltfSource, texture: GLTF.ITexture, kind: TextureKind, standIn?: Rgb): Texture {
@@ -94,7 +99,7 @@ function addTexture(source: GltfSource, texture: GLTF.ITexture, kind: TextureKin
   const [index = -1] = indices;
   const { uri } = source.json.images?.[index] ?? {};
   const name = typeof uri === 'string' && !isDataUri(uri) ? uri : `image ${index}`;
-  return source.textures.add(name, () => readFirstImage(source, indices), kind, standIn);
+  return source.textures.add(name, (read) => readFirstImage(source, indices, read), kind, standIn);
 }
 
 function textureMap(source: GltfSource, info: GLTF.ITextureInfo, kind: TextureKind, standIn?: Rgb): TextureMap {

@@ -40,7 +40,7 @@ async function read(
   const notes = tally.notes();
   notes.push(...requirementNotes(container.json, notes));
   const format = bytes[0] === 'g'.charCodeAt(0) ? 'glb' : 'gltf';
-  return { format, scene, units: 'meter', notes, loadTextures: () => textures.load(notes) };
+  return { format, scene, units: 'meter', notes, loadTextures: (backlog) => textures.load(notes, backlog) };
 }
 
 /** Reads glTF 2.0, as JSON or as GLB. `amend` is for a converter's output, and edits it before it is read. */

@@ -1,6 +1,7 @@
 import { BLACK, isBlack, type Rgb, WHITE } from '../../image/color.ts';
 import type { TextureKind, TextureMap } from '../../image/texture.ts';
 import { DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
+import type { ContentReader } from '../content.ts';
 import type { TextureCollector } from '../textures.ts';
 import { type MapStatement, textureMappingOf } from './map-statement.ts';
 import { bodyColorOf, type MtlEntry } from './mtl.ts';
@@ -20,10 +21,13 @@ export function withMaps(
   material: Material,
   entry: MtlEntry,
   textures: TextureCollector,
-  readFile: (name: string) => Promise<Uint8Array | undefined>,
+  readFile: (name: string, read: ContentReader) => Promise<Uint8Array | undefined>,
 ): Material {
   const mapOf = (map: MapStatement | undefined, kind: TextureKind, standIn?: Rgb): TextureMap | undefined =>
-    map && { texture: textures.add(map.file, () => readFile(map.file), kind, standIn), ...textureMappingOf(map) };
+    map && {
+      texture: textures.add(map.file, (read) => readFile(map.file, read), kind, standIn),
+      ...textureMappingOf(map),
+    };
   const { body, glow, alpha, normal } = drawnMapsOf(entry);
   const lacksColor = body && !bodyColorOf(entry);
   const isOwnAlpha = alpha?.file === body?.file;

@@ -2,6 +2,7 @@ import { counted } from '../../base/words.ts';
 import type { Mesh } from '../../geometry/mesh.ts';
 import { DEFAULT_MATERIAL } from '../../scene/material.ts';
 import { absenceNotes, firstAndOthers, readOrRefusal } from '../absent-files.ts';
+import type { ContentReader } from '../content.ts';
 import type { ReadContext, RefusalError } from '../reader.ts';
 import type { Appearance } from '../single-mesh.ts';
 import { TextureCollector } from '../textures.ts';
@@ -28,7 +29,9 @@ export function appearanceOf(
   const materials = entries.map((entry) => {
     if (!entry) return DEFAULT_MATERIAL;
     const material = materialOfEntry(entry);
-    return mesh.uvs ? withMaps(material, entry, textures, (file) => readMap(file, entry.folder, context)) : material;
+    return mesh.uvs
+      ? withMaps(material, entry, textures, (file, read) => readMap(file, entry.folder, context, read))
+      : material;
   });
 
   const used = [...new Set(mesh.parts.map(({ material }) => material))];
@@ -36,14 +39,22 @@ export function appearanceOf(
   const unknownCount = used.filter((i) => !entries[i] && !NO_MATERIAL.test(names[i])).length;
   const usedMaterials = used.map((i) => materials[i]);
   notes.push(...libraryNotes(libraries, unknownCount), ...omissionNotes(usedEntries, usedMaterials, !!mesh.uvs));
-  return { materials, loadTextures: () => textures.load(notes).then(() => materials.forEach(blendIfSoft)) };
+  return {
+    materials,
+    loadTextures: (backlog) => textures.load(notes, backlog).then(() => materials.forEach(blendIfSoft)),
+  };
 }
 
 /** A refusal counts only if no other place has the picture. */
-async function readMap(file: string, folder: string, context: ReadContext): Promise<Uint8Array | undefined> {
+async function readMap(
+  file: string,
+  folder: string,
+  context: ReadContext,
+  read: ContentReader,
+): Promise<Uint8Array | undefined> {
   let refusal: RefusalError | undefined;
   for (const place of placesOf(file, folder)) {
-    const outcome = await readOrRefusal(place, 'image', context);
+    const outcome = await readOrRefusal(place, 'image', context, read);
     if (outcome instanceof Uint8Array) return outcome;
     refusal ??= outcome;
   }

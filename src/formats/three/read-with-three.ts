@@ -7,6 +7,7 @@ import { BLACK, type Rgb } from '../../image/color.ts';
 import type { TextureKind, TextureMap } from '../../image/texture.ts';
 import { blendIfSoft } from '../obj/maps.ts';
 import type { Channel, Channels } from '../pack-channels.ts';
+import type { PictureSource } from '../pictures.ts';
 import { type ParsedModel, printableLine, type ReadContext } from '../reader.ts';
 import { TextureCollector } from '../textures.ts';
 import type { PendingMap, PendingMaps } from './materials.ts';
@@ -50,7 +51,7 @@ function addMaps({ material, standIn, ...maps }: PendingMaps, textures: TextureC
   function mapOf(map: PendingMap | undefined, kind: TextureKind, plain?: Rgb): TextureMap | undefined {
     if (!map) return undefined;
     const { picture, reads, ...mapping } = map;
-    const source = picture.bytes ?? (() => context.readSideFile(picture.name, 'image'));
+    const source: PictureSource = picture.bytes ?? ((read) => context.readSideFile(picture.name, 'image', read));
     return { texture: textures.add(picture.name, source, kind, plain), ...mapping };
   }
   function channelOf(map: PendingMap | undefined, index: number, read = map?.reads?.[0]): Channel {
@@ -87,9 +88,9 @@ export async function readWithThree(job: LoaderJob, context: ReadContext): Promi
   for (const name of new Set(pictureNames)) if (name) context.mention?.(name);
   const textures = new TextureCollector();
   for (const each of maps) addMaps(each, textures, context);
-  async function loadTextures(): Promise<void> {
-    await textures.load(notes);
+  const loadTextures: ParsedModel['loadTextures'] = async (backlog) => {
+    await textures.load(notes, backlog);
     for (const { material, isCutOut } of maps) if (!isCutOut) blendIfSoft(material);
-  }
+  };
   return { format: job.loader, scene, units, notes, loadTextures };
 }
