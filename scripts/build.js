@@ -6,6 +6,7 @@ import { dirname, join, resolve } from 'node:path';
 import { commanderPlugin } from './commander-plugin.js';
 import { copyBasis } from './copy-basis.js';
 import { fontPlugin } from './font-plugin.js';
+import { outlinePlugin } from './outline-plugin.js';
 import { threePlugin } from './three-plugin.js';
 
 /**
@@ -51,7 +52,7 @@ async function bundle(input, groups, plugins = []) {
   const { output } = await build({
     input,
     platform: 'node',
-    plugins: [fontPlugin, threePlugin, ...plugins],
+    plugins: [fontPlugin, outlinePlugin('dist'), threePlugin, ...plugins],
     external: (id) => installed.some((name) => id === name || id.startsWith(`${name}/`)),
     output: {
       dir: 'dist',

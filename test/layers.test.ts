@@ -98,10 +98,11 @@ test('no file imports itself by way of others at run time', () => {
 test('the core touches neither the process, the clock nor files', () => {
   const outside =
     /\bprocess\.|\bDate\b|\bperformance\.|\bset(Timeout|Interval)\b|'node:(fs|child_process|net|tty|http)/;
-  // They read nothing but the codecs' own WebAssembly, and the last undoes what its codec does to the process.
+  // They read nothing but the codecs' own WebAssembly or our font, and the last undoes what its codec does to the process.
   expect(pathsWhere(({ folder, code }) => folder in CORE && outside.test(code))).toEqual([
     'image/basis.ts',
     'image/decode-image.ts',
+    'image/smooth-font.ts',
     'formats/scans/las/laz-task.ts',
   ]);
 });

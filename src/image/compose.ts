@@ -1,3 +1,5 @@
+import { mix } from '../math/scalar.ts';
+import { LINEAR_OF_BYTE, linearToByte, type Rgb } from './color.ts';
 import type { Image } from './image.ts';
 
 /** Copies `source` into `target`, alpha included, with its top left corner at a whole pixel. What falls outside is lost. */
@@ -16,3 +18,10 @@ export const rowsOf = ({ width, data }: Image, top: number, bottom: number): Ima
   height: bottom - top,
   data: data.slice(top * width * 4, bottom * width * 4),
 });
+
+/** Lays a color over the share of a pixel that it covers. `at` is the pixel's first byte. */
+export function blendPixel(data: Uint8Array, at: number, color: Rgb, share: number): void {
+  const alpha = mix(data[at + 3] / 255, 1, share);
+  for (let k = 0; k < 3; k++) data[at + k] = linearToByte(mix(LINEAR_OF_BYTE[data[at + k]], color[k], share / alpha));
+  data[at + 3] = Math.round(alpha * 255);
+}

@@ -31,9 +31,8 @@ test('what the font lacks is shown by its plain form or a box', () => {
   expect(painted('🦆日한')).toEqual(painted('□□□'));
 });
 
-test('a scale repeats each pixel, and the image clips the text', () => {
+test('the image clips the text', () => {
   const rows = painted('Ag');
-  expect(painted('Ag', { scale: 2 })).toEqual(rows.flatMap((row) => Array(2).fill(row.replace(/./g, '$&$&'))));
   expect(painted('Ag', {}, -2, -5).slice(0, -5)).toEqual(rows.slice(5).map((row) => `${row.slice(2)}  `));
 });
 
