@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { type AnsweredFacts, describeScene, type Inquiry } from './analysis/describe.ts';
 import type { DescribedScene } from './analysis/facts.ts';
 import { finish } from './base/steps.ts';
+import { LevelsOfDetail } from './detail/details.ts';
 import { loadModelFile } from './files/load.ts';
 import type { SceneDescription } from './formats/scene-file/description.ts';
 import { draftScene } from './formats/scene-file/draft.ts';
@@ -15,7 +16,7 @@ import { encodePng } from './image/png.ts';
 import type { Vec3 } from './math/vector.ts';
 import { type ChangeReport, changeReportOf } from './picture/inspect/change-report.ts';
 import { inspectingDrawer } from './picture/inspect/inspector.ts';
-import { pictureDrawer, type Subject } from './picture/picture.ts';
+import { type DrawPicture, pictureDrawer, type Subject } from './picture/picture.ts';
 import type { ColorDepth } from './present/capabilities.ts';
 import { type DisplayName, pixelGrid } from './present/displays.ts';
 import type { Label } from './present/label.ts';
@@ -107,11 +108,12 @@ function subjectsOf(scene: Scene, { compare, diff, together }: RenderOptions): S
   return together ? [{ name: 'together', format: 'together', ...assemblyOf(subjects) }] : subjects;
 }
 
-/**
- * Draws a scene into a new image.
- * @throws TypeError for an unknown option, RangeError for a wrong value, and InputError for a part that is not there
- */
-export function render(scene: Scene, options: RenderOptions = {}): Picture {
+function checkedSwitch(name: string, value: unknown): boolean {
+  if (typeof value !== 'boolean') throw new RangeError(`${name} takes true or false, not ${value}`);
+  return value;
+}
+
+function pictureOf(draw: DrawPicture, scene: Scene, options: RenderOptions): Picture {
   const { compare, diff, together } = options;
   const unposed = subjectsOf(scene, options);
   const switches = { compare: compare && true, diff: diff && true, together: together && true };
@@ -126,9 +128,36 @@ export function render(scene: Scene, options: RenderOptions = {}): Picture {
   const problem = choiceProblem(subjects[0].scene, choices);
   if (problem) throw new RangeError(`there is ${problem}`);
   const cells = display && { columns: width, rows: height, unicode: display !== 'ascii' };
-  const { draw } = pictureDrawer({ inspectingDrawer, font });
   const { image, labels } = draw(subjects, viewOf(subjects[0].scene, choices), { ...canvas, cells });
   return { ...image, display, labels };
+}
+
+/**
+ * Draws a scene into a new image.
+ * @throws TypeError for an unknown option, RangeError for a wrong value, and InputError for a part that is not there
+ */
+export const render = (scene: Scene, options: RenderOptions = {}): Picture =>
+  pictureOf(pictureDrawer({ inspectingDrawer, font }).draw, scene, options);
+
+export interface AnimationRenderer {
+  /**
+   * Like the function `render`. With `moving`, the frame is drawn as the viewer draws one in motion: with fewer samples
+   * and, for a large model, from simpler meshes, which are built in the background between frames.
+   */
+  render(scene: Scene, options?: RenderOptions & { readonly moving?: boolean }): Picture;
+}
+
+/** For many frames, as it keeps its buffers and levels of detail. It never keeps the process alive. */
+export function createRenderer(): AnimationRenderer {
+  const { draw } = pictureDrawer({ inspectingDrawer, font, details: new LevelsOfDetail() });
+  return {
+    render(scene, { moving = false, ...options } = {}) {
+      const drawOptions = checkedSwitch('moving', moving) ? { isMoving: true } : undefined;
+      const picture = pictureOf((subjects, shot, grid) => draw(subjects, shot, grid, drawOptions), scene, options);
+      // The drawer reuses its image for the next frame.
+      return { ...picture, data: picture.data.slice() };
+    },
+  };
 }
 
 /**
@@ -161,7 +190,6 @@ export interface ToTextOptions {
 /** Lines for a terminal, in the picture's display. Any other image is drawn in half blocks or, with no colors, in ASCII. */
 export async function toText(picture: Picture, options: ToTextOptions = {}): Promise<string> {
   const { pad = false, ...others } = options;
-  if (typeof pad !== 'boolean') throw new RangeError('pad takes true or false');
   const { colors = 'truecolor' } = parseOptions(others, (name) => name === 'colors');
   const display = picture.display ?? (colors === 'none' ? 'ascii' : 'half');
   const cell = pixelGrid(display, 1, 1);
@@ -175,7 +203,7 @@ export async function toText(picture: Picture, options: ToTextOptions = {}): Pro
     columns,
     rows,
     labels: picture.labels,
-    pad,
+    pad: checkedSwitch('pad', pad),
   });
 }
 

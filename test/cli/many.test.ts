@@ -146,5 +146,5 @@ test('shortened names keep what tells them apart', () => {
 test("text for a previewer returns to the terminal's colors only by a reset, as lf needs", () => {
   const { stdout } = ttymesh(['render', '--demo', 'knot', '--size', '40x16']);
   const codes = stdout.replace(/[34]8;2(;\d+){3}/g, 'color').match(/(?<=\x1b\[)[^m]*/g);
-  expect(new Set(codes)).toEqual(new Set(['0', 'color', 'color;color']));
+  expect(new Set(codes)).toEqual(new Set(['0', 'color']));
 });

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { PNG } from 'pngjs';
@@ -24,7 +24,7 @@ function run(code) {
   return node('example.mjs');
 }
 
-test('each example has a test', () => expect(examples).toHaveLength(3));
+test('each example has a test', () => expect(examples).toHaveLength(4));
 
 test('the first example writes what the command does', () => {
   const text = run(examples[0]);
@@ -45,6 +45,37 @@ test('the second example prints two frames that differ', () => {
 test('the third example prints what its comments say', () => {
   const promised = [...examples[2].matchAll(/\/\/ (.*)/g)].map(([, value]) => `${value}\n`);
   expect(run(examples[2]).replace(/\x1b\[\d+m/g, '')).toBe(promised.join(''));
+});
+
+test('the spinning logo gives Ink frames of one size that differ', () => {
+  const standIns = {
+    react: 'export const createElement = (type, props, text) => text;',
+    ink: `export const Text = 'text', frames = [];
+      export const render = () => ({ rerender(text) {
+        if (frames.push(text) === 3) process.stdout.write(JSON.stringify(frames), () => process.exit());
+      } });`,
+  };
+  for (const [name, code] of Object.entries(standIns)) {
+    mkdirSync(join(project, 'node_modules', name));
+    writeFileSync(join(project, 'node_modules', name, 'package.json'), '{ "type": "module", "exports": "./a.js" }');
+    writeFileSync(join(project, 'node_modules', name, 'a.js'), code);
+  }
+  expect(examples[3].split('\n').filter(Boolean).length).toBeLessThanOrEqual(10);
+  const frames = JSON.parse(run(examples[3]));
+  expect(new Set(frames).size).toBe(3);
+  for (const frame of frames) expect(frame.replace(/\x1b\[[\d;]*m/g, '')).toMatch(/^(.{40}\n){14}$/);
+});
+
+test.skipIf(spawnSync('python3', ['--version']).error)('the Python example gets the facts and a picture', () => {
+  const [, code] = /```python\n(.*?)```/s.exec(readFileSync('docs/library.md', 'utf8'));
+  const cwd = join(project, 'python');
+  mkdirSync(cwd);
+  symlinkSync(resolve('bin/ttymesh.js'), join(cwd, 'ttymesh'));
+  for (const name of ['gear.obj', 'gear.mtl']) copyFileSync(join('models', name), join(cwd, name));
+  const env = { ...process.env, PATH: `${cwd}:${process.env.PATH}` };
+  const { stdout, stderr } = spawnSync('python3', ['-c', code], { cwd, env, encoding: 'utf8' });
+  expect({ stdout, stderr }).toEqual({ stdout: expect.stringMatching(/^\d+ True\n$/), stderr: '' });
+  expect(PNG.sync.read(readFileSync(join(cwd, 'gear.png')))).toMatchObject({ width: 400, height: 300 });
 });
 
 test('a model that is given as bytes has side files only from allowed folders', () => {
