@@ -71,7 +71,9 @@ function addViewer(program: Command, choices: Choices): void {
       if (mistake) throw mistake;
     }
     const inputs =
-      paths.length > 0 || choices.together ? inputsOf(program, choices) : { paths, sources: demosFrom(demo) };
+      paths.length > 0 || choices.together || choices.sequence || choices.frame || choices.rate
+        ? inputsOf(program, choices)
+        : { paths, sources: demosFrom(demo) };
     if (isInteractive()) return (await import('./view.ts')).view({ ...inputs, recipe }, choices);
     const sources = paths.length > 0 ? inputs.sources : inputs.sources.slice(0, pairingOf(choices) ? 2 : 1);
     return draw({ ...inputs, sources, recipe }, choices, {});

@@ -4,6 +4,7 @@ import type { Command } from 'commander';
 import { UsageError } from '../base/errors.ts';
 import { DEMOS } from '../files/demos.ts';
 import { absolute, statsOf } from '../files/disk.ts';
+import { inFrameOrder } from '../files/frame-order.ts';
 import { listModels } from '../files/list.ts';
 import { type BuildRecipe, type Inputs, joinedNames, type Source } from '../files/source.ts';
 import { pairingOf } from '../settings/inspection.ts';
@@ -47,12 +48,24 @@ export function recipeOf(command: Command, choices: Choices): BuildRecipe | unde
   return { command: build, sources, models };
 }
 
+function checkSequence(paths: readonly string[], choices: Choices): void {
+  const { sequence, frame, rate, together } = choices;
+  if (!sequence && (frame || rate)) throw new UsageError(`--${frame ? 'frame' : 'rate'} is for a --sequence`);
+  if (!sequence) return;
+  const other = together ? '--together' : pairingOf(choices);
+  if (other) throw new UsageError(`--sequence shows one model at a time, and so cannot go with ${other}`);
+  if (paths.length === 0) throw new UsageError('--sequence needs a folder, or files');
+  const pipe = paths.find((path) => path === '-' || statsOf(path)?.isFIFO());
+  if (pipe) throw new UsageError(`--sequence reads each frame more than once, and '${pipe}' is a pipe`);
+}
+
 /** Takes the paths and options of a command whose line has been parsed. */
 export function inputsOf(command: Command, choices: Choices): Inputs {
   const paths = command.args;
   const { demo } = command.optsWithGlobals();
   if (choices.together && pairingOf(choices))
     throw new UsageError(`--together makes one model, and ${pairingOf(choices)} needs two: give one or the other`);
+  checkSequence(paths, choices);
   if (choices.together && paths.length === 0) throw new UsageError('--together needs paths');
   if (demo && paths.length > 0) throw new UsageError('give either --demo or paths, not both');
   if (demo) return { paths, sources: demosFrom(demo).slice(0, 1) };
@@ -63,7 +76,10 @@ export function inputsOf(command: Command, choices: Choices): Inputs {
   const allow = allowedBy(command);
   if (choices.together)
     return { paths: [], sources: [{ path: joinedNames(paths), together: paths, allow }], passedOver };
-  return { paths, sources: models.map((path) => ({ path, allow })), passedOver };
+  const ordered = choices.sequence ? inFrameOrder(models) : models;
+  if (!choices.watch && (choices.frame ?? 0) > ordered.length)
+    throw new UsageError(`no frame ${choices.frame}: the last is ${ordered.length}`);
+  return { paths, sources: ordered.map((path) => ({ path, allow })), passedOver };
 }
 
 /** Every value of a repeatable option, before the command's name and after it. */

@@ -30,7 +30,7 @@ export async function exporterFor(
   return async function* (subjects, notes) {
     const [{ scene }] = subjects;
     const [draw, shot] = [await drawerOf(scene), viewOf(scene, choices)];
-    if (isLarge && !isInspecting(shot)) {
+    if (isLarge && !isInspecting(shot) && !shot.envelope) {
       const { paintInBands } = await import('./bands.ts');
       const grid = gridOf(whole);
       // In a folder of pictures, the threads are already busy with one model each.

@@ -12,6 +12,7 @@ import { type Dependencies, Gallery } from './gallery.ts';
 import { reportingFailure } from './loading.ts';
 import { noteLines, printNotes } from './notes.ts';
 import { isAnimation, type Output } from './output.ts';
+import type { DrawnModels } from './redraw.ts';
 import { subjectOf } from './subjects.ts';
 
 interface Batch {
@@ -50,13 +51,18 @@ export async function stillJobs(
   return modelJobs(sources, progress, draw, named);
 }
 
+/** With `drawn`, only the models that have changed since then are drawn. */
 export async function renderEach(
-  sources: readonly Source[],
+  all: readonly Source[],
   choices: Choices,
   output: Output,
   progress: Progress,
+  drawn?: DrawnModels,
 ): Promise<void> {
-  const gallery = new Gallery(output, sources);
+  const gallery = new Gallery(output, all);
+  const due = drawn ? await drawn.due(all, choices, gallery) : all.map((source, place) => ({ source, place }));
+  const sources = due.map(({ source }) => source);
+  const saved = new Map<number, Dependencies>();
   const setup = { sources, choices, output };
   const named = new Set<string>();
   const jobs = await stillJobs(setup, progress, named);
@@ -64,7 +70,8 @@ export async function renderEach(
   async function save(early: Drawing, index: number): Promise<void> {
     // If an earlier model's picture was taken for this one's missing texture, draw again without it.
     const { data, notes } = gallery.reserve(early) ? await jobs.run(index) : early;
-    await gallery.add(index, data);
+    await gallery.add(due[index].place, data);
+    saved.set(index, { named: early.named, missed: early.missed });
     progress.clear();
     printNotes(noteLines(sources[index], notes));
   }
@@ -76,4 +83,7 @@ export async function renderEach(
     // A model that failed has its files too.
     gallery.reserve({ named: [...named], missed: [] });
   });
+  const ofFailures = { named: [...named], missed: [] };
+  for (const [index, { source, place }] of due.entries())
+    drawn?.record(source, saved.get(index) ?? ofFailures, saved.has(index) ? gallery.pathOf(place) : undefined);
 }

@@ -1,6 +1,7 @@
 import { createReadStream, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { lstat, readFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { getOrCreate } from '../base/cached.ts';
 import { counted } from '../base/words.ts';
 import { withCleanup } from '../files/cleanup.ts';
 import { onDisk, statsOf } from '../files/disk.ts';
@@ -50,6 +51,7 @@ export class Gallery {
   private readonly reserved = new Set<string | undefined>();
   /** The pictures that appeared at once, by their path keys. */
   private readonly published = new Map<string, PictureFile>();
+  private readonly pictures = new Map<number, PictureFile>();
   private readonly drafts = new Set<PictureFile>();
   /** For each picture that had to take another name: the path that it wanted first, and why it could not have it. */
   private readonly renamed = new Map<PictureFile, { path: string; reason: string }>();
@@ -89,9 +91,22 @@ export class Gallery {
     return inTheWay.length > 0;
   }
 
+  /** Where a picture is, once `fill` is done. */
+  pathOf(index: number): string | undefined {
+    return this.pictures.get(index)?.path;
+  }
+
+  /** Whether a picture that an earlier run left at `path` is still there, and would get that name again. */
+  async keeps(index: number, path: string): Promise<boolean> {
+    const picture = this.pictureOf(index);
+    // Only a picture that is replaced has to be read, to see whose it is.
+    if (picture.path !== path || this.isReserved(path)) await this.avoidObstacles(picture);
+    return picture.path === path && statsOf(path) !== undefined;
+  }
+
   async add(index: number, data: Uint8Array | AsyncIterable<Uint8Array>): Promise<void> {
-    const draftPath = join(this.folder, `.ttymesh-${process.pid}-${index}.tmp`);
-    const picture = { index, draftPath, path: this.nextPath(index) };
+    const picture = this.pictureOf(index);
+    const { draftPath } = picture;
     await this.avoidObstacles(picture);
     const isNew = !this.draftsOnly && !statsOf(picture.path);
     await writeWhole(isNew ? picture.path : draftPath, data, []);
@@ -102,6 +117,15 @@ export class Gallery {
   private async publish(picture: PictureFile): Promise<void> {
     await this.avoidObstacles(picture);
     await writeWhole(picture.path, createReadStream(onDisk(picture.draftPath)), []);
+  }
+
+  private pictureOf(index: number): PictureFile {
+    const draftPath = join(this.folder, `.ttymesh-${process.pid}-${index}.tmp`);
+    return getOrCreate(this.pictures, index, () => ({ index, draftPath, path: this.nextPath(index) }));
+  }
+
+  private isReserved(path: string): boolean {
+    return this.reserved.has(pathKey(path)) || this.reserved.has(identityOf(path));
   }
 
   private nextPath(index: number): string {
@@ -118,7 +142,7 @@ export class Gallery {
   }
 
   private async obstacleAt(path: string): Promise<string | undefined> {
-    if (this.reserved.has(pathKey(path)) || this.reserved.has(identityOf(path))) return 'an input names this file';
+    if (this.isReserved(path)) return 'an input names this file';
     // Any trouble with the path is reported when it is written.
     const stats = await lstat(onDisk(path)).catch(() => undefined);
     if (!stats) return undefined;

@@ -40,7 +40,8 @@ export function outputOf(request: OutputRequest, sourceCount: number, choices: C
   const pairing = pairingOf(choices);
   const { output = '-', frames } = request;
   const path = output === '-' ? undefined : output;
-  const kind = path && isFolder(path) ? 'folder' : sourceCount > 1 && !pairing ? 'sheet' : 'picture';
+  const kind =
+    path && isFolder(path) ? 'folder' : sourceCount > 1 && !pairing && !choices.sequence ? 'sheet' : 'picture';
   const format =
     request.format ??
     (kind === 'folder' ? 'png' : path === undefined ? 'txt' : OUTPUT_FORMAT.parse(extname(path).slice(1)));
@@ -62,9 +63,12 @@ export function outputOf(request: OutputRequest, sourceCount: number, choices: C
   }
   if (pairing && sourceCount !== 2) throw new UsageError(`${pairing} needs two models, not ${sourceCount}`);
   if (pairing && kind === 'folder') throw new UsageError(`${pairing} makes one picture: give -o a file`);
+  if (choices.sequence && kind === 'folder' && isAnimation(format))
+    throw new UsageError(`--sequence makes one ${format}: give -o a file`);
+  if (choices.frame && kind === 'folder') throw new UsageError('--frame makes one picture: give -o a file');
   if (kind === 'sheet' && isAnimation(format)) {
     throw new UsageError(
-      `an animation holds one model, and ${sourceCount} were given: for one each, give -o DIR/ --format ${format}`,
+      `an animation holds one model, and ${sourceCount} were given: for one each, give -o DIR/ --format ${format}, or --sequence if they are its frames`,
     );
   }
   return { kind, path, format, frames };

@@ -1,27 +1,49 @@
 import type { Source } from '../files/source.ts';
 import type { Subject } from '../picture/picture.ts';
 import type { Choices } from '../settings/options.ts';
+import type { Progress } from '../terminal/progress.ts';
 import { exporterFor } from './exporter.ts';
 import { forEachModel } from './loading.ts';
 import { noteLines, printNotes } from './notes.ts';
-import { deliver, type OutputRequest, outputOf, progressFor, takesNotes } from './output.ts';
+import { deliver, isAnimation, type Output, type OutputRequest, outputOf, progressFor, takesNotes } from './output.ts';
+import type { DrawnModels } from './redraw.ts';
 import { subjectOf } from './subjects.ts';
 
+/** `drawn` is what a watch has put into a folder of pictures so far. */
 export async function exportPictures(
   sources: readonly Source[],
   choices: Choices,
   request: OutputRequest,
+  drawn?: DrawnModels,
 ): Promise<void> {
   const output = outputOf(request, sources.length, choices);
   const progress = progressFor(output);
+  if (!choices.sequence) return exportTo(output, sources, choices, progress, drawn);
+  const { chosenFrame, filesOfFrames, renderSequenceLoop, withSequenceEnvelope } = await import('./sequence.ts');
+  const { kind, format } = output;
+  if (isAnimation(format)) return renderSequenceLoop(sources, choices, { ...output, format }, progress);
+  const frames = kind === 'folder' ? sources : [chosenFrame(sources, choices)];
+  const steady = await withSequenceEnvelope(sources, choices, output, progress);
+  return exportTo(output, frames, steady, progress, drawn, filesOfFrames(sources));
+}
+
+/** The output may not replace a file of the sources, or one of `inputs`. */
+async function exportTo(
+  output: Output,
+  sources: readonly Source[],
+  choices: Choices,
+  progress: Progress,
+  drawn?: DrawnModels,
+  inputs: readonly string[] = [],
+): Promise<void> {
   if (output.kind === 'sheet')
     return (await import('./sheet/sheet.ts')).renderSheet(sources, choices, output, progress);
-  if (output.kind === 'folder') return (await import('./folder.ts')).renderEach(sources, choices, output, progress);
+  if (output.kind === 'folder')
+    return (await import('./folder.ts')).renderEach(sources, choices, output, progress, drawn);
 
   const subjects: Subject[] = [];
   const lines = (): string[] => subjects.flatMap(({ notes }, i) => noteLines(sources[i], notes));
   const paint = await exporterFor(output, choices, progress, lines);
-  let inputs: readonly string[] = [];
   await forEachModel(sources, progress, async (model, source) => {
     subjects.push(await subjectOf(model, source, choices));
     inputs = inputs.concat(model.named);

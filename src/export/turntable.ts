@@ -15,7 +15,7 @@ const SPIN_FRAMES = 100;
 /** Seconds. A file may claim any length, and would then fill the disk unasked. */
 const LONGEST_CLIP = 600;
 /** A GIF's pixel is clear or opaque and nothing between, so smooth edges need a background. */
-const NEAR_BLACK = fromSrgb(16 / 255, 17 / 255, 20 / 255);
+export const NEAR_BLACK = fromSrgb(16 / 255, 17 / 255, 20 / 255);
 
 interface Turn {
   readonly subjects: readonly Subject[];

@@ -2,6 +2,7 @@
 
 import { UsageError } from '../base/errors.ts';
 import { statsOf } from '../files/disk.ts';
+import { inFrameOrder } from '../files/frame-order.ts';
 import type { Inputs, Source } from '../files/source.ts';
 import { hasFolder, ModelList, newestOf, UsedFiles } from '../files/watch.ts';
 import { refuseInput } from '../files/write.ts';
@@ -12,6 +13,7 @@ import { filesNamedBy } from './loading.ts';
 import { beginDrawing, printNews } from './notes.ts';
 import { type OutputRequest, outputOf } from './output.ts';
 import { builderFor, buildFirst, buildUntilGood } from './rebuild.ts';
+import { DrawnModels } from './redraw.ts';
 import { exportPictures } from './render.ts';
 
 export async function renderOnChange(inputs: Inputs, choices: Choices, request: OutputRequest): Promise<void> {
@@ -19,11 +21,13 @@ export async function renderOnChange(inputs: Inputs, choices: Choices, request: 
   const builder = recipe && builderFor(recipe, outputOf(request, pairingOf(choices) ? 2 : 1, choices));
   if (builder) await buildFirst(builder, sources);
   let list = hasFolder(paths) ? new ModelList(paths) : undefined;
-  // One picture follows a folder's newest model. A folder of pictures has them all.
-  const follows = list && !pairingOf(choices) && outputOf(request, 1, choices).kind !== 'folder';
+  // One picture follows a folder's newest model. A sequence or a folder of pictures has them all.
+  const follows = list && !pairingOf(choices) && !choices.sequence && outputOf(request, 1, choices).kind !== 'folder';
   let newest = list && newestOf(list.models);
   const sourceAt = (path: string): Source => ({ path, allow: sources[0].allow });
   const { output = '-' } = request;
+  const drawn = new DrawnModels();
+  const inOrder = (models: readonly string[]): readonly string[] => (choices.sequence ? inFrameOrder(models) : models);
   let written: UsedFiles | undefined;
 
   /** The output may not replace a file of the folder's older models either. They are read only if it exists. */
@@ -36,7 +40,7 @@ export async function renderOnChange(inputs: Inputs, choices: Choices, request: 
   /** A failure leaves the last picture where it is. Only a command that is wrong from the start ends the watch. */
   async function draw(watched: readonly Source[], isRedraw: boolean): Promise<void> {
     beginDrawing();
-    await exportPictures(watched, choices, request).catch((error) => {
+    await exportPictures(watched, choices, request, drawn).catch((error) => {
       if (error instanceof UsageError && !isRedraw) throw error;
       reportError(error);
     });
@@ -44,7 +48,9 @@ export async function renderOnChange(inputs: Inputs, choices: Choices, request: 
 
   for (let isRedraw = false; ; isRedraw = true) {
     const files = new UsedFiles();
-    const current: readonly Source[] = list ? (follows && newest ? [newest] : list.models).map(sourceAt) : sources;
+    const current: readonly Source[] = list
+      ? (follows && newest ? [newest] : inOrder(list.models)).map(sourceAt)
+      : sources;
     const onFile = (path: string): void => {
       files.add(path);
       builder?.onFile(path);

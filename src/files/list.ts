@@ -4,7 +4,11 @@ import { entriesOf, realPathOf, routeDown, statsOf } from './disk.ts';
 import { effectiveName, isNamedAsModel, unreadFormatOf } from './model-names.ts';
 
 /** With numbers padded, plain comparison puts `part2` before `part10`. */
-const naturalKey = (name: string): string => name.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(20, '0'));
+export const naturalKey = (name: string): string =>
+  name.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(20, '0'));
+
+export const compareKeys = (a: { key: string }, b: { key: string }): number =>
+  a.key < b.key ? -1 : a.key > b.key ? 1 : 0;
 
 interface Found {
   readonly path: string;
@@ -17,7 +21,7 @@ export function filesUnder(folder: string): Found[] {
     const entries = entriesOf(folder)
       .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
       .map((entry) => ({ ...entry, key: naturalKey(entry.name), path: join(folder, entry.name) }))
-      .sort((a, b) => (a.key < b.key ? -1 : a.key > b.key ? 1 : 0));
+      .sort(compareKeys);
     const below = entries.filter(({ isFolder }) => isFolder).flatMap(({ path }) => filesUnder(path));
     return [...entries.filter(({ isFolder }) => !isFolder), ...below];
   } catch {

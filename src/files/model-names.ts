@@ -8,6 +8,8 @@ import { onDisk, statsOf } from './disk.ts';
 const MODEL_EXTENSIONS = new Set(FORMATS.flatMap(({ extensions }) => extensions));
 /** Many programs keep settings under these, so such a file counts only if it has a `scene` key. */
 const GENERAL_EXTENSIONS = ['.json', '.yaml', '.yml'];
+/** COLMAP's points, whose extensions say nothing. */
+const MODEL_NAME = /^points3D\.(bin|txt)(\.gz)?$/i;
 const LARGEST_PEEK = 1 << 24;
 
 /** The extension that tells the format, in lower case and without a `.gz` after it. */
@@ -31,7 +33,7 @@ export function fileMatches(path: string, pattern: RegExp): boolean {
 export function isNamedAsModel(path: string): boolean {
   const extension = extensionOf(path);
   if (GENERAL_EXTENSIONS.includes(extension)) return fileMatches(path, /(^|[{,]\s*)["']?scene["']?\s*:/m);
-  return MODEL_EXTENSIONS.has(extension);
+  return MODEL_EXTENSIONS.has(extension) || MODEL_NAME.test(basename(path));
 }
 
 /** Other programs' settings may have a `scene` key too, but a scene file also gives its version. */

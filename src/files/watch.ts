@@ -35,6 +35,10 @@ export class UsedFiles {
     if (!this.stamps.has(path)) this.stamps.set(path, stampOf(path));
   };
 
+  get paths(): string[] {
+    return [...this.stamps.keys()];
+  }
+
   get hasChanged(): boolean {
     return [...this.stamps].some(([path, stamp]) => stampOf(path) !== stamp);
   }

@@ -7,6 +7,7 @@ import type { Canvas } from '../render/camera/camera.ts';
 import type { FrameOptions } from '../render/options.ts';
 import { Renderer } from '../render/renderer.ts';
 import type { Scene } from '../scene/scene.ts';
+import { sequenceFraming, withinEnvelope } from '../settings/envelope.ts';
 import { isInspecting, type Shot } from '../settings/inspection.ts';
 import { aimedView } from './aim.ts';
 import type { Font } from './inspect/page.ts';
@@ -64,7 +65,11 @@ export function pictureDrawer(tools: DrawingTools = {}) {
   const drawInSteps: DrawInSteps = (subjects, shot, grid, options) => {
     const draw = isInspecting(shot) || options?.selectedPart !== undefined ? drawInspected : drawModel;
     if (!draw) throw new Error('this picture needs an inspectingDrawer');
-    return draw(subjects, shot, grid, options);
+    if (!shot.envelope) return draw(subjects, shot, grid, options);
+    return draw(subjects, withinEnvelope(subjects[0].scene, shot), grid, {
+      ...options,
+      framedBy: sequenceFraming(shot),
+    });
   };
   const draw: DrawPicture = (...inputs) => finish(drawInSteps(...inputs));
   // Only the model alone can be drawn in bands.

@@ -5,6 +5,7 @@ import type { Vec3 } from '../math/vector.ts';
 import { namedRotation, uprightRotation } from '../scene/orientation.ts';
 import type { View } from '../scene/view.ts';
 import type { COLORMAP_NAMES } from './color-kinds.ts';
+import type { Envelope } from './envelope.ts';
 
 /** Where a model is cut. */
 export interface Cut {
@@ -75,6 +76,8 @@ export interface Shot extends View, Partial<Inspection> {
   readonly position?: Vec3;
   /** As `keyLight`, for any of the lights in effect, counted from 0. The others go on as the scene has them. */
   readonly moveLight?: readonly MovedLight[];
+  /** In a sequence: what all frames take up. */
+  readonly envelope?: Envelope;
   /** Whether `colorBy` follows from the first model, and is not the user's choice. */
   readonly isColoredUnasked?: boolean;
 }

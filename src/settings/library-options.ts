@@ -74,7 +74,9 @@ const camelCase = (name: string): string => name.replace(/-./g, (dashed) => dash
 
 /** Spells each value as the command line would, so that both accept exactly the same. */
 export function parseOptions(options: object, isAllowed: (name: string) => boolean): Choices {
-  const settings = PICTURE_GROUPS.flatMap((group) => SETTINGS[group]).filter(({ name }) => isAllowed(name));
+  const settings = PICTURE_GROUPS.filter((group) => group !== 'Sequence')
+    .flatMap((group) => SETTINGS[group])
+    .filter(({ name }) => isAllowed(name));
   const names = settings.map(({ name }) => camelCase(name));
   const choices: Choices = {};
   for (const [name, given] of Object.entries(options)) {

@@ -1,6 +1,7 @@
 import type { Vec3 } from '../math/vector.ts';
 import type { ColorDepth } from '../present/capabilities.ts';
 import type { DisplayName } from '../present/displays.ts';
+import { hullScene } from '../render/camera/hull.ts';
 import { lightsOf } from '../render/lights.ts';
 import type { JointValue } from '../scene/joints.ts';
 import { turnAboutUp } from '../scene/orientation.ts';
@@ -13,7 +14,7 @@ import { withColoring } from './usual-coloring.ts';
 export type Size = readonly [width: number, height: number];
 
 /** The view, and the settings that say how it is shown. */
-export interface Options extends View, Inspection, Pick<Shot, 'center' | 'position' | 'moveLight'> {
+export interface Options extends View, Inspection, Pick<Shot, 'center' | 'position' | 'moveLight' | 'envelope'> {
   /** Cells for text, pixels for image files. */
   readonly size?: Size;
   readonly display?: DisplayName | 'auto';
@@ -27,6 +28,11 @@ export interface Options extends View, Inspection, Pick<Shot, 'center' | 'positi
   readonly stats: boolean;
   readonly watch: boolean;
   readonly together: boolean;
+  readonly sequence?: boolean;
+  /** Of a sequence, from 1. */
+  readonly frame?: number;
+  /** Its frames a second. */
+  readonly rate?: number;
   /** A scene is posed before it becomes a subject, so no drawer reads this. */
   readonly joint?: readonly JointValue[];
 }
@@ -62,7 +68,7 @@ export const rotateAfter = (turn: number | undefined, view: View): Vec3 =>
 export function viewOf(scene: Scene, { turn, ...choices }: Choices): Shot {
   if (choices.clip !== undefined) choices = { time: 0, ...choices };
   if (turn !== undefined) choices = { fit: 'turn', ...choices };
-  const view = resolveView(scene, choices);
+  const view = resolveView(choices.envelope ? hullScene(choices.envelope.hull) : scene, choices);
   return withColoring(scene, Object.assign(view, { rotate: rotateAfter(turn, view) }));
 }
 

@@ -5,7 +5,16 @@ import { type Choices, DEFAULT_OPTIONS, type Options } from './options.ts';
 import { light } from './picture-kinds.ts';
 
 export type SettingGroup =
-  'Camera' | 'Drawing' | 'Light' | 'Material' | 'Inspection' | 'Questions' | 'Animation' | 'Display' | 'Viewer';
+  | 'Camera'
+  | 'Drawing'
+  | 'Light'
+  | 'Material'
+  | 'Inspection'
+  | 'Questions'
+  | 'Animation'
+  | 'Sequence'
+  | 'Display'
+  | 'Viewer';
 
 /** A row of the panel. */
 export interface Control {

@@ -4,9 +4,10 @@ import { DISPLAY_NAMES } from '../present/displays.ts';
 import { DEFAULT_MATERIAL } from '../scene/material.ts';
 import { FITS, ILLUMINATIONS, SHADINGS, STYLES, UP_AXES, VIEW_NAMES, type View } from '../scene/view.ts';
 import { COLORMAP, FIELD, RANGE } from './color-kinds.ts';
+import { USUAL_RATE } from './envelope.ts';
 import { CENTER, CUT, PART_PAINT, PARTS } from './inspection-kinds.ts';
 import { JOINT_VALUE } from './joint-kinds.ts';
-import { by, byRatio, number, numbers, oneOf, optional, SWITCH } from './kinds.ts';
+import { by, byRatio, COUNT, number, numbers, oneOf, optional, SWITCH } from './kinds.ts';
 import { CLIP, color, light, MOVED_LIGHT, SIZE } from './picture-kinds.ts';
 import { BED, DIFF_TOLERANCE, MAX_OVERHANG, MEASUREMENT, MIN_WALL } from './question-kinds.ts';
 import { lightSetting, listSetting, type Setting, type SettingGroup, setting } from './setting.ts';
@@ -15,6 +16,13 @@ const VIEW = oneOf('NAME', VIEW_NAMES);
 const STYLE = oneOf('NAME', STYLES);
 const DISPLAY = oneOf('NAME', [...DISPLAY_NAMES, 'auto'], ({ capabilities }) => capabilities.displays);
 const COLORS = oneOf('DEPTH', COLOR_DEPTHS);
+const ANY_RATE = number('N', 1, 50, by(1));
+/** A GIF plays no faster, and an APNG is told a whole number. */
+const RATE: typeof ANY_RATE = {
+  ...ANY_RATE,
+  expected: 'a whole number from 1 to 50',
+  parse: (text) => COUNT.parse(text) && ANY_RATE.parse(text),
+};
 const SHARE = number('0..1', 0, 1, by(0.05));
 
 /** Every option of the viewer and `render`. An entry here is in `--help`, the panel and the command for a view. */
@@ -120,6 +128,14 @@ export const SETTINGS: Readonly<Record<SettingGroup, readonly Setting[]>> = {
       help: 'the moment of the clip to show, or to start from',
     }),
     listSetting('joint', JOINT_VALUE, { help: "pose a robot's joint, in degrees or meters; repeatable" }),
+  ],
+  Sequence: [
+    setting('sequence', { ...SWITCH, dials: [] }, { help: 'the paths are the frames of one animation' }),
+    setting('frame', COUNT, { help: 'the frame to show, or to start from', byDefault: 'the last for a still' }),
+    setting('rate', optional(RATE, String(USUAL_RATE), USUAL_RATE), {
+      help: 'frames of the sequence in a second',
+      byDefault: String(USUAL_RATE),
+    }),
   ],
   Display: [
     setting('display', DISPLAY, { help: DISPLAY.expected, byDefault: 'half', key: ['b', 'next display'] }),

@@ -36,7 +36,7 @@ function isColorTaken(shot: Shot): boolean {
 /** Settles `colorBy`: it then names a field, or is undefined. */
 export function withColoring(scene: Scene, shot: Shot): Shot {
   if (shot.colorBy === NO_FIELD) return { ...shot, colorBy: undefined, hasHeightColors: false };
-  const { name } = usualFieldOf(scene);
+  const name = shot.envelope ? shot.envelope.usualField : usualFieldOf(scene).name;
   if (shot.colorBy !== undefined || name === undefined) return shot;
   const isOff = isColorTaken(shot) || (name === HEIGHT_FIELD && shot.plain);
   return { ...shot, colorBy: isOff ? undefined : name, isColoredUnasked: true, hasHeightColors: false };

@@ -5,6 +5,7 @@ import { createImage } from '../image/image.ts';
 import type { DrawInSteps, Subject } from '../picture/picture.ts';
 import type { Label } from '../present/label.ts';
 import type { ScreenFrame } from '../present/screen.ts';
+import { sequenceFraming, withinEnvelope } from '../settings/envelope.ts';
 import { isInspecting } from '../settings/inspection.ts';
 import type { Terminal } from '../terminal/terminal.ts';
 import { ROWS } from './controls/rows.ts';
@@ -18,7 +19,7 @@ import { matrixLabels } from './overlays/matrix.ts';
 import { panelLabels } from './overlays/panel.ts';
 import { fileLabels, statusLabels } from './overlays/status.ts';
 import { freeRows } from './room.ts';
-import { isAtRest, type Loading, shownFile, type ViewerState } from './state.ts';
+import { currentScene, isAtRest, type Loading, shownFile, type ViewerState } from './state.ts';
 
 const OVERLAYS: Record<NonNullable<ViewerState['overlay']>, (state: ViewerState, options: ViewerOptions) => Label[]> = {
   help: helpLabels,
@@ -64,7 +65,8 @@ function momentaryOptions(state: ViewerState): ViewerOptions {
   const posed = glided(optionsOf(state), state.glide, state.now);
   // Measurements are of the default pose.
   const options = showsCursor(state) ? { ...posed, time: undefined } : posed;
-  return state.now < state.axesUntil ? { ...options, axes: true } : options;
+  const held = options.envelope ? { ...options, ...withinEnvelope(currentScene(state), options) } : options;
+  return state.now < state.axesUntil ? { ...held, axes: true } : held;
 }
 
 /** What the picture shows at this moment. */
@@ -72,7 +74,7 @@ export const drawnInputs = (state: ViewerState) => ({
   subjects: subjectsOf(state.reference, state.sources[state.sourceIndex], state.file),
   shot: momentaryOptions(state),
   selectedPart: state.overlay === 'parts' ? state.partRow : undefined,
-  framedBy: state.overlay === 'joints' ? state.inspector?.jointFraming(state) : undefined,
+  framedBy: state.overlay === 'joints' ? state.inspector?.jointFraming(state) : sequenceFraming(state.choices),
 });
 
 export function* drawFrame(

@@ -26,8 +26,9 @@ export interface ViewerOptions extends Options {
   readonly colors: ColorDepth;
 }
 
-/** A clip plays in place of the default spin. */
-const spinOf = ({ spin }: Choices, clip: Clip | undefined): number => spin ?? (clip ? 0 : DEFAULT_OPTIONS.spin);
+/** A clip or a sequence plays in place of the default spin. */
+const spinOf = ({ spin, sequence }: Choices, clip: Clip | undefined): number =>
+  spin ?? (clip || sequence ? 0 : DEFAULT_OPTIONS.spin);
 
 /** Every setting, but for the turn and the time that were chosen. */
 function settledOptions(state: ViewerState): ViewerOptions {
@@ -80,19 +81,24 @@ export function optionsOf(state: ViewerState): ViewerOptions {
 /** The `render` command that draws the current picture. */
 export function commandOf(state: ViewerState): string[] {
   const { scene, capabilities } = contextOf(state);
-  const { turn, rotate = viewOf(scene, {}).rotate } = state.choices;
+  const { envelope } = state.choices;
+  const { turn, rotate = viewOf(scene, { envelope }).rotate } = state.choices;
   const options = { ...optionsOf(state), rotate };
   const display = chooseDisplay(undefined, capabilities, options.colors);
   // Whether a model is colored by itself depends on the other settings.
   const { colorBy } = viewOf(scene, withChanges(state.choices, { colorBy: undefined }));
   const base = {
     ...DEFAULT_OPTIONS,
-    ...viewOf(scene, { turn: turn && 0 }),
+    ...viewOf(scene, { envelope, turn: turn && 0 }),
     colorBy,
     display,
     colors: capabilities.colors,
   };
   const source = state.sources[state.sourceIndex];
+  if (state.playback) {
+    const given = state.playback.paths.map((path) => ({ ...source, path }));
+    return renderCommand(given, { ...options, frame: state.sourceIndex + 1 }, base);
+  }
   return renderCommand(state.reference ? [state.reference.source, source] : [source], options, base);
 }
 

@@ -2,6 +2,7 @@ import type { Contents } from '../analysis/measure.ts';
 import type { Source } from '../files/source.ts';
 import type { Vec3 } from '../math/vector.ts';
 import { createNode, createScene, type Scene } from '../scene/scene.ts';
+import { type Envelope, sequenceFraming } from '../settings/envelope.ts';
 import { pairingOf } from '../settings/inspection.ts';
 import { type Context, cycle, type Direction, roundTo } from '../settings/kinds.ts';
 import { type Choices, movingClip, viewOf, withChanges } from '../settings/options.ts';
@@ -31,7 +32,9 @@ export type Inspector = typeof import('./inspect/inspector.ts');
 
 export type ViewerEvent =
   | LoopEvent
-  | { readonly type: 'file'; readonly file: Loading }
+  | { readonly type: 'file'; readonly file: Loading; readonly path?: string }
+  /** Without an envelope, the one that there is stays. */
+  | { readonly type: 'envelope'; readonly envelope?: Envelope; readonly isSurveyed: boolean }
   | { readonly type: 'reference'; readonly file: Loading }
   /** A watched folder has changed. */
   | { readonly type: 'sources'; readonly sources: readonly Source[]; readonly newest?: string }
@@ -41,6 +44,18 @@ export type ViewerEvent =
 export interface Cell {
   readonly column: number;
   readonly row: number;
+}
+
+/** Where a sequence is. Its frames are the viewer's sources. */
+interface Playback {
+  /** As they were given. */
+  readonly paths: readonly string[];
+  /** The frame that is loading, and when it was asked for. */
+  readonly wanted?: { readonly index: number; readonly at: number };
+  /** When the frame on screen has had its time. */
+  readonly dueAt: number;
+  /** Undefined until there is an envelope to start with, and true once it covers all that it will. */
+  readonly isSurveyed?: boolean;
 }
 
 export interface ViewerState {
@@ -54,11 +69,12 @@ export interface ViewerState {
   readonly heading: Direction;
   /** What the current file is compared with. */
   readonly reference?: { readonly source: Source; readonly file: Loading };
+  readonly playback?: Playback;
 
   /** From the command line: what a reset goes back to. */
   readonly given: Choices;
   readonly choices: Choices;
-  /** Whether the model spins, or its clip plays. */
+  /** Whether the model spins, or its clip or its sequence plays. */
   readonly isPlaying: boolean;
   /** The light that the keys move. It is undefined, and has no marker, until a light is touched. */
   readonly pickedLight?: number;
@@ -135,9 +151,14 @@ export function referenceScene({ file, reference }: ViewerState): Scene {
   return first.status === 'shown' ? first.scene : NO_SCENE;
 }
 
-/** The current file, unless the picture still waits for the one that it is compared with. */
-export const shownFile = ({ file, reference }: ViewerState): Loading =>
-  reference && reference.file.status !== 'shown' ? reference.file : file;
+/** What the camera fits. */
+export const framedScene = (state: ViewerState): Scene => sequenceFraming(state.choices) ?? referenceScene(state);
+
+/** The current file, unless the picture still waits for the one that it is compared with, or for a sequence's camera. */
+export function shownFile({ file, reference, playback }: ViewerState): Loading {
+  if (playback && playback.isSurveyed === undefined) return NOT_LOADED;
+  return reference && reference.file.status !== 'shown' ? reference.file : file;
+}
 
 /** The file after or before the current one. None is compared with itself. */
 export function nextIndex({ sources, sourceIndex, reference }: ViewerState, direction: Direction): number {
@@ -156,10 +177,11 @@ export const contextOf = (state: ViewerState): Context => ({
   capabilities: state.screen.capabilities,
 });
 
-/** Whether the picture changes with time alone. */
+/** Whether the picture changes all the time. The frames of a sequence are stills. */
 export function isAnimating(state: ViewerState): boolean {
   const { isPlaying, file, choices } = state;
   if (!isPlaying || file.status !== 'shown') return false;
+  if (state.playback) return Boolean(choices.spin);
   return choices.spin !== 0 || movingClip(file.scene, viewOf(file.scene, choices)) !== undefined;
 }
 

@@ -8,13 +8,14 @@ import { drag, dragPan } from './controls/camera.ts';
 import { type Action, bothWays, KEYS, zoom } from './controls/keys.ts';
 import { ROWS, resetFields } from './controls/rows.ts';
 import { afterLoad, withReference, withSources } from './files/follow.ts';
+import { arrived, playOn, wantedIndex, withEnvelope } from './files/playback.ts';
 import { GLIDING_FIELDS, glideBetween, glided } from './glide.ts';
 import { commandOf, optionsOf } from './in-effect.ts';
 import { showsCursor } from './overlays/cursor.ts';
 import { lastHelpRow } from './overlays/help.ts';
 import { unposedScene, withPose } from './pose.ts';
 import { canvasOf } from './room.ts';
-import { isAnimating, type Loading, referenceScene, type ViewerEvent, type ViewerState } from './state.ts';
+import { framedScene, isAnimating, type Loading, referenceScene, type ViewerEvent, type ViewerState } from './state.ts';
 
 const ACTIONS = new Map(
   Object.values(KEYS).flatMap((group) => group.flatMap(({ actions }) => Object.entries(actions))),
@@ -78,7 +79,7 @@ function eased(before: ViewerState, after: ViewerState): ViewerState {
   const isMoved = GLIDING_FIELDS.some((field) => before.choices[field] !== after.choices[field]);
   if (!isMoved) return after;
   const glide = glideBetween(
-    scene,
+    framedScene(after),
     glided(optionsOf(before), before.glide, before.now),
     optionsOf(after),
     canvasOf(after),
@@ -94,7 +95,7 @@ function tick(state: ViewerState, now: number): ViewerState {
   const elapsed = now - state.now;
   const view = optionsOf(state);
   const { spin } = view;
-  const clip = movingClip(referenceScene(state), view);
+  const clip = !state.playback && movingClip(referenceScene(state), view);
   // A spread of a spread has a new shape each time, and V8 then looks up every field of the state afresh.
   const choices: { -readonly [Field in keyof Choices]: Choices[Field] } = Object.assign({}, state.choices);
   if (spin !== 0) {
@@ -118,12 +119,19 @@ function noticeFor(file: Loading, state: ViewerState): string | undefined {
     : state.notice;
 }
 
+function withFile(state: ViewerState, file: Loading, path: string | undefined): ViewerState {
+  if (!state.playback) return { ...state, file: afterLoad(state, state.file, file), notice: noticeFor(file, state) };
+  const isAwaited = path === state.sources[wantedIndex(state)].path;
+  if (!isAwaited || (file.status === 'loading' && state.file.status !== 'loading')) return state;
+  return arrived({ ...state, file: afterLoad(state, state.file, file), notice: noticeFor(file, state) });
+}
+
 function respond(state: ViewerState, event: ViewerEvent): ViewerState {
   if (state.waitingEvents && (event.type === 'key' || event.type === 'click'))
     return { ...state, waitingEvents: [...state.waitingEvents, event] };
   switch (event.type) {
     case 'tick':
-      return resumeFlight(tick(state, event.now));
+      return resumeFlight(playOn(tick(state, event.now)));
     case 'key':
       return press(state, event.name);
     case 'click':
@@ -136,7 +144,9 @@ function respond(state: ViewerState, event: ViewerEvent): ViewerState {
     case 'screen':
       return { ...state, screen: event.screen };
     case 'file':
-      return { ...state, file: afterLoad(state, state.file, event.file), notice: noticeFor(event.file, state) };
+      return withFile(state, event.file, event.path);
+    case 'envelope':
+      return withEnvelope(state, event.envelope, event.isSurveyed);
     case 'reference': {
       const { reference } = state;
       return { ...state, reference: reference && { ...reference, file: afterLoad(state, reference.file, event.file) } };

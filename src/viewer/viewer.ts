@@ -6,6 +6,7 @@ import { type Choices, DEFAULT_OPTIONS } from '../settings/options.ts';
 import { runLoop } from '../terminal/frame-loop.ts';
 import { openTerminal } from '../terminal/terminal.ts';
 import { drawFrame, needsInspector } from './draw.ts';
+import { nextFrameAt, startPlayback } from './files/playback.ts';
 import { Supplier } from './files/supplier.ts';
 import { unposedScene } from './pose.ts';
 import { initialState, isAtRest, isMovingBySelf, shownFile, type ViewerEvent, type ViewerState } from './state.ts';
@@ -21,8 +22,8 @@ interface Outcome {
 
 function wakesAt(state: ViewerState): number {
   if (isMovingBySelf(state)) return state.now;
-  if (state.now < state.restsAt) return state.restsAt;
-  return state.now < state.axesUntil ? state.axesUntil : Infinity;
+  const settlesAt = [state.restsAt, state.axesUntil].find((time) => state.now < time) ?? Infinity;
+  return Math.min(settlesAt, nextFrameAt(state));
 }
 
 /** Whether levels of detail may be under way for meshes that are no longer drawn. */
@@ -34,7 +35,7 @@ export async function runViewer({ sources, paths, passedOver, recipe }: Inputs, 
   const builder = recipe && new (await import('../files/build/builder.ts')).Builder(recipe);
   const models = sources.map(({ path }) => path);
   const pathCount = new Set(models).size;
-  const first = given.watch && hasFolder(paths) ? newestOf(models) : undefined;
+  const first = given.watch && !given.sequence && hasFolder(paths) ? newestOf(models) : undefined;
   const details = new LevelsOfDetail();
   let drawer = pictureDrawer({ details });
   let before: ViewerState | undefined;
@@ -42,13 +43,18 @@ export async function runViewer({ sources, paths, passedOver, recipe }: Inputs, 
   let hasAskedForInspector = false;
 
   const last = await runLoop<ViewerState, ViewerEvent>(openTerminal, {
-    start: (screen) => ({ ...initialState(screen, sources, given, first), passedOver }),
+    start(screen) {
+      const state = { ...initialState(screen, sources, given, first), passedOver };
+      return given.sequence ? startPlayback(state, paths) : state;
+    },
     update,
     draw(state, terminal, isHurried) {
       const { status } = shownFile(state);
       // A file that loads in a blink gets no progress bar, which would only flicker.
       if (status === 'loading' && state.now < state.restsAt) return undefined;
       if (needsInspector(state) && !state.inspector) return undefined;
+      // The clock has just asked for the next frame, and this one is on screen already.
+      if (state.playback?.wanted?.at === state.now && isAtRest(state)) return undefined;
       if (status !== 'loading') supplier?.finish();
       return drawFrame(state, terminal, drawer.drawInSteps, isHurried);
     },
@@ -59,7 +65,7 @@ export async function runViewer({ sources, paths, passedOver, recipe }: Inputs, 
     react(state, send) {
       if (before && dropsMeshes(before, state)) details.cancel();
       before = state;
-      supplier ??= new Supplier(paths, send, sources[0], builder);
+      supplier ??= new Supplier(paths, send, sources[0], builder, given.sequence);
       supplier.supply(state);
       if (hasAskedForInspector || !needsInspector(state)) return;
       hasAskedForInspector = true;

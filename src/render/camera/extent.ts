@@ -28,10 +28,22 @@ export interface Extent {
 
 const extentsByClip = cached((_: Scene) => new Map<string, Extent>());
 
+type Surroundings = Pick<Extent, 'whole' | 'spacing'>;
+const standIns = new WeakMap<Scene, Surroundings>();
+
+/** Has a scene of a few points pass for what they were taken from. None of them is then a speck. */
+export function standIn(scene: Scene, { whole, spacing }: Surroundings): Scene {
+  standIns.set(scene, { whole, spacing });
+  return scene;
+}
+
 export function extentOf(scene: Scene, { clip, time, plain }: View): Extent {
   const playing = time !== undefined && scene.clips[clip] ? clip : DEFAULT_POSE.clip;
   const moments = () => (scene.clips[playing] ? momentsOfClip(playing, scene.clips[playing].duration) : [DEFAULT_POSE]);
-  return getOrCreate(extentsByClip(scene), `${playing} ${plain}`, () => measure(scene, moments(), plain));
+  return getOrCreate(extentsByClip(scene), `${playing} ${plain}`, () => ({
+    ...measure(scene, moments(), plain || standIns.has(scene)),
+    ...standIns.get(scene),
+  }));
 }
 
 function measure(scene: Scene, moments: Moment[], isPlain: boolean): Extent {

@@ -9,7 +9,7 @@ import { namedRotation, orientationOf, turnAboutScreen, turnAboutUp, upDirection
 import { roundTo } from '../../settings/kinds.ts';
 import { optionsOf, stopSpin } from '../in-effect.ts';
 import { canvasOf } from '../room.ts';
-import { change, referenceScene, roundAngles, type ViewerState } from '../state.ts';
+import { change, framedScene, roundAngles, type ViewerState } from '../state.ts';
 
 const turnTo = (state: ViewerState, rotate: Vec3): ViewerState =>
   change(stopSpin(state), { rotate: roundAngles(rotate) });
@@ -54,7 +54,7 @@ export function pan(state: ViewerState, stepsRight: number, stepsUp: number): Vi
 /** On the level, whether the eye looks up or down. The center comes along, so that the gaze holds. */
 function walk(state: ViewerState, position: Vec3, stepsRight: number, stepsAhead: number): ViewerState {
   if (state.file.status !== 'shown') return state;
-  const [scene, options, canvas] = [referenceScene(state), optionsOf(state), canvasOf(state)];
+  const [scene, options, canvas] = [framedScene(state), optionsOf(state), canvasOf(state)];
   const view = aimedView(scene, options, canvas);
   const { bounds, radius } = cameraOf(scene, view, canvas).extent;
   const right = rowOf(orientationOf(view), 0);
@@ -68,7 +68,7 @@ function walk(state: ViewerState, position: Vec3, stepsRight: number, stepsAhead
 /** The model follows the pointer. */
 export function dragPan(state: ViewerState, columns: number, rows: number): ViewerState {
   if (state.file.status !== 'shown') return state;
-  const [scene, options, canvas] = [referenceScene(state), optionsOf(state), canvasOf(state)];
+  const [scene, options, canvas] = [framedScene(state), optionsOf(state), canvasOf(state)];
   const { scaleX, scaleY } = cameraOf(
     scene,
     options.position ? aimedView(scene, options, canvas) : options,

@@ -5,7 +5,7 @@ import { type Cut, nearSide } from '../../settings/inspection.ts';
 import { AXES, middleCut, slideCut } from '../../settings/inspection-kinds.ts';
 import { cycle, type Direction } from '../../settings/kinds.ts';
 import { optionsOf, stopSpin } from '../in-effect.ts';
-import { change, type Inspector, referenceScene, toggleOverlay, type ViewerState } from '../state.ts';
+import { change, framedScene, type Inspector, toggleOverlay, type ViewerState } from '../state.ts';
 import type { Action, Binding } from './keys.ts';
 import { toggleJointList } from './rows.ts';
 
@@ -33,9 +33,7 @@ function cutAcross(spinning: ViewerState, axis: Cut['axis'] | undefined): Viewer
 
 function slide(state: ViewerState, direction: Direction): ViewerState {
   const { section } = state.choices;
-  return section
-    ? change(state, { section: slideCut(section, direction, referenceScene(state)) })
-    : cutAcross(state, 'x');
+  return section ? change(state, { section: slideCut(section, direction, framedScene(state)) }) : cutAcross(state, 'x');
 }
 
 function flipCut(state: ViewerState): ViewerState {

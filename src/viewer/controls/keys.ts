@@ -141,7 +141,7 @@ export const KEYS: Readonly<Record<string, readonly Binding[]>> = {
   General: [
     {
       label: 'n p',
-      help: 'next, previous file',
+      help: 'next, previous file/frame',
       actions: { n: (state) => nextSource(state, 1), p: (state) => nextSource(state, -1) },
     },
     {

@@ -7,11 +7,13 @@ import type { Direction } from '../../settings/kinds.ts';
 import type { Options } from '../../settings/options.ts';
 import { resetFields } from '../controls/rows.ts';
 import { change, type Loading, NOT_LOADED, nextIndex, unmeasured, type ViewerState } from '../state.ts';
+import { stepFrame, withFrames } from './playback.ts';
 
 /** These were chosen for one file. The rest stays, so that files can be compared. */
 const PER_FILE: (keyof Options)[] = ['up', 'clip', 'time', 'paint', 'hide', 'only', 'joint'];
 
 export function nextSource(state: ViewerState, direction: Direction): ViewerState {
+  if (state.playback) return stepFrame(state, direction);
   const sourceIndex = nextIndex(state, direction);
   if (state.sources[sourceIndex].path === state.sources[state.sourceIndex].path) {
     return { ...state, sourceIndex, notice: `this is the only ${state.reference ? 'other ' : ''}file` };
@@ -34,25 +36,27 @@ export function withReference(state: ViewerState): ViewerState {
   const { choices, reference, sources, sourceIndex, file } = state;
   if (!pairingOf(choices)) return reference ? { ...state, reference: undefined } : state;
   if (reference) return state;
-  if (sources.length < 2)
+  if (sources.length < 2 || state.playback)
     return {
       ...change(state, { compare: undefined, diff: undefined }),
-      notice: 'there is no other file to compare with',
+      notice: state.playback ? 'frames are compared without --sequence' : 'there is no other file to compare with',
     };
   return nextSource({ ...state, reference: { source: sources[sourceIndex], file } }, 1);
 }
 
-/** While watching, the last good model stays on screen until there is a better one. */
-export function afterLoad({ choices }: ViewerState, old: Loading, file: Loading): Loading {
-  if (!choices.watch || old.status !== 'shown') return file;
+/** In a watch or a sequence, the last good model stays on screen until there is a better one. */
+export function afterLoad({ choices, playback }: ViewerState, old: Loading, file: Loading): Loading {
+  if (!(choices.watch || playback) || old.status !== 'shown') return file;
   if (file.status === 'loading') return old;
   if (file.status === 'failed') return { ...old, problem: file.message };
-  const isHalfWritten = file.notes.some((note) => note.endsWith(CUT_OFF_NOTE) && !old.notes.includes(note));
+  const isHalfWritten =
+    choices.watch && file.notes.some((note) => note.endsWith(CUT_OFF_NOTE) && !old.notes.includes(note));
   return isHalfWritten ? { ...old, problem: 'the file is cut off' } : file;
 }
 
 /** A watched folder has changed. */
 export function withSources(state: ViewerState, sources: readonly Source[], newest: string | undefined): ViewerState {
+  if (state.playback) return withFrames(state, sources);
   const followed = newest === state.reference?.source.path ? undefined : newest;
   const wanted = followed ?? state.sources[state.sourceIndex].path;
   const index = sources.findIndex(({ path }) => path === wanted);

@@ -10,12 +10,15 @@ const PROGRESS_STEPS = 30;
 export class Loader {
   path?: string;
   private readonly cache: ModelCache;
-  private readonly report: (file: Loading) => void;
+  private readonly report: (file: Loading, path: string) => void;
+  private readonly waitsForTextures: boolean;
   private load?: CachedLoad;
   private watching?: AbortController;
   private loadTextures?: () => Promise<void>;
 
-  constructor(cache: ModelCache, report: (file: Loading) => void) {
+  /** The frames of a sequence wait for their textures, or they would flicker. */
+  constructor(cache: ModelCache, report: Loader['report'], waitsForTextures = false) {
+    this.waitsForTextures = waitsForTextures;
     this.cache = cache;
     this.report = report;
   }
@@ -56,7 +59,7 @@ export class Loader {
       if (load !== this.load) return;
       if (file.status === 'failed') failures.set(path, file.message);
       if (file.status === 'shown') failures.delete(path);
-      this.report(file);
+      this.report(file, path);
     };
     const fail = (error: unknown): void => report({ status: 'failed', message: messageOf(error) });
     let reported = 0;
@@ -67,11 +70,12 @@ export class Loader {
     };
     try {
       const model = await load.model;
+      if (this.waitsForTextures) await model.loadTextures();
       if (load !== this.load) return;
       const { scene, format, units } = model;
       const contents = sceneContents(scene);
       const show = (): void => report({ status: 'shown', scene, format, units, contents, notes: [...model.notes] });
-      this.loadTextures = () => model.loadTextures().then(show, fail);
+      if (!this.waitsForTextures) this.loadTextures = () => model.loadTextures().then(show, fail);
       show();
     } catch (error) {
       fail(error);

@@ -63,8 +63,13 @@ export class ModelCache {
     return load;
   }
 
-  loadAhead(path: string): void {
-    if (!this.isStream(path) && (statsOf(path)?.size ?? 0) < MAX_PRELOAD_BYTES) this.take(path);
+  /** As many of them as are small together. */
+  loadAhead(paths: readonly string[]): void {
+    let bytes = 0;
+    for (const path of paths) {
+      bytes += statsOf(path)?.size ?? 0;
+      if (!this.isStream(path) && bytes < MAX_PRELOAD_BYTES) this.take(path);
+    }
   }
 
   /** Drops all other loads. `spare` is kept too, if it has finished and is small. */

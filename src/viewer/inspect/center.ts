@@ -9,7 +9,7 @@ import { extentOf } from '../../render/camera/extent.ts';
 import { drawnInputs } from '../draw.ts';
 import { optionsOf } from '../in-effect.ts';
 import { pictureSize } from '../room.ts';
-import { type Cell, change, referenceScene, shownFile, type ViewerState } from '../state.ts';
+import { type Cell, change, framedScene, shownFile, type ViewerState } from '../state.ts';
 
 export function isOnPicture(state: ViewerState, { column, row }: Cell): boolean {
   const [columns, rows] = pictureSize(state);
@@ -43,7 +43,7 @@ export function centerOn(state: ViewerState, cell?: Cell): ViewerState {
   if (!picked) return { ...state, notice: cell ? 'nothing there to center on' : 'nothing in view to center on' };
   const options = optionsOf(state);
   // Short to print, and still exact to far less than a pixel.
-  const inView = extentOf(referenceScene(state), options).radius / options.zoom;
+  const inView = extentOf(framedScene(state), options).radius / options.zoom;
   const center = vectorAt(picked.center.map((value) => Number(lengthText(value, inView / 10))));
   const place = center.map((value) => lengthText(value, inView)).join(', ');
   const notice = `centered on ${place}${unitSuffix(drawnInputs(state).subjects[0])}${picked.value ? `: ${picked.value}` : ''}`;

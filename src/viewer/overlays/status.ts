@@ -1,3 +1,4 @@
+import { sep } from 'node:path';
 import { cachedLast } from '../../base/cached.ts';
 import { printable } from '../../base/printable.ts';
 import { counted } from '../../base/words.ts';
@@ -15,6 +16,7 @@ import {
   shortened,
   wrapped,
 } from '../../present/text-layout.ts';
+import { surveyKey } from '../../settings/envelope.ts';
 import type { TerminalState } from '../../terminal/frame-loop.ts';
 import type { Terminal } from '../../terminal/terminal.ts';
 import { ROWS } from '../controls/rows.ts';
@@ -76,10 +78,33 @@ const build = cachedLast(
   },
 );
 
-const titleOf = cachedLast((sources: ViewerState['sources'], sourceIndex: number, activity: string): string => {
-  const name = sourceName(sources[sourceIndex]);
-  return `${sources.length > 1 ? `${sourceIndex + 1}/${sources.length} ` : ''}${name}${activity && ` (${activity})`}`;
-});
+/** With its folder, if that is what tells it from its neighbor, as in `iteration_7000/point_cloud.ply`. */
+function frameName(sources: ViewerState['sources'], index: number): string | undefined {
+  const [own, other] = [index, index > 0 ? index - 1 : 1].map((i) => sources[i]?.path.split(sep));
+  if (!other) return undefined;
+  return own
+    .slice(
+      Math.max(
+        0,
+        own.findLastIndex((name, i) => name !== other.at(i - own.length)),
+      ),
+    )
+    .join(sep);
+}
+
+function activityOf({ file, choices, playback, isPlaying }: ViewerState): string {
+  if (troubleOf(file).isBuilding) return 'building';
+  const isMeasuring = !playback?.isSurveyed || (choices.envelope && choices.envelope.key !== surveyKey(choices));
+  const pace = playback && (isMeasuring ? 'measuring' : !isPlaying && 'paused');
+  return [pace, choices.watch && 'watching'].filter(Boolean).join(', ');
+}
+
+const titleOf = cachedLast(
+  (sources: ViewerState['sources'], sourceIndex: number, activity: string, isSequence: boolean): string => {
+    const name = (isSequence ? frameName(sources, sourceIndex) : undefined) ?? sourceName(sources[sourceIndex]);
+    return `${sources.length > 1 ? `${sourceIndex + 1}/${sources.length} ` : ''}${name}${activity && ` (${activity})`}`;
+  },
+);
 
 function describeLink({ framesPerSecond, bytesPerSecond }: Terminal['link']): string {
   const megabits = (bytesPerSecond * 8) / 1e6;
@@ -97,8 +122,7 @@ function overlayHelp(state: ViewerState): string | undefined {
 
 export function statusLabels(state: ViewerState, link: Terminal['link'] | undefined): Label[] {
   const help = state.notice ? undefined : overlayHelp(state);
-  const activity = troubleOf(state.file).isBuilding ? 'building' : state.choices.watch ? 'watching' : '';
-  const name = help ? '' : titleOf(state.sources, state.sourceIndex, activity);
+  const name = help ? '' : titleOf(state.sources, state.sourceIndex, activityOf(state), state.playback !== undefined);
   const notice = help ?? state.notice ?? '';
   return build(state.screen, name, state.file, notice, state.passedOver ?? '', link ? describeLink(link) : '');
 }
