@@ -76,6 +76,10 @@ export async function runViewer({ sources, paths, passedOver, recipe }: Inputs, 
     },
   });
   details.cancel();
-  const failures = last.sources.flatMap(({ path }) => supplier?.failures.get(path) ?? []);
+  const failures = last.sources
+    .flatMap(({ path }) => supplier?.failures.get(path) ?? [])
+    // A frame that was half written when its turn came may be whole by now.
+    .filter(({ files }) => !(last.playback && files.hasChanged))
+    .map(({ message }) => message);
   return { command: last.command?.join(' '), failures: [...new Set(failures)] };
 }

@@ -57,7 +57,7 @@ export class Loader {
     const { failures } = this.cache;
     const report = (file: Loading): void => {
       if (load !== this.load) return;
-      if (file.status === 'failed') failures.set(path, file.message);
+      if (file.status === 'failed') failures.set(path, { message: file.message, files: load.files });
       if (file.status === 'shown') failures.delete(path);
       this.report(file, path);
     };

@@ -24,8 +24,8 @@ const isPipe = (path: string): boolean =>
 
 /** Keeps the few models that the viewer shows or may show next. */
 export class ModelCache {
-  /** The message of each path whose last showing failed. */
-  readonly failures = new Map<string, string>();
+  /** Each path whose last showing failed. */
+  readonly failures = new Map<string, { readonly message: string; readonly files: UsedFiles }>();
   private readonly loads = new Map<string, CachedLoad & { readonly stop: AbortController; isSettled: boolean }>();
   private readonly shared: SharedBySources;
   private readonly onFile?: (path: string) => void;

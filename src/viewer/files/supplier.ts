@@ -54,7 +54,7 @@ export class Supplier {
     this.reference = new Loader(this.cache, (file) => send({ type: 'reference', file }));
   }
 
-  get failures(): ReadonlyMap<string, string> {
+  get failures(): ModelCache['failures'] {
     return this.cache.failures;
   }
 
