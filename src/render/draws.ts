@@ -72,6 +72,12 @@ export class DrawList {
     }
   }
 
+  /** Of the meshes that showed and have all their normals. Call it after `findNormals`. */
+  normalsByMesh(): Map<Mesh, Required<Attribute>> {
+    const complete = this.draws.filter(({ mesh }) => knownNormals.has(mesh));
+    return new Map(complete.map(({ mesh, normals }) => [mesh, normals]));
+  }
+
   private trianglesDrawn(mesh: Mesh, { nextId, sources }: VisibilityBuffer): number[] {
     const triangles: number[] = [];
     for (let id = NO_TRIANGLE + 1; id < nextId; id++) {

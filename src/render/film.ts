@@ -1,5 +1,6 @@
 import { linearToByte, type Rgb } from '../image/color.ts';
 import { createImage, type Image } from '../image/image.ts';
+import type { FinePixels } from './raster/fine-pixels.ts';
 import { Region } from './raster/region.ts';
 import { fragments } from './shading/fragments.ts';
 
@@ -23,6 +24,12 @@ export class Film {
       this.words = new Int32Array(this.image.data.buffer);
     }
     this.exposed.clear();
+  }
+
+  /** Takes the light out of these pixels again. */
+  erase(fine: FinePixels): void {
+    const { width } = this.image;
+    fine.forEachRun((row, left, right) => this.pixels.fill(0, (row * width + left) * 4, (row * width + right) * 4));
   }
 
   addFragments(): void {

@@ -61,6 +61,9 @@ export function createFrame(scene: Scene, given: View, canvas: Canvas, options: 
   };
 }
 
+/** The same frame with one sample in each pixel. */
+export const withOneSample = (frame: Frame): Frame => ({ ...frame, samplesPerSide: 1, sampleLens: frame.camera.lens });
+
 const UNSET = { keyLight: null, ambient: null, background: null, time: null, hasHeightColors: null };
 const OVERRIDES = { bodyColor: null, surfaceColor: null, specularity: null, roughness: null };
 const BLANK_VIEW: Record<keyof View, unknown> = { ...DEFAULT_VIEW, ...UNSET, ...OVERRIDES };

@@ -1,6 +1,9 @@
 // The stages of a frame, in order. Each takes the plan, then the buffers that it reads, and last those that it writes.
 import type { Steps } from '../base/steps.ts';
 import type { Image } from '../image/image.ts';
+import { markBreaks } from './adaptive/breaks.ts';
+import { firstPassOf, isAdaptive } from './adaptive/choice.ts';
+import { markContours } from './adaptive/contours.ts';
 import { DrawList } from './draws.ts';
 import { cloudReach, shadeCloud } from './effects/cloud-shading.ts';
 import { addOcclusion, occlusionReach, occlusionShrink } from './effects/occlusion.ts';
@@ -10,7 +13,7 @@ import { Relief } from './effects/relief.ts';
 import type { ShadowMap } from './effects/shadows.ts';
 import { drawFaces, isOpaque, isSeeThrough } from './faces.ts';
 import { Film } from './film.ts';
-import type { Frame } from './frame.ts';
+import { type Frame, withOneSample } from './frame.ts';
 import { dashed } from './ink/dashes.ts';
 import { hatchCaps } from './ink/hatching.ts';
 import { Ink } from './ink/ink.ts';
@@ -18,6 +21,7 @@ import { Marker } from './ink/marks.ts';
 import { penWidth } from './ink/pen.ts';
 import type { InstanceList } from './instance-list.ts';
 import type { Annotation } from './options.ts';
+import { FinePixels } from './raster/fine-pixels.ts';
 import { Layers } from './raster/layers.ts';
 import { TriangleRasterizer } from './raster/triangles.ts';
 import { ProjectedVertices } from './raster/vertices.ts';
@@ -53,6 +57,9 @@ export class FrameBuffers {
   readonly ink = new Ink(this.visibility);
   readonly splats = new SplatLayer();
   readonly film = new Film();
+  /** For an adaptive frame's second pass. */
+  readonly finePixels = new FinePixels();
+  readonly fine = { visibility: new VisibilityBuffer(this.finePixels), layers: new Layers(), drawList: new DrawList() };
 }
 
 type Some<Name extends keyof FrameBuffers> = Pick<FrameBuffers, Name>;
@@ -68,10 +75,12 @@ export function* drawStages(plan: Plan, shadows: ShadowMap | undefined, buffers:
   const { camera, view } = plan.frame;
   film.clear(camera.lens.width, camera.lens.height);
 
-  const faces = yield* rasterize(plan, { vertices, visibility, layers, drawList });
-  yield* shadeFaces(plan, faces, shadows, film);
+  const first = isAdaptive(plan) ? { ...plan, frame: firstPassOf(plan.frame) } : plan;
+  const faces = yield* rasterize(first, { vertices, visibility, layers, drawList });
+  yield* shadeFaces(first, faces, shadows, film);
   yield;
-  if (plan.hasRelief) yield* shadeRelief(plan, faces, { relief, occlusionMap, film });
+  const fineFaces = first === plan ? undefined : yield* refine(plan, faces, shadows, buffers);
+  if (plan.hasRelief) yield* shadeRelief(plan, faces, fineFaces, { relief, occlusionMap, film });
   const { under, over } = annotationsOf(plan);
   annotate(plan, under, { vertices, ink, film });
   const hasMarks = yield* drawMarks(plan, { drawList, vertices, ink, relief, film });
@@ -100,7 +109,7 @@ export function* rasterize(
   const pass = { toView: camera.toView, lens, rasterizer, takes, drawList, depthOf: options.variation?.depthOf };
   const hasSeeThrough = style.faces && (yield* drawFaces(instances, vertices, pass));
   if (!hasSeeThrough) return { visibility, drawList, layers: undefined };
-  layers.clear(lens.width, lens.height);
+  layers.clear(visibility);
   rasterizer.layers = layers;
   yield* drawFaces(instances, vertices, { ...pass, takes: isSeeThrough });
   return { visibility, drawList, layers };
@@ -134,18 +143,39 @@ export function* shadeFaces(
   }
 }
 
+/** Finds the pixels that have an edge in them, and draws them again with all of their samples. */
+function* refine(
+  plan: Plan,
+  coarse: VisibleFaces,
+  shadows: ShadowMap | undefined,
+  { vertices, finePixels, fine, film }: Some<'vertices' | 'finePixels' | 'fine' | 'film'>,
+): Steps<VisibleFaces> {
+  const { frame, instances } = plan;
+  const { lens } = frame.camera;
+  finePixels.clear(lens.width, lens.height, frame.samplesPerSide);
+  markBreaks(coarse.visibility, coarse.layers, film, lens, finePixels);
+  yield* markContours(frame, instances, coarse, vertices, finePixels);
+  finePixels.link();
+  film.erase(finePixels);
+  const faces = yield* rasterize(plan, { vertices, ...fine });
+  yield* shadeFaces(plan, faces, shadows, film);
+  return faces;
+}
+
 /** Darkens hollows and creases, which it finds in the depths of the picture. */
 function* shadeRelief(
   { frame, instances, culls }: Plan,
   faces: VisibleFaces,
+  fineFaces: VisibleFaces | undefined,
   { relief, occlusionMap, film }: Some<'relief' | 'occlusionMap' | 'film'>,
 ): Steps {
-  const { visibility, layers, drawList } = faces;
+  const { visibility, layers, drawList } = fineFaces ?? faces;
   const { occlusion, outlines } = frame.view;
   if (!occlusion && !outlines) return;
   const margin = Math.ceil(Math.max(occlusionReach(frame), outlineReach(frame))) + 2;
   // A pixel on the outline has no depth of its own: the mean of a part of it would bend a flat face.
-  relief.build(frame, visibility.depths, visibility.drawn, margin, true);
+  relief.build(fineFaces ? withOneSample(frame) : frame, faces.visibility.depths, faces.visibility.drawn, margin, true);
+  if (visibility.only) relief.refine(frame, visibility.depths, visibility.only);
   relief.narrow(frame.shownRows, outlineReach(frame) + 2);
   yield;
   if (occlusion && occlusionShrink(frame) > 1) yield* occlusionMap.addTo(relief, frame, instances, culls);

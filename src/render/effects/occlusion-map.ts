@@ -1,7 +1,7 @@
 import type { Steps } from '../../base/steps.ts';
 import { type Lens, refineLens } from '../camera/camera.ts';
 import { drawFaces, isOpaque } from '../faces.ts';
-import type { Frame } from '../frame.ts';
+import { type Frame, withOneSample } from '../frame.ts';
 import type { InstanceList } from '../instance-list.ts';
 import { TriangleRasterizer } from '../raster/triangles.ts';
 import type { ProjectedVertices } from '../raster/vertices.ts';
@@ -85,5 +85,5 @@ function shrunk(frame: Frame, shrink: number): Frame {
   const { width, height } = frame.wholeLens;
   const size = { width: Math.ceil(width / shrink), height: Math.ceil(height / shrink) };
   const lens = { ...refineLens(frame.wholeLens, 1 / shrink), ...size };
-  return { ...frame, camera: { ...frame.camera, lens }, wholeLens: lens, samplesPerSide: 1, sampleLens: lens };
+  return withOneSample({ ...frame, camera: { ...frame.camera, lens }, wholeLens: lens });
 }

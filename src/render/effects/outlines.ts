@@ -71,17 +71,20 @@ export class Outliner {
   }
 
   addOutlines(): void {
-    const { top, bottom } = this.relief.region;
-    for (let row = top; row < bottom; row++) this.scanRow(row);
+    const { left, top, right, bottom } = this.relief.region;
+    const { only } = this.buffer;
+    if (!only) for (let row = top; row < bottom; row++) this.scanRun(row, left, right);
+    only?.forEachRun((row, start, end) => {
+      if (row >= top && row < bottom) this.scanRun(row, Math.max(start, left), Math.min(end, right));
+    });
   }
 
   /** Only pixels at which the relief bends are worth a look at their samples. */
-  private scanRow(row: number): void {
-    const { depths, region } = this.relief;
+  private scanRun(row: number, left: number, right: number): void {
+    const { depths } = this.relief;
     const { minBend, pixelSize, isMoving } = this;
     const stride = this.relief.stride | 0;
-    const right = region.right | 0;
-    for (let column = region.left | 0, at = this.relief.at(column, row) | 0; column < right; column++, at++) {
+    for (let column = left | 0, at = this.relief.at(column, row) | 0; column < right; column++, at++) {
       const depth = depths[at];
       // Pixels on the model's own outline stand out from the background already.
       if (depth === NO_SURFACE && isMoving) continue;
@@ -100,9 +103,10 @@ export class Outliner {
   /** A quick test of each sample against the next in x and in y, which nearly all on a smooth surface fail. */
   private scanPixel(column: number, row: number): void {
     const { side, spacingY } = this;
-    const { ids, depths, slopes, width, height } = this.buffer;
-    const right = Math.min((column + 1) * side, width - 1) | 0;
-    const bottom = Math.min((row + 1) * side, height - 1) | 0;
+    const { buffer } = this;
+    const { ids, depths, slopes, width } = buffer;
+    const right = ((column + 1) * side - +!buffer.has(column + 1, row, side)) | 0;
+    const bottom = ((row + 1) * side - +!buffer.has(column, row + 1, side)) | 0;
     for (let y = (row * side) | 0; y < bottom; y++) {
       for (let x = (column * side) | 0, at = (y * width + x) | 0; x < right; x++, at++) {
         const own = Math.imul(ids[at], 3);

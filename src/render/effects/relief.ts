@@ -1,6 +1,7 @@
 import type { Range } from '../../geometry/mesh.ts';
 import type { Film } from '../film.ts';
 import type { Frame } from '../frame.ts';
+import type { FinePixels } from '../raster/fine-pixels.ts';
 import { Region } from '../raster/region.ts';
 
 /** The depth where there is no surface: far behind anything, and still a number to compute with. */
@@ -43,7 +44,16 @@ export class Relief {
     const { left, top, right, bottom } = samples.inPixels(frame.samplesPerSide);
     this.region.set(left, top, right, bottom);
     this.filled.set(left + margin, top + margin, right + margin, bottom + margin);
-    for (let row = top; row < bottom; row++) this.buildRow(row, sampleDepths, frame, needsAll);
+    for (let row = top; row < bottom; row++) this.buildRun(row, left, right, sampleDepths, frame, needsAll);
+  }
+
+  /** Builds these pixels again, from all of their samples. */
+  refine(frame: Frame, sampleDepths: Float32Array, fine: FinePixels): void {
+    const { region } = this;
+    fine.forEachRun((row, left, right) => {
+      if (row < region.top || row >= region.bottom) return;
+      this.buildRun(row, Math.max(left, region.left), Math.min(right, region.right), sampleDepths, frame, true);
+    });
   }
 
   /** Limits shading to these rows and a margin around them. The depths of the other rows can still be read. */
@@ -51,15 +61,23 @@ export class Relief {
     this.region = this.region.inRows(rows, margin);
   }
 
-  private buildRow(row: number, samples: Float32Array, { samplesPerSide, sampleLens }: Frame, needsAll: boolean): void {
+  private buildRun(
+    row: number,
+    left: number,
+    right: number,
+    samples: Float32Array,
+    { samplesPerSide, sampleLens }: Frame,
+    needsAll: boolean,
+  ): void {
     const { depths, dimming } = this;
     const side = samplesPerSide | 0;
     const width = sampleLens.width | 0;
-    const start = this.at(this.region.left, row) | 0;
-    const end = this.at(this.region.right, row) | 0;
+    const start = this.at(left, row) | 0;
+    const end = this.at(right, row) | 0;
     const [across, down] = [side - 1, (side - 1) * width];
-    for (let at = start, first = ((row * width + this.region.left) * side) | 0; at < end; at++, first += side) {
+    for (let at = start, first = ((row * width + left) * side) | 0; at < end; at++, first += side) {
       dimming[at] = 0;
+      depths[at] = NO_SURFACE;
       const topLeft = samples[first];
       if (topLeft === -Infinity && needsAll) continue;
       const topRight = samples[first + across];

@@ -1,5 +1,6 @@
 import { withCapacity } from '../capacity.ts';
 import { Region } from './region.ts';
+import type { VisibilityBuffer } from './visibility.ts';
 
 /** The end of a sample's list. */
 export const NO_LAYER = 0;
@@ -25,11 +26,14 @@ export class Layers {
   private width = 0;
   readonly drawn = new Region();
 
-  clear(width: number, height: number): void {
+  /** For the samples of that buffer. */
+  clear({ width, height, only }: VisibilityBuffer): void {
     if (this.heads.length < width * height) {
       this.heads = new Int32Array(width * height);
       this.lengths = new Uint8Array(width * height);
       this.limits = new Float32Array(width * height);
+    } else if (only) {
+      only.fill(this.heads, NO_LAYER);
     } else {
       this.drawn.fill(this.heads, this.width, NO_LAYER);
     }

@@ -1,5 +1,6 @@
 import { RUN_LENGTH } from '../../base/steps.ts';
 import { lesser } from '../../math/scalar.ts';
+import type { FinePixels } from './fine-pixels.ts';
 import { type ProjectedVertices, SUBSAMPLES } from './vertices.ts';
 
 const integers = (each = 1): Int32Array => new Int32Array(RUN_LENGTH * each);
@@ -64,6 +65,32 @@ export function cullBacks({ points }: ProjectedVertices, backSign: number): void
     kept += +(((bx - ax) * (cy - ay) - (cx - ax) * (by - ay)) * backSign < 0);
   }
   batch.count = kept;
+}
+
+/** Takes the triangles whose bounds hold none of these pixels out of the batch. */
+export function cullOutside({ cells }: ProjectedVertices, fine: FinePixels): void {
+  const { count, corners } = batch;
+  const toPixels = 1 / fine.side;
+  let kept = 0;
+  for (let i = 0; i < count; i++) {
+    // biome-ignore format: the three corners
+    const a = cells[corners.a[i]], b = cells[corners.b[i]], c = cells[corners.c[i]];
+    const left = ((Math.min(a & 0xffff, b & 0xffff, c & 0xffff) + 0.5) * toPixels) | 0;
+    const right = ((Math.max(a & 0xffff, b & 0xffff, c & 0xffff) - 0.5) * toPixels) | 0;
+    const bottom = (((Math.max(a, b, c) >> 16) - 0.5) * toPixels) | 0;
+    let row = (((Math.min(a, b, c) >> 16) + 0.5) * toPixels) | 0;
+    while (row <= bottom && fine.next(left, row) > right) row++;
+    if (row <= bottom) move(i, kept++);
+  }
+  batch.count = kept;
+}
+
+function move(from: number, to: number): void {
+  const { triangle, corners } = batch;
+  triangle[to] = triangle[from];
+  corners.a[to] = corners.a[from];
+  corners.b[to] = corners.b[from];
+  corners.c[to] = corners.c[from];
 }
 
 /** Scratch space for the x of three corners. It is longer than needed, as V8 treats no tiny array as a constant. */

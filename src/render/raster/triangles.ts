@@ -5,8 +5,9 @@ import { determinant, type Matrix } from '../../math/matrix.ts';
 import { clamp, lesser } from '../../math/scalar.ts';
 import type { Lens } from '../camera/camera.ts';
 import { Clipper } from './clip.ts';
+import type { FinePixels } from './fine-pixels.ts';
 import type { Layers } from './layers.ts';
-import { batch, cullBacks, fillBatch, setUp } from './setup.ts';
+import { batch, cullBacks, cullOutside, fillBatch, setUp } from './setup.ts';
 import type { ProjectedVertices } from './vertices.ts';
 import type { VisibilityBuffer } from './visibility.ts';
 
@@ -88,6 +89,7 @@ export class TriangleRasterizer {
 
   private drawBatch(vertices: ProjectedVertices): void {
     if (this.isCulling) cullBacks(vertices, this.backSign);
+    if (this.buffer.only) cullOutside(vertices, this.buffer.only);
     if (batch.count === 0) return;
     winners.count = 0;
     setUp(vertices, this.backSign);
@@ -104,7 +106,8 @@ export class TriangleRasterizer {
     const { cell, owner } = queue;
     const width = this.buffer.width | 0;
     const height = this.buffer.height | 0;
-    const maxQueuedSpan = this.layers ? 0 : SHORT_SPAN;
+    const { only } = this.buffer;
+    const maxQueuedSpan = this.layers || only ? 0 : SHORT_SPAN;
     const maxQueued = QUEUE_LENGTH | 0;
     let queued = 0;
     for (let i = 0; i < count; i++) {
@@ -121,7 +124,8 @@ export class TriangleRasterizer {
         if (length > maxQueuedSpan || queued > maxQueued) {
           if (queued > 0) this.testQueue(queued);
           queued = 0;
-          this.testSpan(i, row, left, left + length);
+          if (only) this.testFineSpan(i, row, left, left + length, only);
+          else this.testSpan(i, row, left, left + length);
           continue;
         }
         // Four at a time, even if fewer are needed, so that this loop hardly ever repeats.
@@ -164,6 +168,18 @@ export class TriangleRasterizer {
       ids[sample] = lastId + won;
     }
     winners.count = won;
+  }
+
+  private testFineSpan(i: number, row: number, left: number, right: number, fine: FinePixels): void {
+    const side = fine.side | 0;
+    const pixelRow = (row / side) | 0;
+    for (
+      let pixel = fine.next((left / side) | 0, pixelRow);
+      pixel * side < right;
+      pixel = fine.next(pixel + 1, pixelRow)
+    ) {
+      this.testSpan(i, row, Math.max(pixel * side, left), Math.min((pixel + 1) * side, right));
+    }
   }
 
   private testSpan(i: number, row: number, left: number, right: number): void {

@@ -1,4 +1,5 @@
 import { withCapacity } from '../capacity.ts';
+import type { FinePixels } from './fine-pixels.ts';
 import { Region } from './region.ts';
 
 /** The id of a sample that no triangle covers. */
@@ -12,6 +13,8 @@ export class VisibilityBuffer {
   ids = new Int32Array(0);
   /** Outside this, the buffer is clear. */
   readonly drawn = new Region();
+  /** If set, only the samples of these pixels are drawn, and the others hold anything. */
+  readonly only: FinePixels | undefined;
 
   /** A triangle gets the next id when it first wins a sample. */
   nextId = NO_TRIANGLE + 1;
@@ -20,18 +23,33 @@ export class VisibilityBuffer {
   /** By id: how depth changes from one sample to the next in x and in y, and from the farthest corner to the nearest. */
   slopes = new Float32Array(3 * 1024);
 
+  constructor(only?: FinePixels) {
+    this.only = only;
+  }
+
   clear(width: number, height: number): void {
+    const { only, drawn } = this;
     if (this.depths.length < width * height) {
-      this.depths = new Float32Array(width * height).fill(-Infinity);
+      this.depths = new Float32Array(width * height);
       this.ids = new Int32Array(width * height);
-    } else {
-      this.drawn.fill(this.depths, this.width, -Infinity);
-      this.drawn.fill(this.ids, this.width, NO_TRIANGLE);
+      if (!only) this.depths.fill(-Infinity);
+    } else if (!only) {
+      drawn.fill(this.depths, this.width, -Infinity);
+      drawn.fill(this.ids, this.width, NO_TRIANGLE);
     }
+    only?.fill(this.depths, -Infinity);
+    only?.fill(this.ids, NO_TRIANGLE);
     this.width = width;
     this.height = height;
     this.drawn.clear();
     this.nextId = NO_TRIANGLE + 1;
+  }
+
+  /** Whether the buffer holds the samples of this pixel, which is right of or below one that it holds. */
+  has(column: number, row: number, samplesPerSide: number): boolean {
+    const { only, width, height } = this;
+    const isInside = column * samplesPerSide < width && row * samplesPerSide < height;
+    return isInside && only?.marks[only.at(column, row)] !== 0;
   }
 
   /** Makes room for `count` more ids, and gives the first. */

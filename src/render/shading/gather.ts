@@ -48,7 +48,12 @@ export class Gatherer {
   }
 
   private gatherRow(row: number, left: number, right: number): void {
-    const { ids, width } = this.buffer;
+    const { ids, width, only } = this.buffer;
+    if (only) {
+      for (let column = only.next(left, row); column < right; column = only.next(column + 1, row))
+        this.gatherPixel(column, row);
+      return;
+    }
     if (this.frame.samplesPerSide > 1 || this.layers) {
       for (let column = left; column < right; column++) this.gatherPixel(column, row);
       return;

@@ -8,7 +8,7 @@ export const MIN_ROUGHNESS = 0.02;
 export const phongExponent = (mSquared: number): number => (mSquared < 1 / 3 ? 0.5 / mSquared - 0.5 : 1);
 
 /** Past this x, e^−x leaves nothing that eight bits could show of even the sharpest highlight. */
-export const DECAY_LIMIT = 20;
+const DECAY_LIMIT = 20;
 const DECAY_STEPS = 32;
 const DECAY_TABLE = new Float64Array(DECAY_LIMIT * DECAY_STEPS).map((_, step) => Math.exp(-step / DECAY_STEPS));
 
@@ -44,11 +44,17 @@ export function geometry(nDotH: number, nDotV: number, nDotL: number, vDotH: num
 }
 
 /** F: how much a facet reflects, for a surface color channel that is its reflectance head on. */
-export function fresnel(c: number, surface: number): number {
+export const fresnel = (c: number, surface: number): number => fresnelOfIndex(c, refractiveIndex(surface));
+
+export function refractiveIndex(surface: number): number {
   const root = Math.sqrt(surface < 0.99 ? surface : 0.99);
-  const n = (1 + root) / (1 - root);
+  return (1 + root) / (1 - root);
+}
+
+export function fresnelOfIndex(c: number, n: number): number {
   const g = Math.sqrt(n * n + c * c - 1);
-  const perpendicular = (g - c) / (g + c);
-  const ratio = (c * (g + c) - 1) / (c * (g - c) + 1);
-  return 0.5 * perpendicular * perpendicular * (1 + ratio * ratio);
+  const above = c * (g + c) - 1;
+  const below = c * (g - c) + 1;
+  const scale = (g - c) / ((g + c) * below);
+  return 0.5 * scale * scale * (below * below + above * above);
 }

@@ -3,12 +3,21 @@ import type { Frame } from '../frame.ts';
 import { dotAt, setUnit, vectors } from './columns.ts';
 import { facets } from './facets.ts';
 import { BATCH_SIZE, fragments } from './fragments.ts';
-import { DECAY_LIMIT, distribution, fresnel, geometry, phongExponent, power } from './illumination.ts';
+import {
+  distribution,
+  fresnel,
+  fresnelOfIndex,
+  geometry,
+  phongExponent,
+  power,
+  refractiveIndex,
+} from './illumination.ts';
 
 /** A highlight weaker than this is under half a step of eight-bit sRGB, even on black. */
 const FAINTEST_HIGHLIGHT = 1 / 8192;
 /** Over ambient light, a highlight whose peak is 1 no longer shows once it has decayed by e to this power. */
 const VISIBLE_DECAY = 5;
+const VISIBLE_DECAY_ON_BLACK = 12;
 /** A highlight narrower than a pixel would sparkle, so roughness grows with the turn of the normal across one. */
 const ROUGHNESS_PER_SPREAD = 0.15;
 
@@ -49,7 +58,7 @@ function prepare({ view, isMoving }: Frame): void {
   const shine = +(view.illumination !== 'lambert');
   const isPhong = +(view.illumination === 'phong');
   const widening = view.plain ? 0 : ROUGHNESS_PER_SPREAD;
-  const leastDecay = view.plain && !isMoving ? DECAY_LIMIT : VISIBLE_DECAY;
+  const leastDecay = view.plain && !isMoving ? VISIBLE_DECAY_ON_BLACK : VISIBLE_DECAY;
   for (let i = 0; i < count; i++) {
     nDotV[i] = dotAt(normal, toEye, i);
     s[i] = shine * specularity[i];
@@ -130,6 +139,9 @@ function addFacetHighlights(light: Light, isShadowed: number): void {
   const { count, fragment, nDotL, lDotV } = glints;
   // biome-ignore format: a color
   const red = +light.color[0], green = +light.color[1], blue = +light.color[2];
+  // Most fragments have the surface color of the one before.
+  let lastRed = 0;
+  let indexOfRed = 1;
   for (let k = 0; k < count; k++) {
     const i = fragment[k];
     const vDotH = Math.sqrt((1 + lDotV[k]) / 2 + 1e-100);
@@ -139,7 +151,9 @@ function addFacetHighlights(light: Light, isShadowed: number): void {
     const facetShare = distribution(nDotH, mSquared[i]) * geometry(nDotH, facing, nDotL[k], vDotH);
     const strength = ((isShadowed !== 0 ? s[i] * unshadowed[i] : s[i]) * facetShare * Math.PI) / (4 * facing);
 
-    const ofRed = fresnel(vDotH, surfaceColor.red[i]);
+    if (surfaceColor.red[i] !== lastRed) indexOfRed = refractiveIndex(surfaceColor.red[i]);
+    lastRed = surfaceColor.red[i];
+    const ofRed = fresnelOfIndex(vDotH, indexOfRed);
     const isGray = surfaceColor.green[i] === surfaceColor.red[i] && surfaceColor.blue[i] === surfaceColor.red[i];
     color.red[i] += strength * red * ofRed;
     color.green[i] += strength * green * (isGray ? ofRed : fresnel(vDotH, surfaceColor.green[i]));
