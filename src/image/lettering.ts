@@ -1,4 +1,5 @@
 // Text in pictures: a bitmap font at scale 1, where an outline would blur, and a smooth one at any other.
+import { getOrCreate } from '../base/cached.ts';
 import { bitmapGlyph } from './bitmap-font.ts';
 import { opaquePixel, type Rgb } from './color.ts';
 import { blendPixel } from './compose.ts';
@@ -22,21 +23,21 @@ export interface Lettering {
   readonly scale?: number;
 }
 
-/** A character that a font lacks is shown by its plain form, such as T for ᵀ, or else by a box. */
-function fontOf(read: (character: string) => FontGlyph | undefined): (character: string) => FontGlyph | undefined {
+const BOX = '□';
+const [BITMAP, SMOOTH] = [bitmapGlyph, smoothGlyph].map((read) => {
   const known = new Map<string, FontGlyph | undefined>();
-  return (character) => {
-    if (!known.has(character)) known.set(character, read(character) ?? read(character.normalize('NFKD')) ?? read('□'));
-    return known.get(character);
-  };
+  return (character: string) => getOrCreate(known, character, () => read(character));
+});
+const fontAt = (scale: number) => (scale === 1 ? BITMAP : SMOOTH);
+
+/** The text as it is painted. A character that the font lacks becomes its plain form, such as T for ᵀ, or else a box. */
+export function withBoxes(text: string, scale: number): string {
+  const characters = [...text.normalize().replace(/[\p{Mn}\p{Cc}\p{Cf}]/gu, '')];
+  return characters.map((own) => [own, [...own.normalize('NFKD')][0]].find(fontAt(scale)) ?? BOX).join('');
 }
 
-const [BITMAP, SMOOTH] = [bitmapGlyph, smoothGlyph].map(fontOf);
-
-function glyphsOf(text: string, scale: number): FontGlyph[] {
-  const font = scale === 1 ? BITMAP : SMOOTH;
-  return [...text.normalize().replace(/[\p{Mn}\p{Cc}\p{Cf}]/gu, '')].flatMap((character) => font(character) ?? []);
-}
+const glyphsOf = (text: string, scale: number): FontGlyph[] =>
+  [...withBoxes(text, scale)].flatMap((character) => fontAt(scale)(character) ?? []);
 
 /** In pixels. */
 export const letteringWidth = (text: string, scale = 1): number =>

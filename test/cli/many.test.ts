@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
-import { fittedNames } from '../../src/export/sheet/captions.ts';
+import { fittedNames } from '../../src/export/sheet/fitted-names.ts';
 import { fittedLayout, growingLayout, PIXEL_MEASURES, TEXT_MEASURES } from '../../src/export/sheet/layout.ts';
 import { encodePng } from '../../src/image/png.ts';
 import { textWidth } from '../../src/present/label.ts';
@@ -138,7 +138,7 @@ test('tiles fit their sheet, and all models have one if the smallest would do', 
 test('shortened names keep what tells them apart', () => {
   const names = ['100', '200', '1300'].map((step) => `experiment_step_${step}_smoothed.obj`);
   expect(fittedNames(names, 10, '…')).toEqual(['…_step_100', '…_step_200', '…step_1300']);
-  expect(fittedNames(['a.obj', 'abcdefghijklmnop.stl'], 9, '…')).toEqual(['a.obj', 'abcd….stl']);
+  expect(fittedNames(['a.obj', 'abcdefghijklmnop.stl'], 9, '…')).toEqual(['a.obj', 'abc…lmnop']);
   for (const name of fittedNames(['模型模型模型模型.obj', 'b\x1b[2J.stl'], 6, '…'))
     expect(textWidth(name)).toBeLessThanOrEqual(6);
 });

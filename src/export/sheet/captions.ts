@@ -1,15 +1,13 @@
 import type { DescribedScene } from '../../analysis/facts.ts';
 import { sceneContents } from '../../analysis/measure.ts';
 import { topologyOf } from '../../analysis/topology/topology.ts';
-import { printable } from '../../base/printable.ts';
 import { counted, grouped } from '../../base/words.ts';
 import { fromSrgb, type Rgb } from '../../image/color.ts';
 import type { Image } from '../../image/image.ts';
 import { faultsOf, findingsOf } from '../../picture/verdict.ts';
-import { type Label, textWidth } from '../../present/label.ts';
-import { type Glyphs, glyphsFor, startOf } from '../../present/text-layout.ts';
+import { type Label, textWidth, toColumns } from '../../present/label.ts';
+import { type Glyphs, glyphsFor } from '../../present/text-layout.ts';
 import type { Size } from '../../settings/options.ts';
-import { sharedStart } from '../names.ts';
 
 /** A line under a picture. */
 export interface Caption {
@@ -38,34 +36,12 @@ export function verdictOf({ format, scene, notes }: DescribedScene): Caption {
   return { text: lines > 0 ? counted(lines, 'line') : points > 0 ? counted(points, 'point') : 'no surface' };
 }
 
-const reversed = (text: Iterable<string>): string[] => [...text].reverse();
-
-/** The longest end of `text` that fits in `width` columns. */
-const endOf = (text: string, width: number): string => reversed(startOf(reversed(text).join(''), width)).join('');
-
-/** Names that fit in `width` columns. What all of them share is left out first, and then their middles. */
-export function fittedNames(names: readonly string[], width: number, more: string): string[] {
-  const letters = names.map((name) => [...printable(name)]);
-  const [start, end] = [sharedStart(letters), sharedStart(letters.map(reversed))];
-  return letters.map((name) => {
-    const ownEnd = Math.max(start + 1, name.length - end);
-    const [head, own, tail] = [name.slice(0, start), name.slice(start, ownEnd), name.slice(ownEnd)].map((part) =>
-      part.join(''),
-    );
-    // A number is kept whole, though its last digits may be shared.
-    const short = own + (tail.match(/^\d*/)?.[0] ?? '');
-    if (textWidth(head + own + tail) <= width) return head + own + tail;
-    if (textWidth(head + short) <= width) return head + short;
-    if (textWidth(short) < width) return more + endOf(head + short, width - 1);
-    const last = endOf(short, Math.ceil((width - 1) / 2));
-    return startOf((textWidth(head) < width / 4 ? head : more) + short, width - 1 - textWidth(last)) + more + last;
-  });
-}
-
 /** How words get onto a sheet. Lengths are in the units of the medium. */
 export interface CaptionWriter {
   readonly letter: Size;
   readonly glyphs: Glyphs;
+  /** Texts that would look the same give the same result. */
+  lookOf(text: string): string;
   /** Centers a line in `width`, on the image or among the labels. */
   write(page: { image: Image; labels: Label[] }, caption: Caption, left: number, top: number, width: number): void;
 }
@@ -76,6 +52,7 @@ const WARNING: Rgb = fromSrgb(0.93, 0.42, 0.16);
 export const textCaptions = (cells: { unicode: boolean }): CaptionWriter => ({
   letter: [1, 1],
   glyphs: glyphsFor(cells),
+  lookOf: (text) => toColumns(text).join(''),
   write({ labels }, { text, isWarning }, left, row, width) {
     const column = left + Math.floor((width - textWidth(text)) / 2);
     labels.push({ column, row, text, color: isWarning ? WARNING : undefined });
@@ -84,11 +61,12 @@ export const textCaptions = (cells: { unicode: boolean }): CaptionWriter => ({
 
 /** Words stand on a plate, as a transparent picture may be shown on any color. */
 export async function pixelCaptions(scale: number): Promise<CaptionWriter> {
-  const { LETTER_WIDTH, LINE_HEIGHT, letteringWidth, paintText } = await import('../../image/lettering.ts');
+  const { LETTER_WIDTH, LINE_HEIGHT, letteringWidth, paintText, withBoxes } = await import('../../image/lettering.ts');
   const [background, light] = [fromSrgb(0.13, 0.14, 0.16), fromSrgb(0.93, 0.93, 0.93)];
   return {
     letter: [LETTER_WIDTH * scale, LINE_HEIGHT * scale],
     glyphs: glyphsFor({ unicode: true }),
+    lookOf: (text) => withBoxes(text, scale),
     write({ image }, { text, isWarning }, left, top, width) {
       const lettering = { color: isWarning ? WARNING : light, scale };
       const centered = (line: string): number => left + Math.floor((width - letteringWidth(line, scale)) / 2);

@@ -14,7 +14,8 @@ import { noteLines, printNotes } from '../notes.ts';
 import { deliver, type Output, takesNotes } from '../output.ts';
 import { drawStill } from '../still.ts';
 import { subjectOf } from '../subjects.ts';
-import { type Caption, fittedNames, pixelCaptions, textCaptions, verdictOf } from './captions.ts';
+import { type Caption, pixelCaptions, textCaptions, verdictOf } from './captions.ts';
+import { fittedNames } from './fitted-names.ts';
 import {
   fittedLayout,
   growingLayout,
@@ -90,6 +91,7 @@ export async function renderSheet(
     relativeNames(sources).map((parts) => parts.join('/')),
     tiles.room,
     pen.glyphs.more,
+    pen.lookOf,
   );
 
   const inputs = new Set<string>();
