@@ -115,19 +115,39 @@ function surfaceRows(facts: Facts): FactRow[] {
   ];
 }
 
+/** Formats that usually carry normals, or UVs. Of any other, it is no news that they are missing. */
+const WITH_UVS = ['obj', 'ply', 'gltf', 'glb', 'fbx', 'dae', 'usd', '3ds'];
+const WITH_NORMALS = [...WITH_UVS.filter((format) => format !== '3ds'), 'pcd'];
+/** These describe shapes, whose normals and UVs ttymesh makes by itself. */
+const OF_SHAPES = ['step', 'iges', 'brep', 'urdf', 'scene'];
+
+function attributeRows({ format, triangles, points, hasNormals, hasTextureCoordinates }: Facts): FactRow[] {
+  // Several files together have a list of formats.
+  const formats = format.split(', ');
+  if (formats.every((each) => OF_SHAPES.includes(each))) return [];
+  const answer = (has: boolean, couldHave: boolean, usual: readonly string[]): string =>
+    has ? 'yes' : couldHave && formats.some((each) => usual.includes(each)) ? 'no' : '';
+  return [
+    ['normals', answer(hasNormals, triangles + points > 0, WITH_NORMALS)],
+    ['UVs', answer(hasTextureCoordinates, triangles > 0, WITH_UVS)],
+  ];
+}
+
 /** A row without a label goes on from the one before. Values hold text from the file, as it came. */
 export function factRows(facts: Facts, { hasPartSizes = false, hasLists = false } = {}): FactRow[] {
   const { bounds, size } = facts;
   const [min, max] = [bounds.min, bounds.max].map((corner) => coordinates(corner, Math.max(...size)).join(', '));
-  const counts = (['vertices', 'triangles', 'lines', 'points'] as const).filter((kind) => facts[kind] > 0);
+  // A cloud's vertices are its points.
+  const isCloud = facts.triangles + facts.lines === 0 && facts.vertices === facts.points;
+  const kinds = ['vertices', 'triangles', 'lines', 'points'] as const;
+  const counts = kinds.slice(isCloud ? 1 : 0).filter((kind) => facts[kind] > 0);
   const rows: FactRow[] = [
     ['format', facts.format],
     ...counts.map((kind): FactRow => [kind, grouped(facts[kind])]),
     ['size', sizeText(facts)],
     ['bounds', `(${min}) to (${max})`],
     ...(facts.triangles > 0 ? surfaceRows(facts) : []),
-    ['normals', facts.hasNormals ? 'yes' : 'no'],
-    ['UVs', facts.hasTextureCoordinates ? 'yes' : 'no'],
+    ...attributeRows(facts),
     ...(hasPartSizes && facts.parts.length > 1
       ? partSizeRows(facts)
       : [['parts', listed(facts.parts.map(({ name }) => name))] as const]),
