@@ -28,7 +28,7 @@ export async function* encodeLoop(
   let done = 0;
   try {
     yield* encoder.assemble(() => {
-      progress.show(`Drawing ${encoder.count} frames`, done++ / encoder.count);
+      progress.show(`Drawing ${encoder.frameCount} frames`, done++ / encoder.count);
       return pool.next();
     });
   } finally {

@@ -1,6 +1,9 @@
-// A large PNG is drawn in bands. That takes less memory, lets threads share the work, and compresses one while the next is drawn.
+// A large picture is drawn in bands. That takes less memory, lets threads share the work, and compresses one while the next is drawn.
 
+import { buffer } from 'node:stream/consumers';
+import { cachedLast } from '../base/cached.ts';
 import { Pool } from '../base/threads/pool.ts';
+import type { FrameStrips } from '../image/animation.ts';
 import { isBlank } from '../image/blank.ts';
 import type { Image } from '../image/image.ts';
 import { encodePngOfStrips } from '../image/png.ts';
@@ -8,6 +11,7 @@ import { pictureDrawer } from '../picture/picture.ts';
 import type { Bands } from '../render/bands.ts';
 import type { Canvas } from '../render/camera/camera.ts';
 import type { Scene } from '../scene/scene.ts';
+import { isInspecting, type Shot } from '../settings/inspection.ts';
 import { type Choices, viewOf } from '../settings/options.ts';
 import type { Progress } from '../terminal/progress.ts';
 
@@ -47,9 +51,38 @@ export async function paintInBands(
     }
   }
   try {
-    const bytes = await encodePngOfStrips(width, height, inOrder());
+    const bytes = await buffer(encodePngOfStrips(width, height, inOrder()));
     return { bytes, blank };
   } finally {
     pool.close();
   }
+}
+
+/** A loop's frames with fewer pixels are drawn whole, as threads then need not share the planning of each. */
+const FEWEST_STRIPPED_PIXELS = 3_000_000;
+const THUMBNAIL_SIDE = 512;
+
+/** For a loop with large frames that show the model alone. */
+export function stripsOf(scene: Scene, shotAt: (frame: number) => Shot, canvas: Canvas): FrameStrips | undefined {
+  const { width, height } = canvas;
+  if (width * height < FEWEST_STRIPPED_PIXELS || isInspecting(shotAt(0))) return undefined;
+  const [large, small] = [pictureDrawer(), pictureDrawer()];
+  const bandsAt = cachedLast((frame: number) => large.drawInBands(scene, shotAt(frame), canvas));
+  const { count } = bandsAt(0);
+  const shrunk = (side: number): number => Math.ceil((side * THUMBNAIL_SIDE) / Math.max(width, height));
+  const thumbnailCanvas = { ...canvas, width: shrunk(width), height: shrunk(height) };
+  return {
+    count,
+    thumbnail: (frame) => small.draw([{ name: '', scene }], shotAt(frame), thumbnailCanvas).image,
+    draw(frame, strip) {
+      // Another frame may show more triangles or fewer, and so have another number of bands.
+      const bands = bandsAt(frame);
+      const [start, end] = [strip, strip + 1].map((edge) => Math.floor((edge * bands.count) / count));
+      if (end === start + 1) return bands.run(start);
+      const data = new Uint8Array(
+        Buffer.concat(Array.from({ length: end - start }, (_, i) => bands.run(start + i).data)),
+      );
+      return { width, height: data.length / 4 / width, data };
+    },
+  };
 }

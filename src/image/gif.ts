@@ -1,5 +1,5 @@
 import { GIFEncoder } from 'gifenc';
-import type { Animation, LoopEncoder } from './animation.ts';
+import { type Animation, type LoopEncoder, nextStrips, stripJobs } from './animation.ts';
 import type { Image } from './image.ts';
 import { type Ending, withMark } from './mark.ts';
 import { type Color, choosePalette, Ditherer } from './palette.ts';
@@ -25,8 +25,8 @@ function sampledFrames({ frameCount }: Animation): number[] {
 const packed = (data: Uint8Array, at: number): number => (data[at] << 16) | (data[at + 1] << 8) | data[at + 2];
 
 /** One palette for the whole loop, so that nothing flickers. The background has the first entry to itself. */
-function loopPalette({ width, height }: Animation, frames: readonly Uint8Array[], background: Color): Color[] {
-  const stride = Math.ceil((width * height) / MAX_SAMPLES_PER_FRAME) | 1;
+function loopPalette(frames: readonly Uint8Array[], background: Color): Color[] {
+  const stride = Math.ceil(frames[0].length / 4 / MAX_SAMPLES_PER_FRAME) | 1;
   const samples = new Uint32Array(frames.length * MAX_SAMPLES_PER_FRAME);
   const skipped = packed(Uint8Array.from(background), 0);
   let count = 0;
@@ -38,44 +38,53 @@ function loopPalette({ width, height }: Animation, frames: readonly Uint8Array[]
   return [background, ...choosePalette(samples.subarray(0, count), UNCHANGED - 1)];
 }
 
-/** Brings `shown` up to date with `image`, and puts in `changes` what a decoder needs to do the same. */
-function findChanges({ width, height, data }: Image, ditherer: Ditherer, shown: Uint8Array, changes: Uint8Array): void {
-  for (let y = 0, pixel = 0; y < height; y++) {
-    for (let x = 0; x < width; x++, pixel++) {
-      const entry = ditherer.entryAt(x, y, data[pixel * 4], data[pixel * 4 + 1], data[pixel * 4 + 2]);
-      changes[pixel] = entry === shown[pixel] ? UNCHANGED : entry;
-      shown[pixel] = entry;
-    }
+/** Brings row `y` of `shown` up to date, and puts in `changes` what a decoder needs to do the same. */
+function findChanges(pixels: Int32Array, y: number, ditherer: Ditherer, shown: Uint8Array, changes: Uint8Array): void {
+  for (let x = 0, at = y * pixels.length; x < pixels.length; x++, at++) {
+    const pixel = pixels[x];
+    const entry = ditherer.entryAt(x, y, pixel & 255, (pixel >> 8) & 255, (pixel >> 16) & 255);
+    changes[at] = entry === shown[at] ? UNCHANGED : entry;
+    shown[at] = entry;
   }
 }
 
 /**
- * A loop of opaque frames. `background` is the color to keep exact. Each job draws a frame, those for the palette first.
- * Jobs do not dither, because the ditherer's cache depends on the order in which it meets the colors.
+ * A loop of opaque frames. `background` is the color to keep exact. Each job draws a frame, those for the palette first,
+ * or a strip. Jobs do not dither, because the ditherer's cache depends on the order in which it meets the colors.
  */
 export function gifEncoder(animation: Animation, background: Color): LoopEncoder {
   const sampled = sampledFrames(animation);
   const frameOf = (job: number): number =>
     sampled[job] ?? sampled.reduce((frame, taken) => (taken <= frame ? frame + 1 : frame), job - sampled.length);
   return {
+    frameCount: animation.frameCount,
     count: animation.frameCount,
     run: (job) => new Uint8Array(animation.draw(frameOf(job)).data),
+    ...(animation.strips && stripJobs(animation.frameCount, animation.strips)),
     assemble: (next) => withMark(assemble(animation, background, next), gifEnding),
   };
 }
 
 async function* assemble(animation: Animation, background: Color, next: NextPixels): AsyncGenerator<Uint8Array> {
-  const { width, height, frameCount, framesPerSecond } = animation;
+  const { width, height, frameCount, framesPerSecond, strips } = animation;
   const kept = new Map<number, Uint8Array>();
-  for (const frame of sampledFrames(animation)) kept.set(frame, await next());
-  const colors = loopPalette(animation, [...kept.values()], background);
+  for (const frame of sampledFrames(animation))
+    kept.set(frame, strips ? strips.thumbnail(frame).data.slice() : await next());
+  const colors = loopPalette([...kept.values()], background);
+  if (strips) kept.clear();
   const ditherer = new Ditherer(colors);
   const palette = Array.from({ length: UNCHANGED + 1 }, (_, entry) => colors[entry] ?? background);
   const shown = new Uint8Array(width * height).fill(UNCHANGED);
   const changes = new Uint8Array(width * height);
   const encoder = GIFEncoder();
   for (let frame = 0; frame < frameCount; frame++) {
-    findChanges({ width, height, data: kept.get(frame) ?? (await next()) }, ditherer, shown, changes);
+    let top = 0;
+    for await (const strip of nextStrips(animation, async () => kept.get(frame) ?? next())) {
+      for (let y = 0; y < strip.height; y++, top++) {
+        const pixels = new Int32Array(strip.data.buffer, strip.data.byteOffset + 4 * width * y, width);
+        findChanges(pixels, top, ditherer, shown, changes);
+      }
+    }
     encoder.writeFrame(changes, width, height, {
       palette: frame === 0 ? palette : undefined,
       delay: 1000 / framesPerSecond,

@@ -1,13 +1,14 @@
-import { crc32, createDeflate, deflateSync } from 'node:zlib';
+import { once } from 'node:events';
+import { constants, crc32, createDeflate, deflateSync } from 'node:zlib';
 import type { Image } from './image.ts';
-import { type Ending, markOf } from './mark.ts';
+import { type Ending, markOf, withMark } from './mark.ts';
 
 // Stills and animations share this writer. The layout is that of the W3C's PNG specification, third edition.
 
 const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
 const FILTER_UP = 2;
-/** Past this, packing a still a little less tightly saves a noticeable wait. */
-const MANY_PIXELS = 4e6;
+/** It takes a fifth of the time of zlib's default, for a file that is a quarter larger. */
+const STILL_LEVEL = 2;
 
 /** Big-endian, four bytes each. */
 export function uint32s(...values: number[]): Uint8Array {
@@ -32,11 +33,13 @@ export const pngEnding: Ending = (comment) =>
 function filterRows({ width, height, data }: Image): Uint8Array {
   const stride = width * 4;
   const filtered = new Uint8Array((stride + 1) * height);
-  filtered.set(data.subarray(0, stride), 1);
+  if (height > 0) filtered.set(data.subarray(0, stride), 1);
   const [source, target] = [data, filtered].map((bytes) => new DataView(bytes.buffer, bytes.byteOffset));
   for (let y = 1; y < height; y++) {
     filtered[y * (stride + 1)] = FILTER_UP;
-    subtractRow(source, y * stride, stride, target, y * (stride + 1) + 1);
+    // Many rows are all background, and Node finds that out faster.
+    const [above, row] = [y - 1, y].map((each) => data.subarray(each * stride, (each + 1) * stride));
+    if (Buffer.compare(row, above) !== 0) subtractRow(source, y * stride, stride, target, y * (stride + 1) + 1);
   }
   return filtered;
 }
@@ -55,35 +58,46 @@ function subtractRow(source: DataView, start: number, stride: number, target: Da
 /** `level` runs from 1, fastest, to 9, smallest. */
 export const compressPixels = (image: Image, level: number): Uint8Array => deflateSync(filterRows(image), { level });
 
-const levelFor = (width: number, height: number): number => (width * height > MANY_PIXELS ? 3 : 6);
-
-function stillFile(width: number, height: number, packed: Uint8Array[]): Uint8Array {
-  const [header, pixels] = [pngHeader(width, height), chunk('IDAT', ...packed)];
-  return Buffer.concat([header, pixels, markOf(crc32(pixels, crc32(header)), pngEnding)]);
-}
-
 /** A PNG without the comment of mark.ts, for sending to a terminal. */
 export const encodeUnmarkedPng = (image: Image, level: number): Uint8Array =>
   Buffer.concat([pngHeader(image.width, image.height), chunk('IDAT', compressPixels(image, level)), chunk('IEND')]);
 
-export const encodePng = (image: Image): Uint8Array =>
-  stillFile(image.width, image.height, [compressPixels(image, levelFor(image.width, image.height))]);
+export function encodePng(image: Image): Uint8Array {
+  const [header, pixels] = [pngHeader(image.width, image.height), chunk('IDAT', compressPixels(image, STILL_LEVEL))];
+  return Buffer.concat([header, pixels, markOf(crc32(pixels, crc32(header)), pngEnding)]);
+}
 
-/** The same from strips of the image. Node packs each on a thread of its own while the next is made. */
-export async function encodePngOfStrips(
-  width: number,
-  height: number,
-  strips: AsyncIterable<Image>,
-): Promise<Uint8Array> {
+/**
+ * As `compressPixels`, in pieces, from the strips of a large image. Node packs each on a thread of its own while the next
+ * is made. Such an image changes slowly from row to row, so it is enough to look for runs.
+ */
+export async function* compressStrips(strips: AsyncIterable<Image>): AsyncGenerator<Uint8Array> {
   // With a buffer that holds a whole compressed strip, zlib need not wait for the main thread.
-  const deflate = createDeflate({ level: levelFor(width, height), chunkSize: 1 << 24 });
-  const packed = deflate.toArray();
+  const deflate = createDeflate({ strategy: constants.Z_RLE, chunkSize: 1 << 22 });
+  const packed: Uint8Array[] = [];
+  deflate.on('data', (piece) => packed.push(piece));
   let written: Promise<unknown> | undefined;
   for await (const strip of strips) {
     const filtered = filterRows(strip);
     await written;
+    const piece = Buffer.concat(packed.splice(0));
     written = new Promise((resolve) => deflate.write(filtered, resolve));
+    if (piece.length > 0) yield piece;
   }
-  deflate.end();
-  return stillFile(width, height, await packed);
+  await written;
+  await once(deflate.end(), 'end');
+  yield Buffer.concat(packed);
+}
+
+/** The pieces of a still's file. */
+export function encodePngOfStrips(
+  width: number,
+  height: number,
+  strips: AsyncIterable<Image>,
+): AsyncIterable<Uint8Array> {
+  async function* pieces(): AsyncGenerator<Uint8Array> {
+    yield pngHeader(width, height);
+    for await (const packed of compressStrips(strips)) yield chunk('IDAT', packed);
+  }
+  return withMark(pieces(), pngEnding);
 }

@@ -13,7 +13,7 @@ export interface Bands {
   run(index: number): Image;
 }
 
-export const SAMPLES_PER_BAND = 4_000_000;
+export const SAMPLES_PER_BAND = 1_500_000;
 /** Each band goes through all the triangles, so it needs many more samples than that to be worth it. */
 const SAMPLES_PER_PRIMITIVE = 4;
 
@@ -39,9 +39,11 @@ export function cutIntoBands(frame: Frame, load: Workload, fewestSamples: number
   const { width, height } = frame.wholeLens;
   const samples = Math.max(fewestSamples, SAMPLES_PER_PRIMITIVE * load.primitives);
   const fewestRows = Math.max(samples / (width * frame.samplesPerSide ** 2), 2 * marginOf(frame, load));
-  const length = load.hasPoints ? 1 : Math.max(Math.floor(height / fewestRows), 1);
-  const edge = (index: number): number => Math.round((index * height) / length);
-  return Array.from({ length }, (_, index) => ({ start: edge(index), end: edge(index + 1) }));
+  const count = load.hasPoints ? 1 : Math.max(Math.floor(height / fewestRows), 1);
+  // With equal heights, the bands reuse the same buffers.
+  const rows = Math.ceil(height / count / PATTERN_PERIOD) * PATTERN_PERIOD;
+  const bandAt = (index: number): Range => ({ start: index * rows, end: Math.min((index + 1) * rows, height) });
+  return Array.from({ length: Math.ceil(height / rows) }, (_, index) => bandAt(index));
 }
 
 /** The frame that shows these rows of a whole one, between margins. */
