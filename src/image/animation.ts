@@ -43,6 +43,8 @@ export interface LoopEncoder {
   readonly frameCount: number;
   /** The number of jobs: one for each frame or strip, though not always in their order. */
   readonly count: number;
+  /** If the encoder leaves too little memory for more. */
+  readonly mostThreads?: number;
   run(job: number): Uint8Array;
   /** The pieces of the file. `next` gives the result of each job in turn. */
   assemble(next: () => Promise<Uint8Array>): AsyncGenerator<Uint8Array>;

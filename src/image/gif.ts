@@ -1,6 +1,5 @@
 import { GIFEncoder } from 'gifenc';
 import { type Animation, type LoopEncoder, nextStrips, stripJobs } from './animation.ts';
-import type { Image } from './image.ts';
 import { type Ending, withMark } from './mark.ts';
 import { type Color, choosePalette, Ditherer } from './palette.ts';
 
@@ -9,6 +8,8 @@ const MAX_SAMPLES_PER_FRAME = 1 << 16;
 /** The last entry is transparent: it lets the frame before show through, and long runs of it take almost no space. */
 const UNCHANGED = 255;
 const KEEP_FRAME = 1;
+/** The encoder holds two bytes for each pixel. Past this, that leaves no room for a second thread's buffers. */
+const MOST_SHARED_PIXELS = 40e6;
 
 /** A comment extension of one block, and the trailer: GIF89a, sections 24 and 27. */
 export const gifEnding: Ending = (comment) =>
@@ -59,6 +60,7 @@ export function gifEncoder(animation: Animation, background: Color): LoopEncoder
   return {
     frameCount: animation.frameCount,
     count: animation.frameCount,
+    mostThreads: animation.width * animation.height > MOST_SHARED_PIXELS ? 1 : undefined,
     run: (job) => new Uint8Array(animation.draw(frameOf(job)).data),
     ...(animation.strips && stripJobs(animation.frameCount, animation.strips)),
     assemble: (next) => withMark(assemble(animation, background, next), gifEnding),

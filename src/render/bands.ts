@@ -13,7 +13,7 @@ export interface Bands {
   run(index: number): Image;
 }
 
-export const SAMPLES_PER_BAND = 1_500_000;
+export const SAMPLES_PER_BAND = 1_000_000;
 /** Each band goes through all the triangles, so it needs many more samples than that to be worth it. */
 const SAMPLES_PER_PRIMITIVE = 4;
 
@@ -32,13 +32,13 @@ function marginOf(frame: Frame, { hasRelief, hasPen }: Workload): number {
 }
 
 /**
- * The rows of each band. The margins above and below one are drawn for their depth, and are together at most as high as
- * it is. Points cost as much in a margin as anywhere, so a picture with any stays whole.
+ * The rows of each band. The margins above and below one are drawn for their depth, and are together at most 2/3 as high
+ * as it is. Points cost as much in a margin as anywhere, so a picture with any stays whole.
  */
 export function cutIntoBands(frame: Frame, load: Workload, fewestSamples: number): Range[] {
   const { width, height } = frame.wholeLens;
   const samples = Math.max(fewestSamples, SAMPLES_PER_PRIMITIVE * load.primitives);
-  const fewestRows = Math.max(samples / (width * frame.samplesPerSide ** 2), 2 * marginOf(frame, load));
+  const fewestRows = Math.max(samples / (width * frame.samplesPerSide ** 2), 3 * marginOf(frame, load));
   const count = load.hasPoints ? 1 : Math.max(Math.floor(height / fewestRows), 1);
   // With equal heights, the bands reuse the same buffers.
   const rows = Math.ceil(height / count / PATTERN_PERIOD) * PATTERN_PERIOD;

@@ -7,7 +7,7 @@ import { createNode, createScene } from '../../src/scene/scene.ts';
 import { resolveView } from '../../src/scene/view.ts';
 import { box, dots, node, range, sphere } from './support.ts';
 
-const CANVAS = { width: 240, height: 330, pixelAspect: 1 };
+const CANVAS = { width: 240, height: 390, pixelAspect: 1 };
 const { scene: locomotive } = await loadModelFile('models/locomotive.obj');
 const glass = createScene(
   createNode({ children: [node(sphere(), { opacity: 0.4, alphaMode: 'blend' }), node(box([0.4, 0.5, 0.4]))] }),

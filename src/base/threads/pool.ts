@@ -9,6 +9,8 @@ import { Thread } from './thread.ts';
 /** Jobs that can be done in any order, by any thread, and again. A result is plain data that nothing reuses. */
 export interface Jobs<Result> {
   readonly count: number;
+  /** For jobs that take much memory. `TTYMESH_THREADS` overrides it. */
+  readonly mostThreads?: number;
   run(index: number): Result | Promise<Result>;
 }
 
@@ -67,7 +69,7 @@ export class Pool<Result> {
    */
   constructor(jobs: Jobs<Result>, recipe: TaskRequest | undefined, expectedMs?: number) {
     this.jobs = jobs;
-    const limit = threadLimit();
+    const limit = threadLimit() ?? Math.min(jobs.mostThreads ?? Infinity, availableParallelism());
     if (!recipe || jobs.count < 2 || limit === 1) return;
     if (expectedMs !== undefined) this.addWorkers(recipe, limit, expectedMs);
     else this.timer = setInterval(() => this.addWorkers(recipe, limit, this.leftMs), ESTIMATE_EVERY_MS).unref();
@@ -111,11 +113,11 @@ export class Pool<Result> {
     return ((this.jobs.count - claimed) * (performance.now() - this.began)) / Math.max(1, claimed);
   }
 
-  private addWorkers(recipe: TaskRequest, limit: number | undefined, leftMs: number): void {
+  private addWorkers(recipe: TaskRequest, limit: number, leftMs: number): void {
     const wanted = Math.min(this.jobs.count - Math.max(this.queue.claimed, 1), Math.floor(leftMs / WORTH_A_THREAD_MS));
     if (wanted === 0) return;
     clearInterval(this.timer);
-    const length = Math.min(wanted, (limit ?? availableParallelism()) - 1, workersThatFit());
+    const length = Math.min(wanted, limit - 1, workersThatFit());
     this.workers = Array.from({ length }, () => new Thread());
     // If a worker fails, as when memory runs out, the work is only slower.
     if (length > 0) this.collectResults(recipe).catch(() => this.close());
