@@ -45,7 +45,7 @@ function markRow(
     const west = (at - +(column > 0)) | 0, east = (at + +(column < width - 1)) | 0, north = (at - up) | 0, south = (at + down) | 0;
     const id = ids[at];
     const isOneTriangle = ((id ^ ids[west]) | (id ^ ids[east]) | (id ^ ids[north]) | (id ^ ids[south])) === 0;
-    if (isOneTriangle && (!layers || layers.heads[at] === 0)) continue;
+    if (isOneTriangle && (!layers || layers.counts[at] === 0)) continue;
 
     const bend =
       Math.abs(depths[west] + depths[east] - 2 * depths[at]) + Math.abs(depths[north] + depths[south] - 2 * depths[at]);

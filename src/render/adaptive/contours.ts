@@ -7,17 +7,22 @@ import { Growable } from '../../geometry/growable.ts';
 import type { Attribute, Mesh } from '../../geometry/mesh.ts';
 import { clamp } from '../../math/scalar.ts';
 import type { DrawList } from '../draws.ts';
+import { isSeeThrough } from '../faces.ts';
 import type { Frame } from '../frame.ts';
 import type { InstanceList } from '../instance-list.ts';
 import type { FinePixels } from '../raster/fine-pixels.ts';
+import type { Layers } from '../raster/layers.ts';
 import { type ProjectedVertices, SUBSAMPLES } from '../raster/vertices.ts';
 import type { VisibilityBuffer } from '../raster/visibility.ts';
+
+/** Among this many layers of glass, one that is thinner than a pixel does not show. */
+const DEEP_STACK = 8;
 
 /** Marks the pixels along all contours that show. `buffer` has one sample in each pixel. */
 export function* markContours(
   frame: Frame,
   instances: InstanceList,
-  { visibility, drawList }: { visibility: VisibilityBuffer; drawList: DrawList },
+  { visibility, drawList, layers }: { visibility: VisibilityBuffer; drawList: DrawList; layers?: Layers },
   vertices: ProjectedVertices,
   fine: FinePixels,
 ): Steps {
@@ -27,7 +32,9 @@ export function* markContours(
     const mesh = instances.meshes[instance];
     yield* vertices.projectInSteps(mesh.positions, instances.matrixOf(instance, toView), lens);
     const finder = new ContourFinder(mesh, normals?.get(mesh), vertices);
-    yield* finder.find((a, b) => markLine(a, b, vertices, visibility, 1 / -lens.scaleY, fine));
+    const isGlass = instances.materials[instance].some((material) => isSeeThrough(material, mesh.alphas !== undefined));
+    const shown = { buffer: visibility, layers: isGlass ? layers : undefined, pixelSize: 1 / -lens.scaleY };
+    yield* finder.find((a, b) => markLine(a, b, vertices, shown, fine));
   }
 }
 
@@ -144,8 +151,7 @@ function markLine(
   a: number,
   b: number,
   { points, depths }: ProjectedVertices,
-  buffer: VisibilityBuffer,
-  pixelSize: number,
+  { buffer, layers, pixelSize }: { buffer: VisibilityBuffer; layers?: Layers; pixelSize: number },
   fine: FinePixels,
 ): void {
   const isSteep = Math.abs(points[b * 2 + 1] - points[a * 2 + 1]) > Math.abs(points[b * 2] - points[a * 2]);
@@ -168,6 +174,7 @@ function markLine(
       x1 = isSteep ? other : step, y1 = isSteep ? step : other;
     const depth = depths[a] + (depths[b] - depths[a]) * t + slack;
     if (depth <= farthestNear(buffer, x0, y0) && depth <= farthestNear(buffer, x1, y1)) continue;
+    if (layers && layers.counts[y0 * buffer.width + x0] >= DEEP_STACK) continue;
     fine.marks[fine.at(x0, y0)] = fine.marks[fine.at(x1, y1)] = 1;
   }
 }

@@ -2,7 +2,7 @@ import { smoothstep } from '../../math/scalar.ts';
 import { magnificationOf } from '../camera/camera.ts';
 import type { Draw } from '../draws.ts';
 import type { Frame } from '../frame.ts';
-import { type Layers, NO_LAYER } from '../raster/layers.ts';
+import type { Layers } from '../raster/layers.ts';
 import { NO_TRIANGLE, type VisibilityBuffer } from '../raster/visibility.ts';
 import { NO_SURFACE, type Relief } from './relief.ts';
 
@@ -163,7 +163,7 @@ export class Outliner {
   /** Where vertex alpha begins, the opaque triangles end but the surface goes on, so that is no step. */
   private fadesOut(near: number, far: number): boolean {
     const { layers, draws, buffer } = this;
-    if (!layers || layers.heads[far] === NO_LAYER) return false;
+    if (!layers || layers.counts[far] === 0) return false;
     return draws[buffer.sources[buffer.ids[near] * 2]].mesh.alphas !== undefined;
   }
 

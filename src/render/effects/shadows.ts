@@ -48,6 +48,9 @@ export class ShadowMap {
   private lens = lensOfLight(1, 0);
   private filter = { span: 1, normalOffset: 0.5, darknessPerTexel: 0.5 };
 
+  /** By texel: the nearest and the farthest depth in the box that starts there, or NaN until they are needed. */
+  private bounds = new Float32Array(0);
+
   private drawn?: MapSource = undefined;
 
   /**
@@ -92,6 +95,7 @@ export class ShadowMap {
       darknessPerTexel: (aim.strength * (1 - LIGHT_IN_SHADOW)) / (aim.taps - 1) ** 2,
     };
     this.place(toLight);
+    if (this.filter.span > 1) this.bounds = new Float32Array(2 * this.lens.width ** 2).fill(Number.NaN);
 
     this.buffer.clear(this.lens.width, this.lens.height);
     yield* drawFaces(instances, vertices, {
@@ -100,6 +104,7 @@ export class ShadowMap {
       rasterizer: new TriangleRasterizer(this.buffer, this.lens, culls),
       takes: isOpaque,
     });
+    if (this.buffer.drawn.isEmpty) return false;
     if (frame.isMoving)
       this.drawn = {
         placement,
@@ -126,6 +131,7 @@ export class ShadowMap {
     const { normalOffset, span, darknessPerTexel } = this.filter;
     const { perspective } = this.lens;
     const { depths, width } = this.buffer;
+    const { bounds } = this;
     const m = matrixInUse;
     const limit = width - span - 1;
     for (let k = 0; k < 12; k++) m[k] = this.toTexels[k];
@@ -142,15 +148,40 @@ export class ShadowMap {
       unshadowed[i] = 1;
       if (!(x > 0 && y > 0 && x < limit && y < limit)) continue;
 
+      const first = (Math.imul(y | 0, width) + (x | 0)) | 0;
+      if (span > 1) {
+        // Most fragments are far from a shadow's edge, and many share a box.
+        if (Number.isNaN(bounds[first << 1])) this.findBounds(first);
+        if (bounds[first << 1] <= depth) continue;
+        if (bounds[(first << 1) | 1] > depth) {
+          unshadowed[i] -= darknessPerTexel * span * span;
+          continue;
+        }
+      }
+
       // A box of `span` texels slides smoothly over the map, so the first and last rows and columns count in part.
       const pastX = x - (x | 0);
       const pastY = y - (y | 0);
-      const first = (Math.imul(y | 0, width) + (x | 0)) | 0;
       const last = (first + Math.imul(span, width)) | 0;
       let blocked = mix(blockers(depths, first, span, pastX, depth), blockers(depths, last, span, pastX, depth), pastY);
       for (let at = (first + width) | 0; at < last; at += width) blocked += blockers(depths, at, span, pastX, depth);
       unshadowed[i] -= darknessPerTexel * blocked;
     }
+  }
+
+  private findBounds(first: number): void {
+    const { depths, width } = this.buffer;
+    const { span } = this.filter;
+    let nearest = -Infinity;
+    let farthest = Infinity;
+    for (let start = first; start <= first + span * width; start += width) {
+      for (let at = start; at <= start + span; at++) {
+        if (depths[at] > nearest) nearest = depths[at];
+        if (depths[at] < farthest) farthest = depths[at];
+      }
+    }
+    this.bounds[first << 1] = nearest;
+    this.bounds[(first << 1) | 1] = farthest;
   }
 }
 

@@ -50,7 +50,7 @@ export class FinePixels {
   }
 
   /** Sets their samples in a grid of all the picture's samples. */
-  fill(grid: Float32Array | Int32Array, value: number): void {
+  fill(grid: Float32Array | Int32Array | Uint8Array, value: number): void {
     const { width, side } = this;
     this.forEachRun((row, left, right) => {
       for (let y = row * side; y < (row + 1) * side; y++) {

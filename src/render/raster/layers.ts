@@ -2,109 +2,102 @@ import { withCapacity } from '../capacity.ts';
 import { Region } from './region.ts';
 import type { VisibilityBuffer } from './visibility.ts';
 
-/** The end of a sample's list. */
-export const NO_LAYER = 0;
 /** Behind this many layers next to nothing shows, and the cap keeps the cost of a sample in bounds. */
 export const MAX_LAYERS = 24;
-/** Nearer layers push others past the cap. To save time, those are dropped only once a list is this long. */
-const TRIM_LENGTH = 32;
 
-/** For each sample, the see-through triangles in front of the opaque one, nearest first (an A-buffer). */
+/**
+ * For each sample, a list of the nearest see-through triangles in front of the opaque one (an A-buffer). It runs from far
+ * to near. Triangles tend to come in order of depth, so a new one can be added at either end with no search.
+ */
 export class Layers {
-  /** By sample: its first layer. Only the first MAX_LAYERS of a list count. */
-  heads = new Int32Array(0);
-  /** By sample: the length of its list, and the depth behind which a layer is known to be past the cap. */
-  private lengths = new Uint8Array(0);
-  private limits = new Float32Array(0);
-  /** By layer: the one behind it, its depth, and the id of its triangle. */
-  behind = new Int32Array(1024);
-  depths = new Float32Array(1024);
-  ids = new Int32Array(1024);
-  private count = NO_LAYER + 1;
-  /** The head of the free list: dropped layers, to be used again. */
-  private firstFree = NO_LAYER;
+  /** By sample: the length of its list, and its two ends. */
+  counts = new Uint8Array(0);
+  private farthest = new Int32Array(0);
+  private nearest = new Int32Array(0);
+  /** By layer: the one in front of it, its depth, and the id of its triangle. */
+  private inFront = new Int32Array(1024);
+  private depths = new Float32Array(1024);
+  private ids = new Int32Array(1024);
+  /** How many layers are in use. */
+  size = 0;
   private width = 0;
   readonly drawn = new Region();
 
   /** For the samples of that buffer. */
   clear({ width, height, only }: VisibilityBuffer): void {
-    if (this.heads.length < width * height) {
-      this.heads = new Int32Array(width * height);
-      this.lengths = new Uint8Array(width * height);
-      this.limits = new Float32Array(width * height);
+    if (this.counts.length < width * height) {
+      this.counts = new Uint8Array(width * height);
+      this.farthest = new Int32Array(width * height);
+      this.nearest = new Int32Array(width * height);
     } else if (only) {
-      only.fill(this.heads, NO_LAYER);
+      only.fill(this.counts, 0);
     } else {
-      this.drawn.fill(this.heads, this.width, NO_LAYER);
+      this.drawn.fill(this.counts, this.width, 0);
     }
     this.width = width;
-    this.count = NO_LAYER + 1;
-    this.firstFree = NO_LAYER;
+    this.size = 0;
     this.drawn.clear();
   }
 
+  /** Of two layers at one depth, the earlier stays in front. */
   insert(sample: number, depth: number, id: number): void {
-    let inFront = NO_LAYER;
-    let next = this.heads[sample];
-    if (next === NO_LAYER) {
-      this.lengths[sample] = 0;
-      this.limits[sample] = -Infinity;
+    const { counts, farthest, nearest } = this;
+    const count = counts[sample];
+    let layer = farthest[sample];
+    if (count < MAX_LAYERS) {
+      counts[sample] = count + 1;
+      layer = this.newLayer();
+    } else if (depth > this.depths[layer]) {
+      // The farthest layer makes room.
+      farthest[sample] = this.inFront[layer];
+    } else {
+      return;
     }
-    if (depth <= this.limits[sample]) return;
-    for (let passed = 1; next !== NO_LAYER && this.depths[next] >= depth; passed++) {
-      if (passed === MAX_LAYERS) {
-        this.limits[sample] = this.depths[next];
-        return;
-      }
-      inFront = next;
-      next = this.behind[next];
-    }
-    const layer = this.newLayer();
-    this.behind[layer] = next;
-    this.depths[layer] = depth;
+
+    const { inFront, depths } = this;
+    depths[layer] = depth;
     this.ids[layer] = id;
-    if (inFront === NO_LAYER) this.heads[sample] = layer;
-    else this.behind[inFront] = layer;
-    if (++this.lengths[sample] === TRIM_LENGTH) this.trim(sample);
+    if (count === 0) {
+      farthest[sample] = nearest[sample] = layer;
+    } else if (depth <= depths[farthest[sample]]) {
+      inFront[layer] = farthest[sample];
+      farthest[sample] = layer;
+    } else if (depth > depths[nearest[sample]]) {
+      inFront[nearest[sample]] = layer;
+      nearest[sample] = layer;
+    } else {
+      let behind = farthest[sample];
+      while (depths[inFront[behind]] < depth) behind = inFront[behind];
+      inFront[layer] = inFront[behind];
+      inFront[behind] = layer;
+    }
+  }
+
+  /** Writes the ids of a sample's triangles, nearest first, and says how many there are. */
+  read(sample: number, out: Int32Array): number {
+    const { ids, inFront } = this;
+    const count = this.counts[sample];
+    for (let i = count - 1, layer = this.farthest[sample]; i >= 0; i--, layer = inFront[layer]) out[i] = ids[layer];
+    return count;
   }
 
   /** Whether two samples have the same triangles in the same order. */
   areAlike(one: number, other: number): boolean {
-    let a = this.heads[one];
-    let b = this.heads[other];
-    for (let passed = 0; passed < MAX_LAYERS && a !== NO_LAYER && b !== NO_LAYER; passed++) {
-      if (this.ids[a] !== this.ids[b]) return false;
-      if (passed === MAX_LAYERS - 1) return true;
-      a = this.behind[a];
-      b = this.behind[b];
+    const { counts, farthest, ids, inFront } = this;
+    if (counts[one] !== counts[other]) return false;
+    for (let i = 0, a = farthest[one], b = farthest[other]; i < counts[one]; i++, a = inFront[a], b = inFront[b]) {
+      if (ids[a] !== ids[b]) return false;
     }
-    return a === b;
+    return true;
   }
 
   private newLayer(): number {
-    const { firstFree } = this;
-    if (firstFree !== NO_LAYER) {
-      this.firstFree = this.behind[firstFree];
-      return firstFree;
+    if (this.size === this.ids.length) {
+      // Room that is not yet used takes no memory, but each outgrown copy does until it is collected.
+      this.inFront = withCapacity(this.inFront, 2 * this.size);
+      this.depths = withCapacity(this.depths, 2 * this.size);
+      this.ids = withCapacity(this.ids, 2 * this.size);
     }
-    if (this.count === this.ids.length) {
-      this.behind = withCapacity(this.behind, this.count);
-      this.depths = withCapacity(this.depths, this.count);
-      this.ids = withCapacity(this.ids, this.count);
-    }
-    return this.count++;
-  }
-
-  private trim(sample: number): void {
-    const { behind } = this;
-    let last = this.heads[sample];
-    for (let passed = 1; passed < MAX_LAYERS; passed++) last = behind[last];
-    let end = last;
-    while (behind[end] !== NO_LAYER) end = behind[end];
-    behind[end] = this.firstFree;
-    this.firstFree = behind[last];
-    behind[last] = NO_LAYER;
-    this.lengths[sample] = MAX_LAYERS;
-    this.limits[sample] = this.depths[last];
+    return this.size++;
   }
 }

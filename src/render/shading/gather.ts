@@ -1,6 +1,6 @@
 import { STEP_LENGTH, type Steps } from '../../base/steps.ts';
 import type { Frame } from '../frame.ts';
-import { type Layers, MAX_LAYERS, NO_LAYER } from '../raster/layers.ts';
+import { type Layers, MAX_LAYERS } from '../raster/layers.ts';
 import { NO_TRIANGLE, type VisibilityBuffer } from '../raster/visibility.ts';
 import { BATCH_SIZE, fragments } from './fragments.ts';
 
@@ -11,6 +11,9 @@ const SAME_SURFACE_BEND = 0.5;
 const integers = (): Int32Array => new Int32Array(MAX_SAMPLES);
 /** The triangles in the current pixel: their ids, their numbers of samples, and the sums of those samples' x and y. */
 const inPixel = { ids: integers(), counts: integers(), sumsX: integers(), sumsY: integers() };
+
+/** The ids of the see-through triangles at the current sample. */
+const stack = new Int32Array(MAX_LAYERS);
 
 /** Turns samples into fragments, so that a triangle is shaded once in each pixel, however many samples it holds. */
 export class Gatherer {
@@ -114,7 +117,7 @@ export class Gatherer {
     for (let y = top; y < top + side; y++) {
       for (let x = left; x < left + side; x++) {
         const id = buffer.ids[y * buffer.width + x];
-        if (layers && layers.heads[y * buffer.width + x] !== NO_LAYER) {
+        if (layers && layers.counts[y * buffer.width + x] > 0) {
           this.addStack(pixel, x, y, 1, layers);
         } else if (id !== NO_TRIANGLE) {
           let i = 0;
@@ -138,7 +141,7 @@ export class Gatherer {
   private isOneStack(first: number, layers: Layers): boolean {
     const { ids, width } = this.buffer;
     const side = this.frame.samplesPerSide;
-    if (layers.heads[first] === NO_LAYER) return false;
+    if (layers.counts[first] === 0) return false;
     for (let i = 1; i < side * side; i++) {
       const sample = first + ((i / side) | 0) * width + (i % side);
       if (ids[sample] !== ids[first] || !layers.areAlike(first, sample)) return false;
@@ -147,13 +150,13 @@ export class Gatherer {
   }
 
   /** The see-through layers of a square of samples from front to back, then the opaque triangle behind them. */
-  private addStack(pixel: number, x: number, y: number, side: number, { heads, ids, behind }: Layers): void {
+  private addStack(pixel: number, x: number, y: number, side: number, layers: Layers): void {
     const sample = y * this.buffer.width + x;
     const column = x + (side - 1) / 2;
     const row = y + (side - 1) / 2;
     const coverage = (side / this.frame.samplesPerSide) ** 2;
-    for (let layer = heads[sample], i = 0; layer !== NO_LAYER && i < MAX_LAYERS; layer = behind[layer], i++) {
-      this.add(pixel, ids[layer], column, row, i === 0 ? coverage : 0);
+    for (let i = 0, count = layers.read(sample, stack); i < count; i++) {
+      this.add(pixel, stack[i], column, row, i === 0 ? coverage : 0);
     }
     if (this.buffer.ids[sample] !== NO_TRIANGLE) this.add(pixel, this.buffer.ids[sample], column, row, 0);
   }
