@@ -6,6 +6,7 @@ import type { Jobs } from '../base/threads/pool.ts';
 import { counted, grouped } from '../base/words.ts';
 import { forEachResult, modelJobs } from '../export/batch.ts';
 import type { Source } from '../files/source.ts';
+import { TextureBacklog } from '../formats/textures.ts';
 import type { WordedAnswer } from '../picture/answer-rows.ts';
 import { BODIES_IN_TEXT, factRows, figure, sizeText, unitSuffix } from '../picture/fact-rows.ts';
 import { bodiesText, defectPhrases, faultsOf, watertightText } from '../picture/verdict.ts';
@@ -121,8 +122,8 @@ async function reportOn(model: DescribedScene, path: string, { inquiry, json }: 
 export const factJobs = (setup: FactSetup, progress?: Progress): Jobs<Report> =>
   modelJobs(setup.sources, progress, async (loaded, { path }) => {
     const model = { ...loaded, scene: sceneInPose(loaded.scene, setup.joint, path) };
-    // Only this tells of textures that are missing or damaged.
-    await model.loadTextures();
+    // This tells of textures that are missing, cut off or no pictures, and decodes none of the others.
+    await model.loadTextures(new TextureBacklog(0));
     const { facts, answers } = await reportOn(model, path, setup);
     if (!setup.hasFingerprint) return { facts, answers };
     const { fingerprintOf } = await import('../analysis/difference/fingerprint.ts');

@@ -1,3 +1,4 @@
+import type { TextureBacklog } from '../formats/textures.ts';
 import type { Subject } from '../picture/picture.ts';
 import { isInspecting } from '../settings/inspection.ts';
 import { type Choices, viewOf } from '../settings/options.ts';
@@ -5,12 +6,14 @@ import { Progress } from '../terminal/progress.ts';
 import { drawersFor, mediumFor } from './medium.ts';
 import { printNotes } from './notes.ts';
 import { isAnimation, type Output, takesNotes } from './output.ts';
-import { drawStill, emptyNotes } from './still.ts';
+import { drawStill, emptyNotes, FEWEST_BANDED_PIXELS } from './still.ts';
 
 /** Turns a model, and perhaps one to compare it with, into the pieces of a file. It may add to `notes`. */
-export type Exporter = (subjects: readonly Subject[], notes: string[]) => AsyncIterable<Uint8Array>;
-
-const FEWEST_BANDED_PIXELS = 2_000_000;
+export type Exporter = (
+  subjects: readonly Subject[],
+  notes: string[],
+  backlog?: TextureBacklog,
+) => AsyncIterable<Uint8Array>;
 
 /** `linesBelow` gives what will be printed under the picture. */
 export async function exporterFor(
@@ -27,7 +30,7 @@ export async function exporterFor(
   const { size: whole, sizeAbove, backdrop, gridOf, encode } = await mediumFor(output, choices);
   const drawerOf = drawersFor(choices, format === 'txt');
   const isLarge = format === 'png' && whole[0] * whole[1] >= FEWEST_BANDED_PIXELS;
-  return async function* (subjects, notes) {
+  return async function* (subjects, notes, backlog) {
     const [{ scene }] = subjects;
     const [draw, shot] = [await drawerOf(scene), viewOf(scene, choices)];
     if (isLarge && !isInspecting(shot) && !shot.envelope) {
@@ -46,7 +49,7 @@ export async function exporterFor(
       printNotes(linesBelow());
     }
     const size = fitting ?? whole;
-    const target = { grid: gridOf(size), backdrop, takesNotes: takesNotes(output) };
+    const target = { grid: gridOf(size), backdrop, takesNotes: takesNotes(output), backlog };
     const still = await drawStill(draw, subjects, choices, target);
     notes.push(...still.notes);
     yield encode(still.picture, size);

@@ -13,6 +13,7 @@ import { reportingFailure } from './loading.ts';
 import { noteLines, printNotes } from './notes.ts';
 import { isAnimation, type Output } from './output.ts';
 import type { DrawnModels } from './redraw.ts';
+import { backlogFor } from './still.ts';
 import { subjectOf } from './subjects.ts';
 
 interface Batch {
@@ -42,10 +43,11 @@ export async function stillJobs(
   const isLoop = isAnimation(output.format);
   const paint = await exporterFor(output, choices, isLoop ? progress : undefined);
   async function draw(model: LoadedModel, source: Source, sought: readonly string[]): Promise<Drawing> {
-    const subject = await subjectOf(model, source, choices);
+    const backlog = backlogFor(output, choices);
+    const subject = await subjectOf(model, source, choices, backlog);
     progress?.show('Drawing');
     const notes = [...model.notes];
-    const pieces = paint([subject], notes);
+    const pieces = paint([subject], notes, backlog);
     return { ...dependenciesOf(model, source, sought), data: isLoop ? pieces : await buffer(pieces), notes };
   }
   return modelJobs(sources, progress, draw, named);

@@ -17,7 +17,7 @@ import { type Choices, type Size, viewOf } from '../settings/options.ts';
 import { isTerminal } from '../terminal/stdout.ts';
 import type { Output } from './output.ts';
 
-const STILL_SIZE: Size = [800, 600];
+export const STILL_SIZE: Size = [800, 600];
 const PIPE_SIZE: Size = [80, 24];
 
 /** What a still picture becomes: text, whose sizes are in cells, or a PNG file, whose sizes are in pixels. */

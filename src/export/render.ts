@@ -7,6 +7,7 @@ import { forEachModel } from './loading.ts';
 import { noteLines, printNotes } from './notes.ts';
 import { deliver, isAnimation, type Output, type OutputRequest, outputOf, progressFor, takesNotes } from './output.ts';
 import type { DrawnModels } from './redraw.ts';
+import { backlogFor } from './still.ts';
 import { subjectOf } from './subjects.ts';
 
 /** `drawn` is what a watch has put into a folder of pictures so far. */
@@ -44,13 +45,14 @@ async function exportTo(
   const subjects: Subject[] = [];
   const lines = (): string[] => subjects.flatMap(({ notes }, i) => noteLines(sources[i], notes));
   const paint = await exporterFor(output, choices, progress, lines);
+  const backlog = backlogFor(output, choices);
   await forEachModel(sources, progress, async (model, source) => {
-    subjects.push(await subjectOf(model, source, choices));
+    subjects.push(await subjectOf(model, source, choices, backlog));
     inputs = inputs.concat(model.named);
     if (subjects.length < sources.length) return;
     progress.show('Drawing');
     const notes: string[] = [];
-    await deliver(output, paint(subjects, notes), inputs, progress);
+    await deliver(output, paint(subjects, notes, backlog), inputs, progress);
     progress.clear();
     if (takesNotes(output)) printNotes([...lines(), ...noteLines(sources[0], notes)]);
   });

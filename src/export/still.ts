@@ -1,3 +1,4 @@
+import { TextureBacklog } from '../formats/textures.ts';
 import { isBlank } from '../image/blank.ts';
 import type { Rgb } from '../image/color.ts';
 import type { Image } from '../image/image.ts';
@@ -8,6 +9,8 @@ import { Pixels } from '../present/pixels.ts';
 import { centered, wrapped } from '../present/text-layout.ts';
 import { isInspecting } from '../settings/inspection.ts';
 import { type Choices, viewOf } from '../settings/options.ts';
+import { STILL_SIZE } from './medium.ts';
+import type { Output } from './output.ts';
 import type { Attempt } from './why-empty.ts';
 
 interface StillTarget {
@@ -15,6 +18,18 @@ interface StillTarget {
   readonly backdrop?: Rgb;
   /** Whether notes are printed. If not, as for text on a pipe, an empty picture has its note written into it. */
   readonly takesNotes: boolean;
+  /** The one that the models' textures were loaded with. */
+  readonly backlog?: TextureBacklog;
+}
+
+/** A PNG with this many pixels is drawn in bands. */
+export const FEWEST_BANDED_PIXELS = 2_000_000;
+
+/** For the textures of an output that is drawn by `drawStill`. Text is taken to have a pixel for each cell. */
+export function backlogFor({ format }: Output, { size }: Choices): TextureBacklog | undefined {
+  const [width, height] = size ?? (format === 'txt' ? [1, 1] : STILL_SIZE);
+  const isStill = format === 'txt' || (format === 'png' && width * height < FEWEST_BANDED_PIXELS);
+  return isStill ? new TextureBacklog(width * height) : undefined;
 }
 
 /** A note if the model does not show, which says why. */
@@ -28,18 +43,21 @@ export async function drawStill(
   draw: DrawPicture,
   subjects: readonly Subject[],
   choices: Choices,
-  { grid, backdrop, takesNotes }: StillTarget,
+  { grid, backdrop, takesNotes, backlog }: StillTarget,
 ): Promise<{ picture: LabeledImage; notes: string[] }> {
   const shot = viewOf(subjects[0].scene, choices);
-  const drawn = draw(subjects, shot, grid, { backdrop });
+  const faults: string[] = [];
+  let drawn: LabeledImage;
+  do drawn = draw(subjects, shot, grid, { backdrop });
+  while (await backlog?.decodeSampled(faults));
   const isUnseen = grid.cells && !shot.background ? (image: Image) => isLostInText(image, backdrop) : undefined;
   const blank = isUnseen ? isUnseen(drawn.image) : isBlank(drawn.image, shot.background);
   // The ground, a box or a legend may be all that there is.
-  if (!blank && !shot.ground && !isInspecting(shot)) return { picture: drawn, notes: [] };
+  if (!blank && !shot.ground && !isInspecting(shot)) return { picture: drawn, notes: faults };
   const { image, labels } = structuredClone(drawn);
   const notes = await emptyNotes({ draw, subjects, grid, frameCount: 1, shotAt: () => shot, isUnseen }, blank);
   const words = takesNotes ? [] : notes.flatMap((note) => inTheMiddle(note, grid));
-  return { picture: { image, labels: [...labels, ...words] }, notes };
+  return { picture: { image, labels: [...labels, ...words] }, notes: [...faults, ...notes] };
 }
 
 /** Text leaves out faint pixels. */

@@ -106,10 +106,10 @@ class Load {
     };
     const context: ReadContext = {
       progress: share(READING_SHARE, 1),
-      readSideFile: async (name, kind) => {
+      readSideFile: async (name, kind, read = wholeOf) => {
         await this.progress(0);
         const match = find(name, kind);
-        return match && this.read(match.real, share(0, 0), wholeOf).catch(() => undefined);
+        return match && this.read(match.real, share(0, 0), read).catch(() => undefined);
       },
       mention,
       convert: async (bytes, extension) =>

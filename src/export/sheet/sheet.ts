@@ -2,6 +2,7 @@ import type { Jobs } from '../../base/threads/pool.ts';
 import { grouped } from '../../base/words.ts';
 import { statsOf } from '../../files/disk.ts';
 import type { Source } from '../../files/source.ts';
+import { TextureBacklog } from '../../formats/textures.ts';
 import type { Rgb } from '../../image/color.ts';
 import type { Grid, LabeledImage } from '../../picture/picture.ts';
 import type { Choices, Size } from '../../settings/options.ts';
@@ -59,8 +60,12 @@ export async function tileJobs(setup: TileSetup, progress?: Progress, named?: Se
     sources,
     progress,
     async (model, source) => {
-      const subject = await subjectOf(model, source, choices);
-      const { picture, notes } = await drawStill(await drawerOf(subject.scene), [subject], choices, setup);
+      const backlog = new TextureBacklog(grid.width * grid.height);
+      const subject = await subjectOf(model, source, choices, backlog);
+      const { picture, notes } = await drawStill(await drawerOf(subject.scene), [subject], choices, {
+        ...setup,
+        backlog,
+      });
       return {
         picture: structuredClone(picture),
         verdicts: hasVerdicts ? [verdictOf(model)] : [],

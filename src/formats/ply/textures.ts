@@ -25,5 +25,5 @@ export async function readTextures(
     const bodyMap = { texture, wrapU: 'repeat', wrapV: 'repeat', uvTransform: [1, 0, 0, 0, -1, 1] } as const;
     return createMaterial({ name, bodyColor: WHITE, bodyMap });
   });
-  return { materials: [...materials, DEFAULT_MATERIAL], loadTextures: () => textures.load(notes) };
+  return { materials: [...materials, DEFAULT_MATERIAL], loadTextures: (backlog) => textures.load(notes, backlog) };
 }

@@ -66,9 +66,9 @@ function gathered(
   const notes = allNotes();
   return {
     notes,
-    async loadTextures() {
+    async loadTextures(backlog) {
       const before = new Set(allNotes());
-      for (const model of models.values()) await model.loadTextures();
+      for (const model of models.values()) await model.loadTextures(backlog);
       notes.push(...allNotes().filter((note) => !before.has(note)));
     },
   };

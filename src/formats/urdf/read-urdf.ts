@@ -4,7 +4,7 @@ import { posedScene } from '../../scene/joints.ts';
 import type { Material } from '../../scene/material.ts';
 import { createNode, createScene, type SceneNode } from '../../scene/scene.ts';
 import { checkSceneLimits } from '../limits.ts';
-import type { Reader } from '../reader.ts';
+import type { ParsedModel, Reader } from '../reader.ts';
 import { Tally } from '../tally.ts';
 import { parseRobot, type UrdfElement } from './elements.ts';
 import { type RobotLink, readKinematics } from './kinematics.ts';
@@ -62,11 +62,11 @@ export const readUrdf: Reader = async (bytes, context) => {
 
   const told = [...files.failures, ...tally.notes(), ...materials.notes()];
   const notes = [...told, ...files.notes()];
-  async function loadTextures(): Promise<void> {
-    for (const model of models.values()) await model.loadTextures();
-    await materials.textures.load(told);
+  const loadTextures: ParsedModel['loadTextures'] = async (backlog) => {
+    for (const model of models.values()) await model.loadTextures(backlog);
+    await materials.textures.load(told, backlog);
     notes.splice(0, Infinity, ...told, ...files.notes());
-  }
+  };
   // A mimic joint with an offset is not at 0 when its leader is.
   const scene = posedScene(createScene(tree, { view: { up: 'z' } }), []);
   return { format: 'urdf', scene, units: 'meter', notes, loadTextures };
