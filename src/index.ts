@@ -8,7 +8,7 @@ import { LevelsOfDetail } from './detail/details.ts';
 import { loadModelFile } from './files/load.ts';
 import type { SceneDescription } from './formats/scene-file/description.ts';
 import { draftScene } from './formats/scene-file/draft.ts';
-import type { Field } from './formats/scene-file/field.ts';
+import type { ModelSource } from './formats/scene-file/nodes.ts';
 import { paste } from './image/compose.ts';
 import { createImage, type Image, MAX_IMAGE_SIDE } from './image/image.ts';
 import * as font from './image/lettering.ts';
@@ -80,8 +80,10 @@ const isScene = (value: unknown): value is Scene => (value as Partial<Scene> | u
  */
 export function buildScene(description: SceneDescription): Scene {
   const draft = draftScene(description);
-  const sceneAt = (field: Field): Scene =>
-    isScene(field.value) ? field.value : field.expected('a scene from loadModel or buildScene');
+  function sceneAt({ source, isDemo }: ModelSource): Scene {
+    if (isDemo) source.fail('only a scene file can name a demo: read it with loadModel, and give that as the model');
+    return isScene(source.value) ? source.value : source.expected('a scene from loadModel or buildScene');
+  }
   return draft.finish(draft.modelSources.map(sceneAt));
 }
 

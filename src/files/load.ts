@@ -5,6 +5,7 @@ import { MAX_DEPTH } from '../formats/limits.ts';
 import { readModel } from '../formats/read-model.ts';
 import { type ParsedModel, type ReadContext, RefusalError } from '../formats/reader.ts';
 import { Boundary } from './boundary.ts';
+import { DEMOS } from './demos.ts';
 import { absolute } from './disk.ts';
 import { errorAt } from './errors.ts';
 import type { Match } from './lookup.ts';
@@ -112,6 +113,7 @@ class Load {
         return match && this.read(match.real, share(0, 0), read).catch(() => undefined);
       },
       mention,
+      demos: new Map(DEMOS.map(({ name, path }) => [name, () => this.demo(path)])),
       convert: async (bytes, extension) =>
         (await import('./assimp.ts')).convertWithAssimp(bytes, extension, this.options.signal),
       readModel: async (name) => {
@@ -127,6 +129,11 @@ class Load {
     const parse = async (packed: Content): Promise<ParsedModel> =>
       readModel(await unpacked(packed, share(READING_SHARE / 2, READING_SHARE)), extensionOf(path), context);
     return typeof source === 'string' ? this.read(source, share(0, READING_SHARE / 2), parse) : parse(source);
+  }
+
+  /** It is a load of its own, as its side files lie in the package, wherever the scene is. */
+  private demo(path: string): Promise<ParsedModel> {
+    return new Load(path, { signal: this.options.signal, onNamed: (named) => this.name(named) }).model(path, []);
   }
 
   private include(path: string, parents: readonly string[]): Promise<ParsedModel> {

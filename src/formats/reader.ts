@@ -43,6 +43,8 @@ export interface ReadContext {
   mention?(name: string): void;
   /** Another model, found as a side file is. Throws an InputError if it is missing, unreadable or includes itself. */
   readModel(name: string): Promise<ParsedModel>;
+  /** What reads each bundled model, by its name. */
+  readonly demos?: ReadonlyMap<string, () => Promise<ParsedModel>>;
   /** A model in a format that we do not read ourselves, as GLB. The extension has its dot. */
   convert?(bytes: Uint8Array, extension: string): Promise<Uint8Array>;
   /** Awaited every few milliseconds of work with the share done, 0 to 1, so that a viewer stays responsive. */

@@ -1,4 +1,5 @@
 // Closed shapes, centered on the origin and standing along y, with normals and texture coordinates.
+import { getOrCreate } from '../base/cached.ts';
 import { finish } from '../base/steps.ts';
 import { normalize, type Vec3 } from '../math/vector.ts';
 import { assembleMesh } from './assemble.ts';
@@ -92,6 +93,13 @@ export function closedCylinder(radius: number, height: number): Mesh {
   return meshOfFaces([...band(bottom, top, sides), cap(bottom, -1, sides), cap(top, 1, sides)]);
 }
 
+export function closedCone(radius: number, height: number): Mesh {
+  const [base, tip] = [0, 1].map(
+    (v): Ring => ({ radius: (1 - v) * radius, y: (v - 0.5) * height, normal: [height, radius], v }),
+  );
+  return meshOfFaces([...band(base, tip, CYLINDER_SIDES), cap(base, -1, CYLINDER_SIDES)]);
+}
+
 export function closedSphere(radius: number): Mesh {
   const count = SPHERE_SIDES / 2;
   const rings = Array.from({ length: count + 1 }, (_, i): Ring => {
@@ -100,3 +108,15 @@ export function closedSphere(radius: number): Mesh {
   });
   return meshOfFaces(rings.slice(1).flatMap((upper, i) => band(rings[i], upper, SPHERE_SIDES)));
 }
+
+const UNIT_SOLIDS = {
+  box: () => closedBox([1, 1, 1]),
+  sphere: () => closedSphere(1),
+  cylinder: () => closedCylinder(1, 1),
+  cone: () => closedCone(1, 1),
+};
+export type SolidKind = keyof typeof UNIT_SOLIDS;
+const built = new Map<SolidKind, Mesh>();
+
+/** Its sides, or its radius and height, are 1. All solids of a kind share this mesh, and a transform gives each its size. */
+export const unitSolid = (kind: SolidKind): Mesh => getOrCreate(built, kind, UNIT_SOLIDS[kind]);

@@ -83,7 +83,7 @@ export function parseOptions(options: object, isAllowed: (name: string) => boole
     const isByName = name === 'joint' && given instanceof Object && !Array.isArray(given);
     const value = isByName ? Object.entries(given).map((entry) => entry.join('=')) : given;
     const setting = settings[names.indexOf(name)];
-    if (!setting) throw new TypeError(`unknown option ${name}; ${hint(name, names)}`);
+    if (!setting) throw new TypeError(`unknown option ${name}${hint(name, names)}`);
     if (value === undefined) continue;
     const isSwitch = setting.placeholder === undefined;
     if (isSwitch && typeof value !== 'boolean') throw new RangeError(`${name} takes true or false, not ${value}`);

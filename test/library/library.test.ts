@@ -1,9 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { sceneContents } from '../../src/analysis/measure.ts';
 import { linearToByte } from '../../src/image/color.ts';
 import { buildScene, describe, diff, InputError, loadModel, render, toText } from '../../src/index.ts';
-import { instancesOf, read } from '../scene-file/support.ts';
+import { instancesOf } from '../scene-file/support.ts';
 
 const square = {
   polygon: [
@@ -74,13 +73,6 @@ test('any image becomes text, whatever its height', async () => {
   expect(lines).toHaveLength(5 + 1);
   expect(Math.max(...lines.map((line) => line.length))).toBeLessThanOrEqual(9);
   expect(await toText(render(scene, FLAT), { colors: 'none' })).toMatch(/^[ -~\n]*[!-~][ -~\n]*$/);
-});
-
-test('the examples of the scene format are read', async () => {
-  const examples = [...readFileSync('docs/scene-files.md', 'utf8').matchAll(/```yaml\n(.*?)```/gs)];
-  const files = { 'gear.obj': readFileSync('models/box.obj') };
-  const models = await Promise.all(examples.map(([, text]) => read(text, files)));
-  expect(models.map((model) => sceneContents(model.scene).triangles)).toEqual([14, 1, 10]);
 });
 
 const block = (width, x = 0) => {

@@ -15,11 +15,11 @@ const lines = (count, lineAt) => Array.from({ length: count }, (_, i) => lineAt(
 test.each([
   [node('transfrom: []'), 'line 4: scene[0].transfrom: unknown key; did you mean "transform"?'],
   [node('material: {BodyColour: red}'), 'line 4: scene[0].material.BodyColour: unknown key; did you mean "bodyColor"?'],
-  [node('material: {color: red}'), /unknown key; the nearest is "bodyColor", of bodyColor, surfaceColor,/],
+  [node('material: {color: red}'), /unknown key; write bodyColor$/],
   [node('material:\n      bodyColor: #f00'), /^line 5: .*put a hex code in quotes/],
   [node('material: {bodyColor: bleu}'), /expected an opaque CSS color.*found "bleu"/],
   [node('material: {roughness: 30}'), /expected a number from 0 to 1, but found 30$/],
-  [node('material: gold'), /no material is named "gold"; there are none/],
+  [node('material: oak'), /no material is named "oak"; there are none/],
   [node('line: []'), /^line 4: scene\[0\].line: this node already has a point|already has a line/],
   [node('up: z'), /only a model has an up axis/],
   [node('transform: {scale: 2}'), /expected a list of steps/],

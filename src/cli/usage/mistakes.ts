@@ -1,24 +1,9 @@
 // Says what was probably meant. It is loaded only once something has gone wrong.
 import { type Command, CommanderError } from 'commander';
-import { closest, distance } from 'fastest-levenshtein';
 import { UsageError } from '../../base/errors.ts';
+import { nearName } from '../../base/near-name.ts';
 import { DEMO_NAMES } from '../../files/demos.ts';
 import { WrongWord } from '../errors.ts';
-
-const sorted = (word: string): string => [...word].sort().join('');
-
-/** The known word that starts with `typed`, or that differs from it by a typo or two. */
-function nearest(typed: string, known: readonly string[]): string | undefined {
-  const word = typed.toLowerCase();
-  if (!word || known.length === 0) return undefined;
-  const best = closest(word, known);
-  const edits = distance(word, best);
-  const longer = word.length > 2 ? known.find((name) => name.startsWith(word)) : undefined;
-  // Two letters that change places count as two edits, which is too many for a short word.
-  const swapped = known.find((name) => sorted(name) === sorted(word) && distance(name, word) <= 2);
-  if (edits <= 1 && word.length > 1) return best;
-  return longer ?? swapped ?? (edits <= word.length / 3 || word.slice(0, 5) === best.slice(0, 5) ? best : undefined);
-}
 
 const withGuess = (message: string, guess: string | undefined): UsageError =>
   new UsageError(guess ? `${message}; did you mean ${guess}?` : message);
@@ -46,20 +31,20 @@ export function wrongOption(command: Command, typed: string): UsageError {
   }
   const names = ['help', ...command.options.map((option) => option.name())];
   const word = flag.replace(/^-+/, '');
-  const guess = flag === '-v' ? 'version' : (nearest(word, names) ?? optionWithValue(command, word));
+  const guess = flag === '-v' ? 'version' : (nearName(word, names) ?? optionWithValue(command, word));
   return withGuess(`unknown option '${flag}'`, guess && `--${guess}`);
 }
 
 /** For a first word that is no file: what is wrong, if it seems meant as a command or a bundled model. */
 export function wrongCommand({ commands }: Command, word: string): UsageError | undefined {
-  const guess = nearest(word, [...commands.map((command) => command.name()), ...DEMO_NAMES]);
+  const guess = nearName(word, [...commands.map((command) => command.name()), ...DEMO_NAMES]);
   if (!guess) return undefined;
   return withGuess(`'${word}' is no file or command`, DEMO_NAMES.includes(guess) ? `--demo ${guess}` : guess);
 }
 
 /** What to report in place of an error that `command` ran into. */
 export function explained(error: unknown, command: Command): unknown {
-  if (error instanceof WrongWord) return withGuess(error.message, nearest(error.word, error.known));
+  if (error instanceof WrongWord) return withGuess(error.message, nearName(error.word, error.known));
   if (!(error instanceof CommanderError)) return error;
   // Commander tells which option it means only in its message.
   const [, quoted] = /'(.*)'/s.exec(error.message) ?? [];

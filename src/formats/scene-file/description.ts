@@ -51,8 +51,15 @@ export interface MeshDescription {
   readonly bodyColors?: Table;
 }
 
-/** A node shows at most one of `triangle`, `polygon`, `line`, `point`, `mesh`, `model` and `use`, and its children. */
+/** A node shows at most one solid, shape, `mesh`, `model` or `use`, and its children. */
 export interface NodeDescription {
+  /** Width, height and depth. Each solid is centered on the origin, and stands along y. */
+  readonly box?: Vec3;
+  /** Its radius. */
+  readonly sphere?: number;
+  readonly cylinder?: { readonly radius: number; readonly height: number };
+  /** Its tip is at the top. */
+  readonly cone?: { readonly radius: number; readonly height: number };
   readonly triangle?: readonly VertexDescription[];
   readonly polygon?: readonly VertexDescription[];
   readonly line?: readonly VertexDescription[];

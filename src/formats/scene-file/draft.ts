@@ -4,10 +4,11 @@ import { createNode, createScene, type Scene, type SceneNode } from '../../scene
 import { UP_AXES, type View } from '../../scene/view.ts';
 import { checkCoordinateRange } from '../coordinate-range.ts';
 import { checkSceneLimits } from '../limits.ts';
+import { TOP_ADVICE } from './advice.ts';
 import { Field } from './field.ts';
 import { inheritMaterials } from './inheritance.ts';
 import { Materials } from './materials.ts';
-import { NodeReader } from './nodes.ts';
+import { type ModelSource, NodeReader } from './nodes.ts';
 import { readCamera, readLight, readLook } from './staging.ts';
 import { LONGEST_SECONDS, Timeline } from './timeline.ts';
 
@@ -15,8 +16,7 @@ const KEYS = ['version', 'scene', 'define', 'materials', 'lights', 'up', 'camera
 
 /** A description that has been checked, and lacks only its models. */
 interface SceneDraft {
-  /** The value of each `model` key. */
-  readonly modelSources: readonly Field[];
+  readonly modelSources: readonly ModelSource[];
   readonly notes: string[];
   /** Takes a scene for each of `modelSources`. */
   finish(models: readonly Scene[]): Scene;
@@ -49,7 +49,7 @@ function checkVersion(root: Field): void {
 export function draftScene(description: unknown): SceneDraft {
   const top = new Field(description);
   checkVersion(top);
-  const fields = top.fields('a scene description', KEYS);
+  const fields = top.fields('a scene description', KEYS, TOP_ADVICE);
   const timeline = new Timeline();
   const nodes = new NodeReader(new Materials(fields.materials), timeline, fields.define);
   const root = createNode({ children: nodes.list(fields.scene ?? top.fail('the "scene" key is missing')) });
@@ -73,5 +73,5 @@ export function draftScene(description: unknown): SceneDraft {
     return { ...scene, isComposed: true };
   }
 
-  return { modelSources: nodes.slots.map(({ source }) => source), notes: nodes.notes, finish };
+  return { modelSources: nodes.slots, notes: nodes.notes, finish };
 }

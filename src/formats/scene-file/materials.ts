@@ -1,7 +1,9 @@
 import { getOrCreate } from '../../base/cached.ts';
 import { fromSrgb, WHITE } from '../../image/color.ts';
+import { parseColor } from '../../image/css-color.ts';
 import { createMaterial, type Material } from '../../scene/material.ts';
-import type { Field } from './field.ts';
+import { MATERIAL_ADVICE } from './advice.ts';
+import { type Field, quoted } from './field.ts';
 
 /** What a material and a vertex can both say. */
 export type Finish = Pick<Material, 'bodyColor' | 'surfaceColor' | 'specularity' | 'roughness'>;
@@ -21,7 +23,11 @@ const UNSTATED: Finish = {
 
 function readMaterial(field: Field, name: string): Material {
   const readers = { ...FINISH_READERS, emission: color, opacity: share };
-  const given = field.record<Pick<Material, keyof typeof readers>>('a material', readers);
+  const given = field.record<Pick<Material, keyof typeof readers>>(
+    'a material, such as {bodyColor: red}',
+    readers,
+    MATERIAL_ADVICE,
+  );
   return createMaterial({ ...UNSTATED, ...given, name, alphaMode: (given.opacity ?? 1) < 1 ? 'blend' : 'opaque' });
 }
 
@@ -36,7 +42,13 @@ export class Materials {
   }
 
   read(field: Field): Material {
-    if (!field.isMapping) return field.lookUp('material', this.named);
+    const { value } = field;
+    if (value === null) field.expected('a name, or a material such as {bodyColor: "#ff8000"}');
+    if (typeof value === 'string' && !this.named.has(value) && parseColor(value))
+      field.fail(
+        `no material is named ${quoted(value)}; for that color, write material: {bodyColor: ${quoted(value)}}`,
+      );
+    if (!field.isMapping && !Array.isArray(value)) return field.lookUp('material', this.named);
     const material = readMaterial(field, '');
     return getOrCreate(this.unnamed, JSON.stringify(material), () => material);
   }

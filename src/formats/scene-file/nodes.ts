@@ -4,33 +4,44 @@ import { createNode, type SceneNode } from '../../scene/scene.ts';
 import { UP_AXES, type View } from '../../scene/view.ts';
 import { MAX_DEPTH } from '../limits.ts';
 import { printableLine } from '../reader.ts';
+import { NODE_ADVICE } from './advice.ts';
 import { readArrayMesh } from './array-mesh.ts';
 import { type Field, quoted } from './field.ts';
 import type { MaterialAssignments } from './inheritance.ts';
 import type { Materials } from './materials.ts';
 import { MergedShapes, readVertices, SHAPE_KINDS, type Shape } from './shapes.ts';
+import { readSolid, SOLID_KINDS } from './solids.ts';
 import type { Timeline } from './timeline.ts';
 import { readTransform } from './transforms.ts';
 
-const CONTENTS = [...SHAPE_KINDS, 'mesh', 'model', 'use'] as const;
+const CONTENTS = [...SOLID_KINDS, ...SHAPE_KINDS, 'mesh', 'model', 'demo', 'use'] as const;
 const NODE_KEYS = [...CONTENTS, 'children', 'transform', 'material', 'name', 'up'] as const;
 type NodeFields = Partial<Record<(typeof NODE_KEYS)[number], Field>>;
 
-/** The place of a model in the hierarchy, left empty until the whole description has proved sound. */
-interface ModelSlot {
+/** The value of a `model` key, or of a `demo` key. */
+export interface ModelSource {
   readonly source: Field;
+  readonly isDemo: boolean;
+}
+
+/** The place of a model in the hierarchy, left empty until the whole description has proved sound. */
+interface ModelSlot extends ModelSource {
   readonly up?: View['up'];
   readonly children: SceneNode[];
 }
 
 function fieldsOfNode(field: Field): NodeFields {
-  const what = 'a node, such as {use: NAME} or {triangle: […]}';
+  const what = 'a node, such as {box: [1, 2, 3]} or {use: NAME}';
   if (!field.isMapping) field.expected(what);
-  const fields = field.fields(what, NODE_KEYS);
+  const fields = field.fields(what, NODE_KEYS, NODE_ADVICE);
   const [first, second] = CONTENTS.filter((key) => fields[key]);
-  if (second) fields[second]?.fail(`this node already has a ${first}: put each in a node of its own`);
-  if (!first && !fields.children) field.fail(`a node needs children or one of ${CONTENTS.join(', ')}`);
-  if (!fields.model) fields.up?.fail('only a model has an up axis of its own');
+  if (second) fields[second]?.fail(`this node already has a ${first}: put each in a node of its own, after a "- "`);
+  if (!first && !fields.children) {
+    const isStray = fields.transform || fields.material;
+    const advice = isStray ? 'a shape; to add to the node above, leave out this "- "' : `one of ${CONTENTS.join(', ')}`;
+    field.fail(`a node needs children or ${advice}`);
+  }
+  if (!fields.model && !fields.demo) fields.up?.fail('only a model has an up axis of its own');
   return fields;
 }
 
@@ -82,14 +93,16 @@ export class NodeReader {
   }
 
   private read(fields: NodeFields): SceneNode {
-    const { use, model, mesh, children, transform, material, name } = fields;
+    const { use, mesh, children, transform, material, name } = fields;
+    const model = fields.model ?? fields.demo;
+    const solid = SOLID_KINDS.flatMap((kind) => (fields[kind] ? readSolid(kind, fields[kind]) : []));
     const own = material && this.materials.read(material);
     const shown = use ? this.node(use.lookUp('definition', this.definitions), use) : model && this.slot(model, fields);
     const parts = {
       name: printableLine(name?.name() ?? ''),
       ...(transform && readTransform(transform, this.timeline)),
       mesh: mesh && readArrayMesh(mesh, this.notes),
-      children: [...(shown ? [shown] : []), ...(children ? this.list(children) : [])],
+      children: [...solid, ...(shown ? [shown] : []), ...(children ? this.list(children) : [])],
     };
     const shape = this.shape(fields);
     const node = shape ? this.merged([shape], parts) : createNode(parts);
@@ -113,9 +126,9 @@ export class NodeReader {
     return node;
   }
 
-  private slot(source: Field, { up }: NodeFields): SceneNode {
+  private slot(source: Field, { up, demo }: NodeFields): SceneNode {
     const children: SceneNode[] = [];
-    this.slots.push({ source, up: up?.choice(UP_AXES), children });
+    this.slots.push({ source, isDemo: demo !== undefined, up: up?.choice(UP_AXES), children });
     return createNode({ children });
   }
 }

@@ -32,10 +32,10 @@ async function readScene(document: YamlDocument, context: ReadContext): Promise<
     if (!has('version')) throw new InputError('the version is missing: start the file with "version: 1"');
     const models = new Map<string, ParsedModel>();
     const scenes = [];
-    for (const source of draft.modelSources) {
-      const path = source.name('the path of a model');
-      const model = models.get(path) ?? (await readModelAt(source, path, context));
-      models.set(path, model);
+    for (const { source, isDemo } of draft.modelSources) {
+      const name = isDemo ? `demo: ${source.name('the name of a bundled model')}` : source.name('the path of a model');
+      const model = models.get(name) ?? (await (isDemo ? readDemoAt : readModelAt)(source, context));
+      models.set(name, model);
       scenes.push(model.scene);
     }
     return { format: 'scene', scene: draft.finish(scenes), ...gathered(models, draft.notes) };
@@ -45,12 +45,18 @@ async function readScene(document: YamlDocument, context: ReadContext): Promise<
   }
 }
 
-async function readModelAt(source: Field, path: string, context: ReadContext): Promise<ParsedModel> {
+const readDemoAt = (source: Field, { demos = new Map() }: ReadContext): Promise<ParsedModel> =>
+  source.lookUp('bundled model', demos)();
+
+async function readModelAt(source: Field, context: ReadContext): Promise<ParsedModel> {
+  const path = source.name();
   try {
     return await context.readModel(path);
   } catch (error) {
-    if (error instanceof InputError) source.fail(error.message);
-    throw error;
+    if (!(error instanceof InputError)) throw error;
+    const stem = path.replace(/\.\w+$/, '');
+    const isDemo = context.demos?.has(stem) && error.message.includes('not found');
+    return source.fail(error.message + (isDemo ? `; for the bundled model, write demo: ${stem}` : ''));
   }
 }
 

@@ -5,6 +5,7 @@ import { type Attribute, createMesh, type Mesh } from '../../geometry/mesh.ts';
 import type { Vec3 } from '../../math/vector.ts';
 import { DEFAULT_MATERIAL, type Material } from '../../scene/material.ts';
 import { meshOfDraft } from '../single-mesh.ts';
+import { VERTEX_ADVICE } from './advice.ts';
 import type { Field } from './field.ts';
 import { FINISH_READERS, type Finish } from './materials.ts';
 
@@ -31,7 +32,7 @@ const VERTEX_COUNTS = { triangle: [3, 3], polygon: [3, Infinity], line: [2, Infi
 
 function readVertex(field: Field): Vertex {
   if (!field.isMapping) return { position: field.vector() };
-  const { position, ...rest } = field.record<Vertex>('a vertex', VERTEX_READERS);
+  const { position, ...rest } = field.record<Vertex>('a vertex', VERTEX_READERS, VERTEX_ADVICE);
   return position ? { position, ...rest } : field.fail('a vertex needs a position');
 }
 

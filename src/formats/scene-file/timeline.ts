@@ -1,6 +1,8 @@
+import { nearName } from '../../base/near-name.ts';
 import type { Animated } from '../../scene/keyframes.ts';
 import type { Field } from './field.ts';
 
+const KEYS = ['keyframes', 'interpolation'] as const;
 const INTERPOLATIONS = ['linear', 'smooth', 'step'] as const;
 export const LONGEST_SECONDS = 1_000_000;
 
@@ -10,12 +12,13 @@ export class Timeline {
   end = 0;
 
   read(field: Field, readValue: (field: Field) => readonly number[]): Animated {
-    // A shear is a mapping too, with keys such as xy.
-    const isKeyframed = field.isMapping && !Object.keys(field.value as object).every((key) => /^[a-z]{2}$/i.test(key));
-    if (!isKeyframed) return { value: readValue(field) };
+    // A shear is a mapping too, and so is a vector that is mistakenly written by its axes.
+    const given = field.isMapping ? Object.keys(field.value as object) : [];
+    if (given.some((key) => /^[\d.]+$/.test(key))) field.fail('times go under "keyframes": {keyframes: {0: …, 2: …}}');
+    if (!given.some((key) => key === 'frames' || nearName(key, KEYS))) return { value: readValue(field) };
 
-    const { keyframes, interpolation } = field.fields('keyframes', ['keyframes', 'interpolation']);
-    const keys = (keyframes?.entries('a mapping from times to values') ?? [])
+    const { keyframes, interpolation } = field.fields('keyframes', KEYS);
+    const keys = (keyframes?.entries('a mapping from times to values, such as {0: …, 2: …}') ?? [])
       .map(([time, key]) => ({ key, time: timeOf(time, key), value: readValue(key) }))
       .sort((a, b) => a.time - b.time);
     if (keys.length === 0) (keyframes ?? field).fail('needs at least one keyframe, such as keyframes: {0: …, 2: …}');

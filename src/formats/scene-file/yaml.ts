@@ -20,6 +20,20 @@ const isCollection = ({ type }: Event): boolean => type === EVENT_ID.MAPPING || 
 
 const LINE_END = /\r\n?|\n/;
 
+const INDENT_RULE = 'line up the keys of a node under its first key, and the dashes of a list under each other';
+
+/** The index of the line with the first bracket that these lines leave open, or -1. */
+function unclosedLine(lines: readonly string[]): number {
+  const open: number[] = [];
+  for (const [i, line] of lines.entries()) {
+    for (const [token] of line.matchAll(/"[^"]*"|'[^']*'|(?:^|\s)#.*|[[\]{}]/g)) {
+      if (token === '[' || token === '{') open.push(i);
+      else if (token === ']' || token === '}') open.pop();
+    }
+  }
+  return open[0] ?? -1;
+}
+
 /** The parser's reasons are terse, so the line itself is shown too. */
 function explain({ reason, mark }: YAMLException, source: string): string {
   if (!mark) return reason;
@@ -27,8 +41,12 @@ function explain({ reason, mark }: YAMLException, source: string): string {
   const lines = source.split(LINE_END, mark.line + 1);
   const odd = lines.findIndex((line) => /(^ *|[:-])\u00a0/.test(line));
   if (odd >= 0) return `line ${odd + 1}: a no-break space stands where YAML needs a plain one`;
-  const cause = reason.startsWith('end of the stream') ? 'this is not YAML or JSON' : reason;
-  return `line ${mark.line + 1}: ${cause}, at ${quoted(lines[lines.length - 1].trim())}`;
+  const at = (index: number, cause: string): string => `line ${index + 1}: ${cause}, at ${quoted(lines[index].trim())}`;
+  // The parser notices only some lines later.
+  const unclosed = /^deficient indentation|^unexpected end/.test(reason) ? unclosedLine(lines) : -1;
+  if (unclosed >= 0) return at(unclosed, 'a bracket is left open');
+  const message = at(lines.length - 1, reason.startsWith('end of the stream') ? 'this is not YAML or JSON' : reason);
+  return reason.startsWith('bad indentation') ? `${message}; ${INDENT_RULE}` : message;
 }
 
 /** JSON is YAML too. */

@@ -1,7 +1,7 @@
 // What a link's <visual> or <collision> shows.
 import { cached, getOrCreate } from '../../base/cached.ts';
 import { createMesh, type Mesh, type Part } from '../../geometry/mesh.ts';
-import { closedBox, closedCylinder, closedSphere } from '../../geometry/primitives.ts';
+import { type SolidKind, unitSolid } from '../../geometry/primitives.ts';
 import { inOrder, type Matrix, scaling, translation } from '../../math/matrix.ts';
 import { rotationAbout } from '../../math/rotation.ts';
 import { scale, type Vec3, vectorAt } from '../../math/vector.ts';
@@ -19,30 +19,24 @@ const PLACEHOLDER = /^(none|\(null\)|_*default_?(material)?)$/i;
 
 export const geometryOf = (visual: UrdfElement): UrdfElement | undefined => visual.first('geometry')?.children[0];
 
-/** Every box, cylinder and sphere is one of these three, scaled. */
-const unitShape = cached((make: () => Mesh) => make());
-const BOX = (): Mesh => closedBox([1, 1, 1]);
-const CYLINDER = (): Mesh => closedCylinder(1, 1);
-const SPHERE = (): Mesh => closedSphere(1);
-
 /** URDF's shapes stand along z. `size` is in its axes. */
-const standing = (shape: () => Mesh, size: Vec3, z = 0): SceneNode =>
+const standing = (kind: SolidKind, size: Vec3, z = 0): SceneNode =>
   createNode({
-    mesh: unitShape(shape),
+    mesh: unitSolid(kind),
     matrix: inOrder(rotationAbout('x', 90), scaling(size), translation([0, 0, z])),
   });
 
 function primitiveNodes(geometry: UrdfElement): SceneNode[] | undefined {
   const needed = (attribute: string, count = 1): number[] =>
     geometry.numbers(attribute, count) ?? geometry.fail(`<${geometry.tag}> has no ${attribute}`);
-  if (geometry.tag === 'box') return [standing(BOX, vectorAt(needed('size', 3)))];
+  if (geometry.tag === 'box') return [standing('box', vectorAt(needed('size', 3)))];
   if (!['sphere', 'cylinder', 'capsule'].includes(geometry.tag)) return undefined;
   const [radius] = needed('radius');
-  const ball = (z: number): SceneNode => standing(SPHERE, [radius, radius, radius], z);
+  const ball = (z: number): SceneNode => standing('sphere', [radius, radius, radius], z);
   if (geometry.tag === 'sphere') return [ball(0)];
   const [length] = needed('length');
   const ends = geometry.tag === 'capsule' ? [ball(-length / 2), ball(length / 2)] : [];
-  return [standing(CYLINDER, [radius, radius, length]), ...ends];
+  return [standing('cylinder', [radius, radius, length]), ...ends];
 }
 
 /**
