@@ -61,7 +61,7 @@ const joined = (main: Envelope, other: Envelope): Envelope => ({
   isLabeled: main.isLabeled && (other.isLabeled || other.low > other.high),
 });
 
-/** Remembers what it found in each file, so that a sequence that grows is not read again. */
+/** In a watch it remembers what it found in each file, so that a sequence that grows is not read again. */
 export class Survey {
   private known = new Map<string, Envelope>();
 
@@ -83,8 +83,7 @@ export class Survey {
       const key = JSON.stringify([frame.path, stampOf(frame.path), surveyKey(choices), lead]);
       try {
         const own = this.known.get(key) ?? (await measureFrame(await load(frame), frame, choices, main));
-        kept.set(key, own);
-        this.known.set(key, own);
+        if (choices.watch) kept.set(key, own);
         main ??= own;
         envelope = envelope ? joined(envelope, own) : own;
         yield { frame, envelope };
