@@ -255,6 +255,45 @@ describe('FBX', () => {
     expect(boundsAt({ scene: { ...scene, ...scene.inSceneFile } })).toEqual([0, 0, 0, 30, 20, 40]);
   });
 
+  const moved = (x) => `*16 { a: 1,0,0,0,0,1,0,0,0,0,1,0,${x},0,0,1 }`;
+  const BONE = 'Model: 9, "Model::arm", "LimbNode" {\n}';
+  /** Moves all three vertices along x. */
+  const skin = (id, x, link = `TransformLink: ${moved(0)}`) => `Deformer: ${id}, "Deformer::", "Skin" {\n}
+    Deformer: ${id + 1}, "SubDeformer::", "Cluster" { Indexes: *3 { a: 0,1,2 } Weights: *3 { a: 1,1,1 } Transform: ${moved(x)} ${link} }`;
+  const SKIN_LINKS = ['"OO",9,0', '"OO",10,7', '"OO",11,10', '"OO",9,11'];
+  const SECOND_MODEL = 'Model: 30, "Model::twin", "Mesh" {\n}';
+  const SECOND_MESH = /Geometry: 7.*?\n {2}}/s.exec(fbx({}))[0].replace('7', '31');
+
+  test.each([
+    [
+      'geometry turns in the order of its model',
+      fbxWith({ GeometricRotation: [90, 0, 90], RotationOrder: 5 }),
+      [0, 40],
+      [-20, 0],
+    ],
+    ['a skin without its bind pose is rigid', fbxWith({}, `${BONE}\n${skin(10, 5, '')}`, SKIN_LINKS), [5, 15], [0, 10]],
+    [
+      "a skinned mesh's second instance is rigid",
+      fbxWith({}, `${BONE}\n${skin(10, 5)}\n${SECOND_MODEL}`, [...SKIN_LINKS, '"OO",30,0', '"OO",7,30']),
+      [5, 15],
+      [0, 15],
+    ],
+    [
+      'meshes share the first binding of a bone',
+      fbxWith({}, [BONE, skin(10, 5), SECOND_MODEL, SECOND_MESH, skin(32, 2)].join('\n'), [
+        ...SKIN_LINKS,
+        ...['"OO",30,0', '"OO",31,30', '"OO",32,31', '"OO",33,32', '"OO",9,33'],
+      ]),
+      [2, 15],
+      [2, 12],
+    ],
+  ])('only in a scene file, %s', async (_, file, alone, placed) => {
+    const { scene } = await read(file);
+    const xRange = (bounds) => [bounds[0], bounds[3]];
+    expect(xRange(boundsAt({ scene }))).toEqual(near(alone));
+    expect(xRange(boundsAt({ scene: { ...scene, ...scene.inSceneFile } }))).toEqual(near(placed));
+  });
+
   test('takes are in the order of the file, whatever their ids', async () => {
     const [wave, links] = fbxTake(8, 'Lcl Translation', 'X', 0, 8);
     const later = (text) => text.replace(/\b2([0-3])\b/g, '3$1').replace('wave', 'bow');

@@ -37,11 +37,16 @@ interface FbxContents {
   readonly geometries: Map<FbxNode, FbxShape & { geometry: BufferGeometry }>;
 }
 
-/** A version 1 scene file knows only plain inheritance, no blend shapes, and no geometric transform under a skin. */
+/**
+ * A version 1 scene file places a model as assimp 5.2 does. That knows only plain inheritance, no blend shapes, and no
+ * geometric transform under a skin, and has the other rules that `isForSceneFile` chooses below.
+ */
 function treeOf({ document, takes, materialOf, geometries }: FbxContents, isForSceneFile: boolean): Object3D {
   const { childrenOf } = document;
   const objects = new Map<FbxNode, Object3D>();
   const skinned = new Map<Mesh, readonly FbxNode[]>();
+  const bent = new Set<FbxNode>();
+  const firstClusters = new Map<Object3D, FbxNode>();
 
   function weightsOf(channels: readonly FbxNode[]): Animated {
     const singles = channels.map((node) => takes.animated(node, 'DeformPercent', [Number(node.DeformPercent) || 0]));
@@ -65,8 +70,11 @@ function treeOf({ document, takes, materialOf, geometries }: FbxContents, isForS
     const mesh = new Mesh(geometry, materials);
     mesh.name = model.attrName ?? '';
     if (!isForSceneFile) setWeights(mesh, weightsOf(channels));
-    setSteps(mesh, geometricSteps(model));
-    if (clusters.length > 0) skinned.set(mesh, clusters);
+    setSteps(mesh, geometricSteps(model, isForSceneFile));
+    // In a scene file, a skin bends only its first instance, and only if it says where all its bones were.
+    const isRigid = isForSceneFile && (bent.has(node) || clusters.some(({ TransformLink }) => !TransformLink));
+    if (clusters.length > 0 && !isRigid) skinned.set(mesh, clusters);
+    bent.add(node);
     return mesh;
   }
 
@@ -92,7 +100,9 @@ function treeOf({ document, takes, materialOf, geometries }: FbxContents, isForS
   /** A cluster's transform leads from its mesh's model to its bone. */
   function bind(mesh: Mesh, clusters: readonly FbxNode[]): void {
     const bones = clusters.map((cluster) => objectOf(childrenOf(cluster, 'Model')[0]));
-    const inverses = clusters.map((cluster) => {
+    const inverses = clusters.map((own, i) => {
+      // In a scene file, all meshes are bound to a bone as the first is.
+      const cluster = isForSceneFile ? getOrCreate(firstClusters, bones[i], () => own) : own;
       const columns = arrayOf(cluster, 'Transform');
       return columns.length === 16 ? new Matrix4().fromArray(columns) : new Matrix4();
     });

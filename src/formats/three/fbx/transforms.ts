@@ -33,8 +33,7 @@ function combined(scales: readonly Animated[]): Animated[] {
   return [product, ...scales.filter(hasKeys)].filter((scale) => !isAlways(scale, 1));
 }
 
-function turnsOf(model: FbxNode, { animated }: Takes): TransformStep[] {
-  const angles = animated(model, 'Lcl Rotation', ZEROS);
+function turnsOf(model: FbxNode, angles: Animated): TransformStep[] {
   const order = ROTATION_ORDERS[propertyOf(model, 'RotationOrder', [0])[0]] ?? 'xyz';
   const about = (axis: string): Animated =>
     mapAnimated(angles, (list) => list.map((angle, i) => ('xyz'[i] === axis ? angle : 0)));
@@ -63,7 +62,7 @@ export function modelTransform(model: FbxNode, parent: ModelTransform | undefine
     move('RotationPivot', -1),
     ...inherited.map(scaleBy),
     ...(after.some(Boolean) ? [afterTurn] : []),
-    ...turnsOf(model, takes),
+    ...turnsOf(model, takes.animated(model, 'Lcl Rotation', ZEROS)),
     { kind: 'rotate', value: vector('PreRotation') },
     ...undone.map(inverse).map(scaleBy),
     move('RotationPivot'),
@@ -75,9 +74,12 @@ export function modelTransform(model: FbxNode, parent: ModelTransform | undefine
   return { steps: steps.filter(matters), scales: [own, ...inherited] };
 }
 
-/** What places a model's geometry, and not its children. */
-export const geometricSteps = (model: FbxNode): TransformStep[] => [
-  { kind: 'scale', value: propertyOf(model, 'GeometricScaling', ONES) },
-  { kind: 'rotate', value: propertyOf(model, 'GeometricRotation', ZEROS) },
-  { kind: 'translate', value: propertyOf(model, 'GeometricTranslation', ZEROS) },
-];
+/** What places a model's geometry, and not its children. The SDK turns it about x, y and z, whatever the model's order. */
+export function geometricSteps(model: FbxNode, followsRotationOrder: boolean): TransformStep[] {
+  const angles = { value: propertyOf(model, 'GeometricRotation', ZEROS) };
+  return [
+    { kind: 'scale', value: propertyOf(model, 'GeometricScaling', ONES) },
+    ...(followsRotationOrder ? turnsOf(model, angles) : [{ kind: 'rotate' as const, ...angles }]),
+    { kind: 'translate', value: propertyOf(model, 'GeometricTranslation', ZEROS) },
+  ];
+}
