@@ -1,9 +1,8 @@
 import type { Range } from '../geometry/mesh.ts';
 import type { Image } from '../image/image.ts';
-import { refineLens } from './camera/camera.ts';
 import { occlusionReach, PATTERN_PERIOD } from './effects/occlusion.ts';
 import { outlineReach } from './effects/outlines.ts';
-import type { Frame } from './frame.ts';
+import { type Frame, onGrid } from './frame.ts';
 import { penWidth } from './ink/pen.ts';
 
 /** A large picture as strips from the top down. They can be drawn in any order, and together equal the whole. */
@@ -48,15 +47,10 @@ export function cutIntoBands(frame: Frame, load: Workload, fewestSamples: number
 
 /** The frame that shows these rows of a whole one, between margins. */
 export function bandOf(frame: Frame, load: Workload, { start, end }: Range): Frame {
-  const { camera, wholeLens, samplesPerSide } = frame;
+  const { wholeLens } = frame;
   const margin = marginOf(frame, load);
   const top = Math.max(Math.floor((start - margin) / PATTERN_PERIOD) * PATTERN_PERIOD, 0);
   const bottom = Math.min(end + margin, wholeLens.height);
   const lens = { ...wholeLens, height: bottom - top, centerY: wholeLens.centerY - top };
-  return {
-    ...frame,
-    camera: { ...camera, lens },
-    sampleLens: refineLens(lens, samplesPerSide),
-    shownRows: { start: start - top, end: end - top },
-  };
+  return onGrid(frame, { lens, shownRows: { start: start - top, end: end - top } });
 }

@@ -42,27 +42,50 @@ export function createFrame(scene: Scene, given: View, canvas: Canvas, options: 
     vector: kind === 'point' ? add(vector, shiftOf(view)) : normalize(vector),
     color,
   }));
-  return {
+  return onGrid({
     view,
     options,
     camera,
     wholeLens: camera.lens,
-    shownRows: { start: 0, end: canvas.height },
     lights,
     ambient: ambientColor(view, lights),
     samplesPerSide,
-    sampleLens: refineLens(camera.lens, samplesPerSide),
     isMoving,
     sharesColors: canvas.sharesColors === true,
     shadesInBlocks:
       isMoving &&
       (samplesPerSide === 2 || (samplesPerSide === 1 && canvas.sharesColors === true && canvas.width % 2 === 0)),
     backdrop: behind ? (luminance(...behind) > 0.3 ? 'light' : 'dark') : 'unknown',
-  };
+  });
 }
 
-/** The same frame with one sample in each pixel. */
-export const withOneSample = (frame: Frame): Frame => ({ ...frame, samplesPerSide: 1, sampleLens: frame.camera.lens });
+/** The pixels and samples that a frame is drawn on. */
+type FrameGrid = Partial<Pick<Frame, 'wholeLens' | 'shownRows' | 'samplesPerSide'> & { readonly lens: Lens }>;
+
+/**
+ * The same frame on another grid, with all of its rows shown unless the grid names some. All frames are made here, field
+ * by field, as V8 compiles the loops that read one again for each new layout.
+ */
+export function onGrid(frame: Omit<Frame, 'shownRows' | 'sampleLens'>, grid: FrameGrid = {}): Frame {
+  const { view, options, camera, lights, ambient, isMoving, sharesColors, shadesInBlocks, backdrop } = frame;
+  const { wholeLens = frame.wholeLens, samplesPerSide = frame.samplesPerSide } = grid;
+  const lens = grid.lens ? refineLens(grid.lens, 1) : camera.lens;
+  return {
+    view,
+    options,
+    camera: { extent: camera.extent, toView: camera.toView, lens },
+    wholeLens,
+    shownRows: grid.shownRows ?? { start: 0, end: lens.height },
+    lights,
+    ambient,
+    samplesPerSide,
+    sampleLens: refineLens(lens, samplesPerSide),
+    isMoving,
+    sharesColors,
+    shadesInBlocks,
+    backdrop,
+  };
+}
 
 const UNSET = { keyLight: null, ambient: null, background: null, time: null, hasHeightColors: null };
 const OVERRIDES = { bodyColor: null, surfaceColor: null, specularity: null, roughness: null };

@@ -2,7 +2,7 @@
 import type { Steps } from '../base/steps.ts';
 import type { Image } from '../image/image.ts';
 import { markBreaks } from './adaptive/breaks.ts';
-import { firstPassOf, isAdaptive } from './adaptive/choice.ts';
+import { isAdaptive } from './adaptive/choice.ts';
 import { markContours } from './adaptive/contours.ts';
 import { DrawList } from './draws.ts';
 import { cloudReach, shadeCloud } from './effects/cloud-shading.ts';
@@ -13,7 +13,7 @@ import { Relief } from './effects/relief.ts';
 import type { ShadowMap } from './effects/shadows.ts';
 import { drawFaces, isOpaque, isSeeThrough } from './faces.ts';
 import { Film } from './film.ts';
-import { type Frame, withOneSample } from './frame.ts';
+import { type Frame, onGrid } from './frame.ts';
 import { dashed } from './ink/dashes.ts';
 import { hatchCaps } from './ink/hatching.ts';
 import { Ink } from './ink/ink.ts';
@@ -75,7 +75,8 @@ export function* drawStages(plan: Plan, shadows: ShadowMap | undefined, buffers:
   const { camera, view } = plan.frame;
   film.clear(camera.lens.width, camera.lens.height);
 
-  const first = isAdaptive(plan) ? { ...plan, frame: firstPassOf(plan.frame) } : plan;
+  // A band's first pass shades its margins too, as their colors tell which of their pixels have an edge.
+  const first = isAdaptive(plan) ? { ...plan, frame: onGrid(plan.frame, { samplesPerSide: 1 }) } : plan;
   const faces = yield* rasterize(first, { vertices, visibility, layers, drawList });
   yield* shadeFaces(first, faces, shadows, film);
   yield;
@@ -174,7 +175,13 @@ function* shadeRelief(
   if (!occlusion && !outlines) return;
   const margin = Math.ceil(Math.max(occlusionReach(frame), outlineReach(frame))) + 2;
   // A pixel on the outline has no depth of its own: the mean of a part of it would bend a flat face.
-  relief.build(fineFaces ? withOneSample(frame) : frame, faces.visibility.depths, faces.visibility.drawn, margin, true);
+  relief.build(
+    fineFaces ? onGrid(frame, { samplesPerSide: 1 }) : frame,
+    faces.visibility.depths,
+    faces.visibility.drawn,
+    margin,
+    true,
+  );
   if (visibility.only) relief.refine(frame, visibility.depths, visibility.only);
   relief.narrow(frame.shownRows, outlineReach(frame) + 2);
   yield;

@@ -1,7 +1,7 @@
 // Adaptive sampling. Most pixels of a large picture lie on a smooth surface, where one sample is as good as many. So the
 // picture is first drawn with one sample in each pixel, and then the pixels with an edge in them are drawn again.
 import { shiftOf } from '../camera/camera.ts';
-import { type Frame, withOneSample } from '../frame.ts';
+import type { Frame } from '../frame.ts';
 import type { InstanceList } from '../instance-list.ts';
 import type { Style } from '../styles.ts';
 
@@ -28,7 +28,3 @@ export function isAdaptive({
   const reachesEye = 1 - (1 + shiftOf(view)[2]) * lens.perspective < lens.nearW;
   return !hasMarks && !options.annotations?.length && !reachesEye;
 }
-
-/** A band's margins are shaded too, as their colors tell which of their pixels have an edge. */
-export const firstPassOf = (frame: Frame): Frame =>
-  withOneSample({ ...frame, shownRows: { start: 0, end: frame.camera.lens.height } });

@@ -112,10 +112,10 @@ function framingOf({ left, right, bottom, top }: Footprint, view: View, canvas: 
   return { scale: Math.max(halfWidth, halfHeight) > 1e-9 ? fitted : canvas.height / 2, middleX, middleY };
 }
 
-/** The same picture on a grid that is `factor` times as fine. */
+/** The same picture on a grid that is `factor` times as fine. Under 1, the grid is rounded up to whole cells. */
 export const refineLens = (lens: Lens, factor: number): Lens => ({
-  width: lens.width * factor,
-  height: lens.height * factor,
+  width: Math.ceil(lens.width * factor) | 0,
+  height: Math.ceil(lens.height * factor) | 0,
   centerX: lens.centerX * factor,
   centerY: lens.centerY * factor,
   scaleX: lens.scaleX * factor,

@@ -1,7 +1,7 @@
 import type { Steps } from '../../base/steps.ts';
 import { type Lens, refineLens } from '../camera/camera.ts';
 import { drawFaces, isOpaque } from '../faces.ts';
-import { type Frame, withOneSample } from '../frame.ts';
+import { type Frame, onGrid } from '../frame.ts';
 import type { InstanceList } from '../instance-list.ts';
 import { TriangleRasterizer } from '../raster/triangles.ts';
 import type { ProjectedVertices } from '../raster/vertices.ts';
@@ -82,8 +82,6 @@ export class OcclusionMap {
 
 /** The whole picture, `shrink` times smaller, with one sample in a pixel. */
 function shrunk(frame: Frame, shrink: number): Frame {
-  const { width, height } = frame.wholeLens;
-  const size = { width: Math.ceil(width / shrink), height: Math.ceil(height / shrink) };
-  const lens = { ...refineLens(frame.wholeLens, 1 / shrink), ...size };
-  return withOneSample({ ...frame, camera: { ...frame.camera, lens }, wholeLens: lens });
+  const lens = refineLens(frame.wholeLens, 1 / shrink);
+  return onGrid(frame, { lens, wholeLens: lens, samplesPerSide: 1 });
 }

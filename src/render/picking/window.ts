@@ -1,6 +1,7 @@
 // Picking's use of the pipeline: a small square around the pointer is drawn again, to learn which triangles show there.
 import { finish } from '../../base/steps.ts';
 import type { Lens } from '../camera/camera.ts';
+import { onGrid } from '../frame.ts';
 import { FrameBuffers, type Plan, rasterize, shadeFaces } from '../pipeline.ts';
 import { NO_TRIANGLE } from '../raster/visibility.ts';
 import { fragments } from '../shading/fragments.ts';
@@ -42,7 +43,7 @@ export class PickWindow {
     [this.plan, this.lens, this.steps, this.density] = [plan, lens, steps, density];
     this.ids = new Int32Array(side * side);
 
-    const frame = { ...plan.frame, camera: { ...camera, lens }, sampleLens: lens, shownRows: { start: 0, end: side } };
+    const frame = onGrid(plan.frame, { lens, samplesPerSide: 1 });
     const windowPlan = { ...plan, frame, style: { faces: this.noteIds } };
     this.buffers.film.clear(side, side);
     finish(shadeFaces(windowPlan, finish(rasterize(windowPlan, this.buffers)), undefined, this.buffers.film));
