@@ -156,7 +156,7 @@ function* refine(
   finePixels.clear(lens.width, lens.height, frame.samplesPerSide);
   markBreaks(coarse.visibility, coarse.layers, film, lens, finePixels);
   yield* markContours(frame, instances, coarse, vertices, finePixels);
-  finePixels.link();
+  finePixels.number();
   film.erase(finePixels);
   const faces = yield* rasterize(plan, { vertices, ...fine });
   yield* shadeFaces(plan, faces, shadows, film);
@@ -182,7 +182,7 @@ function* shadeRelief(
     margin,
     true,
   );
-  if (visibility.only) relief.refine(frame, visibility.depths, visibility.only);
+  if (visibility.only) relief.refine(visibility, visibility.only);
   relief.narrow(frame.shownRows, outlineReach(frame) + 2);
   yield;
   if (occlusion && occlusionShrink(frame) > 1) yield* occlusionMap.addTo(relief, frame, instances, culls);

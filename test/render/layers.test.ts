@@ -11,7 +11,7 @@ test('a sample keeps its nearest layers, in whatever order they come', () => {
   const depthLists = fc.uniqueArray(fc.integer({ min: -500, max: 500 }), { maxLength: 200, size: 'max' });
   const keepsNearest = fc.property(depthLists, (depths) => {
     const layers = new Layers();
-    layers.clear({ width: 2, height: 1 });
+    layers.clear({ width: 2, length: 2 });
     for (const depth of depths) layers.insert(0, depth, depth);
     for (const depth of depths.toSorted((a, b) => a - b)) layers.insert(1, depth, depth);
     const nearest = depths.toSorted((a, b) => b - a).slice(0, MAX_LAYERS);
@@ -23,7 +23,7 @@ test('a sample keeps its nearest layers, in whatever order they come', () => {
 
 test('layers past the cap take no more memory', () => {
   const layers = new Layers();
-  layers.clear({ width: 1, height: 1 });
+  layers.clear({ width: 1, length: 1 });
   for (let depth = 0; depth < 1000; depth++) layers.insert(0, depth, depth);
   expect(layers.size).toBe(MAX_LAYERS);
 });

@@ -3,7 +3,6 @@
 import { cached } from '../../base/cached.ts';
 import { inRuns, type Steps } from '../../base/steps.ts';
 import { ringsOf } from '../../geometry/corners.ts';
-import { Growable } from '../../geometry/growable.ts';
 import type { Attribute, Mesh } from '../../geometry/mesh.ts';
 import { clamp } from '../../math/scalar.ts';
 import type { DrawList } from '../draws.ts';
@@ -59,9 +58,9 @@ class ContourFinder {
   /** By vertex: the sum of the values of the edges that face it. They form a closed ring unless it is on a contour. */
   private readonly sums: Int32Array;
   /** The edges whose two ends are both on a contour. They may still lead from one contour to another. */
-  private readonly from = new Growable(Uint32Array);
-  private readonly to = new Growable(Uint32Array);
-  private readonly values = new Growable(Uint32Array);
+  private readonly from: number[] = [];
+  private readonly to: number[] = [];
+  private readonly values: number[] = [];
 
   constructor(mesh: Mesh, normals: Required<Attribute> | undefined, vertices: ProjectedVertices) {
     this.mesh = mesh;
@@ -75,7 +74,7 @@ class ContourFinder {
   *find(visit: (a: number, b: number) => void): Steps {
     yield* this.inParts((start, end, part) => this.sumAtVertices(start, end, part));
     yield* this.inParts((start, end, part) => this.listEdges(start, end, part));
-    const [from, to, values] = [this.from.view(), this.to.view(), this.values.view()];
+    const [from, to, values] = [this.from, this.to, this.values].map((list) => new Uint32Array(list));
     const rings = yield* ringsOf(from, to, this.sums.length);
     yield* inRuns(rings.length, (start, end) => {
       for (let edge = start; edge < end; edge++) {
@@ -120,19 +119,24 @@ class ContourFinder {
   }
 
   private listEdges(start: number, end: number, part: number): void {
-    const { sums, vertices } = this;
+    const { sums } = this;
     const { triangles } = this.mesh;
     for (let at = start | 0; at < end; at += 3) {
-      const [a, b, c] = [triangles[at], triangles[at + 1], triangles[at + 2]];
-      if (+(sums[a] !== 0) + +(sums[b] !== 0) + +(sums[c] !== 0) < 2) continue;
-      const winding = windingOf(a, b, c, vertices);
-      for (let one = at + 2, other = at; other < at + 3 && winding !== 0; one = other++) {
-        const [from, to] = [triangles[one], triangles[other]];
-        if (sums[from] === 0 || sums[to] === 0) continue;
-        this.from.push(from);
-        this.to.push(to);
-        this.values.push(Math.imul(winding, this.keyOf(other, part) - this.keyOf(one, part)));
-      }
+      const onContour =
+        +(sums[triangles[at]] !== 0) + +(sums[triangles[at + 1]] !== 0) + +(sums[triangles[at + 2]] !== 0);
+      if (onContour >= 2) this.listEdgesOf(at, part);
+    }
+  }
+
+  private listEdgesOf(first: number, part: number): void {
+    const { sums, from, to, values } = this;
+    const { triangles } = this.mesh;
+    const winding = windingOf(triangles[first], triangles[first + 1], triangles[first + 2], this.vertices);
+    for (let one = first + 2, other = first; other < first + 3 && winding !== 0; one = other++) {
+      if (sums[triangles[one]] === 0 || sums[triangles[other]] === 0) continue;
+      from.push(triangles[one]);
+      to.push(triangles[other]);
+      values.push(Math.imul(winding, this.keyOf(other, part) - this.keyOf(one, part)));
     }
   }
 }
@@ -168,7 +172,8 @@ function markLine(
     const t = clamp((step - from) / (to - from + 1e-9), 0, 1);
     const before = Math.floor(across + rise * t) | 0;
     if (before < -1 || before > lastAcross) continue;
-    const [one, other] = [Math.max(before, 0), Math.min(before + 1, lastAcross)];
+    const one = Math.max(before, 0);
+    const other = Math.min(before + 1, lastAcross);
     // biome-ignore format: one pixel a line
     const x0 = isSteep ? one : step, y0 = isSteep ? step : one,
       x1 = isSteep ? other : step, y1 = isSteep ? step : other;

@@ -102,16 +102,19 @@ export class Outliner {
 
   /** A quick test of each sample against the next in x and in y, which nearly all on a smooth surface fail. */
   private scanPixel(column: number, row: number): void {
-    const { side, spacingY } = this;
-    const { buffer } = this;
-    const { ids, depths, slopes, width } = buffer;
-    const right = ((column + 1) * side - +!buffer.has(column + 1, row, side)) | 0;
-    const bottom = ((row + 1) * side - +!buffer.has(column, row + 1, side)) | 0;
-    for (let y = (row * side) | 0; y < bottom; y++) {
-      for (let x = (column * side) | 0, at = (y * width + x) | 0; x < right; x++, at++) {
+    const { side, spacingY, buffer } = this;
+    const { ids, depths, slopes, stride } = buffer;
+    const first = buffer.firstSample(column, row, side);
+    const firstBelow = buffer.firstSample(column, row + 1, side);
+    const across = (side - +(buffer.firstSample(column + 1, row, side) < 0)) | 0;
+    const down = (side - +(firstBelow < 0)) | 0;
+    for (let j = 0, y = (row * side) | 0; j < down; j++, y++) {
+      const start = (first + j * stride) | 0;
+      const toBelow = j < side - 1 ? stride : firstBelow - start;
+      for (let x = (column * side) | 0, at = start; at < start + across; x++, at++) {
         const own = Math.imul(ids[at], 3);
         const east = Math.imul(ids[at + 1], 3);
-        const south = Math.imul(ids[at + width], 3);
+        const south = Math.imul(ids[at + toBelow], 3);
         if (own === NO_TRIANGLE || ((own ^ east) | (own ^ south)) === 0) continue;
         const slopeX = slopes[own];
         const slopeY = slopes[own + 1];
@@ -119,9 +122,9 @@ export class Outliner {
         const bendEast = Math.abs(slopes[east] - slopeX) + Math.abs(slopes[east + 1] - slopeY);
         const bendSouth = Math.abs(slopes[south] - slopeX) + Math.abs(slopes[south + 1] - slopeY);
         const breaksEast = bendEast + Math.abs(depths[at + 1] - depths[at] - slopeX) > least;
-        const breaksSouth = bendSouth + Math.abs(depths[at + width] - depths[at] - slopeY) > least;
+        const breaksSouth = bendSouth + Math.abs(depths[at + toBelow] - depths[at] - slopeY) > least;
         if (breaksEast && east !== NO_TRIANGLE) this.outline(x, y, at, at + 1, 0);
-        if (breaksSouth && south !== NO_TRIANGLE) this.outline(x, y, at, at + width, 1);
+        if (breaksSouth && south !== NO_TRIANGLE) this.outline(x, y, at, at + toBelow, 1);
       }
     }
   }

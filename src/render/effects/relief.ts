@@ -3,6 +3,7 @@ import type { Film } from '../film.ts';
 import type { Frame } from '../frame.ts';
 import type { FinePixels } from '../raster/fine-pixels.ts';
 import { Region } from '../raster/region.ts';
+import type { VisibilityBuffer } from '../raster/visibility.ts';
 
 /** The depth where there is no surface: far behind anything, and still a number to compute with. */
 export const NO_SURFACE = -1000;
@@ -44,15 +45,24 @@ export class Relief {
     const { left, top, right, bottom } = samples.inPixels(frame.samplesPerSide);
     this.region.set(left, top, right, bottom);
     this.filled.set(left + margin, top + margin, right + margin, bottom + margin);
-    for (let row = top; row < bottom; row++) this.buildRun(row, left, right, sampleDepths, frame, needsAll);
+    const side = frame.samplesPerSide;
+    for (let row = top; row < bottom; row++) {
+      const [start, end, first] = [this.at(left, row), this.at(right, row), (row * width * side + left) * side];
+      this.dimming.fill(0, start, end);
+      if (side === 1) this.copyRun(start, end, sampleDepths, first);
+      else this.buildRun(start, end, sampleDepths, first, width * side, side, needsAll);
+    }
   }
 
-  /** Builds these pixels again, from all of their samples. */
-  refine(frame: Frame, sampleDepths: Float32Array, fine: FinePixels): void {
+  /** Builds the pixels of a buffer that has only some again, from all of their samples. */
+  refine(buffer: VisibilityBuffer, fine: FinePixels): void {
     const { region } = this;
-    fine.forEachRun((row, left, right) => {
-      if (row < region.top || row >= region.bottom) return;
-      this.buildRun(row, Math.max(left, region.left), Math.min(right, region.right), sampleDepths, frame, true);
+    fine.forEachRun((row, runStart, runEnd) => {
+      const left = Math.max(runStart, region.left);
+      const right = Math.min(runEnd, region.right);
+      if (row < region.top || row >= region.bottom || left >= right) return;
+      const first = buffer.firstSample(left, row, fine.side);
+      this.buildRun(this.at(left, row), this.at(right, row), buffer.depths, first, buffer.stride, fine.side, true);
     });
   }
 
@@ -61,22 +71,27 @@ export class Relief {
     this.region = this.region.inRows(rows, margin);
   }
 
+  private copyRun(start: number, end: number, samples: Float32Array, first: number): void {
+    const { depths } = this;
+    for (let at = start | 0, sample = first | 0; at < end; at++, sample++) {
+      depths[at] = samples[sample] === -Infinity ? NO_SURFACE : samples[sample];
+    }
+  }
+
+  /** The samples of the pixel at `start` begin at `first`, in rows that are `width` apart. */
   private buildRun(
-    row: number,
-    left: number,
-    right: number,
+    start: number,
+    end: number,
     samples: Float32Array,
-    { samplesPerSide, sampleLens }: Frame,
+    first: number,
+    width: number,
+    side: number,
     needsAll: boolean,
   ): void {
-    const { depths, dimming } = this;
-    const side = samplesPerSide | 0;
-    const width = sampleLens.width | 0;
-    const start = this.at(left, row) | 0;
-    const end = this.at(right, row) | 0;
-    const [across, down] = [side - 1, (side - 1) * width];
-    for (let at = start, first = ((row * width + left) * side) | 0; at < end; at++, first += side) {
-      dimming[at] = 0;
+    const { depths } = this;
+    const across = (side - 1) | 0;
+    const down = Math.imul(across, width);
+    for (let at = start | 0; at < end; at++, first += side) {
       depths[at] = NO_SURFACE;
       const topLeft = samples[first];
       if (topLeft === -Infinity && needsAll) continue;

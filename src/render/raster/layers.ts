@@ -24,13 +24,13 @@ export class Layers {
   readonly drawn = new Region();
 
   /** For the samples of that buffer. */
-  clear({ width, height, only }: VisibilityBuffer): void {
-    if (this.counts.length < width * height) {
-      this.counts = new Uint8Array(width * height);
-      this.farthest = new Int32Array(width * height);
-      this.nearest = new Int32Array(width * height);
+  clear({ width, length, only }: VisibilityBuffer): void {
+    if (this.counts.length < length) {
+      this.counts = new Uint8Array(length);
+      this.farthest = new Int32Array(length);
+      this.nearest = new Int32Array(length);
     } else if (only) {
-      only.fill(this.counts, 0);
+      this.counts.fill(0, 0, length);
     } else {
       this.drawn.fill(this.counts, this.width, 0);
     }

@@ -70,6 +70,7 @@ export function cullBacks({ points }: ProjectedVertices, backSign: number): void
 /** Takes the triangles whose bounds hold none of these pixels out of the batch. */
 export function cullOutside({ cells }: ProjectedVertices, fine: FinePixels): void {
   const { count, corners } = batch;
+  const { numbers } = fine;
   const toPixels = 1 / fine.side;
   let kept = 0;
   for (let i = 0; i < count; i++) {
@@ -79,7 +80,7 @@ export function cullOutside({ cells }: ProjectedVertices, fine: FinePixels): voi
     const right = ((Math.max(a & 0xffff, b & 0xffff, c & 0xffff) - 0.5) * toPixels) | 0;
     const bottom = (((Math.max(a, b, c) >> 16) - 0.5) * toPixels) | 0;
     let row = (((Math.min(a, b, c) >> 16) + 0.5) * toPixels) | 0;
-    while (row <= bottom && fine.next(left, row) > right) row++;
+    while (row <= bottom && numbers[fine.at(left, row)] === numbers[fine.at(right + 1, row)]) row++;
     if (row <= bottom) move(i, kept++);
   }
   batch.count = kept;

@@ -5,7 +5,7 @@ import { determinant, type Matrix } from '../../math/matrix.ts';
 import { clamp, lesser } from '../../math/scalar.ts';
 import type { Lens } from '../camera/camera.ts';
 import { Clipper } from './clip.ts';
-import type { FinePixels } from './fine-pixels.ts';
+import { FinePixels } from './fine-pixels.ts';
 import type { Layers } from './layers.ts';
 import { batch, cullBacks, cullOutside, fillBatch, setUp } from './setup.ts';
 import type { ProjectedVertices } from './vertices.ts';
@@ -14,6 +14,12 @@ import type { VisibilityBuffer } from './visibility.ts';
 /** Spans up to this long are queued, as a loop of their own would cost more than their few samples. */
 const SHORT_SPAN = 12;
 const QUEUE_LENGTH = 1024;
+
+/** A buffer that holds all samples is laid out like one huge pixel, so the same code serves both kinds. */
+const ALL_SAMPLES = new FinePixels();
+ALL_SAMPLES.clear(1, 1, 1 << 16);
+ALL_SAMPLES.marks[0] = 1;
+ALL_SAMPLES.number();
 
 const FAN = Uint32Array.of(0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 5, 0, 5, 6, 0, 6, 7);
 
@@ -37,6 +43,7 @@ export class TriangleRasterizer {
   /** While this is set, triangles are added to it and hide nothing. */
   layers: Layers | undefined = undefined;
   readonly buffer: VisibilityBuffer;
+  private readonly pixels: FinePixels;
   private readonly clipper: Clipper;
   /** Whether the backs of single-sided meshes are left out. */
   private readonly culls: boolean;
@@ -47,6 +54,7 @@ export class TriangleRasterizer {
 
   constructor(buffer: VisibilityBuffer, lens: Lens, culls = false) {
     this.buffer = buffer;
+    this.pixels = buffer.only ?? ALL_SAMPLES;
     this.culls = culls;
     this.clipper = new Clipper(lens);
   }
@@ -106,8 +114,7 @@ export class TriangleRasterizer {
     const { cell, owner } = queue;
     const width = this.buffer.width | 0;
     const height = this.buffer.height | 0;
-    const { only } = this.buffer;
-    const maxQueuedSpan = this.layers || only ? 0 : SHORT_SPAN;
+    const maxQueuedSpan = +(this.layers === undefined) * +(this.pixels === ALL_SAMPLES) * SHORT_SPAN;
     const maxQueued = QUEUE_LENGTH | 0;
     let queued = 0;
     for (let i = 0; i < count; i++) {
@@ -124,8 +131,7 @@ export class TriangleRasterizer {
         if (length > maxQueuedSpan || queued > maxQueued) {
           if (queued > 0) this.testQueue(queued);
           queued = 0;
-          if (only) this.testFineSpan(i, row, left, left + length, only);
-          else this.testSpan(i, row, left, left + length);
+          this.testSpan(i, row, left, left + length);
           continue;
         }
         // Four at a time, even if fewer are needed, so that this loop hardly ever repeats.
@@ -170,27 +176,29 @@ export class TriangleRasterizer {
     winners.count = won;
   }
 
-  private testFineSpan(i: number, row: number, left: number, right: number, fine: FinePixels): void {
-    const side = fine.side | 0;
+  /** Tests the parts of a span that lie in the buffer's pixels. */
+  private testSpan(i: number, row: number, left: number, right: number): void {
+    const { pixels } = this;
+    const { numbers, side } = pixels;
     const pixelRow = (row / side) | 0;
-    for (
-      let pixel = fine.next((left / side) | 0, pixelRow);
-      pixel * side < right;
-      pixel = fine.next(pixel + 1, pixelRow)
-    ) {
-      this.testSpan(i, row, Math.max(pixel * side, left), Math.min((pixel + 1) * side, right));
+    const rowStart = (row - pixelRow * side) * this.buffer.stride;
+    const end = numbers[pixels.at(((right + side - 1) / side) | 0, pixelRow)];
+    for (let number = numbers[pixels.at((left / side) | 0, pixelRow)]; number < end; number++) {
+      const x = pixels.columns.values[number] * side;
+      this.testRun(i, row, Math.max(x, left), Math.min(x + side, right), rowStart + number * side - x);
     }
   }
 
-  private testSpan(i: number, row: number, left: number, right: number): void {
+  /** The sample in a column has the index `offset` + column. */
+  private testRun(i: number, row: number, left: number, right: number, offset: number): void {
     const { layers } = this;
-    const { depths, ids, width, nextId } = this.buffer;
+    const { depths, ids, nextId } = this.buffer;
     const slopeX = batch.depth.slopeX[i];
     const depthAtRowStart = batch.depth.origin[i] + row * batch.depth.slopeY[i];
     const won = winners.count + +(winners.owner[winners.count] !== i);
     const id = (nextId - 1 + won) | 0;
     let hasWon = 0;
-    for (let column = left | 0, sample = (row * width + left) | 0; column < right; column++, sample++) {
+    for (let column = left | 0, sample = (offset + left) | 0; column < right; column++, sample++) {
       const depth = Math.fround(depthAtRowStart + column * slopeX);
       if (!(depth > depths[sample])) continue;
       hasWon = 1;

@@ -9,11 +9,14 @@ export const NO_TRIANGLE = 0;
 export class VisibilityBuffer {
   width = 0;
   height = 0;
+  /** How many samples are in use, and how far it is from one to the one below it in the same pixel. */
+  length = 0;
+  stride = 0;
   depths = new Float32Array(0);
   ids = new Int32Array(0);
   /** Outside this, the buffer is clear. */
   readonly drawn = new Region();
-  /** If set, only the samples of these pixels are drawn, and the others hold anything. */
+  /** If set, the buffer holds only the samples of these pixels. */
   readonly only: FinePixels | undefined;
 
   /** A triangle gets the next id when it first wins a sample. */
@@ -29,27 +32,30 @@ export class VisibilityBuffer {
 
   clear(width: number, height: number): void {
     const { only, drawn } = this;
-    if (this.depths.length < width * height) {
-      this.depths = new Float32Array(width * height);
-      this.ids = new Int32Array(width * height);
-      if (!only) this.depths.fill(-Infinity);
-    } else if (!only) {
+    this.stride = only ? only.count * only.side : width;
+    this.length = this.stride * (only ? only.side : height);
+    if (this.depths.length < this.length) {
+      this.depths = new Float32Array(this.length).fill(-Infinity);
+      this.ids = new Int32Array(this.length);
+    } else if (only) {
+      this.depths.fill(-Infinity, 0, this.length);
+      this.ids.fill(NO_TRIANGLE, 0, this.length);
+    } else {
       drawn.fill(this.depths, this.width, -Infinity);
       drawn.fill(this.ids, this.width, NO_TRIANGLE);
     }
-    only?.fill(this.depths, -Infinity);
-    only?.fill(this.ids, NO_TRIANGLE);
     this.width = width;
     this.height = height;
     this.drawn.clear();
     this.nextId = NO_TRIANGLE + 1;
   }
 
-  /** Whether the buffer holds the samples of this pixel, which is right of or below one that it holds. */
-  has(column: number, row: number, samplesPerSide: number): boolean {
-    const { only, width, height } = this;
-    const isInside = column * samplesPerSide < width && row * samplesPerSide < height;
-    return isInside && only?.marks[only.at(column, row)] !== 0;
+  /** The index of a pixel's top left sample, or −1 if the buffer does not hold that pixel. */
+  firstSample(column: number, row: number, side: number): number {
+    const { only, width } = this;
+    if (column * side >= width || row * side >= this.height) return -1;
+    if (!only) return (row * width + column) * side;
+    return only.marks[only.at(column, row)] === 0 ? -1 : only.numbers[only.at(column, row)] * side;
   }
 
   /** Makes room for `count` more ids, and gives the first. */

@@ -41,7 +41,8 @@ export class Gatherer {
         this.gatherBlocks(row * side, (left * side) & ~1, right * side);
     }
     for (const rowsInAStep = Math.ceil(STEP_LENGTH / (right - left)); row < bottom; row++) {
-      this.gatherRow(row, left, right);
+      if (side > 1 || layers) this.gatherPixels(row, left, right);
+      else this.gatherRow(row, left, right);
       if ((row + 1 - top) % rowsInAStep !== 0) continue;
       this.flush();
       yield;
@@ -50,17 +51,15 @@ export class Gatherer {
     this.flush();
   }
 
+  private gatherPixels(row: number, left: number, right: number): void {
+    const { only } = this.buffer;
+    const [start, end] = only ? [only.numbers[only.at(left, row)], only.numbers[only.at(right, row)]] : [left, right];
+    for (let i = start; i < end; i++) this.gatherPixel(only ? only.columns.values[i] : i, row);
+  }
+
+  /** For a buffer with one sample in each pixel, and no layers. */
   private gatherRow(row: number, left: number, right: number): void {
-    const { ids, width, only } = this.buffer;
-    if (only) {
-      for (let column = only.next(left, row); column < right; column = only.next(column + 1, row))
-        this.gatherPixel(column, row);
-      return;
-    }
-    if (this.frame.samplesPerSide > 1 || this.layers) {
-      for (let column = left; column < right; column++) this.gatherPixel(column, row);
-      return;
-    }
+    const { ids, width } = this.buffer;
     for (let column = left, pixel = row * width + left; column < right; column++, pixel++) {
       if (ids[pixel] !== NO_TRIANGLE) this.add(pixel, ids[pixel], column, row, 1);
     }
@@ -109,16 +108,17 @@ export class Gatherer {
     const pixel = row * this.frame.camera.lens.width + column;
     const left = column * side;
     const top = row * side;
-    if (layers && this.isOneStack(top * buffer.width + left, layers)) {
-      this.addStack(pixel, left, top, side, layers);
+    const first = buffer.firstSample(column, row, side);
+    if (layers && this.isOneStack(first, layers)) {
+      this.addStack(pixel, first, left, top, side, layers);
       return;
     }
     let found = 0;
     for (let y = top; y < top + side; y++) {
-      for (let x = left; x < left + side; x++) {
-        const id = buffer.ids[y * buffer.width + x];
-        if (layers && layers.counts[y * buffer.width + x] > 0) {
-          this.addStack(pixel, x, y, 1, layers);
+      for (let x = left, sample = first + (y - top) * buffer.stride; x < left + side; x++, sample++) {
+        const id = buffer.ids[sample];
+        if (layers && layers.counts[sample] > 0) {
+          this.addStack(pixel, sample, x, y, 1, layers);
         } else if (id !== NO_TRIANGLE) {
           let i = 0;
           while (i < found && ids[i] !== id) i++;
@@ -139,19 +139,18 @@ export class Gatherer {
 
   /** Whether all samples of a pixel have the same layers over the same triangle. */
   private isOneStack(first: number, layers: Layers): boolean {
-    const { ids, width } = this.buffer;
+    const { ids, stride } = this.buffer;
     const side = this.frame.samplesPerSide;
     if (layers.counts[first] === 0) return false;
     for (let i = 1; i < side * side; i++) {
-      const sample = first + ((i / side) | 0) * width + (i % side);
+      const sample = first + ((i / side) | 0) * stride + (i % side);
       if (ids[sample] !== ids[first] || !layers.areAlike(first, sample)) return false;
     }
     return true;
   }
 
   /** The see-through layers of a square of samples from front to back, then the opaque triangle behind them. */
-  private addStack(pixel: number, x: number, y: number, side: number, layers: Layers): void {
-    const sample = y * this.buffer.width + x;
+  private addStack(pixel: number, sample: number, x: number, y: number, side: number, layers: Layers): void {
     const column = x + (side - 1) / 2;
     const row = y + (side - 1) / 2;
     const coverage = (side / this.frame.samplesPerSide) ** 2;
