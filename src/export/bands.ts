@@ -1,6 +1,5 @@
 // A large picture is drawn in bands. That takes less memory, lets threads share the work, and compresses one while the next is drawn.
 
-import { buffer } from 'node:stream/consumers';
 import { cachedLast } from '../base/cached.ts';
 import { Pool } from '../base/threads/pool.ts';
 import type { FrameStrips } from '../image/animation.ts';
@@ -17,6 +16,8 @@ import type { Progress } from '../terminal/progress.ts';
 
 /** The part of a pixel's time that threads can share. A first one then pays from about 12 million pixels. */
 const MS_PER_PIXEL = 4e-5;
+/** Each holds some 150 MB for its band. */
+const MOST_THREADS = 2;
 
 interface Still {
   readonly scene: Scene;
@@ -27,16 +28,16 @@ interface Still {
 export const bandJobs = ({ scene, choices, canvas }: Still): Bands =>
   pictureDrawer().drawInBands(scene, viewOf(scene, choices), canvas);
 
-/** Gives the file, and whether it is all background. */
-export async function paintInBands(
+/** Yields the pieces of the file, and returns whether it is all background. */
+export async function* paintInBands(
   still: Still,
   progress: Progress,
   mayUseWorkers: boolean,
-): Promise<{ bytes: Uint8Array; blank: boolean }> {
+): AsyncGenerator<Uint8Array, boolean> {
   const { width, height } = still.canvas;
   const bands = bandJobs(still);
   const pool = new Pool(
-    bands,
+    { ...bands, mostThreads: MOST_THREADS },
     mayUseWorkers ? { task: 'bands', setup: still } : undefined,
     width * height * MS_PER_PIXEL,
   );
@@ -51,8 +52,8 @@ export async function paintInBands(
     }
   }
   try {
-    const bytes = await buffer(encodePngOfStrips(width, height, inOrder()));
-    return { bytes, blank };
+    yield* encodePngOfStrips(width, height, inOrder());
+    return blank;
   } finally {
     pool.close();
   }
@@ -65,7 +66,7 @@ const THUMBNAIL_SIDE = 512;
 /** For a loop with large frames that show the model alone. */
 export function stripsOf(scene: Scene, shotAt: (frame: number) => Shot, canvas: Canvas): FrameStrips | undefined {
   const { width, height } = canvas;
-  if (width * height < FEWEST_STRIPPED_PIXELS || isInspecting(shotAt(0))) return undefined;
+  if (width * height < FEWEST_STRIPPED_PIXELS || isInspecting(shotAt(0)) || shotAt(0).envelope) return undefined;
   const [large, small] = [pictureDrawer(), pictureDrawer()];
   const bandsAt = cachedLast((frame: number) => large.drawInBands(scene, shotAt(frame), canvas));
   const { count } = bandsAt(0);

@@ -37,10 +37,9 @@ export async function exporterFor(
       const { paintInBands } = await import('./bands.ts');
       const grid = gridOf(whole);
       // In a folder of pictures, the threads are already busy with one model each.
-      const { bytes, blank } = await paintInBands({ scene, choices, canvas: grid }, progress, output.kind !== 'folder');
+      const blank = yield* paintInBands({ scene, choices, canvas: grid }, progress, output.kind !== 'folder');
       const attempt = { draw, subjects, grid, frameCount: 1, shotAt: () => shot };
       if (blank || shot.ground) notes.push(...(await emptyNotes(attempt, blank)));
-      yield bytes;
       return;
     }
     const fitting = sizeAbove(linesBelow());

@@ -7,6 +7,7 @@ import type { View } from '../scene/view.ts';
 import { type Choices, movingClip, steadyViewOf } from '../settings/options.ts';
 import type { Progress } from '../terminal/progress.ts';
 import { encodeLoop, encoderFor, FRAMES_PER_SECOND, LOOP_SIZE, type LoopFormat } from './animation.ts';
+import { stripsOf } from './bands.ts';
 import { loadDrawingTools } from './medium.ts';
 import { emptyNotes } from './still.ts';
 import type { Attempt } from './why-empty.ts';
@@ -45,7 +46,8 @@ async function framesOf({ subjects, choices, format, frames }: Turn): Promise<At
 
 function encoderOf(format: LoopFormat, { draw, subjects, grid, frameCount, shotAt }: Attempt): Promise<LoopEncoder> {
   const drawFrame: Animation['draw'] = (frame) => draw(subjects, shotAt(frame), grid).image;
-  const loop = { ...grid, frameCount, framesPerSecond: FRAMES_PER_SECOND, draw: drawFrame };
+  const strips = stripsOf(subjects[0].scene, shotAt, grid);
+  const loop = { ...grid, frameCount, framesPerSecond: FRAMES_PER_SECOND, draw: drawFrame, strips };
   return encoderFor(format, loop, shotAt(0).background ?? NEAR_BLACK);
 }
 
