@@ -1,12 +1,19 @@
 import { finish, ResumableWork, type Steps } from '../base/steps.ts';
 import type { LevelsOfDetail } from '../detail/details.ts';
-import { primitiveCount } from '../detail/simplify/pieces.ts';
 import { rowsOf } from '../image/compose.ts';
 import type { Image } from '../image/image.ts';
 import { momentOf } from '../scene/instances.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { View } from '../scene/view.ts';
-import { type Bands, bandOf, cutIntoBands, SAMPLES_PER_BAND } from './bands.ts';
+import {
+  type Bands,
+  bandOf,
+  cutIntoBands,
+  joinBands,
+  MOST_UNBANDED_PIXELS,
+  marginOf,
+  SAMPLES_PER_BAND,
+} from './bands.ts';
 import type { Canvas } from './camera/camera.ts';
 import { onGround } from './effects/ground.ts';
 import { ShadowMap } from './effects/shadows.ts';
@@ -45,6 +52,8 @@ export class Renderer {
   /** The same in short steps. A frame may be dropped after any of them. */
   *renderInSteps(scene: Scene, view: View, canvas: Canvas, options: FrameOptions = {}): Steps<Image> {
     const plan = this.begin(scene, view, canvas, options);
+    if (canvas.width * canvas.height > MOST_UNBANDED_PIXELS)
+      return yield* joinBands(this.bandsOf(plan, SAMPLES_PER_BAND), canvas);
     const shadows = yield* this.whileLatest(plan, this.castShadows(plan));
     const image = yield* this.whileLatest(plan, drawStages(plan, shadows, this.buffers));
     void this.details?.build();
@@ -53,18 +62,15 @@ export class Renderer {
 
   /** A still, a band at a time. The bands together are one frame. */
   inBands(scene: Scene, view: View, canvas: Canvas, samplesPerBand = SAMPLES_PER_BAND): Bands {
-    const plan = this.begin(scene, view, canvas, {});
-    const { meshes } = plan.instances;
-    const load = {
-      primitives: meshes.reduce((sum, mesh) => sum + primitiveCount(mesh), 0),
-      hasRelief: plan.hasRelief,
-      hasPen: plan.style.marks === 'features',
-      hasPoints: plan.style.marks === 'vertices' || meshes.some(({ points }) => points.length > 0),
-    };
-    const bands = cutIntoBands(plan.frame, load, samplesPerBand);
+    return this.bandsOf(this.begin(scene, view, canvas, {}), samplesPerBand);
+  }
+
+  private bandsOf(plan: Plan, samplesPerBand: number): Bands {
+    const margin = marginOf(plan);
+    const bands = cutIntoBands(plan, margin, samplesPerBand);
     const shadows = new ResumableWork(this.castShadows(plan));
     const run = (index: number): Image => {
-      const frame = bandOf(plan.frame, load, bands[index]);
+      const frame = bandOf(plan.frame, margin, bands[index]);
       const map = finish(this.whileLatest(plan, shadows.result()));
       const image = finish(drawStages({ ...plan, frame }, map, this.buffers));
       return rowsOf(image, frame.shownRows.start, frame.shownRows.end);

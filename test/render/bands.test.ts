@@ -21,6 +21,8 @@ test.each([
   ['a plain view', locomotive, { plain: true, zoom: 2 }],
   ['a drawing', locomotive, { style: 'drawing', zoom: 1.5 }],
   ['hidden lines', locomotive, { style: 'hidden-line', zoom: 1.5 }],
+  ['vertices', locomotive, { style: 'points', zoom: 1.5 }],
+  ['a cloud', createScene(node(dots(sphere().flat()))), { zoom: 1.2 }],
   ['see-through faces', glass, { zoom: 1.4 }],
 ])('bands leave no seam in %s, in whatever order they are drawn', (_, scene, choices) => {
   const view = resolveView(scene, choices);
@@ -31,12 +33,6 @@ test.each([
   expect(bands.count).toBeGreaterThan(1);
   expect(joined.length).toBe(whole.length);
   expect(whole.filter((byte, i) => byte !== joined[i]).length).toBe(0);
-});
-
-test('a picture with points stays whole, as their size and shading depend on all of it', () => {
-  const cloud = createScene(node(dots(box().flat())));
-  expect(new Renderer().inBands(cloud, resolveView(cloud, {}), CANVAS, 1).count).toBe(1);
-  expect(new Renderer().inBands(locomotive, resolveView(locomotive, { style: 'points' }), CANVAS, 1).count).toBe(1);
 });
 
 test('bands leave no seam where occlusion comes from a smaller picture', () => {

@@ -37,6 +37,17 @@ const VERTEX_SHARE = 0.3;
 const WIDEST_POINT = 0.06;
 const WIDEST_VERTEX = 0.02;
 
+/** In samples: the width of a mesh's own points, or of its vertices. It is the same in every band. */
+export function pointWidth(frame: Frame, mesh: Mesh, toView: Matrix, areVertices: boolean): number {
+  const { view, camera, wholeLens, sampleLens, samplesPerSide } = frame;
+  const [perSpacing, widest] = areVertices ? [VERTEX_SHARE, WIDEST_VERTEX] : [OVERLAP, WIDEST_POINT];
+  const { spacing = Infinity, radius } = camera.extent;
+  const factor = largestScale(toView);
+  const radii = view.plain ? 0 : Math.min(perSpacing * spacingOf(mesh, spacing / radius / factor) * factor, widest);
+  const limit = samplesPerSide * Math.max(1, Math.min(wholeLens.height / 16, wholeLens.width));
+  return Math.round(clamp(radii * -sampleLens.scaleY || 0, samplesPerSide, limit));
+}
+
 const inksOf = cached((colors: readonly Rgb[]) => Int32Array.from(colors, (color) => packInk(...color)));
 
 /** Draws a mesh's own points, and the vertices of its triangles. */
@@ -59,8 +70,7 @@ export class PointDrawer {
     if (range.start === range.end) return;
     // A surface's vertices are a cloud in its levels of detail.
     const areVertices = (standInOf(mesh)?.original.triangles.length ?? 0) > 0;
-    if (areVertices) this.setWidth(mesh, toView, VERTEX_SHARE, WIDEST_VERTEX);
-    else this.setWidth(mesh, toView, OVERLAP, WIDEST_POINT);
+    this.setWidth(mesh, toView, areVertices);
     if (isByHeight) this.setHeightScale(toView);
     const { onScale } = paint;
     if (onScale) this.drawOnScale(mesh.points, range, false, onScale, paint);
@@ -74,7 +84,7 @@ export class PointDrawer {
 
   drawVertices(mesh: Mesh, { start, end }: Range, toView: Matrix, paint: LineStyle): void {
     if (start === end) return;
-    this.setWidth(mesh, toView, VERTEX_SHARE, WIDEST_VERTEX);
+    this.setWidth(mesh, toView, true);
     const colorIndices = paint.vertexColors?.indices ?? mesh.triangles;
     const corners = { start: start * 3, end: end * 3 };
     const { onScale } = paint;
@@ -82,13 +92,8 @@ export class PointDrawer {
     else this.drawAll(mesh, mesh.triangles, corners, colorIndices, paint);
   }
 
-  private setWidth(mesh: Mesh, toView: Matrix, perSpacing: number, widest: number): void {
-    const { view, camera, sampleLens, samplesPerSide } = this.frame;
-    const { spacing = Infinity, radius } = camera.extent;
-    const factor = largestScale(toView);
-    const radii = view.plain ? 0 : Math.min(perSpacing * spacingOf(mesh, spacing / radius / factor) * factor, widest);
-    const limit = Math.max(samplesPerSide, Math.min(sampleLens.height / 16, sampleLens.width));
-    const width = Math.round(clamp(radii * -sampleLens.scaleY || 0, samplesPerSide, limit));
+  private setWidth(mesh: Mesh, toView: Matrix, areVertices: boolean): void {
+    const width = pointWidth(this.frame, mesh, toView, areVertices);
     this.dots.setWidth(width);
     this.widest = Math.max(this.widest, width);
   }
