@@ -115,7 +115,8 @@ export class TriangleRasterizer {
     const width = this.buffer.width | 0;
     const height = this.buffer.height | 0;
     const maxQueuedSpan = +(this.layers === undefined) * +(this.pixels === ALL_SAMPLES) * SHORT_SPAN;
-    const maxQueued = QUEUE_LENGTH | 0;
+    // The first span goes the long way. V8 would throw away code that it had compiled before it saw that way taken.
+    let maxQueued = -1;
     let queued = 0;
     for (let i = 0; i < count; i++) {
       const middleRow = rows.middle[i];
@@ -129,7 +130,8 @@ export class TriangleRasterizer {
         const length = (Math.min(first ^ one ^ other, width) - left) | 0;
         if (length < 0) continue;
         if (length > maxQueuedSpan || queued > maxQueued) {
-          if (queued > 0) this.testQueue(queued);
+          this.testQueue(queued);
+          maxQueued = QUEUE_LENGTH | 0;
           queued = 0;
           this.testSpan(i, row, left, left + length);
           continue;
