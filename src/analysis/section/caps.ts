@@ -1,6 +1,9 @@
 import earcut from 'earcut';
 import type { Steps } from '../../base/steps.ts';
-import type { Loop, Point } from './loops.ts';
+import { sequence } from '../../geometry/arrays.ts';
+import { MOST_TANGLED_CORNERS, triangulate } from '../../geometry/triangulate.ts';
+import { type Loop, type Point, signedArea } from './loops.ts';
+import { thinned } from './thin.ts';
 
 /** A filled piece of a cut: x and y of each vertex, and counterclockwise triangles. */
 export interface Cap<Owner> {
@@ -23,13 +26,17 @@ interface Region<Owner> {
 
 /** As many points of a loop are tried against another. */
 const SAMPLES = 24;
+/** Earcut's time grows with the square of the points. So a loop with more loses those that no picture could show. */
+const MOST_EXACT_POINTS = 2000;
+/** In tolerances: how far that may move it. */
+const THINNING = 0.1;
 
 /**
  * Fills where the winding number is not zero. So a cavity is empty and an island in it is filled, and a solid that is
  * sunk into another is not mistaken for a hole.
  */
 export function* fillLoops<Owner>(loops: readonly Loop<Owner>[], tolerance: number): Steps<Cap<Owner>[]> {
-  const regions = loops.map(regionOf).sort((a, b) => Math.abs(b.area) - Math.abs(a.area));
+  const regions = loops.map((loop) => regionOf(loop, tolerance)).sort((a, b) => Math.abs(b.area) - Math.abs(a.area));
   const outermost: Region<Owner>[] = [];
   for (const region of regions) {
     const holderAmong = (list: readonly Region<Owner>[]) => list.findLast((other) => holds(other, region, tolerance));
@@ -49,15 +56,12 @@ export function* fillLoops<Owner>(loops: readonly Loop<Owner>[], tolerance: numb
   return caps;
 }
 
-function regionOf<Owner>({ points, owner }: Loop<Owner>): Region<Owner> {
-  let area = 0;
+function regionOf<Owner>({ points: all, owner }: Loop<Owner>, tolerance: number): Region<Owner> {
+  const points = all.length > MOST_EXACT_POINTS ? thinned(all, THINNING * tolerance) : all;
   let [left, bottom, right, top] = [Infinity, Infinity, -Infinity, -Infinity];
-  points.forEach(([x, y], i) => {
-    const [nextX, nextY] = points[(i + 1) % points.length];
-    area += ((x - nextX) * (y + nextY)) / 2;
+  for (const [x, y] of points)
     [left, bottom, right, top] = [Math.min(left, x), Math.min(bottom, y), Math.max(right, x), Math.max(top, y)];
-  });
-  return { points, area, box: [left, bottom, right, top], inner: [], owner, winding: 0 };
+  return { points, area: signedArea(points), box: [left, bottom, right, top], inner: [], owner, winding: 0 };
 }
 
 /** The samples lie just inside the inner loop, which may touch the outer one. */
@@ -90,10 +94,23 @@ const holesOf = <Owner>({ inner, owner }: Region<Owner>): Region<Owner>[] =>
 
 function capOf<Owner>(region: Region<Owner>): Cap<Owner> {
   const vertices: number[] = [];
-  const starts = [region, ...holesOf(region)].map(({ points }) => {
+  // The outer loop runs counterclockwise, and so will the triangles.
+  const starts = [
+    region.area < 0 ? region.points.toReversed() : region.points,
+    ...holesOf(region).map(({ points }) => points),
+  ].map((points) => {
     for (const [x, y] of points) vertices.push(x, y);
     return vertices.length / 2 - points.length;
   });
-  // Earcut winds its triangles counterclockwise, whichever way the loops run.
-  return { vertices, triangles: earcut(vertices, starts.slice(1)), owner: region.owner };
+  const isLongRing = starts.length === 1 && region.points.length > MOST_TANGLED_CORNERS;
+  const triangles = (isLongRing && sweptTriangles(vertices)) || earcut(vertices, starts.slice(1));
+  return { vertices, triangles, owner: region.owner };
+}
+
+/** Undefined if the ring crosses itself. */
+function sweptTriangles(vertices: readonly number[]): number[] | undefined {
+  const count = vertices.length / 2;
+  const positions = new Float64Array(3 * count).map((_, at) => (at % 3 < 2 ? vertices[at - Math.floor(at / 3)] : 0));
+  const triangles = new Uint32Array(3 * (count - 2));
+  return triangulate(positions, sequence(count), 0, count, triangles, 0) ? [...triangles] : undefined;
 }

@@ -4,14 +4,27 @@ import { Growable } from '../../geometry/growable.ts';
 import type { Mesh, Part, Range } from '../../geometry/mesh.ts';
 import { normalSteps } from '../../geometry/normals.ts';
 import { type Split, submesh } from '../../geometry/submesh.ts';
-import { add, scale, type Vec3, vectorAt } from '../../math/vector.ts';
+import type { Vec3 } from '../../math/vector.ts';
 
 /** Where a triangle meets the plane. Seen from the side that is cut away, the solid is on the left. */
 interface Crossing {
   readonly from: Vec3;
   readonly to: Vec3;
-  readonly part: Part;
 }
+
+interface CutMesh {
+  readonly mesh: Mesh;
+  /** For each part, the start and the end of each of its crossings. */
+  readonly splitsByPart: readonly (readonly Split[])[];
+  /** Those of all parts. They are made when they are read. */
+  readonly crossings: Crossing[];
+}
+
+export const pointOfSplit = ({ positions }: Mesh, { from, to, share }: Split): Vec3 => [
+  positions[3 * from] * (1 - share) + positions[3 * to] * share,
+  positions[3 * from + 1] * (1 - share) + positions[3 * to + 1] * share,
+  positions[3 * from + 2] * (1 - share) + positions[3 * to + 2] * share,
+];
 
 /** With its normals settled, a mesh keeps its shading up to the cut, and no later cut computes them again. */
 const withNormals = cachedSteps(function* (mesh: Mesh): Steps<Mesh> {
@@ -22,18 +35,22 @@ const withNormals = cachedSteps(function* (mesh: Mesh): Steps<Mesh> {
  * What lies below a plane, given each position's height above it. A vertex in the plane counts as above, so the
  * crossings are those of a plane a hair lower, and a face that lies in the plane is left to the cap.
  */
-export function* cutMesh(mesh: Mesh, heights: Float64Array): Steps<{ mesh: Mesh; crossings: Crossing[] }> {
+export function* cutMesh(mesh: Mesh, heights: Float64Array): Steps<CutMesh> {
   const cutter = new Cutter(mesh, heights);
   const parts: Part[] = [];
   for (const part of mesh.parts) parts.push(yield* cutter.cutPart(part));
-  const { corners, diagonals, lines, points, splits, crossings } = cutter;
+  const { corners, diagonals, lines, points, splits, splitsByPart } = cutter;
   const selection = { corners: corners.view(), lines: lines.view(), points: points.view(), parts, splits };
   return {
     mesh: yield* submesh(yield* withNormals(mesh), {
       ...selection,
       diagonals: diagonals.subarray(0, corners.length / 3),
     }),
-    crossings,
+    splitsByPart,
+    get crossings() {
+      const tips = splitsByPart.flat().map((split) => pointOfSplit(mesh, split));
+      return tips.flatMap((from, i) => (i % 2 === 0 ? { from, to: tips[i + 1] } : []));
+    },
   };
 }
 
@@ -43,7 +60,7 @@ class Cutter {
   readonly lines = new Growable(Uint32Array);
   readonly points = new Growable(Uint32Array);
   readonly splits: Split[] = [];
-  readonly crossings: Crossing[] = [];
+  readonly splitsByPart: Split[][] = [];
   private readonly mesh: Mesh;
   private readonly heights: Float64Array;
 
@@ -60,7 +77,9 @@ class Cutter {
     const starts = [corners.length / 3, lines.length / 2, points.length];
     const over = ({ start: first, end: last }: Range, run: (start: number, end: number) => void): Steps =>
       inRuns(last - first, (start, end) => run(first + start, first + end));
-    yield* over(part.triangles, (start, end) => this.cutTriangles(start, end, part));
+    const firstSplit = this.splits.length;
+    yield* over(part.triangles, (start, end) => this.cutTriangles(start, end));
+    this.splitsByPart.push(this.splits.slice(firstSplit));
     yield* over(part.lines, (start, end) => {
       for (let line = start; line < end; line++) this.cutLine(mesh.lines[line * 2], mesh.lines[line * 2 + 1]);
     });
@@ -75,7 +94,7 @@ class Cutter {
     };
   }
 
-  private cutTriangles(start: number, end: number, part: Part): void {
+  private cutTriangles(start: number, end: number): void {
     const { heights } = this;
     const { triangles, diagonals } = this.mesh;
     for (let triangle = start, a = start * 3; triangle < end; triangle++, a += 3) {
@@ -85,27 +104,26 @@ class Cutter {
         (+(heights[triangles[a + 2]] < 0) << 2);
       const bits = diagonals ? diagonals[triangle] : 0;
       if (below === 0b111) this.addTriangle(a, a + 1, a + 2, bits);
-      else if (below !== 0) this.cutTriangle(a, below, bits, part);
+      else if (below !== 0) this.cutTriangle(a, below, bits);
     }
   }
 
   /** Bit k of `below` is for corner k. The corners are renamed so that the edge from a to b goes up through the plane. */
-  private cutTriangle(first: number, below: number, diagonals: number, part: Part): void {
+  private cutTriangle(first: number, below: number, diagonals: number): void {
     const turn = below === 0b001 || below === 0b101 ? 0 : below === 0b010 || below === 0b011 ? 1 : 2;
     const a = first + turn;
     const b = nextCorner(a);
     const c = nextCorner(b);
     const bits = ((diagonals | (diagonals << 3)) >> turn) & 0b111;
     const keepsC = (below >> (c - first)) & 1;
-    const exit = this.splitEdge(a, b);
     const entry = this.splitEdge(keepsC ? c : a, keepsC ? b : c);
+    const exit = this.splitEdge(a, b);
     if (keepsC) {
       this.addTriangle(a, exit, entry, (bits & 0b001) | 0b100);
       this.addTriangle(a, entry, c, (bits & 0b110) | 0b001);
     } else {
       this.addTriangle(a, exit, entry, bits & 0b101);
     }
-    this.crossings.push({ from: this.pointAt(entry), to: this.pointAt(exit), part });
   }
 
   private cutLine(a: number, b: number): void {
@@ -134,11 +152,5 @@ class Cutter {
   private split(from: number, to: number, fromCorner: number, toCorner: number): number {
     const share = this.heights[from] / (this.heights[from] - this.heights[to]);
     return this.splits.push({ from, to, fromCorner, toCorner, share }) - 1;
-  }
-
-  private pointAt(corner: number): Vec3 {
-    const { positions, triangles } = this.mesh;
-    const { from, to, share } = this.splits[corner - triangles.length];
-    return add(scale(vectorAt(positions, from), 1 - share), scale(vectorAt(positions, to), share));
   }
 }

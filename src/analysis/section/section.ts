@@ -2,6 +2,7 @@ import { getOrCreate } from '../../base/cached.ts';
 import { inRuns, type Steps } from '../../base/steps.ts';
 import { sequence } from '../../geometry/arrays.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
+import type { Split } from '../../geometry/submesh.ts';
 import { type Bounds, centerOf, diagonalOf } from '../../math/bounds.ts';
 import { determinant, type Matrix, multiply, transformPoint, translation } from '../../math/matrix.ts';
 import { scale, type Vec3, vectorAt } from '../../math/vector.ts';
@@ -11,7 +12,7 @@ import type { Material } from '../../scene/material.ts';
 import { createNode, type Scene, type SceneNode } from '../../scene/scene.ts';
 import { type Cap, fillLoops } from './caps.ts';
 import { capOfCells } from './cell-cap.ts';
-import { cutMesh } from './cut.ts';
+import { cutMesh, pointOfSplit } from './cut.ts';
 import { chainLoops, type Point, type Segment } from './loops.ts';
 import { overlapsOf, trapezoidArea } from './overlaps.ts';
 
@@ -60,8 +61,8 @@ export function* sectionOf(
     yield;
     const { heights, countBelow } = yield* heightsOf(whole, matrix, plane);
     if (countBelow === 0) continue;
-    const { mesh, crossings } =
-      countBelow === heights.length ? { mesh: whole, crossings: [] } : yield* cutMesh(whole, heights);
+    const { mesh, splitsByPart } =
+      countBelow === heights.length ? { mesh: whole, splitsByPart: [] } : yield* cutMesh(whole, heights);
     nodes.push(
       createNode({
         mesh: mesh === whole ? mesh : made(mesh),
@@ -79,13 +80,15 @@ export function* sectionOf(
       owners = materials.map((material) => ({ ...material }));
       for (const owner of owners) cappedByCells.add(owner);
     }
-    const isMirrored = determinant(matrix) < 0;
-    yield* inRuns(crossings.length, (start, end) => {
-      for (const { from, to, part } of crossings.slice(start, end)) {
-        const [a, b] = (isMirrored ? [to, from] : [from, to]).map((tip) => sheet.pointOf(transformPoint(matrix, tip)));
-        segments.push({ from: a, to: b, owner: owners[part.material] });
-      }
-    });
+    const mirrored = +(determinant(matrix) < 0);
+    const pointOf = (split: Split): Point => sheet.pointOf(transformPoint(matrix, pointOfSplit(whole, split)));
+    for (const [part, splits] of splitsByPart.entries()) {
+      const owner = owners[whole.parts[part].material];
+      yield* inRuns(splits.length / 2, (start, end) => {
+        for (let i = 2 * start; i < 2 * end; i += 2)
+          segments.push({ from: pointOf(splits[i + mirrored]), to: pointOf(splits[i + 1 - mirrored]), owner });
+      });
+    }
   }
 
   const tolerance = TOLERANCE * diagonalOf(bounds);
