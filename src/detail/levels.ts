@@ -2,6 +2,7 @@ import { sequence } from '../geometry/arrays.ts';
 import { createMesh, type Mesh, meshFlags } from '../geometry/mesh.ts';
 import { PIECE_SIZE, type Piece, primitiveCount } from './simplify/pieces.ts';
 import type { SimplifyProgress } from './simplify/simplify.ts';
+import type { SplatTree } from './simplify/splat-tree.ts';
 
 /** A whole mesh at one level of detail. Its pieces fit together without cracks, which those of two levels would not. */
 export interface Level {
@@ -31,6 +32,8 @@ let allPoints: Uint32Array | undefined;
 export class MeshLevels {
   /** From fine to coarse. */
   list: Level[] = [];
+  /** What a mesh of splats gets in place of that list. */
+  splatTree?: SplatTree = undefined;
   isFinished = false;
   /** Whether the level that leaves nothing out has been asked for. */
   hasAskedForWhole = false;
@@ -52,8 +55,9 @@ export class MeshLevels {
     return undefined;
   }
 
-  receive({ delivery, isSketch }: SimplifyProgress): void {
+  receive({ delivery, isSketch, splatTree }: SimplifyProgress): void {
     if (!delivery) {
+      this.splatTree = splatTree;
       this.finish();
       return;
     }

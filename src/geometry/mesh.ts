@@ -55,6 +55,8 @@ export interface Mesh extends VertexData {
   readonly isSingleSided?: boolean;
   /** Whether it is no part of the model, as the ground is not. The user's choice of material then passes it by. */
   readonly isProp?: boolean;
+  /** Whether its splats were trained to fade as they shrink below a pixel. */
+  readonly isAntialiased?: boolean;
   /** If we cut it from exact surfaces: how far a facet may stray from them, as a share of its size. */
   readonly facetError?: number;
   /** In a pose of a skinned or morphed mesh: the undeformed one, which differs only in positions and normals. */
@@ -88,6 +90,7 @@ export function createMesh(given: Partial<Mesh> & Pick<Mesh, 'positions'>, mater
     isFaceted: given.isFaceted,
     isSingleSided: given.isSingleSided,
     isProp: given.isProp,
+    isAntialiased: given.isAntialiased,
     facetError: given.facetError,
     rest: given.rest,
     volume: given.volume,
@@ -98,7 +101,12 @@ export function createMesh(given: Partial<Mesh> & Pick<Mesh, 'positions'>, mater
 }
 
 /** What holds for any piece of a mesh as it does for the whole. */
-export const meshFlags = ({ isFaceted, isSingleSided, isProp }: Mesh) => ({ isFaceted, isSingleSided, isProp });
+export const meshFlags = ({ isFaceted, isSingleSided, isProp, isAntialiased }: Mesh) => ({
+  isFaceted,
+  isSingleSided,
+  isProp,
+  isAntialiased,
+});
 
 /** The mesh with this field, in place of any of that name. It shares all arrays. */
 export const withField = (mesh: Mesh, field: DataField): Mesh =>

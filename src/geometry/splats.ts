@@ -1,4 +1,5 @@
 // The layout of a Gaussian splat's numbers in a mesh's `splats` and `harmonics`.
+import type { Mesh } from './mesh.ts';
 
 /** The covariance as xx, xy, xz, yy, yz and zz, then the color as it is stored, in sRGB, and the opacity. */
 export const SPLAT_WIDTH = 10;
@@ -9,3 +10,20 @@ export const SPLAT_OPACITY = 9;
 export const HARMONIC_0 = 0.28209479177387814;
 /** Degrees 1 to 3 have this many coefficients. Those of red come first, then those of green and of blue. */
 export const HARMONIC_COUNT = 15;
+export const HARMONICS_WIDTH = 3 * HARMONIC_COUNT;
+
+export interface SplatArrays {
+  readonly positions: Float32Array;
+  readonly splats: Float32Array;
+  readonly harmonics: Float32Array | undefined;
+}
+
+export const splatArraysOf = ({ positions, splats, harmonics }: Mesh): SplatArrays => ({
+  positions,
+  splats: splats?.values as Float32Array,
+  harmonics: harmonics?.values,
+});
+
+/** The sum of a splat's three variances. */
+export const spreadOf = (splats: Float32Array, row: number): number =>
+  splats[row * SPLAT_WIDTH] + splats[row * SPLAT_WIDTH + 3] + splats[row * SPLAT_WIDTH + 5];

@@ -1,12 +1,9 @@
 import { expect, test } from 'vitest';
 import { LevelsOfDetail } from '../../src/detail/details.ts';
-import { MOST_MOVING_SPLATS, thinnedSplats } from '../../src/detail/thin-splats.ts';
-import { sequence } from '../../src/geometry/arrays.ts';
-import { createMesh } from '../../src/geometry/mesh.ts';
 import { projectPoint } from '../../src/render/camera/camera.ts';
 import { Renderer } from '../../src/render/renderer.ts';
 import { meshOf } from '../support/models.ts';
-import { randomSplats, splatPly } from '../support/splat-files.ts';
+import { randomSplats, splatPly, spz } from '../support/splat-files.ts';
 import { BLACK, draw, FLAT_ON, GREEN, glowing, node, range, sceneOf, seeded, square } from './support.ts';
 
 const dot = (a, b) => a.reduce((sum, value, k) => sum + value * b[k], 0);
@@ -94,13 +91,25 @@ test('a face hides the splats behind it, and shows through those before it in st
   ]);
 });
 
-test('thinned splats are fewer, and cover the same area', () => {
-  const count = 2 * MOST_MOVING_SPLATS;
-  const values = new Float32Array(count * 10).map((_, i) => [1, 0, 0, 1, 0, 1, 1, 1, 1, 0.5][i % 10]);
-  const mesh = createMesh({ positions: new Float32Array(count * 3), points: sequence(count), splats: { values } });
-  const thinned = thinnedSplats(mesh);
-  expect(thinned.points.length).toBe(MOST_MOVING_SPLATS);
-  expect([...thinned.splats.values.subarray(0, 10)]).toEqual([2, 0, 0, 2, 0, 2, 1, 1, 1, 0.5]);
+test('antialiased splats that are far under a pixel hide only as much as their area', async () => {
+  const speck = { scales: [0.004, 0.004, 0.004], rotation: [1, 0, 0, 0], color: [1, 1, 1], opacity: 1 };
+  const splats = range(400).map((i) => ({
+    ...speck,
+    position: [(i % 20) / 10, (i - (i % 20)) / 200, 0],
+    harmonics: Array(45).fill(0),
+  }));
+  const file = spz(splats, 3);
+  file[14] = 1;
+  const mesh = await meshOf(file, 'model.spz');
+  const { data, camera } = draw(
+    sceneOf(node(mesh)),
+    { ...FLAT_ON, background: BLACK },
+    { width: 200, height: 200, samplesPerSide: 1 },
+  );
+  const [from, to] = [0, 1].map((x) => projectPoint(camera, [x, 0, 0])[0]);
+  const area = 400 * 2 * Math.PI * mesh.splats.values[0] * (to - from) ** 2;
+  const white = data.reduce((sum, value, i) => sum + (i % 4 === 0 ? value / 255 : 0), 0);
+  expect(white / area).toBeCloseTo(1, 1);
 });
 
 test('moving frames with levels of detail keep drawing splats, and not their centers', async () => {

@@ -1,3 +1,4 @@
+import { radixSort } from '../../base/radix-sort.ts';
 import { finish, inRuns } from '../../base/steps.ts';
 import { sequence } from '../../geometry/arrays.ts';
 import { boundsInSteps } from '../../geometry/bounds-in-steps.ts';
@@ -44,27 +45,10 @@ function coded(positions: Float32Array, vertices: Uint32Array, stride: number, l
 }
 
 export function spatialOrder(positions: Float32Array, vertices: Uint32Array, leastCellSize: number): SpatialOrder {
-  let order = coded(positions, vertices, 1, leastCellSize);
-  const { codes, cellSize } = order;
-  let spare: SpatialOrder = { items: new Uint32Array(codes.length), codes: new Uint32Array(codes.length), cellSize };
-  for (let shift = 0; shift < CODE_BITS; shift += DIGIT_BITS) {
-    sortByDigit(order, spare, shift);
-    [order, spare] = [spare, order];
-  }
-  return order;
-}
-
-/** One pass of a radix sort. */
-function sortByDigit({ items, codes }: SpatialOrder, sorted: SpatialOrder, shift: number): void {
-  const mask = (1 << DIGIT_BITS) - 1;
-  const starts = new Uint32Array(mask + 2);
-  for (let i = 0; i < codes.length; i++) starts[((codes[i] >> shift) & mask) + 1]++;
-  for (let digit = 0; digit < mask; digit++) starts[digit + 1] += starts[digit];
-  for (let i = 0; i < codes.length; i++) {
-    const to = starts[(codes[i] >> shift) & mask]++;
-    sorted.items[to] = items[i];
-    sorted.codes[to] = codes[i];
-  }
+  const { items, codes, cellSize } = coded(positions, vertices, 1, leastCellSize);
+  const spare = { items: new Uint32Array(codes.length), keys: new Uint32Array(codes.length) };
+  const sorted = finish(radixSort({ items, keys: codes }, spare, CODE_BITS / DIGIT_BITS, DIGIT_BITS));
+  return { items: sorted.items, codes: sorted.keys, cellSize };
 }
 
 /**

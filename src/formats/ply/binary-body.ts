@@ -1,4 +1,5 @@
 import { InputError } from '../../base/errors.ts';
+import { RUN_LENGTH } from '../../base/steps.ts';
 import { counted } from '../../base/words.ts';
 import { numberAt, TYPE_BYTES } from '../binary-numbers.ts';
 import type { ReadContext } from '../reader.ts';
@@ -34,10 +35,12 @@ export async function readBinaryBody(
       const end = Math.min(rows, first + ROWS_BETWEEN_PAUSES);
       if (hasLists) at = readRows(view, at, isLittleEndian, table, first, end);
       else {
-        let offset = at;
-        for (const column of columns) {
-          readColumn(view, offset, leastBytes, isLittleEndian, column, first, end);
-          offset += TYPE_BYTES[column.type];
+        for (let row = first; row < end; row += RUN_LENGTH) {
+          let offset = at + (row - first) * leastBytes;
+          for (const column of columns) {
+            readColumn(view, offset, leastBytes, isLittleEndian, column, row, Math.min(row + RUN_LENGTH, end));
+            offset += TYPE_BYTES[column.type];
+          }
         }
         at += (end - first) * leastBytes;
       }

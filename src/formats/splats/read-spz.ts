@@ -2,6 +2,7 @@
 import { InputError } from '../../base/errors.ts';
 import { sharedArray } from '../../base/shared-memory.ts';
 import { inRuns, type Steps } from '../../base/steps.ts';
+import { createMesh } from '../../geometry/mesh.ts';
 import { HARMONIC_0 } from '../../geometry/splats.ts';
 import { dataViewOver } from '../binary-numbers.ts';
 import { checkPrimitiveCount, checkUnpackedSize } from '../limits.ts';
@@ -10,7 +11,7 @@ import { meshOfDraft, modelOfMesh } from '../single-mesh.ts';
 import { latin1 } from '../text/encoding.ts';
 import { blankSplats, draftOfSplats, type SplatColumns, unpackSmallestThree } from './columns.ts';
 
-const HAS_EXTENSIONS = 2;
+const [IS_ANTIALIASED, HAS_EXTENSIONS] = [1, 2];
 const COLOR_SCALE = 0.15;
 
 const cutOff = (): InputError => new InputError('cut off: the file ends within the splats that it promises');
@@ -29,7 +30,8 @@ export async function readSpz(bytes: Uint8Array, context: ReadContext): Promise<
   const columns = await runWithPauses(splatsOfStreams(streams, fractionBits), context, 0);
   const notes = flags & HAS_EXTENSIONS ? ['ignored the SPZ extensions, which may name other axes'] : [];
   const draft = await runWithPauses(draftOfSplats(columns), context);
-  return modelOfMesh('spz', await runWithPauses(meshOfDraft(draft, notes), context), notes);
+  const mesh = await runWithPauses(meshOfDraft(draft, notes), context);
+  return modelOfMesh('spz', createMesh({ ...mesh, isAntialiased: (flags & IS_ANTIALIASED) > 0 }), notes);
 }
 
 function slices(bytes: Uint8Array, start: number, sizes: readonly number[]): Uint8Array[] {

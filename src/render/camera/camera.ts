@@ -125,7 +125,7 @@ export const refineLens = (lens: Lens, factor: number): Lens => ({
 });
 
 /** Where a point of the scene lands on the canvas, in pixels, and its z in view space. */
-export function projectPoint({ toView, lens }: Camera, point: Vec3): Vec3 {
+export function projectPoint({ toView, lens }: Pick<Camera, 'toView' | 'lens'>, point: Vec3): Vec3 {
   const [x, y, z] = transformPoint(toView, point);
   const w = 1 - z * lens.perspective;
   return [lens.centerX + (lens.scaleX * x) / w, lens.centerY + (lens.scaleY * y) / w, z];

@@ -4,7 +4,6 @@ import type { Level, MeshLevels } from '../../detail/levels.ts';
 import { largestJointScale } from '../../detail/pose-signatures.ts';
 import { type Rig, rigsOf } from '../../detail/poses.ts';
 import { type BoundingSphere, PIECE_SIZE, primitiveCount, sphereOf } from '../../detail/simplify/pieces.ts';
-import { thinnedSplats } from '../../detail/thin-splats.ts';
 import { sequence } from '../../geometry/arrays.ts';
 import { listAttributes, pointAttributes, vertexDataOf } from '../../geometry/attributes.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
@@ -16,6 +15,7 @@ import { showsSplats } from '../splats/splat-layer.ts';
 import type { Style } from '../styles.ts';
 import { affordableShare, allowedError, shadowError } from './error-budget.ts';
 import { Frustum } from './frustum.ts';
+import { splatBudget, splatSample, splatsInView } from './splat-cut.ts';
 
 /** More would not keep moving. */
 const MOST_POINTS = 500_000;
@@ -78,6 +78,8 @@ interface Round {
   readonly share: number;
   /** Undefined if no shadows are drawn. */
   readonly shadowError: number | undefined;
+  /** Of all instances, which share one budget. */
+  readonly splatCount: number;
 }
 
 /** Decides what is drawn of a scene: only what can show and, in a moving frame, only as finely as can be seen. */
@@ -109,6 +111,7 @@ export class Selection {
       details,
       share,
       shadowError: hasShadows ? shadowError(frame) * Math.sqrt(share) : undefined,
+      splatCount: details ? instances.meshes.reduce((sum, mesh) => sum + (mesh.splats ? mesh.points.length : 0), 0) : 0,
     };
     if (details) this.trianglesOnScreen = 0;
     this.waitingSize = 0;
@@ -130,7 +133,7 @@ export class Selection {
     const mesh = instances.meshes[instance];
     // Splats reach past their centers and cast no shadows.
     if (mesh.splats && showsSplats(mesh, instances.matrixOf(instance, frame.camera.toView), frame, round.style)) {
-      this.seen.add(details ? thinnedSplats(mesh) : mesh, instance);
+      this.seen.add(splatsToDraw(round, instance), instance);
       return;
     }
     const levels = details && !mesh.rest ? findLevels(details, mesh, round.style) : undefined;
@@ -247,9 +250,19 @@ export class Selection {
   }
 }
 
+function splatsToDraw({ instances, frame, details, splatCount }: Round, instance: number): Mesh {
+  const mesh = instances.meshes[instance];
+  const budget = (splatBudget(frame.sampleLens) * mesh.points.length) / splatCount;
+  if (!details || mesh.points.length <= budget) return mesh;
+  const tree = details.levelsOf(mesh)?.splatTree;
+  const sight = { toView: instances.matrixOf(instance, frame.camera.toView), lens: frame.sampleLens };
+  return tree ? splatsInView(mesh, tree, sight, budget) : splatSample(mesh);
+}
+
 function findLevels(details: LevelsOfDetail, mesh: Mesh, style: Style): MeshLevels | undefined {
   if (mesh.triangles.length === 0) {
-    return mesh.lines.length === 0 && mesh.points.length >= FEWEST_POINTS ? details.levelsOf(mesh) : undefined;
+    if (mesh.lines.length > 0 || mesh.points.length < FEWEST_POINTS) return undefined;
+    return details.levelsOf(mesh.splats ? verticesOf(mesh) : mesh, mesh);
   }
   if (style.marks !== 'vertices') return primitiveCount(mesh) >= FEWEST_TRIANGLES ? details.levelsOf(mesh) : undefined;
   if (mesh.parts.length > 1 || mesh.positions.length < 3 * FEWEST_POINTS) return undefined;

@@ -1,9 +1,35 @@
-import { HARMONIC_COUNT } from '../../geometry/splats.ts';
+import { HARMONIC_COUNT, SPLAT_COLOR, SPLAT_WIDTH, type SplatArrays } from '../../geometry/splats.ts';
+import type { Matrix } from '../../math/matrix.ts';
 
 const basis = new Float64Array(HARMONIC_COUNT);
 
+/** Writes a splat's red, green and blue as they look from the eye. */
+export function colorSeen(
+  from: SplatArrays,
+  row: number,
+  m: Matrix,
+  perspective: number,
+  out: Float32Array,
+  at: number,
+): void {
+  const { positions, splats, harmonics } = from;
+  if (harmonics) {
+    // biome-ignore format: one position
+    const px = positions[row * 3], py = positions[row * 3 + 1], pz = positions[row * 3 + 2];
+    // The ray from the eye is (x / e, y / e, z / e − 1), and the transposed matrix turns it back.
+    const x = (m[0] * px + m[1] * py + m[2] * pz + m[3]) * perspective;
+    const y = (m[4] * px + m[5] * py + m[6] * pz + m[7]) * perspective;
+    const z = (m[8] * px + m[9] * py + m[10] * pz + m[11]) * perspective - 1;
+    lookAlong(m[0] * x + m[4] * y + m[8] * z, m[1] * x + m[5] * y + m[9] * z, m[2] * x + m[6] * y + m[10] * z);
+  }
+  for (let k = 0; k < 3; k++) {
+    const color = splats[row * SPLAT_WIDTH + SPLAT_COLOR + k] + (harmonics ? sheenOf(harmonics, row * 3 + k) : 0);
+    out[at + k] = color > 0 ? color : 0;
+  }
+}
+
 /** Sets the direction from the eye to a splat, of any length, in the splat's own axes. */
-export function lookAlong(dx: number, dy: number, dz: number): void {
+function lookAlong(dx: number, dy: number, dz: number): void {
   const scale = 1 / Math.sqrt(dx * dx + dy * dy + dz * dz);
   // biome-ignore format: one direction, and its squares
   const x = dx * scale, y = dy * scale, z = dz * scale, xx = x * x, yy = y * y, zz = z * z;
@@ -26,7 +52,7 @@ export function lookAlong(dx: number, dy: number, dz: number): void {
 }
 
 /** What that direction adds to one channel of a splat's color. Channels are counted through all splats. */
-export function sheenOf(harmonics: Float32Array, channel: number): number {
+function sheenOf(harmonics: Float32Array, channel: number): number {
   let sum = 0;
   for (let k = 0; k < HARMONIC_COUNT; k++) sum += basis[k] * harmonics[channel * HARMONIC_COUNT + k];
   return sum || 0;

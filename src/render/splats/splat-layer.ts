@@ -1,7 +1,7 @@
 // Gaussian splats, blended as in Kerbl et al. 2023, "3D Gaussian Splatting for Real-Time Radiance Field Rendering".
-import type { Steps } from '../../base/steps.ts';
+import { RUN_LENGTH, type Steps } from '../../base/steps.ts';
 import type { Mesh } from '../../geometry/mesh.ts';
-import { linearToByte, srgbToLinear } from '../../image/color.ts';
+import { LINEAR_OF_BYTE, linearToByte } from '../../image/color.ts';
 import type { Matrix } from '../../math/matrix.ts';
 import type { Film } from '../film.ts';
 import type { Frame } from '../frame.ts';
@@ -9,23 +9,36 @@ import type { InstanceList } from '../instance-list.ts';
 import { Region } from '../raster/region.ts';
 import { wholeScaleOf } from '../shading/color-scale.ts';
 import type { Style } from '../styles.ts';
-import { ELLIPSE_WIDTH, Ellipses, FAINTEST_SPLAT, SPLAT_REACH } from './ellipses.ts';
+import { ELLIPSE_WIDTH, Ellipses, FAINTEST_SPLAT, LONGEST_REACH } from './ellipses.ts';
 
 const MOST_OPAQUE = 0.99;
-/** In a moving frame, in place of `FAINTEST_SPLAT`. */
-const FAINTEST_MOVING = 1 / 32;
-/** Tiles are four samples a side. */
-const TILE_BITS = 2;
+/** In a moving frame, this takes the place of `FAINTEST_SPLAT` for what lies behind a sample. */
+const FAINTEST_BEHIND = 1 / 12;
 const SAMPLES_IN_A_STEP = 500_000;
 /** The Gaussian by squared distance, in this many steps to a variance. */
 const FALLOFF_STEPS = 256;
-const FALLOFF = new Float32Array(FALLOFF_STEPS * SPLAT_REACH ** 2 + 2).map((_, i) =>
+const FALLOFF = new Float32Array(FALLOFF_STEPS * LONGEST_REACH + 2).map((_, i) =>
   Math.exp(-(i + 0.5) / FALLOFF_STEPS / 2),
 );
+
+/** The next ellipses to blend. They lie all over memory, and a plain loop can wait for many of them at once. */
+const batch = new Float32Array(RUN_LENGTH * ELLIPSE_WIDTH);
+
+function gatherBatch(values: Float32Array, order: Uint32Array, start: number, count: number): void {
+  for (let k = 0; k < ELLIPSE_WIDTH; k++) {
+    for (let i = 0; i < count; i++) batch[i * ELLIPSE_WIDTH + k] = values[order[start + i] * ELLIPSE_WIDTH + k];
+  }
+}
+
+/** The mean of a pixel's samples. */
+const sum = new Float64Array(4);
 
 /** The first sample past a place, kept within a grid of this size. */
 const firstAfter = (place: number, size: number): number =>
   place < 0 ? 0 : place < size ? ((place | 0) + 1) | 0 : size;
+
+/** The bits of a word that stand for the places from `start` up to `end`, which are in order and from 0 to 32. */
+const bitsBetween = (start: number, end: number): number => (start < end ? (-1 >>> (32 - end + start)) << start : 0);
 
 /** Splats are a photograph. In other styles and in other colors, they are drawn as their centers. */
 export const showsSplats = (mesh: Mesh, toView: Matrix, frame: Frame, style: Style): boolean =>
@@ -37,11 +50,15 @@ export class SplatLayer {
   /** For each sample, red, green and blue in sRGB, premultiplied by the fourth number: how much they hide. */
   private samples = new Float32Array(0);
   private width = 0;
-  /** The least share that counts, of a splat or of what is behind a sample. */
-  private faintest = FAINTEST_SPLAT;
-  /** For each tile, how many of its samples hide all that counts. Most splats lie behind such tiles. */
-  private tiles = new Uint8Array(0);
-  private tilesAcross = 0;
+  /** A sample that lets less than this through takes no more splats. */
+  private leftOut = FAINTEST_SPLAT;
+  /** Whether there is nothing but splats to hide them. */
+  private isAlone = true;
+  /**
+   * A bit for each sample that splats can still show in, as most lie behind others. A word holds 32 samples of a row,
+   * and the words run down the picture first.
+   */
+  private open = new Int32Array(0);
   private readonly drawn = new Region();
 
   /** The depths are those of the samples of the faces and of the ink, which hide the splats behind them. */
@@ -56,24 +73,26 @@ export class SplatLayer {
     const { ellipses } = this;
     const { width, height } = frame.sampleLens;
     ellipses.count = 0;
+    this.isAlone = true;
     for (let instance = 0; instance < instances.count; instance++) {
       const mesh = instances.meshes[instance];
-      if (!mesh.splats) continue;
-      const toView = instances.matrixOf(instance, frame.camera.toView);
-      if (showsSplats(mesh, toView, frame, style)) yield* ellipses.add(mesh, toView, frame.sampleLens);
+      const toView = mesh.splats && instances.matrixOf(instance, frame.camera.toView);
+      if (toView && showsSplats(mesh, toView, frame, style)) yield* ellipses.add(mesh, toView, frame);
+      else this.isAlone = false;
     }
     if (ellipses.count === 0) return;
     if (this.samples.length < width * height * 4) this.samples = new Float32Array(width * height * 4);
     else this.drawn.fill(this.samples, this.width, 0, 4);
     this.width = width;
-    this.faintest = frame.isMoving ? FAINTEST_MOVING : FAINTEST_SPLAT;
-    this.tilesAcross = (width >> TILE_BITS) + 1;
-    this.tiles = new Uint8Array(this.tilesAcross * ((height >> TILE_BITS) + 1));
+    this.leftOut = frame.isMoving ? FAINTEST_BEHIND : FAINTEST_SPLAT;
+    this.open = new Int32Array(Math.ceil(width / 32) * height).fill(-1);
     this.drawn.set(width, height, 0, 0);
 
     const order = yield* ellipses.sorted();
-    for (let i = 0, work = 0; i < ellipses.count; i++) {
-      work += this.blend(order[i] * ELLIPSE_WIDTH, height, faces, ink);
+    for (let start = 0, work = 0; start < order.length; start += RUN_LENGTH) {
+      const count = Math.min(RUN_LENGTH, order.length - start);
+      gatherBatch(ellipses.values, order, start, count);
+      for (let i = 0; i < count; i++) work += this.blend(i * ELLIPSE_WIDTH, height, faces, ink);
       if (work < SAMPLES_IN_A_STEP) continue;
       work = 0;
       yield;
@@ -88,89 +107,87 @@ export class SplatLayer {
 
   /** Blends an ellipse behind those before it, and gives the number of samples that it went through. */
   private blend(at: number, height: number, faces: Float32Array, ink: Float32Array): number {
-    const { samples, width, drawn, tiles, tilesAcross } = this;
-    const covered = 1 - this.faintest;
-    const { values } = this.ellipses;
+    const { samples, width, drawn, open, leftOut, isAlone } = this;
     // biome-ignore format: one ellipse, measured from the first sample's center
-    const x = values[at] - 0.5, y = values[at + 1] - 0.5, depth = values[at + 2],
-      xx = values[at + 3], xy = values[at + 4], yy = values[at + 5],
-      opacity = values[at + 6], red = values[at + 7], green = values[at + 8], blue = values[at + 9];
+    const x = batch[at] - 0.5, y = batch[at + 1] - 0.5, depth = batch[at + 2],
+      xx = batch[at + 3], xy = batch[at + 4], yy = batch[at + 5], opacity = batch[at + 6], reach = batch[at + 7],
+      red = batch[at + 8], green = batch[at + 9], blue = batch[at + 10];
     // Each row holds a Gaussian of the same variance, whose center moves along a line.
-    const slope = xy / yy;
+    const perDown = 1 / yy;
+    const slope = xy * perDown;
     const rowVariance = xx - xy * slope;
     if (!(rowVariance > 0 && rowVariance < Infinity)) return 0;
-    const reach = 2 * Math.log(opacity / this.faintest);
-    if (reach <= 0) return 0;
     const halfHeight = Math.sqrt(reach * yy);
     const halfWidth = Math.sqrt(reach * xx);
     const top = firstAfter(y - halfHeight, height);
     const bottom = firstAfter(y + halfHeight, height);
     const left = firstAfter(x - halfWidth, width);
     const right = firstAfter(x + halfWidth, width);
-    if (this.isCovered(left, top, right, bottom)) return 1;
+    if (left >= right || top >= bottom) return 1;
     if (left < drawn.left) drawn.left = left;
     if (right > drawn.right) drawn.right = right;
     if (top < drawn.top) drawn.top = top;
     if (bottom > drawn.bottom) drawn.bottom = bottom;
 
-    const perDown = 1 / yy;
     const stepsAcross = FALLOFF_STEPS / rowVariance;
-    for (let row = top; row < bottom; row++) {
-      const down = (row - y) * (row - y) * perDown;
-      if (down >= reach) continue;
-      const middle = x + slope * (row - y);
-      const halfRow = Math.sqrt((reach - down) * rowVariance);
-      const steps = down * FALLOFF_STEPS;
-      const end = firstAfter(middle + halfRow, width);
-      for (let column = firstAfter(middle - halfRow, width); column < end; column++) {
-        const sample = (row * width + column) | 0;
-        const to = sample << 2;
-        const hidden = samples[to | 3];
-        if (hidden > covered || faces[sample] > depth || ink[sample] > depth) continue;
-        const alpha = opacity * FALLOFF[(steps + (column - middle) * (column - middle) * stepsAcross) | 0];
-        const share = (alpha < MOST_OPAQUE ? alpha : MOST_OPAQUE) * (1 - hidden);
-        samples[to] += share * red;
-        samples[to | 1] += share * green;
-        samples[to | 2] += share * blue;
-        samples[to | 3] = hidden + share;
-        if (samples[to | 3] > covered) tiles[(row >> TILE_BITS) * tilesAcross + (column >> TILE_BITS)]++;
+    let work = 1;
+    for (let first = left & ~31; first < right; first += 32) {
+      const inBox = bitsBetween(Math.max(left - first, 0), Math.min(right - first, 32));
+      work += bottom - top;
+      for (let row = top, word = (first >> 5) * height + top; row < bottom; row++, word++) {
+        let stillOpen = open[word];
+        const down = (row - y) * (row - y) * perDown;
+        if ((stillOpen & inBox) === 0 || down >= reach) continue;
+        const middle = x + slope * (row - y) - first;
+        const halfRow = Math.sqrt((reach - down) * rowVariance);
+        let bits = stillOpen & inBox & bitsBetween(firstAfter(middle - halfRow, 32), firstAfter(middle + halfRow, 32));
+        for (const steps = down * FALLOFF_STEPS; bits !== 0; work++) {
+          const column = 31 - Math.clz32(bits);
+          bits ^= 1 << column;
+          const sample = (row * width + first + column) | 0;
+          if (!isAlone && (faces[sample] > depth || ink[sample] > depth)) {
+            stillOpen ^= 1 << column;
+            continue;
+          }
+          const to = sample << 2;
+          const hidden = samples[to | 3];
+          const alpha = opacity * FALLOFF[(steps + (column - middle) * (column - middle) * stepsAcross) | 0];
+          const share = (alpha < MOST_OPAQUE ? alpha : MOST_OPAQUE) * (1 - hidden);
+          samples[to] += share * red;
+          samples[to | 1] += share * green;
+          samples[to | 2] += share * blue;
+          samples[to | 3] = hidden + share;
+          stillOpen ^= ((hidden + share + leftOut) | 0) << column;
+        }
+        open[word] = stillOpen;
       }
     }
-    return (right - left) * (bottom - top) + 1;
-  }
-
-  private isCovered(left: number, top: number, right: number, bottom: number): boolean {
-    const { tiles, tilesAcross } = this;
-    if (left >= right || top >= bottom) return true;
-    for (let y = top >> TILE_BITS; y <= (bottom - 1) >> TILE_BITS; y++) {
-      for (let x = left >> TILE_BITS; x <= (right - 1) >> TILE_BITS; x++) {
-        if (tiles[y * tilesAcross + x] < 1 << (2 * TILE_BITS)) return false;
-      }
-    }
-    return true;
+    return work;
   }
 
   /** Lays a pixel's samples over the film. Splats were fitted by blending sRGB values, so that is done here too. */
   private print(x: number, y: number, { samplesPerSide: side, camera, view }: Frame, pixels: Float32Array): void {
-    const first = (y * this.width + x) * side * 4;
-    const alpha = this.mean(first + 3, side);
+    const { samples, width, leftOut } = this;
+    for (let k = 0; k < 4; k++) sum[k] = 0;
+    for (let row = y * side; row < (y + 1) * side; row++) {
+      for (let at = (row * width + x * side) * 4, end = at + side * 4; at < end; at += 4) {
+        // What was left out behind a covered sample is taken to look like what is in front.
+        const weight = 1 / (side * side * (samples[at + 3] + leftOut >= 1 ? samples[at + 3] : 1));
+        for (let k = 0; k < 4; k++) sum[k] += weight * samples[at + k];
+      }
+    }
+    const alpha = sum[3];
     if (alpha === 0) return;
     const at = (y * camera.lens.width + x) * 4;
     const { background } = view;
-    const covered = pixels[at + 3];
-    const behind = background ? 1 : covered;
+    const filled = pixels[at + 3];
+    const behind = background ? 1 : filled;
     const total = alpha + (1 - alpha) * behind;
     for (let k = 0; k < 3; k++) {
-      const under = background ? pixels[at + k] + (1 - covered) * background[k] : pixels[at + k] / (covered || 1);
-      const stored = this.mean(first + k, side) + ((1 - alpha) * behind * linearToByte(under)) / 255;
-      pixels[at + k] = total * srgbToLinear(Math.min(stored / total, 1));
+      const under = background ? pixels[at + k] + (1 - filled) * background[k] : pixels[at + k] / (filled || 1);
+      const stored = 255 * sum[k] + (1 - alpha) * behind * linearToByte(under);
+      pixels[at + k] = total * LINEAR_OF_BYTE[(Math.min(stored / total, 255) + 0.5) | 0];
     }
     pixels[at + 3] = total;
-  }
-
-  private mean(first: number, side: number): number {
-    let sum = 0;
-    for (let y = 0; y < side; y++) for (let x = 0; x < side; x++) sum += this.samples[first + (y * this.width + x) * 4];
-    return sum / (side * side);
   }
 }
