@@ -11,37 +11,40 @@ export class ChangeList {
   readonly patches = new PatchList();
   /** For each corner: positive where material was added or there is no inside, and negative where it was removed. */
   readonly distances = new Growable(Float32Array);
-  /** For each corner, its patch. */
-  readonly owners = new Growable(Uint32Array);
-  /** For each patch, the sign of its distances. */
+  /** The corners at which other patches of a region are to be searched for, in order. */
+  readonly contacts = new Growable(Uint32Array);
+  /** For each patch, the sign of its distances, and then as in `Change`. */
   readonly signs = new Growable(Float32Array);
-  /** For each patch, the largest distance is between these. */
-  readonly least = new Growable(Float64Array);
+  readonly entries = new Growable(Uint32Array);
+  readonly faced = new Growable(Uint32Array);
+  readonly areTiles = new Growable(Uint32Array);
+  readonly peaks = new Growable(Float64Array);
   readonly most = new Growable(Float64Array);
-  /** The places where a patch may meet others of its region: x, y, z, and the patch's number. */
-  readonly contacts = new Growable(Float64Array);
   private readonly outsideSign: number;
+  private readonly tolerance: number;
 
   /** `outsideSign` is the sign of what lies outside the other model. */
-  constructor(other: ComparedShape, outsideSign: number) {
+  constructor(other: ComparedShape, outsideSign: number, tolerance: number) {
     this.other = other;
     this.outsideSign = outsideSign;
+    this.tolerance = tolerance;
   }
 
-  add({ patch, distances, side, center, least, most }: Change): void {
+  add({ patch, entry, faced, isTile, side, peak, most }: Change): void {
     const sign = side * this.outsideSign;
+    const distances = this.distances.reserve(patch.length);
     for (let i = 0; i < patch.length; i++) {
       const corner = patch[i];
-      this.distances.push(sign * distances[i]);
-      this.owners.push(this.patches.count);
-      if (!corner.isContact) this.addContact([corner.x, corner.y, corner.z]);
+      if (!corner.isContact) this.contacts.push(this.distances.length);
       corner.isContact = true;
+      // A corner that was cut along the tolerance has not been measured.
+      distances[this.distances.length++] = sign * (corner.distance > this.tolerance ? corner.distance : this.tolerance);
     }
-    // Added or removed material lies between the two surfaces, so the patch across from this one bounds it too.
-    if (!center.isContact) this.addContact(this.other.footOf(center));
-    center.isContact = true;
     this.signs.push(sign);
-    this.least.push(least);
+    this.entries.push(entry);
+    this.faced.push(faced);
+    this.areTiles.push(+isTile);
+    this.peaks.push(peak);
     this.most.push(most);
     this.patches.add(patch);
   }
@@ -51,10 +54,5 @@ export class ChangeList {
     const center = centroidOf(this.patches.at(patch));
     this.other.measure(center);
     return [[center.x, center.y, center.z], this.other.footOf(center)];
-  }
-
-  private addContact(place: Vec3): void {
-    for (const value of place) this.contacts.push(value);
-    this.contacts.push(this.patches.count);
   }
 }

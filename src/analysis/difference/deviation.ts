@@ -3,6 +3,7 @@
 import { inRuns, type Steps } from '../../base/steps.ts';
 import { cutAtWalls, distancesTo, dividePatch } from './divide.ts';
 import { PATCHES_IN_A_STEP, VERDICT_PRECISION } from './farthest.ts';
+import { Overlay } from './overlay.ts';
 import {
   centroidOf,
   cornersArea,
@@ -18,7 +19,7 @@ import {
   signChanges,
   sizeOfPatch,
 } from './patch.ts';
-import { PatchList } from './patch-list.ts';
+import type { PatchList } from './patch-list.ts';
 import type { ComparedShape } from './shape.ts';
 
 export interface Scales {
@@ -41,6 +42,10 @@ const ROUGH = 0.4;
 const DOUBT = 5e-6;
 /** What overhangs a triangle is cut off if it adds about this share to the bound. */
 const OVERHANG = 0.3;
+/** As shares of a triangle's size: how far it may be from a sheet that is laid over it, and how far that may bulge. */
+const [FARTHEST_SHEET, BULGE] = [2, 0.2];
+/** The tiles are trusted if they are right at the triangle's corners within this share of its largest distance. */
+const TILE_ERROR = 0.05;
 
 /** Integrals over the points, the lines or the surface of a model. */
 export interface DistanceSums {
@@ -49,17 +54,18 @@ export interface DistanceSums {
   squared: number;
 }
 
-/** A patch that has changed. */
+/** A patch that has changed. Its corners have their distances. */
 export interface Change {
   readonly patch: Patch;
-  /** At each corner. */
-  readonly distances: readonly number[];
+  /** The entry that it is part of, and one of the other model's that it faces. */
+  readonly entry: number;
+  readonly faced: number;
+  /** Whether it is part of a tile. Such patches meet their neighbors on the entry corner to corner. */
+  readonly isTile: boolean;
   /** 1 outside the other model, -1 inside it. */
   readonly side: number;
-  /** Near the patch's middle, and measured. */
-  readonly center: PatchCorner;
-  /** The largest distance over the patch is between these. */
-  readonly least: number;
+  /** The largest distance over the patch is about the first of these, and no more than the second. */
+  readonly peak: number;
   readonly most: number;
 }
 
@@ -68,53 +74,82 @@ export class Deviation {
   readonly other: ComparedShape;
   /** By dimension. */
   readonly sums: DistanceSums[] = [0, 1, 2].map(() => ({ extent: 0, distance: 0, squared: 0 }));
-  readonly unchanged = new PatchList();
   /** No part of a primitive is farther than its bound. */
   readonly bounds: Float64Array;
   /** The largest distance at any center that was measured. */
   largestMet = 0;
   private readonly scales: Scales;
   private readonly onChange: (change: Change) => void;
+  private readonly unchanged: PatchList | undefined;
+  private readonly overlay: Overlay;
   private readonly waiting: Patch[] = [];
   // What has been found on the primitive at hand.
   private readonly kept: Patch[] = [];
   private primitive = 0;
   private hasChanged = false;
+  private isUnderSheet = false;
+  /** What is under the sheet, and what is over it, is on these sides of the other model. They are 0 until asked. */
+  private readonly sheetSides = [0, 0];
 
-  constructor(shape: ComparedShape, other: ComparedShape, scales: Scales, onChange: (change: Change) => void) {
+  /** `unchanged` gets all that has not changed, which only a picture needs. */
+  constructor(
+    shape: ComparedShape,
+    other: ComparedShape,
+    scales: Scales,
+    onChange: (change: Change) => void,
+    unchanged?: PatchList,
+  ) {
     this.shape = shape;
     this.other = other;
     this.scales = scales;
     this.onChange = onChange;
+    this.unchanged = unchanged;
+    this.overlay = new Overlay(other.index);
     this.bounds = new Float64Array(shape.count);
   }
 
   *measure(): Steps {
-    const { shape, waiting, kept } = this;
-    let visits = 0;
-    for (this.primitive = 0; this.primitive < shape.count; this.primitive++) {
-      const whole = shape.patchOf(this.primitive);
+    // What breaks a run of sheets is put off. By the end more of the sum is known, and so less of it needs refining.
+    const putOff: number[] = [];
+    for (let i = 0, visits = 0; i < this.shape.count + putOff.length; i++) {
+      const isPutOff = i >= this.shape.count;
+      this.primitive = isPutOff ? putOff[i - this.shape.count] : i;
+      const whole = this.shape.patchOf(this.primitive);
       this.hasChanged = false;
-      for (let patch: Patch | undefined = whole; patch; patch = waiting.pop()) {
-        const distance = this.visit(patch);
-        if (patch === whole && waiting.length > 1) this.other.focusOn(whole, 2 * (distance + this.scales.fine));
-        if (++visits % PATCHES_IN_A_STEP === 0) yield;
+      this.sheetSides[0] = this.sheetSides[1] = 0;
+      // Neighbors are mostly alike, and a triangle that has its match in the other model is settled sooner by a search.
+      if (isPutOff || !this.isUnderSheet) {
+        const distance = this.visit(whole, !isPutOff);
+        if (this.waiting.length > 1) this.other.focusOn(whole, 2 * (distance + this.scales.fine));
+      } else if (!this.layOver(whole)) {
+        putOff.push(i);
+        continue;
       }
-      for (const patch of this.hasChanged ? [...kept, ...kept.flat().flatMap(seamsAt)] : [whole])
-        this.unchanged.add(patch);
-      kept.length = 0;
+      for (let patch = this.waiting.pop(); ; patch = this.waiting.pop()) {
+        if (++visits % PATCHES_IN_A_STEP === 0) yield;
+        if (!patch) break;
+        this.visit(patch, false);
+      }
+      this.keepRest(whole);
     }
+  }
+
+  private keepRest(whole: Patch): void {
+    const { kept, unchanged } = this;
+    if (unchanged)
+      for (const patch of this.hasChanged ? [...kept, ...kept.flat().flatMap(seamsAt)] : [whole]) unchanged.add(patch);
+    kept.length = 0;
   }
 
   /** For a model that is not measured. */
   keepAll(): Steps {
     return inRuns(this.shape.count, (start, end) => {
-      for (let i = start; i < end; i++) this.unchanged.add(this.shape.patchOf(i));
+      for (let i = start; i < end; i++) this.unchanged?.add(this.shape.patchOf(i));
     });
   }
 
   /** Settles what it can of a patch, and leaves the rest waiting. Returns the distance at its center. */
-  private visit(patch: Patch): number {
+  private visit(patch: Patch, mayLay: boolean): number {
     const { other, scales } = this;
     const center = centroidOf(patch);
     this.largestMet = Math.max(this.largestMet, other.measure(center));
@@ -124,6 +159,7 @@ export class Deviation {
       this.keepClose(patch, center.nearest, bounds);
       return center.distance;
     }
+    if (mayLay && this.layOver(patch)) return center.distance;
     const pieces = bound > 2 * center.distance ? cutAtWalls(patch, center, other, OVERHANG * bound) : undefined;
     const inner = pieces?.[0] ?? patch;
     for (let i = 1; pieces && i < pieces.length; i++) this.waiting.push(pieces[i]);
@@ -138,6 +174,100 @@ export class Deviation {
       else this.weighPart(piece);
     }
     return center.distance;
+  }
+
+  /** Settles a triangle by its tiles, if the other model lies over it as a sheet. Returns whether it does. */
+  private layOver(patch: Patch): boolean {
+    const { other, overlay, scales } = this;
+    const area = sizeOfPatch(patch);
+    const size = Math.sqrt(area);
+    this.isUnderSheet = false;
+    if (patch.length < 3 || other.index.isCloud || size > scales.coarsest) return false;
+    let farthest = 0;
+    for (let i = 0; i < 3; i++) farthest = Math.max(farthest, other.measure(patch[i]));
+    this.largestMet = Math.max(this.largestMet, farthest);
+    if (farthest > FARTHEST_SHEET * size || !overlay.lay(patch, 1.25 * farthest + BULGE * size)) return false;
+    // What stands beside the triangle is no tile, but may be nearer than one.
+    const allowed = Math.max(TILE_ERROR * farthest, scales.negligible);
+    for (let i = 0; i < 3; i++) if (Math.abs(overlay.atCorners[i] - patch[i].distance) > allowed) return false;
+    this.isUnderSheet = overlay.count > 1;
+    const isSettled = this.settleWhole(patch);
+    for (let tile = 0; tile < overlay.count; tile++) if (isSettled || this.separateTile(tile)) this.addTile(tile, area);
+    return true;
+  }
+
+  /** Returns whether all tiles are on one side of the tolerance, so that the triangle need not be cut. */
+  private settleWhole(patch: Patch): boolean {
+    const { count, lows, highs, cosines, integrals } = this.overlay;
+    const { tolerance } = this.scales;
+    let [low, high, least, largest] = [Infinity, -Infinity, Infinity, 0];
+    for (let tile = 0; tile < count; tile++) {
+      low = Math.min(low, lows[tile]);
+      high = Math.max(high, highs[tile]);
+      least = Math.min(least, Math.max(lows[tile], -highs[tile]) * cosines[tile]);
+      if (integrals[3 * tile] > integrals[3 * largest]) largest = tile;
+    }
+    if (least > tolerance && this.largestMet > tolerance) this.reportUnder(patch, largest, high > 0 ? high : low);
+    return this.hasChanged || Math.max(high, -low) <= tolerance;
+  }
+
+  /** Cuts a tile along the tolerance, or leaves it waiting. Returns whether it is settled. */
+  private separateTile(tile: number): boolean {
+    const { overlay, kept } = this;
+    const { tolerance } = this.scales;
+    const [low, high, cosine] = [overlay.lows[tile], overlay.highs[tile], overlay.cosines[tile]];
+    const [bound, level] = [Math.max(high, -low), tolerance / cosine];
+    // The verdict never rests on a tile: the first change, and any that is in doubt, is searched for.
+    if (bound > tolerance && (bound <= level || this.largestMet <= tolerance)) {
+      const patch = overlay.cutOut(tile, -bound, bound, kept);
+      if (patch.length > 0) this.waiting.push(patch);
+      return false;
+    }
+    const within = this.unchanged ? overlay.cutOut(tile, -level, level, kept) : [];
+    if (within.length > 0) kept.push(within);
+    if (high > level) this.reportUnder(overlay.between(tile, level, bound), tile, high);
+    if (low < -level) this.reportUnder(overlay.between(tile, -bound, -level), tile, low);
+    return true;
+  }
+
+  /** `area` is that of the whole triangle. */
+  private addTile(tile: number, area: number): void {
+    const { lows, highs, integrals } = this.overlay;
+    const [sums, bound] = [this.sums[2], Math.max(highs[tile], -lows[tile])];
+    this.bounds[this.primitive] = Math.max(this.bounds[this.primitive], bound);
+    sums.extent += area * integrals[3 * tile];
+    if (bound <= this.scales.rounding) return;
+    sums.distance += area * integrals[3 * tile + 1];
+    sums.squared += area * integrals[3 * tile + 2];
+  }
+
+  /** `height` is that of the sheet, where it is farthest from the patch. */
+  private reportUnder(patch: Patch, tile: number, height: number): void {
+    if (patch.length === 0) return;
+    const { overlay, sheetSides } = this;
+    const which = height > 0 ? 1 : 0;
+    // Neighbors share the triangle's own corners, and so what is known of them.
+    sheetSides[which] ||= this.other.sideOf(patch.find((corner) => corner.nearest >= 0) ?? centroidOf(patch));
+    const most = Math.abs(height);
+    const peak = most * overlay.cosines[tile];
+    this.report({
+      patch,
+      entry: this.entry,
+      faced: overlay.entries[tile],
+      isTile: true,
+      side: sheetSides[which],
+      peak,
+      most,
+    });
+  }
+
+  private report(change: Change): void {
+    this.hasChanged = true;
+    this.onChange(change);
+  }
+
+  private get entry(): number {
+    return this.shape.index.order[this.primitive];
   }
 
   private weighPart(patch: Patch): void {
@@ -199,9 +329,8 @@ export class Deviation {
   }
 
   /** Cuts a patch along the tolerance, into what is outside the other model, what is inside, and the rest. */
-  private separate(patch: Patch, center: PatchCorner, least: number, most: number): void {
+  private separate(patch: Patch, center: PatchCorner, peak: number, most: number): void {
     const { tolerance } = this.scales;
-    this.hasChanged = true;
     let rest = patch;
     for (let side = 1; side >= -1; side -= 2) {
       if (!rest.some((corner) => corner.distance > tolerance && this.other.sideOf(corner) === side)) continue;
@@ -214,8 +343,7 @@ export class Deviation {
       const [within, beyond] = cutPatch(rest, heights);
       rest = within;
       if (beyond.length === 0) continue;
-      const distances = beyond.map((corner) => (corner.nearest < 0 ? tolerance : corner.distance));
-      this.onChange({ patch: beyond, distances, side, center, least, most });
+      this.report({ patch: beyond, entry: this.entry, faced: center.nearest, isTile: false, side, peak, most });
     }
     if (rest.length > 0) this.kept.push(rest);
   }

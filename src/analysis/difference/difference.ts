@@ -14,7 +14,8 @@ import { topologyOf } from '../topology/topology.ts';
 import { ChangeList } from './changes.ts';
 import { Deviation, type Scales } from './deviation.ts';
 import { FarthestSearch } from './farthest.ts';
-import type { ChangedSide } from './patch-groups.ts';
+import type { ChangedSide, Sides } from './patch-groups.ts';
+import { PatchList } from './patch-list.ts';
 import { facetErrorBetween, storageErrorOf } from './precision.ts';
 import { type ChangedRegion, findRegions } from './regions.ts';
 import { ComparedShape, completeIndexOf } from './shape.ts';
@@ -32,7 +33,7 @@ export interface ComparedModel {
   readonly unchanged: Mesh;
 }
 
-export interface Difference {
+export interface ShapeDifference {
   readonly same: boolean;
   readonly tolerance: number;
   /** A point cloud is measured to a mesh, but not the mesh to the cloud, which would measure the gaps between points. */
@@ -43,6 +44,10 @@ export interface Difference {
   readonly rmsDistance: number;
   /** The one with the largest distance comes first. */
   readonly regions: readonly ChangedRegion[];
+}
+
+/** With what a picture needs. */
+export interface Difference extends ShapeDifference {
   readonly models: readonly [first: ComparedModel, second: ComparedModel];
 }
 
@@ -100,11 +105,13 @@ function averagesOf(deviations: readonly Deviation[]): Pick<Difference, 'meanDis
   };
 }
 
-/**
- * How `second` differs from `first`, in their default poses. Both must be in one unit.
- * @throws InputError if one of them is empty
- */
-export function* differenceOf(first: Scene, second: Scene, tolerance?: number): Steps<Difference> {
+/** Where there are lists for them, `unchanged` gets the rest of each model. */
+function* compareScenes(
+  first: Scene,
+  second: Scene,
+  tolerance?: number,
+  unchanged: readonly PatchList[] = [],
+): Steps<{ figures: ShapeDifference; sides: Sides }> {
   const [a, b] = [yield* completeIndexOf(first), yield* completeIndexOf(second)];
   if (a.count === 0 || b.count === 0)
     throw new InputError(`the ${a.count === 0 ? 'first' : 'second'} model has nothing to compare`);
@@ -115,41 +122,50 @@ export function* differenceOf(first: Scene, second: Scene, tolerance?: number): 
   const shapes = [new ComparedShape(a, hasInside), new ComparedShape(b, hasInside)];
   const measured: Deviation[] = [];
 
-  function* compare(
-    shape: ComparedShape,
-    other: ComparedShape,
-    outsideSign: number,
-  ): Steps<ChangedSide & ComparedModel> {
-    const { isCloud, bounds } = shape.index;
-    const changes = new ChangeList(other, outsideSign);
-    const deviation = new Deviation(shape, other, scales, (change) => changes.add(change));
-    if (isCloud || !other.index.isCloud) {
+  function* compare(side: number, outsideSign: number): Steps<ChangedSide> {
+    const [shape, other] = [shapes[side], shapes[1 - side]];
+    const { index } = shape;
+    const changes = new ChangeList(other, outsideSign, scales.tolerance);
+    const deviation = new Deviation(shape, other, scales, (change) => changes.add(change), unchanged[side]);
+    if (index.isCloud || !other.index.isCloud) {
       yield* deviation.measure();
       measured.push(deviation);
-    } else yield* deviation.keepAll();
-    const changed = yield* changes.patches.toMesh(centerOf(bounds));
-    const unchanged = yield* deviation.unchanged.toMesh(centerOf(bounds));
-    const reach = Math.max(2 * scales.fine, isCloud ? cloudReach(shape.index) : 0);
-    return { changes, changed, distances: changes.distances.view(), unchanged, reach, isCloud };
+    } else if (unchanged[side]) yield* deviation.keepAll();
+    return { changes, index, reach: Math.max(2 * scales.fine, index.isCloud ? cloudReach(index) : 0) };
   }
 
-  const before = yield* compare(shapes[0], shapes[1], hasInside ? -1 : 1);
-  const after = yield* compare(shapes[1], shapes[0], 1);
-  const regions = yield* findRegions([before, after], hasInside);
-  const modelOf = ({ changed, distances, unchanged }: ComparedModel): ComparedModel => ({
-    changed,
-    distances,
-    unchanged,
-  });
-  return {
+  const sides = [yield* compare(0, hasInside ? -1 : 1), yield* compare(1, 1)] as const;
+  const regions = yield* findRegions(sides, hasInside, scales.tolerance);
+  const maxDistance = regions[0]?.maxDistance ?? (yield* largestDistance(measured, scales.rounding));
+  const figures: ShapeDifference = {
     same: regions.length === 0,
     tolerance: scales.stated,
     directions: a.isCloud === b.isCloud ? 'both' : a.isCloud ? 'first to second' : 'second to first',
-    maxDistance: regions[0]?.maxDistance ?? (yield* largestDistance(measured, scales.rounding)),
-    ...averagesOf(measured),
+    maxDistance,
+    ...(maxDistance > 0 ? averagesOf(measured) : { meanDistance: 0, rmsDistance: 0 }),
     regions,
-    models: [modelOf(before), modelOf(after)],
   };
+  return { figures, sides };
+}
+
+/**
+ * How `second` differs from `first`, in their default poses. Both must be in one unit.
+ * @throws InputError if one of them is empty
+ */
+export function* shapeDifferenceOf(first: Scene, second: Scene, tolerance?: number): Steps<ShapeDifference> {
+  return (yield* compareScenes(first, second, tolerance)).figures;
+}
+
+/** The same, with each model cut along the tolerance. */
+export function* differenceOf(first: Scene, second: Scene, tolerance?: number): Steps<Difference> {
+  const rests = [new PatchList(), new PatchList()];
+  const { figures, sides } = yield* compareScenes(first, second, tolerance, rests);
+  function* modelOf(side: number): Steps<ComparedModel> {
+    const { changes, index } = sides[side];
+    const changed = yield* changes.patches.toMesh(centerOf(index.bounds));
+    return { changed, distances: changes.distances.view(), unchanged: yield* rests[side].toMesh(changed.origin) };
+  }
+  return { ...figures, models: [yield* modelOf(0), yield* modelOf(1)] };
 }
 
 /** Whether each is within the tolerance of the other everywhere. It stops at the first place that is not. */

@@ -12,24 +12,24 @@ export const PATCHES_IN_A_STEP = 512;
 
 /** Finds how far patches get from a shape, by branch and bound. */
 export class FarthestSearch {
-  /** The largest distance that has been met. It starts at one that is known, or too small to matter. */
+  /** The largest distance that has been met. It may be set to one that is known. */
   distance: number;
   private readonly other: ComparedShape;
   private readonly isVerdict: boolean;
-  private readonly start: number;
+  private readonly tolerance: number;
   private visits = 0;
 
-  /** For a verdict, `start` is the tolerance, and the search ends at the first place that is farther. */
-  constructor(other: ComparedShape, start: number, isVerdict = false) {
+  /** `tolerance` is too small to matter. For a verdict, the search ends at the first place that is farther. */
+  constructor(other: ComparedShape, tolerance: number, isVerdict = false) {
     this.other = other;
-    this.distance = this.start = start;
+    this.distance = this.tolerance = tolerance;
     this.isVerdict = isVerdict;
   }
 
   /** Whether something that is at most `bound` away could change the answer. */
   mayGrowTo(bound: number): boolean {
-    if (this.isVerdict) return this.distance === this.start && bound > this.start * (1 + VERDICT_PRECISION);
-    return bound > this.distance * (1 + PRECISION);
+    if (this.distance === this.tolerance) return bound > this.tolerance * (1 + VERDICT_PRECISION);
+    return !this.isVerdict && bound > this.distance * (1 + PRECISION);
   }
 
   *cover(whole: Patch): Steps {

@@ -3,11 +3,14 @@ import { Growable } from '../../geometry/growable.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
 import { growBox } from '../../math/boxes.ts';
 import type { Vec3 } from '../../math/vector.ts';
+import { nearestOnTriangle } from '../spatial/nearest.ts';
 import { type Patch, PatchCorner } from './patch.ts';
+
+const foot = new Float64Array(3);
 
 /** Patches in flat arrays, as there may be millions. */
 export class PatchList {
-  private readonly coordinates = new Growable(Float64Array);
+  readonly coordinates = new Growable(Float64Array);
   /** The number of corners up to the end of each patch. */
   private readonly ends = new Growable(Uint32Array);
 
@@ -36,6 +39,49 @@ export class PatchList {
     return patch;
   }
 
+  /** Writes the mean of a patch's corners. */
+  middleOf(index: number, out: Float64Array): void {
+    const [start, end] = [this.startOf(index), this.ends.values[index]];
+    for (let axis = 0; axis < 3; axis++) {
+      let sum = 0;
+      for (let corner = start; corner < end; corner++) sum += this.coordinates.values[corner * 3 + axis];
+      out[axis] = sum / (end - start);
+    }
+  }
+
+  /** Whether two patches have corners that are less than `margin` apart along each axis. */
+  shareCorner(index: number, other: number, margin: number): boolean {
+    const { values } = this.coordinates;
+    const [start, end] = [this.startOf(other) * 3, this.ends.values[other] * 3];
+    for (let a = this.startOf(index) * 3, last = this.ends.values[index] * 3; a < last; a += 3) {
+      for (let b = start; b < end; b += 3) {
+        if (Math.abs(values[a] - values[b]) >= margin) continue;
+        if (Math.abs(values[a + 1] - values[b + 1]) < margin && Math.abs(values[a + 2] - values[b + 2]) < margin)
+          return true;
+      }
+    }
+    return false;
+  }
+
+  isWithin(index: number, point: Float64Array, radius: number): boolean {
+    const [first, last] = [this.startOf(index) * 3, this.ends.values[index] * 3 - 3];
+    const { values } = this.coordinates;
+    // Most are ruled out by their box.
+    for (let axis = 0; axis < 3; axis++) {
+      let low = values[first + axis];
+      let high = low;
+      for (let at = first + 3 + axis; at <= last + axis; at += 3) {
+        low = Math.min(low, values[at]);
+        high = Math.max(high, values[at]);
+      }
+      if (point[axis] < low - radius || point[axis] > high + radius) return false;
+    }
+    // A line or a point is a triangle with repeated corners.
+    for (let c = last; c === last || c > first + 3; c -= 3)
+      if (nearestOnTriangle(values, first, Math.max(first, c - 3), c, point, foot) < radius * radius) return true;
+    return false;
+  }
+
   growBox(boxes: Float64Array, box: number, index: number): void {
     growBox(boxes, box, this.coordinates.values, this.startOf(index) * 3, this.ends.values[index] * 3);
   }
@@ -60,7 +106,8 @@ export class PatchList {
     return createMesh({ origin, positions, triangles: triangles.view(), lines: lines.view(), points: points.view() });
   }
 
-  private startOf(index: number): number {
+  /** The number of corners before a patch. */
+  startOf(index: number): number {
     return index > 0 ? this.ends.values[index - 1] : 0;
   }
 }

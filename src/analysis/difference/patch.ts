@@ -3,9 +3,9 @@
 /** A place on one model, and what is known of its distance to the other. Patches that meet there share it. */
 export class PatchCorner {
   // Fields that start as numbers stay numbers for the engine, which then need not check them.
-  readonly x: number = Number.NaN;
-  readonly y: number = Number.NaN;
-  readonly z: number = Number.NaN;
+  x = Number.NaN;
+  y = Number.NaN;
+  z = Number.NaN;
   distance = Number.NaN;
   /** The other model's nearest primitive, or -1 until it is looked for. */
   nearest = -1;

@@ -18,7 +18,7 @@ export interface ChangedRegion {
   readonly peak: readonly [first: Vec3, second: Vec3];
 }
 
-export function* findRegions(sides: Sides, hasInside: boolean): Steps<ChangedRegion[]> {
+export function* findRegions(sides: Sides, hasInside: boolean, tolerance: number): Steps<ChangedRegion[]> {
   if (sides.every(({ changes }) => changes.patches.count === 0)) return [];
   const { regionOf, counts } = yield* gatherScattered(sides, yield* groupPatches(sides));
   const count = counts.length;
@@ -31,8 +31,8 @@ export function* findRegions(sides: Sides, hasInside: boolean): Steps<ChangedReg
     yield* inRuns(changes.patches.count, (start, end) => {
       for (let patch = start; patch < end; patch++) {
         const region = regionsOfSides[side][patch];
-        if (changes.least.values[patch] > distances[region]) {
-          distances[region] = changes.least.values[patch];
+        if (changes.peaks.values[patch] > distances[region]) {
+          distances[region] = changes.peaks.values[patch];
           peaks[region] = side * split + patch;
         }
         signs[region] = changes.signs.values[patch];
@@ -40,17 +40,21 @@ export function* findRegions(sides: Sides, hasInside: boolean): Steps<ChangedReg
       }
     });
   }
-  for (const [side, { changes }] of sides.entries()) {
-    const search = new FarthestSearch(changes.other, 0);
-    for (const [patch, region] of regionsOfSides[side].entries()) {
-      search.distance = distances[region];
-      if (search.mayGrowTo(changes.most.values[patch])) yield* search.cover(changes.patches.at(patch));
-      distances[region] = search.distance;
-      if ((patch + 1) % STEP_LENGTH === 0) yield;
-    }
+  // Those distances were estimates. The true ones are searched for, at each region's peak first, which rules out most.
+  distances.fill(tolerance);
+  const searches = sides.map(({ changes }) => new FarthestSearch(changes.other, tolerance));
+  for (let i = 0; i < count + regionOf.length; i++) {
+    const number = i < count ? peaks[i] : i - count;
+    const side = number < split ? 0 : 1;
+    const [search, { changes }, patch] = [searches[side], sides[side], number - side * split];
+    search.distance = distances[regionOf[number]];
+    if (search.mayGrowTo(changes.most.values[patch])) yield* search.cover(changes.patches.at(patch));
+    distances[regionOf[number]] = search.distance;
+    if ((i + 1) % STEP_LENGTH === 0) yield;
   }
   const regions: ChangedRegion[] = [];
   for (const [region, maxDistance] of distances.entries()) {
+    if (maxDistance === tolerance) continue;
     const bounds: Bounds = { min: vectorAt(boxes, 2 * region), max: vectorAt(boxes, 2 * region + 1) };
     const kind = !hasInside ? 'moved' : signs[region] > 0 ? 'added' : 'removed';
     const side = peaks[region] < split ? 0 : 1;

@@ -8,18 +8,23 @@ const waitingGaps = new Float64Array(MOST_WAITING);
 const query = new Float64Array(3);
 const candidate = new Float64Array(3);
 
-/** Writes the point of an entry that is nearest to `point`, and returns the square of the distance. */
-export function nearestOnEntry(index: SpatialIndex, entry: number, point: Coordinates, out: Float64Array): number {
-  const { corners } = index;
-  const at = entry * index.stride;
-  let x = corners[at] - point[0];
-  let y = corners[at + 1] - point[1];
-  let z = corners[at + 2] - point[2];
-  if (!index.isCloud) {
+/** Writes the point of a triangle that is nearest to `point`, and returns the square of the distance. */
+export function nearestOnTriangle(
+  corners: Float64Array,
+  a: number,
+  b: number,
+  c: number,
+  point: Coordinates,
+  out: Float64Array,
+): number {
+  let x = corners[a] - point[0];
+  let y = corners[a + 1] - point[1];
+  let z = corners[a + 2] - point[2];
+  if (a !== c) {
     // The point is a + s·u + t·v. The cases are those of Ericson, Real-Time Collision Detection, 5.1.5.
     // biome-ignore format: one vector to a line
-    const ux = corners[at + 3] - corners[at], uy = corners[at + 4] - corners[at + 1], uz = corners[at + 5] - corners[at + 2],
-      vx = corners[at + 6] - corners[at], vy = corners[at + 7] - corners[at + 1], vz = corners[at + 8] - corners[at + 2];
+    const ux = corners[b] - corners[a], uy = corners[b + 1] - corners[a + 1], uz = corners[b + 2] - corners[a + 2],
+      vx = corners[c] - corners[a], vy = corners[c + 1] - corners[a + 1], vz = corners[c + 2] - corners[a + 2];
     const uu = ux * ux + uy * uy + uz * uz;
     const uv = ux * vx + uy * vy + uz * vz;
     const vv = vx * vx + vy * vy + vz * vz;
@@ -54,6 +59,17 @@ export function nearestOnEntry(index: SpatialIndex, entry: number, point: Coordi
   out[1] = point[1] + y;
   out[2] = point[2] + z;
   return x * x + y * y + z * z;
+}
+
+/** The same for an entry, which may be a point. */
+export function nearestOnEntry(
+  { corners, stride }: SpatialIndex,
+  entry: number,
+  point: Coordinates,
+  out: Float64Array,
+): number {
+  const at = entry * stride;
+  return nearestOnTriangle(corners, at, at + 3, at + stride - 3, point, out);
 }
 
 /** The square of a distance that nothing in the node is nearer than. */

@@ -1,5 +1,5 @@
 // How two models differ, in figures and in words, for `diff`, the library and the picture alike.
-import { type Difference, differenceOf } from '../../analysis/difference/difference.ts';
+import { type ShapeDifference, shapeDifferenceOf } from '../../analysis/difference/difference.ts';
 import type { ChangedRegion } from '../../analysis/difference/regions.ts';
 import { topologyOf } from '../../analysis/topology/topology.ts';
 import { InputError } from '../../base/errors.ts';
@@ -14,7 +14,7 @@ import { lengthText } from './rulers.ts';
 export type ReportedRegion = Omit<ChangedRegion, 'peak'>;
 
 /** What `diff --json` prints. Lengths are in `units`, those of the first model. */
-export interface ChangeReport extends Omit<Difference, 'regions' | 'models'> {
+export interface ChangeReport extends Omit<ShapeDifference, 'regions'> {
   readonly units: string | null;
   readonly regions: readonly ReportedRegion[];
 }
@@ -31,7 +31,7 @@ export function* changeReportOf(first: Subject, second: Subject, tolerance?: num
   for (const model of [first, second]) {
     if (lossOf(model)) throw new InputError(`${model.name}: the file ${lossOf(model)}, so it cannot be compared`);
   }
-  const { models: _, regions, ...figures } = yield* differenceOf(first.scene, inUnitOf(first, second).scene, tolerance);
+  const { regions, ...figures } = yield* shapeDifferenceOf(first.scene, inUnitOf(first, second).scene, tolerance);
   return { ...figures, units: first.units ?? null, regions: regions.map(({ peak: _, ...region }) => region) };
 }
 
