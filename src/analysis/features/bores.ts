@@ -5,10 +5,11 @@ import type { Scene } from '../../scene/scene.ts';
 import { spatialIndexOf } from '../spatial/spatial-index.ts';
 import { steadyDirection } from './cylinder.ts';
 import type { Bore, RoundFeature } from './feature.ts';
-import { borderOf, type JoinedSurface, joinedSurfaceOf, pointWithin, segmentsOf } from './joined.ts';
+import { forEachTriangle, type JoinedSurface, joinedSurfaceOf, pointWithin, segmentsOf } from './joined.ts';
 import { joinPieces } from './pieces.ts';
 import { isHexagonal } from './roundness.ts';
-import { heightRange, isRoundWall, type Wall, wallFrom } from './walls.ts';
+import { guessWall, type WallStart } from './strips.ts';
+import { growWall, heightRange, isRoundWall, type Wall } from './walls.ts';
 
 export interface FoundBores {
   /** With the hexagonal holes. Narrowest first, and then by the x, y and z of their centers. */
@@ -18,7 +19,7 @@ export interface FoundBores {
 }
 
 export function roundFeature(surface: JoinedSurface, wall: Wall): RoundFeature {
-  const [low, high] = heightRange(surface, wall, wall.triangles);
+  const [low, high] = heightRange(surface, wall);
   const center = add(wall.center, scale(wall.axis, (low + high) / 2));
   return {
     kind: wall.side > 0 ? 'bore' : 'shaft',
@@ -29,7 +30,7 @@ export function roundFeature(surface: JoinedSurface, wall: Wall): RoundFeature {
     depth: high - low,
     // Its center may be another's too, as where two holes cross or a pin sits in one. Its wall is its own.
     position: pointWithin(surface, wall.triangles),
-    outline: segmentsOf(surface, borderOf(surface, wall.triangles)),
+    outline: segmentsOf(surface, wall.border),
   };
 }
 
@@ -37,19 +38,25 @@ function* hollowWalls(surface: JoinedSurface): Steps<Wall[]> {
   const { twins } = surface;
   const tried = new Uint8Array(twins.length);
   const walls: Wall[] = [];
-  function tryEdges(start: number, end: number): void {
-    for (let edge = start; edge < end; edge++) {
-      const wall = tried[edge] ? undefined : wallFrom(surface, edge, 1, tried);
-      if (!wall) continue;
-      walls.push(wall);
-      for (const triangle of wall.triangles)
-        for (let each = triangle * 3; each < triangle * 3 + 3; each++)
-          if (wall.triangles.has(triangleOfCorner(twins[each]))) tried[each] = 1;
+  let next = 0;
+  function tryEdges(): WallStart | undefined {
+    for (const end = Math.min(next + RUN_LENGTH, twins.length); next < end; ) {
+      const edge = next++;
+      const start = tried[edge] ? undefined : guessWall(surface, edge, 1, tried);
+      if (start) return start;
     }
+    return undefined;
   }
-  for (let start = 0; start < twins.length; start += RUN_LENGTH) {
-    tryEdges(start, Math.min(start + RUN_LENGTH, twins.length));
+  while (next < twins.length) {
     yield;
+    const start = tryEdges();
+    const wall = start && (yield* growWall(surface, start));
+    if (!wall) continue;
+    walls.push(wall);
+    yield* forEachTriangle(wall.triangles, (triangle) => {
+      for (let edge = triangle * 3; edge < triangle * 3 + 3; edge++)
+        if (wall.triangles.has(triangleOfCorner(twins[edge]))) tried[edge] = 1;
+    });
   }
   return walls;
 }
@@ -73,7 +80,7 @@ export const findBores = cachedSteps(function* (scene: Scene): Steps<FoundBores>
   for (const wall of walls.sort((a, b) => b.triangles.size - a.triangles.size)) {
     yield;
     const taken = [...wall.triangles].filter((triangle) => boreOf.has(triangle));
-    if (2 * taken.length > wall.triangles.size || !isRoundWall(surface, wall)) continue;
+    if (2 * taken.length > wall.triangles.size || !(yield* isRoundWall(surface, wall))) continue;
     const bore = roundFeature(surface, wall);
     bores.push(bore);
     for (const triangle of wall.triangles) if (!boreOf.has(triangle)) boreOf.set(triangle, bore);

@@ -11,7 +11,7 @@ import { compareRound } from './bores.ts';
 import { axesAround, type Cylinder, cylinderAlong, offsetFrom, squareTo } from './cylinder.ts';
 import type { RoundFeature } from './feature.ts';
 import { joinedSurfaceOf, precisionAt } from './joined.ts';
-import { isFreeForm, roundFinderOf, shaftFinderOf } from './round-at.ts';
+import { isFreeForm, RoundFinder, roundFinderOf } from './round-at.ts';
 import {
   arcThrough,
   goesAround,
@@ -144,7 +144,8 @@ function keepsTo(circle: Cylinder, loop: readonly Vec3[]): boolean {
 
 function* wallOf(scene: Scene, triangle: number): Steps<RoundFeature | undefined> {
   const surface = yield* joinedSurfaceOf(scene);
-  return (isFreeForm(surface, triangle) ? shaftFinderOf(surface) : yield* roundFinderOf(scene)).ofTriangle(triangle);
+  const finder = isFreeForm(surface, triangle) ? new RoundFinder(surface) : yield* roundFinderOf(scene);
+  return yield* finder.ofTriangle(triangle);
 }
 
 const circlesOf = cached((scene: Scene) => cachedSteps((plane: Plane) => findCircles(scene, plane)));

@@ -10,7 +10,8 @@ import { findBores } from './bores.ts';
 import { type Feature, pointFeature } from './feature.ts';
 import { flatFace } from './flat.ts';
 import { cornerAt, type JoinedSurface, joinedSurfaceOf, precisionAt, spreadFrom } from './joined.ts';
-import { boreAround, isFreeForm, type RoundFinder, roundFinderOf, shaftFinderOf } from './round-at.ts';
+import { findLargeFeatures } from './large.ts';
+import { boreAround, isFreeForm, RoundFinder, roundFinderOf } from './round-at.ts';
 import { fanAround, isCorner, isSharp, straightEdge } from './sharp.ts';
 
 export interface FeatureQuery {
@@ -33,8 +34,14 @@ const MOST_ASKED = 48;
 const distanceOf = (a: Vec3, b: Vec3): number => length(subtract(a, b));
 
 /** A round wall comes first, then a corner, an edge and a face. */
-function snap(surface: JoinedSurface, rounds: RoundFinder, triangle: number, point: Vec3, radius: number): Feature {
-  const wall = rounds.ofTriangle(triangle);
+function* snap(
+  surface: JoinedSurface,
+  rounds: RoundFinder,
+  triangle: number,
+  point: Vec3,
+  radius: number,
+): Steps<Feature> {
+  const wall = yield* rounds.ofTriangle(triangle);
   if (wall) return wall;
   const precision = precisionAt(surface.index, triangle);
   const scratch = new Float64Array(3);
@@ -58,14 +65,17 @@ function snap(surface: JoinedSurface, rounds: RoundFinder, triangle: number, poi
   if (corner !== undefined) {
     // The rim of a coarse hole is all corners.
     const rims = fanAround(surface, corner).flatMap((each) => [each, previousCorner(each)]);
-    const round = rims.map((edge) => isSharp(surface, edge, precision) && rounds.ofRim(edge)).find(Boolean);
-    return round || pointFeature('corner', cornerAt(surface, corner));
+    for (const edge of rims) {
+      const round = isSharp(surface, edge, precision) && (yield* rounds.ofRim(edge));
+      if (round) return round;
+    }
+    return pointFeature('corner', cornerAt(surface, corner));
   }
   const [edge] = nearestFirst(sharp, (each) =>
     nearestOnSegment(point, cornerAt(surface, each), cornerAt(surface, nextCorner(each))),
   );
-  if (edge !== undefined) return rounds.ofRim(edge) ?? straightEdge(surface, edge, precision);
-  return flatFace(surface, triangle, precision).face ?? pointFeature('point', point);
+  if (edge !== undefined) return (yield* rounds.ofRim(edge)) ?? straightEdge(surface, edge, precision);
+  return (yield* flatFace(surface, triangle, precision)).face ?? pointFeature('point', point);
 }
 
 /** The feature that is nearest to a position, in the default pose. A scene of lines alone has none. */
@@ -80,26 +90,28 @@ export function* featureAt(scene: Scene, position: Vec3, query: FeatureQuery = {
   if (index.isCloud) return pointFeature('point', point);
 
   const surface = yield* joinedSurfaceOf(scene);
+  yield* findLargeFeatures(surface);
   const diagonal = diagonalOf(index.bounds);
   const { snapRadius = DEFAULT_SNAP * diagonal } = query;
   const printed = PRINTED * diagonal;
   const isInAir = query.entry === undefined && hit.distance > printed;
-  function snapWith(rounds: RoundFinder): Feature {
-    const snapped = snap(surface, rounds, hit.entry, point, snapRadius);
+  function* snapWith(rounds: RoundFinder): Steps<Feature> {
+    const snapped = yield* snap(surface, rounds, hit.entry, point, snapRadius);
     if (query.snapRadius !== undefined || isInAir || snapped.kind === 'face' || snapped.kind === 'point')
       return snapped;
     // A feature's own position names it, even if it was picked from so close that a corner is within the default radius.
-    const exact = snap(surface, rounds, hit.entry, point, printed);
+    const exact = yield* snap(surface, rounds, hit.entry, point, printed);
     return distanceOf(exact.position, position) <= printed ? exact : snapped;
   }
 
   if (isFreeForm(surface, hit.entry)) {
-    const feature = snapWith(shaftFinderOf(surface));
+    // This need not wait for the search for bores, which is slowest on just such models.
+    const feature = yield* snapWith(new RoundFinder(surface));
     // It may have snapped to the rim of a hole.
     const there = new SurfaceHit();
     if (feature.kind === 'point' || (nearestPoint(index, feature.position, there) && isFreeForm(surface, there.entry)))
       return feature;
   }
   const around = isInAir && boreAround(yield* findBores(scene), position, snapRadius);
-  return around || snapWith(yield* roundFinderOf(scene));
+  return around || (yield* snapWith(yield* roundFinderOf(scene)));
 }

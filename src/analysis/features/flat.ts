@@ -1,5 +1,6 @@
 // Flat faces.
 import { cached } from '../../base/cached.ts';
+import type { Steps } from '../../base/steps.ts';
 import { triangleOfCorner } from '../../geometry/corners.ts';
 import { NO_VALUE } from '../../geometry/mesh.ts';
 import { toRadians } from '../../math/scalar.ts';
@@ -13,7 +14,7 @@ import {
   type JoinedSurface,
   pointWithin,
   segmentsOf,
-  spreadFrom,
+  spreadInSteps,
   thinnestOf,
 } from './joined.ts';
 import { isSharp, triangleAcross } from './sharp.ts';
@@ -24,7 +25,7 @@ const GENTLE_COSINE = Math.cos(toRadians(0.5));
 const MOST_CURVED = 0.4;
 
 /** The connected triangles in the plane of one. The plane is their mean, so it gets surer as they get more. */
-function coplanarFrom(surface: JoinedSurface, seed: number, precision: number) {
+function* coplanarFrom(surface: JoinedSurface, seed: number, precision: number) {
   const { index, normals, areas } = surface;
   const { corners } = index;
   const origin = vectorAt(corners, seed * 3);
@@ -53,7 +54,7 @@ function coplanarFrom(surface: JoinedSurface, seed: number, precision: number) {
     return cosineOf(surface, seed, triangle) > 0.9 || thinnestOf(surface, triangle) < precision / 2;
   }
   take(seed);
-  const triangles = spreadFrom(surface, seed, (triangle) => isInPlane(triangle) && take(triangle));
+  const triangles = yield* spreadInSteps(surface, seed, (triangle) => isInPlane(triangle) && take(triangle));
   return { triangles, area: sums[6], normal: add(normalize(vectorAt(sums)), [0, 0, 0]) };
 }
 
@@ -82,11 +83,11 @@ const LARGE_FACE = 2000;
 const largeFacesOf = cached((_: JoinedSurface): FlatPatch[] => []);
 
 /** The triangles in the plane of one, and the face that they are. */
-export function flatFace(surface: JoinedSurface, seed: number, precision: number): FlatPatch {
+export function* flatFace(surface: JoinedSurface, seed: number, precision: number): Steps<FlatPatch> {
   const known = largeFacesOf(surface).find(({ triangles }) => triangles.has(seed));
   if (known) return known;
-  const { triangles, area, normal } = coplanarFrom(surface, seed, precision);
-  const border = borderOf(surface, triangles);
+  const { triangles, area, normal } = yield* coplanarFrom(surface, seed, precision);
+  const border = yield* borderOf(surface, triangles);
   if (area === 0 || isFacet(surface, border, area, precision)) return { triangles };
   const [position, outline] = [pointWithin(surface, triangles), segmentsOf(surface, border)];
   const face: FaceFeature = { kind: 'face', area, normal, position, outline };

@@ -1,6 +1,6 @@
 // The triangles of the spatial index, joined along their edges. As in `geometry/corners.ts`, a corner also names the
 // edge from there to the triangle's next corner.
-import { cachedSteps, inRuns, type Steps } from '../../base/steps.ts';
+import { cachedSteps, finish, inRuns, type Steps } from '../../base/steps.ts';
 import { nextCorner, previousCorner, triangleOfCorner } from '../../geometry/corners.ts';
 import { Growable } from '../../geometry/growable.ts';
 import { type Mesh, NO_VALUE } from '../../geometry/mesh.ts';
@@ -149,35 +149,64 @@ export function bendAt(surface: JoinedSurface, edge: number): number {
   return rise < 0 ? -angle : angle;
 }
 
+/** So many triangles of a feature take a few milliseconds. */
+const TRIANGLES_IN_A_STEP = 2048;
+
+/** It also visits those that are added meanwhile. */
+export function* forEachTriangle(triangles: ReadonlySet<number>, visit: (triangle: number) => void): Steps {
+  const rest = triangles.values();
+  function visitSome(): boolean {
+    for (let i = 0; i < TRIANGLES_IN_A_STEP; i++) {
+      const next = rest.next();
+      if (next.done) return false;
+      visit(next.value);
+    }
+    return true;
+  }
+  while (visitSome()) yield;
+}
+
 /** The triangles that can be reached from one without leaving those that `accepts`. It may be asked twice about one. */
-export function spreadFrom(
+export function* spreadInSteps(
   { twins }: JoinedSurface,
   seed: number,
   accepts: (triangle: number) => boolean,
-): Set<number> {
+): Steps<Set<number>> {
   const reached = new Set([seed]);
-  for (const triangle of reached) {
+  yield* forEachTriangle(reached, (triangle) => {
     for (let edge = triangle * 3; edge < triangle * 3 + 3; edge++) {
       const other = triangleOfCorner(twins[edge]);
       if (twins[edge] !== NO_VALUE && !reached.has(other) && accepts(other)) reached.add(other);
     }
-  }
+  });
   return reached;
 }
 
+/** The same at once, for a few. */
+export const spreadFrom = (surface: JoinedSurface, seed: number, accepts: (triangle: number) => boolean): Set<number> =>
+  finish(spreadInSteps(surface, seed, accepts));
+
 /** The edges around some triangles. */
-export function borderOf({ twins }: JoinedSurface, triangles: ReadonlySet<number>): number[] {
+export function* borderOf({ twins }: JoinedSurface, triangles: ReadonlySet<number>): Steps<number[]> {
   const border: number[] = [];
-  for (const triangle of triangles) {
+  yield* forEachTriangle(triangles, (triangle) => {
     for (let edge = triangle * 3; edge < triangle * 3 + 3; edge++)
       if (twins[edge] === NO_VALUE || !triangles.has(triangleOfCorner(twins[edge]))) border.push(edge);
-  }
+  });
   return border;
 }
 
 /** Six numbers for each edge. */
-export const segmentsOf = (surface: JoinedSurface, edges: readonly number[]): Float64Array =>
-  Float64Array.from(edges.flatMap((edge) => [...cornerAt(surface, edge), ...cornerAt(surface, nextCorner(edge))]));
+export function segmentsOf({ index: { corners } }: JoinedSurface, edges: readonly number[]): Float64Array {
+  const ends = new Float64Array(6 * edges.length);
+  for (let i = 0; i < edges.length; i++) {
+    for (let k = 0; k < 3; k++) {
+      ends[6 * i + k] = corners[edges[i] * 3 + k];
+      ends[6 * i + 3 + k] = corners[nextCorner(edges[i]) * 3 + k];
+    }
+  }
+  return ends;
+}
 
 /** The middle of the largest of some triangles, which is well within them. */
 export function pointWithin(surface: JoinedSurface, triangles: Iterable<number>): Vec3 {

@@ -18,10 +18,10 @@ const FLOOR_BEND = toRadians(20);
 
 /** A wall, with what lies at its ends. */
 function describePiece(surface: JoinedSurface, wall: Wall, wallOf: ReadonlyMap<number, Wall>) {
-  const [low, high] = heightRange(surface, wall, wall.triangles);
+  const [low, high] = heightRange(surface, wall);
   const floors = [0, 0];
   const neighbors = new Set<Wall | undefined>();
-  for (const edge of borderOf(surface, wall.triangles)) {
+  for (const edge of wall.border) {
     if (surface.twins[edge] === NO_VALUE) continue;
     neighbors.add(wallOf.get(triangleOfCorner(surface.twins[edge])));
     const [from, to] = [cornerAt(surface, edge), cornerAt(surface, nextCorner(edge))];
@@ -52,6 +52,19 @@ function areOneBore(a: Piece, b: Piece): boolean {
   const crosses = (other?: Wall): boolean =>
     other !== undefined && b.neighbors.has(other) && Math.abs(dot(other.axis, axis)) < 0.98;
   return gap <= 2 * radius || [...a.neighbors].some(crosses);
+}
+
+function* asOneWall(surface: JoinedSurface, group: readonly Wall[]): Steps<Wall> {
+  const largest = group.reduce((a, b) => (b.corners.length > a.corners.length ? b : a));
+  const corners = group.flatMap((wall) => wall.corners);
+  const triangles = new Set(group.flatMap((wall) => [...wall.triangles]));
+  return {
+    ...largest,
+    ...fitCylinder(largest, corners),
+    corners,
+    triangles,
+    border: yield* borderOf(surface, triangles),
+  };
 }
 
 /** Walls that are pieces of one bore become one wall. */
@@ -85,11 +98,7 @@ export function* joinPieces(surface: JoinedSurface, walls: readonly Wall[]): Ste
   const { count, groupOf } = yield* joined.grouped();
   const groups = Array.from({ length: count }, (): Wall[] => []);
   for (const [i, wall] of walls.entries()) groups[groupOf[i]].push(wall);
-  return groups.map((group) => {
-    if (group.length === 1) return group[0];
-    const largest = group.reduce((a, b) => (b.corners.length > a.corners.length ? b : a));
-    const corners = group.flatMap((wall) => wall.corners);
-    const triangles = new Set(group.flatMap((wall) => [...wall.triangles]));
-    return { ...largest, ...fitCylinder(largest, corners), corners, triangles };
-  });
+  const bores: Wall[] = [];
+  for (const group of groups) bores.push(group.length === 1 ? group[0] : yield* asOneWall(surface, group));
+  return bores;
 }

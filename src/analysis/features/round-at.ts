@@ -1,23 +1,17 @@
 // The bore or the shaft that a place belongs to.
-import { cached } from '../../base/cached.ts';
-import { cachedSteps, type Steps } from '../../base/steps.ts';
+import type { Steps } from '../../base/steps.ts';
 import { nextCorner, previousCorner, triangleOfCorner } from '../../geometry/corners.ts';
 import { NO_VALUE } from '../../geometry/mesh.ts';
 import { dot, length, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
 import type { Scene } from '../../scene/scene.ts';
-import { type FoundBores, findBores, roundFeature } from './bores.ts';
+import { type FoundBores, findBores } from './bores.ts';
 import { distanceFromAxis } from './cylinder.ts';
 import type { RoundFeature } from './feature.ts';
-import { bendAt, cornerAt, cosineOf, edgeLength, type JoinedSurface, joinedSurfaceOf, spreadFrom } from './joined.ts';
-import { isHexagonal, LEAST_BEND } from './roundness.ts';
+import { bendAt, cornerAt, edgeLength, type JoinedSurface, joinedSurfaceOf, spreadFrom } from './joined.ts';
+import { LEAST_BEND } from './roundness.ts';
+import { shaftAt } from './shafts.ts';
 import { fanAround } from './sharp.ts';
 import { guessWall } from './strips.ts';
-import { isRoundWall, wallFrom } from './walls.ts';
-
-/** How many triangles are searched for an edge of a shaft's facet. */
-const MOST_TRIED = 12;
-/** How many walls are grown for one triangle. */
-const MOST_GROWN = 2;
 
 /** How many triangles show what a place is like, and how many of their edges bend if it is curved all over. */
 const [NEIGHBORHOOD, LEAST_BENT] = [64, 48];
@@ -41,48 +35,25 @@ export function boreAround({ bores }: FoundBores, position: Vec3, snapRadius: nu
   return bores.filter(holds).sort((a, b) => rank(a) - rank(b))[0];
 }
 
-/** Shafts are not listed beforehand, but grown from where they are picked. */
-function shaftAt(surface: JoinedSurface, triangle: number) {
-  let count = 0;
-  const isAlike = (other: number): boolean => cosineOf(surface, triangle, other) > 0.9 && count++ < MOST_TRIED;
-  let grown = 0;
-  for (const near of spreadFrom(surface, triangle, isAlike)) {
-    for (let edge = near * 3; edge < near * 3 + 3 && grown < MOST_GROWN; edge++) {
-      const wall = wallFrom(surface, edge, -1);
-      if (wall?.triangles.has(triangle) && !isHexagonal(wall.facetAngle) && isRoundWall(surface, wall)) return wall;
-      if (wall) grown++;
-    }
-  }
-  return undefined;
-}
-
-/** Remembers the shafts that it has found. */
 export class RoundFinder {
-  private readonly shaftOf = new Map<number, RoundFeature | undefined>();
   private readonly surface: JoinedSurface;
   private readonly boreOf: FoundBores['boreOf'];
 
-  constructor(surface: JoinedSurface, { boreOf }: FoundBores) {
+  constructor(surface: JoinedSurface, boreOf: FoundBores['boreOf'] = new Map()) {
     this.surface = surface;
     this.boreOf = boreOf;
   }
 
-  ofTriangle(triangle: number): RoundFeature | undefined {
-    const { surface, shaftOf, boreOf } = this;
-    if (!boreOf.has(triangle) && !shaftOf.has(triangle)) {
-      const wall = shaftAt(surface, triangle);
-      const shaft = wall && roundFeature(surface, wall);
-      for (const each of wall?.triangles ?? [triangle]) shaftOf.set(each, shaft);
-    }
-    return boreOf.get(triangle) ?? shaftOf.get(triangle);
+  *ofTriangle(triangle: number): Steps<RoundFeature | undefined> {
+    return this.boreOf.get(triangle) ?? (yield* shaftAt(this.surface, triangle));
   }
 
   /** What an edge is the rim of. The outer rim of a chamfer or a countersink counts for its bore. */
-  ofRim(edge: number): RoundFeature | undefined {
+  *ofRim(edge: number): Steps<RoundFeature | undefined> {
     const twin = this.surface.twins[edge];
     const sides = twin === NO_VALUE ? [edge] : [edge, twin];
     for (const side of sides) {
-      const round = this.ofTriangle(triangleOfCorner(side)) ?? this.beyondChamfer(side);
+      const round = (yield* this.ofTriangle(triangleOfCorner(side))) ?? this.beyondChamfer(side);
       if (round) return round;
     }
     return undefined;
@@ -100,11 +71,6 @@ export class RoundFinder {
   }
 }
 
-export const roundFinderOf = cachedSteps(function* (scene: Scene): Steps<RoundFinder> {
-  return new RoundFinder(yield* joinedSurfaceOf(scene), yield* findBores(scene));
-});
-
-/** For free-form places. It knows no bores, and so need not wait for the search, which is slowest on just such models. */
-export const shaftFinderOf = cached(
-  (surface: JoinedSurface) => new RoundFinder(surface, { bores: [], boreOf: new Map() }),
-);
+export function* roundFinderOf(scene: Scene): Steps<RoundFinder> {
+  return new RoundFinder(yield* joinedSurfaceOf(scene), (yield* findBores(scene)).boreOf);
+}

@@ -43,10 +43,10 @@ export const salientFeatures = cachedSteps(function* (scene: Scene): Steps<reado
   const isSeen = new Uint8Array(index.count);
   for (const triangle of yield* spreadByArea(surface.areas)) {
     if (isSeen[triangle] || found.boreOf.has(triangle)) continue;
-    const { triangles, face } = flatFace(surface, triangle, precisionAt(index, triangle));
+    const { triangles, face } = yield* flatFace(surface, triangle, precisionAt(index, triangle));
     for (const each of triangles) isSeen[each] = 1;
     // The facet of a coarse shaft passes for a face.
-    const shaft = face || ++passed % PLACES_FOR_A_SHAFT === 0 ? rounds.ofTriangle(triangle) : undefined;
+    const shaft = face || ++passed % PLACES_FOR_A_SHAFT === 0 ? yield* rounds.ofTriangle(triangle) : undefined;
     if (shaft) shafts.add(shaft);
     else if (face) faces.push(face);
     yield;

@@ -19,6 +19,12 @@ export interface WallGuess extends Cylinder {
   readonly precision: number;
 }
 
+/** A guess, and a triangle of the wall that it is for. */
+export interface WallStart {
+  readonly guess: WallGuess;
+  readonly triangle: number;
+}
+
 /** A walk ends once it has turned this far and crossed this many creases, and is of no use with less than the least. */
 const [ENOUGH_TURN, LEAST_TURN] = [toRadians(60), toRadians(40)];
 const [ENOUGH_CREASES, LEAST_CREASES] = [6, 3];
@@ -79,7 +85,12 @@ function walkFrom(surface: JoinedSurface, seed: number, side: WallSide, precisio
 }
 
 /** The cylinder that starts at an edge, if one does. Edges from which a walk would find no more are marked in `tried`. */
-export function guessWall(surface: JoinedSurface, seed: number, side: WallSide, tried?: Uint8Array) {
+export function guessWall(
+  surface: JoinedSurface,
+  seed: number,
+  side: WallSide,
+  tried?: Uint8Array,
+): WallStart | undefined {
   if (surface.twins[seed] === NO_VALUE) return undefined;
   const bend = side * bendAt(surface, seed);
   if (bend < LEAST_BEND || bend > WIDEST_FACET) return undefined;
