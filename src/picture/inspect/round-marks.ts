@@ -22,7 +22,8 @@ import { type Highlight, highlightMesh, type MarkupMaker, type Site } from './ma
 import { swatch } from './page.ts';
 import { lengthText } from './rulers.ts';
 
-const BORE_COLOR = fromSrgb(0.1, 0.55, 1);
+/** Apart from the blue of overhangs, and the orange of what is measured. */
+const BORE_COLOR = fromSrgb(0.35, 0.8, 0.1);
 /** The legend lies over the picture, so it lists only this many diameters. */
 const MOST_SIZES = 6;
 /** With more circles than this, their labels would hide the section. */
