@@ -109,21 +109,35 @@ function skinRun(skin: Skin, m: Float64Array, vectors: Float32Array, w: number, 
   }
 }
 
-function pose(rest: Mesh, { morph, skin }: Deformation, moment: Moment): Mesh {
+/** Writes the positions at a moment into `out`. `weights` are the morph's at that moment. */
+export function posePositions(
+  rest: Float32Array,
+  { morph, skin }: Deformation,
+  weights: readonly number[],
+  moment: Moment,
+  out: Float32Array,
+): Float32Array {
+  out.set(rest);
+  for (const [i, target] of morph?.targets.entries() ?? []) addScaled(out, target.positions, weights[i]);
+  if (skin) applySkin(skin, jointMatrices(skin.joints, moment), out, 1);
+  for (let i = 0; i < out.length; i++) if (!Number.isFinite(out[i])) out[i] = rest[i];
+  return out;
+}
+
+function pose(rest: Mesh, deformation: Deformation, moment: Moment): Mesh {
+  const { morph, skin } = deformation;
   const weights = morph ? valueAt(morph.weights, moment) : [];
   if (!skin && weights.every((weight) => weight === 0)) return rest;
-  const positions = rest.positions.slice();
+  const positions = posePositions(
+    rest.positions,
+    deformation,
+    weights,
+    moment,
+    new Float32Array(rest.positions.length),
+  );
   const normals = rest.normals?.values.slice();
-  morph?.targets.forEach((target, i) => {
-    addScaled(positions, target.positions, weights[i]);
-    addScaled(normals, target.normals, weights[i]);
-  });
-  if (skin) {
-    const matrices = jointMatrices(skin.joints, moment);
-    applySkin(skin, matrices, positions, 1);
-    if (normals) applySkin(skin, matrices, normals, 0);
-  }
-  for (let i = 0; i < positions.length; i++) if (!Number.isFinite(positions[i])) positions[i] = rest.positions[i];
+  for (const [i, target] of morph?.targets.entries() ?? []) addScaled(normals, target.normals, weights[i]);
+  if (skin && normals) applySkin(skin, jointMatrices(skin.joints, moment), normals, 0);
   return createMesh({ ...rest, positions, normals: normals && { values: normals }, rest });
 }
 

@@ -7,11 +7,13 @@ import { identity, type Matrix, multiply } from '../math/matrix.ts';
 import { type Deformation, deformationOfSome, deformedMesh } from './deform.ts';
 import { forEachUnposed } from './instances.ts';
 import { DEFAULT_POSE, type Moment } from './keyframes.ts';
+import { posedBounds } from './posed-bounds.ts';
 import type { Scene } from './scene.ts';
 
 const BATCH_LENGTH = 3 * 1024;
 /** For the bounds of a clip, a mesh with more vertices than this has only an even sample of them posed. */
 const MAX_POSED_VERTICES = 20_000;
+const FEWEST_PATCHED_VERTICES = 4000;
 
 function transformRun(m: Matrix, from: Float32Array, start: number, count: number, to: Float64Array, at: number): void {
   // biome-ignore format: the matrix, laid out as one
@@ -75,6 +77,30 @@ export function forEachPointBatch(
     }
   });
   if (filled > 0) visit(batch.subarray(0, filled));
+}
+
+const scratch = new Float64Array(BATCH_LENGTH);
+
+function boundsAround(around: Bounds, positions: Float32Array, matrix: Matrix): Bounds {
+  let bounds = around;
+  for (let done = 0; done < positions.length; done += BATCH_LENGTH) {
+    const count = Math.min(positions.length - done, BATCH_LENGTH);
+    transformRun(matrix, positions, done, count, scratch, 0);
+    bounds = boundsOfPoints(scratch.subarray(0, count), bounds);
+  }
+  return bounds;
+}
+
+/** For one moment after another, as a playing clip needs them. They are those of `sceneBounds`, for much less work. */
+export function playingBounds(scene: Scene, moment: Moment): Bounds {
+  let bounds = EMPTY_BOUNDS;
+  forEachUnposed(scene, moment, (mesh, matrix, { deformation }) => {
+    const widen = (around: Bounds, posed: Float32Array): Bounds => boundsAround(around, posed, matrix);
+    if (deformation && mesh.positions.length > 3 * FEWEST_PATCHED_VERTICES)
+      bounds = posedBounds(mesh, deformation, moment, matrix, widen, bounds);
+    else bounds = widen(bounds, (deformation ? deformedMesh(mesh, deformation, moment) : mesh).positions);
+  });
+  return bounds;
 }
 
 /** The box around all that is drawn, in the file's own units and axes. */

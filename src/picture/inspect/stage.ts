@@ -11,7 +11,7 @@ import { DEFAULT_POSE, type Moment } from '../../scene/keyframes.ts';
 import { CAP_MATERIAL_NAME, createMaterial, type Material } from '../../scene/material.ts';
 import { type Look, PAINT_MATERIAL_NAME, partsOf, withLooks } from '../../scene/parts.ts';
 import type { Scene } from '../../scene/scene.ts';
-import { sceneBounds } from '../../scene/world-points.ts';
+import { playingBounds, sceneBounds } from '../../scene/world-points.ts';
 import { type Cut, nearSide, type PartChoice, type Shot } from '../../settings/inspection.ts';
 import { AXES } from '../../settings/inspection-kinds.ts';
 import { looksOf } from './looks.ts';
@@ -114,8 +114,8 @@ export class Stage {
   private underWay?: Cutting = undefined;
   private lastCut?: { readonly of: Scene; readonly cut: Staged['cut'] } = undefined;
 
-  private readonly measure = cachedLast(boundsAt);
-  private readonly measurePart = cachedLast(boundsAt);
+  private readonly measure = boundsMeasurer();
+  private readonly measurePart = boundsMeasurer();
   private readonly onlyPart = cachedLast((scene: Scene, selected: number) =>
     withLooks(
       scene,
@@ -181,7 +181,12 @@ export class Stage {
 /** All pictures of a model, and all questions about them, share its stage, so that a section is cut only once. */
 export const stageOf = cached((_: Scene) => new Stage());
 
-function boundsAt(scene: Scene, clip: number, time: number): Bounds | undefined {
-  const bounds = sceneBounds(scene, [{ clip, time }]);
-  return bounds.min[0] <= bounds.max[0] ? bounds : undefined;
+/** A still poses its meshes whole in any case. A second moment shows that a clip is playing. */
+function boundsMeasurer(): (scene: Scene, clip: number, time: number) => Bounds | undefined {
+  let firstTime: number | undefined;
+  return cachedLast((scene: Scene, clip: number, time: number) => {
+    firstTime ??= time;
+    const bounds = time === firstTime ? sceneBounds(scene, [{ clip, time }]) : playingBounds(scene, { clip, time });
+    return bounds.min[0] <= bounds.max[0] ? bounds : undefined;
+  });
 }
