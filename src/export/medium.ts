@@ -33,17 +33,17 @@ export interface Medium {
 }
 
 /** Only a terminal that will show the text is asked about itself. */
-async function capabilitiesFor(isForTerminal: boolean): Promise<Capabilities> {
-  if (isForTerminal) return (await import('../terminal/query.ts')).queryCapabilities();
+async function capabilitiesFor(isForTerminal: boolean, { display }: Choices): Promise<Capabilities> {
+  if (isForTerminal) return (await import('../terminal/query.ts')).queryCapabilities(display);
   return (await import('../terminal/environment.ts')).guessCapabilities();
 }
 
 async function textMedium(given: Choices, isForTerminal: boolean): Promise<Medium> {
-  const [{ chooseDisplay }, { pixelGrid }, { imageToText: toText }, capabilities] = await Promise.all([
+  const [{ chooseDisplay }, { hasRealPixels, pixelGrid }, { imageToText }, capabilities] = await Promise.all([
     import('../present/capabilities.ts'),
     import('../present/displays.ts'),
     import('../present/text.ts'),
-    capabilitiesFor(isForTerminal),
+    capabilitiesFor(isForTerminal, given),
   ]);
   const screen = isForTerminal ? process.stdout : undefined;
   // The last row is left for the prompt, which would otherwise push the first one out of sight.
@@ -62,8 +62,11 @@ async function textMedium(given: Choices, isForTerminal: boolean): Promise<Mediu
       `--size ${size.join('x')} needs over ${MAX_IMAGE_SIDE} pixels a side in the ${display} display`,
     );
   }
-  const encode: Medium['encode'] = async ({ image, labels }, [columns, rows]) =>
-    Buffer.from(await toText(image, { display, colors, columns, rows, terminalBackground: background, labels }));
+  const encode: Medium['encode'] = async ({ image, labels }, [columns, rows]) => {
+    const toText = hasRealPixels(display) ? (await import('../present/pixel-still.ts')).pixelStill : imageToText;
+    const options = { display, colors, columns, rows, terminalBackground: background, labels, route: capabilities };
+    return Buffer.from(await toText(image, options));
+  };
   function sizeAbove(lines: readonly string[]): Size | undefined {
     if (!screen?.columns || lines.length === 0 || !process.stderr.isTTY) return size;
     const rows = lines.reduce((sum, line) => sum + Math.ceil(textWidth(line) / whole[0]), 0);

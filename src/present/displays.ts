@@ -32,24 +32,38 @@ export interface CellDisplay {
   fit(pixels: Pixels, cells: Cells, columns: number, rows: number, colors: ColorDepth): void;
 }
 
+/** What is particular to the way from an image to the screen. */
+export interface ImageRoute {
+  readonly isInTmux?: boolean;
+}
+
 export interface ImagePlacement {
   readonly columns: number;
   readonly rows: number;
   readonly background: Rgb | undefined;
   /** Only in the viewer, where each image takes the place of the last. */
   readonly live?: {
-    readonly frameNumber: number;
+    readonly isMoving: boolean;
+    readonly isLinkFast: boolean;
     /** Screen pixels to one of the image's, each way. */
     readonly scale: number;
+    readonly putInFile?: PutInFile;
   };
 }
 
+/** Writes a file that the terminal can read, and gives its path unless that failed. */
+export type PutInFile = (bytes: Uint8Array) => string | undefined;
+
 /** Draws with the terminal's real pixels. */
 export interface PixelDisplay {
-  /** The codes that show the image at the cursor. */
+  /** The codes that show the image at the cursor. The cursor ends on its last row. */
   encode(image: Image, placement: ImagePlacement): string;
-  /** Whether a new image lets the last one show through where it is transparent. */
-  readonly paintsOver?: boolean;
+  /** How the next image gets rid of the last: it deletes it, takes its place, or has the background painted where it was. */
+  readonly removal: 'delete' | 'cover' | 'paint';
+  /** The longest that one image's codes may be. */
+  readonly maxLength?: number;
+  /** If present, the image shows only in cells that hold this text, wherever the cursor was. */
+  placeholders?(column: number, row: number, width: number): string;
   /** The codes that remove what clearing the screen does not. */
   readonly cleanUp?: string;
 }
@@ -59,7 +73,7 @@ export type Display = CellDisplay | PixelDisplay;
 interface Entry {
   /** Pixels across and down a cell. Without it they are the screen's own. */
   readonly perCell?: readonly [number, number];
-  readonly load: () => Display | Promise<Display>;
+  readonly load: (route: ImageRoute) => Display | Promise<Display>;
 }
 
 const DISPLAYS = {
@@ -69,15 +83,16 @@ const DISPLAYS = {
   quadrant: { perCell: [2, 2], load: async () => (await import('./displays/blocks.ts')).quadrant() },
   sextant: { perCell: [2, 3], load: async () => (await import('./displays/blocks.ts')).sextant() },
   octant: { perCell: [2, 4], load: async () => (await import('./displays/blocks.ts')).octant() },
-  kitty: { load: async () => (await import('./displays/kitty.ts')).kitty },
-  sixel: { load: async () => (await import('./displays/sixel.ts')).sixel },
+  kitty: { load: async (route) => (await import('./displays/kitty.ts')).kitty(route) },
+  sixel: { load: async (route) => (await import('./displays/sixel.ts')).sixel(route) },
   iterm: { load: async () => (await import('./displays/iterm.ts')).iterm },
 } satisfies Record<string, Entry>;
 
 export type DisplayName = keyof typeof DISPLAYS;
 export const DISPLAY_NAMES = Object.keys(DISPLAYS) as DisplayName[];
 
-export const loadDisplay = (name: DisplayName): Display | Promise<Display> => DISPLAYS[name].load();
+export const loadDisplay = (name: DisplayName, route: ImageRoute = {}): Display | Promise<Display> =>
+  DISPLAYS[name].load(route);
 
 export const hasRealPixels = (name: DisplayName): boolean => !('perCell' in DISPLAYS[name]);
 

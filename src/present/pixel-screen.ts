@@ -1,11 +1,18 @@
 import type { Rgb } from '../image/color.ts';
 import type { Image } from '../image/image.ts';
 import { clamp } from '../math/scalar.ts';
-import { CLEAR, toCellColor } from './cell-color.ts';
-import { type CellSize, type PixelDisplay, type PixelGrid, pixelGrid } from './displays.ts';
-import { Pixels } from './pixels.ts';
-import { BEGIN_FRAME, ERASE_SCREEN, FINISH_FRAME, type Screen, type ScreenFrame } from './screen.ts';
-import { type LabelSpan, layOutLabels } from './spans.ts';
+import { cropped, cutHoles, drawnArea, type PlacedImage, paintOut } from './cut-out.ts';
+import {
+  type CellSize,
+  type ImageRoute,
+  type PixelDisplay,
+  type PixelGrid,
+  type PutInFile,
+  pixelGrid,
+} from './displays.ts';
+import { ACKNOWLEDGE, BEGIN_FRAME, ERASE_SCREEN, FINISH_FRAME, type Screen, type ScreenFrame } from './screen.ts';
+import { gapsBetween, type LabelSpan, layOutLabels } from './spans.ts';
+import { encodeStrips } from './strips.ts';
 
 /** The most pixels in a moving picture. */
 const MOVING_PIXELS = 160_000;
@@ -14,34 +21,11 @@ const COARSEST_SCALE = 16;
 const BUDGET_FACTOR = 2;
 
 /** A copy of the image that is transparent under the spans. A cell's size is in the image's pixels. */
-export function clearUnder(
-  image: Image,
-  spans: readonly LabelSpan[],
-  cellWidth: number,
-  cellHeight: number,
-  left = 0,
-): Image {
-  const data = new Uint8Array(image.data);
-  for (const { column, row, width } of spans) {
-    const from = clamp(Math.floor((column - left) * cellWidth), 0, image.width);
-    const to = clamp(Math.ceil((column - left + width) * cellWidth), 0, image.width);
-    for (let y = Math.floor(row * cellHeight); y < (row + 1) * cellHeight; y++) {
-      data.fill(0, (y * image.width + from) * 4, (y * image.width + to) * 4);
-    }
-  }
-  return { ...image, data };
-}
-
-/** A copy of the image, with the background's color where only the last one had drawn. */
-function paintOut(last: Image, image: Image, background: Rgb): Image {
-  const data = new Uint8Array(image.data);
-  const view = new DataView(data.buffer);
-  const pixels = new Pixels(image, background);
-  const paint = toCellColor(background) | (255 << 24);
-  for (let at = 0; at < data.length; at += 4) {
-    if (last.data[at + 3] !== 0 && pixels.colorAt(at / 4) === CLEAR) view.setInt32(at, paint, true);
-  }
-  return { ...image, data };
+export function clearUnder(whole: Image, spans: readonly LabelSpan[], width: number, height: number): Image {
+  const image = { ...whole, data: new Uint8Array(whole.data) };
+  const area = { column: 0, row: 0, columns: image.width / width, rows: image.height / height };
+  cutHoles({ image, area, cell: { width, height } }, spans);
+  return image;
 }
 
 /** One screen pixel in `scale`, each way. */
@@ -59,7 +43,22 @@ export const imageRows = (rows: number, screenRows: number): number => Math.max(
 
 const moveTo = (column: number, row: number): string => `\x1b[${row + 1};${column + 1}H`;
 
-/** The screen of a display that draws with real pixels. Any change to the picture sends a whole image. */
+const writeSpans = (spans: readonly LabelSpan[]): string =>
+  spans.map(({ column, row, codes }) => moveTo(column, row) + codes).join('');
+
+const isSameArea = ({ area: a }: PlacedImage, { area: b }: PlacedImage): boolean =>
+  a.column === b.column && a.row === b.row && a.columns === b.columns && a.rows === b.rows;
+
+/** Whether a span lies in the cells of another, and covers them all. */
+const covers = (span: LabelSpan, old: LabelSpan): boolean =>
+  span.column === old.column && span.row === old.row && span.width >= old.width;
+
+export interface PixelTarget extends ImageRoute {
+  readonly cellSize: CellSize;
+  readonly putInFile?: PutInFile;
+}
+
+/** The screen of a display that draws with real pixels. Any change to the picture sends an image. */
 export class PixelScreen implements Screen {
   readonly isExact = true;
   /** The scale at which moving frames fit the link. */
@@ -67,45 +66,66 @@ export class PixelScreen implements Screen {
   private readonly display: PixelDisplay;
   private readonly columns: number;
   private readonly rows: number;
-  private readonly cellSize: CellSize;
+  private readonly target: PixelTarget;
   private spans: LabelSpan[] = [];
-  private last: Image | undefined;
-  private frameNumber = 0;
+  private last: PlacedImage | undefined;
 
-  constructor(display: PixelDisplay, columns: number, rows: number, cellSize: CellSize) {
+  constructor(display: PixelDisplay, columns: number, rows: number, target: PixelTarget) {
     this.display = display;
     this.columns = columns;
     this.rows = rows;
-    this.cellSize = cellSize;
+    this.target = target;
   }
 
   draw(frame: ScreenFrame, background: Rgb | undefined, budget: number): Uint8Array {
-    const { cellSize, display, last } = this;
-    const { columns } = frame;
-    const rows = imageRows(frame.rows, this.rows);
-    const full = pixelGrid(frame.display, columns, rows, cellSize);
-    const scale = Math.max(Math.floor(full.width / frame.image.width), 1);
-    const left = Math.floor((columns - full.width / cellSize.width) / 2);
+    const { display, last, target } = this;
+    const { isMoving } = frame;
     const spans = layOutLabels(frame.labels, this.columns, this.rows, frame.colors);
-    const cutOut = (image: Image): Image =>
-      clearUnder(image, spans, cellSize.width / scale, cellSize.height / scale, left);
-    const image = cutOut(frame.image);
-    const previous = last?.width === image.width && last.height === image.height ? last : undefined;
+    const { picture, scale } = this.place(frame);
+    cutHoles(picture, spans);
+    const isAligned = last !== undefined && last.cell.width === picture.cell.width && isSameArea(last, picture);
+    // tmux drops a sixel image when any text is written on its rows.
+    const isFragile = target.isInTmux && display.removal === 'paint';
+    const isLost = isFragile && this.changesRows(spans, picture.area.rows);
+    const isNew = !isAligned || isLost || Buffer.compare(last.image.data, picture.image.data) !== 0;
 
-    let codes = this.blankSpansBesides(spans);
-    if (!previous || Buffer.compare(previous.data, image.data) !== 0) {
-      // Erasing would flicker in motion, so there the last image is painted out instead.
-      const paintsOut = display.paintsOver && frame.isMoving && previous && background;
-      if (!last || (display.paintsOver && !paintsOut)) codes = ERASE_SCREEN;
-      const live = { frameNumber: this.frameNumber++, scale };
-      const painted = paintsOut ? cutOut(paintOut(previous, image, background)) : image;
-      codes += moveTo(left, 0) + display.encode(painted, { columns, rows, background, live });
-      if (frame.isMoving) this.adaptToLink(scale, codes.length / (budget * BUDGET_FACTOR));
+    // Erasing would flicker in motion, so there the last image is painted out instead.
+    const paintsOut = isNew && display.removal === 'paint' && isMoving && isAligned && !isLost && background;
+    const erases = !last || (isNew && display.removal === 'paint' && !paintsOut);
+    if (paintsOut) {
+      paintOut(last.image, picture.image, background);
+      cutHoles(last, spans);
     }
-    this.last = image;
+    const live = { isMoving, isLinkFast: budget === Infinity, scale, putInFile: target.putInFile };
+    const { column, row, columns, rows } = picture.area;
+    const strips = isNew
+      ? encodeStrips(display, (paintsOut ? last : picture).image, { columns, rows, background, live })
+      : [];
+    const image = strips.map((strip) => moveTo(column, row + strip.row) + strip.codes).join('');
+    if (isNew && isMoving) this.adaptToLink(scale, image.length / (budget * BUDGET_FACTOR));
+
+    const wipe = erases ? ERASE_SCREEN : this.blankSpansBesides(spans);
+    let codes: string;
+    // The image goes first because tmux passes nothing through while a pane waits to be redrawn.
+    if (display.placeholders) codes = image + this.placeholdersAround(spans, picture) + writeSpans(spans);
+    else if (isFragile) codes = wipe + writeSpans(erases ? spans : spans.filter((span) => span.row >= rows)) + image;
+    else codes = wipe + image + writeSpans(spans);
+    this.last = picture;
     this.spans = spans;
-    const labels = spans.map((span) => moveTo(span.column, span.row) + span.codes).join('');
-    return Buffer.from(BEGIN_FRAME + codes + labels + FINISH_FRAME);
+    // tmux 3.7 redraws the whole pane, with every image that it holds, at the end of a synchronized update.
+    return Buffer.from(target.isInTmux ? codes + ACKNOWLEDGE : BEGIN_FRAME + codes + FINISH_FRAME);
+  }
+
+  /** A copy of the frame's image. Where the last one gets deleted, the part that the model covers is enough. */
+  private place({ image, display, columns, rows }: ScreenFrame): { picture: PlacedImage; scale: number } {
+    const { cellSize } = this.target;
+    const usedRows = imageRows(rows, this.rows);
+    const full = pixelGrid(display, columns, usedRows, cellSize);
+    const scale = Math.max(Math.floor(full.width / image.width), 1);
+    const left = Math.floor((columns - full.width / cellSize.width) / 2);
+    const area = { column: left, row: 0, columns, rows: usedRows };
+    const whole = { image, area, cell: { width: cellSize.width / scale, height: cellSize.height / scale } };
+    return { picture: cropped(whole, this.display.removal === 'delete' ? drawnArea(whole, scale) : area), scale };
   }
 
   private adaptToLink(scale: number, load: number): void {
@@ -114,10 +134,32 @@ export class PixelScreen implements Screen {
     if (fitting > scale || fitting < scale - 1.25) this.linkScale = clamp(Math.ceil(fitting), 1, COARSEST_SCALE);
   }
 
+  private changesRows(spans: readonly LabelSpan[], rows: number): boolean {
+    const [before, after] = [this.spans, spans].map((all) => writeSpans(all.filter(({ row }) => row < rows)));
+    return before !== after;
+  }
+
   private blankSpansBesides(spans: readonly LabelSpan[]): string {
-    const stays = (old: LabelSpan): boolean =>
-      spans.some(({ column, row, width }) => column === old.column && row === old.row && width >= old.width);
-    const gone = this.spans.filter((old) => !stays(old));
+    const gone = this.spans.filter((old) => !spans.some((span) => covers(span, old)));
     return gone.map(({ column, row, width }) => moveTo(column, row) + ' '.repeat(width)).join('');
+  }
+
+  /** Fills what labels leave of each row in which they have moved: the picture's cells with placeholders, others with blanks. */
+  private placeholdersAround(spans: readonly LabelSpan[], picture: PlacedImage): string {
+    const { area } = picture;
+    const isFresh = !this.last || !isSameArea(this.last, picture);
+    const missingFrom = (all: readonly LabelSpan[], others: readonly LabelSpan[]): LabelSpan[] =>
+      all.filter((span) => !others.some((other) => covers(span, other) && covers(other, span)));
+    const moved = new Set([...missingFrom(spans, this.spans), ...missingFrom(this.spans, spans)].map(({ row }) => row));
+    let codes = '';
+    for (let row = 0; row < this.rows; row++) {
+      if (!isFresh && !moved.has(row)) continue;
+      const end = row < area.rows ? area.columns : 0;
+      if (end < this.columns) codes += `${moveTo(end, row)}\x1b[K`;
+      for (const { column, width } of gapsBetween(spans, row, end)) {
+        codes += moveTo(column, row) + this.display.placeholders?.(column, row, width);
+      }
+    }
+    return codes;
   }
 }

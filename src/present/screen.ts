@@ -22,7 +22,7 @@ export interface Screen {
 
 /** A terminal that knows these codes shows what lies between them all at once. */
 export const BEGIN_FRAME = '\x1b[?2026h';
-const END_FRAME = '\x1b[?2026l';
+export const END_FRAME = '\x1b[?2026l';
 /** A status request. The terminal answers it in turn, which shows that everything before it has arrived. */
 export const ACKNOWLEDGE = '\x1b[5n';
 export const FINISH_FRAME = END_FRAME + ACKNOWLEDGE;

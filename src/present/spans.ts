@@ -72,3 +72,16 @@ export function cover({ columns, data }: Cells, spans: readonly LabelSpan[], sha
     for (let i = 0; i < width; i++) data[(row * columns + column + i) * CELL] = shape;
   }
 }
+
+/** The stretches of a row, as far as `columns`, that no span covers. */
+export function gapsBetween(
+  spans: readonly LabelSpan[],
+  row: number,
+  columns: number,
+): { column: number; width: number }[] {
+  const inRow = spans.filter((span) => span.row === row).sort((a, b) => a.column - b.column);
+  const starts = [0, ...inRow.map(({ column, width }) => column + width)];
+  return starts
+    .map((column, i) => ({ column, width: Math.min(inRow[i]?.column ?? columns, columns) - column }))
+    .filter(({ width }) => width > 0);
+}

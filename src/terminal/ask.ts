@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import type { Capabilities } from '../present/capabilities.ts';
 import { Connection } from './connection.ts';
 import { screenSize } from './device.ts';
-import { questions, ReplyCollector } from './replies.ts';
+import { ReplyCollector } from './replies.ts';
 
 /** A job in the background would be stopped for touching the keyboard. Only Linux tells, in proc_pid_stat(5). */
 function isInBackground(): boolean {
@@ -13,15 +13,15 @@ function isInBackground(): boolean {
   return group !== foregroundGroup;
 }
 
-/** Asks every question and waits for the answers, which takes one round trip. */
-export function ask(): Capabilities {
-  const survey = new ReplyCollector(process.env);
-  const codes = questions(process.env);
+/** Asks and waits for the answers. That takes one round trip, and a second for real pixels. */
+export function ask(wantsPixels: boolean): Capabilities {
+  const survey = new ReplyCollector(process.env, { wantsPixels });
+  let codes = survey.begin();
   if (!codes || isInBackground()) return survey.capabilities;
   const ignore = (): void => {};
   const onReply = (reply: string): unknown => survey.learn(reply, screenSize());
   const connection = new Connection({ onReply, onKey: ignore, onInput: ignore, onLost: ignore });
-  if (connection.canListen) {
+  for (; codes && connection.canListen; codes = survey.takeQuestions()) {
     connection.open();
     // A terminal may print a question that it does not know, so the cursor goes back and erases the line.
     connection.shut(`\x1b7${codes}\x1b8\x1b[K`);

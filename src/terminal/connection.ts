@@ -2,9 +2,12 @@ import type { ReadStream } from 'node:tty';
 import { ACKNOWLEDGE } from '../present/screen.ts';
 import { IS_WINDOWS, openKeyboard, readUntil, writeAll } from './device.ts';
 import { type ClockReading, Pacer } from './pacer.ts';
+import { ASK_PAST_TMUX, type OuterTerminals } from './tmux.ts';
 import { Tokenizer } from './tokenizer.ts';
 
 const ACKNOWLEDGED = '\x1b[0n';
+/** 2 Mbit/s, in bytes a millisecond. */
+const MODEST_LINK_SPEED = 250;
 
 const moment = (): ClockReading => ({ time: performance.now(), idle: performance.nodeTiming.idleTime });
 
@@ -27,6 +30,7 @@ export class Connection {
   private readonly keys: string[] = [];
   private flushTimer: NodeJS.Timeout | undefined;
   private isOpen = false;
+  private asksPastTmux = false;
 
   constructor(listener: Listener) {
     this.listener = listener;
@@ -58,11 +62,18 @@ export class Connection {
     if (!writeAll(output) && this.isOpen) this.listener.onLost();
   }
 
+  /** tmux skips text that a slow link cannot carry, but it queues images without end. So these need pacing beyond it. */
+  lookPastTmux(outer: OuterTerminals | undefined): void {
+    this.asksPastTmux = outer?.canAcknowledge === true;
+    this.pacer.speedLimit = outer?.isRemote && !outer.canAcknowledge ? MODEST_LINK_SPEED : Infinity;
+  }
+
   /** A frame ends in a request for acknowledgement. */
   sendFrame(bytes: Uint8Array): void {
     if (this.pacer.wantsProbe(performance.now())) this.probe('');
     this.pacer.sent(bytes.length, moment());
-    this.write(this.canListen ? bytes : bytes.subarray(0, -ACKNOWLEDGE.length));
+    const isAsItIs = this.canListen && !this.asksPastTmux;
+    this.write(isAsItIs ? bytes : Buffer.concat([bytes.subarray(0, -ACKNOWLEDGE.length), Buffer.from(this.request)]));
   }
 
   /** Writes the last codes, and takes in every answer under way, or they would land at the shell's prompt. */
@@ -81,18 +92,23 @@ export class Connection {
     this.keyboard?.destroy();
   }
 
+  private get request(): string {
+    return this.canListen ? (this.asksPastTmux ? ASK_PAST_TMUX : '') + ACKNOWLEDGE : '';
+  }
+
   private drain(): void {
-    const { pacer, tokenizer } = this;
+    const { pacer, tokenizer, keyboard } = this;
     const read = (bytes: Uint8Array): void => tokenizer.write(bytes);
     // The first answer shows that the rest will come too, so it earns them a longer wait.
     const owed = pacer.unanswered;
-    readUntil(() => pacer.unanswered < owed, pacer.patience(performance.now()), read);
-    if (pacer.unanswered < owed) readUntil(() => pacer.unanswered === 0, pacer.patience(performance.now()), read);
+    readUntil(() => pacer.unanswered < owed, pacer.patience(performance.now()), read, keyboard);
+    if (pacer.unanswered < owed)
+      readUntil(() => pacer.unanswered === 0, pacer.patience(performance.now()), read, keyboard);
   }
 
   private probe(codes: string): void {
     this.pacer.sent(0, moment());
-    this.write(this.canListen ? codes + ACKNOWLEDGE : codes);
+    this.write(codes + this.request);
   }
 
   private receive(bytes: Uint8Array): void {

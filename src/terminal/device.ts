@@ -48,16 +48,29 @@ export function openKeyboard(onBytes: (bytes: Uint8Array) => void): ReadStream |
   }
 }
 
+/** The keyboard as a file whose reads do not wait. */
+function openForPolling(keyboard: ReadStream | undefined): { fd: number; close(): void } {
+  try {
+    const fd = openSync(CONTROLLING_TERMINAL, constants.O_RDONLY | constants.O_NONBLOCK);
+    return { fd, close: () => closeSync(fd) };
+  } catch {
+    // `su -c` leaves no controlling terminal, and no right to open the device again. Only the stream's handle has the switch.
+    const handle = (keyboard as { _handle?: { setBlocking(blocks: boolean): void } } | undefined)?._handle;
+    handle?.setBlocking(false);
+    return { fd: handle ? STDIN : -1, close: () => handle?.setBlocking(true) };
+  }
+}
+
 /** Reads without the event loop, which no longer turns when the process is ending. */
-export function readUntil(isDone: () => boolean, timeoutMs: number, onBytes: (bytes: Uint8Array) => void): void {
+export function readUntil(
+  isDone: () => boolean,
+  timeoutMs: number,
+  onBytes: (bytes: Uint8Array) => void,
+  keyboard: ReadStream | undefined,
+): void {
   const deadline = performance.now() + timeoutMs;
   const buffer = Buffer.alloc(4096);
-  let fd: number;
-  try {
-    fd = openSync(CONTROLLING_TERMINAL, constants.O_RDONLY | constants.O_NONBLOCK);
-  } catch {
-    return;
-  }
+  const { fd, close } = openForPolling(keyboard);
   while (!isDone() && performance.now() < deadline) {
     try {
       const length = readSync(fd, buffer);
@@ -68,5 +81,5 @@ export function readUntil(isDone: () => boolean, timeoutMs: number, onBytes: (by
       sleepOneMs();
     }
   }
-  closeSync(fd);
+  close();
 }

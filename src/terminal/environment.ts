@@ -4,7 +4,8 @@ import { DEFAULT_CELL_SIZE } from '../present/displays.ts';
 type Environment = NodeJS.ProcessEnv;
 
 // tmux counts, because it converts colors for the terminal outside it.
-const TRUECOLOR_TERM = /^(tmux|alacritty|foot|wezterm|contour|rio|mintty)|kitty|ghostty|direct|truecolor|24bit/;
+const TRUECOLOR_TERM =
+  /^(tmux|alacritty|foot|wezterm|contour|rio|mintty|st(term)?\b)|kitty|ghostty|direct|truecolor|24bit/;
 const TRUECOLOR_PROGRAM = /^(iTerm\.app|iTerm2|WezTerm|vscode|ghostty|mintty|Hyper)$/;
 const BASIC_TERM = /^(linux|ansi|cons25|vt\d+|screen|rxvt)$|-(8|16)?color$/;
 const FORCED_DEPTHS: Record<string, ColorDepth | undefined> = { 0: 'none', false: 'none', 2: '256', 3: 'truecolor' };

@@ -39,6 +39,9 @@ const MAX_TRACKED = 256;
 const workBetween = (from: ClockReading, to: ClockReading): number => to.time - from.time - (to.idle - from.idle);
 
 export class Pacer {
+  /** For a link that goes on beyond whatever answers. */
+  speedLimit = Infinity;
+  private limitLiftsAt = 0;
   private readonly inFlight: Sent[] = [];
   private last: Sent | undefined;
   private firstSentAt = Infinity;
@@ -68,6 +71,10 @@ export class Pacer {
 
   /** When the next frame may go, unless an answer brings that forward. */
   get readyAt(): number {
+    return Math.max(this.roomAt, this.limitLiftsAt);
+  }
+
+  private get roomAt(): number {
     const { last, inFlight, roundTrip } = this;
     if (!last || inFlight.length === 0) return 0;
     if (this.answeredAt === undefined) return Math.max(this.firstSentAt + this.silence, last.time + UNPACED_FRAME_MS);
@@ -80,7 +87,7 @@ export class Pacer {
 
   /** The most bytes that a frame sent now should have. */
   budget(now: number): number {
-    const { speed } = this;
+    const speed = Math.min(this.speed, this.speedLimit);
     if (speed >= FAST_LINK_SPEED) return Infinity;
     const steady = Math.min(BASE_BUDGET + speed * MIN_FRAME_MS, speed * 250);
     // Frames that come less often than the link could take them may be larger.
@@ -104,6 +111,7 @@ export class Pacer {
     this.last = { time: now.time, idle: now.idle, bytes, work };
     if (this.inFlight.length < MAX_TRACKED) this.inFlight.push(this.last);
     this.firstSentAt = Math.min(this.firstSentAt, now.time);
+    if (this.speedLimit < Infinity) this.limitLiftsAt = now.time + bytes / this.speedLimit;
     this.wireFreeAt = Math.max(this.wireFreeAt, now.time) + bytes / this.speed;
   }
 

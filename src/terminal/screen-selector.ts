@@ -4,8 +4,10 @@ import {
   type Display,
   type DisplayName,
   hasRealPixels,
+  type ImageRoute,
   loadDisplay,
   type PixelGrid,
+  type PutInFile,
   pixelGrid,
 } from '../present/displays.ts';
 import { type Label, toColumns } from '../present/label.ts';
@@ -25,6 +27,10 @@ export class ScreenSelector {
   screen: Screen | undefined;
   private name: DisplayName | undefined;
   private display: Display | undefined;
+  /** What the display was loaded for. */
+  private route: ImageRoute = {};
+  /** Set once the terminal has shown that it reads our files. */
+  putInFile: PutInFile | undefined;
 
   /** The codes that remove what the display in use leaves behind. */
   get cleanUp(): string {
@@ -56,15 +62,18 @@ export class ScreenSelector {
     budget: number,
     write: (codes: string) => void,
   ): Uint8Array | Promise<Uint8Array> {
-    if (this.display && frame.display === this.name) return this.draw(this.display, frame, capabilities, budget);
+    const isSameRoute = capabilities.isInTmux === this.route.isInTmux;
+    const isLoaded = frame.display === this.name && (isSameRoute || !hasRealPixels(frame.display));
+    if (this.display && isLoaded) return this.draw(this.display, frame, capabilities, budget);
     const start = (display: Display): Uint8Array => {
       write(this.cleanUp);
       this.name = frame.display;
       this.display = display;
+      this.route = capabilities;
       this.forget();
       return this.draw(display, frame, capabilities, budget);
     };
-    const display = loadDisplay(frame.display);
+    const display = loadDisplay(frame.display, capabilities);
     return display instanceof Promise ? display.then(start) : start(display);
   }
 
@@ -73,7 +82,7 @@ export class ScreenSelector {
       const { columns, rows } = screenSize();
       this.screen =
         'encode' in display
-          ? new PixelScreen(display, columns, rows, capabilities.cellSize)
+          ? new PixelScreen(display, columns, rows, { ...capabilities, putInFile: (bytes) => this.putInFile?.(bytes) })
           : new CellScreen(display, columns, rows);
     }
     const safe = capabilities.unicode ? frame : { ...frame, labels: frame.labels.map(toAscii) };

@@ -1,12 +1,13 @@
 import type { Capabilities } from '../present/capabilities.ts';
-import type { DisplayName, PixelGrid } from '../present/displays.ts';
+import { type DisplayName, hasRealPixels, type PixelGrid } from '../present/displays.ts';
 import { PixelScreen } from '../present/pixel-screen.ts';
 import type { ScreenFrame } from '../present/screen.ts';
 import { Connection } from './connection.ts';
 import { screenSize, type TerminalSize } from './device.ts';
+import { ImageFiles } from './image-files.ts';
 import { createKeyReader, type InputEvent } from './keys.ts';
 import { Meter, type Traffic } from './meter.ts';
-import { ASK_SIZES, questions, ReplyCollector } from './replies.ts';
+import { ReplyCollector } from './replies.ts';
 import { ScreenSelector } from './screen-selector.ts';
 import { type Guard, guardTerminal } from './signals.ts';
 
@@ -36,7 +37,11 @@ export interface Terminal {
 
 // The alternate screen; no cursor; no wrapping; mouse drags, in the long form; marks around pasted text.
 const SET_MODES = '\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1002h\x1b[?1006h\x1b[?2004h';
-const RESET_MODES = '\x1b[0m\x1b[?2004l\x1b[?1006l\x1b[?1002l\x1b[?7h\x1b[?25h\x1b[?1049l';
+// GNU screen has no alternate screen by default, so the picture is erased too.
+const RESET_MODES = '\x1b[0m\x1b[H\x1b[J\x1b[?2004l\x1b[?1006l\x1b[?1002l\x1b[?7h\x1b[?25h\x1b[?1049l';
+
+/** How long real pixels wait for the terminal to say what it is. */
+const ANSWER_MS = 500;
 
 /** A stopped job is not told of a new size. */
 const refreshSize = (): unknown => process.kill(process.pid, 'SIGWINCH');
@@ -45,13 +50,17 @@ class LiveTerminal implements Terminal {
   size = screenSize();
   isReady = true;
   private readonly onEvent: (event: TerminalEvent) => void;
-  private readonly survey = new ReplyCollector(process.env);
+  private readonly files = new ImageFiles();
+  private readonly survey = new ReplyCollector(process.env, { wantsPixels: true, putInFile: this.files.put });
   private readonly painter = new ScreenSelector();
   private readonly meter = new Meter();
   private readonly connection: Connection;
   private readonly guard: Guard;
   private readKey: ((sequence: string) => void) | undefined;
   private timer: NodeJS.Timeout | undefined;
+  /** Set while a frame has been dropped for want of the terminal's first answers. */
+  private withheld: NodeJS.Timeout | undefined;
+  private answerDueAt = 0;
   private isPainting = false;
   private isMoving = false;
   private isClosed = false;
@@ -103,10 +112,16 @@ class LiveTerminal implements Terminal {
   show(frame: ScreenFrame): void {
     if (this.isClosed) return;
     const { connection } = this;
-    // A new size may come from a new font.
-    if (this.hasResized && connection.canListen) connection.write(ASK_SIZES);
+    // Until it is known whether tmux is in between, an image could end up as the title of its pane.
+    const wait = hasRealPixels(frame.display) && !this.survey.isIdentified ? this.answerDueAt - performance.now() : 0;
+    if (wait > 0) {
+      this.withheld ??= setTimeout(() => this.release(), Math.ceil(wait));
+      return;
+    }
+    if (this.hasResized && connection.canListen) connection.write(this.survey.afterResize());
     this.hasResized = false;
     this.isMoving = frame.isMoving;
+    connection.lookPastTmux(hasRealPixels(frame.display) ? this.survey.outer : undefined);
     const budget = connection.pacer.budget(performance.now());
     const bytes = this.painter.paint(frame, this.capabilities, budget, (codes) => connection.write(codes));
     if (bytes instanceof Promise) void this.sendLater(bytes);
@@ -117,6 +132,7 @@ class LiveTerminal implements Terminal {
     this.isClosed = true;
     this.isReady = false;
     clearTimeout(this.timer);
+    clearTimeout(this.withheld);
     this.giveBack();
     this.connection.destroy();
     this.guard.remove();
@@ -126,11 +142,22 @@ class LiveTerminal implements Terminal {
   private take(): void {
     const { connection } = this;
     connection.open();
-    connection.write(SET_MODES + (connection.canListen ? questions(process.env) : ''));
+    const questions = connection.canListen ? this.survey.begin() : '';
+    if (questions) this.answerDueAt = performance.now() + ANSWER_MS;
+    connection.write(SET_MODES + questions);
   }
 
   private giveBack(): void {
     this.connection.shut(this.painter.cleanUp + RESET_MODES);
+    this.survey.takeQuestions();
+    this.files.removeAllBut(0);
+  }
+
+  private release(): void {
+    clearTimeout(this.withheld);
+    this.withheld = undefined;
+    this.answerDueAt = 0;
+    this.onEvent({ type: 'resize' });
   }
 
   private readonly repaint = (): void => {
@@ -150,6 +177,11 @@ class LiveTerminal implements Terminal {
   }
 
   private afterInput(): void {
+    const { survey } = this;
+    const questions = survey.takeQuestions();
+    if (questions) this.connection.write(questions);
+    this.painter.putInFile = survey.readsFiles ? this.files.put : undefined;
+    if (this.withheld && survey.isIdentified) this.release();
     if (this.hasLearned) {
       this.hasLearned = false;
       if (this.painter.screen instanceof PixelScreen) this.painter.forget();

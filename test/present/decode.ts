@@ -1,5 +1,4 @@
 // Readers of what the displays write, made from the protocols' documents.
-import { inflateSync } from 'node:zlib';
 import { PNG } from 'pngjs';
 import { createImage } from '../../src/image/image.ts';
 import { Screen } from '../support/screen.ts';
@@ -49,8 +48,7 @@ export function decodeKitty(codes) {
     ...Object.fromEntries(keys.split(',').map((pair) => pair.split('='))),
     payload,
   }));
-  const data = inflateSync(Buffer.from(commands.map(({ payload }) => payload).join(''), 'base64'));
-  return { width: Number(commands[0].s), height: Number(commands[0].v), data, commands };
+  return { ...PNG.sync.read(Buffer.from(commands.map(({ payload }) => payload).join(''), 'base64')), commands };
 }
 
 export function decodeIterm(codes) {

@@ -53,7 +53,8 @@ test.each([
   ['sextant', [2, 3, 4, 5, 6], 0x1fb3b], // BLOCK SEXTANT-23456
   ['octant', [3], 0x1cd00], // BLOCK OCTANT-3
   ['octant', [2, 3, 4, 5, 6, 7, 8], 0x1cde5], // BLOCK OCTANT-2345678
-  ['octant', [1], 0x1cea8], // LEFT HALF UPPER ONE QUARTER BLOCK
+  ['octant', [1], 0x1fb00], // BLOCK SEXTANT-1 stands in
+  ['octant', [8], 0x1fb1e], // BLOCK SEXTANT-6 stands in
   ['octant', [1, 3, 6, 8], 0x259a],
   ['braille', [1, 3, 5], 0x2807], // BRAILLE PATTERN DOTS-123
   ['braille', [2, 7, 8], 0x28c8], // BRAILLE PATTERN DOTS-478
@@ -98,16 +99,19 @@ describe('real pixels', () => {
   const image = ball(grid);
   const frame = { colors: 'truecolor', columns: COLUMNS, rows: ROWS, labels: [], isMoving: true };
   async function live(display) {
-    const screen = new PixelScreen(await loadDisplay(display), COLUMNS, ROWS + 1, { width: 8, height: 16 });
+    const screen = new PixelScreen(await loadDisplay(display), COLUMNS, ROWS + 1, {
+      cellSize: { width: 8, height: 16 },
+    });
     const show = (changes, background, budget = Infinity) =>
       Buffer.from(screen.draw({ ...frame, display, image, ...changes }, background, budget)).toString();
     return { screen, show };
   }
 
   test('kitty carries the image whole, in chunks of at most 4096', async () => {
-    const decoded = decodeKitty(await draw('kitty', image));
-    expect(colorsOf(decoded)).toEqual(colorsOf(image));
-    expect(decoded.commands[0]).toMatchObject({ a: 'T', f: '32', o: 'z', c: '24', r: '8' });
+    const grainy = imageOf(grid, (x, y) => [(x * y) % 251, x, y, 255]);
+    const decoded = decodeKitty(await draw('kitty', grainy));
+    expect(colorsOf(decoded)).toEqual(colorsOf(grainy));
+    expect(decoded.commands[0]).toMatchObject({ a: 'T', f: '100', C: '1', c: '24', r: '8' });
     expect(decoded.commands.map(({ m }) => m).join('')).toMatch(/^1+0$/);
     expect(Math.max(...decoded.commands.map(({ payload }) => payload.length))).toBe(4096);
   });
@@ -147,7 +151,16 @@ describe('real pixels', () => {
     const codes = show({ labels: [{ column: 11, row: 4, text: 'hi' }] });
     expect(codes).toContain('\x1b[5;12Hhi');
     const shown = decodeKitty(codes);
-    expect([87, 88, 103, 104].map((x) => colorAt(shown, x, 70) >= 0)).toEqual([true, false, false, true]);
+    const [top, left] = /(\d+);(\d+)H\x1b_G/
+      .exec(codes)
+      .slice(1)
+      .map((place) => place - 1);
+    expect([87, 88, 103, 104].map((x) => colorAt(shown, x - 8 * left, 70 - 16 * top) >= 0)).toEqual([
+      true,
+      false,
+      false,
+      true,
+    ]);
     expect(show({})).toContain('\x1b[5;12H  ');
   });
 

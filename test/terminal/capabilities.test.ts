@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { guessCapabilities } from '../../src/terminal/environment.ts';
-import { questions, ReplyCollector } from '../../src/terminal/replies.ts';
+import { ReplyCollector } from '../../src/terminal/replies.ts';
 
 const TERM = 'xterm-256color';
 
@@ -9,6 +9,7 @@ test.each([
   [{ TERM, COLORTERM: 'truecolor' }, 'truecolor'],
   [{ TERM: 'xterm-ghostty' }, 'truecolor'],
   [{ TERM: 'alacritty' }, 'truecolor'],
+  [{ TERM: 'st-256color' }, 'truecolor'],
   [{ TERM: 'tmux-256color' }, 'truecolor'],
   [{ TERM: 'screen', TMUX: '/tmp/socket' }, 'truecolor'],
   [{ TERM: 'screen.xterm-256color', STY: '1.pts', COLORTERM: 'truecolor' }, '256'],
@@ -58,7 +59,7 @@ test.each([
 
 test.each([
   [['\x1b[?64;14;22c'], 'quadrant'],
-  [['\x1b[?63;1;2;4;6c'], 'sixel'],
+  [['\x1b[?63;1;2;4;6c', '\x1b[?63;1;2;4;6c'], 'sixel'],
   [['\x1bP>|WezTerm 2024\x1b\\', '\x1b[?65;4c'], 'iterm'],
   [['\x1b_Gi=31;OK\x1b\\', '\x1b[?62;4c'], 'kitty'],
   [['\x1bP>|kitty(0.39.1)\x1b\\'], 'sextant'],
@@ -69,9 +70,4 @@ test.each([
 
 test('no reply overrules NO_COLOR', () => {
   expect(after(['\x1bP1$r48;2;1;2;3m\x1b\\'], { TERM, NO_COLOR: '1' }).colors).toBe('none');
-});
-
-test("tmux is not asked kitty's question, which would become the pane's title", () => {
-  expect(questions({ TERM })).toContain('\x1b_G');
-  expect(questions({ TERM: 'tmux-256color' })).not.toContain('\x1b_G');
 });

@@ -58,15 +58,16 @@ export const quadrant = (): CellDisplay => blocks(2, QUADRANTS);
 export const sextant = (): CellDisplay => blocks(3, inMaskOrder(64, 0x1fb00, { 0: ' ', 21: '▌', 42: '▐', 63: '█' }));
 
 export function octant(): CellDisplay {
+  // kitty has the four lone corners only from 0.47 on, so those of the sextants stand in for them.
   const older: Record<number, string> = {
-    1: '\u{1cea8}',
-    2: '\u{1ceab}',
+    1: '\u{1fb00}',
+    2: '\u{1fb01}',
     3: '\u{1fb82}',
     20: '\u{1fbe6}',
     40: '\u{1fbe7}',
     63: '\u{1fb85}',
-    64: '\u{1cea3}',
-    128: '\u{1cea0}',
+    64: '\u{1fb0f}',
+    128: '\u{1fb1e}',
     192: '▂',
     252: '▆',
   };

@@ -1,11 +1,16 @@
 // iTerm2's inline images: https://iterm2.com/documentation-images.html
-import { encodeUnmarkedPng } from '../../image/png.ts';
+
 import type { PixelDisplay } from '../displays.ts';
+import { LONGEST_SEQUENCE } from '../strips.ts';
+import { pngPayload } from './png-payload.ts';
 
 export const iterm: PixelDisplay = {
-  encode(image, { columns, rows, live }) {
-    const png = Buffer.from(encodeUnmarkedPng(image, live && live.scale > 1 ? 1 : 6));
-    const keys = `inline=1;size=${png.length};width=${columns};height=${rows};preserveAspectRatio=0`;
-    return `\x1b]1337;File=${keys}:${png.toString('base64')}\x07`;
+  encode(image, placement) {
+    const { columns, rows } = placement;
+    const png = pngPayload(image, placement);
+    const keys = `inline=1;size=${Buffer.byteLength(png, 'base64')};width=${columns};height=${rows};preserveAspectRatio=0`;
+    return `\x1b]1337;File=${keys}:${png}\x07`;
   },
+  removal: 'cover',
+  maxLength: LONGEST_SEQUENCE,
 };

@@ -1,112 +1,158 @@
 // DEC sixel graphics, from chapter 14 of the VT330/VT340 Programmer Reference Manual, volume 2.
 // An image is a stack of bands, six pixels high. Each band is drawn once for each of its colors.
-import { type Color, choosePalette, Ditherer } from '../../image/palette.ts';
-import { blueOf, CLEAR, greenOf, redOf } from '../cell-color.ts';
-import type { PixelDisplay } from '../displays.ts';
+import { CLEAR, toCellColor } from '../cell-color.ts';
+import type { ImageRoute, PixelDisplay } from '../displays.ts';
 import { Pixels } from '../pixels.ts';
+import { LONGEST_SEQUENCE } from '../strips.ts';
+import { REGISTERS, Registers } from './sixel-registers.ts';
 
-const REGISTERS = 256;
-const MAX_SAMPLES = 20_000;
 const BAND_HEIGHT = 6;
 /** The second parameter leaves the pixels that get no color as they are. */
 const START = '\x1bP0;1q';
 const END = '\x1b\\';
+const [NO_BITS, REPEAT, SELECT, RETURN, NEXT_BAND, ZERO] = Buffer.from('?!#$-0');
 
-const CHARACTERS = Array.from({ length: 64 }, (_, bits) => String.fromCharCode(63 + bits));
+// A run is a stretch of columns in which one register has the same bits: | start | end | bits | its register's next run |
+const RUN_END = 1;
+const RUN_BITS = 2;
+const RUN_NEXT = 3;
+const RUN = 4;
+/** A register, a gap and a repeated character. */
+const MAX_RUN_BYTES = 24;
 
-const repeat = (bits: number, count: number): string =>
-  count > 3 ? `!${count}${CHARACTERS[bits]}` : CHARACTERS[bits].repeat(count);
-
-function defineRegister(color: Color, register: number): string {
-  const percents = color.map((byte) => Math.round(byte / 2.55));
-  return `#${register};2;${percents.join(';')}`;
+function writeNumber(out: Uint8Array, at: number, value: number): number {
+  const end = at + (value < 10 ? 1 : value < 100 ? 2 : value < 1000 ? 3 : value < 10_000 ? 4 : 5);
+  for (let i = end - 1, rest = value; i >= at; i--, rest = (rest / 10) | 0) out[i] = ZERO + (rest % 10);
+  return end;
 }
 
-/** Chooses a palette, and turns each of `colors` that is not clear into its register. */
-function indexColors(colors: Int32Array): Color[] {
-  const drawn = new Uint32Array(colors.length);
-  let count = 0;
-  for (let i = 0; i < colors.length; i++) {
-    const color = colors[i];
-    if (color !== CLEAR) drawn[count++] = (redOf(color) << 16) | (greenOf(color) << 8) | blueOf(color);
+function writeRepeated(out: Uint8Array, at: number, character: number, count: number): number {
+  if (count <= 3) {
+    out[at] = out[at + 1] = out[at + 2] = character;
+    return at + count;
   }
-  const stride = Math.ceil(count / MAX_SAMPLES) | 1;
-  const samples = new Uint32Array(Math.ceil(count / stride)).map((_, i) => drawn[i * stride]);
-  const palette = choosePalette(samples, REGISTERS);
-  const ditherer = new Ditherer(palette);
-  for (let i = 0; i < colors.length; i++) {
-    const color = colors[i];
-    // A dither would break up the runs that keep sixel short. Place (0, 3) of the pattern gives the nearest color.
-    if (color !== CLEAR) colors[i] = ditherer.entryAt(0, 3, redOf(color), greenOf(color), blueOf(color));
-  }
-  return palette;
+  out[at] = REPEAT;
+  const end = writeNumber(out, at + 1, count);
+  out[end] = character;
+  return end + 1;
 }
 
-/** Encodes bands. `scale` screen pixels each way show one pixel of the image. */
 class BandEncoder {
-  /** For each register, a row of six-bit columns. */
-  private readonly bits: Uint8Array;
-  /** For each register, where its part of that row starts and ends. */
-  private readonly starts = new Int32Array(REGISTERS);
-  private readonly ends = new Int32Array(REGISTERS);
-  private readonly width: number;
-  private readonly scale: number;
+  private out = Buffer.alloc(0);
+  private length = 0;
+  /** The first run is none, so that 0 ends a list. */
+  private runs = new Int32Array(0);
+  private readonly firstRuns = new Int32Array(REGISTERS);
+  private readonly lastRuns = new Int32Array(REGISTERS);
+  /** Each register's bits in the column at hand. */
+  private readonly bits = new Uint8Array(REGISTERS);
+  /** For each row of the image in the band at hand: where it starts, and the bits that it covers. */
+  private readonly rowStarts = new Int32Array(BAND_HEIGHT);
+  private readonly rowBits = new Int32Array(BAND_HEIGHT);
 
-  constructor(width: number, scale: number) {
-    this.bits = new Uint8Array(REGISTERS * width);
-    this.width = width;
-    this.scale = scale;
+  /** `scale` screen pixels each way show one pixel of the image. */
+  encode(registers: Int16Array, width: number, scale: number): string {
+    const mostRuns = BAND_HEIGHT * width + 1;
+    if (this.runs.length < mostRuns * RUN) this.runs = new Int32Array(mostRuns * RUN);
+    const height = (registers.length / width) * scale;
+    this.length = 0;
+    for (let top = 0; top < height; top += BAND_HEIGHT) {
+      const room = this.length + mostRuns * MAX_RUN_BYTES;
+      if (room > this.out.length) this.out = Buffer.concat([this.out], 2 * room);
+      if (top > 0) this.out[this.length++] = NEXT_BAND;
+      this.findRuns(registers, width, this.findRows(top, Math.min(top + BAND_HEIGHT, height), width, scale));
+      this.writeRuns(scale);
+    }
+    return this.out.toString('latin1', 0, this.length);
   }
 
-  encode(registers: Int32Array, top: number, bottom: number): string {
-    const { bits, starts, ends, width } = this;
-    starts.fill(width);
-    ends.fill(0);
+  private findRows(top: number, bottom: number, width: number, scale: number): number {
+    const first = Math.floor(top / scale);
+    let row = 0;
+    this.rowBits.fill(0);
     for (let y = top; y < bottom; y++) {
-      const row = Math.floor(y / this.scale) * width;
-      for (let x = 0; x < width; x++) {
-        const register = registers[row + x];
-        if (register === CLEAR) continue;
-        bits[register * width + x] |= 1 << (y - top);
-        if (x < starts[register]) starts[register] = x;
-        if (x >= ends[register]) ends[register] = x + 1;
+      row = Math.floor(y / scale) - first;
+      this.rowStarts[row] = (first + row) * width;
+      this.rowBits[row] |= 1 << (y - top);
+    }
+    return row + 1;
+  }
+
+  private findRuns(registers: Int16Array, width: number, rowCount: number): void {
+    const { runs, firstRuns, lastRuns, bits, rowStarts, rowBits } = this;
+    let left = width;
+    let right = 0;
+    for (let row = 0; row < rowCount; row++) {
+      const start = rowStarts[row];
+      let from = 0;
+      let to = width;
+      while (from < left && registers[start + from] === CLEAR) from++;
+      while (to > right && to > from && registers[start + to - 1] === CLEAR) to--;
+      left = from;
+      if (to > from) right = to;
+    }
+    firstRuns.fill(0);
+    lastRuns.fill(0);
+    for (let x = left, free = RUN; x < right; x++) {
+      for (let row = 0; row < rowCount; row++) {
+        const register = registers[rowStarts[row] + x];
+        if (register !== CLEAR) bits[register] |= rowBits[row];
+      }
+      for (let row = 0; row < rowCount; row++) {
+        const register = registers[rowStarts[row] + x];
+        if (register === CLEAR || bits[register] === 0) continue;
+        const last = lastRuns[register];
+        if (runs[last + RUN_END] === x && runs[last + RUN_BITS] === bits[register]) runs[last + RUN_END]++;
+        else {
+          runs[free] = x;
+          runs[free + RUN_END] = x + 1;
+          runs[free + RUN_BITS] = bits[register];
+          runs[free + RUN_NEXT] = 0;
+          if (last === 0) firstRuns[register] = free;
+          else runs[last + RUN_NEXT] = free;
+          lastRuns[register] = free;
+          free += RUN;
+        }
+        bits[register] = 0;
       }
     }
-    const passes: string[] = [];
-    for (let register = 0; register < REGISTERS; register++) if (ends[register]) passes.push(this.takePass(register));
-    return passes.join('$');
   }
 
-  private takePass(register: number): string {
-    const { bits, scale } = this;
-    const row = register * this.width;
-    const start = row + this.starts[register];
-    const end = row + this.ends[register];
-    let pass = `#${register}${repeat(0, (start - row) * scale)}`;
-    for (let at = start, next = start; at < end; at = next) {
-      while (next < end && bits[next] === bits[at]) next++;
-      pass += repeat(bits[at], (next - at) * scale);
+  private writeRuns(scale: number): void {
+    const { out, runs, firstRuns } = this;
+    let at = this.length;
+    let x = 0;
+    for (let register = 0; register < REGISTERS; register++) {
+      const first = firstRuns[register];
+      if (first === 0) continue;
+      // A color that starts to the right of the last one's end needs no return.
+      if (runs[first] < x) {
+        out[at++] = RETURN;
+        x = 0;
+      }
+      out[at] = SELECT;
+      at = writeNumber(out, at + 1, register);
+      for (let run = first; run !== 0; run = runs[run + RUN_NEXT]) {
+        at = writeRepeated(out, at, NO_BITS, (runs[run] - x) * scale);
+        x = runs[run + RUN_END];
+        at = writeRepeated(out, at, NO_BITS + runs[run + RUN_BITS], (x - runs[run]) * scale);
+      }
     }
-    bits.fill(0, start, end);
-    return pass;
+    this.length = at;
   }
 }
 
-export const sixel: PixelDisplay = {
-  encode(image, { background, live }) {
-    const pixels = new Pixels(image, background);
-    const registers = new Int32Array(image.width * image.height);
-    for (let i = 0; i < registers.length; i++) registers[i] = pixels.colorAt(i);
-    const palette = indexColors(registers);
-
-    const scale = live?.scale ?? 1;
-    const height = image.height * scale;
-    const encoder = new BandEncoder(image.width, scale);
-    const bands: string[] = [];
-    for (let top = 0; top < height; top += BAND_HEIGHT) {
-      bands.push(encoder.encode(registers, top, Math.min(top + BAND_HEIGHT, height)));
-    }
-    return `${START}"1;1;${image.width * scale};${height}${palette.map(defineRegister).join('')}${bands.join('-')}${END}`;
-  },
-  paintsOver: true,
-};
+export function sixel({ isInTmux }: ImageRoute): PixelDisplay {
+  const registers = new Registers();
+  const bands = new BandEncoder();
+  return {
+    encode(image, { background, live }) {
+      const { scale = 1, isMoving = false } = live ?? {};
+      registers.assign(new Pixels(image, background), background ? toCellColor(background) : CLEAR, isMoving);
+      const size = `"1;1;${image.width * scale};${image.height * scale}`;
+      return START + size + registers.definitions + bands.encode(registers.ofPixel, image.width, scale) + END;
+    },
+    removal: 'paint',
+    maxLength: isInTmux ? LONGEST_SEQUENCE : undefined,
+  };
+}
