@@ -131,15 +131,22 @@ function pictureOf(draw: DrawPicture, scene: Scene, options: RenderOptions): Pic
   if (problem) throw new RangeError(`there is ${problem}`);
   const cells = display && { columns: width, rows: height, unicode: display !== 'ascii' };
   const { image, labels } = draw(subjects, viewOf(subjects[0].scene, choices), { ...canvas, cells });
-  return { ...image, display, labels };
+  // The drawer reuses its image for the next picture.
+  return { ...image, data: image.data.slice(), display, labels };
 }
+
+/** New buffers cost as much as a plain picture does, so those of the last call serve again unless they were collected. */
+let lastDrawer: WeakRef<ReturnType<typeof pictureDrawer>> | undefined;
 
 /**
  * Draws a scene into a new image.
  * @throws TypeError for an unknown option, RangeError for a wrong value, and InputError for a part that is not there
  */
-export const render = (scene: Scene, options: RenderOptions = {}): Picture =>
-  pictureOf(pictureDrawer({ inspectingDrawer, font }).draw, scene, options);
+export function render(scene: Scene, options: RenderOptions = {}): Picture {
+  const drawer = lastDrawer?.deref() ?? pictureDrawer({ inspectingDrawer, font });
+  lastDrawer = new WeakRef(drawer);
+  return pictureOf(drawer.draw, scene, options);
+}
 
 export interface AnimationRenderer {
   /**
@@ -155,9 +162,7 @@ export function createRenderer(): AnimationRenderer {
   return {
     render(scene, { moving = false, ...options } = {}) {
       const drawOptions = checkedSwitch('moving', moving) ? { isMoving: true } : undefined;
-      const picture = pictureOf((subjects, shot, grid) => draw(subjects, shot, grid, drawOptions), scene, options);
-      // The drawer reuses its image for the next frame.
-      return { ...picture, data: picture.data.slice() };
+      return pictureOf((subjects, shot, grid) => draw(subjects, shot, grid, drawOptions), scene, options);
     },
   };
 }
