@@ -1,15 +1,7 @@
-import {
-  BLACK,
-  fromSrgb,
-  LINEAR_OF_BYTE,
-  linearToByte,
-  luminance,
-  opaquePixel,
-  type Rgb,
-  WHITE,
-} from '../../image/color.ts';
+import { BLACK, fromSrgb, linearToByte, luminance, opaquePixel, type Rgb, WHITE } from '../../image/color.ts';
+import { blendPixel } from '../../image/compose.ts';
 import { createImage, type Image } from '../../image/image.ts';
-import { clamp, mix } from '../../math/scalar.ts';
+import { clamp } from '../../math/scalar.ts';
 import { type Label, textWidth } from '../../present/label.ts';
 import { type Area, type Glyphs, glyphsFor, type Line, lineWidth, placeLine } from '../../present/text-layout.ts';
 import type { Canvas } from '../../render/camera/camera.ts';
@@ -143,7 +135,7 @@ export class Page {
       ) {
         const along = clamp(((x + 0.5 - ax) * dx + (y + 0.5 - ay) * dy) / (dx * dx + dy * dy || 1), 0, 1);
         const share = Math.min(1, reach - Math.hypot(x + 0.5 - ax - along * dx, y + 0.5 - ay - along * dy));
-        if (share > 0) blend(data, (y * width + x) * 4, color, share);
+        if (share > 0) blendPixel(data, (y * width + x) * 4, color, share);
       }
     }
   }
@@ -168,12 +160,6 @@ export class Page {
 }
 
 const isLight = (color: Rgb): boolean => luminance(...color) > 0.3;
-
-function blend(data: Uint8Array, at: number, color: Rgb, share: number): void {
-  const alpha = mix(data[at + 3] / 255, 1, share);
-  for (let k = 0; k < 3; k++) data[at + k] = linearToByte(mix(LINEAR_OF_BYTE[data[at + k]], color[k], share / alpha));
-  data[at + 3] = Math.round(alpha * 255);
-}
 
 /** A patch of a color, to go before its name. */
 export const swatch = (color: Rgb): Line => [['  ', { background: color }], [' ']];
