@@ -1,10 +1,11 @@
 import type { Range } from '../geometry/mesh.ts';
 import { luminance, type Rgb } from '../image/color.ts';
-import { add, normalize } from '../math/vector.ts';
+import { add, normalize, scale } from '../math/vector.ts';
 import type { Scene } from '../scene/scene.ts';
 import { DEFAULT_VIEW, type Light, type View } from '../scene/view.ts';
 import { type Camera, type Canvas, createCamera, type Lens, refineLens, shiftOf } from './camera/camera.ts';
 import { ambientColor } from './effects/environment.ts';
+import { type Exposure, exposureOf, USUAL_EXPOSURE } from './effects/exposure.ts';
 import { lightsOf } from './lights.ts';
 import type { FrameOptions } from './options.ts';
 
@@ -19,6 +20,7 @@ export interface Frame {
   /** In view space, with directions of unit length. */
   readonly lights: readonly Light[];
   readonly ambient: Rgb;
+  readonly exposure: Exposure;
   /** A pixel is a square of this many samples a side. */
   readonly samplesPerSide: number;
   /** The camera's lens, onto samples. */
@@ -32,30 +34,36 @@ export interface Frame {
   readonly backdrop: 'dark' | 'light' | 'unknown';
 }
 
-export function createFrame(scene: Scene, given: View, canvas: Canvas, options: FrameOptions): Frame {
+/** The camera is fitted to `scene`, and the exposure to `drawn`. */
+export function createFrame(scene: Scene, given: View, canvas: Canvas, options: FrameOptions, drawn = scene): Frame {
   const view = copyView(given);
   const { isMoving = false, samplesPerSide = view.plain ? 1 : samplesFor(canvas, isMoving) } = options;
   const behind = view.background ?? options.backdrop;
   const camera = createCamera(scene, view, canvas, options.variation?.nearW);
-  const lights = lightsOf(scene, view).map(({ kind, vector, color }) => ({
-    kind,
-    vector: kind === 'point' ? add(vector, shiftOf(view)) : normalize(vector),
-    color,
-  }));
+  const lights = lightsOf(scene, view);
+  const backdrop = behind ? (luminance(...behind) > 0.3 ? 'light' : 'dark') : 'unknown';
+  // Colors that stand for numbers must stay those of their legend.
+  const exposure =
+    view.plain || options.scales?.length ? USUAL_EXPOSURE : exposureOf(drawn, view, backdrop === 'light');
   return onGrid({
     view,
     options,
     camera,
     wholeLens: camera.lens,
-    lights,
+    lights: lights.map(({ kind, vector, color }, i) => ({
+      kind,
+      vector: kind === 'point' ? add(vector, shiftOf(view)) : normalize(vector),
+      color: scale(color, i === 0 ? exposure.mainLightGain : 1),
+    })),
     ambient: ambientColor(view, lights),
+    exposure,
     samplesPerSide,
     isMoving,
     sharesColors: canvas.sharesColors === true,
     shadesInBlocks:
       isMoving &&
       (samplesPerSide === 2 || (samplesPerSide === 1 && canvas.sharesColors === true && canvas.width % 2 === 0)),
-    backdrop: behind ? (luminance(...behind) > 0.3 ? 'light' : 'dark') : 'unknown',
+    backdrop,
   });
 }
 
@@ -67,7 +75,7 @@ type FrameGrid = Partial<Pick<Frame, 'wholeLens' | 'shownRows' | 'samplesPerSide
  * by field, as V8 compiles the loops that read one again for each new layout.
  */
 export function onGrid(frame: Omit<Frame, 'shownRows' | 'sampleLens'>, grid: FrameGrid = {}): Frame {
-  const { view, options, camera, lights, ambient, isMoving, sharesColors, shadesInBlocks, backdrop } = frame;
+  const { view, options, camera, lights, ambient, exposure, isMoving, sharesColors, shadesInBlocks, backdrop } = frame;
   const { wholeLens = frame.wholeLens, samplesPerSide = frame.samplesPerSide } = grid;
   const lens = grid.lens ? refineLens(grid.lens, 1) : camera.lens;
   return {
@@ -78,6 +86,7 @@ export function onGrid(frame: Omit<Frame, 'shownRows' | 'sampleLens'>, grid: Fra
     shownRows: grid.shownRows ?? { start: 0, end: lens.height },
     lights,
     ambient,
+    exposure,
     samplesPerSide,
     sampleLens: refineLens(lens, samplesPerSide),
     isMoving,

@@ -107,7 +107,7 @@ export class Renderer {
     const hasEffects = style.isLit === true && !view.plain;
     const bare = { drawn: scene, framed: options.framedBy ?? scene };
     const { drawn, framed } = onGround(bare, view, style);
-    const frame = createFrame(framed, view, canvas, options);
+    const frame = createFrame(framed, view, canvas, options, scene);
     instances.collect(drawn, momentOf(scene, view));
     // A style without faces hides nothing.
     const culls = style.faces !== undefined && cullsBacks(instances, frame);
@@ -119,7 +119,7 @@ export class Renderer {
     if (!selection.isHurried) return plan;
 
     // A huge mesh keeps moving while it waits for its levels, by going without normals and effects.
-    const flat = createFrame(framed, { ...view, shading: 'flat' }, canvas, options);
+    const flat = createFrame(framed, { ...view, shading: 'flat' }, canvas, options, scene);
     return { ...plan, frame: flat, shadows: shadows === 'kept' ? 'kept' : 'none', hasRelief: false };
   }
 

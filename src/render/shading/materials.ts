@@ -81,6 +81,7 @@ function findMaterial(i: number, { mesh, material }: Draw, frame: Frame): void {
   // The depth cue shows the body color, and no glow.
   else if (material.isUnlit && view.style !== 'depth-cue') turnBodyToGlow(i);
   if (!view.plain) liftBlack(i);
+  if (frame.exposure.bodyGain !== 1 && !mesh.isProp) brighten(i, frame.exposure.bodyGain);
   if (material.metallic !== undefined) {
     const dielectric = material.layers?.specular ? specularity[i] : material.dielectricSpecularity;
     specularity[i] = dielectric + (1 - dielectric) * metallic[i];
@@ -107,6 +108,13 @@ function turnBodyToGlow(i: number): void {
   const { bodyColor, emission } = fragments;
   setColor(emission, i, bodyColor.red[i], bodyColor.green[i], bodyColor.blue[i]);
   paint(bodyColor, i, BLACK);
+}
+
+/** Dark colors get the whole gain, and white none. */
+function brighten(i: number, gain: number): void {
+  const { red, green, blue } = fragments.bodyColor;
+  const factor = gain / (1 + (gain - 1) * Math.max(red[i], green[i], blue[i]));
+  setColor(fragments.bodyColor, i, red[i] * factor, green[i] * factor, blue[i] * factor);
 }
 
 function liftBlack(i: number): void {
