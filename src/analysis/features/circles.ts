@@ -4,7 +4,7 @@ import { cachedSteps, inRuns, type Steps } from '../../base/steps.ts';
 import { nextCorner } from '../../geometry/corners.ts';
 import { add, cross, dot, length, scale, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
 import type { Scene } from '../../scene/scene.ts';
-import { chainLoops, type Point, type Segment } from '../section/loops.ts';
+import { chainLoops, type Point, type Segment, signedArea } from '../section/loops.ts';
 import type { Plane } from '../section/section.ts';
 import { type Entries, gatherEntries } from '../spatial/entries.ts';
 import { compareRound } from './bores.ts';
@@ -101,11 +101,33 @@ export function circleOfLoop(loop: readonly Vec3[], normal: Vec3, precision: num
   return undefined;
 }
 
+/** A loop with this many points is a circle as it stands, if they and its sides keep within this share of the radius. */
+const FINE_POINTS = 2000;
+const FINE_ERROR = 2e-5;
+
+/** Such a loop's diameter is right to more digits than are shown, so its wall need not be found. */
+function fineCircleOf(points: readonly Point[]): { center: Point; radius: number } | undefined {
+  if (points.length < FINE_POINTS) return undefined;
+  const some = Array.from({ length: 64 }, (_, i): Vec3 => [...points[Math.floor((i * points.length) / 64)], 0]);
+  const {
+    center: [x, y],
+    radius,
+  } = cylinderAlong([0, 0, 1], some);
+  const isOn = (dx: number, dy: number): boolean =>
+    Math.abs(Math.sqrt(dx * dx + dy * dy) - radius) <= FINE_ERROR * radius;
+  const isFine = points.every((point, i) => {
+    const next = points[(i + 1) % points.length];
+    return isOn(point[0] - x, point[1] - y) && isOn((point[0] + next[0]) / 2 - x, (point[1] + next[1]) / 2 - y);
+  });
+  // A sliver along an arc does not go around it.
+  return isFine && Math.abs(signedArea(points)) > 3 * radius * radius ? { center: [x, y], radius } : undefined;
+}
+
 /** Every section is searched, and most have no circle, so they do not pay for the index's tree. */
-const entriesOf = cachedSteps(gatherEntries);
+export const searchedEntriesOf = cachedSteps(gatherEntries);
 
 function* findCircles(scene: Scene, plane: Plane): Steps<SectionCircle[]> {
-  const index = yield* entriesOf(scene);
+  const index = yield* searchedEntriesOf(scene);
   if (index.isCloud) return [];
   const { axis, position } = plane;
   const normal = vectorAt([0, 0, 0].with(axis, 1));
@@ -114,8 +136,22 @@ function* findCircles(scene: Scene, plane: Plane): Steps<SectionCircle[]> {
   const { loops } = yield* chainLoops(yield* crossingsOf(index, plane), 8 * index.rounding);
 
   const circles: SectionCircle[] = [];
+  let outward: number | undefined;
   for (const { points, owner } of loops) {
     yield;
+    const fine = fineCircleOf(points);
+    if (fine) {
+      // The largest loop runs as those around solids do, even in a mesh that is inside out.
+      outward ??= Math.sign(
+        loops.map((each) => signedArea(each.points)).reduce((a, b) => (Math.abs(b) > Math.abs(a) ? b : a)),
+      );
+      circles.push({
+        center: inScene(fine.center),
+        diameter: 2 * fine.radius,
+        isHole: outward * signedArea(points) < 0,
+      });
+      continue;
+    }
     const loop = points.map(inScene);
     // A cut across a twisted triangulation misses the corners, but the wall has them.
     const wall = keepsTo(cylinderAlong(normal, loop), loop) ? yield* wallOf(scene, owner) : undefined;

@@ -19,10 +19,10 @@ export interface Description {
 
 /** Says the figures of one model. */
 export class FeatureWords {
-  private readonly index: SpatialIndex;
+  private readonly index: Pick<SpatialIndex, 'rounding' | 'bounds'>;
   private readonly units: string | undefined;
 
-  constructor(index: SpatialIndex, units: string | undefined) {
+  constructor(index: Pick<SpatialIndex, 'rounding' | 'bounds'>, units: string | undefined) {
     this.index = index;
     this.units = units;
   }

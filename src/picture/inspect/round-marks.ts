@@ -1,6 +1,6 @@
 // The labels of round holes, and of the circles in a section.
 import { findBores } from '../../analysis/features/bores.ts';
-import { type SectionCircle, sectionCircles } from '../../analysis/features/circles.ts';
+import { type SectionCircle, searchedEntriesOf, sectionCircles } from '../../analysis/features/circles.ts';
 import { distanceFromAxis } from '../../analysis/features/cylinder.ts';
 import type { RoundFeature } from '../../analysis/features/feature.ts';
 import type { Plane } from '../../analysis/section/section.ts';
@@ -14,10 +14,11 @@ import { fromSrgb } from '../../image/color.ts';
 import { scale, vectorAt } from '../../math/vector.ts';
 import { BOLD, DIM, type Line } from '../../present/text-layout.ts';
 import type { Scene } from '../../scene/scene.ts';
+import { sceneBounds } from '../../scene/world-points.ts';
 import { isAsking } from '../../settings/inspection.ts';
 import type { SightedCallout } from './callouts.ts';
 import { FeatureWords } from './feature-words.ts';
-import { isCutAway, sightOfFeature, sightOfPoint, towardEye } from './in-sight.ts';
+import { isCutAway, sightOfFeature, towardEye } from './in-sight.ts';
 import { type Highlight, highlightMesh, type MarkupMaker, type Site } from './markup.ts';
 import { swatch } from './page.ts';
 import { lengthText } from './rulers.ts';
@@ -109,8 +110,8 @@ export const circleMarkup: MarkupMaker = function* ({ visible, subject, cut }, s
   const { plane } = cut;
   const circles = yield* circlesIfMeasurable(visible, plane);
   if (circles.length === 0) return undefined;
-  const index = yield* spatialIndexOf(visible);
-  const words = new FeatureWords(index, subject.units);
+  const { rounding } = yield* searchedEntriesOf(visible);
+  const words = new FeatureWords({ rounding, bounds: sceneBounds(visible) }, subject.units);
   if (circles.length > MOST_CIRCLES) return shot.bores ? undefined : { legend: sizeLines(circles, words) };
   const labeled = shot.bores ? (yield* findBores(visible)).bores : [];
   const callouts = circles
@@ -122,10 +123,9 @@ export const circleMarkup: MarkupMaker = function* ({ visible, subject, cut }, s
       return {
         position,
         line: [[words.diameter(diameter), BOLD]],
+        // From the side that is cut away, nothing is in front of the cut.
         sight: (camera) =>
-          plane.sign * towardEye(camera, position)[plane.axis] > 0.05
-            ? sightOfPoint(index, plane, camera, position)
-            : undefined,
+          plane.sign * towardEye(camera, position)[plane.axis] > 0.05 ? { position, isHidden: false } : undefined,
       };
     });
   return { callouts };
