@@ -90,11 +90,11 @@ export const by =
     return roundTo((direction > 0 ? Math.floor(steps) + 1 : Math.ceil(steps) - 1) * step, 6);
   };
 
-/** By a fixed ratio, and through every power of ten. */
+/** By a fixed ratio, and through every power of ten. It takes any count of steps. */
 export const byRatio =
-  (stepsPerDecade: number): Stepper =>
-  (value, direction) => {
-    const steps = Math.round(Math.log10(value) * stepsPerDecade) + direction;
+  (stepsPerDecade: number) =>
+  (value: number, count: number): number => {
+    const steps = Math.round(Math.log10(value) * stepsPerDecade) + count;
     return Number((10 ** (steps / stepsPerDecade)).toPrecision(3));
   };
 

@@ -24,6 +24,8 @@ const RATE: typeof ANY_RATE = {
   parse: (text) => COUNT.parse(text) && ANY_RATE.parse(text),
 };
 const SHARE = number('0..1', 0, 1, by(0.05));
+export const ZOOM_LIMITS = [0.001, 10_000] as const;
+export const stepZoom = byRatio(16);
 
 /** Every option of the viewer and `render`. An entry here is in `--help`, the panel and the command for a view. */
 export const SETTINGS: Readonly<Record<SettingGroup, readonly Setting[]>> = {
@@ -77,7 +79,7 @@ export const SETTINGS: Readonly<Record<SettingGroup, readonly Setting[]>> = {
       help: "degrees about the screen's x, then y, then z",
       byDefault: '',
     }),
-    setting('zoom', number('F', 0.001, 10_000, byRatio(16)), { help: 'magnification' }),
+    setting('zoom', number('F', ...ZOOM_LIMITS, stepZoom), { help: 'magnification' }),
     setting('pan', numbers<View['pan']>(['x', 'y'], by(0.05)), {
       help: 'shift right and up, in model radii',
       byDefault: '',

@@ -9,6 +9,7 @@ import { sequenceFraming, withinEnvelope } from '../settings/envelope.ts';
 import { isInspecting } from '../settings/inspection.ts';
 import type { Terminal } from '../terminal/terminal.ts';
 import { ROWS } from './controls/rows.ts';
+import { withGlidedLight } from './easing.ts';
 import { glided } from './glide.ts';
 import { optionsOf, type ViewerOptions } from './in-effect.ts';
 import { commandLabels } from './overlays/command.ts';
@@ -17,6 +18,7 @@ import { helpLabels } from './overlays/help.ts';
 import { markerLabels } from './overlays/marker.ts';
 import { matrixLabels } from './overlays/matrix.ts';
 import { panelLabels } from './overlays/panel.ts';
+import { pivotLabels } from './overlays/pivot.ts';
 import { fileLabels, statusLabels } from './overlays/status.ts';
 import { freeRows } from './room.ts';
 import { currentScene, isAtRest, type Loading, shownFile, type ViewerState } from './state.ts';
@@ -41,18 +43,21 @@ const statusLineOf = (state: ViewerState, link?: Terminal['link']): Label[] =>
 /** All that lies over the picture, from back to front. */
 export const labelsOf = (state: ViewerState, options: ViewerOptions, link: Terminal['link']): Label[] => [
   ...fileLabels(state, ...options.size),
-  ...(options.hud && showsMarker(state) ? markerLabels(state, options.size) : []),
+  ...(options.hud && showsMarker(state) ? markerLabels(withGlidedLight(state), options.size) : []),
+  ...pivotLabels(state, options.size),
   ...cursorLabels(state),
   ...(state.overlay ? OVERLAYS[state.overlay](state, options) : []),
   ...(freeRows(state) < state.screen.rows ? statusLineOf(state, options.stats ? link : undefined) : []),
 ];
+
+const showsFileAxes = ({ now, axesUntil, pivot }: ViewerState): boolean => now < axesUntil && !pivot;
 
 export const needsInspector = (state: ViewerState): boolean =>
   isInspecting(optionsOf(state)) ||
   state.overlay === 'parts' ||
   state.overlay === 'joints' ||
   state.waitingEvents !== undefined ||
-  state.now < state.axesUntil;
+  showsFileAxes(state);
 
 const subjectsOf = cachedLast((reference: ViewerState['reference'], source: Source, file: Loading): Subject[] =>
   [...(reference ? [reference] : []), { source, file }].flatMap(({ source, file }) =>
@@ -62,11 +67,11 @@ const subjectsOf = cachedLast((reference: ViewerState['reference'], source: Sour
 
 /** The settings as they are on screen now: partway through a glide, and with the axes that show after a turn. */
 function momentaryOptions(state: ViewerState): ViewerOptions {
-  const posed = glided(optionsOf(state), state.glide, state.now);
+  const posed = glided(optionsOf(withGlidedLight(state)), state.glide, state.now);
   // Measurements are of the default pose.
   const options = showsCursor(state) ? { ...posed, time: undefined } : posed;
   const held = options.envelope ? { ...options, ...withinEnvelope(currentScene(state), options) } : options;
-  return state.now < state.axesUntil ? { ...held, axes: true } : held;
+  return showsFileAxes(state) ? { ...held, axes: true } : held;
 }
 
 /** What the picture shows at this moment. */

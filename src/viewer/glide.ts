@@ -26,7 +26,14 @@ const SHORTEST_SECONDS = 0.14;
 const LONGEST_SECONDS = 0.55;
 
 /** The lag with which `to` looks as `from` did. There is none if nobody could see it, or for the walking camera. */
-export function glideBetween(scene: Scene, from: Shot, to: Shot, canvas: Canvas, now: number): Glide | undefined {
+export function glideBetween(
+  scene: Scene,
+  from: Shot,
+  to: Shot,
+  canvas: Canvas,
+  now: number,
+  leastSeconds = 0,
+): Glide | undefined {
   if (from.position || to.position) return undefined;
   const turn = quaternionOfRotation(inOrder(transposed(orientationOf(to)), orientationOf(from)));
   // Named views differ in their framing too, so the cameras are compared and not the settings.
@@ -40,17 +47,21 @@ export function glideBetween(scene: Scene, from: Shot, to: Shot, canvas: Canvas,
   const pan = [was.pan[0] - is.pan[0], was.pan[1] - is.pan[1]] as const;
   if (!(distance + Math.hypot(...pan) * to.zoom > 1e-3)) return undefined;
   const seconds = SHORTEST_SECONDS + (LONGEST_SECONDS - SHORTEST_SECONDS) * Math.min(1, distance / 2);
-  return { startsAt: now, endsAt: now + seconds, turn, zoomRatio, pan };
+  return { startsAt: now, endsAt: now + Math.max(seconds, leastSeconds), turn, zoomRatio, pan };
 }
 
 const turned = ({ rotate }: Shot, quaternion: readonly number[]): Shot['rotate'] =>
   anglesOfRotation(inOrder(rotationOfAngles(rotate), rotationOfQuaternion(quaternion)));
 
-/** What is on screen at this moment. It starts fast, so that a key is answered at once. */
+/** The share of a glide that is left. It starts fast, so that a key is answered at once. */
+export const lagAt = ({ startsAt, endsAt }: Pick<Glide, 'startsAt' | 'endsAt'>, now: number): number =>
+  ((endsAt - now) / (endsAt - startsAt)) ** 2;
+
+/** What is on screen at this moment. */
 export function glided<T extends Shot>(shot: T, glide: Glide | undefined, now: number): T {
   if (!glide || now >= glide.endsAt) return shot;
-  const { startsAt, endsAt, turn, zoomRatio, pan } = glide;
-  const lag = ((endsAt - now) / (endsAt - startsAt)) ** 2;
+  const { turn, zoomRatio, pan } = glide;
+  const lag = lagAt(glide, now);
   // A pan that keeps step with the width of the view makes a zoom head straight for its goal.
   const panLag = Math.abs(zoomRatio - 1) < 1e-6 ? lag : (zoomRatio ** -lag - 1) / (1 / zoomRatio - 1);
   return {

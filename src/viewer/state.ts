@@ -1,5 +1,6 @@
 import type { Contents } from '../analysis/measure.ts';
 import type { Source } from '../files/source.ts';
+import type { Axis } from '../math/rotation.ts';
 import type { Vec3 } from '../math/vector.ts';
 import { createNode, createScene, type Scene } from '../scene/scene.ts';
 import { type Envelope, sequenceFraming } from '../settings/envelope.ts';
@@ -7,6 +8,8 @@ import { pairingOf } from '../settings/inspection.ts';
 import { type Context, cycle, type Direction, roundTo } from '../settings/kinds.ts';
 import { type Choices, movingClip, viewOf, withChanges } from '../settings/options.ts';
 import type { LoopEvent, TerminalState } from '../terminal/frame-loop.ts';
+import type { KeyRun } from './controls/hold.ts';
+import type { LightGlide } from './easing.ts';
 import type { Glide } from './glide.ts';
 import type { Measuring } from './inspect/measure.ts';
 
@@ -84,8 +87,13 @@ export interface ViewerState {
   /** Until this time the picture counts as moving, because the user has just changed it. */
   readonly restsAt: number;
   readonly glide?: Glide;
+  readonly lightGlide?: LightGlide;
+  /** The last presses of a key that may be held. */
+  readonly run?: KeyRun;
   /** The axes show for a while after a turn by hand. */
   readonly axesUntil: number;
+  /** The screen axis of that turn, which shows in place of the file's axes. */
+  readonly pivot?: Axis;
 
   readonly inspector?: Inspector;
   /** Keys and clicks that came while the inspector was loading. */
@@ -189,7 +197,9 @@ export function isAnimating(state: ViewerState): boolean {
 export const isPicking = ({ measuring }: ViewerState): boolean => measuring !== undefined && measuring.tasks.length > 0;
 
 export const isMovingBySelf = (state: ViewerState): boolean =>
-  state.now < (state.glide?.endsAt ?? 0) || isAnimating(state) || isPicking(state);
+  state.now < Math.max(state.glide?.endsAt ?? 0, state.lightGlide?.endsAt ?? 0, state.run?.stopsAt ?? 0) ||
+  isAnimating(state) ||
+  isPicking(state);
 
 export const isAtRest = (state: ViewerState): boolean => !isMovingBySelf(state) && state.now >= state.restsAt;
 

@@ -5,21 +5,22 @@ import { cycle, type Direction } from '../settings/kinds.ts';
 import { type Choices, choiceProblem, movingClip } from '../settings/options.ts';
 import type { Click } from '../terminal/keys.ts';
 import { drag, dragPan } from './controls/camera.ts';
-import { type Action, bothWays, KEYS, zoom } from './controls/keys.ts';
+import { isCutShort, keepMoving, pressMotion, released } from './controls/hold.ts';
+import { type Action, bothWays, KEYS } from './controls/keys.ts';
+import { zooming } from './controls/motions.ts';
 import { ROWS, resetFields } from './controls/rows.ts';
+import { eased, STEP_SECONDS, withAxes } from './easing.ts';
 import { afterLoad, withReference, withSources } from './files/follow.ts';
 import { arrived, playOn, wantedIndex, withEnvelope } from './files/playback.ts';
-import { GLIDING_FIELDS, glideBetween, glided } from './glide.ts';
 import { commandOf, optionsOf } from './in-effect.ts';
 import { showsCursor } from './overlays/cursor.ts';
 import { lastHelpRow } from './overlays/help.ts';
 import { unposedScene, withPose } from './pose.ts';
-import { canvasOf } from './room.ts';
-import { framedScene, isAnimating, type Loading, referenceScene, type ViewerEvent, type ViewerState } from './state.ts';
+import { isAnimating, type Loading, referenceScene, type ViewerEvent, type ViewerState } from './state.ts';
 
-const ACTIONS = new Map(
-  Object.values(KEYS).flatMap((group) => group.flatMap(({ actions }) => Object.entries(actions))),
-);
+const BINDINGS = Object.values(KEYS).flat();
+const ACTIONS = new Map(BINDINGS.flatMap(({ actions }) => Object.entries(actions)));
+const MOTIONS = new Map(BINDINGS.flatMap(({ motions = {} }) => Object.entries(motions)));
 
 const movePanel = (state: ViewerState, direction: Direction): ViewerState => ({
   ...state,
@@ -45,15 +46,24 @@ const OVERLAY_ACTIONS: Partial<Record<NonNullable<ViewerState['overlay']>, Map<s
   ]),
 };
 
+/** Without what the last key left on screen, or waiting. */
+const afresh = (state: ViewerState): ViewerState => ({
+  ...state,
+  notice: undefined,
+  pivot: undefined,
+  waitingFlight: undefined,
+});
+
 function press(state: ViewerState, key: string): ViewerState {
   const { overlay, inspector } = state;
   const lists = { parts: inspector?.PART_ACTIONS, joints: inspector?.JOINT_ACTIONS };
   const overlayActions = overlay && { ...OVERLAY_ACTIONS, ...lists }[overlay];
   const cursorActions = showsCursor(state) ? inspector?.CURSOR_ACTIONS : undefined;
-  const action = overlayActions?.get(key) ?? cursorActions?.get(key) ?? ACTIONS.get(key);
-  return action
-    ? eased(state, withReference(action({ ...state, notice: undefined, waitingFlight: undefined })))
-    : state;
+  const own = overlayActions?.get(key) ?? cursorActions?.get(key);
+  const motion = own ? undefined : MOTIONS.get(key);
+  if (motion) return eased(state, pressMotion(afresh(state), motion), STEP_SECONDS);
+  const action = own ?? ACTIONS.get(key);
+  return action ? eased(state, withReference(action(afresh(released(state))))) : state;
 }
 
 /** The help and the command lie over the picture, and a click there is more likely meant to select a word. */
@@ -63,30 +73,6 @@ function click(state: ViewerState, event: Click): ViewerState {
   if (!inspector) return { ...state, waitingEvents: [event] };
   if (!event.isDouble) return inspector.measureAt(state, { column: event.column, row: event.row });
   return eased(state, inspector.centerOn(inspector.takeClickBack(state), event));
-}
-
-const AXES_SECONDS = 1.5;
-
-/** For a while after the model has been turned by hand. */
-const withAxes = (state: ViewerState): ViewerState =>
-  optionsOf(state).hud ? { ...state, axesUntil: state.now + AXES_SECONDS } : state;
-
-/** The picture glides from where it is to where a key has sent it. */
-function eased(before: ViewerState, after: ViewerState): ViewerState {
-  const scene = referenceScene(after);
-  if (after.file.status !== 'shown' || after.file !== before.file || scene !== referenceScene(before))
-    return { ...after, glide: undefined };
-  const isMoved = GLIDING_FIELDS.some((field) => before.choices[field] !== after.choices[field]);
-  if (!isMoved) return after;
-  const glide = glideBetween(
-    framedScene(after),
-    glided(optionsOf(before), before.glide, before.now),
-    optionsOf(after),
-    canvasOf(after),
-    after.now,
-  );
-  const isTurned = glide && glide.turn[3] < 1 - 1e-6;
-  return { ...(isTurned ? withAxes(after) : after), glide };
 }
 
 /** Motion follows the clock, so that a slow link shows fewer frames of it and not a slower spin. */
@@ -104,6 +90,11 @@ function tick(state: ViewerState, now: number): ViewerState {
   }
   if (clip) choices.time = ((view.time ?? 0) + elapsed) % clip.duration;
   return Object.assign({}, state, { now, choices });
+}
+
+/** `since` is the time of the last tick. */
+function followRun(state: ViewerState, since: number): ViewerState {
+  return isCutShort(state) ? eased(state, released(state), STEP_SECONDS) : keepMoving(state, since);
 }
 
 function resumeFlight(state: ViewerState): ViewerState {
@@ -131,16 +122,16 @@ function respond(state: ViewerState, event: ViewerEvent): ViewerState {
     return { ...state, waitingEvents: [...state.waitingEvents, event] };
   switch (event.type) {
     case 'tick':
-      return resumeFlight(playOn(tick(state, event.now)));
+      return resumeFlight(playOn(followRun(tick(state, event.now), state.now)));
     case 'key':
       return press(state, event.name);
     case 'click':
-      return click(state, event);
+      return click(released(state), event);
     case 'drag':
-      if (event.isSecondary) return dragPan(state, event.columns, event.rows);
-      return withAxes(drag(state, event.columns, event.rows));
+      if (event.isSecondary) return dragPan(released(state), event.columns, event.rows);
+      return withAxes(drag({ ...released(state), pivot: undefined }, event.columns, event.rows));
     case 'wheel':
-      return eased(state, zoom(state, event.steps > 0 ? 1 : -1));
+      return eased(state, zooming(Math.sign(event.steps)).move(released(state), 1));
     case 'screen':
       return { ...state, screen: event.screen };
     case 'file':

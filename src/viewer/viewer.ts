@@ -22,8 +22,8 @@ interface Outcome {
 
 function wakesAt(state: ViewerState): number {
   if (isMovingBySelf(state)) return state.now;
-  const settlesAt = [state.restsAt, state.axesUntil].find((time) => state.now < time) ?? Infinity;
-  return Math.min(settlesAt, nextFrameAt(state));
+  const settlesAt = [state.restsAt, state.axesUntil].filter((time) => state.now < time);
+  return Math.min(...settlesAt, nextFrameAt(state));
 }
 
 /** Whether levels of detail may be under way for meshes that are no longer drawn. */

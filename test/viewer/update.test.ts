@@ -149,7 +149,7 @@ test('w a s d move only the picked light', () => {
 
 test('the marker is on the side of the light, and tells when it is behind', () => {
   const start = open({ keyLight: { vector: [0, 0, 1] } });
-  const marker = (keys) => labels(press(start, ...keys)).find(({ text }) => text.includes('☼'));
+  const marker = (keys) => labels(wait(press(start, ...keys), 1)).find(({ text }) => text.includes('☼'));
   expect(marker('aaaww')).toMatchObject({
     column: expect.toSatisfy((x) => x < 30),
     row: expect.toSatisfy((y) => y < 8),

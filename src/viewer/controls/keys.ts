@@ -1,11 +1,13 @@
+import { AXES } from '../../settings/inspection-kinds.ts';
 import type { Direction } from '../../settings/kinds.ts';
 import { nextSource } from '../files/follow.ts';
 import { optionsOf } from '../in-effect.ts';
 import { change, isAnimating, isPicking, pause, toggleOverlay, unmeasured, type ViewerState } from '../state.ts';
-import { orbit, pan, turn } from './camera.ts';
 import { CHECK_KEYS } from './check-keys.ts';
+import type { Motion } from './hold.ts';
 import { INSPECT_KEYS, onceLoaded } from './inspect-keys.ts';
-import { describeLight, moveLight, pickLight } from './lighting.ts';
+import { describeLight, pickLight } from './lighting.ts';
+import { movingLight, orbiting, panning, turning, zooming } from './motions.ts';
 import { ROWS, type Row, resetFields } from './rows.ts';
 
 export type Action = (state: ViewerState) => ViewerState;
@@ -15,37 +17,34 @@ export interface Binding {
   readonly label: string;
   readonly help: string;
   readonly actions: Readonly<Record<string, Action>>;
+  readonly motions?: Readonly<Record<string, Motion>>;
 }
-
-const TURN_DEGREES = 15;
-const ORBIT_DEGREES = 10;
-const LIGHT_DEGREES = 15;
 
 /** For keys named in the order left, down, up, right. */
-export function compass(
-  names: string,
-  move: (state: ViewerState, right: number, up: number) => ViewerState,
-): Binding['actions'] {
+function byCompass<T>(names: string, make: (right: number, up: number) => T): Record<string, T> {
   const [left, down, up, right] = names.split(' ');
-  return {
-    [left]: (state) => move(state, -1, 0),
-    [down]: (state) => move(state, 0, -1),
-    [up]: (state) => move(state, 0, 1),
-    [right]: (state) => move(state, 1, 0),
-  };
+  return { [left]: make(-1, 0), [down]: make(0, -1), [up]: make(0, 1), [right]: make(1, 0) };
 }
 
-const orbitStep = (state: ViewerState, right: number, up: number) =>
-  orbit(state, right * ORBIT_DEGREES, up * ORBIT_DEGREES);
+export const compass = (
+  names: string,
+  move: (state: ViewerState, right: number, up: number) => ViewerState,
+): Binding['actions'] => byCompass(names, (right, up) => (state: ViewerState) => move(state, right, up));
+
+/** For keys that can be held. */
+const holdable = (motions: Record<string, Motion>): Pick<Binding, 'actions' | 'motions'> => ({
+  motions,
+  actions: Object.fromEntries(
+    Object.entries(motions).map(([key, motion]) => [key, (state: ViewerState) => motion.move(state, 1)]),
+  ),
+});
+
 const withLightNotice = (state: ViewerState): ViewerState => ({ ...state, notice: describeLight(state) });
 
 function stepRow(state: ViewerState, row: Row, direction: Direction): ViewerState {
   const changed = row.turn(state, direction);
   return { ...changed, notice: `${row.label}: ${row.show(changed, optionsOf(changed))}` };
 }
-
-const [ZOOM] = ROWS.filter(({ label }) => label === 'zoom');
-export const zoom = (state: ViewerState, direction: Direction): ViewerState => stepRow(state, ZOOM, direction);
 
 function togglePlaying(state: ViewerState): ViewerState {
   if (state.isPlaying) return pause(state);
@@ -88,27 +87,32 @@ export const KEYS: Readonly<Record<string, readonly Binding[]>> = {
     {
       label: 'arrows, drag',
       help: 'orbit (h j k l)',
-      actions: { ...compass('LEFT DOWN UP RIGHT', orbitStep), ...compass('h j k l', orbitStep) },
+      ...holdable({ ...byCompass('LEFT DOWN UP RIGHT', orbiting), ...byCompass('h j k l', orbiting) }),
     },
     {
       label: 'x y z X Y Z',
       help: 'turn about that axis',
-      actions: Object.fromEntries(
-        (['x', 'y', 'z'] as const).flatMap((axis) => [
-          [axis, (state: ViewerState) => turn(state, axis, TURN_DEGREES)],
-          [axis.toUpperCase(), (state: ViewerState) => turn(state, axis, -TURN_DEGREES)],
-        ]),
+      ...holdable(
+        Object.fromEntries(
+          AXES.flatMap((axis) => [
+            [axis, turning(axis, 1)],
+            [axis.toUpperCase(), turning(axis, -1)],
+          ]),
+        ),
       ),
     },
     {
       label: 'Shift-arrows',
       help: 'pan (H J K L, right drag)',
-      actions: { ...compass('SHIFT_LEFT SHIFT_DOWN SHIFT_UP SHIFT_RIGHT', pan), ...compass('H J K L', pan) },
+      ...holdable({
+        ...byCompass('SHIFT_LEFT SHIFT_DOWN SHIFT_UP SHIFT_RIGHT', panning),
+        ...byCompass('H J K L', panning),
+      }),
     },
     {
       label: '+ -, wheel',
       help: 'zoom',
-      actions: { '+': (state) => zoom(state, 1), '=': (state) => zoom(state, 1), '-': (state) => zoom(state, -1) },
+      ...holdable({ '+': zooming(1), '=': zooming(1), '-': zooming(-1) }),
     },
     {
       label: '*',
@@ -120,9 +124,7 @@ export const KEYS: Readonly<Record<string, readonly Binding[]>> = {
     {
       label: 'w a s d',
       help: 'move the light',
-      actions: compass('a s w d', (state, right, up) =>
-        withLightNotice(moveLight(state, right * LIGHT_DEGREES, up * LIGHT_DEGREES)),
-      ),
+      ...holdable(byCompass('a s w d', movingLight)),
     },
     {
       label: 'e E',

@@ -7,6 +7,8 @@ import { roundLightColor } from '../../settings/picture-kinds.ts';
 import { optionsOf } from '../in-effect.ts';
 import { change, referenceScene, type ViewerState } from '../state.ts';
 
+export const LIGHT_FIELDS = ['lights', 'keyLight', 'moveLight'] as const;
+
 export function pickedLight(state: ViewerState): { lights: readonly Light[]; index: number; light: Light } {
   const lights = lightsIn(referenceScene(state), optionsOf(state));
   const index = Math.min(state.pickedLight ?? 0, lights.length - 1);

@@ -10,7 +10,7 @@ import { GROUPS, SETTINGS } from '../../settings/table.ts';
 import { optionsOf, stopSpin } from '../in-effect.ts';
 import { isRobot } from '../pose.ts';
 import { change, contextOf, currentScene, pause, toggleOverlay, type ViewerState } from '../state.ts';
-import { anglesOf, changeLight, moveLight, pickedLight, pickLight, setLights } from './lighting.ts';
+import { anglesOf, changeLight, LIGHT_FIELDS, moveLight, pickedLight, pickLight, setLights } from './lighting.ts';
 
 /** A line of the settings panel. Keys that change a setting go through its row too. */
 export interface Row {
@@ -150,9 +150,7 @@ const JOINT_LIST_ROW: Row = {
 };
 
 export const ROWS: readonly Row[] = GROUPS.flatMap((group) => [
-  ...(group === 'Light'
-    ? LIGHT_ROWS.map((row): Row => ({ ...row, group, fields: ['lights', 'keyLight', 'moveLight'] }))
-    : []),
+  ...(group === 'Light' ? LIGHT_ROWS.map((row): Row => ({ ...row, group, fields: LIGHT_FIELDS })) : []),
   ...SETTINGS[group].flatMap((setting) => rowsOf(group, setting)),
   ...(group === 'Inspection' ? [PART_LIST_ROW, JOINT_LIST_ROW] : []),
 ]);
