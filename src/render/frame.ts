@@ -87,7 +87,7 @@ export function onGrid(frame: Omit<Frame, 'shownRows' | 'sampleLens'>, grid: Fra
     lights,
     ambient,
     exposure,
-    samplesPerSide,
+    samplesPerSide: samplesPerSide | 0,
     sampleLens: refineLens(lens, samplesPerSide),
     isMoving,
     sharesColors,

@@ -81,8 +81,8 @@ export function createCamera(scene: Scene, view: View, canvas: Canvas, nearW = N
     extent,
     toView: inOrder(extent.toUnit, orientation, translation(shiftOf(view))),
     lens: {
-      width: canvas.width,
-      height: canvas.height,
+      width: canvas.width | 0,
+      height: canvas.height | 0,
       centerX: canvas.width / 2 - framing.middleX * scaleX,
       centerY: canvas.height / 2 - framing.middleY * scaleY,
       scaleX,

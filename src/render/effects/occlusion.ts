@@ -28,7 +28,8 @@ export function occlusionReachIn(lens: Lens): number {
 }
 
 /** How many times smaller than the frame's picture the one is in which its occlusion is found. */
-export const occlusionShrink = ({ wholeLens }: Frame): number => Math.ceil(occlusionReachIn(wholeLens) / LONGEST_REACH);
+export const occlusionShrink = ({ wholeLens }: Frame): number =>
+  Math.ceil(occlusionReachIn(wholeLens) / LONGEST_REACH) | 0;
 
 /** In pixels: how far occlusion looks around in the frame's own relief. */
 export const occlusionReach = (frame: Frame): number =>

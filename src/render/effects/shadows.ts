@@ -152,9 +152,10 @@ export class ShadowMap {
       if (span > 1) {
         // Most fragments are far from a shadow's edge, and many share a box.
         if (Number.isNaN(bounds[first << 1])) this.findBounds(first);
-        if (bounds[first << 1] <= depth) continue;
-        if (bounds[(first << 1) | 1] > depth) {
-          unshadowed[i] -= darknessPerTexel * span * span;
+        const isDark = +(bounds[(first << 1) | 1] > depth);
+        // The first one is filtered anyway, so that V8 has seen the filter before it compiles this loop.
+        if ((isDark | +(bounds[first << 1] <= depth)) !== 0 && i > 0) {
+          unshadowed[i] -= isDark * darknessPerTexel * span * span;
           continue;
         }
       }

@@ -186,7 +186,7 @@ export class TriangleRasterizer {
     const rowStart = (row - pixelRow * side) * this.buffer.stride;
     const end = numbers[pixels.at(((right + side - 1) / side) | 0, pixelRow)];
     for (let number = numbers[pixels.at((left / side) | 0, pixelRow)]; number < end; number++) {
-      const x = pixels.columns.values[number] * side;
+      const x = pixels.columns[number] * side;
       this.testRun(i, row, Math.max(x, left), Math.min(x + side, right), rowStart + number * side - x);
     }
   }

@@ -54,7 +54,7 @@ export class Gatherer {
   private gatherPixels(row: number, left: number, right: number): void {
     const { only } = this.buffer;
     const [start, end] = only ? [only.numbers[only.at(left, row)], only.numbers[only.at(right, row)]] : [left, right];
-    for (let i = start; i < end; i++) this.gatherPixel(only ? only.columns.values[i] : i, row);
+    for (let i = start; i < end; i++) this.gatherPixel(only ? only.columns[i] : i, row);
   }
 
   /** For a buffer with one sample in each pixel, and no layers. */
