@@ -1,5 +1,6 @@
 import { linearToByte, type Rgb } from '../image/color.ts';
 import { createImage, type Image } from '../image/image.ts';
+import { mix } from '../math/scalar.ts';
 import type { FinePixels } from './raster/fine-pixels.ts';
 import { Region } from './raster/region.ts';
 import { fragments } from './shading/fragments.ts';
@@ -33,7 +34,7 @@ export class Film {
   }
 
   addFragments(): void {
-    const { count, pixel, coverage, alpha, color } = fragments;
+    const { count, pixel, coverage, skipped, alpha, color } = fragments;
     const { pixels } = this;
     let transmittance = this.transmittance;
     for (let i = 0; i < count; i++) {
@@ -49,8 +50,22 @@ export class Film {
       pixels[at | 1] += share * color.green[i];
       pixels[at | 2] += share * color.blue[i];
       pixels[at | 3] += share;
+      if (skipped[i] > 0) this.fadeTo(at, skipped[i]);
     }
     this.transmittance = transmittance;
+  }
+
+  /** Fills the `count` pixels before the one at `end`, which lie between two that are opaque. */
+  private fadeTo(end: number, count: number): void {
+    const { pixels } = this;
+    const start = (end - ((count + 1) << 2)) | 0;
+    const step = 1 / (count + 1);
+    for (let at = start + 4, share = step; at < end; at += 4, share += step) {
+      pixels[at] = mix(pixels[start], pixels[end], share);
+      pixels[at | 1] = mix(pixels[start | 1], pixels[end | 1], share);
+      pixels[at | 2] = mix(pixels[start | 2], pixels[end | 2], share);
+      pixels[at | 3] = 1;
+    }
   }
 
   /** Writes a fragment that covers a block of two by two pixels. */

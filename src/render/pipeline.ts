@@ -130,7 +130,7 @@ export function* shadeFaces(
   if (!shader || shader === 'hide') return;
   if (frame.view.shading !== 'flat') yield* drawList.findNormals(visibility);
   film.exposed.include(visibility.drawn.inPixels(frame.samplesPerSide).inRows(frame.shownRows, 0));
-  const steps = new Gatherer(frame, visibility, layers, () => {
+  const steps = new Gatherer(frame, visibility, layers, drawList.draws, () => {
     locate(frame, visibility, drawList.draws);
     shader(frame, shadows);
     film.addFragments();

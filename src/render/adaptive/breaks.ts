@@ -5,7 +5,7 @@ import type { Layers } from '../raster/layers.ts';
 import type { VisibilityBuffer } from '../raster/visibility.ts';
 
 /** A change of slope that means a step, or a place where two surfaces meet. */
-const LEAST_BEND = 0.5;
+const LEAST_BEND = 0.3;
 /** In steps of an sRGB byte. A jagged edge of less contrast does not show. */
 const LEAST_CONTRAST = 12;
 /** sRGB is close to the square root of light, so a step of it is about 2 √light / 255. Three channels are added up. */

@@ -46,7 +46,8 @@ export class OcclusionMap {
     yield* drawFaces(instances, this.vertices, { toView, lens, rasterizer, takes: isOpaque });
     cells.build(frame, buffer.depths, buffer.drawn, Math.ceil(occlusionReachIn(lens)) + 2, true);
     yield;
-    addOcclusion(cells, frame);
+    // Each cell is seen enlarged, and so is its noise.
+    addOcclusion(cells, frame, 2);
   }
 
   /** Each pixel mixes the four cells around it, and trusts those most that are at its own depth. `y` is in cells. */

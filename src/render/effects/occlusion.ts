@@ -19,7 +19,7 @@ interface Pattern {
 }
 
 /** Pairs of opposite points around a pixel: how far off they are in the relief's arrays, and in model radii. */
-const points = { offsets: new Int32Array(128), distances: new Float64Array(128) };
+const points = { offsets: new Int32Array(256), distances: new Float64Array(256) };
 
 /** In pixels. It does not grow past a part of the picture, however far that is zoomed in. */
 export function occlusionReachIn(lens: Lens): number {
@@ -36,19 +36,19 @@ export const occlusionReach = (frame: Frame): number =>
   occlusionShrink(frame) > 1 ? 0 : occlusionReachIn(frame.wholeLens);
 
 /** Ambient occlusion: darkens hollows, by how much the relief folds between the pairs of points around each pixel. */
-export function addOcclusion(relief: Relief, frame: Frame): void {
-  const pattern = createPattern(frame, relief.stride);
+export function addOcclusion(relief: Relief, frame: Frame, effort = 1): void {
+  const pattern = createPattern(frame, relief.stride, effort);
   for (let row = relief.region.top; row < relief.region.bottom; row++) occludeRow(relief, row, pattern);
   if (pattern.tile > 1) blur(relief, pattern.tile);
 }
 
 /** A few pairs would leave bands in a large picture. So each pixel of a tile takes other pairs, and a blur follows. */
-function createPattern(frame: Frame, stride: number): Pattern {
+function createPattern(frame: Frame, stride: number, effort: number): Pattern {
   const { scaleX, scaleY } = frame.camera.lens;
   const pixels = occlusionReachIn(frame.wholeLens);
   const reach = pixels / Math.max(scaleX, -scaleY);
   const tile = pixels > 24 ? PATTERN_PERIOD : 1;
-  const pairs = frame.isMoving ? (frame.samplesPerSide === 1 ? 3 : 6) : tile > 1 ? 10 : 24;
+  const pairs = effort * (frame.isMoving ? (frame.samplesPerSide === 1 ? 3 : 6) : tile > 1 ? 10 : 24);
   const count = tile * tile * pairs;
   const { offsets, distances } = points;
   for (let i = 0; i < count; i++) {

@@ -28,6 +28,8 @@ export const fragments = {
    * which gets what that lets through.
    */
   coverage: numbers(),
+  /** How many pixels to its left were not shaded. They fade from the pixel before them to this one. */
+  skipped: new Int32Array(BATCH_SIZE),
 
   // Located on the triangle.
   facet: new Int32Array(BATCH_SIZE),

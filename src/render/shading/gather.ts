@@ -1,4 +1,5 @@
 import { STEP_LENGTH, type Steps } from '../../base/steps.ts';
+import type { Draw } from '../draws.ts';
 import type { Frame } from '../frame.ts';
 import { type Layers, MAX_LAYERS } from '../raster/layers.ts';
 import { NO_TRIANGLE, type VisibilityBuffer } from '../raster/visibility.ts';
@@ -7,6 +8,15 @@ import { BATCH_SIZE, fragments } from './fragments.ts';
 const MAX_SAMPLES = 256;
 /** In a moving picture, triangles count as one surface if their slopes differ by less than about 25 degrees. */
 const SAME_SURFACE_BEND = 0.5;
+
+/** In model radii: the longest step between shaded pixels, which is a fraction of the blur at a shadow's edge. */
+const LONGEST_STEP = 0.007;
+
+/** In pixels. Only a default still of the model's own colors skips any. */
+function longestStepOf({ view, options, isMoving, wholeLens }: Frame): number {
+  if (view.plain || isMoving || options.scales?.length || options.variation) return 1;
+  return Math.min((LONGEST_STEP * wholeLens.scaleX) / Math.max(view.zoom, 1), 16) | 0;
+}
 
 const integers = (): Int32Array => new Int32Array(MAX_SAMPLES);
 /** The triangles in the current pixel: their ids, their numbers of samples, and the sums of those samples' x and y. */
@@ -20,12 +30,20 @@ export class Gatherer {
   private readonly frame: Frame;
   private readonly buffer: VisibilityBuffer;
   private readonly layers: Layers | undefined;
+  private readonly draws: readonly Draw[];
   private readonly shadeBatch: () => void;
 
-  constructor(frame: Frame, buffer: VisibilityBuffer, layers: Layers | undefined, shadeBatch: () => void) {
+  constructor(
+    frame: Frame,
+    buffer: VisibilityBuffer,
+    layers: Layers | undefined,
+    draws: readonly Draw[],
+    shadeBatch: () => void,
+  ) {
     this.frame = frame;
     this.buffer = buffer;
     this.layers = layers;
+    this.draws = draws;
     this.shadeBatch = shadeBatch;
   }
 
@@ -35,6 +53,7 @@ export class Gatherer {
     const side = frame.samplesPerSide;
     const { left, top, right, bottom } = buffer.drawn.inPixels(side).inRows(frame.shownRows, 0);
     fragments.count = 0;
+    const longestStep = longestStepOf(frame);
     let row = top;
     if (frame.shadesInBlocks && !layers) {
       for (; row * side + 2 <= bottom * side; row += 2 / side)
@@ -42,6 +61,7 @@ export class Gatherer {
     }
     for (const rowsInAStep = Math.ceil(STEP_LENGTH / (right - left)); row < bottom; row++) {
       if (side > 1 || layers) this.gatherPixels(row, left, right);
+      else if (longestStep > 1) this.gatherSpans(row, left, right, longestStep);
       else this.gatherRow(row, left, right);
       if ((row + 1 - top) % rowsInAStep !== 0) continue;
       this.flush();
@@ -62,6 +82,32 @@ export class Gatherer {
     const { ids, width } = this.buffer;
     for (let column = left, pixel = row * width + left; column < right; column++, pixel++) {
       if (ids[pixel] !== NO_TRIANGLE) this.add(pixel, ids[pixel], column, row, 1);
+    }
+  }
+
+  /**
+   * Light changes slowly along a wide triangle of one color. So a span of it is shaded at its ends and every few pixels, and
+   * the film fills in the rest. The normal may turn by a crease's angle along it, and no highlight must fall in a gap.
+   */
+  private gatherSpans(row: number, left: number, right: number, longestStep: number): void {
+    const { ids, sources, slopes, width } = this.buffer;
+    const rowStart = Math.imul(row, width);
+    for (let start = left | 0, end = start; start < right; start = end) {
+      const id = ids[rowStart + start];
+      do end++;
+      while (end < right && ids[rowStart + end] === id);
+      if (id === NO_TRIANGLE) continue;
+      const { isUniform, material } = this.draws[sources[id << 1]];
+      const safeStep = (end - start) * Math.min(material.roughness, this.frame.view.roughness ?? 1);
+      const slant = Math.max(Math.abs(slopes[id * 3]) * this.frame.wholeLens.scaleX, 1);
+      const step = isUniform ? Math.max(Math.min(safeStep, longestStep / slant) | 0, 1) : 1;
+      for (
+        let last = start - 1, column = start;
+        last < end - 1;
+        last = column, column = Math.min(column + step, end - 1)
+      ) {
+        this.add(rowStart + column, id, column, row, 1, 0, column - last - 1);
+      }
     }
   }
 
@@ -160,7 +206,7 @@ export class Gatherer {
     if (this.buffer.ids[sample] !== NO_TRIANGLE) this.add(pixel, this.buffer.ids[sample], column, row, 0);
   }
 
-  private add(pixel: number, id: number, column: number, row: number, coverage: number, leeway = 0): void {
+  private add(pixel: number, id: number, column: number, row: number, coverage: number, leeway = 0, skipped = 0): void {
     const i = fragments.count++;
     fragments.pixel[i] = pixel;
     fragments.id[i] = id;
@@ -168,6 +214,7 @@ export class Gatherer {
     fragments.row[i] = row;
     fragments.leeway[i] = leeway;
     fragments.coverage[i] = coverage;
+    fragments.skipped[i] = skipped;
     if (i === BATCH_SIZE - 1) this.flush();
   }
 
