@@ -35,6 +35,21 @@ export function shortened(text: string, width: number, { more }: Glyphs): string
   return width > 0 ? startOf(safe, width - 1) + more : '';
 }
 
+/** As `shortened`, but it is the end that stays. */
+export function shortenedAtStart(text: string, width: number, { more }: Glyphs): string {
+  const safe = printable(text);
+  if (textWidth(safe) <= width) return safe;
+  const characters = [...safe].slice(-2 * width);
+  while (characters.length > 0 && textWidth(characters.join('')) >= width) characters.shift();
+  return width > 0 ? more + characters.join('') : '';
+}
+
+/** As `shortened`, and filled up with blanks to `width` columns. */
+export function padded(text: string, width: number, glyphs: Glyphs): string {
+  const short = shortened(text, width, glyphs);
+  return short + ' '.repeat(Math.max(0, width - textWidth(short)));
+}
+
 /** Lines of at most `width` columns, broken between words where there are any. */
 export function wrapped(text: string, width: number): string[] {
   const lines: string[] = [];

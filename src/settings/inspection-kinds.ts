@@ -6,7 +6,7 @@ import { extentOf } from '../render/camera/extent.ts';
 import type { Scene } from '../scene/scene.ts';
 import { DEFAULT_VIEW } from '../scene/view.ts';
 import type { Cut, PartChoice, PartPaint } from './inspection.ts';
-import { by, cycle, type Direction, numbers, parseNumbers, type ValueKind } from './kinds.ts';
+import { by, cycle, type Direction, numbers, parseNumbers, type ValueKind, withPart } from './kinds.ts';
 import { color } from './picture-kinds.ts';
 
 export const AXES: readonly Axis[] = ['x', 'y', 'z'];
@@ -59,14 +59,20 @@ export const CUT: ValueKind<Cut | undefined> = {
       part: 'at',
       show: (cut) => (cut ? placeOf(cut) : ''),
       turn: (cut, direction, { scene }) => cut && slideCut(cut, direction, scene),
+      complete: (typed, cut) => (/[xyz]/i.test(typed) ? typed : `${cut?.side ?? ''}${cut?.axis ?? 'x'}=${typed}`),
     },
     {
       part: 'side',
       show: (cut) => (cut ? (cut.side ?? 'near') : ''),
       turn: (cut, direction) => cut && { ...cut, side: cycle([undefined, '+', '-'] as const, cut.side, direction) },
+      complete: (typed, cut) =>
+        cut && /^([+-]|near)$/.test(typed) ? `${typed.replace('near', '')}${cut.axis}=${placeOf(cut)}` : typed,
     },
   ],
 };
+
+const shortCenterOf = (scene: Scene): readonly number[] =>
+  centerOf(boundsOf(scene)).map((value) => Number(value.toPrecision(9)) || 0);
 
 export const CENTER: ValueKind<Vec3 | undefined> = {
   ...numbers<Vec3>(AXES, by(1)),
@@ -75,10 +81,10 @@ export const CENTER: ValueKind<Vec3 | undefined> = {
     part,
     show: (center) => String(center?.[i] ?? 'own'),
     turn(center, direction, { scene }) {
-      const bounds = boundsOf(scene);
-      const from = center ?? centerOf(bounds).map((value) => Number(value.toPrecision(9)) || 0);
-      return vectorAt(from.with(i, stepWithin(Math.max(0, ...sizeOf(bounds)), from[i], direction)));
+      const from = center ?? shortCenterOf(scene);
+      return vectorAt(from.with(i, stepWithin(Math.max(0, ...sizeOf(boundsOf(scene))), from[i], direction)));
     },
+    complete: (typed, center, { scene }) => withPart(center ?? shortCenterOf(scene), i, typed),
   })),
 };
 

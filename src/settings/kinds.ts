@@ -16,6 +16,8 @@ interface Dial<T> {
   readonly part?: string;
   show(value: T, context: Context): string;
   turn(value: T, direction: Direction, context: Context): T;
+  /** The text of the whole value, if `typed` is typed into this row. Without this, it is `typed` itself. */
+  complete?(typed: string, value: T, context: Context): string;
 }
 
 /** A type of value. `format` writes exactly what `parse` or a dial gives, so a printed command draws the same. */
@@ -76,7 +78,16 @@ export function oneOf<T extends string>(
     expected: `${names.slice(0, -1).join(', ')} or ${names.at(-1)}`,
     parse: (text) => names.find((name) => name === text.toLowerCase()) ?? null,
     format: String,
-    dials: [{ show: String, turn: (value, direction, context) => cycle(offered(context), value, direction) }],
+    dials: [
+      {
+        show: String,
+        turn: (value, direction, context) => cycle(offered(context), value, direction),
+        complete(typed, _, context) {
+          const starting = offered(context).filter((name) => name.startsWith(typed.toLowerCase()));
+          return starting.sort((a, b) => a.length - b.length)[0] ?? '';
+        },
+      },
+    ],
   };
 }
 
@@ -111,8 +122,16 @@ export function number(placeholder: string, low: number, high: number, step: Ste
   };
 }
 
+/** For a row with one of several numbers. All of them may be typed into it too. */
+export const withPart = (values: readonly number[], index: number, typed: string, separator = ','): string =>
+  typed.includes(separator) ? typed : values.map((value, i) => (i === index ? typed : value)).join(separator);
+
 /** A number for each of `parts`, between commas. */
-export function numbers<T extends readonly number[]>(parts: readonly string[], step: Stepper): ValueKind<T> {
+export function numbers<T extends readonly number[]>(
+  parts: readonly string[],
+  step: Stepper,
+  separator = ',',
+): ValueKind<T> {
   const placeholder = parts.join(',').toUpperCase();
   const asTuple = (values: readonly number[] | null) => values as T;
   return {
@@ -124,6 +143,7 @@ export function numbers<T extends readonly number[]>(parts: readonly string[], s
       part,
       show: (values) => String(roundTo(values[i], 2)),
       turn: (values, direction) => asTuple(values.with(i, step(values[i], direction))),
+      complete: (typed, values) => withPart(values, i, typed, separator),
     })),
   };
 }

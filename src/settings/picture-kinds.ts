@@ -99,7 +99,7 @@ export const MOVED_LIGHT: ValueKind<MovedLight> = {
 };
 
 export const SIZE: ValueKind<Size> = {
-  ...numbers<Size>(['width', 'height'], (value, direction) => clamp(by(2)(value, direction), 1, MAX_IMAGE_SIDE)),
+  ...numbers<Size>(['width', 'height'], (value, direction) => clamp(by(2)(value, direction), 1, MAX_IMAGE_SIDE), 'x'),
   placeholder: 'WxH',
   expected: `a width and a height from 1 to ${MAX_IMAGE_SIDE}, such as 80x24`,
   parse(text) {

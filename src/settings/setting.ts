@@ -21,6 +21,8 @@ export interface Control {
   readonly label: string;
   show(options: Options, context: Context): string;
   turn(options: Options, direction: Direction, context: Context): Choices;
+  /** The text for the setting's `parse`, if `typed` is typed into this row. */
+  complete(typed: string, options: Options, context: Context): string;
 }
 
 interface SettingHelp {
@@ -29,6 +31,12 @@ interface SettingHelp {
   readonly byDefault?: string;
   /** A letter that steps the setting in the viewer, and its few words of help. The capital steps back. */
   readonly key?: readonly [letter: string, help: string];
+  /** Other words by which the viewer's search finds it. */
+  readonly synonyms?: string;
+  /** The same for some of its values. */
+  readonly valueSynonyms?: Readonly<Record<string, string>>;
+  /** Whether it decides what is opened, so that the viewer cannot change it. */
+  readonly isForStart?: boolean;
 }
 
 /** One option, as the command line, the panel, the keys and the command for a view all see it. */
@@ -64,10 +72,11 @@ export function setting<Field extends keyof Options>(
     names,
     byDefault: placeholder && standard !== undefined ? format(standard) : '',
     ...about,
-    controls: dials.map(({ part, show, turn }) => ({
+    controls: dials.map(({ part, show, turn, complete }) => ({
       label: `${name.replaceAll('-', ' ')} ${part ?? ''}`.trim(),
       show: (options, context) => show(options[field], context),
       turn: (options, direction, context) => ({ [field]: turn(options[field], direction, context) }),
+      complete: (typed, options, context) => complete?.(typed, options[field], context) ?? typed,
     })),
     parse(text) {
       const value = parse(text);

@@ -12,25 +12,25 @@ import { ROWS } from './controls/rows.ts';
 import { withGlidedLight } from './easing.ts';
 import { glided } from './glide.ts';
 import { optionsOf, type ViewerOptions } from './in-effect.ts';
+import { listLabels } from './lists/list.ts';
+import { openList } from './lists/open-list.ts';
 import { commandLabels } from './overlays/command.ts';
 import { cursorLabels, cursorStatus, showsCursor } from './overlays/cursor.ts';
 import { helpLabels } from './overlays/help.ts';
 import { markerLabels } from './overlays/marker.ts';
 import { matrixLabels } from './overlays/matrix.ts';
-import { panelLabels } from './overlays/panel.ts';
 import { pivotLabels } from './overlays/pivot.ts';
 import { fileLabels, statusLabels } from './overlays/status.ts';
 import { freeRows } from './room.ts';
 import { currentScene, isAtRest, type Loading, shownFile, type ViewerState } from './state.ts';
 
-const OVERLAYS: Record<NonNullable<ViewerState['overlay']>, (state: ViewerState, options: ViewerOptions) => Label[]> = {
-  help: helpLabels,
-  matrix: matrixLabels,
-  panel: panelLabels,
-  parts: (state) => state.inspector?.partListLabels(state) ?? [],
-  joints: (state) => state.inspector?.jointListLabels(state) ?? [],
-  command: commandLabels,
-};
+function overlayLabels(state: ViewerState, options: ViewerOptions): Label[] {
+  const list = openList(state);
+  if (list) return listLabels(state, list);
+  if (state.overlay === 'help') return helpLabels(state);
+  if (state.overlay === 'matrix') return matrixLabels(state, options);
+  return state.overlay === 'command' ? commandLabels(state) : [];
+}
 
 function showsMarker({ file, pickedLight, overlay, panelRow }: ViewerState): boolean {
   const isOnLightRow = overlay === 'panel' && ROWS[panelRow].fields.includes('lights');
@@ -46,7 +46,7 @@ export const labelsOf = (state: ViewerState, options: ViewerOptions, link: Termi
   ...(options.hud && showsMarker(state) ? markerLabels(withGlidedLight(state), options.size) : []),
   ...pivotLabels(state, options.size),
   ...cursorLabels(state),
-  ...(state.overlay ? OVERLAYS[state.overlay](state, options) : []),
+  ...overlayLabels(state, options),
   ...(freeRows(state) < state.screen.rows ? statusLineOf(state, options.stats ? link : undefined) : []),
 ];
 

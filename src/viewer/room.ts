@@ -1,9 +1,12 @@
-// How the screen is shared among the picture, the panel and the status line.
+// How the screen is shared among the picture, a list and the status line.
+import { clamp } from '../math/scalar.ts';
+import { type Area, centered } from '../present/text-layout.ts';
 import type { Canvas } from '../render/camera/camera.ts';
 import { DEFAULT_OPTIONS, type Size } from '../settings/options.ts';
 import type { ViewerState } from './state.ts';
 
-export const PANEL_COLUMNS = 33;
+const PANEL_COLUMNS = 33;
+const SEARCH_SIZE = { columns: 64, rows: 15 };
 const MIN_PANEL_ROWS = 5;
 const MIN_PICTURE_COLUMNS = 24;
 
@@ -11,22 +14,33 @@ const MIN_PICTURE_COLUMNS = 24;
 export const freeRows = ({ screen: { rows }, choices }: ViewerState): number =>
   (choices.hud ?? DEFAULT_OPTIONS.hud) && rows > 2 ? rows - 1 : rows;
 
-const hasRoomBeside = ({ screen }: ViewerState): boolean => screen.columns >= PANEL_COLUMNS + MIN_PICTURE_COLUMNS;
+/** Where the open list may be. It stands beside the picture or, on a narrow screen, below it. The search lies over it. */
+export function listArea(state: ViewerState): Area {
+  const { overlay, screen } = state;
+  const rows = freeRows(state);
+  if (overlay === 'search') {
+    const columns = Math.min(SEARCH_SIZE.columns, screen.columns);
+    return { column: centered(columns, screen.columns), row: 0, columns, rows: Math.min(SEARCH_SIZE.rows, rows) };
+  }
+  if (screen.columns < PANEL_COLUMNS + MIN_PICTURE_COLUMNS) {
+    const own = Math.min(rows, Math.max(MIN_PANEL_ROWS, rows >> 1));
+    return { column: 0, row: rows - own, columns: screen.columns, rows: own };
+  }
+  // Names of files are long.
+  const columns =
+    overlay === 'files' ? clamp(Math.round(screen.columns / 3), PANEL_COLUMNS, 2 * PANEL_COLUMNS) : PANEL_COLUMNS;
+  return { column: screen.columns - columns, row: 0, columns, rows };
+}
 
-/** The settings panel stands beside the picture or, on a narrow screen, below it. */
-export const panelRows = (state: ViewerState): number =>
-  hasRoomBeside(state) ? freeRows(state) : Math.min(freeRows(state), Math.max(MIN_PANEL_ROWS, freeRows(state) >> 1));
-
-/** The picture makes way for the panel, so that each change can be seen. */
+/** The picture makes way for a list, so that each change can be seen. */
 export function pictureSize(state: ViewerState): Size {
   const { overlay, screen, choices } = state;
-  const isPanel = overlay === 'panel' || overlay === 'joints';
-  const isBeside = hasRoomBeside(state) && (isPanel || overlay === 'parts');
-  const isAbove = !hasRoomBeside(state) && isPanel;
+  const makesWay = overlay === 'panel' || overlay === 'joints' || overlay === 'parts' || overlay === 'files';
+  const list = makesWay ? listArea(state) : undefined;
   const [width, height] = choices.size ?? [Infinity, Infinity];
   return [
-    Math.min(width, screen.columns - (isBeside ? PANEL_COLUMNS : 0)),
-    Math.min(height, Math.max(1, freeRows(state) - (isAbove ? panelRows(state) : 0))),
+    Math.min(width, list?.column || screen.columns),
+    Math.min(height, Math.max(1, list?.column === 0 ? list.row : freeRows(state))),
   ];
 }
 

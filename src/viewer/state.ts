@@ -12,6 +12,7 @@ import type { KeyRun } from './controls/hold.ts';
 import type { LightGlide } from './easing.ts';
 import type { Glide } from './glide.ts';
 import type { Measuring } from './inspect/measure.ts';
+import type { Browsing } from './lists/file-list.ts';
 
 /** How far a file has loaded. */
 export type Loading =
@@ -104,7 +105,13 @@ export interface ViewerState {
   /** A flight that waits for its sites to be found. Any key calls it off. */
   readonly waitingFlight?: Direction;
 
-  readonly overlay?: 'help' | 'matrix' | 'panel' | 'parts' | 'joints' | 'command';
+  readonly overlay?: 'help' | 'matrix' | 'panel' | 'parts' | 'joints' | 'search' | 'files' | 'command';
+  /** The open list's filter, or the value that is being typed into it. */
+  readonly typed?: string;
+  /** Its first row in sight, after a click. Otherwise the selected row is in the middle. */
+  readonly listTop?: number;
+  readonly browsing?: Browsing;
+  readonly searchRow: number;
   readonly helpRow: number;
   readonly panelRow: number;
   readonly partRow: number;
@@ -113,6 +120,8 @@ export interface ViewerState {
   readonly notice?: string;
   /** The `render` command that was last on screen. */
   readonly command?: readonly string[];
+  /** Until a key is pressed, the keys that matter most are all named, whatever room that takes. */
+  readonly isFirstScreen: boolean;
   readonly hasQuit: boolean;
 }
 
@@ -146,6 +155,8 @@ export const initialState = (
   partRow: 0,
   jointRow: 0,
   panelRow: 0,
+  searchRow: 0,
+  isFirstScreen: true,
   hasQuit: false,
 });
 
@@ -178,6 +189,10 @@ export function nextIndex({ sources, sourceIndex, reference }: ViewerState, dire
 export const toggleOverlay = (state: ViewerState, overlay: ViewerState['overlay']): ViewerState => ({
   ...state,
   overlay: state.overlay === overlay ? undefined : overlay,
+  typed: undefined,
+  listTop: undefined,
+  browsing: undefined,
+  searchRow: 0,
 });
 
 export const contextOf = (state: ViewerState): Context => ({

@@ -1,50 +1,50 @@
 import { clamp } from '../math/scalar.ts';
 import { turnAboutUp } from '../scene/orientation.ts';
 import { poseProblem } from '../settings/joint-kinds.ts';
-import { cycle, type Direction } from '../settings/kinds.ts';
+import type { Direction } from '../settings/kinds.ts';
 import { type Choices, choiceProblem, movingClip } from '../settings/options.ts';
 import type { Click } from '../terminal/keys.ts';
 import { drag, dragPan } from './controls/camera.ts';
 import { isCutShort, keepMoving, pressMotion, released } from './controls/hold.ts';
 import { type Action, bothWays, KEYS } from './controls/keys.ts';
 import { zooming } from './controls/motions.ts';
-import { ROWS, resetFields } from './controls/rows.ts';
 import { eased, STEP_SECONDS, withAxes } from './easing.ts';
 import { afterLoad, withReference, withSources } from './files/follow.ts';
 import { arrived, playOn, wantedIndex, withEnvelope } from './files/playback.ts';
 import { commandOf, optionsOf } from './in-effect.ts';
+import { preview } from './lists/file-list.ts';
+import { clickList, listAction, moveSelection } from './lists/list.ts';
+import { openList } from './lists/open-list.ts';
 import { showsCursor } from './overlays/cursor.ts';
 import { lastHelpRow } from './overlays/help.ts';
 import { unposedScene, withPose } from './pose.ts';
-import { isAnimating, type Loading, referenceScene, type ViewerEvent, type ViewerState } from './state.ts';
+import {
+  isAnimating,
+  type Loading,
+  referenceScene,
+  toggleOverlay,
+  type ViewerEvent,
+  type ViewerState,
+} from './state.ts';
 
 const BINDINGS = Object.values(KEYS).flat();
 const ACTIONS = new Map(BINDINGS.flatMap(({ actions }) => Object.entries(actions)));
 const MOTIONS = new Map(BINDINGS.flatMap(({ motions = {} }) => Object.entries(motions)));
-
-const movePanel = (state: ViewerState, direction: Direction): ViewerState => ({
-  ...state,
-  panelRow: cycle([...ROWS.keys()], state.panelRow, direction),
-});
 
 const scrollHelp = (state: ViewerState, direction: Direction): ViewerState => ({
   ...state,
   helpRow: clamp(state.helpRow + direction, 0, lastHelpRow(state)),
 });
 
-const resetRow: Action = (state) => resetFields(state, ROWS[state.panelRow].fields);
+const HELP_ACTIONS = new Map(bothWays(['UP DOWN', 'k j'], scrollHelp));
 
-/** An open overlay takes these keys, and leaves the rest to the viewer. */
-const OVERLAY_ACTIONS: Partial<Record<NonNullable<ViewerState['overlay']>, Map<string, Action>>> = {
-  help: new Map(bothWays(['UP DOWN', 'k j'], scrollHelp)),
-  panel: new Map([
-    ...bothWays(['UP DOWN', 'k j'], movePanel),
-    ...bothWays(['LEFT RIGHT', 'h l'], (state, direction) => ROWS[state.panelRow].turn(state, direction)),
-    ['ENTER', (state) => ROWS[state.panelRow].turn(state, 1)],
-    ['BACKSPACE', resetRow],
-    ['DELETE', resetRow],
-  ]),
-};
+/** An open overlay, or the measuring cursor, takes some keys, and leaves the rest to the viewer. */
+function ownAction(state: ViewerState, key: string): Action | undefined {
+  const list = openList(state);
+  if (list) return listAction(state, list, key);
+  if (state.overlay === 'help') return HELP_ACTIONS.get(key);
+  return showsCursor(state) ? state.inspector?.CURSOR_ACTIONS.get(key) : undefined;
+}
 
 /** Without what the last key left on screen, or waiting. */
 const afresh = (state: ViewerState): ViewerState => ({
@@ -52,14 +52,11 @@ const afresh = (state: ViewerState): ViewerState => ({
   notice: undefined,
   pivot: undefined,
   waitingFlight: undefined,
+  isFirstScreen: false,
 });
 
 function press(state: ViewerState, key: string): ViewerState {
-  const { overlay, inspector } = state;
-  const lists = { parts: inspector?.PART_ACTIONS, joints: inspector?.JOINT_ACTIONS };
-  const overlayActions = overlay && { ...OVERLAY_ACTIONS, ...lists }[overlay];
-  const cursorActions = showsCursor(state) ? inspector?.CURSOR_ACTIONS : undefined;
-  const own = overlayActions?.get(key) ?? cursorActions?.get(key);
+  const own = ownAction(state, key);
   const motion = own ? undefined : MOTIONS.get(key);
   if (motion) return eased(state, pressMotion(afresh(state), motion), STEP_SECONDS);
   const action = own ?? ACTIONS.get(key);
@@ -70,9 +67,22 @@ function press(state: ViewerState, key: string): ViewerState {
 function click(state: ViewerState, event: Click): ViewerState {
   const { inspector, overlay } = state;
   if (overlay === 'help' || overlay === 'command') return state;
+  const list = openList(state);
+  const clicked = list && clickList(state, list, event);
+  if (clicked) return eased(state, withReference(clicked));
+  if (overlay === 'search') return toggleOverlay(state, undefined);
   if (!inspector) return { ...state, waitingEvents: [event] };
   if (!event.isDouble) return inspector.measureAt(state, { column: event.column, row: event.row });
   return eased(state, inspector.centerOn(inspector.takeClickBack(state), event));
+}
+
+/** The wheel goes through a list that has a filter, as that is long, and scrolls the help. Otherwise it zooms. */
+function wheel(state: ViewerState, direction: Direction): ViewerState {
+  const list = openList(state);
+  const down = direction > 0 ? -1 : 1;
+  if (list?.filterAdvice) return moveSelection(state, list, down);
+  if (state.overlay === 'help' && lastHelpRow(state) > 0) return scrollHelp(state, down);
+  return eased(state, zooming(direction).move(state, 1));
 }
 
 /** Motion follows the clock, so that a slow link shows fewer frames of it and not a slower spin. */
@@ -122,7 +132,7 @@ function respond(state: ViewerState, event: ViewerEvent): ViewerState {
     return { ...state, waitingEvents: [...state.waitingEvents, event] };
   switch (event.type) {
     case 'tick':
-      return resumeFlight(playOn(followRun(tick(state, event.now), state.now)));
+      return resumeFlight(preview(playOn(followRun(tick(state, event.now), state.now))));
     case 'key':
       return press(state, event.name);
     case 'click':
@@ -131,7 +141,7 @@ function respond(state: ViewerState, event: ViewerEvent): ViewerState {
       if (event.isSecondary) return dragPan(released(state), event.columns, event.rows);
       return withAxes(drag({ ...released(state), pivot: undefined }, event.columns, event.rows));
     case 'wheel':
-      return eased(state, zooming(Math.sign(event.steps)).move(released(state), 1));
+      return wheel(released(state), event.steps > 0 ? 1 : -1);
     case 'screen':
       return { ...state, screen: event.screen };
     case 'file':

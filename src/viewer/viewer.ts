@@ -8,6 +8,7 @@ import { openTerminal } from '../terminal/terminal.ts';
 import { drawFrame, needsInspector } from './draw.ts';
 import { nextFrameAt, startPlayback } from './files/playback.ts';
 import { Supplier } from './files/supplier.ts';
+import { previewAt } from './lists/file-list.ts';
 import { unposedScene } from './pose.ts';
 import { initialState, isAtRest, isMovingBySelf, shownFile, type ViewerEvent, type ViewerState } from './state.ts';
 import { update } from './update.ts';
@@ -23,7 +24,7 @@ interface Outcome {
 function wakesAt(state: ViewerState): number {
   if (isMovingBySelf(state)) return state.now;
   const settlesAt = [state.restsAt, state.axesUntil].filter((time) => state.now < time);
-  return Math.min(...settlesAt, nextFrameAt(state));
+  return Math.min(...settlesAt, nextFrameAt(state), previewAt(state));
 }
 
 /** Whether levels of detail may be under way for meshes that are no longer drawn. */

@@ -106,7 +106,7 @@ const jointWords = (state) =>
     .replace(/--joint |'/g, '');
 
 test('the viewer tells of the list only for a robot', () => {
-  expect(textOf(open())).toContain('press 1 for joints');
+  expect(textOf(open())).toContain('1 joints');
   const plain = open({}, buildScene({ scene: [{ point: [0, 0, 0] }] }));
   expect(textOf(plain)).not.toContain('joints');
   expect(press(plain, '1')).toMatchObject({ notice: 'this model has no joints that move' });
@@ -119,7 +119,15 @@ test('the list moves each joint within its limits, and the command has the pose'
   expect(sceneBounds(currentScene(state))).toEqual(describe(arm, { joint: jointWords(state).split(' ') }).bounds);
   expect(currentScene(update(state, loaded(arm)))).toBe(currentScene(state));
   expect(jointWords(press(state, 'BACKSPACE'))).toBe('shoulder=9 elbow=-28.648');
-  expect(currentScene(press(state, '0'))).toBe(arm);
+  expect(currentScene(press(state, 'DELETE'))).toBe(arm);
+});
+
+test('a joint takes a typed value within its limits, and clicks', () => {
+  expect(jointWords(press(open(), '1 - 1 0 . 5 ENTER'))).toBe('shoulder=-10.5');
+  const refused = press(open(), '1 DOWN 9 9 9 ENTER');
+  expect([jointWords(refused), textOf(refused)]).toEqual(['', expect.stringContaining('elbow takes -28.648 to')]);
+  const click = (state, column) => update(state, { type: 'click', column, row: 2 });
+  expect(jointWords(click(click(press(open(), '1'), 55), 77))).toBe('elbow=5');
 });
 
 test('the viewer names a wrong joint, and poses the others', () => {

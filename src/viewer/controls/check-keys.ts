@@ -37,6 +37,16 @@ function nextField(state: ViewerState): ViewerState {
 }
 
 export const CHECK_KEYS: readonly Binding[] = [
-  { label: 'W', help: 'walls, overhang, crossing', actions: { W: nextCheck } },
-  { label: 'I', help: 'color by the next field', actions: { I: nextField } },
+  {
+    label: 'W',
+    help: 'walls, overhang, crossing',
+    actions: { W: nextCheck },
+    titles: { W: ['next print check', 'printing thin walls thickness overhangs supports'] },
+  },
+  {
+    label: 'I',
+    help: 'color by the next field',
+    actions: { I: nextField },
+    titles: { I: ['color by the next field', 'heatmap data scalar'] },
+  },
 ];

@@ -59,14 +59,27 @@ function toggleRulers(state: ViewerState): ViewerState {
 }
 
 export const INSPECT_KEYS: readonly Binding[] = [
-  { label: 'i', help: 'facts and figures', actions: { i: flip('facts') } },
+  {
+    label: 'i',
+    help: 'facts and figures',
+    actions: { i: flip('facts') },
+    titles: { i: ['facts and figures', 'info size volume area statistics'] },
+  },
   {
     label: 'Enter',
     help: 'measure (or click)',
     actions: { ENTER: onceLoaded('ENTER', (state, { startCursor }) => startCursor(state)) },
+    titles: { ENTER: ['measure', 'distance length diameter angle ruler'] },
   },
-  { label: '0', help: 'label round holes', actions: { 0: toggleBores } },
-  { label: 'D', help: 'defects', actions: { D: toggleDefects } },
+  {
+    label: 'D 0',
+    help: 'defects, round holes',
+    actions: { D: toggleDefects, 0: toggleBores },
+    titles: {
+      D: ['mark defects', 'holes watertight manifold broken errors check'],
+      0: ['label round holes', 'bores diameter'],
+    },
+  },
   {
     label: '. ,',
     help: 'next, previous finding',
@@ -74,27 +87,46 @@ export const INSPECT_KEYS: readonly Binding[] = [
       '.': onceLoaded('.', (state, { flyToSite }) => flyToSite(state, 1)),
       ',': onceLoaded(',', (state, { flyToSite }) => flyToSite(state, -1)),
     },
+    titles: { '.': ['fly to the next finding', 'defect hole'], ',': ['fly to the previous finding', 'defect hole'] },
   },
   {
     label: 'S',
-    help: 'section: x, y, z, none',
+    help: 'cut open: x, y, z, none',
     actions: { S: (state) => cutAcross(state, cycle([undefined, ...AXES], state.choices.section?.axis, 1)) },
+    titles: { S: ['cut open: across x, y, z, or not', 'section slice clip plane cross inside interior'] },
   },
   {
     label: '[ ] \\',
     help: 'slide the cut, other half',
     actions: { '[': (state) => slide(state, -1), ']': (state) => slide(state, 1), '\\': flipCut },
+    titles: {
+      ']': ['slide the cut forward', 'section slice'],
+      '[': ['slide the cut back', 'section slice'],
+      '\\': ['other half of the cut', 'section slice flip'],
+    },
   },
-  { label: 'R A', help: 'rulers, axes', actions: { R: toggleRulers, A: flip('axes') } },
+  {
+    label: 'R A',
+    help: 'rulers, axes',
+    actions: { R: toggleRulers, A: flip('axes') },
+    titles: { R: ['rulers', 'size dimensions scale bounding box'], A: ['axes of the file', 'axis gizmo'] },
+  },
   {
     label: 'P 1',
     help: "parts, a robot's joints",
     actions: { P: onceLoaded('P', (state) => toggleOverlay(state, 'parts')), 1: onceLoaded('1', toggleJointList) },
+    titles: { P: ['list of parts', 'hide isolate paint objects bodies'], 1: ['list of joints', 'robot pose'] },
   },
   {
     label: '4',
     help: 'four views',
     actions: { 4: (state) => change(state, { views: state.choices.views === '4' ? '1' : '4' }) },
+    titles: { 4: ['four views', 'quad split'] },
   },
-  { label: 'C N', help: 'compare, diff with next', actions: { C: flip('compare'), N: flip('diff') } },
+  {
+    label: 'C N',
+    help: 'compare, diff with next',
+    actions: { C: flip('compare'), N: flip('diff') },
+    titles: { C: ['compare with the next file', 'side by side'], N: ['diff with the next file', 'difference changes'] },
+  },
 ];

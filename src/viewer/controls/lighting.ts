@@ -26,7 +26,7 @@ export function anglesOf([x, y, z]: Vec3): [around: number, above: number] {
 }
 
 /** Short of the poles, where left and right would mean nothing. */
-const HIGHEST = 80;
+export const HIGHEST_LIGHT = 80;
 
 function roundVector(vector: Vec3): Vec3 {
   const decimals = clamp(3 - Math.round(Math.log10(length(vector) || 1)), 0, 100);
@@ -60,7 +60,7 @@ export function moveLight(state: ViewerState, degreesRight: number, degreesUp: n
   const { kind, vector } = pickedLight(state).light;
   const [wasAround, wasAbove] = anglesOf(vector);
   const around = toRadians(wasAround + degreesRight);
-  const above = toRadians(clamp(wasAbove + degreesUp, -HIGHEST, HIGHEST));
+  const above = toRadians(clamp(wasAbove + degreesUp, -HIGHEST_LIGHT, HIGHEST_LIGHT));
   const direction: Vec3 = [Math.sin(around) * Math.cos(above), Math.sin(above), Math.cos(around) * Math.cos(above)];
   const distance = kind === 'point' ? Number(length(vector).toPrecision(3)) || 1 : 1;
   return changeLight(state, { vector: scale(direction, distance) });

@@ -16,20 +16,10 @@ const HELD_DEGREES_PER_SECOND = 120;
 /** For the motions that are no angles. */
 const HELD_STEPS_PER_SECOND = 8;
 
-const AXIS_WORDS: Record<Axis, string> = {
-  x: 'the level axis of the screen',
-  y: 'the upright axis of the screen',
-  z: 'the line of sight',
-};
-
 export const turning = (axis: Axis, sign: number): Motion => ({
   fields: ['rotate', 'turn'],
   stepsPerSecond: HELD_DEGREES_PER_SECOND / TURN_DEGREES,
-  move: (state, steps) => ({
-    ...withAxes(turn(state, axis, sign * steps * TURN_DEGREES)),
-    pivot: axis,
-    notice: `${axis} and ${axis.toUpperCase()} turn about ${AXIS_WORDS[axis]}`,
-  }),
+  move: (state, steps) => ({ ...withAxes(turn(state, axis, sign * steps * TURN_DEGREES)), pivot: axis }),
 });
 
 export const orbiting = (right: number, up: number): Motion => ({

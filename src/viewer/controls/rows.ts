@@ -1,22 +1,31 @@
-import { WHITE } from '../../image/color.ts';
-import { clamp } from '../../math/scalar.ts';
-import { length, normalize, scale } from '../../math/vector.ts';
-import type { Light } from '../../scene/view.ts';
-import { by, byRatio, type Direction, roundTo } from '../../settings/kinds.ts';
-import type { Options } from '../../settings/options.ts';
-import { colorName, LIGHT_COLORS, nextColor, splitLightColor } from '../../settings/picture-kinds.ts';
-import type { Setting, SettingGroup } from '../../settings/setting.ts';
+import type { Direction } from '../../settings/kinds.ts';
+import { type Choices, choiceProblem, DEFAULT_OPTIONS, type Options } from '../../settings/options.ts';
+import type { Control, Setting, SettingGroup } from '../../settings/setting.ts';
 import { GROUPS, SETTINGS } from '../../settings/table.ts';
 import { optionsOf, stopSpin } from '../in-effect.ts';
 import { isRobot } from '../pose.ts';
 import { change, contextOf, currentScene, pause, toggleOverlay, type ViewerState } from '../state.ts';
-import { anglesOf, changeLight, LIGHT_FIELDS, moveLight, pickedLight, pickLight, setLights } from './lighting.ts';
+import { LIGHT_ROWS } from './light-rows.ts';
+import { LIGHT_FIELDS } from './lighting.ts';
+
+/** How a row takes a typed value. */
+export interface Typing {
+  readonly expected: string;
+  /** The values that the arrows go through, if they have names. */
+  readonly names?: readonly string[];
+  /** Undefined for text that is no such value. */
+  enter(state: ViewerState, text: string): ViewerState | undefined;
+}
 
 /** A line of the settings panel. Keys that change a setting go through its row too. */
 export interface Row {
   readonly group: SettingGroup;
   readonly label: string;
+  /** For the search, if the label means little by itself. */
+  readonly title?: string;
   readonly help: string;
+  readonly isSwitch?: boolean;
+  readonly typing?: Typing;
   readonly key?: Setting['key'];
   /** What a reset takes back. */
   readonly fields: readonly (keyof Options)[];
@@ -35,95 +44,44 @@ const AFTER_CHANGE: Partial<Record<keyof Options, (state: ViewerState) => Viewer
   spin: (state) => (state.choices.spin === 0 ? state : { ...state, isPlaying: true }),
 };
 
-const rowsOf = (group: SettingGroup, { field, help, key, controls }: Setting): Row[] =>
-  controls.map(({ label, show, turn }) => ({
-    group,
-    label,
-    help,
-    key,
-    fields: [field],
-    show: (state, options) => show(options, contextOf(state)),
-    turn(state, direction) {
-      const changed = change(state, turn(optionsOf(state), direction, contextOf(state)));
-      return AFTER_CHANGE[field]?.(changed) ?? changed;
-    },
-  }));
+function changeSetting(state: ViewerState, { field }: Setting, changes: Choices): ViewerState {
+  const changed = change(state, changes);
+  return AFTER_CHANGE[field]?.(changed) ?? changed;
+}
 
-const lightOf = (state: ViewerState): Light => pickedLight(state).light;
-const tintName = (state: ViewerState): string => colorName(splitLightColor(lightOf(state).color)[0]);
-const NEW_LIGHT: Light = { kind: 'directional', vector: [1, 0, 1], color: scale(WHITE, 0.5) };
-const POINT_DISTANCE = 2;
+/** A setting takes what the command line takes for it. */
+const typingOf = (setting: Setting, control?: Control): Typing => ({
+  expected: setting.expected,
+  names: setting.names,
+  enter(state, typed) {
+    const context = contextOf(state);
+    const changes = setting.parse(control?.complete(typed, optionsOf(state), context) ?? typed, state.choices);
+    if (!changes) return undefined;
+    const notice = choiceProblem(context.scene, changes);
+    return notice ? { ...state, notice } : changeSetting(state, setting, changes);
+  },
+});
 
-/** `--light`, `--point-light`, `--key-light` and `--move-light`, as one light at a time. */
-const LIGHT_ROWS: Omit<Row, 'group' | 'fields'>[] = [
-  {
-    label: 'lights',
-    help: 'add a light, or remove the picked one',
-    show: (state) => String(pickedLight(state).lights.length),
-    turn(state, direction) {
-      const { lights, index } = pickedLight(state);
-      if (direction > 0) return setLights(state, [...lights, NEW_LIGHT], lights.length);
-      return lights.length > 1 ? setLights(state, lights.toSpliced(index, 1), Math.max(0, index - 1)) : state;
-    },
-  },
-  {
-    label: 'picked light',
-    help: 'the light that the rows below change, and w a s d move',
-    show: (state) => String(pickedLight(state).index + 1),
-    turn: pickLight,
-  },
-  {
-    label: '  color',
-    help: "the picked light's color",
-    show: tintName,
-    turn(state, direction) {
-      const tint = nextColor(LIGHT_COLORS, tintName(state), direction) ?? WHITE;
-      return changeLight(state, { color: scale(tint, splitLightColor(lightOf(state).color)[1]) });
-    },
-  },
-  {
-    label: '  strength',
-    help: 'at 1, a white light makes a white face that meets it squarely white',
-    show: (state) => String(roundTo(splitLightColor(lightOf(state).color)[1], 2)),
-    turn(state, direction) {
-      const [tint, strength] = splitLightColor(lightOf(state).color);
-      return changeLight(state, { color: scale(tint, clamp(by(0.1)(strength, direction), 0.01, 10)) });
-    },
-  },
-  {
-    label: '  around',
-    help: 'degrees to the right of the viewer; past 90 it is behind the model',
-    show: (state) => String(anglesOf(lightOf(state).vector)[0]),
-    turn: (state, direction) => moveLight(state, direction * 5, 0),
-  },
-  {
-    label: '  above',
-    help: 'degrees above the viewer',
-    show: (state) => String(anglesOf(lightOf(state).vector)[1]),
-    turn: (state, direction) => moveLight(state, 0, direction * 5),
-  },
-  {
-    label: '  kind',
-    help: 'a directional light is far away; a point light stands near the model',
-    show: (state) => lightOf(state).kind,
-    turn(state) {
-      const { kind, vector } = lightOf(state);
-      const direction = length(vector) > 0 ? normalize(vector) : NEW_LIGHT.vector;
-      if (kind === 'point') return changeLight(state, { kind: 'directional', vector: direction });
-      return changeLight(state, { kind: 'point', vector: scale(direction, POINT_DISTANCE) });
-    },
-  },
-  {
-    label: '  distance',
-    help: "a point light's distance from the center, in model radii",
-    show: (state) => (lightOf(state).kind === 'point' ? String(roundTo(length(lightOf(state).vector), 2)) : 'far'),
-    turn(state, direction) {
-      const { kind, vector } = lightOf(state);
-      const distance = clamp(byRatio(10)(length(vector), direction), 0.01, 1000);
-      return kind === 'point' ? changeLight(state, { vector: scale(normalize(vector), distance) }) : state;
-    },
-  },
-];
+function rowsOf(group: SettingGroup, setting: Setting): Row[] {
+  const { name, field, help, key, controls, placeholder } = setting;
+  const shared = { group, help, key, fields: [field], isSwitch: !placeholder };
+  if (controls.length > 0)
+    return controls.map((control) => ({
+      ...shared,
+      label: control.label,
+      typing: placeholder ? typingOf(setting, control) : undefined,
+      show: (state, options) => control.show(options, contextOf(state)),
+      turn: (state, direction) =>
+        changeSetting(state, setting, control.turn(optionsOf(state), direction, contextOf(state))),
+    }));
+  if (setting.isForStart || OWN_ROWS.some(({ fields }) => fields.includes(field))) return [];
+  // A value that cannot be stepped is typed.
+  const show: Row['show'] = (_, options) => setting.words(options, DEFAULT_OPTIONS).at(-1) ?? 'unset';
+  const turn: Row['turn'] = (state) => ({ ...state, typed: '' });
+  return [
+    { ...shared, label: name.replaceAll('-', ' '), typing: { ...typingOf(setting), names: undefined }, show, turn },
+  ];
+}
 
 /** `--paint`, `--hide` and `--only` need the names of the parts, and so have a list of their own. */
 const PART_LIST_ROW: Row = {
@@ -132,7 +90,7 @@ const PART_LIST_ROW: Row = {
   help: 'opens the list in which parts are colored, hidden or shown alone',
   fields: ['paint', 'hide', 'only'],
   show: (_, { paint, hide, only }) => (paint || hide || only ? 'changed' : 'open'),
-  turn: (state) => ({ ...state, overlay: 'parts' }),
+  turn: (state) => toggleOverlay(state, 'parts'),
 };
 
 export const toggleJointList = (state: ViewerState): ViewerState =>
@@ -149,11 +107,17 @@ const JOINT_LIST_ROW: Row = {
   turn: toggleJointList,
 };
 
-export const ROWS: readonly Row[] = GROUPS.flatMap((group) => [
-  ...(group === 'Light' ? LIGHT_ROWS.map((row): Row => ({ ...row, group, fields: LIGHT_FIELDS })) : []),
-  ...SETTINGS[group].flatMap((setting) => rowsOf(group, setting)),
-  ...(group === 'Inspection' ? [PART_LIST_ROW, JOINT_LIST_ROW] : []),
-]);
+const OWN_ROWS: readonly Row[] = [
+  ...LIGHT_ROWS.map((row): Row => ({ ...row, group: 'Light', fields: LIGHT_FIELDS })),
+  PART_LIST_ROW,
+  JOINT_LIST_ROW,
+];
+
+export const ROWS: readonly Row[] = GROUPS.flatMap((group) => {
+  const own = OWN_ROWS.filter((row) => row.group === group);
+  const settings = SETTINGS[group].flatMap((setting) => rowsOf(group, setting));
+  return group === 'Light' ? [...own, ...settings] : [...settings, ...own];
+});
 
 /** Back to what the command line gave. */
 export const resetFields = (state: ViewerState, fields: readonly (keyof Options)[]): ViewerState =>

@@ -6,8 +6,17 @@ import { pairingOf } from '../../settings/inspection.ts';
 import type { Direction } from '../../settings/kinds.ts';
 import type { Options } from '../../settings/options.ts';
 import { resetFields } from '../controls/rows.ts';
-import { change, type Loading, NOT_LOADED, nextIndex, unmeasured, type ViewerState } from '../state.ts';
-import { stepFrame, withFrames } from './playback.ts';
+import {
+  change,
+  type Loading,
+  NOT_LOADED,
+  nextIndex,
+  pause,
+  toggleOverlay,
+  unmeasured,
+  type ViewerState,
+} from '../state.ts';
+import { askForFrame, stepFrame, wantedIndex, withFrames } from './playback.ts';
 
 /** These were chosen for one file. The rest stays, so that files can be compared. */
 const PER_FILE: (keyof Options)[] = ['up', 'clip', 'time', 'paint', 'hide', 'only', 'joint'];
@@ -18,17 +27,34 @@ export function nextSource(state: ViewerState, direction: Direction): ViewerStat
   if (state.sources[sourceIndex].path === state.sources[state.sourceIndex].path) {
     return { ...state, sourceIndex, notice: `this is the only ${state.reference ? 'other ' : ''}file` };
   }
+  return openSource(state, sourceIndex, direction);
+}
+
+export function openSource(
+  state: ViewerState,
+  sourceIndex: number,
+  heading: Direction = sourceIndex < state.sourceIndex ? -1 : 1,
+): ViewerState {
+  if (state.playback) return askForFrame({ ...state, heading }, sourceIndex);
   // If the camera was moved to a defect, that too was for one file.
   const camera: (keyof Options)[] = state.siteIndex === undefined ? [] : ['center', 'zoom', 'pan'];
   return {
     ...unmeasured(resetFields(state, state.reference ? [] : [...PER_FILE, ...camera])),
     sourceIndex,
-    heading: direction,
+    heading,
     file: NOT_LOADED,
     siteIndex: undefined,
     partRow: 0,
     jointRow: 0,
   };
+}
+
+export function openFileList(state: ViewerState): ViewerState {
+  if (state.sources.length < 2) return { ...state, notice: 'this is the only file: open a folder to list more' };
+  const { choices, isPlaying, siteIndex } = state;
+  const { path } = state.sources[wantedIndex(state)];
+  const browsing = { selectedPath: path, before: { path, choices, isPlaying, siteIndex }, quietAt: 0 };
+  return { ...toggleOverlay(state.playback ? pause(state) : state, 'files'), browsing };
 }
 
 /** When comparing begins, the file on screen stays at the left, and the next one joins it. */

@@ -28,7 +28,7 @@ const periodOf = ({ choices }: ViewerState): number => 1 / (choices.rate ?? USUA
 /** The index of the frame that is on its way, or else of the one on screen. */
 export const wantedIndex = ({ playback, sourceIndex }: ViewerState): number => playback?.wanted?.index ?? sourceIndex;
 
-function ask(state: ViewerState, index: number): ViewerState {
+export function askForFrame(state: ViewerState, index: number): ViewerState {
   const { playback, sourceIndex, now } = state;
   const wanted = index === sourceIndex ? undefined : { index, at: now };
   return { ...state, playback: playback && { ...playback, wanted } };
@@ -37,7 +37,7 @@ function ask(state: ViewerState, index: number): ViewerState {
 /** The way that frames are loaded ahead is the way that they were last gone through. */
 function advance(state: ViewerState, heading: Direction): ViewerState {
   const { length } = state.sources;
-  return ask({ ...state, heading }, (wantedIndex(state) + heading + length) % length);
+  return askForFrame({ ...state, heading }, (wantedIndex(state) + heading + length) % length);
 }
 
 export const stepFrame = (state: ViewerState, direction: Direction): ViewerState => advance(pause(state), direction);

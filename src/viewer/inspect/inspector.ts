@@ -2,6 +2,6 @@
 export { inspectingDrawer } from '../../picture/inspect/inspector.ts';
 export { centerOn } from './center.ts';
 export { flyToSite } from './fly.ts';
-export { JOINT_ACTIONS, jointFraming, jointHelp, jointListLabels } from './joint-list.ts';
+export { JOINT_LIST, jointFraming } from './joint-list.ts';
 export { CURSOR_ACTIONS, followMeasuring, measureAt, startCursor, takeClickBack } from './measure.ts';
-export { PART_ACTIONS, partListLabels } from './part-list.ts';
+export { PART_LIST } from './part-list.ts';

@@ -1,15 +1,21 @@
 // The viewer's list of a robot's joints, which sets --joint.
 import { clamp, roundStep } from '../../math/scalar.ts';
-import { type Label, textWidth } from '../../present/label.ts';
-import { BORDER, DIM, glyphsFor, INVERSE, type Line, placeBox, shortened } from '../../present/text-layout.ts';
+import { DIM, INVERSE, padded } from '../../present/text-layout.ts';
 import { hasValue, type JointValue, jointsOf, type RobotJoint } from '../../scene/joints.ts';
 import { withReach } from '../../scene/reach.ts';
 import type { Scene } from '../../scene/scene.ts';
-import { acceptedValues, jointUnit, limitsText, shortJointValue, whyNotPosable } from '../../settings/joint-kinds.ts';
-import { by, cycle, type Direction } from '../../settings/kinds.ts';
+import {
+  acceptedValues,
+  jointUnit,
+  limitsText,
+  poseProblem,
+  shortJointValue,
+  whyNotPosable,
+} from '../../settings/joint-kinds.ts';
+import { by, type Direction, parseNumbers } from '../../settings/kinds.ts';
 import { type Action, bothWays } from '../controls/keys.ts';
+import { NUMBER_STARTS, type Prompt, type RowList, stepClicked, stepperOf } from '../lists/list.ts';
 import { isRobot, unposedScene } from '../pose.ts';
-import { freeRows, PANEL_COLUMNS, panelRows } from '../room.ts';
 import { change, currentScene, type ViewerState } from '../state.ts';
 
 const STEP_DEGREES = 5;
@@ -50,22 +56,16 @@ const stepping = (fineness: number) => (state: ViewerState, direction: Direction
 const toLimit = (state: ViewerState, direction: Direction): ViewerState =>
   setSelected(state, ({ limits, value }) => (limits ? shortJointValue(limits[direction > 0 ? 1 : 0]) : value));
 
-const move = (state: ViewerState, direction: Direction): ViewerState => ({
-  ...state,
-  jointRow: cycle([...jointsIn(state).keys()], selectedIn(state), direction) ?? 0,
-});
-
 const resetJoint: Action = (state) =>
   setSelected(state, (joint) => state.given.joint?.findLast(({ name }) => name === joint.name)?.value);
 
-export const JOINT_ACTIONS = new Map<string, Action>([
-  ...bothWays(['UP DOWN', 'k j'], move),
+const JOINT_ACTIONS = new Map<string, Action>([
   ...bothWays(['LEFT RIGHT', 'h l'], stepping(1)),
   ...bothWays(['SHIFT_LEFT SHIFT_RIGHT', 'H L'], stepping(FINE_STEPS)),
   ...bothWays(['HOME END'], toLimit),
+  ['ENTER', (state) => beginValue(state)],
   ['BACKSPACE', resetJoint],
-  ['DELETE', resetJoint],
-  ['0', (state) => change(state, { joint: undefined })],
+  ['DELETE', (state) => change(state, { joint: undefined })],
 ]);
 
 /** What the camera fits while the list is open. Two models in one picture have a frame of their own. */
@@ -74,36 +74,45 @@ export function jointFraming({ file, reference }: ViewerState): Scene | undefine
   return scene && !reference && isRobot(scene) ? withReach(scene) : undefined;
 }
 
-/** For the status line, which has room for a long name. */
-export function jointHelp(state: ViewerState): string | undefined {
+const rangeOf = (joint: RobotJoint): string =>
+  joint.limits ? limitsText(joint, joint.limits) : `${jointUnit(joint)}, without limits`;
+
+function promptOf(state: ViewerState): Prompt | undefined {
   const joint = jointsIn(state).at(selectedIn(state));
-  if (!joint) return undefined;
-  const range = joint.limits ? limitsText(joint, joint.limits) : `${jointUnit(joint)}, without limits`;
-  return whyNotPosable(joint) ?? `${joint.name}: ${range}; Shift: fine, 0 zeroes all`;
+  if (!joint || whyNotPosable(joint)) return undefined;
+  const { name } = joint;
+  const enter: Prompt['enter'] = (state, text) => {
+    const [value] = parseNumbers(text, 1) ?? [];
+    const isRefused = value === undefined || poseProblem(currentScene(state), [{ name, value }]);
+    return isRefused ? undefined : setSelected(state, () => value);
+  };
+  return { name, expected: rangeOf(joint), firstCharacters: NUMBER_STARTS, enter };
 }
 
-export function jointListLabels(state: ViewerState): Label[] {
-  const { columns, capabilities } = state.screen;
-  const glyphs = glyphsFor(capabilities);
-  const joints = jointsIn(state);
-  const selected = selectedIn(state);
-  const rows = panelRows(state);
-  const row = freeRows(state) - rows;
-  const width = row > 0 ? columns : Math.min(PANEL_COLUMNS, columns);
-  const count = Math.min(Math.max(1, rows - BORDER.rows), joints.length);
-  const first = clamp(selected - (count >> 1), 0, joints.length - count);
-  const lines = joints.slice(first, first + count).map((joint, i): Line => {
-    const unit = joint.type === 'prismatic' ? ' m' : capabilities.unicode ? '°' : '';
-    const value = ` ${shortJointValue(joint.value)}${unit}`;
-    const room = Math.max(0, width - BORDER.columns - value.length);
-    const name = shortened(joint.name, room, glyphs);
-    const text = name + ' '.repeat(Math.max(0, room - textWidth(name))) + value;
-    return [[text, first + i === selected ? INVERSE : joint.mimic && DIM]];
-  });
-  const [left, , , right] = glyphs.arrows;
-  const title = `Joint ${Math.min(selected + 1, joints.length)} of ${joints.length}`;
-  return placeBox(
-    { column: columns - width, row, width, title, footer: `${left}${right} move, Bksp resets`, lines },
-    glyphs,
-  );
-}
+const beginValue: Action = (state) => (promptOf(state) ? { ...state, typed: '' } : state);
+
+export const JOINT_LIST: RowList = {
+  count: (state) => jointsIn(state).length,
+  selected: selectedIn,
+  select: (state, jointRow) => ({ ...state, jointRow }),
+  line(state, index, width, glyphs) {
+    const joint = jointsIn(state)[index];
+    const isSelected = index === selectedIn(state);
+    const unit = joint.type === 'prismatic' ? ' m' : state.screen.capabilities.unicode ? '°' : '';
+    const value = ` ${shortJointValue(joint.value)}${unit}${isSelected ? stepperOf(glyphs) : ''}`;
+    return [[padded(joint.name, width - value.length, glyphs) + value, isSelected ? INVERSE : joint.mimic && DIM]];
+  },
+  title: (state) => `Joint ${Math.min(selectedIn(state) + 1, jointsIn(state).length)} of ${jointsIn(state).length}`,
+  footer: () => 'type a value, Bksp resets',
+  // The status line has room for a long name.
+  help(state) {
+    const joint = jointsIn(state).at(selectedIn(state));
+    return joint && (whyNotPosable(joint) ?? `${joint.name}: ${rangeOf(joint)}; Shift: fine, Delete zeroes all`);
+  },
+  actions: JOINT_ACTIONS,
+  click(state, fromEnd) {
+    const direction = stepClicked(fromEnd);
+    return direction ? stepping(1)(state, direction) : beginValue(state);
+  },
+  promptOf,
+};

@@ -1,16 +1,21 @@
 // The viewer's list of parts, which sets --hide, --only, --paint and --parts.
+
+import { cachedLast } from '../../base/cached.ts';
 import { finish } from '../../base/steps.ts';
+import type { Rgb } from '../../image/color.ts';
 import { clamp } from '../../math/scalar.ts';
 import { withBodiesAsParts } from '../../picture/inspect/body-parts.ts';
 import { chosenParts, looksOf, NAME_SPAN, partLine } from '../../picture/inspect/looks.ts';
-import type { Label } from '../../present/label.ts';
-import { BORDER, glyphsFor, INVERSE, type Line, placeBox } from '../../present/text-layout.ts';
+import { INVERSE } from '../../present/text-layout.ts';
 import { partsOf } from '../../scene/parts.ts';
+import type { Scene } from '../../scene/scene.ts';
 import type { PartChoice } from '../../settings/inspection.ts';
-import { cycle, type Direction } from '../../settings/kinds.ts';
-import { colorName, nextColor } from '../../settings/picture-kinds.ts';
+import type { Direction } from '../../settings/kinds.ts';
+import type { Choices } from '../../settings/options.ts';
+import { color, colorName, nextColor } from '../../settings/picture-kinds.ts';
 import { type Action, bothWays } from '../controls/keys.ts';
-import { freeRows, PANEL_COLUMNS } from '../room.ts';
+import { foldedText, matching, wordsOf } from '../lists/filter.ts';
+import type { Prompt, RowList } from '../lists/list.ts';
 import { change, currentScene, type ViewerState } from '../state.ts';
 
 const PAINTS = ['own', 'red', 'orange', 'gold', 'seagreen', 'deepskyblue', 'blue', 'magenta', 'white', 'gray'];
@@ -50,8 +55,8 @@ function toggleAlone(state: ViewerState): ViewerState {
 }
 
 /** A part that is alone gives way to the next, so that they can be looked through. */
-function move(state: ViewerState, direction: Direction): ViewerState {
-  const moved = { ...state, partRow: cycle([...partsIn(state).keys()], selectedIn(state), direction) ?? 0 };
+function select(state: ViewerState, partRow: number): ViewerState {
+  const moved = { ...state, partRow };
   return placesOf(state, state.choices.only).join() === String(selectedIn(state))
     ? change(moved, { only: choiceOf([moved.partRow]) })
     : moved;
@@ -59,9 +64,13 @@ function move(state: ViewerState, direction: Direction): ViewerState {
 
 function repaint(state: ViewerState, direction: Direction): ViewerState {
   const selected = selectedIn(state);
+  const old = state.choices.paint?.findLast(({ parts }) => placesOf(state, [parts]).includes(selected));
+  return painted(state, nextColor(PAINTS, old ? colorName(old.color) : 'own', direction));
+}
+
+function painted(state: ViewerState, color: Rgb | undefined): ViewerState {
+  const selected = selectedIn(state);
   const { paint = [] } = state.choices;
-  const old = paint.findLast(({ parts }) => placesOf(state, [parts]).includes(selected));
-  const color = nextColor(PAINTS, old ? colorName(old.color) : 'own', direction);
   const others = paint.flatMap(({ parts, color }) => {
     const places = placesOf(state, [parts]);
     return (choiceOf(places.filter((place) => place !== selected)) ?? []).map((parts) => ({ parts, color }));
@@ -72,8 +81,7 @@ function repaint(state: ViewerState, direction: Direction): ViewerState {
 
 const showAll: Action = (state) => change(state, { paint: undefined, hide: undefined, only: undefined, parts: false });
 
-export const PART_ACTIONS = new Map<string, Action>([
-  ...bothWays(['UP DOWN', 'k j'], move),
+const PART_ACTIONS = new Map<string, Action>([
   ...bothWays(['LEFT RIGHT', 'h l'], repaint),
   [' ', toggleHidden],
   ['ENTER', toggleAlone],
@@ -82,19 +90,38 @@ export const PART_ACTIONS = new Map<string, Action>([
   ['DELETE', showAll],
 ]);
 
-export function partListLabels(state: ViewerState): Label[] {
-  const { columns, capabilities } = state.screen;
-  const glyphs = glyphsFor(capabilities);
-  const scene = sceneIn(state);
-  const { looks } = looksOf(scene, state.choices);
-  const selected = selectedIn(state);
-  const width = Math.min(PANEL_COLUMNS, columns);
-  const count = Math.min(Math.max(1, freeRows(state) - BORDER.rows), looks.length);
-  const first = clamp(selected - (count >> 1), 0, looks.length - count);
-  const lines = Array.from({ length: count }, (_, i): Line => {
-    const line = partLine(scene, looks, first + i, width - BORDER.columns, glyphs);
-    return first + i === selected ? line.with(NAME_SPAN, [line[NAME_SPAN][0], INVERSE]) : line;
-  });
-  const title = `Part ${Math.min(selected + 1, looks.length)} of ${looks.length}`;
-  return placeBox({ column: columns - width, row: 0, width, title, footer: 'Bksp resets, Esc closes', lines }, glyphs);
-}
+const PAINT = color('own');
+
+/** A number or a name goes to that part, and a color paints the selected one. */
+const PROMPT: Prompt = {
+  name: 'part or color',
+  expected: "a part's number or name to go to it, or a color to paint this one",
+  firstCharacters: '123456789',
+  enter(state, text) {
+    const parts = partsIn(state).map(({ name }, index) => ({ name: foldedText(name), index }));
+    if (/^\d+$/.test(text)) return parts[Number(text) - 1] && select(state, Number(text) - 1);
+    const paint = PAINT.parse(text);
+    if (paint !== null) return painted(state, paint);
+    const [part] = matching(parts, wordsOf(text));
+    return part && select(state, part.index);
+  },
+};
+
+const looksFor = cachedLast((scene: Scene, choices: Choices) => looksOf(scene, choices).looks);
+
+export const PART_LIST: RowList = {
+  count: (state) => partsIn(state).length,
+  selected: selectedIn,
+  select,
+  line(state, index, width, glyphs) {
+    const scene = sceneIn(state);
+    const line = partLine(scene, looksFor(scene, state.choices), index, width, glyphs);
+    return index === selectedIn(state) ? line.with(NAME_SPAN, [line[NAME_SPAN][0], INVERSE]) : line;
+  },
+  title: (state) => `Part ${Math.min(selectedIn(state) + 1, partsIn(state).length)} of ${partsIn(state).length}`,
+  footer: () => '= types, Bksp resets',
+  help: () => 'space hides, Enter shows alone, left and right color, a colors all',
+  actions: PART_ACTIONS,
+  click: toggleHidden,
+  promptOf: (state) => (partsIn(state).length > 0 ? PROMPT : undefined),
+};

@@ -1,6 +1,16 @@
 import { cachedLast } from '../../base/cached.ts';
 import type { Label } from '../../present/label.ts';
-import { BOLD, BORDER, centered, DIM, glyphsFor, type Line, lineWidth, placeBox } from '../../present/text-layout.ts';
+import {
+  BOLD,
+  BORDER,
+  centered,
+  DIM,
+  glyphsFor,
+  INVERSE,
+  type Line,
+  lineWidth,
+  placeBox,
+} from '../../present/text-layout.ts';
 import type { TerminalState } from '../../terminal/frame-loop.ts';
 import { KEYS } from '../controls/keys.ts';
 import { freeRows } from '../room.ts';
@@ -14,7 +24,7 @@ function stack(headings: string[]): Line[] {
   const keyWidth = Math.max(...headings.flatMap((heading) => KEYS[heading].map(({ label }) => label.length))) + 2;
   const lines = headings.flatMap((heading): Line[] => [
     [],
-    [[heading, DIM]],
+    [[heading, KEYS[heading] === Object.values(KEYS)[0] ? INVERSE : DIM]],
     ...KEYS[heading].map(({ label, help }): Line => [[label.padEnd(keyWidth), BOLD], [help]]),
   ]);
   return lines.slice(1);

@@ -7,7 +7,6 @@ import { type Label, textWidth } from '../../present/label.ts';
 import {
   BOLD,
   centered,
-  DIM,
   glyphsFor,
   INVERSE,
   type Line,
@@ -17,12 +16,14 @@ import {
   wrapped,
 } from '../../present/text-layout.ts';
 import { surveyKey } from '../../settings/envelope.ts';
+import { isInspecting } from '../../settings/inspection.ts';
 import type { TerminalState } from '../../terminal/frame-loop.ts';
 import type { Terminal } from '../../terminal/terminal.ts';
-import { ROWS } from '../controls/rows.ts';
 import { troubleOf } from '../files/rebuilds.ts';
-import { isRobot } from '../pose.ts';
+import { listHelp } from '../lists/list.ts';
+import { openList } from '../lists/open-list.ts';
 import { type Loading, shownFile, type ViewerState } from '../state.ts';
+import { fittingHints, type Hint, hintLine, hintsOf, isMinor } from './hints.ts';
 
 function countsOf(file: Loading): string {
   if (file.status !== 'shown') return '';
@@ -38,30 +39,36 @@ function notesOf(file: Loading): string {
 
 /** With less room than this, a message is not worth its place. */
 const MIN_MESSAGE_COLUMNS = 8;
-const JOINT_HINT: Line = [
-  ['press ', DIM],
-  ['1', BOLD],
-  [' for joints  ', DIM],
-];
-const JOINT_HINT_COLUMNS = 60;
+/** From this width on, the first hints stay whatever else there is to say. */
+const HINT_COLUMNS = 40;
 
-/** The name, a message and a hint. As the screen narrows, the hint shortens first, and the name goes last. */
+/**
+ * The name, a message and hints. As the screen narrows, the hints go first, and the name goes last. On the first screen,
+ * the hints that find no room get the row above.
+ */
 const build = cachedLast(
-  (screen: TerminalState, name: string, file: Loading, notice: string, aside: string, stats: string): Label[] => {
+  (
+    screen: TerminalState,
+    name: string,
+    file: Loading,
+    notice: string,
+    aside: string,
+    stats: string,
+    hintNames: string,
+    isFirstScreen: boolean,
+  ): Label[] => {
     const { columns, rows, capabilities } = screen;
     const glyphs = glyphsFor(capabilities);
     const message = notice || [countsOf(file), notesOf(file), aside].filter(Boolean).join(` ${glyphs.dot} `);
-    const meter: Line = stats ? [[`${stats}  `]] : [];
-    // Without it, nobody would guess that a robot can move.
-    const hasJoints =
-      name && !notice && columns >= JOINT_HINT_COLUMNS && file.status === 'shown' && isRobot(file.scene);
-    const joints: Line = hasJoints ? JOINT_HINT : [];
-    const hints: Line[] = [
-      [...meter, ...joints, ['Tab', BOLD], [' settings  ', DIM], ['?', BOLD], [' help ', DIM]],
-      [...meter, ...joints, ['?', BOLD], [' help ', DIM]],
-    ];
-    const spare = columns - textWidth(` ${name}  ${message}  `);
-    const hint = hints.find((line) => lineWidth(line) <= spare) ?? (columns >= 40 ? hints[1] : [['? ', BOLD]]);
+    const meter: Line = stats && columns >= HINT_COLUMNS ? [[`${stats} `]] : [];
+    const all = hintNames.split(' ').filter(Boolean) as Hint[];
+    const fitting = fittingHints(all, columns - textWidth(` ${name}  ${message} `) - lineWidth(meter) - 1);
+    const isCramped = fitting.length === 0 && all.length > 0;
+    const hints = isCramped ? all.slice(0, 1) : fitting;
+    const hint: Line = isCramped && columns < HINT_COLUMNS ? [['? ', BOLD]] : [...meter, ...hintLine(hints)];
+    const missing = all.slice(hints.length);
+    const above =
+      isFirstScreen && rows >= 10 && !missing.every(isMinor) ? hintLine(fittingHints(missing, columns)) : [];
 
     const room = Math.max(0, columns - lineWidth(hint) - 1);
     const title = shortened(
@@ -72,6 +79,7 @@ const build = cachedLast(
     const rest = room - textWidth(title);
     const text = rest > MIN_MESSAGE_COLUMNS ? shortened(`${name ? '  ' : ' '}${message}`, rest, glyphs) : '';
     return [
+      ...placeLine(above, columns - lineWidth(above), rows - 2, lineWidth(above)),
       ...placeLine([[title, BOLD], [text]], 0, rows - 1, Math.min(columns, room + 1)),
       ...placeLine(hint, room + 1, rows - 1, columns - room - 1),
     ];
@@ -113,18 +121,38 @@ function describeLink({ framesPerSecond, bytesPerSecond }: Terminal['link']): st
 
 /** While an overlay is open, the whole line explains it. */
 function overlayHelp(state: ViewerState): string | undefined {
-  const { overlay, panelRow, inspector } = state;
-  if (overlay === 'joints') return inspector?.jointHelp(state);
-  if (overlay === 'command') return 'Shift-drag selects this command. It is printed again when you quit.';
-  if (overlay === 'parts') return 'space hides, Enter shows alone, left and right color, a colors all';
-  return overlay === 'panel' ? ROWS[panelRow].help : undefined;
+  const list = openList(state);
+  if (list) return listHelp(state, list);
+  return state.overlay === 'command'
+    ? 'Shift-drag selects this command. It is printed again when you quit.'
+    : undefined;
 }
 
+/** Whether the bottom row of the picture may have words of its own. */
+const hasLegend = (state: ViewerState): boolean =>
+  isInspecting(state.choices) || troubleOf(state.file).lines.length > 0;
+
 export function statusLabels(state: ViewerState, link: Terminal['link'] | undefined): Label[] {
+  const list = openList(state);
   const help = state.notice ? undefined : overlayHelp(state);
-  const name = help ? '' : titleOf(state.sources, state.sourceIndex, activityOf(state), state.playback !== undefined);
+  const name =
+    help || (list && state.notice)
+      ? ''
+      : titleOf(state.sources, state.sourceIndex, activityOf(state), state.playback !== undefined);
   const notice = help ?? state.notice ?? '';
-  return build(state.screen, name, state.file, notice, state.passedOver ?? '', link ? describeLink(link) : '');
+  // A list takes some of the keys for itself, and all of them while there is text to type.
+  const hints = !list ? hintsOf(state).join(' ') : list.filterAdvice || state.typed !== undefined ? '' : 'help';
+  const stats = link ? describeLink(link) : '';
+  return build(
+    state.screen,
+    name,
+    state.file,
+    notice,
+    state.passedOver ?? '',
+    stats,
+    hints,
+    state.isFirstScreen && !hasLegend(state),
+  );
 }
 
 /** Lines that keep their indentation, as a compiler may point into the one above. */
@@ -158,7 +186,7 @@ export function fileLabels(state: ViewerState, columns: number, rows: number): L
     : choices.watch
       ? 'waiting for a change'
       : sources.length > 1
-        ? 'n next file, p previous'
+        ? 'n next file, p previous, F all'
         : '';
   const [full, empty] = glyphsFor(screen.capabilities).bar;
   const width = Math.max(1, Math.min(columns - 4, file.status === 'failed' ? 72 : BAR_COLUMNS));
