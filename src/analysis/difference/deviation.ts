@@ -39,7 +39,7 @@ export interface Scales {
 const LINEAR = 1e-3;
 /** One that strays by this share will do, if its doubt is no more than `DOUBT` of the sum so far. */
 const ROUGH = 0.4;
-const DOUBT = 5e-6;
+const DOUBT = 2e-5;
 /** What overhangs a triangle is cut off if it adds about this share to the bound. */
 const OVERHANG = 0.3;
 /** As shares of a triangle's size: how far it may be from a sheet that is laid over it, and how far that may bulge. */

@@ -6,7 +6,9 @@ import { forEachNear } from '../spatial/nearest.ts';
 import type { SpatialIndex } from '../spatial/spatial-index.ts';
 import { centroidOf, type Patch, PatchCorner, radiusOfPatch } from './patch.ts';
 
-/** With more triangles near, most are slivers that only pass by. */
+/** The ball around a sliver holds too much else. This is the most for the square of its radius, over twice its area. */
+const SLIVER = 50;
+/** With more triangles near, most only pass by. */
 const MOST_NEAR = 1024;
 /** Of the steepest slope. */
 const LEAST_COSINE = 0.5;
@@ -127,7 +129,9 @@ export class Overlay {
     middle[0] = center.x;
     middle[1] = center.y;
     middle[2] = center.z;
-    const radius = Math.sqrt(radiusOfPatch(triangle, center) ** 2 + reach ** 2);
+    const spread = radiusOfPatch(triangle, center) ** 2;
+    if (spread > SLIVER * Math.sqrt(nn)) return false;
+    const radius = Math.sqrt(spread + reach ** 2);
     const isGentle = forEachNear(this.index, middle, radius, this.take);
     return isGentle && Math.round(this.covered) === 1 && Math.abs(this.unmatched) < COVER_PRECISION;
   }

@@ -34,12 +34,16 @@ export function* groupPatches(sides: Sides): Steps<Grouping> {
   const groups = new OrientedUnionFind(signs.length);
   const isCovered = new Uint8Array(signs.length);
   const place = new Float64Array(3);
-  let [patch, radius] = [0, 0];
+  let [patch, radius, hasMet] = [0, 0, false];
   const visitors = sides.map(({ changes: { patches } }, side) => ({
     join(other: number): void {
       const number = firsts[side] + other;
-      if (signs[number] !== signs[patch] || groups.areJoined(patch, number)) return;
-      if (patches.isWithin(other, place, radius)) groups.join(patch, number, 0);
+      if (signs[number] !== signs[patch]) return;
+      if (!groups.areJoined(patch, number)) {
+        if (!patches.isWithin(other, place, radius)) return;
+        groups.join(patch, number, 0);
+      }
+      hasMet = true;
     },
     cover(other: number): void {
       const number = firsts[side] + other;
@@ -59,7 +63,11 @@ export function* groupPatches(sides: Sides): Steps<Grouping> {
     else {
       changes.patches.middleOf(own, place);
       nearestOnEntry(sides[1 - side].index, faced, place, place);
+      hasMet = false;
       finders[1 - side].forEachOn(faced, place, radius, visitors[1 - side].join);
+      // Off a sheet, the nearest point is often on an edge, where the patch across may be on either side.
+      if (!hasMet && !changes.areTiles.values[own])
+        finders[1 - side].forEachNear(place, radius, visitors[1 - side].join);
     }
   }
   function joinTiles(side: number, own: number): void {

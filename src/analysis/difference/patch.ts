@@ -32,7 +32,8 @@ export const dimensionOf = (patch: Patch): number => Math.min(patch.length - 1, 
 const between = (a: PatchCorner, b: PatchCorner, share: number): PatchCorner =>
   new PatchCorner(a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share, a.z + (b.z - a.z) * share);
 
-const squaredSpan = (a: PatchCorner, b: PatchCorner): number => (a.x - b.x) ** 2 + (a.y - b.y) ** 2 + (a.z - b.z) ** 2;
+export const squaredSpan = (a: PatchCorner, b: PatchCorner): number =>
+  (a.x - b.x) ** 2 + (a.y - b.y) ** 2 + (a.z - b.z) ** 2;
 
 export function cornersArea(a: PatchCorner, b: PatchCorner, c: PatchCorner): number {
   // biome-ignore format: two sides

@@ -11,10 +11,13 @@ import { nearestOnEntry, nearestPoint } from '../spatial/nearest.ts';
 import { isInsideSolid } from '../spatial/rays.ts';
 import { type SpatialIndex, SurfaceHit, spatialIndexOf } from '../spatial/spatial-index.ts';
 import { Vicinity } from '../spatial/vicinity.ts';
-import { centroidOf, type Patch, PatchCorner, radiusOfPatch } from './patch.ts';
+import { centroidOf, type Patch, PatchCorner, radiusOfPatch, squaredSpan } from './patch.ts';
 
 /** The latest corners are remembered in a table with this many bits of address. */
 const RECENT_BITS = 14;
+
+/** So many of the latest corners whose side is known are asked before a ray is cast. */
+const SIDED = 32;
 
 const point = new Float64Array(3);
 const scratch = new Float64Array(3);
@@ -55,6 +58,8 @@ export class ComparedShape {
   private readonly hasInside: boolean;
   private readonly hit = new SurfaceHit();
   private readonly vicinity: Vicinity;
+  private readonly sided: PatchCorner[] = [];
+  private sidedCount = 0;
   private readonly bits: Int32Array;
   private readonly recent = new Array<PatchCorner>(2 ** RECENT_BITS).fill(new PatchCorner(Number.NaN, 0, 0));
 
@@ -104,7 +109,16 @@ export class ComparedShape {
   }
 
   sideOf(corner: PatchCorner): number {
-    corner.side ||= this.hasInside && isInsideSolid(this.index, coordinatesOf(corner)) ? -1 : 1;
+    if (!this.hasInside) return 1;
+    if (corner.side !== 0) return corner.side;
+    // Each measured corner has a ball around it that the surface keeps out of. Balls that overlap are on one side.
+    const { sided } = this;
+    const isMeasured = corner.nearest >= 0;
+    for (let i = 0; isMeasured && corner.side === 0 && i < sided.length; i++)
+      if (squaredSpan(corner, sided[i]) < 0.99 * (corner.distance + sided[i].distance) ** 2)
+        corner.side = sided[i].side;
+    corner.side ||= isInsideSolid(this.index, coordinatesOf(corner)) ? -1 : 1;
+    if (isMeasured) sided[this.sidedCount++ % SIDED] = corner;
     return corner.side;
   }
 
