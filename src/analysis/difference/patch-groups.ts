@@ -54,21 +54,25 @@ export function* groupPatches(sides: Sides): Steps<Grouping> {
   /** Added or removed material lies between the two surfaces, so the patch across from one bounds it too. */
   function joinAcross(side: number, own: number): void {
     const { changes, reach } = sides[side];
+    const { patches } = changes;
     const [entry, faced] = [changes.entries.values[own], changes.faced.values[own]];
     patch = firsts[side] + own;
     radius = reach;
     const isLone = changes.areTiles.values[own] && finders[side].tileFacing(entry, faced, signs[patch]) === own;
     const across = isLone ? finders[1 - side].tileFacing(faced, entry, signs[patch]) : -1;
-    if (across >= 0) groups.join(patch, firsts[1 - side] + across, 0);
+    hasMet = across >= 0;
+    if (hasMet) groups.join(patch, firsts[1 - side] + across, 0);
     else {
-      changes.patches.middleOf(own, place);
+      patches.middleOf(own, place);
       nearestOnEntry(sides[1 - side].index, faced, place, place);
-      hasMet = false;
       finders[1 - side].forEachOn(faced, place, radius, visitors[1 - side].join);
-      // Off a sheet, the nearest point is often on an edge, where the patch across may be on either side.
-      if (!hasMet && !changes.areTiles.values[own])
-        finders[1 - side].forEachNear(place, radius, visitors[1 - side].join);
     }
+    if (hasMet) return;
+    // The nearest point is often on an edge, where the patch across may be on either side.
+    finders[1 - side].forEachNear(place, radius, visitors[1 - side].join);
+    // Tiles reach those of the next entry by way of what is across, so this one has to look for itself.
+    if (changes.areTiles.values[own])
+      for (let corner = patches.startOf(own); corner < patches.startOf(own + 1); corner++) joinAt(side, own, corner);
   }
   function joinTiles(side: number, own: number): void {
     const { patches, entries } = sides[side].changes;
@@ -94,12 +98,11 @@ export function* groupPatches(sides: Sides): Steps<Grouping> {
 
   // The cheap joins come first, as they spare most of the tests of the searches.
   for (const [side, { changes }] of sides.entries()) {
-    yield* inRuns(changes.patches.count, (start, end) => {
-      for (let own = start; own < end; own++) {
-        if (changes.areTiles.values[own]) joinTiles(side, own);
-        joinAcross(side, own);
-      }
-    });
+    for (let own = 0; own < changes.patches.count; own++) {
+      if (changes.areTiles.values[own]) joinTiles(side, own);
+      joinAcross(side, own);
+      if (own % PATCHES_IN_A_STEP === 0) yield;
+    }
   }
   for (const [side, { changes }] of sides.entries()) {
     const contacts = changes.contacts.view();
