@@ -24,7 +24,7 @@ import { swatch } from './page.ts';
 import { lengthText } from './rulers.ts';
 
 /** Apart from the blue of overhangs, and the orange of what is measured. */
-const BORE_COLOR = fromSrgb(0.35, 0.8, 0.1);
+const BORE_COLOR = fromSrgb(0.05, 0.6, 0.05);
 /** The legend lies over the picture, so it lists only this many diameters. */
 const MOST_SIZES = 6;
 /** With more circles than this, their labels would hide the section. */
