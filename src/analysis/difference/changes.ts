@@ -1,9 +1,23 @@
 import { Growable } from '../../geometry/growable.ts';
 import type { Vec3 } from '../../math/vector.ts';
-import type { Change } from './deviation.ts';
-import { centroidOf } from './patch.ts';
+import { centroidOf, type Patch } from './patch.ts';
 import { PatchList } from './patch-list.ts';
 import type { ComparedShape } from './shape.ts';
+
+/** A patch that has changed. Its corners have their distances. */
+export interface Change {
+  readonly patch: Patch;
+  /** The entry that it is part of, and one of the other model's that it faces. */
+  readonly entry: number;
+  readonly faced: number;
+  /** Whether it is part of a tile. Such patches meet their neighbors on the entry corner to corner. */
+  readonly isTile: boolean;
+  /** 1 outside the other model, -1 inside it. */
+  readonly side: number;
+  /** The largest distance over the patch is about the first of these, and no more than the second. */
+  readonly peak: number;
+  readonly most: number;
+}
 
 /** The patches of one model that lie beyond the tolerance. */
 export class ChangeList {

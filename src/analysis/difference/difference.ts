@@ -1,6 +1,6 @@
 // What changed between two models. Distances are between surfaces, so neither the triangulation nor the winding counts.
 import { InputError } from '../../base/errors.ts';
-import type { Steps } from '../../base/steps.ts';
+import { inRuns, type Steps } from '../../base/steps.ts';
 import type { Mesh } from '../../geometry/mesh.ts';
 import { vertexSpacing } from '../../geometry/spacing.ts';
 import { centerOf, diagonalOf } from '../../math/bounds.ts';
@@ -12,13 +12,14 @@ import type { SpatialIndex } from '../spatial/spatial-index.ts';
 import { surveyScene } from '../topology/surfaces.ts';
 import { topologyOf } from '../topology/topology.ts';
 import { ChangeList } from './changes.ts';
-import { Deviation, type Scales } from './deviation.ts';
+import { Deviation } from './deviation.ts';
 import { FarthestSearch } from './farthest.ts';
 import type { ChangedSide, Sides } from './patch-groups.ts';
 import { PatchList } from './patch-list.ts';
-import { facetErrorBetween, storageErrorOf } from './precision.ts';
+import { facetErrorBetween, type Scales, storageErrorOf } from './precision.ts';
 import { type ChangedRegion, findRegions } from './regions.ts';
 import { ComparedShape, completeIndexOf } from './shape.ts';
+import { Tally } from './tally.ts';
 
 /** As shares of the larger model's diagonal. */
 const [DEFAULT_TOLERANCE, MOST_TOLERANCE, COARSEST] = [1e-4, 0.01, 0.03];
@@ -85,10 +86,11 @@ function cloudReach(index: SpatialIndex): number {
 
 /** For models that are within the tolerance, and so have no region to tell it. */
 function* largestDistance(deviations: readonly Deviation[], rounding: number): Steps<number> {
-  let distance = Math.max(rounding, ...deviations.map(({ largestMet }) => largestMet));
-  for (const { shape, other, bounds } of deviations) {
+  let distance = Math.max(rounding, ...deviations.map(({ tally }) => tally.largestMet));
+  for (const { shape, other, tally } of deviations) {
     const search = new FarthestSearch(other, distance);
-    for (let i = 0; i < shape.count; i++) if (search.mayGrowTo(bounds[i])) yield* search.cover(shape.patchOf(i));
+    for (let i = 0; i < shape.count; i++)
+      if (search.mayGrowTo(tally.bounds[shape.index.order[i]])) yield* search.cover(shape.patchOf(i));
     distance = search.distance;
   }
   return distance > rounding ? distance : 0;
@@ -96,7 +98,7 @@ function* largestDistance(deviations: readonly Deviation[], rounding: number): S
 
 function averagesOf(deviations: readonly Deviation[]): Pick<Difference, 'meanDistance' | 'rmsDistance'> {
   const total = (dimension: number, key: 'extent' | 'distance' | 'squared'): number =>
-    deviations.reduce((sum, { sums }) => sum + sums[dimension][key], 0);
+    deviations.reduce((sum, { tally }) => sum + tally.sums[dimension][key], 0);
   const dimension = [2, 1].find((each) => total(each, 'extent') > 0) ?? 0;
   const extent = total(dimension, 'extent');
   return {
@@ -126,11 +128,15 @@ function* compareScenes(
     const [shape, other] = [shapes[side], shapes[1 - side]];
     const { index } = shape;
     const changes = new ChangeList(other, outsideSign, scales.tolerance);
-    const deviation = new Deviation(shape, other, scales, (change) => changes.add(change), unchanged[side]);
+    const deviation = new Deviation(shape, other, scales, new Tally(shape.count, changes, unchanged[side]));
     if (index.isCloud || !other.index.isCloud) {
       yield* deviation.measure();
       measured.push(deviation);
-    } else if (unchanged[side]) yield* deviation.keepAll();
+    } else if (unchanged[side]) {
+      yield* inRuns(shape.count, (start, end) => {
+        for (let i = start; i < end; i++) unchanged[side].add(shape.patchOf(i));
+      });
+    }
     return { changes, index, reach: Math.max(2 * scales.fine, index.isCloud ? cloudReach(index) : 0) };
   }
 

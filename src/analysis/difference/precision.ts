@@ -1,8 +1,22 @@
-// Why a model may hold its shape less finely than the default tolerance asks: float32 far from zero, or facets of our own.
+// The scales of a comparison, and why a model may hold its shape less finely than the default
+// tolerance asks: float32 far from zero, or facets of our own.
 import { inRuns, type Steps } from '../../base/steps.ts';
 import { partsOf } from '../../scene/parts.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { SpatialIndex } from '../spatial/spatial-index.ts';
+
+export interface Scales {
+  /** The side of the largest patch whose distances are taken from samples. */
+  readonly coarsest: number;
+  /** What is farther has changed. */
+  readonly tolerance: number;
+  /** The tolerance, but no more than its default, so that a generous one does not blur the figures. */
+  readonly fine: number;
+  /** Below this, a bound is as good as the distance. */
+  readonly negligible: number;
+  /** What is nearer comes from rounding to float32, and counts as zero. */
+  readonly rounding: number;
+}
 
 const halfStepAt = (value: number): number => 2 ** (Math.floor(Math.log2(Math.abs(value))) - 24);
 
