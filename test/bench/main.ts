@@ -3,7 +3,7 @@ import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { program } from 'commander';
 import { writeRing } from './samples.ts';
-import { SECTIONS } from './sections.ts';
+import { SECTIONS, type Setting } from './sections.ts';
 import { COLUMNS, ROWS } from './terminal.ts';
 
 const names = Object.keys(SECTIONS);
@@ -14,12 +14,19 @@ program
   .option('--only <sections>', `some of ${names.join(',')}`, (list) => list.split(','), names)
   .option('--no-generated', 'measure only the files given')
   .option('--seconds <seconds>', 'how long each spin is measured', Number, 3)
+  .option('--runs <count>', 'how often each job of `costs` is run', Number, 5)
+  .option('--baseline <script>', "another build's bin/ttymesh.js, which `costs` runs too", (path) =>
+    resolve(process.env.INIT_CWD ?? '', path),
+  )
   .parse();
-const { only, generated, seconds } = program.opts<{ only: string[]; generated: boolean; seconds: number }>();
+const { only, generated, seconds, runs, baseline } = program.opts<
+  { only: string[]; generated: boolean } & Pick<Setting, 'seconds' | 'runs' | 'baseline'>
+>();
 
 for (const name of only)
   if (!names.includes(name)) program.error(`no section ${name}: choose from ${names.join(', ')}`);
 if (!(seconds > 0)) program.error('--seconds takes a positive number');
+if (!(runs >= 1)) program.error('--runs takes a number from 1');
 if (!generated && program.args.length === 0) program.error('--no-generated needs a file');
 if (process.platform !== 'linux') program.error('the benchmark reads /proc, so it needs Linux');
 
@@ -34,7 +41,14 @@ const rings = generated ? [40, 132, 527].map((sides) => writeRing(folder, sides)
 console.log(`${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.version}, ${COLUMNS}x${ROWS} cells.`);
 for (const name of only) {
   try {
-    await SECTIONS[name]({ samples: [...given, ...rings], subject: given[0] ?? rings[1], seconds, folder });
+    await SECTIONS[name]({
+      samples: [...given, ...rings],
+      subject: given[0] ?? rings[1],
+      seconds,
+      runs,
+      baseline,
+      folder,
+    });
   } catch (error) {
     console.error(`${name}: ${(error as Error).message}`);
     process.exitCode = 1;

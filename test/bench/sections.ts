@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { DISPLAY_NAMES } from '../../src/present/displays.ts';
 import { ILLUMINATIONS, SHADINGS, STYLES } from '../../src/scene/view.ts';
 import { isOnPath, median, run, TTYMESH } from './commands.ts';
+import { costs } from './costs.ts';
 import { measureFidelity } from './fidelity.ts';
 import { type Link, LOCAL } from './link.ts';
 import { firstFrameMs, measureResponse, measureSpin, type Viewer } from './measure.ts';
@@ -16,6 +17,10 @@ export interface Setting {
   /** For those that need only one. */
   readonly subject: Sample;
   readonly seconds: number;
+  /** For the sections that give a spread. */
+  readonly runs: number;
+  /** The `bin/ttymesh.js` of another build to compare with. */
+  readonly baseline?: string;
   /** For temporary files. */
   readonly folder: string;
 }
@@ -183,4 +188,5 @@ export const SECTIONS: Record<string, (setting: Setting) => Promise<void>> = {
   animation,
   frames,
   links,
+  costs,
 };
