@@ -70,6 +70,16 @@ const DECODERS = {
   webp: wasmDecoder(() => import('@jsquash/webp/decode.js'), '@jsquash/webp/codec/dec/webp_dec.wasm'),
 };
 
+/** Only a worker decodes a picture of this size, and there a detached buffer slows no frame. */
+const LEAST_FREED_BYTES = 4 * 2048 * 2048;
+
+/** The engine would let several pictures pile up before it collects them. A closed port drops what it is sent at once. */
+function free(buffer: ArrayBuffer): void {
+  const { port1 } = new MessageChannel();
+  port1.close();
+  port1.postMessage(undefined, [buffer]);
+}
+
 /** One mipmap for each of the kinds, without the levels that have over `maxPixels`. Throws if the picture is damaged. */
 export async function decodeMipmaps(
   bytes: Uint8Array,
@@ -88,5 +98,7 @@ export async function decodeMipmaps(
     codec === 'ktx2'
       ? await (await import('./ktx2.ts')).decodeKtx2(bytes, kinds, maxPixels)
       : [await DECODERS[codec](bytes)];
-  return kinds.map((kind, i) => buildMipmap(images[i] ?? images[0], kind, maxPixels));
+  const mipmaps = kinds.map((kind, i) => buildMipmap(images[i] ?? images[0], kind, maxPixels));
+  for (const { data } of images) if (data.length >= LEAST_FREED_BYTES) free(data.buffer as ArrayBuffer);
+  return mipmaps;
 }
