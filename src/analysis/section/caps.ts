@@ -2,6 +2,7 @@ import earcut from 'earcut';
 import type { Steps } from '../../base/steps.ts';
 import { sequence } from '../../geometry/arrays.ts';
 import { MOST_TANGLED_CORNERS, triangulate } from '../../geometry/triangulate.ts';
+import { clamp } from '../../math/scalar.ts';
 import { type Loop, type Point, signedArea } from './loops.ts';
 import { thinned } from './thin.ts';
 
@@ -19,6 +20,7 @@ interface Region<Owner> {
   readonly area: number;
   readonly box: readonly [left: number, bottom: number, right: number, top: number];
   readonly inner: Region<Owner>[];
+  parent: Region<Owner> | undefined;
   owner: Owner;
   /** How many solids are here, or minus that in a mesh that is inside out. */
   winding: number;
@@ -37,12 +39,14 @@ const THINNING = 0.1;
  */
 export function* fillLoops<Owner>(loops: readonly Loop<Owner>[], tolerance: number): Steps<Cap<Owner>[]> {
   const regions = loops.map((loop) => regionOf(loop, tolerance)).sort((a, b) => Math.abs(b.area) - Math.abs(a.area));
-  const outermost: Region<Owner>[] = [];
+  const strips = new Strips<Owner>(regions, tolerance);
   for (const region of regions) {
-    const holderAmong = (list: readonly Region<Owner>[]) => list.findLast((other) => holds(other, region, tolerance));
-    let parent: Region<Owner> | undefined;
-    for (let holder = holderAmong(outermost); holder; holder = holderAmong(holder.inner)) parent = holder;
-    (parent?.inner ?? outermost).push(region);
+    const near = strips.add(region);
+    const holderIn = (outer?: Region<Owner>) =>
+      near.findLast((other) => other.parent === outer && other !== region && holds(other, region, tolerance));
+    for (let holder = holderIn(); holder; holder = holderIn(holder)) region.parent = holder;
+    const { parent } = region;
+    parent?.inner.push(region);
     // A hole in one of two solids leaves the other.
     if (parent && parent.winding * region.area < 0) region.owner = parent.owner;
     region.winding = (parent?.winding ?? 0) + Math.sign(region.area);
@@ -56,12 +60,44 @@ export function* fillLoops<Owner>(loops: readonly Loop<Owner>[], tolerance: numb
   return caps;
 }
 
+/** Regions by the upright strips that they reach into, so that each of many is compared with only a few. */
+class Strips<Owner> {
+  private readonly lists: Region<Owner>[][];
+  private readonly stripAt: (x: number) => number;
+  private readonly tolerance: number;
+
+  constructor(regions: readonly Region<Owner>[], tolerance: number) {
+    const left = regions.reduce((least, { box }) => Math.min(least, box[0]), Infinity);
+    const right = regions.reduce((most, { box }) => Math.max(most, box[2]), -Infinity);
+    const length = Math.ceil(Math.sqrt(regions.length));
+    this.lists = Array.from({ length }, () => []);
+    this.stripAt = (x) => clamp(Math.floor((length * (x - left)) / (right - left)) || 0, 0, length - 1);
+    this.tolerance = tolerance;
+  }
+
+  /** Gives those so far that reach its left edge, as any that holds it does. */
+  add(region: Region<Owner>): readonly Region<Owner>[] {
+    const { lists, stripAt, tolerance } = this;
+    const [left, , right] = region.box;
+    for (let strip = stripAt(left - tolerance); strip <= stripAt(right + tolerance); strip++) lists[strip].push(region);
+    return lists[stripAt(left)];
+  }
+}
+
 function regionOf<Owner>({ points: all, owner }: Loop<Owner>, tolerance: number): Region<Owner> {
   const points = all.length > MOST_EXACT_POINTS ? thinned(all, THINNING * tolerance) : all;
   let [left, bottom, right, top] = [Infinity, Infinity, -Infinity, -Infinity];
   for (const [x, y] of points)
     [left, bottom, right, top] = [Math.min(left, x), Math.min(bottom, y), Math.max(right, x), Math.max(top, y)];
-  return { points, area: signedArea(points), box: [left, bottom, right, top], inner: [], owner, winding: 0 };
+  return {
+    points,
+    area: signedArea(points),
+    box: [left, bottom, right, top],
+    inner: [],
+    parent: undefined,
+    owner,
+    winding: 0,
+  };
 }
 
 /** The samples lie just inside the inner loop, which may touch the outer one. */
