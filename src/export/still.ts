@@ -49,7 +49,7 @@ export async function drawStill(
   const faults: string[] = [];
   let drawn: LabeledImage;
   do drawn = draw(subjects, shot, grid, { backdrop });
-  while (await backlog?.decodeSampled(faults));
+  while (await backlog?.decodeSampled(faults, !shot.plain));
   const isUnseen = grid.cells && !shot.background ? (image: Image) => isLostInText(image, backdrop) : undefined;
   const blank = isUnseen ? isUnseen(drawn.image) : isBlank(drawn.image, shot.background);
   // The ground, a box or a legend may be all that there is.

@@ -112,6 +112,7 @@ function wantedPixels({ outline, uses, maxPixels }: EncodedPicture): number {
 async function decodePicture(
   picture: EncodedPicture,
   decoders: Record<'own' | 'common', PictureDecoder>,
+  mayEstimate: boolean,
 ): Promise<string | undefined> {
   const kinds = [...new Set(picture.uses.map(({ kind }) => kind))];
   try {
@@ -120,7 +121,7 @@ async function decodePicture(
     const { codec, width, height } = readImageHeader(bytes);
     // The file may have been saved again since it was postponed.
     if (width !== picture.outline?.width || height !== picture.outline.height) picture.outline = undefined;
-    const job = { bytes, kinds, maxPixels: wantedPixels(picture) };
+    const job = { bytes, kinds, maxPixels: wantedPixels(picture), mayEstimate };
     const decoder = codec !== 'png' && width * height > MAX_PARALLEL_PIXELS ? decoders.common : decoders.own;
     // The memory of KTX2's decoders grows, which the thread that draws must avoid: see docs/internals.md.
     const isQuick = codec !== 'ktx2' && width * height <= MAX_IN_PROCESS_PIXELS;
@@ -138,13 +139,13 @@ async function decodePicture(
 }
 
 /** Fills in the pictures' textures, two at a time, and gives a note for each kind of failure. */
-export async function decodePictures(pictures: readonly EncodedPicture[]): Promise<string[]> {
+export async function decodePictures(pictures: readonly EncodedPicture[], mayEstimate = false): Promise<string[]> {
   const faults: (string | undefined)[] = [];
   const queue = pictures.entries();
   const decoders = [new PictureDecoder(), new PictureDecoder()];
   const work = async (own: PictureDecoder): Promise<void> => {
     for (const [i, picture] of queue) {
-      faults[i] = await decodePicture(picture, { own, common: decoders[0] });
+      faults[i] = await decodePicture(picture, { own, common: decoders[0] }, mayEstimate);
       for (const { texture, plainLevels } of picture.uses) {
         texture.wantedLevel = undefined;
         if (faults[i]) texture.levels = plainLevels;

@@ -27,9 +27,9 @@ export class TextureBacklog {
   }
 
   /** Decodes the levels that were sampled since the last call, and tells if there were any. It may add to `notes`. */
-  async decodeSampled(notes: string[]): Promise<boolean> {
+  async decodeSampled(notes: string[], mayEstimate = false): Promise<boolean> {
     const sampled = this.pictures.filter(({ uses }) => uses.some(({ texture }) => texture.wantedLevel !== undefined));
-    if (sampled.length > 0) notes.push(...(await (await import('./pictures.ts')).decodePictures(sampled)));
+    if (sampled.length > 0) notes.push(...(await (await import('./pictures.ts')).decodePictures(sampled, mayEstimate)));
     return sampled.length > 0;
   }
 }

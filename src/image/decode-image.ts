@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { Image } from './image.ts';
-import { readImageHeader } from './image-header.ts';
+import { type ImageHeader, readImageHeader } from './image-header.ts';
 import { buildMipmap, MipmapBuilder } from './mipmap.ts';
-import type { TextureKind } from './texture.ts';
+import { holdsNumbers, type TextureKind } from './texture.ts';
 
 /** Many programs leave alpha at 0 throughout when they have none. */
 function opaqueIfAllClear(image: Image): Image {
@@ -80,13 +80,33 @@ function free(buffer: ArrayBuffer): void {
   port1.postMessage(undefined, [buffer]);
 }
 
-/** One mipmap for each of the kinds, without the levels that have over `maxPixels`. Throws if the picture is damaged. */
+/** Undefined for the kinds of JPEG that only the library reads. */
+async function eighthsOfJpeg(
+  bytes: Uint8Array,
+  { width, height }: ImageHeader,
+  kinds: readonly TextureKind[],
+): Promise<Image[] | undefined> {
+  if (width % 8 !== 0 || height % 8 !== 0) return undefined;
+  const { jpegBlockMeans } = await import('./jpeg-blocks.ts');
+  try {
+    return kinds.map((kind) => jpegBlockMeans(bytes, width, height, !holdsNumbers(kind)));
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * One mipmap for each of the kinds, without the levels that have over `maxPixels`. Throws if the picture is damaged.
+ * @param mayEstimate whether the small levels of a JPEG may be a byte or two off, which is much faster
+ */
 export async function decodeMipmaps(
   bytes: Uint8Array,
   kinds: readonly TextureKind[],
   maxPixels: number,
+  mayEstimate = false,
 ): Promise<Image[][]> {
-  const { codec, width, height } = readImageHeader(bytes);
+  const header = readImageHeader(bytes);
+  const { codec, width, height } = header;
   if (codec === 'png') {
     const builders = kinds.map((kind) => new MipmapBuilder(width, height, kind, maxPixels));
     await (await import('./png-rows.ts')).decodePngRows(bytes, (row) => {
@@ -94,10 +114,12 @@ export async function decodeMipmaps(
     });
     return builders.map(({ levels }) => levels);
   }
+  const isEstimated = mayEstimate && codec === 'jpeg' && 64 * maxPixels <= width * height;
   const images =
-    codec === 'ktx2'
+    (isEstimated && (await eighthsOfJpeg(bytes, header, kinds))) ||
+    (codec === 'ktx2'
       ? await (await import('./ktx2.ts')).decodeKtx2(bytes, kinds, maxPixels)
-      : [await DECODERS[codec](bytes)];
+      : [await DECODERS[codec](bytes)]);
   const mipmaps = kinds.map((kind, i) => buildMipmap(images[i] ?? images[0], kind, maxPixels));
   for (const { data } of images) if (data.length >= LEAST_FREED_BYTES) free(data.buffer as ArrayBuffer);
   return mipmaps;
