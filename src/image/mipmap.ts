@@ -37,20 +37,20 @@ type Halver = (rows: Uint8Array[], y: number, half: Uint8Array) => void;
 function halverOf({ width, height }: Image, next: Image, kind: TextureKind): Halver {
   const isData = holdsNumbers(kind);
   const usesAlpha = kind === 'color-alpha';
-  if (width % 2 === 0 && height % 2 === 0 && !usesAlpha) {
-    const halve = isData ? halveNumbers : halveColors;
-    return (rows, _, half) => {
-      upper.set(wordsOf(rows[0]));
-      lower.set(wordsOf(rows[1]));
-      halve(next.width);
-      wordsOf(half).set(upper.subarray(0, next.width));
-    };
-  }
+  const isEven = width % 2 === 0 && height % 2 === 0;
   const across = boxWeights(width, next.width);
   const down = boxWeights(height, next.height);
   const columns = texelsPerBox(width);
   const decode = isData ? VALUE_OF_BYTE : LINEAR_OF_BYTE;
   return (rows, y, half) => {
+    if (isEven) {
+      upper.set(wordsOf(rows[0]));
+      lower.set(wordsOf(rows[1]));
+    }
+    if (isEven && (!usesAlpha || areOpaque(width))) {
+      (isData ? halveNumbers : halveColors)(next.width);
+      return wordsOf(half).set(upper.subarray(0, next.width));
+    }
     for (let x = 0, to = 0; to < half.length; x++, to += 4) {
       let red = 0;
       let green = 0;
@@ -87,6 +87,12 @@ const wordsOf = ({ buffer, byteOffset, length }: Uint8Array): Int32Array =>
 const upper = new Int32Array(MAX_IMAGE_SIDE);
 const lower = new Int32Array(MAX_IMAGE_SIDE);
 const linear = LINEAR_OF_BYTE;
+
+function areOpaque(count: number): boolean {
+  let common = -1;
+  for (let x = 0; x < count; x++) common &= upper[x] & lower[x];
+  return common >>> 24 === 255;
+}
 
 /** Every second byte leaves room for the sum of four. */
 const EVEN_BYTES = 0x00ff00ff;
