@@ -4,7 +4,8 @@ import { read } from '../support/models.ts';
 
 describe.each(Object.entries(SAMPLES))('%s', (name, sample) => {
   test.skipIf(name.endsWith('.mtl'))('is a model when whole', async () => {
-    expect((await read(sample)).format).toBe(name.split('.')[1]);
+    // Only a .splat file has no signature.
+    expect((await read(sample, name.endsWith('.splat') ? '.splat' : undefined)).format).toBe(name.split('.')[1]);
   });
 
   test('gives a sound model or one line when cut at any length', async () => {

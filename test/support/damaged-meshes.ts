@@ -3,6 +3,7 @@ import { InputError } from '../../src/base/errors.ts';
 import { binaryOff, binaryStl, torus, WRITERS } from './mesh-files.ts';
 import { assertSound, read } from './models.ts';
 import { SCAN_SAMPLES } from './scan-files.ts';
+import { SPLAT_SAMPLES } from './splat-files.ts';
 
 const PYRAMID = {
   vertices: [
@@ -27,6 +28,7 @@ export const SAMPLES: Record<string, Buffer> = {
       .map((name) => [name, WRITERS[name](PYRAMID)]),
   ),
   ...SCAN_SAMPLES,
+  ...SPLAT_SAMPLES,
   'colors.stl': binaryStl(
     { ...torus(2), faces: torus(2).faces.slice(0, 3) },
     'COLOR=\x80\x40\x20\xff',

@@ -190,6 +190,8 @@ export const SCAN_SAMPLES: Record<string, Buffer> = {
       ],
     },
   ),
+  'one.laz': lazOfOnePoint(LAS_POINTS[0]),
+  'layers.laz': layeredLaz(LAS_POINTS),
   'wide.npy': npyOf(CORNERS.map((point, i) => [...point, 0, 0.6, 0.8, i])),
   'members.npy': rawNpy("[('xyz', '<f4', (3,)), ('heat', '<f4')]", [3], packed('f4', CORNERS.flat())),
   'mesh.npz': npzOf({ vertices: npyOf(CORNERS), faces: npyOf([[0, 1, 2, 3]], '<i4') }),

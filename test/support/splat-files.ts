@@ -107,3 +107,16 @@ export function randomSplats(count, random, largest = 0.3) {
     };
   });
 }
+
+let turns = 0;
+const FEW = randomSplats(2, (low, high) => low + (high - low) * ((++turns * 0.618) % 1));
+
+/** For the fuzz test. */
+export const SPLAT_SAMPLES: Record<string, Buffer> = {
+  'splats.ply': splatPly(FEW),
+  'compressed.ply': compressedPly(FEW),
+  'few.splat': dotSplat(FEW),
+  'old.spz': spz(FEW, 2),
+  'turned.spz': spz(FEW, 3),
+  'streams.spz': spz(FEW, 4),
+};

@@ -1,12 +1,13 @@
 import { InputError } from '../../base/errors.ts';
-import { RUN_LENGTH } from '../../base/steps.ts';
 import { counted } from '../../base/words.ts';
-import { numberAt, TYPE_BYTES } from '../binary-numbers.ts';
+import { FLOAT32, numberAt, TYPE_BYTES } from '../binary-numbers.ts';
 import type { ReadContext } from '../reader.ts';
 import { NOT_A_LIST, type PlyHeader } from './header.ts';
 import type { Column, Table } from './table.ts';
 
 const ROWS_BETWEEN_PAUSES = 8192;
+/** So many of the widest rows stay in the fastest cache while each of their columns is read. */
+const CACHED_ROWS = 64;
 
 const cutOff = ({ name, promisedRows }: Table): InputError =>
   new InputError(
@@ -35,10 +36,10 @@ export async function readBinaryBody(
       const end = Math.min(rows, first + ROWS_BETWEEN_PAUSES);
       if (hasLists) at = readRows(view, at, isLittleEndian, table, first, end);
       else {
-        for (let row = first; row < end; row += RUN_LENGTH) {
+        for (let row = first; row < end; row += CACHED_ROWS) {
           let offset = at + (row - first) * leastBytes;
           for (const column of columns) {
-            readColumn(view, offset, leastBytes, isLittleEndian, column, row, Math.min(row + RUN_LENGTH, end));
+            readColumn(view, offset, leastBytes, isLittleEndian, column, row, Math.min(row + CACHED_ROWS, end));
             offset += TYPE_BYTES[column.type];
           }
         }
@@ -61,6 +62,13 @@ function readColumn(
 ): void {
   const { values, stride, offset, type } = column;
   if (!values) return;
+  if (type === FLOAT32 && isLittleEndian && values instanceof Float32Array) {
+    // Most of a large file is of this kind.
+    for (let to = first * stride + offset; to < end * stride; to += stride, at += rowBytes) {
+      values[to] = view.getFloat32(at, true);
+    }
+    return;
+  }
   for (let row = first; row < end; row++, at += rowBytes) {
     values[row * stride + offset] = numberAt(view, at, type, isLittleEndian);
   }

@@ -73,7 +73,7 @@ function requestCompressed(vertices: Table, tables: readonly Table[]): () => Ste
         }
         opacities[i] = (color & 255) / 255;
         unpackSmallestThree(words[i * 4 + 1], centeredComponent, rotation);
-        rotations.set(rotation, i * 4);
+        for (let k = 0; k < 4; k++) rotations[i * 4 + k] = rotation[k];
       }
     });
     const harmonics = harmonicTable?.rows === count ? getHarmonics() : undefined;

@@ -51,37 +51,40 @@ export function* draftOfSplats(columns: SplatColumns): Steps<FileDraft> {
   yield* inRuns(count, (from, to) => {
     for (let i = from; i < to; i++) {
       writeCovariance(columns, i, splats);
-      for (let k = 0; k < 3; k++) splats[i * SPLAT_WIDTH + SPLAT_COLOR + k] = colors[i * 3 + k] || 0;
+      for (let k = 0; k < 3; k++) {
+        const color = colors[i * 3 + k] || 0;
+        splats[i * SPLAT_WIDTH + SPLAT_COLOR + k] = color;
+        // Whole bytes are made linear from a table.
+        colors[i * 3 + k] = color < 0 ? 0 : color < 1 ? (color * 255 + 0.5) | 0 : 255;
+      }
       splats[i * SPLAT_WIDTH + SPLAT_OPACITY] = clamp(opacities[i] || 0, 0, 1);
     }
   });
   return {
     positions,
-    bodyColors: { values: colors, range: 1 },
+    bodyColors: { values: colors, range: 255 },
     splats: { values: splats },
     harmonics: harmonics?.length ? { values: yield* withThreeDegrees(harmonics, count) } : undefined,
   };
 }
 
-/** R S Sᵀ Rᵀ, as the sum over the splat's three axes. */
+/** R S Sᵀ Rᵀ, as the sum over the splat's three axes a, b and c. */
 function writeCovariance({ scales, rotations }: SplatColumns, i: number, out: Float32Array): void {
-  // biome-ignore format: one quaternion
-  const w = rotations[i * 4], x = rotations[i * 4 + 1], y = rotations[i * 4 + 2], z = rotations[i * 4 + 3];
+  // biome-ignore format: one quaternion, and three scales
+  const w = rotations[i * 4], x = rotations[i * 4 + 1], y = rotations[i * 4 + 2], z = rotations[i * 4 + 3],
+    a = scales[i * 3], b = scales[i * 3 + 1], c = scales[i * 3 + 2];
   const s = 2 / (w * w + x * x + y * y + z * z || 1);
+  // biome-ignore format: the axes, one to a row
+  const ax = a * (1 - s * (y * y + z * z)), ay = a * s * (x * y + w * z), az = a * s * (x * z - w * y),
+    bx = b * s * (x * y - w * z), by = b * (1 - s * (x * x + z * z)), bz = b * s * (y * z + w * x),
+    cx = c * s * (x * z + w * y), cy = c * s * (y * z - w * x), cz = c * (1 - s * (x * x + y * y));
   const at = i * SPLAT_WIDTH;
-  addAxis(out, at, scales[i * 3], 1 - s * (y * y + z * z), s * (x * y + w * z), s * (x * z - w * y));
-  addAxis(out, at, scales[i * 3 + 1], s * (x * y - w * z), 1 - s * (x * x + z * z), s * (y * z + w * x));
-  addAxis(out, at, scales[i * 3 + 2], s * (x * z + w * y), s * (y * z - w * x), 1 - s * (x * x + y * y));
-}
-
-function addAxis(out: Float32Array, at: number, scale: number, x: number, y: number, z: number): void {
-  const variance = scale * scale;
-  out[at] += variance * x * x;
-  out[at + 1] += variance * x * y;
-  out[at + 2] += variance * x * z;
-  out[at + 3] += variance * y * y;
-  out[at + 4] += variance * y * z;
-  out[at + 5] += variance * z * z;
+  out[at] = ax * ax + bx * bx + cx * cx;
+  out[at + 1] = ax * ay + bx * by + cx * cy;
+  out[at + 2] = ax * az + bx * bz + cx * cz;
+  out[at + 3] = ay * ay + by * by + cy * cy;
+  out[at + 4] = ay * az + by * bz + cy * cz;
+  out[at + 5] = az * az + bz * bz + cz * cz;
 }
 
 function* withThreeDegrees(given: Float32Array, count: number): Steps<Float32Array> {

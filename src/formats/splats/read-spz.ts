@@ -3,7 +3,7 @@ import { InputError } from '../../base/errors.ts';
 import { sharedArray } from '../../base/shared-memory.ts';
 import { inRuns, type Steps } from '../../base/steps.ts';
 import { createMesh } from '../../geometry/mesh.ts';
-import { HARMONIC_0 } from '../../geometry/splats.ts';
+import { HARMONIC_0, HARMONIC_COUNT, HARMONICS_WIDTH } from '../../geometry/splats.ts';
 import { dataViewOver } from '../binary-numbers.ts';
 import { checkPrimitiveCount, checkUnpackedSize } from '../limits.ts';
 import { type ParsedModel, type ReadContext, runWithPauses } from '../reader.ts';
@@ -13,6 +13,7 @@ import { blankSplats, draftOfSplats, type SplatColumns, unpackSmallestThree } fr
 
 const [IS_ANTIALIASED, HAS_EXTENSIONS] = [1, 2];
 const COLOR_SCALE = 0.15;
+const SCALES = new Float32Array(256).map((_, byte) => Math.exp(byte / 16 - 10));
 
 const cutOff = (): InputError => new InputError('cut off: the file ends within the splats that it promises');
 
@@ -63,21 +64,32 @@ async function unpackStreams(bytes: Uint8Array, sizes: readonly number[]): Promi
 
 const signedComponent = (bits: number): number => ((bits & 511) / 511) * (bits & 512 ? -Math.SQRT1_2 : Math.SQRT1_2);
 
+/** A splat has `width` bytes, with red, green and blue together. */
+function unpackHarmonics(bytes: Uint8Array, width: number, from: number, to: number, out: Float32Array): void {
+  const kept = Math.min(width / 3, HARMONIC_COUNT) | 0;
+  for (let i = from; i < to; i++) {
+    for (let at = i * width, place = i * HARMONICS_WIDTH, end = place + kept; place < end; place++, at += 3) {
+      out[place] = bytes[at] / 128 - 1;
+      out[place + HARMONIC_COUNT] = bytes[at + 1] / 128 - 1;
+      out[place + 2 * HARMONIC_COUNT] = bytes[at + 2] / 128 - 1;
+    }
+  }
+}
+
 function* splatsOfStreams(streams: readonly Uint8Array[], fractionBits: number): Steps<SplatColumns> {
   const [places, alphas, tints, sizes, turns, coefficients] = streams;
   const count = alphas.length;
   const columns = blankSplats(count);
   const { positions, scales, rotations, colors, opacities } = columns;
-  const harmonics = sharedArray(Float32Array, coefficients.length);
-  const width = coefficients.length / (count * 3);
+  const harmonics = sharedArray(Float32Array, coefficients.length > 0 ? count * HARMONICS_WIDTH : 0);
   const [unit, words, xyzw] = [2 ** -fractionBits, dataViewOver(turns), new Float32Array(4)];
   yield* inRuns(count, (from, to) => {
+    unpackHarmonics(coefficients, (coefficients.length / count) | 0, from, to, harmonics);
     for (let i = from; i < to; i++) {
       for (let k = 0, at = i * 3; k < 3; k++, at++) {
         positions[at] = unit * (places[at * 3] | (places[at * 3 + 1] << 8) | ((places[at * 3 + 2] << 24) >> 8));
-        scales[at] = Math.exp(sizes[at] / 16 - 10);
+        scales[at] = SCALES[sizes[at]];
         colors[at] = 0.5 + (HARMONIC_0 * (tints[at] / 255 - 0.5)) / COLOR_SCALE;
-        for (let n = 0; n < width; n++) harmonics[at * width + n] = coefficients[(i * width + n) * 3 + k] / 128 - 1;
       }
       opacities[i] = alphas[i] / 255;
       if (turns.length === count * 4) unpackSmallestThree(words.getUint32(i * 4, true), signedComponent, xyzw);
