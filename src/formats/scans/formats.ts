@@ -17,10 +17,14 @@ const scanFormat = (
 /** A count, and then a point's id, position, color, error in pixels and the length of its track. */
 const COLMAP_POINT = /^(?!\0{4})(.{4}\0{4}){2}(.{7}[\0<-A\xbc-\xc1]){3}.{10}[\0<-@\xbf](..)\0{6}/s;
 
+/** Scripts leave the comments out. Then the first rows tell: the same values as text, and at least two pairs of a track. */
+const COLMAP_ROWS = /^(\d+( -?\d+\.[-+e\d]+){3}( \d{1,3}){3} -?[\d.][-+.e\d]*( \d+ \d+){2,} *\r?\n){2}/;
+
 function isColmap({ head, content }: FileSample): boolean {
   const track = COLMAP_POINT.exec(head)?.[3];
   // Points without tracks are mostly zeros, which prove little, but then they all have one size.
-  return track ? track !== '\0\0' || (content.length - 8) % 51 === 0 : head.startsWith('# 3D point list');
+  if (track) return track !== '\0\0' || (content.length - 8) % 51 === 0;
+  return /^#.*(3D point list|POINT3D_ID,)/m.test(head) || COLMAP_ROWS.test(head);
 }
 
 const numpy = () => import('./numpy/read-numpy.ts');

@@ -24,7 +24,7 @@ export const VTK_FORMATS: readonly ModelFormat[] = [
   {
     name: 'vtk',
     extensions: ['.vtk'],
-    matches: ({ head }) => /^\s*#\s*vtk\s+DataFile/i.test(head),
+    matches: ({ head }) => /^\s*#\W*vtk\W+DataFile/i.test(head),
     load: async () => wholeReader((await import('./legacy.ts')).readLegacyVtk),
   },
   ...Object.entries(XML_DATASETS).map(xmlFormat),
