@@ -27,7 +27,7 @@ import { coloringOf } from './coloring.ts';
 import { BACK_FACE_COLOR, defectMarkup } from './defects.ts';
 import { shapeVerdict } from './figures.ts';
 import { centersFor, framedTogether, inUnitOf, withBox } from './framing.ts';
-import { writeLegend } from './legend.ts';
+import { underColorBar, writeLegend } from './legend.ts';
 import { besideSidebar, comparisonAreas } from './margins.ts';
 import { annotationOf, type Markup, type MarkupMaker } from './markup.ts';
 import { measurementMarkup } from './measurements.ts';
@@ -82,7 +82,7 @@ export function inspectingDrawer({ font, details }: DrawingTools): DrawInSteps {
       const bar = exhibit.markups.find(({ colorBar }) => colorBar)?.colorBar;
       // A drawing's straight views fill their corners.
       const free = panes.find(({ isFixed }) => !isFixed) ?? panes[0];
-      writeLegend(page, free.area, free.title ? 1 : 0, legend, bar);
+      writeLegend(page, panes.length > 1 ? free.area : area, free.title ? 1 : 0, legend, bar);
       const callouts = exhibit.markups.flatMap(({ callouts = [] }) => callouts);
       for (const { area, shot } of callouts.length > 0 ? panes : []) {
         const canvas = page.canvasOf(area);
@@ -125,10 +125,16 @@ export function* layOutPage(
   const room = besideSidebar(page, page.whole, last.subject, last, shot, listsParts);
   const areas = comparisonAreas(page, room, subjects, verdict?.result);
   const centers = shot.center && exhibits.length > 1 ? centersFor(exhibits[0].framed)(last.framed)(shot.center) : [];
+  const hasBar = exhibits.some(({ markups }) => markups.some(({ colorBar }) => colorBar));
   const shares = exhibits.map((exhibit, i) => ({
     exhibit,
     area: areas[i],
-    panes: panesOf(page, areas[i], centers[i] ? { ...shot, center: centers[i] } : shot, exhibit.framedBy),
+    panes: panesOf(
+      page,
+      hasBar ? underColorBar(areas[i], shot) : areas[i],
+      centers[i] ? { ...shot, center: centers[i] } : shot,
+      exhibit.framedBy,
+    ),
   }));
   return { page, shot, shares, isWorking };
 }

@@ -3,12 +3,22 @@ import { mix } from '../../math/scalar.ts';
 import { textWidth } from '../../present/label.ts';
 import { type Area, BOLD, type Line, lineWidth, shortened } from '../../present/text-layout.ts';
 import { colorOnScale } from '../../render/shading/color-scale.ts';
+import type { Shot } from '../../settings/inspection.ts';
 import type { ColorBar } from './markup.ts';
 import type { Page } from './page.ts';
 
 const BAR_COLUMNS = { least: 4, most: 16 };
 /** A longer legend goes on in the right corner, as further down it would meet the model. */
 const MOST_CORNER_ROWS = 4;
+
+/** In a lower picture, the model cannot spare a row. */
+const FEWEST_ROWS_TO_SHARE = 12;
+
+/** A color bar reaches to the middle, where it would hide the top of a tall model. A plain picture keeps its scale. */
+export const underColorBar = (area: Area, { plain, views }: Shot): Area =>
+  plain || views === '4' || area.rows < FEWEST_ROWS_TO_SHARE
+    ? area
+    : { ...area, row: area.row + 1, rows: area.rows - 1 };
 
 /** One row, or more if that is too narrow. Gives their number. */
 function writeColorBar(page: Page, area: Area, { name, scale, ends }: ColorBar, first: number): number {
