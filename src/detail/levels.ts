@@ -1,4 +1,6 @@
+import { cached } from '../base/cached.ts';
 import { sequence } from '../geometry/arrays.ts';
+import { pointAttributes, vertexDataOf } from '../geometry/attributes.ts';
 import { createMesh, type Mesh, meshFlags } from '../geometry/mesh.ts';
 import { PIECE_SIZE, type Piece, primitiveCount } from './simplify/pieces.ts';
 import type { SimplifyProgress } from './simplify/simplify.ts';
@@ -25,6 +27,28 @@ interface StandIn {
 const standIns = new WeakMap<Mesh, StandIn>();
 
 export const standInOf = (mesh: Mesh): StandIn | undefined => standIns.get(mesh.rest ?? mesh);
+
+/** The renderer needs memory for each vertex of the mesh in hand, so a larger cloud is drawn in slices. */
+const SLICE_SIZE = 1 << 18;
+
+/** Meshes that together are this one, and that share its arrays. */
+export const slicesOf = cached((mesh: Mesh): Mesh[] => {
+  const { positions, points, parts, triangles, lines } = mesh;
+  const isCloud = triangles.length + lines.length === 0 && parts.length === 1 && points.length * 3 === positions.length;
+  if (!isCloud || points.length <= SLICE_SIZE) return [mesh];
+  const numbers = sequence(SLICE_SIZE);
+  return Array.from({ length: Math.ceil(points.length / SLICE_SIZE) }, (_, i) => {
+    const [start, end] = [i * SLICE_SIZE, Math.min((i + 1) * SLICE_SIZE, points.length)];
+    const attributes = pointAttributes(mesh).map((each) => ({
+      ...each,
+      values: each.values.subarray(start * each.width, end * each.width),
+    }));
+    const arrays = { positions: positions.subarray(start * 3, end * 3), points: numbers.subarray(0, end - start) };
+    const slice = createMesh({ ...meshFlags(mesh), ...vertexDataOf(attributes), ...arrays }, parts[0].material);
+    standIns.set(slice, { original: mesh, error: 0, isExact: true });
+    return slice;
+  });
+});
 
 let allPoints: Uint32Array | undefined;
 

@@ -45,6 +45,9 @@ export const ATTRIBUTE_NAMES = Object.keys(ATTRIBUTES) as (keyof typeof ATTRIBUT
 /** Small whole numbers, such as labels, may be stored as they are. Whatever is computed from them is float32. */
 export type FieldValues = Float32Array | Uint16Array | Uint8Array | Int8Array;
 
+export const blankOfType = (values: FieldValues, length: number): FieldValues =>
+  new (values.constructor as new (length: number) => FieldValues)(length);
+
 /** Named numbers, such as a stress or a wall's thickness. NaN is no value, and a triangle with such a corner has none. */
 export interface DataField extends Attribute<FieldValues> {
   readonly name: string;
@@ -91,4 +94,12 @@ export function vertexDataOf(listed: readonly ListedAttribute[]): VertexData {
 
 /** The values at some vertices, of attributes that have one for each position. */
 export const vertexDataAt = (listed: readonly ListedAttribute[], vertices: Uint32Array): VertexData =>
-  vertexDataOf(listed.map((each) => ({ ...each, values: pickRows(each.values, each.width, vertices) })));
+  vertexDataOf(
+    listed.map((each) => {
+      const picked = pickRows(each.values, each.width, vertices);
+      if (each.values instanceof Float32Array) return { ...each, values: picked };
+      const values = blankOfType(each.values, picked.length);
+      values.set(picked);
+      return { ...each, values };
+    }),
+  );

@@ -1,5 +1,5 @@
 // No format says what a field is for, so its name and its values have to tell.
-import { type DataField, lengthAt } from '../geometry/attributes.ts';
+import { type DataField, type ListedAttribute, lengthAt } from '../geometry/attributes.ts';
 
 /** Both `GlobalNodeId` and `global_node_id` become `global node id`. */
 const wordsOf = (name: string): string =>
@@ -20,6 +20,8 @@ const UNNAMED = /^(column|unnamed)?$/;
 
 /** Whether whole numbers under this name stand for kinds of things, and not for amounts. */
 export const isLabelName = (name: string): boolean => [KIND, INDEX, FLAG].some((words) => words.test(wordsOf(name)));
+
+export const isLabelField = ({ key, name }: ListedAttribute): boolean => key === 'fields' && isLabelName(name);
 
 function varies(field: DataField): boolean {
   const { values, width } = field;

@@ -1,8 +1,14 @@
 import { gather, pickRows, sequence } from '../../geometry/arrays.ts';
-import { type ListedAttribute, pointAttributes, vertexDataAt } from '../../geometry/attributes.ts';
+import {
+  blankOfType,
+  type FieldValues,
+  type ListedAttribute,
+  pointAttributes,
+  vertexDataAt,
+} from '../../geometry/attributes.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
 import { vertexSpacing } from '../../geometry/spacing.ts';
-import { isLabelName } from '../../scene/field-roles.ts';
+import { isLabelField } from '../../scene/field-roles.ts';
 import { byKey, createPiece } from './cut.ts';
 import { materialAt } from './patch.ts';
 import { type LevelChunk, PIECE_SIZE, type Piece } from './pieces.ts';
@@ -62,33 +68,37 @@ function merged(cloud: Cloud, { items, codes }: SpatialOrder): Cloud {
   let count = 0;
   for (let i = 0; i < codes.length; i++) count += +(i === 0 || codes[i] !== codes[i - 1]);
   const positions = new Float32Array(count * 3);
-  const blank = (width: number): Float32Array => new Float32Array(count * width).fill(NaN);
-  const attributes = cloud.attributes.map((attribute) => ({ ...attribute, values: blank(attribute.width) }));
-  // For each attribute, the weight of the points in the present cube that have a value.
-  const totals = new Float64Array(attributes.length);
-  // The mean of two labels would be a third, so a cube keeps its first.
-  const areLabels = attributes.map(({ key, name }) => key === 'fields' && isLabelName(name));
+  const attributes = cloud.attributes.map((each) => ({
+    ...each,
+    values: blankOfType(each.values, count * each.width),
+  }));
+  const areLabels = attributes.map(isLabelField);
   const sources = new Uint32Array(count);
   const weights = new Uint32Array(count);
-  for (let i = 0, cube = -1; i < codes.length; i++) {
-    if (i === 0 || codes[i] !== codes[i - 1]) sources[++cube] = cloud.sources?.[items[i]] ?? items[i];
-    const weight = cloud.weights?.[items[i]] ?? 1;
-    weights[cube] += weight;
-    const share = weight / weights[cube];
-    const vertex = cloud.vertices[items[i]];
-    for (let from = vertex * 3, to = cube * 3; to < cube * 3 + 3; from++, to++) {
-      positions[to] += (cloud.positions[from] - positions[to]) * share;
+
+  function average(values: FieldValues, width: number, start: number, end: number, means: FieldValues, cube: number) {
+    for (let k = 0; k < width; k++) {
+      // biome-ignore format: two sums
+      let sum = 0, total = 0;
+      for (let i = start; i < end; i++) {
+        const value = values[cloud.vertices[items[i]] * width + k];
+        const weight = cloud.weights ? cloud.weights[items[i]] : 1;
+        if (Number.isNaN(value)) continue;
+        sum += weight * value;
+        total += weight;
+      }
+      means[cube * width + k] = means instanceof Float32Array ? sum / total : Math.round(sum / total);
     }
+  }
+
+  for (let cube = 0, start = 0, end = 0; cube < count; cube++, start = end) {
+    for (; end < codes.length && codes[end] === codes[start]; end++) weights[cube] += cloud.weights?.[items[end]] ?? 1;
+    sources[cube] = cloud.sources?.[items[start]] ?? items[start];
+    average(cloud.positions, 3, start, end, positions, cube);
     for (let k = 0; k < attributes.length; k++) {
       const { values, width } = cloud.attributes[k];
-      const means = attributes[k].values;
-      if (Number.isNaN(values[vertex * width])) continue;
-      const isFirst = Number.isNaN(means[cube * width]);
-      if (areLabels[k] && !isFirst) continue;
-      totals[k] = isFirst ? weight : totals[k] + weight;
-      for (let from = vertex * width, to = cube * width; to < (cube + 1) * width; from++, to++) {
-        means[to] = isFirst ? values[from] : means[to] + (values[from] - means[to]) * (weight / totals[k]);
-      }
+      // The mean of two labels would be a third, so a cube keeps its first.
+      average(values, width, start, areLabels[k] ? start + 1 : end, attributes[k].values, cube);
     }
   }
   return { positions, attributes, vertices: sequence(count), sources, weights };

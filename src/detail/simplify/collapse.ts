@@ -1,4 +1,5 @@
 import { MeshoptSimplifier, type SimplifierFlags } from 'meshoptimizer/simplifier';
+import { isLabelField } from '../../scene/field-roles.ts';
 import { isDeformable, isOnCut, KIND, type RowLayout, type SurfacePatch, withRows } from './patch.ts';
 
 /** `collapse` can be called once this has resolved. */
@@ -33,7 +34,12 @@ export function collapse(patch: SurfacePatch, layout: RowLayout, error: number):
   }
   const [triangles, moved, rows] = [patch.triangles.slice(), patch.rows.slice(), patch.rows.slice()];
   const [count] = MeshoptSimplifier.simplifyWithUpdate(triangles, moved, width, rows, width, ...settings);
-  for (let at = 0; at < rows.length; at += width) for (let k = 0; k < 3; k++) rows[at + k] = moved[at + k];
+  // A label that is fitted to its neighbors would become another, so each vertex keeps its own.
+  const labels = columns.filter(isLabelField).map(({ first }) => first);
+  for (let at = 0; at < rows.length; at += width) {
+    for (let k = 0; k < 3; k++) rows[at + k] = moved[at + k];
+    for (const k of labels) rows[at + k] = patch.rows[at + k];
+  }
   return withRows(patch, rows, triangles.slice(0, count), width);
 }
 

@@ -1,6 +1,6 @@
 import { cached } from '../../base/cached.ts';
 import type { LevelsOfDetail } from '../../detail/details.ts';
-import type { Level, MeshLevels } from '../../detail/levels.ts';
+import { type Level, type MeshLevels, slicesOf } from '../../detail/levels.ts';
 import { largestJointScale } from '../../detail/pose-signatures.ts';
 import { type Rig, rigsOf } from '../../detail/poses.ts';
 import { type BoundingSphere, PIECE_SIZE, primitiveCount, sphereOf } from '../../detail/simplify/pieces.ts';
@@ -140,7 +140,7 @@ export class Selection {
     const isWaiting = this.isWaiting(levels);
     // Learning where a mesh lies takes a pass over its vertices, which does not pay for a passing or a lone mesh.
     if (mesh.rest || (instances.count === 1 && (!levels || isWaiting))) {
-      this.seen.add(mesh, instance);
+      this.addWhole(mesh, instance);
       this.casters.add(mesh, instance);
       return;
     }
@@ -231,9 +231,15 @@ export class Selection {
     if (levels.isFinished) this.details?.askForWhole(levels);
   }
 
+  private addWhole(mesh: Mesh, instance: number): void {
+    if (mesh.points.length < FREE_POINTS || mesh.rest) this.seen.add(mesh, instance);
+    else for (const slice of slicesOf(mesh)) this.seen.add(slice, instance);
+  }
+
   /** Gives the number of the level's triangles that it adds. */
   private addSeen(mesh: Mesh, instance: number, level: Level | undefined, frustum: Frustum): number {
-    if (!level || hasOtherPrimitives(mesh)) this.seen.add(level ? withoutTriangles(mesh) : mesh, instance);
+    if (!level) this.addWhole(mesh, instance);
+    else if (hasOtherPrimitives(mesh)) this.seen.add(withoutTriangles(mesh), instance);
     let count = 0;
     for (const piece of level?.pieces ?? NO_PIECES) {
       if (!frustum.shows(piece.sphere)) continue;
