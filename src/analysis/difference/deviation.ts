@@ -19,7 +19,7 @@ import {
 import type { Scales } from './precision.ts';
 import type { ComparedShape } from './shape.ts';
 import { SheetPass } from './sheet.ts';
-import type { Tally } from './tally.ts';
+import type { DistanceTally } from './tally.ts';
 
 /** A patch whose distance strays from linear by this share of it is as good as linear. */
 const LINEAR = 1e-3;
@@ -31,12 +31,12 @@ const OVERHANG = 0.3;
 export class Deviation {
   readonly shape: ComparedShape;
   readonly other: ComparedShape;
-  readonly tally: Tally;
+  readonly tally: DistanceTally;
   private readonly scales: Scales;
   private readonly sheet: SheetPass;
   private readonly waiting: Patch[] = [];
 
-  constructor(shape: ComparedShape, other: ComparedShape, scales: Scales, tally: Tally) {
+  constructor(shape: ComparedShape, other: ComparedShape, scales: Scales, tally: DistanceTally) {
     this.shape = shape;
     this.other = other;
     this.scales = scales;

@@ -19,7 +19,7 @@ import { PatchList } from './patch-list.ts';
 import { facetErrorBetween, type Scales, storageErrorOf } from './precision.ts';
 import { type ChangedRegion, findRegions } from './regions.ts';
 import { ComparedShape, completeIndexOf } from './shape.ts';
-import { Tally } from './tally.ts';
+import { DistanceTally } from './tally.ts';
 
 /** As shares of the larger model's diagonal. */
 const [DEFAULT_TOLERANCE, MOST_TOLERANCE, COARSEST] = [1e-4, 0.01, 0.03];
@@ -128,7 +128,7 @@ function* compareScenes(
     const [shape, other] = [shapes[side], shapes[1 - side]];
     const { index } = shape;
     const changes = new ChangeList(other, outsideSign, scales.tolerance);
-    const deviation = new Deviation(shape, other, scales, new Tally(shape.count, changes, unchanged[side]));
+    const deviation = new Deviation(shape, other, scales, new DistanceTally(shape.count, changes, unchanged[side]));
     if (index.isCloud || !other.index.isCloud) {
       yield* deviation.measure();
       measured.push(deviation);

@@ -3,7 +3,7 @@ import { Overlay } from './overlay.ts';
 import { centroidOf, type Patch, sizeOfPatch } from './patch.ts';
 import type { Scales } from './precision.ts';
 import type { ComparedShape } from './shape.ts';
-import type { Tally } from './tally.ts';
+import type { DistanceTally } from './tally.ts';
 
 /** As shares of a triangle's size: how far it may be from a sheet that is laid over it, and how far that may bulge. */
 const [FARTHEST_SHEET, BULGE] = [2, 0.2];
@@ -15,14 +15,14 @@ export class SheetPass {
   isLikely = false;
   private readonly other: ComparedShape;
   private readonly scales: Scales;
-  private readonly tally: Tally;
+  private readonly tally: DistanceTally;
   private readonly waiting: Patch[];
   private readonly overlay: Overlay;
   /** What is under the sheet, and what is over it, is on these sides of the other model. They are 0 until asked. */
   private readonly sides = [0, 0];
 
   /** `waiting` gets the tiles that must be searched. */
-  constructor(other: ComparedShape, scales: Scales, tally: Tally, waiting: Patch[]) {
+  constructor(other: ComparedShape, scales: Scales, tally: DistanceTally, waiting: Patch[]) {
     this.other = other;
     this.scales = scales;
     this.tally = tally;

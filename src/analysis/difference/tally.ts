@@ -10,7 +10,7 @@ export interface DistanceSums {
   squared: number;
 }
 
-export class Tally {
+export class DistanceTally {
   /** By dimension. */
   readonly sums: DistanceSums[] = [0, 1, 2].map(() => ({ extent: 0, distance: 0, squared: 0 }));
   /** No part of an entry is farther than its bound, unless it has changed. */
