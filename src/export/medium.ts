@@ -48,10 +48,18 @@ async function textMedium(given: Choices, isForTerminal: boolean): Promise<Mediu
   const screen = isForTerminal ? process.stdout : undefined;
   // The last row is left for the prompt, which would otherwise push the first one out of sight.
   const whole: Size = screen?.columns ? [screen.columns, Math.max(1, screen.rows - 1)] : PIPE_SIZE;
-  const size = given.size ?? whole;
   const colors = given.colors ?? capabilities.colors;
   const display = chooseDisplay(given.display, capabilities, colors);
   const { cellSize, unicode, background } = capabilities;
+  const limit = display === 'sixel' ? cellSize.sixelLimit : undefined;
+  const wanted = given.size ?? whole;
+  // Labels and strips are placed by cells, so these must be no more than the image fills.
+  const size: Size = limit
+    ? [
+        Math.min(wanted[0], Math.floor(limit.width / cellSize.width)),
+        Math.min(wanted[1], Math.floor(limit.height / cellSize.height)),
+      ]
+    : wanted;
   const gridOf = ([columns, rows]: Size): Grid => ({
     ...pixelGrid(display, columns, rows, cellSize),
     cells: { columns, rows, unicode },

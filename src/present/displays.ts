@@ -41,6 +41,8 @@ export interface ImagePlacement {
   readonly columns: number;
   readonly rows: number;
   readonly background: Rgb | undefined;
+  /** Whether another strip of the same picture follows. */
+  readonly continuesBelow?: boolean;
   /** Only in the viewer, where each image takes the place of the last. */
   readonly live?: {
     readonly isMoving: boolean;
@@ -56,10 +58,12 @@ export type PutInFile = (bytes: Uint8Array) => string | undefined;
 
 /** Draws with the terminal's real pixels. */
 export interface PixelDisplay {
-  /** The codes that show the image at the cursor. The cursor ends on its last row. */
+  /** The codes that show the image at the cursor. */
   encode(image: Image, placement: ImagePlacement): string;
   /** How the next image gets rid of the last: it deletes it, takes its place, or has the background painted where it was. */
   readonly removal: 'delete' | 'cover' | 'paint';
+  /** Whether text that is written anywhere on its rows erases the whole image. */
+  readonly isFragile?: boolean;
   /** The longest that one image's codes may be. */
   readonly maxLength?: number;
   /** If present, the image shows only in cells that hold this text, wherever the cursor was. */

@@ -4,6 +4,7 @@ import { clamp } from '../math/scalar.ts';
 import { cropped, cutHoles, drawnArea, type PlacedImage, paintOut } from './cut-out.ts';
 import {
   type CellSize,
+  type ImagePlacement,
   type ImageRoute,
   type PixelDisplay,
   type PixelGrid,
@@ -78,52 +79,54 @@ export class PixelScreen implements Screen {
   }
 
   draw(frame: ScreenFrame, background: Rgb | undefined, budget: number): Uint8Array {
-    const { display, last, target } = this;
-    const { isMoving } = frame;
+    const { display, last } = this;
     const spans = layOutLabels(frame.labels, this.columns, this.rows, frame.colors);
     const { picture, scale } = this.place(frame);
     cutHoles(picture, spans);
-    const isAligned = last !== undefined && last.cell.width === picture.cell.width && isSameArea(last, picture);
-    // tmux drops a sixel image when any text is written on its rows.
-    const isFragile = target.isInTmux && display.removal === 'paint';
-    const isLost = isFragile && this.changesRows(spans, picture.area.rows);
-    const isNew = !isAligned || isLost || Buffer.compare(last.image.data, picture.image.data) !== 0;
+    const isLost = display.isFragile && this.changesRows(spans, picture.area.rows);
+    const under =
+      last && !isLost && last.cell.width === picture.cell.width && isSameArea(last, picture) ? last : undefined;
+    const isNew = !under || Buffer.compare(under.image.data, picture.image.data) !== 0;
 
+    let sent = isNew ? picture : undefined;
+    let erases = !last || (isNew && display.removal === 'paint');
     // Erasing would flicker in motion, so there the last image is painted out instead.
-    const paintsOut = isNew && display.removal === 'paint' && isMoving && isAligned && !isLost && background;
-    const erases = !last || (isNew && display.removal === 'paint' && !paintsOut);
-    if (paintsOut) {
-      paintOut(last.image, picture.image, background);
-      cutHoles(last, spans);
+    if (erases && frame.isMoving && under && background) {
+      paintOut(under.image, picture.image, background);
+      cutHoles(under, spans);
+      [sent, erases] = [under, false];
     }
-    const live = { isMoving, isLinkFast: budget === Infinity, scale, putInFile: target.putInFile };
-    const { column, row, columns, rows } = picture.area;
-    const strips = isNew
-      ? encodeStrips(display, (paintsOut ? last : picture).image, { columns, rows, background, live })
-      : [];
-    const image = strips.map((strip) => moveTo(column, row + strip.row) + strip.codes).join('');
-    if (isNew && isMoving) this.adaptToLink(scale, image.length / (budget * BUDGET_FACTOR));
+    const live = { isMoving: frame.isMoving, isLinkFast: budget === Infinity, scale, putInFile: this.target.putInFile };
+    const image = sent ? this.encode(sent, background, live) : '';
+    if (sent && frame.isMoving) this.adaptToLink(scale, image.length / (budget * BUDGET_FACTOR));
 
-    const wipe = erases ? ERASE_SCREEN : this.blankSpansBesides(spans);
-    let codes: string;
-    // The image goes first because tmux passes nothing through while a pane waits to be redrawn.
-    if (display.placeholders) codes = image + this.placeholdersAround(spans, picture) + writeSpans(spans);
-    else if (isFragile) codes = wipe + writeSpans(erases ? spans : spans.filter((span) => span.row >= rows)) + image;
-    else codes = wipe + image + writeSpans(spans);
+    const codes = this.withText(image, picture, spans, erases);
     this.last = picture;
     this.spans = spans;
     // tmux 3.7 redraws the whole pane, with every image that it holds, at the end of a synchronized update.
-    return Buffer.from(target.isInTmux ? codes + ACKNOWLEDGE : BEGIN_FRAME + codes + FINISH_FRAME);
+    return Buffer.from(this.target.isInTmux ? codes + ACKNOWLEDGE : BEGIN_FRAME + codes + FINISH_FRAME);
+  }
+
+  private encode({ image, area }: PlacedImage, background: Rgb | undefined, live: ImagePlacement['live']): string {
+    const strips = encodeStrips(this.display, image, { columns: area.columns, rows: area.rows, background, live });
+    return strips.map(({ row, codes }) => moveTo(area.column, area.row + row) + codes).join('');
+  }
+
+  private withText(image: string, picture: PlacedImage, spans: readonly LabelSpan[], erases: boolean): string {
+    // The image goes first because tmux passes nothing through while a pane waits to be redrawn.
+    if (this.display.placeholders) return image + this.placeholdersAround(spans, picture) + writeSpans(spans);
+    const wipe = erases ? ERASE_SCREEN : this.blankSpansBesides(spans);
+    if (!this.display.isFragile) return wipe + image + writeSpans(spans);
+    return wipe + writeSpans(spans.filter(({ row }) => erases || row >= picture.area.rows)) + image;
   }
 
   /** A copy of the frame's image. Where the last one gets deleted, the part that the model covers is enough. */
   private place({ image, display, columns, rows }: ScreenFrame): { picture: PlacedImage; scale: number } {
     const { cellSize } = this.target;
-    const usedRows = imageRows(rows, this.rows);
-    const full = pixelGrid(display, columns, usedRows, cellSize);
+    const full = pixelGrid(display, columns, imageRows(rows, this.rows), cellSize);
     const scale = Math.max(Math.floor(full.width / image.width), 1);
     const left = Math.floor((columns - full.width / cellSize.width) / 2);
-    const area = { column: left, row: 0, columns, rows: usedRows };
+    const area = { column: left, row: 0, columns, rows: Math.ceil(full.height / cellSize.height) };
     const whole = { image, area, cell: { width: cellSize.width / scale, height: cellSize.height / scale } };
     return { picture: cropped(whole, this.display.removal === 'delete' ? drawnArea(whole, scale) : area), scale };
   }

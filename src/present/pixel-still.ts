@@ -40,10 +40,11 @@ export async function pixelStill(image: Image, options: StillOptions): Promise<s
     };
     return strips[0].codes + Array.from({ length: rows }, (_, row) => lineAt(row)).join('');
   }
-  if (strips.length === 1 && spans.length === 0) return `${strips[0].codes}\n`;
+  if (strips.length === 1 && spans.length === 0 && !display.isFragile) return `${strips[0].codes}\n`;
 
   // The cursor has to move back, so room is made first and its corner saved.
-  const parts = [...strips.map((strip) => ({ ...strip, column: 0 })), ...spans];
+  const pieces = strips.map((strip) => ({ ...strip, column: 0 }));
+  const parts = display.isFragile ? [...spans, ...pieces] : [...pieces, ...spans];
   const placed = parts.map(({ column, row, codes }) => `\x1b8${move(row, 'B')}${move(column, 'C')}${codes}`);
   return `${'\n'.repeat(rows)}${move(rows, 'A')}\x1b7${placed.join('')}\x1b8${move(rows - 1, 'B')}\n`;
 }

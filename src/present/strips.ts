@@ -27,7 +27,8 @@ export function encodeStrips(display: PixelDisplay, image: Image, placement: Ima
     const bottom = Math.min(top + stripRows, rows);
     const [from, to] = [top, bottom].map((edge) => Math.ceil((edge * height) / rows));
     const part = { width, height: to - from, data: data.subarray(4 * width * from, 4 * width * to) };
-    if (to > from) strips.push(...encodeStrips(display, part, { ...placement, rows: bottom - top }, row + top));
+    const place = { ...placement, rows: bottom - top, continuesBelow: placement.continuesBelow || bottom < rows };
+    if (to > from) strips.push(...encodeStrips(display, part, place, row + top));
   }
   return strips;
 }

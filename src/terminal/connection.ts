@@ -6,8 +6,8 @@ import { ASK_PAST_TMUX, type OuterTerminals } from './tmux.ts';
 import { Tokenizer } from './tokenizer.ts';
 
 const ACKNOWLEDGED = '\x1b[0n';
-/** 2 Mbit/s, in bytes a millisecond. */
-const MODEST_LINK_SPEED = 250;
+/** What a terminal beyond tmux is taken to keep up with, in bytes a millisecond: 2 Mbit/s over SSH, and else 24. */
+const ASSUMED_SPEEDS = { remote: 250, local: 3000 };
 
 const moment = (): ClockReading => ({ time: performance.now(), idle: performance.nodeTiming.idleTime });
 
@@ -65,7 +65,8 @@ export class Connection {
   /** tmux skips text that a slow link cannot carry, but it queues images without end. So these need pacing beyond it. */
   lookPastTmux(outer: OuterTerminals | undefined): void {
     this.asksPastTmux = outer?.canAcknowledge === true;
-    this.pacer.speedLimit = outer?.isRemote && !outer.canAcknowledge ? MODEST_LINK_SPEED : Infinity;
+    this.pacer.speedLimit =
+      outer && !outer.canAcknowledge ? ASSUMED_SPEEDS[outer.isRemote ? 'remote' : 'local'] : Infinity;
   }
 
   /** A frame ends in a request for acknowledgement. */

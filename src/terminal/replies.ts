@@ -143,23 +143,34 @@ export class ReplyCollector {
     // Zellij lists sixel whatever is outside it, and has no way to tell.
     const hasSixel = features.includes('4') && !this.name.startsWith('Zellij');
     // screen, an old tmux and Apple's Terminal pass for a nameless VT100. Kitty's question would become text or a title.
-    if (model === '1' && !hasSixel && !this.name) return isMultiplexed(this.env) ? { blocked: PIXEL_DISPLAYS } : {};
+    if (model === '1' && !hasSixel && !this.name) {
+      const { env } = this;
+      return isMultiplexed(env) || env.TMUX || env.STY ? { blocked: PIXEL_DISPLAYS } : {};
+    }
     if (!isFirstRound) return this.withDisplays(hasSixel ? ['sixel'] : []);
     this.questions += ASK_KITTY + (hasSixel ? ASK_SIXEL_AREA + ASK_FEATURES : '');
     return {};
   }
 
   private readTmux(hasSixel: boolean): Partial<Capabilities> {
-    const outer = askTmux(this.env);
+    const outer = askTmux(this.env) ?? this.outer;
     this.outer = outer;
     const shown = outer?.displays.filter((name) => hasSixel || name !== 'sixel') ?? [];
-    const { displays, cellSize } = this.capabilities;
+    const { displays } = this.capabilities;
+    const cellSize = {
+      ...this.capabilities.cellSize,
+      ...(outer && this.withCellSize(outer.cellWidth, outer.cellHeight)),
+    };
+    // tmux rounds an image up to whole cells.
+    const [width, height] = [cellSize.width, cellSize.height].map(
+      (side) => XTERM_SIXEL_LIMIT - (XTERM_SIXEL_LIMIT % side),
+    );
     // Whoever asks for a display by name may know better, unless it cannot get through.
-    const mayWork = { sixel: hasSixel && (!outer || shown.includes('sixel')), kitty: outer?.passesThrough !== false };
+    const mayWork = { sixel: hasSixel && outer?.hasSixel !== false, kitty: outer?.passesThrough !== false };
     return {
       displays: [...displays.filter((name) => !hasRealPixels(name)), ...shown],
       blocked: ['iterm', ...(['sixel', 'kitty'] as const).filter((name) => !mayWork[name])],
-      cellSize: { ...cellSize, ...(outer && this.withCellSize(outer.cellWidth, outer.cellHeight)) },
+      cellSize: { ...cellSize, sixelLimit: outer?.hasXterm ? { width, height } : undefined },
     };
   }
 

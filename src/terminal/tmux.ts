@@ -12,6 +12,8 @@ export const ASK_PAST_TMUX = '\x1b]4;255;?\x1b\\';
 /** What the terminals that are attached to tmux can all show. */
 export interface OuterTerminals {
   readonly displays: DisplayName[];
+  readonly hasSixel: boolean;
+  readonly hasXterm: boolean;
   readonly passesThrough: boolean;
   /** Whether a status request can be made to wait for them. */
   readonly canAcknowledge: boolean;
@@ -21,9 +23,11 @@ export interface OuterTerminals {
   readonly cellHeight: number;
 }
 
-/** Konsole has sixel too, but keeps an image when tmux erases the cells under it. */
-const showsSixel = ([name, features = '', , cellWidth]: string[]): boolean =>
-  features.split(',').includes('sixel') && Number(cellWidth) > 0 && !name.startsWith('Konsole');
+const hasSixel = ([, features = '', , cellWidth]: string[]): boolean =>
+  features.split(',').includes('sixel') && Number(cellWidth) > 0;
+
+/** tmux draws images last, so in mlterm, which may give no name, they wipe out the labels. Konsole never erases them. */
+const suitsSixel = (client: string[]): boolean => hasSixel(client) && !/^(mlterm|Konsole|$)/.test(client[0]);
 
 /** Not every terminal with kitty's graphics has its placeholders, and only the name tells. */
 const showsPlaceholders = ([name, , isUtf8]: string[]): boolean =>
@@ -41,11 +45,20 @@ export function readTmuxReport(report: string): OuterTerminals | undefined {
   const passesThrough = !/^(0|off)$/.test(passthrough);
   const [cellWidth, cellHeight] = clients[0].slice(3).map(Number);
   const displays: DisplayName[] = [];
-  if (clients.every(showsSixel)) displays.push('sixel');
+  if (clients.every(suitsSixel)) displays.push('sixel');
   if (passesThrough && clients.every(showsPlaceholders)) displays.push('kitty');
   const [major, minor] = /(\d+)\.(\d+)/.exec(version)?.slice(1).map(Number) ?? [0, 0];
-  const canAcknowledge = (major > 3 || (major === 3 && minor >= 6)) && displays.includes('kitty');
-  return { displays, passesThrough, canAcknowledge, isRemote: Boolean(connection), cellWidth, cellHeight };
+  const canAcknowledge = (major > 3 || (major === 3 && minor >= 6)) && displays.length > 0;
+  return {
+    displays,
+    hasSixel: clients.every(hasSixel),
+    hasXterm: clients.some(([name]) => name.startsWith('XTerm')),
+    passesThrough,
+    canAcknowledge,
+    isRemote: Boolean(connection),
+    cellWidth,
+    cellHeight,
+  };
 }
 
 /** A tmux of another version than its server may be turned away, so where Linux tells, it is the server's own program. */

@@ -113,7 +113,9 @@ describe('an image of over 1 MiB goes in strips', () => {
       expect(strip.image.length).toBeLessThan(2 ** 20);
       paste(whole, decode(strip.image), 0, 16 * strip.row);
     }
-    expect(Buffer.compare(whole.data, image.data)).toBe(0);
+    // In tmux the last band is left out unless it is whole.
+    const kept = image.data.length - (target ? 5 * 4 * image.width : 0);
+    expect(Buffer.compare(whole.data.subarray(0, kept), image.data.subarray(0, kept))).toBe(0);
   }
 
   test('for iTerm2', () =>
@@ -140,7 +142,8 @@ test('in tmux, no text is written on the rows of a sixel image after it', async 
   const show = await open('sixel', 8, 4, { isInTmux: true });
   const labeled = (text) => ({ labels: [{ column: 0, row: 1, text }] });
   const image = ball(gridOf(8, 4));
-  expect(show(image, labeled('one'))).toMatch(/one.*\x1bP/);
+  // tmux would count 64 pixels as 66, which is a fifth row.
+  expect(show(image, labeled('one'))).toMatch(/one.*\x1bP0;1q"1;1;64;60#/);
   expect(show(image, labeled('one'))).toBe('\x1b[5n');
   expect(show(image, labeled('two'))).toMatch(/two.*\x1bP/);
 });

@@ -56,6 +56,7 @@ test.each([
   ['3.6a|on|', ['kitty(0.26.5)|RGB|1|9|18'], { displays: [] }],
   ['3.6a|on|', ['kitty(0.41.1)|RGB|1|9|18', '|RGB|1|9|18'], { displays: [] }],
   ['3.6a|off|', ['XTerm(379)|RGB,sixel|1|8|17'], { displays: ['sixel'] }],
+  ['3.6a|off|', ['|sixel|1|10|19'], { displays: [], hasSixel: true, canAcknowledge: false }],
   ['3.6a|off|', ['XTerm(379)|RGB,sixel|1|0|0'], { displays: [] }],
 ])('tmux with the pane %j and the clients %j means %j', (pane, clients, outer) => {
   expect(readTmuxReport(`${[pane, ...clients].join('\n')}\n`)).toMatchObject(outer);

@@ -2,8 +2,7 @@ import { type Color, choosePalette, PaletteSearch } from '../../image/palette.ts
 import { blueOf, type CellColor, CLEAR, greenOf, packColor, redOf } from '../cell-color.ts';
 import type { Pixels } from '../pixels.ts';
 
-/** Terminals have at least 256, but Konsole draws the last in black. */
-export const REGISTERS = 255;
+export const REGISTERS = 256;
 const MAX_SAMPLES = 20_000;
 /** A moving picture keeps its palette until the mean squared error has grown by this factor. */
 const STALE_ERROR = 1.1;
@@ -69,6 +68,8 @@ export class Registers {
     this.colors = Int32Array.from(colors);
     this.search = new PaletteSearch(palette);
     this.definitions = palette.map((color, register) => `#${register};2;${color.map(toPercent).join(';')}`).join('');
+    // Konsole loses the last definition if an empty band comes right after it.
+    this.definitions += '#0';
     for (const key of this.knownKeys) this.known[key] = 0;
     this.knownKeys.length = 0;
   }

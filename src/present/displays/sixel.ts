@@ -50,11 +50,10 @@ class BandEncoder {
   private readonly rowStarts = new Int32Array(BAND_HEIGHT);
   private readonly rowBits = new Int32Array(BAND_HEIGHT);
 
-  /** `scale` screen pixels each way show one pixel of the image. */
-  encode(registers: Int16Array, width: number, scale: number): string {
+  /** `scale` screen pixels each way show one pixel of the image. `height` is in screen pixels. */
+  encode(registers: Int16Array, width: number, scale: number, height: number): string {
     const mostRuns = BAND_HEIGHT * width + 1;
     if (this.runs.length < mostRuns * RUN) this.runs = new Int32Array(mostRuns * RUN);
-    const height = (registers.length / width) * scale;
     this.length = 0;
     for (let top = 0; top < height; top += BAND_HEIGHT) {
       const room = this.length + mostRuns * MAX_RUN_BYTES;
@@ -146,13 +145,17 @@ export function sixel({ isInTmux }: ImageRoute): PixelDisplay {
   const registers = new Registers();
   const bands = new BandEncoder();
   return {
-    encode(image, { background, live }) {
+    encode(image, { background, live, continuesBelow }) {
       const { scale = 1, isMoving = false } = live ?? {};
       registers.assign(new Pixels(image, background), background ? toCellColor(background) : CLEAR, isMoving);
-      const size = `"1;1;${image.width * scale};${image.height * scale}`;
-      return START + size + registers.definitions + bands.encode(registers.ofPixel, image.width, scale) + END;
+      // tmux counts the last band in full, which would make the image reach into the text below it.
+      const whole = image.height * scale;
+      const height = isInTmux && !continuesBelow ? whole - (whole % BAND_HEIGHT) : whole;
+      const size = `"1;1;${image.width * scale};${height}`;
+      return START + size + registers.definitions + bands.encode(registers.ofPixel, image.width, scale, height) + END;
     },
     removal: 'paint',
+    isFragile: isInTmux,
     maxLength: isInTmux ? LONGEST_SEQUENCE : undefined,
   };
 }
