@@ -14,7 +14,7 @@ program
   .option('--only <sections>', `some of ${names.join(',')}`, (list) => list.split(','), names)
   .option('--no-generated', 'measure only the files given')
   .option('--seconds <seconds>', 'how long each spin is measured', Number, 3)
-  .option('--runs <count>', 'how often each job of `costs` is run', Number, 5)
+  .option('--runs <count>', 'how often a figure with a spread is measured', Number, 5)
   .option('--baseline <script>', "another build's bin/ttymesh.js, which `costs` runs too", (path) =>
     resolve(process.env.INIT_CWD ?? '', path),
   )

@@ -2,14 +2,14 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { DISPLAY_NAMES } from '../../src/present/displays.ts';
 import { ILLUMINATIONS, SHADINGS, STYLES } from '../../src/scene/view.ts';
-import { isOnPath, median, run, TTYMESH } from './commands.ts';
+import { run, TTYMESH } from './commands.ts';
 import { costs } from './costs.ts';
 import { measureFidelity } from './fidelity.ts';
 import { type Link, LOCAL } from './link.ts';
 import { firstFrameMs, measureResponse, measureSpin, type Viewer } from './measure.ts';
+import { library, spin, start, stills } from './peers.ts';
 import { type Sample, writeHugeRing, writeInstances } from './samples.ts';
 import { printRow, printTable, ratio } from './table.ts';
-import { COLUMNS, ROWS } from './terminal.ts';
 
 export interface Setting {
   /** For the sections that compare models. */
@@ -25,7 +25,6 @@ export interface Setting {
   readonly folder: string;
 }
 
-const PEERS = ['voxcii', '3d-ascii-viewer'].filter(isOnPath);
 const LINKS: Link[] = [
   LOCAL,
   { name: '20 Mbit/s, 30 ms', megabits: 20, roundTripMs: 30 },
@@ -38,68 +37,6 @@ const ours = ({ path }: Sample, options = ''): Viewer => ({
   command: [...TTYMESH, path, ...options.split(' ').filter(Boolean)],
   marksFrames: true,
 });
-
-const peersFor = ({ path }: Sample): [name: string, Viewer][] =>
-  PEERS.filter(() => path.endsWith('.obj')).map((name) => [name, { command: [name, path], marksFrames: false }]);
-
-function inProcess({ path }: Sample, ...sizes: string[]): { loadMs: number; frameMs: number[] } {
-  const script = ['test/bench/run-script.js', 'test/bench/in-process.ts'];
-  return JSON.parse(run([process.execPath, ...script, path, ...sizes]).output);
-}
-
-const medianOf = (count: number, measure: () => number): number => median(Array.from({ length: count }, measure));
-
-async function peers({ samples, seconds }: Setting): Promise<void> {
-  const ratioColumns = PEERS.map((name) => `CPU / ${name}`);
-  printTable('Spinning, beside the peers', 'Model', 'Viewer', ...RATE_COLUMNS, 'Peak MB', ...ratioColumns);
-  for (const sample of samples) {
-    const peerCpuMs: number[] = [];
-    const plain = '--plain --colors none';
-    const viewers: [string, Viewer][] = [
-      ...peersFor(sample),
-      ['ttymesh', ours(sample)],
-      [`ttymesh \`${plain}\``, ours(sample, plain)],
-    ];
-    for (const [name, viewer] of viewers) {
-      const { framesPerSecond, cpuMsPerFrame, bytesPerFrame, peakMegabytes } = await measureSpin(viewer, seconds);
-      const isPeer = PEERS.includes(name);
-      if (isPeer) peerCpuMs.push(cpuMsPerFrame);
-      const ratios = PEERS.map((_, i) => (isPeer || !peerCpuMs[i] ? '' : ratio(cpuMsPerFrame, peerCpuMs[i])));
-      printRow(sample.name, name, framesPerSecond, cpuMsPerFrame, bytesPerFrame / 1000, peakMegabytes, ...ratios);
-    }
-  }
-}
-
-async function start({ samples }: Setting): Promise<void> {
-  const nodeMs = medianOf(11, () => run([process.execPath, '-e', '0']).ms);
-  const peerColumns = PEERS.map((name) => `First frame of ${name}`);
-  const title = `Start-up in ms, where \`node -e 0\` takes ${nodeMs.toFixed(0)}`;
-  printTable(
-    title,
-    'Model',
-    'Load',
-    'Piped still (/ node)',
-    'First frame (/ node)',
-    ...peerColumns.map((name) => `${name} (ours / it)`),
-  );
-  for (const sample of samples) {
-    const starts = statSync(sample.path).size > 10e6 ? 3 : 7;
-    const loadMs = medianOf(3, () => inProcess(sample).loadMs);
-    const stillMs = medianOf(starts, () => run([...TTYMESH, 'render', sample.path, '--size', `${COLUMNS}x${ROWS}`]).ms);
-    const firstMs = await firstFrameMs(ours(sample), starts);
-    const peerCells = PEERS.map(() => '');
-    for (const [i, [, viewer]] of peersFor(sample).entries()) {
-      const peerMs = await firstFrameMs(viewer, starts);
-      peerCells[i] = `${peerMs.toFixed(0)} (${ratio(firstMs, peerMs)})`;
-    }
-    printRow(
-      sample.name,
-      loadMs,
-      ...[stillMs, firstMs].map((ms) => `${ms.toFixed(0)} (${ratio(ms, nodeMs)})`),
-      ...peerCells,
-    );
-  }
-}
 
 /** Spins the subject with its default options, and then with each of these. */
 const compareOptions =
@@ -144,12 +81,6 @@ async function animation({ subject, folder }: Setting): Promise<void> {
   }
 }
 
-async function frames({ samples }: Setting): Promise<void> {
-  const sizes = ['400x200', '1280x720'];
-  printTable('A full-detail `--plain` frame, wall time in ms', 'Model', ...sizes);
-  for (const sample of samples) printRow(sample.name, ...inProcess(sample, ...sizes).frameMs);
-}
-
 async function links({ subject, seconds }: Setting): Promise<void> {
   printTable(
     `Links: ${subject.name}`,
@@ -169,8 +100,10 @@ async function links({ subject, seconds }: Setting): Promise<void> {
 }
 
 export const SECTIONS: Record<string, (setting: Setting) => Promise<void>> = {
-  peers,
+  spin,
   start,
+  stills,
+  library,
   styles: compareOptions(
     'Styles',
     STYLES.map((style) => `--style ${style}`),
@@ -186,7 +119,6 @@ export const SECTIONS: Record<string, (setting: Setting) => Promise<void>> = {
   instances,
   large,
   animation,
-  frames,
   links,
   costs,
 };
