@@ -1,12 +1,18 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { UsageError } from '../base/errors.ts';
 import { forEachModel } from '../export/loading.ts';
 import { noteLines, printNotes } from '../export/notes.ts';
-import { deliver, type OutputRequest, outputOf, progressFor, takesNotes } from '../export/output.ts';
-import { exportStep } from '../lessons/export.ts';
+import { deliver, type Output, type OutputRequest, outputOf, progressFor, takesNotes } from '../export/output.ts';
+import { onDisk } from '../files/disk.ts';
+import { errorAt } from '../files/errors.ts';
+import { exportStep, type StepPosition, slidesOf } from '../lessons/export.ts';
 import { listing } from '../lessons/menu.ts';
+import { type Assignment, presetOf, settableNames } from '../lessons/presets.ts';
 import type { Course } from '../lessons/state.ts';
 import { LESSONS } from '../lessons/table.ts';
-import type { Choices } from '../settings/options.ts';
+import type { Choices, Size } from '../settings/options.ts';
+import type { Progress } from '../terminal/progress.ts';
 import { isInteractive, print } from '../terminal/stdout.ts';
 import { WrongWord } from './errors.ts';
 import { checkStandardInput } from './sources.ts';
@@ -16,7 +22,11 @@ interface LessonRequest extends OutputRequest {
   readonly allow?: readonly string[];
   /** From 1. */
   readonly step?: number;
+  /** Each is NAME=VALUE. */
+  readonly set?: readonly string[];
 }
+
+const PROJECTOR_SIZE: Size = [1920, 1080];
 
 function findLesson(name: string, step: number, path: string | undefined): number {
   const names = LESSONS.map((each) => each.name);
@@ -31,24 +41,74 @@ function findLesson(name: string, step: number, path: string | undefined): numbe
   return index;
 }
 
+function assignmentOf(word: string): Assignment {
+  const [, name, text] = word.match(/^([^=]+)=(.*)$/s) ?? [];
+  if (!name) throw new UsageError(`--set takes NAME=VALUE, such as angle=37, not '${word}'`);
+  return [name.trim().toLowerCase(), text];
+}
+
+/** One step, a lesson's or all, each with what `--set` says of it. Every name must be one that some of them have. */
+function placesOf(course: Course, words: readonly string[], lesson?: number, step?: number): StepPosition[] {
+  const assignments = words.map(assignmentOf);
+  const inLesson = LESSONS.flatMap(({ name, steps }, i) =>
+    steps.map((own, k) => ({ lesson: i, step: k, own, title: `step ${k + 1} of ${name}` })),
+  ).filter((each) => each.lesson === (lesson ?? each.lesson));
+  const chosen = inLesson.filter((each) => each.step === (step ?? each.step));
+  const known = [...new Set(chosen.flatMap(({ own }) => settableNames(own, course)))];
+  for (const [name] of assignments.filter(([each]) => !known.includes(each))) {
+    const other = inLesson.find(({ own }) => settableNames(own, course).includes(name));
+    const lack = `${chosen.length === 1 ? `${chosen[0].title} has no` : 'no step has the'} value '${name}'`;
+    if (other) throw new UsageError(`${lack}, but --step ${other.step + 1} has`);
+    throw new WrongWord(lesson === undefined ? lack : `${lack}: choose ${known.join(', ')}`, name, known);
+  }
+  const { given, model } = course;
+  return chosen.map(({ own, title, ...place }) => ({
+    ...place,
+    given,
+    model,
+    preset: presetOf(own, course, assignments, title),
+  }));
+}
+
+async function saveSlides(
+  places: readonly StepPosition[],
+  { path = '', ...output }: Output,
+  inputs: readonly string[],
+  progress: Progress,
+): Promise<void> {
+  try {
+    mkdirSync(onDisk(path), { recursive: true });
+  } catch (error) {
+    throw errorAt(path, error);
+  }
+  const slides = slidesOf(places);
+  for (const [i, { name, place }] of slides.entries()) {
+    progress.show(`Drawing ${slides.length} slides`, i / slides.length);
+    const file: Output = { ...output, kind: 'picture', path: join(path, `${name}.${output.format}`) };
+    const given = output.format === 'png' ? { size: PROJECTOR_SIZE, ...place.given } : place.given;
+    await deliver(file, exportStep({ ...place, given }, file, progress), inputs, progress);
+  }
+}
+
 export async function lesson(
   name: string | undefined,
   path: string | undefined,
   given: Choices,
   request: LessonRequest,
 ): Promise<void> {
+  const { list, step, set = [], allow = [] } = request;
   const isSaving = request.output !== undefined || request.format !== undefined || request.frames !== undefined;
   const isLive = !isSaving && isInteractive();
-  if (request.list && (name || isSaving || request.step))
-    throw new UsageError('--list takes no lesson, step or output');
-  if (!name && (isSaving || request.step)) throw new UsageError('name a lesson: ttymesh lesson --list shows them');
-  if (request.list || (!name && !isLive)) return print(LESSONS.map((each) => `${listing(each)}\n`).join(''));
+  const isAboutSteps = isSaving || step !== undefined || set.length > 0;
+  if (list && (name || isAboutSteps)) throw new UsageError('--list takes no lesson, step or output');
+  if (list || (!name && !isLive && !isAboutSteps)) return print(LESSONS.map((each) => `${listing(each)}\n`).join(''));
   checkStandardInput(path === undefined ? [] : [path]);
 
-  const { step = 1 } = request;
-  const index = name ? findLesson(name, step, path) : undefined;
+  const index = name ? findLesson(name, step ?? 1, path) : undefined;
   const output = outputOf(request, 1, given);
-  if (output.kind === 'folder') throw new UsageError('a step makes one picture: give -o a file');
+  const isFolder = output.kind === 'folder';
+  if (!name && isAboutSteps && (!isFolder || step))
+    throw new UsageError('name a lesson: ttymesh lesson --list shows them');
   if (given.background && output.format === 'txt')
     throw new UsageError('--background is for a slide: give -o FILE.png');
   if ('background' in given && !given.background) throw new UsageError('a slide needs an opaque --background');
@@ -57,16 +117,26 @@ export async function lesson(
 
   async function teach(course: Course, inputs: readonly string[]): Promise<void> {
     progress.clear();
-    if (isLive) return (await import('../lessons/player.ts')).runLessons(course, index, step - 1);
-    const place = { given, model: course.model, lesson: index ?? 0, step: step - 1 };
-    await deliver(output, exportStep(place, output, progress), inputs, progress);
+    const places = placesOf(course, set, index, step ? step - 1 : isFolder ? undefined : 0);
+    const [first] = places;
+    if (isLive) {
+      const presets = new Map([[LESSONS[first.lesson].steps[first.step], first.preset]]);
+      const command = await (await import('../lessons/player.ts')).runLessons(
+        { ...course, presets },
+        index,
+        first.step,
+      );
+      if (command) await print(`${command}\n`);
+    } else if (isFolder) await saveSlides(places, output, inputs, progress);
+    else await deliver(output, exportStep(first, output, progress), inputs, progress);
     progress.clear();
   }
 
   if (path === undefined) return teach({ lessons: LESSONS, given }, []);
+  const modelWords = [path.replace(/^-(?=.)/, './-'), ...allow.flatMap((folder) => ['--allow', folder])];
   await forEachModel([{ path, allow: request.allow }], progress, async (model, source) => {
     await model.loadTextures();
-    await teach({ lessons: LESSONS, given, model: model.scene }, model.named);
+    await teach({ lessons: LESSONS, given, model: model.scene, modelWords }, model.named);
     if (!isLive && takesNotes(output)) printNotes(noteLines(source, model.notes));
   });
 }

@@ -135,15 +135,18 @@ function addLesson(program: Command, choices: Choices): void {
   const command = program
     .command('lesson')
     .summary('learn how a 3D picture is made')
-    .description('Opens an interactive lesson, or their menu. Piped or with -o, it draws one step.')
+    .description(
+      'Opens an interactive lesson, or their menu. Piped or with -o, it draws one step, or into DIR/ every step.',
+    )
     .argument('[NAME]', 'a lesson from --list')
     .argument('[PATH]', 'your own model, for the steps where any will do')
     .option('--list', 'print the lessons, one a line')
-    .addOption(commandOption('step', COUNT, 'the step to start at, or to save'));
+    .addOption(commandOption('step', COUNT, 'the step to start at, or to save'))
+    .option('--set <NAME=VALUE>', "hold one of the step's values, such as angle=37; repeatable", addWord);
   withAllow(command).action(async (name, path, request) =>
     (await import('./lesson.ts')).lesson(name, path, choices, { ...request, allow: allowedBy(command) }),
   );
-  withOutput(command, 'save the step as a slide', '200');
+  withOutput(command, 'save the step as a slide; DIR/ gets one for each step', '200');
   // A lesson decides the rest of its picture itself.
   const background = { ...settingNamed('background'), help: 'the color of a slide', byDefault: 'near black' };
   addSetting(command, background, choices);

@@ -10,21 +10,24 @@ import type { TerminalState } from '../terminal/frame-loop.ts';
 import type { Progress } from '../terminal/progress.ts';
 import { PERIOD } from './lesson.ts';
 import { displayOf, PagePainter } from './page.ts';
-import { type Course, canPlay, type LessonState, openStep, stepOf } from './state.ts';
+import { type Course, isLessonPlaying, type LessonState, openStep, type Preset } from './state.ts';
 import { LESSONS } from './table.ts';
 
 type Opener = (screen: TerminalState) => LessonState;
 
 /** A step of a lesson, as plain data. Both are counted from 0. */
-interface StepPosition extends Omit<Course, 'lessons'> {
+export interface StepPosition extends Pick<Course, 'given' | 'model'> {
+  readonly preset: Preset;
   readonly lesson: number;
   readonly step: number;
 }
 
 const openerOf =
-  ({ given, model, lesson, step }: StepPosition): Opener =>
-  (screen) =>
-    openStep({ lessons: LESSONS, given, model }, lesson, step, screen);
+  ({ given, model, lesson, step, preset }: StepPosition, isForSlides = true): Opener =>
+  (screen) => {
+    const presets = new Map([[LESSONS[lesson].steps[step], preset]]);
+    return openStep({ lessons: LESSONS, given, model, presets, isForSlides }, lesson, step, screen);
+  };
 
 async function* paintText(open: Opener, output: Output, given: Choices): AsyncIterable<Uint8Array> {
   const capabilities = guessCapabilities();
@@ -48,17 +51,31 @@ export async function lessonEncoder(
   const [width, height] = given.size ?? LOOP_SIZE;
   const slides = new (await import('./slide.ts')).SlidePainter([width, height], given.background);
   const first = openerOf(setup)(slides.screen);
-  const frameCount = frames ?? (canPlay(stepOf(first)) ? PERIOD * FRAMES_PER_SECOND : 1);
+  const frameCount = frames ?? (isLessonPlaying(first) ? PERIOD * FRAMES_PER_SECOND : 1);
   const draw: Animation['draw'] = (frame) =>
     slides.paint({ ...first, time: first.time + (PERIOD * frame) / frameCount }, true);
   const loop = { width, height, frameCount, framesPerSecond: FRAMES_PER_SECOND, draw };
   return encoderFor(format, loop, slides.paper);
 }
 
+/** The files for a folder: one for each step, and after an exercise its answer. Their names sort in the course's order. */
+export function slidesOf(places: readonly StepPosition[]): { name: string; place: StepPosition }[] {
+  return places.flatMap((place) => {
+    const { name: lesson, steps } = LESSONS[place.lesson];
+    const name = `${String(place.lesson + 1).padStart(2, '0')}-${lesson}-${place.step + 1}`;
+    if (!steps[place.step].isExercise) return [{ name, place }];
+    const solution = { ...place, preset: { ...place.preset, reveals: true } };
+    return [
+      { name: `${name}-exercise`, place },
+      { name: `${name}-solution`, place: solution },
+    ];
+  });
+}
+
 export async function* exportStep(place: StepPosition, output: Output, progress: Progress): AsyncIterable<Uint8Array> {
   const { format, frames } = output;
-  if (!isAnimation(format))
-    return yield* (format === 'txt' ? paintText : paintStill)(openerOf(place), output, place.given);
+  if (format === 'txt') return yield* paintText(openerOf(place, false), output, place.given);
+  if (!isAnimation(format)) return yield* paintStill(openerOf(place), output, place.given);
   const setup = { ...place, format, frames };
   yield* encodeLoop(await lessonEncoder(setup), { task: 'lesson', setup }, progress);
 }

@@ -10,15 +10,19 @@ import { updateLesson } from './update.ts';
 
 const isMoving = (state: LessonState): boolean => isLessonPlaying(state) || state.viewer.now < state.viewer.restsAt;
 
-/** Teaches until the user quits. Without a lesson it starts at the menu. */
-export async function runLessons(course: Course, lessonIndex: number | undefined, stepIndex: number): Promise<void> {
+/** Teaches until the user quits. Without a lesson it starts at the menu. Gives the last command of `c`. */
+export async function runLessons(
+  course: Course,
+  lessonIndex: number | undefined,
+  stepIndex: number,
+): Promise<string | undefined> {
   // The lessons' own models are small enough to draw whole.
   const details = course.model && new LevelsOfDetail();
   const painter = new PagePainter(new Renderer(details));
-  await runLoop<LessonState, never>(openTerminal, {
+  const last = await runLoop<LessonState, never>(openTerminal, {
     start: (screen) => ({
       ...openStep(course, lessonIndex ?? 0, stepIndex, screen),
-      showsMenu: lessonIndex === undefined,
+      overlay: lessonIndex === undefined ? 'menu' : undefined,
     }),
     update: updateLesson,
     draw(state, terminal) {
@@ -36,4 +40,5 @@ export async function runLessons(course: Course, lessonIndex: number | undefined
     react() {},
   });
   details?.cancel();
+  return last.command?.join(' ');
 }

@@ -1,4 +1,5 @@
 import { sceneContents } from '../analysis/measure.ts';
+import { clamp } from '../math/scalar.ts';
 import type { Vec3 } from '../math/vector.ts';
 import { turnAboutUp } from '../scene/orientation.ts';
 import type { Scene } from '../scene/scene.ts';
@@ -6,34 +7,68 @@ import type { View } from '../scene/view.ts';
 import type { Choices } from '../settings/options.ts';
 import type { TerminalState } from '../terminal/frame-loop.ts';
 import { optionsOf } from '../viewer/in-effect.ts';
-import { initialState, type ViewerState } from '../viewer/state.ts';
+import { type Cell, change, initialState, type ViewerState } from '../viewer/state.ts';
 import { playedValue } from './dials.ts';
+import { QUICK_TRIANGLES, simplifiedScene } from './kit/simplified.ts';
 import { BASE_VIEW, inUnitBall, stageFor, UNIT_BALL } from './kit/stage.ts';
-import { type Lesson, PERIOD, type Situation, type Step } from './lesson.ts';
+import {
+  type Dial,
+  type DialValues,
+  type Lesson,
+  PERIOD,
+  type Situation,
+  type Step,
+  type StepContent,
+} from './lesson.ts';
+
+/** What `--set` says of one step. */
+export interface Preset {
+  readonly held: DialValues;
+  readonly camera: Partial<Pick<View, 'rotate' | 'zoom'>>;
+  /** Whether an exercise opens solved. */
+  readonly reveals: boolean;
+}
 
 /** What stays the same for a whole run. */
 export interface Course {
   readonly lessons: readonly Lesson[];
   /** The user's options. Their background colors only a slide's page: the pictures keep their own. */
   readonly given: Choices;
-  /** The model that was given on the command line. */
+  /** The model that was given on the command line, and the words that gave it. */
   readonly model?: Scene;
+  readonly modelWords?: readonly string[];
+  readonly presets?: ReadonlyMap<Step, Preset>;
+  readonly isForSlides?: boolean;
 }
 
 export interface LessonState {
   readonly course: Course;
   readonly lessonIndex: number;
   readonly stepIndex: number;
-  readonly showsMenu: boolean;
-  /** A viewer of the unit ball. It keeps the screen, the clock, the camera and the light. */
+  readonly overlay?: 'menu' | 'command';
+  /** The help lies over the menu or the step. */
+  readonly showsHelp?: boolean;
+  /** A viewer of the unit ball. It keeps the screen, the clock and the camera. */
   readonly viewer: ViewerState;
   readonly isPlaying: boolean;
+  /** Seconds that the step has played. */
   readonly time: number;
-  readonly triggeredAt: number;
-  /** The dials that have been touched, which play no more. */
-  readonly held: Readonly<Record<string, number>>;
   /** The `time` at which the camera began to move by itself. Undefined while the learner holds it. */
   readonly cameraSince?: number;
+  /** The dials that have been touched, which play no more. */
+  readonly held: DialValues;
+  /** The name of the dial that typing sets. */
+  readonly picked?: string;
+  /** What is being typed, and whether Enter has just refused it. */
+  readonly entry?: { readonly text: string; readonly isRefused?: boolean };
+  /** The viewer before a minus key zoomed out, in case that turns out to begin a number. */
+  readonly beforeMinus?: ViewerState;
+  /** The handle that the pointer moves, by the name of its first dial, with where and when the pointer last was. */
+  readonly grip?: Cell & { readonly name: string; readonly pane: number; readonly at: number };
+  /** Whether the exercise has been checked since a dial last changed. */
+  readonly isChecked: boolean;
+  /** The last command that `c` gave, in phrases. */
+  readonly command?: readonly string[];
   readonly hasQuit: boolean;
 }
 
@@ -48,14 +83,49 @@ export function openStep(
   screen: TerminalState,
   now = 0,
 ): LessonState {
-  const { view, startTime = 0 } = course.lessons[lessonIndex].steps[stepIndex];
+  const step = course.lessons[lessonIndex].steps[stepIndex];
+  const { held = {}, camera, reveals } = course.presets?.get(step) ?? {};
   const viewer: ViewerState = {
-    ...initialState(screen, [], { ...BASE_VIEW, ...view, ...course.given, spin: 0 }),
+    ...initialState(screen, [], { ...BASE_VIEW, ...step.view, ...course.given, ...camera, spin: 0 }),
     file: { status: 'shown', scene: UNIT_BALL, contents: sceneContents(UNIT_BALL), notes: [] },
     now,
   };
-  const motion = { isPlaying: true, time: startTime, triggeredAt: 0, held: {}, cameraSince: startTime };
-  return { course, lessonIndex, stepIndex, showsMenu: false, viewer, ...motion, hasQuit: false };
+  const motion = { isPlaying: true, time: 0, held, cameraSince: camera?.rotate ? undefined : 0 };
+  const [picked] = Object.keys(dialsOf(step, course));
+  const state = {
+    course,
+    lessonIndex,
+    stepIndex,
+    viewer: change(viewer, {}),
+    ...motion,
+    picked,
+    isChecked: false,
+    hasQuit: false,
+  };
+  return reveals ? solved(state) : state;
+}
+
+/** The user's model or the step's own, whole. */
+export const wholeModelOf = ({ model }: Step, course: Course): Scene =>
+  model ? inUnitBall(course.model ?? model) : UNIT_BALL;
+
+export const dialsOf = (step: Step, course: Course): Readonly<Record<string, Dial>> =>
+  typeof step.dials === 'function' ? step.dials(wholeModelOf(step, course)) : (step.dials ?? {});
+
+export const dialsIn = (state: LessonState): Readonly<Record<string, Dial>> => dialsOf(stepOf(state), state.course);
+
+/** The lines of a wireframe stay apart with a triangle to this many cells, and up to this many triangles. */
+const [CELLS_PER_TRIANGLE, MOST_WIRED] = [60, 240];
+
+/** The model as the step draws it. */
+export function modelOf(state: LessonState): Scene {
+  const { course, viewer } = state;
+  const { simplifies, model } = stepOf(state);
+  const whole = wholeModelOf(stepOf(state), course);
+  if (!simplifies || !model || !course.model) return whole;
+  const quick = simplifiedScene(whole, QUICK_TRIANGLES);
+  const fitting = clamp(Math.round((viewer.screen.columns * viewer.screen.rows) / CELLS_PER_TRIANGLE), 50, MOST_WIRED);
+  return simplifies === 'solid' ? quick : simplifiedScene(quick, course.isForSlides ? MOST_WIRED : fitting);
 }
 
 const SWAY_DEGREES = 35;
@@ -69,26 +139,49 @@ export function rotateOf(state: LessonState): Vec3 {
   return turnAboutUp(view, camera === 'spin' ? 360 * turns : SWAY_DEGREES * Math.sin(2 * Math.PI * turns));
 }
 
+export const valuesOf = (state: LessonState): DialValues =>
+  Object.fromEntries(
+    Object.entries(dialsIn(state)).map(([name, dial]) => [name, state.held[name] ?? playedValue(dial, state.time)]),
+  );
+
 export function situationOf(state: LessonState): Situation {
-  const { dials = {}, model, startTime = 0 } = stepOf(state);
-  const { held, time, triggeredAt } = state;
   const options = optionsOf(state.viewer);
   const view: View = { ...options, background: stageFor(options.colors), rotate: rotateOf(state) };
-  const values = Object.entries(dials).map(([name, dial]) => [name, held[name] ?? playedValue(dial, time - startTime)]);
-  const shown = model ? inUnitBall(state.course.model ?? model) : UNIT_BALL;
-  return { dials: Object.fromEntries(values), view, model: shown, time, triggeredAt };
+  return { dials: valuesOf(state), view, model: modelOf(state) };
 }
 
-const hasMovingCamera = ({ camera }: Step): boolean => camera === 'spin' || camera === 'sway';
+/** What the step shows now. */
+export function contentOf(state: LessonState): StepContent {
+  const content = stepOf(state).show(situationOf(state));
+  if (!state.isChecked || !content.check?.isRight) return content;
+  const { panes = content.panes, formula = [] } = content.revealed ?? {};
+  return { ...content, panes, formula: [...content.formula, ...formula] };
+}
+
+/** Sets some dials, and picks the first of them. More changes may follow, so for a moment frames are cheap ones. */
+export const holding = (state: LessonState, values: DialValues): LessonState => ({
+  ...state,
+  viewer: change(state.viewer, {}),
+  held: { ...state.held, ...values },
+  picked: Object.keys(values)[0],
+  isChecked: false,
+});
+
+/** An exercise with a right answer: the learner's own, if it is one. */
+export function solved(state: LessonState): LessonState {
+  const { check } = contentOf(state);
+  return check ? { ...(check.isRight ? state : holding(state, check.solution)), isChecked: true } : state;
+}
+
+export const hasMovingCamera = ({ camera }: Step): boolean => camera === 'spin' || camera === 'sway';
 
 /** Whether a step has anything that moves by itself. */
-export const canPlay = (step: Step): boolean =>
-  hasMovingCamera(step) || step.trigger !== undefined || Object.values(step.dials ?? {}).some(({ plays }) => plays);
+export const canPlay = (state: LessonState): boolean =>
+  hasMovingCamera(stepOf(state)) || Object.values(dialsIn(state)).some(({ plays }) => plays);
 
 /** Whether the picture changes with time alone. */
 export function isLessonPlaying(state: LessonState): boolean {
-  const step = stepOf(state);
-  if (state.showsMenu || !state.isPlaying) return false;
-  if (step.trigger || (hasMovingCamera(step) && state.cameraSince !== undefined)) return true;
-  return Object.entries(step.dials ?? {}).some(([name, { plays }]) => plays && !(name in state.held));
+  if (state.overlay || state.showsHelp || !state.isPlaying) return false;
+  if (hasMovingCamera(stepOf(state)) && state.cameraSince !== undefined) return true;
+  return Object.entries(dialsIn(state)).some(([name, { plays }]) => plays && !(name in state.held));
 }

@@ -3,56 +3,90 @@ import type { LoopEvent } from '../terminal/frame-loop.ts';
 import { change } from '../viewer/state.ts';
 import { update as updateViewer } from '../viewer/update.ts';
 import { keysOf, turnedValue } from './dials.ts';
-import { isLessonPlaying, type LessonState, openStep, rotateOf, situationOf, stepOf } from './state.ts';
+import { lessonAt } from './menu.ts';
+import { clickPicture, dragHandle } from './pointer.ts';
+import { stepCommand } from './presets.ts';
+import {
+  contentOf,
+  dialsIn,
+  holding,
+  isLessonPlaying,
+  type LessonState,
+  openStep,
+  rotateOf,
+  solved,
+  stepOf,
+  valuesOf,
+} from './state.ts';
+import { beginTyping, pickNext, typeKey } from './typing.ts';
 
 type Action = (state: LessonState) => LessonState;
 
 const bind = (keys: readonly string[], action: Action): [string, Action][] => keys.map((key) => [key, action]);
 
-const open = ({ course, viewer }: LessonState, lessonIndex: number, stepIndex: number): LessonState =>
-  openStep(course, lessonIndex, stepIndex, viewer.screen, viewer.now);
+const open = ({ course, viewer, command }: LessonState, lessonIndex: number, stepIndex: number): LessonState => ({
+  ...openStep(course, lessonIndex, stepIndex, viewer.screen, viewer.now),
+  command,
+});
+
+const show =
+  (overlay: LessonState['overlay']): Action =>
+  (state) => ({ ...state, overlay });
 
 /** Past either end of a lesson comes the menu, which after the last step offers the next lesson. */
 function advance(state: LessonState, direction: Direction): LessonState {
   const { course, lessonIndex, stepIndex } = state;
   if (course.lessons[lessonIndex].steps[stepIndex + direction]) return open(state, lessonIndex, stepIndex + direction);
-  return direction > 0 ? select(state, 1) : { ...state, showsMenu: true };
+  return direction > 0 ? select(state, 1) : show('menu')(state);
 }
 
 function select(state: LessonState, direction: Direction): LessonState {
   const lessonIndex = cycle([...state.course.lessons.keys()], state.lessonIndex, direction);
-  return { ...open(state, lessonIndex, 0), showsMenu: true };
+  return show('menu')(open(state, lessonIndex, 0));
+}
+
+/** Checks an exercise that is not yet solved, and else goes on. */
+function enter(state: LessonState): LessonState {
+  const { check } = contentOf(state);
+  return check && !(state.isChecked && check.isRight) ? { ...state, isChecked: true } : advance(state, 1);
 }
 
 /** Stops all that moves. If nothing does, it lets go of all that can. */
 function togglePlaying(state: LessonState): LessonState {
   if (isLessonPlaying(state)) return { ...state, isPlaying: false };
-  const { dials = {} } = stepOf(state);
-  const held = Object.fromEntries(Object.entries(state.held).filter(([name]) => !dials[name].plays));
+  const held = Object.fromEntries(Object.entries(state.held).filter(([name]) => !dialsIn(state)[name].plays));
   return { ...state, isPlaying: true, held, cameraSince: state.cameraSince ?? state.time };
 }
 
-const QUIT = bind(['q', 'ESCAPE', 'CTRL_C'], (state) => ({ ...state, hasQuit: true }));
+const turnDial = (state: LessonState, name: string | undefined, direction: Direction): LessonState =>
+  name ? holding(state, { [name]: turnedValue(dialsIn(state)[name], valuesOf(state)[name], direction) }) : state;
+
+const quit: Action = (state) => ({ ...state, hasQuit: true });
 
 const MENU_ACTIONS = new Map([
-  ...QUIT,
+  ...bind(['ESCAPE'], quit),
   ...bind(['DOWN', 'j'], (state) => select(state, 1)),
   ...bind(['UP', 'k'], (state) => select(state, -1)),
-  ...bind(['ENTER', ' ', 'RIGHT', 'n', 'm', 'PAGE_DOWN'], (state) => ({ ...state, showsMenu: false })),
+  ...bind(['ENTER', ' ', 'RIGHT', 'n', 'm', 'PAGE_DOWN'], show(undefined)),
 ]);
 
 // A presenter's clicker sends Page Down and Page Up.
 const STEP_ACTIONS = new Map([
-  ...QUIT,
-  ...bind(['n', 'ENTER', 'PAGE_DOWN'], (state) => advance(state, 1)),
+  ...bind(['m', 'ESCAPE'], show('menu')),
+  ...bind(['ENTER'], enter),
+  ...bind(['!'], solved),
+  ...bind(['n', 'PAGE_DOWN'], (state) => advance(state, 1)),
   ...bind(['p', 'BACKSPACE', 'PAGE_UP'], (state) => advance(state, -1)),
-  ...bind(['m'], (state) => ({ ...state, showsMenu: true })),
   ...bind(['r'], (state) => open(state, state.lessonIndex, state.stepIndex)),
+  ...bind(['c'], (state) => ({ ...state, overlay: 'command', command: stepCommand(state) })),
   ...bind([' '], togglePlaying),
+  ...bind(['TAB'], (state) => pickNext(state, 1)),
+  ...bind(['SHIFT_TAB'], (state) => pickNext(state, -1)),
+  ...bind([']'], (state) => turnDial(state, state.picked, 1)),
+  ...bind(['['], (state) => turnDial(state, state.picked, -1)),
 ]);
 
 const TURN_KEYS = ['LEFT', 'DOWN', 'UP', 'RIGHT', ...'hjklxyzXYZ'];
-const LIGHT_KEYS = [...'wasd'];
 const ZOOM_KEYS = [...'+=-'];
 
 const pass = (state: LessonState, event: LoopEvent): LessonState => ({
@@ -66,23 +100,34 @@ function turnByHand(state: LessonState, event: LoopEvent): LessonState {
   return pass({ ...state, viewer: change(state.viewer, { rotate: rotateOf(state) }), cameraSince: undefined }, event);
 }
 
-function press(state: LessonState, key: string): LessonState {
-  if (state.showsMenu) return MENU_ACTIONS.get(key)?.(state) ?? state;
-  const { dials = {}, trigger, movesLight } = stepOf(state);
-  for (const [name, dial] of Object.entries(dials)) {
+function pressInStep(state: LessonState, key: string): LessonState {
+  const { trigger, isExercise = false } = stepOf(state);
+  for (const [name, dial] of Object.entries(dialsIn(state))) {
     const side = keysOf(dial).indexOf(key);
-    if (side < 0) continue;
-    const value = turnedValue(dial, situationOf(state).dials[name], side ? 1 : -1);
-    return { ...state, held: { ...state.held, [name]: value } };
+    if (side >= 0) return turnDial(state, name, side ? 1 : -1);
   }
-  if (key === trigger?.key) return { ...state, triggeredAt: state.time, isPlaying: true };
+  if (key === trigger?.key)
+    return holding(togglePlaying({ ...state, isPlaying: false }), trigger.sets(valuesOf(state)));
   const event = { type: 'key', name: key } as const;
   if (TURN_KEYS.includes(key)) return turnByHand(state, event);
-  if (ZOOM_KEYS.includes(key) || (movesLight && LIGHT_KEYS.includes(key))) return pass(state, event);
-  return STEP_ACTIONS.get(key)?.(state) ?? state;
+  const typing = beginTyping(state, key, isExercise);
+  return typing ?? (ZOOM_KEYS.includes(key) ? pass(state, event) : (STEP_ACTIONS.get(key)?.(state) ?? state));
+}
+
+function press(state: LessonState, key: string): LessonState {
+  const { overlay, entry, showsHelp } = state;
+  if (key === 'CTRL_C') return quit(state);
+  if (entry) return typeKey(state, key, entry.text);
+  if (key === 'q') return quit(state);
+  if (showsHelp || key === '?') return { ...state, showsHelp: !showsHelp };
+  if (overlay === 'menu') return MENU_ACTIONS.get(key)?.(state) ?? state;
+  if (overlay === 'command') return show(undefined)(state);
+  return { ...pressInStep(state, key), beforeMinus: key === '-' ? state.viewer : undefined };
 }
 
 export function updateLesson(state: LessonState, event: LoopEvent): LessonState {
+  const isInMenu = state.overlay === 'menu' && !state.showsHelp;
+  const isCovered = state.overlay || state.showsHelp || state.entry;
   switch (event.type) {
     case 'tick':
       return { ...pass(state, event), time: state.time + (isLessonPlaying(state) ? event.now - state.viewer.now : 0) };
@@ -90,11 +135,15 @@ export function updateLesson(state: LessonState, event: LoopEvent): LessonState 
       return press(state, event.name);
     case 'screen':
       return pass(state, event);
-    case 'click':
-      return state;
+    case 'click': {
+      if (!isInMenu) return isCovered ? state : clickPicture(state, event);
+      const index = lessonAt(state, event);
+      return index === undefined ? state : open(state, index, 0);
+    }
     case 'drag':
-      return state.showsMenu ? state : turnByHand(state, event);
+      if (isCovered) return state;
+      return (!event.isSecondary && dragHandle(state, event)) || turnByHand(state, { ...event, isSecondary: false });
     case 'wheel':
-      return state.showsMenu ? select(state, event.steps > 0 ? -1 : 1) : pass(state, event);
+      return isInMenu ? select(state, event.steps > 0 ? -1 : 1) : pass(state, event);
   }
 }

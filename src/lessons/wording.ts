@@ -1,8 +1,18 @@
-import { BOLD, DIM, INVERSE, type Line, lineWidth, type Span } from '../present/text-layout.ts';
-import { keysOf } from './dials.ts';
+import { sceneContents } from '../analysis/measure.ts';
+import { BOLD, DIM, INVERSE, type Line, lineWidth, type Span, wrapped } from '../present/text-layout.ts';
+import { dialText, expectedOf, keysOf } from './dials.ts';
 import { GREEN, RED } from './kit/marks.ts';
-import type { LessonPane } from './lesson.ts';
-import { canPlay, isLessonPlaying, type LessonState, stepOf } from './state.ts';
+import type { Check, Dial, LessonPane, StepContent } from './lesson.ts';
+import {
+  canPlay,
+  dialsIn,
+  isLessonPlaying,
+  type LessonState,
+  modelOf,
+  stepOf,
+  valuesOf,
+  wholeModelOf,
+} from './state.ts';
 
 /** Every sign that lessons use beyond ASCII, and how a plain terminal spells it. */
 export const SPELLINGS: Readonly<Record<string, string>> = {
@@ -13,6 +23,7 @@ export const SPELLINGS: Readonly<Record<string, string>> = {
   '²': '^2',
   '⁴': '^4',
   '≤': '<=',
+  '√': 'sqrt',
   π: 'pi',
   α: 'a',
   '←': '<',
@@ -40,49 +51,84 @@ const VERDICTS: Record<NonNullable<LessonPane['verdict']>, Span> = {
 export const captionLine = ({ caption = '', verdict }: LessonPane): Line =>
   verdict ? [VERDICTS[verdict], [caption, BOLD]] : [[caption, BOLD]];
 
-type Hint = readonly [keys: string, does: string];
+const hint = (keys: string, does: string): Line => [
+  [keys, BOLD],
+  [` ${does}`, DIM],
+];
 
 const ARROWS: Readonly<Record<string, string>> = { LEFT: '←', RIGHT: '→', UP: '↑', DOWN: '↓' };
 
-/** What there is to try in this step. */
-export function stepHints(state: LessonState): Hint[] {
-  const step = stepOf(state);
-  const dials = Object.values(step.dials ?? {});
-  const hints = dials.map((dial): Hint => {
-    const keys = keysOf(dial).map((key) => ARROWS[key] ?? key);
-    return [(typeof dial.keys === 'string' ? keys.reverse() : keys).join(' '), dial.label];
-  });
-  if (step.trigger) hints.unshift([step.trigger.key, step.trigger.label]);
-  if (step.movesLight) hints.push(['w a s d', 'light']);
-  if (step.camera !== 'fixed') hints.push(['arrows', 'turn']);
-  if (canPlay(step)) hints.push(['space', isLessonPlaying(state) ? 'stop' : 'play']);
-  return [...hints, ['r', 'reset'], ...modelHint(state)];
+/** Its keys, its name and its value, which is padded so that the line holds still. */
+function dialHint(name: string, dial: Dial, value: number, isPicked: boolean): Line {
+  const keys = keysOf(dial).map((key) => ARROWS[key] ?? key);
+  const widest = dial.plays ? (dial.names ?? dial.range.map((end) => dialText(dial, end))) : [];
+  const text = dialText(dial, value);
+  return [
+    [(typeof dial.keys === 'string' ? keys.reverse() : keys).join('/'), BOLD],
+    [`${keys.length > 0 ? ' ' : ''}${name}=`, DIM],
+    [text, isPicked ? INVERSE : {}],
+    [' '.repeat(Math.max(0, ...widest.map(({ length }) => length - text.length)))],
+  ];
 }
 
-/** In a step that cannot show the user's model, says which step does. */
-function modelHint(state: LessonState): Hint[] {
-  const index = state.course.lessons[state.lessonIndex].steps.findIndex(({ model }) => model);
-  return state.course.model && !stepOf(state).model && index >= 0 ? [['Your model', `is in step ${index + 1}`]] : [];
+/** Says what has become of the user's model, if the step does not show it as it is. */
+function modelHint(state: LessonState): Line[] {
+  const [step, { course }] = [stepOf(state), state];
+  const index = course.lessons[state.lessonIndex].steps.findIndex(({ model }) => model);
+  if (!course.model || index < 0) return [];
+  if (!step.model) return [hint('Your model', `is in step ${index + 1}`)];
+  if (modelOf(state) === wholeModelOf(step, course)) return [];
+  const { triangles, points } = sceneContents(modelOf(state));
+  return [hint('Simplified', triangles > 0 ? `to ${triangles} triangles` : `to ${points} points`)];
 }
 
-export const MOVING_ON: readonly Hint[] = [
-  ['n', 'next'],
-  ['p', 'back'],
-  ['m', 'menu'],
-  ['q', 'quit'],
-];
+/** The dials, and what else there is to try in this step. */
+export function stepHints(state: LessonState, { panes }: StepContent): Line[] {
+  const { trigger, camera } = stepOf(state);
+  const [dials, values] = [Object.entries(dialsIn(state)), valuesOf(state)];
+  const hasHandle = panes.some(({ marks = [] }) => marks.some(({ handle }) => handle));
+  return [
+    ...dials.map(([name, dial]) => dialHint(name, dial, values[name], name === state.picked)),
+    ...(trigger ? [hint(trigger.key, trigger.label)] : []),
+    ...(dials.length > 1 ? [hint('Tab', 'pick')] : []),
+    ...(dials.length > 0 ? [hint('=', 'to type')] : []),
+    ...(hasHandle ? [hint('drag', 'a dot')] : camera === 'fixed' ? [] : [hint('arrows', 'turn')]),
+    ...(canPlay(state) ? [hint('space', isLessonPlaying(state) ? 'stop' : 'play')] : []),
+    ...modelHint(state),
+  ];
+}
+
+export const MOVING_ON: readonly Line[] = [hint('n', 'next'), hint('p', 'back'), hint('?', 'help'), hint('q', 'quit')];
 
 /** On as few lines as hold them. */
-export function hintLines(hints: readonly Hint[], width: number): Line[] {
+export function hintLines(hints: readonly Line[], width: number): Line[] {
   const lines: Span[][] = [];
-  for (const [keys, does] of hints) {
-    const hint: Line = [
-      [keys, BOLD],
-      [` ${does}`, DIM],
-    ];
+  for (const each of hints) {
     const last = lines.at(-1);
-    if (last && lineWidth(last) + 2 + lineWidth(hint) <= width) last.push(['  '], ...hint);
-    else lines.push([...hint]);
+    if (last && lineWidth(last) + 2 + lineWidth(each) <= width) last.push(['  '], ...each);
+    else lines.push([...each]);
   }
   return lines;
+}
+
+/** What is being typed, in place of the hints. */
+export function entryLine(state: LessonState, width: number): Line {
+  const { picked = '', entry } = state;
+  const typed: Line = [[`${picked} = `], [inAscii(entry?.text ?? ''), BOLD], [' ', INVERSE], ['  ']];
+  const expected = `${entry?.isRefused ? 'It takes ' : ''}${expectedOf(dialsIn(state)[picked])}`;
+  const [advice] = wrapped(expected, Math.max(1, width - lineWidth(typed)));
+  return [...typed, [advice, entry?.isRefused ? { color: RED, bold: true } : DIM]];
+}
+
+/** What an exercise says to the learner: a word in its color, and then a sentence or two. */
+export function feedbackOf(state: LessonState, { isRight, hint, solution }: Check): [Span, string] {
+  const values = valuesOf(state);
+  if (Number.isNaN(values.answer)) {
+    const how = dialsIn(state).answer.names ? 'Choose' : 'Type';
+    return [[how, BOLD], ' your answer and press Enter. If you are stuck, ! shows it.'];
+  }
+  if (!state.isChecked) return [['Enter', BOLD], ' checks your answer. If you are stuck, ! shows a right one.'];
+  if (!isRight) return [['Not yet:', { color: RED, bold: true }], ` ${hint}`];
+  const given = Object.keys(solution).map((name) => `${name} = ${dialText(dialsIn(state)[name], values[name])}`);
+  return [VERDICTS.right, `${given.join(', ').replace('answer = ', '')}.`];
 }

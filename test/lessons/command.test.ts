@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { expect, test } from 'vitest';
@@ -47,7 +47,7 @@ test('a piped step is plain text of the given size, with its formula', () => {
   const lines = stdout.split('\n').slice(0, -1);
   expect([lines.length, stderr, stdout.includes('\x1b')]).toEqual([30, '', false]);
   expect(Math.max(...lines.map((line) => line.length))).toBeLessThanOrEqual(90);
-  expect(stdout).toContain('z = 1.67');
+  expect(stdout).toContain('= 1.67');
 });
 
 test.each(['256', '16'])('with %s colors the stage is one plain color', (colors) => {
@@ -68,9 +68,59 @@ test('a step is saved as a slide or a loop, but never over its model', () => {
   );
 }, 30_000);
 
+test('a click, a typed value and c lead to a command that draws the same numbers', async () => {
+  const session = openViewer(['lesson']);
+  await shows(session, 'Enter opens');
+  // The menu's first row, pressed and released.
+  session.type('\x1b[<0;10;5M\x1b[<0;10;5m');
+  await shows(session, 'Turning about z');
+  session.type('-37\rc');
+  await shows(session, '--set angle=-37');
+  session.type('q');
+  await session.exited;
+  expect(session.text().trim()).toBe('ttymesh lesson rotation --step 1 --set angle=-37');
+  const { stdout } = ttymesh([...session.text().trim().split(' ').slice(1), '--colors', 'none']);
+  expect(stdout).toContain('sin -37° = -0.60');
+}, 30_000);
+
+test('a folder gets each step, and the solution of each exercise, with --set wherever it has a place', () => {
+  const cwd = folderWith({});
+  expect(
+    ttymesh(['lesson', '-o', 'a/b/', '--format', 'txt', '--colors', 'none', '--set', 'eye=2.5'], { cwd }).status,
+  ).toBe(0);
+  const names = readdirSync(join(cwd, 'a/b')).sort();
+  const steps = LESSONS.flatMap((each) => each.steps);
+  expect(names).toHaveLength(steps.length + steps.filter(({ isExercise }) => isExercise).length);
+  const pages = names.map((name) => readFileSync(join(cwd, 'a/b', name), 'utf8'));
+  expect([...new Set(pages.map((page) => page.match(/\S+ \d\/\d/)[0]))]).toEqual(
+    LESSONS.flatMap(({ name, steps }) => steps.map((_, i) => `${name} ${i + 1}/${steps.length}`)),
+  );
+  const [question, solution] = ['exercise', 'solution'].map(
+    (end) => pages[names.indexOf(`02-projection-4-${end}.txt`)],
+  );
+  expect([question.includes('e = 2.50'), question.includes('0.43'), solution.includes('Right: 0.43')]).toEqual([
+    true,
+    false,
+    true,
+  ]);
+
+  ttymesh(['lesson', 'collision', '--step', '1', '-o', 'one/'], { cwd });
+  const png = readFileSync(join(cwd, 'one/15-collision-1.png'));
+  expect([png.readUInt32BE(16), png.readUInt32BE(20)]).toEqual([1920, 1080]);
+}, 30_000);
+
 test.each([
+  [
+    ['rotation', '--set', 'angle=400'],
+    2,
+    "--set angle takes a number from -360 to 360 in step 1 of rotation, not '400'",
+  ],
+  [['rotation', '--set', 'middle=-30'], 2, "step 1 of rotation has no value 'middle', but --step 6 has"],
+  [['rotation', '--set', 'angel=3'], 2, 'did you mean angle?'],
+  [['rotation', '--set', '37'], 2, '--set takes NAME=VALUE'],
+  [['--set', 'angle=3'], 2, 'name a lesson'],
   [['rotate'], 2, "no lesson 'rotate': choose rotation,"],
-  [['rotation', '--step', '7'], 2, '--step takes 1 to 6'],
+  [['rotation', '--step', '9'], 2, '--step takes 1 to 8'],
   [['collision', 'a.obj'], 2, 'collision needs its own models'],
   [['rotation', 'missing.obj'], 1, 'missing.obj'],
 ])('lesson %j is refused in one line', (args, status, message) => {

@@ -3,6 +3,7 @@ import { LINEAR_OF_BYTE, linearToByte } from '../../src/image/color.ts';
 import { terms } from '../../src/lessons/course/cook-torrance.ts';
 import { math } from '../../src/lessons/kit/formula.ts';
 import { STAGE } from '../../src/lessons/kit/stage.ts';
+import { contentOf } from '../../src/lessons/state.ts';
 import { open, picturesOf, wordsOf } from './support.ts';
 
 const words = (name, number, held, time) => wordsOf(open(name, number, { held, time }));
@@ -29,31 +30,19 @@ describe('the numbers are those of the course', () => {
     expect(words('rotation', 3)).toMatch(/1\.00 0\.00 0\.00 \]\n.* 0\.00 0\.87 -0\.50 \]\n.* 0\.00 0\.50 0\.87/);
   });
 
-  test.each([1, 2, 3])('the vertex in step %i follows the written formula', (number) => {
-    const sums = [
-      ...words('rotation', number, { angle: 105 })
-        .replace(/[()]/g, '')
-        .matchAll(/= (\S+) × (\S+) ([−+]) (\S+) × (\S+)\n = (\S+)/g),
-    ];
-    expect(sums).toHaveLength(2);
-    for (const [, a, b, sign, c, d, result] of sums) {
-      expect(Math.abs(a * b + (sign === '+' ? 1 : -1) * c * d - result)).toBeLessThan(0.02);
-    }
-  });
-
   test('e / (e − z)', () => {
-    expect(words('projection', 1, { eye: 5 })).toContain('near 1.25, far 0.83');
-    expect(words('projection', 3, { z: 1 })).toContain('(2.00 − 1.00) = 2.00');
+    expect(words('projection', 1, { eye: 5 })).toMatch(/near: .* = 1\.25\n.*far: .* = 0\.83/);
+    expect(words('projection', 3, { plane: 1 })).toContain('(2.00 − 1.00) = 2.00');
   });
 
   test('the middle of a ramp from z = 3 to −5 is at 1.67, and not at −1', () => {
-    expect(words('z-buffer', 4)).toMatch(/z = -1\.00.*z = 1\.67/);
+    expect(words('z-buffer', 4)).toMatch(/= -1\.00.*= 1\.67/);
   });
 
   test('N·L is the brightness of the pixel', () => {
-    const [, shown] = words('diffuse', 1, { around: 0, above: 0 }).match(/max\(0, N·L\) = (\S+)/);
+    const [, shown] = words('diffuse', 1, { longitude: 0, latitude: 0 }).match(/brightness = max.* = (\S+)/);
     expect(shown).toBe('0.43');
-    const [ball] = pictures('diffuse', 1, { around: 80, above: -80 });
+    const [ball] = pictures('diffuse', 1, { longitude: 80, latitude: -80 });
     expect(LINEAR_OF_BYTE[ball.at(0.5, 0.5)[0]]).toBeCloseTo(0.43, 1);
   });
 
@@ -68,22 +57,44 @@ describe('the numbers are those of the course', () => {
   });
 
   test('the steps show those terms', () => {
-    expect(words('cook-torrance', 1)).toContain('cos⁴α) = 1.04');
-    expect(words('cook-torrance', 2)).toContain('V·H) = 0.35');
-    expect(words('cook-torrance', 3)).toContain('cos 80°: F = 0.39');
+    expect(words('cook-torrance', 1)).toContain('⁴) = 1.04');
+    expect(words('cook-torrance', 2)).toContain(') = 0.35');
+    expect(words('cook-torrance', 3)).toContain('/ 2 = 0.39');
   });
 
   test('a stretch of 2 puts a naive normal off by 36.9°', () => {
-    expect(words('normals', 4, { k: 0, stretch: 2 })).toMatch(/off by 36\.9°.*off by 0\.0°/);
+    expect(words('normals', 4, { k: 0, stretch: 2 })).toMatch(/off by 36\.9°.*off by 0°/);
   });
 
-  test("a joint's world angle is its parent's and its own, and others stay", () => {
-    expect(words('hierarchy', 1, { turn: 30 })).toMatch(/left arm 80° 80°\n.*forearm 35° 115°\n.*right arm -50° -50°/);
+  test("a node's world angle is its parent's and its own", () => {
+    // The forearm is at 50° + 35° + 30°, whose cosine and sine are -0.42 and 0.91.
+    expect(words('hierarchy', 4, { turn: 30 })).toMatch(/parent × local\n.*\[-0\.4[23] -0\.9[01] /);
+  });
+
+  test("the sum of Phong's three terms is the red of the pixel", () => {
+    for (const azimuth of [-50, -20, 120]) {
+      const [, sum] = words('phong', 2, { longitude: 0, latitude: 0, azimuth }).match(/all = .* = (\S+)/);
+      const all = pictures('phong', 2, { longitude: 80, latitude: -80, azimuth })[3];
+      expect(LINEAR_OF_BYTE[all.at(0.5, 0.5)[0]]).toBeCloseTo(Number(sum), 1);
+    }
+  });
+
+  test('the cell of a vertex is where the renderer draws it', () => {
+    for (let vertex = 1; vertex <= 10; vertex++) {
+      const state = open('transforms', 6, { held: { vertex, angle: 37 } });
+      const [x, y, z] = contentOf(state).panes[0].marks.at(-1).dots[0];
+      const [, across, up] = wordsOf(state).match(/x \/ w = .* = (\S+)\n.* = (\S+)\n/);
+      for (const [shown, exact] of [
+        [across, x],
+        [up, y],
+      ])
+        expect(Math.abs(shown - (3 * exact) / (3 - z))).toBeLessThan(0.02);
+    }
   });
 
   test('faces are averaged below the crease angle only', () => {
-    expect(words('normals', 2, { count: 5 })).toContain('36°: averaged');
-    expect(words('normals', 2, { count: 4 })).toContain('45°: a crease');
+    expect(words('normals', 2, { faces: 5 })).toContain('36.0°: averaged');
+    expect(words('normals', 2, { faces: 4 })).toContain('45.0°: a crease');
   });
 });
 
@@ -99,11 +110,11 @@ describe('each wrong method fails as its text says', () => {
 
   test('in gimbal lock two angles make the same turn', () => {
     expect(difference(...pictures('rotation', 6))).toBeLessThan(20);
-    expect(difference(...pictures('rotation', 6, { y: 0 }))).toBeGreaterThan(200);
+    expect(difference(...pictures('rotation', 6, { middle: 0 }))).toBeGreaterThan(200);
   });
 
   test('the near plane opens the model', () => {
-    const [cut, whole] = [0.3, 1.1].map((z) => count(pictures('projection', 3, { z })[0], isRed));
+    const [cut, whole] = [0.3, 1.1].map((z) => count(pictures('projection', 3, { plane: z })[0], isRed));
     expect([cut > 200, whole]).toEqual([true, 0]);
   });
 
@@ -145,10 +156,39 @@ describe('each wrong method fails as its text says', () => {
     expect(words('light-color', 2)).toContain('= (0.00, 0.00, 0.00)');
   });
 
-  test('hiding lines by the light works only with the light at the eye', () => {
-    expect(difference(...pictures('hidden-lines', 1, { angle: 0 }))).toBeLessThan(15);
+  test('hiding lines by the light of a convex shape works only with the light at the eye', () => {
+    expect(difference(...pictures('hidden-lines', 1, { light: 0 }))).toBeLessThan(15);
     expect(difference(...pictures('hidden-lines', 1))).toBeGreaterThan(60);
-    expect(words('hidden-lines', 1, { angle: 0 })).toContain('0 lost in front, 0 kept behind');
+    expect(words('hidden-lines', 1, { light: 0 })).toContain('0 front ones lost, 0 back ones kept');
+  });
+
+  test('back-face culling is enough for one cube, and not for two', () => {
+    const [one, two] = [1, 2].map((cubes) => difference(...pictures('hidden-lines', 4, { cubes })));
+    expect([one < 15, two > 30]).toEqual([true, true]);
+  });
+
+  test.each([-2, -1, 0, 1, 2])('only the top-left rule draws a shared edge of lean %i once', (lean) => {
+    const onEdge = Math.abs(lean) === 1 ? 3 : 7;
+    const counts = (owner) =>
+      words('rasterization', 4, { lean, owner })
+        .match(/\d+(?= twice| never)/g)
+        .map(Number);
+    expect([counts(0), counts(1)]).toEqual([
+      [onEdge, 0, 0, 0],
+      [0, onEdge, 0, 0],
+    ]);
+  });
+
+  test('only many samples make shades between the colors', () => {
+    const shades = ({ at }) =>
+      new Set(Array.from({ length: 72 }, (_, i) => at(((i % 9) + 0.1) / 9, (Math.floor(i / 9) + 0.1) / 8)[1]));
+    const [one, many] = pictures('rasterization', 5, { column: 8, row: 0 }).map((each) => shades(each).size);
+    expect([one <= 3, many > 8]).toEqual([true, true]);
+  });
+
+  test('z-fighting ends once the gap is a whole level', () => {
+    expect(words('z-buffer', 6, { gap: 0.07, bits: 4 })).toContain('loses 0 of');
+    expect(words('z-buffer', 6, { gap: 0.03, bits: 4 })).toMatch(/loses 1[45]\d of 288/);
   });
 
   test('too small an offset loses lines, and too large a one adds some', () => {
@@ -183,12 +223,12 @@ describe('each wrong method fails as its text says', () => {
   });
 
   test.each([1, 2])('a slow bullet hits in step %i, unless it is aimed past', (number) => {
-    expect(words('collision', number, {}, 3)).toMatch(/(three|radius²): yes/);
-    expect(words('collision', number, { aim: -0.8 }, 3)).toMatch(/(three|radius²): no/);
+    expect(words('collision', number, { time: 3 })).toMatch(/(three|radius²): yes/);
+    expect(words('collision', number, { aim: -0.8, time: 3 })).toMatch(/(three|radius²): no/);
   });
 
   test('a fast bullet passes the point test, and not the swept one', () => {
-    expect(words('collision', 3, {}, 3)).toMatch(/inside\? no.*touches\? yes/);
-    expect(words('collision', 3, { stride: 0.1 }, 3)).toMatch(/inside\? yes.*touches\? yes/);
+    expect(words('collision', 3, { time: 3 })).toMatch(/inside\? no.*touches\? yes/);
+    expect(words('collision', 3, { speed: 0.1, time: 3 })).toMatch(/inside\? yes.*touches\? yes/);
   });
 });

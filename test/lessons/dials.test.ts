@@ -7,5 +7,5 @@ test.each([
   [0, 345, 15],
   [350, 345, 0],
 ])('a dial at %d turns to the nearest marks, %d and %d', (value, down, up) => {
-  expect([-1, 1].map((direction) => turnedValue(fullTurn('x', 'angle', 0), value, direction))).toEqual([down, up]);
+  expect([-1, 1].map((direction) => turnedValue(fullTurn('x', 0), value, direction))).toEqual([down, up]);
 });

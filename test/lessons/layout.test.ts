@@ -1,20 +1,14 @@
 import { expect, test } from 'vitest';
-import { letteringWidth } from '../../src/image/lettering.ts';
+import { letteringWidth, withBoxes } from '../../src/image/lettering.ts';
 import { keysOf } from '../../src/lessons/dials.ts';
-import { bundled } from '../../src/lessons/kit/stage.ts';
+import { ballMesh, part, sceneOf } from '../../src/lessons/kit/shapes.ts';
+import { bundled, CLAY } from '../../src/lessons/kit/stage.ts';
 import { PERIOD } from '../../src/lessons/lesson.ts';
-import { isLessonPlaying, situationOf } from '../../src/lessons/state.ts';
+import { contentOf, dialsIn, isLessonPlaying, situationOf } from '../../src/lessons/state.ts';
 import { updateLesson } from '../../src/lessons/update.ts';
 import { SPELLINGS } from '../../src/lessons/wording.ts';
 import { wrapped } from '../../src/present/text-layout.ts';
-import { layoutOf, open, picturesOf, press, STEPS, wordsOf } from './support.ts';
-
-/** As the step opens, later on, and with each dial at each end. */
-const situationsOf = ({ dials = {} }) => [
-  {},
-  { time: 2.9 },
-  ...Object.entries(dials).flatMap(([name, { range }]) => range.map((value) => ({ held: { [name]: value } }))),
-];
+import { layoutOf, open, picturesOf, press, rowsOf, STEPS, stagesOf, wordsOf } from './support.ts';
 
 /** Words that leave the screen or lie on other words or a picture, and numbers that are none. */
 function faultsOf(state) {
@@ -32,38 +26,32 @@ function faultsOf(state) {
     taken.fill(1, start, start + text.length);
     return overlaps || column + text.length > columns || row >= rows || /NaN|Infinity|undefined/.test(text);
   });
-  return [...faults.map(({ text }) => text), ...(areas[0]?.rows >= 12 ? [] : ['too little room for the picture'])];
+  const isRoomy = areas[0]?.rows >= (contentOf(state).check ? 10 : 12);
+  return faults.length > 0 || !isRoomy ? [JSON.stringify(state.held), ...rowsOf(state)] : [];
 }
 
 test.each(STEPS)('$name $number fits, with its words and keys', ({ name, number, step }) => {
   for (const screen of [{}, { unicode: false }]) {
-    for (const situation of situationsOf(step))
-      expect(faultsOf(open(name, number, { ...screen, ...situation }))).toEqual([]);
+    for (const state of stagesOf(open(name, number, screen))) expect(faultsOf(state)).toEqual([]);
   }
   expect(faultsOf(open(name, number, { columns: 160, rows: 48 }))).toEqual([]);
-  const words = wordsOf(open(name, number)).replaceAll('\n', ' ');
-  for (const part of [
-    step.text,
-    'n next p back m menu q quit',
-    ...Object.values(step.dials ?? {}).map(({ label }) => label),
-  ]) {
+  const words = wordsOf(open(name, number)).replace(/\s+/g, ' ');
+  for (const part of [step.text, 'n next p back ? help', ...Object.keys(dialsIn(open(name, number)))]) {
     expect(words).toContain(part);
   }
-  expect(words).not.toMatch(/[=×≤,:]-?\d|\( /);
-  expect(wrapped(step.text, 78).length).toBeLessThanOrEqual(3);
-  expect(step.text.match(/[.?]( |$)/g).length).toBeLessThanOrEqual(3);
+  expect(words).not.toMatch(/( =|[×≤,:])-?\d|\( /);
+  expect(wrapped(step.text, 78).length).toBeLessThanOrEqual(step.isExercise ? 2 : 3);
   expect([...words].filter((sign) => sign > '~' && !(sign in SPELLINGS))).toEqual([]);
-  // Slides have no keys, and so no arrows but the one in a formula.
-  const lettered = words.replace(/[←↑↓]/g, '');
-  expect(letteringWidth(lettered)).toBe(6 * lettered.length);
+  expect(withBoxes(words, 3)).toBe(words);
+  expect(letteringWidth(words, 3)).toBe(18 * words.length);
 });
 
 test.each(STEPS)('$name $number answers each of its keys, and loops without a seam', ({ name, number, step }) => {
   const state = open(name, number);
-  const dials = Object.entries(step.dials ?? {});
-  const keys = [...dials.flatMap(([, dial]) => keysOf(dial)), ...'npmqr ', ...(step.movesLight ? 'wasd' : '')];
+  const dials = Object.entries(dialsIn(state));
+  const keys = [...dials.flatMap(([, dial]) => keysOf(dial)), ...'npmqrc?![]=- ', ...(step.trigger?.key ?? '')];
   expect(new Set(keys).size).toBe(keys.length);
-  for (const [dialName, dial] of dials) {
+  for (const [dialName, dial] of dials.filter(([, { keys }]) => keys)) {
     const values = keysOf(dial).map((key) => situationOf(press(state, key)).dials[dialName]);
     expect(values).not.toEqual([dial.start, dial.start]);
   }
@@ -73,7 +61,7 @@ test.each(STEPS)('$name $number answers each of its keys, and loops without a se
 
 test('a touched dial stops on a round value while the rest plays on, and space lets it go', () => {
   const playing = updateLesson(open('rotation', 1), { type: 'tick', now: 0.5 });
-  expect(situationOf(playing).dials.angle).toBeCloseTo(30 + (0.5 * 360) / PERIOD);
+  expect(situationOf(playing).dials.angle).toBe(Math.floor(30 + (0.5 * 360) / PERIOD));
   const held = press(playing, 'z');
   expect([situationOf(held).dials.angle, isLessonPlaying(held)]).toEqual([60, false]);
   expect(isLessonPlaying(press(held, ' '))).toBe(true);
@@ -103,7 +91,7 @@ test("a step with its own model says where the teacher's is", async () => {
 });
 
 test("the teacher's model takes the place of a step's own", async () => {
-  const model = await bundled('gear');
+  const model = sceneOf(part(ballMesh(6), CLAY));
   for (const { name, number } of STEPS.filter(({ step }) => step.model)) {
     const [own, taught] = [undefined, model].map((each) =>
       picturesOf(open(name, number, { model: each }))

@@ -1,32 +1,66 @@
+import { draggedValue } from '../../src/lessons/dials.ts';
 import { layOutStep } from '../../src/lessons/layout.ts';
 import { PagePainter } from '../../src/lessons/page.ts';
-import { openStep, situationOf, stepOf } from '../../src/lessons/state.ts';
+import { contentOf, dialsIn, openStep } from '../../src/lessons/state.ts';
 import { LESSONS } from '../../src/lessons/table.ts';
 import { updateLesson } from '../../src/lessons/update.ts';
 import { DEFAULT_CELL_SIZE } from '../../src/present/displays.ts';
 
 export const STEPS = LESSONS.flatMap(({ name, steps }) => steps.map((step, i) => ({ name, number: i + 1, step })));
 
-export function open(name, number, { columns = 80, rows = 24, unicode = true, model, held = {}, time } = {}) {
+export function open(name, number, { columns = 80, rows = 24, unicode = true, model, held = {}, time = 0 } = {}) {
   const capabilities = { colors: 'truecolor', unicode, cellSize: DEFAULT_CELL_SIZE, displays: ['half'] };
   const index = LESSONS.findIndex((lesson) => lesson.name === name);
   const state = openStep({ lessons: LESSONS, given: {}, model }, index, number - 1, { columns, rows, capabilities });
-  return { ...state, held, time: time ?? state.time };
+  return { ...state, held, time };
 }
 
 export const press = (state, ...keys) => keys.reduce((now, name) => updateLesson(now, { type: 'key', name }), state);
 
-export const layoutOf = (state) => layOutStep(state, stepOf(state).show(situationOf(state)), true);
+export const layoutOf = (state) => layOutStep(state, contentOf(state), true);
+
+/** The rows of the screen, as text. */
+export function rowsOf(state) {
+  const rows = Array(state.viewer.screen.rows).fill('');
+  for (const { row, column, text } of layoutOf(state).labels) {
+    rows[row] = rows[row].padEnd(column).slice(0, column) + text + rows[row].slice(column + text.length);
+  }
+  return rows;
+}
 
 /** The words on screen, with each run of blanks as one. */
-export function wordsOf(state) {
-  const rows = Array.from({ length: state.viewer.screen.rows }, () => []);
-  for (const { row, column, text } of layoutOf(state).labels) rows[row][column] = text;
-  return rows
-    .map((row) => Array.from(row, (text) => text ?? '').join(''))
-    .join('\n')
-    .replace(/ +/g, ' ');
+export const wordsOf = (state) => rowsOf(state).join('\n').replace(/ +/g, ' ').replace(/ $/gm, '');
+
+/** A step as it opens, later on, with each dial at each end, and with values drawn at random from a fixed seed. */
+export function variantsOf(state, randomCount = Number(process.env.TTYMESH_LESSON_TRIES ?? 6)) {
+  let seed = 1 + 31 * state.lessonIndex + state.stepIndex;
+  const random = () => {
+    seed = (seed * 48271) % 2147483647;
+    return (seed % 10007) / 10007;
+  };
+  const dials = Object.entries(dialsIn(state));
+  function anyValue(dial) {
+    const [least, most] = dial.wraps && dial.isAngle ? [-360, 360] : dial.range;
+    const value = least + random() * (most - least);
+    return dial.isWhole ? draggedValue(dial, value) : Number(value.toFixed(2));
+  }
+  return [
+    state,
+    { ...state, time: 2.9 },
+    ...dials.flatMap(([name, { range }]) => range.map((value) => ({ ...state, held: { [name]: value } }))),
+    ...Array.from({ length: randomCount }, () => ({
+      ...state,
+      time: 8 * random(),
+      held: Object.fromEntries(dials.map(([name, dial]) => [name, anyValue(dial)])),
+    })),
+  ];
 }
+
+/** The same, and for an exercise each of those checked, and then solved. */
+export const stagesOf = (state) =>
+  variantsOf(state).flatMap((each) =>
+    contentOf(state).check ? [each, press(each, 'ENTER'), press(each, '!')] : [each],
+  );
 
 const painter = new PagePainter();
 

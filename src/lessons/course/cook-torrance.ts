@@ -4,21 +4,32 @@ import { add, dot, normalize, scale, type Vec3 } from '../../math/vector.ts';
 import { distribution, fresnel, geometry, phongExponent } from '../../render/shading/illumination.ts';
 import { forEachInstance } from '../../scene/instances.ts';
 import { DEFAULT_POSE } from '../../scene/keyframes.ts';
-import { degrees, math, tinted, whole } from '../kit/formula.ts';
-import { AMBER, arrow, BLUE, dots, GRAY, line, PINK, samples } from '../kit/marks.ts';
+import { ACROSS, angleDial, clock, swinging } from '../dials.ts';
+import {
+  degrees,
+  digits,
+  endingIn,
+  math,
+  rounded,
+  say,
+  tinted,
+  type Worked,
+  whole,
+  worked,
+  workedTo,
+} from '../kit/formula.ts';
+import { directionAt, leaning, lightFrom, TO_EYE } from '../kit/light.ts';
+import { AMBER, arrow, BLUE, dots, GRAY, handle, line, PINK, samples } from '../kit/marks.ts';
 import { diagram, plot } from '../kit/plot.ts';
 import { repainted, type ShadedPoint } from '../kit/shaders.ts';
 import { part, polygon, sceneOf } from '../kit/shapes.ts';
-import { bundled, lightFrom, seenFrom, toScreen, UNIT_BALL } from '../kit/stage.ts';
-import { type Dial, type Lesson, type LessonPane, PERIOD, step } from '../lesson.ts';
+import { bundled, seenFrom, toScreen, UNIT_BALL } from '../kit/stage.ts';
+import { type Dial, exercise, type Lesson, type LessonPane, PERIOD, step } from '../lesson.ts';
 
 const VIEW = { plain: true, ortho: true } as const;
-const TO_EYE: Vec3 = [0, 0, 1];
-const ROUGHNESS: Dial = { keys: 'o', label: 'roughness', range: [0.2, 0.6], step: 0.05, start: 0.3 };
+const ROUGHNESS: Dial = { keys: 'o', range: [0.2, 0.6], step: 0.05, start: 0.3 };
 
 const cosine = (angle: number): number => Math.cos(toRadians(angle));
-/** Some degrees to the right of the eye. */
-const toward = (angle: number): Vec3 => [Math.sin(toRadians(angle)), 0, cosine(angle)];
 
 /** The terms for a light and an eye in one plane with N, at signed angles from it. */
 export function terms(light: number, eye: number, m: number, f0: number): Record<'D' | 'G' | 'F' | 'Rs', number> {
@@ -30,83 +41,84 @@ export function terms(light: number, eye: number, m: number, f0: number): Record
 /** A ball in grays that show one term, with a dot where its normal is some degrees to the right. */
 function termBall(caption: string, valueAt: (surface: ShadedPoint) => number, dotAngle: number): LessonPane {
   const options = repainted((surface): Rgb => scale(WHITE, valueAt(surface)));
-  return { caption, scene: UNIT_BALL, options, marks: [dots(PINK, toward(dotAngle))] };
+  return { caption, scene: UNIT_BALL, options, marks: [dots(PINK, directionAt(dotAngle))] };
 }
 
-const angleDial = (start: number): Dial => ({
-  keys: ['LEFT', 'RIGHT'],
-  label: 'pink point',
-  range: [0, 85],
-  step: 5,
-  start,
-});
+/** D as the lesson writes it. */
+const beckmann = (alpha: number, m: number): Worked =>
+  worked`exp(−(tan ${degrees(alpha)})² / ${m}²) / (π × ${m}² × (cos ${degrees(alpha)})⁴)`;
+
+const facetPanes = (m: number, alpha: number): LessonPane[] => [
+  termBall('D alone, lit from the eye', ({ normal }) => distribution(normal[2], m * m) / 4, alpha),
+  plot('D by α, the angle from N to H', (angle) => terms(angle, angle, m, 0).D, 8, { alpha }),
+];
 
 const facets = step({
-  title: 'D: how facets are spread',
-  text: 'A surface is made of tiny mirrors, and only those that face H, halfway between light and eye, shine at us. D counts them. On a smooth surface they all lie near N, so the spot is small and strong; roughness m spreads it out.',
+  title: 'D: the distribution of microfacets',
+  text: "A surface is made of tiny mirrors, or microfacets, and only those that face H shine at us. D, here Beckmann's, is how many do. The less the roughness m, the nearer to N they all lie, and the smaller and stronger the spot.",
   view: VIEW,
   aspect: 1.25,
   display: 'quadrant',
   camera: 'fixed',
-  dials: { m: { ...ROUGHNESS, plays: 'swing' }, alpha: angleDial(20) },
-  show({ dials: { m, alpha } }) {
-    const valueAt = (angle: number): number => terms(angle, angle, m, 0).D;
-    return {
-      panes: [
-        termBall('D alone, lit from the eye', ({ normal }) => distribution(normal[2], m * m) / 4, alpha),
-        plot('D against α, the angle from N to H', valueAt, 8, alpha),
-      ],
-      formula: [
-        math`D = exp(−tan²α / m²) / (π m² cos⁴α) = ${tinted(PINK, valueAt(alpha))}    m = ${m}    α = ${degrees(alpha)}`,
-      ],
-    };
-  },
+  dials: { m: swinging(ROUGHNESS), alpha: angleDial(ACROSS, [0, 85], 20) },
+  show: ({ dials: { m, alpha } }) => ({
+    panes: facetPanes(m, alpha),
+    formula: [math`D = exp(−tan²α / m²) / (π m² cos⁴α)`, math`  = ${endingIn(PINK, beckmann(alpha, m))}`],
+  }),
 });
 
 const shadowing = step({
-  title: 'G: facets in the way',
+  title: 'G: shadowing and masking',
   text: 'At a low angle the tiny mirrors shade each other from the light, and hide each other from the eye. G is the share that is left. It is 1 while both are high, and falls to 0 where light or eye only grazes the surface.',
   view: VIEW,
   aspect: 1.25,
   display: 'quadrant',
   camera: 'fixed',
-  dials: { angle: { keys: ['d', 'a'], label: 'light', range: [0, 85], step: 5, start: 80, plays: 'swing' } },
-  show({ dials: { angle } }) {
-    const l = toward(-angle);
+  dials: { light: swinging(angleDial(['d', 'a'], [0, 85], 80)) },
+  show({ dials: { light } }) {
+    const l = directionAt(-light);
     const h = normalize(add(l, TO_EYE));
     const shareAt = ({ normal }: ShadedPoint): number =>
       dot(normal, l) > 0 ? geometry(dot(normal, h), normal[2], dot(normal, l), h[2]) : 0;
-    const valueAt = (light: number): number => terms(light, 0, 1, 0).G;
+    const valueAt = (angle: number): number => terms(angle, 0, 1, 0).G;
+    const [nDotH, nDotL] = [light / 2, light].map((angle) => digits(cosine(angle), 3));
+    const share = worked`min(1, 2 × ${nDotH} × 1 / ${nDotH}, 2 × ${nDotH} × ${nDotL} / ${nDotH})`;
     return {
-      panes: [termBall('G alone', shareAt, 0), plot('G at the dot, as the light sinks', valueAt, 1, angle)],
-      formula: [
-        math`G = min(1, 2 (N·H)(N·V) / V·H, 2 (N·H)(N·L) / V·H) = ${tinted(PINK, valueAt(angle))}    light at ${degrees(angle)}`,
+      panes: [
+        termBall(`G alone, lit from ${light}°`, shareAt, 0),
+        plot('G at the dot, by the angle of L', valueAt, 1, { light }),
       ],
+      formula: [math`G = min(1, 2 (N·H)(N·V) / V·H, 2 (N·H)(N·L) / V·H)`, math`  = ${endingIn(PINK, share)}`],
     };
   },
 });
 
 const reflectance = step({
-  title: 'F: what a facet reflects',
-  text: 'Head on, a mirror facet sends back only the share F0 of the light: 4% for plastic, and far more for metal. At a glancing angle it sends back nearly all. That is why the rim is bright, and why a wet road glares.',
+  title: 'F: the Fresnel term',
+  text: "Head on, a facet reflects the share F0 of the light, which its refractive index n sets: 4% for plastic. Edge on, it reflects all, so a wet road glares. Fresnel's F runs between, with c = V·H and g = √(n² + c² − 1).",
   view: VIEW,
   aspect: 1.25,
   display: 'quadrant',
   camera: 'fixed',
   dials: {
-    f0: { keys: 'f', label: 'F0', range: [0.04, 0.94], step: 0.1, start: 0.04 },
-    angle: { ...angleDial(80), plays: 'swing' },
+    f0: { keys: 'f', range: [0.04, 0.94], step: 0.1, start: 0.04 },
+    angle: swinging(angleDial(ACROSS, [0, 85], 80)),
   },
   show({ dials: { f0, angle } }) {
     const valueAt = (at: number): number => terms(at, -at, 1, f0).F;
+    const [n, c] = [workedTo(3)`(1 + √${f0}) / (1 − √${f0})`, workedTo(3)`cos ${degrees(angle)}`];
+    const g = rounded(Math.sqrt(n.value ** 2 + c.value ** 2 - 1), 3);
+    const [more, less] = [g + c.value, g - c.value];
+    const share = ((less / more) ** 2 * (1 + ((c.value * more - 1) / (c.value * less + 1)) ** 2)) / 2;
     return {
       panes: [
         termBall('F alone, for facets along N', ({ normal }) => fresnel(Math.max(0, normal[2]), f0), angle),
-        plot('F against the angle from V to H', valueAt, 1, angle),
+        plot('F against the angle from V to H', valueAt, 1, { angle }),
       ],
       formula: [
-        math`F = ((g − c) / (g + c))² (1 + ((c (g + c) − 1) / (c (g − c) + 1))²) / 2`,
-        math`g² = n² + c² − 1, with n from F0 = ${f0} and c = cos ${degrees(angle)}: F = ${tinted(PINK, valueAt(angle))}`,
+        math`n = ${n}`,
+        math`c = ${c}    g = ${digits(g, 3)}`,
+        math`F = ((g − c) / (g + c))² (1 + ((c(g + c) − 1) / (c(g − c) + 1))²) / 2 = ${tinted(PINK, share)}`,
       ],
     };
   },
@@ -121,40 +133,46 @@ const METAL = {
 
 const lobe = step({
   title: 'The lobe',
-  text: 'Together, D, G and F say how much light leaves in each direction, drawn here as a distance from the point. A smooth surface sends a long, thin beam along the mirror direction. A rough one sends a short, wide one.',
+  text: 'Together they give Rs, how much light is reflected in each direction, drawn here as a distance from the point. A smooth surface sends a long, thin beam near the mirror direction. A rough one sends a short, wide one.',
   model: UNIT_BALL,
+  simplifies: 'solid',
   view: { ...VIEW, ...METAL },
   aspect: 1.25,
   display: 'quadrant',
   camera: 'fixed',
   dials: {
     m: { ...ROUGHNESS, range: [0.1, 0.5], start: 0.15, plays: 'swing' },
-    angle: { keys: ['d', 'a'], label: 'light', range: [0, 60], step: 5, start: 40 },
+    light: angleDial(['d', 'a'], [0, 60], 40),
   },
-  show({ dials: { m, angle }, model }) {
+  show({ dials: { m, light: angle }, model }) {
     const foot: Vec3 = [-0.1, -0.8, 0];
-    const way = (tilt: number): Vec3 => [Math.sin(toRadians(tilt)), cosine(tilt), 0];
     const termsAt = (eye: number) => terms(-angle, eye, m, METAL.surfaceColor[0]);
     // The square root keeps both a sharp lobe and a dull one in the picture.
     const reach = (eye: number): number => 0.55 * Math.sqrt(termsAt(eye).Rs * cosine(angle));
-    const outline = samples(120, (share) => mix(-89, 89, share)).map((eye) => add(foot, scale(way(eye), reach(eye))));
+    const outline = samples(120, (share) => mix(-89, 89, share)).map((eye) =>
+      add(foot, scale(leaning(eye), reach(eye))),
+    );
     const marks = [
       line(GRAY, [-1.2, -0.8, -0.1], [1.2, -0.8, -0.1]),
       arrow(BLUE, foot, [0, 1.4, -0.1], 'N'),
-      arrow(AMBER, foot, scale(way(-angle), 1.2), 'L'),
+      arrow(AMBER, foot, scale(leaning(-angle), 1.2), 'L'),
       line(PINK, ...outline),
+      handle(AMBER, { light: angle }, (each) => add(foot, scale(leaning(-each), 1.2))),
     ];
-    const { D, G, F, Rs } = termsAt(angle);
+    const { D, G, F } = termsAt(angle);
+    const slant = digits(cosine(angle), 3);
+    const peak = worked`${digits(F, 3)} × ${D} × ${G} / (4 × ${slant} × ${slant})`;
     const lit: LessonPane = {
       caption: 'How that looks',
       scene: model,
-      view: { roughness: m, lights: lightFrom(toward(-angle)) },
+      view: { roughness: m, lights: lightFrom(directionAt(-angle)) },
     };
     return {
       panes: [diagram('Light that leaves (square root)', marks), lit],
       formula: [
-        math`Rs = F D G / (4 (N·L)(N·V))    along the mirror direction, with m = ${m}`,
-        math`   = ${F} × ${D} × ${G} / (4 × ${cosine(angle)} × ${cosine(angle)}) = ${tinted(PINK, Rs)}`,
+        math`in the mirror direction, with m = ${m} and L ${degrees(angle)} from N:`,
+        math`Rs = F D G / (4 (N·L)(N·V))`,
+        math`   = ${endingIn(PINK, peak)}`,
       ],
     };
   },
@@ -165,11 +183,11 @@ const GLOSSY = { surfaceColor: [0.25, 0.25, 0.25], bodyColor: fromSrgb(0.25, 0.6
 
 const besidePhong = step({
   title: 'Beside Phong',
-  text: "Look across a glossy floor toward a sinking sun. Phong's highlight is a round spot that is never brighter than the surface color. Cook-Torrance's stretches toward the eye and flares up, as a sunset does on water.",
+  text: "Look across a glossy floor toward the sun. Phong's highlight is a round spot, never brighter than the surface color. As the sun sinks, Cook-Torrance's stretches toward the eye and flares up, like a sunset on water.",
   view: { plain: true, ...GLOSSY, ambient: 0.3, eye: 2 },
   camera: 'fixed',
   dials: {
-    angle: { keys: ['w', 's'], label: 'sun up, down', range: [40, 80], step: 5, start: 75, plays: 'swing' },
+    angle: swinging(angleDial(['w', 's'], [40, 80], 75)),
     m: { ...ROUGHNESS, range: [0.1, 0.4], start: 0.15 },
   },
   show({ dials: { angle, m }, view }) {
@@ -186,11 +204,14 @@ const besidePhong = step({
       view: { illumination, rotate, roughness: m, lights: lightFrom(sun) },
       numbers,
     });
-    const peak = Math.PI * terms(-angle, angle, m, surface).Rs * cosine(angle);
+    const peak = worked`π × ${terms(-angle, angle, m, surface).Rs} × ${digits(cosine(angle), 3)}`;
     return {
       panes: [
-        pane('Phong', 'phong', [math`surface (R·V)^${whole(phongExponent(m * m))} = ${surface}`]),
-        pane('Cook-Torrance', 'cook-torrance', [math`π Rs (N·L) = ${peak}`]),
+        pane('Phong', 'phong', [
+          math`surface (R·V)^p`,
+          math`= ${worked`${surface} × 1^${whole(phongExponent(m * m))}`}`,
+        ]),
+        pane('Cook-Torrance', 'cook-torrance', [math`π Rs (N·L)`, math`= ${peak}`]),
       ],
       formula: [math`in the middle of each picture, with sun and eye ${degrees(angle)} from N, and m = ${m}`],
     };
@@ -213,25 +234,44 @@ const [ORE, STEEL] = [-1, 1].map(endOfBar);
 
 const metalBar = step({
   title: 'The metal bar',
-  text: 'Each triangle runs the whole length of the bar. Its left vertices are rough, red and dull, and its right ones smooth and shiny. Blending them turns ore into polished metal, and averaged normals make the octagon look round.',
+  text: 'Each triangle runs the length of the bar, from rough, red and dull vertices to smooth and shiny ones. At the share t of the way along, s and m are interpolated like a color. Averaged normals make the octagon look round.',
   view: { ...BAR.view, fit: 'view' },
-  dials: { along: { keys: 't', label: 'pink point', range: [0, 1], step: 0.1, start: 0.6, plays: 'swing' } },
-  show({ dials: { along }, time }) {
-    const value = (name: keyof typeof ORE) => tinted(PINK, mix(ORE[name], STEEL[name], along));
-    const marks = [dots(PINK, [mix(-3, 3, along), 0, 0.7])];
+  sideColumns: 0,
+  dials: { t: swinging({ keys: ACROSS, range: [0, 1], step: 0.1, start: 0.6 }), time: clock(0) },
+  show({ dials: { t, time } }) {
+    const value = (name: keyof typeof ORE) => endingIn(PINK, worked`(1 − ${t}) × ${ORE[name]} + ${t} × ${STEEL[name]}`);
+    const marks = [handle(PINK, { t }, (along) => [mix(-3, 3, along), 0, 0.7])];
     const view = { time: (2 * time * BAR.clips[0].duration) / PERIOD };
     return {
       panes: [{ scene: BAR, view, options: { framedBy: BAR }, marks }],
-      formula: [
-        math`t = ${along}    specularity s = (1 − t) × ${ORE.specularity} + t × ${STEEL.specularity} = ${value('specularity')}`,
-        math`              roughness m = (1 − t) × ${ORE.roughness} + t × ${STEEL.roughness} = ${value('roughness')}`,
-      ],
+      formula: [math`specularity s = ${value('specularity')}`, math`  roughness m = ${value('roughness')}`],
+    };
+  },
+});
+
+const findRoughness = exercise({
+  title: 'how rough is it?',
+  text: 'In the middle of a highlight, α is 0. Find the roughness m that gives D the wanted value there.',
+  view: VIEW,
+  aspect: 1.25,
+  display: 'quadrant',
+  camera: 'fixed',
+  dials: { m: { ...ROUGHNESS, start: 0.6 }, wanted: { range: [1, 7], step: 0.5, start: 5 } },
+  show({ dials: { m, wanted } }) {
+    const [yours, truth] = [worked`1 / (π × ${m}²)`, worked`1 / √(π × ${wanted})`];
+    const hint = say`At α = 0, D is ${yours}. A ${yours.value < wanted ? 'smoother surface has a higher' : 'rougher surface has a lower'} peak.`;
+    const [ball, curve] = facetPanes(m, 0);
+    return {
+      panes: [ball, { ...curve, marks: curve.marks?.map((mark) => ({ ...mark, handle: undefined })) }],
+      formula: [math`D = exp(−tan²α / m²) / (π m² cos⁴α)    wanted: ${wanted}`],
+      check: { isRight: m === truth.value, hint, solution: { m: truth.value } },
+      revealed: { formula: [math`m = ${truth}`] },
     };
   },
 });
 
 export const cookTorrance: Lesson = {
   name: 'cook-torrance',
-  summary: 'Highlights from tiny mirrors: D, G and F',
-  steps: [facets, shadowing, reflectance, lobe, besidePhong, metalBar],
+  summary: 'Highlights from microfacets: D, G and the Fresnel term',
+  steps: [facets, shadowing, reflectance, lobe, besidePhong, metalBar, findRoughness],
 };

@@ -3,28 +3,29 @@ import { faceNormals } from '../../geometry/face-normals.ts';
 import { createMesh } from '../../geometry/mesh.ts';
 import { WHITE } from '../../image/color.ts';
 import { normalMatrix, transformDirection, transposed } from '../../math/matrix.ts';
-import { rotationAbout } from '../../math/rotation.ts';
 import type { Vec3 } from '../../math/vector.ts';
-import { BOLD } from '../../present/text-layout.ts';
 import { forEachInstance } from '../../scene/instances.ts';
 import { DEFAULT_POSE } from '../../scene/keyframes.ts';
 import type { Scene, SceneNode } from '../../scene/scene.ts';
-import { choice } from '../dials.ts';
-import { math, tinted, whole } from '../kit/formula.ts';
-import { AMBER } from '../kit/marks.ts';
-import { EMPTY_SCENE, HOUSE, part, sceneOf } from '../kit/shapes.ts';
-import { DEPTH_VIEW, fromScreen, seenFrom } from '../kit/stage.ts';
-import { type Lesson, type LessonPane, step } from '../lesson.ts';
+import type { View } from '../../scene/view.ts';
+import { angleDial, choice, counter, swinging } from '../dials.ts';
+import { math, say, tinted, whole } from '../kit/formula.ts';
+import { directionAt, TO_EYE } from '../kit/light.ts';
+import { AMBER, RED } from '../kit/marks.ts';
+import { HugePixels } from '../kit/pixels.ts';
+import { read } from '../kit/probe.ts';
+import { block, EMPTY_SCENE, HOUSE, part, sceneOf } from '../kit/shapes.ts';
+import { DEPTH_VIEW, fromScreen, inUnitBall, STAGE, seenFrom } from '../kit/stage.ts';
+import { exercise, type Lesson, type LessonPane, step } from '../lesson.ts';
 
 const COTTAGE = sceneOf(part(HOUSE, WHITE));
+const CUBES = [block(WHITE, [0.35, 0.35, 0.35], [0.1, -0.15, 0.4]), block(WHITE, [0.4, 0.4, 0.4], [-0.1, 0.15, -0.5])];
 const VIEW = {
   rotate: seenFrom(35, 18),
   ortho: true,
   bodyColor: WHITE,
-  zoom: 1.08,
   style: 'hidden-line',
 } as const;
-const TO_EYE: Vec3 = [0, 0, 1];
 
 const normalsOf = cached(faceNormals);
 
@@ -72,14 +73,14 @@ const lines = (
 
 const byLight = step({
   title: 'Hiding lines by the light',
-  text: 'A shortcut for hiding the back of a wireframe is to drop the faces that are turned from the light. That works while the light is at the eye, (0, 0, 1). As it moves away, faces in front vanish and faces behind show through.',
+  text: 'Back-face culling drops the faces that are turned from the eye. This shortcut drops those turned from the light, which is the same only with the light at the eye, (0, 0, 1). Even then it is sure to work only on one convex shape.',
   model: COTTAGE,
   view: VIEW,
   display: 'quadrant',
-  isCoarse: true,
-  dials: { angle: { keys: ['a', 'd'], label: 'light', range: [-75, 75], step: 15, start: -60, plays: 'swing' } },
-  show({ dials: { angle }, model, view }) {
-    const l = transformDirection(rotationAbout('y', angle), TO_EYE);
+  simplifies: 'wireframe',
+  dials: { light: swinging(angleDial(['a', 'd'], [-75, 75], -60, 15)) },
+  show({ dials: { light }, model, view }) {
+    const l = directionAt(light);
     const { scene, extra, missing } = facingLight(model, fromScreen(view, l), fromScreen(view, TO_EYE));
     return {
       panes: [
@@ -87,7 +88,7 @@ const byLight = step({
         lines({ caption: 'test depth', verdict: 'right', scene: model }, true),
       ],
       formula: [
-        math`L = ${tinted(AMBER, l)}    triangles: ${whole(missing)} lost in front, ${whole(extra)} kept behind`,
+        math`L = ${tinted(AMBER, l)}    triangles: ${whole(missing)} front ones lost, ${whole(extra)} back ones kept`,
       ],
     };
   },
@@ -95,14 +96,14 @@ const byLight = step({
 
 const twoPasses = step({
   title: 'Two passes',
-  text: 'First draw the model solid, but write only its depth and no color. Then draw every edge, a little nearer the eye, through the usual depth test. The unseen solid hides the lines behind it, wherever the light is.',
+  text: 'Pass 1 draws the model solid, but writes only its depth and no color. Pass 2 draws every edge, an offset nearer the eye, through the usual depth test. The unseen solid then hides the lines behind it, whatever its shape.',
   model: COTTAGE,
   view: VIEW,
   display: 'quadrant',
-  isCoarse: true,
+  simplifies: 'wireframe',
   camera: 'spin',
-  dials: { isOn: choice('t', 'pass 1 off, on', 2, 1) },
-  show({ dials: { isOn }, model }) {
+  dials: { pass1: choice('t', ['off', 'on'], 'on') },
+  show({ dials: { pass1: isOn }, model }) {
     return {
       panes: [
         lines({ caption: 'Every edge', scene: model }, false),
@@ -119,29 +120,83 @@ const twoPasses = step({
 });
 
 const offset = step({
-  title: 'How much nearer?',
-  text: "An edge lies on its faces, so with no offset it loses the depth test at many of its pixels. With too much, hidden edges poke through. Just enough is the face's slope across a line's width, plus a tiny constant.",
+  title: 'Polygon offset',
+  text: "An edge lies on its faces, so with no offset it loses the depth test at many pixels: z-fighting. With too much, hidden edges poke through. Polygon offset adds the face's slope in z across a line's width, and a tiny constant.",
   model: COTTAGE,
   view: VIEW,
   display: 'quadrant',
-  isCoarse: true,
+  simplifies: 'wireframe',
   camera: 'sway',
-  dials: {
-    small: { keys: 's', label: 'small offset', range: [-0.02, 0.06], step: 0.01, start: 0 },
-    large: { keys: 'o', label: 'large offset', range: [0.1, 2], step: 0.1, start: 1.1 },
-  },
-  show: ({ dials: { small, large }, model }) => ({
+  dials: { offset: { keys: 'o', range: [0, 2], step: 0.1, start: 1.1 } },
+  show: ({ dials, model }) => ({
     panes: [
-      lines({ caption: 'Too small: gaps', scene: model, numbers: [math`offset = ${small}`] }, true, small),
-      lines({ caption: 'Just enough', scene: model, numbers: [math`offset = ${['by slope', BOLD]}`] }, true),
-      lines({ caption: 'Too large: leaks', scene: model, numbers: [math`offset = ${large}`] }, true, large),
+      lines({ caption: 'No offset', scene: model }, true, 0),
+      lines({ caption: 'By slope', scene: model }, true),
+      lines({ caption: say`Always ${dials.offset}`, scene: model }, true, dials.offset),
     ],
     formula: [math`draw a pixel of an edge if  z + offset > buffer[x, y], in model radii`],
   }),
 });
 
+const culling = step({
+  title: 'Where culling is not enough',
+  text: 'V points to the eye, and back-face culling keeps the faces with N·V > 0. On one convex shape, all of those are in sight. With two, a face can be turned to the eye and still be behind another, which only depth can tell.',
+  view: VIEW,
+  display: 'quadrant',
+  simplifies: 'wireframe',
+  camera: 'sway',
+  dials: { cubes: { ...counter('u', [1, 2], 2), wraps: true } },
+  show({ dials: { cubes }, view }) {
+    const model = sceneOf(...CUBES.slice(0, cubes));
+    const v = fromScreen(view, TO_EYE);
+    return {
+      panes: [
+        lines({ caption: 'Keep faces with N·V > 0', scene: facingLight(model, v, v).scene }, false),
+        lines({ caption: 'Test depth', scene: model }, true),
+      ],
+      formula: [],
+    };
+  },
+});
+
+const SIDE = 32;
+const PIXELS = new HugePixels(SIDE, SIDE);
+
+/** Which pixels of the house get a line. */
+function inked(view: View, polygonOffset?: number): boolean[] {
+  const { colorOf } = read(lines({ scene: inUnitBall(COTTAGE) }, true, polygonOffset), view, SIDE);
+  return PIXELS.centers.map((_, pixel) => colorOf(pixel)[0] > 0.3);
+}
+
+const findOffset = exercise({
+  title: 'find an offset that works',
+  text: 'Red pixels of an edge lose the depth test, and amber ones should be hidden. Find a constant offset that loses none, and leaks no more than 3.',
+  view: VIEW,
+  camera: 'fixed',
+  dials: { offset: { keys: 'o', range: [0, 2], step: 0.05, start: 0 } },
+  show({ dials, view }) {
+    const [yours, wanted] = [inked(view, dials.offset), inked(view)];
+    const colors = yours.map((isInked, i) => (isInked ? (wanted[i] ? WHITE : AMBER) : wanted[i] ? RED : STAGE));
+    const [lost, leaked] = [RED, AMBER].map((color) => colors.filter((each) => each === color).length);
+    const hint =
+      lost > 0
+        ? say`At ${dials.offset}, pixels lost: ${whole(lost)}. Their faces are nearer there than the edge is, so raise it.`
+        : say`At ${dials.offset}, ${whole(leaked)} hidden pixels come out in front of the faces. Lower it.`;
+    return {
+      panes: [PIXELS.pane((_, i) => colors[i])],
+      formula: [
+        math`offset = ${dials.offset}`,
+        [],
+        math`lost:   ${tinted(RED, whole(lost))}`,
+        math`leaked: ${tinted(AMBER, whole(leaked))}`,
+      ],
+      check: { isRight: lost === 0 && leaked <= 3, hint, solution: { offset: 0.1 } },
+    };
+  },
+});
+
 export const hiddenLines: Lesson = {
   name: 'hidden-lines',
-  summary: 'A wireframe without its back: two passes and an offset',
-  steps: [byLight, twoPasses, offset],
+  summary: 'Back-face culling, two passes and polygon offset',
+  steps: [byLight, twoPasses, offset, culling, findOffset],
 };

@@ -1,137 +1,142 @@
 import { sceneContents } from '../../analysis/measure.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
 import type { Rgb } from '../../image/color.ts';
-import { identity, inOrder, type Matrix, multiply, scaling, transformPoint, translation } from '../../math/matrix.ts';
+import {
+  inOrder,
+  largestScale,
+  type Matrix,
+  multiply,
+  scaling,
+  transformPoint,
+  translation,
+} from '../../math/matrix.ts';
 import { rotationAbout } from '../../math/rotation.ts';
-import { toDegrees } from '../../math/scalar.ts';
-import { scale, type Vec3 } from '../../math/vector.ts';
-import { INVERSE, type Line } from '../../present/text-layout.ts';
+import { clamp, toDegrees } from '../../math/scalar.ts';
+import { length, scale, subtract, type Vec3 } from '../../math/vector.ts';
+import { INVERSE, type Line, startOf } from '../../present/text-layout.ts';
 import { forEachInstance } from '../../scene/instances.ts';
 import { DEFAULT_POSE } from '../../scene/keyframes.ts';
-import type { SceneNode } from '../../scene/scene.ts';
-import { choice } from '../dials.ts';
-import { aligned, degrees, math, tinted, whole } from '../kit/formula.ts';
-import { AMBER, BLUE, dots, GREEN, PINK } from '../kit/marks.ts';
-import { block, group, moved, part, sceneOf } from '../kit/shapes.ts';
+import { createScene, type Scene, type SceneNode } from '../../scene/scene.ts';
+import { angleDial, choice, counter, swinging } from '../dials.ts';
+import { aligned, degrees, math, say, tinted, whole, workedTo } from '../kit/formula.ts';
+import { AMBER, BLUE, dots, GREEN, handle, PINK } from '../kit/marks.ts';
+import { matrixLines, roundedMatrix } from '../kit/matrices.ts';
+import { block, group, moved, part, prism, sceneOf } from '../kit/shapes.ts';
 import { bundled, CLAY, seenFrom } from '../kit/stage.ts';
-import { type Lesson, type LessonPane, step } from '../lesson.ts';
+import { branchesOf, withTurned } from '../kit/tree.ts';
+import { exercise, type Lesson, type LessonPane, type Situation, step } from '../lesson.ts';
 
-/** A box that hangs from a pivot, which is given in its parent's space. */
-interface Joint {
-  readonly name: string;
-  readonly pivot: Vec3;
-  readonly half: Vec3;
-  readonly center: Vec3;
-  /** Degrees about z, at rest. */
-  readonly angle: number;
-  readonly children: readonly Joint[];
+/** A box that reaches up or down from a pivot, which is given in its parent's space, and is turned about z. */
+function limb(name: string, pivot: Vec3, angle: number, [half, reach]: readonly number[], ...children: SceneNode[]) {
+  const [low, high] = [Math.min(0, reach), Math.max(0, reach)];
+  // biome-ignore format: an outline
+  const mesh = prism([[-half, low], [half, low], [half, high], [-half, high]], Math.min(half, 0.13));
+  return { ...part(mesh, CLAY, inOrder(rotationAbout('z', angle), translation(pivot))), name, children };
 }
 
-const limb = (name: string, pivot: Vec3, length: number, angle: number, ...children: Joint[]): Joint => ({
-  name,
-  pivot,
-  half: [0.07, length / 2, 0.07],
-  center: [0, -length / 2, 0],
-  angle,
-  children,
-});
+const arm = (side: string, x: number): SceneNode =>
+  limb(
+    `${side} arm`,
+    [0.27 * x, 0.48, 0],
+    50 * x,
+    [0.07, -0.33],
+    limb('forearm', [0, -0.35, 0], 35 * x, [0.07, -0.33]),
+  );
+const leg = (side: string, x: number): SceneNode =>
+  limb(`${side} leg`, [0.13 * x, 0, 0], 14 * x, [0.07, -0.38], limb('shin', [0, -0.4, 0], -14 * x, [0.07, -0.38]));
+const HEAD = limb('head', [0, 0.59, 0], 0, [0.15, 0.3]);
+const FIGURE = createScene(
+  limb(
+    'body',
+    [0, -0.08, 0],
+    0,
+    [0.21, 0.54],
+    HEAD,
+    arm('left', 1),
+    arm('right', -1),
+    leg('left', 1),
+    leg('right', -1),
+  ),
+);
 
-const arm = (side: string, x: number): Joint =>
-  limb(`${side} arm`, [0.27 * x, 0.48, 0], 0.33, 50 * x, limb('forearm', [0, -0.35, 0], 0.33, 35 * x));
-const leg = (side: string, x: number): Joint =>
-  limb(`${side} leg`, [0.13 * x, 0, 0], 0.38, 14 * x, limb('shin', [0, -0.4, 0], 0.38, -14 * x));
+function jointDials(model: Scene, start: number) {
+  const { length: count } = branchesOf(model);
+  return {
+    turn: swinging(angleDial('t', [-60, 60], 45, 15)),
+    node: { ...counter('j', [1, count], Math.min(start, count)), wraps: true },
+    axis: choice('a', ['x', 'y', 'z'], 'z'),
+  };
+}
 
-const HEAD: Joint = { ...limb('head', [0, 0.55, 0], 0, 0), half: [0.15, 0.15, 0.14], center: [0, 0.19, 0] };
-const BODY: Joint = {
-  ...limb('body', [0, -0.08, 0], 0, 0, HEAD, arm('left', 1), arm('right', -1), leg('left', 1), leg('right', -1)),
-  half: [0.21, 0.27, 0.12],
-  center: [0, 0.27, 0],
-};
+const posed = ({ dials: { turn, node, axis }, model }: Situation<'turn' | 'node' | 'axis'>) =>
+  withTurned(model, node - 1, rotationAbout((['x', 'y', 'z'] as const)[axis], turn));
 
-/** Each joint with the branches that lead to it in a drawing of the tree. */
-const listed = (joint: Joint, branch = '', indent = ''): { joint: Joint; branch: string }[] => [
-  { joint, branch },
-  ...joint.children.flatMap((child, i) => {
-    const isLast = i === joint.children.length - 1;
-    return listed(child, `${indent}${isLast ? '└' : '├'} `, `${indent}${isLast ? ' ' : '│'} `);
-  }),
-];
-const TREE = listed(BODY);
+const LISTED = 12;
 
 const tree = step({
-  title: 'A tree of joints',
-  text: 'Each part is placed by a small matrix of its own, relative to its parent. Turn the amber joint and only that one matrix changes. The blue parts below it in the tree come along, as they are drawn in its space.',
+  title: 'A tree of nodes',
+  text: "Each node has a local matrix, which places it in its parent's space. Turn the amber node, and only that one matrix changes. Any nodes below it in the tree are blue, and come along, as they are drawn in its space.",
+  model: FIGURE,
   view: { rotate: seenFrom(15, 8) },
-  dials: {
-    chosen: choice('j', 'joint', TREE.length, 2),
-    turn: { keys: 't', label: 'turn it', range: [-60, 60], step: 15, start: 45, plays: 'swing' },
-  },
-  show({ dials: { chosen, turn } }) {
-    const picked = TREE[chosen].joint;
-    const colors = new Map<Joint, Rgb>(listed(picked).map(({ joint }) => [joint, joint === picked ? AMBER : BLUE]));
-    const angleOf = (joint: Joint): number => joint.angle + (joint === picked ? turn : 0);
-    const worldAngles = new Map<Joint, number>();
-    const build = (joint: Joint, parent: Matrix): SceneNode => {
-      const local = inOrder(rotationAbout('z', angleOf(joint)), translation(joint.pivot));
-      const world = multiply(parent, local);
-      worldAngles.set(joint, toDegrees(Math.atan2(world[4], world[0])));
-      const shape = block(colors.get(joint) ?? CLAY, joint.half, joint.center);
-      return group(local, shape, ...joint.children.map((child) => build(child, world)));
-    };
-    const scene = sceneOf(build(BODY, identity()));
-    const rows = TREE.map(({ joint, branch }): Line => {
-      const color = colors.get(joint);
-      const style = joint === picked ? { ...INVERSE, color } : { color };
-      const [local, world] = [angleOf(joint), worldAngles.get(joint) ?? 0].map((angle) =>
-        degrees(angle)[0].padStart(8),
-      );
-      return [[branch], [joint.name.padEnd(14 - branch.length) + local + world, style]];
+  dials: (model) => jointDials(model, 3),
+  show(situation) {
+    const { node, turn, axis } = situation.dials;
+    const branches = branchesOf(situation.model);
+    const chosen = branches[node - 1];
+    const rows = branches.map(({ path, lines, name }, i): Line => {
+      const isBelow = chosen.path.every((child, depth) => path[depth] === child);
+      const style = i === node - 1 ? { ...INVERSE, color: AMBER } : isBelow ? { color: BLUE } : {};
+      return [[`${i + 1} `.padStart(4) + lines.slice(-16)], [startOf(name, 20), style]];
     });
+    const first = clamp(node - LISTED / 2, 0, Math.max(0, rows.length - LISTED));
     return {
-      panes: [{ scene }],
-      formula: [math`world = parent × local`, [], math`joint            local   world`, ...rows],
+      panes: [{ scene: posed(situation).scene }],
+      formula: [
+        ...rows.slice(first, first + LISTED),
+        [],
+        math`node ${whole(node)} turns ${degrees(turn)} about its ${'xyz'[axis]}`,
+      ],
     };
   },
 });
 
 const BONE = 0.62;
+const SHOULDER: Vec3 = [-0.6, -0.1, 0];
+const parentAt = (shoulder: number): Matrix => inOrder(rotationAbout('z', shoulder), translation(SHOULDER));
+const localAt = (elbow: number): Matrix => inOrder(rotationAbout('z', elbow), translation([BONE, 0, 0]));
+const tipOf = (bone: Matrix): Vec3 => transformPoint(bone, [BONE, 0, 0]);
+
+function armScene(upper: Matrix, fore: Matrix): Scene {
+  const bone = (color: Rgb): SceneNode => block(color, [BONE / 2, 0.09, 0.09], [BONE / 2, 0, 0]);
+  return sceneOf(block(CLAY, [0.2, 0.6, 0.2], [-0.85, -0.3, 0]), group(upper, bone(AMBER)), group(fore, bone(BLUE)));
+}
 
 const order = step({
   title: 'Parent times local',
-  text: "A vertex is moved by its own part's matrix first, and by the parent's after that. So the parent stands on the left of the product. The other way around, the forearm forgets the shoulder's place and comes off.",
+  text: "A vertex is moved by its own node's local matrix first, and by the parent's after that. So the parent stands on the left of the product. The other way around, the forearm no longer keeps to the elbow.",
   view: { rotate: seenFrom(10, 8) },
   aspect: 1.2,
-  dials: {
-    shoulder: { keys: 's', label: 'shoulder', range: [-45, 60], step: 15, start: 15, plays: 'swing' },
-    elbow: { keys: 'e', label: 'elbow', range: [-90, 90], step: 15, start: 60 },
-  },
+  dials: { shoulder: swinging(angleDial('s', [-45, 60], 15, 15)), elbow: angleDial('e', [-90, 90], 60, 15) },
   show({ dials: { shoulder, elbow } }) {
-    const parent = inOrder(rotationAbout('z', shoulder), translation([-0.6, -0.1, 0]));
-    const local = inOrder(rotationAbout('z', elbow), translation([BONE, 0, 0]));
-    const bone = (color: Rgb): SceneNode => block(color, [BONE / 2, 0.09, 0.09], [BONE / 2, 0, 0]);
+    const [parent, local] = [parentAt(shoulder), localAt(elbow)];
     const pane = (world: Matrix, caption: string, verdict: LessonPane['verdict']): LessonPane => {
       const start = transformPoint(world, [0, 0, 0]);
-      const scene = sceneOf(
-        block(CLAY, [0.2, 0.6, 0.2], [-0.85, -0.3, 0]),
-        group(parent, bone(AMBER)),
-        group(world, bone(BLUE)),
-      );
+      const marks = [handle(PINK, { shoulder }, (each) => tipOf(parentAt(each)))];
       return {
-        scene,
+        scene: armScene(parent, world),
         caption,
         verdict,
-        marks: [dots(PINK, start)],
-        numbers: [math`forearm at ${tinted(PINK, start)}`],
+        marks,
+        numbers: [math`forearm at ${tinted(BLUE, start)}`],
       };
     };
-    const elbowAt = transformPoint(parent, [BONE, 0, 0]);
     return {
       panes: [
         pane(multiply(local, parent), 'local × parent', 'wrong'),
         pane(multiply(parent, local), 'parent × local', 'right'),
       ],
       formula: [
-        math`parent turns ${degrees(shoulder)}, local turns ${degrees(elbow)}    elbow at ${tinted(AMBER, elbowAt)}`,
+        math`parent turns ${degrees(shoulder)}, local turns ${degrees(elbow)}    elbow at ${tinted(PINK, tipOf(parent))}`,
       ],
     };
   },
@@ -151,23 +156,21 @@ const COPIES = [AMBER, BLUE, GREEN, PINK].map((color, i) => ({
   angle: 90 * i,
   parts: QUARTER.map((mesh) => part(mesh, color)),
 }));
+const QUARTER_TRIANGLES = sceneContents(sceneOf(...COPIES[0].parts)).triangles;
 
 const copies = step({
-  title: 'One part, used four times',
-  text: 'Only one side and one corner of this bar were ever modeled. Four nodes point at that same quarter, each with its own turn about x. Change the quarter, and all four copies change.',
+  title: 'One part, used many times',
+  text: 'Only one side and one corner of this bar were ever modeled. Each copy, or instance, is a node that points at that same quarter, with its own turn about x. Four of them close the bar.',
   view: { rotate: seenFrom(62, 22), eye: 8, zoom: 1.15 },
   dials: {
-    count: { keys: 'c', label: 'copies', range: [1, 4], step: 1, start: 4, isWhole: true, wraps: true },
-    gap: { keys: 'g', label: 'gap', range: [0, 0.6], step: 0.1, start: 0.2, plays: 'swing' },
+    copies: { ...counter('i', [1, 4], 4), wraps: true },
+    gap: swinging({ keys: 'g', range: [0, 0.6], step: 0.1, start: 0.2 }),
   },
-  show({ dials: { count, gap } }) {
+  show({ dials: { copies: count, gap } }) {
     const shown = COPIES.slice(0, count);
     const apart = translation(scale([0, 1, 0.15], gap));
     const scene = sceneOf(
       ...shown.map(({ angle, parts }) => group(inOrder(apart, rotationAbout('x', angle)), ...parts)),
-    );
-    const [modeled, drawn] = [sceneOf(...COPIES[0].parts), scene].map((each) =>
-      aligned(whole(sceneContents(each).triangles), 2),
     );
     const rows = shown.map(
       ({ angle, color }, i) =>
@@ -179,9 +182,69 @@ const copies = step({
         math`bar`,
         ...rows,
         ...Array(5 - count).fill([]),
-        math`triangles modeled: ${modeled}`,
-        math`triangles drawn:   ${drawn}`,
+        math`triangles modeled: ${whole(QUARTER_TRIANGLES)}`,
+        math`triangles drawn:   ${workedTo(0)`${whole(count)} × ${whole(QUARTER_TRIANGLES)}`}`,
       ],
+    };
+  },
+});
+
+/** Enough to show a matrix that scales down, as one from millimeters to meters does. */
+const decimalsFor = (matrix: Matrix): number => clamp(2 - Math.round(Math.log10(largestScale(matrix) || 1)), 2, 6);
+
+const matrices = step({
+  title: 'The matrices of a node',
+  text: "A node's world matrix takes its vertices all the way to the scene. It is its parent's world matrix times its own local one, so one walk down the tree finds them all. The last column is where the node's origin lands.",
+  model: FIGURE,
+  view: { rotate: seenFrom(15, 8) },
+  sideColumns: 46,
+  dials: (model) => jointDials(model, 4),
+  show(situation) {
+    const { scene, ...exact } = posed(situation);
+    const [parent, local] = [exact.parent, exact.local].map((each) => roundedMatrix(each, decimalsFor(each)));
+    const named = (name: string, m: Matrix, like = m): Line[] => [[[name]], ...matrixLines(m, 4, decimalsFor(like))];
+    const { name } = branchesOf(situation.model)[situation.dials.node - 1];
+    return {
+      panes: [{ scene }],
+      formula: [
+        ...named('parent', parent, exact.parent),
+        ...named(`local, of ${startOf(name, 30)}`, local, exact.local),
+        ...named('world = parent × local', multiply(parent, local)),
+      ],
+    };
+  },
+});
+
+const reach = exercise({
+  title: 'touch the target',
+  text: "The shoulder's angle is in the parent's matrix, and the elbow's in the local one. Find two angles that bring the hand to the green target.",
+  view: { ortho: true },
+  camera: 'fixed',
+  dials: {
+    shoulder: angleDial('s', [-90, 120], 0, 15),
+    elbow: angleDial('e', [-150, 150], 0, 15),
+    target: choice('t', ['high', 'low']),
+  },
+  show({ dials: { shoulder, elbow, target } }) {
+    const handAt = (first: number, second: number): Vec3 => tipOf(multiply(parentAt(first), localAt(second)));
+    const solution = target ? { shoulder: -45, elbow: 60 } : { shoulder: 15, elbow: 75 };
+    const [hand, goal] = [handAt(shoulder, elbow), handAt(solution.shoulder, solution.elbow)];
+    const [yours, wanted] = [hand, goal].map((point) => subtract(point, SHOULDER));
+    const swing = toDegrees(Math.atan2(wanted[1], wanted[0]) - Math.atan2(yours[1], yours[0]));
+    const hint =
+      Math.abs(length(yours) - length(wanted)) > 0.03
+        ? say`The hand is ${length(yours)} from the shoulder, and the target ${length(wanted)}. Only the elbow changes that distance.`
+        : say`The elbow is right. Now swing the whole arm by ${degrees(swing, 0)} at the shoulder.`;
+    const scene = armScene(parentAt(shoulder), multiply(parentAt(shoulder), localAt(elbow)));
+    const marks = [
+      dots(GREEN, goal),
+      handle(PINK, { shoulder }, (each) => tipOf(parentAt(each))),
+      handle(PINK, { elbow }, (each) => handAt(shoulder, each)),
+    ];
+    return {
+      panes: [{ scene, marks }],
+      formula: [math`hand at   ${tinted(PINK, hand)}`, math`target at ${tinted(GREEN, goal)}`],
+      check: { isRight: length(subtract(hand, goal)) < 0.06, hint, solution },
     };
   },
 });
@@ -189,5 +252,5 @@ const copies = step({
 export const hierarchy: Lesson = {
   name: 'hierarchy',
   summary: 'A figure as a tree of matrices; parts that are reused',
-  steps: [tree, order, copies],
+  steps: [tree, order, copies, matrices, reach],
 };

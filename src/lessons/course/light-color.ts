@@ -1,12 +1,16 @@
 import type { Rgb } from '../../image/color.ts';
 import type { Vec3 } from '../../math/vector.ts';
-import { choice } from '../dials.ts';
-import { math, tinted } from '../kit/formula.ts';
+import { vectorAt } from '../../math/vector.ts';
+import type { Scene } from '../../scene/scene.ts';
+import { choice, looping } from '../dials.ts';
+import { answerAmong } from '../kit/answers.ts';
+import { math, say, tinted, worked } from '../kit/formula.ts';
+import { lightFrom } from '../kit/light.ts';
 import { BLUE, GREEN, RED, tag } from '../kit/marks.ts';
-import { read } from '../kit/probe.ts';
+import { diagram } from '../kit/plot.ts';
 import { ball, sceneOf } from '../kit/shapes.ts';
-import { CLAY, lightFrom, UNIT_BALL } from '../kit/stage.ts';
-import { type Lesson, type LessonPane, step } from '../lesson.ts';
+import { CLAY, UNIT_BALL } from '../kit/stage.ts';
+import { type Dial, exercise, type Lesson, type LessonPane, step } from '../lesson.ts';
 
 const COLORS = {
   white: [1, 1, 1],
@@ -17,45 +21,43 @@ const COLORS = {
   cyan: [0, 1, 1],
   magenta: [1, 0, 1],
   orange: [1, 0.3, 0],
+  black: [0, 0, 0],
 } as const satisfies Record<string, Rgb>;
 type Name = keyof typeof COLORS;
 
 const NAMES = Object.keys(COLORS) as Name[];
-const colorDial = (key: string, label: string, start: Name) => choice(key, label, NAMES.length, NAMES.indexOf(start));
+/** Of a light or a body. Black is only ever an answer. */
+const colorDial = (key: string, start: Name, among = NAMES.slice(0, -1)): Dial => choice(key, among, start);
+
+const seenAs = (light: Name, body: Name): Rgb => vectorAt(COLORS[light].map((share, k) => share * COLORS[body][k]));
 
 const VIEW = { plain: true, illumination: 'lambert', ortho: true } as const;
 /** The light comes from the eye, so N·L is 1 in the middle of a ball. */
 const litBy = (light: Name) => ({ lights: lightFrom([0, 0, 1], COLORS[light]) });
 
+/** A model in one color under one light, with a bar for each channel of what faces that light. */
+function swatch(caption: string, scene: Scene, light: Name, body: Name): LessonPane {
+  const numbers = seenAs(light, body).map((share, k) => {
+    const bar = '█'.repeat(Math.round(10 * share)).padEnd(10);
+    return math`${NAMES[k + 1].padEnd(5)} ${share} ${tinted([RED, GREEN, BLUE][k], bar)}`;
+  });
+  return { caption, scene, view: { ...litBy(light), bodyColor: COLORS[body] }, numbers };
+}
+
+const swatches = (scene: Scene, light: Name, body: Name): LessonPane[] => [
+  swatch(`${light} light`, scene, light, 'white'),
+  swatch(`× ${body} body`, scene, 'white', body),
+  swatch('= what we see', scene, light, body),
+];
+
 const perChannel = step({
   title: 'Light times body color',
   text: "A body's color says what share of red, green and blue it sends back. So each channel of the light is multiplied by the same channel of the body. Only what both of them have reaches the eye.",
   model: UNIT_BALL,
+  simplifies: 'solid',
   view: VIEW,
-  dials: {
-    light: { ...colorDial('c', 'light color', 'cyan'), plays: 'loop' },
-    body: colorDial('b', 'body color', 'yellow'),
-  },
-  show({ dials, model, view }) {
-    const [light, body] = [NAMES[dials.light], NAMES[dials.body]];
-    const pane = (caption: string, lightName: Name, bodyName: Name): LessonPane => {
-      const shown = { caption, scene: model, view: { ...litBy(lightName), bodyColor: COLORS[bodyName] } };
-      // Not every model has a point that faces the light, but a ball has.
-      const { colorOf, pixelOf } = read({ ...shown, scene: UNIT_BALL }, view);
-      const color = colorOf(pixelOf([0, 0, 0]));
-      const numbers = [RED, GREEN, BLUE].map((tint, k) => {
-        const bar = '█'.repeat(Math.round(10 * color[k])).padEnd(10);
-        return math`${NAMES[k + 1].padEnd(5)} ${color[k]} ${tinted(tint, bar)}`;
-      });
-      return { ...shown, numbers };
-    };
-    const panes = [
-      pane(`${light} light`, light, 'white'),
-      pane(`× ${body} body`, 'white', body),
-      pane('= what we see', light, body),
-    ];
-    return { panes, formula: [] };
-  },
+  dials: { light: looping(colorDial('i', 'cyan')), body: colorDial('b', 'yellow') },
+  show: ({ dials: { light, body }, model }) => ({ panes: swatches(model, NAMES[light], NAMES[body]), formula: [] }),
 });
 
 const BALLS: readonly [Name, Vec3][] = [
@@ -69,12 +71,12 @@ const NAME_TAGS = BALLS.map(([name, [x, y]]) => tag(CLAY, name, [2.5 * x, y, 0])
 
 const greenUnderRed = step({
   title: 'Green under red',
-  text: 'A green ball sends back only green, and a red light has none to give it, so the ball is black. The red, yellow and white balls all send back red, and cannot be told apart.',
+  text: 'A green ball sends back only green. A red light has none to give it, so under red it is black. The red, yellow and white balls all send back red, and under red they cannot be told apart.',
   view: VIEW,
   aspect: 1.7,
   camera: 'fixed',
-  dials: { light: colorDial('c', 'light color', 'red') },
-  show({ dials, view }) {
+  dials: { light: colorDial('i', 'red') },
+  show({ dials }) {
     const light = NAMES[dials.light];
     const pane = (name: Name): LessonPane => ({
       caption: `Under ${name} light`,
@@ -82,14 +84,40 @@ const greenUnderRed = step({
       view: litBy(name),
       marks: NAME_TAGS,
     });
-    const { colorOf, pixelOf } = read(pane(light), view);
-    const seen = colorOf(pixelOf(BALLS[1][1]));
     return {
       panes: [pane('white'), pane(light)],
       formula: [
         math`      light              green ball           what we see`,
-        math`${COLORS[light]} × ${COLORS.green} = ${seen}`,
+        math`${COLORS[light]} × ${COLORS.green} = ${seenAs(light, 'green')}`,
       ],
+    };
+  },
+});
+
+/** Their products all have names. */
+const PURE = NAMES.slice(0, -2);
+
+const predictColor = exercise({
+  title: 'what color is it?',
+  text: 'What color does this body have under this light?',
+  view: VIEW,
+  camera: 'fixed',
+  dials: { answer: answerAmong(NAMES), light: colorDial('i', 'magenta', PURE), body: colorDial('b', 'yellow', PURE) },
+  show({ dials }) {
+    const [light, body, answer = 'black'] = [dials.light, dials.body, dials.answer].map((index) => NAMES[index]);
+    const [panes, seen] = [swatches(UNIT_BALL, light, body), seenAs(light, body)];
+    const k = Math.max(
+      0,
+      seen.findIndex((share, channel) => share !== COLORS[answer][channel]),
+    );
+    const product = worked`${COLORS[light][k]} × ${COLORS[body][k]}`;
+    const hint = say`In the ${NAMES[k + 1]} channel, ${answer} has ${COLORS[answer][k]}. Light times body gives ${product}.`;
+    const truth = NAMES.findIndex((name) => COLORS[name].join() === seen.join());
+    return {
+      panes: panes.with(2, diagram('= what we see', [tag(CLAY, '?', [0, 0, 0])])),
+      formula: [],
+      check: { isRight: dials.answer === truth, hint, solution: { answer: truth } },
+      revealed: { panes },
     };
   },
 });
@@ -97,5 +125,5 @@ const greenUnderRed = step({
 export const lightColor: Lesson = {
   name: 'light-color',
   summary: 'Why a green ball is black under a red light',
-  steps: [perChannel, greenUnderRed],
+  steps: [perChannel, greenUnderRed, predictColor],
 };

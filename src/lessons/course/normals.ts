@@ -1,63 +1,119 @@
+import { sceneContents } from '../../analysis/measure.ts';
+import { cached } from '../../base/cached.ts';
 import { CREASE_DEGREES, faceNormals } from '../../geometry/face-normals.ts';
 import { createMesh } from '../../geometry/mesh.ts';
 import { shadingNormals } from '../../geometry/normals.ts';
-import { BLACK, type Rgb } from '../../image/color.ts';
+import { BLACK, type Rgb, WHITE } from '../../image/color.ts';
 import { inOrder, type Matrix, matrixOfRows, normalMatrix, scaling, transformDirection } from '../../math/matrix.ts';
-import { add, cross, normalize, scale, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
-import { choice } from '../dials.ts';
-import { aligned, degrees, math, percent, tinted, whole } from '../kit/formula.ts';
-import { AMBER, arrow, BLUE, degreesBetween, GREEN, inDepth, line, PINK, RED, samples } from '../kit/marks.ts';
+import { sampleIndex } from '../../math/scalar.ts';
+import { add, cross, meanOfPoints, normalize, scale, type Vec3, vectorAt } from '../../math/vector.ts';
+import type { Line } from '../../present/text-layout.ts';
+import type { Scene } from '../../scene/scene.ts';
+import { choice, counter, swinging } from '../dials.ts';
+import { ANSWER, predicted } from '../kit/answers.ts';
+import {
+  brief,
+  degrees,
+  derivation,
+  endingIn,
+  math,
+  say,
+  tinted,
+  type Worked,
+  whole,
+  worked,
+  workedTo,
+} from '../kit/formula.ts';
+import { lightFrom } from '../kit/light.ts';
+import {
+  AMBER,
+  arrow,
+  BLUE,
+  degreesBetween,
+  GREEN,
+  handle,
+  inDepth,
+  line,
+  type Mark,
+  PINK,
+  RED,
+  samples,
+} from '../kit/marks.ts';
 import { repainted } from '../kit/shaders.ts';
-import { BALL, ballMesh, part, polygon, polygons, sceneOf } from '../kit/shapes.ts';
-import { CLAY, lightFrom, seenFrom } from '../kit/stage.ts';
-import { type Lesson, type LessonPane, step } from '../lesson.ts';
+import { BALL, ballMesh, part, polygon, polygons, sceneOf, weldedTriangles } from '../kit/shapes.ts';
+import { CLAY, seenFrom } from '../kit/stage.ts';
+import { exercise, type Lesson, type LessonPane, step } from '../lesson.ts';
 
 const MATTE = { plain: true, illumination: 'lambert', ambient: 0.08 } as const;
 
+const MATTE_FLOOR = {
+  ...MATTE,
+  ambient: 0.2,
+  rotate: seenFrom(20, 30),
+  lights: lightFrom([0, 0.8, 0.6], [0.5, 0.5, 0.5]),
+};
+const CORNER: Vec3 = [-0.7, -0.2, 0.5];
+
+/** The triangle of two edges from one corner, with those as arrows, and perhaps its normal. */
+function triangleOf(u: Vec3, v: Vec3, hasNormal: boolean, ...more: Mark[]): LessonPane {
+  const corners = [CORNER, add(CORNER, u), add(CORNER, v)];
+  const normal = inDepth(arrow(BLUE, meanOfPoints(corners), scale(normalize(cross(u, v)), 0.9), 'N'));
+  const marks = [arrow(RED, CORNER, u, 'u'), arrow(GREEN, CORNER, v, 'v'), ...(hasNormal ? [normal] : []), ...more];
+  return { scene: sceneOf(part(polygon(...corners), CLAY)), marks };
+}
+
+/** Its x, y and z. Each is made of the edges' other two coordinates. */
+const crossWorked = (u: Vec3, v: Vec3): Worked[] =>
+  [
+    [1, 2],
+    [2, 0],
+    [0, 1],
+  ].map(([i, j]) => worked`${brief(u[i])} × ${brief(v[j])} − ${brief(u[j])} × ${brief(v[i])}`);
+
+const CROSS_SYMBOLS = ['uy vz − uz vy', 'uz vx − ux vz', 'ux vy − uy vx'];
+const edgeLines = (u: Vec3, v: Vec3): Line[] => [math`u = ${tinted(RED, u)}`, math`v = ${tinted(GREEN, v)}`, []];
+
 const crossProduct = step({
   title: 'A normal from two edges',
-  text: 'The cross product of two edges is at right angles to both, so it points straight out of the triangle. Divided by its length, it is the normal. Swap the edges and it points the other way: the order of corners decides the front.',
-  view: { ...MATTE, ambient: 0.2, rotate: seenFrom(20, 30), lights: lightFrom([0, 0.8, 0.6], [0.5, 0.5, 0.5]) },
+  text: 'The cross product of two edges, u × v, is at right angles to both. Divided by its length, it is the normal N, which points straight out of the triangle. Swap the edges and it flips: the order of corners decides the front.',
+  view: MATTE_FLOOR,
+  sideColumns: 42,
   dials: {
-    lift: { keys: 'u', label: 'lift a corner', range: [-0.6, 0.6], step: 0.1, start: 0, plays: 'swing' },
-    isSwapped: choice('s', 'swap the edges', 2),
+    lift: swinging({ keys: 'u', range: [-0.6, 0.6], step: 0.1, start: 0.3 }),
+    reach: { keys: 'e', range: [0.5, 1.6], step: 0.1, start: 1.5 },
+    swapped: choice('s', ['no', 'yes']),
   },
-  show({ dials: { lift, isSwapped } }) {
-    const a: Vec3 = [-0.7, -0.2, 0.5];
-    const ends: Vec3[] = [
-      [0.8, lift - 0.2, 0.5],
-      [-0.3, -0.2, -0.9],
+  show({ dials: { lift, reach, swapped } }) {
+    const edges: Vec3[] = [
+      [reach, lift, 0],
+      [0.4, 0, -1.4],
     ];
-    const [b, c] = isSwapped ? ends.reverse() : ends;
-    const mesh = polygon(a, b, c);
-    const [u, v, n] = [subtract(b, a), subtract(c, a), vectorAt(faceNormals(mesh))];
-    const middle = scale(add(a, add(b, c)), 1 / 3);
-    const marks = [arrow(RED, a, u, 'u'), arrow(GREEN, a, v, 'v'), inDepth(arrow(BLUE, middle, scale(n, 0.9), 'N'))];
-    const [x, y, z] = cross(u, v);
+    const [u, v] = swapped ? edges.reverse() : edges;
+    const product = crossWorked(u, v);
+    const [cx, cy, cz] = product.map(({ value }) => value);
+    const size = worked`√(${Math.abs(cx)}² + ${Math.abs(cy)}² + ${Math.abs(cz)}²)`;
+    const corner = handle(PINK, { lift, reach }, (up, across) => add(CORNER, [across, up, 0]));
     const formula = [
-      math`edge u = ${tinted(RED, u)}`,
-      math`edge v = ${tinted(GREEN, v)}`,
+      ...edgeLines(u, v),
+      ...product.flatMap((each, k) => [math`${'xyz'[k]} = ${CROSS_SYMBOLS[k]}`, math`  = ${each}`]),
       [],
-      math`u × v:  uy vz − uz vy = ${aligned(x)}`,
-      math`        uz vx − ux vz = ${aligned(y)}`,
-      math`        ux vy − uy vx = ${aligned(z)}`,
-      [],
-      math`N = (u × v) / |u × v|`,
-      math`  = ${tinted(BLUE, n)}`,
+      math`length = ${size.sum}`,
+      math`       = ${size.result}`,
+      math`N = (x, y, z) / length`,
+      math`  = ${tinted(BLUE, scale([cx, cy, cz], 1 / size.value))}`,
     ];
-    return { panes: [{ scene: sceneOf(part(mesh, CLAY)), marks }], formula };
+    return { panes: [triangleOf(u, v, true, corner)], formula };
   },
 });
 
 const averaging = step({
   title: 'Averaging at a vertex',
-  text: `With one normal to a face, a curve shows its facets. Give each vertex the average of the faces around it, and the same mesh looks round. Faces that meet at over ${CREASE_DEGREES}° are taken for a real crease, and stay apart.`,
+  text: `A normal says which way a surface faces, and so how it is lit. With one to a face, a curve shows its facets. Each vertex can take the average of its faces instead, unless they meet at over ${CREASE_DEGREES}°, which counts as a real crease.`,
   view: { ...MATTE, rotate: seenFrom(0, 45), ortho: true, lights: lightFrom([-0.48, -0.26, 0.84]) },
   aspect: 1.25,
   display: 'quadrant',
-  movesLight: true,
-  dials: { count: { keys: 'f', label: 'more, fewer faces', range: [3, 10], step: 1, start: 5 } },
-  show({ dials: { count } }) {
+  dials: { faces: counter('f', [3, 10], 5) },
+  show({ dials: { faces: count } }) {
     // An arch that is seen from outside, with its top edge in sight.
     const rim = samples(
       count,
@@ -78,15 +134,15 @@ const averaging = step({
     }));
     const vertexMarks = corners.filter(({ at }) => at[1] > 0).map(({ at, normal }) => spike(PINK, at, normal));
     const scene = sceneOf(part(mesh, CLAY));
-    const isCreased =
-      degreesBetween(ofFace(0), corners.filter(({ at }) => Math.abs(at[0] - rim[1][0]) < 1e-4)[0].normal) < 1;
+    const bend = workedTo(1)`180° / ${whole(count)}`;
     return {
       panes: [
         { caption: 'A normal to each face', scene, view: { shading: 'flat' }, marks: faceMarks },
         { caption: 'A normal to each vertex', scene, marks: vertexMarks },
       ],
       formula: [
-        math`N = unit(sum of area × face normal)    faces meet at ${degrees(degreesBetween(ofFace(0), ofFace(1)))}: ${isCreased ? 'a crease' : 'averaged'}`,
+        math`N = unit(sum of area × face normal)`,
+        math`faces meet at ${bend}°: ${bend.value > CREASE_DEGREES ? 'a crease' : 'averaged'}`,
       ],
     };
   },
@@ -99,9 +155,8 @@ const broken = step({
   text: 'Many files hold -1#IND00, not a number, where a normal should be. Storing zero seems harmless, but making a unit vector of it then divides by zero. Working the normal out again from the faces mends the hole.',
   view: { ...MATTE, ambient: 0.15, rotate: seenFrom(0, 15), lights: lightFrom([-0.433, 0.5, 0.75]) },
   camera: 'spin',
-  movesLight: true,
-  dials: { count: { keys: 'b', label: 'more, fewer broken', range: [0, 40], step: 4, start: 12 } },
-  show({ dials: { count } }) {
+  dials: { broken: counter('b', [1, 40], 12) },
+  show({ dials: { broken: count } }) {
     const { positions, triangles } = COARSE_BALL;
     // A stride with no factor in common with the count of vertices scatters them, and repeats none.
     const lost = new Set(Array.from({ length: count }, (_, i) => 20 + ((81 + 67 * i) % 180)));
@@ -111,13 +166,13 @@ const broken = step({
       vectorAt(triangles, i).some((vertex) => lost.has(vertex)),
     );
     const options = repainted(({ triangle }) => (isSpoiled[triangle] ? BLACK : undefined));
-    const share = isSpoiled.filter(Boolean).length / isSpoiled.length;
+    const [spoiled, all] = [isSpoiled.filter(Boolean), isSpoiled].map(({ length }) => whole(length));
     return {
       panes: [
         { caption: 'store zero', verdict: 'wrong', scene, options, numbers: [math`N = (0, 0, 0) / 0`] },
         { caption: 'work it out again', verdict: 'right', scene, numbers: [math`N = average of its faces`] },
       ],
-      formula: [math`${whole(count)} broken normals spoil ${percent(share)} of the triangles`],
+      formula: [math`broken normals: ${whole(count)}    triangles that they spoil: ${spoiled} of ${all}`],
     };
   },
 });
@@ -136,14 +191,13 @@ const AROUND = samples(
 
 const shear = step({
   title: 'Normals under a shear',
-  text: 'Moving normals with the same matrix as the points works for turns, but not for a shear or an uneven stretch. They lean with the shape and light it wrongly. The inverse transpose keeps them at right angles to the surface.',
+  text: 'Moving normals by M, the matrix of the points, works for turns. A shear or an uneven stretch can tip them off the right angle. The inverse transpose of M, which is its inverse with rows and columns swapped, keeps them square.',
   view: { ...MATTE, ortho: true, lights: lightFrom([-0.75, 0.5, 0.433]) },
   aspect: 1.3,
   display: 'quadrant',
-  movesLight: true,
   dials: {
-    k: { keys: 'e', label: 'shear', range: [-1.2, 1.2], step: 0.2, start: 1.2, plays: 'swing' },
-    stretch: { keys: 't', label: 'stretch', range: [0.5, 2], step: 0.25, start: 1 },
+    k: { keys: 'k', range: [-1.2, 1.2], step: 0.2, start: 1.2, plays: 'swing' },
+    stretch: { keys: 't', range: [0.5, 2], step: 0.25, start: 1 },
   },
   show({ dials: { k, stretch } }) {
     const m = inOrder(scaling([RADIUS, RADIUS, RADIUS]), matrixOfRows([stretch, k, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0]));
@@ -175,8 +229,78 @@ const shear = step({
   },
 });
 
+/** How many of a model's normals are drawn. */
+const SPIKES = 150;
+
+/** Short lines along the normals of some faces, and of as many corners. */
+const spikesOf = cached((model: Scene): Mark[] => {
+  const mesh = weldedTriangles(model);
+  const [faces, { values, indices }] = [faceNormals(mesh), shadingNormals(mesh)];
+  const count = mesh.triangles.length / 3;
+  const stride = Math.max(1, count / SPIKES);
+  const picked = Array.from({ length: Math.min(count, SPIKES) }, (_, i) => sampleIndex(i, stride));
+  const cornersOf = (face: number): Vec3[] =>
+    vectorAt(mesh.triangles, face).map((each) => vectorAt(mesh.positions, each));
+  const spike = (at: Vec3, normal: Vec3): Vec3[] => [at, add(at, scale(normal, 0.12))];
+  return [
+    picked.map((face) => spike(meanOfPoints(cornersOf(face)), vectorAt(faces.subarray(4 * face)))),
+    picked.map((face) => spike(cornersOf(face)[0], vectorAt(values, indices[3 * face]))),
+  ].map((paths) => ({ color: WHITE, paths, showThrough: 0, isFine: true }));
+});
+
+const realModel = step({
+  title: 'On a real model',
+  text: "Here each normal is shown as a color: red faces right, green up and blue the eye. A face's normal is one flat color. The normals of vertices are interpolated between them, and come from the file if it has any.",
+  model: sceneOf(part(createMesh({ ...ballMesh(12), normals: undefined }), WHITE)),
+  simplifies: 'solid',
+  view: { style: 'normals', rotate: seenFrom(20, 15), zoom: 0.95 },
+  camera: 'spin',
+  show({ model }) {
+    const [ofFaces, ofCorners] = spikesOf(model);
+    const source = sceneContents(model).hasNormals ? 'as given' : 'averaged';
+    return {
+      panes: [
+        { caption: 'Face normals', scene: model, view: { shading: 'flat' }, marks: [ofFaces] },
+        { caption: `Vertex normals, ${source}`, scene: model, marks: source === 'averaged' ? [ofCorners] : [] },
+      ],
+      formula: [math`(red, green, blue) = ((Nx + 1) / 2, (Ny + 1) / 2, (Nz + 1) / 2)`],
+    };
+  },
+});
+
+const predictCross = exercise({
+  title: 'which way does it face?',
+  text: 'Work out the y of u × v. If it is positive, the front of this triangle is its upper side.',
+  view: MATTE_FLOOR,
+  dials: {
+    answer: ANSWER,
+    ux: { range: [0, 0.6], step: 0.1, start: 0.5 },
+    vz: { range: [-0.6, 0.3], step: 0.1, start: -0.4 },
+  },
+  show({ dials: { answer, ux, vz } }) {
+    const [u, v]: Vec3[] = [
+      [ux, 0.2, -1.2],
+      [1.5, 0, vz],
+    ];
+    const [x, y, z] = crossWorked(u, v);
+    return {
+      panes: [triangleOf(u, v, false)],
+      formula: edgeLines(u, v),
+      check: predicted(
+        answer,
+        y.value,
+        say`Start with uz times vx, which is ${u[2] * v[0]}, and subtract ux times vz.`,
+        [-y.value, 'is the y of v × u, which faces the other way'],
+        [x.value, 'is its x'],
+        [z.value, 'is its z'],
+      ),
+      revealed: { panes: [triangleOf(u, v, true)], formula: derivation('y', CROSS_SYMBOLS[1], endingIn(BLUE, y)) },
+    };
+  },
+});
+
 export const normals: Lesson = {
   name: 'normals',
   summary: 'Where normals come from, and how they go wrong',
-  steps: [crossProduct, averaging, broken, shear],
+  steps: [crossProduct, averaging, broken, shear, realModel, predictCross],
 };

@@ -1,15 +1,19 @@
 import { sceneContents } from '../../analysis/measure.ts';
 import { getOrCreate } from '../../base/cached.ts';
-import { fromSrgb, luminance, WHITE } from '../../image/color.ts';
-import { add, scale, subtract, type Vec3 } from '../../math/vector.ts';
+import { fromSrgb, luminance, type Rgb, WHITE } from '../../image/color.ts';
+import { add, pointBetween, scale, type Vec3 } from '../../math/vector.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { SHADINGS, type View } from '../../scene/view.ts';
-import { math, tinted, whole } from '../kit/formula.ts';
-import { AMBER, dots, PINK } from '../kit/marks.ts';
+import { angleDial, counter, swinging } from '../dials.ts';
+import { ANSWER, predicted } from '../kit/answers.ts';
+import { degrees, endingIn, math, say, tinted, whole, worked } from '../kit/formula.ts';
+import { directionAt, lightDials, lightFrom, sunOf, TO_EYE } from '../kit/light.ts';
+import { AMBER, dots, handle, PINK, tag } from '../kit/marks.ts';
+import { diagram } from '../kit/plot.ts';
 import { read } from '../kit/probe.ts';
 import { ballMesh, part, polygon, sceneOf } from '../kit/shapes.ts';
-import { bundled, lightFrom, seenFrom, toScreen, towardLight } from '../kit/stage.ts';
-import { type Lesson, type LessonPane, step } from '../lesson.ts';
+import { bundled, seenFrom, toScreen } from '../kit/stage.ts';
+import { exercise, type Lesson, type LessonPane, step } from '../lesson.ts';
 
 const SHINY_BLUE: Partial<View> = {
   plain: true,
@@ -19,43 +23,37 @@ const SHINY_BLUE: Partial<View> = {
   surfaceColor: WHITE,
   specularity: 0.5,
   roughness: 0.14,
-  lights: lightFrom([-0.433, 0.5, 0.75], [1.7, 1.7, 1.7]),
 };
+const BRIGHT: Rgb = [1.7, 1.7, 1.7];
 
 const CAPTIONS = { flat: 'Flat: per face', gouraud: 'Gouraud: per vertex', phong: 'Phong: per pixel' };
 
-const shaded = (scene: Scene, shading: View['shading']): LessonPane => ({
+const shaded = (scene: Scene, shading: View['shading'], rest: Partial<View> = {}): LessonPane => ({
   caption: CAPTIONS[shading],
   scene,
-  view: { shading },
+  view: { shading, ...rest },
 });
-
-/** The three side by side, each with the brightest value that it has. */
-const allThree = (scene: Scene, view: View): LessonPane[] =>
-  SHADINGS.map((shading) => {
-    const { zs, colorOf } = read(shaded(scene, shading), view);
-    const peak = zs.reduce(
-      (most, z, pixel) => (z > -Infinity ? Math.max(most, luminance(...colorOf(pixel))) : most),
-      0,
-    );
-    return { ...shaded(scene, shading), numbers: [math`brightest: ${peak}`] };
-  });
 
 const balls = new Map<number, Scene>();
 
 const threeWays = step({
   title: 'Flat, Gouraud, Phong',
-  text: 'Flat shading works out the light once for each face. Gouraud does so at the vertices, and blends the colors. Phong blends the normals and lights each pixel, so only its highlight stays round and still as the ball turns.',
+  text: 'All three use the same formula for light. Flat shading works it out once for each face. Gouraud does so at the vertices, and interpolates the colors. Phong interpolates the normals, so its highlight needs no vertex under it.',
   view: { ...SHINY_BLUE, rotate: seenFrom(10, 10) },
   camera: 'sway',
-  movesLight: true,
-  dials: { around: { keys: 't', label: 'more, fewer triangles', range: [6, 42], step: 4, start: 10 } },
-  show({ dials: { around }, view }) {
-    const scene = getOrCreate(balls, around, () => sceneOf(part(ballMesh(around), WHITE)));
-    const count = whole(sceneContents(scene).triangles);
+  dials: { sides: { ...counter('t', [6, 42], 10), step: 2 }, ...lightDials(-30, 30) },
+  show({ dials, view }) {
+    const scene = getOrCreate(balls, dials.sides, () => sceneOf(part(ballMesh(dials.sides), WHITE)));
+    const { lights, sun } = sunOf(dials, view, BRIGHT);
+    const { triangles } = sceneContents(scene);
+    const places = { flat: `${triangles} faces`, gouraud: `${triangles / 2 + 2} vertices`, phong: 'every pixel' };
     return {
-      panes: allThree(scene, view),
-      formula: [math`light × ((1 − s) body (N·L) + s surface (R·V)^p)    on ${count} triangles`],
+      panes: SHADINGS.map((shading) => ({
+        ...shaded(scene, shading, { lights }),
+        marks: [sun],
+        numbers: [math`lit at ${places[shading]}`],
+      })),
+      formula: [],
     };
   },
 });
@@ -70,50 +68,81 @@ const MIDDLE = scale(CORNERS.reduce(add), 1 / 3);
 
 const missedHighlight = step({
   title: 'The highlight that vertices miss',
-  text: 'A lamp is close to the middle of one big triangle. Gouraud looks only at the three pink corners, finds no highlight there, and has none to blend. Slide the lamp to a corner, and the highlight smears over everything.',
+  text: 'An amber lamp is close to one big triangle. Gouraud looks only at the three pink corners, so it misses a highlight between them. With the lamp near a corner, it smears the highlight over the whole face.',
   view: { ...SHINY_BLUE, ortho: true },
   aspect: 1.15,
   camera: 'fixed',
-  dials: { slide: { keys: ['a', 'd'], label: 'slide the lamp', range: [0, 1], step: 0.1, start: 0, plays: 'swing' } },
+  dials: { slide: { keys: ['a', 'd'], range: [0, 1], step: 0.1, start: 0, plays: 'swing' } },
   show({ dials: { slide }, view }) {
-    const under = add(MIDDLE, scale(subtract(CORNERS[1], MIDDLE), 0.94 * slide));
+    const footAt = (share: number): Vec3 => pointBetween(MIDDLE, CORNERS[1], 0.94 * share);
+    const under = footAt(slide);
+    const dot = handle(AMBER, { slide }, (share) => add(footAt(share), [0, 0, 0.8]));
     const lamp = toScreen(view, add(under, [0, 0, 0.8]));
-    const lights = [{ kind: 'point', vector: lamp, color: [1.7, 1.7, 1.7] }] as const;
+    const lights = [{ kind: 'point', vector: lamp, color: BRIGHT }] as const;
     const pane = (shading: View['shading'], verdict: LessonPane['verdict']): LessonPane => {
       const shown = {
-        ...shaded(TRIANGLE, shading),
-        view: { shading, lights },
+        ...shaded(TRIANGLE, shading, { lights }),
         verdict,
-        marks: [dots(PINK, ...CORNERS)],
+        marks: [dots(PINK, ...CORNERS), dot],
       };
       const { colorOf, pixelOf } = read(shown, view);
       return { ...shown, numbers: [math`brightness under the lamp: ${luminance(...colorOf(pixelOf(under)))}`] };
     };
     return {
       panes: [pane('gouraud', 'wrong'), pane('phong', 'right')],
-      formula: [math`highlight = s surface (R·V)^p    lamp at ${tinted(AMBER, lamp)}`],
+      formula: [math`lamp at ${tinted(AMBER, lamp)}`],
     };
   },
 });
 
 const realModel = step({
   title: 'On a real model',
-  text: 'When triangles are as small as pixels, the three ways nearly agree. Zoom in, and flat shows its facets and Gouraud its ragged highlights. Phong costs the same for each pixel however fine the mesh is.',
+  text: "Where triangles are as small as pixels, the three ways nearly agree. The larger they are on the screen, the more flat shows its facets, and Gouraud its ragged highlights. Phong's cost for lighting goes by pixels alone.",
   model: await bundled('knot'),
   view: { ...SHINY_BLUE, rotate: seenFrom(10, 15) },
+  simplifies: 'solid',
   camera: 'sway',
-  movesLight: true,
-  dials: { zoom: { keys: ['-', '+'], label: 'zoom', range: [1, 4], step: 0.5, start: 1, plays: 'swing' } },
-  show: ({ dials: { zoom }, model, view }) => ({
-    panes: SHADINGS.map((shading) => ({ ...shaded(model, shading), view: { shading, zoom } })),
-    formula: [
-      math`${whole(sceneContents(model).triangles)} triangles    zoom ${zoom}    L = ${tinted(AMBER, towardLight(view))}`,
-    ],
-  }),
+  dials: { magnify: swinging({ keys: 'g', range: [1, 4], step: 0.5, start: 2.5 }), ...lightDials(-30, 30) },
+  show({ dials, model, view }) {
+    const { l, lights } = sunOf(dials, view, BRIGHT);
+    const zoom = view.zoom * dials.magnify;
+    return {
+      panes: SHADINGS.map((shading) => shaded(model, shading, { lights, zoom })),
+      formula: [math`${whole(sceneContents(model).triangles)} triangles    L = ${tinted(AMBER, l)}`],
+    };
+  },
+});
+
+const predictMiddle = exercise({
+  title: 'what does Gouraud give?',
+  text: 'A white, matte square faces the light. The normals at its left and right ends lean away from L. How bright does Gouraud shading make its middle?',
+  view: { plain: true, ortho: true, illumination: 'lambert', lights: lightFrom(TO_EYE) },
+  camera: 'fixed',
+  dials: { answer: ANSWER, left: angleDial(undefined, [0, 85], 60), right: angleDial(undefined, [0, 85], 45) },
+  show({ dials: { answer, left, right } }) {
+    const square = polygon([-0.9, -0.9, 0], [0.9, -0.9, 0], [0.9, 0.9, 0], [-0.9, 0.9, 0]);
+    const values = new Float32Array([-left, right, right, -left].flatMap((angle) => [...directionAt(angle)]));
+    const scene = sceneOf(part({ ...square, normals: { values } }, WHITE));
+    const [a, b] = [left, right].map((angle) => worked`cos ${degrees(angle)}`);
+    const truth = worked`(${a.value} + ${b.value}) / 2`;
+    const pane = (shading: View['shading']): LessonPane => ({
+      ...shaded(scene, shading),
+      marks: [dots(PINK, [0, 0, 0])],
+    });
+    return {
+      panes: [diagram(CAPTIONS.gouraud, [tag(PINK, '?', [0, 0, 0])]), pane('phong')],
+      formula: [math`angle from N to L:  ${degrees(left)} at the left,  ${degrees(right)} at the right`],
+      check: predicted(answer, truth.value, say`Gouraud lights only the ends, as ${a} and ${b}, and interpolates.`, [
+        directionAt((right - left) / 2)[2],
+        'is what Phong shading gives',
+      ]),
+      revealed: { panes: [pane('gouraud'), pane('phong')], formula: [math`${a}    ${b}    ${endingIn(PINK, truth)}`] },
+    };
+  },
 });
 
 export const shading: Lesson = {
   name: 'shading',
   summary: 'Light per face, per vertex or per pixel',
-  steps: [threeWays, missedHighlight, realModel],
+  steps: [threeWays, missedHighlight, realModel, predictMiddle],
 };

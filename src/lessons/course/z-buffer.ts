@@ -1,17 +1,35 @@
 import { sceneContents } from '../../analysis/measure.ts';
 import { createMesh } from '../../geometry/mesh.ts';
-import { BLACK, WHITE } from '../../image/color.ts';
+import { WHITE } from '../../image/color.ts';
 import { mix } from '../../math/scalar.ts';
-import { scale, type Vec3 } from '../../math/vector.ts';
+import { scale, subtract, type Vec3 } from '../../math/vector.ts';
 import type { FrameOptions } from '../../render/options.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { View } from '../../scene/view.ts';
-import { aligned, math, percent, tinted, whole } from '../kit/formula.ts';
-import { AMBER, BLUE, dots, GREEN, line, PINK, RED } from '../kit/marks.ts';
-import { magnification, read } from '../kit/probe.ts';
+import { ACROSS, counter, looping, swinging, UPWARD } from '../dials.ts';
+import { ANSWER, predicted } from '../kit/answers.ts';
+import {
+  aligned,
+  brief,
+  digits,
+  endingIn,
+  math,
+  percent,
+  rounded,
+  say,
+  tinted,
+  type Worked,
+  whole,
+  worked,
+  workedTo,
+} from '../kit/formula.ts';
+import { AMBER, arrow, BLUE, dots, GRAY, GREEN, handle, line, PINK, RED, tag } from '../kit/marks.ts';
+import { type GridPoint, HugePixels } from '../kit/pixels.ts';
+import { diagram } from '../kit/plot.ts';
+import { read } from '../kit/probe.ts';
 import { looseTriangles, part, polygon, sceneOf } from '../kit/shapes.ts';
-import { bundled, CLAY, DEPTH_VIEW, fromScreen, seenFrom } from '../kit/stage.ts';
-import { type Lesson, type LessonPane, step } from '../lesson.ts';
+import { bundled, CLAY, DEPTH_VIEW, fromScreen, seenFrom, UNLIT } from '../kit/stage.ts';
+import { exercise, type Lesson, type LessonPane, step } from '../lesson.ts';
 
 /** In the order in which they are drawn. Each cuts through the other two. */
 // biome-ignore format: one triangle a line
@@ -37,13 +55,6 @@ const EACH = TRIANGLES.map((triangle) => sceneWith([triangle]));
 const FIRST = [0, 1, 2, 3].map((count) => sceneWith(TRIANGLES.slice(0, count)));
 const ALL = FIRST[3];
 
-/** Flat colors, so that nothing but the depth test decides the picture. */
-const UNLIT: Partial<View> = {
-  plain: true,
-  ambient: 1,
-  lights: [{ kind: 'directional', vector: [0, 0, 1], color: BLACK }],
-};
-
 /** A triangle's number takes the place of its depth. It needs one mesh whose triangles share no vertices. */
 const LAST_WINS: FrameOptions = { variation: { depthOf: (_, vertex) => Math.floor(vertex / 3) } };
 
@@ -53,7 +64,7 @@ const depthsAt = (view: View, point: Vec3): number[] =>
 
 const lastWins = step({
   title: 'Which triangle shows?',
-  text: 'Three triangles cut through each other, so no order of drawing is right. If each just paints over the others, the last one wins. A z-buffer remembers the z at every pixel, and lets only a nearer one in.',
+  text: 'Three triangles cut through each other, so no order of drawing is right. If each just paints over the others, the last one wins. A z-buffer keeps the z at each pixel (x, y), and lets in only a greater z, which is nearer.',
   view: UNLIT,
   aspect: 1.15,
   camera: 'sway',
@@ -83,18 +94,7 @@ const oneAtATime = step({
   text: 'The buffer starts out infinitely far, shown black, and holds one z for each pixel. A triangle writes its color and its z only where it is nearer than what is there. So the buffer only ever gets brighter.',
   view: UNLIT,
   aspect: 1.15,
-  dials: {
-    count: {
-      keys: 't',
-      label: 'triangles',
-      range: [0, 3],
-      step: 1,
-      start: 2,
-      plays: 'loop',
-      isWhole: true,
-      wraps: true,
-    },
-  },
+  dials: { count: looping({ ...counter('t', [0, 3], 2), wraps: true }) },
   show({ dials: { count }, view }) {
     const panes: LessonPane[] = [
       { caption: 'The picture', scene: FIRST[count] },
@@ -111,27 +111,29 @@ const oneAtATime = step({
 
 const onePixel = step({
   title: 'The contest at one pixel',
-  text: 'Each triangle that covers the white pixel brings its own z, blended from its corners. The greatest z is the nearest, and it wins whatever the order. Move the pixel across a border to see the lead change.',
+  text: 'Each triangle that covers the white pixel brings its own z, interpolated from its corners. The greatest z is the nearest, and it wins whatever the order. Move the pixel across a border to see the lead change.',
   view: UNLIT,
   camera: 'fixed',
   dials: {
-    x: { keys: ['LEFT', 'RIGHT'], label: 'pixel across', range: [-0.5, 0.5], step: 0.05, start: -0.2, plays: 'swing' },
-    y: { keys: ['DOWN', 'UP'], label: 'pixel down, up', range: [-0.9, 0.9], step: 0.05, start: 0 },
+    x: { keys: ACROSS, range: [-0.5, 0.5], step: 0.05, start: -0.2, plays: 'swing' },
+    y: { keys: UPWARD, range: [-0.9, 0.9], step: 0.05, start: 0 },
   },
   show({ dials: { x, y }, view }) {
-    const point = fromScreen(view, [x, y, 0]);
-    const zs = depthsAt(view, point);
+    const zs = depthsAt(view, [x, y, 0]).map((z) => rounded(z, 3));
     const tests = TRIANGLES.flatMap(({ name, color }, i) => {
       const [who, held] = [tinted(color, name.padEnd(5)), Math.max(...zs.slice(0, i))];
       if (zs[i] === -Infinity) return [math`${who}  does not cover it`, []];
-      const outcome = zs[i] > held ? 'nearer: drawn' : 'farther: dropped';
-      return [math`${who}  z = ${aligned(zs[i])}  ${outcome}`, math`       buffer = ${Math.max(held, zs[i])}`];
+      const outcome = zs[i] > held ? 'nearer: drawn' : 'not nearer: dropped';
+      return [
+        math`${who}  z = ${aligned(digits(zs[i], 3), 6)}  ${outcome}`,
+        math`       buffer = ${digits(Math.max(held, zs[i]), 3)}`,
+      ];
     });
     const winner = zs.some(Number.isFinite) ? TRIANGLES[zs.indexOf(Math.max(...zs))] : undefined;
     return {
-      panes: [{ scene: ALL, marks: [dots(WHITE, point)] }],
+      panes: [{ scene: ALL, marks: [handle(WHITE, { x, y }, (across, up) => [across, up, 0])] }],
       formula: [
-        math`pixel at x = ${x}, y = ${y}`,
+        math`pixel at (${x}, ${y})`,
         [],
         math`start  buffer = −infinity`,
         ...tests,
@@ -153,42 +155,52 @@ const RAMP_CORNERS: Vec3[] = [
 ];
 const RAMP = part(polygon(...RAMP_CORNERS), BLUE);
 
+/** The z halfway across the screen between two others: 1 / (e − z) is the mean of theirs, and z follows from it. */
+function halfway(eye: number, near: number, far: number): [mean: Worked, z: Worked] {
+  const [e, a, b] = [eye, near, far].map((each) => brief(each));
+  const mean = workedTo(4)`(1 / (${e} − ${a}) + 1 / (${e} − ${b})) / 2`;
+  return [mean, worked`${e} − 1 / ${mean.result}`];
+}
+
 const perspectiveCorrect = step({
-  title: 'Depth under perspective',
-  text: 'A blue ramp runs away from us, and should enter the red wall at the white line. The dot is halfway up it on the screen but not in depth, as far things shrink. So z does not change evenly on the screen, but 1 / (e − z) does.',
+  title: 'Perspective-correct depth',
+  text: 'A blue ramp runs from z = 3 to −5, seen from e = 5, and should enter the red wall at the white line. The pink dot is halfway up it on the screen but not in depth. So z does not change evenly on the screen, but 1 / (e − z) does.',
   view: { ...UNLIT, eye: EYE },
   aspect: 1.2,
   camera: 'fixed',
-  dials: { z: { keys: 'z', label: 'wall nearer, farther', range: [-2, 2], step: 0.25, start: 0, plays: 'swing' } },
-  show({ dials: { z }, view }) {
-    const [x, y] = [1.15 / magnification(view, z), 0.95 / magnification(view, z)];
+  dials: { wall: { keys: 'z', range: [-2, 2], step: 0.25, start: 0, plays: 'swing' } },
+  show({ dials: { wall: z } }) {
+    const [x, y] = [1.15 * (1 - z / EYE), 0.95 * (1 - z / EYE)];
     const wall = part(polygon([-x, -y, z], [x, -y, z], [x, y, z], [-x, y, z]), scale(RED, 0.3));
     const marks = [
       line(BLUE, ...RAMP_CORNERS),
       line(WHITE, [-x, rampY(z), z], [x, rampY(z), z]),
       dots(PINK, [0, 0, 0]),
     ];
-    const pane = (rest: Partial<LessonPane>): LessonPane => {
-      const { zs, pixelOf } = read({ ...rest, scene: sceneOf(RAMP) }, view);
-      const numbers = [math`at the pink dot, z = ${tinted(PINK, zs[pixelOf([0, 0, 0])])}`];
-      return { scene: sceneOf(RAMP, wall), marks, numbers, ...rest };
-    };
+    const [mean, correct] = halfway(EYE, NEAR, FAR);
+    const pane = (caption: string, verdict: LessonPane['verdict'], atDot: Worked): LessonPane => ({
+      scene: sceneOf(RAMP, wall),
+      marks,
+      caption,
+      verdict,
+      numbers: [math`z = ${endingIn(PINK, atDot)}`],
+    });
+    const linear = pane('interpolate z', 'wrong', worked`(${whole(NEAR)} + ${whole(FAR)}) / 2`);
     return {
       panes: [
-        pane({ caption: 'blend z', verdict: 'wrong', options: { variation: { depthOf: (depth) => depth } } }),
-        pane({ caption: 'blend 1 / (e − z)', verdict: 'right' }),
+        { ...linear, options: { variation: { depthOf: (depth) => depth } } },
+        pane('interpolate 1 / (e − z)', 'right', correct),
       ],
-      formula: [
-        math`e = ${whole(EYE)}    the ramp runs from z = ${whole(NEAR)} to ${whole(FAR)}    the wall is at z = ${tinted(RED, z)}`,
-      ],
+      formula: [math`at the dot: 1 / (e − z) = ${mean}`, math`the wall: z = ${tinted(RED, z)}`],
     };
   },
 });
 
 const realModel = step({
   title: 'On a real model',
-  text: 'A file lists its triangles in no useful order. Painted in that order, far parts cover near ones, and the inside, red here, shows through. The z-buffer needs no sorting, and is right from every side.',
+  text: 'A file lists its triangles in no useful order. Painted in that order, far parts can cover near ones, and the inside, red here, can show through. The z-buffer needs no sorting, and is right from every side.',
   model: await bundled('knot'),
+  simplifies: 'solid',
   view: { rotate: seenFrom(50, 20), bodyColor: CLAY, zoom: 1.05 },
   camera: 'spin',
   show({ model }) {
@@ -206,8 +218,89 @@ const realModel = step({
   },
 });
 
+const WALLS = new HugePixels(18, 16);
+
+const zFighting = step({
+  title: 'Z-fighting',
+  text: 'A buffer holds z as one of a fixed number of levels. An amber wall is a gap nearer than a blue one, and is drawn after it. Where both fall on one level, amber is not greater and loses: that is z-fighting. More bits cure it.',
+  camera: 'fixed',
+  dials: {
+    gap: swinging({ keys: 'g', range: [0.01, 0.08], step: 0.01, start: 0.03 }),
+    bits: counter('b', [2, 8], 4),
+    column: counter(ACROSS, [0, 17], 9),
+    row: counter(['UP', 'DOWN'], [0, 15], 7),
+  },
+  show({ dials: { gap, bits, column, row } }) {
+    const levels = workedTo(0)`2^${whole(bits)}`;
+    const zsAt = ([x, y]: GridPoint): number[] =>
+      [0, gap].map((nearer) => rounded(0.2 + 0.013 * x + 0.007 * y + nearer, 3));
+    const isAmberAt = (pixel: GridPoint): boolean => {
+      const [blue, amber] = zsAt(pixel).map((z) => Math.floor(z * levels.value));
+      return amber > blue;
+    };
+    const picked: GridPoint = [column + 0.5, row + 0.5];
+    const [blue, amber] = zsAt(picked).map((z) => workedTo(0)`floor(${digits(z, 3)} × ${levels.result})`);
+    const dot = handle(WHITE, { column, row }, (x, y) => WALLS.place([x + 0.5, y + 0.5]));
+    const lost = WALLS.centers.filter((pixel) => !isAmberAt(pixel)).length;
+    const formula = [
+      math`levels = 2^bits = ${levels}`,
+      math`gap = ${gap}`,
+      [],
+      math`at the dot, floor(z × levels):`,
+      math`${tinted(BLUE, 'blue: ')} ${blue}`,
+      math`${tinted(AMBER, 'amber:')} ${amber}`,
+      math`the pixel is ${isAmberAt(picked) ? tinted(AMBER, 'amber') : tinted(BLUE, 'blue')}`,
+      [],
+      math`amber loses ${whole(lost)} of ${whole(WALLS.centers.length)} pixels`,
+    ];
+    return { panes: [WALLS.pane((pixel) => (isAmberAt(pixel) ? AMBER : BLUE), [dot])], formula };
+  },
+});
+
+const predictDepth = exercise({
+  title: 'how deep is the middle?',
+  text: 'From the side, you see the eye and a blue floor. The amber ray passes halfway between its ends as the eye sees them. At what z does it meet the floor?',
+  camera: 'fixed',
+  display: 'quadrant',
+  dials: {
+    answer: ANSWER,
+    near: { range: [0.5, 2], step: 0.5, start: 2 },
+    far: { range: [-4, -0.5], step: 0.5, start: -4 },
+  },
+  sideColumns: 0,
+  aspect: 2.6,
+  show({ dials: { answer, near, far } }) {
+    const [mean, truth] = halfway(4, near, far);
+    const aside = (y: number, z: number): Vec3 => [-0.6 * z, 0.7 + y, 0];
+    const [eye, floor] = [aside(0, 4), (z: number) => aside(-1.4, z)];
+    const toHit = subtract(floor(truth.value), eye);
+    const marks = [
+      line(GRAY, floor(near), eye, floor(far)),
+      line(BLUE, floor(near), floor(far)),
+      line(WHITE, aside(-2.1 / (4 - near), 2.5), aside(-2.1 / (4 - far), 2.5)),
+      arrow(AMBER, eye, scale(toHit, 1.5 / (4 - truth.value))),
+      tag(GREEN, 'eye', aside(0.2, 4)),
+    ];
+    return {
+      panes: [diagram('', marks)],
+      formula: [math`e = 4    near end: z = ${brief(near)}    far end: z = ${brief(far)}`],
+      check: predicted(
+        answer,
+        truth.value,
+        say`At the ends, 1 / (e − z) is ${1 / (4 - near)} and ${1 / (4 - far)}. Take their mean, and solve for z.`,
+        [(near + far) / 2, 'is halfway in depth, not on the screen'],
+        [4 - truth.value, 'is e − z'],
+      ),
+      revealed: {
+        panes: [diagram('', [...marks, arrow(AMBER, eye, toHit), dots(PINK, floor(truth.value))])],
+        formula: [math`1 / (e − z) = ${mean}`, math`z = ${endingIn(PINK, truth)}`],
+      },
+    };
+  },
+});
+
 export const zBuffer: Lesson = {
   name: 'z-buffer',
-  summary: 'How each pixel finds the nearest surface',
-  steps: [lastWins, oneAtATime, onePixel, perspectiveCorrect, realModel],
+  summary: 'How each pixel finds the nearest surface; z-fighting',
+  steps: [lastWins, oneAtATime, onePixel, perspectiveCorrect, realModel, zFighting, predictDepth],
 };

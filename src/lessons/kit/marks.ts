@@ -21,11 +21,28 @@ export interface Mark {
   readonly tag?: { readonly text: string; readonly at: Vec3 };
   /** How much shows behind a surface, from 0 to 1. By default all of it. */
   readonly showThrough?: number;
+  /** Whether its paths end in an arrowhead, in a large picture. */
+  readonly isArrow?: boolean;
+  /** Whether it is drawn thin, and only in a large picture. */
+  readonly isFine?: boolean;
+  readonly handle?: Handle;
+}
+
+/** Lets the pointer set one or two dials: they take the values that bring `at` nearest to it. */
+export interface Handle {
+  readonly dials: Readonly<Record<string, number>>;
+  at(...values: number[]): Vec3;
 }
 
 export const line = (color: Rgb, ...points: Vec3[]): Mark => ({ color, paths: [points] });
 
 export const dots = (color: Rgb, ...points: Vec3[]): Mark => ({ color, dots: points });
+
+/** A dot that can be dragged. `at` gives its place for any values of `dials`, in their order. */
+export const handle = (color: Rgb, dials: Handle['dials'], at: Handle['at']): Mark => ({
+  ...dots(color, at(...Object.values(dials))),
+  handle: { dials, at },
+});
 
 export const tag = (color: Rgb, text: string, at: Vec3): Mark => ({ color, tag: { text, at } });
 
@@ -42,7 +59,7 @@ const TAG_GAP = 0.14;
 export function arrow(color: Rgb, from: Vec3, vector: Vec3, name?: string): Mark {
   const tip = add(from, vector);
   const tagged = name ? { text: name, at: add(tip, scale(normalize(vector), TAG_GAP)) } : undefined;
-  return { color, paths: [[from, tip]], tag: tagged };
+  return { color, paths: [[from, tip]], tag: tagged, isArrow: true };
 }
 
 /** The circle that a point travels as it turns about an axis through the origin. */
@@ -58,17 +75,35 @@ export function orbitOf(color: Rgb, point: Vec3, axis: Vec3): Mark {
 /** The angle between two vectors, in degrees. */
 export const degreesBetween = (a: Vec3, b: Vec3): number => toDegrees(Math.atan2(length(cross(a, b)), dot(a, b)));
 
-const DOT_WIDTH = 2.5;
+/** In widths of a line. */
+const [DOT_WIDTH, HANDLE_WIDTH, FINE_WIDTH] = [2.5, 4.2, 0.5];
+/** Lines are a pixel wide up to this many pixels of height, and grow with the picture from there. */
+const THIN_LINE_HEIGHT = 110;
+/** In a picture of fewer pixels of height, arrowheads and fine marks would only blur the rest. */
+const LARGE_HEIGHT = 100;
+const BARB_LENGTH = 0.09;
 
-/** `width` is that of a line, in pixels. */
-export function annotationsOf(marks: readonly Mark[], width: number): Annotation[] {
-  return marks.flatMap(({ color, paths = [], dots = [], showThrough = 1 }) => {
-    const ends = paths.flatMap((path) => path.slice(1).flatMap((point, i) => [path[i], point]));
+/** Two short lines back from the tip, spread across the line of sight. */
+function barbs([from, tip]: readonly Vec3[], toEye: Vec3): Vec3[] {
+  const back = scale(normalize(subtract(from, tip)), Math.min(BARB_LENGTH, length(subtract(from, tip)) / 2));
+  const side = scale(cross(back, toEye), 0.4);
+  return [add(tip, add(back, side)), tip, add(tip, subtract(back, side))];
+}
+
+/** For a picture that is `height` pixels high. `toEye` is in the scene's axes. */
+export function annotationsOf(marks: readonly Mark[], height: number, toEye: Vec3): Annotation[] {
+  const isLarge = height >= LARGE_HEIGHT;
+  return marks.flatMap(({ color, paths = [], dots = [], showThrough = 1, isArrow, isFine, handle }) => {
+    if (isFine && !isLarge) return [];
+    const width = Math.max(1, (height / THIN_LINE_HEIGHT) * (isFine ? FINE_WIDTH : 1));
+    const heads = isArrow && isLarge ? paths.map((path) => barbs(path, toEye)) : [];
+    const ends = [...paths, ...heads].flatMap((path) => path.slice(1).flatMap((point, i) => [path[i], point]));
     const annotation = (kind: 'lines' | 'points', points: readonly Vec3[], size: number): Annotation[] => {
       if (points.length === 0) return [];
       const mesh = createMesh({ positions: new Float32Array(points.flat()), [kind]: new Uint32Array(points.keys()) });
       return [{ mesh, color, width: size, showThrough }];
     };
-    return [...annotation('lines', ends, width), ...annotation('points', dots, DOT_WIDTH * width)];
+    const dotWidth = width * (handle && isLarge ? HANDLE_WIDTH : DOT_WIDTH);
+    return [...annotation('lines', ends, width), ...annotation('points', dots, dotWidth)];
   });
 }

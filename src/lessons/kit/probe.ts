@@ -6,9 +6,6 @@ import type { View } from '../../scene/view.ts';
 import type { LessonPane } from '../lesson.ts';
 import { UNIT_BALL } from './stage.ts';
 
-const SIDE = 65;
-const CANVAS = { width: SIDE, height: SIDE, pixelAspect: 1 };
-
 let renderer: Renderer | undefined;
 
 /** What the renderer made of a pane. Numbers on screen are read from it, so they cannot disagree with the picture. */
@@ -21,31 +18,26 @@ interface Reading {
   colorOf(pixel: number): Rgb;
 }
 
-/** Draws a pane small, with one sample a pixel. The middle pixel lies exactly on the line of sight. */
-export function read({ scene, view: own, options }: LessonPane, stepView: View): Reading {
+/** Draws a pane small, with one sample a pixel. With an odd side, the middle pixel lies exactly on the line of sight. */
+export function read({ scene, view: own, options }: LessonPane, stepView: View, side = 65): Reading {
+  const canvas = { width: side, height: side, pixelAspect: 1 };
   const view: View = { ...stepView, ...own, zoom: 1, pan: [0, 0] };
-  const camera = createCamera(UNIT_BALL, view, CANVAS);
+  const camera = createCamera(UNIT_BALL, view, canvas);
   renderer ??= new Renderer();
   const data = renderer
-    .render(scene, view, CANVAS, { framedBy: UNIT_BALL, ...options, samplesPerSide: 1 })
+    .render(scene, view, canvas, { framedBy: UNIT_BALL, ...options, samplesPerSide: 1 })
     .data.slice();
   const zs: number[] = [];
-  for (let pixel = 0; pixel < SIDE * SIDE; pixel++) {
-    const depth = renderer.depthAt(pixel % SIDE, Math.floor(pixel / SIDE));
+  for (let pixel = 0; pixel < side * side; pixel++) {
+    const depth = renderer.depthAt(pixel % side, Math.floor(pixel / side));
     zs.push(depth === -Infinity || options?.variation?.depthOf ? depth : zOfDepth(depth, camera.lens.perspective));
   }
   return {
     zs,
     pixelOf(point) {
       const [x, y] = projectPoint(camera, point);
-      return Math.floor(y) * SIDE + Math.floor(x);
+      return Math.floor(y) * side + Math.floor(x);
     },
     colorOf: (pixel) => vectorAt([0, 1, 2].map((k) => LINEAR_OF_BYTE[data[pixel * 4 + k]])),
   };
-}
-
-/** How many times larger a pane's camera draws things at a z in screen axes than at z = 0. */
-export function magnification(view: View, z: number): number {
-  const camera = createCamera(UNIT_BALL, { ...view, rotate: [0, 0, 0], pan: [0, 0] }, CANVAS);
-  return (projectPoint(camera, [1, 0, z])[0] - camera.lens.centerX) / camera.lens.scaleX;
 }

@@ -1,7 +1,8 @@
 import { sceneContents } from '../../analysis/measure.ts';
 import { cached } from '../../base/cached.ts';
-import { sequence } from '../../geometry/arrays.ts';
+import { pickRows, sequence } from '../../geometry/arrays.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
+import { firstAtSamePosition } from '../../geometry/weld.ts';
 import { type Rgb, WHITE } from '../../image/color.ts';
 import {
   determinant,
@@ -87,20 +88,30 @@ export const sceneOf = (...children: SceneNode[]): Scene => createScene(createNo
 
 export const moved = (scene: Scene, matrix: Matrix): Scene => createScene(group(matrix, scene.root));
 
-/** All of a scene's triangles as one white mesh, in their order, and each with three vertices of its own. */
-export const looseTriangles = cached((scene: Scene): Scene => {
-  const positions = new Float32Array(9 * sceneContents(scene).triangles);
-  let corners = 0;
+/** All of a scene's triangles as one mesh, in their order. Corners that are in one place share a vertex. */
+export const weldedTriangles = cached((scene: Scene): Mesh => {
+  const contents = sceneContents(scene);
+  const [positions, triangles] = [new Float32Array(3 * contents.vertices), new Uint32Array(3 * contents.triangles)];
+  let [vertices, corners] = [0, 0];
   forEachInstance(scene, DEFAULT_POSE, (mesh, matrix) => {
     // A mirror turns the corners' order around.
     const order = determinant(matrix) < 0 ? [2, 1, 0] : [0, 1, 2];
     for (let first = 0; first < mesh.triangles.length; first += 3) {
-      for (const k of order) {
-        positions.set(transformPoint(matrix, vectorAt(mesh.positions, mesh.triangles[first + k])), 3 * corners++);
-      }
+      for (const k of order) triangles[corners++] = vertices + mesh.triangles[first + k];
+    }
+    for (let vertex = 0; vertex < mesh.positions.length / 3; vertex++) {
+      positions.set(transformPoint(matrix, vectorAt(mesh.positions, vertex)), 3 * vertices++);
     }
   });
-  return sceneOf(part(createMesh({ positions, triangles: sequence(corners) }), WHITE));
+  const firsts = firstAtSamePosition(positions);
+  return createMesh({ positions, triangles: triangles.map((vertex) => firsts[vertex]) });
+});
+
+/** The same as a white scene, in which each triangle has three vertices of its own. */
+export const looseTriangles = cached((scene: Scene): Scene => {
+  const { positions, triangles } = weldedTriangles(scene);
+  const loose = createMesh({ positions: pickRows(positions, 3, triangles), triangles: sequence(triangles.length) });
+  return sceneOf(part(loose, WHITE));
 });
 
 /** For a pane that holds only marks, or nothing at all. */

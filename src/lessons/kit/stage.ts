@@ -4,14 +4,13 @@ import { loadModelFile } from '../../files/load.ts';
 import { BLACK, fromSrgb, type Rgb, WHITE } from '../../image/color.ts';
 import { identity, inOrder, transformDirection, transformPoint, transposed } from '../../math/matrix.ts';
 import { anglesOfRotation } from '../../math/rotation.ts';
-import { normalize, type Vec3, vectorAt } from '../../math/vector.ts';
+import { type Vec3, vectorAt } from '../../math/vector.ts';
 import type { ColorDepth } from '../../present/capabilities.ts';
 import { extentOf } from '../../render/camera/extent.ts';
-import { lightsOf } from '../../render/lights.ts';
 import { DEFAULT_POSE } from '../../scene/keyframes.ts';
 import { orientationOf, rotationOfEye, uprightRotation } from '../../scene/orientation.ts';
 import type { Scene } from '../../scene/scene.ts';
-import { DEFAULT_VIEW, type Light, type View } from '../../scene/view.ts';
+import { DEFAULT_VIEW, type View } from '../../scene/view.ts';
 import { forEachPointBatch } from '../../scene/world-points.ts';
 import { ball, moved, sceneOf } from './shapes.ts';
 
@@ -34,17 +33,18 @@ export const BASE_VIEW: Partial<View> = {
   outlines: false,
 };
 
+/** Flat colors, with no light to change them. */
+export const UNLIT: Partial<View> = {
+  plain: true,
+  ambient: 1,
+  lights: [{ kind: 'directional', vector: [0, 0, 1], color: BLACK }],
+};
+
 /** Shows the z-buffer itself, which is black where nothing was drawn. */
 export const DEPTH_VIEW: Partial<View> = { style: 'depth', background: BLACK };
 
 /** A view's `rotate`, for an eye some degrees around toward +x, and some above. */
 export const seenFrom = (around: number, above: number): Vec3 => anglesOfRotation(rotationOfEye([around, above]));
-
-/** One light, from a direction in screen axes. */
-export const lightFrom = (vector: Vec3, color: Rgb = WHITE): Light[] => [{ kind: 'directional', vector, color }];
-
-/** L: the unit vector toward the main light, in screen axes. */
-export const towardLight = (view: View): Vec3 => normalize(lightsOf(UNIT_BALL, view)[0].vector);
 
 /** Takes a point or direction in screen axes back to the scene's. */
 export const fromScreen = (view: View, point: Vec3): Vec3 => transformDirection(transposed(orientationOf(view)), point);

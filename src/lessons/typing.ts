@@ -1,0 +1,44 @@
+// Typing the value of a dial.
+
+import { cycle, type Direction } from '../settings/kinds.ts';
+import { typedValue } from './dials.ts';
+import { dialsIn, holding, type LessonState } from './state.ts';
+
+const LONGEST_ENTRY = 40;
+/** A minus key zooms out, unless a digit follows it within this time. */
+const MINUS_SECONDS = 2;
+
+export const pickNext = (state: LessonState, direction: Direction): LessonState => ({
+  ...state,
+  picked: state.picked && cycle(Object.keys(dialsIn(state)), state.picked, direction),
+});
+
+/** The state with an entry open, if this key opens one. */
+export function beginTyping(state: LessonState, key: string, isExercise: boolean): LessonState | undefined {
+  const { picked, beforeMinus, viewer } = state;
+  if (!picked) return undefined;
+  if (key === '=') return { ...state, entry: { text: '' } };
+  if (!/^[\d.(]$/.test(key) && !(isExercise && key === '-')) return undefined;
+  if (!beforeMinus || viewer.now - beforeMinus.now > MINUS_SECONDS) return { ...state, entry: { text: key } };
+  return { ...state, viewer: { ...viewer, choices: beforeMinus.choices }, entry: { text: `-${key}` } };
+}
+
+/** An answer is checked as soon as it is given. */
+function commit(state: LessonState, text: string): LessonState {
+  const { picked = '' } = state;
+  if (text.trim() === '') return { ...state, entry: undefined };
+  const value = typedValue(dialsIn(state)[picked], text);
+  if (value === undefined) return { ...state, entry: { text, isRefused: true } };
+  return { ...holding(state, { [picked]: value }), entry: undefined, isChecked: picked === 'answer' };
+}
+
+export function typeKey(state: LessonState, key: string, text: string): LessonState {
+  if (key === 'ESCAPE') return { ...state, entry: undefined };
+  if (key === 'ENTER' || key === 'KP_ENTER') return commit(state, text);
+  if (key === 'TAB' || key === 'SHIFT_TAB') {
+    const next = commit(state, text);
+    return next.entry ? next : { ...pickNext(next, key === 'TAB' ? 1 : -1), entry: { text: '' } };
+  }
+  if (key === 'BACKSPACE') return { ...state, entry: { text: text.slice(0, -1) } };
+  return key.length === 1 && text.length < LONGEST_ENTRY ? { ...state, entry: { text: text + key } } : state;
+}
