@@ -17,13 +17,16 @@ const MARKS = `
     return Array.from({ length: last - first + 1 }, (_, i) => String.fromCodePoint(first + i));
   });
 
+/** The first marks are so old that every table of widths gives them none. */
+const COMMON_MARKS = 30;
+
 /**
  * An image's id is told by an indexed color and a mark, which tmux hands on as they are. It is random because all panes
  * share one terminal. The first 16 colors are left out, since a theme or tmux may write them in another way.
  */
 export function randomImageId(): number {
   const below = (count: number): number => Math.floor(Math.random() * count);
-  return below(256) * 2 ** 24 + 16 + below(240);
+  return below(COMMON_MARKS) * 2 ** 24 + 16 + below(240);
 }
 
 /** Only the first cell says where it is. The terminal counts on from there. */
