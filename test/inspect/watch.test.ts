@@ -65,7 +65,7 @@ test('render --watch writes again after a save, and keeps its output through a b
 test('a file that was loaded ahead is used, unless it has changed since', async () => {
   const path = join(folderWith({ 'a.obj': triangles(1) }), 'a.obj');
   const shelf = new ModelCache();
-  shelf.loadAhead(path);
+  shelf.loadAhead([path]);
   const first = await shelf.take(path).model;
   expect(await shelf.take(path).model).toBe(first);
   writeFileSync(path, triangles(2));

@@ -78,14 +78,15 @@ function select(state: ViewerState, row: number): ViewerState {
 
 const keep: Action = (state) => (selectedFile(state) ? toggleOverlay(showSelected(state), undefined) : state);
 
-/** With the settings that were chosen for that file. A sequence keeps what it has measured meanwhile. */
+/** With the settings that were chosen for that file. The spin goes on, and a sequence keeps what it has measured. */
 function goBack(state: ViewerState): ViewerState {
   if (!state.browsing) return state;
   const { path, choices, ...before } = state.browsing.before;
   const index = state.sources.findIndex((source) => source.path === path);
   if (index < 0) return toggleOverlay(state, undefined);
   const back = toggleOverlay(isWanted(state, path) ? state : openSource(state, index), undefined);
-  return { ...back, ...before, choices: withChanges(choices, { envelope: state.choices.envelope }) };
+  const { rotate, turn, envelope } = state.choices;
+  return { ...back, ...before, choices: withChanges(choices, { rotate, turn, envelope }) };
 }
 
 export const FILE_LIST: RowList = {

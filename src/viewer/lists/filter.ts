@@ -13,20 +13,26 @@ export const wordsOf = (query: string): string[] => foldedText(query).split(' ')
 /** Whether a word or a number goes on from the character before `at`. */
 const goesOn = (text: string, at: number): boolean => at > 0 && /\p{L}{2}|\d{2}/u.test(text.slice(at - 1, at + 1));
 
-/** 0 for a whole word of the text, 1 for the start of one, 4 for any other part, and Infinity for none. */
+const INSIDE = 4;
+
+/** 0 for a whole word of the text, 1 for the start of one, `INSIDE` for any other part, and Infinity for none. */
 function distanceIn(text: string, word: string): number {
   let best = Infinity;
   for (let at = text.indexOf(word); at >= 0 && best > 0; at = text.indexOf(word, at + 1))
-    best = Math.min(best, goesOn(text, at) ? 4 : goesOn(text, at + word.length) ? 1 : 0);
+    best = Math.min(best, goesOn(text, at) ? INSIDE : goesOn(text, at + word.length) ? 1 : 0);
   return best;
+}
+
+/** Its other words are not seen, so a match in the middle of one would only puzzle. */
+function distanceOf({ name, more = '' }: Findable, word: string): number {
+  const inMore = distanceIn(more, word);
+  return Math.min(distanceIn(name, word), inMore < INSIDE ? inMore + 2 : Infinity);
 }
 
 /** The items that have every word, the closest first, and otherwise in their own order. */
 export function matching<T extends Findable>(items: readonly T[], words: readonly string[]): T[] {
-  const distanceOf = ({ name, more = '' }: T): number =>
-    words.reduce((sum, word) => sum + Math.min(distanceIn(name, word), distanceIn(more, word) + 2), 0);
   return items
-    .map((item) => ({ item, distance: distanceOf(item) }))
+    .map((item) => ({ item, distance: words.reduce((sum, word) => sum + distanceOf(item, word), 0) }))
     .filter(({ distance }) => distance < Infinity)
     .sort((a, b) => a.distance - b.distance)
     .map(({ item }) => item);

@@ -32,7 +32,7 @@ export function hintsOf(state: ViewerState): Hint[] {
     'turn',
     'light',
     !choices.display && sharperDisplay(screen.capabilities, display, colors) && 'sharper',
-    sources.length > 1 && 'files',
+    sources.length > 1 && !sources[0].demo && 'files',
     'search',
     'settings',
   ];
