@@ -12,8 +12,10 @@ import { colorSeen } from '../splats/harmonics.ts';
 
 /** How many splats a moving frame can afford for each sample, and at least and at most. */
 const [SPLATS_PER_SAMPLE, FEWEST_SPLATS, MOST_SPLATS] = [0.5, 45_000, 150_000];
+/** A plain sample needs more to look as good. */
+const SAMPLED_SPLATS = 100_000;
 /** In widths of the picture. A cut serves until its splats have moved this far, so it reaches past the picture's sides. */
-const MOST_DRIFT = 0.06;
+const MOST_DRIFT = 0.09;
 const MARGIN = 2.5 * MOST_DRIFT;
 /** Errors in the margin count for this much. */
 const MARGIN_WEIGHT = 0.1;
@@ -57,8 +59,9 @@ export function splatsInView(mesh: Mesh, tree: SplatTree, sight: Sight, budget: 
 
 /** Until there is a tree: some splats, made more opaque to cover for the others. */
 export const splatSample = cached((mesh: Mesh): Mesh => {
-  const stride = Math.max(mesh.points.length / FEWEST_SPLATS, 1);
-  const vertices = sequence(Math.floor(mesh.points.length / stride)).map((i) => mesh.points[sampleIndex(i, stride)]);
+  const stride = mesh.points.length / SAMPLED_SPLATS;
+  if (stride <= 1) return mesh;
+  const vertices = sequence(SAMPLED_SPLATS).map((i) => mesh.points[sampleIndex(i, stride)]);
   const sample = blankLike(mesh, vertices.length);
   const arrays = splatArraysOf(sample);
   copySeen(splatArraysOf(mesh), vertices, undefined, arrays, 0);

@@ -16,6 +16,11 @@ export const ELLIPSE_WIDTH = 11;
 /** A fainter share of a splat is left out. */
 export const FAINTEST_SPLAT = 1 / 255;
 export const LONGEST_REACH = -2 * Math.log(FAINTEST_SPLAT);
+/** The reach by how many times as opaque a splat's center is as its rim, in this many steps to each. */
+const REACH_STEPS = 16;
+const REACHES = new Float32Array(REACH_STEPS * 256).map((_, i) =>
+  Math.min(2 * Math.log(i / REACH_STEPS), LONGEST_REACH),
+);
 /** In a moving frame, a splat ends at a quarter of its opacity or where it gets this faint, whichever is farther out. */
 const [FAINTEST_LARGE, FAINTEST_SMALL] = [1 / 32, 1 / 10];
 /** The determinant of a small splat's covariance is under this. Its rim cannot be made out. */
@@ -93,9 +98,10 @@ export class Ellipses {
       if (!(opacity > FAINTEST_SPLAT)) continue;
       const ratio =
         opacity / (isMoving ? (determinant < SMALL_SPLAT ? FAINTEST_SMALL : FAINTEST_LARGE) : FAINTEST_SPLAT);
-      const reach = 2 * Math.log(isMoving && ratio < 4 ? 4 : ratio);
-      const isNearX = Math.abs(gridX - width / 2) < width / 2 + Math.sqrt(reach * xx);
-      if (!(isNearX && Math.abs(gridY - height / 2) < height / 2 + Math.sqrt(reach * yy))) continue;
+      const reach = REACHES[((isMoving && ratio < 4 ? 4 : ratio) * REACH_STEPS) | 0];
+      const outsideX = Math.abs(gridX - width / 2) - width / 2;
+      const outsideY = Math.abs(gridY - height / 2) - height / 2;
+      if (outsideX * Math.abs(outsideX) > reach * xx || outsideY * Math.abs(outsideY) > reach * yy) continue;
 
       const at = this.count++ * ELLIPSE_WIDTH;
       values[at] = gridX;

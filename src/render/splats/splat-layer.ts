@@ -21,12 +21,12 @@ const FALLOFF = new Float32Array(FALLOFF_STEPS * LONGEST_REACH + 2).map((_, i) =
   Math.exp(-(i + 0.5) / FALLOFF_STEPS / 2),
 );
 
-/** The next ellipses to blend. They lie all over memory, and a plain loop can wait for many of them at once. */
-const batch = new Float32Array(RUN_LENGTH * ELLIPSE_WIDTH);
+const fetched = new Float32Array(RUN_LENGTH);
 
-function gatherBatch(values: Float32Array, order: Uint32Array, start: number, count: number): void {
-  for (let k = 0; k < ELLIPSE_WIDTH; k++) {
-    for (let i = 0; i < count; i++) batch[i * ELLIPSE_WIDTH + k] = values[order[start + i] * ELLIPSE_WIDTH + k];
+/** Brings some ellipses into the cache. They lie all over memory, and a plain loop can wait for many of them at once. */
+function prefetch(values: Float32Array, order: Uint32Array, start: number, end: number): void {
+  for (let i = start; i < end; i++) {
+    fetched[i - start] = values[order[i] * ELLIPSE_WIDTH] + values[(order[i] + 1) * ELLIPSE_WIDTH - 1];
   }
 }
 
@@ -90,9 +90,9 @@ export class SplatLayer {
 
     const order = yield* ellipses.sorted();
     for (let start = 0, work = 0; start < order.length; start += RUN_LENGTH) {
-      const count = Math.min(RUN_LENGTH, order.length - start);
-      gatherBatch(ellipses.values, order, start, count);
-      for (let i = 0; i < count; i++) work += this.blend(i * ELLIPSE_WIDTH, height, faces, ink);
+      const end = Math.min(start + RUN_LENGTH, order.length);
+      prefetch(ellipses.values, order, start, end);
+      for (let i = start; i < end; i++) work += this.blend(order[i] * ELLIPSE_WIDTH, height, faces, ink);
       if (work < SAMPLES_IN_A_STEP) continue;
       work = 0;
       yield;
@@ -108,10 +108,11 @@ export class SplatLayer {
   /** Blends an ellipse behind those before it, and gives the number of samples that it went through. */
   private blend(at: number, height: number, faces: Float32Array, ink: Float32Array): number {
     const { samples, width, drawn, open, leftOut, isAlone } = this;
+    const { values } = this.ellipses;
     // biome-ignore format: one ellipse, measured from the first sample's center
-    const x = batch[at] - 0.5, y = batch[at + 1] - 0.5, depth = batch[at + 2],
-      xx = batch[at + 3], xy = batch[at + 4], yy = batch[at + 5], opacity = batch[at + 6], reach = batch[at + 7],
-      red = batch[at + 8], green = batch[at + 9], blue = batch[at + 10];
+    const x = values[at] - 0.5, y = values[at + 1] - 0.5, depth = values[at + 2],
+      xx = values[at + 3], xy = values[at + 4], yy = values[at + 5], opacity = values[at + 6], reach = values[at + 7],
+      red = values[at + 8], green = values[at + 9], blue = values[at + 10];
     // Each row holds a Gaussian of the same variance, whose center moves along a line.
     const perDown = 1 / yy;
     const slope = xy * perDown;
