@@ -157,6 +157,7 @@ export function optional<T>(kind: ValueKind<T>, unset: string, start: T): ValueK
       part: dial.part,
       show: (value, context) => (value === undefined ? unset : dial.show(value, context)),
       turn: (value, direction, context) => dial.turn(value ?? start, direction, context),
+      complete: (typed, value, context) => dial.complete?.(typed, value ?? start, context) ?? typed,
     })),
   };
 }

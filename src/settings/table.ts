@@ -175,7 +175,11 @@ export const SETTINGS: Readonly<Record<SettingGroup, readonly Setting[]>> = {
       synonyms: 'heatmap height',
     }),
     setting('range', RANGE, { help: 'the ends of the color scale' }),
-    setting('colormap', COLORMAP, { help: COLORMAP.expected, synonyms: 'palette', byDefault: 'viridis' }),
+    setting('colormap', optional(COLORMAP, 'default', 'viridis'), {
+      help: COLORMAP.expected,
+      synonyms: 'palette',
+      byDefault: 'viridis',
+    }),
   ],
   Questions: [
     setting('bores', SWITCH, { help: 'every round hole, with its diameter and depth', synonyms: 'drill' }),

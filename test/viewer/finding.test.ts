@@ -177,12 +177,18 @@ describe('panels', () => {
     ['center z', '.5', { center: [0, 0, 0.5] }],
     ['size height', '10', { size: [47, 10] }],
     ['style', '=HID', { style: 'hidden-line' }],
+    ['colormap', '=tur', { colormap: 'turbo' }],
     ['style', '=depth', { style: 'depth' }],
     ['body color', '=#ff0000', { bodyColor: [1, 0, 0] }],
     ['section', '=z=1', { section: { axis: 'z', position: 1, isPercent: false } }],
     ['section at', '25%', { section: { axis: 'x', position: 25, isPercent: true } }],
   ])('%s takes the typed %s', (label, text, choices) => {
     expect(type(onRow(label), text, 'ENTER')).toMatchObject({ overlay: 'panel', typed: undefined, choices });
+  });
+
+  test('every row has words for its value when nothing is chosen', () => {
+    const state = open(CUBES);
+    expect(ROWS.map((row) => row.show(state, optionsOf(state))).join()).not.toMatch(/undefined|NaN/);
   });
 
   test('a light takes typed angles', () => {
