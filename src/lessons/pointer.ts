@@ -80,7 +80,8 @@ function moveTo(state: LessonState, { name, pane, handle, cellAt }: Grip, cell: 
 
 /** The handle of the picked dial, in the pane where it was last used if it has several. */
 function pickedGrip({ picked = '', grip }: LessonState, grips: readonly Grip[]): Grip | undefined {
-  const own = grips.filter(({ handle }) => picked in handle.dials);
+  const name = picked === 'answer' && grip ? grip.name : picked;
+  const own = grips.filter(({ handle }) => name in handle.dials);
   return own.find(({ pane }) => pane === grip?.pane) ?? own[0] ?? grips[0];
 }
 

@@ -158,12 +158,15 @@ export function contentOf(state: LessonState): StepContent {
   return { ...content, panes, formula: [...content.formula, ...formula] };
 }
 
-/** Sets some dials, and picks the first of them. More changes may follow, so for a moment frames are cheap ones. */
+/**
+ * Sets some dials, and picks the first of them unless an answer is awaited.
+ * More changes may follow, so for a moment frames are cheap ones.
+ */
 export const holding = (state: LessonState, values: DialValues): LessonState => ({
   ...state,
   viewer: change(state.viewer, {}),
   held: { ...state.held, ...values },
-  picked: Object.keys(values)[0],
+  picked: state.picked === 'answer' ? 'answer' : Object.keys(values)[0],
   isChecked: false,
 });
 

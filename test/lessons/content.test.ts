@@ -179,11 +179,16 @@ describe('each wrong method fails as its text says', () => {
     ]);
   });
 
-  test('only many samples make shades between the colors', () => {
-    const shades = ({ at }) =>
-      new Set(Array.from({ length: 72 }, (_, i) => at(((i % 9) + 0.1) / 9, (Math.floor(i / 9) + 0.1) / 8)[1]));
-    const [one, many] = pictures('rasterization', 5, { column: 8, row: 0 }).map((each) => shades(each).size);
-    expect([one <= 3, many > 8]).toEqual([true, true]);
+  test('many samples give each pixel the share of it that is covered', () => {
+    const [columns, rows] = [9, 8].map((length) => [...Array(length).keys()]);
+    const sharesAt = (column, row) =>
+      words('rasterization', 5, { column, row, side: 6 })
+        .match(/(?<=\d = )\S+/g)
+        .map(Number);
+    const shares = columns.flatMap((column) => rows.map((row) => sharesAt(column, row)));
+    expect(new Set(shares.map(([one]) => one))).toEqual(new Set([0, 1]));
+    // The area of the triangle (4, 0.3), (0.6, 7.4), (8.4, 5).
+    expect(shares.reduce((sum, [, many]) => sum + many, 0)).toBeCloseTo((3.4 * 4.7 + 7.1 * 4.4) / 2, 0);
   });
 
   test('z-fighting ends once the gap is a whole level', () => {

@@ -66,4 +66,6 @@ test('the working shows only once the answer is right, and Enter then goes on', 
   expect([wrong, right].map((state) => wordsOf(state).includes("x' = c x − s y"))).toEqual([false, true]);
   expect([wrong, right].map((state) => press(state, 'ENTER').stepIndex)).toEqual([6, 7]);
   expect(wordsOf(press(right, 'z'))).toContain('Enter checks');
+  // At 75°, x' is 0.7 × 0.26 − 0.2 × 0.97.
+  expect(wordsOf(press(right, 'z', ...'-0.01', 'ENTER'))).toContain('Right: -0.01');
 });

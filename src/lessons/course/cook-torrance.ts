@@ -170,7 +170,7 @@ const lobe = step({
     return {
       panes: [diagram('Light that leaves (square root)', marks), lit],
       formula: [
-        math`in the mirror direction, with m = ${m} and L ${degrees(angle)} from N:`,
+        math`for red in the mirror direction, with m = ${m} and L ${degrees(angle)} from N:`,
         math`Rs = F D G / (4 (N·L)(N·V))`,
         math`   = ${endingIn(PINK, peak)}`,
       ],

@@ -105,8 +105,8 @@ const threeTerms = step({
     const [nDotL, rDotV] = [dot(n, l), Math.min(1, dot(mirrored(l, n), TO_EYE))];
     const ambient = worked`${brief(SHINY.ambient)} × ${brief(BODY[0])}`;
     const diffuse = worked`(1 − ${brief(s)}) × ${brief(BODY[0])} × max(0, ${digits(nDotL, 3)})`;
-    const specular =
-      rounded(nDotL, 3) > 0 ? worked`${brief(s)} × max(0, ${digits(rDotV, 4)})^${brief(p)}` : worked`${brief(s)} × 0`;
+    const isLit = rounded(nDotL, 3) > 0;
+    const specular = worked`${brief(s)} × max(0, ${digits(rDotV, 4)})^${brief(p)}`;
     const pane = (caption: string, only: Partial<View>, marks = [point]): LessonPane => ({
       caption,
       scene: UNIT_BALL,
@@ -122,8 +122,8 @@ const threeTerms = step({
       ],
       formula: [
         math`diffuse  = (1 − s) body max(0, N·L) = ${diffuse}`,
-        math`specular = s max(0, R·V)^p = ${specular}`,
-        math`ambient  = ${ambient}    all = ${endingIn(PINK, worked`${ambient.value} + ${diffuse.value} + ${specular.value}`)}`,
+        isLit ? math`specular = s max(0, R·V)^p = ${specular}` : math`specular = ${0}, as N·L ≤ 0`,
+        math`ambient  = ${ambient}    all = ${endingIn(PINK, worked`${ambient.value} + ${diffuse.value} + ${isLit ? specular.value : 0}`)}`,
       ],
     };
   },

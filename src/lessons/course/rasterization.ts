@@ -181,7 +181,7 @@ const areasAt = (p: GridPoint, [a, b, c]: readonly GridPoint[]): number[] =>
 const barycentric = step({
   ...DRAWING,
   title: 'Barycentric weights',
-  text: "The pixel's center P makes a triangle with each edge. Its area, as a share of ABC's, is the weight of the opposite corner. The weights, unrounded, add up to 1, and blend z and color at once. Outside, some are negative.",
+  text: "The pixel's center P makes a triangle with each edge. Its signed area over ABC's is the weight of the opposite corner. The weights, unrounded, add up to 1, and blend z and color at once. Outside, some are negative.",
   dials: { column: COLUMN, row: ROW, ...CORNER_DIALS },
   show({ dials }) {
     const [{ column, row }, { corners, marks }] = [dials, triangleOf(dials)];

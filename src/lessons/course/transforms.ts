@@ -140,22 +140,23 @@ const order = step({
 const [FILE_CENTER, FILE_RADIUS] = [[20, 6, 0] as const, 14];
 const [COLUMNS, ROWS, EYE] = [12, 6, 3];
 
-/** A place on that step's screen of cells, in the picture. */
-const onScreen = (column: number, row: number): Vec3 => [(2 * column) / COLUMNS - 1, 1 - (2 * row) / ROWS, 0];
-const cellBox = (color: Rgb, left: number, top: number, right: number, bottom: number): Mark =>
-  line(
-    color,
-    onScreen(left, top),
-    onScreen(right, top),
-    onScreen(right, bottom),
-    onScreen(left, bottom),
-    onScreen(left, top),
-  );
+/** A frame around some cells of that screen. The amber one is a hair nearer, so that it lies over the others. */
+function cellBox(color: Rgb, left: number, top: number, right: number, bottom: number): Mark {
+  const at = (column: number, row: number): Vec3 => [
+    (2 * column) / COLUMNS - 1,
+    1 - (2 * row) / ROWS,
+    color === AMBER ? 0.01 : 0,
+  ];
+  return line(color, at(left, top), at(right, top), at(right, bottom), at(left, bottom), at(left, top));
+}
+
 const FAINT = scale(GRAY, 0.5);
 const SCREEN: Mark[] = [
   ...samples(COLUMNS - 1, (share) => cellBox(FAINT, share * (COLUMNS - 1), 0, COLUMNS, ROWS)),
   ...samples(ROWS - 1, (share) => cellBox(FAINT, 0, share * (ROWS - 1), COLUMNS, ROWS)),
-].map((mark) => ({ ...mark, isFine: true }));
+]
+  .map((mark): Mark => ({ ...mark, isFine: true }))
+  .concat(cellBox(GRAY, 0, 0, COLUMNS, ROWS));
 
 const spaces = step({
   title: 'From the file to a cell',
@@ -163,7 +164,7 @@ const spaces = step({
   view: { eye: EYE, zoom: 1 },
   camera: 'fixed',
   sideColumns: 46,
-  dials: { angle: fullTurn('y', 30), vertex: { ...counter('v', [1, 10], 3), wraps: true } },
+  dials: { angle: fullTurn('y', 15), vertex: { ...counter('v', [1, 10], 3), wraps: true } },
   show({ dials: { angle, vertex } }) {
     const own = vectorAt(HOUSE.positions, vertex - 1);
     const file = roundedVector(vectorAt(own.map((value, k) => 10 * value + FILE_CENTER[k])), 1);
@@ -185,7 +186,7 @@ const spaces = step({
       lines.map((each, i) => [tinted(BLUE, (i ? '' : name).padEnd(7)), ...each]);
     const toView = inOrder(scaling(vectorAt(Array(3).fill(10 / FILE_RADIUS))), rotationAbout('y', angle));
     const cell = cellBox(AMBER, column.value, row.value, column.value + 1, row.value + 1);
-    const marks = [...SCREEN, cellBox(GRAY, 0, 0, COLUMNS, ROWS), cell, dots(PINK, transformPoint(toView, own))];
+    const marks = [...SCREEN, cell, dots(PINK, transformPoint(toView, own))];
     return {
       panes: [{ scene: moved(COTTAGE, toView), marks }],
       formula: [

@@ -80,7 +80,7 @@ const [DOT_WIDTH, HANDLE_WIDTH, FINE_WIDTH] = [2.5, 4.2, 0.5];
 /** Lines are a pixel wide up to this many pixels of height, and grow with the picture from there. */
 const THIN_LINE_HEIGHT = 110;
 /** In a picture of fewer pixels of height, arrowheads and fine marks would only blur the rest. */
-const LARGE_HEIGHT = 100;
+const LARGE_HEIGHT = 60;
 const BARB_LENGTH = 0.09;
 
 /** Two short lines back from the tip, spread across the line of sight. */
@@ -95,7 +95,8 @@ export function annotationsOf(marks: readonly Mark[], height: number, toEye: Vec
   const isLarge = height >= LARGE_HEIGHT;
   return marks.flatMap(({ color, paths = [], dots = [], showThrough = 1, isArrow, isFine, handle }) => {
     if (isFine && !isLarge) return [];
-    const width = Math.max(1, (height / THIN_LINE_HEIGHT) * (isFine ? FINE_WIDTH : 1));
+    const unit = (height / THIN_LINE_HEIGHT) * (isFine ? FINE_WIDTH : 1);
+    const width = Math.max(1, unit);
     const heads = isArrow && isLarge ? paths.map((path) => barbs(path, toEye)) : [];
     const ends = [...paths, ...heads].flatMap((path) => path.slice(1).flatMap((point, i) => [path[i], point]));
     const annotation = (kind: 'lines' | 'points', points: readonly Vec3[], size: number): Annotation[] => {
@@ -103,7 +104,7 @@ export function annotationsOf(marks: readonly Mark[], height: number, toEye: Vec
       const mesh = createMesh({ positions: new Float32Array(points.flat()), [kind]: new Uint32Array(points.keys()) });
       return [{ mesh, color, width: size, showThrough }];
     };
-    const dotWidth = width * (handle && isLarge ? HANDLE_WIDTH : DOT_WIDTH);
+    const dotWidth = Math.max(isFine ? 1 : DOT_WIDTH, unit * (handle ? HANDLE_WIDTH : DOT_WIDTH));
     return [...annotation('lines', ends, width), ...annotation('points', dots, dotWidth)];
   });
 }
