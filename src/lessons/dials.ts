@@ -61,8 +61,10 @@ export function playedValue(dial: Dial, time: number): number {
   return nearest(dial, mix(least, most, (1 - Math.cos(startAngle + (2 * Math.PI * time) / PERIOD)) / 2), grain);
 }
 
-const nearest = ({ range: [least, most] }: Dial, value: number, grain: number): number =>
-  rounded(clamp(least + Math.round((value - least) / grain) * grain, least, most));
+function nearest(dial: Dial, value: number, grain: number): number {
+  const [least] = dial.range;
+  return rounded(clamp(least + Math.round((value - least) / grain) * grain, ...limitsOf(dial)));
+}
 
 /** A value that the pointer has found, without more digits than a hand can mean. */
 export const draggedValue = (dial: Dial, value: number): number =>

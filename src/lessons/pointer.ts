@@ -51,7 +51,8 @@ const placeOf = ({ handle, cellAt }: Grip): Vec3 => cellAt(Object.values(handle.
 /** The values with the least cost: the best of a coarse grid, and then of ever finer ones around that. */
 function search(dials: readonly Dial[], cost: (values: readonly number[]) => number): number[] {
   let [best, least]: [number[], number] = [[], Infinity];
-  let ranges = dials.map(({ range }) => range);
+  const limits = dials.map(({ range, wraps, isAngle }) => (wraps && isAngle ? [0, 359] : range));
+  let ranges = limits;
   for (let round = 0; round < 3; round++) {
     const axes = ranges.map(([low, high]) => samples(36, (share) => mix(low, high, share)));
     for (const values of axes[0].flatMap((a) => axes[1]?.map((b) => [a, b]) ?? [[a]])) {
@@ -59,7 +60,7 @@ function search(dials: readonly Dial[], cost: (values: readonly number[]) => num
       if (each < least) [best, least] = [values, each];
     }
     ranges = ranges.map(([low, high], k) => {
-      const [first, last] = dials[k].range;
+      const [first, last] = limits[k];
       return [Math.max(first, best[k] - (high - low) / 12), Math.min(last, best[k] + (high - low) / 12)];
     });
   }
@@ -69,10 +70,10 @@ function search(dials: readonly Dial[], cost: (values: readonly number[]) => num
 function moveTo(state: LessonState, { name, pane, handle, cellAt }: Grip, cell: Cell): LessonState {
   const names = Object.keys(handle.dials);
   const dials = names.map((each) => dialsIn(state)[each]);
-  // Of two places under the pointer, the one on our side is meant.
+  // Of two places under the pointer, as on a ball, the one on our side is meant.
   const best = search(dials, (values) => {
     const place = cellAt(values);
-    return distance(place, cell) + (place[2] < 0 && dials.length > 1 && dials[0].isAngle ? 2 : 0);
+    return distance(place, cell) - (dials[1]?.isAngle ? 0.4 * place[2] : 0);
   });
   const values = Object.fromEntries(names.map((each, k) => [each, draggedValue(dials[k], best[k])]));
   return { ...holding(state, values), grip: { name, pane, ...cell, at: state.viewer.now } };
