@@ -95,18 +95,21 @@ function undoAverage(step: number, length: number): void {
 }
 
 function undoPaeth(step: number, length: number): void {
-  for (let i = step | 0, left = 0; i < length; i++, left++) {
+  for (let i = step | 0, left = 0, end = length | 0; i < end; i = (i + 1) | 0, left = (left + 1) | 0) {
     const corner = rowAbove[left];
-    thisRow[i] += corner + PAETH_OFFSETS[paethIndex(rowAbove[i] - corner, thisRow[left] - corner)];
+    const offset = PAETH_OFFSETS[paethIndex((rowAbove[i] - corner) | 0, (thisRow[left] - corner) | 0)];
+    thisRow[i] = (thisRow[i] + corner + offset) | 0;
   }
 }
 
 /** Turns a row's bytes into pixels, with red in the low byte. */
 type Expander = (bytes: Uint8Array, pixels: Int32Array) => void;
 
+const thisRowWords = new DataView(thisRow.buffer);
+
 function expandColors(bytes: Uint8Array, pixels: Int32Array): void {
-  for (let x = 0, at = 0; x < pixels.length; x++, at += 3)
-    pixels[x] = bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | (255 << 24);
+  thisRow.set(bytes);
+  for (let x = 0, at = 0; x < pixels.length; x++, at += 3) pixels[x] = thisRowWords.getInt32(at, true) | (255 << 24);
 }
 
 function expanderOf({ depth, colorType, palette, transparency }: PngFile): Expander {

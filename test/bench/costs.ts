@@ -25,8 +25,7 @@ function exited(...args: string[]): Job {
       stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
     });
     if (status !== 0) throw new Error(`${args.join(' ')} failed: ${stderr}`);
-    const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(String(output[3]));
-    return { cpuMs: (userCPUTime + systemCPUTime) / 1000, peakMegabytes: (maxRSS * 1024) / 1e6 };
+    return JSON.parse(String(output[3]));
   };
 }
 
@@ -84,7 +83,7 @@ async function jobsIn(folder: string, seconds: number): Promise<[name: string, j
     ['A cube at 8192x8192, GIF of one frame', exited(...largeCube, join(folder, 'large.gif'), '--frames', '1')],
     [
       '100 see-through layers at 800x600',
-      exited('render', heavy.writeLayers(folder, 100), '-o', join(folder, 'glass.png')),
+      exited('render', heavy.writeLayers(folder, 100), '--view', 'front', '-o', join(folder, 'glass.png')),
     ],
     ['One save under `render --watch`, 1,000 models', oneSave(folder, heavy.writeCubes(folder, 1000))],
     [

@@ -76,7 +76,7 @@ export async function writeTextured(folder: string, count: number, side: number,
 
 /** Panes of glass, one behind the other. */
 export function writeLayers(folder: string, count: number): string {
-  written(folder, 'glass.mtl', 'newmtl glass\nKd 0.4 0.7 0.9\nd 0.05\n');
+  written(folder, 'glass.mtl', 'newmtl glass\nKd 0.4 0.7 0.9\nd 0.3\n');
   const pane = (z: number): string => `v 0 0 ${z}\nv 4 0 ${z}\nv 4 3 ${z}\nv 0 3 ${z}\nf -4 -3 -2 -1\n`;
   const panes = Array.from({ length: count }, (_, i) => pane(i / count / 2));
   return written(folder, 'layers.obj', `mtllib glass.mtl\nusemtl glass\n${panes.join('')}`);
