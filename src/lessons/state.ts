@@ -53,6 +53,8 @@ export interface LessonState {
   readonly isPlaying: boolean;
   /** Seconds that the step has played. */
   readonly time: number;
+  /** When the step came on screen, by the viewer's clock. */
+  readonly openedAt: number;
   /** The `time` at which the camera began to move by itself. Undefined while the learner holds it. */
   readonly cameraSince?: number;
   /** The dials that have been touched, which play no more. */
@@ -90,7 +92,7 @@ export function openStep(
     file: { status: 'shown', scene: UNIT_BALL, contents: sceneContents(UNIT_BALL), notes: [] },
     now,
   };
-  const motion = { isPlaying: true, time: 0, held, cameraSince: camera?.rotate ? undefined : 0 };
+  const motion = { isPlaying: true, time: 0, openedAt: now, held, cameraSince: camera?.rotate ? undefined : 0 };
   const [picked] = Object.keys(dialsOf(step, course));
   const state = {
     course,

@@ -67,7 +67,11 @@ const MENU_ACTIONS = new Map([
   ...bind(['ESCAPE'], quit),
   ...bind(['DOWN', 'j'], (state) => select(state, 1)),
   ...bind(['UP', 'k'], (state) => select(state, -1)),
-  ...bind(['ENTER', ' ', 'RIGHT', 'n', 'm', 'PAGE_DOWN'], show(undefined)),
+  ...bind(['ENTER', ' ', 'RIGHT', 'n', 'm', 'PAGE_DOWN'], (state) => ({
+    ...state,
+    overlay: undefined,
+    openedAt: state.viewer.now,
+  })),
 ]);
 
 // A presenter's clicker sends Page Down and Page Up.
@@ -125,12 +129,18 @@ function press(state: LessonState, key: string): LessonState {
   return { ...pressInStep(state, key), beforeMinus: key === '-' ? state.viewer : undefined };
 }
 
+/** A step opens on the moment that makes its point, and stays there for this long. */
+const OPENING_SECONDS = 1.5;
+
+const secondsPlayed = (state: LessonState, now: number): number =>
+  isLessonPlaying(state) ? Math.max(0, now - Math.max(state.viewer.now, state.openedAt + OPENING_SECONDS)) : 0;
+
 export function updateLesson(state: LessonState, event: LoopEvent): LessonState {
   const isInMenu = state.overlay === 'menu' && !state.showsHelp;
   const isCovered = state.overlay || state.showsHelp || state.entry;
   switch (event.type) {
     case 'tick':
-      return { ...pass(state, event), time: state.time + (isLessonPlaying(state) ? event.now - state.viewer.now : 0) };
+      return { ...pass(state, event), time: state.time + secondsPlayed(state, event.now) };
     case 'key':
       return press(state, event.name);
     case 'screen':

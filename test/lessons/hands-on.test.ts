@@ -21,7 +21,7 @@ describe('typing', () => {
     ['100/3', 33.33],
     ['.5', 0.5],
   ])('%s sets the angle to %d, which then stays', (keys, angle) => {
-    const state = updateLesson(press(open('rotation', 1), ...keys, 'ENTER'), { type: 'tick', now: 1 });
+    const state = updateLesson(press(open('rotation', 1), ...keys, 'ENTER'), { type: 'tick', now: 3 });
     expect([valuesOf(state).angle, zoomOf(state)]).toEqual([angle, zoomOf(open('rotation', 1))]);
     expect(wordsOf(state)).toContain(`cos ${angle}° =`);
   });

@@ -60,7 +60,9 @@ test.each(STEPS)('$name $number answers each of its keys, and loops without a se
 });
 
 test('a touched dial stops on a round value while the rest plays on, and space lets it go', () => {
-  const playing = updateLesson(open('rotation', 1), { type: 'tick', now: 0.5 });
+  const playing = updateLesson(open('rotation', 1), { type: 'tick', now: 2 });
+  // It stays as it opened for a second and a half.
+  expect(updateLesson(open('rotation', 1), { type: 'tick', now: 1.5 }).time).toBe(0);
   expect(situationOf(playing).dials.angle).toBe(Math.floor(30 + (0.5 * 360) / PERIOD));
   const held = press(playing, 'z');
   expect([situationOf(held).dials.angle, isLessonPlaying(held)]).toEqual([60, false]);
@@ -69,7 +71,7 @@ test('a touched dial stops on a round value while the rest plays on, and space l
 });
 
 test('the hand takes a spinning camera from where it is', () => {
-  const spun = updateLesson(open('depth-cue', 1), { type: 'tick', now: 1 });
+  const spun = updateLesson(open('depth-cue', 1), { type: 'tick', now: 2.5 });
   const [before, after] = [spun, press(spun, 'LEFT', 'RIGHT')].map((state) => situationOf(state).view.rotate);
   for (const axis of [0, 1, 2]) expect(after[axis]).toBeCloseTo(before[axis], 1);
   expect(isLessonPlaying(press(spun, 'LEFT'))).toBe(false);
