@@ -49,7 +49,9 @@ describe.each([
     ['red plastic', [200, 30, 30], 0, [200, 30, 30], [56, 56, 56]],
     ['black plastic', [20, 20, 20], 0, [20, 20, 20], [58, 58, 58]],
   ])('%s', async (_, base, metallicFactor, diffuse, specular) => {
-    const twin = await middleOf(paint(base.map(decode), { metallicFactor, roughnessFactor: 0.6 }), {}, view);
+    // The twin is textured too, because a model of one color gets more light.
+    const textured = paint([1, 1, 1], { baseColorTexture: FIRST, metallicFactor, roughnessFactor: 0.6 });
+    const twin = await middleOf(textured, {}, view, [[...base, 255]]);
     const texels = [
       [...diffuse, 255],
       [...specular, 102],

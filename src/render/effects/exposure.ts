@@ -9,9 +9,10 @@ import { clamp, mix, smoothstep } from '../../math/scalar.ts';
 import { vectorAt } from '../../math/vector.ts';
 import { forEachUnposed } from '../../scene/instances.ts';
 import { DEFAULT_POSE } from '../../scene/keyframes.ts';
-import type { Material } from '../../scene/material.ts';
+import type { Material, MaterialLayers } from '../../scene/material.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { View } from '../../scene/view.ts';
+import { DULLEST_METAL } from '../shading/layers.ts';
 
 export interface Exposure {
   /** Dark body colors are this many times as bright. */
@@ -35,6 +36,8 @@ interface Shade {
   triangles: number;
   sum: number;
   readonly map?: TextureMap;
+  /** Its map can make a metal of a black body. */
+  readonly specular?: MaterialLayers['specular'];
 }
 
 /** The mean lightness of some colors, and the first two that differ. */
@@ -53,7 +56,7 @@ const shinesByItself = ({ isUnlit, emission, specularity, surfaceColor, metallic
   isUnlit || Math.max(...emission) > 0 || (metallic === undefined && specularity * Math.max(...surfaceColor) > 0.5);
 
 const shadesOf = cached((scene: Scene): { shades: Shade[]; isOneColor: boolean } => {
-  const shades = new Map<TextureMap | undefined, Shade>();
+  const shades = new Map<object | undefined, Shade>();
   const colors = new Set<string>();
   const seen = new Set<object>();
   forEachUnposed(scene, DEFAULT_POSE, (mesh, _, node) => {
@@ -65,7 +68,8 @@ const shadesOf = cached((scene: Scene): { shades: Shade[]; isOneColor: boolean }
       const own = mesh.bodyColors?.values.length ? vertexSummaryOf(mesh.bodyColors) : summaryOf([material.bodyColor]);
       const lightness = shinesByItself(material) ? 1 : own.lightness;
       const map = mesh.uvs && material.bodyMap;
-      const shade = getOrCreate(shades, map, () => ({ triangles: 0, sum: 0, map }));
+      const specular = mesh.uvs && material.layers?.specular?.colorMap && material.layers.specular;
+      const shade = getOrCreate(shades, specular ?? map, () => ({ triangles: 0, sum: 0, map, specular }));
       shade.triangles += triangles.end - triangles.start;
       shade.sum += (triangles.end - triangles.start) * lightness;
       for (const name of own.names) colors.add(name);
@@ -79,14 +83,21 @@ const EVERYWHERE = Float64Array.of(0.5, 0.5, 1e6, 0, 0, 1e6);
 const texel = new Float64Array(4);
 const isDecoded = ({ map }: Shade): boolean => !map || !!map.texture.levels.at(-1)?.data.length;
 
+function lightnessOfMap(map?: TextureMap): number {
+  if (!map?.texture.levels.length) return 1;
+  sampleTexture(map, EVERYWHERE, true, texel);
+  return Math.max(texel[0], texel[1], texel[2]);
+}
+
+function lightnessOfShade({ triangles, sum, map, specular }: Shade): number {
+  const mirrored = specular ? Math.max(...specular.color) * lightnessOfMap(specular.colorMap) : 0;
+  return Math.max((sum / triangles) * lightnessOfMap(map), mirrored > DULLEST_METAL ? mirrored : 0);
+}
+
 function lightnessOf(shades: readonly Shade[]): number {
   const total = shades.reduce((count, { triangles }) => count + triangles, 0);
   const meanOf = (some: readonly Shade[]): number =>
-    some.reduce((mean, { sum, map }) => {
-      if (map?.texture.levels.length) sampleTexture(map, EVERYWHERE, true, texel);
-      else texel.fill(1);
-      return mean + (sum / total) * Math.max(texel[0], texel[1], texel[2]);
-    }, 0);
+    some.reduce((mean, shade) => mean + (shade.triangles / total) * lightnessOfShade(shade), 0);
   // Sampling a texture has it decoded. Those that do not show are spared that, unless they could tip the balance.
   const decoded = shades.filter(isDecoded);
   if (decoded.length === 0) return 1;

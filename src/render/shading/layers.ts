@@ -9,7 +9,8 @@ import { fragments } from './fragments.ts';
 import { isLoaded, query } from './maps.ts';
 
 /** Gems reflect the most of all that is not metal. Between these two, a surface turns into metal. */
-const [DULLEST_METAL, SURE_METAL] = [0.08, 0.2];
+export const DULLEST_METAL = 0.08;
+const SURE_METAL = 0.2;
 
 const BODY = [fragments.bodyColor.red, fragments.bodyColor.green, fragments.bodyColor.blue];
 const SURFACE = [fragments.surfaceColor.red, fragments.surfaceColor.green, fragments.surfaceColor.blue];
