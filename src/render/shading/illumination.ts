@@ -8,7 +8,7 @@ export const MIN_ROUGHNESS = 0.02;
 export const phongExponent = (mSquared: number): number => (mSquared < 1 / 3 ? 0.5 / mSquared - 0.5 : 1);
 
 /** Past this x, e^−x leaves nothing that eight bits could show of even the sharpest highlight. */
-const DECAY_LIMIT = 20;
+export const DECAY_LIMIT = 20;
 const DECAY_STEPS = 32;
 const DECAY_TABLE = new Float64Array(DECAY_LIMIT * DECAY_STEPS).map((_, step) => Math.exp(-step / DECAY_STEPS));
 

@@ -4,6 +4,7 @@ import { dotAt, setUnit, vectors } from './columns.ts';
 import { facets } from './facets.ts';
 import { BATCH_SIZE, fragments } from './fragments.ts';
 import {
+  DECAY_LIMIT,
   distribution,
   fresnel,
   fresnelOfIndex,
@@ -17,7 +18,6 @@ import {
 const FAINTEST_HIGHLIGHT = 1 / 8192;
 /** Over ambient light, a highlight whose peak is 1 no longer shows once it has decayed by e to this power. */
 const VISIBLE_DECAY = 5;
-const VISIBLE_DECAY_ON_BLACK = 12;
 /** A highlight narrower than a pixel would sparkle, so roughness grows with the turn of the normal across one. */
 const ROUGHNESS_PER_SPREAD = 0.15;
 
@@ -58,7 +58,7 @@ function prepare({ view, isMoving }: Frame): void {
   const shine = +(view.illumination !== 'lambert');
   const isPhong = +(view.illumination === 'phong');
   const widening = view.plain ? 0 : ROUGHNESS_PER_SPREAD;
-  const leastDecay = view.plain && !isMoving ? VISIBLE_DECAY_ON_BLACK : VISIBLE_DECAY;
+  const leastDecay = view.plain && !isMoving ? DECAY_LIMIT : VISIBLE_DECAY;
   for (let i = 0; i < count; i++) {
     nDotV[i] = dotAt(normal, toEye, i);
     s[i] = shine * specularity[i];
