@@ -17,8 +17,10 @@ import { range } from '../render/support.ts';
 const FIELDS = { pressure: 1, velocity: 2 };
 const WIDTHS = { ...Object.fromEntries(ATTRIBUTE_NAMES.map((name) => [name, ATTRIBUTES[name].width])), ...FIELDS };
 const ALL = Object.keys(WIDTHS);
+/** Splats are merged into a tree, and have no levels. */
+const SIMPLIFIED = ALL.filter((name) => name !== 'splats' && name !== 'harmonics');
 /** Pose signatures go into the simplifier, and not out of it. */
-const DRAWN = ALL.filter((name) => name !== 'poseSignatures');
+const DRAWN = SIMPLIFIED.filter((name) => name !== 'poseSignatures');
 const ON_POINTS = ALL.filter((name) => ATTRIBUTES[name]?.showsOnPoints || name in FIELDS);
 const FLAGS = { isFaceted: true, isSingleSided: true, isProp: true };
 
@@ -134,7 +136,7 @@ describe.each([
   test.each([
     ['whole', DRAWN, true],
     ['fitted', DRAWN, false],
-    ['picked, as for a skin', ALL, false],
+    ['picked, as for a skin', SIMPLIFIED, false],
   ])('welding into levels of detail: %s', async (_, names, isWhole) => {
     const levels = await levelsOf(sheet(24, names, isIndexed), isWhole);
     expect(countOf(levels.at(-1))).toBeLessThan(isWhole ? 1151 : 100);
@@ -153,7 +155,7 @@ test('every attribute and field survives a pose', () => {
 
 test('all that shows on points survives in the sketch and the levels of a cloud', async () => {
   expectRight(sketchOfCloud(cloud(40, ALL)), ON_POINTS);
-  for (const piece of (await levelsOf(cloud(40, ALL))).flat()) expectRight(piece, ON_POINTS);
+  for (const piece of (await levelsOf(cloud(40, SIMPLIFIED))).flat()) expectRight(piece, ON_POINTS);
 });
 
 describe('a field in levels of detail', () => {
