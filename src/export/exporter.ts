@@ -3,10 +3,10 @@ import type { Subject } from '../picture/picture.ts';
 import { isInspecting } from '../settings/inspection.ts';
 import { type Choices, viewOf } from '../settings/options.ts';
 import { Progress } from '../terminal/progress.ts';
-import { drawersFor, mediumFor } from './medium.ts';
+import { drawersFor, FEWEST_BANDED_PIXELS, mediumFor } from './medium.ts';
 import { printNotes } from './notes.ts';
 import { isAnimation, type Output, takesNotes } from './output.ts';
-import { drawStill, emptyNotes, FEWEST_BANDED_PIXELS } from './still.ts';
+import { drawStill, emptyNotes } from './still.ts';
 
 /** Turns a model, and perhaps one to compare it with, into the pieces of a file. It may add to `notes`. */
 export type Exporter = (

@@ -19,6 +19,8 @@ import type { Output } from './output.ts';
 
 export const STILL_SIZE: Size = [800, 600];
 const PIPE_SIZE: Size = [80, 24];
+/** A PNG with this many pixels is drawn and packed in bands. */
+export const FEWEST_BANDED_PIXELS = 2_000_000;
 
 /** What a still picture becomes: text, whose sizes are in cells, or a PNG file, whose sizes are in pixels. */
 export interface Medium {
@@ -88,7 +90,10 @@ const pngMedium = ({ size = STILL_SIZE }: Choices): Medium => ({
   size,
   sizeAbove: () => size,
   gridOf: ([width, height]) => ({ width, height, pixelAspect: 1 }),
-  encode: async ({ image }) => (await import('../image/png.ts')).encodePng(image),
+  async encode({ image }) {
+    const { encodePng, encodeLargePng } = await import('../image/png.ts');
+    return image.width * image.height < FEWEST_BANDED_PIXELS ? encodePng(image) : encodeLargePng(image);
+  },
 });
 
 export const mediumFor = async ({ format, path }: Output, given: Choices): Promise<Medium> =>

@@ -9,7 +9,7 @@ import { Pixels } from '../present/pixels.ts';
 import { centered, wrapped } from '../present/text-layout.ts';
 import { isInspecting } from '../settings/inspection.ts';
 import { type Choices, viewOf } from '../settings/options.ts';
-import { STILL_SIZE } from './medium.ts';
+import { FEWEST_BANDED_PIXELS, STILL_SIZE } from './medium.ts';
 import type { Output } from './output.ts';
 import type { Attempt } from './why-empty.ts';
 
@@ -21,9 +21,6 @@ interface StillTarget {
   /** The one that the models' textures were loaded with. */
   readonly backlog?: TextureBacklog;
 }
-
-/** A PNG with this many pixels is drawn in bands. */
-export const FEWEST_BANDED_PIXELS = 2_000_000;
 
 /** For the textures of an output that is drawn by `drawStill`. Text is taken to have a pixel for each cell. */
 export function backlogFor({ format }: Output, { size }: Choices): TextureBacklog | undefined {
@@ -46,16 +43,19 @@ export async function drawStill(
   { grid, backdrop, takesNotes, backlog }: StillTarget,
 ): Promise<{ picture: LabeledImage; notes: string[] }> {
   const shot = viewOf(subjects[0].scene, choices);
+  const isUnseen = grid.cells && !shot.background ? (image: Image) => isLostInText(image, backdrop) : undefined;
+  const attempt = { draw, subjects, grid, frameCount: 1, shotAt: () => shot, isUnseen };
+  // The ground, a box or a legend may be all that there is. Asking draws again, so it comes first.
+  const notes = shot.ground || isInspecting(shot) ? await emptyNotes(attempt) : [];
   const faults: string[] = [];
   let drawn: LabeledImage;
   do drawn = draw(subjects, shot, grid, { backdrop });
   while (await backlog?.decodeSampled(faults, !shot.plain));
-  const isUnseen = grid.cells && !shot.background ? (image: Image) => isLostInText(image, backdrop) : undefined;
-  const blank = isUnseen ? isUnseen(drawn.image) : isBlank(drawn.image, shot.background);
-  // The ground, a box or a legend may be all that there is.
-  if (!blank && !shot.ground && !isInspecting(shot)) return { picture: drawn, notes: faults };
-  const { image, labels } = structuredClone(drawn);
-  const notes = await emptyNotes({ draw, subjects, grid, frameCount: 1, shotAt: () => shot, isUnseen }, blank);
+  if (notes.length === 0 && (isUnseen ? isUnseen(drawn.image) : isBlank(drawn.image, shot.background))) {
+    drawn = structuredClone(drawn);
+    notes.push(...(await emptyNotes(attempt, true)));
+  }
+  const { image, labels } = drawn;
   const words = takesNotes ? [] : notes.flatMap((note) => inTheMiddle(note, grid));
   return { picture: { image, labels: [...labels, ...words] }, notes: [...faults, ...notes] };
 }

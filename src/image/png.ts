@@ -1,5 +1,7 @@
 import { once } from 'node:events';
+import { buffer } from 'node:stream/consumers';
 import { constants, crc32, createDeflate, deflateSync } from 'node:zlib';
+import { rowsOf } from './compose.ts';
 import type { Image } from './image.ts';
 import { type Ending, markOf, withMark } from './mark.ts';
 
@@ -9,6 +11,7 @@ const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
 const FILTER_UP = 2;
 /** It takes a fifth of the time of zlib's default, for a file that is a quarter larger. */
 const STILL_LEVEL = 2;
+const STRIP_ROWS = 256;
 
 /** Big-endian, four bytes each. */
 export function uint32s(...values: number[]): Uint8Array {
@@ -87,6 +90,15 @@ export async function* compressStrips(strips: AsyncIterable<Image>): AsyncGenera
   await written;
   await once(deflate.end(), 'end');
   yield Buffer.concat(packed);
+}
+
+/** As `encodePng`, without a second copy of all the pixels. */
+export function encodeLargePng(image: Image): Promise<Uint8Array> {
+  async function* strips(): AsyncIterable<Image> {
+    for (let top = 0; top < image.height; top += STRIP_ROWS)
+      yield rowsOf(image, top, Math.min(top + STRIP_ROWS, image.height));
+  }
+  return buffer(encodePngOfStrips(image.width, image.height, strips()));
 }
 
 /** The pieces of a still's file. */

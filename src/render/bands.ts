@@ -1,7 +1,6 @@
-import type { Steps } from '../base/steps.ts';
 import { primitiveCount } from '../detail/simplify/pieces.ts';
 import type { Range } from '../geometry/mesh.ts';
-import { createImage, type Image } from '../image/image.ts';
+import type { Image } from '../image/image.ts';
 import type { Canvas } from './camera/camera.ts';
 import { cloudReach } from './effects/cloud-shading.ts';
 import { occlusionReach, PATTERN_PERIOD } from './effects/occlusion.ts';
@@ -22,8 +21,8 @@ export const SAMPLES_PER_BAND = 1_000_000;
 /** Each band goes through all the triangles, so it needs many more samples than that to be worth it. */
 const SAMPLES_PER_PRIMITIVE = 4;
 
-/** A picture with more pixels is drawn in bands even if it is wanted whole, as its buffers would take gigabytes. */
-export const MOST_UNBANDED_PIXELS = 4096 * 4096;
+/** A picture larger than a 4K screen is drawn in bands even if it is wanted whole, as its buffers would take gigabytes. */
+export const needsBands = ({ width, height }: Canvas): boolean => width * height > 3840 * 2160;
 
 /** In pixels: how far the effects look from the one that they shade, or a pen or a point reaches from its place. */
 export function marginOf({ frame, style, instances, hasRelief }: Plan): number {
@@ -65,15 +64,4 @@ export function bandOf(frame: Frame, margin: number, { start, end }: Range): Fra
   const bottom = Math.min(end + margin, wholeLens.height);
   const lens = { ...wholeLens, height: bottom - top, centerY: wholeLens.centerY - top };
   return onGrid(frame, { lens, shownRows: { start: start - top, end: end - top } });
-}
-
-export function* joinBands(bands: Bands, { width, height }: Canvas): Steps<Image> {
-  const image = createImage(width, height);
-  for (let index = 0, at = 0; index < bands.count; index++) {
-    const { data } = bands.run(index);
-    image.data.set(data, at);
-    at += data.length;
-    yield;
-  }
-  return image;
 }

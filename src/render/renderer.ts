@@ -1,19 +1,11 @@
 import { finish, ResumableWork, type Steps } from '../base/steps.ts';
 import type { LevelsOfDetail } from '../detail/details.ts';
-import { rowsOf } from '../image/compose.ts';
-import type { Image } from '../image/image.ts';
+import { paste, rowsOf } from '../image/compose.ts';
+import { createImage, type Image } from '../image/image.ts';
 import { momentOf } from '../scene/instances.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { View } from '../scene/view.ts';
-import {
-  type Bands,
-  bandOf,
-  cutIntoBands,
-  joinBands,
-  MOST_UNBANDED_PIXELS,
-  marginOf,
-  SAMPLES_PER_BAND,
-} from './bands.ts';
+import { type Bands, bandOf, cutIntoBands, marginOf, needsBands, SAMPLES_PER_BAND } from './bands.ts';
 import type { Canvas } from './camera/camera.ts';
 import { onGround } from './effects/ground.ts';
 import { ShadowMap } from './effects/shadows.ts';
@@ -51,13 +43,32 @@ export class Renderer {
 
   /** The same in short steps. A frame may be dropped after any of them. */
   *renderInSteps(scene: Scene, view: View, canvas: Canvas, options: FrameOptions = {}): Steps<Image> {
+    if (needsBands(canvas)) {
+      const whole = createImage(canvas.width, canvas.height);
+      yield* this.renderInto(whole, [0, 0], scene, view, canvas, options);
+      return whole;
+    }
     const plan = this.begin(scene, view, canvas, options);
-    if (canvas.width * canvas.height > MOST_UNBANDED_PIXELS)
-      return yield* joinBands(this.bandsOf(plan, SAMPLES_PER_BAND), canvas);
     const shadows = yield* this.whileLatest(plan, this.castShadows(plan));
     const image = yield* this.whileLatest(plan, drawStages(plan, shadows, this.buffers));
     void this.details?.build();
     return image;
+  }
+
+  /** Into a part of `target`, whose top left corner is given. */
+  *renderInto(
+    target: Image,
+    [left, top]: readonly [number, number],
+    ...frame: [scene: Scene, view: View, canvas: Canvas, options: FrameOptions]
+  ): Steps {
+    if (!needsBands(frame[2])) return paste(target, yield* this.renderInSteps(...frame), left, top);
+    const bands = this.bandsOf(this.begin(...frame), SAMPLES_PER_BAND);
+    for (let index = 0, y = top; index < bands.count; index++) {
+      const band = bands.run(index);
+      paste(target, band, left, y);
+      y += band.height;
+      yield;
+    }
   }
 
   /** A still, a band at a time. The bands together are one frame. */
@@ -78,7 +89,7 @@ export class Renderer {
     return { count: bands.length, run };
   }
 
-  /** What the last frame's z-buffer holds at a sample, or −Infinity. In a plain view, samples are pixels. */
+  /** What the last frame's z-buffer holds at a sample, or −Infinity. In a plain view, samples are pixels. Not after bands. */
   depthAt(x: number, y: number): number {
     const { depths, width } = this.buffers.visibility;
     return depths[y * width + x];

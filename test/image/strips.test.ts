@@ -6,7 +6,7 @@ import { apngEncoder } from '../../src/image/apng.ts';
 import { rowsOf } from '../../src/image/compose.ts';
 import { gifEncoder } from '../../src/image/gif.ts';
 import { hasMark } from '../../src/image/mark.ts';
-import { encodePngOfStrips, pngEnding } from '../../src/image/png.ts';
+import { encodeLargePng, encodePngOfStrips, pngEnding } from '../../src/image/png.ts';
 
 const [width, height, frameCount] = [150, 200, 3];
 /** One of the strips has no rows. */
@@ -42,6 +42,11 @@ test('a PNG is written while its strips are drawn, and holds their pixels', asyn
   const expected = Buffer.concat(Array.from({ length: 12 }, (_, frame) => draw(frame).data));
   expect([PNG.sync.read(file).data.equals(expected), hasMark(file, pngEnding)]).toEqual([true, true]);
   expect(drawnBefore[1]).toBeLessThan(6);
+});
+
+test('a whole image is packed in strips, the last of which is short', async () => {
+  const tall = { width: 50, height: 600, data: draw(0).data };
+  expect(PNG.sync.read(await encodeLargePng(tall)).data.equals(tall.data)).toBe(true);
 });
 
 test('a GIF from strips is the same as one from whole frames', async () => {

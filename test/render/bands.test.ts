@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
+import { finish } from '../../src/base/steps.ts';
 import { loadModelFile } from '../../src/files/load.ts';
+import { createImage } from '../../src/image/image.ts';
 import { occlusionShrink } from '../../src/render/effects/occlusion.ts';
 import { createFrame } from '../../src/render/frame.ts';
 import { Renderer } from '../../src/render/renderer.ts';
@@ -42,4 +44,14 @@ test('bands leave no seam where occlusion comes from a smaller picture', () => {
   expect(occlusionShrink(createFrame(locomotive, view, canvas, {}))).toBe(2);
   expect(bands.count).toBeGreaterThan(2);
   expect(Buffer.concat(range(bands.count).map((i) => bands.run(i).data)).equals(whole)).toBe(true);
+});
+
+test('a picture larger than a 4K screen lands in its part of a page, band below band', () => {
+  const scene = createScene(node(box([1, 1, 1])));
+  const view = resolveView(scene, { plain: true, view: 'front', ortho: true, zoom: 3 });
+  const [canvas, page] = [{ width: 2900, height: 2900, pixelAspect: 1 }, createImage(2903, 2905)];
+  finish(new Renderer().renderInto(page, [1, 2], scene, view, canvas, {}));
+  const covered = (x, y) => page.data[(y * page.width + x) * 4 + 3] === 255;
+  expect(range(page.height).filter((y) => !covered(1, y))).toEqual([0, 1, 2902, 2903, 2904]);
+  expect(range(page.width).filter((x) => !covered(x, 2901))).toEqual([0, 2901, 2902]);
 });

@@ -4,7 +4,6 @@ import { surveyScene } from '../../analysis/topology/surfaces.ts';
 import { InputError } from '../../base/errors.ts';
 import type { Steps } from '../../base/steps.ts';
 import { fromSrgb } from '../../image/color.ts';
-import { paste } from '../../image/compose.ts';
 import type { Image } from '../../image/image.ts';
 import { type Bounds, sizeOf } from '../../math/bounds.ts';
 import { type Area, DIM, INVERSE, type Line, shortened, wrapped } from '../../present/text-layout.ts';
@@ -253,7 +252,7 @@ function* drawPane(
   const backFaceColor = shot.defects ? BACK_FACE_COLOR : undefined;
   const scales = exhibit.markups.flatMap(({ scales = [] }) => scales);
   const extras = { ...options, framedBy, backFaceColor, scales, annotations: marksOf(page, exhibit) };
-  paste(page.image, yield* renderer.renderInSteps(drawn, view, canvas, extras), ...page.cornerOf(area));
+  yield* renderer.renderInto(page.image, page.cornerOf(area), drawn, view, canvas, extras);
 
   const camera = cameraOf(framedBy, view, canvas);
   if (box) labelBox(page, area, camera, box, shot.style === 'drawing');
