@@ -34,11 +34,15 @@ function endsOf(field: DataField): [least: number, most: number] {
 }
 
 /** The shortest decimal that is the same in float32, so that a file's 0.1 is told as 0.1. */
-function shortest(value: number): number | null {
-  if (!Number.isFinite(value)) return null;
+function shortest(value: number): number {
   const decimals = [6, 7, 8].map((digits) => Number(value.toPrecision(digits)));
   return decimals.find((decimal) => Math.fround(decimal) === Math.fround(value)) ?? value;
 }
+
+const asInFile = (value: number, { offset }: DataField): number =>
+  offset === undefined ? shortest(value) : Number((offset + shortest(value)).toPrecision(16));
+
+const finiteOrNull = (value: number): number | null => (Number.isFinite(value) ? value : null);
 
 /** Fields of one name and kind in several meshes are one. */
 export function fieldFactsOf(scene: Scene): FieldFacts[] {
@@ -46,9 +50,9 @@ export function fieldFactsOf(scene: Scene): FieldFacts[] {
   for (const [field, mesh] of fieldOwnersOf(scene)) {
     const kind = { name: field.name, on: carrierOf(field, mesh), components: field.width };
     const entry = getOrCreate(found, JSON.stringify(kind), () => ({ kind, min: Infinity, max: -Infinity }));
-    const [least, most] = endsOf(field);
+    const [least, most] = endsOf(field).map((end) => asInFile(end, field));
     entry.min = Math.min(entry.min, least);
     entry.max = Math.max(entry.max, most);
   }
-  return [...found.values()].map(({ kind, min, max }) => ({ ...kind, min: shortest(min), max: shortest(max) }));
+  return [...found.values()].map(({ kind, min, max }) => ({ ...kind, min: finiteOrNull(min), max: finiteOrNull(max) }));
 }

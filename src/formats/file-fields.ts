@@ -17,20 +17,18 @@ export interface FileField {
 const LARGEST_EXACT = 2 ** 24;
 /** Fractions may be rounded by this share of their range, which no color shows. */
 const ROUNDING_SHARE = 1e-4;
+/** Numbers that differ by less than this share of their size are the same but for a solver's rounding. */
+const NOISE_SHARE = 1e-11;
 const LONGEST_NAME = 64;
 
-/** Those that vary, under names that differ and are fit to print. */
+/** Those that have a value, under names that differ and are fit to print. */
 export function* dataFieldsFrom(given: readonly FileField[], notes: string[]): Steps<DataField[] | undefined> {
   const fields = new Map<string, DataField>();
-  for (const { name, width, values } of given) {
-    if (!hasVariety(values, width)) continue;
-    const printed = printableLine(name).trim().slice(0, LONGEST_NAME) || 'unnamed';
-    const field =
-      values instanceof Float64Array
-        ? yield* narrowed(printed, width, values, notes)
-        : { name: printed, width, values };
-    const unique = fields.has(field.name) ? `${field.name}_${fields.size + 1}` : field.name;
-    fields.set(unique, { ...field, name: unique });
+  for (const field of given) {
+    if (field.values.every(Number.isNaN)) continue;
+    const printed = printableLine(field.name).trim().slice(0, LONGEST_NAME) || 'unnamed';
+    const name = fields.has(printed) ? `${printed}_${fields.size + 1}` : printed;
+    fields.set(name, yield* dataFieldOf({ ...field, name }, notes));
   }
   return fields.size > 0 ? [...fields.values()] : undefined;
 }
@@ -56,19 +54,9 @@ export function* meshFieldsFrom(
   return [...(first ?? []), ...renamed.map((field) => byFace(field, faceSizes))];
 }
 
-function hasVariety(values: FileField['values'], width: number): boolean {
-  for (let component = 0; component < width; component++) {
-    let first = NaN;
-    for (let i = component; i < values.length; i += width) {
-      if (Number.isNaN(first)) first = values[i];
-      else if (values[i] < first || values[i] > first) return true;
-    }
-  }
-  return false;
-}
-
-/** Large numbers that lie close together, such as times, are counted from a round one. The name says so: `time-86400`. */
-function* narrowed(name: string, width: number, wide: Float64Array, notes: string[]): Steps<DataField> {
+/** Large numbers that lie close together, such as times, are counted from the least of them. */
+export function* dataFieldOf({ name, width, values: wide }: FileField, notes: string[]): Steps<DataField> {
+  if (!(wide instanceof Float64Array)) return { name, width, values: wide };
   const found = { least: Infinity, most: -Infinity, error: 0, isWhole: true };
   const values = sharedArray(Float32Array, wide.length);
   yield* inRuns(wide.length, (from, to) => {
@@ -88,17 +76,16 @@ function* narrowed(name: string, width: number, wide: Float64Array, notes: strin
     found.isWhole = isWhole;
   });
   const { least, most, error, isWhole } = found;
-  if (error <= (isWhole ? 0 : ROUNDING_SHARE * (most - least))) return { name, width, values };
-
-  const step = 10 ** Math.floor(Math.log10(most - least));
-  const start = Number((Math.floor(least / step) * step).toPrecision(15));
-  // A vector would change its length.
-  if (width > 1 || !Number.isFinite(error + start) || (isWhole && most - start > LARGEST_EXACT)) {
-    notes.push(`rounded the values of ${name} to 7 digits`);
+  const span = most - least;
+  if (error <= (isWhole ? 0 : ROUNDING_SHARE * span)) return { name, width, values };
+  // An offset would change a vector's length.
+  if (width > 1 || !Number.isFinite(error) || (isWhole && span > LARGEST_EXACT && error <= ROUNDING_SHARE * span)) {
+    if (isWhole) notes.push(`rounded the values of ${name} to 7 digits`);
     return { name, width, values };
   }
+  const kept = isWhole || span > NOISE_SHARE * Math.abs(least) ? 1 : 0;
   yield* inRuns(wide.length, (from, to) => {
-    for (let i = from; i < to; i++) values[i] = wide[i] - start;
+    for (let i = from; i < to; i++) values[i] = (wide[i] - least) * kept;
   });
-  return { name: `${name}${start < 0 ? '+' : '-'}${Math.abs(start)}`, width, values };
+  return { name, width, offset: least, values };
 }

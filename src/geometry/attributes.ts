@@ -52,6 +52,8 @@ export const blankOfType = (values: FieldValues, length: number): FieldValues =>
 export interface DataField extends Attribute<FieldValues> {
   readonly name: string;
   readonly width: number;
+  /** What the values of a single number are counted from, where float32 could not tell them apart otherwise. */
+  readonly offset?: number;
 }
 
 /** The length of a field's value i, taken as a vector. */
@@ -85,8 +87,8 @@ export const pointAttributes = (data: VertexData): ListedAttribute[] =>
 /** The reverse of `listAttributes`. */
 export function vertexDataOf(listed: readonly ListedAttribute[]): VertexData {
   const data: { -readonly [Key in keyof VertexData]: VertexData[Key] } = {};
-  for (const { key, name, width, values, indices } of listed) {
-    if (key === 'fields') data.fields = [...(data.fields ?? []), { name, width, values, indices }];
+  for (const { key, name, width, offset, values, indices } of listed) {
+    if (key === 'fields') data.fields = [...(data.fields ?? []), { name, width, offset, values, indices }];
     else data[key] = { values: values as Float32Array, indices };
   }
   return data;

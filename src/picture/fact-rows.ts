@@ -89,12 +89,18 @@ function jointRows({ joints }: Facts, isListed: boolean): FactRow[] {
   ];
 }
 
+/** With more digits if the field's values, which are `span` apart, lie close together. */
+export function fieldValueText(value: number, span: number): string {
+  const extra = span > 0 ? Math.floor(Math.log10(Math.abs(value) / span)) - 2 : 0;
+  return Number.isSafeInteger(value) ? String(value) : figure(value, DIGITS + Math.min(Math.max(extra, 0), 9));
+}
+
 function fieldRows({ fields }: Facts, isListed: boolean): FactRow[] {
   if (!isListed) return [['fields', listed(fields.map(({ name }) => name))]];
   const width = fields.reduce((widest, { name }) => Math.max(widest, textWidth(name)), 0);
   return fields.map(({ name, on, components, min, max }, i) => {
     const ends = [...new Set([min, max])].map((end) =>
-      end === null ? 'no value' : Number.isSafeInteger(end) ? String(end) : figure(end),
+      end === null ? 'no value' : fieldValueText(end, (max ?? end) - (min ?? end)),
     );
     const kind = components > 1 ? `${components} components, length ` : '';
     const padding = ' '.repeat(width - textWidth(name));

@@ -14,7 +14,7 @@ import { type Envelope, surveyKey } from '../settings/envelope.ts';
 import { type Choices, viewOf, withChanges } from '../settings/options.ts';
 import { sceneInPose } from '../settings/pose.ts';
 import { usualFieldOf } from '../settings/usual-coloring.ts';
-import { quantityOf } from './inspect/quantities.ts';
+import { MOST_LABELS, quantityOf } from './inspect/quantities.ts';
 
 /** A sample of the frames has about this many bytes at most. A small file counts as a 512th of that. */
 const SAMPLE_BYTES = 1 << 27;
@@ -47,9 +47,13 @@ function* envelopeOf(scene: Scene, choices: Choices, main?: Envelope): Steps<Env
     colorBy,
     low: quantity?.usualLeast ?? quantity?.least ?? Infinity,
     high: quantity?.usualMost ?? quantity?.most ?? -Infinity,
-    isData: quantity !== undefined && quantity.unit === undefined,
-    isLabeled: quantity?.labels !== undefined,
+    labels: quantity ? quantity.labels?.toSorted((a, b) => a - b) : [],
   };
+}
+
+function joinedLabels(some: readonly number[], others: readonly number[]): number[] | undefined {
+  const all = [...new Set([...some, ...others])].sort((a, b) => a - b);
+  return all.length <= MOST_LABELS ? all : undefined;
 }
 
 const joined = (main: Envelope, other: Envelope): Envelope => ({
@@ -57,8 +61,7 @@ const joined = (main: Envelope, other: Envelope): Envelope => ({
   hull: joinHulls(main.hull, other.hull),
   low: Math.min(main.low, other.low),
   high: Math.max(main.high, other.high),
-  isData: main.isData || other.isData,
-  isLabeled: main.isLabeled && (other.isLabeled || other.low > other.high),
+  labels: main.labels && other.labels && joinedLabels(main.labels, other.labels),
 });
 
 /** In a watch it remembers what it found in each file, so that a sequence that grows is not read again. */

@@ -10,12 +10,13 @@ const wordsOf = (name: string): string =>
     .trim();
 
 const KIND =
-  /\b(class(es|ification)?|labels?|category|types?|materials?|mat|mtl|seg(ment(ation)?)?|semantic|instance|cluster|region|group|part|zone|tags?|physical)\b/;
-const INDEX = /\b(ids?|idx|index|indices|nums?|ring|channel|return number|of returns)$|^(i|no|number|row|point|node)$/;
+  /\b(class(es|ification)?|labels?|category|types?|materials?|mat|mtl|seg(ment(ation)?)?|semantic|instance|cluster|region|group|part(ition)?|(sub)?domain|zone|tags?|physical)\b/;
+const INDEX =
+  /\b(ids?|idx|index|indices|ring|channel|return number|of returns)\b|\bnums?$|^(i|no|number|row|point|node)$/;
 const FLAG = /\b(flags?|mask|valid|selected|ghost|synthetic|key point|withheld|overlap|flight line|user data)\b/;
 /** Normals, texture coordinates and the scanner's own readings. */
 const BY_PRODUCT =
-  /\bnormals?( ?[xyz])?$|^(n ?[xyz]|(texture )?[st]|texture [uv]|tcoords|uv|alpha|scan angle.*)$|^gps time|^timestamp/;
+  /\b(normals|normals? ?[xyz])$|^(normal|n ?[xyz]|texture [stuv]|tcoords|uv)$|\b(scan angle|gps time|timestamps?)\b/;
 const UNNAMED = /^(column|unnamed)?$/;
 
 /** Whether whole numbers under this name stand for kinds of things, and not for amounts. */
@@ -40,8 +41,8 @@ function varies(field: DataField): boolean {
 export function isMeaningful(field: DataField): boolean {
   const { name, values } = field;
   const words = wordsOf(name);
-  if (FLAG.test(words) || BY_PRODUCT.test(words)) return false;
-  if (INDEX.test(words) && !KIND.test(words) && values.every(Number.isInteger)) return false;
+  if (BY_PRODUCT.test(words)) return false;
+  if ((FLAG.test(words) || (INDEX.test(words) && !KIND.test(words))) && values.every(Number.isInteger)) return false;
   if (UNNAMED.test(words) && values.every((value, i) => value === values[0] + i)) return false;
   return varies(field);
 }

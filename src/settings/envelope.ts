@@ -3,7 +3,6 @@
 import { mix } from '../math/scalar.ts';
 import { extentOf } from '../render/camera/extent.ts';
 import { type Hull, hullBoxScene, hullScene } from '../render/camera/hull.ts';
-import { dataFieldNames } from '../scene/fields.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { Shot } from './inspection.ts';
 import type { Choices } from './options.ts';
@@ -19,10 +18,8 @@ export interface Envelope {
   readonly colorBy?: string;
   readonly low: number;
   readonly high: number;
-  /** Whether it is a field of the files, and not one that is computed. */
-  readonly isData: boolean;
-  /** Whether the values stand for kinds, and so need no range. */
-  readonly isLabeled: boolean;
+  /** All its values, in order, if they stand for kinds and so need no range. */
+  readonly labels?: readonly number[];
 }
 
 /** Frames a second. */
@@ -40,8 +37,8 @@ export const sequenceFraming = ({ envelope, box }: Pick<Shot, 'envelope' | 'box'
 function withSequenceRange(shot: Shot): Shot {
   const { envelope, range, colorBy, colormap } = shot;
   if (!envelope || range || colorBy !== envelope.colorBy) return shot;
-  const { low, high, isLabeled } = envelope;
-  if (!(low < high) || (isLabeled && !colormap)) return shot;
+  const { low, high, labels } = envelope;
+  if (!(low < high) || (labels && !colormap)) return shot;
   // The pale middle of a diverging map stands for 0.
   const reach = Math.max(-low, high);
   return { ...shot, range: colormap === 'blue-red' && low < 0 && high > 0 ? [-reach, reach] : [low, high] };
@@ -59,12 +56,5 @@ function withSequenceCut(shot: Shot): Shot {
   };
 }
 
-/** Readers drop a value that is the same everywhere, as it often is at the start. Such a frame is drawn without colors. */
-function lacksSequenceField(scene: Scene, { envelope, colorBy }: Shot): boolean {
-  if (!envelope?.isData || colorBy === undefined || colorBy !== envelope.colorBy) return false;
-  return !dataFieldNames(scene).some((name) => `${colorBy}.`.toLowerCase().startsWith(`${name}.`.toLowerCase()));
-}
-
 /** Settles what would otherwise follow from the frame alone. */
-export const withinEnvelope = (frame: Scene, shot: Shot): Shot =>
-  withSequenceCut(lacksSequenceField(frame, shot) ? { ...shot, isColoredUnasked: true } : withSequenceRange(shot));
+export const withinEnvelope = (_frame: Scene, shot: Shot): Shot => withSequenceCut(withSequenceRange(shot));

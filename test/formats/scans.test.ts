@@ -19,7 +19,8 @@ import {
   transposed,
 } from '../support/scan-files.ts';
 
-const fieldsOf = ({ fields = [] }) => Object.fromEntries(fields.map(({ name, values }) => [name, [...values]]));
+const fieldsOf = ({ fields = [] }) =>
+  Object.fromEntries(fields.map(({ name, values, offset = 0 }) => [name, Array.from(values, (each) => each + offset)]));
 const pointsOf = ({ positions, origin }) => [...positions].map((value, i) => value + origin[i % 3]);
 const near = (values, digits = 5) => values.map((value) => expect.closeTo(value, digits));
 
@@ -31,7 +32,11 @@ describe('PCD', () => {
       expect(pointsOf(mesh)).toEqual([0.5, 0, 1, 1, -1, 2, 2, 4, 3, 3, 2, 5]);
       expect([...mesh.bodyColors.values]).toEqual([1, 0, 0, 0, 1, 0, 0, 0, 1, 1, 1, 1]);
       expect([...mesh.normals.values]).toEqual([0, 0, 1, 0, 0, 1, 0, 1, 0, 1, 0, 0]);
-      expect(fieldsOf(mesh)).toEqual({ Label: [-3, 7, 7, 300], pair: [1, 2, 2, 4, 3, 6, 4, 8] });
+      expect(fieldsOf(mesh)).toEqual({
+        curvature: [0, 0, 0, 0],
+        Label: [-3, 7, 7, 300],
+        pair: [1, 2, 2, 4, 3, 6, 4, 8],
+      });
     },
   );
 
@@ -64,26 +69,32 @@ describe('LAS', () => {
     const model = await read(lasOf(LAS_POINTS, { format, scale: [0.001, 0.01, 1], offset: [4684683, -500_000, 0] }));
     const { mesh } = model.scene.root;
     expect(pointsOf(mesh)).toEqual(near([4684683.001, -499_999.98, 3, 4684682.9, -499_997.5, 7]));
-    const time = format === 0 || format === 2 ? {} : { 'gps_time-300000000': [0.25, 1.5] };
-    expect(fieldsOf(mesh)).toEqual({ intensity: [10, 60_000], classification: [2, 6], return_number: [1, 3], ...time });
+    const time = format === 0 || format === 2 ? {} : { gps_time: [300_000_000.25, 300_000_001.5] };
+    expect(fieldsOf(mesh)).toEqual({
+      intensity: [10, 60_000],
+      classification: [2, 6],
+      return_number: [1, 3],
+      number_of_returns: [5, 5],
+      ...time,
+    });
     expect(mesh.bodyColors?.values.join()).toBe([2, 3, 5, 7, 8, 10].includes(format) ? '1,0,0,0,1,0' : undefined);
     expect([model.scene.view.up, model.units, model.notes]).toEqual(['z', undefined, []]);
   });
 
-  test('bytes are colors too, and a value that first varies late keeps its earlier ones', async () => {
+  test('bytes are colors too, and a value may be 0 until late', async () => {
     const points = Array.from({ length: 9000 }, (_, i) => ({
       xyz: [i, 0, 0],
-      kind: i < 8999 ? 2 : 9,
+      kind: i < 8999 ? 0 : 9,
       rgb: [255, 0, 0],
     }));
     const mesh = await meshOf(lasOf(points));
     expect(mesh.bodyColors.values.subarray(-3).join()).toBe('1,0,0');
-    expect(fieldsOf(mesh)).toEqual({ classification: points.map(({ kind }) => kind) });
+    expect(fieldsOf(mesh).classification).toEqual(points.map(({ kind }) => kind));
   });
 
   test('small values take no more room than in the file', async () => {
     const { fields } = await meshOf(lasOf(LAS_POINTS));
-    expect(fields.map(({ values }) => values.BYTES_PER_ELEMENT)).toEqual([2, 1, 1, 4]);
+    expect(fields.map(({ values }) => values.BYTES_PER_ELEMENT)).toEqual([2, 1, 1, 1, 4]);
   });
 
   test('extra bytes are scaled, and may have no value', async () => {
@@ -92,7 +103,7 @@ describe('LAS', () => {
     descriptor.set(packed('f8', [0.5, 0, 0, 10]), 112);
     const points = [4, -99, -2].map((value, i) => ({ xyz: [i, 0, 0], extra: packed('i2', [value]) }));
     const mesh = await meshOf(lasOf(points, { records: [['LASF_Spec', 4, descriptor]] }));
-    expect(fieldsOf(mesh)).toEqual({ Height: [12, NaN, 9] });
+    expect(fieldsOf(mesh).Height).toEqual([12, NaN, 9]);
   });
 
   const keys = (...pairs) => [
@@ -168,7 +179,7 @@ describe('NumPy', () => {
     expect([...mesh.bodyColors.values.subarray(0, 3), ...mesh.normals.values.subarray(0, 3)]).toEqual(
       near([1, 1, 0, 0, 0.6, 0.8]),
     );
-    expect(fieldsOf(mesh)).toEqual({ column_9: [-0, -1, -2, -3] });
+    expect(fieldsOf(mesh)).toEqual({ column_9: [0, -1, -2, -3] });
   });
 
   test('an archive holds a mesh with values on its vertices and faces', async () => {
@@ -227,8 +238,8 @@ describe('fields', () => {
   test('of PLY are the other properties of vertices and faces', async () => {
     const faces = 'element face 2\nproperty list uchar int vertex_indices\nproperty int Heat\n';
     const mesh = await meshOf(ply(['Heat', 'same'], '0 0 0 1 4\n1 0 0 2 4\n0 1 0 3 4\n3 0 1 2 8\n3 2 1 0 9\n', faces));
-    expect(fieldsOf(mesh)).toEqual({ Heat: [1, 2, 3], 'Heat (faces)': [8, 9] });
-    expect([...mesh.fields[1].indices]).toEqual([0, 0, 0, 1, 1, 1]);
+    expect(fieldsOf(mesh)).toEqual({ Heat: [1, 2, 3], same: [4, 4, 4], 'Heat (faces)': [8, 9] });
+    expect([...mesh.fields[2].indices]).toEqual([0, 0, 0, 1, 1, 1]);
   });
 
   test('leave out the shapes of splats', async () => {
@@ -238,11 +249,14 @@ describe('fields', () => {
   });
 
   test.each([
-    [',name,x,y,z,Temp (C),n\n0,a,0,0,0,20.5,1\n1,b,1,0,0,,1\n2,c,0,1,0,22,1\n', { 'Temp (C)': [20.5, NaN, 22] }],
+    [
+      ',name,x,y,z,Temp (C),n\n0,a,0,0,0,20.5,1\n1,b,1,0,0,,1\n2,c,0,1,0,22,1\n',
+      { 'Temp (C)': [20.5, NaN, 22], n: [1, 1, 1] },
+    ],
     ['x;y;z;heat\n0;0;0;1,5\n1;0;0;2,5\n', { heat: [1.5, 2.5] }],
     ['name x y z q\nA 0.5 0 0 7\nB 1.5 0 0 8\nOld oak 0.5 1 0 9\n', { q: [7, 8, 9] }],
     ['x,y,z,cost\n0,0,0,5\n1,0,0,"1,400"\n0,1,0,6\n', {}],
-    ['x,y,z,label\n0,0,0,4000000001\n1,0,0,4000000002\n', { 'label-4000000001': [0, 1] }],
+    ['x,y,z,label\n0,0,0,4000000001\n1,0,0,4000000002\n', { label: [4000000001, 4000000002] }],
   ])('of the table %j', async (text, fields) => expect(fieldsOf(await meshOf(text))).toEqual(fields));
 
   test('that float32 cannot hold say so', async () => {

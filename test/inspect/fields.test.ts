@@ -103,6 +103,19 @@ group('a field', () => {
     expect(new Set(rowOf(render(scene, FRONT), 100).map(String)).size).toBe(2);
   });
 
+  test('of large numbers that lie close together has their digits, also across models', async () => {
+    const scene = await ply({ p: [101325.001, 101325.003, 101325.003, 101325.001] });
+    expect(legendOf(scene)).toBe('p: 101325.001 101325.003');
+    expect(factRows(describe(scene), { hasLists: true }).join()).toContain('101325.001 to 101325.003');
+    const pixels = (model, range) => rowOf(render(model, { ...FRONT, colorBy: 'p', range }), 100);
+    const shifted = await ply({ p: [1, 3, 3, 1] });
+    expect(pixels(scene, [101325, 101325.0041])).toEqual(pixels(shifted, [0, 4.1]));
+    const later = await ply({ p: [101325.002, 101325.009, 101325.009, 101325.002] });
+    expect(legendOf(buildScene({ scene: [{ model: scene }, { model: later }] }), { colorBy: 'p' })).toBe(
+      'p: 101325.001 101325.009',
+    );
+  });
+
   test('keeps the numbers of its legend whole in a narrow picture', async () => {
     const scene = await ply({ stress: [-145362, 8107770, 0, 0] });
     expect(legendOf(scene, { size: [14, 8] })).toBe('stress: -145362 8107770');
@@ -125,6 +138,11 @@ group('a model without colors', () => {
     expect(legendOf(scene)).toBe('heat: 0 5');
     expect(render(scene, FRONT).data).toEqual(render(scene, { ...FRONT, colorBy: 'heat' }).data);
     expect(legendOf(await ply(OTHERS))).toBe('');
+  });
+
+  test.each(['T', 's', 'alpha', 'overlap', 'stress_normal'])('may show a field named %s', async (name) => {
+    const noise = [1, 1 + 2e-16, 1, 1 - 2e-16];
+    expect(legendOf(await ply({ same: [7, 7, 7, 7], noise, [name]: [0, 0.5, 0.5, 0] }))).toBe(`${name}: 0 0.5`);
   });
 
   test('stays as it is when told to, and in a scene description', async () => {

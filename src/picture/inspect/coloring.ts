@@ -1,7 +1,7 @@
 // --color-by: the scale of a quantity, and its legend.
 
 import { cachedLast } from '../../base/cached.ts';
-import { fromSrgb } from '../../image/color.ts';
+import { fromSrgb, type Rgb } from '../../image/color.ts';
 import { colormapColors } from '../../image/colormaps.ts';
 import { BOLD, type Line } from '../../present/text-layout.ts';
 import type { Shot } from '../../settings/inspection.ts';
@@ -36,12 +36,14 @@ const [LABEL_COLUMNS, MOST_LABEL_ROWS] = [30, 3];
 
 const labelColors = cachedLast((count: number) => Array.from({ length: count }, (_, i) => colorOfPart(i)));
 
-function labelLegend(name: string, labels: readonly number[]): Line[] {
+function labelLegend(name: string, colorOf: ReadonlyMap<number, Rgb>): Line[] {
+  const labels = [...colorOf.keys()].sort((a, b) => a - b);
   const digits = Math.max(...labels.map((label) => String(label).length));
   const perRow = Math.max(1, Math.floor(LABEL_COLUMNS / (digits + 4)));
   const shown = labels.slice(0, perRow * MOST_LABEL_ROWS);
-  const colors = labelColors(labels.length);
-  const entries = shown.map((label, i): Line => [...swatch(colors[i]), [String(label).padEnd(digits + 1)]]);
+  const entries = shown.map(
+    (label): Line => [...swatch(colorOf.get(label) as Rgb), [String(label).padEnd(digits + 1)]],
+  );
   const lines: Line[] = [
     [[`${name}:`, BOLD], [shown.length < labels.length ? ` ${shown.length} of ${labels.length}` : '']],
   ];
@@ -60,19 +62,32 @@ export function coloringOf(
   const { colormap } = shot;
   const colors = colormap ? colormapColors(colormap) : (ownColors ?? colormapColors('viridis'));
   const [low, high] = shot.range ?? defaultRange(quantities, colormap);
-  const scale = { source, low, high, colors, missing: NO_VALUE_COLOR, measure: own?.measure };
+  const offset = own?.offset ?? 0;
+  const scale = {
+    source,
+    low: low - offset,
+    high: high - offset,
+    colors,
+    missing: NO_VALUE_COLOR,
+    measure: own?.measure,
+  };
   const gaps = (text: string): Line[] => [[...swatch(NO_VALUE_COLOR), [text]]];
-  if (!own || quantities.every(({ least, most }) => least > most))
-    return { scales: [scale], legend: gaps(`${name}: no value`) };
+  // A frame without values keeps the bar of its sequence, as the picture would jump without it.
+  const isEmpty = quantities.every(({ least, most }) => least > most) && !(shot.envelope && shot.range);
+  if (!own || isEmpty) return { scales: [scale], legend: gaps(`${name}: no value`) };
 
   const hasBareCap = shot.section !== undefined && typeof source === 'string' && !own.isInside;
   const legend = hasBareCap || quantities.some(({ hasGaps }) => hasGaps) ? gaps('no value') : [];
   // A range or a color map asks for a scale.
   if (!shot.range && !colormap && quantities.every(({ labels }) => labels)) {
-    const all = [...new Set(quantities.flatMap(({ labels = [] }) => labels))].sort((a, b) => a - b);
+    const present = quantities.flatMap(({ labels = [] }) => labels).sort((a, b) => a - b);
+    // Those of a sequence come first, so that each has its color in every frame.
+    const shared = shot.envelope?.colorBy === shot.colorBy ? shot.envelope?.labels : undefined;
+    const all = [...new Set([...(shared ?? []), ...present])];
+    const colors = labelColors(all.length);
     return {
-      scales: [{ ...scale, colors: labelColors(all.length), labels: new Map(all.map((label, i) => [label, i])) }],
-      legend: [...labelLegend(name, all), ...legend],
+      scales: [{ ...scale, colors, labels: new Map(all.map((label, i) => [label - offset, i])) }],
+      legend: [...labelLegend(name, new Map(all.map((label, i) => [label, colors[i]]))), ...legend],
     };
   }
 

@@ -3,7 +3,7 @@ import { NO_VALUE } from '../../geometry/mesh.ts';
 import { cross, length, subtract, type Vec3 } from '../../math/vector.ts';
 import type { Hit } from '../../render/picking/hit.ts';
 import { cornersInScene } from '../../render/picking/sight.ts';
-import { figure, unitSuffix } from '../fact-rows.ts';
+import { fieldValueText, unitSuffix } from '../fact-rows.ts';
 import type { StagedSubject } from './inspector.ts';
 import { lengthText } from './rulers.ts';
 
@@ -32,9 +32,9 @@ function fieldAt({ mesh, toScene, kind, index, position }: Hit, name: string, is
 export function valueText({ quantity, markups, subject }: StagedSubject, hit: Hit | undefined): string | undefined {
   const scale = markups.find(({ scales }) => scales?.[0]?.source === quantity?.source)?.scales?.[0];
   if (!hit || !quantity || !scale || quantity.measured) return undefined;
-  const { name, source, least, most } = quantity;
+  const { name, source, least, most, offset = 0 } = quantity;
   if (typeof source === 'number')
     return `${name} = ${lengthText(hit.position[source], most - least)}${unitSuffix(subject)}`;
-  const value = fieldAt(hit, source, scale.labels !== undefined);
-  return Number.isNaN(value) ? `${name}: no value` : `${name} = ${Number.isInteger(value) ? value : figure(value)}`;
+  const value = offset + fieldAt(hit, source, scale.labels !== undefined);
+  return Number.isNaN(value) ? `${name}: no value` : `${name} = ${fieldValueText(value, most - least)}`;
 }

@@ -25,6 +25,8 @@ export interface Quantity {
   readonly unit?: 'length' | 'degrees';
   readonly least: number;
   readonly most: number;
+  /** What the numbers on the meshes are counted from. It is part of all the numbers here. */
+  readonly offset?: number;
   /** Where the scale ends by default, if that is below `most`. */
   readonly usualMost?: number;
   /** Where it starts by default, if that is above `least`. */
@@ -70,28 +72,30 @@ function* spanOf(arrays: readonly FieldValues[]): Steps<Pick<Quantity, 'least' |
   return span;
 }
 
-/** One component of a field or, without one, its length. */
-function* scalarOf(field: DataField, name: string, component?: number): Steps<DataField> {
+/** One component of a field or, without one, its length, counted from `offset`. */
+function* scalarOf(field: DataField, name: string, offset: number, component?: number): Steps<DataField> {
   const { width, values, indices } = field;
+  const shift = (field.offset ?? 0) - offset;
   const scalars = new Float32Array(values.length / width);
   yield* inRuns(scalars.length, (start, end) => {
     for (let i = start; i < end; i++)
       scalars[i] =
-        component === undefined ? lengthAt(field, i) : component < width ? values[i * width + component] : NaN;
+        shift +
+        (component === undefined ? lengthAt(field, i) : component < width ? values[i * width + component] : NaN);
   });
-  return { name, width: 1, values: scalars, indices };
+  return { name, width: 1, offset, values: scalars, indices };
 }
 
 /** More are told apart no better than by a scale. */
-const MOST_LABELS = 256;
+export const MOST_LABELS = 256;
 
 /** The distinct values, unless there are many, or one is a fraction. */
 function* labelsIn(fields: readonly DataField[]): Steps<number[] | undefined> {
   const found = new Set<number>();
-  for (const { values } of fields) {
+  for (const { values, offset = 0 } of fields) {
     yield* inRuns(values.length, (start, end) => {
       for (let i = start; i < end && found.size <= MOST_LABELS; i++)
-        if (values[i] !== values[i - 1] && !Number.isNaN(values[i])) found.add(values[i]);
+        if (values[i] !== values[i - 1] && !Number.isNaN(values[i])) found.add(values[i] + offset);
     });
   }
   return found.size <= MOST_LABELS && [...found].every(Number.isInteger) ? [...found] : undefined;
@@ -107,14 +111,19 @@ const dataQuantityOf = keptForScene(function* (scene, field: string, component: 
       ? `|${field}|`
       : `${field}.${letters[component] ?? component}`;
   const derived = new Map<DataField, DataField>();
-  for (const each of isScalar ? [] : own) derived.set(each, yield* scalarOf(each, name, component));
-  const span = yield* spanOf((isScalar ? own : [...derived.values()]).map(({ values }) => values));
+  const [{ offset = 0 }] = own;
+  for (const each of own) {
+    if (!isScalar || (each.offset ?? 0) !== offset)
+      derived.set(each, yield* scalarOf(each, name, offset, isScalar ? 0 : component));
+  }
+  const span = yield* spanOf(own.map((each) => (derived.get(each) ?? each).values));
   const lacks = ({ mesh, children }: SceneNode): boolean =>
     (mesh !== undefined && !mesh.fields?.some(({ name }) => name === field)) || children.some(lacks);
   const hasGaps = span.hasGaps || lacks(scene.root);
   const labels = isScalar && isLabelName(field) ? yield* labelsIn(own) : undefined;
   const isInside = distinctMeshesOf(scene).every(({ volume }) => volume);
-  return { name, source: name, ...span, hasGaps, labels, isInside, derived: isScalar ? undefined : derived };
+  const ends = { least: span.least + offset, most: span.most + offset, offset };
+  return { name, source: name, ...ends, hasGaps, labels, isInside, derived: derived.size > 0 ? derived : undefined };
 });
 
 /** Seen from its edge, a plate is as thick as it is wide. So the scale leaves out this share of the area. */
@@ -180,7 +189,12 @@ export function* quantityOf(scene: Scene, shot: Shot, colorBy: string): Steps<Qu
     const field = spelledAs(dataFieldNames(scene), whole);
     const component = /\d/.test(axis) ? Number(axis) : 'xyz'.indexOf(axis.toLowerCase());
     const vector = dataFieldsOf(scene).find(({ name, width }) => name === field && width > Math.max(1, component));
-    return vector && (yield* dataQuantityOf(scene, vector.name, component));
+    if (vector) return yield* dataQuantityOf(scene, vector.name, component);
+    // Other frames of a sequence may have the field.
+    const isElsewhere = shot.envelope?.colorBy === colorBy && shot.envelope.low <= shot.envelope.high;
+    return isElsewhere
+      ? { name: colorBy, source: colorBy, least: Infinity, most: -Infinity, hasGaps: true }
+      : undefined;
   }
   if (dataFieldNames(scene).includes(name)) return yield* dataQuantityOf(scene, name, undefined);
   // The limits of the checks are passed on, so that nothing is measured twice.

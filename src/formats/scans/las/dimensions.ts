@@ -15,6 +15,8 @@ export interface Dimension {
   readonly offset: number;
   /** What stands for no value, before scaling. */
   readonly noData: number;
+  /** Whether the file adds it to those of its point format. */
+  readonly isExtra?: boolean;
 }
 
 const dimension = (name: string, at: number, type: string, shift = 0, bits = 0): Dimension => {
@@ -76,6 +78,7 @@ function extraDimensions({ records, pointFormat, recordBytes }: LasHeader): Dime
         scale: options & HAS_SCALE ? stated(112) : 1,
         offset: options & HAS_OFFSET ? stated(136) : 0,
         noData: type === 'f4' ? Math.fround(noData) : noData,
+        isExtra: true,
       });
       at += Number(type[1]);
     }

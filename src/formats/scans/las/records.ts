@@ -46,13 +46,13 @@ export function* cloudOfRecords(
   }
   // The specification asks for 16 bits, but many files hold bytes. Without colors, the fields are zero.
   if (colorBits > 0) for (const _ of linearize(colors, colorBits > 255 ? 65_535 : 255)) yield 1;
-  const varying = columns.flatMap(({ dimension: { name }, values }) => (values ? { name, width: 1, values } : []));
+  const recorded = columns.flatMap(({ dimension: { name }, values }) => (values ? { name, width: 1, values } : []));
   const mesh = {
     origin: frame?.origin ?? ([0, 0, 0] as const),
     positions,
     points: sequence(count, sharedArray(Uint32Array, count)),
     bodyColors: colorBits > 0 ? { values: colors } : undefined,
-    fields: finish(dataFieldsFrom(varying, notes)),
+    fields: finish(dataFieldsFrom(recorded, notes)),
   };
   return { mesh, units: frame?.units, notes };
 }
@@ -119,12 +119,11 @@ function* linearize(colors: Float32Array, range: number): Steps {
   });
 }
 
-/** The values of one dimension. Most never vary, and those take no memory. */
+/** The values of one dimension. Most are left at 0, as they were not recorded, and those take no memory. */
 class DimensionColumn {
   readonly dimension: Dimension;
   values?: FileField['values'] = undefined;
   private readonly header: LasHeader;
-  private constant = NaN;
 
   constructor(dimension: Dimension, header: LasHeader) {
     this.dimension = dimension;
@@ -134,9 +133,8 @@ class DimensionColumn {
   read(view: DataView, first: number, end: number): void {
     const { dimension, header } = this;
     readDimension(view, header.recordBytes, dimension, end - first);
-    if (first === 0) this.constant = block[0];
-    if (!this.values && isConstant(this.constant, end - first)) return;
-    this.values ??= arrayFor(dimension, header.count).fill(this.constant, 0, first);
+    if (!this.values && !dimension.isExtra && isAllZero(end - first)) return;
+    this.values ??= arrayFor(dimension, header.count);
     this.values.set(block.subarray(0, end - first), first);
   }
 }
@@ -166,7 +164,7 @@ function readDimension(view: DataView, step: number, dimension: Dimension, rows:
   }
 }
 
-function isConstant(value: number, rows: number): boolean {
-  for (let row = 0; row < rows; row++) if (block[row] !== value) return false;
+function isAllZero(rows: number): boolean {
+  for (let row = 0; row < rows; row++) if (block[row] !== 0) return false;
   return true;
 }
