@@ -19,7 +19,10 @@ const withFixedPoint = (path: string): string =>
   );
 
 /** By the numbers in their names, whatever order a shell gave them in. Each file comes once. */
-export function inFrameOrder(paths: readonly string[]): string[] {
+export function inFrameOrder(given: readonly string[]): string[] {
+  // A parallel VTK file is the frame, and the serial ones around it are its pieces.
+  const isParallel = given.some((path) => /\.pvt[upsri]$/i.test(path));
+  const paths = given.filter((path) => !(isParallel && /\.vt[upsri]$/i.test(path)));
   const isCounted = hasCountAfterPoint(paths);
   return [...new Set(paths)]
     .map((path) => ({ path, key: naturalKey(isCounted ? path : withFixedPoint(path)) }))

@@ -13,6 +13,7 @@ type Kind = SideFileKind | 'model';
 /** glTF 2.0, section 2.6. */
 const BUFFER_EXTENSIONS = ['.bin', '.glbin', '.glbuf'];
 const LAYER_EXTENSIONS = ['.usd', '.usda', '.usdc', '.usdz'];
+const PIECE_EXTENSIONS = ['.vtu', '.vtp', '.vts', '.vtr', '.vti'];
 /** A first line that names the columns x, y and z. */
 const POINT_HEADER = /^.*\bx\b.{1,20}\by\b.{1,20}\bz\b/i;
 const NETWORK_ADDRESS = /^(https?|ftps?):\/\//i;
@@ -50,7 +51,7 @@ export class SideFiles {
       if (!refused) return match;
       first ??= refused;
       // A texture may have been copied, so look further. Geometry found elsewhere could belong to another model.
-      if (kind === 'buffer' || kind === 'layer' || kind === 'model') break;
+      if (kind === 'buffer' || kind === 'layer' || kind === 'piece' || kind === 'model') break;
     }
     if (first) throw first;
     if (NETWORK_ADDRESS.test(name)) {
@@ -92,6 +93,9 @@ export class SideFiles {
     }
     if (kind === 'layer' && !LAYER_EXTENSIONS.includes(extension)) {
       return refusal('a layer must end in .usd, .usda, .usdc or .usdz', real);
+    }
+    if (kind === 'piece' && !PIECE_EXTENSIONS.includes(extension)) {
+      return refusal('a piece must end in .vtu, .vtp, .vts, .vtr or .vti', real);
     }
     if (kind !== 'buffer') return undefined;
     if (!BUFFER_EXTENSIONS.includes(extension)) return refusal('a buffer must end in .bin, .glbin or .glbuf', real);

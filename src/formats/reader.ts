@@ -17,7 +17,7 @@ export class RefusalError extends InputError {
 }
 
 /** What a side file is read as, which decides the rules for it. */
-export type SideFileKind = 'image' | 'material library' | 'buffer' | 'layer';
+export type SideFileKind = 'image' | 'material library' | 'buffer' | 'layer' | 'piece';
 
 /** What a file turned out to hold. */
 export interface ParsedModel {

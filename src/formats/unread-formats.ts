@@ -15,8 +15,8 @@ const exportFrom = (program: string, format: string): string => `export it from 
 
 const CLOUDCOMPARE = exportFrom('CloudCompare', 'PLY');
 const BLENDER = exportFrom('Blender', 'glTF');
-const PARAVIEW = 'extract its surface in ParaView, and save that as PLY';
-const MESHIO = `${run('meshio convert FILE out.vtu')}, then ${PARAVIEW}`;
+const PARAVIEW = exportFrom('ParaView', 'VTU');
+const MESHIO = run('meshio convert FILE out.vtu');
 const GMSH = run('gmsh FILE -2 -o out.stl');
 const ASSIMP = run('assimp export FILE out.glb');
 const CHIMERAX = exportFrom('ChimeraX', 'GLB');
@@ -48,7 +48,9 @@ export const UNREAD_FORMATS: readonly UnreadFormat[] = [
   format('Draco', '.drc', run('draco_decoder -i FILE -o out.ply'), /^DRACO/),
 
   // Meshes for simulation
-  format('parallel or multiblock VTK', '.vtm .pvtu .pvtp .pvd .vtkhdf', PARAVIEW, xml('VTKFile')),
+  format('ParaView collection', '.pvd', 'play the files that it lists with --sequence', xml('Collection')),
+  format('multiblock VTK', '.vtm', 'open the files that it lists with --together', xml('VTKFile')),
+  format('VTKHDF', '.vtkhdf', PARAVIEW),
   format('Fluent', '', MESHIO, /^\s*\([012] .*\n\(10 ?\(/s),
   format('Gmsh', '.msh', MESHIO, /^\$(MeshFormat|NOD)\s/m),
   format('Medit', '.mesh .meshb', MESHIO, /^ *MeshVersionFormatted\s/m),

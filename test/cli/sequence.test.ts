@@ -36,6 +36,10 @@ test.each([
   expect(inFrameOrder(paths.toSorted())).toEqual(paths);
 });
 
+test('the pieces of a parallel VTK file are not frames', () => {
+  expect(inFrameOrder(['t2.pvtu', 't2_0.vtu', 't1_0.vtu', 't1_1.vtu', 't1.pvtu'])).toEqual(['t1.pvtu', 't2.pvtu']);
+});
+
 test('a long sequence is sampled evenly, with both ends', () => {
   const sample = sampleOfFrames(Array.from({ length: 5000 }, (_, i) => ({ path: `missing/${i}` })));
   expect(sample.length).toBeLessThanOrEqual(513);
@@ -73,11 +77,37 @@ test('every frame has the range of the hottest, unless one is given', () => {
   expect(legend('--range', '0,20')).toMatch(/^heat: 0 .* >=20\b/);
 });
 
-test('a frame may lack the field, but not all of them', () => {
+test('a frame that is the same everywhere has its color on the scale', () => {
   const cwd = folderWith({ ...STEPS, 'run/step_0.ply': square(1, 1) });
+  const args = ['render', '--sequence', 'run', '--frame', '1', '--colors', 'truecolor', ...FRONT];
+  const [legend, ...rows] = ttymesh(args, { cwd }).stdout.split('\n');
+  expect(stripVTControlCharacters(legend)).toMatch(/^heat: 1 .* 90\b/);
+  // The dark end of viridis.
+  expect(new Set(rows.join().match(/(?<=8;2;)\d+;\d+;\d+/g))).toEqual(new Set(['68;1;84']));
+});
+
+test('a frame may lack the field, but not all of them', () => {
+  const cwd = folderWith({ ...STEPS, 'run/step_0.ply': square(1, 1).replace('heat', 'other') });
   const colorBy = (field) => ttymesh(['render', '--sequence', 'run', '--frame', '1', '--color-by', field], { cwd });
-  expect(colorBy('heat').status).toBe(0);
+  expect(stripVTControlCharacters(colorBy('heat').stdout)).toMatch(/^heat: 1 .* 90\b.*\n.*no value/);
   expect(colorBy('haet').stderr).toMatch(/no field 'haet'/);
+});
+
+test('a label has one color in all frames', async () => {
+  const labeled = (label) => square(1, label).replace('heat', 'label');
+  const cwd = folderWith({ '1.ply': labeled(5), '2.ply': labeled(5).replaceAll(' 0 1\n', ' 0 7\n') });
+  ttymesh(['render', '--sequence', '.', '-o', 'out/', '--size', '200x200', ...FRONT], { cwd });
+  const images = await Promise.all(['1', '2'].map((name) => decodeImage(readFileSync(join(cwd, `out/${name}.png`)))));
+  const colorsInRow = (y) =>
+    new Set(
+      images.map(({ data }) =>
+        data
+          .subarray((y * 200 + 100) * 4)
+          .subarray(0, 4)
+          .join(),
+      ),
+    );
+  expect([colorsInRow(70).size, colorsInRow(180).size]).toEqual([1, 2]);
 });
 
 test('an animation has the frames in order, and names a bad one once', async () => {

@@ -10,7 +10,7 @@ test.each([
   ['PTX', `2\n60\n0 0 0\n1 0 0\n0 1 0\n0 0 1\n1 0 0 0\n0 1 0 0\n0 0 1 0\n0 0 0 1\n${ROWS}`],
   ['COLMAP camera and image', `# Image list with two lines of data per image:\n${ROWS}`],
   ['ESRI or Surfer grid', `NCOLS 3\nNROWS 120\ncellsize 1\n${ROWS}`],
-  ['parallel or multiblock VTK', `<?xml version="1.0"?>\n<VTKFile type="PPolyData">\n${ROWS}`],
+  ['multiblock VTK', `<?xml version="1.0"?>\n<VTKFile type="vtkMultiBlockDataSet">\n${ROWS}`],
   ['Gmsh', `$MeshFormat\n4.1 0 8\n$EndMeshFormat\n$Nodes\n${ROWS}`],
   ['Medit', `MeshVersionFormatted 2\nDimension 3\nVertices\n120\n${ROWS}`],
   ['Abaqus', '** a part\n*Node, nset=all\n1, 0., 0., 0.\n2, 1., 0., 0.\n'],

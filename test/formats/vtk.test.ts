@@ -47,6 +47,36 @@ test.each(Object.keys(ENCODINGS))('reads the surface and the fields from %s', as
   expect([...fields[1].values]).toEqual([-3, -2, -1, 0, 1, 2, 3, 4]);
 });
 
+describe('a parallel file', () => {
+  const list = `<VTKFile type="PUnstructuredGrid"><PUnstructuredGrid><Piece Source="a.vtu"/><Piece Source="b.vtu"/>
+    </PUnstructuredGrid></VTKFile>`;
+  const cubeAt = (x: number) => ({
+    ...block(1),
+    points: block(1).points.map((point) => point.with(0, point[0] + x)),
+    cellData: { rank: [[x]] },
+  });
+  const files = { 'a.vtu': vtu([cubeAt(0)]), 'b.vtu': vtu([cubeAt(1)], { format: 'raw', isPacked: true }) };
+
+  test('joins its pieces, with no wall between them', async () => {
+    const model = await read(list, '', files);
+    expect([model.format, figuresOf(model).area]).toEqual(['pvtu', 10]);
+    expect([...model.scene.root.mesh.fields[0].values]).toEqual([0, 1]);
+  });
+
+  test('names a piece that is missing or damaged', async () => {
+    await expect(read(list, '', { 'a.vtu': files['a.vtu'] })).rejects.toThrow('b.vtu: not found');
+    await expect(read(list, '', { ...files, 'b.vtu': list.slice(0, 60) })).rejects.toThrow(/^b\.vtu: .*cut off/);
+  });
+});
+
+test('a pressure keeps its small differences, and a flat model is seen face-on', async () => {
+  const scalars = 'POINT_DATA 4\nSCALARS p double\nLOOKUP_TABLE default\n101325.001 101325.002 101325.003 101325.004';
+  const { scene } = await read(legacy(`${SQUARE}POLYGONS 1 5\n4 0 1 3 2\n${scalars}`));
+  const [{ values, offset }] = scene.root.mesh.fields;
+  expect(Array.from(values, (value) => Math.round((value + offset - 101325) * 1e6))).toEqual([1000, 2000, 3000, 4000]);
+  expect(scene.view).toEqual({ up: 'y', isoAngles: [0, 0] });
+});
+
 describe('cells', () => {
   test.each([
     ['tetrahedra', TETRAHEDRA],

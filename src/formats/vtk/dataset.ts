@@ -32,11 +32,13 @@ export const POLY_DATA_TYPES = [CELL_TYPE.vertices, CELL_TYPE.polyline, CELL_TYP
 
 export const shortName = (name: string): string => printableLine(name).slice(0, 64);
 
-/** Bytes in threes or fours are colors if they are the active scalars, or are named so. */
+/** Threes or fours are colors if they are bytes that are the active scalars or named so, or shares that are named so. */
 export function vtkArrayOf(array: VtkArray, type: string): VtkArray {
-  const { name, width, role } = array;
-  const isColor = type === 'uint8' && (width === 3 || width === 4) && (role === 'scalars' || /rgb|colou?r/i.test(name));
-  return isColor ? { ...array, colorRange: 255 } : array;
+  const { name, width, role, values } = array;
+  if (width !== 3 && width !== 4) return array;
+  if (type === 'uint8') return role === 'scalars' || /rgb|colou?r/i.test(name) ? { ...array, colorRange: 255 } : array;
+  const isColor = /^(rgba?|colou?rs?)$/i.test(name) && values.every((value) => value >= 0 && value <= 1);
+  return isColor ? { ...array, colorRange: 1 } : array;
 }
 
 /** `ends` has where each cell's nodes end. `types` may be the one type of all cells. */

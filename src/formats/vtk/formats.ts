@@ -9,14 +9,14 @@ const XML_DATASETS = {
   vti: 'ImageData',
 };
 
-const xmlFormat = ([name, dataset]: [string, string]): ModelFormat => ({
+const xmlFormat = (name: string, dataset: string, reader: 'readVtkXml' | 'readParallelVtk'): ModelFormat => ({
   name,
   extensions: [`.${name}`],
   matches: ({ head }) =>
     /^\s*</.test(head) && /<VTKFile\s(?:[^<>]*\s)?type\s*=\s*["'](\w+)/.exec(head)?.[1] === dataset,
   load: async () => {
-    const { readVtkXml } = await import('./xml.ts');
-    return wholeReader((bytes, context) => readVtkXml(bytes, context, name));
+    const read = (await import('./xml.ts'))[reader];
+    return wholeReader((bytes, context) => read(bytes, context, name));
   },
 });
 
@@ -27,5 +27,8 @@ export const VTK_FORMATS: readonly ModelFormat[] = [
     matches: ({ head }) => /^\s*#\W*vtk\W+DataFile/i.test(head),
     load: async () => wholeReader((await import('./legacy.ts')).readLegacyVtk),
   },
-  ...Object.entries(XML_DATASETS).map(xmlFormat),
+  ...Object.entries(XML_DATASETS).flatMap(([name, dataset]) => [
+    xmlFormat(name, dataset, 'readVtkXml'),
+    xmlFormat(`p${name}`, `P${dataset}`, 'readParallelVtk'),
+  ]),
 ];

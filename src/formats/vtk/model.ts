@@ -2,10 +2,11 @@
 import { InputError } from '../../base/errors.ts';
 import type { Steps } from '../../base/steps.ts';
 import { pickRows, sequence } from '../../geometry/arrays.ts';
-import type { DataField } from '../../geometry/attributes.ts';
+import type { DataField, FieldValues } from '../../geometry/attributes.ts';
 import { type Attribute, createMesh, type Mesh } from '../../geometry/mesh.ts';
 import { narrowPositions } from '../../geometry/positions.ts';
 import { normalizeAlphas } from '../colors.ts';
+import { dataFieldOf } from '../file-fields.ts';
 import { checkPrimitiveCount } from '../limits.ts';
 import { type ParsedModel, type ReadContext, runWithPauses } from '../reader.ts';
 import { type FileDraft, meshOfDraft, modelOfMesh } from '../single-mesh.ts';
@@ -17,7 +18,9 @@ import { CellPrimitives } from './primitives.ts';
 /** What VTK's filters and cells keep for themselves, such as `vtkGhostType` and `vtkOriginalPointIds`. */
 const BOOKKEEPING = /^(vtk[A-Z]|(HigherOrderDegrees|RationalWeights)$)/;
 
-interface PlacedArray extends VtkArray {
+interface PlacedArray extends Omit<VtkArray, 'values'> {
+  readonly values: Float64Array | FieldValues;
+  readonly offset?: number;
   readonly isOnCells: boolean;
 }
 
@@ -30,12 +33,12 @@ export async function modelOfPieces(
   for (const piece of pieces) await runWithPauses(settleCells(piece, tally), context);
   const notes: string[] = [];
   const mesh = await runWithPauses(meshOfDataset(joinDatasets(pieces), tally, notes), context);
-  // VTK has no up axis. Solvers mostly take z for it, but draw a flat problem in x and y, with y up.
+  // VTK has no up axis. Solvers mostly take z for it, but draw a flat problem face-on, with y up.
   const isFlat = mesh.positions.every((value, i) => i % 3 !== 2 || value === mesh.positions[2]);
-  return modelOfMesh(format, mesh, [...tally.notes(), ...notes], { up: isFlat ? 'y' : 'z' });
+  return modelOfMesh(format, mesh, [...tally.notes(), ...notes], isFlat ? { up: 'y', isoAngles: [0, 0] } : { up: 'z' });
 }
 
-const isNormals = ({ role, name, width }: VtkArray): boolean =>
+const isNormals = ({ role, name, width }: PlacedArray): boolean =>
   width === 3 && (role === 'normals' || /^normals$/i.test(name));
 
 /** Sorts the arrays by their use. The active scalars are the first field, and no two fields have one name. */
@@ -53,12 +56,12 @@ function usesOf({ pointData, cellData }: VtkDataset) {
     while (fields.has(name)) name += ` ${fields.size + 1}`;
     fields.set(name, { ...array, name });
   }
-  const rank = ({ role }: VtkArray): number => (role === 'scalars' ? 0 : 1);
+  const rank = ({ role }: PlacedArray): number => (role === 'scalars' ? 0 : 1);
   return { colors, normals: arrays.find(isNormals), fields: [...fields.values()].sort((a, b) => rank(a) - rank(b)) };
 }
 
 /** The colors and alphas in an array of gray, gray and alpha, RGB or RGBA. */
-function colorsOf({ values, indices }: Attribute, { width, colorRange = 1 }: VtkArray): Partial<FileDraft> {
+function colorsOf({ values, indices }: Attribute, { width, colorRange = 1 }: PlacedArray): Partial<FileDraft> {
   const rows = sequence(values.length / width);
   const rgb =
     width >= 3
@@ -127,9 +130,15 @@ function* meshOfDataset(dataset: VtkDataset, tally: Tally, notes: string[]): Ste
     throw new InputError(`no geometry: ${tally.notes()[0] ?? 'no cell has anything to draw'}`);
 
   const { colors, normals, fields } = usesOf(count > 0 ? dataset : { ...dataset, cellData: [] });
+  for (const [i, array] of fields.entries()) fields[i] = { ...array, ...(yield* dataFieldOf(array, notes)) };
   const isSeparate = faceSizes.length === 0 && [colors, normals, ...fields].some((array) => array?.isOnCells);
   const { draft, attributeOf } = (isSeparate ? separateLayout : sharedLayout)(positions, primitives);
-  const fieldOf = (array: PlacedArray): DataField => ({ name: array.name, width: array.width, ...attributeOf(array) });
+  const fieldOf = (array: PlacedArray): DataField => ({
+    name: array.name,
+    width: array.width,
+    offset: array.offset,
+    ...attributeOf(array),
+  });
   // A volume's fields keep all their values, and so only need to know what becomes of the corners.
   const tracer = (indices: Uint32Array): DataField => ({ name: '', width: 1, values: new Float32Array(0), indices });
   const mesh = yield* meshOfDraft(

@@ -1,10 +1,10 @@
-// The serial XML formats of VTK: .vtu, .vtp, .vts, .vtr and .vti.
+// The XML formats of VTK: .vtu, .vtp, .vts, .vtr and .vti, and the parallel ones, such as .pvtu, that list those.
 import { InputError } from '../../base/errors.ts';
 import { CELL_TYPE } from '../../geometry/cell-shapes.ts';
 import type { CellList } from '../../geometry/cells.ts';
 import { Growable } from '../../geometry/growable.ts';
-import { checkUnpackedSize } from '../limits.ts';
-import type { ParsedModel, ReadContext } from '../reader.ts';
+import { checkPrimitiveCount, checkUnpackedSize } from '../limits.ts';
+import { type ParsedModel, printableLine, type ReadContext } from '../reader.ts';
 import { Tally } from '../tally.ts';
 import { withoutByteOrderMark } from '../text/encoding.ts';
 import {
@@ -46,18 +46,55 @@ function extentOfPiece({ attributes }: VtkElement): { firsts: number[]; sizes: n
   return { firsts: [0, 2, 4].map((at) => extent[at]), sizes: [0, 2, 4].map((at) => extent[at + 1] - extent[at] + 1) };
 }
 
-export async function readVtkXml(bytes: Uint8Array, context: ReadContext, format: string): Promise<ParsedModel> {
+async function openDataset(bytes: Uint8Array, context: ReadContext): Promise<[VtkDocument, VtkElement]> {
   const document = new VtkDocument(await withoutByteOrderMark(bytes), context);
   const [dataset] = childrenNamed(document.root, document.root.attributes.type ?? '');
   if (!dataset) throw new InputError('no geometry: the file has no VTK dataset');
-  const elements = childrenNamed(dataset, 'Piece');
-  // The limit of a structured grid is for all its pieces together.
-  const gridSizes = elements.filter(({ attributes }) => attributes.Extent).map((piece) => extentOfPiece(piece).sizes);
-  latticePointCount([gridSizes.reduce((sum, sizes) => sum + latticePointCount(sizes), 0), 1, 1]);
-  const tally = new Tally();
-  const pieces: VtkDataset[] = [];
-  for (const piece of elements) pieces.push(await new PieceReader(document, piece, tally).read(dataset));
-  return modelOfPieces(format, pieces, tally, context);
+  return [document, dataset];
+}
+
+/** The pieces of one model, from one file or from many. */
+class Pieces {
+  readonly all: VtkDataset[] = [];
+  readonly tally = new Tally();
+  private gridPoints = 0;
+  private size = 0;
+
+  async add(document: VtkDocument, dataset: VtkElement): Promise<void> {
+    const elements = childrenNamed(dataset, 'Piece');
+    // The limits are for all pieces together.
+    for (const piece of elements.filter(({ attributes }) => attributes.Extent))
+      this.gridPoints += latticePointCount(extentOfPiece(piece).sizes);
+    latticePointCount([this.gridPoints, 1, 1]);
+    for (const element of elements) {
+      const piece = await new PieceReader(document, element, this.tally).read(dataset);
+      this.size += Math.max(piece.cells.types.length, piece.points.length / 3);
+      checkPrimitiveCount(this.size);
+      this.all.push(piece);
+    }
+  }
+}
+
+export async function readVtkXml(bytes: Uint8Array, context: ReadContext, format: string): Promise<ParsedModel> {
+  const pieces = new Pieces();
+  await pieces.add(...(await openDataset(bytes, context)));
+  return modelOfPieces(format, pieces.all, pieces.tally, context);
+}
+
+/** A run on many processes writes a file for each, and this one to name them. */
+export async function readParallelVtk(bytes: Uint8Array, context: ReadContext, format: string): Promise<ParsedModel> {
+  const [, list] = await openDataset(bytes, context);
+  const pieces = new Pieces();
+  for (const name of new Set(childrenNamed(list, 'Piece').flatMap(({ attributes }) => attributes.Source ?? []))) {
+    const file = await context.readSideFile(name, 'piece');
+    try {
+      if (!file) throw new InputError('not found');
+      await pieces.add(...(await openDataset(file, context)));
+    } catch (error) {
+      throw error instanceof InputError ? new InputError(`${printableLine(name)}: ${error.message}`) : error;
+    }
+  }
+  return modelOfPieces(format, pieces.all, pieces.tally, context);
 }
 
 class PieceReader {
