@@ -37,3 +37,6 @@ export const luminance = (red: number, green: number, blue: number): number =>
   0.2126 * red + 0.7152 * green + 0.0722 * blue;
 
 export const isBlack = (color: Rgb): boolean => color.every((channel) => channel === 0);
+
+/** Whether dark ink shows better on this color than light ink. */
+export const isLight = (color: Rgb): boolean => luminance(...color) > 0.3;

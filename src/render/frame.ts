@@ -1,5 +1,5 @@
 import type { Range } from '../geometry/mesh.ts';
-import { luminance, type Rgb } from '../image/color.ts';
+import { isLight, type Rgb } from '../image/color.ts';
 import { add, normalize, scale } from '../math/vector.ts';
 import type { Scene } from '../scene/scene.ts';
 import { DEFAULT_VIEW, type Light, type View } from '../scene/view.ts';
@@ -41,7 +41,7 @@ export function createFrame(scene: Scene, given: View, canvas: Canvas, options: 
   const behind = view.background ?? options.backdrop;
   const camera = createCamera(scene, view, canvas, options.variation?.nearW);
   const lights = lightsOf(scene, view);
-  const backdrop = behind ? (luminance(...behind) > 0.3 ? 'light' : 'dark') : 'unknown';
+  const backdrop = behind ? (isLight(behind) ? 'light' : 'dark') : 'unknown';
   // Colors that stand for numbers must stay those of their legend.
   const exposure =
     view.plain || options.scales?.length ? USUAL_EXPOSURE : exposureOf(drawn, view, backdrop === 'light');

@@ -1,4 +1,4 @@
-import { BLACK, fromSrgb, linearToByte, luminance, opaquePixel, type Rgb, WHITE } from '../../image/color.ts';
+import { BLACK, fromSrgb, isLight, linearToByte, opaquePixel, type Rgb, WHITE } from '../../image/color.ts';
 import { blendPixel } from '../../image/compose.ts';
 import { createImage, type Image } from '../../image/image.ts';
 import { clamp } from '../../math/scalar.ts';
@@ -158,8 +158,6 @@ export class Page {
     return { image, labels: [] };
   }
 }
-
-const isLight = (color: Rgb): boolean => luminance(...color) > 0.3;
 
 /** A patch of a color, to go before its name. */
 export const swatch = (color: Rgb): Line => [['  ', { background: color }], [' ']];

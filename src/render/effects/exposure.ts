@@ -1,16 +1,18 @@
 // As a photographer would, the default picture gives a dim model more light. It goes by the model's materials and not by
 // the picture, so nothing changes while the model turns or the light moves.
-import { cached, getOrCreate } from '../../base/cached.ts';
-import type { Attribute } from '../../geometry/mesh.ts';
+import { cached } from '../../base/cached.ts';
+import { triangleCross } from '../../geometry/face-normals.ts';
+import type { Attribute, Mesh } from '../../geometry/mesh.ts';
 import type { Rgb } from '../../image/color.ts';
 import { sampleTexture } from '../../image/sample-texture.ts';
 import type { TextureMap } from '../../image/texture.ts';
+import { largestScale } from '../../math/matrix.ts';
 import { clamp, mix, smoothstep } from '../../math/scalar.ts';
 import { vectorAt } from '../../math/vector.ts';
 import { forEachUnposed } from '../../scene/instances.ts';
 import { DEFAULT_POSE } from '../../scene/keyframes.ts';
 import type { Material, MaterialLayers } from '../../scene/material.ts';
-import type { Scene } from '../../scene/scene.ts';
+import type { Scene, SceneNode } from '../../scene/scene.ts';
 import type { View } from '../../scene/view.ts';
 import { DULLEST_METAL } from '../shading/layers.ts';
 
@@ -30,52 +32,83 @@ const [DARK, NOT_DARK] = [0.02, 0.12];
 const ONE_COLOR_LIGHTNESS = 0.56;
 const MOST_GAIN = 1.6;
 const COLORS_SAMPLED = 64;
+/** The share of the surface from which a model begins to count as being of one color, and from which it is. */
+const [MOSTLY, ALMOST_ALL] = [0.8, 0.98];
 
-/** The triangles that have one texture, or none, and the sum of their lightness before it: a color's brightest channel. */
+/** How a part looks. Lightness is a color's brightest channel, here before any texture. */
 interface Shade {
-  triangles: number;
-  sum: number;
+  readonly lightness: number;
+  /** Only if the part has one color. */
+  readonly colorName?: string;
   readonly map?: TextureMap;
   /** Its map can make a metal of a black body. */
   readonly specular?: MaterialLayers['specular'];
 }
 
-/** The mean lightness of some colors, and the first two that differ. */
-const summaryOf = (colors: readonly Rgb[]): { lightness: number; names: string[] } => ({
+/** A shade, and how much of the model's surface has it. */
+type SharedShade = Shade & { readonly share: number };
+
+const shadeOfColors = (colors: readonly Rgb[]): Shade => ({
   lightness: colors.reduce((sum, color) => sum + Math.max(...color), 0) / colors.length,
-  names: [...new Set(colors.map(String))].slice(0, 2),
+  colorName: new Set(colors.map(String)).size === 1 ? String(colors[0]) : undefined,
 });
 
-const vertexSummaryOf = cached(({ values }: Attribute) => {
+const shadeOfVertices = cached(({ values }: Attribute) => {
   const length = Math.min(values.length / 3, COLORS_SAMPLED);
-  return summaryOf(Array.from({ length }, (_, i) => vectorAt(values, Math.floor((i * values.length) / 3 / length))));
+  return shadeOfColors(
+    Array.from({ length }, (_, i) => vectorAt(values, Math.floor((i * values.length) / 3 / length))),
+  );
 });
 
 /** A material that glows or mirrors is not dim, whatever its body color. */
 const shinesByItself = ({ isUnlit, emission, specularity, surfaceColor, metallic }: Material): boolean =>
   isUnlit || Math.max(...emission) > 0 || (metallic === undefined && specularity * Math.max(...surfaceColor) > 0.5);
 
-const shadesOf = cached((scene: Scene): { shades: Shade[]; isOneColor: boolean } => {
-  const shades = new Map<object | undefined, Shade>();
-  const colors = new Set<string>();
-  const seen = new Set<object>();
-  forEachUnposed(scene, DEFAULT_POSE, (mesh, _, node) => {
-    if (mesh.isProp || seen.has(node)) return;
-    seen.add(node);
-    for (const { triangles, material: index } of mesh.parts) {
-      if (triangles.start === triangles.end) continue;
-      const material = node.materials[index];
-      const own = mesh.bodyColors?.values.length ? vertexSummaryOf(mesh.bodyColors) : summaryOf([material.bodyColor]);
-      const lightness = shinesByItself(material) ? 1 : own.lightness;
-      const map = mesh.uvs && material.bodyMap;
-      const specular = mesh.uvs && material.layers?.specular?.colorMap && material.layers.specular;
-      const shade = getOrCreate(shades, specular ?? map, () => ({ triangles: 0, sum: 0, map, specular }));
-      shade.triangles += triangles.end - triangles.start;
-      shade.sum += (triangles.end - triangles.start) * lightness;
-      for (const name of own.names) colors.add(name);
+function shadeOf({ bodyColors, uvs }: Mesh, material: Material): Shade {
+  const own = bodyColors?.values.length ? shadeOfVertices(bodyColors) : shadeOfColors([material.bodyColor]);
+  const map = uvs && material.bodyMap;
+  const specular = uvs && material.layers?.specular?.colorMap && material.layers.specular;
+  const colorName = map || specular ? undefined : own.colorName;
+  return { lightness: shinesByItself(material) ? 1 : own.lightness, colorName, map, specular };
+}
+
+const partAreasOf = cached((mesh: Mesh): number[] => {
+  const cross = new Float64Array(3);
+  return mesh.parts.map(({ triangles: { start, end } }) => {
+    let doubled = 0;
+    for (let triangle = start; triangle < end; triangle++) {
+      triangleCross(mesh, triangle, cross);
+      doubled += Math.sqrt(cross[0] * cross[0] + cross[1] * cross[1] + cross[2] * cross[2]);
     }
+    return doubled / 2;
   });
-  return { shades: [...shades.values()], isOneColor: colors.size === 1 && shades.size === 1 && shades.has(undefined) };
+});
+
+/** Shares go by area, so that a finely divided screw counts for no more than it shows. */
+const shadesOf = cached((scene: Scene): SharedShade[] => {
+  const areaScales = new Map<SceneNode, number>();
+  forEachUnposed(scene, DEFAULT_POSE, (mesh, matrix, node) => {
+    if (!mesh.isProp) areaScales.set(node, (areaScales.get(node) ?? 0) + largestScale(matrix) ** 2);
+  });
+  const parts = [...areaScales].flatMap(([node, scale]) => {
+    const mesh = node.mesh as Mesh;
+    return mesh.parts.flatMap(({ triangles, material }, i) =>
+      triangles.start < triangles.end
+        ? { shade: shadeOf(mesh, node.materials[material]), area: () => scale * partAreasOf(mesh)[i] }
+        : [],
+    );
+  });
+  // Most large models have one part, and are spared the measuring.
+  const areas = parts.length > 1 ? parts.map(({ area }) => area()) : [1];
+  const total = areas.reduce((sum, area) => sum + area, 0);
+  return total > 0 ? parts.map(({ shade }, i) => ({ ...shade, share: areas[i] / total })) : [];
+});
+
+/** The share of the surface that has the most common color. */
+const oneColorShareOf = cached((shades: readonly SharedShade[]): number => {
+  const shares = new Map<string, number>();
+  for (const { colorName, share } of shades) if (colorName) shares.set(colorName, (shares.get(colorName) ?? 0) + share);
+  return [...shares.values()].reduce((most, share) => Math.max(most, share), 0);
 });
 
 /** A footprint so large that a texture gives its mean. */
@@ -89,15 +122,15 @@ function lightnessOfMap(map?: TextureMap): number {
   return Math.max(texel[0], texel[1], texel[2]);
 }
 
-function lightnessOfShade({ triangles, sum, map, specular }: Shade): number {
+function lightnessOfShade({ lightness, map, specular }: Shade): number {
   const mirrored = specular ? Math.max(...specular.color) * lightnessOfMap(specular.colorMap) : 0;
-  return Math.max((sum / triangles) * lightnessOfMap(map), mirrored > DULLEST_METAL ? mirrored : 0);
+  return Math.max(lightness * lightnessOfMap(map), mirrored > DULLEST_METAL ? mirrored : 0);
 }
 
-function lightnessOf(shades: readonly Shade[]): number {
-  const total = shades.reduce((count, { triangles }) => count + triangles, 0);
-  const meanOf = (some: readonly Shade[]): number =>
-    some.reduce((mean, shade) => mean + (shade.triangles / total) * lightnessOfShade(shade), 0);
+const meanOf = (shades: readonly SharedShade[]): number =>
+  shades.reduce((mean, shade) => mean + shade.share * lightnessOfShade(shade), 0);
+
+function lightnessOf(shades: readonly SharedShade[]): number {
   // Sampling a texture has it decoded. Those that do not show are spared that, unless they could tip the balance.
   const decoded = shades.filter(isDecoded);
   if (decoded.length === 0) return 1;
@@ -106,14 +139,15 @@ function lightnessOf(shades: readonly Shade[]): number {
 }
 
 export function exposureOf(scene: Scene, { bodyColor }: View, isOnLight: boolean): Exposure {
-  const { shades, isOneColor } = shadesOf(scene);
+  // Whoever gave a scene its lights has chosen how bright it is.
+  const shades = scene.lights.length === 0 ? shadesOf(scene) : [];
   if (shades.length === 0) return USUAL_EXPOSURE;
   const lightness = bodyColor ? Math.max(...bodyColor) : lightnessOf(shades);
   const darkness = smoothstep(NOT_DARK, DARK, lightness);
   if (isOnLight && darkness > 0) return USUAL_EXPOSURE;
-  const gainsLight = (isOneColor || bodyColor !== undefined) && scene.lights.length === 0;
+  const sameness = bodyColor ? 1 : smoothstep(MOSTLY, ALMOST_ALL, oneColorShareOf(shades));
   return {
     bodyGain: mix(1, DARK_MODEL_GAIN, darkness),
-    mainLightGain: gainsLight ? clamp(ONE_COLOR_LIGHTNESS / lightness, 1, MOST_GAIN) : 1,
+    mainLightGain: mix(1, clamp(ONE_COLOR_LIGHTNESS / lightness, 1, MOST_GAIN), sameness),
   };
 }
