@@ -78,6 +78,8 @@ async function* assemble(animation: Animation, background: Color, next: NextPixe
   const palette = Array.from({ length: UNCHANGED + 1 }, (_, entry) => colors[entry] ?? background);
   const shown = new Uint8Array(width * height).fill(UNCHANGED);
   const changes = new Uint8Array(width * height);
+  // Delays are whole hundredths of a second. Rounding the moments, and not the delays, keeps the rate.
+  const startOf = (frame: number): number => 10 * Math.round((100 * frame) / framesPerSecond);
   const encoder = GIFEncoder();
   for (let frame = 0; frame < frameCount; frame++) {
     let top = 0;
@@ -89,7 +91,7 @@ async function* assemble(animation: Animation, background: Color, next: NextPixe
     }
     encoder.writeFrame(changes, width, height, {
       palette: frame === 0 ? palette : undefined,
-      delay: 1000 / framesPerSecond,
+      delay: startOf(frame + 1) - startOf(frame),
       transparent: frame > 0,
       transparentIndex: UNCHANGED,
       dispose: KEEP_FRAME,

@@ -104,3 +104,11 @@ describe.skipIf(spawnSync('ffmpeg', ['-version']).error)('as ffmpeg decodes it',
     );
   });
 });
+
+test.each([24, 30, 45])('%i frames of a GIF at that rate last a second', async (rate) => {
+  const animation = { width: 1, height: 1, frameCount: rate, framesPerSecond: rate, draw: () => createImage(1, 1) };
+  const file = await buffer(piecesOf(gifEncoder(animation, [0, 0, 0])));
+  // A graphic control extension has its delay after one byte of flags: GIF89a, section 23.
+  const delays = [...file.toString('latin1').matchAll(/!ù\cD./gs)].map(({ index }) => file.readUInt16LE(index + 4));
+  expect([delays.length, delays.reduce((sum, delay) => sum + delay)]).toEqual([rate, 100]);
+});
