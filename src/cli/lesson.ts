@@ -1,11 +1,9 @@
-import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '../base/errors.ts';
+import { makeFolder } from '../export/gallery.ts';
 import { forEachModel } from '../export/loading.ts';
 import { noteLines, printNotes } from '../export/notes.ts';
 import { deliver, type Output, type OutputRequest, outputOf, progressFor, takesNotes } from '../export/output.ts';
-import { onDisk } from '../files/disk.ts';
-import { errorAt } from '../files/errors.ts';
 import { exportStep, type StepPosition, slidesOf } from '../lessons/export.ts';
 import { listing } from '../lessons/menu.ts';
 import { type Assignment, presetOf, settableNames } from '../lessons/presets.ts';
@@ -76,11 +74,7 @@ async function saveSlides(
   inputs: readonly string[],
   progress: Progress,
 ): Promise<void> {
-  try {
-    mkdirSync(onDisk(path), { recursive: true });
-  } catch (error) {
-    throw errorAt(path, error);
-  }
+  makeFolder(path);
   const slides = slidesOf(places);
   for (const [i, { name, place }] of slides.entries()) {
     progress.show(`Drawing ${slides.length} slides`, i / slides.length);

@@ -157,7 +157,8 @@ export async function isOwnImage(path: string): Promise<boolean> {
   return file !== undefined && [pngEnding, gifEnding].some((ending) => hasMark(file, ending));
 }
 
-function makeFolder(path: string): void {
+/** With the folders above it, unless it is there. */
+export function makeFolder(path: string): void {
   try {
     mkdirSync(onDisk(path), { recursive: true });
   } catch (error) {

@@ -6,7 +6,7 @@ import { centered, type Line, lineWidth, placeLine, wrapped } from '../present/t
 import type { TerminalState } from '../terminal/frame-loop.ts';
 import type { Check, LessonPane, StepContent } from './lesson.ts';
 import { type LessonState, stepOf } from './state.ts';
-import { captionLine, entryLine, feedbackOf, hintLines, inAscii, MOVING_ON, stepHints, titleLine } from './wording.ts';
+import { captionLine, entryLine, feedbackOf, hintLines, inAscii, MOVING_ON, simplifiedNote, stepHints, titleLine } from './wording.ts';
 
 export interface StepLayout {
   readonly labels: Label[];
@@ -39,8 +39,9 @@ const paragraph = cachedLast((text: string, width: number, unicode: boolean): Li
 );
 
 /** Two lines, whatever they say, so that the picture holds still. */
-function feedbackLines(state: LessonState, check: Check, width: number): Line[] {
-  const [word, rest] = feedbackOf(state, check);
+function feedbackLines(state: LessonState, check: Check, width: number, hasKeys: boolean): Line[] {
+  if (!hasKeys && !state.isChecked) return [[], []];
+  const [word, rest] = feedbackOf(state, check, hasKeys);
   const text = state.viewer.screen.capabilities.unicode ? rest : inAscii(rest);
   const [first, second = '', ...more] = wrapped(word[0] + text, width);
   return [[word, [first.slice(word[0].length)]], ...[second, ...more].map((line): Line => [[line]])];
@@ -57,12 +58,12 @@ export function layOutStep(state: LessonState, content: StepContent, hasKeys: bo
   const gap: Line[] = hasKeys ? air : [[]];
 
   const title = titleLine(state);
-  const [movingOn] = hintLines(MOVING_ON, Infinity);
-  const fitsOnTop = lineWidth(title) + 2 + lineWidth(movingOn) <= width;
+  const [corner = []] = hintLines(hasKeys ? MOVING_ON : simplifiedNote(state), Infinity);
+  const fitsOnTop = lineWidth(title) + 2 + lineWidth(corner) <= width;
   const hints = [...stepHints(state, content), ...(fitsOnTop ? [] : MOVING_ON)].map((hint) => spelled(hint, screen));
   const keys = hasKeys ? hintLines(hints, width) : [];
   if (state.entry) keys.fill([]).fill(entryLine(state, width), -1);
-  const feedback = content.check && (hasKeys || state.isChecked) ? feedbackLines(state, content.check, width) : [];
+  const feedback = content.check ? feedbackLines(state, content.check, width, hasKeys) : [];
   const { sideColumns = SIDE_COLUMNS } = stepOf(state);
   const text = paragraph(stepOf(state).text, width, screen.capabilities.unicode);
   const isBeside = content.panes.length === 1 && sideColumns > 0 && width >= sideColumns + 16;
@@ -82,7 +83,7 @@ export function layOutStep(state: LessonState, content: StepContent, hasKeys: bo
   const besideRow = top + centered(content.formula.length, stageRows);
   const labels = [
     ...placeLines([title], left, 0, screen),
-    ...(hasKeys && fitsOnTop ? placeLines([movingOn], left + width - lineWidth(movingOn), 0, screen) : []),
+    ...(fitsOnTop ? placeLines([corner], left + width - lineWidth(corner), 0, screen) : []),
     ...pictures.labels,
     ...(isBeside ? placeLines(content.formula, stage.column + stageColumns - sideColumns, besideRow, screen) : []),
     ...placeLines(below, left, rows - below.length, screen),

@@ -58,6 +58,8 @@ export interface LessonPane {
   readonly verdict?: 'wrong' | 'right';
   /** Shown under this picture. */
   readonly numbers?: readonly Line[];
+  /** Whether a small screen leaves it out to make room for slices. A dial must be able to bring up the same picture. */
+  readonly isSpare?: boolean;
   /** For a picture of huge pixels: how many there are. Each then gets the same whole number of the screen's own. */
   readonly grid?: readonly [across: number, down: number];
 }
@@ -88,7 +90,7 @@ export interface Step<Name extends string = string> {
   readonly model?: Scene;
   /**
    * For a step that draws every triangle of every frame: a large model is simplified until it is quick to draw.
-   * A `wireframe` has so few triangles that its lines stay apart, and large pixels, as its lines are one pixel wide.
+   * A `wireframe` is drawn by slices if its edges would run together, and has large pixels, as its lines are one wide.
    */
   readonly simplifies?: 'solid' | 'wireframe';
   readonly view?: Partial<View>;
@@ -98,6 +100,8 @@ export interface Step<Name extends string = string> {
   readonly sideColumns?: number;
   /** For drawings of thin lines, which need finer pixels. The user's choice outranks it. */
   readonly display?: DisplayName;
+  /** The same for a model in slices, whose curves need finer pixels than a few straight edges do. */
+  readonly slicedDisplay?: DisplayName;
   /** How the view moves until it is turned by hand. A `fixed` one cannot be turned. */
   readonly camera?: 'spin' | 'sway' | 'fixed';
   readonly dials?: Readonly<Record<Name, Dial>> | ((model: Scene) => Readonly<Record<Name, Dial>>);

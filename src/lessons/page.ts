@@ -1,4 +1,4 @@
-import { luminance } from '../image/color.ts';
+import { BLACK, luminance } from '../image/color.ts';
 import { paste } from '../image/compose.ts';
 import { createImage, type Image } from '../image/image.ts';
 import { clamp } from '../math/scalar.ts';
@@ -15,6 +15,7 @@ import { commandLabels } from '../viewer/overlays/command.ts';
 import { TO_EYE } from './kit/light.ts';
 import { annotationsOf } from './kit/marks.ts';
 import { fromScreen, UNIT_BALL } from './kit/stage.ts';
+import { slicesOf } from './kit/wires.ts';
 import { layOutStep, placeLines } from './layout.ts';
 import type { LessonPane } from './lesson.ts';
 import { lessonHelpLabels, menuLabels } from './menu.ts';
@@ -38,8 +39,13 @@ interface PageOptions {
 
 export function displayOf(state: LessonState): DisplayName {
   const { display } = optionsOf(state.viewer);
-  return display === 'half' && !state.course.given.display ? (stepOf(state).display ?? display) : display;
+  if (display !== 'half' || state.course.given.display) return display;
+  const step = stepOf(state);
+  const finer = step.slicedDisplay && slicesOf(modelOf(state)) ? step.slicedDisplay : step.display;
+  return finer && state.viewer.screen.capabilities.displays.includes(finer) ? finer : display;
 }
+
+const isOnLight = ({ viewer }: LessonState): boolean => luminance(...(viewer.screen.capabilities.background ?? BLACK)) > 0.3;
 
 /** The most pixels on the shorter side of a wireframe. */
 const COARSE_SIDE = 260;
@@ -56,7 +62,9 @@ export function framePane(
   const shape = (width * canvas.pixelAspect) / height;
   // Displays that draw with thin glyphs would fill the stage with them.
   const isBare = ['ascii', 'braille'].includes(displayOf(state));
-  const own = { ...situationOf(state).view, ...pane.view, ...(isBare && { background: undefined }) };
+  const isDarkInk = isBare && isOnLight(state) && stepOf(state).simplifies === 'wireframe';
+  const bare = { background: undefined, ...(isDarkInk && { bodyColor: BLACK }) };
+  const own = { ...situationOf(state).view, ...pane.view, ...(isBare && bare) };
   const fitting = pane.grid ? 1 : Math.min(1, shape / (stepOf(state).aspect ?? 1)) / Math.min(1, shape);
   // A wireframe needs all the pixels that it can get, so it is framed by its own turn and not by the ball around it.
   const isTight = stepOf(state).simplifies === 'wireframe' && stepOf(state).model !== undefined;
@@ -90,9 +98,7 @@ export class PagePainter {
     if (state.overlay === 'command') {
       labels.push(...commandLabels({ ...state.viewer, choices: { hud: false }, command: state.command }));
     }
-    const { background } = state.viewer.screen.capabilities;
-    const isOnLight = background !== undefined && luminance(...background) > 0.3;
-    return { image: this.image, labels: [...tags, ...(isOnLight ? labels.map(darkened) : labels)] };
+    return { image: this.image, labels: [...tags, ...(isOnLight(state) ? labels.map(darkened) : labels)] };
   }
 
   /** Gives the labels of the pane's marks. */

@@ -4,11 +4,17 @@ import { DEFAULT_OPTIONS } from '../settings/options.ts';
 import { runLoop } from '../terminal/frame-loop.ts';
 import { openTerminal } from '../terminal/terminal.ts';
 import { optionsOf } from '../viewer/in-effect.ts';
+import { isMovingBySelf } from '../viewer/state.ts';
 import { displayOf, PagePainter } from './page.ts';
 import { type Course, isLessonPlaying, type LessonState, openStep } from './state.ts';
 import { updateLesson } from './update.ts';
 
 const isMoving = (state: LessonState): boolean => isLessonPlaying(state) || state.viewer.now < state.viewer.restsAt;
+
+function wakesAt(state: LessonState): number {
+  if (isLessonPlaying(state) || isMovingBySelf(state.viewer)) return state.viewer.now;
+  return isMoving(state) ? state.viewer.restsAt : Infinity;
+}
 
 /** Teaches until the user quits. Without a lesson it starts at the menu. Gives the last command of `c`. */
 export async function runLessons(
@@ -35,7 +41,7 @@ export async function runLessons(
       return { ...page, display, colors: optionsOf(state.viewer).colors, columns, rows, isMoving: isMoving(state) };
     },
     frameInterval: () => 1 / (course.given.fps ?? DEFAULT_OPTIONS.fps),
-    wakesAt: (state) => (isLessonPlaying(state) ? state.viewer.now : isMoving(state) ? state.viewer.restsAt : Infinity),
+    wakesAt,
     isDone: ({ hasQuit }) => hasQuit,
     react() {},
   });

@@ -1,5 +1,4 @@
 import { sceneContents } from '../analysis/measure.ts';
-import { clamp } from '../math/scalar.ts';
 import type { Vec3 } from '../math/vector.ts';
 import { turnAboutUp } from '../scene/orientation.ts';
 import type { Scene } from '../scene/scene.ts';
@@ -11,6 +10,7 @@ import { type Cell, change, initialState, type ViewerState } from '../viewer/sta
 import { playedValue } from './dials.ts';
 import { QUICK_TRIANGLES, simplifiedScene } from './kit/simplified.ts';
 import { BASE_VIEW, inUnitBall, stageFor, UNIT_BALL } from './kit/stage.ts';
+import { slicedScene, slicesOf } from './kit/wires.ts';
 import {
   type Dial,
   type DialValues,
@@ -116,18 +116,23 @@ export const dialsOf = (step: Step, course: Course): Readonly<Record<string, Dia
 
 export const dialsIn = (state: LessonState): Readonly<Record<string, Dial>> => dialsOf(stepOf(state), state.course);
 
-/** The lines of a wireframe stay apart with a triangle to this many cells, and up to this many triangles. */
-const [CELLS_PER_TRIANGLE, MOST_WIRED] = [60, 240];
+/** By the size of the screen: up to how many triangles edges stay apart, and else how many slices of each kind do. */
+const WIREFRAMES = [
+  { columns: 200, rows: 60, triangles: 400, slices: 6 },
+  { columns: 120, rows: 36, triangles: 130, slices: 4 },
+  { columns: 0, rows: 0, triangles: 50, slices: 2 },
+];
+
+const wireframeFor = ({ course, viewer: { screen } }: LessonState) =>
+  WIREFRAMES.filter(({ columns, rows }) => course.isForSlides || (screen.columns >= columns && screen.rows >= rows))[0];
 
 /** The model as the step draws it. */
 export function modelOf(state: LessonState): Scene {
-  const { course, viewer } = state;
   const { simplifies, model } = stepOf(state);
-  const whole = wholeModelOf(stepOf(state), course);
-  if (!simplifies || !model || !course.model) return whole;
-  const quick = simplifiedScene(whole, QUICK_TRIANGLES);
-  const fitting = clamp(Math.round((viewer.screen.columns * viewer.screen.rows) / CELLS_PER_TRIANGLE), 50, MOST_WIRED);
-  return simplifies === 'solid' ? quick : simplifiedScene(quick, course.isForSlides ? MOST_WIRED : fitting);
+  const whole = wholeModelOf(stepOf(state), state.course);
+  if (!simplifies || !model || !state.course.model) return whole;
+  const [quick, { triangles, slices }] = [simplifiedScene(whole, QUICK_TRIANGLES), wireframeFor(state)];
+  return simplifies === 'wireframe' && sceneContents(quick).triangles > triangles ? slicedScene(quick, slices) : quick;
 }
 
 const SWAY_DEGREES = 35;
@@ -154,7 +159,10 @@ export function situationOf(state: LessonState): Situation {
 
 /** What the step shows now. */
 export function contentOf(state: LessonState): StepContent {
-  const content = stepOf(state).show(situationOf(state));
+  const situation = situationOf(state);
+  const content = stepOf(state).show(situation);
+  if (slicesOf(situation.model) && wireframeFor(state) === WIREFRAMES.at(-1))
+    return { ...content, panes: content.panes.filter(({ isSpare }) => !isSpare) };
   if (!state.isChecked || !content.check?.isRight) return content;
   const { panes = content.panes, formula = [] } = content.revealed ?? {};
   return { ...content, panes, formula: [...content.formula, ...formula] };

@@ -1,9 +1,11 @@
 // Typing the value of a dial.
 
 import { cycle, type Direction } from '../settings/kinds.ts';
+import { editLine } from '../viewer/lists/line-editor.ts';
 import { typedValue } from './dials.ts';
 import { dialsIn, holding, type LessonState } from './state.ts';
 
+/** A longer one would not fit beside its name. */
 const LONGEST_ENTRY = 40;
 /** A minus key zooms out, unless a digit follows it within this time. */
 const MINUS_SECONDS = 2;
@@ -39,6 +41,6 @@ export function typeKey(state: LessonState, key: string, text: string): LessonSt
     const next = commit(state, text);
     return next.entry ? next : { ...pickNext(next, key === 'TAB' ? 1 : -1), entry: { text: '' } };
   }
-  if (key === 'BACKSPACE') return { ...state, entry: { text: text.slice(0, -1) } };
-  return key.length === 1 && text.length < LONGEST_ENTRY ? { ...state, entry: { text: text + key } } : state;
+  const edited = editLine(text, key);
+  return edited === undefined || edited.length > LONGEST_ENTRY ? state : { ...state, entry: { text: edited } };
 }

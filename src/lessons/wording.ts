@@ -2,6 +2,7 @@ import { sceneContents } from '../analysis/measure.ts';
 import { BOLD, DIM, INVERSE, type Line, lineWidth, type Span, wrapped } from '../present/text-layout.ts';
 import { dialText, expectedOf, keysOf } from './dials.ts';
 import { GREEN, RED } from './kit/marks.ts';
+import { slicesOf } from './kit/wires.ts';
 import type { Check, Dial, LessonPane, StepContent } from './lesson.ts';
 import {
   canPlay,
@@ -71,15 +72,21 @@ function dialHint(name: string, dial: Dial, value: number, isPicked: boolean): L
   ];
 }
 
+/** Says so if the step draws less than the whole model. */
+export function simplifiedNote(state: LessonState): Line[] {
+  const model = modelOf(state);
+  if (model === wholeModelOf(stepOf(state), state.course)) return [];
+  const [slices, { triangles, points }] = [slicesOf(model), sceneContents(model)];
+  const rest = slices ? `${slices.planeCount} slices` : triangles > 0 ? `${triangles} triangles` : `${points} points`;
+  return [hint('Simplified', `to ${rest}`)];
+}
+
 /** Says what has become of the user's model, if the step does not show it as it is. */
 function modelHint(state: LessonState): Line[] {
   const [step, { course }] = [stepOf(state), state];
   const index = course.lessons[state.lessonIndex].steps.findIndex(({ model }) => model);
   if (!course.model || index < 0) return [];
-  if (!step.model) return [hint('Your model', `is in step ${index + 1}`)];
-  if (modelOf(state) === wholeModelOf(step, course)) return [];
-  const { triangles, points } = sceneContents(modelOf(state));
-  return [hint('Simplified', triangles > 0 ? `to ${triangles} triangles` : `to ${points} points`)];
+  return step.model ? simplifiedNote(state) : [hint('Your model', `is in step ${index + 1}`)];
 }
 
 /** The dials, and what else there is to try in this step. */
@@ -121,7 +128,7 @@ export function entryLine(state: LessonState, width: number): Line {
 }
 
 /** What an exercise says to the learner: a word in its color, and then a sentence or two. */
-export function feedbackOf(state: LessonState, { isRight, hint, solution }: Check): [Span, string] {
+export function feedbackOf(state: LessonState, { isRight, hint, solution }: Check, hasKeys: boolean): [Span, string] {
   const values = valuesOf(state);
   if (Number.isNaN(values.answer)) {
     const how = dialsIn(state).answer.names ? 'Choose' : 'Type';
@@ -130,5 +137,5 @@ export function feedbackOf(state: LessonState, { isRight, hint, solution }: Chec
   if (!state.isChecked) return [['Enter', BOLD], ' checks your answer. If you are stuck, ! shows a right one.'];
   if (!isRight) return [['Not yet:', { color: RED, bold: true }], ` ${hint}`];
   const given = Object.keys(solution).map((name) => `${name} = ${dialText(dialsIn(state)[name], values[name])}`);
-  return [VERDICTS.right, `${given.join(', ').replace('answer = ', '')}.`];
+  return [hasKeys ? VERDICTS.right : ['Answer: ', VERDICTS.right[1]], `${given.join(', ').replace('answer = ', '')}.`];
 }

@@ -159,7 +159,7 @@ describe('each wrong method fails as its text says', () => {
   test('hiding lines by the light of a convex shape works only with the light at the eye', () => {
     expect(difference(...pictures('hidden-lines', 1, { light: 0 }))).toBeLessThan(15);
     expect(difference(...pictures('hidden-lines', 1))).toBeGreaterThan(60);
-    expect(words('hidden-lines', 1, { light: 0 })).toContain('0 front ones lost, 0 back ones kept');
+    expect(words('hidden-lines', 1, { light: 0 })).toContain('front triangles lost: 0 back ones kept: 0');
   });
 
   test('back-face culling is enough for one cube, and not for two', () => {

@@ -1,6 +1,7 @@
 import { WHITE } from '../../image/color.ts';
 import type { Line } from '../../present/text-layout.ts';
 import { depthCueAt } from '../../render/depth-cue.ts';
+import type { FrameOptions } from '../../render/options.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { View } from '../../scene/view.ts';
 import { ANSWER, predicted } from '../kit/answers.ts';
@@ -10,6 +11,7 @@ import { orbitOf, PINK } from '../kit/marks.ts';
 import { repainted } from '../kit/shaders.ts';
 import { CUBE, part, sceneOf } from '../kit/shapes.ts';
 import { bundled, CLAY, extremeVertices, seenFrom, toScreen, UNIT_BALL } from '../kit/stage.ts';
+import { wireMarks } from '../kit/wires.ts';
 import { exercise, type Lesson, step } from '../lesson.ts';
 
 /** What is left of the brightness at the far side. */
@@ -28,7 +30,10 @@ function formula(model: Scene, view: View): Line[] {
 }
 
 /** More samples would blur lines that lie close together into one another. */
-const CRISP = { samplesPerSide: 1 };
+const wires = (model: Scene, isDepthCued: boolean): FrameOptions => ({
+  samplesPerSide: 1,
+  variation: { style: { marks: wireMarks(model), isDepthCued } },
+});
 
 const wireframe = step({
   title: 'Which side is in front?',
@@ -40,8 +45,8 @@ const wireframe = step({
   camera: 'spin',
   show: ({ model, view }) => ({
     panes: [
-      { caption: 'All edges alike', scene: model, options: { ...CRISP, variation: { style: { marks: 'edges' } } } },
-      { caption: 'With a depth cue', scene: model, options: CRISP },
+      { caption: 'All edges alike', scene: model, options: wires(model, false) },
+      { caption: 'With a depth cue', scene: model, options: wires(model, true) },
     ],
     formula: formula(model, view),
   }),

@@ -16,7 +16,8 @@ import { HugePixels } from '../kit/pixels.ts';
 import { read } from '../kit/probe.ts';
 import { block, EMPTY_SCENE, HOUSE, part, sceneOf } from '../kit/shapes.ts';
 import { DEPTH_VIEW, fromScreen, inUnitBall, STAGE, seenFrom } from '../kit/stage.ts';
-import { exercise, type Lesson, type LessonPane, step } from '../lesson.ts';
+import { outlined, slicesOf, wireMarks } from '../kit/wires.ts';
+import { exercise, type Lesson, type LessonPane, type Situation, step } from '../lesson.ts';
 
 const COTTAGE = sceneOf(part(HOUSE, WHITE));
 const CUBES = [block(WHITE, [0.35, 0.35, 0.35], [0.1, -0.15, 0.4]), block(WHITE, [0.4, 0.4, 0.4], [-0.1, 0.15, -0.5])];
@@ -27,11 +28,22 @@ const VIEW = {
   style: 'hidden-line',
 } as const;
 
+const WIRED = {
+  model: COTTAGE,
+  view: VIEW,
+  display: 'quadrant',
+  simplifies: 'wireframe',
+  slicedDisplay: 'braille',
+} as const;
+
+const wiresOf = ({ model, view }: Situation<never>): Scene => outlined(model, fromScreen(view, TO_EYE));
+
 const normalsOf = cached(faceNormals);
 
-/** The triangles that face the light, and how many that keeps or drops against what the eye sees. */
+/** The triangles that face the light, or their slices, and how many that keeps or drops against what the eye sees. */
 function facingLight(model: Scene, toLight: Vec3, toEye: Vec3): { scene: Scene; extra: number; missing: number } {
   const parts: SceneNode[] = [];
+  const slices = slicesOf(model);
   let [extra, missing] = [0, 0];
   forEachInstance(model, DEFAULT_POSE, (mesh, matrix) => {
     const [normals, turn] = [normalsOf(mesh), normalMatrix(matrix)];
@@ -51,8 +63,10 @@ function facingLight(model: Scene, toLight: Vec3, toEye: Vec3): { scene: Scene; 
       for (let k = 0; k < 3; k++) corners[3 * kept + k] = mesh.triangles[3 * i + k];
       splits[kept++] = mesh.diagonals?.[i] ?? 0;
     }
-    const [triangles, diagonals] = [corners.subarray(0, 3 * kept), splits.subarray(0, kept)];
-    parts.push(part(createMesh({ positions: mesh.positions, triangles, diagonals }), WHITE, matrix.slice()));
+    const lit = slices
+      ? { lines: mesh.lines.filter((_, end) => faces(slices.triangleOfLine[end >> 1], light)) }
+      : { triangles: corners.subarray(0, 3 * kept), diagonals: splits.subarray(0, kept) };
+    parts.push(part(createMesh({ positions: mesh.positions, ...lit }), WHITE, matrix.slice()));
   });
   return { scene: sceneOf(...parts), extra, missing };
 }
@@ -66,7 +80,7 @@ const lines = (
   // With one sample a pixel, each that fails the test is a gap and not just a shade darker.
   options: {
     samplesPerSide: 1,
-    variation: { style: { faces: isHidden ? 'hide' : undefined, marks: 'edges' }, polygonOffset },
+    variation: { style: { faces: isHidden ? 'hide' : undefined, marks: wireMarks(rest.scene) }, polygonOffset },
   },
   ...rest,
 });
@@ -74,13 +88,11 @@ const lines = (
 const byLight = step({
   title: 'Hiding lines by the light',
   text: 'Back-face culling drops the faces that are turned from the eye. This shortcut drops those turned from the light, which is the same only with the light at the eye, (0, 0, 1). Even then it is sure to work only on one convex shape.',
-  model: COTTAGE,
-  view: VIEW,
-  display: 'quadrant',
-  simplifies: 'wireframe',
+  ...WIRED,
   dials: { light: swinging(angleDial(['a', 'd'], [-75, 75], -60, 15)) },
-  show({ dials: { light }, model, view }) {
-    const l = directionAt(light);
+  show(situation) {
+    const [{ dials, view }, model] = [situation, wiresOf(situation)];
+    const l = directionAt(dials.light);
     const { scene, extra, missing } = facingLight(model, fromScreen(view, l), fromScreen(view, TO_EYE));
     return {
       panes: [
@@ -88,7 +100,7 @@ const byLight = step({
         lines({ caption: 'test depth', verdict: 'right', scene: model }, true),
       ],
       formula: [
-        math`L = ${tinted(AMBER, l)}    triangles: ${whole(missing)} front ones lost, ${whole(extra)} back ones kept`,
+        math`L = ${tinted(AMBER, l)}    front triangles lost: ${whole(missing)}    back ones kept: ${whole(extra)}`,
       ],
     };
   },
@@ -97,19 +109,17 @@ const byLight = step({
 const twoPasses = step({
   title: 'Two passes',
   text: 'Pass 1 draws the model solid, but writes only its depth and no color. Pass 2 draws every edge, an offset nearer the eye, through the usual depth test. The unseen solid then hides the lines behind it, whatever its shape.',
-  model: COTTAGE,
-  view: VIEW,
-  display: 'quadrant',
-  simplifies: 'wireframe',
+  ...WIRED,
   camera: 'spin',
   dials: { pass1: choice('t', ['off', 'on'], 'on') },
-  show({ dials: { pass1: isOn }, model }) {
+  show(situation) {
+    const [isOn, model] = [situation.dials.pass1, wiresOf(situation)];
     return {
       panes: [
-        lines({ caption: 'Every edge', scene: model }, false),
+        lines({ caption: 'Every edge', scene: model, isSpare: true }, false),
         {
           caption: isOn ? 'Pass 1: depth only' : 'Pass 1 left out',
-          scene: isOn ? model : EMPTY_SCENE,
+          scene: isOn ? (slicesOf(model)?.solid ?? model) : EMPTY_SCENE,
           view: DEPTH_VIEW,
         },
         lines({ caption: 'Pass 2: edges that pass', scene: model }, isOn === 1),
@@ -122,20 +132,19 @@ const twoPasses = step({
 const offset = step({
   title: 'Polygon offset',
   text: "An edge lies on its faces, so with no offset it loses the depth test at many pixels: z-fighting. With too much, hidden edges poke through. Polygon offset adds the face's slope in z across a line's width, and a tiny constant.",
-  model: COTTAGE,
-  view: VIEW,
-  display: 'quadrant',
-  simplifies: 'wireframe',
+  ...WIRED,
   camera: 'sway',
   dials: { offset: { keys: 'o', range: [0, 2], step: 0.1, start: 1.1 } },
-  show: ({ dials, model }) => ({
+  show(situation) {
+   const [{ dials }, model] = [situation, wiresOf(situation)];
+   return {
     panes: [
-      lines({ caption: 'No offset', scene: model }, true, 0),
+      lines({ caption: 'No offset', scene: model, isSpare: true }, true, 0),
       lines({ caption: 'By slope', scene: model }, true),
       lines({ caption: say`Always ${dials.offset}`, scene: model }, true, dials.offset),
     ],
     formula: [math`draw a pixel of an edge if  z + offset > buffer[x, y], in model radii`],
-  }),
+  };},
 });
 
 const culling = step({
