@@ -1,16 +1,13 @@
-import { join } from 'node:path';
 import { UsageError } from '../base/errors.ts';
-import { makeFolder } from '../export/gallery.ts';
 import { forEachModel } from '../export/loading.ts';
 import { noteLines, printNotes } from '../export/notes.ts';
-import { deliver, type Output, type OutputRequest, outputOf, progressFor, takesNotes } from '../export/output.ts';
-import { exportStep, type StepPosition, slidesOf } from '../lessons/export.ts';
+import { deliver, type OutputRequest, outputOf, progressFor, takesNotes } from '../export/output.ts';
+import { exportStep, presetsOf, type StepPosition, saveSlides } from '../lessons/export.ts';
 import { listing } from '../lessons/menu.ts';
 import { type Assignment, presetOf, settableNames } from '../lessons/presets.ts';
 import type { Course } from '../lessons/state.ts';
 import { LESSONS } from '../lessons/table.ts';
-import type { Choices, Size } from '../settings/options.ts';
-import type { Progress } from '../terminal/progress.ts';
+import type { Choices } from '../settings/options.ts';
 import { isInteractive, print } from '../terminal/stdout.ts';
 import { WrongWord } from './errors.ts';
 import { checkStandardInput } from './sources.ts';
@@ -23,8 +20,6 @@ interface LessonRequest extends OutputRequest {
   /** Each is NAME=VALUE. */
   readonly set?: readonly string[];
 }
-
-const PROJECTOR_SIZE: Size = [1920, 1080];
 
 function findLesson(name: string, step: number, path: string | undefined): number {
   const names = LESSONS.map((each) => each.name);
@@ -68,22 +63,6 @@ function placesOf(course: Course, words: readonly string[], lesson?: number, ste
   }));
 }
 
-async function saveSlides(
-  places: readonly StepPosition[],
-  { path = '', ...output }: Output,
-  inputs: readonly string[],
-  progress: Progress,
-): Promise<void> {
-  makeFolder(path);
-  const slides = slidesOf(places);
-  for (const [i, { name, place }] of slides.entries()) {
-    progress.show(`Drawing ${slides.length} slides`, i / slides.length);
-    const file: Output = { ...output, kind: 'picture', path: join(path, `${name}.${output.format}`) };
-    const given = output.format === 'png' ? { size: PROJECTOR_SIZE, ...place.given } : place.given;
-    await deliver(file, exportStep({ ...place, given }, file, progress), inputs, progress);
-  }
-}
-
 export async function lesson(
   name: string | undefined,
   path: string | undefined,
@@ -114,9 +93,8 @@ export async function lesson(
     const places = placesOf(course, set, index, step ? step - 1 : isFolder ? undefined : 0);
     const [first] = places;
     if (isLive) {
-      const presets = new Map([[LESSONS[first.lesson].steps[first.step], first.preset]]);
       const command = await (await import('../lessons/player.ts')).runLessons(
-        { ...course, presets },
+        { ...course, presets: presetsOf(first) },
         index,
         first.step,
       );

@@ -1,10 +1,12 @@
 // A step of a lesson as text, a slide or a loop.
 
+import { join } from 'node:path';
 import { encodeLoop, encoderFor, FRAMES_PER_SECOND, LOOP_SIZE, type LoopFormat } from '../export/animation.ts';
+import { makeFolder } from '../export/gallery.ts';
 import { mediumFor } from '../export/medium.ts';
-import { isAnimation, type Output } from '../export/output.ts';
+import { deliver, isAnimation, type Output } from '../export/output.ts';
 import type { Animation, LoopEncoder } from '../image/animation.ts';
-import type { Choices } from '../settings/options.ts';
+import type { Choices, Size } from '../settings/options.ts';
 import { guessCapabilities } from '../terminal/environment.ts';
 import type { TerminalState } from '../terminal/frame-loop.ts';
 import type { Progress } from '../terminal/progress.ts';
@@ -22,12 +24,14 @@ export interface StepPosition extends Pick<Course, 'given' | 'model'> {
   readonly step: number;
 }
 
-const openerOf =
-  ({ given, model, lesson, step, preset }: StepPosition, isForSlides = true): Opener =>
-  (screen) => {
-    const presets = new Map([[LESSONS[lesson].steps[step], preset]]);
-    return openStep({ lessons: LESSONS, given, model, presets, isForSlides }, lesson, step, screen);
-  };
+export const presetsOf = ({ lesson, step, preset }: StepPosition): Course['presets'] =>
+  new Map([[LESSONS[lesson].steps[step], preset]]);
+
+function openerOf(place: StepPosition, isForSlides = true): Opener {
+  const { given, model, lesson, step } = place;
+  const course = { lessons: LESSONS, given, model, presets: presetsOf(place), isForSlides };
+  return (screen) => openStep(course, lesson, step, screen);
+}
 
 async function* paintText(open: Opener, output: Output, given: Choices): AsyncIterable<Uint8Array> {
   const capabilities = guessCapabilities();
@@ -59,7 +63,7 @@ export async function lessonEncoder(
 }
 
 /** The files for a folder: one for each step, and after an exercise its answer. Their names sort in the course's order. */
-export function slidesOf(places: readonly StepPosition[]): { name: string; place: StepPosition }[] {
+function slidesOf(places: readonly StepPosition[]): { name: string; place: StepPosition }[] {
   return places.flatMap((place) => {
     const { name: lesson, steps } = LESSONS[place.lesson];
     const name = `${String(place.lesson + 1).padStart(2, '0')}-${lesson}-${place.step + 1}`;
@@ -78,4 +82,23 @@ export async function* exportStep(place: StepPosition, output: Output, progress:
   if (!isAnimation(format)) return yield* paintStill(openerOf(place), output, place.given);
   const setup = { ...place, format, frames };
   yield* encodeLoop(await lessonEncoder(setup), { task: 'lesson', setup }, progress);
+}
+
+const PROJECTOR_SIZE: Size = [1920, 1080];
+
+/** Into the folder of `output`. None may replace one of `inputs`. */
+export async function saveSlides(
+  places: readonly StepPosition[],
+  { path = '', ...output }: Output,
+  inputs: readonly string[],
+  progress: Progress,
+): Promise<void> {
+  makeFolder(path);
+  const slides = slidesOf(places);
+  for (const [i, { name, place }] of slides.entries()) {
+    progress.show(`Drawing ${slides.length} slides`, i / slides.length);
+    const file: Output = { ...output, kind: 'picture', path: join(path, `${name}.${output.format}`) };
+    const given = output.format === 'png' ? { size: PROJECTOR_SIZE, ...place.given } : place.given;
+    await deliver(file, exportStep({ ...place, given }, file, progress), inputs, progress);
+  }
 }

@@ -6,7 +6,17 @@ import { centered, type Line, lineWidth, placeLine, wrapped } from '../present/t
 import type { TerminalState } from '../terminal/frame-loop.ts';
 import type { Check, LessonPane, StepContent } from './lesson.ts';
 import { type LessonState, stepOf } from './state.ts';
-import { captionLine, entryLine, feedbackOf, hintLines, inAscii, MOVING_ON, simplifiedNote, stepHints, titleLine } from './wording.ts';
+import {
+  captionLine,
+  entryLine,
+  feedbackOf,
+  hintLines,
+  inAscii,
+  MOVING_ON,
+  simplifiedNote,
+  stepHints,
+  titleLine,
+} from './wording.ts';
 
 export interface StepLayout {
   readonly labels: Label[];

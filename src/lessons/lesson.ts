@@ -31,6 +31,8 @@ export interface Dial {
   readonly isAngle?: boolean;
   /** Whether it wraps around from its last value to its first. */
   readonly wraps?: boolean;
+  /** Whether it is what an exercise asks for. It stays picked, and is checked as soon as it is typed. */
+  readonly isAnswer?: boolean;
   /** For a choice: what each value from 0 is called. */
   readonly names?: readonly string[];
 }
@@ -88,11 +90,10 @@ export interface Step<Name extends string = string> {
   readonly text: string;
   /** The step's own model. A model that is given on the command line replaces it. */
   readonly model?: Scene;
-  /**
-   * For a step that draws every triangle of every frame: a large model is simplified until it is quick to draw.
-   * A `wireframe` is drawn by slices if its edges would run together, and has large pixels, as its lines are one wide.
-   */
-  readonly simplifies?: 'solid' | 'wireframe';
+  /** For a step that draws every triangle of every frame: a large model is simplified until it is quick to draw. */
+  readonly simplifies?: boolean;
+  /** Whether it draws lines one pixel wide. Pixels then stay large, and a dense model is simplified to slices. */
+  readonly isWireframe?: boolean;
   readonly view?: Partial<View>;
   /** The least width over height that shows all of each picture. Narrower ones zoom out. By default 1. */
   readonly aspect?: number;

@@ -15,7 +15,7 @@ import { commandLabels } from '../viewer/overlays/command.ts';
 import { TO_EYE } from './kit/light.ts';
 import { annotationsOf } from './kit/marks.ts';
 import { fromScreen, UNIT_BALL } from './kit/stage.ts';
-import { slicesOf } from './kit/wires.ts';
+import { slicingOf } from './kit/wires.ts';
 import { layOutStep, placeLines } from './layout.ts';
 import type { LessonPane } from './lesson.ts';
 import { lessonHelpLabels, menuLabels } from './menu.ts';
@@ -41,11 +41,12 @@ export function displayOf(state: LessonState): DisplayName {
   const { display } = optionsOf(state.viewer);
   if (display !== 'half' || state.course.given.display) return display;
   const step = stepOf(state);
-  const finer = step.slicedDisplay && slicesOf(modelOf(state)) ? step.slicedDisplay : step.display;
+  const finer = step.slicedDisplay && slicingOf(modelOf(state)) ? step.slicedDisplay : step.display;
   return finer && state.viewer.screen.capabilities.displays.includes(finer) ? finer : display;
 }
 
-const isOnLight = ({ viewer }: LessonState): boolean => luminance(...(viewer.screen.capabilities.background ?? BLACK)) > 0.3;
+const isOnLight = ({ viewer }: LessonState): boolean =>
+  luminance(...(viewer.screen.capabilities.background ?? BLACK)) > 0.3;
 
 /** The most pixels on the shorter side of a wireframe. */
 const COARSE_SIDE = 260;
@@ -62,12 +63,12 @@ export function framePane(
   const shape = (width * canvas.pixelAspect) / height;
   // Displays that draw with thin glyphs would fill the stage with them.
   const isBare = ['ascii', 'braille'].includes(displayOf(state));
-  const isDarkInk = isBare && isOnLight(state) && stepOf(state).simplifies === 'wireframe';
+  const isDarkInk = isBare && isOnLight(state) && stepOf(state).isWireframe;
   const bare = { background: undefined, ...(isDarkInk && { bodyColor: BLACK }) };
   const own = { ...situationOf(state).view, ...pane.view, ...(isBare && bare) };
   const fitting = pane.grid ? 1 : Math.min(1, shape / (stepOf(state).aspect ?? 1)) / Math.min(1, shape);
   // A wireframe needs all the pixels that it can get, so it is framed by its own turn and not by the ball around it.
-  const isTight = stepOf(state).simplifies === 'wireframe' && stepOf(state).model !== undefined;
+  const isTight = stepOf(state).isWireframe && stepOf(state).model !== undefined;
   const framedBy = pane.options?.framedBy ?? (isTight ? modelOf(state) : UNIT_BALL);
   const view: View = { ...own, zoom: own.zoom * fitting, ...(isTight && { fit: 'turn' }) };
   return { view, canvas, framedBy, camera: createCamera(framedBy, view, canvas) };
@@ -120,7 +121,7 @@ export class PagePainter {
       isMoving,
       ...pane.options,
     };
-    const factor = stepOf(state).simplifies === 'wireframe' ? Math.ceil(Math.min(width, height) / COARSE_SIDE) : 1;
+    const factor = stepOf(state).isWireframe ? Math.ceil(Math.min(width, height) / COARSE_SIDE) : 1;
     const drawn = { ...canvas, width: Math.ceil(width / factor), height: Math.ceil(height / factor) };
     const small = this.renderer.render(pane.scene, view, drawn, options);
     const picture = factor > 1 ? enlarged(small, factor, width, height) : small;

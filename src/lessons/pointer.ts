@@ -9,7 +9,7 @@ import { type Handle, samples } from './kit/marks.ts';
 import { layOutStep } from './layout.ts';
 import type { Dial } from './lesson.ts';
 import { framePane } from './page.ts';
-import { contentOf, dialsIn, holding, type LessonState } from './state.ts';
+import { contentOf, dialsIn, holding, isAnswerPicked, type LessonState, stepOf } from './state.ts';
 
 /** A handle in its place on the screen. */
 interface Grip {
@@ -80,8 +80,9 @@ function moveTo(state: LessonState, { name, pane, handle, cellAt }: Grip, cell: 
 }
 
 /** The handle of the picked dial, in the pane where it was last used if it has several. */
-function pickedGrip({ picked = '', grip }: LessonState, grips: readonly Grip[]): Grip | undefined {
-  const name = picked === 'answer' && grip ? grip.name : picked;
+function pickedGrip(state: LessonState, grips: readonly Grip[]): Grip | undefined {
+  const { picked = '', grip } = state;
+  const name = isAnswerPicked(state) && grip ? grip.name : picked;
   const own = grips.filter(({ handle }) => name in handle.dials);
   return own.find(({ pane }) => pane === grip?.pane) ?? own[0] ?? grips[0];
 }
@@ -105,12 +106,27 @@ export function clickPicture(state: LessonState, { column, row }: Cell): LessonS
   return { ...holding(state, near.handle.dials), grip: { name: near.name, pane: near.pane, ...cell, at: -Infinity } };
 }
 
-/** Moves the picked handle by some cells. Undefined if the step has none. */
-export function dragHandle(
-  state: LessonState,
-  { columns, rows }: { columns: number; rows: number },
-): LessonState | undefined {
-  const grip = pickedGrip(state, gripsOf(state));
+/** A move of the pointer. The first of a drag says where the button was pressed. */
+interface Drag {
+  readonly columns: number;
+  readonly rows: number;
+  readonly from?: Cell;
+}
+
+/** A drag takes the handle that it starts on. Elsewhere it turns the view or, if that is fixed, brings the picked one. */
+export function grab(state: LessonState, { from }: Drag): LessonState {
+  if (!from) return state;
+  const grips = gripsOf(state);
+  const inPane = grips.filter(({ isInPane }) => isInPane(from));
+  const grip = gripNear(grips, from) ?? (stepOf(state).camera === 'fixed' ? pickedGrip(state, inPane) : undefined);
+  if (!grip) return { ...state, isTurning: true };
+  const { name, pane, handle } = grip;
+  return { ...holding(state, handle.dials), isTurning: false, grip: { name, pane, ...from, at: state.viewer.now } };
+}
+
+/** Moves the picked handle by some cells. Undefined if there is none to move. */
+export function dragHandle(state: LessonState, { columns, rows }: Drag): LessonState | undefined {
+  const grip = state.isTurning ? undefined : pickedGrip(state, gripsOf(state));
   if (!grip) return undefined;
   const last = state.grip;
   const isHeld = last?.name === grip.name && state.viewer.now - last.at < HOLD_SECONDS;

@@ -2,8 +2,10 @@
 
 import { UsageError } from '../base/errors.ts';
 import { shellQuote } from '../files/shell-quote.ts';
+import { clamp } from '../math/scalar.ts';
 import { vectorAt } from '../math/vector.ts';
 import { parseNumbers } from '../settings/kinds.ts';
+import { ZOOM_LIMITS } from '../settings/table.ts';
 import { optionsOf } from '../viewer/in-effect.ts';
 import { expectedOf, typedValue } from './dials.ts';
 import { roundedVector } from './kit/formula.ts';
@@ -47,10 +49,8 @@ export function presetOf(step: Step, course: Course, assignments: readonly Assig
       preset = { ...preset, camera: { ...preset.camera, rotate } };
     } else if (name === 'zoom') {
       const [zoom = 0] = parseNumbers(text, 1) ?? [];
-      preset = {
-        ...preset,
-        camera: { ...preset.camera, zoom: zoom >= 0.001 && zoom <= 10_000 ? zoom : refuse('0.001 to 10000') },
-      };
+      if (zoom !== clamp(zoom, ...ZOOM_LIMITS)) refuse(ZOOM_LIMITS.join(' to '));
+      preset = { ...preset, camera: { ...preset.camera, zoom } };
     } else if (name === 'reveal') {
       preset = { ...preset, reveals: ['yes', 'no'].includes(text) ? text === 'yes' : refuse('yes or no') };
     } else {

@@ -10,7 +10,7 @@ import { type Cell, change, initialState, type ViewerState } from '../viewer/sta
 import { playedValue } from './dials.ts';
 import { QUICK_TRIANGLES, simplifiedScene } from './kit/simplified.ts';
 import { BASE_VIEW, inUnitBall, stageFor, UNIT_BALL } from './kit/stage.ts';
-import { slicedScene, slicesOf } from './kit/wires.ts';
+import { slicedScene, slicingOf } from './kit/wires.ts';
 import {
   type Dial,
   type DialValues,
@@ -63,10 +63,10 @@ export interface LessonState {
   readonly picked?: string;
   /** What is being typed, and whether Enter has just refused it. */
   readonly entry?: { readonly text: string; readonly isRefused?: boolean };
-  /** The viewer before a minus key zoomed out, in case that turns out to begin a number. */
-  readonly beforeMinus?: ViewerState;
   /** The handle that the pointer moves, by the name of its first dial, with where and when the pointer last was. */
   readonly grip?: Cell & { readonly name: string; readonly pane: number; readonly at: number };
+  /** Whether the last drag began away from every handle, and so turns the view. */
+  readonly isTurning?: boolean;
   /** Whether the exercise has been checked since a dial last changed. */
   readonly isChecked: boolean;
   /** The last command that `c` gave, in phrases. */
@@ -93,7 +93,8 @@ export function openStep(
     now,
   };
   const motion = { isPlaying: true, time: 0, openedAt: now, held, cameraSince: camera?.rotate ? undefined : 0 };
-  const [picked] = Object.keys(dialsOf(step, course));
+  const dials = dialsOf(step, course);
+  const picked = answerIn(dials) ?? Object.keys(dials)[0];
   const state = {
     course,
     lessonIndex,
@@ -116,6 +117,12 @@ export const dialsOf = (step: Step, course: Course): Readonly<Record<string, Dia
 
 export const dialsIn = (state: LessonState): Readonly<Record<string, Dial>> => dialsOf(stepOf(state), state.course);
 
+/** The name of the dial that an exercise asks for, if it asks for one. */
+export const answerIn = (dials: Readonly<Record<string, Dial>>): string | undefined =>
+  Object.keys(dials).find((name) => dials[name].isAnswer);
+
+export const isAnswerPicked = (state: LessonState): boolean => dialsIn(state)[state.picked ?? '']?.isAnswer ?? false;
+
 /** By the size of the screen: up to how many triangles edges stay apart, and else how many slices of each kind do. */
 const WIREFRAMES = [
   { columns: 200, rows: 60, triangles: 400, slices: 6 },
@@ -128,11 +135,11 @@ const wireframeFor = ({ course, viewer: { screen } }: LessonState) =>
 
 /** The model as the step draws it. */
 export function modelOf(state: LessonState): Scene {
-  const { simplifies, model } = stepOf(state);
+  const { simplifies, isWireframe, model } = stepOf(state);
   const whole = wholeModelOf(stepOf(state), state.course);
-  if (!simplifies || !model || !state.course.model) return whole;
+  if (!(simplifies || isWireframe) || !model || !state.course.model) return whole;
   const [quick, { triangles, slices }] = [simplifiedScene(whole, QUICK_TRIANGLES), wireframeFor(state)];
-  return simplifies === 'wireframe' && sceneContents(quick).triangles > triangles ? slicedScene(quick, slices) : quick;
+  return isWireframe && sceneContents(quick).triangles > triangles ? slicedScene(quick, slices) : quick;
 }
 
 const SWAY_DEGREES = 35;
@@ -161,7 +168,7 @@ export function situationOf(state: LessonState): Situation {
 export function contentOf(state: LessonState): StepContent {
   const situation = situationOf(state);
   const content = stepOf(state).show(situation);
-  if (slicesOf(situation.model) && wireframeFor(state) === WIREFRAMES.at(-1))
+  if (slicingOf(situation.model) && wireframeFor(state) === WIREFRAMES.at(-1))
     return { ...content, panes: content.panes.filter(({ isSpare }) => !isSpare) };
   if (!state.isChecked || !content.check?.isRight) return content;
   const { panes = content.panes, formula = [] } = content.revealed ?? {};
@@ -176,7 +183,7 @@ export const holding = (state: LessonState, values: DialValues): LessonState => 
   ...state,
   viewer: change(state.viewer, {}),
   held: { ...state.held, ...values },
-  picked: state.picked === 'answer' ? 'answer' : Object.keys(values)[0],
+  picked: isAnswerPicked(state) ? state.picked : Object.keys(values)[0],
   isChecked: false,
 });
 

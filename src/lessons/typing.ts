@@ -3,12 +3,10 @@
 import { cycle, type Direction } from '../settings/kinds.ts';
 import { editLine } from '../viewer/lists/line-editor.ts';
 import { typedValue } from './dials.ts';
-import { dialsIn, holding, type LessonState } from './state.ts';
+import { dialsIn, holding, isAnswerPicked, type LessonState } from './state.ts';
 
 /** A longer one would not fit beside its name. */
 const LONGEST_ENTRY = 40;
-/** A minus key zooms out, unless a digit follows it within this time. */
-const MINUS_SECONDS = 2;
 
 export const pickNext = (state: LessonState, direction: Direction): LessonState => ({
   ...state,
@@ -16,13 +14,8 @@ export const pickNext = (state: LessonState, direction: Direction): LessonState 
 });
 
 /** The state with an entry open, if this key opens one. */
-export function beginTyping(state: LessonState, key: string, isExercise: boolean): LessonState | undefined {
-  const { picked, beforeMinus, viewer } = state;
-  if (!picked) return undefined;
-  if (key === '=') return { ...state, entry: { text: '' } };
-  if (!/^[\d.(]$/.test(key) && !(isExercise && key === '-')) return undefined;
-  if (!beforeMinus || viewer.now - beforeMinus.now > MINUS_SECONDS) return { ...state, entry: { text: key } };
-  return { ...state, viewer: { ...viewer, choices: beforeMinus.choices }, entry: { text: `-${key}` } };
+export function beginTyping(state: LessonState, key: string): LessonState | undefined {
+  return state.picked && /^[-\d.(=]$/.test(key) ? { ...state, entry: { text: key.replace('=', '') } } : undefined;
 }
 
 /** An answer is checked as soon as it is given. */
@@ -31,7 +24,7 @@ function commit(state: LessonState, text: string): LessonState {
   if (text.trim() === '') return { ...state, entry: undefined };
   const value = typedValue(dialsIn(state)[picked], text);
   if (value === undefined) return { ...state, entry: { text, isRefused: true } };
-  return { ...holding(state, { [picked]: value }), entry: undefined, isChecked: picked === 'answer' };
+  return { ...holding(state, { [picked]: value }), entry: undefined, isChecked: isAnswerPicked(state) };
 }
 
 export function typeKey(state: LessonState, key: string, text: string): LessonState {

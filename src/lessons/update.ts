@@ -4,7 +4,7 @@ import { change } from '../viewer/state.ts';
 import { update as updateViewer } from '../viewer/update.ts';
 import { keysOf, turnedValue } from './dials.ts';
 import { lessonAt } from './menu.ts';
-import { clickPicture, dragHandle } from './pointer.ts';
+import { clickPicture, dragHandle, grab } from './pointer.ts';
 import { stepCommand } from './presets.ts';
 import {
   contentOf,
@@ -77,7 +77,7 @@ const MENU_ACTIONS = new Map([
 // A presenter's clicker sends Page Down and Page Up.
 const STEP_ACTIONS = new Map([
   ...bind(['m', 'ESCAPE'], show('menu')),
-  ...bind(['ENTER'], enter),
+  ...bind(['ENTER', 'KP_ENTER'], enter),
   ...bind(['!'], solved),
   ...bind(['n', 'PAGE_DOWN'], (state) => advance(state, 1)),
   ...bind(['p', 'BACKSPACE', 'PAGE_UP'], (state) => advance(state, -1)),
@@ -91,7 +91,8 @@ const STEP_ACTIONS = new Map([
 ]);
 
 const TURN_KEYS = ['LEFT', 'DOWN', 'UP', 'RIGHT', ...'hjklxyzXYZ'];
-const ZOOM_KEYS = [...'+=-'];
+/** Each with the viewer's key for it. Minus and = zoom only where there is no value to type. */
+const ZOOM_KEYS = new Map(['++', '_-', '=+', '--'].map(([key, own]) => [key, own]));
 
 const pass = (state: LessonState, event: LoopEvent): LessonState => ({
   ...state,
@@ -105,17 +106,18 @@ function turnByHand(state: LessonState, event: LoopEvent): LessonState {
 }
 
 function pressInStep(state: LessonState, key: string): LessonState {
-  const { trigger, isExercise = false } = stepOf(state);
+  const { trigger } = stepOf(state);
   for (const [name, dial] of Object.entries(dialsIn(state))) {
     const side = keysOf(dial).indexOf(key);
     if (side >= 0) return turnDial(state, name, side ? 1 : -1);
   }
   if (key === trigger?.key)
     return holding(togglePlaying({ ...state, isPlaying: false }), trigger.sets(valuesOf(state)));
-  const event = { type: 'key', name: key } as const;
-  if (TURN_KEYS.includes(key)) return turnByHand(state, event);
-  const typing = beginTyping(state, key, isExercise);
-  return typing ?? (ZOOM_KEYS.includes(key) ? pass(state, event) : (STEP_ACTIONS.get(key)?.(state) ?? state));
+  if (TURN_KEYS.includes(key)) return turnByHand(state, { type: 'key', name: key });
+  const name = ZOOM_KEYS.get(key);
+  return (
+    beginTyping(state, key) ?? (name ? pass(state, { type: 'key', name }) : (STEP_ACTIONS.get(key)?.(state) ?? state))
+  );
 }
 
 function press(state: LessonState, key: string): LessonState {
@@ -126,7 +128,7 @@ function press(state: LessonState, key: string): LessonState {
   if (showsHelp || key === '?') return { ...state, showsHelp: !showsHelp };
   if (overlay === 'menu') return MENU_ACTIONS.get(key)?.(state) ?? state;
   if (overlay === 'command') return show(undefined)(state);
-  return { ...pressInStep(state, key), beforeMinus: key === '-' ? state.viewer : undefined };
+  return pressInStep(state, key);
 }
 
 /** A step opens on the moment that makes its point, and stays there for this long. */
@@ -150,9 +152,11 @@ export function updateLesson(state: LessonState, event: LoopEvent): LessonState 
       const index = lessonAt(state, event);
       return index === undefined ? state : open(state, index, 0);
     }
-    case 'drag':
+    case 'drag': {
       if (isCovered) return state;
-      return (!event.isSecondary && dragHandle(state, event)) || turnByHand(state, { ...event, isSecondary: false });
+      const held = event.isSecondary ? state : grab(state, event);
+      return (!event.isSecondary && dragHandle(held, event)) || turnByHand(held, { ...event, isSecondary: false });
+    }
     case 'wheel':
       return isInMenu ? select(state, event.steps > 0 ? -1 : 1) : pass(state, event);
   }

@@ -2,9 +2,10 @@ import { sceneContents } from '../analysis/measure.ts';
 import { BOLD, DIM, INVERSE, type Line, lineWidth, type Span, wrapped } from '../present/text-layout.ts';
 import { dialText, expectedOf, keysOf } from './dials.ts';
 import { GREEN, RED } from './kit/marks.ts';
-import { slicesOf } from './kit/wires.ts';
+import { slicingOf } from './kit/wires.ts';
 import type { Check, Dial, LessonPane, StepContent } from './lesson.ts';
 import {
+  answerIn,
   canPlay,
   dialsIn,
   isLessonPlaying,
@@ -76,7 +77,7 @@ function dialHint(name: string, dial: Dial, value: number, isPicked: boolean): L
 export function simplifiedNote(state: LessonState): Line[] {
   const model = modelOf(state);
   if (model === wholeModelOf(stepOf(state), state.course)) return [];
-  const [slices, { triangles, points }] = [slicesOf(model), sceneContents(model)];
+  const [slices, { triangles, points }] = [slicingOf(model), sceneContents(model)];
   const rest = slices ? `${slices.planeCount} slices` : triangles > 0 ? `${triangles} triangles` : `${points} points`;
   return [hint('Simplified', `to ${rest}`)];
 }
@@ -130,12 +131,18 @@ export function entryLine(state: LessonState, width: number): Line {
 /** What an exercise says to the learner: a word in its color, and then a sentence or two. */
 export function feedbackOf(state: LessonState, { isRight, hint, solution }: Check, hasKeys: boolean): [Span, string] {
   const values = valuesOf(state);
-  if (Number.isNaN(values.answer)) {
-    const how = dialsIn(state).answer.names ? 'Choose' : 'Type';
-    return [[how, BOLD], ' your answer and press Enter. If you are stuck, ! shows it.'];
+  const answer = answerIn(dialsIn(state));
+  if (answer && Number.isNaN(values[answer])) {
+    const { names, keys } = dialsIn(state)[answer];
+    const rest = 'and press Enter. If you are stuck, ! shows it.';
+    return names
+      ? [['Choose', BOLD], ` your answer with ${keys}, or type = and its name, ${rest}`]
+      : [['Type', BOLD], ` your answer ${rest}`];
   }
   if (!state.isChecked) return [['Enter', BOLD], ' checks your answer. If you are stuck, ! shows a right one.'];
   if (!isRight) return [['Not yet:', { color: RED, bold: true }], ` ${hint}`];
-  const given = Object.keys(solution).map((name) => `${name} = ${dialText(dialsIn(state)[name], values[name])}`);
-  return [hasKeys ? VERDICTS.right : ['Answer: ', VERDICTS.right[1]], `${given.join(', ').replace('answer = ', '')}.`];
+  const given = Object.keys(solution).map(
+    (name) => (name === answer ? '' : `${name} = `) + dialText(dialsIn(state)[name], values[name]),
+  );
+  return [hasKeys ? VERDICTS.right : ['Answer: ', VERDICTS.right[1]], `${given.join(', ')}.`];
 }

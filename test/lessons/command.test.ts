@@ -98,7 +98,7 @@ test('a folder gets each step, and the solution of each exercise, with --set whe
   const [question, solution] = ['exercise', 'solution'].map(
     (end) => pages[names.indexOf(`02-projection-4-${end}.txt`)],
   );
-  expect([question.includes('e = 2.50'), question.includes('0.43'), solution.includes('Right: 0.43')]).toEqual([
+  expect([question.includes('e = 2.50'), question.includes('0.43'), solution.includes('Answer: 0.43')]).toEqual([
     true,
     false,
     true,

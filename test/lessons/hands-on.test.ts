@@ -26,12 +26,6 @@ describe('typing', () => {
     expect(wordsOf(state)).toContain(`cos ${angle}° =`);
   });
 
-  test('a minus alone zooms out, and is no part of a number that comes much later', () => {
-    const later = updateLesson(press(open('rotation', 1), '-'), { type: 'tick', now: 5 });
-    const state = press(later, '9', 'ENTER');
-    expect([valuesOf(state).angle, zoomOf(state) < zoomOf(open('rotation', 1))]).toEqual([9, true]);
-  });
-
   test.each(['999', '3,5', '1/0', '=q', '2+'])('%s is refused, with what would do, and can be taken back', (keys) => {
     const state = press(open('rotation', 1), ...keys, 'ENTER');
     expect(wordsOf(state)).toContain('It takes a number from -360 to 360');
@@ -146,13 +140,10 @@ describe("the student's own file", () => {
       ['z-buffer', 5],
       ['hidden-lines', 2],
     ].map(([name, number]) => open(name, number, { model: fine }));
-    const counts = [whole, solid, wire].map((state) => sceneContents(modelOf(state)).triangles);
-    expect([counts[0], counts[1] > 7000 && counts[1] <= 8000, counts[2] > 25 && counts[2] <= 50]).toEqual([
-      14160,
-      true,
-      true,
-    ]);
-    expect(wordsOf(wire)).toContain(`Simplified to ${counts[2]} triangles`);
+    const counts = [whole, solid].map((state) => sceneContents(modelOf(state)).triangles);
+    expect([counts[0], counts[1] > 7000 && counts[1] <= 8000]).toEqual([14160, true]);
+    expect(wordsOf(solid)).toContain(`Simplified to ${counts[1]} triangles`);
+    expect(wordsOf(wire)).toMatch(/Simplified to \d slices/);
     for (const vertex of extremeVertices(modelOf(wire))) expect(Math.hypot(...vertex)).toBeGreaterThan(0.7);
   });
 

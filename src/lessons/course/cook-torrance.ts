@@ -19,7 +19,7 @@ import {
   workedTo,
 } from '../kit/formula.ts';
 import { directionAt, leaning, lightFrom, TO_EYE } from '../kit/light.ts';
-import { AMBER, arrow, BLUE, dots, GRAY, handle, line, PINK, samples } from '../kit/marks.ts';
+import { AMBER, arrow, BLUE, dots, GRAY, GREEN, handle, line, PINK, samples } from '../kit/marks.ts';
 import { diagram, plot } from '../kit/plot.ts';
 import { repainted, type ShadedPoint } from '../kit/shaders.ts';
 import { part, polygon, sceneOf } from '../kit/shapes.ts';
@@ -48,9 +48,9 @@ function termBall(caption: string, valueAt: (surface: ShadedPoint) => number, do
 const beckmann = (alpha: number, m: number): Worked =>
   worked`exp(−(tan ${degrees(alpha)})² / ${m}²) / (π × ${m}² × (cos ${degrees(alpha)})⁴)`;
 
-const facetPanes = (m: number, alpha: number): LessonPane[] => [
+const facetPanes = (m: number, alpha: number, goal?: number): LessonPane[] => [
   termBall('D alone, lit from the eye', ({ normal }) => distribution(normal[2], m * m) / 4, alpha),
-  plot('D by α, the angle from N to H', (angle) => terms(angle, angle, m, 0).D, 8, { alpha }),
+  plot('D by α, the angle from N to H', (angle) => terms(angle, angle, m, 0).D, 8, { alpha }, goal),
 ];
 
 const facets = step({
@@ -135,7 +135,7 @@ const lobe = step({
   title: 'The lobe',
   text: 'Together they give Rs, how much light is reflected in each direction, drawn here as a distance from the point. A smooth surface sends a long, thin beam near the mirror direction. A rough one sends a short, wide one.',
   model: UNIT_BALL,
-  simplifies: 'solid',
+  simplifies: true,
   view: { ...VIEW, ...METAL },
   aspect: 1.25,
   display: 'quadrant',
@@ -256,14 +256,13 @@ const findRoughness = exercise({
   aspect: 1.25,
   display: 'quadrant',
   camera: 'fixed',
-  dials: { m: { ...ROUGHNESS, start: 0.6 }, wanted: { range: [1, 7], step: 0.5, start: 5 } },
+  dials: { m: { ...ROUGHNESS, step: 0.01, start: 0.4 }, wanted: { range: [1, 7], step: 0.5, start: 5 } },
   show({ dials: { m, wanted } }) {
     const [yours, truth] = [worked`1 / (π × ${m}²)`, worked`1 / √(π × ${wanted})`];
     const hint = say`At α = 0, D is ${yours}. A ${yours.value < wanted ? 'smoother surface has a higher' : 'rougher surface has a lower'} peak.`;
-    const [ball, curve] = facetPanes(m, 0);
     return {
-      panes: [ball, { ...curve, marks: curve.marks?.map((mark) => ({ ...mark, handle: undefined })) }],
-      formula: [math`D = exp(−tan²α / m²) / (π m² cos⁴α)    wanted: ${wanted}`],
+      panes: facetPanes(m, 0, wanted),
+      formula: [math`D = exp(−tan²α / m²) / (π m² cos⁴α)    wanted: ${tinted(GREEN, wanted)}`],
       check: { isRight: m === truth.value, hint, solution: { m: truth.value } },
       revealed: { formula: [math`m = ${truth}`] },
     };

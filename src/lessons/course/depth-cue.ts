@@ -41,7 +41,7 @@ const wireframe = step({
   model: sceneOf(part(CUBE, WHITE)),
   view: { rotate: seenFrom(25, 20), ortho: true, plain: true, style: 'wire', bodyColor: WHITE },
   display: 'quadrant',
-  simplifies: 'wireframe',
+  isWireframe: true,
   camera: 'spin',
   show: ({ model, view }) => ({
     panes: [
@@ -56,7 +56,7 @@ const withoutNormals = step({
   title: 'A mesh without normals',
   text: 'Light needs normals, and many files have none. Unlit, a mesh is only a silhouette. A depth cue shows what passes in front from z alone; normals worked out from the triangles show the rest.',
   model: await bundled('knot'),
-  simplifies: 'solid',
+  simplifies: true,
   view: { rotate: seenFrom(50, 20), bodyColor: CLAY, zoom: 1.05 },
   camera: 'spin',
   show: ({ model, view }) => ({

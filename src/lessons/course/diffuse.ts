@@ -64,7 +64,7 @@ const turnedAway = step({
   title: 'Faces turned from the light',
   text: "Where N·L is below zero, the light is behind the surface. A shortcut paints those faces in the background color, which looks like a hole. They should keep the ambient light, 0.1 here, times the body's own color.",
   model: await bundled('knot'),
-  simplifies: 'solid',
+  simplifies: true,
   view: { ...LAMBERT, ambient: AMBIENT, bodyColor: CLAY, rotate: seenFrom(10, 15) },
   camera: 'sway',
   dials: lightDials(90, 30),

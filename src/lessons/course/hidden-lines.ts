@@ -14,12 +14,11 @@ import { directionAt, TO_EYE } from '../kit/light.ts';
 import { AMBER, RED } from '../kit/marks.ts';
 import { HugePixels } from '../kit/pixels.ts';
 import { read } from '../kit/probe.ts';
-import { block, EMPTY_SCENE, HOUSE, part, sceneOf } from '../kit/shapes.ts';
-import { DEPTH_VIEW, fromScreen, inUnitBall, STAGE, seenFrom } from '../kit/stage.ts';
-import { outlined, slicesOf, wireMarks } from '../kit/wires.ts';
+import { block, EMPTY_SCENE, part, sceneOf } from '../kit/shapes.ts';
+import { COTTAGE, DEPTH_VIEW, fromScreen, inUnitBall, STAGE, seenFrom } from '../kit/stage.ts';
+import { outlined, slicingOf, wireMarks } from '../kit/wires.ts';
 import { exercise, type Lesson, type LessonPane, type Situation, step } from '../lesson.ts';
 
-const COTTAGE = sceneOf(part(HOUSE, WHITE));
 const CUBES = [block(WHITE, [0.35, 0.35, 0.35], [0.1, -0.15, 0.4]), block(WHITE, [0.4, 0.4, 0.4], [-0.1, 0.15, -0.5])];
 const VIEW = {
   rotate: seenFrom(35, 18),
@@ -32,7 +31,7 @@ const WIRED = {
   model: COTTAGE,
   view: VIEW,
   display: 'quadrant',
-  simplifies: 'wireframe',
+  isWireframe: true,
   slicedDisplay: 'braille',
 } as const;
 
@@ -43,7 +42,7 @@ const normalsOf = cached(faceNormals);
 /** The triangles that face the light, or their slices, and how many that keeps or drops against what the eye sees. */
 function facingLight(model: Scene, toLight: Vec3, toEye: Vec3): { scene: Scene; extra: number; missing: number } {
   const parts: SceneNode[] = [];
-  const slices = slicesOf(model);
+  const slices = slicingOf(model);
   let [extra, missing] = [0, 0];
   forEachInstance(model, DEFAULT_POSE, (mesh, matrix) => {
     const [normals, turn] = [normalsOf(mesh), normalMatrix(matrix)];
@@ -119,7 +118,7 @@ const twoPasses = step({
         lines({ caption: 'Every edge', scene: model, isSpare: true }, false),
         {
           caption: isOn ? 'Pass 1: depth only' : 'Pass 1 left out',
-          scene: isOn ? (slicesOf(model)?.solid ?? model) : EMPTY_SCENE,
+          scene: isOn ? (slicingOf(model)?.solid ?? model) : EMPTY_SCENE,
           view: DEPTH_VIEW,
         },
         lines({ caption: 'Pass 2: edges that pass', scene: model }, isOn === 1),
@@ -136,15 +135,16 @@ const offset = step({
   camera: 'sway',
   dials: { offset: { keys: 'o', range: [0, 2], step: 0.1, start: 1.1 } },
   show(situation) {
-   const [{ dials }, model] = [situation, wiresOf(situation)];
-   return {
-    panes: [
-      lines({ caption: 'No offset', scene: model, isSpare: true }, true, 0),
-      lines({ caption: 'By slope', scene: model }, true),
-      lines({ caption: say`Always ${dials.offset}`, scene: model }, true, dials.offset),
-    ],
-    formula: [math`draw a pixel of an edge if  z + offset > buffer[x, y], in model radii`],
-  };},
+    const [{ dials }, model] = [situation, wiresOf(situation)];
+    return {
+      panes: [
+        lines({ caption: 'No offset', scene: model, isSpare: true }, true, 0),
+        lines({ caption: 'By slope', scene: model }, true),
+        lines({ caption: say`Always ${dials.offset}`, scene: model }, true, dials.offset),
+      ],
+      formula: [math`draw a pixel of an edge if  z + offset > buffer[x, y], in model radii`],
+    };
+  },
 });
 
 const culling = step({
@@ -152,7 +152,7 @@ const culling = step({
   text: 'V points to the eye, and back-face culling keeps the faces with N·V > 0. On one convex shape, all of those are in sight. With two, a face can be turned to the eye and still be behind another, which only depth can tell.',
   view: VIEW,
   display: 'quadrant',
-  simplifies: 'wireframe',
+  isWireframe: true,
   camera: 'sway',
   dials: { cubes: { ...counter('u', [1, 2], 2), wraps: true } },
   show({ dials: { cubes }, view }) {

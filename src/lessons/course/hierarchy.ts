@@ -108,7 +108,7 @@ const tipOf = (bone: Matrix): Vec3 => transformPoint(bone, [BONE, 0, 0]);
 
 function armScene(upper: Matrix, fore: Matrix): Scene {
   const bone = (color: Rgb): SceneNode => block(color, [BONE / 2, 0.09, 0.09], [BONE / 2, 0, 0]);
-  return sceneOf(block(CLAY, [0.2, 0.6, 0.2], [-0.85, -0.3, 0]), group(upper, bone(AMBER)), group(fore, bone(BLUE)));
+  return sceneOf(block(CLAY, [0.2, 0.6, 0.2], [-0.8, -0.3, 0]), group(upper, bone(AMBER)), group(fore, bone(BLUE)));
 }
 
 const order = step({

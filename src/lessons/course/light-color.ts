@@ -54,10 +54,10 @@ const perChannel = step({
   title: 'Light times body color',
   text: "A body's color says what share of red, green and blue it sends back. So each channel of the light is multiplied by the same channel of the body. Only what both of them have reaches the eye.",
   model: UNIT_BALL,
-  simplifies: 'solid',
+  simplifies: true,
   view: VIEW,
-  dials: { light: looping(colorDial('i', 'cyan')), body: colorDial('b', 'yellow') },
-  show: ({ dials: { light, body }, model }) => ({ panes: swatches(model, NAMES[light], NAMES[body]), formula: [] }),
+  dials: { lamp: looping(colorDial('i', 'cyan')), body: colorDial('b', 'yellow') },
+  show: ({ dials: { lamp, body }, model }) => ({ panes: swatches(model, NAMES[lamp], NAMES[body]), formula: [] }),
 });
 
 const BALLS: readonly [Name, Vec3][] = [
@@ -75,9 +75,9 @@ const greenUnderRed = step({
   view: VIEW,
   aspect: 1.7,
   camera: 'fixed',
-  dials: { light: colorDial('i', 'red') },
+  dials: { lamp: colorDial('i', 'red') },
   show({ dials }) {
-    const light = NAMES[dials.light];
+    const light = NAMES[dials.lamp];
     const pane = (name: Name): LessonPane => ({
       caption: `Under ${name} light`,
       scene: FOUR_BALLS,
@@ -102,9 +102,9 @@ const predictColor = exercise({
   text: 'What color does this body have under this light?',
   view: VIEW,
   camera: 'fixed',
-  dials: { answer: answerAmong(NAMES), light: colorDial('i', 'magenta', PURE), body: colorDial('b', 'yellow', PURE) },
+  dials: { answer: answerAmong(NAMES), lamp: colorDial('i', 'magenta', PURE), body: colorDial('b', 'yellow', PURE) },
   show({ dials }) {
-    const [light, body, answer = 'black'] = [dials.light, dials.body, dials.answer].map((index) => NAMES[index]);
+    const [light, body, answer = 'black'] = [dials.lamp, dials.body, dials.answer].map((index) => NAMES[index]);
     const [panes, seen] = [swatches(UNIT_BALL, light, body), seenAs(light, body)];
     const k = Math.max(
       0,

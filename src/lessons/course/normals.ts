@@ -252,7 +252,7 @@ const realModel = step({
   title: 'On a real model',
   text: "Here each normal is shown as a color: red faces right, green up and blue the eye. A face's normal is one flat color. The normals of vertices are interpolated between them, and come from the file if it has any.",
   model: sceneOf(part(createMesh({ ...ballMesh(12), normals: undefined }), WHITE)),
-  simplifies: 'solid',
+  simplifies: true,
   view: { style: 'normals', rotate: seenFrom(20, 15), zoom: 0.95 },
   camera: 'spin',
   show({ model }) {

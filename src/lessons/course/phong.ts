@@ -123,21 +123,21 @@ const threeTerms = step({
       formula: [
         math`diffuse  = (1 − s) body max(0, N·L) = ${diffuse}`,
         isLit ? math`specular = s max(0, R·V)^p = ${specular}` : math`specular = ${0}, as N·L ≤ 0`,
-        math`ambient  = ${ambient}    all = ${endingIn(PINK, worked`${ambient.value} + ${diffuse.value} + ${isLit ? specular.value : 0}`)}`,
+        math`ambient  = 0.1 body = ${ambient}    all = ${endingIn(PINK, worked`${ambient.value} + ${diffuse.value} + ${isLit ? specular.value : 0}`)}`,
       ],
     };
   },
 });
 
 /** A ball that is lit from the eye, and beside it how its highlight falls off. At the dot, R is `angle` from V. */
-const falloff = (p: number, angle: number): LessonPane[] => [
+const falloff = (p: number, angle: number, goal?: number): LessonPane[] => [
   {
     caption: 'Lit from the eye',
     scene: UNIT_BALL,
     view: { lights: lightFrom(TO_EYE), ...withExponent(p) },
     marks: [dots(PINK, directionAt(angle / 2))],
   },
-  plot('(R·V)^p by the angle from R to V', (each) => directionAt(each)[2] ** p, 1, { angle }),
+  plot('(R·V)^p by the angle from R to V', (each) => directionAt(each)[2] ** p, 1, { angle }, goal),
 ];
 
 const exponent = step({
@@ -156,7 +156,7 @@ const exponent = step({
 
 const placeHighlight = exercise({
   title: 'put the highlight here',
-  text: 'Move the light until the highlight is in the middle of the green ring. There, N must be halfway between L and V.',
+  text: 'Move the light until the highlight is in the middle of the blue ring. There, N must be halfway between L and V.',
   view: { ...SHINY, ...withExponent(30) },
   camera: 'fixed',
   dials: {
@@ -172,12 +172,12 @@ const placeHighlight = exercise({
       azimuth: rounded(toDegrees(Math.atan2(x, z)), 0),
       elevation: rounded(toDegrees(Math.asin(y)), 0),
     };
-    const ring = orbitOf(GREEN, directionAt(dials.longitude, dials.latitude + 10), n);
+    const ring = orbitOf(BLUE, directionAt(dials.longitude, dials.latitude + 10), n);
     const [fromV, yours] = [degreesBetween(n, TO_EYE), degreesBetween(l, TO_EYE)].map((angle) => degrees(angle, 0));
     const hint = say`R misses V by ${degrees(off, 0)}. N is ${fromV} from V, so L must be twice as far, on the same side. Yours is ${yours} from V.`;
     return {
       panes: [{ scene: UNIT_BALL, view: { lights }, marks: [ring, sun] }],
-      formula: [unitLine(GREEN, 'N', n), unitLine(AMBER, 'L', l), unitLine(BLUE, 'V', TO_EYE)],
+      formula: [unitLine(BLUE, 'N', n), unitLine(AMBER, 'L', l), unitLine(GREEN, 'V', TO_EYE)],
       check: { isRight: off < 6, hint, solution },
     };
   },
@@ -190,13 +190,13 @@ const findExponent = exercise({
   aspect: 1.25,
   camera: 'fixed',
   display: 'quadrant',
-  dials: { p: exponentDial(1), angle: angleDial(undefined, [10, 60], 15) },
+  dials: { p: { ...exponentDial(5), step: 1 }, angle: angleDial(undefined, [10, 60], 15) },
   show({ dials: { p, angle } }) {
     const share = worked`(cos ${degrees(angle)})^${brief(p)}`;
     const truth = worked`ln 0.5 / ln(cos ${degrees(angle)})`;
     const hint = say`${share}, so the highlight is too ${share.value > 0.5 ? 'wide: raise' : 'narrow: lower'} p.`;
     return {
-      panes: falloff(p, angle),
+      panes: falloff(p, angle, 0.5),
       formula: [math`wanted: (cos ${degrees(angle)})^p = 0.5`],
       check: { isRight: Math.abs(share.value - 0.5) < 0.015, hint, solution: { p: truth.value } },
       revealed: { formula: [math`p = ${truth}`] },

@@ -9,8 +9,8 @@ import { ANSWER, predicted } from '../kit/answers.ts';
 import { derivation, endingIn, math, say, tinted, type Worked, worked } from '../kit/formula.ts';
 import { AMBER, BLUE, dots, GRAY, GREEN, handle, line, type Mark, PINK, RED, tag } from '../kit/marks.ts';
 import { FLAT_VIEW } from '../kit/plot.ts';
-import { block, EMPTY_SCENE, HOUSE, moved, part, sceneOf } from '../kit/shapes.ts';
-import { CLAY, extremeVertices, seenFrom, toScreen } from '../kit/stage.ts';
+import { block, EMPTY_SCENE, moved, sceneOf } from '../kit/shapes.ts';
+import { COTTAGE, extremeVertices, seenFrom, toScreen } from '../kit/stage.ts';
 import { type Dial, exercise, type Lesson, type LessonPane, step } from '../lesson.ts';
 
 /** Two rows of posts, all of one height. */
@@ -20,7 +20,6 @@ const AVENUE = sceneOf(
     [-0.5, 0.5].map((x) => block(color, [0.09, 0.4, 0.09], [x, 0, 0.9 - 0.9 * i])),
   ),
 );
-const COTTAGE = sceneOf(part(HOUSE, CLAY));
 
 /** The model as the eye sees it, drawn from the side: z runs to the left, and a point (y, z) is at `aside(y, z)`. */
 const aside = (y: number, z: number): Vec3 => [-z, y, 2];
@@ -44,7 +43,7 @@ const parallel = step({
   title: 'Parallel and perspective',
   text: 'Here z points at the eye. A parallel projection just drops z, so equal things stay equal however far they are. Perspective scales x and y by e / (e − z), for an eye at z = e. The farther the eye, the more the two agree.',
   model: AVENUE,
-  view: { rotate: seenFrom(14, 16), zoom: 1.1 },
+  view: { rotate: seenFrom(6, 18), zoom: 1.1 },
   aspect: 1.2,
   dials: { eye: swinging(eyeDial(8, 2)) },
   show: ({ dials: { eye }, model }) => ({
@@ -103,7 +102,7 @@ const nearPlane = step({
   title: 'The near plane',
   text: 'At the eye, e − z is zero, and behind it the picture would flip. So all that is nearer than a plane is clipped off before dividing. That plane usually stays close to the eye; push it into the model, and the inside shows red.',
   model: COTTAGE,
-  simplifies: 'solid',
+  simplifies: true,
   view: { rotate: seenFrom(35, 20), eye: EYE },
   aspect: 1.25,
   dials: { plane: swinging({ keys: 'z', range: [-0.1, 1.1], step: 0.1, start: 0.5 }) },

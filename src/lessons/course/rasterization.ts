@@ -189,9 +189,10 @@ const barycentric = step({
     const area = rounded(areaOf(corners[0], corners[1], corners[2]));
     const given = [...cornerLines(corners), math`${tinted(PINK, 'P')} = (${p[0]}, ${p[1]})`, []];
     const spokes = corners.map((corner, k) => line(CORNERS[k].tint, GRID.place(corner), GRID.place(p)));
+    const spans = spansOf(corners);
     const colorAt = (center: GridPoint): Rgb | undefined => {
       const [a, b, c] = areasAt(center, corners).map((each) => each / area);
-      return area !== 0 && Math.min(a, b, c) >= 0 ? scale([a, b, c], 0.4) : undefined;
+      return area !== 0 && isInSpan(spans[center[1] - 0.5], center[0]) ? scale([a, b, c], 0.4) : undefined;
     };
     const panes = [GRID.pane(colorAt, [...marks, ...spokes, ...pickedPixel(column, row)])];
     if (Math.abs(area) < 0.5) return { panes, formula: [...given, math`ABC is too thin to show its weights`] };
@@ -202,7 +203,7 @@ const barycentric = step({
       (name, k) => math`${name}/ABC = ${endingIn(CORNERS[k].tint, weights[k])}`,
     );
     const blend = [math`z = zA wA + zB wB + zC wC`, math`= ${z.sum}`, math`= ${tinted(PINK, z.result)}`];
-    return { panes, formula: [...given, ...shares, [], ...(colorAt(p) ? blend : [math`P is outside`, [], []])] };
+    return { panes, formula: [...given, ...shares, [], ...(colorAt(p) ? blend : [math`P is in no span`, [], []])] };
   },
 });
 

@@ -173,7 +173,7 @@ const gimbalLock = step({
 
 const predictVertex = exercise({
   title: 'where does it land?',
-  text: "The pink vertex is turned about z, which is counterclockwise as you see it. Work out x', its new x, to two decimals.",
+  text: "The pink vertex is turned about z, where a positive angle is counterclockwise. Work out x', its new x, to two decimals.",
   camera: 'fixed',
   display: 'quadrant',
   dials: {

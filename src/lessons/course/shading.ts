@@ -68,7 +68,7 @@ const MIDDLE = scale(CORNERS.reduce(add), 1 / 3);
 
 const missedHighlight = step({
   title: 'The highlight that vertices miss',
-  text: 'An amber lamp is close to one big triangle. Gouraud looks only at the three pink corners, so it misses a highlight between them. With the lamp near a corner, it smears the highlight over the whole face.',
+  text: 'The amber dot is a lamp, close to one big triangle. Gouraud looks only at the three pink corners, so it misses a highlight between them. With the lamp near a corner, it smears the highlight over the whole face.',
   view: { ...SHINY_BLUE, ortho: true },
   aspect: 1.15,
   camera: 'fixed',
@@ -100,7 +100,7 @@ const realModel = step({
   text: "Where triangles are as small as pixels, the three ways nearly agree. The larger they are on the screen, the more flat shows its facets, and Gouraud its ragged highlights. Phong's cost for lighting goes by pixels alone.",
   model: await bundled('knot'),
   view: { ...SHINY_BLUE, rotate: seenFrom(10, 15) },
-  simplifies: 'solid',
+  simplifies: true,
   camera: 'sway',
   dials: { magnify: swinging({ keys: 'g', range: [1, 4], step: 0.5, start: 2.5 }), ...lightDials(-30, 30) },
   show({ dials, model, view }) {

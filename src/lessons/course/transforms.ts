@@ -28,11 +28,10 @@ import {
 import { AMBER, BLUE, dots, GRAY, handle, line, type Mark, PINK, samples } from '../kit/marks.ts';
 import { bracketed, matrixLines, roundedMatrix, sideBySide } from '../kit/matrices.ts';
 import { axesOf } from '../kit/plot.ts';
-import { HOUSE, moved, part, sceneOf } from '../kit/shapes.ts';
-import { CLAY, extremeVertices, seenFrom } from '../kit/stage.ts';
+import { HOUSE, moved } from '../kit/shapes.ts';
+import { COTTAGE, extremeVertices, seenFrom } from '../kit/stage.ts';
 import { type Dial, exercise, type Lesson, type LessonPane, type StepContent, step } from '../lesson.ts';
 
-const COTTAGE = sceneOf(part(HOUSE, CLAY));
 /** Far enough out to keep a moved or stretched model in sight. */
 const STUDIO = { model: COTTAGE, view: { rotate: seenFrom(25, 15), ortho: true, zoom: 0.65 }, sideColumns: 45 };
 
@@ -77,7 +76,7 @@ function timesCorner(model: Scene, dials: Record<string, number>, make: (...valu
 const translate = step({
   ...STUDIO,
   title: 'Translation',
-  text: "No 3x3 matrix can move the origin. So a point p gets a fourth, homogeneous coordinate of 1, and the matrix M a fourth column, which that 1 adds in. Each row of M times p gives one coordinate of p', the pink corner.",
+  text: "No 3x3 matrix can move the origin. So a point p gets a fourth, homogeneous coordinate of 1, and the matrix M a fourth column, which that 1 adds in. Each row of M times p, the gray dot, gives one coordinate of p', the pink one.",
   dials: { x: swinging(amount('x', -0.8, 0.8, 0.6)), y: amount('y', -0.8, 0.8, 0.3) },
   show: ({ dials, model }) => timesCorner(model, dials, (x, y) => translation([x, y, 0])),
 });
@@ -110,13 +109,21 @@ const compose = step({
   ...STUDIO,
   title: 'One matrix for two',
   text: 'To apply A and then B is B (A p), which is (B A) p. So one product does both, for every vertex. Each of its entries is a row of B times a column of A.',
+  sideColumns: 30,
   dials: { a: kindDial('a', 'move'), b: kindDial('b', 'shear') },
   show({ dials, model }) {
-    const [a, b] = [dials.a, dials.b].map((kind) => Object.values(KINDS)[kind].matrix);
-    const named = (name: string, m: Matrix): Line[] => sideBySide(`${name} = `.padStart(6), matrixLines(m));
+    const [a, b] = [dials.a, dials.b].map((kind) => Object.values(KINDS)[kind]);
+    const both = multiply(b.matrix, a.matrix);
+    const named = (words: string, m: Matrix): Line[] => [[[words]], ...matrixLines(m)];
     return {
-      panes: [transformed(model, multiply(b, a))],
-      formula: [...named('A', a), [], ...named('B', b), [], ...named('B A', multiply(b, a))],
+      panes: [transformed(model, both)],
+      formula: [
+        ...named(`A ${a.words}`, a.matrix),
+        [],
+        ...named(`B ${b.words}`, b.matrix),
+        [],
+        ...named('B A does both', both),
+      ],
     };
   },
 });
@@ -124,7 +131,7 @@ const compose = step({
 const order = step({
   ...STUDIO,
   title: 'Either order',
-  text: 'The matrix on the right acts first. Whatever comes after a move also scales, shears or turns that move, so for two different kinds B A is not A B.',
+  text: 'The matrix on the right acts first. Whatever comes after a move also scales, shears or turns that move, so B A is seldom the same as A B.',
   dials: { a: kindDial('a', 'move'), b: kindDial('b', 'turn') },
   show({ dials, model }) {
     const [a, b] = [dials.a, dials.b].map((kind) => Object.values(KINDS)[kind]);

@@ -200,7 +200,7 @@ const realModel = step({
   title: 'On a real model',
   text: 'A file lists its triangles in no useful order. Painted in that order, far parts can cover near ones, and the inside, red here, can show through. The z-buffer needs no sorting, and is right from every side.',
   model: await bundled('knot'),
-  simplifies: 'solid',
+  simplifies: true,
   view: { rotate: seenFrom(50, 20), bodyColor: CLAY, zoom: 1.05 },
   camera: 'spin',
   show({ model }) {
@@ -287,7 +287,7 @@ const predictDepth = exercise({
       check: predicted(
         answer,
         truth.value,
-        say`At the ends, 1 / (e − z) is ${1 / (4 - near)} and ${1 / (4 - far)}. Take their mean, and solve for z.`,
+        say`At the ends, 1 / (e − z) is ${brief(1 / (4 - near), 4)} and ${brief(1 / (4 - far), 4)}. Take their mean, and solve for z.`,
         [(near + far) / 2, 'is halfway in depth, not on the screen'],
         [4 - truth.value, 'is e − z'],
       ),

@@ -2,11 +2,15 @@ import { choice } from '../dials.ts';
 import type { Check, Dial } from '../lesson.ts';
 import { brief, rounded, say } from './formula.ts';
 
-/** The dial of an exercise that asks for a number. Name it `answer`, and list it first, so that digits go to it. */
-export const ANSWER: Dial = { range: [-999, 999], step: 0.1, start: Number.NaN };
+/** The dial of an exercise that asks for a number. Name it `answer`. */
+export const ANSWER: Dial = { range: [-999, 999], step: 0.1, start: Number.NaN, isAnswer: true };
 
 /** The same, where the answer is one of some names. */
-export const answerAmong = (names: readonly string[]): Dial => ({ ...choice('a', names), start: Number.NaN });
+export const answerAmong = (names: readonly string[]): Dial => ({
+  ...choice('a', names),
+  start: Number.NaN,
+  isAnswer: true,
+});
 
 /** Rounding on the way to an answer may cost a unit of the last digit. */
 const isNear = (one: number, other: number): boolean => Math.abs(one - other) < 0.0101;

@@ -12,7 +12,7 @@ import { orientationOf, rotationOfEye, uprightRotation } from '../../scene/orien
 import type { Scene } from '../../scene/scene.ts';
 import { DEFAULT_VIEW, type View } from '../../scene/view.ts';
 import { forEachPointBatch } from '../../scene/world-points.ts';
-import { ball, moved, sceneOf } from './shapes.ts';
+import { ball, HOUSE, moved, part, sceneOf } from './shapes.ts';
 
 /** The background of the pictures, in any theme. Black and white things both stand out from it. */
 export const STAGE = fromSrgb(0.17, 0.19, 0.24);
@@ -23,6 +23,8 @@ export const CLAY = fromSrgb(0.9, 0.84, 0.76);
 
 /** What the camera frames. As no turn changes its outline, the scale holds still. */
 export const UNIT_BALL = sceneOf(ball(WHITE));
+
+export const COTTAGE = sceneOf(part(HOUSE, CLAY));
 
 /** What every step starts from. Effects are off, as they would add to what the formulas say. */
 export const BASE_VIEW: Partial<View> = {

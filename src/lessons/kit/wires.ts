@@ -26,7 +26,7 @@ interface Slices {
 const slices = new WeakMap<Scene, Slices>();
 
 /** Undefined for a scene that is drawn by its own edges. */
-export const slicesOf = (scene: Scene): Slices | undefined => slices.get(scene);
+export const slicingOf = (scene: Scene): Slices | undefined => slices.get(scene);
 
 /** What a style must draw of a model's triangles to make a wireframe. Slices are lines, which every style draws. */
 export const wireMarks = (model: Scene): Style['marks'] => (slices.has(model) ? undefined : 'edges');
@@ -99,5 +99,9 @@ export function outlined(model: Scene, toEye: Vec3): Scene {
     lines.push(triangles[corner], triangles[nextCorner(corner)]);
     triangleOfLine.push(triangleOfCorner(corner));
   }
-  return sceneWith({ ...own, mesh: createMesh({ positions, triangles, lines: Uint32Array.from(lines) }), triangleOfLine });
+  return sceneWith({
+    ...own,
+    mesh: createMesh({ positions, triangles, lines: Uint32Array.from(lines) }),
+    triangleOfLine,
+  });
 }
