@@ -1,9 +1,11 @@
 // How one model lies against the other. Each primitive is cut into patches until the distance over each is known well
 // enough: proved to be within the tolerance, or seen to be beyond it and close to linear.
 import type { Steps } from '../../base/steps.ts';
+import { Growable } from '../../geometry/growable.ts';
 import { cutAtWalls, distancesTo, dividePatch } from './divide.ts';
-import { PATCHES_IN_A_STEP, VERDICT_PRECISION } from './farthest.ts';
+import { VERDICT_PRECISION } from './farthest.ts';
 import {
+  atCorners,
   centroidOf,
   cutPatch,
   dimensionOf,
@@ -13,9 +15,11 @@ import {
   meanOver,
   type Patch,
   type PatchCorner,
+  radiusOfPatch,
   signChanges,
   sizeOfPatch,
 } from './patch.ts';
+import { PATCHES_IN_A_STEP } from './patch-list.ts';
 import type { Scales } from './precision.ts';
 import type { ComparedShape } from './shape.ts';
 import { SheetPass } from './sheet.ts';
@@ -35,6 +39,10 @@ export class Deviation {
   private readonly scales: Scales;
   private readonly sheet: SheetPass;
   private readonly waiting: Patch[] = [];
+  /** What breaks a run of sheets is put off. By the end more of the sum is known, and so less of it needs refining. */
+  private readonly putOff = new Growable(Uint32Array);
+  /** Counts through the primitives, and then those that were put off. */
+  private next = 0;
 
   constructor(shape: ComparedShape, other: ComparedShape, scales: Scales, tally: DistanceTally) {
     this.shape = shape;
@@ -45,28 +53,36 @@ export class Deviation {
   }
 
   *measure(): Steps {
-    // What breaks a run of sheets is put off. By the end more of the sum is known, and so less of it needs refining.
-    const putOff: number[] = [];
-    for (let i = 0, visits = 0; i < this.shape.count + putOff.length; i++) {
-      const isPutOff = i >= this.shape.count;
-      const primitive = isPutOff ? putOff[i - this.shape.count] : i;
-      const whole = this.shape.patchOf(primitive);
-      this.tally.begin(this.shape.index.order[primitive]);
-      // Neighbors are mostly alike, and a triangle that has its match in the other model is settled sooner by a search.
-      if (isPutOff || !this.sheet.isLikely) {
-        const distance = this.visit(whole, !isPutOff);
-        if (this.waiting.length > 1) this.other.focusOn(whole, 2 * (distance + this.scales.fine));
-      } else if (!this.sheet.settle(whole)) {
-        putOff.push(i);
-        continue;
-      }
-      for (let patch = this.waiting.pop(); ; patch = this.waiting.pop()) {
-        if (++visits % PATCHES_IN_A_STEP === 0) yield;
-        if (!patch) break;
-        this.visit(patch, false);
-      }
-      this.tally.end(whole);
+    while (this.next < this.shape.count + this.putOff.length || this.waiting.length > 0) yield this.measureSome();
+  }
+
+  private measureSome(): void {
+    const { shape, waiting, putOff } = this;
+    for (let visits = 0; visits < PATCHES_IN_A_STEP; visits++) {
+      const patch = waiting.pop();
+      if (patch) this.visit(patch, false);
+      else if (this.next === shape.count + putOff.length) return;
+      else if (!this.begin(this.next++)) continue;
+      if (waiting.length === 0) this.tally.end();
     }
+  }
+
+  /** Returns false if the primitive is put off. */
+  private begin(number: number): boolean {
+    const { shape, putOff } = this;
+    const isPutOff = number >= shape.count;
+    const primitive = isPutOff ? putOff.values[number - shape.count] : number;
+    const whole = shape.patchOf(primitive);
+    this.tally.begin(shape.index.order[primitive], whole);
+    // Neighbors are mostly alike, and a triangle that has its match in the other model is settled sooner by a search.
+    if (isPutOff || !this.sheet.isLikely) {
+      const distance = this.visit(whole, !isPutOff);
+      if (this.waiting.length > 1) this.other.focusOn(whole, 2 * (distance + this.scales.fine));
+    } else if (!this.sheet.settle(whole)) {
+      putOff.push(number);
+      return false;
+    }
+    return true;
   }
 
   /** Settles what it can of a patch, and leaves the rest waiting. Returns the distance at its center. */
@@ -80,6 +96,7 @@ export class Deviation {
       this.keepClose(patch, center.nearest, bounds);
       return center.distance;
     }
+    if (this.settleOverFace(patch, center, bounds)) return center.distance;
     if (mayLay && this.sheet.settle(patch)) return center.distance;
     const pieces = bound > 2 * center.distance ? cutAtWalls(patch, center, other, OVERHANG * bound) : undefined;
     const inner = pieces?.[0] ?? patch;
@@ -95,6 +112,20 @@ export class Deviation {
       else this.weighPart(piece);
     }
     return center.distance;
+  }
+
+  /** Returns whether the patch is over a flat face, and on one side of it. */
+  private settleOverFace(patch: Patch, center: PatchCorner, loose: readonly number[]): boolean {
+    const bounds = this.other.tighten(patch, center, loose);
+    if (!bounds) return false;
+    const { negligible, coarsest } = this.scales;
+    // The bounds have a kink where the patch passes through the face, and a long one may pass something nearer.
+    const isLinear = meanOver(patch, bounds) - center.distance <= 2 * negligible;
+    if (highestOf(bounds) <= negligible) this.keepClose(patch, center.nearest, bounds);
+    else if (isLinear && radiusOfPatch(patch, center) < coarsest) this.weigh(patch, center, bounds);
+    else if (isLinear) this.waiting.push(...halvePatch(patch));
+    else return false;
+    return true;
   }
 
   private weighPart(patch: Patch): void {
@@ -120,19 +151,17 @@ export class Deviation {
       this.waiting.push(...halvePatch(patch));
       return;
     }
-    const distances: number[] = [];
+    const distances = atCorners(patch, (corner) => other.measure(corner));
     let loosest = 0;
-    for (let i = 0; i < patch.length; i++) {
-      distances.push(other.measure(patch[i]));
+    for (let i = 1; i < patch.length; i++)
       if (bounds[i] - distances[i] > bounds[loosest] - distances[loosest]) loosest = i;
-    }
     const slack = bounds[loosest] - distances[loosest];
     const most = highestOf(bounds);
-    const atCorners = highestOf(distances);
-    const least = Math.max(atCorners, center.distance);
+    const atRim = highestOf(distances);
+    const least = Math.max(atRim, center.distance);
     const doubt = Math.max(slack, Math.abs(meanOver(patch, distances) - center.distance));
 
-    const isDecided = atCorners > tolerance || most <= tolerance * (1 + VERDICT_PRECISION);
+    const isDecided = atRim > tolerance || most <= tolerance * (1 + VERDICT_PRECISION);
     const isKnown =
       doubt <= Math.max(LINEAR * least, negligible) ||
       (doubt <= ROUGH * least && doubt * sizeOfPatch(patch) <= DOUBT * this.tally.sums[dimensionOf(patch)].distance);
@@ -142,7 +171,7 @@ export class Deviation {
       return;
     }
     this.tally.add(patch, distances, center.distance);
-    if (atCorners <= tolerance) this.tally.keep(patch, most);
+    if (atRim <= tolerance) this.tally.keep(patch, most);
     else for (const piece of this.simplePieces(patch)) this.separate(piece, center, least, most);
   }
 
@@ -150,9 +179,11 @@ export class Deviation {
   private simplePieces(patch: Patch): Patch[] {
     const { other, scales } = this;
     if (patch.length <= 3) return [patch];
-    const sides = patch.map((corner) => (corner.distance > scales.tolerance ? other.sideOf(corner) : 0));
-    const isSimple = !(sides.includes(1) && sides.includes(-1)) && signChanges(sides.map(Math.abs)) <= 2;
-    return isSimple ? [patch] : patch.slice(2).map((last, i) => [patch[0], patch[i + 1], last]);
+    const sides = atCorners(patch, (corner) => (corner.distance > scales.tolerance ? other.sideOf(corner) : 0));
+    const isSimple =
+      highestOf(sides) - lowestOf(sides) < 2 &&
+      signChanges(atCorners(patch, ({ distance }) => distance - scales.tolerance)) <= 2;
+    return isSimple ? [patch] : [[patch[0], patch[1], patch[2]], ...this.simplePieces(patch.toSpliced(1, 1))];
   }
 
   /** Cuts a patch along the tolerance, into what is outside the other model, what is inside, and the rest. */
@@ -162,7 +193,7 @@ export class Deviation {
     for (let side = 1; side >= -1; side -= 2) {
       if (!rest.some((corner) => corner.distance > tolerance && this.other.sideOf(corner) === side)) continue;
       // A corner that the first cut made lies on the tolerance, on the outside.
-      const heights = rest.map((corner) => {
+      const heights = atCorners(rest, (corner) => {
         if (corner.nearest < 0) return -2 * tolerance;
         const sign = corner.distance > tolerance ? side * this.other.sideOf(corner) : 1;
         return sign * corner.distance - tolerance;
@@ -174,7 +205,7 @@ export class Deviation {
         patch: beyond,
         entry: this.tally.entry,
         faced: center.nearest,
-        isTile: false,
+        tile: 0,
         side,
         peak,
         most,

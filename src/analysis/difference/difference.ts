@@ -18,7 +18,7 @@ import type { ChangedSide, Sides } from './patch-groups.ts';
 import { PatchList } from './patch-list.ts';
 import { facetErrorBetween, type Scales, storageErrorOf } from './precision.ts';
 import { type ChangedRegion, findRegions } from './regions.ts';
-import { ComparedShape, completeIndexOf } from './shape.ts';
+import { comparedShapeOf, completeIndexOf } from './shape.ts';
 import { DistanceTally } from './tally.ts';
 
 /** As shares of the larger model's diagonal. */
@@ -121,7 +121,7 @@ function* compareScenes(
   // A cloud is taken to be a sampling of a solid if the other model is one.
   const hasInside =
     !(a.isCloud && b.isCloud) && (a.isCloud || (yield* isSolid(first))) && (b.isCloud || (yield* isSolid(second)));
-  const shapes = [new ComparedShape(a, hasInside), new ComparedShape(b, hasInside)];
+  const shapes = [yield* comparedShapeOf(first, scales, hasInside), yield* comparedShapeOf(second, scales, hasInside)];
   const measured: Deviation[] = [];
 
   function* compare(side: number, outsideSign: number): Steps<ChangedSide> {
@@ -178,8 +178,9 @@ export function* differenceOf(first: Scene, second: Scene, tolerance?: number): 
 export function* isSameShape(first: Scene, second: Scene, tolerance?: number): Steps<boolean> {
   const [a, b] = [yield* completeIndexOf(first), yield* completeIndexOf(second)];
   if (a.count === 0 || b.count === 0) return a.count === b.count;
-  const limit = (yield* scalesOf(a, b, facetErrorBetween(first, second), tolerance)).tolerance;
-  const shapes = [new ComparedShape(a), new ComparedShape(b)];
+  const scales = yield* scalesOf(a, b, facetErrorBetween(first, second), tolerance);
+  const limit = scales.tolerance;
+  const shapes = [yield* comparedShapeOf(first, scales), yield* comparedShapeOf(second, scales)];
   for (const [shape, other] of [shapes, shapes.toReversed()]) {
     const search = new FarthestSearch(other, limit, true);
     for (let i = 0; i < shape.count; i++) {

@@ -2,6 +2,7 @@
 // model is never more. That bounds a patch from above. Where the bound is too loose, the patch is cut so that each piece
 // faces a single triangle: halving alone would have to go down to the tolerance all along that triangle's edges.
 import {
+  atCorners,
   cutPatch,
   halvePatch,
   highestOf,
@@ -24,9 +25,7 @@ const beyond = (wall: number, { x, y, z }: PatchCorner): number =>
   walls[wall * 4] * x + walls[wall * 4 + 1] * y + walls[wall * 4 + 2] * z - walls[wall * 4 + 3];
 
 export function distancesTo(patch: Patch, other: ComparedShape, primitive: number): number[] {
-  const distances: number[] = [];
-  for (const corner of patch) distances.push(other.distanceTo(primitive, corner));
-  return distances;
+  return atCorners(patch, (corner) => other.distanceTo(primitive, corner));
 }
 
 /**
@@ -48,8 +47,7 @@ export function cutAtWalls(
     if (overhang <= WORTHWHILE * excess) continue;
     const distance = other.distanceTo(center.nearest, outermost);
     if (distance - Math.sqrt(Math.max(0, distance ** 2 - overhang ** 2)) <= WORTHWHILE * excess) continue;
-    const overhangs: number[] = [];
-    for (const corner of pieces[0]) overhangs.push(beyond(wall, corner));
+    const overhangs = atCorners(pieces[0], (corner) => beyond(wall, corner));
     const [within, outside] = cutPatch(pieces[0], overhangs);
     if (within.length === 0) continue;
     pieces[0] = within;
@@ -62,7 +60,7 @@ export function cutAtWalls(
 function cutAtRidge(patch: Patch, center: PatchCorner, corner: PatchCorner, other: ComparedShape): Patch[] | undefined {
   const lead = (place: PatchCorner): number =>
     other.distanceTo(center.nearest, place) - other.distanceTo(corner.nearest, place);
-  const leads = patch.map(lead);
+  const leads = atCorners(patch, lead);
   const [low, high] = [lowestOf(leads), highestOf(leads)];
   const margin = RIDGE_MARGIN * (high - low);
   if (low >= -margin || high <= margin || signChanges(leads) !== 2) return undefined;

@@ -1,14 +1,13 @@
 import type { Steps } from '../../base/steps.ts';
 import { distancesTo, dividePatch } from './divide.ts';
 import { centroidOf, highestOf, type Patch } from './patch.ts';
+import { PATCHES_IN_A_STEP } from './patch-list.ts';
 import type { ComparedShape } from './shape.ts';
 
 /** A largest distance may fall short of the true one by this share. */
 const PRECISION = 5e-4;
 /** An excess over the tolerance of less than this share may go unseen. By default that is finer than float32. */
 export const VERDICT_PRECISION = 1e-4;
-/** So many take a few milliseconds. */
-export const PATCHES_IN_A_STEP = 512;
 
 /** Finds how far patches get from a shape, by branch and bound. */
 export class FarthestSearch {
@@ -46,7 +45,7 @@ export class FarthestSearch {
     this.distance = Math.max(this.distance, other.measure(center));
     const bounds = distancesTo(patch, other, center.nearest);
     const bound = highestOf(bounds);
-    if (!this.mayGrowTo(bound)) return [];
+    if (!this.mayGrowTo(bound) || !this.mayGrowTo(highestOf(other.tighten(patch, center, bounds) ?? bounds))) return [];
     const worst = patch[bounds.indexOf(bound)];
     this.distance = Math.max(this.distance, other.measure(worst));
     if (!this.mayGrowTo(bound)) return [];

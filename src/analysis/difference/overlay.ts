@@ -1,8 +1,9 @@
 // Where the other model lies over a triangle as one gentle sheet, no search is needed. Seen along the triangle's normal,
 // the sheet's triangles cut it into tiles, and over each tile the sheet's height is linear. The height bounds the distance
 // from above, and the height times the cosine of the sheet's slope is very nearly the distance.
+import { Growable } from '../../geometry/growable.ts';
 import { entryNormal } from '../spatial/entries.ts';
-import { forEachNear } from '../spatial/nearest.ts';
+import { listNear } from '../spatial/nearest.ts';
 import type { SpatialIndex } from '../spatial/spatial-index.ts';
 import { centroidOf, type Patch, PatchCorner, radiusOfPatch } from './patch.ts';
 
@@ -76,10 +77,11 @@ function clip(values: Float64Array, start: number, end: number, to: number, limi
 
 const [FIRST_SPARE, SECOND_SPARE] = [MOST_NEAR * TILE, (MOST_NEAR + 2) * TILE];
 /** Tiles find each other by their corners, so these need no search as contacts. */
-const lentCorners = Array.from({ length: (2 * TILE) / CORNER }, () =>
-  Object.assign(new PatchCorner(0, 0, 0), { isContact: true }),
-);
+const lentCorners = [
+  ...Array.from({ length: (2 * TILE) / CORNER }, () => Object.assign(new PatchCorner(0, 0, 0), { isContact: true })),
+];
 const lentPatches = lentCorners.map((_, count) => lentCorners.slice(0, count));
+const near = new Growable(Uint32Array);
 const middle = new Float64Array(3);
 const normal = new Float64Array(3);
 
@@ -91,6 +93,8 @@ export class Overlay {
   readonly cosines = new Float64Array(MOST_NEAR);
   readonly lows = new Float64Array(MOST_NEAR);
   readonly highs = new Float64Array(MOST_NEAR);
+  /** For each tile: 1 if it faces the other way. */
+  readonly areTurned = new Uint8Array(MOST_NEAR);
   /** For each tile: the integrals of 1, of the distance and of its square, where the triangle's area is 1. */
   readonly integrals = new Float64Array(3 * MOST_NEAR);
   /** What the tiles make of the distance at the triangle's own corners. */
@@ -101,7 +105,6 @@ export class Overlay {
   /** Three rows that take a point to u, v and its height, then the first corner, then the reach. */
   private readonly frame = new Float64Array(13);
   private triangle: Patch = [];
-  private near = 0;
   private covered = Number.NaN;
   private unmatched = Number.NaN;
 
@@ -124,7 +127,7 @@ export class Overlay {
     this.setRow(9, a.x, a.y, a.z, 1);
     this.frame[12] = reach;
     this.triangle = triangle;
-    this.count = this.near = this.covered = this.unmatched = 0;
+    this.count = this.covered = this.unmatched = 0;
     const center = centroidOf(triangle);
     middle[0] = center.x;
     middle[1] = center.y;
@@ -132,8 +135,9 @@ export class Overlay {
     const spread = radiusOfPatch(triangle, center) ** 2;
     if (spread > SLIVER * Math.sqrt(nn)) return false;
     const radius = Math.sqrt(spread + reach ** 2);
-    const isGentle = forEachNear(this.index, middle, radius, this.take);
-    return isGentle && Math.round(this.covered) === 1 && Math.abs(this.unmatched) < COVER_PRECISION;
+    if (!listNear(this.index, middle, radius, near, MOST_NEAR)) return false;
+    for (let i = 0; i < near.length; i++) if (!this.take(near.values[i])) return false;
+    return Math.round(this.covered) === 1 && Math.abs(this.unmatched) < COVER_PRECISION;
   }
 
   /**
@@ -166,9 +170,9 @@ export class Overlay {
    */
   cutOut(tile: number, low: number, high: number, seams: Patch[]): Patch {
     const { values, triangle } = this;
-    const patch = this.between(tile, low, high).map((corner) =>
-      triangle.includes(corner) ? corner : new PatchCorner(corner.x, corner.y, corner.z),
-    );
+    const patch = this.between(tile, low, high).slice();
+    for (const [i, { x, y, z }] of patch.entries())
+      if (!triangle.includes(patch[i])) patch[i] = new PatchCorner(x, y, z);
     for (let i = 0; i < patch.length; i++) {
       const next = (i + 1) % patch.length;
       const edges = edgesAt(values, SECOND_SPARE + i * CORNER) & edgesAt(values, SECOND_SPARE + next * CORNER);
@@ -184,8 +188,7 @@ export class Overlay {
   }
 
   /** Makes a tile of an entry, if it is over the triangle. Returns false if that spoils the sheet. */
-  private readonly take = (entry: number): boolean => {
-    if (++this.near === MOST_NEAR) return false;
+  private take(entry: number): boolean {
     const { frame: m, values } = this;
     const { corners } = this.index;
     const at = entry * 9;
@@ -215,10 +218,10 @@ export class Overlay {
     let end = clip(values, FIRST_SPARE, FIRST_SPARE + 3 * CORNER, SECOND_SPARE, 0);
     end = clip(values, SECOND_SPARE, end, FIRST_SPARE, 4);
     end = clip(values, FIRST_SPARE, end, this.count * TILE, 8);
-    return end < this.count * TILE + 3 * CORNER || this.addTile(entry, end);
-  };
+    return end < this.count * TILE + 3 * CORNER || this.addTile(entry, end, isTurned);
+  }
 
-  private addTile(entry: number, end: number): boolean {
+  private addTile(entry: number, end: number, isTurned: boolean): boolean {
     const { frame: m, values, count: tile } = this;
     const first = tile * TILE;
     // biome-ignore format: the first corner, which all triangles of the fan share
@@ -246,6 +249,7 @@ export class Overlay {
     }
     this.covered += area;
     this.entries[tile] = entry;
+    this.areTurned[tile] = +isTurned;
     this.cosines[tile] = cosine;
     this.lows[tile] = low;
     this.highs[tile] = high;

@@ -4,9 +4,9 @@ import { inRuns, type Steps } from '../../base/steps.ts';
 import { Growable } from '../../geometry/growable.ts';
 import { centerOf } from '../../math/bounds.ts';
 import { createNode, createScene } from '../../scene/scene.ts';
-import { forEachNear, nearestOnEntry } from '../spatial/nearest.ts';
+import { listNear, nearestOnEntry } from '../spatial/nearest.ts';
 import { type SpatialIndex, spatialIndexOf } from '../spatial/spatial-index.ts';
-import type { ChangeList } from './changes.ts';
+import { BEHIND, type ChangeList, IN_FRONT, OPPOSED, WHOLE } from './changes.ts';
 import { PatchList } from './patch-list.ts';
 import { asTriangles } from './shape.ts';
 
@@ -15,72 +15,89 @@ const FEW = 24;
 
 const foot = new Float64Array(3);
 
-type Visitor = (patch: number) => void;
+export class PatchFinder {
+  /** The answer to the last search. */
+  readonly found = new Growable(Uint32Array);
+  private readonly changes: ChangeList;
+  private readonly index: SpatialIndex;
+  /** For each entry, its first patch and how many it has. */
+  private readonly firsts: Uint32Array;
+  private readonly counts: Uint32Array;
+  private readonly nearEntries = new Growable(Uint32Array);
+  private readonly patchOfCrowded = new Growable(Uint32Array);
+  private crowd: SpatialIndex | undefined = undefined;
 
-export interface PatchFinder {
-  /** The patch of the tile that an entry has across from one of the other model. It is -1 unless there is just one. */
-  tileFacing(entry: number, faced: number, sign: number): number;
-  /** Visits the patches that are less than `radius` away, and some that only lie close. */
-  forEachNear(place: Float64Array, radius: number, visit: Visitor): void;
-  /** The same, but it may leave out those of other entries. */
-  forEachOn(entry: number, place: Float64Array, radius: number, visit: Visitor): void;
-}
-
-export function* patchFinderOf(changes: ChangeList, index: SpatialIndex): Steps<PatchFinder> {
-  const { patches, entries, signs, areTiles } = changes;
-  // The patches of an entry follow each other.
-  const [firsts, counts] = [new Uint32Array(index.count), new Uint32Array(index.count)];
-  yield* inRuns(patches.count, (start, end) => {
-    for (let patch = start; patch < end; patch++)
-      if (counts[entries.values[patch]]++ === 0) firsts[entries.values[patch]] = patch;
-  });
-  const crowd = new PatchList();
-  const patchOfCorner = new Growable(Uint32Array);
-  yield* inRuns(patches.count, (start, end) => {
-    for (let patch = start; patch < end; patch++) {
-      if (counts[entries.values[patch]] <= FEW) continue;
-      crowd.add(patches.at(patch));
-      patchOfCorner.padTo(crowd.startOf(crowd.count), patch);
-    }
-  });
-  const mesh = asTriangles(yield* crowd.toMesh(centerOf(index.bounds)));
-  const crowdIndex = crowd.count > 0 ? yield* spatialIndexOf(createScene(createNode({ mesh }))) : undefined;
-
-  let visitor: Visitor;
-  function visitFew(entry: number): boolean {
-    if (counts[entry] <= FEW) for (let i = 0; i < counts[entry]; i++) visitor(firsts[entry] + i);
-    return true;
+  constructor(changes: ChangeList, index: SpatialIndex) {
+    this.changes = changes;
+    this.index = index;
+    this.firsts = new Uint32Array(index.count);
+    this.counts = new Uint32Array(index.count);
   }
-  let [center, reach]: [Float64Array, number] = [foot, 0];
-  const visitIfNear = (entry: number): boolean =>
-    counts[entry] === 0 ||
-    (counts[entry] > 1 && nearestOnEntry(index, entry, center, foot) >= reach * reach) ||
-    visitFew(entry);
-  function visitOfCrowd(triangle: number): boolean {
-    visitor(patchOfCorner.values[mesh.triangles[triangle * 3]]);
-    return true;
-  }
-  return {
-    tileFacing(entry, faced, sign) {
-      let [found, matches] = [-1, 0];
-      for (let patch = firsts[entry], end = patch + counts[entry]; counts[entry] <= FEW && patch < end; patch++) {
-        if (changes.faced.values[patch] !== faced || signs.values[patch] !== sign || !areTiles.values[patch]) continue;
-        found = patch;
-        matches++;
+
+  *prepare(): Steps {
+    const { changes, firsts, counts } = this;
+    const { patches } = changes;
+    yield* inRuns(patches.count, (start, end) => {
+      for (let patch = start; patch < end; patch++)
+        if (counts[changes.entryOf(patch)]++ === 0) firsts[changes.entryOf(patch)] = patch;
+    });
+    const crowd = new PatchList();
+    const patchOfCorner = new Growable(Uint32Array);
+    yield* inRuns(patches.count, (start, end) => {
+      for (let patch = start; patch < end; patch++) {
+        if (counts[changes.entryOf(patch)] <= FEW) continue;
+        crowd.add(patches.at(patch));
+        patchOfCorner.padTo(crowd.startOf(crowd.count), patch);
       }
-      return matches === 1 ? found : -1;
-    },
-    forEachNear(place, radius, visit) {
-      visitor = visit;
-      center = place;
-      reach = radius;
-      if (crowd.count < patches.count) forEachNear(index, place, radius, visitIfNear);
-      if (crowdIndex) forEachNear(crowdIndex, place, radius, visitOfCrowd);
-    },
-    forEachOn(entry, place, radius, visit) {
-      visitor = visit;
-      if (crowdIndex && counts[entry] > FEW) forEachNear(crowdIndex, place, radius, visitOfCrowd);
-      else visitFew(entry);
-    },
-  };
+    });
+    if (crowd.count === 0) return;
+    const mesh = asTriangles(yield* crowd.toMesh(centerOf(this.index.bounds)));
+    for (let at = 0; at < mesh.triangles.length; at += 3)
+      this.patchOfCrowded.push(patchOfCorner.values[mesh.triangles[at]]);
+    this.crowd = yield* spatialIndexOf(createScene(createNode({ mesh })));
+  }
+
+  /** The patch of `entry` that is across from a tile of the other model's entry `faced`, or -1 if no tile is. */
+  tileAcross(entry: number, faced: number, tile: number): number {
+    const { changes } = this;
+    const lean = tile & (IN_FRONT | BEHIND);
+    const wanted = tile & OPPOSED ? lean | OPPOSED : IN_FRONT + BEHIND - lean;
+    for (let patch = this.firsts[entry], end = patch + this.counts[entry]; patch < end; patch++) {
+      const bits = changes.tileOf(patch);
+      if (bits === 0) break;
+      if (bits & WHOLE || (bits === wanted && changes.facedBy(patch) === faced)) return patch;
+    }
+    return -1;
+  }
+
+  /** Finds the patches that are less than `radius` away, and some that only lie close. */
+  findNear(place: Float64Array, radius: number): void {
+    const { index, counts, nearEntries } = this;
+    this.findInCrowd(place, radius);
+    listNear(index, place, radius, nearEntries);
+    for (let i = 0; i < nearEntries.length; i++) {
+      const entry = nearEntries.values[i];
+      if (counts[entry] === 0 || counts[entry] > FEW) continue;
+      if (counts[entry] === 1 || nearestOnEntry(index, entry, place, foot) < radius * radius) this.addAllOf(entry);
+    }
+  }
+
+  /** The same, but it may leave out those of other entries. */
+  findOn(entry: number, place: Float64Array, radius: number): void {
+    this.found.length = 0;
+    if (this.counts[entry] > FEW) this.findInCrowd(place, radius);
+    else this.addAllOf(entry);
+  }
+
+  private findInCrowd(place: Float64Array, radius: number): void {
+    const { found, crowd } = this;
+    found.length = 0;
+    if (crowd) listNear(crowd, place, radius, found);
+    for (let i = 0; i < found.length; i++) found.values[i] = this.patchOfCrowded.values[found.values[i]];
+  }
+
+  private addAllOf(entry: number): void {
+    const found = this.found.reserve(FEW);
+    for (let i = 0; i < this.counts[entry]; i++) found[this.found.length++] = this.firsts[entry] + i;
+  }
 }

@@ -3,9 +3,9 @@ import { inRuns, type Steps } from '../../base/steps.ts';
 import { nearestOnEntry } from '../spatial/nearest.ts';
 import type { SpatialIndex } from '../spatial/spatial-index.ts';
 import { type Grouping, OrientedUnionFind } from '../topology/union-find.ts';
-import type { ChangeList } from './changes.ts';
-import { PATCHES_IN_A_STEP } from './farthest.ts';
-import { type PatchFinder, patchFinderOf } from './patch-finder.ts';
+import { BEHIND, type ChangeList, IN_FRONT, WHOLE } from './changes.ts';
+import { PatchFinder } from './patch-finder.ts';
+import { forEachPatch } from './patch-list.ts';
 
 export interface ChangedSide {
   readonly changes: ChangeList;
@@ -23,94 +23,116 @@ const SAME_CORNER = 1e-3;
 
 export type Sides = readonly [ChangedSide, ChangedSide];
 
-/** Numbers the patches of the first side, and then those of the second. */
-export function* groupPatches(sides: Sides): Steps<Grouping> {
-  const firsts = [0, sides[0].changes.patches.count];
-  const signs = new Int8Array(firsts[1] + sides[1].changes.patches.count);
-  for (const [side, { changes }] of sides.entries()) signs.set(changes.signs.view(), firsts[side]);
-  const finders: PatchFinder[] = [];
-  for (const { changes, index } of sides) finders.push(yield* patchFinderOf(changes, index));
+const place = new Float64Array(3);
 
-  const groups = new OrientedUnionFind(signs.length);
-  const isCovered = new Uint8Array(signs.length);
-  const place = new Float64Array(3);
-  let [patch, radius, hasMet] = [0, 0, false];
-  const visitors = sides.map(({ changes: { patches } }, side) => ({
-    join(other: number): void {
-      const number = firsts[side] + other;
-      if (signs[number] !== signs[patch]) return;
-      if (!groups.areJoined(patch, number)) {
-        if (!patches.isWithin(other, place, radius)) return;
-        groups.join(patch, number, 0);
-      }
-      hasMet = true;
-    },
-    cover(other: number): void {
-      const number = firsts[side] + other;
-      if (signs[number] === signs[patch] && patches.isWithin(other, place, radius)) isCovered[number] = 1;
-    },
-  }));
+/** Joins the patches of one side to each other, and to those across from them. */
+class PatchJoiner {
+  readonly changes: ChangeList;
+  readonly finder: PatchFinder;
+  private readonly index: SpatialIndex;
+  private readonly reach: number;
+  private readonly groups: OrientedUnionFind;
+  /** The number of its first patch in `groups`. */
+  private readonly first: number;
+  /** 1 for a patch that a tile across has found, and for a point that a neighbor speaks for. */
+  private readonly isPaired: Uint8Array;
+  private readonly isCovered: Uint8Array;
+
+  constructor({ changes, index, reach }: ChangedSide, groups: OrientedUnionFind, first: number) {
+    this.changes = changes;
+    this.finder = new PatchFinder(changes, index);
+    this.index = index;
+    this.reach = reach;
+    this.groups = groups;
+    this.first = first;
+    this.isPaired = new Uint8Array(changes.patches.count);
+    this.isCovered = new Uint8Array(changes.patches.count);
+  }
+
+  /** The tiles of an entry meet corner to corner. */
+  joinTiles(own: number): void {
+    const { changes, first } = this;
+    const lean = changes.tileOf(own) & (IN_FRONT | BEHIND);
+    for (let other = own - 1; lean > 0 && other >= 0 && changes.entryOf(other) === changes.entryOf(own); other--)
+      if (changes.tileOf(other) & lean && changes.patches.shareCorner(own, other, SAME_CORNER * this.reach))
+        this.groups.join(first + own, first + other, 0);
+  }
 
   /** Added or removed material lies between the two surfaces, so the patch across from one bounds it too. */
-  function joinAcross(side: number, own: number): void {
-    const { changes, reach } = sides[side];
+  joinAcross(own: number, other: PatchJoiner): void {
+    if (this.isPaired[own]) return;
+    const { changes, reach } = this;
     const { patches } = changes;
-    const [entry, faced] = [changes.entries.values[own], changes.faced.values[own]];
-    patch = firsts[side] + own;
-    radius = reach;
-    const isLone = changes.areTiles.values[own] && finders[side].tileFacing(entry, faced, signs[patch]) === own;
-    const across = isLone ? finders[1 - side].tileFacing(faced, entry, signs[patch]) : -1;
-    hasMet = across >= 0;
-    if (hasMet) groups.join(patch, firsts[1 - side] + across, 0);
-    else {
-      patches.middleOf(own, place);
-      nearestOnEntry(sides[1 - side].index, faced, place, place);
-      finders[1 - side].forEachOn(faced, place, radius, visitors[1 - side].join);
+    const tile = changes.tileOf(own);
+    const faced = changes.facedBy(own);
+    const across = tile > 0 ? other.finder.tileAcross(faced, changes.entryOf(own), tile) : -1;
+    if (across >= 0 && other.changes.signOf(across) === changes.signOf(own)) {
+      this.groups.join(this.first + own, other.first + across, 0);
+      if (!(other.changes.tileOf(across) & WHOLE)) other.isPaired[across] = 1;
+      return;
     }
-    if (hasMet) return;
+    patches.middleOf(own, place);
+    nearestOnEntry(other.index, faced, place, place);
+    other.finder.findOn(faced, place, reach);
+    if (this.joinFound(own, other)) return;
     // The nearest point is often on an edge, where the patch across may be on either side.
-    finders[1 - side].forEachNear(place, radius, visitors[1 - side].join);
+    other.finder.findNear(place, reach);
+    this.joinFound(own, other);
     // Tiles reach those of the next entry by way of what is across, so this one has to look for itself.
-    if (changes.areTiles.values[own])
-      for (let corner = patches.startOf(own); corner < patches.startOf(own + 1); corner++) joinAt(side, own, corner);
-  }
-  function joinTiles(side: number, own: number): void {
-    const { patches, entries } = sides[side].changes;
-    const [first, margin] = [firsts[side], SAME_CORNER * sides[side].reach];
-    for (let other = own - 1; other >= 0 && entries.values[other] === entries.values[own]; other--)
-      if (signs[first + other] === signs[first + own] && patches.shareCorner(own, other, margin))
-        groups.join(first + own, first + other, 0);
-  }
-  function joinAt(side: number, own: number, corner: number): void {
-    const { changes, index, reach } = sides[side];
-    patch = firsts[side] + own;
-    radius = reach;
-    if (isCovered[patch]) return;
-    for (let axis = 0; axis < 3; axis++) place[axis] = changes.patches.coordinates.values[corner * 3 + axis];
-    finders[side].forEachNear(place, radius, visitors[side].join);
-    if (!index.isCloud) return;
-    // A point stands for the surface around it, which may face any point that is near.
-    finders[1 - side].forEachNear(place, radius, visitors[1 - side].join);
-    // It also speaks for those close around it, or a dense spot would cost the square of its points.
-    radius = reach / 2;
-    finders[side].forEachNear(place, radius, visitors[side].cover);
+    for (let corner = patches.startOf(own); tile > 0 && corner < patches.startOf(own + 1); corner++)
+      this.joinAt(own, corner, other);
   }
 
-  // The cheap joins come first, as they spare most of the tests of the searches.
-  for (const [side, { changes }] of sides.entries()) {
-    for (let own = 0; own < changes.patches.count; own++) {
-      if (changes.areTiles.values[own]) joinTiles(side, own);
-      joinAcross(side, own);
-      if (own % PATCHES_IN_A_STEP === 0) yield;
-    }
+  joinAt(own: number, corner: number, other: PatchJoiner): void {
+    if (this.isCovered[own]) return;
+    const { changes, finder, reach } = this;
+    for (let axis = 0; axis < 3; axis++) place[axis] = changes.patches.coordinates.values[corner * 3 + axis];
+    finder.findNear(place, reach);
+    this.joinFound(own, this);
+    if (!this.index.isCloud) return;
+    // A point speaks for those close around it, or a dense spot would cost the square of its points.
+    for (const near of finder.found.view())
+      if (changes.signOf(near) === changes.signOf(own) && changes.patches.isWithin(near, place, reach / 2))
+        this.isCovered[near] = 1;
+    // It stands for the surface around it, which may face any point that is near.
+    other.finder.findNear(place, reach);
+    this.joinFound(own, other);
   }
-  for (const [side, { changes }] of sides.entries()) {
-    const contacts = changes.contacts.view();
-    for (let i = 0, own = 0; i < contacts.length; i++) {
-      while (changes.patches.startOf(own + 1) <= contacts[i]) own++;
-      joinAt(side, own, contacts[i]);
-      if (i % PATCHES_IN_A_STEP === 0) yield;
+
+  /** Joins a patch to those that were found on a side, if they reach `place`. Returns whether any is of its group. */
+  private joinFound(own: number, { changes, finder: { found }, first }: PatchJoiner): boolean {
+    const sign = this.changes.signOf(own);
+    let hasMet = false;
+    for (let i = 0; i < found.length; i++) {
+      const near = found.values[i];
+      if (changes.signOf(near) !== sign) continue;
+      if (!this.groups.areJoined(this.first + own, first + near)) {
+        if (!changes.patches.isWithin(near, place, this.reach)) continue;
+        this.groups.join(this.first + own, first + near, 0);
+      }
+      hasMet = true;
     }
+    return hasMet;
+  }
+}
+
+/** Numbers the patches of the first side, and then those of the second. */
+export function* groupPatches(sides: Sides): Steps<Grouping> {
+  const split = sides[0].changes.patches.count;
+  const groups = new OrientedUnionFind(split + sides[1].changes.patches.count);
+  const joiners = sides.map((side, i) => new PatchJoiner(side, groups, i * split));
+  for (const { finder } of joiners) yield* finder.prepare();
+  const turns = [joiners, joiners.toReversed()];
+  // The cheap joins come first, as they spare most of the tests of the searches.
+  for (const [own, other] of turns) {
+    yield* forEachPatch(own.changes.patches.count, (patch) => {
+      own.joinTiles(patch);
+      own.joinAcross(patch, other);
+    });
+  }
+  for (const [own, other] of turns) {
+    const contacts = own.changes.contacts.view();
+    yield* forEachPatch(contacts.length / 2, (i) => own.joinAt(contacts[2 * i], contacts[2 * i + 1], other));
   }
   return yield* groups.grouped();
 }
@@ -122,7 +144,7 @@ function* peakDistances(sides: Sides, { count, groupOf }: Grouping): Steps<Float
   for (const { changes } of sides) {
     yield* inRuns(changes.patches.count, (start, end) => {
       for (let patch = start; patch < end; patch++, next++)
-        distances[groupOf[next]] = Math.max(distances[groupOf[next]], changes.peaks.values[patch]);
+        distances[groupOf[next]] = Math.max(distances[groupOf[next]], changes.peakOf(patch));
     });
   }
   return distances;
@@ -153,7 +175,7 @@ export function* gatherScattered(sides: Sides, groups: Grouping): Steps<{ region
     yield* inRuns(changes.patches.count, (start, end) => {
       for (let patch = start; patch < end; patch++, next++) {
         const group = groupOf[next];
-        if (regionOfGroup[group] < 0) regionOfGroup[group] = place(group, changes.signs.values[patch]);
+        if (regionOfGroup[group] < 0) regionOfGroup[group] = place(group, changes.signOf(patch));
         regionOf[next] = regionOfGroup[group];
       }
     });

@@ -8,6 +8,16 @@ import { type Patch, PatchCorner } from './patch.ts';
 
 const foot = new Float64Array(3);
 
+/** So many take a few milliseconds. */
+export const PATCHES_IN_A_STEP = 512;
+
+export function* forEachPatch(count: number, visit: (patch: number) => void): Steps {
+  function visitFrom(start: number): void {
+    for (let patch = start; patch < Math.min(count, start + PATCHES_IN_A_STEP); patch++) visit(patch);
+  }
+  for (let start = 0; start < count; start += PATCHES_IN_A_STEP) yield visitFrom(start);
+}
+
 /** Patches in flat arrays, as there may be millions. */
 export class PatchList {
   readonly coordinates = new Growable(Float64Array);
@@ -21,13 +31,14 @@ export class PatchList {
   add(patch: Patch): void {
     const values = this.coordinates.reserve(3 * patch.length);
     let at = this.coordinates.length;
-    for (const { x, y, z } of patch) {
+    for (let i = 0; i < patch.length; i++) {
+      const { x, y, z } = patch[i];
       values[at++] = x;
       values[at++] = y;
       values[at++] = z;
     }
     this.coordinates.length = at;
-    this.ends.push(this.coordinates.length / 3);
+    this.ends.reserve(1)[this.ends.length++] = at / 3;
   }
 
   at(index: number): Patch {

@@ -56,6 +56,16 @@ export function radiusOfPatch(patch: Patch, center: PatchCorner): number {
   return Math.sqrt(squared);
 }
 
+/** As `map`, whose arrays are of several kinds for the engine. It compiles their users again for each kind. */
+export function atCorners(patch: Patch, valueAt: (corner: PatchCorner) => number): number[] {
+  const values = [Number.NaN];
+  for (let i = 0; i < patch.length; i++) values[i] = valueAt(patch[i]);
+  return values;
+}
+
+/** An array that has never held anything is of another kind too. */
+const NO_PATCH: Patch = [new PatchCorner(0, 0, 0)].slice(1);
+
 /** These two are several times as fast as spreading the values into `Math.max` or `Math.min`. */
 export function highestOf(values: readonly number[]): number {
   let highest = values[0];
@@ -78,7 +88,9 @@ export function meanOver(patch: Patch, values: readonly number[]): number {
     sum += piece * (values[0] + values[i - 1] + values[i]);
     area += piece;
   }
-  return area > 0 ? sum / area / 3 : values.reduce((total, value) => total + value) / values.length;
+  if (area > 0) return sum / area / 3;
+  for (let i = 0; i < values.length; i++) sum += values[i];
+  return sum / values.length;
 }
 
 export function centroidOf(patch: Patch): PatchCorner {
@@ -97,13 +109,16 @@ export function centroidOf(patch: Patch): PatchCorner {
 }
 
 /** How often `heights` pass through zero around a patch. Linear ones do it twice at most. */
-export const signChanges = (heights: readonly number[]): number =>
-  heights.filter((height, i) => height > 0 !== heights[(i + 1) % heights.length] > 0).length;
+export function signChanges(heights: readonly number[]): number {
+  let count = 0;
+  for (let i = 0; i < heights.length; i++) if (heights[i] > 0 !== heights[(i + 1) % heights.length] > 0) count++;
+  return count;
+}
 
 /** Cuts where `heights`, one for each corner, pass through zero, twice at most. One of the parts may be empty. */
 export function cutPatch(patch: Patch, heights: readonly number[]): [below: Patch, above: Patch] {
-  if (highestOf(heights) <= 0) return [patch, []];
-  if (lowestOf(heights) >= 0) return [[], patch];
+  if (highestOf(heights) <= 0) return [patch, NO_PATCH];
+  if (lowestOf(heights) >= 0) return [NO_PATCH, patch];
   const below: PatchCorner[] = [];
   const above: PatchCorner[] = [];
   for (let i = 0; i < patch.length; i++) {
@@ -142,6 +157,6 @@ export function halvePatch(patch: Patch): Patch[] {
   }
   return cutPatch(
     patch,
-    patch.map((corner) => squaredSpan(corner, from) - squaredSpan(corner, to)),
+    atCorners(patch, (corner) => squaredSpan(corner, from) - squaredSpan(corner, to)),
   );
 }

@@ -1,10 +1,12 @@
 // The place, size and largest distance of each change.
-import { inRuns, STEP_LENGTH, type Steps } from '../../base/steps.ts';
+import { inRuns, type Steps } from '../../base/steps.ts';
+import { Growable } from '../../geometry/growable.ts';
 import { type Bounds, centerOf, sizeOf } from '../../math/bounds.ts';
 import { emptyBoxes } from '../../math/boxes.ts';
 import { type Vec3, vectorAt } from '../../math/vector.ts';
-import { FarthestSearch, PATCHES_IN_A_STEP } from './farthest.ts';
+import { FarthestSearch } from './farthest.ts';
 import { gatherScattered, groupPatches, type Sides } from './patch-groups.ts';
+import { PATCHES_IN_A_STEP } from './patch-list.ts';
 
 export interface ChangedRegion {
   readonly kind: 'added' | 'removed' | 'moved';
@@ -31,11 +33,11 @@ export function* findRegions(sides: Sides, hasInside: boolean, tolerance: number
     yield* inRuns(changes.patches.count, (start, end) => {
       for (let patch = start; patch < end; patch++) {
         const region = regionsOfSides[side][patch];
-        if (changes.peaks.values[patch] > distances[region]) {
-          distances[region] = changes.peaks.values[patch];
+        if (changes.peakOf(patch) > distances[region]) {
+          distances[region] = changes.peakOf(patch);
           peaks[region] = side * split + patch;
         }
-        signs[region] = changes.signs.values[patch];
+        signs[region] = changes.signOf(patch);
         changes.patches.growBox(boxes, region, patch);
       }
     });
@@ -43,21 +45,31 @@ export function* findRegions(sides: Sides, hasInside: boolean, tolerance: number
   // Those distances were estimates. The true ones are searched for, at each region's peak first, which rules out most.
   distances.fill(tolerance);
   const searches = sides.map(({ changes }) => new FarthestSearch(changes.other, tolerance));
-  for (let i = 0; i < count + regionOf.length; i++) {
-    const number = i < count ? peaks[i] : i - count;
-    const side = number < split ? 0 : 1;
-    const [search, { changes }, patch] = [searches[side], sides[side], number - side * split];
-    search.distance = distances[regionOf[number]];
-    if (search.mayGrowTo(changes.most.values[patch])) yield* search.cover(changes.patches.at(patch));
-    distances[regionOf[number]] = search.distance;
-    if ((i + 1) % STEP_LENGTH === 0) yield;
+  const sideOf = (number: number): number => (number < split ? 0 : 1);
+  function mayGrow(number: number): boolean {
+    const side = sideOf(number);
+    searches[side].distance = distances[regionOf[number]];
+    return searches[side].mayGrowTo(sides[side].changes.mostOf(number - side * split));
   }
+  function* cover(numbers: Uint32Array): Steps {
+    for (const number of numbers) {
+      const side = sideOf(number);
+      if (mayGrow(number)) yield* searches[side].cover(sides[side].changes.patches.at(number - side * split));
+      distances[regionOf[number]] = searches[side].distance;
+    }
+  }
+  yield* cover(peaks);
+  const doubtful = new Growable(Uint32Array);
+  yield* inRuns(regionOf.length, (start, end) => {
+    for (let number = start; number < end; number++) if (mayGrow(number)) doubtful.push(number);
+  });
+  yield* cover(doubtful.view());
   const regions: ChangedRegion[] = [];
   for (const [region, maxDistance] of distances.entries()) {
     if (maxDistance === tolerance) continue;
     const bounds: Bounds = { min: vectorAt(boxes, 2 * region), max: vectorAt(boxes, 2 * region + 1) };
     const kind = !hasInside ? 'moved' : signs[region] > 0 ? 'added' : 'removed';
-    const side = peaks[region] < split ? 0 : 1;
+    const side = sideOf(peaks[region]);
     const [own, across] = sides[side].changes.spanAt(peaks[region] - side * split);
     const peak = side === 0 ? ([own, across] as const) : ([across, own] as const);
     regions.push({

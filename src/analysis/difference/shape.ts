@@ -11,7 +11,9 @@ import { nearestOnEntry, nearestPoint } from '../spatial/nearest.ts';
 import { isInsideSolid } from '../spatial/rays.ts';
 import { type SpatialIndex, SurfaceHit, spatialIndexOf } from '../spatial/spatial-index.ts';
 import { Vicinity } from '../spatial/vicinity.ts';
-import { centroidOf, type Patch, PatchCorner, radiusOfPatch, squaredSpan } from './patch.ts';
+import { boundsOverFace, type FlatFace, flatFacesOf, isOverFace } from './flat-faces.ts';
+import { atCorners, centroidOf, type Patch, PatchCorner, radiusOfPatch, squaredSpan } from './patch.ts';
+import type { Scales } from './precision.ts';
 
 /** The latest corners are remembered in a table with this many bits of address. */
 const RECENT_BITS = 14;
@@ -39,22 +41,32 @@ export function asTriangles({ origin, positions, triangles, lines, points }: Mes
   return createMesh({ origin, positions, triangles: all });
 }
 
-/** The scene's own index, unless that would leave something out. */
-export const completeIndexOf = cachedSteps(function* (scene: Scene): Steps<SpatialIndex> {
+/** The scene itself, unless its index that would leave something out. */
+const completeSceneOf = cachedSteps(function* (scene: Scene): Steps<Scene> {
   const index = yield* spatialIndexOf(scene);
   const isLeftOut = (mesh: Mesh): boolean => mesh.lines.length > 0 || (mesh.points.length > 0 && !index.isCloud);
-  if (!index.instances.some(({ mesh }) => isLeftOut(mesh))) return index;
+  if (!index.instances.some(({ mesh }) => isLeftOut(mesh))) return scene;
   const children: SceneNode[] = [];
   forEachInstance(scene, DEFAULT_POSE, (mesh, matrix) => {
     children.push(createNode({ mesh: { ...asTriangles(mesh), origin: [0, 0, 0] }, matrix: matrix.slice() }));
   });
-  return yield* spatialIndexOf(createScene(createNode({ children })));
+  return createScene(createNode({ children }));
 });
+
+export function* completeIndexOf(scene: Scene): Steps<SpatialIndex> {
+  return yield* spatialIndexOf(yield* completeSceneOf(scene));
+}
+
+export function* comparedShapeOf(scene: Scene, scales: Scales, hasInside = false): Steps<ComparedShape> {
+  const faces = yield* flatFacesOf(yield* completeSceneOf(scene), scales);
+  return new ComparedShape(yield* completeIndexOf(scene), faces, hasInside);
+}
 
 /** It serves one comparison, as its corners keep their distances to the other shape. */
 export class ComparedShape {
   readonly index: SpatialIndex;
   readonly count: number;
+  private readonly faces: ReadonlyMap<number, FlatFace>;
   private readonly hasInside: boolean;
   private readonly hit = new SurfaceHit();
   private readonly vicinity: Vicinity;
@@ -63,7 +75,8 @@ export class ComparedShape {
   private readonly bits: Int32Array;
   private readonly recent = new Array<PatchCorner>(2 ** RECENT_BITS).fill(new PatchCorner(Number.NaN, 0, 0));
 
-  constructor(index: SpatialIndex, hasInside = false) {
+  constructor(index: SpatialIndex, faces: ReadonlyMap<number, FlatFace>, hasInside: boolean) {
+    this.faces = faces;
     this.index = index;
     this.count = index.count;
     this.hasInside = hasInside;
@@ -102,6 +115,15 @@ export class ComparedShape {
     return Math.sqrt(nearestOnEntry(this.index, entry, coordinatesOf(corner), scratch));
   }
 
+  /** Tighter bounds than those from the entry nearest to a patch's `center`, if the patch is over that entry's flat face. */
+  tighten(patch: Patch, center: PatchCorner, bounds: readonly number[]): number[] | undefined {
+    const face = this.faces.get(center.nearest);
+    if (!face) return undefined;
+    const tighter = boundsOverFace(patch, face);
+    const isWorth = tighter.some((bound, i) => bound + face.doubt < bounds[i]);
+    return isWorth && isOverFace(patch, center, face, this.index.corners) ? tighter : undefined;
+  }
+
   /** The point of this shape that is nearest to a measured corner. */
   footOf(corner: PatchCorner): Vec3 {
     nearestOnEntry(this.index, corner.nearest, coordinatesOf(corner), scratch);
@@ -125,15 +147,14 @@ export class ComparedShape {
   /** How far each corner is in front of an entry's plane. All are zero if it has none. */
   heightsOver(entry: number, patch: Patch): number[] {
     const { corners, isCloud } = this.index;
-    if (isCloud) return patch.map(() => 0);
+    if (isCloud) return atCorners(patch, () => 0);
     entryNormal(corners, entry, scratch);
     const at = entry * 9;
-    const heights: number[] = [];
-    for (const { x, y, z } of patch)
-      heights.push(
+    return atCorners(
+      patch,
+      ({ x, y, z }) =>
         (x - corners[at]) * scratch[0] + (y - corners[at + 1]) * scratch[1] + (z - corners[at + 2]) * scratch[2],
-      );
-    return heights;
+    );
   }
 
   /**

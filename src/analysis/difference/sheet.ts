@@ -1,4 +1,5 @@
 // The quick way through a triangle: where the other model lies over it as a sheet, its tiles give the sums and the changes.
+import { BEHIND, IN_FRONT, OPPOSED, WHOLE } from './changes.ts';
 import { Overlay } from './overlay.ts';
 import { centroidOf, type Patch, sizeOfPatch } from './patch.ts';
 import type { Scales } from './precision.ts';
@@ -19,7 +20,7 @@ export class SheetPass {
   private readonly waiting: Patch[];
   private readonly overlay: Overlay;
   /** What is under the sheet, and what is over it, is on these sides of the other model. They are 0 until asked. */
-  private readonly sides = [0, 0];
+  private readonly sides = new Int8Array(2);
 
   /** `waiting` gets the tiles that must be searched. */
   constructor(other: ComparedShape, scales: Scales, tally: DistanceTally, waiting: Patch[]) {
@@ -62,7 +63,8 @@ export class SheetPass {
       least = Math.min(least, Math.max(lows[tile], -highs[tile]) * cosines[tile]);
       if (integrals[3 * tile] > integrals[3 * largest]) largest = tile;
     }
-    if (least > tolerance && this.tally.largestMet > tolerance) this.reportUnder(patch, largest, high > 0 ? high : low);
+    if (least > tolerance && this.tally.largestMet > tolerance)
+      this.reportUnder(patch, largest, high > 0 ? high : low, WHOLE);
     return this.tally.hasChanged || Math.max(high, -low) <= tolerance;
   }
 
@@ -98,7 +100,7 @@ export class SheetPass {
   }
 
   /** `height` is that of the sheet, where it is farthest from the patch. */
-  private reportUnder(patch: Patch, tile: number, height: number): void {
+  private reportUnder(patch: Patch, tile: number, height: number, whole = 0): void {
     if (patch.length === 0) return;
     const { overlay, sides } = this;
     const which = height > 0 ? 1 : 0;
@@ -110,7 +112,7 @@ export class SheetPass {
       patch,
       entry: this.tally.entry,
       faced: overlay.entries[tile],
-      isTile: true,
+      tile: (height > 0 ? IN_FRONT : BEHIND) | (overlay.areTurned[tile] * OPPOSED) | whole,
       side: sides[which],
       peak,
       most,

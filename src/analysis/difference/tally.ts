@@ -23,6 +23,7 @@ export class DistanceTally {
   entry = 0;
   readonly kept: Patch[] = [];
   hasChanged = false;
+  private whole: Patch = [];
   private readonly changes: ChangeList;
 
   constructor(count: number, changes: ChangeList, unchanged?: PatchList) {
@@ -31,13 +32,14 @@ export class DistanceTally {
     this.unchanged = unchanged;
   }
 
-  begin(entry: number): void {
+  begin(entry: number, whole: Patch): void {
+    this.whole = whole;
     this.entry = entry;
     this.hasChanged = false;
   }
 
-  end(whole: Patch): void {
-    const { kept, unchanged } = this;
+  end(): void {
+    const { kept, unchanged, whole } = this;
     if (unchanged)
       for (const patch of this.hasChanged ? [...kept, ...kept.flat().flatMap(seamsAt)] : [whole]) unchanged.add(patch);
     if (kept.length > 0) kept.length = 0;

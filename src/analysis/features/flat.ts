@@ -25,7 +25,7 @@ const GENTLE_COSINE = Math.cos(toRadians(0.5));
 const MOST_CURVED = 0.4;
 
 /** The connected triangles in the plane of one. The plane is their mean, so it gets surer as they get more. */
-function* coplanarFrom(surface: JoinedSurface, seed: number, precision: number) {
+export function* coplanarFrom(surface: JoinedSurface, seed: number, precision: number) {
   const { index, normals, areas } = surface;
   const { corners } = index;
   const origin = vectorAt(corners, seed * 3);

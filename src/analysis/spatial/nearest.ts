@@ -1,3 +1,4 @@
+import type { Growable } from '../../geometry/growable.ts';
 import { squaredGapToBox } from '../../math/boxes.ts';
 import { SLAB } from './slabs.ts';
 import type { Coordinates, EntryFilter, SpatialIndex, SurfaceHit } from './spatial-index.ts';
@@ -134,25 +135,29 @@ export function nearestPoint(
 }
 
 /**
- * Visits each entry that is less than `radius` away, and some that only lie close. It stops when `visit` returns false,
- * and returns whether it came to the end. The visitor must not search the tree.
+ * Lists each entry that is less than `radius` away, and some that only lie close. It gives up when there are more than
+ * `most`, and returns whether it came to the end.
  */
-export function forEachNear(
+export function listNear(
   index: SpatialIndex,
   point: Coordinates,
   radius: number,
-  visit: (entry: number) => boolean,
+  list: Growable<Uint32Array>,
+  most = index.count,
 ): boolean {
   const { order, starts, ends, children } = index;
   for (let axis = 0; axis < 3; axis++) query[axis] = point[axis];
-  waiting[0] = 0;
-  for (let top = 1; top > 0; ) {
+  list.length = waiting[0] = 0;
+  for (let top = 1; top > 0 && list.length <= most; ) {
     const node = waiting[--top];
     if (squaredGap(index, node) >= radius * radius) continue;
     if (children[node] > 0) {
       waiting[top++] = children[node];
       waiting[top++] = children[node] + 1;
-    } else for (let i = starts[node]; i < ends[node]; i++) if (!visit(order[i])) return false;
+      continue;
+    }
+    const entries = list.reserve(ends[node] - starts[node]);
+    for (let i = starts[node]; i < ends[node]; i++) entries[list.length++] = order[i];
   }
-  return true;
+  return list.length <= most;
 }

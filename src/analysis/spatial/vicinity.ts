@@ -1,13 +1,15 @@
 // Most of a search for the nearest point is the way down the tree. Where many queries lie close together, it is
 // quicker to go down once, and keep the few entries that are found there.
+import { Growable } from '../../geometry/growable.ts';
 import { BOX, growBox, squaredGapToBox } from '../../math/boxes.ts';
-import { forEachNear, nearestOnEntry } from './nearest.ts';
+import { listNear, nearestOnEntry } from './nearest.ts';
 import type { SpatialIndex, SurfaceHit } from './spatial-index.ts';
 
 /** Going through more than this is slower than the tree. */
-const MOST_ENTRIES = 64;
+const MOST_ENTRIES = 96;
 
 const foot = new Float64Array(3);
+const near = new Growable(Uint32Array);
 
 /** The entries in a ball. */
 export class Vicinity {
@@ -28,7 +30,8 @@ export class Vicinity {
     this.center.set(center);
     this.radius = radius;
     this.count = 0;
-    if (!forEachNear(this.index, center, radius, this.take)) this.count = 0;
+    if (!listNear(this.index, center, radius, near, MOST_ENTRIES)) return;
+    for (let i = 0; i < near.length; i++) this.take(near.values[i]);
   }
 
   /** Sets the entry and the distance of `hit`. Returns false if something outside the ball might be nearer. */
@@ -57,15 +60,13 @@ export class Vicinity {
     return true;
   }
 
-  private readonly take = (entry: number): boolean => {
+  private take(entry: number): void {
     const { boxes, count } = this;
-    if (count === MOST_ENTRIES) return false;
     const { corners, stride } = this.index;
     for (let axis = 0; axis < 3; axis++)
       boxes[count * BOX + axis] = boxes[count * BOX + 3 + axis] = corners[entry * stride + axis];
     growBox(boxes, count, corners, entry * stride + 3, (entry + 1) * stride);
     this.entries[count] = entry;
     if (squaredGapToBox(boxes, count, this.center) < this.radius ** 2) this.count++;
-    return true;
-  };
+  }
 }
