@@ -2,6 +2,7 @@
 // its parser loops forever on half a character.
 import { createRequire } from 'node:module';
 import { PassThrough, Writable } from 'node:stream';
+import { PASTE_START } from './tokenizer.ts';
 
 /** The left button was pressed and released in one cell, which is counted from 0 at the top left. */
 export interface Click {
@@ -14,8 +15,12 @@ export interface Click {
 
 export type InputEvent =
   | Click
-  /** A printable key is its character ('x', 'X', ' ', '?'); others are 'UP', 'SHIFT_TAB', 'ENTER', 'ESCAPE', 'CTRL_C'. */
-  | { readonly type: 'key'; readonly name: string }
+  /**
+   * A printable key is its character ('x', 'X', ' ', '?'); others are 'UP', 'SHIFT_TAB', 'ENTER', 'ESCAPE', 'CTRL_C'.
+   * 'PASTE' has a `text`. 'ESCAPE_OR_ALT' comes before a key that had Alt, or that followed Escape closely: the bytes
+   * are the same, and tmux and screen hold Escape back for long enough to make the second common.
+   */
+  | { readonly type: 'key'; readonly name: string; readonly text?: string }
   /** Cells moved since the last event, right and down. It is secondary with a modifier, or another button than the left. */
   | { readonly type: 'drag'; readonly columns: number; readonly rows: number; readonly isSecondary?: boolean }
   /** 1 is away from the user, -1 toward. */
@@ -40,6 +45,8 @@ interface TerminalKit {
 const SIDEWAYS = 2;
 /** The bits of a report's code for the middle and right buttons, Shift, Alt and Ctrl. */
 const SECONDARY = 0b11111;
+/** It erases a word in a shell, as Ctrl-W does. */
+const ALT_BACKSPACE = '\x1b\x7f';
 
 /** Loads terminal-kit, which takes some 50 ms, and returns the function that takes each sequence. */
 export function createKeyReader(onEvent: (event: InputEvent) => void): (sequence: string) => void {
@@ -78,10 +85,19 @@ export function createKeyReader(onEvent: (event: InputEvent) => void): (sequence
       press = report.code & SECONDARY ? undefined : pointer;
     }
   });
-  return (sequence) => {
+  function read(sequence: string): void {
     stdin.emit('data', Buffer.from(sequence));
     // A sequence that it does not know comes out as Escape and then its letters.
     const [name, ...more] = names.splice(0);
     if (name && more.length === 0) onEvent({ type: 'key', name });
+  }
+  return (sequence) => {
+    if (sequence.startsWith(PASTE_START))
+      onEvent({ type: 'key', name: 'PASTE', text: sequence.slice(PASTE_START.length) });
+    else if (sequence === ALT_BACKSPACE) onEvent({ type: 'key', name: 'CTRL_W' });
+    else if (/^\x1b.$/su.test(sequence)) {
+      onEvent({ type: 'key', name: 'ESCAPE_OR_ALT' });
+      read(sequence.slice(1));
+    } else read(sequence);
   };
 }

@@ -3,17 +3,19 @@ import { StringDecoder } from 'node:string_decoder';
 // The forms are those of ECMA-48, plus the old mouse report and the Linux console's function keys.
 const WHOLE = /\x1b(?:\[M.{3}|\[\[[A-E]|\[(?![M[])[0-?]*[ -/]*[@-~]|[\]P_][^\x07\x1b\x03]*(?:\x07|\x1b\\)|O\d*[@-~])/sy;
 const UNFINISHED = /\x1b(?:\[M.{0,2}|\[\[|\[[0-?]*[ -/]*|[\]P_][^\x07\x1b\x03]*\x1b?|O\d*)?$/sy;
-/** A sequence that something else cut short, a key with Alt, or Escape alone. */
-const BROKEN = /\x1b(?:\[[0-?]*[ -/]*|[\]P_][^\x07\x1b\x03]*|[ -~])?/sy;
+/** Escape and a character that starts no sequence and ends none. */
+const WITH_ALT = /\x1b[^\x1b[\]\\OP_\x03\ufffd]/uy;
+/** A sequence that something else cut short, or Escape alone. */
+const BROKEN = /\x1b(?:\[[0-?]*[ -/]*|[\]P_][^\x07\x1b\x03]*|[O\\])?/sy;
 const REPLY = /^\x1b(?:[\]P_]|\[[?>=]|\[[\d;]*[ntR]$)/;
 
 const ESCAPE = '\x1b';
-const PASTE_START = '\x1b[200~';
+export const PASTE_START = '\x1b[200~';
 const PASTE_END = '\x1b[201~';
 const MAX_SEQUENCE_LENGTH = 4096;
 
 interface Listener {
-  /** One whole character, key sequence or mouse report. */
+  /** One whole character, key sequence or mouse report, or `PASTE_START` and the text that was pasted. */
   onKey(sequence: string): void;
   onReply(sequence: string): void;
 }
@@ -23,12 +25,13 @@ function matchAt(pattern: RegExp, text: string, at: number): string | undefined 
   return pattern.exec(text)?.[0];
 }
 
-/** Cuts input into whole sequences, however it arrives. Pasted text is dropped, so that it presses no keys. */
+/** Cuts input into whole sequences, however it arrives. Pasted text stays in one piece, so that it presses no keys. */
 export class Tokenizer {
   private readonly decoder = new StringDecoder('utf8');
   private readonly listener: Listener;
   private held = '';
-  private isPasting = false;
+  /** Defined during a paste. */
+  private pasted: string | undefined;
 
   constructor(listener: Listener) {
     this.listener = listener;
@@ -36,8 +39,8 @@ export class Tokenizer {
 
   /** How long to wait for more before calling `flush`. Escape alone is also how every sequence starts. */
   get patienceMs(): number | undefined {
-    if (this.held === ESCAPE && !this.isPasting) return 100;
-    return this.held || this.isPasting ? 1000 : undefined;
+    if (this.pasted !== undefined) return 1000;
+    return this.held === ESCAPE ? 100 : this.held ? 1000 : undefined;
   }
 
   write(bytes: Uint8Array): void {
@@ -47,10 +50,10 @@ export class Tokenizer {
       if (text[at] !== ESCAPE) {
         const character = String.fromCodePoint(text.codePointAt(at) ?? 0);
         at += character.length;
-        if (!this.isPasting && character !== '\ufffd') this.listener.onKey(character);
+        if (character !== '\ufffd') this.deliver(character);
         continue;
       }
-      const whole = matchAt(WHOLE, text, at);
+      const whole = matchAt(WHOLE, text, at) ?? matchAt(WITH_ALT, text, at);
       if (!whole && matchAt(UNFINISHED, text, at)) {
         // Of an endless sequence the start is enough, to know its end when it comes.
         this.held = text.length - at > MAX_SEQUENCE_LENGTH ? text.slice(at, at + 2) + text.slice(-1) : text.slice(at);
@@ -63,15 +66,20 @@ export class Tokenizer {
   }
 
   flush(): void {
-    const wasEscape = this.held === ESCAPE && !this.isPasting;
+    const wasEscape = this.held === ESCAPE && this.pasted === undefined;
     this.held = '';
-    this.isPasting = false;
+    this.pasted = undefined;
     if (wasEscape) this.listener.onKey(ESCAPE);
   }
 
   private deliver(sequence: string): void {
-    if (REPLY.test(sequence)) this.listener.onReply(sequence);
-    else if (sequence === PASTE_START || sequence === PASTE_END) this.isPasting = sequence === PASTE_START;
-    else if (!this.isPasting) this.listener.onKey(sequence);
+    const { listener, pasted } = this;
+    if (REPLY.test(sequence)) listener.onReply(sequence);
+    else if (sequence === PASTE_START) this.pasted = '';
+    else if (sequence === PASTE_END) {
+      this.pasted = undefined;
+      if (pasted) listener.onKey(PASTE_START + pasted);
+    } else if (pasted === undefined) listener.onKey(sequence);
+    else if (sequence[0] !== ESCAPE && pasted.length < MAX_SEQUENCE_LENGTH) this.pasted += sequence;
   }
 }

@@ -13,7 +13,7 @@ import { afterLoad, withReference, withSources } from './files/follow.ts';
 import { arrived, playOn, wantedIndex, withEnvelope } from './files/playback.ts';
 import { commandOf, optionsOf } from './in-effect.ts';
 import { preview } from './lists/file-list.ts';
-import { clickList, listAction, moveSelection } from './lists/list.ts';
+import { clickList, listAction, moveSelection, pasteInto } from './lists/list.ts';
 import { openList } from './lists/open-list.ts';
 import { showsCursor } from './overlays/cursor.ts';
 import { lastHelpRow } from './overlays/help.ts';
@@ -55,7 +55,20 @@ const afresh = (state: ViewerState): ViewerState => ({
   isFirstScreen: false,
 });
 
+/** It closes what is open, but is too unsure a key to quit on. */
+function pressDoubtfulEscape(state: ViewerState): ViewerState {
+  const pressed = press(state, 'ESCAPE');
+  return pressed.hasQuit ? state : pressed;
+}
+
+/** Only a list takes text. */
+function paste(state: ViewerState, text: string): ViewerState {
+  const list = openList(state);
+  return list ? withReference(pasteInto(afresh(state), list, text)) : state;
+}
+
 function press(state: ViewerState, key: string): ViewerState {
+  if (key === 'ESCAPE_OR_ALT') return pressDoubtfulEscape(state);
   const own = ownAction(state, key);
   const motion = own ? undefined : MOTIONS.get(key);
   if (motion) return eased(state, pressMotion(afresh(state), motion), STEP_SECONDS);
@@ -134,7 +147,7 @@ function respond(state: ViewerState, event: ViewerEvent): ViewerState {
     case 'tick':
       return resumeFlight(preview(playOn(followRun(tick(state, event.now), state.now))));
     case 'key':
-      return press(state, event.name);
+      return event.text === undefined ? press(state, event.name) : paste(state, event.text);
     case 'click':
       return click(released(state), event);
     case 'drag':

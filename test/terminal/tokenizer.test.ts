@@ -31,7 +31,7 @@ test('a mixed stream reads the same wherever it is cut in three', () => {
       outcomes.add(JSON.stringify(heard));
     }
   }
-  expect([...outcomes]).toEqual([JSON.stringify({ keys: KEYS, replies: REPLIES })]);
+  expect([...outcomes]).toEqual([JSON.stringify({ keys: [...KEYS, '\x1b[200~q'], replies: REPLIES })]);
 });
 
 test('Escape is a key once nothing follows it, or another sequence does', () => {
@@ -48,7 +48,6 @@ test.each([
   ['a sequence cut short', '\x1b[1;\x1b[0n'],
   ['Alt with a bracket, just before an answer', '\x1b]\x1b[0n'],
   ['an endless reply', `\x1b]${'z'.repeat(20_000)}\x07`],
-  ['Alt with a letter', '\x1bx'],
 ])('after %s, the next key still counts, and no other', (_, junk) => {
   const { tokenizer, heard } = listen();
   const bytes = Buffer.from(`${junk}q`, 'latin1');
@@ -78,4 +77,17 @@ test('keys get names, and the mouse gives drags and wheel steps', () => {
     { type: 'wheel', steps: 1 },
     { type: 'wheel', steps: -1 },
   ]);
+});
+
+test.each([
+  ['\x1b/', ['ESCAPE_OR_ALT', '/']],
+  ['\x1b\r', ['ESCAPE_OR_ALT', 'ENTER']],
+  ['\x1b\x7f', ['CTRL_W']],
+  ['\x1b\x1b[A', ['ESCAPE', 'UP']],
+  ['\x1b\\', []],
+  ['\x1b[200~q\r\x1b[201~', ['PASTE']],
+])('%j is the keys %j', (input, names) => {
+  const heard = [];
+  new Tokenizer({ onKey: createKeyReader(({ name }) => heard.push(name)) }).write(Buffer.from(input));
+  expect(heard).toEqual(names);
 });

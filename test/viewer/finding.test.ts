@@ -18,6 +18,7 @@ const CUBES = sceneOf(boxes(cube(1, { name: 'lid' }), cube(2, { name: 'base' }),
 const labels = (state) => labelsOf(state, optionsOf(state), {});
 const wait = (state, seconds) => update(state, { type: 'tick', now: state.now + seconds });
 const type = (state, text, ...keys) => press(state, ...text, ...keys);
+const paste = (state, text) => update(state, { type: 'key', name: 'PASTE', text });
 const onScreen = (state, changes) => update(state, { type: 'screen', screen: { ...state.screen, ...changes } });
 
 function lines(state) {
@@ -64,6 +65,9 @@ describe('the search', () => {
     ['cut it open', 'S', { section: { axis: 'x' } }],
     ['wireframe', 'm', { style: 'wire' }],
     ['top', 'v', { view: 'top' }],
+    ['back', 'v', { view: 'back' }],
+    ['left', 'v', { view: 'left' }],
+    ['cutting', 'S', { section: { axis: 'x' } }],
     ['view from below', 'v', { view: 'bottom' }],
     ['orthographic', 'o', { ortho: true }],
     ['shadow', 'Tab', { shadows: false }],
@@ -84,6 +88,17 @@ describe('the search', () => {
     expect(untitled.map(({ label }) => label)).toEqual(['/']);
     for (const { titles = {}, actions } of Object.values(KEYS).flat())
       expect(Object.keys(actions)).toEqual(expect.arrayContaining(Object.keys(titles)));
+  });
+
+  test('leads on to the files that have the words', () => {
+    const asked = search('teapot', open(CUBES, {}, ['cup.stl', 'old teapot.stl', 'teapot.obj']));
+    expect(lines(asked)[2]).toMatch(/2 files: old teapot.stl and more +F │$/);
+    expect(press(asked, 'ENTER')).toMatchObject({ overlay: 'files', typed: 'teapot', sourceIndex: 1 });
+  });
+
+  test('closes on an Escape that came with the next key, which never quits', () => {
+    expect(press(search('cut'), 'ESCAPE_OR_ALT', '/')).toMatchObject({ overlay: 'search', typed: undefined });
+    expect(press(open(CUBES), 'ESCAPE_OR_ALT').hasQuit).toBe(false);
   });
 
   test('leads on to typing a value', () => {
@@ -112,6 +127,12 @@ describe('the list of files', () => {
     expect(textOf(narrowed)).not.toContain('/data');
     expect(wait(narrowed, 0.2)).toMatchObject({ sourceIndex: 4321, overlay: 'files', file: { status: 'loading' } });
     expect(press(narrowed, 'ENTER')).toMatchObject({ sourceIndex: 4321, overlay: undefined });
+  });
+
+  test('takes a pasted path, with folders that it does not show', () => {
+    const pasted = paste(press(start, 'F'), '/home/data/odd/Pièce_4321.stl\n');
+    expect(pasted).toMatchObject({ overlay: 'files', sourceIndex: 4321 });
+    expect(paste(start, 'q')).toBe(start);
   });
 
   test('puts a whole number before those that only contain it', () => {
@@ -178,6 +199,7 @@ describe('panels', () => {
     ['size height', '10', { size: [47, 10] }],
     ['style', '=HID', { style: 'hidden-line' }],
     ['colormap', '=tur', { colormap: 'turbo' }],
+    ['display', '=auto', { display: 'auto' }],
     ['style', '=depth', { style: 'depth' }],
     ['body color', '=#ff0000', { bodyColor: [1, 0, 0] }],
     ['section', '=z=1', { section: { axis: 'z', position: 1, isPercent: false } }],
@@ -199,11 +221,21 @@ describe('panels', () => {
     ['zoom', '0', 'a number from 0.001 to 10000'],
     ['rotate x', '1,5', '3 numbers between commas'],
     ['clip', '7', 'no clip 7'],
-    ['display', '=kitty', 'not set'],
+    ['display', '=vga', 'not set'],
   ])('%s refuses %s, and says why', (label, text, why) => {
     const refused = type(onRow(label), text, 'ENTER');
     expect(refused.choices).toEqual({ spin: 0 });
     expect(textOf(refused)).toContain(why);
+  });
+
+  test('a pasted value waits for Enter', () => {
+    const pasted = paste(onRow('center x'), '1,2,3\r');
+    expect([pasted.choices.center, press(pasted, 'ENTER').choices.center]).toEqual([undefined, [1, 2, 3]]);
+  });
+
+  test('a minus zooms out where no value is negative, and Tab closes the panel in mid-value', () => {
+    expect(press(onRow('roughness'), '-').choices.zoom).toBeLessThan(1);
+    expect(press(onRow('pan x'), '-', 'TAB')).toMatchObject({ overlay: undefined, choices: { spin: 0 } });
   });
 
   test('Esc cancels a value, and leaves the panel open', () => {
@@ -226,6 +258,8 @@ describe('panels', () => {
     expect(clickOn(clickOn(list, 'base'), 'base').choices.hide).toEqual(['2']);
     expect(['3', '=hin', '9'].map((text) => type(list, text, 'ENTER').partRow)).toEqual([2, 2, 0]);
     expect(type(list, '=gold', 'ENTER').choices.paint).toEqual([{ parts: '1', color: parseColor('gold') }]);
+    const metals = press(open(sceneOf(boxes(cube(1, { name: 'tin' }), cube(2, { name: 'Gold' })))), 'P');
+    expect(type(metals, '=gold', 'ENTER').partRow).toBe(1);
   });
 });
 

@@ -154,7 +154,7 @@ const FIRST_KEYS: readonly Binding[] = [
     help: 'files: list, next, back',
     actions: { F: openFileList, n: (state) => nextSource(state, 1), p: (state) => nextSource(state, -1) },
     titles: {
-      F: ['list of files', 'open find browse folder load frames'],
+      F: ['list of files', 'open find search browse folder load frames'],
       n: ['next file or frame'],
       p: ['previous file or frame'],
     },

@@ -55,7 +55,7 @@ const typingOf = (setting: Setting, control?: Control): Typing => ({
   names: setting.names,
   enter(state, typed) {
     const context = contextOf(state);
-    const changes = setting.parse(control?.complete(typed, optionsOf(state), context) ?? typed, state.choices);
+    const changes = setting.parse(control?.complete(typed, optionsOf(state), context) || typed, state.choices);
     if (!changes) return undefined;
     const notice = choiceProblem(context.scene, changes);
     return notice ? { ...state, notice } : changeSetting(state, setting, changes);

@@ -33,7 +33,7 @@ export function pickInputs(state: ViewerState, cell?: Cell): Parameters<typeof p
 }
 
 /** What is on screen in the middle of a cell or, without one, closest to the middle of the picture. */
-export const pickOnScreen = (state: ViewerState, cell?: Cell): Picked | undefined =>
+const pickOnScreen = (state: ViewerState, cell?: Cell): Picked | undefined =>
   shownFile(state).status === 'shown' ? pickAt(...pickInputs(state, cell)) : undefined;
 
 /** Makes the picked point the center of the orbit. */

@@ -101,8 +101,9 @@ const PROMPT: Prompt = {
     const parts = partsIn(state).map(({ name }, index) => ({ name: foldedText(name), index }));
     if (/^\d+$/.test(text)) return parts[Number(text) - 1] && select(state, Number(text) - 1);
     const paint = PAINT.parse(text);
-    if (paint !== null) return painted(state, paint);
-    const [part] = matching(parts, wordsOf(text));
+    const named = parts.find(({ name }) => name === foldedText(text));
+    if (paint !== null && !named) return painted(state, paint);
+    const part = named ?? matching(parts, wordsOf(text)).at(0);
     return part && select(state, part.index);
   },
 };

@@ -38,17 +38,25 @@ const listedFilesOf = cached((sources: readonly Source[]): ListedFile[] => {
   });
 });
 
+/** A path that is pasted may have more folders than the list shows, and so loses its first ones until it is found. */
+function filesMatching(sources: readonly Source[], query: string): ListedFile[] {
+  const files = matching(listedFilesOf(sources), wordsOf(query));
+  const end = query.indexOf(sep);
+  return files.length > 0 || end < 0 || end === query.length - 1 ? files : filesMatching(sources, query.slice(end + 1));
+}
+
 /** None is compared with itself, and a path that was given twice is listed once. */
 const filesFor = cachedLast((sources: readonly Source[], query: string, reference: string | undefined) => {
   const rowOfPath = new Map<string | undefined, number>();
   const files: ListedFile[] = [];
-  for (const file of matching(listedFilesOf(sources), wordsOf(query))) {
+  for (const file of filesMatching(sources, query)) {
     if (file.path !== reference && !rowOfPath.has(file.path)) rowOfPath.set(file.path, files.push(file) - 1);
   }
   return { files, rowOfPath };
 });
 
 const found = ({ sources, typed = '', reference }: ViewerState) => filesFor(sources, typed, reference?.source.path);
+export const foundFiles = (state: ViewerState): readonly ListedFile[] => found(state).files;
 const selectedIn = (state: ViewerState): number => found(state).rowOfPath.get(state.browsing?.selectedPath) ?? 0;
 const selectedFile = (state: ViewerState): ListedFile | undefined => found(state).files[selectedIn(state)];
 

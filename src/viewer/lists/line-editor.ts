@@ -11,12 +11,14 @@ const ERASED: ReadonlyMap<string, RegExp> = new Map([
   ['CTRL_U', /.*/],
 ]);
 
+export const extendLine = (text: string, more: string): string =>
+  [...(text + printable(more))].slice(0, LONGEST_LINE).join('');
+
 /** The text after a key, or undefined if it is no key for typing. */
 export function editLine(text: string, key: string): string | undefined {
   const erased = ERASED.get(key);
   if (erased) return text.replace(erased, '');
-  if ([...key].length > 1) return undefined;
-  return text.length < LONGEST_LINE ? text + printable(key) : text;
+  return [...key].length > 1 ? undefined : extendLine(text, key);
 }
 
 /** With the end of the text in sight, and `advice` while there is none. */

@@ -4,10 +4,10 @@ import { clamp } from '../../math/scalar.ts';
 import type { Label } from '../../present/label.ts';
 import { BORDER, DIM, type Glyphs, glyphsFor, type Line, placeBox, shortened } from '../../present/text-layout.ts';
 import type { Direction } from '../../settings/kinds.ts';
-import { type Action, bothWays } from '../controls/keys.ts';
+import type { Action } from '../controls/keys.ts';
 import { listArea } from '../room.ts';
 import type { Cell, ViewerState } from '../state.ts';
-import { editLine, typedLine } from './line-editor.ts';
+import { editLine, extendLine, typedLine } from './line-editor.ts';
 
 /** The value of the selected row, as something to type. */
 export interface Prompt {
@@ -94,19 +94,12 @@ export function moveSelection(state: ViewerState, list: RowList, rows: number): 
 }
 
 function moveAction(list: RowList, key: string): Action | undefined {
-  const by = (rows: (state: ViewerState) => number) => (state: ViewerState, direction: Direction) =>
-    moveSelection(state, list, direction * rows(state));
-  return new Map([
-    ...bothWays(
-      ['UP DOWN', 'k j', 'CTRL_P CTRL_N'],
-      by(() => 1),
-    ),
-    ...bothWays(
-      ['PAGE_UP PAGE_DOWN'],
-      by((state) => layOut(state, list).shown),
-    ),
-    ...bothWays(['HOME END'], by(list.count)),
-  ]).get(key);
+  const by = (rows: (state: ViewerState) => number) => (state: ViewerState) => moveSelection(state, list, rows(state));
+  if (['UP', 'k', 'CTRL_P'].includes(key)) return by(() => -1);
+  if (['DOWN', 'j', 'CTRL_N'].includes(key)) return by(() => 1);
+  const sign = key === 'PAGE_UP' || key === 'HOME' ? -1 : 1;
+  if (key === 'PAGE_UP' || key === 'PAGE_DOWN') return by((state) => sign * layOut(state, list).shown);
+  return key === 'HOME' || key === 'END' ? by((state) => sign * list.count(state)) : undefined;
 }
 
 /** A value that is refused stays, to be mended. */
@@ -123,16 +116,26 @@ function promptAction(prompt: Prompt, typed: string | undefined, key: string): A
     const begins = key === '=' || prompt.firstCharacters.includes(key);
     return begins ? (state) => ({ ...state, typed: key === '=' ? '' : key }) : undefined;
   }
+  if (key === 'TAB') return undefined;
   if (key === 'ENTER') return (state) => submit(state, prompt);
   return (state) => ({ ...state, typed: key === 'ESCAPE' ? undefined : (editLine(typed, key) ?? typed) });
+}
+
+export const withFilter = (state: ViewerState, list: RowList, typed: string): ViewerState =>
+  typed === (state.typed ?? '') ? state : list.select({ ...state, typed, listTop: undefined }, 0);
+
+/** Into the filter, or as the selected row's value. A line break in it is no Enter. */
+export function pasteInto(state: ViewerState, list: RowList, text: string): ViewerState {
+  const typed = extendLine(state.typed ?? '', text.trim().replace(/\s+/g, ' '));
+  if (list.filterAdvice) return withFilter(state, list, typed);
+  return list.promptOf?.(state) ? { ...state, typed } : state;
 }
 
 /** What a key does in an open list. The viewer gets the keys that do nothing here. */
 export function listAction(state: ViewerState, list: RowList, key: string): Action | undefined {
   if (key === 'CTRL_C') return undefined;
   const typed = list.filterAdvice ? editLine(state.typed ?? '', key) : undefined;
-  if (typed !== undefined)
-    return (state) => (typed === (state.typed ?? '') ? state : list.select({ ...state, typed, listTop: undefined }, 0));
+  if (typed !== undefined) return (state) => withFilter(state, list, typed);
   const prompt = list.promptOf?.(state);
   return (prompt && promptAction(prompt, state.typed, key)) ?? list.actions.get(key) ?? moveAction(list, key);
 }

@@ -1,13 +1,16 @@
 // The search over all that the viewer can do. Its items come from the tables of keys and of settings.
 import { cachedLast } from '../../base/cached.ts';
+import { counted } from '../../base/words.ts';
 import { BOLD, DIM, INVERSE, padded } from '../../present/text-layout.ts';
 import { SETTINGS } from '../../settings/table.ts';
 import { type Action, type Binding, KEYS, rowNotice } from '../controls/keys.ts';
 import { ROWS, type Row } from '../controls/rows.ts';
+import { openFileList } from '../files/follow.ts';
 import { optionsOf } from '../in-effect.ts';
 import { toggleOverlay, type ViewerState } from '../state.ts';
+import { FILE_LIST, foundFiles } from './file-list.ts';
 import { type Findable, foldedText, matching, wordsOf } from './filter.ts';
-import type { RowList } from './list.ts';
+import { type RowList, withFilter } from './list.ts';
 import { editRow } from './settings-panel.ts';
 
 interface Item extends Findable {
@@ -58,6 +61,7 @@ function itemsOfRow(row: Row, panelRow: number): Item[] {
     const value = { name, more: words };
     return item({ ...shared, title: `${title}: ${name}`, more: `${words} ${settings[0].synonyms ?? ''}`, value, run });
   });
+  // The help may list the values, and their words should find each value's own item.
   return [item({ ...shared, title, more: more.replace(typing?.expected ?? '', ''), row, run: open }), ...values];
 }
 
@@ -72,16 +76,36 @@ const ITEMS = [...Object.values(KEYS).flat().flatMap(itemsOfBinding), ...ROWS.fl
 /** People ask in phrases, such as "cut it open". */
 const FILLERS = new Set('a an the it its this my to from of in on at as is me show make set change model'.split(' '));
 
-const itemsFor = cachedLast((query: string): Item[] => {
+/** A word that finds nothing is tried without its ending, so that "cutting" finds "cut". */
+const knownForm = (word: string): string =>
+  matching(ITEMS, [word]).length > 0 ? word : word.replace(/(?<=..)(.)\1?(?:ing|e[drs]|s)$/, '$1');
+
+/** What has all the words, and what has only some. A value that is asked for by its very name comes first. */
+const matchesOf = cachedLast((query: string): [close: Item[], loose: Item[]] => {
   const all = wordsOf(query.replace(/colour/i, 'color'));
   const telling = all.filter((word) => !FILLERS.has(word));
-  const words = telling.length > 0 ? telling : all;
+  const words = (telling.length > 0 ? telling : all).map(knownForm);
   const offered = ITEMS.filter(({ value }) => !value || words.some((word) => matching([value], [word]).length > 0));
-  const found = matching(offered, words);
-  return found.length > 0 ? found : [...new Set(words.flatMap((word) => matching(offered, [word])))];
+  const isNamed = ({ value }: Item): number => Number(value?.name === words.join(' ') && value.name.length > 2);
+  const close = matching(offered, words).sort((a, b) => isNamed(b) - isNamed(a));
+  return [close, close.length > 0 ? [] : [...new Set(words.flatMap((word) => matching(offered, [word])))]];
 });
 
-const itemsIn = (state: ViewerState): Item[] => itemsFor(state.typed ?? '');
+/** Whoever looks for a file tries this key first, so it leads on to their list. */
+function fileItems(state: ViewerState): Item[] {
+  const { typed = '', sources } = state;
+  const files = typed.trim() && sources.length > 1 ? foundFiles(state) : [];
+  if (files.length === 0) return [];
+  const title = `${counted(files.length, 'file')}: ${files[0].title}${files.length > 1 ? ' and more' : ''}`;
+  const run: Action = (state) => withFilter(openFileList(state), FILE_LIST, typed);
+  return [{ name: '', title, key: 'F', help: 'next time, press F', run }];
+}
+
+function itemsIn(state: ViewerState): Item[] {
+  const [close, loose] = matchesOf(state.typed ?? '');
+  return [...close, ...fileItems(state), ...loose];
+}
+
 const runSelected: Action = (state) => itemsIn(state)[state.searchRow]?.run(toggleOverlay(state, undefined)) ?? state;
 
 const KEY_COLUMNS = 12;

@@ -48,6 +48,9 @@ export const SETTINGS_PANEL: RowList = {
   },
   promptOf(state) {
     const { label, typing } = rowIn(state);
-    return typing && { ...typing, name: label.trim(), firstCharacters: typing.names ? '' : NUMBER_STARTS };
+    if (!typing) return undefined;
+    // Where no value is negative, the minus is left to zoom out.
+    const starts = typing.names ? '' : typing.enter(state, '-1') ? NUMBER_STARTS : NUMBER_STARTS.replace('-', '');
+    return { ...typing, name: label.trim(), firstCharacters: starts };
   },
 };
