@@ -41,7 +41,7 @@ async function capabilitiesFor(isForTerminal: boolean, { display }: Choices): Pr
 }
 
 async function textMedium(given: Choices, isForTerminal: boolean): Promise<Medium> {
-  const [{ chooseDisplay }, { hasRealPixels, pixelGrid }, { imageToText }, capabilities] = await Promise.all([
+  const [{ chooseDisplay }, { pixelGrid }, { imageToText }, capabilities] = await Promise.all([
     import('../present/capabilities.ts'),
     import('../present/displays.ts'),
     import('../present/text.ts'),
@@ -73,9 +73,8 @@ async function textMedium(given: Choices, isForTerminal: boolean): Promise<Mediu
     );
   }
   const encode: Medium['encode'] = async ({ image, labels }, [columns, rows]) => {
-    const toText = hasRealPixels(display) ? (await import('../present/pixel-still.ts')).pixelStill : imageToText;
     const options = { display, colors, columns, rows, terminalBackground: background, labels, route: capabilities };
-    return Buffer.from(await toText(image, options));
+    return Buffer.from(await imageToText(image, options));
   };
   function sizeAbove(lines: readonly string[]): Size | undefined {
     if (!screen?.columns || lines.length === 0 || !process.stderr.isTTY) return size;

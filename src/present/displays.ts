@@ -46,7 +46,6 @@ export interface ImagePlacement {
   /** Only in the viewer, where each image takes the place of the last. */
   readonly live?: {
     readonly isMoving: boolean;
-    readonly isLinkFast: boolean;
     /** Screen pixels to one of the image's, each way. */
     readonly scale: number;
     readonly putInFile?: PutInFile;

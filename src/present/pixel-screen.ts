@@ -96,7 +96,7 @@ export class PixelScreen implements Screen {
       cutHoles(under, spans);
       [sent, erases] = [under, false];
     }
-    const live = { isMoving: frame.isMoving, isLinkFast: budget === Infinity, scale, putInFile: this.target.putInFile };
+    const live = { isMoving: frame.isMoving, scale, putInFile: this.target.putInFile };
     const image = sent ? this.encode(sent, background, live) : '';
     if (sent && frame.isMoving) this.adaptToLink(scale, image.length / (budget * BUDGET_FACTOR));
 

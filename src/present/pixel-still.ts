@@ -1,32 +1,21 @@
-import type { Rgb } from '../image/color.ts';
 import type { Image } from '../image/image.ts';
-import type { ColorDepth } from './capabilities.ts';
-import { type DisplayName, type ImageRoute, loadDisplay, type PixelDisplay } from './displays.ts';
-import type { Label } from './label.ts';
+import type { ImagePlacement, PixelDisplay } from './displays.ts';
 import { clearUnder } from './pixel-screen.ts';
-import { gapsBetween, layOutLabels } from './spans.ts';
+import { gapsBetween, type LabelSpan } from './spans.ts';
 import { encodeStrips } from './strips.ts';
 
 const move = (count: number, direction: string): string => (count ? `\x1b[${count}${direction}` : '');
 
-interface StillOptions {
-  /** One of real pixels. */
-  readonly display: DisplayName;
-  readonly colors: ColorDepth;
-  readonly columns: number;
-  readonly rows: number;
-  readonly terminalBackground?: Rgb;
-  readonly labels?: readonly Label[];
-  readonly route?: ImageRoute;
-}
-
 /** The codes that print a picture of real pixels and its labels, and leave the cursor below them. */
-export async function pixelStill(image: Image, options: StillOptions): Promise<string> {
-  const { colors, columns, rows, terminalBackground: background, labels = [] } = options;
-  const display = (await loadDisplay(options.display, options.route)) as PixelDisplay;
-  const spans = layOutLabels(labels, columns, rows, colors);
+export function pixelStill(
+  display: PixelDisplay,
+  image: Image,
+  placement: ImagePlacement,
+  spans: readonly LabelSpan[],
+): string {
+  const { columns, rows } = placement;
   const cleared = clearUnder(image, spans, image.width / columns, image.height / rows);
-  const strips = encodeStrips(display, cleared, { columns, rows, background });
+  const strips = encodeStrips(display, cleared, placement);
 
   const { placeholders } = display;
   if (placeholders) {

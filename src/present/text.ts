@@ -4,10 +4,9 @@ import type { ColorDepth } from './capabilities.ts';
 import { type CellColor, CLEAR, INK } from './cell-color.ts';
 import { CellWriter, MAX_CELL_BYTES } from './cell-writer.ts';
 import { BACKGROUND, CELL, type Cells, COVERED, createCells, FOREGROUND, isBlankCell } from './cells.ts';
-import { type DisplayName, loadDisplay } from './displays.ts';
+import { type DisplayName, type ImageRoute, loadDisplay } from './displays.ts';
 import { fitCells } from './fit.ts';
 import type { Label } from './label.ts';
-import { clearUnder } from './pixel-screen.ts';
 import { cover, type LabelSpan, layOutLabels } from './spans.ts';
 
 interface TextOptions {
@@ -20,6 +19,7 @@ interface TextOptions {
   readonly labels?: readonly Label[];
   /** Keeps the blanks at the end of each line. */
   readonly pad?: boolean;
+  readonly route?: ImageRoute;
 }
 
 /** An image of the size that `pixelGrid` gives, as `rows` lines that each end in a newline. */
@@ -30,11 +30,9 @@ export async function imageToText(image: Image, options: TextOptions): Promise<s
     colors === 'none' ? { column: label.column, row: label.row, text: label.text } : label,
   );
   const spans = layOutLabels(labels, columns, rows, colors);
-  const display = await loadDisplay(options.display);
-  if ('encode' in display) {
-    const cleared = clearUnder(image, spans, image.width / columns, image.height / rows);
-    return withSpans(display.encode(cleared, { columns, rows, background }), spans, rows);
-  }
+  const display = await loadDisplay(options.display, options.route);
+  if ('encode' in display)
+    return (await import('./pixel-still.ts')).pixelStill(display, image, { columns, rows, background }, spans);
 
   const cells = createCells(columns, rows);
   fitCells({ image, colors, columns, rows }, display, background, cells);
@@ -69,12 +67,4 @@ function writeLine(
   }
   out.reset();
   out.text('\n');
-}
-
-/** Text over real pixels needs the cursor moved back, so room is made first and its corner saved. */
-function withSpans(imageCodes: string, spans: readonly LabelSpan[], rows: number): string {
-  if (spans.length === 0) return `${imageCodes}\n`;
-  const move = (count: number, direction: string): string => (count ? `\x1b[${count}${direction}` : '');
-  const texts = spans.map(({ column, row, codes }) => `\x1b8${move(row, 'B')}${move(column, 'C')}${codes}`);
-  return `${'\n'.repeat(rows)}${move(rows, 'A')}\x1b7${imageCodes}${texts.join('')}\x1b8${move(rows - 1, 'B')}\n`;
 }

@@ -3,7 +3,7 @@ import { paste } from '../../src/image/compose.ts';
 import { createImage } from '../../src/image/image.ts';
 import { loadDisplay } from '../../src/present/displays.ts';
 import { coarsen, PixelScreen } from '../../src/present/pixel-screen.ts';
-import { pixelStill } from '../../src/present/pixel-still.ts';
+import { imageToText } from '../../src/present/text.ts';
 import { ball, colorsOf, imageOf, psnr } from '../support/pictures.ts';
 import { Screen } from '../support/screen.ts';
 import { decodeIterm, decodeKitty, decodeSixel } from './decode.ts';
@@ -65,7 +65,7 @@ test('kitty gets the pixels in a file where it can, and in line when the file ca
 
 test('a kitty still leaves the cursor right below itself', async () => {
   const options = { display: 'kitty', colors: 'truecolor', columns: 10, rows: 4 };
-  expect(await pixelStill(ball(gridOf(10, 4)), options)).toMatch(/^\x1b_G[^;]*C=1[^\n]*\n{4}$/);
+  expect(await imageToText(ball(gridOf(10, 4)), options)).toMatch(/^\x1b_G[^;]*C=1[^\n]*\n{4}$/);
 });
 
 describe('kitty in tmux', () => {
@@ -77,7 +77,7 @@ describe('kitty in tmux', () => {
 
   test('shows through placeholders that name the image, the row and the column', async () => {
     const options = { display: 'kitty', colors: 'truecolor', columns: 4, rows: 2, route: { isInTmux: true } };
-    const codes = await pixelStill(image, options);
+    const codes = await imageToText(image, options);
     const sent = decodeKitty(outside(codes));
     expect(colorsOf(sent)).toEqual(colorsOf(image));
     expect(sent.commands[0]).toMatchObject({ U: '1', c: '4', r: '2', q: '2' });
