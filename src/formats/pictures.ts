@@ -24,8 +24,8 @@ export interface EncodedPicture {
   readonly uses: readonly PictureUse[];
   /** Of each of its textures. */
   readonly maxPixels: number;
-  /** If it is postponed: its header, and the sizes of its textures' levels. */
-  outline?: ImageHeader & { readonly sizes: readonly Image[] };
+  /** Its header, and the sizes of its textures' levels. */
+  postponed?: ImageHeader & { readonly sizes: readonly Image[] };
 }
 
 /** Up to here, decoding takes a frame or two, which is less than starting a thread. */
@@ -63,7 +63,7 @@ export async function postpone(picture: EncodedPicture, fewestPixels: number): P
   const header = await soundHeaderOf(picture, skim);
   if (!header || header.width * header.height < fewestPixels) return false;
   const sizes = levelsWithin(mipmapSizes(header.width, header.height), picture.maxPixels);
-  picture.outline = { ...header, sizes };
+  picture.postponed = { ...header, sizes };
   for (const { texture } of picture.uses) texture.levels = [...sizes];
   return true;
 }
@@ -102,9 +102,9 @@ class PictureDecoder {
 }
 
 /** The pixels of the largest level to decode. A KTX2 file has levels of its own, which are not those that we make. */
-function wantedPixels({ outline, uses, maxPixels }: EncodedPicture): number {
-  if (!outline || outline.codec === 'ktx2') return maxPixels;
-  const { width, height } = outline.sizes[Math.min(...uses.map(({ texture }) => texture.wantedLevel ?? Infinity))];
+function wantedPixels({ postponed, uses, maxPixels }: EncodedPicture): number {
+  if (!postponed || postponed.codec === 'ktx2') return maxPixels;
+  const { width, height } = postponed.sizes[Math.min(...uses.map(({ texture }) => texture.wantedLevel ?? Infinity))];
   return width * height;
 }
 
@@ -120,7 +120,7 @@ async function decodePicture(
     if (!bytes) return 'missing';
     const { codec, width, height } = readImageHeader(bytes);
     // The file may have been saved again since it was postponed.
-    if (width !== picture.outline?.width || height !== picture.outline.height) picture.outline = undefined;
+    if (width !== picture.postponed?.width || height !== picture.postponed.height) picture.postponed = undefined;
     const job = { bytes, kinds, maxPixels: wantedPixels(picture), mayEstimate };
     const decoder = codec !== 'png' && width * height > MAX_PARALLEL_PIXELS ? decoders.common : decoders.own;
     // The memory of KTX2's decoders grows, which the thread that draws must avoid: see docs/internals.md.
@@ -129,7 +129,9 @@ async function decodePicture(
     if (!mipmaps) return 'damaged';
     for (const { texture, kind } of picture.uses) {
       const levels = mipmaps[kinds.indexOf(kind)];
-      texture.levels = [...(picture.outline?.sizes.slice(0, -levels.length) ?? []), ...levels];
+      // Larger levels stay on offer only if this one came as asked for. Else a still would ask for it without end.
+      const offered = levels[0].width * levels[0].height >= job.maxPixels ? picture.postponed?.sizes : undefined;
+      texture.levels = [...(offered?.slice(0, -levels.length) ?? []), ...levels];
     }
     return undefined;
   } catch (error) {
