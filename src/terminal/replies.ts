@@ -138,8 +138,8 @@ export class ReplyCollector {
     const { isFirstRound } = this;
     this.isFirstRound = false;
     this.isIdentified = true;
-    if (!this.needs.wantsPixels) return {};
     if (this.capabilities.isInTmux) return this.readTmux(features.includes('4'));
+    if (!this.needs.wantsPixels) return {};
     // Zellij lists sixel whatever is outside it, and has no way to tell.
     const hasSixel = features.includes('4') && !this.name.startsWith('Zellij');
     // screen, an old tmux and Apple's Terminal pass for a nameless VT100. Kitty's question would become text or a title.
@@ -168,6 +168,7 @@ export class ReplyCollector {
     // Whoever asks for a display by name may know better, unless it cannot get through.
     const mayWork = { sixel: hasSixel && outer?.hasSixel !== false, kitty: outer?.passesThrough !== false };
     return {
+      colors: demandedColors(this.env) ?? outer?.colors ?? 'truecolor',
       displays: [...displays.filter((name) => !hasRealPixels(name)), ...shown],
       blocked: ['iterm', ...(['sixel', 'kitty'] as const).filter((name) => !mayWork[name])],
       cellSize: { ...cellSize, sixelLimit: outer?.hasXterm ? { width, height } : undefined },

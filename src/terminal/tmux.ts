@@ -1,16 +1,18 @@
 // tmux answers every question for itself, whatever is outside it. Asking the outer terminal through it is no way out,
 // because the reply is typed into whichever pane is active by then. So tmux is asked by its own command.
 import { readlinkSync } from 'node:fs';
+import type { ColorDepth } from '../present/capabilities.ts';
 import type { DisplayName } from '../present/displays.ts';
 
 const CLIENT_FORMAT =
-  '#{client_termtype}|#{client_termfeatures}|#{client_utf8}|#{client_cell_width}|#{client_cell_height}';
+  '#{client_termtype}|#{client_termfeatures}|#{client_utf8}|#{client_cell_width}|#{client_cell_height}|#{client_name}';
 
 /** From 3.6 on, tmux asks the terminal outside for a color of its palette, and holds back later answers until it has it. */
 export const ASK_PAST_TMUX = '\x1b]4;255;?\x1b\\';
 
 /** What the terminals that are attached to tmux can all show. */
 export interface OuterTerminals {
+  readonly colors: ColorDepth;
   readonly displays: DisplayName[];
   readonly hasSixel: boolean;
   readonly hasXterm: boolean;
@@ -33,9 +35,19 @@ const suitsSixel = (client: string[]): boolean => hasSixel(client) && !/^(mlterm
 const showsPlaceholders = ([name, , isUtf8]: string[]): boolean =>
   /^(kitty\((0\.(2[89]|[3-9]\d)|[1-9])|ghostty)/i.test(name) && isUtf8 === '1';
 
-/** `report` is a line for the pane, and then one for each client. */
+/** tmux would round our colors to these without dithering, which turns a smooth surface into blotches. */
+function colorsOf([, features, , , , name]: string[], descriptions: readonly string[]): ColorDepth {
+  const terminfo = descriptions.find((each) => each.includes(` for ${name},`));
+  if (!terminfo || terminfo.includes(' setrgbf: (string)')) return 'truecolor';
+  const count = features.split(',').includes('256') ? 256 : Number(/ colors: \(number\) (\d+)/.exec(terminfo)?.[1]);
+  // Eight colors have no gray, so a shaded side would vanish.
+  return count >= 256 ? '256' : count >= 16 ? '16' : 'none';
+}
+
+/** `report` is a line for the pane, one for each client, and then a description of each terminal. */
 export function readTmuxReport(report: string): OuterTerminals | undefined {
-  const [pane, ...clients] = report
+  const [lines, ...descriptions] = report.split(/^Terminal \d+: /m);
+  const [pane, ...clients] = lines
     .trimEnd()
     .split('\n')
     .map((line) => line.split('|'));
@@ -49,7 +61,9 @@ export function readTmuxReport(report: string): OuterTerminals | undefined {
   if (passesThrough && clients.every(showsPlaceholders)) displays.push('kitty');
   const [major, minor] = /(\d+)\.(\d+)/.exec(version)?.slice(1).map(Number) ?? [0, 0];
   const canAcknowledge = (major > 3 || (major === 3 && minor >= 6)) && displays.length > 0;
+  const depths = clients.map((client) => colorsOf(client, descriptions));
   return {
+    colors: (['none', '16', '256'] as const).find((depth) => depths.includes(depth)) ?? 'truecolor',
     displays,
     hasSixel: clients.every(hasSixel),
     hasXterm: clients.some(([name]) => name.startsWith('XTerm')),
@@ -78,7 +92,7 @@ export function askTmux(env: NodeJS.ProcessEnv): OuterTerminals | undefined {
   const pane = ['display-message', '-p', ...target, '#{version}|#{allow-passthrough}|#{SSH_CONNECTION}'];
   const clients = ['list-clients', ...target, '-F', CLIENT_FORMAT];
   const { spawnSync } = process.getBuiltinModule('node:child_process');
-  const { status, stdout } = spawnSync(programOf(env.TMUX), [...pane, ';', ...clients], {
+  const { status, stdout } = spawnSync(programOf(env.TMUX), [...pane, ';', ...clients, ';', 'show-messages', '-T'], {
     env,
     encoding: 'utf8',
     timeout: 1000,

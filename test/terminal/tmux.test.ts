@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { folderWith, plainEnvironment } from '../support/command.ts';
+import { Session } from '../support/pty.ts';
 import { isInstalled, reporting, VIEWER } from './support.ts';
 
 test.skipIf(!isInstalled('tmux'))(
@@ -29,3 +30,17 @@ test.skipIf(!isInstalled('tmux'))(
     );
   },
 );
+
+test.skipIf(!isInstalled('tmux')).each([
+  ['truecolor', ['-T', 'RGB'], 'xterm-256color', /38;2;/],
+  ['256 colors', [], 'xterm-256color', /^(?!.*38;2;).*38;5;/s],
+  ['no color', [], 'xterm', /^(?!.*([34]8;[25];|[▀▄]))/s],
+])('it draws in %s where that suits what tmux passes on', async (_, flags, TERM, codes) => {
+  const socket = ['-S', `${folderWith()}/socket`];
+  const tmux = (...args) => spawnSync('tmux', [...socket, ...args], { encoding: 'utf8' }).stdout;
+  const args = ['-u', ...flags, ...socket, '-f', '/dev/null', 'new-session', `${VIEWER} --spin 0`];
+  const session = new Session('env', ['COLORTERM=', `TERM=${TERM}`, 'tmux', ...args], { columns: 60, rows: 16 });
+  onTestFinished(() => tmux('kill-server'));
+  await session.until(() => expect(session.text()).toContain('triangles'));
+  await session.until(() => expect(tmux('capture-pane', '-p', '-e')).toMatch(codes));
+});
