@@ -96,7 +96,14 @@ export const SETTINGS: Readonly<Record<SettingGroup, readonly Setting[]>> = {
     setting('view', VIEW, {
       help: VIEW.expected,
       synonyms: 'side look camera',
-      valueSynonyms: { top: 'above', bottom: 'below under underside', back: 'rear behind', iso: 'isometric' },
+      valueSynonyms: {
+        top: 'above',
+        bottom: 'below under underside',
+        back: 'rear behind',
+        right: 'side profile',
+        left: 'side',
+        iso: 'isometric',
+      },
       key: ['v', 'next named view'],
     }),
     setting('up', oneOf('AXIS', UP_AXES), {

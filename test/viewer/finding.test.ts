@@ -67,6 +67,7 @@ describe('the search', () => {
     ['top', 'v', { view: 'top' }],
     ['back', 'v', { view: 'back' }],
     ['left', 'v', { view: 'left' }],
+    ['side', 'v', { view: expect.stringMatching(/left|right/) }],
     ['cutting', 'S', { section: { axis: 'x' } }],
     ['view from below', 'v', { view: 'bottom' }],
     ['orthographic', 'o', { ortho: true }],

@@ -80,13 +80,15 @@ const FILLERS = new Set('a an the it its this my to from of in on at as is me sh
 const knownForm = (word: string): string =>
   matching(ITEMS, [word]).length > 0 ? word : word.replace(/(?<=..)(.)\1?(?:ing|e[drs]|s)$/, '$1');
 
-/** What has all the words, and what has only some. A value that is asked for by its very name comes first. */
+/** What has all the words, and what has only some. A value that is asked for by one of its very names comes first. */
 const matchesOf = cachedLast((query: string): [close: Item[], loose: Item[]] => {
   const all = wordsOf(query.replace(/colour/i, 'color'));
   const telling = all.filter((word) => !FILLERS.has(word));
   const words = (telling.length > 0 ? telling : all).map(knownForm);
   const offered = ITEMS.filter(({ value }) => !value || words.some((word) => matching([value], [word]).length > 0));
-  const isNamed = ({ value }: Item): number => Number(value?.name === words.join(' ') && value.name.length > 2);
+  const asked = words.join(' ');
+  const isNamed = ({ value }: Item): number =>
+    Number(asked.length > 2 && [value?.name, ...wordsOf(value?.more ?? '')].includes(asked));
   const close = matching(offered, words).sort((a, b) => isNamed(b) - isNamed(a));
   return [close, close.length > 0 ? [] : [...new Set(words.flatMap((word) => matching(offered, [word])))]];
 });
