@@ -29,6 +29,8 @@ test.each([
   ['step_2', 'step_10', 'step_100'],
   ['t0.ply', 't0.05.ply', 't0.25.ply', 't0.5.ply', 't1.ply', 't1.5.ply', 't10.ply'],
   ['run2.1.vtk', 'run2.9.vtk', 'run2.10.vtk', 'run2.11.vtk'],
+  ['a_1.9/t0.5.ply', 'a_1.10/t0.25.ply', 'a_1.10/t0.5.ply'],
+  ['out_v1.2.0.ply', 'out_v1.9.0.ply', 'out_v1.10.0.ply', 'out_v1.10.1.ply'],
   ['5e-05/a.vtk', '0.0001/a.vtk', '0.00015/a.vtk'],
   ['iteration_7000/cloud.ply', 'iteration_30000/cloud.ply'],
 ])('frames go by their numbers: %s, %s', (...paths) => {
