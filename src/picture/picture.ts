@@ -35,7 +35,7 @@ export interface LabeledImage {
   readonly labels: readonly Label[];
 }
 
-export interface DrawOptions extends Pick<FrameOptions, 'isMoving' | 'backdrop' | 'framedBy'> {
+export interface DrawOptions extends Pick<FrameOptions, 'isMoving' | 'backdrop' | 'framedBy' | 'tone'> {
   /** Whether a part that the model lacks gets a message in the picture, instead of an error. */
   readonly isLenient?: boolean;
   /** The part of the last subject that gets a box around it, from 0. */
@@ -58,6 +58,8 @@ export interface DrawingTools {
   readonly details?: LevelsOfDetail;
 }
 
+const sharedByFrames = (shot: Shot): DrawOptions => ({ framedBy: sequenceFraming(shot), tone: shot.envelope?.tone });
+
 /** The one way from models to a picture. A drawer keeps its buffers, so use one for a whole animation. */
 export function pictureDrawer(tools: DrawingTools = {}) {
   const renderer = new Renderer(tools.details);
@@ -66,10 +68,7 @@ export function pictureDrawer(tools: DrawingTools = {}) {
     const draw = isInspecting(shot) || options?.selectedPart !== undefined ? drawInspected : drawModel;
     if (!draw) throw new Error('this picture needs an inspectingDrawer');
     if (!shot.envelope) return draw(subjects, shot, grid, options);
-    return draw(subjects, withinEnvelope(subjects[0].scene, shot), grid, {
-      ...options,
-      framedBy: sequenceFraming(shot),
-    });
+    return draw(subjects, withinEnvelope(subjects[0].scene, shot), grid, { ...options, ...sharedByFrames(shot) });
   };
   const draw: DrawPicture = (...inputs) => finish(drawInSteps(...inputs));
   // Only the model alone can be drawn in bands.

@@ -7,6 +7,7 @@ import type { Source } from '../files/source.ts';
 import { stampOf } from '../files/watch.ts';
 import { extentOf } from '../render/camera/extent.ts';
 import { hullOf, joinHulls } from '../render/camera/hull.ts';
+import { joinTones, toneOf } from '../render/effects/exposure.ts';
 import { isoAnglesOf } from '../scene/iso-view.ts';
 import type { Scene } from '../scene/scene.ts';
 import { DEFAULT_VIEW } from '../scene/view.ts';
@@ -42,6 +43,7 @@ function* envelopeOf(scene: Scene, choices: Choices, main?: Envelope): Steps<Env
   const view = { ...scene.view, up, isoAngles: isoAnglesOf(scene, up) };
   return {
     hull: { ...hull, staging: { ...hull.staging, view } },
+    tone: toneOf(scene),
     key: surveyKey(choices),
     usualField,
     colorBy,
@@ -59,6 +61,7 @@ function joinedLabels(some: readonly number[], others: readonly number[]): numbe
 const joined = (main: Envelope, other: Envelope): Envelope => ({
   ...main,
   hull: joinHulls(main.hull, other.hull),
+  tone: joinTones(main.tone, other.tone),
   low: Math.min(main.low, other.low),
   high: Math.max(main.high, other.high),
   labels: main.labels && other.labels && joinedLabels(main.labels, other.labels),

@@ -44,7 +44,7 @@ export function createFrame(scene: Scene, given: View, canvas: Canvas, options: 
   const backdrop = behind ? (isLight(behind) ? 'light' : 'dark') : 'unknown';
   // Colors that stand for numbers must stay those of their legend.
   const exposure =
-    view.plain || options.scales?.length ? USUAL_EXPOSURE : exposureOf(drawn, view, backdrop === 'light');
+    view.plain || options.scales?.length ? USUAL_EXPOSURE : exposureOf(drawn, view, backdrop === 'light', options.tone);
   return onGrid({
     view,
     options,

@@ -2,6 +2,7 @@ import type { Mesh } from '../geometry/mesh.ts';
 import type { Rgb } from '../image/color.ts';
 import type { Vec3 } from '../math/vector.ts';
 import type { Scene } from '../scene/scene.ts';
+import type { Tone } from './effects/exposure.ts';
 import type { Style } from './styles.ts';
 
 /** What decides a picture besides the scene and the view. */
@@ -14,6 +15,8 @@ export interface FrameOptions {
   readonly samplesPerSide?: number;
   /** The scene to center and fit in place of the drawn one, which must lie in its bounding sphere to get shadows. */
   readonly framedBy?: Scene;
+  /** Of all the frames of a sequence, so that they have one exposure. */
+  readonly tone?: Tone;
   readonly annotations?: readonly Annotation[];
   /** Replaces the body color wherever the back of a face shows. */
   readonly backFaceColor?: Rgb;

@@ -1,8 +1,9 @@
-// What the frames of a sequence share, so that they have one camera and one color range.
+// What the frames of a sequence share, so that they have one camera, one exposure and one color range.
 
 import { mix } from '../math/scalar.ts';
 import { extentOf } from '../render/camera/extent.ts';
 import { type Hull, hullBoxScene, hullScene } from '../render/camera/hull.ts';
+import type { Tone } from '../render/effects/exposure.ts';
 import type { Scene } from '../scene/scene.ts';
 import type { Shot } from './inspection.ts';
 import type { Choices } from './options.ts';
@@ -12,6 +13,7 @@ export interface Envelope {
   /** The settings that it was found with. */
   readonly key: string;
   readonly hull: Hull;
+  readonly tone?: Tone;
   /** What the frames are colored by when the user does not say. */
   readonly usualField?: string;
   /** The field whose values run from `low` to `high`. */

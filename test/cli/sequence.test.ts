@@ -123,6 +123,17 @@ test('an animation has the frames in order, and names a bad one once', async () 
   expect(Buffer.compare(first.data, still.data)).toBe(0);
 });
 
+test('a part that stays the same is as bright in every frame', async () => {
+  const materials = 'newmtl dark\nKd 0.1 0.1 0.1\nnewmtl light\nKd 0.9 0.9 0.9\n';
+  const halves = (second) =>
+    `mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nusemtl dark\nf 1 2 3\nusemtl ${second}\nf 1 3 4\n`;
+  const cwd = folderWith({ 'm.mtl': materials, '1.obj': halves('dark'), '2.obj': halves('light') });
+  ttymesh(['render', '--sequence', '.', '-o', 'out/', '--size', '40x40', '--view', 'front', '--up', 'y'], { cwd });
+  const images = await Promise.all(['1', '2'].map((name) => decodeImage(readFileSync(join(cwd, `out/${name}.png`)))));
+  const [first, second] = images.map(({ data }) => [...data.subarray((30 * 40 + 30) * 4).subarray(0, 4)]);
+  expect([first, first[3]]).toEqual([second, 255]);
+});
+
 test('the output does not replace another frame, and wrong usage is told', () => {
   const cwd = folderWith(STEPS);
   const errorOf = (...args) => ttymesh(['render', 'run', ...args], { cwd }).stderr;

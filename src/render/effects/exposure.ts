@@ -138,14 +138,34 @@ function lightnessOf(shades: readonly SharedShade[]): number {
   return least >= NOT_DARK || decoded.length === shades.length ? least : meanOf(shades);
 }
 
-export function exposureOf(scene: Scene, { bodyColor }: View, isOnLight: boolean): Exposure {
+/** What a model's exposure follows from. Plain data. */
+export interface Tone {
+  readonly lightness: number;
+  readonly oneColorShare: number;
+}
+
+/** Undefined for a model without faces. */
+export function toneOf(scene: Scene): Tone | undefined {
+  const shades = shadesOf(scene);
+  return shades.length > 0 ? { lightness: lightnessOf(shades), oneColorShare: oneColorShareOf(shades) } : undefined;
+}
+
+/** The tone whose exposure is too bright for neither. */
+export function joinTones(a?: Tone, b?: Tone): Tone | undefined {
+  if (!a || !b) return a ?? b;
+  return { lightness: Math.max(a.lightness, b.lightness), oneColorShare: Math.min(a.oneColorShare, b.oneColorShare) };
+}
+
+/** `shared` is the tone of a sequence. The model's own counts too, as settings may have painted it lighter. */
+export function exposureOf(scene: Scene, { bodyColor }: View, isOnLight: boolean, shared?: Tone): Exposure {
   // Whoever gave a scene its lights has chosen how bright it is.
-  const shades = scene.lights.length === 0 ? shadesOf(scene) : [];
-  if (shades.length === 0) return USUAL_EXPOSURE;
-  const lightness = bodyColor ? Math.max(...bodyColor) : lightnessOf(shades);
+  if (scene.lights.length > 0 || shadesOf(scene).length === 0) return USUAL_EXPOSURE;
+  const { lightness, oneColorShare } = bodyColor
+    ? { lightness: Math.max(...bodyColor), oneColorShare: 1 }
+    : (joinTones(toneOf(scene), shared) as Tone);
   const darkness = smoothstep(NOT_DARK, DARK, lightness);
   if (isOnLight && darkness > 0) return USUAL_EXPOSURE;
-  const sameness = bodyColor ? 1 : smoothstep(MOSTLY, ALMOST_ALL, oneColorShareOf(shades));
+  const sameness = smoothstep(MOSTLY, ALMOST_ALL, oneColorShare);
   return {
     bodyGain: mix(1, DARK_MODEL_GAIN, darkness),
     mainLightGain: mix(1, clamp(ONE_COLOR_LIGHTNESS / lightness, 1, MOST_GAIN), sameness),
