@@ -52,6 +52,8 @@ export function outputOf(request: OutputRequest, sourceCount: number, choices: C
   }
   if (frames && !isAnimation(format))
     throw new UsageError(`--frames is for a gif or apng, and the output is ${format}`);
+  if (choices.rate && !isAnimation(format))
+    throw new UsageError(`--rate is for the viewer, a gif or an apng, and the output is ${format}`);
   if (format !== 'txt' && (display || (colors && colors !== 'truecolor'))) {
     throw new UsageError(`--${display ? 'display' : 'colors'} is for text, and the output is ${format}`);
   }

@@ -97,7 +97,7 @@ export function commandOf(state: ViewerState): string[] {
   const source = state.sources[state.sourceIndex];
   if (state.playback) {
     const given = state.playback.paths.map((path) => ({ ...source, path }));
-    return renderCommand(given, { ...options, frame: state.sourceIndex + 1 }, base);
+    return renderCommand(given, { ...options, rate: undefined, frame: state.sourceIndex + 1 }, base);
   }
   return renderCommand(state.reference ? [state.reference.source, source] : [source], options, base);
 }

@@ -139,12 +139,13 @@ test('the output does not replace another frame, and wrong usage is told', () =>
   const errorOf = (...args) => ttymesh(['render', 'run', ...args], { cwd }).stderr;
   expect(errorOf('--sequence', '--format', 'png', '-o', 'run/step_1.ply')).toMatch(/is an input/);
   expect(errorOf('--sequence', '--frame', '4')).toMatch(/no frame 4: the last is 3/);
+  expect(errorOf('--sequence', '--rate', '4')).toMatch(/--rate is for the viewer, a gif or an apng/);
   expect(errorOf('--frame', '1')).toMatch(/--frame is for a --sequence/);
 });
 
 test('the viewer steps, gives the command, and follows a folder past a half-written file', async () => {
   const cwd = folderWith(STEPS);
-  const viewer = openViewer(['--sequence', 'run', '--frame', '2', '--watch'], { cwd });
+  const viewer = openViewer(['--sequence', 'run', '--frame', '2', '--watch', '--rate', '8'], { cwd });
   const shows = (pattern) => viewer.until(() => expect(viewer.text()).toMatch(pattern));
   await shows(/2\/3 step_2\.ply \(paused/);
   viewer.type('n');
@@ -157,6 +158,7 @@ test('the viewer steps, gives the command, and follows a folder past a half-writ
   await shows(/heat: 1 .* 500.*1\/4 step_1\.ply/s);
   viewer.type('c');
   await shows(/ttymesh render run .*--sequence --frame \d/);
+  expect(viewer.text()).not.toContain('--rate');
   viewer.type('q');
   expect((await viewer.exited).exitCode).toBe(0);
 });
