@@ -7,25 +7,28 @@ import { forEachModel } from './loading.ts';
 import { noteLines, printNotes } from './notes.ts';
 import { deliver, isAnimation, type Output, type OutputRequest, outputOf, progressFor, takesNotes } from './output.ts';
 import type { DrawnModels } from './redraw.ts';
+import type { FrameReadings } from './sequence.ts';
 import { backlogFor } from './still.ts';
 import { subjectOf } from './subjects.ts';
 
-/** `drawn` is what a watch has put into a folder of pictures so far. */
+/** A watch gives what it has put into a folder of pictures so far, and what it has read of a sequence. */
 export async function exportPictures(
   sources: readonly Source[],
   choices: Choices,
   request: OutputRequest,
   drawn?: DrawnModels,
+  known?: FrameReadings,
 ): Promise<void> {
   const output = outputOf(request, sources.length, choices);
   const progress = progressFor(output);
   if (!choices.sequence) return exportTo(output, sources, choices, progress, drawn);
-  const { chosenFrame, filesOfFrames, renderSequenceLoop, withSequenceEnvelope } = await import('./sequence.ts');
+  const { chosenFrame, FrameReadings, framesToMeasure, renderSequenceLoop } = await import('./sequence.ts');
+  const readings = known ?? new FrameReadings();
   const { kind, format } = output;
-  if (isAnimation(format)) return renderSequenceLoop(sources, choices, { ...output, format }, progress);
+  if (isAnimation(format)) return renderSequenceLoop(sources, choices, { ...output, format }, progress, readings);
   const frames = kind === 'folder' ? sources : [chosenFrame(sources, choices)];
-  const steady = await withSequenceEnvelope(sources, choices, output, progress);
-  return exportTo(output, frames, steady, progress, drawn, filesOfFrames(sources));
+  const steady = await readings.withEnvelopeOf(framesToMeasure(sources, output), choices, progress);
+  return exportTo(output, frames, steady, progress, drawn, readings.filesOf(sources));
 }
 
 /** The output may not replace a file of the sources, or one of `inputs`. */

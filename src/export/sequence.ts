@@ -11,44 +11,57 @@ import { noteLines, printNotes } from './notes.ts';
 import { deliver, type Output } from './output.ts';
 import { paintSequence } from './sequence-loop.ts';
 
-/** A watch draws many times, and reads only the frames that have changed. */
-const survey = new Survey();
+/** Measures frames, and remembers them. A watch keeps one, and so reads only the frames that have changed. */
+export class FrameReadings {
+  private readonly survey = new Survey();
+  /** What the last reading of each frame found: the files that it names, and its notes. */
+  private readonly readings = new Map<
+    string,
+    { readonly named: readonly string[]; readonly notes: readonly string[] }
+  >();
 
-/** What the last reading of each frame found: the files that it names, and its notes. */
-const readings = new Map<string, { readonly named: readonly string[]; readonly notes: readonly string[] }>();
+  /** Goes through `frames`, and gives the settings that draw them all alike. `onBad` is told of each that fails. */
+  async withEnvelopeOf(
+    frames: readonly Source[],
+    choices: Choices,
+    progress: Progress,
+    onBad?: (frame: Source, error: unknown) => void,
+  ): Promise<Choices> {
+    const { survey, readings } = this;
+    async function load(frame: Source) {
+      const named: string[] = [];
+      readings.set(frame.path, { named, notes: [] });
+      const model = await loadFrame(frame, choices.watch === true, (file) => named.push(file));
+      readings.set(frame.path, { named, notes: model.notes });
+      return model;
+    }
+    // A frame that is not read again is watched all the same.
+    for (const { path, watch } of frames) for (const file of readings.get(path)?.named ?? []) watch?.onFile(file);
+    let [done, found] = [0, choices];
+    for await (const { frame, envelope, error } of survey.of(frames, choices, load)) {
+      if (error) onBad?.(frame, error);
+      progress.show(`Measuring ${frames.length} frames`, ++done / frames.length);
+      found = { ...choices, envelope };
+    }
+    return found;
+  }
 
-/** Goes through `frames`, and gives the settings that draw them all alike. `onBad` is told of each that fails. */
-async function withEnvelopeOf(
-  frames: readonly Source[],
-  choices: Choices,
-  progress: Progress,
-  onBad?: (frame: Source, error: unknown) => void,
-): Promise<Choices> {
-  async function load(frame: Source) {
-    const named: string[] = [];
-    readings.set(frame.path, { named, notes: [] });
-    const model = await loadFrame(frame, choices.watch === true, (file) => named.push(file));
-    readings.set(frame.path, { named, notes: model.notes });
-    return model;
+  /** The files that the output may not replace. */
+  filesOf(frames: readonly Source[]): string[] {
+    return frames.flatMap(({ path }) => [path, ...(this.readings.get(path)?.named ?? [])]);
   }
-  // A frame that is not read again is watched all the same.
-  for (const { path, watch } of frames) for (const file of readings.get(path)?.named ?? []) watch?.onFile(file);
-  let [done, found] = [0, choices];
-  for await (const { frame, envelope, error } of survey.of(frames, choices, load)) {
-    if (error) onBad?.(frame, error);
-    progress.show(`Measuring ${frames.length} frames`, ++done / frames.length);
-    found = { ...choices, envelope };
+
+  /** Frames mostly have the same notes, so each is told for the first that has it. */
+  distinctNotes(frames: readonly Source[]): string[] {
+    const told = new Set<string>();
+    const isNew = (note: string) => !told.has(note) && told.add(note);
+    return frames.flatMap((frame) => noteLines(frame, this.readings.get(frame.path)?.notes.filter(isNew)));
   }
-  return found;
 }
 
-/** The files that the output may not replace. */
-export const filesOfFrames = (frames: readonly Source[]): string[] =>
-  frames.flatMap(({ path }) => [path, ...(readings.get(path)?.named ?? [])]);
-
 /** A still has the camera and the range that the viewer has. A folder of them is measured whole. */
-export const withSequenceEnvelope = (frames: readonly Source[], choices: Choices, output: Output, progress: Progress) =>
-  withEnvelopeOf(output.kind === 'folder' ? frames : sampleOfFrames(frames), choices, progress);
+export const framesToMeasure = (frames: readonly Source[], { kind }: Output): readonly Source[] =>
+  kind === 'folder' ? frames : sampleOfFrames(frames);
 
 export function chosenFrame(frames: readonly Source[], { frame = frames.length }: Choices): Source {
   if (frame > frames.length) throw new InputError(`no frame ${frame}: the last is ${frames.length}`);
@@ -65,6 +78,7 @@ export async function renderSequenceLoop(
   given: Choices,
   output: Output & { readonly format: LoopFormat },
   progress: Progress,
+  readings: FrameReadings,
 ): Promise<void> {
   const start = given.frame ? sources.indexOf(chosenFrame(sources, given)) : 0;
   const turned = [...sources.slice(start), ...sources.slice(0, start)];
@@ -72,24 +86,13 @@ export async function renderSequenceLoop(
   const errors = new Map<Source, unknown>();
   const isWanted = new Set(wanted);
   const measured = sources.filter((source) => isWanted.has(source));
-  const choices = await withEnvelopeOf(measured, given, progress, (frame, error) => errors.set(frame, error));
+  const choices = await readings.withEnvelopeOf(measured, given, progress, (frame, error) => errors.set(frame, error));
   progress.clear();
   for (const frame of measured) if (errors.has(frame)) reportError(errors.get(frame));
   const frames = wanted.filter((frame) => !errors.has(frame));
   const main = measured.findLast((frame) => !errors.has(frame));
   if (!main) return;
   const pieces = paintSequence({ frames, main, choices, format: output.format }, progress);
-  await deliver(output, pieces, filesOfFrames(sources), progress).finally(() => progress.clear());
-  printNotes(distinctNotes(frames));
-}
-
-/** Frames mostly have the same notes, so each is told for the first that has it. */
-function distinctNotes(frames: readonly Source[]): string[] {
-  const told = new Set<string>();
-  return frames.flatMap((frame) =>
-    noteLines(
-      frame,
-      readings.get(frame.path)?.notes.filter((note) => !told.has(note) && told.add(note)),
-    ),
-  );
+  await deliver(output, pieces, readings.filesOf(sources), progress).finally(() => progress.clear());
+  printNotes(readings.distinctNotes(frames));
 }

@@ -1,7 +1,7 @@
 import { InputError } from '../base/errors.ts';
 import type { LoadedModel } from '../files/load.ts';
 import { type Source, sourceName } from '../files/source.ts';
-import { CUT_OFF_NOTE } from '../formats/single-mesh.ts';
+import { isCutOff } from '../formats/single-mesh.ts';
 import type { TextureBacklog } from '../formats/textures.ts';
 import type { Subject } from '../picture/picture.ts';
 import { type Choices, choiceProblem } from '../settings/options.ts';
@@ -16,8 +16,7 @@ export async function subjectOf(
 ): Promise<Subject> {
   const problem = choiceProblem(model.scene, choices);
   if (problem) throw new InputError(`${source.path}: ${problem}`);
-  if (source.watch?.isRedraw && model.notes.some((note) => note.endsWith(CUT_OFF_NOTE)))
-    throw new InputError(`${source.path}: the file is cut off`);
+  if (source.watch?.isRedraw && isCutOff(model.notes)) throw new InputError(`${source.path}: the file is cut off`);
   const scene = sceneInPose(model.scene, choices.joint, source.path);
   await model.loadTextures(backlog);
   const { format, units, notes } = model;

@@ -15,6 +15,7 @@ import { type OutputRequest, outputOf } from './output.ts';
 import { builderFor, buildFirst, buildUntilGood } from './rebuild.ts';
 import { DrawnModels } from './redraw.ts';
 import { exportPictures } from './render.ts';
+import { FrameReadings } from './sequence.ts';
 
 export async function renderOnChange(inputs: Inputs, choices: Choices, request: OutputRequest): Promise<void> {
   const { sources, paths, recipe } = inputs;
@@ -26,7 +27,7 @@ export async function renderOnChange(inputs: Inputs, choices: Choices, request: 
   let newest = list && newestOf(list.models);
   const sourceAt = (path: string): Source => ({ path, allow: sources[0].allow });
   const { output = '-' } = request;
-  const drawn = new DrawnModels();
+  const [drawn, readings] = [new DrawnModels(), new FrameReadings()];
   const inOrder = (models: readonly string[]): readonly string[] => (choices.sequence ? inFrameOrder(models) : models);
   let written: UsedFiles | undefined;
 
@@ -40,7 +41,7 @@ export async function renderOnChange(inputs: Inputs, choices: Choices, request: 
   /** A failure leaves the last picture where it is. Only a command that is wrong from the start ends the watch. */
   async function draw(watched: readonly Source[], isRedraw: boolean): Promise<void> {
     beginDrawing();
-    await exportPictures(watched, choices, request, drawn).catch((error) => {
+    await exportPictures(watched, choices, request, drawn, readings).catch((error) => {
       if (error instanceof UsageError && !isRedraw) throw error;
       reportError(error);
     });

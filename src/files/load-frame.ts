@@ -1,5 +1,5 @@
 import { InputError } from '../base/errors.ts';
-import { CUT_OFF_NOTE } from '../formats/single-mesh.ts';
+import { isCutOff } from '../formats/single-mesh.ts';
 import type { LoadedModel } from './load.ts';
 import { loadSource } from './load-source.ts';
 import type { Source } from './source.ts';
@@ -11,7 +11,6 @@ export async function loadFrame(
   onNamed?: (path: string) => void,
 ): Promise<LoadedModel> {
   const model = await loadSource(frame, { onFile: frame.watch?.onFile, onNamed });
-  if (isWatched && model.notes.some((note) => note.endsWith(CUT_OFF_NOTE)))
-    throw new InputError(`${frame.path}: the file is cut off`);
+  if (isWatched && isCutOff(model.notes)) throw new InputError(`${frame.path}: the file is cut off`);
   return model;
 }

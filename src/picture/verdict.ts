@@ -2,7 +2,7 @@
 
 import type { SceneTopology } from '../analysis/topology/topology.ts';
 import { counted, grouped } from '../base/words.ts';
-import { CUT_OFF_NOTE } from '../formats/single-mesh.ts';
+import { isCutOff } from '../formats/single-mesh.ts';
 
 /** A model's topology, and its reader's notes. */
 type Evidence = Omit<SceneTopology, 'places' | 'membership'> & { readonly notes: readonly string[] };
@@ -26,11 +26,7 @@ export function findingsOf({ defects, bodies, cavities, insideOutBodies, volume,
   const { holes, openEdges, nonManifoldEdges, flippedEdges, degenerateTriangles } = defects;
   const solids = bodies - cavities;
   return {
-    // A scene file puts the name of a model before its notes.
-    cutOff: fault(
-      notes.some((note) => note.endsWith(CUT_OFF_NOTE)),
-      'cut off',
-    ),
+    cutOff: fault(isCutOff(notes), 'cut off'),
     lostFaces: fault(
       notes.some((note) => LOST_FACES.test(note)),
       'unreadable faces',

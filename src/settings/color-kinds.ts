@@ -3,6 +3,16 @@ import { by, numbers, oneOf, type ValueKind } from './kinds.ts';
 export const COLORMAP_NAMES = ['viridis', 'cividis', 'plasma', 'turbo', 'blue-red', 'gray'] as const;
 export const COLORMAP = oneOf('NAME', COLORMAP_NAMES);
 
+/** The ends of a scale for values from `low` to `high`. The pale middle of a diverging map stands for 0. */
+export function rangeOnMap(
+  low: number,
+  high: number,
+  colormap?: (typeof COLORMAP_NAMES)[number],
+): [low: number, high: number] {
+  const reach = Math.max(-low, high);
+  return colormap === 'blue-red' && low < 0 && high > 0 ? [-reach, reach] : [low, high];
+}
+
 /** The fields that are computed from the faces, in the default pose. */
 export const SHAPE_FIELDS = ['thickness', 'overhang'];
 export const COMPUTED_FIELDS = [...SHAPE_FIELDS, 'x', 'y', 'z'];

@@ -5,6 +5,7 @@ import { extentOf } from '../render/camera/extent.ts';
 import { type Hull, hullBoxScene, hullScene } from '../render/camera/hull.ts';
 import type { Tone } from '../render/effects/exposure.ts';
 import type { Scene } from '../scene/scene.ts';
+import { rangeOnMap } from './color-kinds.ts';
 import type { Shot } from './inspection.ts';
 import type { Choices } from './options.ts';
 
@@ -41,9 +42,7 @@ function withSequenceRange(shot: Shot): Shot {
   if (!envelope || range || colorBy !== envelope.colorBy) return shot;
   const { low, high, labels } = envelope;
   if (!(low < high) || (labels && !colormap)) return shot;
-  // The pale middle of a diverging map stands for 0.
-  const reach = Math.max(-low, high);
-  return { ...shot, range: colormap === 'blue-red' && low < 0 && high > 0 ? [-reach, reach] : [low, high] };
+  return { ...shot, range: rangeOnMap(low, high, colormap) };
 }
 
 /** A section's percent is of all the frames, so that its plane holds still. */

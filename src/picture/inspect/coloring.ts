@@ -4,6 +4,7 @@ import { cachedLast } from '../../base/cached.ts';
 import { fromSrgb, type Rgb } from '../../image/color.ts';
 import { colormapColors } from '../../image/colormaps.ts';
 import { BOLD, type Line } from '../../present/text-layout.ts';
+import { rangeOnMap } from '../../settings/color-kinds.ts';
 import type { Shot } from '../../settings/inspection.ts';
 import { unitSuffix } from '../fact-rows.ts';
 import type { Subject } from '../picture.ts';
@@ -19,9 +20,7 @@ const NO_VALUE_COLOR = fromSrgb(0.6, 0.53, 0.5);
 function defaultRange(quantities: readonly Quantity[], colormap: Shot['colormap']): [low: number, high: number] {
   const low = Math.min(...quantities.map(({ least, usualLeast = least }) => usualLeast));
   const high = Math.max(...quantities.map(({ most, usualMost = most }) => usualMost));
-  // The pale middle of a diverging map stands for 0.
-  const reach = Math.max(-low, high);
-  return colormap === 'blue-red' && low < 0 && high > 0 ? [-reach, reach] : [low, high];
+  return rangeOnMap(low, high, colormap);
 }
 
 /** Enough digits to tell the ends apart, and to show a small one beside a large one. */
