@@ -92,7 +92,8 @@ export async function renderSequenceLoop(
   const frames = wanted.filter((frame) => !errors.has(frame));
   const main = measured.findLast((frame) => !errors.has(frame));
   if (!main) return;
-  const pieces = paintSequence({ frames, main, choices, format: output.format }, progress);
+  const notes: string[] = [];
+  const pieces = paintSequence({ frames, main, choices, format: output.format }, progress, notes);
   await deliver(output, pieces, readings.filesOf(sources), progress).finally(() => progress.clear());
-  printNotes(readings.distinctNotes(frames));
+  printNotes([...readings.distinctNotes(frames), ...noteLines(main, notes)]);
 }

@@ -18,6 +18,7 @@ const BARE: Partial<Shot> = {
   box: false,
   axes: false,
   scaleBar: false,
+  colorBy: undefined,
   shadows: false,
   occlusion: false,
   outlines: false,

@@ -134,6 +134,16 @@ test('a part that stays the same is as bright in every frame', async () => {
   expect([first, first[3]]).toEqual([second, 255]);
 });
 
+test('a note says when all frames are empty but for their legend, and not when only some are', () => {
+  const cwd = folderWith(STEPS);
+  const notesOf = (...args) =>
+    ttymesh(['render', '--sequence', 'run', '--size', '200x200', ...FRONT, ...args], { cwd }).stderr;
+  for (const file of ['a.gif', 'a.png'])
+    expect(notesOf('--pan', '50,0', '-o', file)).toMatch(/^[^\n]*is empty: the pan[^\n]*\n$/);
+  // Only the largest frame reaches this far.
+  expect(notesOf('--center', '3.5,3.5,0', '--zoom', '10', '-o', 'a.gif')).toBe('');
+});
+
 test('the output does not replace another frame, and wrong usage is told', () => {
   const cwd = folderWith(STEPS);
   const errorOf = (...args) => ttymesh(['render', 'run', ...args], { cwd }).stderr;
