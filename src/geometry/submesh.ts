@@ -1,6 +1,6 @@
 import { finish, inRuns, type Steps } from '../base/steps.ts';
 import { gather } from './arrays.ts';
-import { type FieldValues, type ListedAttribute, listAttributes, vertexDataOf } from './attributes.ts';
+import { type DataField, type FieldValues, type ListedAttribute, listAttributes, vertexDataOf } from './attributes.ts';
 import { type Attribute, createMesh, type Mesh, meshFlags, NO_VALUE, type Part, type Range } from './mesh.ts';
 import { findUsedPositions } from './positions.ts';
 
@@ -22,18 +22,21 @@ interface Primitives {
   readonly points: Uint32Array;
   readonly parts: readonly Part[];
   readonly splits: readonly Split[];
+  /** In such a field a split takes the value of its nearer end, as a mix would be another label. */
+  readonly holdsLabels?: (field: DataField) => boolean;
   readonly diagonals?: Uint8Array;
   readonly smoothingGroups?: Uint32Array;
 }
 
 /** The selected primitives with all their attributes. Positions that none of them uses are still there. */
-export function* submesh(mesh: Mesh, { corners, splits, ...primitives }: Primitives): Steps<Mesh> {
+export function* submesh(mesh: Mesh, { corners, splits, holdsLabels, ...primitives }: Primitives): Steps<Mesh> {
   const attributes: ListedAttribute[] = [];
   for (const attribute of listAttributes(mesh)) {
     const { values, indices, width } = attribute;
+    const isUnmixed = attribute.key === 'fields' && holdsLabels?.(attribute);
     attributes.push({
       ...attribute,
-      values: yield* withSplits(attribute, width, splits),
+      values: yield* withSplits(attribute, width, isUnmixed ? splits.map(atNearerEnd) : splits),
       indices: indices && (yield* indicesAt(corners, indices, values.length / width, splits)),
     });
   }
@@ -46,6 +49,8 @@ export function* submesh(mesh: Mesh, { corners, splits, ...primitives }: Primiti
     triangles: yield* indicesAt(corners, mesh.triangles, mesh.positions.length / 3, splits),
   });
 }
+
+const atNearerEnd = (split: Split): Split => ({ ...split, share: Math.round(split.share) });
 
 /** The values, followed by an interpolated one for each split. */
 function* withSplits(

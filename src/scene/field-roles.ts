@@ -1,5 +1,6 @@
 // No format says what a field is for, so its name and its values have to tell.
-import { type DataField, type ListedAttribute, lengthAt } from '../geometry/attributes.ts';
+import { cached } from '../base/cached.ts';
+import { type DataField, type FieldValues, type ListedAttribute, lengthAt } from '../geometry/attributes.ts';
 
 /** Both `GlobalNodeId` and `global_node_id` become `global node id`. */
 const wordsOf = (name: string): string =>
@@ -23,6 +24,14 @@ const UNNAMED = /^(column|unnamed)?$/;
 export const isLabelName = (name: string): boolean => [KIND, INDEX, FLAG].some((words) => words.test(wordsOf(name)));
 
 export const isLabelField = ({ key, name }: ListedAttribute): boolean => key === 'fields' && isLabelName(name);
+
+const areWhole = cached((values: FieldValues): boolean =>
+  values.every((value) => Number.isInteger(value) || Number.isNaN(value)),
+);
+
+/** A label's name is not enough, as `material` may be a share. */
+export const holdsLabels = ({ name, width, values }: DataField): boolean =>
+  width === 1 && isLabelName(name) && areWhole(values);
 
 function varies(field: DataField): boolean {
   const { values, width } = field;

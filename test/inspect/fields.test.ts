@@ -103,6 +103,23 @@ group('a field', () => {
     expect(new Set(rowOf(render(scene, FRONT), 100).map(String)).size).toBe(2);
   });
 
+  test.each([{ style: 'wire' }, { section: 'z=0.3', view: 'front', up: 'y' }])(
+    'of labels has none between on lines and on a cut: %o',
+    async (options) => {
+      const tetrahedron = (apex) =>
+        loadModel(
+          Buffer.from(`# vtk DataFile Version 3.0\nparts\nASCII\nDATASET UNSTRUCTURED_GRID
+POINTS 4 float\n0 0 0 1 0 0 0 1 0 0 0 1\nCELLS 1 5\n4 0 1 2 3\nCELL_TYPES 1\n10
+POINT_DATA 4\nSCALARS label int\nLOOKUP_TABLE default\n1 1 2 ${apex}\n`),
+        );
+      // Only the order of the labels may matter, and not what numbers lie between them.
+      const [near, far] = await Promise.all([3, 9].map(tetrahedron));
+      const belowLegend = (scene) =>
+        render(scene, { plain: true, size: [200, 200], ...options }).data.subarray(200 * 4 * 60);
+      expect(Buffer.compare(belowLegend(near), belowLegend(far))).toBe(0);
+    },
+  );
+
   test('of large numbers that lie close together has their digits, also across models', async () => {
     const scene = await ply({ p: [101325.001, 101325.003, 101325.003, 101325.001] });
     expect(legendOf(scene)).toBe('p: 101325.001 101325.003');

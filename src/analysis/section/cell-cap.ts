@@ -7,6 +7,7 @@ import { Growable } from '../../geometry/growable.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
 import { triangulate } from '../../geometry/triangulate.ts';
 import { normalize, type Vec3 } from '../../math/vector.ts';
+import { holdsLabels } from '../../scene/field-roles.ts';
 
 /**
  * `heights` are those of the volume's positions above the plane, and `normal` points up from it in the mesh's space.
@@ -21,8 +22,10 @@ export function* capOfCells(mesh: Mesh, volume: CellVolume, heights: Float64Arra
   const fields: DataField[] = [];
   for (const field of mesh.fields ?? []) {
     if (field.indices === volume.cellOfCorner) fields.push({ ...field, indices: slicer.cellOfCorner.view() });
-    if (field.indices === volume.pointOfCorner)
-      fields.push({ ...field, values: slicer.interpolate(field.values, field.width), indices: undefined });
+    if (field.indices === volume.pointOfCorner) {
+      const onCap = holdsLabels(field) ? slicer.nearest(field.values) : slicer.interpolate(field.values, field.width);
+      fields.push({ ...field, values: onCap, indices: undefined });
+    }
     yield;
   }
   return createMesh({
@@ -144,6 +147,25 @@ class CellSlicer {
     for (let x = 0; x < 3; x++)
       area += this.normal[x] * (side(b, x + 1) * side(c, x + 2) - side(b, x + 2) * side(c, x + 1));
     return area;
+  }
+
+  /** For labels, which may not be mixed: each vertex of the cap takes that of its edge's nearer end. */
+  nearest(values: FieldValues): Float32Array {
+    const { heights } = this;
+    const ends = this.ends.values;
+    const labels = new Float32Array(this.positions.length / 3);
+    let first = 0;
+    for (const size of this.loopSizes) {
+      for (let vertex = first; vertex < first + size; vertex++) {
+        const below = ends[vertex * 2];
+        const above = ends[vertex * 2 + 1];
+        labels[vertex] = values[-heights[below] < heights[above] ? below : above];
+      }
+      // The middle takes the median, which is the majority's label if there is one.
+      labels[first + size] = labels.slice(first, first + size).sort()[size >> 1];
+      first += size + 1;
+    }
+    return labels;
   }
 
   /** The values at the cap's vertices, from those at the volume's points. */

@@ -5,6 +5,7 @@ import type { Mesh, Part, Range } from '../../geometry/mesh.ts';
 import { normalSteps } from '../../geometry/normals.ts';
 import { type Split, submesh } from '../../geometry/submesh.ts';
 import type { Vec3 } from '../../math/vector.ts';
+import { holdsLabels } from '../../scene/field-roles.ts';
 
 /** Where a triangle meets the plane. Seen from the side that is cut away, the solid is on the left. */
 interface Crossing {
@@ -44,6 +45,7 @@ export function* cutMesh(mesh: Mesh, heights: Float64Array): Steps<CutMesh> {
   return {
     mesh: yield* submesh(yield* withNormals(mesh), {
       ...selection,
+      holdsLabels,
       diagonals: diagonals.subarray(0, corners.length / 3),
     }),
     splitsByPart,

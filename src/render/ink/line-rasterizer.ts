@@ -68,7 +68,10 @@ export class LineRasterizer {
   private setColorOnScale(onScale: NonNullable<LineRasterizer['onScale']>, t: number, depthA: number, depthB: number) {
     const { scale, shade, perspective } = onScale;
     const [ofA, ofB] = [(1 - t) * (1 + perspective * depthA), t * (1 + perspective * depthB)];
-    const color = colorOnScale(scale, (ofA * this.numbers[0] + ofB * this.numbers[1]) / (ofA + ofB));
+    const { numbers } = this;
+    // Between two labels would lie a third.
+    const value = scale.labels ? numbers[ofA >= ofB ? 0 : 1] : (ofA * numbers[0] + ofB * numbers[1]) / (ofA + ofB);
+    const color = colorOnScale(scale, value);
     for (let k = 0; color && k < 3; k++) this.colors[k] = this.colors[k + 3] = shade * color[k];
   }
 }
