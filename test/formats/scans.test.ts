@@ -213,10 +213,15 @@ describe('NumPy', () => {
 });
 
 describe('COLMAP', () => {
-  test.each(['', '# POINT3D_ID, X, Y, Z, R, G, B, ERROR, TRACK[]\n'])('text is known after %j', async (comment) => {
-    const model = await read(`${comment}1 0.5 -1.5 2.0 255 0 0 0.25 1 7 2 9\n5 1.5 3.0 -4.0 0 0 9 1.5 1 8 2 10 3 0\n`);
-    expect([model.format, pointsOf(model.scene.root.mesh)]).toEqual(['colmap', [0.5, -1.5, 2, 1.5, 3, -4]]);
-  });
+  test.each(['', '# filtered\n', '# POINT3D_ID, X, Y, Z, R, G, B, ERROR, TRACK[]\n'])(
+    'text is known after %j',
+    async (comment) => {
+      const model = await read(
+        `${comment}1 0.5 -1.5 2.0 255 0 0 0.25 1 7 2 9\n5 1.5 3.0 -4.0 0 0 9 1.5 1 8 2 10 3 0\n`,
+      );
+      expect([model.format, pointsOf(model.scene.root.mesh)]).toEqual(['colmap', [0.5, -1.5, 2, 1.5, 3, -4]]);
+    },
+  );
 
   test.each([colmapBinary, colmapText])('%o', async (write) => {
     const { view, root } = (await read(write(COLMAP_POINTS))).scene;

@@ -17,8 +17,8 @@ const scanFormat = (
 /** A count, and then a point's id, position, color, error in pixels and the length of its track. */
 const COLMAP_POINT = /^(?!\0{4})(.{4}\0{4}){2}(.{7}[\0<-A\xbc-\xc1]){3}.{10}[\0<-@\xbf](..)\0{6}/s;
 
-/** Scripts leave the comments out. Then the first rows tell: the same values as text, and at least two pairs of a track. */
-const COLMAP_ROWS = /^(\d+( -?\d+\.[-+e\d]+){3}( \d{1,3}){3} -?[\d.][-+.e\d]*( \d+ \d+){2,} *\r?\n){2}/;
+/** Scripts write other comments, or none. Then the first rows tell: the same values as text, and two or more pairs of a track. */
+const COLMAP_ROWS = /^(#.*\r?\n)*(\d+( -?\d+\.[-+e\d]+){3}( \d{1,3}){3} -?[\d.][-+.e\d]*( \d+ \d+){2,} *\r?\n){2}/;
 
 function isColmap({ head, content }: FileSample): boolean {
   const track = COLMAP_POINT.exec(head)?.[3];
