@@ -2,7 +2,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { loadSource } from '../files/load-source.ts';
 import type { Source } from '../files/source.ts';
-import { createImage, type Image } from '../image/image.ts';
+import type { Image } from '../image/image.ts';
 import type { DrawPicture } from '../picture/picture.ts';
 import { USUAL_RATE } from '../settings/envelope.ts';
 import { type Choices, viewOf } from '../settings/options.ts';
@@ -49,20 +49,13 @@ export async function* paintSequence(
   // Fields and parts may come and go. A name that the main frame lacks is a mistake, and is told at once.
   let image = await imageOf(main);
 
-  // An encoder cannot wait for a file. So a second one is asked first which frame a job needs.
+  // An encoder cannot wait for a file. So each job's frame is drawn before the job runs.
   const loop = { width, height, frameCount: frames.length, framesPerSecond: choices.rate ?? USUAL_RATE };
   const encoder = await encoderFor(format, { ...loop, draw: () => image }, background);
-  let needed = 0;
-  const note = (frame: number): Image => {
-    needed = frame;
-    return createImage(1, 1);
-  };
-  const scout = await encoderFor(format, { ...loop, draw: note }, background);
   let job = 0;
   yield* encoder.assemble(async () => {
     progress.show(`Drawing ${encoder.count} frames`, job / encoder.count);
-    scout.run(job);
-    image = await imageOf(frames[needed]);
+    image = await imageOf(frames[encoder.frameOf(job)]);
     // Signals arrive between frames.
     await setImmediate();
     return encoder.run(job++);

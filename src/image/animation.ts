@@ -45,6 +45,8 @@ export interface LoopEncoder {
   readonly count: number;
   /** If the encoder leaves too little memory for more. */
   readonly mostThreads?: number;
+  /** The frame that a job draws, where frames are drawn whole. */
+  frameOf(job: number): number;
   run(job: number): Uint8Array;
   /** The pieces of the file. `next` gives the result of each job in turn. */
   assemble(next: () => Promise<Uint8Array>): AsyncGenerator<Uint8Array>;

@@ -9,6 +9,7 @@ const COMPRESSION_LEVEL = 4;
 export const apngEncoder = (animation: Animation): LoopEncoder => ({
   frameCount: animation.frameCount,
   count: animation.frameCount,
+  frameOf: (job) => job,
   run: (frame) => compressPixels(animation.draw(frame), COMPRESSION_LEVEL),
   ...(animation.strips && stripJobs(animation.frameCount, animation.strips)),
   assemble: (next) => withMark(assemble(animation, next), pngEnding),

@@ -61,6 +61,7 @@ export function gifEncoder(animation: Animation, background: Color): LoopEncoder
     frameCount: animation.frameCount,
     count: animation.frameCount,
     mostThreads: animation.width * animation.height > MOST_SHARED_PIXELS ? 1 : undefined,
+    frameOf,
     run: (job) => new Uint8Array(animation.draw(frameOf(job)).data),
     ...(animation.strips && stripJobs(animation.frameCount, animation.strips)),
     assemble: (next) => withMark(assemble(animation, background, next), gifEnding),
