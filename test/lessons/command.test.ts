@@ -109,6 +109,11 @@ test('a folder gets each step, and the solution of each exercise, with --set whe
   expect([png.readUInt32BE(16), png.readUInt32BE(20)]).toEqual([1920, 1080]);
 }, 30_000);
 
+test('a file in the way of the folder is named as such', () => {
+  const { status, stderr } = ttymesh(['lesson', 'phong', '-o', 'f/'], { cwd: folderWith({ f: '' }) });
+  expect([status, stderr]).toEqual([1, 'ttymesh: f: is not a folder\n']);
+});
+
 test.each([
   [
     ['rotation', '--set', 'angle=400'],
