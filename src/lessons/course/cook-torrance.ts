@@ -55,7 +55,7 @@ const facetPanes = (m: number, alpha: number, goal?: number): LessonPane[] => [
 
 const facets = step({
   title: 'D: the distribution of microfacets',
-  text: "A surface is made of tiny mirrors, or microfacets, and only those that face H shine at us. D, here Beckmann's, is how many do. The less the roughness m, the nearer to N they all lie, and the smaller and stronger the spot.",
+  text: "A surface is made of tiny mirrors, or microfacets, and only those that face H shine at us. D, here Beckmann's, is how many do. The lower the roughness m, the nearer to N they all lie, and the smaller and stronger the spot.",
   view: VIEW,
   aspect: 1.25,
   display: 'quadrant',

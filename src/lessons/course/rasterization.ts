@@ -26,11 +26,11 @@ const GRID = new HugePixels(9, 8);
 const DRAWING = { camera: 'fixed', display: 'quadrant' } as const;
 const FILL = scale(BLUE, 0.5);
 
-/** What the corners A, B and C carry. */
+/** What the corners A, B and C carry. At the opening pixel, spans and weights round to the same z. */
 const CORNERS = [
   { name: 'A', tint: RED, color: [1, 0, 0], z: 0.9 },
   { name: 'B', tint: GREEN, color: [0, 1, 0], z: 0.1 },
-  { name: 'C', tint: BLUE, color: [0, 0, 1], z: 0.5 },
+  { name: 'C', tint: BLUE, color: [0, 0, 1], z: 0.6 },
 ] as const;
 
 const place = (most: number, start: number): Dial => ({ range: [0, most], step: 0.5, start });
@@ -55,7 +55,7 @@ function triangleOf({ ax, ay, bx, by, cx, cy }: DialValues<keyof typeof CORNER_D
   const corners = dials.map(Object.values).map(([x, y]): GridPoint => [x, y]);
   const handles = dials.map((each, k) => handle(CORNERS[k].tint, each, (x, y) => GRID.place([x, y], 0.3)));
   const names = corners.map(([x, y], k) =>
-    tag(CORNERS[k].tint, CORNERS[k].name, GRID.place([x + (x < 8 ? 0.7 : -0.1), y + (x < 8 ? 0 : 0.7)])),
+    tag(CORNERS[k].tint, CORNERS[k].name, GRID.place(x < 8 ? [x + 0.7, y > 7 ? y + 0.4 : y] : [x - 0.1, y + 0.7])),
   );
   return { corners, marks: [GRID.specks(), GRID.outline(GRAY, ...corners), ...handles, ...names] };
 }

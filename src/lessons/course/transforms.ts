@@ -132,6 +132,7 @@ const order = step({
   ...STUDIO,
   title: 'Either order',
   text: 'The matrix on the right acts first. Whatever comes after a move also scales, shears or turns that move, so B A is seldom the same as A B.',
+  view: { ...STUDIO.view, zoom: 0.58 },
   dials: { a: kindDial('a', 'move'), b: kindDial('b', 'turn') },
   show({ dials, model }) {
     const [a, b] = [dials.a, dials.b].map((kind) => Object.values(KINDS)[kind]);
