@@ -72,7 +72,9 @@ export class SlidePainter {
       mix(paper[1], ink[1], share),
       mix(paper[2], ink[2], share),
     ];
-    const own = color ?? toward(bold ? 1 : dim ? 0.4 : ink === WHITE ? 0.8 : 0.98);
+    // The mix is linear, so dark ink needs a far greater share to stand out as much.
+    const [dimShare, plainShare] = ink === WHITE ? [0.4, 0.8] : [0.85, 0.98];
+    const own = color ?? toward(bold ? 1 : dim ? dimShare : plainShare);
     const left = page.left + column * LETTER_WIDTH * scale;
     const top = page.top + (row * ROW_HEIGHT - 1) * scale;
     const lettering = inverse ? { color: paper, background: own } : { color: own, halo: background };
