@@ -77,7 +77,8 @@ export class Pacer {
   private get roomAt(): number {
     const { last, inFlight, roundTrip } = this;
     if (!last || inFlight.length === 0) return 0;
-    if (this.answeredAt === undefined) return Math.max(this.firstSentAt + this.silence, last.time + UNPACED_FRAME_MS);
+    if (this.answeredAt === undefined)
+      return Math.max(this.firstSentAt + this.silence, last.time + UNPACED_FRAME_MS - this.drawTime);
     const isUntried = this.probedAt === undefined || (this.timedBytes === 0 && last.bytes >= MIN_TIMED_BYTES);
     const room = isUntried ? 1 : 2 + roundTrip / Math.max(last.bytes / this.speed, MIN_FRAME_MS);
     if (inFlight.length >= room) return Math.max(this.wireFreeAt, last.time) + STALL_MS;
