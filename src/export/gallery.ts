@@ -160,7 +160,8 @@ export async function isOwnImage(path: string): Promise<boolean> {
 /** With the folders above it, unless it is there. */
 export function makeFolder(path: string): void {
   try {
-    mkdirSync(onDisk(path), { recursive: true });
+    // With its last slash, a file in the way would be reported as missing.
+    mkdirSync(onDisk(join(dirname(path), basename(path))), { recursive: true });
   } catch (error) {
     const isFile = (error as NodeJS.ErrnoException).code === 'EEXIST';
     throw errorAt(path, isFile ? { code: 'EEXIST', message: 'is not a folder' } : error);

@@ -1,6 +1,6 @@
 // A step of a lesson as text, a slide or a loop.
 
-import { basename, dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { encodeLoop, encoderFor, FRAMES_PER_SECOND, LOOP_SIZE, type LoopFormat } from '../export/animation.ts';
 import { makeFolder } from '../export/gallery.ts';
 import { mediumFor } from '../export/medium.ts';
@@ -93,8 +93,7 @@ export async function saveSlides(
   inputs: readonly string[],
   progress: Progress,
 ): Promise<void> {
-  // With its last slash, a file in the way would be reported as missing.
-  makeFolder(join(dirname(path), basename(path)));
+  makeFolder(path);
   const slides = slidesOf(places);
   for (const [i, { name, place }] of slides.entries()) {
     progress.show(`Drawing ${slides.length} slides`, i / slides.length);

@@ -1,4 +1,4 @@
-import { BLACK, luminance } from '../image/color.ts';
+import { BLACK, isLight } from '../image/color.ts';
 import { paste } from '../image/compose.ts';
 import { createImage, type Image } from '../image/image.ts';
 import { clamp } from '../math/scalar.ts';
@@ -45,8 +45,7 @@ export function displayOf(state: LessonState): DisplayName {
   return finer && state.viewer.screen.capabilities.displays.includes(finer) ? finer : display;
 }
 
-const isOnLight = ({ viewer }: LessonState): boolean =>
-  luminance(...(viewer.screen.capabilities.background ?? BLACK)) > 0.3;
+const isOnLight = ({ viewer }: LessonState): boolean => isLight(viewer.screen.capabilities.background ?? BLACK);
 
 /** The most pixels on the shorter side of a wireframe. */
 const COARSE_SIDE = 260;

@@ -1,4 +1,4 @@
-import { BLACK, fromSrgb, luminance, opaquePixel, type Rgb, WHITE } from '../image/color.ts';
+import { BLACK, fromSrgb, isLight, opaquePixel, type Rgb, WHITE } from '../image/color.ts';
 import { paste } from '../image/compose.ts';
 import { createImage, type Image } from '../image/image.ts';
 import { LETTER_WIDTH, paintText } from '../image/lettering.ts';
@@ -66,7 +66,7 @@ export class SlidePainter {
 
   private letter(image: Image, { column, row, text, color, background, bold, dim, inverse }: Label): void {
     const { paper, scale, page } = this;
-    const ink = luminance(...paper) > 0.3 ? BLACK : WHITE;
+    const ink = isLight(paper) ? BLACK : WHITE;
     const toward = (share: number): Rgb => [
       mix(paper[0], ink[0], share),
       mix(paper[1], ink[1], share),
