@@ -8,14 +8,13 @@ import { setTimeout } from 'node:timers/promises';
 import { loadModelFile } from '../../src/files/load.ts';
 import { FORMATS } from '../../src/formats/formats.ts';
 import { torus, WRITERS } from '../support/mesh-files.ts';
-import { printRow, printTable, ratio } from './table.ts';
+import { median } from './commands.ts';
+import { medianAndSpread, printRow, printTable, ratio } from './table.ts';
 
 const SIDES = [158, 500];
-const RUNS = 9;
+const RUNS = 5;
 /** Importing leaves the compiler's threads busy for a while. */
 const SETTLING_MS = 100;
-/** A run that is this slow is repeated only once. */
-const LONG_RUN_MS = 1500;
 /** A peer that takes longer shows as a dash. three.js needs minutes for a large 3MF on Node's stand-in for the DOM. */
 const TIME_LIMIT_MS = 20_000;
 
@@ -77,24 +76,22 @@ function inAssimp(...words: string[]) {
 
 type Run = () => { ms: number; megabytes?: number } | undefined;
 
-/**
- * The fastest run of each, which is the one least disturbed by other work, or undefined if it fails. They take turns,
- * so that a busy spell slows all alike.
- */
-function fastest(...runs: (Run | false)[]) {
-  const best = runs.map((run) => (run ? run() : undefined));
-  for (let round = 1; round < RUNS; round++) {
+/** The times of each, in order, or none if it fails. They take turns, so that a busy spell slows all alike. */
+function inTurns(...runs: (Run | false)[]) {
+  const all = runs.map(() => []);
+  for (let round = 0; round < RUNS; round++) {
     for (const [i, run] of runs.entries()) {
-      const soFar = best[i];
-      const next = run && soFar && (round === 1 || soFar.ms < LONG_RUN_MS) && run();
-      if (next && next.ms < soFar.ms) best[i] = next;
+      const result = run && all[i].length === round && run();
+      if (result) all[i].push(result);
     }
   }
-  return best;
+  return all;
 }
 
+const medianMs = (results: { ms: number }[]) => (results.length > 0 ? median(results.map(({ ms }) => ms)) : undefined);
+
 function compare(folder: string, names: string[], withPeers: boolean) {
-  const assimpStart = fastest(() => inAssimp('version'))[0]?.ms ?? 0;
+  const assimpStart = medianMs(inTurns(() => inAssimp('version'))[0]) ?? 0;
   const columns = [
     'File',
     'Triangles',
@@ -112,19 +109,27 @@ function compare(folder: string, names: string[], withPeers: boolean) {
     for (const shape of shapes) {
       const [path, bytes] = [join(folder, name), WRITERS[name](shape)];
       writeFileSync(path, bytes);
-      const [ours, threeRun, weldedRun, assimpRun] = fastest(
+      const [ours, threeRun, weldedRun, assimpRun] = inTurns(
         () => inNode('ttymesh', path),
         withPeers && extname(name) in THREE_LOADERS && (() => inNode('three', path)),
         withPeers && extname(name) === '.stl' && (() => inNode('welding', path)),
         withPeers && (() => inAssimp('info', path)),
       );
-      if (!ours) throw new Error(`${name} did not load`);
-      const [three, welded] = [threeRun?.ms, weldedRun?.ms];
-      const assimp = assimpRun && assimpRun.ms - assimpStart;
+      if (ours.length === 0) throw new Error(`${name} did not load`);
+      const [three, welded] = [threeRun, weldedRun].map(medianMs);
+      const assimp = medianMs(assimpRun.map(({ ms }) => ({ ms: ms - assimpStart })));
+      const ms = ours.map((each) => each.ms);
       const faster = Math.min(three ?? Infinity, assimp ?? Infinity);
-      const peers = [three ?? '–', welded ?? '–', assimp ?? '–', faster < Infinity ? ratio(ours.ms, faster) : '–'];
+      const peers = [three ?? '–', welded ?? '–', assimp ?? '–', faster < Infinity ? ratio(median(ms), faster) : '–'];
       const size = name.endsWith('.xyz') ? `${shape.vertices.length} points` : shape.faces.length;
-      printRow(name, size, bytes.length / 1e6, ours.ms, ours.megabytes, ...peers);
+      printRow(
+        name,
+        size,
+        bytes.length / 1e6,
+        medianAndSpread(ms),
+        median(ours.map(({ megabytes }) => megabytes)),
+        ...peers,
+      );
     }
   }
 }
