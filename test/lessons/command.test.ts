@@ -111,7 +111,7 @@ test('a folder gets each step, and the solution of each exercise, with --set whe
 
 test('a file in the way of the folder is named as such', () => {
   const { status, stderr } = ttymesh(['lesson', 'phong', '-o', 'f/'], { cwd: folderWith({ f: '' }) });
-  expect([status, stderr]).toEqual([1, 'ttymesh: f: is not a folder\n']);
+  expect([status, stderr]).toEqual([1, 'ttymesh: f/: is not a folder\n']);
 });
 
 test.each([
