@@ -28,9 +28,11 @@ export const findLargeFeatures = cachedSteps(function* (surface: JoinedSurface):
   // In the order of the index, the seeds are spread over the model whatever the order of its file.
   for (let i = SEED_SPACING; i < index.count; i += SEED_SPACING) {
     const triangle = index.order[i];
-    const { face } = yield* flatFace(surface, triangle, precisionAt(index, triangle));
+    const { face, triangles } = yield* flatFace(surface, triangle, precisionAt(index, triangle));
     const failed = failures.get(bodies[triangle]) ?? 0;
-    if (!face && failed < MOST_IN_VAIN && curvesOneWay(surface, triangle) && !(yield* shaftAt(surface, triangle)))
+    // One facet of a finely divided shaft looks flat all around.
+    const mayBeShaft = face || triangles.size > NEIGHBORS || curvesOneWay(surface, triangle);
+    if (failed < MOST_IN_VAIN && mayBeShaft && !(yield* shaftAt(surface, triangle)) && !face)
       failures.set(bodies[triangle], failed + 1);
     yield;
   }
