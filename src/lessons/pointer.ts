@@ -3,6 +3,7 @@
 import { mix } from '../math/scalar.ts';
 import type { Vec3 } from '../math/vector.ts';
 import { projectPoint } from '../render/camera/camera.ts';
+import type { Drag } from '../terminal/keys.ts';
 import type { Cell } from '../viewer/state.ts';
 import { draggedValue } from './dials.ts';
 import { type Handle, samples } from './kit/marks.ts';
@@ -104,13 +105,6 @@ export function clickPicture(state: LessonState, { column, row }: Cell): LessonS
   const [near, picked] = [gripNear(grips, cell), pickedGrip(state, grips)];
   if (!near || near === picked) return picked ? moveTo(state, picked, cell) : state;
   return { ...holding(state, near.handle.dials), grip: { name: near.name, pane: near.pane, ...cell, at: -Infinity } };
-}
-
-/** A move of the pointer. The first of a drag says where the button was pressed. */
-interface Drag {
-  readonly columns: number;
-  readonly rows: number;
-  readonly from?: Cell;
 }
 
 /** A drag takes the handle that it starts on. Elsewhere it turns the view or, if that is fixed, brings the picked one. */

@@ -13,16 +13,26 @@ export interface Click {
   readonly isDouble?: boolean;
 }
 
+/** Cells moved since the last event, right and down. */
+export interface Drag {
+  readonly type: 'drag';
+  readonly columns: number;
+  readonly rows: number;
+  /** With a modifier, or another button than the left. */
+  readonly isSecondary?: boolean;
+  /** In the first move with the left button: the cell where it was pressed. */
+  readonly from?: Pick<Click, 'column' | 'row'>;
+}
+
 export type InputEvent =
   | Click
+  | Drag
   /**
    * A printable key is its character ('x', 'X', ' ', '?'); others are 'UP', 'SHIFT_TAB', 'ENTER', 'ESCAPE', 'CTRL_C'.
    * 'PASTE' has a `text`. 'ESCAPE_OR_ALT' comes before a key that had Alt, or that followed Escape closely: the bytes
    * are the same, and tmux and screen hold Escape back for long enough to make the second common.
    */
   | { readonly type: 'key'; readonly name: string; readonly text?: string }
-  /** Cells moved since the last event, right and down. It is secondary with a modifier, or another button than the left. */
-  | { readonly type: 'drag'; readonly columns: number; readonly rows: number; readonly isSecondary?: boolean }
   /** 1 is away from the user, -1 toward. */
   | { readonly type: 'wheel'; readonly steps: number };
 
@@ -75,7 +85,9 @@ export function createKeyReader(onEvent: (event: InputEvent) => void): (sequence
     } else if (name === 'MOUSE_DRAG' || name === 'MOUSE_MOTION') {
       // Motion is reported only while a button is down.
       const isSecondary = (report.code & SECONDARY) !== 0 || undefined;
-      if (pointer) onEvent({ type: 'drag', columns: report.x - pointer.x, rows: report.y - pointer.y, isSecondary });
+      const from = press && { column: press.x - 1, row: press.y - 1 };
+      if (pointer)
+        onEvent({ type: 'drag', columns: report.x - pointer.x, rows: report.y - pointer.y, isSecondary, from });
       if (report.x !== press?.x || report.y !== press.y) press = undefined;
       pointer = report;
     } else if (name.includes('BUTTON')) {

@@ -9,6 +9,7 @@ import { presetOf } from '../../src/lessons/presets.ts';
 import { modelOf, openStep, situationOf, stepOf, valuesOf } from '../../src/lessons/state.ts';
 import { updateLesson } from '../../src/lessons/update.ts';
 import { scaling, translation } from '../../src/math/matrix.ts';
+import { createKeyReader } from '../../src/terminal/keys.ts';
 import { layoutOf, open, picturesOf, press, STEPS, variantsOf, wordsOf } from './support.ts';
 
 const zoomOf = (state) => situationOf(state).view.zoom;
@@ -64,6 +65,29 @@ describe('the pointer', () => {
     const moved = drag(drag(click(state, cellAt(state, 0.4 / 9, 7.4 / 8)), 4, -1), 4, -1);
     const { ax, bx, by } = valuesOf(moved);
     expect([ax, Math.abs(bx - 2.4) < 0.15, Math.abs(by - 6.4) < 0.3]).toEqual([4, true, true]);
+  });
+
+  /** By way of the reports that a terminal sends. */
+  function dragFrom(state, { column, row }, columns, rows) {
+    const read = createKeyReader((event) => {
+      state = updateLesson(state, event);
+    });
+    const [start, end] = [`${column + 1};${row + 1}`, `${column + 1 + columns};${row + 1 + rows}`];
+    for (const report of [`0;${start}M`, `32;${end}M`, `0;${end}m`]) read(`\x1b[<${report}`);
+    return state;
+  }
+
+  test('drags the vertex that it starts on, with no click before', () => {
+    const state = open('rasterization', 1);
+    const { ax, bx, row } = valuesOf(dragFrom(state, cellAt(state, 0.4 / 9, 7.4 / 8), 8, -2));
+    expect([ax, row, Math.abs(bx - 2.4) < 0.15]).toEqual([4, 4, true]);
+  });
+
+  test('turns the view with a drag that starts off the dots', () => {
+    const state = open('rotation', 1);
+    const turned = dragFrom(state, cellAt(state, 0.98, 0.98), -5, 0);
+    expect(valuesOf(turned).angle).toBe(valuesOf(state).angle);
+    expect(situationOf(turned).view.rotate).not.toEqual(situationOf(state).view.rotate);
   });
 
   test('puts the light where it is clicked, on our side of the ball', () => {

@@ -72,7 +72,7 @@ test('keys get names, and the mouse gives drags and wheel steps', () => {
   for (const sequence of ['X', '\x1b[A', '\x1b[Z', '\x1b[99~', '\x1b[<M', '\x03', ...mouse]) read(sequence);
   expect(events).toEqual([
     ...['X', 'UP', 'SHIFT_TAB', 'CTRL_C'].map((name) => ({ type: 'key', name })),
-    { type: 'drag', columns: 3, rows: 1 },
+    { type: 'drag', columns: 3, rows: 1, from: { column: 4, row: 4 } },
     { type: 'drag', columns: -1, rows: 0 },
     { type: 'wheel', steps: 1 },
     { type: 'wheel', steps: -1 },
