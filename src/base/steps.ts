@@ -19,11 +19,11 @@ export function finish<Result>(steps: Steps<Result>): Result {
   }
 }
 
-/** Has `run` go through the numbers from 0 to `count`, a few at a time. */
-export function* inRuns(count: number, run: (start: number, end: number) => void): Steps {
+/** Has `run` go through the numbers from 0 to `count`, a few at a time. `stepLength` is a multiple of `RUN_LENGTH`. */
+export function* inRuns(count: number, run: (start: number, end: number) => void, stepLength = STEP_LENGTH): Steps {
   for (let start = 0; start < count; start += RUN_LENGTH) {
     run(start, Math.min(start + RUN_LENGTH, count));
-    if ((start + RUN_LENGTH) % STEP_LENGTH === 0) yield;
+    if ((start + RUN_LENGTH) % stepLength === 0) yield;
   }
 }
 

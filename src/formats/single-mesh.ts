@@ -16,12 +16,12 @@ import { type FileColors, linearizeColors } from './colors.ts';
 import type { ParsedModel } from './reader.ts';
 
 export const CUT_OFF_NOTE = 'the file is cut off: showing what came before';
-
-/** A scene file puts the name of a model before its notes. */
-export const isCutOff = (notes: readonly string[]): boolean => notes.some((note) => note.endsWith(CUT_OFF_NOTE));
 export const SPARE_LINES_NOTE = 'ignored lines after the last one that the header counts';
 /** For a `Tally`. */
 export const NO_UVS_NOTE = 'left out {texture}: the model has no texture coordinates';
+
+/** A scene file puts the name of a model before its notes. */
+export const isCutOff = (notes: readonly string[]): boolean => notes.some((note) => note.endsWith(CUT_OFF_NOTE));
 
 export const noSuchVertex = (index: number | string, count: number): string =>
   `vertex ${index} does not exist: the file has ${counted(count, 'vertex', 'vertices')}`;

@@ -77,9 +77,9 @@ function clip(values: Float64Array, start: number, end: number, to: number, limi
 
 const [FIRST_SPARE, SECOND_SPARE] = [MOST_NEAR * TILE, (MOST_NEAR + 2) * TILE];
 /** Tiles find each other by their corners, so these need no search as contacts. */
-const lentCorners = [
-  ...Array.from({ length: (2 * TILE) / CORNER }, () => Object.assign(new PatchCorner(0, 0, 0), { isContact: true })),
-];
+const lentCorners = Array.from({ length: (2 * TILE) / CORNER }, () =>
+  Object.assign(new PatchCorner(0, 0, 0), { isContact: true }),
+);
 const lentPatches = lentCorners.map((_, count) => lentCorners.slice(0, count));
 const near = new Growable(Uint32Array);
 const middle = new Float64Array(3);

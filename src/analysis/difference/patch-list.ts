@@ -11,11 +11,11 @@ const foot = new Float64Array(3);
 /** So many take a few milliseconds. */
 export const PATCHES_IN_A_STEP = 512;
 
-export function* forEachPatch(count: number, visit: (patch: number) => void): Steps {
-  function visitFrom(start: number): void {
-    for (let patch = start; patch < Math.min(count, start + PATCHES_IN_A_STEP); patch++) visit(patch);
+export function forEachPatch(count: number, visit: (patch: number) => void): Steps {
+  function run(start: number, end: number): void {
+    for (let patch = start; patch < end; patch++) visit(patch);
   }
-  for (let start = 0; start < count; start += PATCHES_IN_A_STEP) yield visitFrom(start);
+  return inRuns(count, run, PATCHES_IN_A_STEP);
 }
 
 /** Patches in flat arrays, as there may be millions. */
@@ -38,7 +38,7 @@ export class PatchList {
       values[at++] = z;
     }
     this.coordinates.length = at;
-    this.ends.reserve(1)[this.ends.length++] = at / 3;
+    this.ends.push(at / 3);
   }
 
   at(index: number): Patch {

@@ -41,7 +41,7 @@ export function asTriangles({ origin, positions, triangles, lines, points }: Mes
   return createMesh({ origin, positions, triangles: all });
 }
 
-/** The scene itself, unless its index that would leave something out. */
+/** The scene itself, unless its index would leave something out. */
 const completeSceneOf = cachedSteps(function* (scene: Scene): Steps<Scene> {
   const index = yield* spatialIndexOf(scene);
   const isLeftOut = (mesh: Mesh): boolean => mesh.lines.length > 0 || (mesh.points.length > 0 && !index.isCloud);
