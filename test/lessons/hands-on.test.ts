@@ -27,6 +27,11 @@ describe('typing', () => {
     expect(wordsOf(state)).toContain(`cos ${angle}° =`);
   });
 
+  test('a minus begins a number, so an underscore zooms out', () => {
+    const state = open('rotation', 1);
+    expect(['-', '_'].map((key) => zoomOf(press(state, key)) < zoomOf(state))).toEqual([false, true]);
+  });
+
   test.each(['999', '3,5', '1/0', '=q', '2+'])('%s is refused, with what would do, and can be taken back', (keys) => {
     const state = press(open('rotation', 1), ...keys, 'ENTER');
     expect(wordsOf(state)).toContain('It takes a number from -360 to 360');
@@ -167,7 +172,7 @@ describe("the student's own file", () => {
     const counts = [whole, solid].map((state) => sceneContents(modelOf(state)).triangles);
     expect([counts[0], counts[1] > 7000 && counts[1] <= 8000]).toEqual([14160, true]);
     expect(wordsOf(solid)).toContain(`Simplified to ${counts[1]} triangles`);
-    expect(wordsOf(wire)).toMatch(/Simplified to \d slices/);
+    expect(wordsOf(wire)).toContain('Simplified to 4 slices');
     for (const vertex of extremeVertices(modelOf(wire))) expect(Math.hypot(...vertex)).toBeGreaterThan(0.7);
   });
 
