@@ -1,9 +1,14 @@
 import { createReadStream, openSync, statSync } from 'node:fs';
 import { InputError } from '../base/errors.ts';
+import { dataViewOver } from '../formats/binary-numbers.ts';
 import { type Content, wholeOf } from '../formats/content.ts';
 import { checkUnpackedSize, MAX_UNPACKED_BYTES } from '../formats/limits.ts';
+import { clamp } from '../math/scalar.ts';
 import { onDisk } from './disk.ts';
 import { OpenFile, type ProgressCallback } from './open-file.ts';
+
+/** Of unpacked gzip data. The size limits are checked, and a load can be stopped, only between two chunks. */
+const [SHORTEST_CHUNK, LONGEST_CHUNK] = [1 << 20, 1 << 26];
 
 function checkSize(size: number): void {
   if (size >= MAX_UNPACKED_BYTES) throw new InputError('too large: over 4 GiB');
@@ -36,6 +41,7 @@ async function collect(
     check(size);
     await progress(0);
   }
+  if (chunks.length === 1 && chunks[0].buffer.byteLength === size) return new Uint8Array(chunks[0].buffer);
   const bytes = new Uint8Array(size);
   for (let chunk = chunks.pop(); chunk; chunk = chunks.pop()) {
     size -= chunk.length;
@@ -50,7 +56,9 @@ export async function unpacked(content: Content, progress: ProgressCallback): Pr
   if (start[0] !== 0x1f || start[1] !== 0x8b || start[2] !== 8) return content;
   const bytes = await wholeOf(content);
   const { createGunzip } = await import('node:zlib');
-  const gunzip = createGunzip({ chunkSize: 1 << 20 }).end(bytes);
+  // The data ends with its own size. Unpacked in one chunk, it needs no copy.
+  const statedSize = bytes.length > 4 ? dataViewOver(bytes).getUint32(bytes.length - 4, true) : 0;
+  const gunzip = createGunzip({ chunkSize: clamp(statedSize, SHORTEST_CHUNK, LONGEST_CHUNK) }).end(bytes);
   try {
     const check = (size: number): void => checkUnpackedSize(size, gunzip.bytesWritten);
     return await collect(gunzip, check, () => progress(gunzip.bytesWritten / bytes.length));

@@ -65,7 +65,7 @@ export const FORMATS: readonly ModelFormat[] = [
     name: 'ply',
     extensions: ['.ply'],
     matches: ({ head }) => /^\s*ply\s/i.test(head) && /^[ \t]*format\s/im.test(head),
-    load: async () => wholeReader((await import('./ply/ply.ts')).readPly),
+    load: async () => (await import('./ply/ply.ts')).readPly,
   },
   ...SCAN_FORMATS,
   ...VTK_FORMATS,

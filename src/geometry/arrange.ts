@@ -81,8 +81,10 @@ export function* arrange(draft: MeshDraft, isBad: Uint8Array | undefined): Steps
   const diagonals = hasPolygons ? new Uint8Array(mostTriangles) : undefined;
   const hasGroups = draft.runs?.some((run) => run.smoothingGroup !== undefined);
   const smoothingGroups = hasGroups ? new Uint32Array(mostTriangles) : undefined;
-  const keptLines = new Growable(Uint32Array, lines.length);
-  const keptPoints = new Growable(Uint32Array, points.length);
+  // The lines and points of a single sound run stay where they are.
+  const isWhole = !isBad && (draft.runs?.length ?? 1) === 1;
+  const keptLines = new Growable(Uint32Array, isWhole ? lines : lines.length);
+  const keptPoints = new Growable(Uint32Array, isWhole ? points : points.length);
   let triangleCount = 0;
   const faults = { dropped: 0, shortFaces, tangledFaces: 0 };
 
@@ -112,7 +114,8 @@ export function* arrange(draft: MeshDraft, isBad: Uint8Array | undefined): Steps
   }
 
   function addOthers(indices: Uint32Array, size: number, start: number, end: number, kept: Growable<Uint32Array>) {
-    return inRuns(end - start, (from, to) => {
+    if (isWhole) kept.length = indices.length;
+    return inRuns(isWhole ? 0 : end - start, (from, to) => {
       for (let at = (start + from) * size; at < (start + to) * size; at += size) {
         if (!isDropped(indices, at, size)) for (let k = 0; k < size; k++) kept.push(indices[at + k]);
       }

@@ -1,7 +1,7 @@
 // All that a mesh can have at its vertices besides positions. Code that moves vertices goes through `listAttributes`.
 import { pickRows } from './arrays.ts';
 import type { Attribute } from './mesh.ts';
-import { HARMONIC_COUNT, SPLAT_WIDTH } from './splats.ts';
+import { type Harmonics, SPLAT_WIDTH } from './splats.ts';
 
 interface AttributeType {
   /** How many numbers make one value. */
@@ -34,7 +34,8 @@ export const ATTRIBUTES = {
   poseSignatures: { width: 6, weight: 0.04, seamGap: 1 },
   /** They make points Gaussian splats: see `splats.ts`. */
   splats: { width: SPLAT_WIDTH, weight: 0, seamGap: Infinity },
-  harmonics: { width: 3 * HARMONIC_COUNT, weight: 0, seamGap: Infinity },
+  /** Each mesh gives the width of its own. */
+  harmonics: { width: 0, weight: 0, seamGap: Infinity },
 } satisfies Record<string, AttributeType>;
 
 /** For a field scaled to run from 0 to 1. It weighs more than a channel of color, as a color map changes all three. */
@@ -63,13 +64,17 @@ export function lengthAt({ values, width }: DataField, i: number): number {
   return Math.sqrt(sum);
 }
 
-export type VertexData = { readonly [Name in keyof typeof ATTRIBUTES]?: Attribute } & {
+export type VertexData = { readonly [Name in Exclude<keyof typeof ATTRIBUTES, 'harmonics'>]?: Attribute } & {
+  readonly harmonics?: Harmonics;
   readonly fields?: readonly DataField[];
 };
+
+export const hasOwnColors = ({ bodyColors, splats }: VertexData): boolean => (bodyColors ?? splats) !== undefined;
 
 /** An attribute or a field, with its type and the property of the mesh that holds it. */
 export interface ListedAttribute extends DataField, AttributeType {
   readonly key: keyof VertexData;
+  readonly unit?: Harmonics['unit'];
 }
 
 /** Those that are present, in the table's order, and then the fields. */
@@ -87,8 +92,9 @@ export const pointAttributes = (data: VertexData): ListedAttribute[] =>
 /** The reverse of `listAttributes`. */
 export function vertexDataOf(listed: readonly ListedAttribute[]): VertexData {
   const data: { -readonly [Key in keyof VertexData]: VertexData[Key] } = {};
-  for (const { key, name, width, offset, values, indices } of listed) {
+  for (const { key, name, width, offset, unit = 1, values, indices } of listed) {
     if (key === 'fields') data.fields = [...(data.fields ?? []), { name, width, offset, values, indices }];
+    else if (key === 'harmonics') data.harmonics = { values: values as Harmonics['values'], width, unit };
     else data[key] = { values: values as Float32Array, indices };
   }
   return data;

@@ -96,7 +96,8 @@ export function createMesh(given: Partial<Mesh> & Pick<Mesh, 'positions'>, mater
     volume: given.volume,
     fields: given.fields,
   };
-  for (const name of ATTRIBUTE_NAMES) mesh[name] = given[name];
+  const attributes: { -readonly [Name in keyof VertexData]: unknown } = mesh;
+  for (const name of ATTRIBUTE_NAMES) attributes[name] = given[name];
   return mesh;
 }
 

@@ -53,12 +53,12 @@ export function* submesh(mesh: Mesh, { corners, splits, holdsLabels, ...primitiv
 const atNearerEnd = (split: Split): Split => ({ ...split, share: Math.round(split.share) });
 
 /** The values, followed by an interpolated one for each split. */
-function* withSplits(
-  { values, indices }: Attribute<FieldValues>,
+function* withSplits<Values extends FieldValues>(
+  { values, indices }: Attribute<Values>,
   width: number,
   splits: readonly Split[],
-): Steps<Float32Array> {
-  if (splits.length === 0) return values instanceof Float32Array ? values : new Float32Array(values);
+): Steps<Values | Float32Array> {
+  if (splits.length === 0) return values;
   const all = new Float32Array(values.length + splits.length * width);
   for (let at = 0; at < values.length; at += COPY_LENGTH) {
     all.set(values.subarray(at, at + COPY_LENGTH), at);

@@ -30,7 +30,7 @@ import { facets } from './shading/facets.ts';
 import { Gatherer } from './shading/gather.ts';
 import { locate } from './shading/locate.ts';
 import { forgetMaterials } from './shading/materials.ts';
-import { SplatLayer, showsSplats } from './splats/splat-layer.ts';
+import { SplatLayer } from './splats/splat-layer.ts';
 import type { Style } from './styles.ts';
 
 /** What a frame will draw, and which of its stages have work to do. */
@@ -85,14 +85,7 @@ export function* drawStages(plan: Plan, shadows: ShadowMap | undefined, buffers:
   const { under, over } = annotationsOf(plan);
   annotate(plan, under, { vertices, ink, film });
   const hasMarks = yield* drawMarks(plan, { drawList, vertices, ink, relief, film });
-  yield* splats.draw(
-    plan.frame,
-    plan.style,
-    plan.instances,
-    visibility.depths,
-    (hasMarks ? ink : visibility).depths,
-    film,
-  );
+  yield* splats.draw(plan.frame, plan.instances, visibility.depths, (hasMarks ? ink : visibility).depths, film);
   annotate(plan, over, { vertices, ink, film });
   return film.develop(view.background);
 }
@@ -201,9 +194,8 @@ function* drawMarks(
   let marker: Marker | undefined;
   for (let instance = 0; instance < instances.count; instance++) {
     const mesh = instances.meshes[instance];
-    if (!style.marks && mesh.lines.length + mesh.points.length === 0) continue;
+    if (mesh.splats || (!style.marks && mesh.lines.length + mesh.points.length === 0)) continue;
     const toView = instances.matrixOf(instance, frame.camera.toView);
-    if (showsSplats(mesh, toView, frame, style)) continue;
     if (!marker) ink.clear(frame);
     if (!marker && style.marks === 'features') hatchCaps(frame, drawList, ink);
     marker ??= new Marker(frame, style, ink, vertices);

@@ -1,5 +1,7 @@
 // Several models as one scene, each in its own coordinates.
+
 import { getOrCreate } from '../base/cached.ts';
+import { hasOwnColors } from '../geometry/attributes.ts';
 import { createMesh, type Mesh } from '../geometry/mesh.ts';
 import { type Rgb, WHITE } from '../image/color.ts';
 import { parseColor } from '../image/css-color.ts';
@@ -42,7 +44,7 @@ const tintOf = (index: number): Rgb => parseColor(`hsl(${40 + 250 * ((index * GO
 
 export const isColorless = (scene: Scene): boolean =>
   partsOf(scene).every(
-    ({ material, node }) => hasDefaultColor(material) && !hasMaps(material) && !node.mesh?.bodyColors,
+    ({ material, node }) => hasDefaultColor(material) && !hasMaps(material) && !(node.mesh && hasOwnColors(node.mesh)),
   );
 
 /** The model's tree, with the file's name before each of its own. What was shared stays shared. */

@@ -1,4 +1,5 @@
 import { cached, getOrCreate } from '../base/cached.ts';
+import { hasOwnColors } from '../geometry/attributes.ts';
 import { type Mesh, NO_VALUE, type Part } from '../geometry/mesh.ts';
 import { withParts } from '../geometry/submesh.ts';
 import type { Rgb } from '../image/color.ts';
@@ -61,7 +62,7 @@ function restyled({ mesh, materials }: SceneNode, looks: readonly Look[]): Parti
     const { color } = looks[i];
     return color ? createMaterial({ name: PAINT_MATERIAL_NAME, bodyColor: color }) : materials[material];
   });
-  if (mesh.parts.length === 1 && !mesh.bodyColors) return { materials: materials.map(() => own[0]) };
+  if (mesh.parts.length === 1 && !hasOwnColors(mesh)) return { materials: materials.map(() => own[0]) };
   return { mesh: meshFor(mesh, looks), materials: own };
 }
 
@@ -69,11 +70,12 @@ const lastMesh = new WeakMap<Mesh, { key: string; mesh: Mesh }>();
 
 /** Each part has a material of its own, so that a change from one color to another needs no new mesh. */
 function meshFor(whole: Mesh, looks: readonly Look[]): Mesh {
-  const key = looks.map(({ isHidden, color }) => (isHidden ? 'h' : color && whole.bodyColors ? 'p' : '-')).join('');
+  const key = looks.map(({ isHidden, color }) => (isHidden ? 'h' : color && hasOwnColors(whole) ? 'p' : '-')).join('');
   const last = lastMesh.get(whole);
   if (last?.key === key) return last.mesh;
   const parts = whole.parts.map((part, i) => ({ ...part, material: i })).filter((_, i) => !looks[i].isHidden);
-  const bare = { ...whole, bodyColors: colorsOutsidePaint(whole, looks) };
+  const splats = key.includes('p') ? undefined : whole.splats;
+  const bare = { ...whole, bodyColors: colorsOutsidePaint(whole, looks), splats };
   const mesh = parts.length < looks.length ? withParts(bare, parts) : { ...bare, parts };
   lastMesh.set(whole, { key, mesh });
   return mesh;

@@ -30,6 +30,13 @@ test('two splats merge at their weighted mean, and their opacities add up', () =
   expect([...splats]).toEqual(near([1, 0, 0, 1, 0, 1, 0.25, 0, 0.75, 0.4]));
 });
 
+test('harmonics in bytes merge into their mean', () => {
+  const pair = splatMesh(2, () => [[0, 0, 0], 1, [1, 1, 1], 0.5]);
+  const harmonics = { values: Int8Array.of(64, -128, 0, 32, 0, 1), width: 3, unit: 1 / 128 };
+  const merged = finish(splatTreeOf(createMesh({ ...pair, harmonics }))).harmonics;
+  expect([...merged.values].map((value) => value * merged.unit)).toEqual([0.375, -0.5, 1 / 256]);
+});
+
 test('the small groups hold each splat once, within their radii, even if many coincide', () => {
   const random = seeded(1);
   const mesh = splatMesh(3000, (i) => [range(3).map(() => (i < 500 ? 0 : random(-1, 1) ** -1)), 0.01, [1, 1, 1], 0.5]);

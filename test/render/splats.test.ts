@@ -1,7 +1,11 @@
 import { expect, test } from 'vitest';
+import { finish } from '../../src/base/steps.ts';
 import { LevelsOfDetail } from '../../src/detail/details.ts';
+import { createMesh } from '../../src/geometry/mesh.ts';
+import { submesh } from '../../src/geometry/submesh.ts';
 import { projectPoint } from '../../src/render/camera/camera.ts';
 import { Renderer } from '../../src/render/renderer.ts';
+import { withLooks } from '../../src/scene/parts.ts';
 import { meshOf } from '../support/models.ts';
 import { randomSplats, splatPly, spz } from '../support/splat-files.ts';
 import { BLACK, draw, FLAT_ON, GREEN, glowing, node, range, sceneOf, seeded, square } from './support.ts';
@@ -51,7 +55,8 @@ function slowPicture(splats, { camera, places }) {
     const seen = axes.map((axis) => along(projectPoint(camera, along(position, axis, 1e-5)), center, -1));
     const [xs, ys] = [0, 1].map((k) => seen.map((axis) => axis[k] * 1e5));
     const basis = harmonicsAt(along(position, eye, -1));
-    const shown = color.map((value, k) => Math.max(value + dot(basis, harmonics.slice(15 * k)), 0));
+    const count = harmonics.length / 3;
+    const shown = color.map((value, k) => Math.max(value + dot(basis.slice(0, count), harmonics.slice(count * k)), 0));
     return { center, xx: dot(xs, xs) + 0.3, xy: dot(xs, ys), yy: dot(ys, ys) + 0.3, shown, opacity };
   });
   flat.sort((a, b) => a.center[2] - b.center[2]);
@@ -66,16 +71,54 @@ function slowPicture(splats, { camera, places }) {
 }
 
 test.each([
-  [{}, 1],
-  [{ rotate: [40, 130, 10], up: '-y', eye: 2.5 }, 0.5],
-])('splats agree with a slow renderer in the view %o', async (view, pixelAspect) => {
-  const splats = randomSplats(200, seeded(3));
+  [{}, 3, 1],
+  [{ rotate: [40, 130, 10], up: '-y', eye: 2.5 }, 3, 0.5],
+  ...[1, 2, 4].map((degree) => [{}, degree, 1]),
+])(
+  'splats agree with a slow renderer in the view %o, with harmonics of degree %i',
+  async (view, degree, pixelAspect) => {
+    const splats = randomSplats(200, seeded(3), 0.3, degree);
+    const scene = sceneOf(node(await meshOf(splatPly(splats))));
+    const picture = draw(scene, { ...view, background: BLACK }, { samplesPerSide: 1, pixelAspect });
+    const errors = slowPicture(splats, picture).flatMap((color, i) =>
+      color.map((value, k) => Math.min(value, 1) - picture.data[i * 4 + k] / 255),
+    );
+    expect(-10 * Math.log10(dot(errors, errors) / errors.length)).toBeGreaterThan(50);
+  },
+);
+
+test.each([1, 3])('harmonics of degree %i in bytes give the picture that the same numbers do', async (degree) => {
+  const splats = randomSplats(51, seeded(5), 0.3, degree).map((splat) => ({
+    ...splat,
+    harmonics: splat.harmonics.map((value) => Math.round(value * 128) / 128),
+  }));
+  const [inBytes, { harmonics }] = [await meshOf(spz(splats, 3)), await meshOf(splatPly(splats))];
+  const pictureOf = (mesh) => draw(sceneOf(node(mesh)), { background: BLACK }).data;
+  expect(pictureOf(inBytes)).toEqual(pictureOf(createMesh({ ...inBytes, harmonics })));
+  const primitives = { ...inBytes, corners: inBytes.triangles, splits: [] };
+  expect(pictureOf(finish(submesh(inBytes, primitives)))).toEqual(pictureOf(inBytes));
+  expect(pictureOf(inBytes)).not.toEqual(pictureOf(createMesh({ ...inBytes, harmonics: undefined })));
+});
+
+test('centers show in their base colors, or in the paint of their part', async () => {
+  const splats = randomSplats(2, seeded(6)).map((splat, i) => ({
+    ...splat,
+    position: [i, i, 0],
+    color: [0.2, 0.4, 2 * i],
+  }));
   const scene = sceneOf(node(await meshOf(splatPly(splats))));
-  const picture = draw(scene, { ...view, background: BLACK }, { samplesPerSide: 1, pixelAspect });
-  const errors = slowPicture(splats, picture).flatMap((color, i) =>
-    color.map((value, k) => Math.min(value, 1) - picture.data[i * 4 + k] / 255),
-  );
-  expect(-10 * Math.log10(dot(errors, errors) / errors.length)).toBeGreaterThan(50);
+  const colorsIn = (shown, view) => {
+    const { pixelOf } = draw(shown, { ...FLAT_ON, plain: true, zoom: 0.5, ...view });
+    return splats.map(({ position }) => pixelOf(position).slice(0, 3));
+  };
+  expect(colorsIn(scene, { style: 'normals' })).toEqual([
+    [51, 102, 0],
+    [51, 102, 255],
+  ]);
+  expect(colorsIn(withLooks(scene, [{ color: GREEN }]), {})).toEqual([
+    [0, 255, 0],
+    [0, 255, 0],
+  ]);
 });
 
 test('a face hides the splats behind it, and shows through those before it in stored values', async () => {

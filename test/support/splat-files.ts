@@ -1,5 +1,5 @@
 // Writers of Gaussian splats. A splat has a position, scales, a unit rotation with w first, a color, an opacity and
-// 45 harmonics, those of red first.
+// 9, 24, 45 or 72 harmonics, those of red first.
 const C0 = 0.5 / Math.sqrt(Math.PI);
 const floats = (values) => Buffer.from(Float32Array.from(values).buffer);
 const bytes = (values) => Buffer.from(Uint8ClampedArray.from(values));
@@ -11,7 +11,7 @@ const ply = (header, ...body) =>
   Buffer.concat([Buffer.from(`ply\nformat binary_little_endian 1.0\n${header}end_header\n`), ...body]);
 
 export function splatPly(splats) {
-  const names = `x y z ${numbered('f_dc', 3)} ${numbered('f_rest', 45)} opacity ${numbered('scale', 3)} ${numbered('rot', 4)}`;
+  const names = `x y z ${numbered('f_dc', 3)} ${numbered('f_rest', splats[0].harmonics.length)} opacity ${numbered('scale', 3)} ${numbered('rot', 4)}`;
   const rows = splats.flatMap(({ position, color, harmonics, opacity, scales, rotation }) => [
     ...[...position, ...color.map((value) => (value - 0.5) / C0), ...harmonics, Math.log(opacity / (1 - opacity))],
     ...[...scales.map(Math.log), ...rotation.map((value) => 3 * value)],
@@ -75,6 +75,8 @@ const zstd = (data) =>
 
 /** Without the gzip around versions 2 and 3. */
 export function spz(splats, version) {
+  const count = splats[0].harmonics.length / 3;
+  const degree = Math.sqrt(count + 1) - 1;
   const turn = ([w, ...xyz]) =>
     version === 2
       ? bytes(xyz.map((value) => (value * Math.sign(w) + 1) * 127.5))
@@ -85,15 +87,15 @@ export function spz(splats, version) {
     ({ color }) => bytes(color.map((value) => (((value - 0.5) / C0) * 0.15 + 0.5) * 255)),
     ({ scales }) => bytes(scales.map((value) => (Math.log(value) + 10) * 16)),
     ({ rotation }) => turn(rotation),
-    ({ harmonics }) => bytes(harmonics.map((_, k) => harmonics[(k % 3) * 15 + Math.floor(k / 3)] * 128 + 128)),
+    ({ harmonics }) => bytes(harmonics.map((_, k) => harmonics[(k % 3) * count + Math.floor(k / 3)] * 128 + 128)),
   ].map((write) => Buffer.concat(splats.map(write)));
-  const header = [Buffer.from('NGSP'), words([version, splats.length]), bytes([3, 12, 0, version === 4 ? 6 : 0])];
+  const header = [Buffer.from('NGSP'), words([version, splats.length]), bytes([degree, 12, 0, version === 4 ? 6 : 0])];
   if (version < 4) return Buffer.concat([...header, ...streams]);
   const table = streams.flatMap((stream) => [zstd(stream).length, 0, stream.length, 0]);
   return Buffer.concat([...header, words([32, 0, 0, 0, ...table]), ...streams.map(zstd)]);
 }
 
-export function randomSplats(count, random, largest = 0.3) {
+export function randomSplats(count, random, largest = 0.3, degree = 3) {
   const some = (length, low, high) => Array.from({ length }, () => random(low, high));
   return Array.from({ length: count }, () => {
     const turn = [random(0.4, 1) * Math.sign(random(-1, 1)), ...some(3, -1, 1)];
@@ -103,7 +105,7 @@ export function randomSplats(count, random, largest = 0.3) {
       rotation: turn.map((value) => value / Math.hypot(...turn)),
       color: some(3, 0, 1),
       opacity: random(0.05, 0.999),
-      harmonics: some(45, -0.2, 0.2),
+      harmonics: some(3 * degree * (degree + 2), -0.2, 0.2),
     };
   });
 }

@@ -1,9 +1,9 @@
 // Levels of detail for splats, after Kerbl et al. 2024, "A Hierarchical 3D Gaussian Representation".
 import { sharedArray } from '../../base/shared-memory.ts';
 import { inRuns, type Steps } from '../../base/steps.ts';
+import type { FieldValues } from '../../geometry/attributes.ts';
 import type { Mesh } from '../../geometry/mesh.ts';
 import {
-  HARMONICS_WIDTH,
   SPLAT_COLOR,
   SPLAT_OPACITY,
   SPLAT_WIDTH,
@@ -43,7 +43,7 @@ export function* splatTreeOf(mesh: Mesh): Steps<SplatTree> {
   const merged = {
     positions: blank(3),
     splats: blank(SPLAT_WIDTH),
-    harmonics: own.harmonics && blank(HARMONICS_WIDTH),
+    harmonics: own.harmonics && { ...own.harmonics, values: blank(own.harmonics.width) },
   };
   const tree = { ...groups, ...merged, errors: blank(1), radii: blank(1) };
   yield* inRuns(halves.length, (from, to) => {
@@ -80,7 +80,8 @@ function merge(
   for (let i = 0; i < count; i++) shares[i] /= cover;
   average(from.positions, count, 3, to.positions, group);
   average(from.splats, count, SPLAT_WIDTH, to.splats, group);
-  if (from.harmonics && to.harmonics) average(from.harmonics, count, HARMONICS_WIDTH, to.harmonics, group);
+  if (from.harmonics && to.harmonics)
+    average(from.harmonics.values, count, to.harmonics.width, to.harmonics.values, group);
 
   // biome-ignore format: how the members differ from their mean
   let stray = 0, contrast = LEAST_CONTRAST, radius = 0, inherited = 0;
@@ -101,7 +102,7 @@ function merge(
   tree.radii[group] = radius;
 }
 
-function average(values: Float32Array, count: number, width: number, means: Float32Array, group: number): void {
+function average(values: FieldValues, count: number, width: number, means: FieldValues, group: number): void {
   for (let i = 0; i < count; i++) {
     for (let k = 0; k < width; k++) means[group * width + k] += shares[i] * values[rows[i] * width + k];
   }

@@ -1,6 +1,7 @@
 import { InputError } from '../../base/errors.ts';
 import { counted } from '../../base/words.ts';
-import { FLOAT32, numberAt, TYPE_BYTES } from '../binary-numbers.ts';
+import { dataViewOver, FLOAT32, numberAt, TYPE_BYTES } from '../binary-numbers.ts';
+import { type Content, wholeOf } from '../content.ts';
 import type { ReadContext } from '../reader.ts';
 import { NOT_A_LIST, type PlyHeader } from './header.ts';
 import type { Column, Table } from './table.ts';
@@ -14,14 +15,13 @@ const cutOff = ({ name, promisedRows }: Table): InputError =>
     `cut off: the file ends within the ${counted(promisedRows, `${name} record`)} that its header promises`,
   );
 
-/** Fills the tables, which are all of the header's elements in order. */
+/** Fills the tables, which are all of the header's elements in order. Only lists need the whole file in memory. */
 export async function readBinaryBody(
-  bytes: Uint8Array,
+  file: Content,
   header: PlyHeader,
   tables: Table[],
   context: ReadContext,
 ): Promise<void> {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const isLittleEndian = header.encoding === 'binary_little_endian';
   let at = header.end;
   for (const table of tables) {
@@ -31,13 +31,14 @@ export async function readBinaryBody(
       (sum, { type, lengthType }) => sum + TYPE_BYTES[lengthType === NOT_A_LIST ? type : lengthType],
       0,
     );
-    if (at + table.promisedRows * leastBytes > bytes.length) throw cutOff(table);
+    if (at + table.promisedRows * leastBytes > file.length) throw cutOff(table);
     for (let first = 0; first < rows; first += ROWS_BETWEEN_PAUSES) {
       const end = Math.min(rows, first + ROWS_BETWEEN_PAUSES);
-      if (hasLists) at = readRows(view, at, isLittleEndian, table, first, end);
+      if (hasLists) at = readRows(dataViewOver(await wholeOf(file)), at, isLittleEndian, table, first, end);
       else {
+        const view = dataViewOver(file.subarray(at, at + (end - first) * leastBytes));
         for (let row = first; row < end; row += CACHED_ROWS) {
-          let offset = at + (row - first) * leastBytes;
+          let offset = (row - first) * leastBytes;
           for (const column of columns) {
             readColumn(view, offset, leastBytes, isLittleEndian, column, row, Math.min(row + CACHED_ROWS, end));
             offset += TYPE_BYTES[column.type];
@@ -45,7 +46,7 @@ export async function readBinaryBody(
         }
         at += (end - first) * leastBytes;
       }
-      await context.progress(at / bytes.length);
+      await context.progress(at / file.length);
     }
   }
 }

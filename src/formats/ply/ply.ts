@@ -3,13 +3,14 @@ import type { Attribute } from '../../geometry/mesh.ts';
 import { HARMONIC_0 } from '../../geometry/splats.ts';
 import { FLOAT32, UINT8 } from '../binary-numbers.ts';
 import { FACE_COLORS_NOTE, type FileColors, normalizeAlphas, varies } from '../colors.ts';
+import { type Content, wholeOf } from '../content.ts';
 import { byFace, meshFieldsFrom } from '../file-fields.ts';
 import { checkPrimitiveCount } from '../limits.ts';
 import { type ParsedModel, type ReadContext, runWithPauses } from '../reader.ts';
 import { type FileDraft, meshOfDraft, modelOfMesh, NO_UVS_NOTE, noSuchVertex } from '../single-mesh.ts';
-import { TRAINED_VIEW } from '../splats/columns.ts';
+import { TRAINED_VIEW } from '../splats/draft.ts';
 import { Tally } from '../tally.ts';
-import { withoutByteOrderMark } from '../text/encoding.ts';
+import { latin1, withoutByteOrderMark } from '../text/encoding.ts';
 import { readBinaryBody } from './binary-body.ts';
 import { runsOfTextures, trianglesOfStrips, uvsOfFaces } from './faces.ts';
 import { requestFields } from './fields.ts';
@@ -21,6 +22,8 @@ import { errorAtRow, readTextBody } from './text-body.ts';
 
 const COLOR_NAMES = ['red green blue', 'diffuse_red diffuse_green diffuse_blue', 'r g b'];
 const INDEX_NAMES = ['vertex_indices', 'vertex_index'];
+const HEAD_BYTES = 16_384;
+const WHOLE_BINARY_HEADER = /^ply\nformat binary.*\nend_header\n/s;
 
 /** Asks for a table's colors, and returns a function that gives them once the body is read. */
 function requestColors(table: Table): () => FileColors | undefined {
@@ -95,11 +98,19 @@ function tablesOf(header: PlyHeader, bodyBytes: number): Table[] {
   return header.elements.map((element) => new Table(element, mostRows(element.properties.length)));
 }
 
-export async function readPly(file: Uint8Array, context: ReadContext): Promise<ParsedModel> {
-  const bytes = await withoutByteOrderMark(file);
+/** The bytes to read the header from, and those that hold the body. A binary one is read a piece at a time. */
+async function bytesOf(file: Content): Promise<[Uint8Array, Content]> {
+  const head = file.subarray(0, HEAD_BYTES);
+  if (WHOLE_BINARY_HEADER.test(latin1(head))) return [head, file];
+  const bytes = await withoutByteOrderMark(await wholeOf(file));
+  return [bytes, bytes];
+}
+
+export async function readPly(file: Content, context: ReadContext): Promise<ParsedModel> {
+  const [bytes, body] = await bytesOf(file);
   const header = readHeader(bytes, (name) => context.mention?.(name));
   const isText = header.encoding === 'ascii';
-  const tables = tablesOf(header, bytes.length - header.end);
+  const tables = tablesOf(header, body.length - header.end);
   const [vertexTable, faceTable, stripTable, edgeTable] = ['vertex', 'face', 'tristrips', 'edge'].map(
     (name) => tables.find((table) => table.name === name) ?? new Table({ name, count: 0, properties: [] }, 0),
   );
@@ -114,7 +125,7 @@ export async function readPly(file: Uint8Array, context: ReadContext): Promise<P
 
   const notes: string[] = [];
   if (isText) await readTextBody(bytes, header, tables, context, notes);
-  else await readBinaryBody(bytes, header, tables, context);
+  else await readBinaryBody(body, header, tables, context);
 
   function checkIndices(table: Table, indices: Uint32Array | undefined, sizeOfRow: (row: number) => number): void {
     const place = indices ? firstOutOfRange(indices, vertexTable.rows) : -1;

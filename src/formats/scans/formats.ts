@@ -60,12 +60,13 @@ export const SCAN_FORMATS: readonly ModelFormat[] = [
     ({ head }) => head.startsWith('NGSP'),
     async () => (await import('../splats/read-spz.ts')).readSpz,
   ),
-  scanFormat(
-    'splat',
-    ['.splat'],
+  {
+    name: 'splat',
+    extensions: ['.splat'],
     // It has no signature, and its numbers may look like anything.
-    ({ head, extension, content }) => extension === '.splat' && content.length % 32 === 0 && /[^\t-~]/.test(head),
-    async () => (await import('../splats/read-splat.ts')).readSplat,
-  ),
+    matches: ({ head, extension, content }) =>
+      extension === '.splat' && content.length % 32 === 0 && /[^\t-~]/.test(head),
+    load: async () => (await import('../splats/read-splat.ts')).readSplat,
+  },
   scanFormat('colmap', [], isColmap, async () => (await import('./colmap.ts')).readColmap),
 ];

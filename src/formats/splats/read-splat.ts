@@ -1,35 +1,47 @@
 // The `.splat` files of antimatter15's viewer: records of a position, three scales, a color with alpha and a rotation.
 import { InputError } from '../../base/errors.ts';
-import { inRuns } from '../../base/steps.ts';
 import { dataViewOver } from '../binary-numbers.ts';
+import type { Content } from '../content.ts';
 import { checkPrimitiveCount } from '../limits.ts';
 import { type ParsedModel, type ReadContext, runWithPauses } from '../reader.ts';
 import { meshOfDraft, modelOfMesh } from '../single-mesh.ts';
-import { blankSplats, draftOfSplats, TRAINED_VIEW } from './columns.ts';
+import { COLOR, draftOfSplats, OPACITY, POSITION, ROTATION, SCALES, TRAINED_VIEW } from './draft.ts';
 
-const [SCALES, COLOR, ALPHA, ROTATION, RECORD] = [12, 24, 27, 28, 32];
+const RECORD_BYTES = 32;
+const BYTE = 1 / 255;
+const RECORDS_IN_A_PIECE = 4096;
 
-export async function readSplat(bytes: Uint8Array, context: ReadContext): Promise<ParsedModel> {
-  if (bytes.length % RECORD > 0)
+export async function readSplat(content: Content, context: ReadContext): Promise<ParsedModel> {
+  if (content.length % RECORD_BYTES > 0)
     throw new InputError('cut off, or no .splat file: its size is no multiple of 32 bytes');
-  const count = bytes.length / RECORD;
+  const count = content.length / RECORD_BYTES;
   checkPrimitiveCount(count);
-  const view = dataViewOver(bytes);
-  const columns = blankSplats(count);
-  const { positions, scales, rotations, colors, opacities } = columns;
-  function unpack(from: number, to: number): void {
-    for (let i = from, at = from * RECORD; i < to; i++, at += RECORD) {
-      for (let k = 0; k < 3; k++) {
-        positions[i * 3 + k] = view.getFloat32(at + 4 * k, true);
-        scales[i * 3 + k] = view.getFloat32(at + SCALES + 4 * k, true);
-        colors[i * 3 + k] = bytes[at + COLOR + k] / 255;
-      }
-      opacities[i] = bytes[at + ALPHA] / 255;
-      for (let k = 0; k < 4; k++) rotations[i * 4 + k] = bytes[at + ROTATION + k] - 128;
-    }
+  const pieceAt = (first: number): DataView =>
+    dataViewOver(content.subarray(first * RECORD_BYTES, (first + RECORDS_IN_A_PIECE) * RECORD_BYTES));
+  let piece: DataView;
+  function unpack(index: number, splat: Float64Array): void {
+    const record = index % RECORDS_IN_A_PIECE;
+    if (record === 0) piece = pieceAt(index);
+    unpackRecord(piece, record * RECORD_BYTES, splat);
   }
-  await runWithPauses(inRuns(count, unpack), context, 0);
   const notes: string[] = [];
-  const draft = await runWithPauses(draftOfSplats(columns), context);
+  const draft = await runWithPauses(draftOfSplats(count, unpack), context, 0);
   return modelOfMesh('splat', await runWithPauses(meshOfDraft(draft, notes), context), notes, TRAINED_VIEW);
+}
+
+function unpackRecord(view: DataView, at: number, splat: Float64Array): void {
+  splat[POSITION] = view.getFloat32(at, true);
+  splat[POSITION + 1] = view.getFloat32(at + 4, true);
+  splat[POSITION + 2] = view.getFloat32(at + 8, true);
+  splat[SCALES] = view.getFloat32(at + 12, true);
+  splat[SCALES + 1] = view.getFloat32(at + 16, true);
+  splat[SCALES + 2] = view.getFloat32(at + 20, true);
+  splat[COLOR] = view.getUint8(at + 24) * BYTE;
+  splat[COLOR + 1] = view.getUint8(at + 25) * BYTE;
+  splat[COLOR + 2] = view.getUint8(at + 26) * BYTE;
+  splat[OPACITY] = view.getUint8(at + 27) * BYTE;
+  splat[ROTATION] = view.getUint8(at + 28) - 128;
+  splat[ROTATION + 1] = view.getUint8(at + 29) - 128;
+  splat[ROTATION + 2] = view.getUint8(at + 30) - 128;
+  splat[ROTATION + 3] = view.getUint8(at + 31) - 128;
 }

@@ -3,17 +3,31 @@ import { InputError } from '../../base/errors.ts';
 import { sharedArray } from '../../base/shared-memory.ts';
 import { inRuns, type Steps } from '../../base/steps.ts';
 import { createMesh } from '../../geometry/mesh.ts';
-import { HARMONIC_0, HARMONIC_COUNT, HARMONICS_WIDTH } from '../../geometry/splats.ts';
+import { HARMONIC_0, type Harmonics } from '../../geometry/splats.ts';
 import { dataViewOver } from '../binary-numbers.ts';
 import { checkPrimitiveCount, checkUnpackedSize } from '../limits.ts';
 import { type ParsedModel, type ReadContext, runWithPauses } from '../reader.ts';
 import { meshOfDraft, modelOfMesh } from '../single-mesh.ts';
 import { latin1 } from '../text/encoding.ts';
-import { blankSplats, draftOfSplats, type SplatColumns, unpackSmallestThree } from './columns.ts';
+import {
+  COLOR,
+  draftOfSplats,
+  OPACITY,
+  POSITION,
+  ROTATION,
+  SCALES,
+  type UnpackSplat,
+  unpackSmallestThree,
+} from './draft.ts';
 
 const [IS_ANTIALIASED, HAS_EXTENSIONS] = [1, 2];
 const COLOR_SCALE = 0.15;
-const SCALES = new Float32Array(256).map((_, byte) => Math.exp(byte / 16 - 10));
+const SCALE_OF_BYTE = new Float64Array(256).map((_, byte) => Math.exp(byte / 16 - 10));
+const COLOR_OF_BYTE = new Float64Array(256).map((_, byte) => 0.5 + (HARMONIC_0 * (byte / 255 - 0.5)) / COLOR_SCALE);
+/** A sign, and nine bits of size. */
+const COMPONENT_OF_BITS = new Float64Array(1024).map(
+  (_, bits) => ((bits & 511) / 511) * (bits & 512 ? -Math.SQRT1_2 : Math.SQRT1_2),
+);
 
 const cutOff = (): InputError => new InputError('cut off: the file ends within the splats that it promises');
 
@@ -28,10 +42,10 @@ export async function readSpz(bytes: Uint8Array, context: ReadContext): Promise<
   // Positions, opacities, colors, scales, rotations and harmonics.
   const sizes = [9, 1, 3, 3, version > 2 ? 4 : 3, 3 * degree * (degree + 2)].map((size) => size * count);
   const streams = version < 4 ? slices(bytes, 16, sizes) : await unpackStreams(bytes, sizes);
-  const columns = await runWithPauses(splatsOfStreams(streams, fractionBits), context, 0);
   const notes = flags & HAS_EXTENSIONS ? ['ignored the SPZ extensions, which may name other axes'] : [];
-  const draft = await runWithPauses(draftOfSplats(columns), context);
-  const mesh = await runWithPauses(meshOfDraft(draft, notes), context);
+  const draft = await runWithPauses(draftOfSplats(count, unpacker(streams, fractionBits)), context, 0);
+  const harmonics = await runWithPauses(harmonicsOf(streams[5], count), context);
+  const mesh = await runWithPauses(meshOfDraft({ ...draft, harmonics }, notes), context);
   return modelOfMesh('spz', createMesh({ ...mesh, isAntialiased: (flags & IS_ANTIALIASED) > 0 }), notes);
 }
 
@@ -62,43 +76,41 @@ async function unpackStreams(bytes: Uint8Array, sizes: readonly number[]): Promi
   });
 }
 
-const signedComponent = (bits: number): number => ((bits & 511) / 511) * (bits & 512 ? -Math.SQRT1_2 : Math.SQRT1_2);
-
-/** A splat has `width` bytes, with red, green and blue together. */
-function unpackHarmonics(bytes: Uint8Array, width: number, from: number, to: number, out: Float32Array): void {
-  const kept = Math.min(width / 3, HARMONIC_COUNT) | 0;
-  for (let i = from; i < to; i++) {
-    for (let at = i * width, place = i * HARMONICS_WIDTH, end = place + kept; place < end; place++, at += 3) {
-      out[place] = bytes[at] / 128 - 1;
-      out[place + HARMONIC_COUNT] = bytes[at + 1] / 128 - 1;
-      out[place + 2 * HARMONIC_COUNT] = bytes[at + 2] / 128 - 1;
+function unpacker([places, alphas, tints, sizes, turns]: readonly Uint8Array[], fractionBits: number): UnpackSplat {
+  const unit = 2 ** -fractionBits;
+  const words = turns.length === alphas.length * 4 ? dataViewOver(turns) : undefined;
+  return (index, splat) => {
+    for (let k = 0, at = index * 3; k < 3; k++, at++) {
+      splat[POSITION + k] = unit * (places[at * 3] | (places[at * 3 + 1] << 8) | ((places[at * 3 + 2] << 24) >> 8));
+      splat[SCALES + k] = SCALE_OF_BYTE[sizes[at]];
+      splat[COLOR + k] = COLOR_OF_BYTE[tints[at]];
     }
-  }
+    splat[OPACITY] = alphas[index] / 255;
+    if (words) unpackSmallestThree(words.getUint32(index * 4, true), COMPONENT_OF_BITS, 3, splat);
+    else unpackFirstThree(turns, index * 3, splat);
+  };
 }
 
-function* splatsOfStreams(streams: readonly Uint8Array[], fractionBits: number): Steps<SplatColumns> {
-  const [places, alphas, tints, sizes, turns, coefficients] = streams;
-  const count = alphas.length;
-  const columns = blankSplats(count);
-  const { positions, scales, rotations, colors, opacities } = columns;
-  const harmonics = sharedArray(Float32Array, coefficients.length > 0 ? count * HARMONICS_WIDTH : 0);
-  const [unit, words, xyzw] = [2 ** -fractionBits, dataViewOver(turns), new Float32Array(4)];
-  yield* inRuns(count, (from, to) => {
-    unpackHarmonics(coefficients, (coefficients.length / count) | 0, from, to, harmonics);
-    for (let i = from; i < to; i++) {
-      for (let k = 0, at = i * 3; k < 3; k++, at++) {
-        positions[at] = unit * (places[at * 3] | (places[at * 3 + 1] << 8) | ((places[at * 3 + 2] << 24) >> 8));
-        scales[at] = SCALES[sizes[at]];
-        colors[at] = 0.5 + (HARMONIC_0 * (tints[at] / 255 - 0.5)) / COLOR_SCALE;
-      }
-      opacities[i] = alphas[i] / 255;
-      if (turns.length === count * 4) unpackSmallestThree(words.getUint32(i * 4, true), signedComponent, xyzw);
-      else {
-        for (let k = 0; k < 3; k++) xyzw[k] = turns[i * 3 + k] / 127.5 - 1;
-        xyzw[3] = Math.sqrt(Math.max(1 - xyzw[0] ** 2 - xyzw[1] ** 2 - xyzw[2] ** 2, 0));
-      }
-      for (let k = 0; k < 4; k++) rotations[i * 4 + k] = xyzw[(k + 3) % 4];
-    }
+/** Version 2 has x, y and z of a unit quaternion whose w is not negative. */
+function unpackFirstThree(turns: Uint8Array, at: number, splat: Float64Array): void {
+  let rest = 1;
+  for (let k = 0; k < 3; k++) {
+    const component = turns[at + k] / 127.5 - 1;
+    splat[ROTATION + 1 + k] = component;
+    rest -= component * component;
+  }
+  splat[ROTATION] = Math.sqrt(Math.max(rest, 0));
+}
+
+/** The bytes only lose their bias of 128, four at a time. */
+function* harmonicsOf(biased: Uint8Array, count: number): Steps<Harmonics | undefined> {
+  if (biased.length === 0) return undefined;
+  const values = sharedArray(Int8Array, biased.length);
+  const [source, words] = [dataViewOver(biased), new DataView(values.buffer)];
+  const wordCount = Math.floor(biased.length / 4);
+  yield* inRuns(wordCount, (from, to) => {
+    for (let i = from; i < to; i++) words.setInt32(i * 4, source.getInt32(i * 4, true) ^ 0x8080_8080, true);
   });
-  return { ...columns, harmonics };
+  for (let i = wordCount * 4; i < biased.length; i++) values[i] = biased[i] - 128;
+  return { values, width: biased.length / count, unit: 1 / 128 };
 }

@@ -11,7 +11,8 @@ import { largestScale } from '../../math/matrix.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { Frame } from '../frame.ts';
 import { InstanceList } from '../instance-list.ts';
-import { showsSplats } from '../splats/splat-layer.ts';
+import { wholeScaleOf } from '../shading/color-scale.ts';
+import { centersOf } from '../splats/centers.ts';
 import type { Style } from '../styles.ts';
 import { affordableShare, allowedError, shadowError } from './error-budget.ts';
 import { Frustum } from './frustum.ts';
@@ -130,12 +131,13 @@ export class Selection {
 
   private chooseRigid(round: Round, instance: number): void {
     const { instances, frame, frustum, details, shadowError } = round;
-    const mesh = instances.meshes[instance];
+    const own = instances.meshes[instance];
     // Splats reach past their centers and cast no shadows.
-    if (mesh.splats && showsSplats(mesh, instances.matrixOf(instance, frame.camera.toView), frame, round.style)) {
+    if (own.splats && showsSplats(round, instance)) {
       this.seen.add(splatsToDraw(round, instance), instance);
       return;
     }
+    const mesh = own.splats ? centersOf(own) : own;
     const levels = details && !mesh.rest ? findLevels(details, mesh, round.style) : undefined;
     const isWaiting = this.isWaiting(levels);
     // Learning where a mesh lies takes a pass over its vertices, which does not pay for a passing or a lone mesh.
@@ -256,6 +258,12 @@ export class Selection {
   }
 }
 
+/** Splats are a photograph. In other styles and in other colors, they are drawn as their centers. */
+const showsSplats = ({ instances, frame, style }: Round, instance: number): boolean =>
+  style.isLit === true &&
+  !frame.view.bodyColor &&
+  !wholeScaleOf(frame, instances.meshes[instance], instances.matrixOf(instance, frame.camera.toView));
+
 function splatsToDraw({ instances, frame, details, splatCount }: Round, instance: number): Mesh {
   const mesh = instances.meshes[instance];
   const budget = (splatBudget(frame.sampleLens) * mesh.points.length) / splatCount;
@@ -268,7 +276,7 @@ function splatsToDraw({ instances, frame, details, splatCount }: Round, instance
 function findLevels(details: LevelsOfDetail, mesh: Mesh, style: Style): MeshLevels | undefined {
   if (mesh.triangles.length === 0) {
     if (mesh.lines.length > 0 || mesh.points.length < FEWEST_POINTS) return undefined;
-    return details.levelsOf(mesh.splats ? verticesOf(mesh) : mesh, mesh);
+    return details.levelsOf(mesh);
   }
   if (style.marks !== 'vertices') return primitiveCount(mesh) >= FEWEST_TRIANGLES ? details.levelsOf(mesh) : undefined;
   if (mesh.parts.length > 1 || mesh.positions.length < 3 * FEWEST_POINTS) return undefined;

@@ -1,4 +1,4 @@
-import { HARMONIC_COUNT, SPLAT_COLOR, SPLAT_WIDTH, type SplatArrays } from '../../geometry/splats.ts';
+import { HARMONIC_COUNT, type Harmonics, SPLAT_COLOR, SPLAT_WIDTH, type SplatArrays } from '../../geometry/splats.ts';
 import type { Matrix } from '../../math/matrix.ts';
 
 const basis = new Float64Array(HARMONIC_COUNT);
@@ -22,8 +22,9 @@ export function colorSeen(
     const z = (m[8] * px + m[9] * py + m[10] * pz + m[11]) * perspective - 1;
     lookAlong(m[0] * x + m[4] * y + m[8] * z, m[1] * x + m[5] * y + m[9] * z, m[2] * x + m[6] * y + m[10] * z);
   }
+  const first = row * SPLAT_WIDTH + SPLAT_COLOR;
   for (let k = 0; k < 3; k++) {
-    const color = splats[row * SPLAT_WIDTH + SPLAT_COLOR + k] + (harmonics ? sheenOf(harmonics, row * 3 + k) : 0);
+    const color = splats[first + k] + (harmonics ? sheenOf(harmonics, row, k) : 0);
     out[at + k] = color > 0 ? color : 0;
   }
 }
@@ -51,9 +52,10 @@ function lookAlong(dx: number, dy: number, dz: number): void {
   basis[14] = -0.5900436 * x * (xx - 3 * yy);
 }
 
-/** What that direction adds to one channel of a splat's color. Channels are counted through all splats. */
-function sheenOf(harmonics: Float32Array, channel: number): number {
+/** What that direction adds to one channel of a splat's color. */
+function sheenOf({ values, width, unit }: Harmonics, row: number, channel: number): number {
+  const first = row * width + channel;
   let sum = 0;
-  for (let k = 0; k < HARMONIC_COUNT; k++) sum += basis[k] * harmonics[channel * HARMONIC_COUNT + k];
-  return sum || 0;
+  for (let k = 0; k < HARMONIC_COUNT && 3 * k < width; k++) sum += basis[k] * values[first + 3 * k];
+  return sum * unit || 0;
 }

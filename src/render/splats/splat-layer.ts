@@ -1,14 +1,10 @@
 // Gaussian splats, blended as in Kerbl et al. 2023, "3D Gaussian Splatting for Real-Time Radiance Field Rendering".
 import { RUN_LENGTH, type Steps } from '../../base/steps.ts';
-import type { Mesh } from '../../geometry/mesh.ts';
 import { LINEAR_OF_BYTE, linearToByte } from '../../image/color.ts';
-import type { Matrix } from '../../math/matrix.ts';
 import type { Film } from '../film.ts';
 import type { Frame } from '../frame.ts';
 import type { InstanceList } from '../instance-list.ts';
 import { Region } from '../raster/region.ts';
-import { wholeScaleOf } from '../shading/color-scale.ts';
-import type { Style } from '../styles.ts';
 import { ELLIPSE_WIDTH, Ellipses, FAINTEST_SPLAT, LONGEST_REACH } from './ellipses.ts';
 
 const MOST_OPAQUE = 0.99;
@@ -40,10 +36,6 @@ const firstAfter = (place: number, size: number): number =>
 /** The bits of a word that stand for the places from `start` up to `end`, which are in order and from 0 to 32. */
 const bitsBetween = (start: number, end: number): number => (start < end ? (-1 >>> (32 - end + start)) << start : 0);
 
-/** Splats are a photograph. In other styles and in other colors, they are drawn as their centers. */
-export const showsSplats = (mesh: Mesh, toView: Matrix, frame: Frame, style: Style): boolean =>
-  mesh.splats !== undefined && style.isLit === true && !frame.view.bodyColor && !wholeScaleOf(frame, mesh, toView);
-
 /** The splats of all instances, sorted together and blended from front to back. */
 export class SplatLayer {
   private readonly ellipses = new Ellipses();
@@ -62,22 +54,14 @@ export class SplatLayer {
   private readonly drawn = new Region();
 
   /** The depths are those of the samples of the faces and of the ink, which hide the splats behind them. */
-  *draw(
-    frame: Frame,
-    style: Style,
-    instances: InstanceList,
-    faces: Float32Array,
-    ink: Float32Array,
-    film: Film,
-  ): Steps {
+  *draw(frame: Frame, instances: InstanceList, faces: Float32Array, ink: Float32Array, film: Film): Steps {
     const { ellipses } = this;
     const { width, height } = frame.sampleLens;
     ellipses.count = 0;
     this.isAlone = true;
     for (let instance = 0; instance < instances.count; instance++) {
       const mesh = instances.meshes[instance];
-      const toView = mesh.splats && instances.matrixOf(instance, frame.camera.toView);
-      if (toView && showsSplats(mesh, toView, frame, style)) yield* ellipses.add(mesh, toView, frame);
+      if (mesh.splats) yield* ellipses.add(mesh, instances.matrixOf(instance, frame.camera.toView), frame);
       else this.isAlone = false;
     }
     if (ellipses.count === 0) return;
