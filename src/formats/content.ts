@@ -16,6 +16,10 @@ export type ContentReader = (content: Content) => Promise<Uint8Array>;
 
 export const wholeOf: ContentReader = async (content) => ('whole' in content ? content.whole() : content);
 
+/** All the bytes, to change. Those in memory may be a caller's, and so are copied. */
+export const ownBytesOf: ContentReader = async (content) =>
+  'whole' in content ? content.whole() : new Uint8Array(content);
+
 /** For a reader that needs all the bytes at once. */
 export function wholeReader(read: Reader): Reader<Content> {
   return async (content, context) => read(await wholeOf(content), context);

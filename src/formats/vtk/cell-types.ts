@@ -3,9 +3,11 @@ import { InputError } from '../../base/errors.ts';
 import { inRuns, type Steps } from '../../base/steps.ts';
 import { counted } from '../../base/words.ts';
 import { CELL_SHAPES, CELL_TYPE } from '../../geometry/cell-shapes.ts';
+import type { CellList } from '../../geometry/cells.ts';
 import { noSuchVertex } from '../single-mesh.ts';
 import type { Tally } from '../tally.ts';
 import { forEachNodeRun, type VtkArray, type VtkDataset } from './dataset.ts';
+import type { VtkReals } from './numbers.ts';
 
 /** A line whose ends come first, and then the points between them. */
 export const CURVE_TYPE = 68;
@@ -45,24 +47,51 @@ function drawnType(type: number, nodeCount: number, tally: Tally): number {
 /** The bits of `vtkGhostType` for a cell that is duplicate, refined or hidden, and for a hidden point. */
 const [UNSEEN_CELL, HIDDEN_POINT] = [1 | 8 | 32, 2];
 
-const valuesNamed = (arrays: readonly VtkArray[], name: string): Float64Array | undefined =>
+const valuesNamed = (arrays: readonly VtkArray[], name: string): VtkReals | undefined =>
   arrays.find((array) => array.name === name)?.values;
 
-/** Changes the types in place. Ghost cells, and those that cannot be drawn, become empty. */
-export function* settleCells({ points, cells, pointData, cellData }: VtkDataset, tally: Tally): Steps {
+/** Whether each cell is a face whose corners are its nodes as they stand, and exist. */
+function* arePlainFaces(cells: CellList, pointCount: number): Steps<boolean> {
+  let isPlain = cells.types.length > 0;
+  yield* inRuns(cells.types.length, (from, to) => {
+    isPlain &&= isPlainRun(cells, pointCount, from, to);
+  });
+  return isPlain;
+}
+
+function isPlainRun({ types, starts, nodes }: CellList, pointCount: number, from: number, to: number): boolean {
+  const { polygon, triangle, quad } = CELL_TYPE;
+  let at = starts[from] | 0;
+  for (let cell = from; cell < to; cell++) {
+    const type = types[cell];
+    const end = starts[cell + 1] | 0;
+    const size = end - at;
+    if (type === polygon ? size < 3 : type === triangle ? size !== 3 : type !== quad || size !== 4) return false;
+    if (nodes[at] >= pointCount || nodes[at + 1] >= pointCount || nodes[at + 2] >= pointCount) return false;
+    for (at += 3; at < end; at++) if (nodes[at] >= pointCount) return false;
+  }
+  return true;
+}
+
+/**
+ * Changes the types in place. Ghost cells, and those that cannot be drawn, become empty. It returns whether all cells
+ * are plain faces, as in most surfaces.
+ */
+export function* settleCells({ points, cells, pointData, cellData }: VtkDataset, tally: Tally): Steps<boolean> {
   const { types, starts, nodes } = cells;
   const pointCount = points.length / 3;
   checkLengths(pointData, pointCount, 'point');
   checkLengths(cellData, types.length, 'cell');
   const [ghosts, ghostLevels] = [valuesNamed(cellData, 'vtkGhostType'), valuesNamed(cellData, 'vtkGhostLevels')];
   const ghostPoints = valuesNamed(pointData, 'vtkGhostType');
+  if (!ghosts && !ghostLevels && !ghostPoints && (yield* arePlainFaces(cells, pointCount))) return true;
   let cell = 0;
   let isUnseen = false;
   function checkRun(start: number, end: number): void {
     if (end > starts[cell + 1] || (end === start && types[cell] === CELL_TYPE.polyhedron))
       throw new InputError(`cell ${cell}: the faces of the polyhedron do not match their counts`);
     for (let at = start; at < end; at++) {
-      if (nodes[at] >= pointCount) throw new InputError(`cell ${cell}: ${noSuchVertex(nodes[at], pointCount)}`);
+      if (nodes[at] >= pointCount) throw new InputError(`cell ${cell}: ${noSuchVertex(nodes[at] | 0, pointCount)}`);
       if (ghostPoints && ghostPoints[nodes[at]] & HIDDEN_POINT) isUnseen = true;
     }
   }
@@ -78,6 +107,7 @@ export function* settleCells({ points, cells, pointData, cellData }: VtkDataset,
         throw new InputError(`cell ${cell} has ${counted(nodeCount, 'point')}, but its type needs ${needed}`);
     }
   });
+  return false;
 }
 
 function checkLengths(arrays: readonly VtkArray[], count: number, noun: string): void {

@@ -1,23 +1,26 @@
 // What the legacy and the XML reader both make of a file: points, cells, and arrays of values on either.
 import { InputError } from '../../base/errors.ts';
+import { finish, inRuns } from '../../base/steps.ts';
 import { counted } from '../../base/words.ts';
 import { CELL_TYPE } from '../../geometry/cell-shapes.ts';
 import type { CellList } from '../../geometry/cells.ts';
 import { printableLine } from '../reader.ts';
-import { wholeNumbersOf } from './numbers.ts';
+import { indicesOf, realsOf, type VtkNumbers, type VtkReals } from './numbers.ts';
 
 export interface VtkArray {
   readonly name: string;
   readonly width: number;
-  readonly values: Float64Array;
+  readonly values: VtkReals;
   /** What the file says it is for, in lower case, such as `scalars`, `normals` or `tcoords`. */
   readonly role?: string;
   /** Set if it holds colors: what stands for full brightness. */
   readonly colorRange?: number;
 }
 
+export type VtkHeading = Omit<VtkArray, 'values'>;
+
 export interface VtkDataset {
-  readonly points: Float64Array;
+  readonly points: VtkReals;
   readonly cells: CellList;
   readonly pointData: readonly VtkArray[];
   readonly cellData: readonly VtkArray[];
@@ -33,7 +36,8 @@ export const POLY_DATA_TYPES = [CELL_TYPE.vertices, CELL_TYPE.polyline, CELL_TYP
 export const shortName = (name: string): string => printableLine(name).slice(0, 64);
 
 /** Threes or fours are colors if they are bytes that are the active scalars or named so, or shares that are named so. */
-export function vtkArrayOf(array: VtkArray, type: string): VtkArray {
+export function vtkArrayOf(heading: VtkHeading, numbers: VtkNumbers, type: string): VtkArray {
+  const array = { ...heading, values: realsOf(numbers) };
   const { name, width, role, values } = array;
   if (width !== 3 && width !== 4) return array;
   if (type === 'uint8') return role === 'scalars' || /rgb|colou?r/i.test(name) ? { ...array, colorRange: 255 } : array;
@@ -41,27 +45,39 @@ export function vtkArrayOf(array: VtkArray, type: string): VtkArray {
   return isColor ? { ...array, colorRange: 1 } : array;
 }
 
-/** `ends` has where each cell's nodes end. `types` may be the one type of all cells. */
-export function cellListOf(ends: Float64Array, connectivity: Float64Array, types: Float64Array | number): CellList {
+/** The cells without their types. */
+export type NodeLists = Omit<CellList, 'types'>;
+
+/** `ends` has where each cell's nodes end. */
+export function nodeListsOf(ends: VtkNumbers, connectivity: VtkNumbers): NodeLists {
   const starts = new Uint32Array(ends.length + 1);
-  starts.set(wholeNumbersOf(ends, 'offsets of the cells'), 1);
-  for (let cell = 0; cell < ends.length; cell++) {
-    if (starts[cell + 1] < starts[cell] || starts[cell + 1] > connectivity.length)
-      throw new InputError(`the offset of cell ${cell} is out of range`);
-  }
-  const nodes = wholeNumbersOf(connectivity.subarray(0, starts[ends.length]), 'points of the cells');
-  if (typeof types === 'number') return { starts, nodes, types: new Uint8Array(ends.length).fill(types) };
-  if (types.length !== ends.length)
-    throw new InputError(`the file has ${counted(ends.length, 'cell')} but ${counted(types.length, 'cell type')}`);
+  starts.set(indicesOf(ends, 'offsets of the cells'), 1);
+  const { length } = connectivity;
+  finish(
+    inRuns(ends.length, (from, to) => {
+      for (let cell = from; cell < to; cell++)
+        if (starts[cell + 1] < starts[cell] || starts[cell + 1] > length)
+          throw new InputError(`the offset of cell ${cell} is out of range`);
+    }),
+  );
+  return { starts, nodes: indicesOf(connectivity.subarray(0, starts[ends.length]), 'points of the cells') };
+}
+
+/** `types` may be the one type of all cells. */
+export function cellListOf({ starts, nodes }: NodeLists, types: VtkNumbers | number): CellList {
+  const count = starts.length - 1;
+  if (typeof types === 'number') return { starts, nodes, types: new Uint8Array(count).fill(types) };
+  if (types.length !== count)
+    throw new InputError(`the file has ${counted(count, 'cell')} but ${counted(types.length, 'cell type')}`);
   // A number that is no byte becomes a type that VTK does not have.
   const bytes = new Uint8Array(types);
-  for (let cell = 0; cell < bytes.length; cell++) if (bytes[cell] !== types[cell]) bytes[cell] = 255;
+  for (let cell = 0; cell < count; cell++) if (bytes[cell] !== types[cell]) bytes[cell] = 255;
   return { starts, nodes, types: bytes };
 }
 
-function concatenated<T extends Uint8Array | Uint32Array | Float64Array>(
+export function concatenated<T extends Uint8Array | Uint32Array | Float64Array>(
   Type: new (length: number) => T,
-  arrays: T[],
+  arrays: ArrayLike<number>[],
 ): T {
   const all = new Type(arrays.reduce((sum, { length }) => sum + length, 0));
   let at = 0;

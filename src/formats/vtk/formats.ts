@@ -25,7 +25,7 @@ export const VTK_FORMATS: readonly ModelFormat[] = [
     name: 'vtk',
     extensions: ['.vtk'],
     matches: ({ head }) => /^\s*#\W*vtk\W+DataFile/i.test(head),
-    load: async () => wholeReader((await import('./legacy.ts')).readLegacyVtk),
+    load: async () => (await import('./legacy.ts')).readLegacyVtk,
   },
   ...Object.entries(XML_DATASETS).flatMap(([name, dataset]) => [
     xmlFormat(name, dataset, 'readVtkXml'),

@@ -4,6 +4,7 @@ import { InputError } from '../../base/errors.ts';
 import { CELL_TYPE } from '../../geometry/cell-shapes.ts';
 import type { CellList } from '../../geometry/cells.ts';
 import type { OuterFaces } from '../../geometry/outer-faces.ts';
+import type { VtkNumbers } from './numbers.ts';
 
 /** A few bytes can ask for any number of points, and each takes about 100 bytes here. */
 const MOST_POINTS = 20_000_000;
@@ -66,7 +67,7 @@ export function imageAxes(sizes: readonly number[], firsts: readonly number[] = 
 }
 
 /** Every combination of the coordinates along three axes, with x running fastest. */
-export function latticePoints([xs, ys, zs]: readonly Float64Array[], placement: LatticePlacement = {}): Float64Array {
+export function latticePoints([xs, ys, zs]: readonly VtkNumbers[], placement: LatticePlacement = {}): Float64Array {
   const { origin = [0, 0, 0], spacing = [1, 1, 1], direction = [1, 0, 0, 0, 1, 0, 0, 0, 1] } = placement;
   const points = new Float64Array(latticePointCount([xs.length, ys.length, zs.length]) * 3);
   for (let axis = 0; axis < 3 && points.length > 0; axis++) {

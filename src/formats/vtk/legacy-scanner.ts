@@ -6,7 +6,14 @@ import { LINE_FEED, SPACE } from '../text/ascii.ts';
 import { asBuffer, latin1 } from '../text/encoding.ts';
 import { Scanner } from '../text/scanner.ts';
 import { shortName } from './dataset.ts';
-import { bytesPerNumber, decodeVtkNumbers, isVtkNumberType, scanVtkNumbers, type VtkNumberType } from './numbers.ts';
+import {
+  bytesPerNumber,
+  decodeVtkNumbers,
+  isVtkNumberType,
+  scanVtkNumbers,
+  type VtkNumbers,
+  type VtkNumberType,
+} from './numbers.ts';
 
 /** VTK writes its ids as 32 bits here, and `long` as wide as it is on Linux and macOS. */
 const TYPE_NAMES = new Map([
@@ -22,6 +29,7 @@ const TYPE_NAMES = new Map([
 /** The text ends before an array does. */
 export class VtkCutOffError extends InputError {}
 
+/** It changes the bytes of a binary file. */
 export class LegacyScanner extends Scanner {
   isBinary = false;
   private readonly context: ReadContext;
@@ -75,16 +83,20 @@ export class LegacyScanner extends Scanner {
   }
 
   /** The array that follows this line, and any metadata after it. */
-  async array(count: number, type: VtkNumberType, width = 1): Promise<Float64Array> {
+  async array(count: number, type: VtkNumberType, width = 1): Promise<VtkNumbers> {
     const values = this.isBinary ? this.binaryNumbers(count, type) : await this.textNumbers(count);
     this.skipMetadata(width);
     return values;
   }
 
-  private binaryNumbers(count: number, type: VtkNumberType): Float64Array {
+  /** They stay in the file's memory. To align them, they move back over the end of the line that announced them. */
+  private binaryNumbers(count: number, type: VtkNumberType): VtkNumbers {
     this.skipLine();
-    const bytes = this.take(Math.ceil(count * bytesPerNumber(type)));
-    return decodeVtkNumbers(bytes, type, true).subarray(0, count);
+    const start = this.at;
+    const { length, byteOffset } = this.take(Math.ceil(count * bytesPerNumber(type)));
+    const aligned = start - (byteOffset % Math.ceil(bytesPerNumber(type)));
+    this.bytes.copyWithin(aligned, start, start + length);
+    return decodeVtkNumbers(this.bytes.subarray(aligned, aligned + length), type, true).subarray(0, count);
   }
 
   /** As text, each string is a line. Otherwise the top two bits of its length say whether that takes 8, 4, 2 or 1 bytes. */

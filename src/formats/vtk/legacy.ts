@@ -1,5 +1,7 @@
 // Legacy VTK files, versions 1.0 to 5.1: "Simple Legacy Formats" in the VTK User's Guide.
 import { InputError } from '../../base/errors.ts';
+import { finish, inRuns } from '../../base/steps.ts';
+import { type Content, ownBytesOf } from '../content.ts';
 import type { ParsedModel, ReadContext } from '../reader.ts';
 import { CUT_OFF_NOTE } from '../single-mesh.ts';
 import { Tally } from '../tally.ts';
@@ -8,16 +10,20 @@ import { withoutByteOrderMark } from '../text/encoding.ts';
 import {
   cellListOf,
   joinCellLists,
+  type NodeLists,
+  nodeListsOf,
   POLY_DATA_TYPES,
   shortName,
   type VtkArray,
   type VtkDataset,
   type VtkGeometry,
+  type VtkHeading,
   vtkArrayOf,
 } from './dataset.ts';
 import { imageAxes, latticeCells, latticePointCount, latticePoints } from './lattice.ts';
 import { LegacyScanner, VtkCutOffError } from './legacy-scanner.ts';
 import { modelOfPieces } from './model.ts';
+import { indicesOf, realsOf, type VtkNumbers, type VtkReals } from './numbers.ts';
 
 const POLY_DATA_LISTS = ['vertices', 'lines', 'polygons', 'triangle_strips'];
 const COORDINATES = ['x_coordinates', 'y_coordinates', 'z_coordinates'];
@@ -30,18 +36,44 @@ const WIDTHS = new Map(
   Object.entries({ vectors: 3, normals: 3, tensors: 9, tensors6: 6, global_ids: 1, pedigree_ids: 1, edge_flags: 1 }),
 );
 
-export async function readLegacyVtk(bytes: Uint8Array, context: ReadContext): Promise<ParsedModel> {
+export async function readLegacyVtk(content: Content, context: ReadContext): Promise<ParsedModel> {
+  const bytes = await ownBytesOf(content);
   const reader = new LegacyReader(new LegacyScanner(await withoutByteOrderMark(bytes), context));
   const dataset = await reader.read();
   return modelOfPieces('vtk', [dataset], reader.tally, context);
+}
+
+/** Closes up a list in which each cell's nodes follow their count. */
+function withoutSizes(values: Uint32Array, count: number): NodeLists {
+  const starts = new Uint32Array(Math.min(count, values.length) + 1);
+  finish(inRuns(count, (from, to) => closeUp(values, starts, from, to)));
+  return { starts, nodes: values.subarray(0, starts[count]) };
+}
+
+function closeUp(values: Uint32Array, starts: Uint32Array, from: number, to: number): void {
+  let kept = starts[from] | 0;
+  for (let cell = from; cell < to; cell++) {
+    const size = values[kept + cell];
+    if (!(size < values.length - kept - cell)) throw new InputError(`cell ${cell} does not fit in the list of cells`);
+    const end = (kept + size) | 0;
+    // A loop of three turns takes twice as long.
+    if (size === 3) {
+      values[kept] = values[kept + cell + 1];
+      values[kept + 1] = values[kept + cell + 2];
+      values[kept + 2] = values[kept + cell + 3];
+      kept = end;
+    }
+    for (; kept < end; kept++) values[kept] = values[kept + cell + 1];
+    starts[cell + 1] = kept;
+  }
 }
 
 class LegacyReader {
   readonly tally = new Tally();
   private readonly scanner: LegacyScanner;
   /** The numbers of the geometry, by keyword. */
-  private readonly numbers = new Map<string, Float64Array>();
-  private readonly lists = new Map<string, [ends: Float64Array, connectivity: Float64Array]>();
+  private readonly numbers = new Map<string, VtkNumbers>();
+  private readonly lists = new Map<string, NodeLists>();
   private readonly pointData: VtkArray[] = [];
   private readonly cellData: VtkArray[] = [];
   /** Where attributes go, and how many values each has. Those before the first such section are of the whole dataset. */
@@ -101,25 +133,15 @@ class LegacyReader {
   }
 
   /** From version 5 on there are two arrays. Before, each cell's points follow their count. */
-  private async readCells(): Promise<[Float64Array, Float64Array]> {
+  private async readCells(): Promise<NodeLists> {
     const { scanner } = this;
     const [count, length] = [scanner.count(), scanner.count()];
     if (scanner.takes('offsets')) {
       const starts = await scanner.array(count, scanner.numberType());
       if (!scanner.takes('connectivity')) throw scanner.fault('expected CONNECTIVITY after OFFSETS');
-      return [starts.subarray(1), await scanner.array(length, scanner.numberType())];
+      return nodeListsOf(starts.subarray(1), await scanner.array(length, scanner.numberType()));
     }
-    const values = await scanner.array(length, 'int32');
-    const ends = new Float64Array(Math.min(count, length));
-    let kept = 0;
-    for (let cell = 0; cell < count; cell++) {
-      const size = values[kept + cell];
-      if (!(size >= 0 && Number.isInteger(size) && kept + cell + size < length))
-        throw new InputError(`cell ${cell} does not fit in the list of cells`);
-      for (const end = kept + size; kept < end; kept++) values[kept] = values[kept + cell + 1];
-      ends[cell] = kept;
-    }
-    return [ends, values];
+    return withoutSizes(indicesOf(await scanner.array(length, 'int32'), 'points of the cells'), count);
   }
 
   private async readField(): Promise<void> {
@@ -154,7 +176,7 @@ class LegacyReader {
     }
   }
 
-  private async readArray(heading: Omit<VtkArray, 'values'>, typeName: string, count: number): Promise<void> {
+  private async readArray(heading: VtkHeading, typeName: string, count: number): Promise<void> {
     const { scanner, section } = this;
     const { width } = heading;
     if (/^((utf8_)?string|variant)$/.test(typeName)) {
@@ -165,11 +187,15 @@ class LegacyReader {
     const type = scanner.numberType(typeName);
     const values = await scanner.array(count * width, type, width);
     if (values.length === 0 || !section) return;
-    if (count === section.count) section.arrays.push(vtkArrayOf({ ...heading, values }, type));
+    if (count === section.count) section.arrays.push(vtkArrayOf(heading, values, type));
     else this.tally.add('left out {array} of the wrong length');
   }
 
-  private needed(keyword: string): Float64Array {
+  private reals(keyword: string): VtkReals {
+    return realsOf(this.needed(keyword));
+  }
+
+  private needed(keyword: string): VtkNumbers {
     const values = this.numbers.get(keyword);
     if (!values) throw new InputError(`the file has no ${keyword.toUpperCase()}`);
     return values;
@@ -180,14 +206,14 @@ class LegacyReader {
     if (kind === 'polydata') {
       const present = POLY_DATA_LISTS.flatMap((keyword, i) => {
         const list = lists.get(keyword);
-        return list ? cellListOf(...list, POLY_DATA_TYPES[i]) : [];
+        return list ? cellListOf(list, POLY_DATA_TYPES[i]) : [];
       });
-      return { points: this.needed('points'), cells: joinCellLists(present) };
+      return { points: this.reals('points'), cells: joinCellLists(present) };
     }
     if (kind === 'unstructured_grid') {
       const list = lists.get('cells');
-      const cells = list?.[0].length ? cellListOf(...list, this.needed('cell_types')) : joinCellLists([]);
-      return { points: this.needed('points'), cells };
+      const cells = list && list.starts.length > 1 ? cellListOf(list, this.needed('cell_types')) : joinCellLists([]);
+      return { points: this.reals('points'), cells };
     }
     if (!kind) throw new InputError('no geometry: the file has no DATASET');
 
@@ -198,7 +224,7 @@ class LegacyReader {
     const spacing = numbers.get('spacing') ?? numbers.get('aspect_ratio');
     const points =
       kind === 'structured_grid'
-        ? this.needed('points')
+        ? this.reals('points')
         : kind === 'rectilinear_grid'
           ? latticePoints(COORDINATES.map((keyword) => this.needed(keyword)))
           : latticePoints(imageAxes(sizes, firsts), { origin, spacing, direction });

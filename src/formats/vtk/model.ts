@@ -12,8 +12,8 @@ import { type ParsedModel, type ReadContext, runWithPauses } from '../reader.ts'
 import { type FileDraft, meshOfDraft, modelOfMesh } from '../single-mesh.ts';
 import type { Tally } from '../tally.ts';
 import { settleCells } from './cell-types.ts';
-import { joinDatasets, type VtkArray, type VtkDataset } from './dataset.ts';
-import { CellPrimitives } from './primitives.ts';
+import { concatenated, joinDatasets, type VtkArray, type VtkDataset } from './dataset.ts';
+import { CellPrimitives, type Primitives, primitivesOfFaces } from './primitives.ts';
 
 /** What VTK's filters and cells keep for themselves, such as `vtkGhostType` and `vtkOriginalPointIds`. */
 const BOOKKEEPING = /^(vtk[A-Z]|(HigherOrderDegrees|RationalWeights)$)/;
@@ -30,9 +30,10 @@ export async function modelOfPieces(
   tally: Tally,
   context: ReadContext,
 ): Promise<ParsedModel> {
-  for (const piece of pieces) await runWithPauses(settleCells(piece, tally), context);
+  let isPlain = true;
+  for (const piece of pieces) if (!(await runWithPauses(settleCells(piece, tally), context))) isPlain = false;
   const notes: string[] = [];
-  const mesh = await runWithPauses(meshOfDataset(joinDatasets(pieces), tally, notes), context);
+  const mesh = await runWithPauses(meshOfDataset(joinDatasets(pieces), isPlain, tally, notes), context);
   // VTK has no up axis. Solvers mostly take z for it, but draw a flat problem face-on, with y up.
   const isFlat = mesh.positions.every((value, i) => i % 3 !== 2 || value === mesh.positions[2]);
   return modelOfMesh(format, mesh, [...tally.notes(), ...notes], isFlat ? { up: 'y', isoAngles: [0, 0] } : { up: 'z' });
@@ -74,36 +75,38 @@ function colorsOf({ values, indices }: Attribute, { width, colorRange = 1 }: Pla
   };
 }
 
+const float32Of = (values: PlacedArray['values']): Float32Array =>
+  values instanceof Float32Array ? values : new Float32Array(values);
+
 /** A draft's primitives, and how an array's values get onto them. */
 interface Layout {
   readonly draft: FileDraft;
   attributeOf(array: PlacedArray): Attribute;
 }
 
-function sharedLayout(positions: Float32Array, { corners, faceSizes, lines, vertices }: CellPrimitives): Layout {
+function sharedLayout(positions: Float32Array, { corners, faceSizes, lines, vertices, hasSolids }: Primitives): Layout {
   return {
     draft: {
-      positions: positions.slice(),
-      corners: corners.points.view().slice(),
-      faceSizes: faceSizes.view(),
-      lines: lines.points.view(),
-      points: vertices.points.view(),
+      // The mesh drops the points inside a volume, which needs them still.
+      positions: hasSolids ? positions.slice() : positions,
+      corners: hasSolids ? corners.points.slice() : corners.points,
+      faceSizes,
+      lines: lines.points,
+      points: vertices.points,
     },
     attributeOf: ({ values, isOnCells }) => ({
-      values: new Float32Array(values),
-      indices: isOnCells ? corners.cells.view() : undefined,
+      values: float32Of(values),
+      indices: isOnCells ? corners.cells() : undefined,
     }),
   };
 }
 
 /** Lines and points take their values from their vertices. So to have those of cells, each needs vertices of its own. */
-function separateLayout(positions: Float32Array, { lines, vertices }: CellPrimitives): Layout {
-  const [points, cells] = (['points', 'cells'] as const).map((key) => {
-    const all = new Uint32Array(lines[key].length + vertices[key].length);
-    all.set(lines[key].view());
-    all.set(vertices[key].view(), lines[key].length);
-    return all;
-  });
+function separateLayout(positions: Float32Array, { lines, vertices }: Primitives): Layout {
+  const [points, cells] = [
+    concatenated(Uint32Array, [lines.points, vertices.points]),
+    concatenated(Uint32Array, [lines.cells(), vertices.cells()]),
+  ];
   const numbers = sequence(points.length);
   const ends = lines.points.length;
   return {
@@ -113,25 +116,27 @@ function separateLayout(positions: Float32Array, { lines, vertices }: CellPrimit
       points: numbers.subarray(ends),
     },
     attributeOf: ({ values, width, isOnCells }) => ({
-      values: pickRows(new Float32Array(values), width, isOnCells ? cells : points),
+      values: pickRows(values, width, isOnCells ? cells : points),
     }),
   };
 }
 
-function* meshOfDataset(dataset: VtkDataset, tally: Tally, notes: string[]): Steps<Mesh> {
+function* meshOfDataset(dataset: VtkDataset, isPlain: boolean, tally: Tally, notes: string[]): Steps<Mesh> {
   const { cells } = dataset;
   const { origin, positions } = yield* narrowPositions(dataset.points);
-  const primitives = new CellPrimitives(cells);
-  yield* primitives.addAll(positions, dataset.boxSizes, tally);
+  const primitives = isPlain
+    ? primitivesOfFaces(cells)
+    : yield* new CellPrimitives(cells).find(positions, dataset.boxSizes, tally);
   const { corners, faceSizes, lines, vertices, hasSolids } = primitives;
-  const count = corners.points.length - 2 * faceSizes.length + lines.points.length / 2 + vertices.points.length;
+  const faceCount = faceSizes?.length ?? corners.points.length / 3;
+  const count = corners.points.length - 2 * faceCount + lines.points.length / 2 + vertices.points.length;
   checkPrimitiveCount(count);
   if (count === 0 && cells.types.length > 0)
     throw new InputError(`no geometry: ${tally.notes()[0] ?? 'no cell has anything to draw'}`);
 
   const { colors, normals, fields } = usesOf(count > 0 ? dataset : { ...dataset, cellData: [] });
   for (const [i, array] of fields.entries()) fields[i] = { ...array, ...(yield* dataFieldOf(array, notes)) };
-  const isSeparate = faceSizes.length === 0 && [colors, normals, ...fields].some((array) => array?.isOnCells);
+  const isSeparate = faceCount === 0 && [colors, normals, ...fields].some((array) => array?.isOnCells);
   const { draft, attributeOf } = (isSeparate ? separateLayout : sharedLayout)(positions, primitives);
   const fieldOf = (array: PlacedArray): DataField => ({
     name: array.name,
@@ -146,7 +151,7 @@ function* meshOfDataset(dataset: VtkDataset, tally: Tally, notes: string[]): Ste
       ...draft,
       ...(colors && colorsOf(attributeOf(colors), colors)),
       normals: normals && !hasSolids ? attributeOf(normals) : undefined,
-      fields: hasSolids ? [tracer(corners.points.view()), tracer(corners.cells.view())] : fields.map(fieldOf),
+      fields: hasSolids ? [tracer(corners.points), tracer(corners.cells())] : fields.map(fieldOf),
     },
     notes,
   );

@@ -1,4 +1,4 @@
-// VTK's arrays of numbers, as text and as bytes. All become doubles, so that the loops over them see one type.
+// VTK's arrays of numbers, as text and as bytes.
 import { InputError } from '../../base/errors.ts';
 import { finish, inRuns } from '../../base/steps.ts';
 import type { ReadContext } from '../reader.ts';
@@ -17,6 +17,10 @@ const ARRAY_TYPES = {
   float64: Float64Array,
 };
 
+export type VtkReals = Float64Array | Float32Array;
+/** Text becomes doubles. The commonest binary types stay as they are, so that they need no copy. */
+export type VtkNumbers = VtkReals | Int32Array;
+
 export type VtkNumberType = keyof typeof ARRAY_TYPES | 'int64' | 'uint64' | 'bit';
 
 export const isVtkNumberType = (name: string): name is VtkNumberType =>
@@ -24,21 +28,41 @@ export const isVtkNumberType = (name: string): name is VtkNumberType =>
 
 export const bytesPerNumber = (type: VtkNumberType): number => Number(/\d+/.exec(type) ?? 1) / 8;
 
-/** As many whole numbers as the bytes hold. */
-export function decodeVtkNumbers(bytes: Uint8Array, type: VtkNumberType, isBigEndian: boolean): Float64Array {
+/** As many numbers as the bytes hold. It takes over the bytes, which must start at a multiple of the type's size. */
+export function decodeVtkNumbers(bytes: Uint8Array, type: VtkNumberType, isBigEndian: boolean): VtkNumbers {
   const size = bytesPerNumber(type);
   const count = Math.floor(bytes.length / size);
-  if (type === 'bit') return new Float64Array(count).map((_, i) => (bytes[i >> 3] >> (7 - (i & 7))) & 1);
-  // A copy is aligned, and may be changed.
-  const { buffer } = new Uint8Array(bytes.subarray(0, count * size));
-  if (isBigEndian && size > 1) Buffer.from(buffer)[size === 2 ? 'swap16' : size === 4 ? 'swap32' : 'swap64']();
-  if (type === 'float64') return new Float64Array(buffer);
-  if (type !== 'int64' && type !== 'uint64') return new Float64Array(new ARRAY_TYPES[type](buffer));
-  const [values, low] = [new Float64Array(buffer), new Uint32Array(buffer)];
-  const high = type === 'int64' ? new Int32Array(buffer) : low;
-  for (let i = 0; i < count; i++) values[i] = high[2 * i + 1] * 2 ** 32 + low[2 * i];
-  return values;
+  if (type === 'bit') return new Int32Array(count).map((_, i) => (bytes[i >> 3] >> (7 - (i & 7))) & 1);
+  const [buffer, start] = [bytes.buffer as ArrayBuffer, bytes.byteOffset];
+  if (isBigEndian && size > 1)
+    Buffer.from(buffer, start, count * size)[size === 2 ? 'swap16' : size === 4 ? 'swap32' : 'swap64']();
+  if (type === 'int64' || type === 'uint64') return narrowInt64(new Int32Array(buffer, start, count * 2), type);
+  const values = new ARRAY_TYPES[type](buffer, start, count);
+  if (type === 'int32' || type === 'float32' || type === 'float64') return values as VtkNumbers;
+  return type === 'uint32' ? new Float64Array(values) : new Int32Array(values);
 }
+
+/** VTK's ids have 64 bits, but almost always fit in 32. */
+function narrowInt64(halves: Int32Array, type: 'int64' | 'uint64'): VtkNumbers {
+  const narrow = new Int32Array(halves.length / 2);
+  let excess = 0;
+  finish(
+    inRuns(narrow.length, (start, end) => {
+      let bits = 0;
+      for (let i = start; i < end; i++) {
+        narrow[i] = halves[2 * i];
+        bits |= halves[2 * i + 1] | (halves[2 * i] >> 31);
+      }
+      excess |= bits;
+    }),
+  );
+  if (excess === 0) return narrow;
+  const highOf = (i: number): number => (type === 'int64' ? halves[2 * i + 1] : halves[2 * i + 1] >>> 0);
+  return new Float64Array(narrow.length).map((_, i) => highOf(i) * 2 ** 32 + (narrow[i] >>> 0));
+}
+
+export const realsOf = (values: VtkNumbers): VtkReals =>
+  values instanceof Int32Array ? new Float64Array(values) : values;
 
 const FIRST_LETTER = 0x41;
 /** A whole array may be on one line. */
@@ -89,14 +113,15 @@ function scanIndices(scanner: Scanner, values: Float64Array, first: number, end:
   return count;
 }
 
-/** `what` names the values for an error. */
-export function wholeNumbersOf(values: Float64Array, what: string): Uint32Array {
-  const whole = new Uint32Array(values);
+/** `what` names the values for an error. A negative one becomes huge, and so is out of any range. */
+export function indicesOf(values: VtkNumbers, what: string): Uint32Array {
+  if (values instanceof Int32Array) return new Uint32Array(values.buffer, values.byteOffset, values.length);
+  const indices = new Uint32Array(values);
   finish(
     inRuns(values.length, (start, end) => {
       for (let i = start; i < end; i++)
-        if (whole[i] !== values[i]) throw new InputError(`${values[i]} is not valid among the ${what}`);
+        if ((indices[i] | 0) !== values[i]) throw new InputError(`${values[i]} is not valid among the ${what}`);
     }),
   );
-  return whole;
+  return indices;
 }

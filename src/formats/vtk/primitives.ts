@@ -1,5 +1,6 @@
 // The polygons, lines and points that show a dataset's cells.
 import { inRuns, type Steps } from '../../base/steps.ts';
+import { perCorner, sequence } from '../../geometry/arrays.ts';
 import { CELL_SHAPES, CELL_TYPE } from '../../geometry/cell-shapes.ts';
 import { type CellList, isSolidType } from '../../geometry/cells.ts';
 import { Growable } from '../../geometry/growable.ts';
@@ -9,7 +10,34 @@ import type { Tally } from '../tally.ts';
 import { CURVE_TYPE, SEGMENT_TYPE } from './cell-types.ts';
 import { boxFaces } from './lattice.ts';
 
-/** Points of the dataset, each with the cell that it is drawn for. */
+/** Points of the dataset, and for each the cell that it is drawn for. */
+export interface DrawnNodes {
+  readonly points: Uint32Array;
+  cells(): Uint32Array;
+}
+
+export interface Primitives {
+  readonly corners: DrawnNodes;
+  /** Absent if all faces are triangles. */
+  readonly faceSizes?: Uint32Array;
+  readonly lines: DrawnNodes;
+  readonly vertices: DrawnNodes;
+  readonly hasSolids: boolean;
+}
+
+/** For cells that are all plain faces. It takes over their nodes. */
+export function primitivesOfFaces({ types, starts, nodes }: CellList): Primitives {
+  const sizesOf = (): Uint32Array => starts.subarray(1).map((end, cell) => end - starts[cell]);
+  const none = new NodeList().view();
+  return {
+    corners: { points: nodes, cells: () => perCorner(sequence(types.length), sizesOf()) },
+    faceSizes: nodes.length === 3 * types.length ? undefined : sizesOf(),
+    lines: none,
+    vertices: none,
+    hasSolids: false,
+  };
+}
+
 class NodeList {
   readonly points: Growable<Uint32Array>;
   readonly cells: Growable<Uint32Array>;
@@ -17,6 +45,10 @@ class NodeList {
   constructor(capacity = 0) {
     this.points = new Growable(Uint32Array, capacity);
     this.cells = new Growable(Uint32Array, capacity);
+  }
+
+  view(): DrawnNodes {
+    return { points: this.points.view(), cells: () => this.cells.view() };
   }
 
   add(point: number, cell: number): void {
@@ -39,11 +71,10 @@ class NodeList {
 }
 
 export class CellPrimitives {
-  readonly corners: NodeList;
-  readonly faceSizes: Growable<Uint32Array>;
-  readonly lines = new NodeList();
-  readonly vertices = new NodeList();
-  hasSolids = false;
+  private readonly corners: NodeList;
+  private readonly faceSizes: Growable<Uint32Array>;
+  private readonly lines = new NodeList();
+  private readonly vertices = new NodeList();
   private readonly cells: CellList;
 
   constructor(cells: CellList) {
@@ -52,12 +83,12 @@ export class CellPrimitives {
     this.faceSizes = new Growable(Uint32Array, cells.types.length);
   }
 
-  *addAll(positions: Float32Array, boxSizes: readonly number[] | undefined, tally: Tally): Steps {
+  *find(positions: Float32Array, boxSizes: readonly number[] | undefined, tally: Tally): Steps<Primitives> {
     const { cells } = this;
-    this.hasSolids = cells.types.some(isSolidType);
+    const hasSolids = cells.types.some(isSolidType);
     let outer: OuterFaces | undefined;
-    if (this.hasSolids && boxSizes && !cells.types.includes(CELL_TYPE.empty)) outer = boxFaces(boxSizes);
-    else if (this.hasSolids) outer = yield* findOuterFaces(cells, yield* samePositionSteps(positions));
+    if (hasSolids && boxSizes && !cells.types.includes(CELL_TYPE.empty)) outer = boxFaces(boxSizes);
+    else if (hasSolids) outer = yield* findOuterFaces(cells, yield* samePositionSteps(positions));
     let repeated = 0;
     yield* inRuns(cells.types.length, (start, end) => {
       for (let cell = start; cell < end; cell++) {
@@ -75,6 +106,8 @@ export class CellPrimitives {
         }
       }
     });
+    const [corners, lines, vertices] = [this.corners, this.lines, this.vertices].map((list) => list.view());
+    return { corners, faceSizes: this.faceSizes.view(), lines, vertices, hasSolids };
   }
 
   /** Any cell that is not solid. */

@@ -8,7 +8,7 @@ import type { ReadContext } from '../reader.ts';
 import { asBuffer } from '../text/encoding.ts';
 import { Scanner } from '../text/scanner.ts';
 import { shortName } from './dataset.ts';
-import { bytesPerNumber, decodeVtkNumbers, isVtkNumberType, scanVtkNumbers } from './numbers.ts';
+import { bytesPerNumber, decodeVtkNumbers, isVtkNumberType, scanVtkNumbers, type VtkNumbers } from './numbers.ts';
 
 export interface VtkElement {
   readonly name: string;
@@ -115,7 +115,7 @@ export class VtkDocument {
   }
 
   /** The first `count` numbers of an array, or else all of them. */
-  async numbers(array: VtkElement, count?: number): Promise<Float64Array> {
+  async numbers(array: VtkElement, count?: number): Promise<VtkNumbers> {
     const { attributes, data = Buffer.alloc(0) } = array;
     const what = `the array "${shortName(attributes.Name ?? '')}"`;
     const type = attributes.type?.toLowerCase() ?? '';
@@ -135,7 +135,7 @@ export class VtkDocument {
     { attributes, data = Buffer.alloc(0) }: VtkElement,
     what: string,
     context: ReadContext,
-  ): Promise<Buffer> {
+  ): Promise<Uint8Array> {
     const { compressor, header_type } = this.root.attributes;
     if (compressor && compressor !== 'vtkZLibDataCompressor') {
       const method = shortName(compressor.replace(/^vtk|DataCompressor$/g, ''));
@@ -150,12 +150,13 @@ export class VtkDocument {
       return bytes.subarray(at - length, at);
     };
     const header = (count: number) =>
-      decodeVtkNumbers(take(count * bytesPerNumber(headerType)), headerType, this.isBigEndian);
+      decodeVtkNumbers(new Uint8Array(take(count * bytesPerNumber(headerType))), headerType, this.isBigEndian);
     const [count] = header(1);
     if (!compressor) {
       const plain = take(count);
       this.spend(count);
-      return plain;
+      // A copy is aligned, and may be changed.
+      return new Uint8Array(plain);
     }
     if (count === 0) return Buffer.alloc(0);
     const [blockSize, lastSize] = header(2);

@@ -10,6 +10,7 @@ import { withoutByteOrderMark } from '../text/encoding.ts';
 import {
   cellListOf,
   joinCellLists,
+  nodeListsOf,
   POLY_DATA_TYPES,
   shortName,
   type VtkArray,
@@ -19,6 +20,7 @@ import {
 } from './dataset.ts';
 import { imageAxes, latticeCells, latticePointCount, latticePoints } from './lattice.ts';
 import { modelOfPieces } from './model.ts';
+import { realsOf, type VtkNumbers, type VtkReals } from './numbers.ts';
 import { VtkDocument, type VtkElement } from './xml-document.ts';
 
 const POLY_DATA_LISTS = ['Verts', 'Lines', 'Polys', 'Strips'];
@@ -125,10 +127,10 @@ class PieceReader {
       return { points, cells: joinCellLists(lists) };
     }
     const { firsts, sizes } = extentOfPiece(piece);
-    let points: Float64Array;
+    let points: VtkReals;
     if (name === 'StructuredGrid') points = await this.points(latticePointCount(sizes));
     else if (name === 'RectilinearGrid') {
-      const axes: Float64Array[] = [];
+      const axes: VtkNumbers[] = [];
       for (const [axis, size] of sizes.entries())
         axes.push(await this.numbers(arraysIn(piece, 'Coordinates')[axis], 'coordinates', size));
       points = latticePoints(axes);
@@ -139,25 +141,25 @@ class PieceReader {
     return { points, cells: latticeCells(sizes), boxSizes: name === 'StructuredGrid' ? undefined : sizes };
   }
 
-  private async numbers(array: VtkElement | undefined, what: string, count?: number): Promise<Float64Array> {
+  private async numbers(array: VtkElement | undefined, what: string, count?: number): Promise<VtkNumbers> {
     if (count === 0) return new Float64Array(0);
     if (!array) throw new InputError(`a piece has no array of ${what}`);
     return this.document.numbers(array, count);
   }
 
-  private named(group: string, name: string, count?: number): Promise<Float64Array> {
+  private named(group: string, name: string, count?: number): Promise<VtkNumbers> {
     return this.numbers(arrayNamed(this.piece, group, name), name, count);
   }
 
-  private points(count: number): Promise<Float64Array> {
-    return this.numbers(arraysIn(this.piece, 'Points')[0], 'points', count * 3);
+  private async points(count: number): Promise<VtkReals> {
+    return realsOf(await this.numbers(arraysIn(this.piece, 'Points')[0], 'points', count * 3));
   }
 
   private async cells(group: string, type?: number): Promise<CellList> {
     const count = countIn(this.piece, `NumberOf${group}`);
     const ends = await this.named(group, 'offsets', count);
     const connectivity = await this.named(group, 'connectivity', Math.max(0, Math.ceil(ends[count - 1]) || 0));
-    return cellListOf(ends, connectivity, type ?? (await this.named(group, 'types', count)));
+    return cellListOf(nodeListsOf(ends, connectivity), type ?? (await this.named(group, 'types', count)));
   }
 
   /** Puts each polyhedron's faces in place of its points, as a legacy file has them. */
@@ -177,7 +179,7 @@ class PieceReader {
       }
       return all.length;
     });
-    return cellListOf(ends, all.view(), Float64Array.from(types));
+    return { ...nodeListsOf(ends, all.view()), types };
   }
 
   /** `faceoffsets` has where each cell's faces end, or -1 if it has none. */
@@ -195,11 +197,7 @@ class PieceReader {
   /** From version 2.3 on, faces are a list of polygons, and each cell has a list of their numbers. */
   private async sharedFaces(): Promise<(cell: number) => ArrayLike<number>[]> {
     const listOf = async (ends: string, items: string): Promise<(index: number) => Uint32Array> => {
-      const { starts, nodes } = cellListOf(
-        await this.named('Cells', ends),
-        await this.named('Cells', items),
-        CELL_TYPE.polygon,
-      );
+      const { starts, nodes } = nodeListsOf(await this.named('Cells', ends), await this.named('Cells', items));
       return (index) => {
         if (index + 1 >= starts.length) throw new InputError(`the array "${ends}" is too short`);
         return nodes.subarray(starts[index], starts[index + 1]);
@@ -225,7 +223,7 @@ class PieceReader {
       const width = countIn(element, 'NumberOfComponents') || 1;
       const role = ROLES.find((each) => active[each] === name)?.toLowerCase();
       const values = await this.document.numbers(element, count * width);
-      arrays.push(vtkArrayOf({ name: shortName(name), width, values, role }, type.toLowerCase()));
+      arrays.push(vtkArrayOf({ name: shortName(name), width, role }, values, type.toLowerCase()));
     }
     return arrays;
   }
