@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { loadModel } from '../../src/index.ts';
 import { cross, dot, vectorAt } from '../../src/math/vector.ts';
 import { assertSoundOrRefused, corrupt, seededRandom } from '../support/damaged-meshes.ts';
 import { assertSound, figuresOf, meshOf, read } from '../support/models.ts';
@@ -216,6 +217,53 @@ describe('polygonal data', () => {
   });
 });
 
+describe('a binary surface', () => {
+  const triangles = [
+    [5, 0, 1, 2],
+    [7, 0, 2, 3],
+    [5, 4, 5, 6],
+  ];
+  const surface = (cells: number[][]) => ({
+    points: CUBE_CORNERS,
+    cells,
+    pointData: { place: CUBE_CORNERS },
+    cellData: { number: cells.map((_, i) => [i]) },
+  });
+
+  test.each([
+    ['triangles', triangles, [0, 1, 2]],
+    ['triangles and a quad', [[9, 0, 1, 5, 4], ...triangles], [0, 0, 1, 2, 3]],
+    ['triangles and a line', [[3, 0, 6], ...triangles], [1, 2, 3]],
+  ])('of %s keeps its values wherever its arrays start', async (_, cells, cellOfTriangle) => {
+    for (let shift = 0; shift < 16; shift++) {
+      const file = legacyVtk(surface(cells), true, shift < 8 ? '4.2' : '5.1');
+      const { fields, positions, triangles } = await meshOf(Buffer.concat([Buffer.alloc(shift, ' '), file]));
+      expect(fields[0].values).toEqual(positions);
+      expect([...triangles.slice(-3)].map((vertex) => vectorAt(positions, vertex))).toEqual(CUBE_CORNERS.slice(4, 7));
+      expect([...fields[1].indices].map((row) => fields[1].values[row])).toEqual(
+        cellOfTriangle.flatMap((c) => [c, c, c]),
+      );
+    }
+  });
+
+  test("leaves a caller's bytes as they were", async () => {
+    const bytes = new Uint8Array(legacyVtk(surface(triangles), true));
+    await loadModel(bytes);
+    expect(bytes).toEqual(new Uint8Array(legacyVtk(surface(triangles), true)));
+  });
+
+  test.each([[[-3, 5, 2 ** 20]], [[2 ** 31, 2 ** 31 + 1, 2 ** 31 + 2]], [[2 ** 40, 2 ** 40 + 1, 2 ** 40 + 7]]])(
+    'keeps the 64-bit values %j',
+    async (ids) => {
+      const bytes = Buffer.alloc(24);
+      for (const [i, id] of ids.entries()) bytes.writeBigInt64BE(BigInt(id), i * 8);
+      const file = legacyVtk({ points: CUBE_CORNERS, cells: triangles }, true);
+      const { fields } = await meshOf(Buffer.concat([file, Buffer.from('SCALARS id vtktypeint64\n'), bytes]));
+      expect([...fields[0].values].map((value) => value + (fields[0].offset ?? 0))).toEqual(ids);
+    },
+  );
+});
+
 describe('bad input', () => {
   const packed = vtu([block(1)], { format: 'raw', isPacked: true }).toString('latin1');
   const bomb = Buffer.from(packed, 'latin1');
@@ -223,6 +271,9 @@ describe('bad input', () => {
 
   test.each([
     [legacy(`${SQUARE}POLYGONS 1 4\n3 0 1 9`), 'cell 0: vertex 9 does not exist'],
+    [legacy(`${SQUARE}POLYGONS 1 5\n4 0 1 2 -1`), 'cell 0: vertex -1 does not exist'],
+    [legacyVtk({ points: CUBE_CORNERS, cells: [[5, 0, -2, 1]] }, true), 'cell 0: vertex -2 does not exist'],
+    [legacy(`${SQUARE}POLYGONS 1 4\n3 0 1.5 2`), '1.5 is not valid'],
     [legacy(`${SQUARE}POLYGONS 99999999999 4\n3 0 1 2`), 'cell 1 does not fit'],
     [legacy('POLYDATA\nPOINTS 99999999999 float\n0 0 0\nVERTICES 1 2\n1 0'), 'line 7: expected'],
     [legacy('POLYDATA\nPOINTS 99999999999 float\n0').replace('ASCII', 'BINARY'), 'shorter than its header'],
