@@ -1,8 +1,8 @@
 import { StringDecoder } from 'node:string_decoder';
-import { SaxesParser } from 'saxes';
 import { InputError } from '../../base/errors.ts';
 import { MAX_DEPTH } from '../limits.ts';
 import { GREATER_THAN } from '../text/ascii.ts';
+import { createXmlParser } from '../text/xml-parser.ts';
 import type { Zip, ZipEntry } from '../zip.ts';
 
 /** After this many tags in a row that the shortcut could not take, the rest of a chunk goes to the parser at once. */
@@ -27,7 +27,7 @@ export const withEscapedAmpersands = (text: string): string => text.replace(/&(?
 
 /** Parses an entry of an archive as it is unpacked, so that its text is never held whole. */
 export async function parseXml(zip: Zip, entry: ZipEntry, handler: XmlHandler): Promise<void> {
-  const parser = new SaxesParser({ position: false, xmlns: false });
+  const parser = createXmlParser({ position: false });
   const decoder = new StringDecoder();
   let sawTagEnd = false;
   let depth = 0;

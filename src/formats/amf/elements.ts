@@ -1,12 +1,12 @@
 // An AMF file's XML, as a small tree. The many vertices and triangles go into flat lists as they close.
 
 import { StringDecoder } from 'node:string_decoder';
-import { SaxesParser } from 'saxes';
 import { InputError } from '../../base/errors.ts';
 import { localName, withEscapedAmpersands } from '../3mf/xml.ts';
 import { MAX_DEPTH } from '../limits.ts';
 import type { ReadContext } from '../reader.ts';
 import { latin1, withoutByteOrderMark } from '../text/encoding.ts';
+import { createXmlParser } from '../text/xml-parser.ts';
 
 const CHUNK_BYTES = 1 << 17;
 
@@ -48,7 +48,7 @@ export async function parseAmf(
 ): Promise<AmfElement> {
   const bytes = await withoutByteOrderMark(await xmlOf(file));
   const open: AmfElement[] = [{ name: '', attributes: {}, children: [], text: '' }];
-  const parser = new SaxesParser({ xmlns: false });
+  const parser = createXmlParser({ position: true });
   const addText = (text: string): void => {
     const element = open[open.length - 1];
     if (element.children.length === 0 && element.text.length < CHUNK_BYTES) element.text += text;

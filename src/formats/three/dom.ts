@@ -1,8 +1,8 @@
 // As much of a browser's DOM as the loaders use. They index `childNodes` in loops, so it has to be a plain array.
 
-import { SaxesParser } from 'saxes';
 import { InputError } from '../../base/errors.ts';
 import { MAX_DEPTH } from '../limits.ts';
+import { createXmlParser } from '../text/xml-parser.ts';
 
 export class XmlElement {
   readonly nodeType = 1;
@@ -60,7 +60,7 @@ export class XmlElement {
 /** Exporters leave `&` unescaped and write odd names, so only tags that do not pair up are an error. */
 export function parseDocument(text: string): XmlElement {
   const open = [new XmlElement('#document')];
-  const parser = new SaxesParser({ position: false, xmlns: false });
+  const parser = createXmlParser({ position: false });
   const addText = (more: string): void => {
     const element = open[open.length - 1];
     element.textContent = (element.textContent + more).trimStart();

@@ -1,7 +1,6 @@
 // A URDF file as a tree of elements, and the values in their attributes.
 
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { SaxesParser } from 'saxes';
 import { InputError } from '../../base/errors.ts';
 import { counted } from '../../base/words.ts';
 import { inOrder, type Matrix, translation } from '../../math/matrix.ts';
@@ -10,6 +9,7 @@ import { toDegrees } from '../../math/scalar.ts';
 import { type Vec3, vectorAt } from '../../math/vector.ts';
 import { printableLine, type ReadContext } from '../reader.ts';
 import type { Tally } from '../tally.ts';
+import { createXmlParser } from '../text/xml-parser.ts';
 
 const CHUNK_LENGTH = 1 << 16;
 const XACRO = 'a xacro file, whose macros must be expanded first: run "xacro FILE > expanded.urdf"';
@@ -93,7 +93,7 @@ const asStrictXml = (text: string): string =>
 
 /** The `<robot>` element. */
 export async function parseRobot(bytes: Uint8Array, context: ReadContext, tally: Tally): Promise<UrdfElement> {
-  const parser = new SaxesParser({ xmlns: false });
+  const parser = createXmlParser({ position: true });
   const open = [new UrdfElement('', {}, 0)];
   let foreignDepth = 0;
   parser.on('opentag', ({ name, attributes }) => {

@@ -1,12 +1,12 @@
 // The elements of a VTK XML file, and the numbers in its arrays: "XML File Formats" in the VTK User's Guide.
 import { constants } from 'node:buffer';
 import { inflateSync } from 'node:zlib';
-import { SaxesParser } from 'saxes';
 import { InputError } from '../../base/errors.ts';
 import { checkDepth, checkUnpackedSize } from '../limits.ts';
 import type { ReadContext } from '../reader.ts';
 import { asBuffer } from '../text/encoding.ts';
 import { Scanner } from '../text/scanner.ts';
+import { createXmlParser } from '../text/xml-parser.ts';
 import { shortName } from './dataset.ts';
 import { bytesPerNumber, decodeVtkNumbers, isVtkNumberType, scanVtkNumbers, type VtkNumbers } from './numbers.ts';
 
@@ -26,7 +26,7 @@ function parseElements(bytes: Buffer): { root: VtkElement; isRaw: boolean } {
   const top: VtkElement = { name: '', attributes: {}, children: [] };
   const open = [top];
   const appended: VtkElement[] = [];
-  const parser = new SaxesParser({ position: false, xmlns: false });
+  const parser = createXmlParser({ position: false });
   let isAfterTag = false;
   parser.on('opentag', ({ name, attributes }) => {
     const element = { name, attributes, children: [] };
