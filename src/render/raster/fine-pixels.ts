@@ -10,10 +10,11 @@ export class FinePixels {
   marks = new Uint8Array(0);
   /** By `at`: how many marked pixels come before, which is a marked one's own number. */
   numbers = new Int32Array(0);
-  /** By number. */
-  readonly columns: number[] = [];
-  /** The row, first column and end of each run of marked pixels. */
-  private readonly runs: number[] = [];
+  count = 0;
+  /** By number: where each pixel is, and the number after the last one of its run of neighbors in that row. */
+  columns = new Int32Array(0);
+  rows = new Int32Array(0);
+  runEnds = new Int32Array(0);
 
   clear(width: number, height: number, side: number): void {
     const length = (width + 1) * height;
@@ -28,30 +29,33 @@ export class FinePixels {
   }
 
   number(): void {
-    const { marks, numbers, columns, runs } = this;
-    let end = 0;
-    runs.length = columns.length = 0;
-    for (let start = marks.indexOf(1); start >= 0; start = marks.indexOf(1, end)) {
-      numbers.fill(columns.length, end, start);
-      end = this.numberRun(start);
-    }
-    numbers.fill(columns.length, end);
+    const { length } = this.marks;
+    // The system provides only the memory that is used.
+    if (this.columns.length < length)
+      [this.columns, this.rows, this.runEnds] = [0, 1, 2].map(() => new Int32Array(length));
+    this.count = 0;
+    for (let row = 0; this.at(0, row) < length; row++) this.numberRow(row);
   }
 
-  /** Gives the place after the run. */
-  private numberRun(start: number): number {
-    const { marks, numbers, columns, runs } = this;
-    const row = (start / (this.width + 1)) | 0;
-    const rowStart = this.at(0, row);
-    let end = start;
-    for (; marks[end] !== 0; end++) numbers[end] = columns.push(end - rowStart) - 1;
-    runs.push(row, start - rowStart, end - rowStart);
-    return end;
+  private numberRow(row: number): void {
+    const { marks, numbers, columns, rows, runEnds, width } = this;
+    let count = this.count | 0;
+    for (let column = 0, at = this.at(0, row), runStart = count; column <= width; column++, at++) {
+      numbers[at] = count;
+      if (marks[at] === 0) {
+        while (runStart < count) runEnds[runStart++] = count;
+      } else {
+        columns[count] = column;
+        rows[count++] = row;
+      }
+    }
+    this.count = count;
   }
 
   /** A run goes from `left` up to, but not including, `right`. */
   forEachRun(visit: (row: number, left: number, right: number) => void): void {
-    const { runs } = this;
-    for (let i = 0; i < runs.length; i += 3) visit(runs[i], runs[i + 1], runs[i + 2]);
+    const { columns, rows, runEnds, count } = this;
+    for (let first = 0; first < count; first = runEnds[first])
+      visit(rows[first], columns[first], columns[first] + runEnds[first] - first);
   }
 }

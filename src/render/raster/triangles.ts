@@ -181,13 +181,14 @@ export class TriangleRasterizer {
   /** Tests the parts of a span that lie in the buffer's pixels. */
   private testSpan(i: number, row: number, left: number, right: number): void {
     const { pixels } = this;
-    const { numbers, side } = pixels;
+    const { numbers, columns, runEnds, side } = pixels;
     const pixelRow = (row / side) | 0;
     const rowStart = (row - pixelRow * side) * this.buffer.stride;
     const end = numbers[pixels.at(((right + side - 1) / side) | 0, pixelRow)];
-    for (let number = numbers[pixels.at((left / side) | 0, pixelRow)]; number < end; number++) {
-      const x = pixels.columns[number] * side;
-      this.testRun(i, row, Math.max(x, left), Math.min(x + side, right), rowStart + number * side - x);
+    for (let number = numbers[pixels.at((left / side) | 0, pixelRow)]; number < end; number = runEnds[number]) {
+      const x = columns[number] * side;
+      const runRight = x + (runEnds[number] - number) * side;
+      this.testRun(i, row, Math.max(x, left), Math.min(runRight, right), rowStart + number * side - x);
     }
   }
 

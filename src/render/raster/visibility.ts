@@ -32,7 +32,7 @@ export class VisibilityBuffer {
 
   clear(width: number, height: number): void {
     const { only, drawn } = this;
-    this.stride = only ? only.columns.length * only.side : width;
+    this.stride = only ? only.count * only.side : width;
     this.length = this.stride * (only ? only.side : height);
     if (this.depths.length < this.length) {
       this.depths = new Float32Array(this.length).fill(-Infinity);
