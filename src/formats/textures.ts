@@ -9,6 +9,8 @@ const PIXEL_BUDGET = 4 * 4096 * 4096;
 /** Drawing a model twice pays if its pictures have this many pixels together, and this many for each that is drawn. */
 const FEWEST_POSTPONED_PIXELS = 2 * 2048 * 2048;
 const TEXELS_PER_DRAWN_PIXEL = 64;
+/** With more, it pays to start two threads that share them. */
+const FEW_PICTURES = 3;
 
 /**
  * Pictures whose decoding is put off. Their textures have levels without pixels, and note which of those a frame samples.
@@ -101,6 +103,7 @@ export class TextureCollector {
         name,
         source,
         uses,
+        isAwaited: backlog?.isForDrawing === true && count <= FEW_PICTURES,
         maxPixels: PIXEL_BUDGET / count / new Set(uses.map(({ kind }) => kind)).size,
       };
       const mayWait = backlog && !(backlog.isForDrawing && uses.some(isNeeded));
