@@ -25,7 +25,9 @@ export const threePlugin = {
       const names = BROWSER_NAMES.filter((name) => new RegExp(`\\b${name}[.(]`).test(code));
       const imports = names.length > 0 ? `import { ${names} } from ${JSON.stringify(SANDBOX)};` : '';
       const exports = `export { ${PRIVATE[basename(id)] ?? ''} };`;
-      return { code: `${imports}${code}\n${exports}`, map: null, moduleSideEffects: false };
+      // Our FBX parser unpacks with Node's zlib, and fflate would only spend time on its tables.
+      const body = basename(id) === 'FBXLoader.js' ? code.replace(/^import \{ unzlibSync \}.*/m, '') : code;
+      return { code: `${imports}${body}\n${exports}`, map: null, moduleSideEffects: false };
     },
   },
 };
