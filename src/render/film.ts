@@ -18,7 +18,8 @@ export class Film {
   private transmittance = 0;
 
   clear(width: number, height: number): void {
-    if (this.pixels.length < width * height * 4) this.pixels = new Float32Array(width * height * 4);
+    // New memory that is read before it is written has to be mapped twice.
+    if (this.pixels.length < width * height * 4) this.pixels = new Float32Array(width * height * 4).fill(0);
     else this.exposed.fill(this.pixels, this.image.width, 0, 4);
     if (width !== this.image.width || height !== this.image.height) {
       this.image = createImage(width, height);
