@@ -68,17 +68,28 @@ function* originOf(positions: Positions): Steps<Vec3> {
   return Math.hypot(...center) > FAR * Math.hypot(...sizeOf(bounds)) ? center : [0, 0, 0];
 }
 
+interface Placed {
+  readonly origin: Vec3;
+  readonly positions: Float32Array;
+}
+
 /** Narrows finite positions to float32. Those that lie far from zero for their size are measured from their center. */
-export function* narrowPositions(wide: Positions): Steps<{ origin: Vec3; positions: Float32Array }> {
-  if (wide instanceof Float32Array) return { origin: [0, 0, 0], positions: wide };
-  const origin = yield* originOf(wide);
-  const positions = sharedArray(Float32Array, wide.length);
-  if (origin.every((value) => value === 0)) {
-    positions.set(wide);
+export function* narrowPositions(wide: Positions): Steps<Placed> {
+  return wide instanceof Float32Array ? { origin: [0, 0, 0], positions: wide } : yield* centerIfFar(wide);
+}
+
+/** As `narrowPositions`, but float32 ones are centered too, which makes room for new points between them. */
+export function* centerIfFar(given: Positions): Steps<Placed> {
+  const origin = yield* originOf(given);
+  const isNear = origin.every((value) => value === 0);
+  if (isNear && given instanceof Float32Array) return { origin, positions: given };
+  const positions = sharedArray(Float32Array, given.length);
+  if (isNear) {
+    positions.set(given);
     return { origin, positions };
   }
-  yield* inRuns(wide.length / 3, (from, to) => {
-    for (let i = from * 3; i < to * 3; i++) positions[i] = wide[i] - origin[i % 3];
+  yield* inRuns(given.length / 3, (from, to) => {
+    for (let i = from * 3; i < to * 3; i++) positions[i] = given[i] - origin[i % 3];
   });
   return { origin, positions };
 }

@@ -62,6 +62,14 @@ test('a cube cut across its diagonal shows a regular hexagon, also far from the 
   expect(cut(scene, 9e6).capArea).toBeCloseTo(3 * Math.sqrt(3), 4);
 });
 
+test('a mesh whose float32 positions are far from zero is cut between them', () => {
+  const mesh = boxes(cube(1));
+  const far = createMesh({ ...mesh, positions: mesh.positions.map((value, i) => value + [5e5, 4e6, 5e6][i % 3]) });
+  const { capArea, restArea, rest } = cut(sceneOf(far), 5e6 + 0.3);
+  expect([capArea, restArea]).toEqual([expect.closeTo(4, 5), expect.closeTo(4 + 8 * 1.3, 5)]);
+  expect(sceneBounds(createScene(rest[0])).min).toEqual([5e5 - 1, 4e6 - 1, 5e6 - 1]);
+});
+
 test('a solid in two meshes, with rounding between them, is capped', () => {
   const [left, right] = [
     [1, 3],

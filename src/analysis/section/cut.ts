@@ -3,8 +3,9 @@ import { nextCorner } from '../../geometry/corners.ts';
 import { Growable } from '../../geometry/growable.ts';
 import type { Mesh, Part, Range } from '../../geometry/mesh.ts';
 import { normalSteps } from '../../geometry/normals.ts';
+import { centerIfFar } from '../../geometry/positions.ts';
 import { type Split, submesh } from '../../geometry/submesh.ts';
-import type { Vec3 } from '../../math/vector.ts';
+import { add, type Vec3 } from '../../math/vector.ts';
 import { holdsLabels } from '../../scene/field-roles.ts';
 
 /** Where a triangle meets the plane. Seen from the side that is cut away, the solid is on the left. */
@@ -27,9 +28,13 @@ export const pointOfSplit = ({ positions }: Mesh, { from, to, share }: Split): V
   positions[3 * from + 2] * (1 - share) + positions[3 * to + 2] * share,
 ];
 
-/** With its normals settled, a mesh keeps its shading up to the cut, and no later cut computes them again. */
-const withNormals = cachedSteps(function* (mesh: Mesh): Steps<Mesh> {
-  return { ...mesh, normals: yield* normalSteps(mesh) };
+/**
+ * With its normals settled, a mesh keeps its shading up to the cut, and no later cut computes them again. Far from its
+ * origin, the new points would snap to the few that float32 has there.
+ */
+const readyToCut = cachedSteps(function* (mesh: Mesh): Steps<Mesh> {
+  const { origin, positions } = yield* centerIfFar(mesh.positions);
+  return { ...mesh, origin: add(mesh.origin, origin), positions, normals: yield* normalSteps(mesh) };
 });
 
 /**
@@ -43,7 +48,7 @@ export function* cutMesh(mesh: Mesh, heights: Float64Array): Steps<CutMesh> {
   const { corners, diagonals, lines, points, splits, splitsByPart } = cutter;
   const selection = { corners: corners.view(), lines: lines.view(), points: points.view(), parts, splits };
   return {
-    mesh: yield* submesh(yield* withNormals(mesh), {
+    mesh: yield* submesh(yield* readyToCut(mesh), {
       ...selection,
       holdsLabels,
       diagonals: diagonals.subarray(0, corners.length / 3),

@@ -67,7 +67,7 @@ export function* sectionOf(
       createNode({
         mesh: mesh === whole ? mesh : made(mesh),
         materials,
-        matrix: multiply(matrix, translation(scale(mesh.origin, -1))),
+        matrix: multiply(matrix, translation(scale(whole.origin, -1))),
       }),
     );
     let owners = materials;

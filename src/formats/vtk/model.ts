@@ -4,7 +4,7 @@ import type { Steps } from '../../base/steps.ts';
 import { pickRows, sequence } from '../../geometry/arrays.ts';
 import type { DataField, FieldValues } from '../../geometry/attributes.ts';
 import { type Attribute, createMesh, type Mesh } from '../../geometry/mesh.ts';
-import { narrowPositions } from '../../geometry/positions.ts';
+import { centerIfFar } from '../../geometry/positions.ts';
 import { normalizeAlphas } from '../colors.ts';
 import { dataFieldOf } from '../file-fields.ts';
 import { checkPrimitiveCount } from '../limits.ts';
@@ -123,7 +123,7 @@ function separateLayout(positions: Float32Array, { lines, vertices }: Primitives
 
 function* meshOfDataset(dataset: VtkDataset, isPlain: boolean, tally: Tally, notes: string[]): Steps<Mesh> {
   const { cells } = dataset;
-  const { origin, positions } = yield* narrowPositions(dataset.points);
+  const { origin, positions } = yield* centerIfFar(dataset.points);
   const primitives = isPlain
     ? primitivesOfFaces(cells)
     : yield* new CellPrimitives(cells).find(positions, dataset.boxSizes, tally);
