@@ -246,6 +246,24 @@ describe('a binary surface', () => {
     }
   });
 
+  test('stays in place beside a point that nothing uses', async () => {
+    const points = [...CUBE_CORNERS.map((point) => point.with(0, point[0] + 100)), [0, 0, 0]];
+    const { min, max } = figuresOf(await read(legacyVtk({ points, cells: triangles }, true)));
+    expect([min[0], max[0]]).toEqual([100, 101]);
+  });
+
+  test('of float32 points is centered as doubles are, so that a cut through its cells is as fine', async () => {
+    const points = Buffer.from(Float32Array.from(CUBE_CORNERS.flat(), (value) => value + 4e6).buffer).swap32();
+    const file = Buffer.concat([Buffer.from(legacy('POLYDATA\nPOINTS 8 float').replace('ASCII', 'BINARY')), points]);
+    expect((await meshOf(file)).origin).toEqual([4e6 + 0.5, 4e6 + 0.5, 4e6 + 0.5]);
+  });
+
+  test('has one list of cells for all the fields on them', async () => {
+    const { cellData, ...rest } = surface(triangles);
+    const { fields } = await meshOf(legacyVtk({ ...rest, cellData: { ...cellData, other: cellData.number } }, true));
+    expect(fields[1].indices).toBe(fields[2].indices);
+  });
+
   test("leaves a caller's bytes as they were", async () => {
     const bytes = new Uint8Array(legacyVtk(surface(triangles), true));
     await loadModel(bytes);

@@ -59,6 +59,7 @@ function* arePlainFaces(cells: CellList, pointCount: number): Steps<boolean> {
   return isPlain;
 }
 
+/** The first three nodes are checked apart, as a loop of three turns takes twice as long. */
 function isPlainRun({ types, starts, nodes }: CellList, pointCount: number, from: number, to: number): boolean {
   const { polygon, triangle, quad } = CELL_TYPE;
   let at = starts[from] | 0;

@@ -53,17 +53,19 @@ function withoutSizes(values: Uint32Array, count: number): NodeLists {
 function closeUp(values: Uint32Array, starts: Uint32Array, from: number, to: number): void {
   let kept = starts[from] | 0;
   for (let cell = from; cell < to; cell++) {
+    // The nodes move down by one place for each count so far.
+    const shift = cell + 1;
     const size = values[kept + cell];
-    if (!(size < values.length - kept - cell)) throw new InputError(`cell ${cell} does not fit in the list of cells`);
+    if (!(size <= values.length - kept - shift)) throw new InputError(`cell ${cell} does not fit in the list of cells`);
     const end = (kept + size) | 0;
     // A loop of three turns takes twice as long.
     if (size === 3) {
-      values[kept] = values[kept + cell + 1];
-      values[kept + 1] = values[kept + cell + 2];
-      values[kept + 2] = values[kept + cell + 3];
+      values[kept] = values[kept + shift];
+      values[kept + 1] = values[kept + 1 + shift];
+      values[kept + 2] = values[kept + 2 + shift];
       kept = end;
     }
-    for (; kept < end; kept++) values[kept] = values[kept + cell + 1];
+    for (; kept < end; kept++) values[kept] = values[kept + shift];
     starts[cell + 1] = kept;
   }
 }

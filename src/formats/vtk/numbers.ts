@@ -113,7 +113,7 @@ function scanIndices(scanner: Scanner, values: Float64Array, first: number, end:
   return count;
 }
 
-/** `what` names the values for an error. A negative one becomes huge, and so is out of any range. */
+/** `what` names the values for an error. A negative one becomes huge, for the check of its range to find. */
 export function indicesOf(values: VtkNumbers, what: string): Uint32Array {
   if (values instanceof Int32Array) return new Uint32Array(values.buffer, values.byteOffset, values.length);
   const indices = new Uint32Array(values);

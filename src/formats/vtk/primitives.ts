@@ -29,8 +29,9 @@ export interface Primitives {
 export function primitivesOfFaces({ types, starts, nodes }: CellList): Primitives {
   const sizesOf = (): Uint32Array => starts.subarray(1).map((end, cell) => end - starts[cell]);
   const none = new NodeList().view();
+  let cellOfCorner: Uint32Array | undefined;
   return {
-    corners: { points: nodes, cells: () => perCorner(sequence(types.length), sizesOf()) },
+    corners: { points: nodes, cells: () => (cellOfCorner ??= perCorner(sequence(types.length), sizesOf())) },
     faceSizes: nodes.length === 3 * types.length ? undefined : sizesOf(),
     lines: none,
     vertices: none,
