@@ -16,7 +16,7 @@ export type ContentReader = (content: Content) => Promise<Uint8Array>;
 
 export const wholeOf: ContentReader = async (content) => ('whole' in content ? content.whole() : content);
 
-/** All the bytes, to change. Those in memory may be a caller's, and so are copied. */
+/** All the bytes, to change, after which the content is not to be read again. Those in memory may be a caller's, so are copied. */
 export const ownBytesOf: ContentReader = async (content) =>
   'whole' in content ? content.whole() : new Uint8Array(content);
 

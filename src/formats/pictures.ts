@@ -25,15 +25,15 @@ export interface EncodedPicture {
   /** Of each of its textures. */
   readonly maxPixels: number;
   /** Set for a still with few pictures, which has nothing else to do while a thread starts. */
-  readonly isAwaited: boolean;
+  readonly holdsUpStill: boolean;
   /** Its header, and the sizes of its textures' levels. */
   postponed?: ImageHeader & { readonly sizes: readonly Image[] };
 }
 
 /** Up to here, decoding takes a frame or two, which is less than starting a thread. */
 const MAX_IN_PROCESS_PIXELS = 512 * 512;
-/** An awaited PNG may take longer than a frame. A JPEG this large could make its decoder's memory grow. */
-const MAX_AWAITED_PIXELS = 1024 * 1024;
+/** A PNG that holds up a still may take longer than a frame. A JPEG this large could make its decoder's memory grow. */
+const MAX_STILL_PNG_PIXELS = 1024 * 1024;
 /** Past this, a codec that gives its picture whole needs so much memory that only one may run at a time. */
 const MAX_PARALLEL_PIXELS = 2048 * 2048;
 const SKIMMED_BYTES = 1 << 16;
@@ -128,8 +128,8 @@ async function decodePicture(
     const job = { bytes, kinds, maxPixels: wantedPixels(picture), mayEstimate };
     const decoder = codec !== 'png' && width * height > MAX_PARALLEL_PIXELS ? decoders.common : decoders.own;
     // The memory of KTX2's decoders grows, which the thread that draws must avoid: see docs/internals.md.
-    const mostHere = codec === 'png' && picture.isAwaited ? MAX_AWAITED_PIXELS : MAX_IN_PROCESS_PIXELS;
-    const isQuick = codec !== 'ktx2' && width * height <= mostHere;
+    const mostPixels = codec === 'png' && picture.holdsUpStill ? MAX_STILL_PNG_PIXELS : MAX_IN_PROCESS_PIXELS;
+    const isQuick = codec !== 'ktx2' && width * height <= mostPixels;
     const mipmaps = await (isQuick ? decodeHere(job) : decoder.decode(job));
     if (!mipmaps) return 'damaged';
     for (const { texture, kind } of picture.uses) {

@@ -103,7 +103,7 @@ export class TextureCollector {
         name,
         source,
         uses,
-        isAwaited: backlog?.isForDrawing === true && count <= FEW_PICTURES,
+        holdsUpStill: backlog?.isForDrawing === true && count <= FEW_PICTURES,
         maxPixels: PIXEL_BUDGET / count / new Set(uses.map(({ kind }) => kind)).size,
       };
       const mayWait = backlog && !(backlog.isForDrawing && uses.some(isNeeded));

@@ -114,8 +114,7 @@ export function* arrange(draft: MeshDraft, isBad: Uint8Array | undefined): Steps
   }
 
   function addOthers(indices: Uint32Array, size: number, start: number, end: number, kept: Growable<Uint32Array>) {
-    if (isWhole) kept.length = indices.length;
-    return inRuns(isWhole ? 0 : end - start, (from, to) => {
+    return inRuns(end - start, (from, to) => {
       for (let at = (start + from) * size; at < (start + to) * size; at += size) {
         if (!isDropped(indices, at, size)) for (let k = 0; k < size; k++) kept.push(indices[at + k]);
       }
@@ -130,8 +129,11 @@ export function* arrange(draft: MeshDraft, isBad: Uint8Array | undefined): Steps
       if (cornerPlaces) yield* addFaces(span, cornerPlaces);
       else triangleCount += span.faceEnd - span.run.firstFace;
       smoothingGroups?.fill(span.run.smoothingGroup ?? NO_VALUE, before, triangleCount);
-      yield* addOthers(lines, 2, span.run.firstLine, span.lineEnd, keptLines);
-      yield* addOthers(points, 1, span.run.firstPoint, span.pointEnd, keptPoints);
+      if (isWhole) [keptLines.length, keptPoints.length] = [lines.length, points.length];
+      else {
+        yield* addOthers(lines, 2, span.run.firstLine, span.lineEnd, keptLines);
+        yield* addOthers(points, 1, span.run.firstPoint, span.pointEnd, keptPoints);
+      }
       // Short runs have no pause of their own.
       if (Math.floor(triangleCount / STEP_LENGTH) > Math.floor(before / STEP_LENGTH)) yield;
     }

@@ -76,7 +76,7 @@ function requestCompressed(vertices: Table, words: Uint32Array, tables: readonly
         splat[COLOR + k] = tints ? within(tints, at, channel) : channel;
       }
       splat[OPACITY] = (color & 255) / 255;
-      unpackSmallestThree(words[index * 4 + 1], COMPONENT_OF_BITS, 0, splat);
+      unpackSmallestThree(words[index * 4 + 1], COMPONENT_OF_BITS, 'wxyz', splat);
     });
     const harmonics = harmonicTable?.rows === count ? getHarmonics() : undefined;
     if (!harmonics) return draft;

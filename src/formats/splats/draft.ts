@@ -78,9 +78,15 @@ function writeColor(out: Float32Array, at: number): void {
 
 /**
  * Unpacks a unit quaternion from the place of its largest component, in two bits, and ten bits for each other one,
- * which `components` gives the value of. The file has w at `placeOfW`, which is first or last.
+ * which `components` gives the value of. `order` is the file's.
  */
-export function unpackSmallestThree(word: number, components: Float64Array, placeOfW: number, out: Float64Array): void {
+export function unpackSmallestThree(
+  word: number,
+  components: Float64Array,
+  order: 'wxyz' | 'xyzw',
+  out: Float64Array,
+): void {
+  const placeOfW = order === 'wxyz' ? 0 : 3;
   const largest = word >>> 30;
   let rest = 1;
   for (let k = 0; k < 3; k++) {

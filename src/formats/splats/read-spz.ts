@@ -86,7 +86,7 @@ function unpacker([places, alphas, tints, sizes, turns]: readonly Uint8Array[], 
       splat[COLOR + k] = COLOR_OF_BYTE[tints[at]];
     }
     splat[OPACITY] = alphas[index] / 255;
-    if (words) unpackSmallestThree(words.getUint32(index * 4, true), COMPONENT_OF_BITS, 3, splat);
+    if (words) unpackSmallestThree(words.getUint32(index * 4, true), COMPONENT_OF_BITS, 'xyzw', splat);
     else unpackFirstThree(turns, index * 3, splat);
   };
 }
