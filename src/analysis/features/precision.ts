@@ -15,7 +15,9 @@ const SIGNIFICANT_DIGITS = 6;
 export const precisionOf = cached(({ positions, origin }: Mesh): number => {
   const bounds = boundsOfPoints(positions);
   const reach = Math.max(...[...bounds.min, ...bounds.max].map(Math.abs));
-  const stored = FLOAT32_STEP * reach;
+  const coarsest = COARSEST * diagonalOf(bounds);
+  // At survey coordinates float32 is so coarse that allowing for it would make curves flat. Corners then count as meant.
+  const stored = FLOAT32_STEP * (FLOAT32_STEP * reach > coarsest ? diagonalOf(bounds) / 2 : reach);
   const count = Math.min(SAMPLES, positions.length);
   const samples = Array.from({ length: count }, (_, i) => {
     const at = Math.floor((i * positions.length) / count / 3) * 3 + (i % 3);
@@ -26,7 +28,6 @@ export const precisionOf = cached(({ positions, origin }: Mesh): number => {
   const areMultiples = (stepOf: (value: number) => number): boolean =>
     samples.every((value) => Math.abs(value - Math.round(value / stepOf(value)) * stepOf(value)) <= stored);
 
-  const coarsest = COARSEST * diagonalOf(bounds);
   // Most files were moved or turned after they were rounded, which hides the digits.
   const least = 8 * stored;
   for (let step = Math.min(firstDigit(coarsest), 10 ** -FEWEST_DECIMALS); step > least && step <= coarsest; step /= 10)
