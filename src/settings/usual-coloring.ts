@@ -8,19 +8,16 @@ import type { Scene } from '../scene/scene.ts';
 import { HEIGHT_FIELD, NO_FIELD } from './color-kinds.ts';
 import { isAsking, type Shot } from './inspection.ts';
 
-function isCloud(scene: Scene): boolean {
+function hasCloud(scene: Scene): boolean {
   const meshes = distinctMeshesOf(scene);
-  return (
-    meshes.some(({ points }) => points.length >= SMALLEST_CLOUD) &&
-    meshes.every(({ triangles, lines, alphas }) => triangles.length + lines.length === 0 && !alphas)
-  );
+  return meshes.some(({ points }) => points.length >= SMALLEST_CLOUD) && meshes.every(({ alphas }) => !alphas);
 }
 
-/** A model without colors shows its first meaningful field or, if it is a cloud, its height. */
+/** A model without colors shows its first meaningful field or, if it has a cloud, its height. */
 export const usualFieldOf = cached((scene: Scene): { readonly name?: string } => {
   const fields = dataFieldsOf(scene);
-  if (scene.isComposed || !(fields.length > 0 || isCloud(scene)) || !isColorless(scene)) return {};
-  return { name: fields.find(isMeaningful)?.name ?? (isCloud(scene) ? HEIGHT_FIELD : undefined) };
+  if (scene.isComposed || !(fields.length > 0 || hasCloud(scene)) || !isColorless(scene)) return {};
+  return { name: fields.find(isMeaningful)?.name ?? (hasCloud(scene) ? HEIGHT_FIELD : undefined) };
 });
 
 /** Whether other settings choose the model's colors, or mark it in colors that a scale would hide. */

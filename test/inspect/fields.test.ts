@@ -171,6 +171,11 @@ group('a model without colors', () => {
     expect(legendOf(await ply({ ...HEAT, red: [9, 9, 9, 9], green: [1, 1, 1, 1], blue: [0, 0, 0, 0] }))).toBe('');
   });
 
+  test('says so too if a face comes with the cloud', async () => {
+    const points = SPIRAL.map((point, i) => `v ${point.join(' ')}\np ${i + 1}\n`).join('');
+    expect(legendOf(await loadModel(Buffer.from(`${points}f 1 2 3\n`)), { up: 'y' })).toBe('height y: 0 9');
+  });
+
   test('says so if it is a cloud that is colored by height', async () => {
     const cloud = await ply({}, {}, SPIRAL);
     expect(legendOf(cloud, { up: 'y' })).toBe('height y: 0 9');
