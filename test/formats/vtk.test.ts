@@ -1,9 +1,20 @@
 import { describe, expect, test } from 'vitest';
 import { loadModel } from '../../src/index.ts';
 import { cross, dot, vectorAt } from '../../src/math/vector.ts';
-import { assertSoundOrRefused, corrupt, seededRandom } from '../support/damaged-meshes.ts';
 import { assertSound, figuresOf, meshOf, read } from '../support/models.ts';
-import { block, CUBE_CORNERS, legacyVtk, polyhedron, split, TETRAHEDRA, vtu } from '../support/vtk-files.ts';
+import {
+  block,
+  CUBE_CORNERS,
+  image,
+  legacy,
+  legacyVtk,
+  POLYDATA,
+  polyhedron,
+  SQUARE,
+  split,
+  TETRAHEDRA,
+  vtu,
+} from '../support/vtk-files.ts';
 
 async function expectSolid(file, area: number, volume: number) {
   const model = await read(file);
@@ -17,8 +28,6 @@ async function expectSolid(file, area: number, volume: number) {
   return model;
 }
 
-const legacy = (text: string) => `# vtk DataFile Version 3.0\ntitle\nASCII\nDATASET ${text}\n`;
-const SQUARE = 'POLYDATA\nPOINTS 4 float\n0 0 0 1 0 0\n0 1 0 1 1 0\n';
 const MIXED = {
   ...block(2, (corners) => (corners[0] % 2 ? polyhedron(corners) : [[12, ...corners]])),
   pointData: { 'the place': block(2).points },
@@ -157,9 +166,6 @@ describe('cells', () => {
   });
 });
 
-const image = (extent: string) =>
-  `<VTKFile type="ImageData"><ImageData Origin="1 0 0" Spacing="1 2 3" Direction="0 1 0 1 0 0 0 0 1"><Piece Extent="${extent}"/></ImageData></VTKFile>`;
-
 test.each([
   ['structured points', legacy('STRUCTURED_POINTS\nDIMENSIONS 3 2 2\nORIGIN 1 1 1\nSPACING .5 2 3')],
   [
@@ -176,12 +182,6 @@ test.each([
 ])('reads %s', async (_, file) => {
   await expectSolid(file, 22, 6);
 });
-
-const POLYDATA = legacy(
-  `${SQUARE}TRIANGLE_STRIPS 1 5\n4 0 1 2 3\nLINES 1 4\n3 0 1 2\nVERTICES 1 2\n1 3\nCELL_DATA 3\nSCALARS a int\n5 6 7\n` +
-    'POINT_DATA 4\nNORMALS n float\n0 0 1 0 0 1 0 0 1 0 0 1\nCOLOR_SCALARS c 3\n1 0 0 1 0 0 1 0 0 1 0 0\n' +
-    'SCALARS a float 1\nLOOKUP_TABLE t\n1 2\nnan 4\nLOOKUP_TABLE t 1\n0 0 0 1\nFIELD f 1\ns 1 4 string\na\n\nb\nc',
-);
 
 describe('polygonal data', () => {
   test('has strips, lines, vertices, normals, colors and fields', async () => {
@@ -301,25 +301,5 @@ describe('bad input', () => {
     [bomb, 'unpacks to over 200 times'],
   ])('is refused: %#', async (file, message) => {
     await expect(read(file)).rejects.toThrow(message);
-  });
-
-  const small = { ...block(1, (corners) => [...polyhedron(corners), [12, ...corners]]), cellData: { a: [[1], [2]] } };
-  describe.each(
-    Object.entries({
-      'polygons.vtk': Buffer.from(POLYDATA),
-      'text.vtk': legacyVtk(small),
-      'binary.vtk': legacyVtk(small, true, '5.1'),
-      'text.vtu': vtu([small, small]),
-      'inline.vtu': vtu([small], { format: 'binary', isPacked: true }),
-      'raw.vtu': vtu([small], { format: 'raw', header: 'UInt64' }),
-      'image.vti': Buffer.from(image('0 2 0 1 0 1')),
-    }),
-  )('%s', (name, sample) => {
-    test('gives a sound model or one line when cut or corrupted', async () => {
-      const random = seededRandom(7);
-      for (let length = 0; length <= sample.length; length += 3)
-        await assertSoundOrRefused(name, sample.subarray(0, length));
-      for (let round = 0; round < 300; round++) await assertSoundOrRefused(name, corrupt(sample, random));
-    });
   });
 });

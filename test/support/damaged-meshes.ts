@@ -4,6 +4,7 @@ import { binaryOff, binaryStl, torus, WRITERS } from './mesh-files.ts';
 import { assertSound, read } from './models.ts';
 import { SCAN_SAMPLES } from './scan-files.ts';
 import { SPLAT_SAMPLES } from './splat-files.ts';
+import { VTK_SAMPLES } from './vtk-files.ts';
 
 const PYRAMID = {
   vertices: [
@@ -29,6 +30,7 @@ export const SAMPLES: Record<string, Buffer> = {
   ),
   ...SCAN_SAMPLES,
   ...SPLAT_SAMPLES,
+  ...VTK_SAMPLES,
   'colors.stl': binaryStl(
     { ...torus(2), faces: torus(2).faces.slice(0, 3) },
     'COLOR=\x80\x40\x20\xff',

@@ -160,3 +160,37 @@ export function vtu(
   ];
   return Buffer.from(lines.join('\n'), 'latin1');
 }
+
+export const legacy = (text: string) => `# vtk DataFile Version 3.0\ntitle\nASCII\nDATASET ${text}\n`;
+export const SQUARE = 'POLYDATA\nPOINTS 4 float\n0 0 0 1 0 0\n0 1 0 1 1 0\n';
+export const image = (extent: string) =>
+  `<VTKFile type="ImageData"><ImageData Origin="1 0 0" Spacing="1 2 3" Direction="0 1 0 1 0 0 0 0 1"><Piece Extent="${extent}"/></ImageData></VTKFile>`;
+
+export const POLYDATA = legacy(
+  `${SQUARE}TRIANGLE_STRIPS 1 5\n4 0 1 2 3\nLINES 1 4\n3 0 1 2\nVERTICES 1 2\n1 3\nCELL_DATA 3\nSCALARS a int\n5 6 7\n` +
+    'POINT_DATA 4\nNORMALS n float\n0 0 1 0 0 1 0 0 1 0 0 1\nCOLOR_SCALARS c 3\n1 0 0 1 0 0 1 0 0 1 0 0\n' +
+    'SCALARS a float 1\nLOOKUP_TABLE t\n1 2\nnan 4\nLOOKUP_TABLE t 1\n0 0 0 1\nFIELD f 1\ns 1 4 string\na\n\nb\nc',
+);
+
+const SMALL = {
+  ...block(1, (corners) => [...polyhedron(corners), ...TETRAHEDRA(corners).slice(0, 1)]),
+  cellData: { a: [[1], [2]] },
+};
+const FACES = {
+  ...SMALL,
+  cells: [
+    [5, 0, 1, 2],
+    [9, 4, 5, 6, 7],
+  ],
+};
+
+export const VTK_SAMPLES: Record<string, Buffer> = {
+  'polygons.vtk': Buffer.from(POLYDATA),
+  'text.vtk': legacyVtk(SMALL),
+  'binary.vtk': legacyVtk(SMALL, true, '5.1'),
+  'faces.vtk': legacyVtk(FACES, true),
+  'text.vtu': vtu([SMALL, FACES]),
+  'inline.vtu': vtu([SMALL], { format: 'binary', isPacked: true }),
+  'raw.vtu': vtu([SMALL], { format: 'raw', header: 'UInt64' }),
+  'image.vti': Buffer.from(image('0 2 0 1 0 1')),
+};
