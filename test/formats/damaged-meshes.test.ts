@@ -15,6 +15,6 @@ describe.each(Object.entries(SAMPLES))('%s', (name, sample) => {
 
   test('gives a sound model or one line when corrupted', async () => {
     const random = seededRandom(7);
-    for (let round = 0; round < 200; round++) await assertSoundOrRefused(name, corrupt(sample, random));
+    for (let round = 0; round < 300; round++) await assertSoundOrRefused(name, corrupt(sample, random));
   });
 });
