@@ -193,8 +193,8 @@ class LegacyReader {
     else this.tally.add('left out {array} of the wrong length');
   }
 
-  private reals(keyword: string): VtkReals {
-    return realsOf(this.needed(keyword));
+  private points(): VtkReals {
+    return realsOf(this.needed('points'));
   }
 
   private needed(keyword: string): VtkNumbers {
@@ -210,12 +210,12 @@ class LegacyReader {
         const list = lists.get(keyword);
         return list ? cellListOf(list, POLY_DATA_TYPES[i]) : [];
       });
-      return { points: this.reals('points'), cells: joinCellLists(present) };
+      return { points: this.points(), cells: joinCellLists(present) };
     }
     if (kind === 'unstructured_grid') {
       const list = lists.get('cells');
       const cells = list && list.starts.length > 1 ? cellListOf(list, this.needed('cell_types')) : joinCellLists([]);
-      return { points: this.reals('points'), cells };
+      return { points: this.points(), cells };
     }
     if (!kind) throw new InputError('no geometry: the file has no DATASET');
 
@@ -226,7 +226,7 @@ class LegacyReader {
     const spacing = numbers.get('spacing') ?? numbers.get('aspect_ratio');
     const points =
       kind === 'structured_grid'
-        ? this.reals('points')
+        ? this.points()
         : kind === 'rectilinear_grid'
           ? latticePoints(COORDINATES.map((keyword) => this.needed(keyword)))
           : latticePoints(imageAxes(sizes, firsts), { origin, spacing, direction });

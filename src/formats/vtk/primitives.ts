@@ -28,11 +28,15 @@ export interface Primitives {
 /** For cells that are all plain faces. It takes over their nodes. */
 export function primitivesOfFaces({ types, starts, nodes }: CellList): Primitives {
   const sizesOf = (): Uint32Array => starts.subarray(1).map((end, cell) => end - starts[cell]);
+  const faceSizes = nodes.length === 3 * types.length ? undefined : sizesOf();
   const none = new NodeList().view();
   let cellOfCorner: Uint32Array | undefined;
   return {
-    corners: { points: nodes, cells: () => (cellOfCorner ??= perCorner(sequence(types.length), sizesOf())) },
-    faceSizes: nodes.length === 3 * types.length ? undefined : sizesOf(),
+    corners: {
+      points: nodes,
+      cells: () => (cellOfCorner ??= perCorner(sequence(types.length), faceSizes ?? sizesOf())),
+    },
+    faceSizes,
     lines: none,
     vertices: none,
     hasSolids: false,
