@@ -40,3 +40,16 @@ export function pickRows(
   }
   return picked;
 }
+
+export function concatenated<T extends Uint8Array | Uint32Array | Float64Array>(
+  Type: new (length: number) => T,
+  arrays: readonly ArrayLike<number>[],
+): T {
+  const all = new Type(arrays.reduce((sum, { length }) => sum + length, 0));
+  let at = 0;
+  for (const array of arrays) {
+    all.set(array, at);
+    at += array.length;
+  }
+  return all;
+}

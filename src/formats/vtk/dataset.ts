@@ -2,6 +2,7 @@
 import { InputError } from '../../base/errors.ts';
 import { finish, inRuns } from '../../base/steps.ts';
 import { counted } from '../../base/words.ts';
+import { concatenated } from '../../geometry/arrays.ts';
 import { CELL_TYPE } from '../../geometry/cell-shapes.ts';
 import type { CellList } from '../../geometry/cells.ts';
 import { printableLine } from '../reader.ts';
@@ -73,19 +74,6 @@ export function cellListOf({ starts, nodes }: NodeLists, types: VtkNumbers | num
   const bytes = new Uint8Array(types);
   for (let cell = 0; cell < count; cell++) if (bytes[cell] !== types[cell]) bytes[cell] = 255;
   return { starts, nodes, types: bytes };
-}
-
-export function concatenated<T extends Uint8Array | Uint32Array | Float64Array>(
-  Type: new (length: number) => T,
-  arrays: ArrayLike<number>[],
-): T {
-  const all = new Type(arrays.reduce((sum, { length }) => sum + length, 0));
-  let at = 0;
-  for (const array of arrays) {
-    all.set(array, at);
-    at += array.length;
-  }
-  return all;
 }
 
 export function joinCellLists(all: readonly CellList[]): CellList {

@@ -1,7 +1,7 @@
 // From a dataset to a mesh with its fields, colors and normals.
 import { InputError } from '../../base/errors.ts';
 import type { Steps } from '../../base/steps.ts';
-import { pickRows, sequence } from '../../geometry/arrays.ts';
+import { concatenated, pickRows, sequence } from '../../geometry/arrays.ts';
 import type { DataField, FieldValues } from '../../geometry/attributes.ts';
 import { type Attribute, createMesh, type Mesh } from '../../geometry/mesh.ts';
 import { centerIfFar } from '../../geometry/positions.ts';
@@ -12,7 +12,7 @@ import { type ParsedModel, type ReadContext, runWithPauses } from '../reader.ts'
 import { type FileDraft, meshOfDraft, modelOfMesh } from '../single-mesh.ts';
 import type { Tally } from '../tally.ts';
 import { settleCells } from './cell-types.ts';
-import { concatenated, joinDatasets, type VtkArray, type VtkDataset } from './dataset.ts';
+import { joinDatasets, type VtkArray, type VtkDataset } from './dataset.ts';
 import { CellPrimitives, type Primitives, primitivesOfFaces } from './primitives.ts';
 
 /** What VTK's filters and cells keep for themselves, such as `vtkGhostType` and `vtkOriginalPointIds`. */

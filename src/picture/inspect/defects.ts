@@ -4,6 +4,7 @@ import { OrientedUnionFind } from '../../analysis/topology/union-find.ts';
 import { cached, getOrCreate } from '../../base/cached.ts';
 import { finish } from '../../base/steps.ts';
 import { counted } from '../../base/words.ts';
+import { concatenated } from '../../geometry/arrays.ts';
 import { firstAtSamePosition } from '../../geometry/weld.ts';
 import { fromSrgb, type Rgb } from '../../image/color.ts';
 import { boundsOfPoints, centerOf, diagonalOf } from '../../math/bounds.ts';
@@ -69,21 +70,12 @@ const sitesOf = cached((scene: Scene): DefectSite[] => {
   ];
 });
 
-function joined(runs: readonly Float64Array[]): Float64Array {
-  const all = new Float64Array(runs.reduce((sum, run) => sum + run.length, 0));
-  let filled = 0;
-  for (const run of runs) {
-    all.set(run, filled);
-    filled += run.length;
-  }
-  return all;
-}
-
 /** Each site also gets a dot on its edges, so that one far smaller than a pixel shows. */
 const marksOf = cached((scene: Scene): Highlight[] =>
   Object.entries(KINDS).flatMap(([kind, { color }]) => {
     const runs = sitesOf(scene).flatMap((site) => (site.kind === kind ? site.edges : []));
-    const [lines, dots] = [joined(runs), joined(runs.map((run) => run.subarray(0, 3)))];
+    const starts = runs.map((run) => run.subarray(0, 3));
+    const [lines, dots] = [concatenated(Float64Array, runs), concatenated(Float64Array, starts)];
     return runs.length > 0
       ? [highlightMesh(lines, 'lines'), highlightMesh(dots, 'points')].map((mesh) => ({ mesh, color }))
       : [];
