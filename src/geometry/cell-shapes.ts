@@ -22,6 +22,7 @@ export const CELL_TYPE = {
   strip: 6,
   polygon: 7,
   quad: 9,
+  tetrahedron: 10,
   hexahedron: 12,
   quadraticPolygon: 36,
   /** In place of nodes it has the count of its faces, and then each face's size and nodes. */

@@ -130,10 +130,22 @@ describe('cells', () => {
     ]);
   });
 
-  test('a hexahedron that is collapsed to a tetrahedron keeps all its sides', async () => {
-    await expectSolid(legacyVtk(block(1, split(12, '01334444'))), 1.5 + Math.sqrt(3) / 2, 1 / 6);
-    // Here a quad and a triangle start with the same three corners.
-    expect((await meshOf(legacyVtk(block(1, split(12, '01344444'))))).triangles).toHaveLength(4 * 3);
+  test.each([
+    [12, '01334444'],
+    [12, '01344444'],
+    [12, '10344444'],
+    [12, '44440134'],
+    [12, '01340000'],
+    [13, '013444'],
+    [14, '01344'],
+    [14, '10344'],
+  ])('type %i, collapsed to a tetrahedron as %s, keeps all its sides', async (type, nodes) => {
+    await expectSolid(legacyVtk(block(1, split(type, nodes))), 1.5 + Math.sqrt(3) / 2, 1 / 6);
+  });
+
+  test('tetrahedra that are written as hexahedra meet face to face', async () => {
+    const cellsOf = (corners) => TETRAHEDRA(corners).map(([, ...nodes]) => [12, ...nodes, ...Array(4).fill(nodes[3])]);
+    await expectSolid(legacyVtk(block(3, cellsOf)), 54, 27);
   });
 
   test('a quadratic line passes through its middle', async () => {

@@ -3,7 +3,7 @@ import { InputError } from '../../base/errors.ts';
 import { inRuns, type Steps } from '../../base/steps.ts';
 import { counted } from '../../base/words.ts';
 import { CELL_SHAPES, CELL_TYPE } from '../../geometry/cell-shapes.ts';
-import type { CellList } from '../../geometry/cells.ts';
+import { type CellList, cellFaces, isSolidType, ringOfPatch } from '../../geometry/cells.ts';
 import { noSuchVertex } from '../single-mesh.ts';
 import type { Tally } from '../tally.ts';
 import { forEachNodeRun, type VtkArray, type VtkDataset } from './dataset.ts';
@@ -42,6 +42,32 @@ function drawnType(type: number, nodeCount: number, tally: Tally): number {
   if (nodeCount > (CELL_SHAPES[linear]?.nodeCount ?? 2))
     tally.add('drew {higher-order cell} by the corners alone: any curvature is lost');
   return linear;
+}
+
+/** Of a hexahedron, a wedge or a pyramid. */
+const [LEAST_LINEAR_NODES, MOST_LINEAR_NODES] = [5, 8];
+
+/**
+ * LS-DYNA writes a tetrahedron as the hexahedron `a b c d d d d d`. Two of its sides are then one folded quad, which
+ * would match no neighbor's face, and might be split along the wrong diagonal.
+ */
+function unfoldTetrahedron(cells: CellList, cell: number): void {
+  const { types, starts, nodes } = cells;
+  const start = starts[cell];
+  const count = CELL_SHAPES[types[cell]]?.nodeCount ?? 0;
+  if (count < LEAST_LINEAR_NODES || count > MOST_LINEAR_NODES || !isSolidType(types[cell])) return;
+  let distinct = 0;
+  for (let at = start; at < start + count && distinct <= 4; at++) {
+    let first = start;
+    while (nodes[first] !== nodes[at]) first++;
+    if (first === at) distinct++;
+  }
+  if (distinct !== 4) return;
+  const rings = cellFaces(cells, cell).map(({ corners }) => ringOfPatch(cells, cell, corners));
+  const folded = rings.find((ring) => new Set(ring).size === 4);
+  if (!folded || !rings.some((ring) => ring.length === 3)) return;
+  nodes.set(folded, start);
+  types[cell] = CELL_TYPE.tetrahedron;
 }
 
 /** The bits of `vtkGhostType` for a cell that is duplicate, refined or hidden, and for a hidden point. */
@@ -106,6 +132,7 @@ export function* settleCells({ points, cells, pointData, cellData }: VtkDataset,
       const needed = CELL_SHAPES[types[cell]]?.nodeCount ?? 0;
       if (nodeCount < needed)
         throw new InputError(`cell ${cell} has ${counted(nodeCount, 'point')}, but its type needs ${needed}`);
+      unfoldTetrahedron(cells, cell);
     }
   });
   return false;
