@@ -34,7 +34,9 @@ function isColorTaken(shot: Shot): boolean {
 export function withColoring(scene: Scene, shot: Shot): Shot {
   if (shot.colorBy === NO_FIELD) return { ...shot, colorBy: undefined, hasHeightColors: false };
   const name = shot.envelope ? shot.envelope.usualField : usualFieldOf(scene).name;
-  if (shot.colorBy !== undefined || name === undefined) return shot;
+  if (shot.colorBy !== undefined) return shot;
+  // Only a scene file shows heights without a legend.
+  if (name === undefined) return scene.isComposed ? shot : { ...shot, hasHeightColors: false };
   const isOff = isColorTaken(shot) || (name === HEIGHT_FIELD && shot.plain);
   return { ...shot, colorBy: isOff ? undefined : name, isColoredUnasked: true, hasHeightColors: false };
 }

@@ -6,6 +6,7 @@ import { factRows } from '../../src/picture/fact-rows.ts';
 import { pickAt } from '../../src/picture/inspect/pick.ts';
 import { viewOf } from '../../src/settings/options.ts';
 import { commandOf, optionsOf } from '../../src/viewer/in-effect.ts';
+import { read } from '../support/models.ts';
 import { open, press } from './support.ts';
 
 const CORNERS = [
@@ -174,6 +175,14 @@ group('a model without colors', () => {
   test('says so too if a face comes with the cloud', async () => {
     const points = SPIRAL.map((point, i) => `v ${point.join(' ')}\np ${i + 1}\n`).join('');
     expect(legendOf(await loadModel(Buffer.from(`${points}f 1 2 3\n`)), { up: 'y' })).toBe('height y: 0 9');
+  });
+
+  test('has no colors of height beside a face that has its own, as no legend would explain them', async () => {
+    const points = SPIRAL.map((point, i) => `v ${point.join(' ')}\np ${i + 1}\n`).join('');
+    const files = { 'a.mtl': 'newmtl red\nKd 1 0 0\n' };
+    const { scene } = await read(`mtllib a.mtl\n${points}usemtl red\nf 1 2 3\n`, '', files);
+    expect(legendOf(scene)).toBe('');
+    expect(render(scene, FRONT).data).toEqual(render(scene, { ...FRONT, colorBy: 'none' }).data);
   });
 
   test('says so if it is a cloud that is colored by height', async () => {
