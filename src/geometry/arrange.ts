@@ -1,4 +1,5 @@
 import { getOrCreate } from '../base/cached.ts';
+import { sharedArray } from '../base/shared-memory.ts';
 import { inRuns, STEP_LENGTH, type Steps } from '../base/steps.ts';
 import type { MeshDraft, Run } from './draft.ts';
 import { Growable } from './growable.ts';
@@ -77,7 +78,7 @@ export function* arrange(draft: MeshDraft, isBad: Uint8Array | undefined): Steps
   const { mostTriangles, hasPolygons, shortFaces } = yield* countFaces(draft);
   const isInOrder = spanLists.flat().every(({ run }, i, all) => i === 0 || run.firstFace >= all[i - 1].faceEnd);
   const cornerPlaces =
-    hasPolygons || shortFaces > 0 || isBad || !isInOrder ? new Uint32Array(mostTriangles * 3) : undefined;
+    hasPolygons || shortFaces > 0 || isBad || !isInOrder ? sharedArray(Uint32Array, mostTriangles * 3) : undefined;
   const diagonals = hasPolygons ? new Uint8Array(mostTriangles) : undefined;
   const hasGroups = draft.runs?.some((run) => run.smoothingGroup !== undefined);
   const smoothingGroups = hasGroups ? new Uint32Array(mostTriangles) : undefined;

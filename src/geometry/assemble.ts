@@ -10,12 +10,15 @@ import { findBadPositions, findUsedPositions, keepRows, narrowPositions } from '
 export function* assembleMesh(draft: MeshDraft): Steps<{ mesh: Mesh } & Faults> {
   const isBad = draft.hasGoodPositions ? undefined : yield* findBadPositions(draft.positions);
   const { cornerPlaces, faults, lines, points, ...arranged } = yield* arrange(draft, isBad);
-  function* byTriangle(indices: Uint32Array): Steps<Uint32Array> {
-    return cornerPlaces
-      ? yield* gatherInto(indices, cornerPlaces, sharedArray(Uint32Array, cornerPlaces.length))
-      : indices;
+  const attributes = listAttributes(draft);
+  for (const [i, attribute] of attributes.entries()) {
+    if (!attribute.indices || !cornerPlaces) continue;
+    const indices = yield* gatherInto(attribute.indices, cornerPlaces, sharedArray(Uint32Array, cornerPlaces.length));
+    attributes[i] = { ...attribute, indices };
   }
-  const triangles = yield* byTriangle(draft.corners ?? new Uint32Array(0));
+  const { corners = new Uint32Array(0) } = draft;
+  // Nothing needs the places after this, and fresh memory is dear.
+  const triangles = cornerPlaces ? yield* gatherInto(corners, cornerPlaces, cornerPlaces) : corners;
 
   const positionCount = draft.positions.length / 3;
   const usesAll = draft.usesAllPositions && faults.dropped + faults.shortFaces === 0;
@@ -23,12 +26,9 @@ export function* assembleMesh(draft: MeshDraft): Steps<{ mesh: Mesh } & Faults> 
   if (used) {
     const newIndexOf = yield* placesOf(used);
     for (const indices of [triangles, lines, points]) yield* gatherInto(newIndexOf, indices, indices);
-  }
-
-  const attributes = listAttributes(draft);
-  for (const [i, attribute] of attributes.entries()) {
-    if (attribute.indices) attributes[i] = { ...attribute, indices: yield* byTriangle(attribute.indices) };
-    else if (used) attributes[i] = { ...attribute, values: keepRows(attribute.values, attribute.width, used) };
+    for (const [i, attribute] of attributes.entries())
+      if (!attribute.indices)
+        attributes[i] = { ...attribute, values: keepRows(attribute.values, attribute.width, used) };
   }
 
   const mesh = createMesh({

@@ -8,6 +8,8 @@ export const MOST_TANGLED_CORNERS = 20_000;
 
 /** The polygon in its own plane, counterclockwise: x and y of each corner. Reused from one polygon to the next. */
 let outline = new Float64Array(64);
+/** Which way the polygon mostly faces: 0 to 2 for x, y and z, and 3 to 5 for their opposites. */
+let facing = 0;
 
 /**
  * Splits the polygon whose position indices are the `size` entries of `corners` from `start` into `size` − 2 triangles.
@@ -22,8 +24,8 @@ export function triangulate(
   out: Uint32Array,
   at: number,
 ): boolean {
-  if (size > 3) flatten(positions, corners, start, size);
-  if (size > 3 && !fanCovers(size)) {
+  if (size > 3 && !fanCovers(positions, corners, start, size)) {
+    flatten(positions, corners, start, size);
     const points = outline.subarray(0, size * 2);
     const isLarge = size > MOST_TANGLED_CORNERS;
     const triangles = completed(isLarge ? triangulateBySweep(points) : earcut(points), size);
@@ -40,51 +42,54 @@ export function triangulate(
 
 /** Bit k says that the edge from corner k of this triangle of `triangulate` to the next is no side of the polygon. */
 export function diagonalsOf(triangles: Uint32Array, at: number, size: number): number {
-  let bits = 0;
-  for (let k = 0; k < 3; k++) {
-    const gap = Math.abs(triangles[at + k] - triangles[at + ((k + 1) % 3)]);
-    if (gap !== 1 && gap !== size - 1) bits |= 1 << k;
-  }
-  return bits;
+  // biome-ignore format: the corners, which ascend
+  const a = triangles[at], b = triangles[at + 1], c = triangles[at + 2];
+  return +(b - a > 1) | (+(c - b > 1) << 1) | (+(c - a < size - 1) << 2);
 }
 
-/** Fills `outline` by dropping the axis along which the polygon's normal is longest. */
-function flatten(positions: Positions, corners: Uint32Array, start: number, size: number): void {
-  if (outline.length < size * 2) outline = new Float64Array(size * 4);
+/**
+ * A fan from the first corner tiles the polygon if none of its triangles is flat or turned over, as seen along the axis
+ * in which the polygon's normal is longest. It leaves that axis in `facing`.
+ */
+function fanCovers(positions: Positions, corners: Uint32Array, start: number, size: number): boolean {
   // Measuring from the first corner keeps the precision of a small polygon far from the origin.
   const first = corners[start] * 3;
-  let normalX = 0;
-  let normalY = 0;
-  let normalZ = 0;
+  const second = corners[start + 1] * 3;
+  // biome-ignore format: the normal, and the side that the next triangle starts with
+  let normalX = 0, normalY = 0, normalZ = 0,
+    ax = positions[second] - positions[first], ay = positions[second + 1] - positions[first + 1], az = positions[second + 2] - positions[first + 2];
+  // A bit for each direction, numbered as `facing` is, toward which all triangles so far are turned.
+  let shared = 0b111_111;
   for (let i = start + 2; i < start + size; i++) {
-    const a = corners[i - 1] * 3;
-    const b = corners[i] * 3;
-    const ax = positions[a] - positions[first];
-    const ay = positions[a + 1] - positions[first + 1];
-    const az = positions[a + 2] - positions[first + 2];
-    const bx = positions[b] - positions[first];
-    const by = positions[b + 1] - positions[first + 1];
-    const bz = positions[b + 2] - positions[first + 2];
-    normalX += ay * bz - az * by;
-    normalY += az * bx - ax * bz;
-    normalZ += ax * by - ay * bx;
+    const next = corners[i] * 3;
+    // biome-ignore format: a side of the triangle, and its normal
+    const bx = positions[next] - positions[first], by = positions[next + 1] - positions[first + 1], bz = positions[next + 2] - positions[first + 2],
+      x = ay * bz - az * by, y = az * bx - ax * bz, z = ax * by - ay * bx;
+    shared &= +(x > 0) | (+(y > 0) << 1) | (+(z > 0) << 2) | (+(x < 0) << 3) | (+(y < 0) << 4) | (+(z < 0) << 5);
+    normalX += x;
+    normalY += y;
+    normalZ += z;
+    ax = bx;
+    ay = by;
+    az = bz;
   }
   const longest = Math.max(Math.abs(normalX), Math.abs(normalY), Math.abs(normalZ));
-  const dropped = longest === Math.abs(normalZ) ? 2 : longest === Math.abs(normalY) ? 1 : 0;
-  const isReversed = (dropped === 2 ? normalZ : dropped === 1 ? normalY : normalX) < 0;
-  const across = (dropped + (isReversed ? 2 : 1)) % 3;
-  const up = 3 - dropped - across;
+  const axis = longest === Math.abs(normalZ) ? 2 : longest === Math.abs(normalY) ? 1 : 0;
+  facing = (axis === 2 ? normalZ : axis === 1 ? normalY : normalX) < 0 ? axis + 3 : axis;
+  return (shared & (1 << facing)) !== 0;
+}
+
+/** Fills `outline` by dropping the axis of `facing`. */
+function flatten(positions: Positions, corners: Uint32Array, start: number, size: number): void {
+  if (outline.length < size * 2) outline = new Float64Array(size * 4);
+  const first = corners[start] * 3;
+  const across = (facing + (facing < 3 ? 1 : 2)) % 3;
+  const up = 3 - (facing % 3) - across;
   for (let i = 0; i < size; i++) {
     const corner = corners[start + i] * 3;
     outline[i * 2] = positions[corner + across] - positions[first + across];
     outline[i * 2 + 1] = positions[corner + up] - positions[first + up];
   }
-}
-
-/** A fan from the first corner tiles the polygon if none of its triangles is flat or turned over. */
-function fanCovers(size: number): boolean {
-  for (let i = 2; i < size; i++) if (doubleArea(outline, 0, i - 1, i) <= 0) return false;
-  return true;
 }
 
 /**

@@ -59,11 +59,11 @@ function closeUp(values: Uint32Array, starts: Uint32Array, from: number, to: num
     if (!(size <= values.length - kept - shift)) throw new InputError(`cell ${cell} does not fit in the list of cells`);
     const end = (kept + size) | 0;
     // A loop of three turns takes twice as long.
-    if (size === 3) {
+    if (size >= 3) {
       values[kept] = values[kept + shift];
       values[kept + 1] = values[kept + 1 + shift];
       values[kept + 2] = values[kept + 2 + shift];
-      kept = end;
+      kept += 3;
     }
     for (; kept < end; kept++) values[kept] = values[kept + shift];
     starts[cell + 1] = kept;

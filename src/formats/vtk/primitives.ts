@@ -1,5 +1,5 @@
 // The polygons, lines and points that show a dataset's cells.
-import { inRuns, type Steps } from '../../base/steps.ts';
+import { finish, inRuns, type Steps } from '../../base/steps.ts';
 import { perCorner, sequence } from '../../geometry/arrays.ts';
 import { CELL_SHAPES, CELL_TYPE } from '../../geometry/cell-shapes.ts';
 import { type CellList, isSolidType } from '../../geometry/cells.ts';
@@ -25,53 +25,51 @@ export interface Primitives {
   readonly hasSolids: boolean;
 }
 
-/** For cells that are all plain faces. It takes over their nodes. */
-export function primitivesOfFaces({ types, starts, nodes }: CellList): Primitives {
-  const sizesOf = (): Uint32Array => starts.subarray(1).map((end, cell) => end - starts[cell]);
-  const faceSizes = nodes.length === 3 * types.length ? undefined : sizesOf();
-  const none = new NodeList().view();
-  let cellOfCorner: Uint32Array | undefined;
-  return {
-    corners: {
-      points: nodes,
-      cells: () => (cellOfCorner ??= perCorner(sequence(types.length), faceSizes ?? sizesOf())),
-    },
-    faceSizes,
-    lines: none,
-    vertices: none,
-    hasSolids: false,
-  };
+function sizesOf({ starts }: CellList): Uint32Array {
+  const sizes = new Uint32Array(starts.length - 1);
+  finish(
+    inRuns(sizes.length, (from, to) => {
+      for (let cell = from; cell < to; cell++) sizes[cell] = starts[cell + 1] - starts[cell];
+    }),
+  );
+  return sizes;
 }
 
-class NodeList {
-  readonly points: Growable<Uint32Array>;
-  readonly cells: Growable<Uint32Array>;
+/** Only fields on cells need `cells`. */
+function drawnNodes(points: Uint32Array, findCells: () => Uint32Array): DrawnNodes {
+  let cells: Uint32Array | undefined;
+  return { points, cells: () => (cells ??= findCells()) };
+}
+
+/** For cells that are all plain faces. It takes over their nodes. */
+export function primitivesOfFaces(cells: CellList): Primitives {
+  const { types, nodes } = cells;
+  const faceSizes = nodes.length === 3 * types.length ? undefined : sizesOf(cells);
+  const corners = drawnNodes(nodes, () => perCorner(sequence(types.length), faceSizes ?? sizesOf(cells)));
+  const none = new NodeList().drawn();
+  return { corners, faceSizes, lines: none, vertices: none, hasSolids: false };
+}
+
+class NodeList extends Growable<Uint32Array> {
+  /** The cells that have added nodes, and how many. */
+  private readonly owners = new Growable(Uint32Array);
+  private readonly counts = new Growable(Uint32Array);
+  private owned = 0;
 
   constructor(capacity = 0) {
-    this.points = new Growable(Uint32Array, capacity);
-    this.cells = new Growable(Uint32Array, capacity);
+    super(Uint32Array, capacity);
   }
 
-  view(): DrawnNodes {
-    return { points: this.points.view(), cells: () => this.cells.view() };
+  /** The nodes since the last call are this cell's. */
+  endCell(cell: number): void {
+    if (this.length === this.owned) return;
+    this.owners.push(cell);
+    this.counts.push(this.length - this.owned);
+    this.owned = this.length;
   }
 
-  add(point: number, cell: number): void {
-    this.points.push(point);
-    this.cells.push(cell);
-  }
-
-  /** The nodes at these places after `start`. */
-  addPatch(nodes: Uint32Array, start: number, patch: readonly number[], cell: number): void {
-    const size = patch.length;
-    const at = this.points.length;
-    const points = this.points.reserve(size);
-    const cells = this.cells.reserve(size);
-    for (let k = 0; k < size; k++) {
-      points[at + k] = nodes[start + patch[k]];
-      cells[at + k] = cell;
-    }
-    this.points.length = this.cells.length = at + size;
+  drawn(): DrawnNodes {
+    return drawnNodes(this.view(), () => perCorner(this.owners.view(), this.counts.view()));
   }
 }
 
@@ -84,8 +82,9 @@ export class CellPrimitives {
 
   constructor(cells: CellList) {
     this.cells = cells;
-    this.corners = new NodeList(cells.nodes.length);
-    this.faceSizes = new Growable(Uint32Array, cells.types.length);
+    // Each node of a strip makes a triangle.
+    this.corners = new NodeList(cells.nodes.length * (cells.types.includes(CELL_TYPE.strip) ? 3 : 1));
+    this.faceSizes = new Growable(Uint32Array, cells.nodes.length);
   }
 
   *find(positions: Float32Array, boxSizes: readonly number[] | undefined, tally: Tally): Steps<Primitives> {
@@ -106,12 +105,13 @@ export class CellPrimitives {
     yield* inRuns(solids.length, (start, end) => {
       for (const [cell, faces] of solids.slice(start, end)) {
         for (const ring of outwardRings(cells, positions, cell, faces)) {
-          for (const point of ring) this.corners.add(point, cell);
+          for (const point of ring) this.corners.push(point);
           this.faceSizes.push(ring.length);
         }
+        this.corners.endCell(cell);
       }
     });
-    const [corners, lines, vertices] = [this.corners, this.lines, this.vertices].map((list) => list.view());
+    const [corners, lines, vertices] = [this.corners, this.lines, this.vertices].map((list) => list.drawn());
     return { corners, faceSizes: this.faceSizes.view(), lines, vertices, hasSolids };
   }
 
@@ -124,35 +124,46 @@ export class CellPrimitives {
     const size = starts[cell + 1] - start;
     const shape = CELL_SHAPES[type];
     if (shape) {
-      const { patches } = shape.faces[0];
-      for (let i = 0; i < patches.length; i++) this.addFace(cell, patches[i]);
+      for (const patch of shape.faces[0].patches) {
+        for (let k = 0; k < patch.length; k++) corners.push(nodes[start + patch[k]]);
+        faceSizes.push(patch.length);
+      }
     } else if (type === CELL_TYPE.polygon) {
-      for (let k = 0; k < size; k++) corners.add(nodes[start + k], cell);
+      for (let k = 0; k < size; k++) corners.push(nodes[start + k]);
       faceSizes.push(size);
     } else if (type === CELL_TYPE.quadraticPolygon) {
       // The corners come first, and then the middles of the sides.
-      for (let k = 0; k < size; k++) corners.add(nodes[start + (k >> 1) + (k % 2) * (size >> 1)], cell);
+      for (let k = 0; k < size; k++) corners.push(nodes[start + (k >> 1) + (k % 2) * (size >> 1)]);
       faceSizes.push(size);
     } else if (type === CELL_TYPE.strip) {
-      for (let k = 2; k < size; k++) {
-        // A strip turns a corner by repeating a point.
-        const [a, b, c] = [nodes[start + k - 2], nodes[start + k - 1], nodes[start + k]];
-        if (a !== b && b !== c && c !== a) this.addFace(cell, k % 2 ? [k - 1, k - 2, k] : [k - 2, k - 1, k]);
-      }
+      const end = unrollStrip(nodes, start, size, corners.reserve(3 * size), corners.length);
+      faceSizes.padTo(faceSizes.length + (end - corners.length) / 3, 3);
+      corners.length = end;
     } else if (type === CELL_TYPE.vertices) {
-      for (let k = 0; k < size; k++) vertices.add(nodes[start + k], cell);
+      for (let k = 0; k < size; k++) vertices.push(nodes[start + k]);
     } else if (type !== CELL_TYPE.empty) {
       const last = (type === SEGMENT_TYPE ? Math.min(size, 2) : size) - 1;
       for (let k = 1; k <= last; k++) {
-        lines.add(nodes[start + (type === CURVE_TYPE && k > 1 ? k : k - 1)], cell);
-        lines.add(nodes[start + (type !== CURVE_TYPE ? k : k === last ? 1 : k + 1)], cell);
+        lines.push(nodes[start + (type === CURVE_TYPE && k > 1 ? k : k - 1)]);
+        lines.push(nodes[start + (type !== CURVE_TYPE ? k : k === last ? 1 : k + 1)]);
       }
     }
+    corners.endCell(cell);
+    lines.endCell(cell);
+    vertices.endCell(cell);
   }
+}
 
-  private addFace(cell: number, patch: readonly number[]): void {
-    const { starts, nodes } = this.cells;
-    this.corners.addPatch(nodes, starts[cell], patch, cell);
-    this.faceSizes.push(patch.length);
+/** Writes a strip's triangles from `at` on, all wound as its first, and gives where they end. */
+function unrollStrip(nodes: Uint32Array, start: number, size: number, out: Uint32Array, at: number): number {
+  for (let k = 0; k < size - 2; k++) {
+    // biome-ignore format: the three corners
+    const a = nodes[start + k + (k & 1)], b = nodes[start + k + 1 - (k & 1)], c = nodes[start + k + 2];
+    // A strip turns a corner by repeating a point.
+    if (a === b || b === c || c === a) continue;
+    out[at++] = a;
+    out[at++] = b;
+    out[at++] = c;
   }
+  return at;
 }
