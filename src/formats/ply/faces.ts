@@ -1,25 +1,21 @@
 import type { Run } from '../../geometry/draft.ts';
 import { Growable } from '../../geometry/growable.ts';
 import { type Attribute, NO_VALUE } from '../../geometry/mesh.ts';
+import { unrollStrip } from '../../geometry/strips.ts';
 import type { List } from './table.ts';
 
-/** The triangles of strips, in which −1 starts a new strip and every other triangle is turned over. */
+/** The triangles of strips, in which −1 starts a new strip. */
 export function trianglesOfStrips({ lengths, items }: List<Uint32Array>, rows: number): Uint32Array {
   const indices = items.values;
   const triangles = new Growable(Uint32Array, items.length * 3);
   for (let row = 0, at = 0; row < rows; row++) {
-    for (let start = at, end = at + lengths[row]; at < end; at++) {
-      if (indices[at] === NO_VALUE) start = at + 1;
-      if (at - start < 2) continue;
-      const turn = (at - start) & 1;
-      const a = indices[at - 2 + turn];
-      const b = indices[at - 1 - turn];
-      // A repeated vertex only joins one strip to the next.
-      if (a === b || a === indices[at] || b === indices[at]) continue;
-      triangles.push(a);
-      triangles.push(b);
-      triangles.push(indices[at]);
+    let start = at;
+    for (const end = at + lengths[row]; at < end; at++) {
+      if (indices[at] !== NO_VALUE) continue;
+      unrollStrip(indices, start, at, triangles);
+      start = at + 1;
     }
+    unrollStrip(indices, start, at, triangles);
   }
   return triangles.view();
 }

@@ -5,6 +5,7 @@ import { CELL_SHAPES, CELL_TYPE } from '../../geometry/cell-shapes.ts';
 import { type CellList, isSolidType } from '../../geometry/cells.ts';
 import { Growable } from '../../geometry/growable.ts';
 import { findOuterFaces, type OuterFaces, outwardRings } from '../../geometry/outer-faces.ts';
+import { unrollStrip } from '../../geometry/strips.ts';
 import { samePositionSteps } from '../../geometry/weld.ts';
 import type { Tally } from '../tally.ts';
 import { CURVE_TYPE, SEGMENT_TYPE } from './cell-types.ts';
@@ -136,9 +137,7 @@ export class CellPrimitives {
       for (let k = 0; k < size; k++) corners.push(nodes[start + (k >> 1) + (k % 2) * (size >> 1)]);
       faceSizes.push(size);
     } else if (type === CELL_TYPE.strip) {
-      const end = unrollStrip(nodes, start, size, corners.reserve(3 * size), corners.length);
-      faceSizes.padTo(faceSizes.length + (end - corners.length) / 3, 3);
-      corners.length = end;
+      faceSizes.padTo(faceSizes.length + unrollStrip(nodes, start, start + size, corners), 3);
     } else if (type === CELL_TYPE.vertices) {
       for (let k = 0; k < size; k++) vertices.push(nodes[start + k]);
     } else if (type !== CELL_TYPE.empty) {
@@ -152,18 +151,4 @@ export class CellPrimitives {
     lines.endCell(cell);
     vertices.endCell(cell);
   }
-}
-
-/** Writes a strip's triangles from `at` on, all wound as its first, and gives where they end. */
-function unrollStrip(nodes: Uint32Array, start: number, size: number, out: Uint32Array, at: number): number {
-  for (let k = 0; k < size - 2; k++) {
-    // biome-ignore format: the three corners
-    const a = nodes[start + k + (k & 1)], b = nodes[start + k + 1 - (k & 1)], c = nodes[start + k + 2];
-    // A strip turns a corner by repeating a point.
-    if (a === b || b === c || c === a) continue;
-    out[at++] = a;
-    out[at++] = b;
-    out[at++] = c;
-  }
-  return at;
 }
