@@ -41,16 +41,13 @@ export function marginOf({ frame, style, instances, hasRelief }: Plan): number {
   return margin;
 }
 
-/**
- * The rows of each band. The margins above and below one are drawn for their depth, and are together at most 2/3 as high
- * as it is. A splat's shape depends on the picture's size, so a picture with any stays whole.
- */
+/** The rows of each band. Its margins are drawn for their depth, and are together at most 2/3 as high as it is. */
 export function cutIntoBands({ frame, instances: { meshes } }: Plan, margin: number, fewestSamples: number): Range[] {
   const { width, height } = frame.wholeLens;
   const primitives = meshes.reduce((sum, mesh) => sum + primitiveCount(mesh), 0);
   const samples = Math.max(fewestSamples, SAMPLES_PER_PRIMITIVE * primitives);
   const fewestRows = Math.max(samples / (width * frame.samplesPerSide ** 2), 3 * margin);
-  const count = meshes.some(({ splats }) => splats) ? 1 : Math.max(Math.floor(height / fewestRows), 1);
+  const count = Math.max(Math.floor(height / fewestRows), 1);
   // With equal heights, the bands reuse the same buffers.
   const rows = Math.ceil(height / count / PATTERN_PERIOD) * PATTERN_PERIOD;
   const bandAt = (index: number): Range => ({ start: index * rows, end: Math.min((index + 1) * rows, height) });

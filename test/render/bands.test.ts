@@ -7,7 +7,9 @@ import { createFrame } from '../../src/render/frame.ts';
 import { Renderer } from '../../src/render/renderer.ts';
 import { createNode, createScene } from '../../src/scene/scene.ts';
 import { resolveView } from '../../src/scene/view.ts';
-import { box, dots, node, range, sphere } from './support.ts';
+import { read } from '../support/models.ts';
+import { randomSplats, splatPly } from '../support/splat-files.ts';
+import { box, dots, node, range, seeded, sphere } from './support.ts';
 
 const CANVAS = { width: 240, height: 390, pixelAspect: 1 };
 const { scene: locomotive } = await loadModelFile('models/locomotive.obj');
@@ -44,6 +46,16 @@ test('bands leave no seam where occlusion comes from a smaller picture', () => {
   expect(occlusionShrink(createFrame(locomotive, view, canvas, {}))).toBe(2);
   expect(bands.count).toBeGreaterThan(2);
   expect(Buffer.concat(range(bands.count).map((i) => bands.run(i).data)).equals(whole)).toBe(true);
+});
+
+test('bands of splats differ from the whole picture only by rounding', async () => {
+  const { scene } = await read(splatPly(randomSplats(300, seeded(5))));
+  const view = resolveView(scene, { zoom: 2.5, background: [0, 0, 0] });
+  const whole = new Renderer().render(scene, view, CANVAS).data;
+  const bands = new Renderer().inBands(scene, view, CANVAS, 100_000);
+  const joined = Buffer.concat(range(bands.count).map((i) => bands.run(i).data));
+  expect(bands.count).toBeGreaterThan(2);
+  expect(whole.filter((byte, i) => !(Math.abs(byte - joined[i]) <= 1)).length).toBe(0);
 });
 
 test('a picture larger than a 4K screen lands in its part of a page, band below band', () => {

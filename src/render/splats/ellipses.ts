@@ -50,7 +50,8 @@ export class Ellipses {
     yield* inRuns(mesh.points.length, (start, end) => this.addRun(mesh, start, end, toView, frame));
   }
 
-  private addRun(mesh: Mesh, start: number, end: number, m: Matrix, { sampleLens: lens, isMoving }: Frame): void {
+  private addRun(mesh: Mesh, start: number, end: number, m: Matrix, frame: Frame): void {
+    const { sampleLens: lens, wholeLens, samplesPerSide, isMoving } = frame;
     const blur = isMoving ? MOVING_BLUR : BLUR;
     // This part of the blur makes a splat fainter as it makes it wider (Yu et al. 2024, "Mip-Splatting").
     const faded = mesh.isAntialiased ? blur : isMoving ? blur - MOVING_DILATION : 0;
@@ -59,6 +60,9 @@ export class Ellipses {
     const arrays = splatArraysOf(mesh);
     const { positions, splats } = arrays;
     const { width, height, centerX, centerY, scaleX, scaleY, perspective, nearW } = lens;
+    // The guard lies around the whole picture, so that a splat has one shape in all bands.
+    const guardTop = (-GUARD * wholeLens.height - wholeLens.centerY) * samplesPerSide;
+    const guardBottom = guardTop + (1 + 2 * GUARD) * wholeLens.height * samplesPerSide;
     // biome-ignore format: the matrix, laid out as one
     const m0 = m[0], m1 = m[1], m2 = m[2], m3 = m[3],
       m4 = m[4], m5 = m[5], m6 = m[6], m7 = m[7],
@@ -79,7 +83,7 @@ export class Ellipses {
 
       // u and v say how the grid's x and y change with the position.
       const leanX = (clamp(gridX, -GUARD * width, (1 + GUARD) * width) - centerX) * perspective;
-      const leanY = (clamp(gridY, -GUARD * height, (1 + GUARD) * height) - centerY) * perspective;
+      const leanY = clamp(gridY - centerY, guardTop, guardBottom) * perspective;
       // biome-ignore format: two vectors, and the covariance
       const u0 = scaleX * m0 + leanX * m8, u1 = scaleX * m1 + leanX * m9, u2 = scaleX * m2 + leanX * m10,
         v0 = scaleY * m4 + leanY * m8, v1 = scaleY * m5 + leanY * m9, v2 = scaleY * m6 + leanY * m10,
