@@ -16,7 +16,7 @@ export class OpenFile implements LazyContent {
   private buffer = new Uint8Array(0);
   private all?: Promise<Uint8Array>;
 
-  /** `progress` hears how `whole` gets on. */
+  /** `progress` hears how `whole` and `copyTo` get on. */
   constructor(descriptor: number, length: number, progress?: ProgressCallback) {
     this.descriptor = descriptor;
     this.length = length;
@@ -32,7 +32,7 @@ export class OpenFile implements LazyContent {
   }
 
   whole(): Promise<Uint8Array> {
-    this.all ??= this.readAll();
+    this.all ??= this.copyTo(new Uint8Array(Buffer.allocUnsafeSlow(this.length).buffer));
     return this.all;
   }
 
@@ -40,8 +40,7 @@ export class OpenFile implements LazyContent {
     closeSync(this.descriptor);
   }
 
-  private async readAll(): Promise<Uint8Array> {
-    const bytes = new Uint8Array(Buffer.allocUnsafeSlow(this.length).buffer);
+  async copyTo(bytes: Uint8Array): Promise<Uint8Array> {
     for (let start = 0; start < bytes.length; start += BYTES_BETWEEN_PAUSES) {
       const part = bytes.subarray(start, start + BYTES_BETWEEN_PAUSES);
       if (part.length < LEAST_SHARED_BYTES) this.fill(part, start);

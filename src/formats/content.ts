@@ -7,6 +7,8 @@ export interface LazyContent {
   subarray(start: number, end: number): Uint8Array;
   /** All the bytes, to keep. */
   whole(): Promise<Uint8Array>;
+  /** Fills an array of its length, and gives that back. */
+  copyTo(bytes: Uint8Array): Promise<Uint8Array>;
 }
 
 /** The bytes of a model. Those from a pipe or an archive are in memory already. */

@@ -3,6 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { OpenFile } from '../../src/files/open-file.ts';
+import { seeded } from '../render/support.ts';
+import { meshOf } from '../support/models.ts';
+import { dotSplat, randomSplats } from '../support/splat-files.ts';
 
 function opened(bytes: Uint8Array) {
   const folder = mkdtempSync(join(tmpdir(), 'ttymesh-'));
@@ -25,4 +28,12 @@ test('a file is read whole or in pieces, and says so if it shrinks meanwhile', a
   const unread = opened(bytes);
   truncateSync(unread.path, 2_000_000);
   await expect(unread.file.whole()).rejects.toThrow('became shorter');
+});
+
+test('a large .splat file is unpacked in place, and no splat overwrites a record that is still to be read', async () => {
+  const few = Buffer.from(dotSplat(randomSplats(7, seeded(1))));
+  const expected = (await meshOf(few, 'few.splat')).splats.values;
+  const { values } = (await meshOf(opened(Buffer.alloc(few.length * 5000, few)).file, 'many.splat')).splats;
+  expect(values).toHaveLength(expected.length * 5000);
+  expect(values.every((value, i) => value === expected[i % expected.length])).toBe(true);
 });

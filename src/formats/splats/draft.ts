@@ -25,9 +25,11 @@ export type UnpackSplat = (index: number, splat: Float64Array) => void;
 
 const splat = new Float64Array(UNPACKED_WIDTH);
 
-/** A cloud of the centers, with the splats as its attributes. */
-export function* draftOfSplats(count: number, unpack: UnpackSplat): Steps<FileDraft> {
-  const [positions, splats] = [3, SPLAT_WIDTH].map((width) => sharedArray(Float32Array, count * width));
+export const roomForSplats = (count: number): Float32Array => sharedArray(Float32Array, count * SPLAT_WIDTH);
+
+/** A cloud of the centers, with the splats as its attributes. Each splat is written once it has been unpacked. */
+export function* draftOfSplats(count: number, unpack: UnpackSplat, splats = roomForSplats(count)): Steps<FileDraft> {
+  const positions = sharedArray(Float32Array, count * 3);
   let hasGoodPositions = true;
   yield* inRuns(count, (from, to) => {
     for (let i = from; i < to; i++) {

@@ -5,27 +5,35 @@ import type { Content } from '../content.ts';
 import { checkPrimitiveCount } from '../limits.ts';
 import { type ParsedModel, type ReadContext, runWithPauses } from '../reader.ts';
 import { meshOfDraft, modelOfMesh } from '../single-mesh.ts';
-import { COLOR, draftOfSplats, OPACITY, POSITION, ROTATION, SCALES, TRAINED_VIEW } from './draft.ts';
+import {
+  COLOR,
+  draftOfSplats,
+  OPACITY,
+  POSITION,
+  ROTATION,
+  roomForSplats,
+  SCALES,
+  TRAINED_VIEW,
+  type UnpackSplat,
+} from './draft.ts';
 
 const RECORD_BYTES = 32;
 const BYTE = 1 / 255;
-const RECORDS_IN_A_PIECE = 4096;
 
 export async function readSplat(content: Content, context: ReadContext): Promise<ParsedModel> {
   if (content.length % RECORD_BYTES > 0)
     throw new InputError('cut off, or no .splat file: its size is no multiple of 32 bytes');
   const count = content.length / RECORD_BYTES;
   checkPrimitiveCount(count);
-  const pieceAt = (first: number): DataView =>
-    dataViewOver(content.subarray(first * RECORD_BYTES, (first + RECORDS_IN_A_PIECE) * RECORD_BYTES));
-  let piece: DataView;
-  function unpack(index: number, splat: Float64Array): void {
-    const record = index % RECORDS_IN_A_PIECE;
-    if (record === 0) piece = pieceAt(index);
-    unpackRecord(piece, record * RECORD_BYTES, splat);
-  }
+  // A splat is longer than its record. So records that lie at the end of the splats are read before those reach them.
+  const splats = roomForSplats(count);
+  const bytes = new Uint8Array(splats.buffer, splats.byteLength - content.length);
+  if ('copyTo' in content) await content.copyTo(bytes);
+  else bytes.set(content);
+  const records = dataViewOver(bytes);
+  const unpack: UnpackSplat = (index, splat) => unpackRecord(records, index * RECORD_BYTES, splat);
   const notes: string[] = [];
-  const draft = await runWithPauses(draftOfSplats(count, unpack), context, 0);
+  const draft = await runWithPauses(draftOfSplats(count, unpack, splats), context, 0);
   return modelOfMesh('splat', await runWithPauses(meshOfDraft(draft, notes), context), notes, TRAINED_VIEW);
 }
 
