@@ -10,7 +10,7 @@ import { penWidth } from './ink/pen.ts';
 import { pointWidth } from './ink/points.ts';
 import type { Plan } from './pipeline.ts';
 
-/** A large picture as strips from the top down. They can be drawn in any order, and together equal the whole. */
+/** A large picture as strips from the top down. They can be drawn in any order, and together equal the whole, splats to rounding. */
 export interface Bands {
   readonly count: number;
   /** Into a new image. */
@@ -34,7 +34,7 @@ export function marginOf({ frame, style, instances, hasRelief }: Plan): number {
   for (const width of pens) if (width > 0) margin = Math.max(margin, Math.ceil(width) + 3);
   for (let i = 0; i < instances.count; i++) {
     const mesh = instances.meshes[i];
-    if (mesh.points.length === 0 && style.marks !== 'vertices') continue;
+    if (mesh.splats || (mesh.points.length === 0 && style.marks !== 'vertices')) continue;
     const width = pointWidth(frame, mesh, instances.matrixOf(i, frame.camera.toView), mesh.points.length === 0);
     margin = Math.max(margin, cloudReach(frame, width) + 1);
   }

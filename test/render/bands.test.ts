@@ -48,9 +48,15 @@ test('bands leave no seam where occlusion comes from a smaller picture', () => {
   expect(Buffer.concat(range(bands.count).map((i) => bands.run(i).data)).equals(whole)).toBe(true);
 });
 
-test('bands of splats differ from the whole picture only by rounding', async () => {
-  const { scene } = await read(splatPly(randomSplats(300, seeded(5))));
-  const view = resolveView(scene, { zoom: 2.5, background: [0, 0, 0] });
+const SPLATS = randomSplats(300, seeded(5));
+const withDistantSplat = SPLATS.with(0, { ...SPLATS[0], position: [0, 0.8, 1e6] });
+
+test.each([
+  ['that reach past the picture', SPLATS, { zoom: 2.5 }],
+  ['of which one is far away', withDistantSplat, { ortho: true, view: 'back' }],
+])('bands of splats %s differ from the whole only by rounding', async (_, splats, choices) => {
+  const { scene } = await read(splatPly(splats));
+  const view = resolveView(scene, { ...choices, background: [0, 0, 0] });
   const whole = new Renderer().render(scene, view, CANVAS).data;
   const bands = new Renderer().inBands(scene, view, CANVAS, 100_000);
   const joined = Buffer.concat(range(bands.count).map((i) => bands.run(i).data));

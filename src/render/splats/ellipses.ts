@@ -38,8 +38,17 @@ const DIGIT_BITS = 12;
 export class Ellipses {
   count = 0;
   values = new Float32Array(0);
+  /** The depths that sorting tells apart. Splats off the grid count too, so that all bands sort alike. */
+  private near = -Infinity;
+  private far = Infinity;
   /** Room for sorting. */
   private lists = new Uint32Array(0);
+
+  clear(): void {
+    this.count = 0;
+    this.near = -Infinity;
+    this.far = Infinity;
+  }
 
   *add(mesh: Mesh, toView: Matrix, frame: Frame): Steps {
     const most = this.count + mesh.points.length;
@@ -103,6 +112,9 @@ export class Ellipses {
       const ratio =
         opacity / (isMoving ? (determinant < SMALL_SPLAT ? FAINTEST_SMALL : FAINTEST_LARGE) : FAINTEST_SPLAT);
       const reach = REACHES[((isMoving && ratio < 4 ? 4 : ratio) * REACH_STEPS) | 0];
+      const depth = Math.fround(z * inverseW);
+      if (depth > this.near) this.near = depth;
+      if (depth < this.far) this.far = depth;
       const outsideX = Math.abs(gridX - width / 2) - width / 2;
       const outsideY = Math.abs(gridY - height / 2) - height / 2;
       if (outsideX * Math.abs(outsideX) > reach * xx || outsideY * Math.abs(outsideY) > reach * yy) continue;
@@ -110,7 +122,7 @@ export class Ellipses {
       const at = this.count++ * ELLIPSE_WIDTH;
       values[at] = gridX;
       values[at + 1] = gridY;
-      values[at + 2] = z * inverseW;
+      values[at + 2] = depth;
       values[at + 3] = xx;
       values[at + 4] = xy;
       values[at + 5] = yy;
@@ -122,18 +134,10 @@ export class Ellipses {
 
   /** Their numbers from near to far. */
   *sorted(): Steps<Uint32Array> {
-    const { count, values } = this;
+    const { count, values, near, far } = this;
     const [items, keys, spareItems, spareKeys] = [0, 1, 2, 3].map((k) =>
       this.lists.subarray(k * count, (k + 1) * count),
     );
-    let [near, far] = [-Infinity, Infinity];
-    yield* inRuns(count, (start, end) => {
-      for (let i = start; i < end; i++) {
-        const depth = values[i * ELLIPSE_WIDTH + 2];
-        if (depth > near) near = depth;
-        if (depth < far) far = depth;
-      }
-    });
     const scale = (2 ** (2 * DIGIT_BITS) - 1) / (near - far || 1);
     yield* inRuns(count, (start, end) => {
       for (let i = start; i < end; i++) {

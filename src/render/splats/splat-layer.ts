@@ -57,7 +57,7 @@ export class SplatLayer {
   *draw(frame: Frame, instances: InstanceList, faces: Float32Array, ink: Float32Array, film: Film): Steps {
     const { ellipses } = this;
     const { width, height } = frame.sampleLens;
-    ellipses.count = 0;
+    ellipses.clear();
     this.isAlone = true;
     for (let instance = 0; instance < instances.count; instance++) {
       const mesh = instances.meshes[instance];
