@@ -8,13 +8,15 @@ export const MOST_TANGLED_CORNERS = 20_000;
 
 /** The polygon in its own plane, counterclockwise: x and y of each corner. Reused from one polygon to the next. */
 let outline = new Float64Array(64);
-/** Which way the polygon mostly faces: 0 to 2 for x, y and z, and 3 to 5 for their opposites. */
-let facing = 0;
+
+/** Which way a polygon mostly faces: 0 to 2 for x, y and z, and 3 to 5 for their opposites. */
+type Facing = number;
+const FAN_COVERS = -1;
 
 /**
  * Splits the polygon whose position indices are the `size` entries of `corners` from `start` into `size` − 2 triangles.
- * Writes them into `out` from `at` as triples of places in `corners`, wound as the polygon is. Returns false if they
- * overlap because the polygon crosses or touches itself and has over MOST_TANGLED_CORNERS.
+ * Writes them into `out` from `at` as ascending triples of places in `corners`, so wound as the polygon is. Returns false
+ * if they overlap because the polygon crosses or touches itself and has over MOST_TANGLED_CORNERS.
  */
 export function triangulate(
   positions: Positions,
@@ -24,8 +26,9 @@ export function triangulate(
   out: Uint32Array,
   at: number,
 ): boolean {
-  if (size > 3 && !fanCovers(positions, corners, start, size)) {
-    flatten(positions, corners, start, size);
+  const facing = size > 3 ? tryFan(positions, corners, start, size) : FAN_COVERS;
+  if (facing !== FAN_COVERS) {
+    flatten(positions, corners, start, size, facing);
     const points = outline.subarray(0, size * 2);
     const isLarge = size > MOST_TANGLED_CORNERS;
     const triangles = completed(isLarge ? triangulateBySweep(points) : earcut(points), size);
@@ -42,23 +45,23 @@ export function triangulate(
 
 /** Bit k says that the edge from corner k of this triangle of `triangulate` to the next is no side of the polygon. */
 export function diagonalsOf(triangles: Uint32Array, at: number, size: number): number {
-  // biome-ignore format: the corners, which ascend
+  // biome-ignore format: the three corners
   const a = triangles[at], b = triangles[at + 1], c = triangles[at + 2];
   return +(b - a > 1) | (+(c - b > 1) << 1) | (+(c - a < size - 1) << 2);
 }
 
 /**
  * A fan from the first corner tiles the polygon if none of its triangles is flat or turned over, as seen along the axis
- * in which the polygon's normal is longest. It leaves that axis in `facing`.
+ * in which the polygon's normal is longest. If it does not, this gives the polygon's facing.
  */
-function fanCovers(positions: Positions, corners: Uint32Array, start: number, size: number): boolean {
+function tryFan(positions: Positions, corners: Uint32Array, start: number, size: number): Facing | typeof FAN_COVERS {
   // Measuring from the first corner keeps the precision of a small polygon far from the origin.
   const first = corners[start] * 3;
   const second = corners[start + 1] * 3;
   // biome-ignore format: the normal, and the side that the next triangle starts with
   let normalX = 0, normalY = 0, normalZ = 0,
     ax = positions[second] - positions[first], ay = positions[second + 1] - positions[first + 1], az = positions[second + 2] - positions[first + 2];
-  // A bit for each direction, numbered as `facing` is, toward which all triangles so far are turned.
+  // A bit for each facing that all triangles so far have.
   let shared = 0b111_111;
   for (let i = start + 2; i < start + size; i++) {
     const next = corners[i] * 3;
@@ -75,12 +78,12 @@ function fanCovers(positions: Positions, corners: Uint32Array, start: number, si
   }
   const longest = Math.max(Math.abs(normalX), Math.abs(normalY), Math.abs(normalZ));
   const axis = longest === Math.abs(normalZ) ? 2 : longest === Math.abs(normalY) ? 1 : 0;
-  facing = (axis === 2 ? normalZ : axis === 1 ? normalY : normalX) < 0 ? axis + 3 : axis;
-  return (shared & (1 << facing)) !== 0;
+  const facing = (axis === 2 ? normalZ : axis === 1 ? normalY : normalX) < 0 ? axis + 3 : axis;
+  return (shared & (1 << facing)) !== 0 ? FAN_COVERS : facing;
 }
 
 /** Fills `outline` by dropping the axis of `facing`. */
-function flatten(positions: Positions, corners: Uint32Array, start: number, size: number): void {
+function flatten(positions: Positions, corners: Uint32Array, start: number, size: number, facing: Facing): void {
   if (outline.length < size * 2) outline = new Float64Array(size * 4);
   const first = corners[start] * 3;
   const across = (facing + (facing < 3 ? 1 : 2)) % 3;

@@ -32,8 +32,8 @@ test('a file is read whole or in pieces, and says so if it shrinks meanwhile', a
 
 test('a large .splat file is unpacked in place, and no splat overwrites a record that is still to be read', async () => {
   const few = Buffer.from(dotSplat(randomSplats(7, seeded(1))));
-  const expected = (await meshOf(few, 'few.splat')).splats.values;
-  const { values } = (await meshOf(opened(Buffer.alloc(few.length * 5000, few)).file, 'many.splat')).splats;
+  const expected = (await meshOf(few, '.splat')).splats.values;
+  const { values } = (await meshOf(opened(Buffer.alloc(few.length * 5000, few)).file, '.splat')).splats;
   expect(values).toHaveLength(expected.length * 5000);
   expect(values.every((value, i) => value === expected[i % expected.length])).toBe(true);
 });

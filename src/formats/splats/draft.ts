@@ -27,7 +27,10 @@ const splat = new Float64Array(UNPACKED_WIDTH);
 
 export const roomForSplats = (count: number): Float32Array => sharedArray(Float32Array, count * SPLAT_WIDTH);
 
-/** A cloud of the centers, with the splats as its attributes. Each splat is written once it has been unpacked. */
+/**
+ * A cloud of the centers, with the splats as its attributes. They are written in order, each after it has been unpacked,
+ * so `splats` may hold the records that are still to come.
+ */
 export function* draftOfSplats(count: number, unpack: UnpackSplat, splats = roomForSplats(count)): Steps<FileDraft> {
   const positions = sharedArray(Float32Array, count * 3);
   let hasGoodPositions = true;

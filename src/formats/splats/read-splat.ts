@@ -28,7 +28,7 @@ export async function readSplat(content: Content, context: ReadContext): Promise
   // A splat is longer than its record. So records that lie at the end of the splats are read before those reach them.
   const splats = roomForSplats(count);
   const bytes = new Uint8Array(splats.buffer, splats.byteLength - content.length);
-  if ('copyTo' in content) await content.copyTo(bytes);
+  if ('whole' in content) await content.copyTo(bytes);
   else bytes.set(content);
   const records = dataViewOver(bytes);
   const unpack: UnpackSplat = (index, splat) => unpackRecord(records, index * RECORD_BYTES, splat);

@@ -3,9 +3,10 @@ import { InputError } from '../../base/errors.ts';
 import { inRuns, type Steps } from '../../base/steps.ts';
 import { counted } from '../../base/words.ts';
 import { CELL_SHAPES, CELL_TYPE } from '../../geometry/cell-shapes.ts';
-import { type CellList, cellFaces, isSolidType, ringOfPatch } from '../../geometry/cells.ts';
+import type { CellList } from '../../geometry/cells.ts';
 import { noSuchVertex } from '../single-mesh.ts';
 import type { Tally } from '../tally.ts';
+import { unfoldTetrahedron } from './collapsed-cells.ts';
 import { forEachNodeRun, type VtkArray, type VtkDataset } from './dataset.ts';
 import type { VtkReals } from './numbers.ts';
 
@@ -44,32 +45,6 @@ function drawnType(type: number, nodeCount: number, tally: Tally): number {
   return linear;
 }
 
-/** Of a hexahedron, a wedge or a pyramid. */
-const [LEAST_LINEAR_NODES, MOST_LINEAR_NODES] = [5, 8];
-
-/**
- * LS-DYNA writes a tetrahedron as the hexahedron `a b c d d d d d`. Two of its sides are then one folded quad, which
- * would match no neighbor's face, and might be split along the wrong diagonal.
- */
-function unfoldTetrahedron(cells: CellList, cell: number): void {
-  const { types, starts, nodes } = cells;
-  const start = starts[cell];
-  const count = CELL_SHAPES[types[cell]]?.nodeCount ?? 0;
-  if (count < LEAST_LINEAR_NODES || count > MOST_LINEAR_NODES || !isSolidType(types[cell])) return;
-  let distinct = 0;
-  for (let at = start; at < start + count && distinct <= 4; at++) {
-    let first = start;
-    while (nodes[first] !== nodes[at]) first++;
-    if (first === at) distinct++;
-  }
-  if (distinct !== 4) return;
-  const rings = cellFaces(cells, cell).map(({ corners }) => ringOfPatch(cells, cell, corners));
-  const folded = rings.find((ring) => new Set(ring).size === 4);
-  if (!folded || !rings.some((ring) => ring.length === 3)) return;
-  nodes.set(folded, start);
-  types[cell] = CELL_TYPE.tetrahedron;
-}
-
 /** The bits of `vtkGhostType` for a cell that is duplicate, refined or hidden, and for a hidden point. */
 const [UNSEEN_CELL, HIDDEN_POINT] = [1 | 8 | 32, 2];
 
@@ -101,7 +76,7 @@ function isPlainRun({ types, starts, nodes }: CellList, pointCount: number, from
 }
 
 /**
- * Changes the types in place. Ghost cells, and those that cannot be drawn, become empty. It returns whether all cells
+ * Changes the cells in place. Ghost cells, and those that cannot be drawn, become empty. It returns whether all cells
  * are plain faces, as in most surfaces.
  */
 export function* settleCells({ points, cells, pointData, cellData }: VtkDataset, tally: Tally): Steps<boolean> {

@@ -58,7 +58,7 @@ function closeUp(values: Uint32Array, starts: Uint32Array, from: number, to: num
     const size = values[kept + cell];
     if (!(size <= values.length - kept - shift)) throw new InputError(`cell ${cell} does not fit in the list of cells`);
     const end = (kept + size) | 0;
-    // A loop of three turns takes twice as long.
+    // The first three are moved apart, as so short a loop takes twice as long.
     if (size >= 3) {
       values[kept] = values[kept + shift];
       values[kept + 1] = values[kept + 1 + shift];

@@ -26,6 +26,7 @@ export interface Primitives {
   readonly hasSolids: boolean;
 }
 
+/** In runs, as one long loop would wait for the compiler. */
 function sizesOf({ starts }: CellList): Uint32Array {
   const sizes = new Uint32Array(starts.length - 1);
   finish(
@@ -84,8 +85,9 @@ export class CellPrimitives {
   constructor(cells: CellList) {
     this.cells = cells;
     // Each node of a strip makes a triangle.
-    this.corners = new NodeList(cells.nodes.length * (cells.types.includes(CELL_TYPE.strip) ? 3 : 1));
-    this.faceSizes = new Growable(Uint32Array, cells.nodes.length);
+    const hasStrips = cells.types.includes(CELL_TYPE.strip);
+    this.corners = new NodeList(cells.nodes.length * (hasStrips ? 3 : 1));
+    this.faceSizes = new Growable(Uint32Array, (hasStrips ? cells.nodes : cells.types).length);
   }
 
   *find(positions: Float32Array, boxSizes: readonly number[] | undefined, tally: Tally): Steps<Primitives> {
