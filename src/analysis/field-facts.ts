@@ -39,8 +39,8 @@ function shortest(value: number): number {
   return decimals.find((decimal) => Math.fround(decimal) === Math.fround(value)) ?? value;
 }
 
-const asInFile = (value: number, { offset }: DataField): number =>
-  offset === undefined ? shortest(value) : Number((offset + shortest(value)).toPrecision(16));
+const asInFile = (value: number, { offset = 0, factor }: DataField): number =>
+  Number((offset + (factor ?? 1) * shortest(value)).toPrecision(factor ? 15 : offset ? 16 : 17));
 
 const finiteOrNull = (value: number): number | null => (Number.isFinite(value) ? value : null);
 

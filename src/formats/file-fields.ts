@@ -19,6 +19,10 @@ const LARGEST_EXACT = 2 ** 24;
 const ROUNDING_SHARE = 1e-4;
 /** Numbers that differ by less than this share of their size are the same but for a solver's rounding. */
 const NOISE_SHARE = 1e-11;
+/** Float32 holds values up to these sizes well. */
+const [LEAST_PLAIN, MOST_PLAIN] = [1e-30, 1e37];
+/** Larger values mostly mark a gap. A factor that made room for them would turn all others to zero. */
+const MOST_SCALED = 1e66;
 const LONGEST_NAME = 64;
 
 /** Those that have a value, under names that differ and are fit to print. */
@@ -57,14 +61,17 @@ export function* meshFieldsFrom(
 /** Large numbers that lie close together, such as times, are counted from the least of them. */
 export function* dataFieldOf({ name, width, values: wide }: FileField, notes: string[]): Steps<DataField> {
   if (!(wide instanceof Float64Array)) return { name, width, values: wide };
-  const found = { least: Infinity, most: -Infinity, error: 0, isWhole: true };
+  const found = { least: Infinity, most: -Infinity, error: 0, isWhole: true, hasExcess: false };
   const values = sharedArray(Float32Array, wide.length);
   yield* inRuns(wide.length, (from, to) => {
     let { least, most, error, isWhole } = found;
     for (let i = from; i < to; i++) {
       const value = wide[i];
       values[i] = value;
-      if (!Number.isFinite(value)) continue;
+      if (!(Math.abs(value) <= MOST_SCALED)) {
+        found.hasExcess ||= Number.isFinite(value);
+        continue;
+      }
       if (value < least) least = value;
       if (value > most) most = value;
       if (Math.abs(values[i] - value) > error) error = Math.abs(values[i] - value);
@@ -76,10 +83,13 @@ export function* dataFieldOf({ name, width, values: wide }: FileField, notes: st
     found.isWhole = isWhole;
   });
   const { least, most, error, isWhole } = found;
+  if (found.hasExcess) notes.push(`took the values of ${name} beyond ${MOST_SCALED} as infinite`);
+  const size = Math.max(-least, most);
+  if (size > MOST_PLAIN || (size > 0 && size < LEAST_PLAIN)) return yield* scaledField(name, width, wide, size, notes);
   const span = most - least;
   if (error <= (isWhole ? 0 : ROUNDING_SHARE * span)) return { name, width, values };
   // An offset would change a vector's length.
-  if (width > 1 || !Number.isFinite(error) || (isWhole && span > LARGEST_EXACT && error <= ROUNDING_SHARE * span)) {
+  if (width > 1 || (isWhole && span > LARGEST_EXACT && error <= ROUNDING_SHARE * span)) {
     if (isWhole) notes.push(`rounded the values of ${name} to 7 digits`);
     return { name, width, values };
   }
@@ -88,4 +98,18 @@ export function* dataFieldOf({ name, width, values: wide }: FileField, notes: st
     for (let i = from; i < to; i++) values[i] = (wide[i] - least) * kept;
   });
   return { name, width, offset: least, values };
+}
+
+/** `size` is that of the largest value. Huge values shrink no more than they must, so that ordinary ones beside them last. */
+function* scaledField(
+  name: string,
+  width: number,
+  wide: Float64Array,
+  size: number,
+  notes: string[],
+): Steps<DataField> {
+  const factor = Math.max(10 ** (Math.floor(Math.log10(size)) - (size > 1 ? 30 : 0)), Number.MIN_VALUE);
+  const values = wide.map((value) => (Math.abs(value) > MOST_SCALED ? value * Infinity : value / factor));
+  const field = yield* dataFieldOf({ name, width, values }, notes);
+  return { ...field, factor, offset: field.offset && field.offset * factor };
 }

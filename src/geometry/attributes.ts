@@ -55,6 +55,8 @@ export interface DataField extends Attribute<FieldValues> {
   readonly width: number;
   /** What the values of a single number are counted from, where float32 could not tell them apart otherwise. */
   readonly offset?: number;
+  /** What the values are multiplied by first, where they would be too large or too small for float32. */
+  readonly factor?: number;
 }
 
 /** The length of a field's value i, taken as a vector. */
@@ -92,8 +94,8 @@ export const pointAttributes = (data: VertexData): ListedAttribute[] =>
 /** The reverse of `listAttributes`. */
 export function vertexDataOf(listed: readonly ListedAttribute[]): VertexData {
   const data: { -readonly [Key in keyof VertexData]: VertexData[Key] } = {};
-  for (const { key, name, width, offset, unit = 1, values, indices } of listed) {
-    if (key === 'fields') data.fields = [...(data.fields ?? []), { name, width, offset, values, indices }];
+  for (const { key, name, width, offset, factor, unit = 1, values, indices } of listed) {
+    if (key === 'fields') data.fields = [...(data.fields ?? []), { name, width, offset, factor, values, indices }];
     else if (key === 'harmonics') data.harmonics = { values: values as Harmonics['values'], width, unit };
     else data[key] = { values: values as Float32Array, indices };
   }

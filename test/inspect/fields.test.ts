@@ -7,6 +7,7 @@ import { pickAt } from '../../src/picture/inspect/pick.ts';
 import { viewOf } from '../../src/settings/options.ts';
 import { commandOf, optionsOf } from '../../src/viewer/in-effect.ts';
 import { read } from '../support/models.ts';
+import { legacy, SQUARE } from '../support/vtk-files.ts';
 import { open, press } from './support.ts';
 
 const CORNERS = [
@@ -145,6 +146,32 @@ POINT_DATA 4\nSCALARS label int\nLOOKUP_TABLE default\n1 1 2 ${apex}\n`),
     const { position, value } = pickAt([{ name: 'a', scene }], viewOf(scene, FRONT), grid, {}, [130, 90]);
     expect(position[0]).toBeGreaterThan(6);
     expect(Number(value.replace('heat = ', ''))).toBeCloseTo(position[0] / 2, 4);
+  });
+});
+
+group('doubles that float32 cannot hold', () => {
+  const scalars = (values) => `POINT_DATA 4\nSCALARS q double\nLOOKUP_TABLE default\n${values.join(' ')}`;
+  const squareOf = (data: string) => read(legacy(`${SQUARE}POLYGONS 1 5\n4 0 1 3 2\n${data}`));
+
+  test.each(['e+38', 'e+41', 'e-50'])('keep their range and their colors at 1%s', async (power) => {
+    const [usual, far] = await Promise.all(
+      ['', power].map((end) => squareOf(scalars([1, 2, 4, 8].map((n) => n + end)))),
+    );
+    expect(describe(far.scene).fields[0]).toMatchObject({ min: Number(`1${power}`), max: Number(`8${power}`) });
+    const middleOf = ({ scene }) => render(scene, { ...FRONT, size: [200, 200] }).data.subarray(80_400, 80_440);
+    expect(middleOf(far)).toEqual(middleOf(usual));
+    expect(legendOf(far.scene).split(' ').slice(1).map(Number)).toEqual([`1${power}`, `8${power}`].map(Number));
+  });
+
+  test('keep the length of a vector', async () => {
+    const model = await squareOf(`POINT_DATA 4\nVECTORS v double\n${'3e40 4e40 0\n'.repeat(3)}0 0 1e40`);
+    expect(legendOf(model.scene)).toBe('|v|: 1.00e+40 5.00e+40');
+  });
+
+  test('leave the other values alone if they mark gaps', async () => {
+    const model = await squareOf(scalars([0.25, 1e300, 0.5, 0.75]));
+    expect(describe(model.scene).fields[0]).toMatchObject({ min: 0.25, max: 0.75 });
+    expect(model.notes).toEqual(['took the values of q beyond 1e+66 as infinite']);
   });
 });
 

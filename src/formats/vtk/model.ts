@@ -18,9 +18,8 @@ import { CellPrimitives, type Primitives, primitivesOfFaces } from './primitives
 /** What VTK's filters and cells keep for themselves, such as `vtkGhostType` and `vtkOriginalPointIds`. */
 const BOOKKEEPING = /^(vtk[A-Z]|(HigherOrderDegrees|RationalWeights)$)/;
 
-interface PlacedArray extends Omit<VtkArray, 'values'> {
+interface PlacedArray extends Omit<VtkArray, 'values'>, Pick<DataField, 'offset' | 'factor'> {
   readonly values: Float64Array | FieldValues;
-  readonly offset?: number;
   readonly isOnCells: boolean;
 }
 
@@ -142,6 +141,7 @@ function* meshOfDataset(dataset: VtkDataset, isPlain: boolean, tally: Tally, not
     name: array.name,
     width: array.width,
     offset: array.offset,
+    factor: array.factor,
     ...attributeOf(array),
   });
   // A volume's fields keep all their values, and so only need to know what becomes of the corners.

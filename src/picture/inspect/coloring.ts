@@ -3,6 +3,7 @@
 import { cachedLast } from '../../base/cached.ts';
 import { fromSrgb, type Rgb } from '../../image/color.ts';
 import { colormapColors } from '../../image/colormaps.ts';
+import { clamp } from '../../math/scalar.ts';
 import { BOLD, type Line } from '../../present/text-layout.ts';
 import { rangeOnMap } from '../../settings/color-kinds.ts';
 import type { Shot } from '../../settings/inspection.ts';
@@ -27,7 +28,10 @@ function defaultRange(quantities: readonly Quantity[], colormap: Shot['colormap'
 function endText(value: number, span: number): string {
   const isNoise = Math.abs(value) < 1e-6 * span;
   const text = isNoise ? '0' : lengthText(value, Math.min(Math.abs(value), span || Infinity));
-  return text.length > 9 && Math.abs(value) <= span ? Number(text).toExponential(2) : text;
+  if (text.length <= 9) return text;
+  const decimals = 2 + clamp(Math.round(Math.log10(Math.abs(value) / span)), 0, span ? 20 : 4);
+  const short = Number(text).toExponential(decimals);
+  return short.length < text.length ? short : text;
 }
 
 /** So many fit in a corner. */
@@ -61,11 +65,11 @@ export function coloringOf(
   const { colormap } = shot;
   const colors = colormap ? colormapColors(colormap) : (ownColors ?? colormapColors('viridis'));
   const [low, high] = shot.range ?? defaultRange(quantities, colormap);
-  const offset = own?.offset ?? 0;
+  const { offset = 0, factor = 1 } = own ?? {};
   const scale = {
     source,
-    low: low - offset,
-    high: high - offset,
+    low: (low - offset) / factor,
+    high: (high - offset) / factor,
     colors,
     missing: NO_VALUE_COLOR,
     measure: own?.measure,

@@ -32,9 +32,9 @@ function fieldAt({ mesh, toScene, kind, index, position }: Hit, name: string, is
 export function valueText({ quantity, markups, subject }: StagedSubject, hit: Hit | undefined): string | undefined {
   const scale = markups.find(({ scales }) => scales?.[0]?.source === quantity?.source)?.scales?.[0];
   if (!hit || !quantity || !scale || quantity.measured) return undefined;
-  const { name, source, least, most, offset = 0 } = quantity;
+  const { name, source, least, most, offset = 0, factor = 1 } = quantity;
   if (typeof source === 'number')
     return `${name} = ${lengthText(hit.position[source], most - least)}${unitSuffix(subject)}`;
-  const value = offset + fieldAt(hit, source, scale.labels !== undefined);
+  const value = offset + factor * fieldAt(hit, source, scale.labels !== undefined);
   return Number.isNaN(value) ? `${name}: no value` : `${name} = ${fieldValueText(value, most - least)}`;
 }

@@ -25,8 +25,9 @@ export interface Quantity {
   readonly unit?: 'length' | 'degrees';
   readonly least: number;
   readonly most: number;
-  /** What the numbers on the meshes are counted from. It is part of all the numbers here. */
+  /** As a field's, for the numbers on the meshes. Both are part of all the numbers here. */
   readonly offset?: number;
+  readonly factor?: number;
   /** Where the scale ends by default, if that is below `most`. */
   readonly usualMost?: number;
   /** Where it starts by default, if that is above `least`. */
@@ -72,18 +73,24 @@ function* spanOf(arrays: readonly FieldValues[]): Steps<Pick<Quantity, 'least' |
   return span;
 }
 
-/** One component of a field or, without one, its length, counted from `offset`. */
-function* scalarOf(field: DataField, name: string, offset: number, component?: number): Steps<DataField> {
+/** One component of a field or, without one, its length, with this offset and factor. */
+function* scalarOf(
+  field: DataField,
+  name: string,
+  offset: number,
+  factor: number,
+  component?: number,
+): Steps<DataField> {
   const { width, values, indices } = field;
-  const shift = (field.offset ?? 0) - offset;
+  const [shift, gain] = [((field.offset ?? 0) - offset) / factor, (field.factor ?? 1) / factor];
   const scalars = new Float32Array(values.length / width);
   yield* inRuns(scalars.length, (start, end) => {
     for (let i = start; i < end; i++)
       scalars[i] =
         shift +
-        (component === undefined ? lengthAt(field, i) : component < width ? values[i * width + component] : NaN);
+        gain * (component === undefined ? lengthAt(field, i) : component < width ? values[i * width + component] : NaN);
   });
-  return { name, width: 1, offset, values: scalars, indices };
+  return { name, width: 1, offset, factor, values: scalars, indices };
 }
 
 /** More are told apart no better than by a scale. */
@@ -112,17 +119,18 @@ const dataQuantityOf = keptForScene(function* (scene, field: string, component: 
       : `${field}.${letters[component] ?? component}`;
   const derived = new Map<DataField, DataField>();
   const [{ offset = 0 }] = own;
+  const factor = own.reduce((most, each) => Math.max(most, each.factor ?? 1), 0);
   for (const each of own) {
-    if (!isScalar || (each.offset ?? 0) !== offset)
-      derived.set(each, yield* scalarOf(each, name, offset, isScalar ? 0 : component));
+    if (!isScalar || (each.offset ?? 0) !== offset || (each.factor ?? 1) !== factor)
+      derived.set(each, yield* scalarOf(each, name, offset, factor, isScalar ? 0 : component));
   }
   const span = yield* spanOf(own.map((each) => (derived.get(each) ?? each).values));
   const lacks = ({ mesh, children }: SceneNode): boolean =>
     (mesh !== undefined && !mesh.fields?.some(({ name }) => name === field)) || children.some(lacks);
   const hasGaps = span.hasGaps || lacks(scene.root);
-  const labels = isScalar && isLabelName(field) ? yield* labelsIn(own) : undefined;
+  const labels = isScalar && factor === 1 && isLabelName(field) ? yield* labelsIn(own) : undefined;
   const isInside = distinctMeshesOf(scene).every(({ volume }) => volume);
-  const ends = { least: span.least + offset, most: span.most + offset, offset };
+  const ends = { least: offset + factor * span.least, most: offset + factor * span.most, offset, factor };
   return { name, source: name, ...ends, hasGaps, labels, isInside, derived: derived.size > 0 ? derived : undefined };
 });
 
