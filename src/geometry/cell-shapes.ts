@@ -1,4 +1,5 @@
 // The cells of finite elements, with VTK's numbers for their types and its order of their nodes (vtkCellType.h).
+import { add, scale, type Vec3, vectorAt } from '../math/vector.ts';
 
 /** A cell's side, or the whole of a flat cell. Its numbers count from the cell's first node. */
 export interface CellFace {
@@ -12,6 +13,8 @@ export interface CellShape {
   readonly nodeCount: number;
   /** All are wound the same way, which may be inward. */
   readonly faces: readonly CellFace[];
+  /** Of a quadratic solid: where each node lies in the cell's own coordinates. */
+  readonly places?: readonly Vec3[];
 }
 
 export const CELL_TYPE = {
@@ -29,15 +32,19 @@ export const CELL_TYPE = {
   polyhedron: 42,
 } as const;
 
-/** Each face and each edge is a word, with a hexadecimal digit for each corner. */
-type Outline = readonly [faces: string, edges?: string];
+/** Each face and each edge is a word, with a hexadecimal digit for each corner. Each place has a corner's x, y and z. */
+type Outline = readonly [faces: string, edges?: string, places?: string];
 
 const TRIANGLE: Outline = ['012', '01 12 20'];
 const QUAD: Outline = ['0123', '01 12 23 30'];
-const TETRAHEDRON: Outline = ['013 123 203 021', '01 12 20 03 13 23'];
-const HEXAHEDRON: Outline = ['0473 1265 0154 3762 0321 4567', '01 12 23 30 45 56 67 74 04 15 26 37'];
-const WEDGE: Outline = ['1034 2145 0253 012 354', '01 12 20 34 45 53 03 14 25'];
-const PYRAMID: Outline = ['0321 014 124 234 304', '01 12 23 30 04 14 24 34'];
+const TETRAHEDRON: Outline = ['013 123 203 021', '01 12 20 03 13 23', '000 200 020 002'];
+const HEXAHEDRON: Outline = [
+  '0473 1265 0154 3762 0321 4567',
+  '01 12 23 30 45 56 67 74 04 15 26 37',
+  '000 200 220 020 002 202 222 022',
+];
+const WEDGE: Outline = ['1034 2145 0253 012 354', '01 12 20 34 45 53 03 14 25', '000 200 020 002 202 022'];
+const PYRAMID: Outline = ['0321 014 124 234 304', '01 12 23 30 04 14 24 34', '000 200 220 020 112'];
 
 const parseWords = (text: string): number[][] =>
   text.split(' ').map((word) => [...word].map((digit) => Number.parseInt(digit, 16)));
@@ -56,8 +63,19 @@ function patchesOf(corners: number[], middles: number[], center: number | undefi
   return [...corners.map((corner, k) => [corner, middles[k], before(k)]), middles];
 }
 
+/** The corners, the middles of these edges and faces, and the center. */
+function placesOf(placeWords: string, sides: readonly number[][]): Vec3[] {
+  const corners = parseWords(placeWords).map((digits) => vectorAt(digits));
+  const middleOf = (some: number[]): Vec3 =>
+    scale(
+      some.map((k) => corners[k]).reduce((a, b) => add(a, b)),
+      1 / some.length,
+    );
+  return [...corners, ...[...sides, [...corners.keys()]].map(middleOf)];
+}
+
 /** The corners come first, then a node on each edge, then one on each face, for as long as `nodeCount` lasts. */
-function shapeOf([faceWords, edgeWords = '']: Outline, nodeCount: number): CellShape {
+function shapeOf([faceWords, edgeWords = '', placeWords]: Outline, nodeCount: number): CellShape {
   const rings = parseWords(faceWords);
   const cornerCount = Math.max(...rings.flat()) + 1;
   const edges = parseWords(edgeWords).slice(0, nodeCount - cornerCount);
@@ -69,7 +87,8 @@ function shapeOf([faceWords, edgeWords = '']: Outline, nodeCount: number): CellS
     const center = cornerCount + edges.length + face;
     return { corners, patches: patchesOf(corners, middles, center < nodeCount ? center : undefined) };
   });
-  return { isSolid: faces.length > 1, nodeCount, faces };
+  const places = placeWords && nodeCount > cornerCount ? placesOf(placeWords, [...edges, ...rings]) : undefined;
+  return { isSolid: faces.length > 1, nodeCount, faces, places: places?.slice(0, nodeCount) };
 }
 
 const OUTLINES: [Outline, nodeCountOfType: Record<number, number>][] = [

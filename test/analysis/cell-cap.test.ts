@@ -5,7 +5,7 @@ import { add, cross, scale, vectorAt } from '../../src/math/vector.ts';
 import { DEFAULT_POSE } from '../../src/scene/keyframes.ts';
 import { sceneBounds } from '../../src/scene/world-points.ts';
 import { read } from '../support/models.ts';
-import { block, legacyVtk, polyhedron, split, TETRAHEDRA } from '../support/vtk-files.ts';
+import { block, CUBE_CORNERS, legacyVtk, polyhedron, split, TETRAHEDRA } from '../support/vtk-files.ts';
 
 /** The one cap of a cut across z, and each of its triangles' area as seen from the side that is cut away. */
 async function capOf(grid, position: number, sign: 1 | -1 = 1) {
@@ -44,6 +44,27 @@ test.each([
     for (const [vertex, value] of fields[0].values.entries())
       expect(value).toBeCloseTo(2 * positions[vertex * 3] + z, 4);
   }
+});
+
+const HEXAHEDRON = '0 1 2 3 4 5 6 7 01 12 23 30 45 56 67 74 04 15 26 37';
+const WEDGE = '0 1 3 4 5 7 01 13 30 45 57 74 04 15 37';
+
+test.each([
+  [24, '0 1 3 4 01 13 30 04 14 34'],
+  [25, HEXAHEDRON],
+  [26, WEDGE],
+  [27, '0 1 2 3 4 01 12 23 30 04 14 24 34'],
+  [29, `${HEXAHEDRON} 07 16 05 36 02 46 06`],
+  [32, `${WEDGE} 05 17 07`],
+])('a cut through the quadratic type %i has a quadratic field exactly', async (type, words) => {
+  const middleOf = (word: string) =>
+    [0, 1, 2].map((k) => [...word].reduce((sum, at) => sum + CUBE_CORNERS[+at][k], 0) / word.length);
+  const heatAt = ([x, y, z]: readonly number[]) => 4 * x * (1 - x) + x * y - 2 * z * z;
+  const points = words.split(' ').map(middleOf);
+  const pointData = { heat: points.map((point) => [heatAt(point)]) };
+  const { fields, positions } = await capOf({ points, cells: [[type, ...points.keys()]], pointData }, 0.3);
+  for (const [vertex, value] of fields[0].values.entries())
+    expect(value).toBeCloseTo(heatAt(vectorAt(positions, vertex)), 5);
 });
 
 test('a cut shows values that the surface does not have', async () => {

@@ -1,12 +1,13 @@
 // The cap of a mesh that is the surface of cells: a polygon for each cell that the plane passes through.
 import { inRuns, type Steps } from '../../base/steps.ts';
 import type { DataField, FieldValues } from '../../geometry/attributes.ts';
-import { CELL_TYPE } from '../../geometry/cell-shapes.ts';
+import { CELL_SHAPES, CELL_TYPE } from '../../geometry/cell-shapes.ts';
 import { type CellVolume, cellFaces, isSolidType, ringOfPatch } from '../../geometry/cells.ts';
 import { Growable } from '../../geometry/growable.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
+import { polynomialThrough, valueAt } from '../../geometry/shape-functions.ts';
 import { triangulate } from '../../geometry/triangulate.ts';
-import { normalize, type Vec3 } from '../../math/vector.ts';
+import { add, normalize, scale, subtract, type Vec3 } from '../../math/vector.ts';
 import { holdsLabels } from '../../scene/field-roles.ts';
 
 /**
@@ -42,6 +43,14 @@ export function* capOfCells(mesh: Mesh, volume: CellVolume, heights: Float64Arra
 /** An edge between two points: the one below the plane, and the one that is not. */
 type CutEdge = readonly [below: number, above: number];
 
+/** A loop through a quadratic cell. Its vertices lie at `path`, and the cell's points at `places`, in the cell's own coordinates. */
+interface QuadraticLoop {
+  readonly points: Uint32Array;
+  readonly places: readonly Vec3[];
+  readonly firstVertex: number;
+  readonly path: readonly Vec3[];
+}
+
 class CellSlicer {
   readonly positions = new Growable(Float64Array);
   readonly triangles = new Growable(Uint32Array);
@@ -49,6 +58,7 @@ class CellSlicer {
   /** The two points of each vertex's edge. The vertex after a loop's is its center, and has zeros. */
   private readonly ends = new Growable(Uint32Array);
   private readonly loopSizes: number[] = [];
+  private readonly quadraticLoops: QuadraticLoop[] = [];
   private readonly volume: CellVolume;
   private readonly heights: Float64Array;
   private readonly normal: Vec3;
@@ -123,6 +133,7 @@ class CellSlicer {
     }
     positions.length += (size + 1) * 3;
     this.loopSizes.push(size);
+    this.noteIfQuadratic(loop, cell, first);
 
     const ring = loop.map((_, k) => first + k);
     const areas = ring.map((vertex, k) => this.areaOf(center, vertex, ring[(k + 1) % size]));
@@ -137,6 +148,26 @@ class CellSlicer {
       for (const place of places) triangles.push(ring[place]);
     }
     this.cellOfCorner.padTo(this.cellOfCorner.length + triangles.length - firstCorner, cell);
+  }
+
+  private noteIfQuadratic(loop: readonly CutEdge[], cell: number, firstVertex: number): void {
+    const { heights, volume } = this;
+    const places = CELL_SHAPES[volume.types[cell]]?.places;
+    if (!places) return;
+    const points = volume.nodes.subarray(volume.starts[cell], volume.starts[cell] + places.length);
+    // In a collapsed cell, a point has several places.
+    if (new Set(points).size < points.length) return;
+    const path = loop.map(([below, above]) => {
+      const [from, to] = [places[points.indexOf(below)], places[points.indexOf(above)]];
+      return add(from, scale(subtract(to, from), heights[below] / (heights[below] - heights[above])));
+    });
+    path.push(
+      scale(
+        path.reduce((a, b) => add(a, b)),
+        1 / path.length,
+      ),
+    );
+    this.quadraticLoops.push({ points, places, firstVertex, path });
   }
 
   /** In proportion to a triangle's area, and positive if it runs counterclockwise about the normal. */
@@ -175,6 +206,12 @@ class CellSlicer {
     for (const size of this.loopSizes) {
       this.interpolateLoop(values, width, first, size, mixed);
       first += size + 1;
+    }
+    for (const { points, places, firstVertex, path } of this.quadraticLoops) {
+      for (let k = 0; k < width; k++) {
+        const polynomial = polynomialThrough(places, (node) => values[points[node] * width + k]);
+        for (const [i, place] of path.entries()) mixed[(firstVertex + i) * width + k] = valueAt(polynomial, ...place);
+      }
     }
     return new Float32Array(mixed);
   }
