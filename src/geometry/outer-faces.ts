@@ -138,13 +138,23 @@ export function* findOuterFaces(cells: CellList, samePoint: Uint32Array): Steps<
   return { facesOfCell, isOnSolid: waiting.isOnSolid };
 }
 
-/** The polygons of some faces of a solid cell, counterclockwise seen from outside, even if the cell is inside out. */
-export function outwardRings(cells: CellList, positions: Float32Array, cell: number, chosen: number[]): number[][] {
+/**
+ * The polygons of some faces of a solid cell, counterclockwise seen from outside, even if the cell is inside out. Its
+ * `bulk` says how sure that is: a flat cell has no outside.
+ */
+export function outwardRings(
+  cells: CellList,
+  positions: Float32Array,
+  cell: number,
+  chosen: number[],
+): { rings: number[][]; bulk: number } {
   const faces = cellFaces(cells, cell);
   const signs = cells.types[cell] === CELL_TYPE.polyhedron ? agreeingSigns(cells, cell, faces) : undefined;
   let volume = 0;
-  for (let face = 0; face < faces.length; face++)
-    volume += (signs?.[face] ?? 1) * coneVolume(cells, positions, cell, faces[0].corners[0], faces[face].corners);
+  for (let face = 0; face < faces.length; face++) {
+    for (const patch of faces[face].patches)
+      volume += (signs?.[face] ?? 1) * coneVolume(cells, positions, cell, faces[0].corners[0], patch);
+  }
   const rings: number[][] = [];
   for (const face of chosen) {
     const isInward = (signs?.[face] ?? 1) * volume < 0;
@@ -153,10 +163,10 @@ export function outwardRings(cells: CellList, positions: Float32Array, cell: num
       if (ring.length >= 3) rings.push(ring);
     }
   }
-  return rings;
+  return { rings, bulk: Math.abs(volume) };
 }
 
-/** Six times the signed volume between a node of a cell and one of its faces. */
+/** Six times the signed volume between a node of a cell and one of its polygons. */
 function coneVolume(cells: CellList, p: Float32Array, cell: number, apex: number, corners: readonly number[]): number {
   const { nodes } = cells;
   const start = cells.starts[cell];

@@ -41,6 +41,15 @@ function mark(isUsed: Uint8Array, indices: Uint32Array, from: number, to: number
   for (let i = from; i < to; i++) isUsed[indices[i]] = 1;
 }
 
+/** Sets a coordinate to zero if it is only rounding beside the others, as sin 2π is on the seam of a round grid. */
+export const zeroRounding = (positions: Float32Array): Steps =>
+  inRuns(positions.length / 3, (from, to) => {
+    for (let at = from * 3; at < to * 3; at += 3) {
+      const least = 1e-12 * (Math.abs(positions[at]) + Math.abs(positions[at + 1]) + Math.abs(positions[at + 2]));
+      for (let i = at; i < at + 3; i++) if (Math.abs(positions[i]) < least) positions[i] = 0;
+    }
+  });
+
 /** Keeps the marked rows of a table that is `width` numbers wide. It is compacted in place. */
 export function keepRows<T extends Positions | FieldValues>(values: T, width: number, isKept: Uint8Array): T {
   let length = 0;

@@ -148,6 +148,31 @@ describe('cells', () => {
     await expectSolid(legacyVtk(block(3, cellsOf)), 54, 27);
   });
 
+  test.each([0, 13])('cell %i counts once if it is written twice', async (cell) => {
+    const { points, cells } = block(3);
+    const turned = [12, ...cells[cell].slice(5), ...cells[cell].slice(1, 5)];
+    const { notes } = await expectSolid(legacyVtk({ points, cells: [...cells, turned] }), 54, 27);
+    expect(notes).toEqual(['left out 1 repeated cell']);
+  });
+
+  test.each(['4567', '5467'])(
+    "a flat tetrahedron, as Delaunay leaves on a grid, takes its neighbors' winding: %s",
+    async (flat) => {
+      const cellsOf = (corners) => [...TETRAHEDRA(corners), ...split(10, flat)(corners)];
+      await expectSolid(legacyVtk(block(1, cellsOf)), 6, 1);
+    },
+  );
+
+  test('a round grid closes at its seam, where sin 2π is not quite 0', async () => {
+    const points = [0, 1].flatMap((z) =>
+      [0, 1, 2, 3, 4].flatMap((k) =>
+        [1, 2].map((r) => [r * Math.cos((k * Math.PI) / 2), r * Math.sin((k * Math.PI) / 2), z]),
+      ),
+    );
+    const file = legacy(`STRUCTURED_GRID\nDIMENSIONS 2 5 2\nPOINTS 20 double\n${points.flat().join(' ')}\n`);
+    await expectSolid(file, 12 + 12 * Math.SQRT2, 6);
+  });
+
   test('a quadratic line passes through its middle', async () => {
     expect([...(await meshOf(oneCell(21, middles('0 1 2')))).lines]).toEqual([0, 2, 2, 1]);
   });

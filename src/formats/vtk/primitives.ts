@@ -5,11 +5,14 @@ import { CELL_SHAPES, CELL_TYPE } from '../../geometry/cell-shapes.ts';
 import { type CellList, isSolidType } from '../../geometry/cells.ts';
 import { Growable } from '../../geometry/growable.ts';
 import { findOuterFaces, type OuterFaces, outwardRings } from '../../geometry/outer-faces.ts';
+import { zeroRounding } from '../../geometry/positions.ts';
 import { unrollStrip } from '../../geometry/strips.ts';
 import { samePositionSteps } from '../../geometry/weld.ts';
+import { windAlike } from '../../geometry/wind-alike.ts';
 import type { Tally } from '../tally.ts';
 import { CURVE_TYPE, SEGMENT_TYPE } from './cell-types.ts';
 import { boxFaces } from './lattice.ts';
+import { emptyRepeatedCells } from './repeated-cells.ts';
 
 /** Points of the dataset, and for each the cell that it is drawn for. */
 export interface DrawnNodes {
@@ -93,9 +96,16 @@ export class CellPrimitives {
   *find(positions: Float32Array, boxSizes: readonly number[] | undefined, tally: Tally): Steps<Primitives> {
     const { cells } = this;
     const hasSolids = cells.types.some(isSolidType);
+    const isBox = boxSizes && !cells.types.includes(CELL_TYPE.empty);
     let outer: OuterFaces | undefined;
-    if (hasSolids && boxSizes && !cells.types.includes(CELL_TYPE.empty)) outer = boxFaces(boxSizes);
-    else if (hasSolids) outer = yield* findOuterFaces(cells, yield* samePositionSteps(positions));
+    let samePoint: Uint32Array | undefined;
+    if (hasSolids && isBox) outer = boxFaces(boxSizes);
+    else if (hasSolids) {
+      yield* zeroRounding(positions);
+      samePoint = yield* samePositionSteps(positions);
+      tally.add('left out {repeated cell}', yield* emptyRepeatedCells(cells, samePoint));
+      outer = yield* findOuterFaces(cells, samePoint);
+    }
     let repeated = 0;
     yield* inRuns(cells.types.length, (start, end) => {
       for (let cell = start; cell < end; cell++) {
@@ -104,18 +114,35 @@ export class CellPrimitives {
       }
     });
     tally.add('left out {surface cell} lying on the faces of volume cells', repeated);
-    const solids = [...(outer?.facesOfCell ?? [])];
-    yield* inRuns(solids.length, (start, end) => {
-      for (const [cell, faces] of solids.slice(start, end)) {
-        for (const ring of outwardRings(cells, positions, cell, faces)) {
-          for (const point of ring) this.corners.push(point);
-          this.faceSizes.push(ring.length);
-        }
-        this.corners.endCell(cell);
-      }
-    });
+    if (outer) yield* this.addSolids(outer, positions, samePoint);
     const [corners, lines, vertices] = [this.corners, this.lines, this.vertices].map((list) => list.drawn());
     return { corners, faceSizes: this.faceSizes.view(), lines, vertices, hasSolids };
+  }
+
+  /** The cells of a box agree on their winding, and need no `samePoint`. */
+  private *addSolids({ facesOfCell }: OuterFaces, positions: Float32Array, samePoint?: Uint32Array): Steps {
+    const { cells, corners, faceSizes } = this;
+    const [firstCorner, firstFace] = [corners.length, faceSizes.length];
+    const solids = [...facesOfCell];
+    const bulks = new Growable(Float64Array);
+    yield* inRuns(solids.length, (start, end) => {
+      for (const [cell, faces] of solids.slice(start, end)) {
+        const { rings, bulk } = outwardRings(cells, positions, cell, faces);
+        for (const ring of rings) {
+          for (const point of ring) corners.push(point);
+          faceSizes.push(ring.length);
+          bulks.push(bulk);
+        }
+        corners.endCell(cell);
+      }
+    });
+    if (samePoint)
+      yield* windAlike(
+        corners.view().subarray(firstCorner),
+        faceSizes.view().subarray(firstFace),
+        bulks.view(),
+        samePoint,
+      );
   }
 
   /** Any cell that is not solid. */

@@ -1,0 +1,45 @@
+// Gmsh writes a cell once for each group that it is in. The faces of two such cells would cancel, and leave a hole.
+import { inRuns, type Steps } from '../../base/steps.ts';
+import { CELL_SHAPES, CELL_TYPE } from '../../geometry/cell-shapes.ts';
+import type { CellList } from '../../geometry/cells.ts';
+
+/** Empties each solid cell of a fixed shape that has the same points as an earlier one, and gives their count. */
+export function* emptyRepeatedCells({ types, starts, nodes }: CellList, samePoint: Uint32Array): Steps<number> {
+  const pointsOf = (cell: number): string =>
+    nodes
+      .slice(starts[cell], starts[cell + 1])
+      .map((node) => samePoint[node])
+      .sort()
+      .join();
+  // A table with chains of cell + 1.
+  const heads = new Uint32Array(2 ** Math.ceil(Math.log2(types.length + 1)));
+  const [next, hashes] = [new Uint32Array(types.length), new Int32Array(types.length)];
+  let count = 0;
+  yield* inRuns(types.length, (start, end) => {
+    for (let cell = start; cell < end; cell++) {
+      if (!CELL_SHAPES[types[cell]]?.isSolid) continue;
+      // biome-ignore format: none depends on the order of the points
+      let sum = 0, highest = 0, hash = 0;
+      for (let at = starts[cell]; at < starts[cell + 1]; at++) {
+        const point = samePoint[nodes[at]] | 0;
+        sum = (sum + point) | 0;
+        highest = Math.max(highest, point);
+        hash = (hash + Math.imul(point, Math.imul(point, point) ^ 0x9e3779b1)) | 0;
+      }
+      // Cells that are near in the file get near buckets, and so stay in the processor's cache.
+      const bucket = (sum + highest) & (heads.length - 1);
+      let other = heads[bucket];
+      while (other !== 0 && (hashes[other - 1] !== hash || pointsOf(other - 1) !== pointsOf(cell)))
+        other = next[other - 1];
+      if (other !== 0) {
+        types[cell] = CELL_TYPE.empty;
+        count++;
+        continue;
+      }
+      hashes[cell] = hash;
+      next[cell] = heads[bucket];
+      heads[bucket] = cell + 1;
+    }
+  });
+  return count;
+}
