@@ -143,9 +143,13 @@ describe('cells', () => {
     await expectSolid(legacyVtk(block(1, split(type, nodes))), 1.5 + Math.sqrt(3) / 2, 1 / 6);
   });
 
-  test('tetrahedra that are written as hexahedra meet face to face', async () => {
+  test('tetrahedra that are written as hexahedra meet face to face, whether or not they share points', async () => {
     const cellsOf = (corners) => TETRAHEDRA(corners).map(([, ...nodes]) => [12, ...nodes, ...Array(4).fill(nodes[3])]);
-    await expectSolid(legacyVtk(block(3, cellsOf)), 54, 27);
+    const { points, cells } = block(3, cellsOf);
+    await expectSolid(legacyVtk({ points, cells }), 54, 27);
+    const ownPoints = cells.flatMap(([, ...nodes]) => nodes.map((node) => points[node]));
+    const ownCells = cells.map((_, cell) => [12, ...Array.from({ length: 8 }, (_, k) => cell * 8 + k)]);
+    await expectSolid(legacyVtk({ points: ownPoints, cells: ownCells }), 54, 27);
   });
 
   test.each([0, 13])('cell %i counts once if it is written twice', async (cell) => {

@@ -6,7 +6,6 @@ import { CELL_SHAPES, CELL_TYPE } from '../../geometry/cell-shapes.ts';
 import type { CellList } from '../../geometry/cells.ts';
 import { noSuchVertex } from '../single-mesh.ts';
 import type { Tally } from '../tally.ts';
-import { unfoldTetrahedron } from './collapsed-cells.ts';
 import { forEachNodeRun, type VtkArray, type VtkDataset } from './dataset.ts';
 import type { VtkReals } from './numbers.ts';
 
@@ -76,7 +75,7 @@ function isPlainRun({ types, starts, nodes }: CellList, pointCount: number, from
 }
 
 /**
- * Changes the cells in place. Ghost cells, and those that cannot be drawn, become empty. It returns whether all cells
+ * Changes the types in place. Ghost cells, and those that cannot be drawn, become empty. It returns whether all cells
  * are plain faces, as in most surfaces.
  */
 export function* settleCells({ points, cells, pointData, cellData }: VtkDataset, tally: Tally): Steps<boolean> {
@@ -107,7 +106,6 @@ export function* settleCells({ points, cells, pointData, cellData }: VtkDataset,
       const needed = CELL_SHAPES[types[cell]]?.nodeCount ?? 0;
       if (nodeCount < needed)
         throw new InputError(`cell ${cell} has ${counted(nodeCount, 'point')}, but its type needs ${needed}`);
-      unfoldTetrahedron(cells, cell);
     }
   });
   return false;

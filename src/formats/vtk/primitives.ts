@@ -11,6 +11,7 @@ import { samePositionSteps } from '../../geometry/weld.ts';
 import { windAlike } from '../../geometry/wind-alike.ts';
 import type { Tally } from '../tally.ts';
 import { CURVE_TYPE, SEGMENT_TYPE } from './cell-types.ts';
+import { unfoldTetrahedra } from './collapsed-cells.ts';
 import { boxFaces } from './lattice.ts';
 import { emptyRepeatedCells } from './repeated-cells.ts';
 
@@ -103,6 +104,7 @@ export class CellPrimitives {
     else if (hasSolids) {
       yield* zeroRounding(positions);
       samePoint = yield* samePositionSteps(positions);
+      yield* unfoldTetrahedra(cells, samePoint);
       tally.add('left out {repeated cell}', yield* emptyRepeatedCells(cells, samePoint));
       outer = yield* findOuterFaces(cells, samePoint);
     }

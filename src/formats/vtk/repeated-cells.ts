@@ -5,9 +5,10 @@ import type { CellList } from '../../geometry/cells.ts';
 
 /** Empties each solid cell of a fixed shape that has the same points as an earlier one, and gives their count. */
 export function* emptyRepeatedCells({ types, starts, nodes }: CellList, samePoint: Uint32Array): Steps<number> {
+  const endOf = (cell: number): number => starts[cell] + (CELL_SHAPES[types[cell]]?.nodeCount ?? 0);
   const pointsOf = (cell: number): string =>
     nodes
-      .slice(starts[cell], starts[cell + 1])
+      .slice(starts[cell], endOf(cell))
       .map((node) => samePoint[node])
       .sort()
       .join();
@@ -15,12 +16,12 @@ export function* emptyRepeatedCells({ types, starts, nodes }: CellList, samePoin
   const heads = new Uint32Array(2 ** Math.ceil(Math.log2(types.length + 1)));
   const [next, hashes] = [new Uint32Array(types.length), new Int32Array(types.length)];
   let count = 0;
-  yield* inRuns(types.length, (start, end) => {
-    for (let cell = start; cell < end; cell++) {
+  yield* inRuns(types.length, (from, to) => {
+    for (let cell = from; cell < to; cell++) {
       if (!CELL_SHAPES[types[cell]]?.isSolid) continue;
       // biome-ignore format: none depends on the order of the points
       let sum = 0, highest = 0, hash = 0;
-      for (let at = starts[cell]; at < starts[cell + 1]; at++) {
+      for (let at = starts[cell], end = endOf(cell); at < end; at++) {
         const point = samePoint[nodes[at]] | 0;
         sum = (sum + point) | 0;
         highest = Math.max(highest, point);
