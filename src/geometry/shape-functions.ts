@@ -12,7 +12,7 @@ export type Polynomial = Float64Array;
 
 const power = (base: number, exponent: number): number => (exponent === 0 ? 1 : exponent === 1 ? base : base * base);
 
-export function valueAt(polynomial: Polynomial, x: number, y: number, z: number): number {
+export function polynomialAt(polynomial: Polynomial, x: number, y: number, z: number): number {
   let sum = 0;
   for (let i = 0; i < POWERS.length; i++)
     sum += polynomial[i] * power(x, POWERS[i][0]) * power(y, POWERS[i][1]) * power(z, POWERS[i][2]);
@@ -28,13 +28,13 @@ const shapeFunctionsOf = cached((places: readonly Vec3[]): Map<number, Polynomia
   const functions = new Map<number, Polynomial>();
   for (const i of POWERS.keys()) {
     const term = new Float64Array(POWERS.length).with(i, 1);
-    for (const [node, known] of functions) addMultiple(term, -valueAt(term, ...places[node]), known);
+    for (const [node, known] of functions) addMultiple(term, -polynomialAt(term, ...places[node]), known);
     // A term that is now 0 at every node adds nothing to those of lower degree.
-    const node = places.findIndex((place) => Math.abs(valueAt(term, ...place)) > 1e-9);
+    const node = places.findIndex((place) => Math.abs(polynomialAt(term, ...place)) > 1e-9);
     if (node < 0) continue;
-    const height = valueAt(term, ...places[node]);
+    const height = polynomialAt(term, ...places[node]);
     const own = term.map((coefficient) => coefficient / height);
-    for (const known of functions.values()) addMultiple(known, -valueAt(known, ...places[node]), own);
+    for (const known of functions.values()) addMultiple(known, -polynomialAt(known, ...places[node]), own);
     functions.set(node, own);
   }
   return functions;

@@ -5,7 +5,7 @@ import { CELL_SHAPES, CELL_TYPE } from '../../geometry/cell-shapes.ts';
 import { type CellVolume, cellFaces, isSolidType, ringOfPatch } from '../../geometry/cells.ts';
 import { Growable } from '../../geometry/growable.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
-import { polynomialThrough, valueAt } from '../../geometry/shape-functions.ts';
+import { polynomialAt, polynomialThrough } from '../../geometry/shape-functions.ts';
 import { triangulate } from '../../geometry/triangulate.ts';
 import { add, normalize, scale, subtract, type Vec3 } from '../../math/vector.ts';
 import { holdsLabels } from '../../scene/field-roles.ts';
@@ -210,7 +210,8 @@ class CellSlicer {
     for (const { points, places, firstVertex, path } of this.quadraticLoops) {
       for (let k = 0; k < width; k++) {
         const polynomial = polynomialThrough(places, (node) => values[points[node] * width + k]);
-        for (const [i, place] of path.entries()) mixed[(firstVertex + i) * width + k] = valueAt(polynomial, ...place);
+        for (const [i, place] of path.entries())
+          mixed[(firstVertex + i) * width + k] = polynomialAt(polynomial, ...place);
       }
     }
     return new Float32Array(mixed);
