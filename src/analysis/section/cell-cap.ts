@@ -210,8 +210,7 @@ class CellSlicer {
     for (const { points, places, firstVertex, path } of this.quadraticLoops) {
       for (let k = 0; k < width; k++) {
         const polynomial = polynomialThrough(places, (node) => values[points[node] * width + k]);
-        for (const [i, place] of path.entries())
-          mixed[(firstVertex + i) * width + k] = polynomialAt(polynomial, ...place);
+        for (let i = 0; i < path.length; i++) mixed[(firstVertex + i) * width + k] = polynomialAt(polynomial, path[i]);
       }
     }
     return new Float32Array(mixed);
