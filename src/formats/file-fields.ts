@@ -82,10 +82,12 @@ export function* dataFieldOf({ name, width, values: wide }: FileField, notes: st
     found.error = error;
     found.isWhole = isWhole;
   });
-  const { least, most, error, isWhole } = found;
+  const { least, most, error } = found;
   if (found.hasExcess) notes.push(`took the values of ${name} beyond ${MOST_SCALED} as infinite`);
   const size = Math.max(-least, most);
   if (size > MOST_PLAIN || (size > 0 && size < LEAST_PLAIN)) return yield* scaledField(name, width, wide, size, notes);
+  // Every larger double is whole, but none is a count or a hash.
+  const isWhole = found.isWhole && size <= 2 ** 64;
   const span = most - least;
   if (error <= (isWhole ? 0 : ROUNDING_SHARE * span)) return { name, width, values };
   // An offset would change a vector's length.

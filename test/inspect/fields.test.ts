@@ -158,6 +158,7 @@ group('doubles that float32 cannot hold', () => {
       ['', power].map((end) => squareOf(scalars([1, 2, 4, 8].map((n) => n + end)))),
     );
     expect(describe(far.scene).fields[0]).toMatchObject({ min: Number(`1${power}`), max: Number(`8${power}`) });
+    expect(far.notes).toEqual([]);
     const middleOf = ({ scene }) => render(scene, { ...FRONT, size: [200, 200] }).data.subarray(80_400, 80_440);
     expect(middleOf(far)).toEqual(middleOf(usual));
     expect(legendOf(far.scene).split(' ').slice(1).map(Number)).toEqual([`1${power}`, `8${power}`].map(Number));
