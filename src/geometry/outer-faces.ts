@@ -1,8 +1,9 @@
 // The surface of a volume is made of the faces that only one cell has.
-import { inRuns, type Steps } from '../base/steps.ts';
+import { finish, inRuns, type Steps } from '../base/steps.ts';
 import { CELL_TYPE, type CellFace } from './cell-shapes.ts';
 import { type CellList, cellFaces, isSolidType, ringOfPatch } from './cells.ts';
 import { Growable } from './growable.ts';
+import { OrientedUnionFind } from './union-find.ts';
 
 /** Where an entry of the table has its values. The first four are its key. Entry 0 ends a chain. */
 const LOWEST = 0;
@@ -186,26 +187,16 @@ function coneVolume(cells: CellList, p: Float32Array, cell: number, apex: number
 
 /** -1 for each face that must be turned over so that all run against their neighbors along the edges that they share. */
 function agreeingSigns(cells: CellList, cell: number, faces: readonly CellFace[]): number[] {
-  const firstAtEdge = new Map<string, [face: number, direction: number]>();
-  const neighbors = faces.map((): [face: number, relation: number][] => []);
+  const firstAtEdge = new Map<string, [face: number, from: number]>();
+  const shell = new OrientedUnionFind(faces.length);
   faces.forEach(({ corners }, face) => {
     ringOfPatch(cells, cell, corners).forEach((from, k, ring) => {
       const to = ring[(k + 1) % ring.length];
-      const [edge, direction] = from < to ? [`${from} ${to}`, 1] : [`${to} ${from}`, -1];
+      const edge = from < to ? `${from} ${to}` : `${to} ${from}`;
       const other = firstAtEdge.get(edge);
-      if (other) {
-        neighbors[face].push([other[0], -direction * other[1]]);
-        neighbors[other[0]].push([face, -direction * other[1]]);
-      } else firstAtEdge.set(edge, [face, direction]);
+      if (other) shell.join(face, other[0], +(from === other[1]));
+      else firstAtEdge.set(edge, [face, from]);
     });
   });
-  const signs = faces.map(() => 1);
-  const reached = new Set([0]);
-  for (const face of reached) {
-    for (const [other, relation] of neighbors[face]) {
-      if (!reached.has(other)) signs[other] = signs[face] * relation;
-      reached.add(other);
-    }
-  }
-  return signs;
+  return Array.from(finish(shell.grouped()).flips, (flip) => (flip ? -1 : 1));
 }

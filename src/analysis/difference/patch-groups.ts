@@ -1,8 +1,8 @@
 // Changed patches of either model are one region if they are of one kind, and touch or face each other.
 import { inRuns, type Steps } from '../../base/steps.ts';
+import { type Grouping, OrientedUnionFind } from '../../geometry/union-find.ts';
 import { nearestOnEntry } from '../spatial/nearest.ts';
 import type { SpatialIndex } from '../spatial/spatial-index.ts';
-import { type Grouping, OrientedUnionFind } from '../topology/union-find.ts';
 import { BEHIND, type ChangeList, IN_FRONT, WHOLE } from './changes.ts';
 import { PatchFinder } from './patch-finder.ts';
 import { forEachPatch } from './patch-list.ts';

@@ -1,8 +1,8 @@
 // Only the side that its wall faces tells a hole from a shaft, and files do not always wind their faces the right way.
 import { inRuns, type Steps } from '../../base/steps.ts';
 import { triangleOfCorner } from '../../geometry/corners.ts';
+import type { Grouping } from '../../geometry/union-find.ts';
 import type { SpatialIndex } from '../spatial/spatial-index.ts';
-import type { Grouping } from '../topology/union-find.ts';
 
 /** A body with fewer open edges than this for each triangle still has an inside. */
 const MOST_OPEN = 0.05;

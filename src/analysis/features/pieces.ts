@@ -3,11 +3,11 @@
 import type { Steps } from '../../base/steps.ts';
 import { nextCorner, triangleOfCorner } from '../../geometry/corners.ts';
 import { NO_VALUE } from '../../geometry/mesh.ts';
+import { OrientedUnionFind } from '../../geometry/union-find.ts';
 import { BOX } from '../../math/boxes.ts';
 import { toRadians } from '../../math/scalar.ts';
 import { add, cross, dot, length, scale, subtract } from '../../math/vector.ts';
 import { BoxTree } from '../spatial/box-tree.ts';
-import { OrientedUnionFind } from '../topology/union-find.ts';
 import { distanceFromAxis, fitCylinder, heightAlong } from './cylinder.ts';
 import { bendAt, borderOf, cornerAt, edgeLength, type JoinedSurface } from './joined.ts';
 import { heightRange, type Wall } from './walls.ts';

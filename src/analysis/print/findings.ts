@@ -1,8 +1,8 @@
 import { getOrCreate } from '../../base/cached.ts';
 import { inRuns, type Steps } from '../../base/steps.ts';
+import { OrientedUnionFind } from '../../geometry/union-find.ts';
 import type { Vec3 } from '../../math/vector.ts';
 import type { SpatialIndex } from '../spatial/spatial-index.ts';
-import { OrientedUnionFind } from '../topology/union-find.ts';
 
 /** A place that fails a check. Each check says what its value and its size measure. */
 export interface Finding {

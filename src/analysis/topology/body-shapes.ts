@@ -3,12 +3,12 @@ import { cached } from '../../base/cached.ts';
 import { groupByKey, triangleOfCorner } from '../../geometry/corners.ts';
 import { Growable } from '../../geometry/growable.ts';
 import type { Mesh } from '../../geometry/mesh.ts';
+import type { Grouping } from '../../geometry/union-find.ts';
 import { BOX, emptyBoxes } from '../../math/boxes.ts';
 import { determinant, type Matrix } from '../../math/matrix.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { addCorner, forEachSurface, type SurfaceInstance } from './surfaces.ts';
 import type { MeshTopology } from './survey.ts';
-import type { Grouping } from './union-find.ts';
 import type { Triangles } from './winding.ts';
 
 export function growBoxByVertex(boxes: Float64Array, box: number, m: Matrix, positions: Float32Array, vertex: number) {

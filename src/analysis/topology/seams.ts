@@ -5,6 +5,7 @@ import { finish } from '../../base/steps.ts';
 import { nextCorner, previousCorner, triangleOfCorner } from '../../geometry/corners.ts';
 import { Growable } from '../../geometry/growable.ts';
 import { NO_VALUE } from '../../geometry/mesh.ts';
+import { type Grouping, OrientedUnionFind } from '../../geometry/union-find.ts';
 import { type Bounds, centerOf, diagonalOf } from '../../math/bounds.ts';
 import { determinant, identity, largestScale } from '../../math/matrix.ts';
 import { vectorAt } from '../../math/vector.ts';
@@ -13,7 +14,6 @@ import { findRims } from './holes.ts';
 import { matchEdges } from './match.ts';
 import { addCorner, forEachSurface } from './surfaces.ts';
 import { FLOAT32_STEP, TOLERANCE } from './survey.ts';
-import { type Grouping, OrientedUnionFind } from './union-find.ts';
 import { firstNearby } from './weld-near.ts';
 
 /** Edges are indices into `points`, which has both ends of each. */

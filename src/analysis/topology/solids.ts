@@ -1,12 +1,12 @@
 // Which closed bodies are solids, and which are the walls of cavities in them.
 import { Growable } from '../../geometry/growable.ts';
+import type { Grouping } from '../../geometry/union-find.ts';
 import { BOX } from '../../math/boxes.ts';
 import { cross, normalize, subtract, vectorAt } from '../../math/vector.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { BoxTree } from '../spatial/box-tree.ts';
 import type { BodyMeasures } from './bodies.ts';
 import { boxesOfBodies, trianglesOfBodies } from './body-shapes.ts';
-import type { Grouping } from './union-find.ts';
 import { type Triangles, windingNumbers } from './winding.ts';
 
 export interface Solids {

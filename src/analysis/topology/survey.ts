@@ -4,11 +4,11 @@ import { boundsInSteps } from '../../geometry/bounds-in-steps.ts';
 import { edgeEnds, nextCorner, triangleOfCorner } from '../../geometry/corners.ts';
 import { triangleCross } from '../../geometry/face-normals.ts';
 import { type Mesh, NO_VALUE } from '../../geometry/mesh.ts';
+import { type Grouping, OrientedUnionFind } from '../../geometry/union-find.ts';
 import { samePositionSteps } from '../../geometry/weld.ts';
 import { centerOf, diagonalOf } from '../../math/bounds.ts';
 import { type Vec3, vectorAt } from '../../math/vector.ts';
 import { type Mismatches, matchEdges } from './match.ts';
-import { type Grouping, OrientedUnionFind } from './union-find.ts';
 
 /** Lengths below this share of a model's diagonal count as nothing. */
 export const TOLERANCE = 1e-7;

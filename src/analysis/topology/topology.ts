@@ -3,6 +3,7 @@
 import { cached } from '../../base/cached.ts';
 import { nextCorner } from '../../geometry/corners.ts';
 import { Growable } from '../../geometry/growable.ts';
+import type { Grouping } from '../../geometry/union-find.ts';
 import { type Bounds, centerOf } from '../../math/bounds.ts';
 import type { Scene } from '../../scene/scene.ts';
 import { sceneBounds } from '../../scene/world-points.ts';
@@ -10,7 +11,6 @@ import { measureBodies } from './bodies.ts';
 import { type Seams, weldSeams } from './seams.ts';
 import { findSolids } from './solids.ts';
 import { addCorner, forEachSurface } from './surfaces.ts';
-import type { Grouping } from './union-find.ts';
 
 export interface Defects {
   /** Loops of open edges. */

@@ -1,10 +1,10 @@
 import { surveyScene } from '../../analysis/topology/surfaces.ts';
 import { topologyOf } from '../../analysis/topology/topology.ts';
-import { OrientedUnionFind } from '../../analysis/topology/union-find.ts';
 import { cached, getOrCreate } from '../../base/cached.ts';
 import { finish } from '../../base/steps.ts';
 import { counted } from '../../base/words.ts';
 import { concatenated } from '../../geometry/arrays.ts';
+import { OrientedUnionFind } from '../../geometry/union-find.ts';
 import { firstAtSamePosition } from '../../geometry/weld.ts';
 import { fromSrgb, type Rgb } from '../../image/color.ts';
 import { boundsOfPoints, centerOf, diagonalOf } from '../../math/bounds.ts';

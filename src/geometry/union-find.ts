@@ -1,4 +1,4 @@
-import { inRuns, type Steps } from '../../base/steps.ts';
+import { inRuns, type Steps } from '../base/steps.ts';
 
 /**
  * Pieces of surface that are joined into groups: a union-find that also knows which pieces are wound against their
