@@ -1,5 +1,5 @@
 // The cells of finite elements, with VTK's numbers for their types and its order of their nodes (vtkCellType.h).
-import { add, scale, type Vec3, vectorAt } from '../math/vector.ts';
+import { meanOfPoints, type Vec3, vectorAt } from '../math/vector.ts';
 
 /** A cell's side, or the whole of a flat cell. Its numbers count from the cell's first node. */
 export interface CellFace {
@@ -66,11 +66,7 @@ function patchesOf(corners: number[], middles: number[], center: number | undefi
 /** The corners, the middles of these edges and faces, and the center. */
 function placesOf(placeWords: string, sides: readonly number[][]): Vec3[] {
   const corners = parseWords(placeWords).map((digits) => vectorAt(digits));
-  const middleOf = (some: number[]): Vec3 =>
-    scale(
-      some.map((k) => corners[k]).reduce((a, b) => add(a, b)),
-      1 / some.length,
-    );
+  const middleOf = (some: number[]): Vec3 => meanOfPoints(some.map((k) => corners[k]));
   return [...corners, ...[...sides, [...corners.keys()]].map(middleOf)];
 }
 

@@ -16,7 +16,7 @@ import {
   transposed,
 } from '../math/matrix.ts';
 import { sampleIndex } from '../math/scalar.ts';
-import { add, dot, normalize, scale, subtract, type Vec3 } from '../math/vector.ts';
+import { add, dot, meanOfPoints, normalize, subtract, type Vec3 } from '../math/vector.ts';
 import { type Deformation, deformationOfSome, deformedMesh } from '../scene/deform.ts';
 import type { Frame } from './frame.ts';
 import type { InstanceList } from './instance-list.ts';
@@ -111,7 +111,6 @@ function sight(whole: Mesh, sample: Mesh, toView: Matrix, perspective: number): 
 }
 
 const sum = (vectors: readonly Vec3[]): Vec3 => vectors.reduce((a, b) => add(a, b), [0, 0, 0]);
-const mean = (points: readonly Vec3[]): Vec3 => scale(sum(points), 1 / points.length);
 
 /** Each is a triangle's normal, in proportion to its area. */
 const areaVectorsOf = (mesh: Mesh): Vec3[] =>
@@ -136,7 +135,7 @@ const pointsInView = ({ sample: { positions }, toView }: Sighting): Vec3[] =>
 
 /** Whether the middle of `other` lies within the convex outline of `screen`, and beyond the faces that turn away. */
 function hides(screen: Sighting, other: Sighting): boolean {
-  const middle = mean(pointsInView(other));
+  const middle = meanOfPoints(pointsInView(other));
   const offsets = pointsInView(screen).map((point) => subtract(middle, point));
   const angles = offsets.map(([x, y]) => Math.atan2(y, x)).sort((a, b) => a - b);
   const isWithin = angles.every((angle, i) => (angles[i + 1] ?? angles[0] + 2 * Math.PI) - angle <= Math.PI);

@@ -5,7 +5,7 @@ import { add, cross, scale, vectorAt } from '../../src/math/vector.ts';
 import { DEFAULT_POSE } from '../../src/scene/keyframes.ts';
 import { sceneBounds } from '../../src/scene/world-points.ts';
 import { read } from '../support/models.ts';
-import { block, CUBE_CORNERS, legacyVtk, polyhedron, split, TETRAHEDRA } from '../support/vtk-files.ts';
+import { block, HEXAHEDRON, legacyVtk, middles, polyhedron, split, TETRAHEDRA } from '../support/vtk-files.ts';
 
 /** The one cap of a cut across z, and each of its triangles' area as seen from the side that is cut away. */
 async function capOf(grid, position: number, sign: 1 | -1 = 1) {
@@ -46,7 +46,6 @@ test.each([
   }
 });
 
-const HEXAHEDRON = '0 1 2 3 4 5 6 7 01 12 23 30 45 56 67 74 04 15 26 37';
 const WEDGE = '0 1 3 4 5 7 01 13 30 45 57 74 04 15 37';
 
 test.each([
@@ -57,10 +56,8 @@ test.each([
   [29, `${HEXAHEDRON} 07 16 05 36 02 46 06`],
   [32, `${WEDGE} 05 17 07`],
 ])('a cut through the quadratic type %i has a quadratic field exactly', async (type, words) => {
-  const middleOf = (word: string) =>
-    [0, 1, 2].map((k) => [...word].reduce((sum, at) => sum + CUBE_CORNERS[+at][k], 0) / word.length);
   const heatAt = ([x, y, z]: readonly number[]) => 4 * x * (1 - x) + x * y - 2 * z * z;
-  const points = words.split(' ').map(middleOf);
+  const points = middles(words);
   const pointData = { heat: points.map((point) => [heatAt(point)]) };
   const { fields, positions } = await capOf({ points, cells: [[type, ...points.keys()]], pointData }, 0.3);
   for (const [vertex, value] of fields[0].values.entries())

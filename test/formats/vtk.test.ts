@@ -5,9 +5,11 @@ import { assertSound, figuresOf, meshOf, read } from '../support/models.ts';
 import {
   block,
   CUBE_CORNERS,
+  HEXAHEDRON,
   image,
   legacy,
   legacyVtk,
+  middles,
   POLYDATA,
   polyhedron,
   SQUARE,
@@ -103,11 +105,6 @@ describe('cells', () => {
     expect((await expectSolid(legacyVtk(block(size, cellsOf)), 6 * size ** 2, size ** 3)).notes).toEqual([]);
   });
 
-  const middles = (words: string) =>
-    words
-      .split(' ')
-      .map((word) => [0, 1, 2].map((k) => [...word].reduce((sum, at) => sum + CUBE_CORNERS[+at][k], 0) / word.length));
-  const HEXAHEDRON = '0 1 2 3 4 5 6 7 01 12 23 30 45 56 67 74 04 15 26 37';
   const oneCell = (type: number, points: number[][]) => legacyVtk({ points, cells: [[type, ...points.keys()]] });
 
   test.each([

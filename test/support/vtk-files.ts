@@ -194,3 +194,11 @@ export const VTK_SAMPLES: Record<string, Buffer> = {
   'raw.vtu': vtu([SMALL], { format: 'raw', header: 'UInt64' }),
   'image.vti': Buffer.from(image('0 2 0 1 0 1')),
 };
+
+/** Each word is a point: the middle of those corners of the cube. */
+export const middles = (words: string) =>
+  words
+    .split(' ')
+    .map((word) => [0, 1, 2].map((k) => [...word].reduce((sum, at) => sum + CUBE_CORNERS[+at][k], 0) / word.length));
+/** The words of a quadratic one. */
+export const HEXAHEDRON = '0 1 2 3 4 5 6 7 01 12 23 30 45 56 67 74 04 15 26 37';

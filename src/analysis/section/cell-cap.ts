@@ -7,7 +7,7 @@ import { Growable } from '../../geometry/growable.ts';
 import { createMesh, type Mesh } from '../../geometry/mesh.ts';
 import { polynomialAt, polynomialThrough } from '../../geometry/shape-functions.ts';
 import { triangulate } from '../../geometry/triangulate.ts';
-import { add, normalize, scale, subtract, type Vec3 } from '../../math/vector.ts';
+import { meanOfPoints, normalize, pointBetween, type Vec3 } from '../../math/vector.ts';
 import { holdsLabels } from '../../scene/field-roles.ts';
 
 /**
@@ -159,14 +159,9 @@ class CellSlicer {
     if (new Set(points).size < points.length) return;
     const path = loop.map(([below, above]) => {
       const [from, to] = [places[points.indexOf(below)], places[points.indexOf(above)]];
-      return add(from, scale(subtract(to, from), heights[below] / (heights[below] - heights[above])));
+      return pointBetween(from, to, heights[below] / (heights[below] - heights[above]));
     });
-    path.push(
-      scale(
-        path.reduce((a, b) => add(a, b)),
-        1 / path.length,
-      ),
-    );
+    path.push(meanOfPoints(path));
     this.quadraticLoops.push({ points, places, firstVertex, path });
   }
 

@@ -1,7 +1,7 @@
 import { WHITE } from '../../image/color.ts';
 import type { Bounds } from '../../math/bounds.ts';
 import { pointInBox, pointInSphere, type Sphere, segmentEntersBox } from '../../math/inside.ts';
-import { add, scale, subtract, type Vec3 } from '../../math/vector.ts';
+import { add, pointBetween, scale, subtract, type Vec3 } from '../../math/vector.ts';
 import type { Line, Span } from '../../present/text-layout.ts';
 import type { SceneNode } from '../../scene/scene.ts';
 import { clock, UPWARD, wrapAround } from '../dials.ts';
@@ -62,7 +62,7 @@ function shoot(
     const hit = test(roundedVector(subtract(from, centerIn(frame - 1))), roundedVector(subtract(to, centerIn(frame))));
     trail.push(to);
     if (hit === undefined) continue;
-    return { trail, bullet: add(from, scale(subtract(to, from), hit)), center: centerIn(frame - 1 + hit), hit };
+    return { trail, bullet: pointBetween(from, to, hit), center: centerIn(frame - 1 + hit), hit };
   }
   return { trail, bullet: trail[trail.length - 1], center: centerIn(trail.length - 1) };
 }

@@ -2,7 +2,7 @@
 import type { Mesh } from '../../geometry/mesh.ts';
 import { type Matrix, matrixOfRows, multiply, transformPoint } from '../../math/matrix.ts';
 import { clamp } from '../../math/scalar.ts';
-import { add, scale, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
+import { add, pointBetween, scale, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
 import type { Camera } from '../camera/camera.ts';
 
 /** How many indices make one primitive, in each of a mesh's lists. */
@@ -16,8 +16,6 @@ export interface Spot {
   readonly down: number;
   readonly distance: number;
 }
-
-const between = (a: Vec3, b: Vec3, share: number): Vec3 => add(a, scale(subtract(b, a), share));
 
 export class LineOfSight {
   /** Takes a point of the scene to (u, v, w), where it appears u / w to the right of the line and v / w below it. */
@@ -75,14 +73,14 @@ export class LineOfSight {
   closestOnEdge(from: Vec3, to: Vec3): Spot[] {
     const [fromW, toW] = [from, to].map((end) => transformPoint(this.toSight, end)[2]);
     const clipped = (end: Vec3, w: number): Vec3 =>
-      w < this.nearW ? between(from, to, (this.nearW - fromW) / (toW - fromW)) : end;
+      w < this.nearW ? pointBetween(from, to, (this.nearW - fromW) / (toW - fromW)) : end;
     if (Math.max(fromW, toW) < this.nearW) return [];
     const [a, b] = [clipped(from, fromW), clipped(to, toW)];
     const [[au, av, aw], [bu, bv, bw]] = [transformPoint(this.toSight, a), transformPoint(this.toSight, b)];
     const [x, y] = [bu / bw - au / aw, bv / bw - av / aw];
     const onScreen = clamp(-(x * au + y * av) / aw / (x * x + y * y) || 0, 0, 1);
     // Perspective shortens the far half of an edge.
-    return this.atPoint(between(a, b, (onScreen * aw) / (onScreen * aw + (1 - onScreen) * bw)));
+    return this.atPoint(pointBetween(a, b, (onScreen * aw) / (onScreen * aw + (1 - onScreen) * bw)));
   }
 
   /** There is also none if the line misses the triangle. */
@@ -93,7 +91,7 @@ export class LineOfSight {
     const shares = scale(weights, 1 / (weights[0] + weights[1] + weights[2]));
     if (!shares.every((share) => share >= 0)) return [];
     return this.atPoint(
-      add(between(corners[0], corners[1], shares[1]), scale(subtract(corners[2], corners[0]), shares[2])),
+      add(pointBetween(corners[0], corners[1], shares[1]), scale(subtract(corners[2], corners[0]), shares[2])),
     );
   }
 

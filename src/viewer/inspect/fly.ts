@@ -3,7 +3,7 @@ import { centerOf } from '../../math/bounds.ts';
 import { inOrder, transformDirection, transposed } from '../../math/matrix.ts';
 import { anglesOfRotation } from '../../math/rotation.ts';
 import { clamp, toDegrees } from '../../math/scalar.ts';
-import { add, normalize, scale, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
+import { normalize, pointBetween, subtract, type Vec3, vectorAt } from '../../math/vector.ts';
 import { aimedView } from '../../picture/aim.ts';
 import { layOutPage } from '../../picture/inspect/inspector.ts';
 import type { Site } from '../../picture/inspect/markup.ts';
@@ -108,7 +108,7 @@ function shareInSight(renderer: Renderer, drawn: Scene, framed: Scene, { edges }
   for (let i = 0; i < SAMPLES; i++) {
     const place = ((i + 0.5) * count) / SAMPLES;
     const [from, to] = [0, 1].map((end) => vectorAt(edges, Math.floor(place) * 2 + end));
-    const [x, y, z] = projectPoint(camera, add(from, scale(subtract(to, from), place % 1)));
+    const [x, y, z] = projectPoint(camera, pointBetween(from, to, place % 1));
     const [column, row] = [x, y].map((value) => clamp(Math.floor(value), 0, PROBE.width - 1));
     if (renderer.depthAt(column, row) <= z + slack) seen++;
   }
