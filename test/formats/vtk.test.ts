@@ -156,6 +156,12 @@ describe('cells', () => {
     expect(notes).toEqual(['left out 1 repeated cell']);
   });
 
+  test.each([0, 13])('so does polyhedron %i', async (cell) => {
+    const { points, cells } = block(3, polyhedron);
+    const { notes } = await expectSolid(legacyVtk({ points, cells: [...cells, cells[cell]] }), 54, 27);
+    expect(notes).toEqual(['left out 1 repeated cell']);
+  });
+
   test.each(['4567', '5467'])(
     "a flat tetrahedron, as Delaunay leaves on a grid, takes its neighbors' winding: %s",
     async (flat) => {

@@ -1,11 +1,13 @@
-// Gmsh writes a cell once for each group that it is in. The faces of two such cells would cancel, and leave a hole.
+// A mesher may write a cell once for each group that it is in. The faces of two such cells would cancel, and leave a hole.
 import { inRuns, type Steps } from '../../base/steps.ts';
 import { CELL_SHAPES, CELL_TYPE } from '../../geometry/cell-shapes.ts';
-import type { CellList } from '../../geometry/cells.ts';
+import { type CellList, isSolidType } from '../../geometry/cells.ts';
 
-/** Empties each solid cell of a fixed shape that has the same points as an earlier one, and gives their count. */
+/** Empties each solid cell that has the same points as an earlier one, and gives their count. */
 export function* emptyRepeatedCells({ types, starts, nodes }: CellList, samePoint: Uint32Array): Steps<number> {
-  const endOf = (cell: number): number => starts[cell] + (CELL_SHAPES[types[cell]]?.nodeCount ?? 0);
+  // The counts among a polyhedron's nodes are read as points too, and its twin has the same.
+  const endOf = (cell: number): number =>
+    Math.min(starts[cell] + (CELL_SHAPES[types[cell]]?.nodeCount ?? Infinity), starts[cell + 1]);
   const pointsOf = (cell: number): string =>
     nodes
       .slice(starts[cell], endOf(cell))
@@ -18,7 +20,7 @@ export function* emptyRepeatedCells({ types, starts, nodes }: CellList, samePoin
   let count = 0;
   yield* inRuns(types.length, (from, to) => {
     for (let cell = from; cell < to; cell++) {
-      if (!CELL_SHAPES[types[cell]]?.isSolid) continue;
+      if (!isSolidType(types[cell])) continue;
       // biome-ignore format: none depends on the order of the points
       let sum = 0, highest = 0, hash = 0;
       for (let at = starts[cell], end = endOf(cell); at < end; at++) {
